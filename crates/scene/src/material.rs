@@ -1,0 +1,118 @@
+//! Materials, and the images that they read.
+
+use glam::{Affine2, Vec3, Vec4};
+use std::{fmt, sync::Arc};
+
+/// What a surface is made of. Colours are linear light.
+#[derive(Clone, Debug)]
+pub struct Material {
+    /// May be empty.
+    pub name: String,
+    /// With straight alpha.
+    pub color: Vec4,
+    /// Multiplies `color`.
+    pub color_texture: Option<TextureRef>,
+    /// What alpha means.
+    pub alpha: Alpha,
+    /// Whether back faces are drawn.
+    pub double_sided: bool,
+    /// Whether the base colour is shown as it is.
+    pub unlit: bool,
+    /// Light of its own, strength included.
+    pub emission: Vec3,
+    /// Multiplies `emission`.
+    pub emission_texture: Option<TextureRef>,
+    /// Tangent-space normals, with green pointing up the image.
+    pub normal_texture: Option<TextureRef>,
+    /// Multiplies the normal map's x and y.
+    pub normal_scale: f32,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            color: Vec4::ONE,
+            color_texture: None,
+            alpha: Alpha::Opaque,
+            double_sided: false,
+            unlit: false,
+            emission: Vec3::ZERO,
+            emission_texture: None,
+            normal_texture: None,
+            normal_scale: 1.0,
+        }
+    }
+}
+
+/// What a material's alpha means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Alpha {
+    /// Nothing.
+    Opaque,
+    /// The surface is cut away where alpha is under this.
+    Mask(f32),
+    /// The surface is laid over what is behind it.
+    Blend,
+}
+
+/// An image, and how it is laid on a surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TextureRef {
+    /// An index into the scene's images.
+    pub image: usize,
+    /// Which of a primitive's two sets of coordinates: 0 or 1.
+    pub uv_set: usize,
+    /// Applied to the coordinates.
+    pub transform: Affine2,
+    /// Along u and v.
+    pub wrap: [Wrap; 2],
+    /// How texels larger than a pixel are drawn.
+    pub magnify: Filter,
+}
+
+/// What lies beyond an image's edge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wrap {
+    /// The image again.
+    Repeat,
+    /// Its edge.
+    Clamp,
+    /// Its mirror image.
+    Mirror,
+}
+
+/// How an image is read between its texels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Filter {
+    /// As squares.
+    Nearest,
+    /// Smoothly.
+    Linear,
+}
+
+/// A decoded image, at least one pixel each way.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pixels {
+    /// In pixels.
+    pub width: u32,
+    /// In pixels.
+    pub height: u32,
+    /// Top row first, with straight alpha.
+    pub rgba: Vec<u8>,
+}
+
+/// An image that is decoded only if a look uses it, since decoding outweighs drawing a still.
+#[derive(Clone)]
+pub struct Image {
+    /// For messages.
+    pub name: String,
+    /// Gives the pixels, or why they cannot be had.
+    pub decode: Arc<dyn Fn() -> Result<Pixels, String> + Send + Sync>,
+}
+
+impl fmt::Debug for Image {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Image({:?})", self.name)
+    }
+}
