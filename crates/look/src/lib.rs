@@ -1,11 +1,30 @@
 //! The look file, from TOML to settings that can be rendered. Internal to inkband: use the `inkband` crate.
 
+mod builtin;
 mod color;
+mod error;
+mod glob;
+mod keys;
+mod kind;
+mod look;
+mod manual;
 mod picture;
+mod read;
+mod resolve;
+mod rules;
+mod section;
+mod set;
 mod style;
+mod value;
 
+pub use builtin::{BUILT_IN, BuiltIn};
 pub use color::Color;
+pub use error::Error;
+pub use glob::glob_matches;
+pub use look::Look;
+pub use manual::{reference, schema, starter};
 pub use picture::{Ground, Light, LightKind, LightSpace, Occlusion, Shadows};
+pub use read::{File, Opener, is_name};
 pub use style::{
     Bands, Combine, Ink, Line, LineColor, Lines, Matcap, MatcapBlend, Mode, Pattern, Rim, Screen, ScreenBlend,
     ScreenSpace, ScreenTone, Shading, Specular, Steps, Style, Tone,

@@ -1,0 +1,87 @@
+//! Mistakes in a look, and where they stand.
+
+use std::{fmt, ops::Range, sync::Arc};
+
+/// The most characters of a line that are shown on either side of a mistake.
+const EXCERPT: usize = 60;
+
+/// A text that a look was read from.
+#[derive(Debug)]
+pub(crate) struct Source {
+    pub name: String,
+    pub text: String,
+}
+
+/// A stretch of a source, in bytes.
+#[derive(Clone, Debug)]
+pub(crate) struct Place {
+    pub source: Arc<Source>,
+    pub span: Range<usize>,
+}
+
+impl Place {
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        let text = &self.source.text;
+        let (before, after) = text.split_at(text.floor_char_boundary(self.span.start));
+        let lead = before.rsplit('\n').next().unwrap_or_default();
+        let rest = after.lines().next().unwrap_or_default();
+        let column = lead.chars().count();
+        let shown = lead.chars().skip(column.saturating_sub(EXCERPT)).chain(rest.chars().take(2 * EXCERPT));
+        let marked = rest.char_indices().take_while(|(byte, _)| *byte < self.span.len()).count();
+        let excerpt = Excerpt {
+            source: self.source.name.clone(),
+            line: before.matches('\n').count() + 1,
+            column: column + 1,
+            text: shown.map(|letter| if letter.is_control() { ' ' } else { letter }).collect(),
+            marks: " ".repeat(column.min(EXCERPT)) + &"^".repeat(marked.clamp(1, 2 * EXCERPT)),
+        };
+        Error { message: message.into(), excerpt: Some(Box::new(excerpt)) }
+    }
+}
+
+/// Why a look cannot be used. It is shown with the line that is at fault.
+#[derive(Clone, Debug)]
+pub struct Error {
+    message: String,
+    excerpt: Option<Box<Excerpt>>,
+}
+
+#[derive(Clone, Debug)]
+struct Excerpt {
+    source: String,
+    line: usize,
+    column: usize,
+    text: String,
+    marks: String,
+}
+
+impl Error {
+    /// An error at `place`, or about the look as a whole.
+    pub(crate) fn at(place: Option<&Place>, message: String) -> Self {
+        match place {
+            Some(place) => place.error(message),
+            None => Self { message, excerpt: None },
+        }
+    }
+
+    /// What is wrong, without the place.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The file's name, and the line and column from 1.
+    pub fn place(&self) -> Option<(&str, usize, usize)> {
+        self.excerpt.as_ref().map(|excerpt| (excerpt.source.as_str(), excerpt.line, excerpt.column))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(Excerpt { source, line, column, text, marks }) = self.excerpt.as_deref() else {
+            return f.write_str(&self.message);
+        };
+        write!(f, "{source}:{line}:{column}: {}\n{line:>5} | {text}\n      | {marks}", self.message)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,203 @@
+//! Every key of a look: its kind, range, default and meaning.
+//!
+//! The reader, the schema, the starter file and the reference all come from these tables.
+
+use crate::kind::{Key, Kind, Preset};
+use Kind::{Choice, Flag, Image, Number, Paint, Table, Tables};
+use Preset::{No, Numbers, Unset, Word, Yes};
+
+const COLOR: Kind = Paint(&[]);
+const SHARE: Kind = Number(0.0, 1.0);
+const GAIN: Kind = Number(0.0, 1000.0);
+const WHITE: Preset = Word("#ffffff");
+const BLACK: Preset = Word("#000000");
+const LINE_WIDTH: Kind = Number(0.0, 100.0);
+const LINE_COLOR: Kind = Paint(&["surface"]);
+
+/// The fewest and the most bands, however they are given.
+pub(crate) const BAND_COUNT: (f64, f64) = (0.01, 1000.0);
+
+/// The ways to give bands. One of them clears the others.
+pub(crate) const BAND_ALTERNATIVES: [&[&str]; 4] = [&["count"], &["step_size", "steps"], &["tones"], &["ramp"]];
+
+const fn key(name: &'static str, kind: Kind, preset: Preset, about: &'static str) -> Key {
+    Key { name, kind, preset, about }
+}
+
+const fn table(name: &'static str, keys: &'static [Key], about: &'static str) -> Key {
+    key(name, Table(keys), Unset, about)
+}
+
+const fn at(number: f64) -> Preset {
+    Preset::Number(number)
+}
+
+#[rustfmt::skip]
+mod tables {
+    use super::*;
+
+    pub(crate) const ROOT: &[Key] = &[
+        key("version", Kind::Whole(&[1]), at(1.0), "The version of the format. Defaults and built-in looks are fixed for it."),
+        key("extends", Kind::Parent, Unset, "A look to start from. Tables merge key by key; lists are replaced."),
+        key("background", Paint(&["transparent"]), WHITE, "What lies behind the model."),
+        key("samples", Kind::Whole(&[1, 4]), at(4.0), "Samples a pixel. With 1, pixel centres are drawn and nothing is filtered."),
+        key("model_lights", Flag, No, "Use the model's own lights in place of the look's, if it has any."),
+        MODEL_TOON, SHADING,
+        key("lights", Tables(LIGHT, 0, 8), Unset, "The lights. Without any, one white key light follows the camera."),
+        SPECULAR, BANDS, HALFTONE, SCREENS, LINES,
+        table("shadows", &[ENABLED, CAST, RECEIVE, INDOOR_LAMP], "Cast shadows, banded and dotted like any other shade."),
+        table("ground", GROUND, "A floor under the model that shows only the shadow on it."),
+        table("occlusion", OCCLUSION, "Darkens the tone in corners and folds."),
+        RIM, MATCAP, EMISSION, NORMAL_MAPS,
+        key("overrides", Tables(OVERRIDE, 0, 1024), Unset, "Other settings for chosen materials or nodes, merged like `extends`, in order."),
+    ];
+
+    const OVERRIDE: &[Key] = &[
+        key("material", Kind::Globs, Unset, "The materials that it applies to."),
+        key("node", Kind::Globs, Unset, "The nodes that it applies to, with all below them. With `material`, both must match."),
+        MODEL_TOON, SHADING, SPECULAR, BANDS, HALFTONE, SCREENS, LINES,
+        table("shadows", &[CAST, RECEIVE], "How these surfaces take part in shadows."),
+        RIM, MATCAP, EMISSION, NORMAL_MAPS,
+    ];
+
+    const ENABLED: Key = key("enabled", Flag, Yes, "Whether it is on.");
+
+    const MODEL_TOON: Key =
+        key("model_toon", Flag, Yes, "Materials with MToon settings use them in place of the look's bands, rim, matcap and outline.");
+
+    const SHADING: Key = table("shading", &[
+        key("mode", Choice(&["pixel", "vertex"]), Word("pixel"), "Where N·L and gloss are worked out."),
+        key("tint", COLOR, WHITE, "Multiplies the base colour."),
+        key("diffuse", GAIN, at(1.0), "Multiplies the diffuse light."),
+        key("ambient", COLOR, BLACK, "Light that reaches everything."),
+        key("combine", Choice(&["sum", "brightest", "each"]), Word("sum"), "Band the lights' sum, only the brightest at each point, or each on its own."),
+        key("unlit", Flag, No, "Show the base colour as it is."),
+        key("paint", SHARE, at(1.0), "Screens print on paper × mix(1, lit, paint). 0 leaves surfaces bare, for black-and-white or CMYK looks."),
+        key("paper", COLOR, WHITE, "The colour of a bare surface."),
+        key("saturation", Number(0.0, 10.0), at(1.0), "Of the base colour: 0 is grey, above 1 more vivid."),
+    ], "The diffuse light, and the colour under the screens.");
+
+    pub(crate) const LIGHT: &[Key] = &[
+        key("kind", Choice(&["directional", "point", "spot"]), Word("directional"), "Parallel rays, rays from a point, or a cone from a point."),
+        key("direction", Kind::Direction, Numbers(&[-0.5, 0.6, 0.62]), "Towards the light, of any length. A spot shines along its opposite."),
+        key("position", Kind::Point, Numbers(&[0.0, 0.0, 0.0]), "Of a point or a spot, in the model's units; in camera space, from the eye."),
+        key("space", Choice(&["camera", "world"]), Word("camera"), "What the light is fixed to. In camera space x is right, y up and z towards the viewer."),
+        key("color", COLOR, WHITE, "The light's colour."),
+        key("intensity", GAIN, at(1.0), "Multiplies the colour."),
+        key("range", Number(1e-9, 1e12), Unset, "Where a point or a spot has faded to nothing. Without it there is no falloff."),
+        key("cone", Kind::Cone, Numbers(&[20.0, 30.0]), "Degrees from a spot's axis: full within the first, none beyond the second."),
+        key("shadows", Flag, Yes, "Whether this light casts shadows, where `[shadows]` is on."),
+    ];
+
+    const SPECULAR: Key = table("specular", &[
+        ENABLED,
+        key("color", COLOR, WHITE, "The highlight's colour."),
+        key("intensity", GAIN, at(0.3), "Multiplies the colour."),
+        key("power", Number(0.01, 100_000.0), at(64.0), "The higher, the smaller the highlight."),
+        key("threshold", SHARE, Unset, "Draws a hard-edged highlight where gloss exceeds it."),
+        key("softness", SHARE, at(0.0), "The width of that edge, in gloss."),
+    ], "The Blinn-Phong highlight.");
+
+    const BANDS: Key = table("bands", &[
+        ENABLED,
+        key("count", Number(BAND_COUNT.0, BAND_COUNT.1), at(3.0), "Evenly spaced bands; it may be fractional."),
+        key("step_size", Number(0.001, 1e6), Unset, "With `steps`, gives `count` as step_size / steps."),
+        key("steps", Number(0.001, 1e6), Unset, "See `step_size`."),
+        key("half_step", Flag, Yes, "Rounds even bands up, so that none is black."),
+        key("ramp", Image(&[]), Unset, "The diffuse light's colour, from x = 0 at the left to x = 1 at the right."),
+        key("softness", SHARE, at(0.0), "The width of a band's edge, in N·L."),
+        key("shadow", COLOR, BLACK, "The colour of no light: D becomes mix(shadow, white, D)."),
+        key("tones", Tables(TONE, 1, 8), Unset, "Each band's own threshold, colour and softness, by ascending `from`."),
+    ], "Flat steps of light. Give one of `count`, `step_size` with `steps`, `tones` and `ramp`: each clears the inherited others.");
+
+    const TONE: &[Key] = &[
+        key("from", Number(0.0, 8.0), at(0.0), "The N·L at which the band begins."),
+        key("color", COLOR, WHITE, "The diffuse light in the band."),
+        key("softness", SHARE, Unset, "The width of its edge; without it, that of `[bands]`."),
+    ];
+
+    const HALFTONE: Key = table("halftone", SCREEN, "A screen of dots or lines that inks the shade.");
+    const SCREENS: Key = key("screens", Tables(SCREEN, 0, 7), Unset, "Further screens, printed in order after `[halftone]`.");
+
+    const PATTERNS: &[&str] = &["dots", "ellipses", "squares", "diamonds", "lines", "waves", "crosshatch", "bayer", "noise"];
+    const SCREEN: &[Key] = &[
+        ENABLED,
+        key("pattern", Image(PATTERNS), Word("dots"), "What is printed. An image is read as data: its lightest parts are inked first."),
+        key("space", Choice(&["screen", "uv", "surface"]), Word("screen"), "Fixed to the picture, to the first texture coordinates, or to the model at a steady spacing."),
+        key("tiling", Number(0.001, 100_000.0), at(120.0), "Cells (for an image, repeats) per picture height; in `uv`, per UV unit."),
+        key("rotation", Number(-3600.0, 3600.0), at(45.0), "Degrees, counter-clockwise as seen."),
+        key("softness", Number(0.0, 10.0), at(0.0), "The width of the ink's edge, in tone."),
+        key("shade", SHARE, at(0.2), "How light `grey` or `surface` ink is."),
+        key("range", Kind::Span, Numbers(&[-0.3, 0.6]), "The tone at which ink is solid, and at which it ends."),
+        key("ink", Paint(&["grey", "surface"]), Word("grey"), "`grey` is luma(lit) × shade, and `surface` is lit × shade."),
+        key("opacity", SHARE, at(1.0), "Of the ink."),
+        key("blend", Choice(&["over", "multiply"]), Word("over"), "Whether the ink covers or filters what is under it."),
+        key("tone", Choice(&["light", "band", "color", "cyan", "magenta", "yellow", "black"]), Word("light"), "What `range` is applied to: N·L, the band's tone, the finished colour's lightness, or one minus a separation's ink."),
+    ];
+
+    const LINES: Key = table("lines", &[
+        ENABLED,
+        key("width", LINE_WIDTH, at(3.0), "Pixels of a picture 1080 high; it scales with the picture."),
+        key("color", LINE_COLOR, BLACK, "The ink. `surface` is the base colour × shade."),
+        key("shade", SHARE, at(0.25), "How light `surface` ink is."),
+        key("taper", SHARE, at(0.0), "Thins lines with distance."),
+        key("swell", Number(0.0, 2.0), at(0.0), "Widens lines on the shadow side."),
+        key("detail", Number(0.0, 1080.0), at(8.0), "Creases shorter than this many pixels of a picture 1080 high are left out."),
+        table("silhouettes", LINE, "The outline against the background. On by default."),
+        table("contours", LINE, "Where a surface turns away in front of another. On by default."),
+        table("creases", &[ENABLED, OWN_WIDTH, OWN_COLOR, ANGLE], "Sharp edges. On by default."),
+        table("borders", LINE, "Edges with only one face. On by default."),
+        table("materials", LINE, "Where two materials meet. On where the table is present."),
+        table("intersections", LINE, "Where two surfaces pass through each other. On where the table is present."),
+    ], "Ink lines, centred on their edges.");
+
+    const LINE: &[Key] = &[ENABLED, OWN_WIDTH, OWN_COLOR];
+    const OWN_WIDTH: Key = key("width", LINE_WIDTH, Unset, "Without it, that of `[lines]`.");
+    const OWN_COLOR: Key = key("color", LINE_COLOR, Unset, "Without it, that of `[lines]`.");
+    const ANGLE: Key = key("angle", Number(0.0, 180.0), at(40.0), "Degrees between two faces above which their edge is a crease.");
+
+    const CAST: Key = key("cast", Flag, Yes, "Whether surfaces cast shadows.");
+    const RECEIVE: Key = key("receive", Flag, Yes, "Whether shadows fall on surfaces.");
+    const INDOOR_LAMP: Key = key("indoor_lamp", Flag, No, "When the camera stands in a room, directional lights that follow it become lamps in the room, so that the ceiling does not shade everything.");
+
+    const GROUND: &[Key] = &[
+        ENABLED,
+        key("color", COLOR, BLACK, "The shadow's colour."),
+        key("opacity", SHARE, at(0.3), "Of that colour."),
+        key("tone", Number(-10.0, 10.0), at(0.0), "The value that the screens see in the shadow."),
+    ];
+
+    const OCCLUSION: &[Key] = &[
+        ENABLED,
+        key("strength", Number(0.0, 2.0), at(0.6), "How far corners are darkened."),
+        key("radius", Number(0.001, 0.15), at(0.04), "How far it reaches, as a share of the picture's height."),
+    ];
+
+    const RIM: Key = table("rim", &[
+        ENABLED,
+        key("color", COLOR, WHITE, "The rim's colour."),
+        key("intensity", GAIN, at(0.5), "Multiplies the colour."),
+        key("width", SHARE, at(0.25), "The surface is lit where N·V is under this."),
+        key("softness", SHARE, at(0.0), "The width of the rim's edge, in N·V."),
+        key("lit_side", SHARE, at(0.0), "How far the rim is confined to the lit side."),
+    ], "Light along the edges that turn away from the eye.");
+
+    const MATCAP: Key = table("matcap", &[
+        ENABLED,
+        key("image", Image(&[]), Unset, "The picture of the ball. Required."),
+        key("intensity", GAIN, at(1.0), "How much of it is used."),
+        key("blend", Choice(&["add", "multiply"]), Word("add"), "How it meets the lit colour."),
+    ], "A picture of a lit ball, laid on by the direction of the normal.");
+
+    const EMISSION: Key = table("emission", &[
+        ENABLED,
+        key("intensity", GAIN, at(1.0), "Multiplies each material's own light."),
+    ], "The light that materials give off.");
+
+    const NORMAL_MAPS: Key = table("normal_maps", &[
+        ENABLED,
+        key("strength", Number(0.0, 10.0), at(1.0), "Lower it where fine detail shatters the bands."),
+    ], "The materials' normal maps.");
+}
+
+pub(crate) use tables::{LIGHT, ROOT};

@@ -1,0 +1,130 @@
+//! A whole look, and the style that it gives each surface.
+
+use crate::{
+    Color, Error, Ground, Light, Occlusion, Opener, Shadows, Style, glob_matches,
+    keys::{LIGHT, ROOT},
+    read, resolve, rules,
+    section::Section,
+    set,
+    value::{Table, merge},
+};
+use std::path::Path;
+
+/// A look that can be rendered.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Look {
+    /// `None` is transparent.
+    pub background: Option<Color>,
+    /// A pixel: 1 or 4.
+    pub samples: u32,
+    /// One to eight.
+    pub lights: Vec<Light>,
+    /// Whether the model's own lights replace `lights`, if it has any.
+    pub model_lights: bool,
+    /// Cast shadows.
+    pub shadows: Option<Shadows>,
+    /// A floor that shows only the shadow.
+    pub ground: Option<Ground>,
+    /// Ambient occlusion.
+    pub occlusion: Option<Occlusion>,
+    /// All that was written, but for the overrides.
+    base: Table,
+    overrides: Vec<Override>,
+    pub(crate) written: Table,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Override {
+    materials: Option<Vec<String>>,
+    nodes: Option<Vec<String>>,
+    settings: Table,
+}
+
+/// The look of an empty file: white light, and no effect.
+impl Default for Look {
+    fn default() -> Self {
+        Self::resolve(Table::new())
+    }
+}
+
+impl Look {
+    /// A built-in look.
+    pub fn named(name: &str) -> Result<Self, Error> {
+        Self::checked(read::named(name, None)?)
+    }
+
+    /// Reads a look file, and all that it refers to, through `open`.
+    pub fn load(path: &Path, open: Opener) -> Result<Self, Error> {
+        Self::checked(read::file(path, None, open, &mut Vec::new())?)
+    }
+
+    /// Reads a look that names no file but built-in looks.
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        Self::parse_in(text, Path::new(""), &|_| Err("this look may read no files".into()))
+    }
+
+    /// Reads a look whose paths start from `folder`.
+    pub fn parse_in(text: &str, folder: &Path, open: Opener) -> Result<Self, Error> {
+        Self::checked(read::text("look", text, folder, open, &mut Vec::new())?)
+    }
+
+    /// This look with each `KEY=VALUE` applied in turn. Only the result need be sound.
+    pub fn with(&self, settings: &[impl AsRef<str>], open: Opener) -> Result<Self, Error> {
+        let mut written = self.written.clone();
+        for setting in settings {
+            set::apply(&mut written, setting.as_ref(), open)?;
+        }
+        Self::checked(written)
+    }
+
+    /// The overrides that apply to a material, given the names of its node and of that node's ancestors.
+    pub fn matching(&self, material: &str, nodes: &[&str]) -> Vec<usize> {
+        let any = |globs: &Option<Vec<String>>, names: &[&str]| {
+            let matches = |glob: &String| names.iter().any(|name| glob_matches(glob, name));
+            globs.as_ref().is_none_or(|globs| globs.iter().any(matches))
+        };
+        let applies = |over: &Override| any(&over.materials, &[material]) && any(&over.nodes, nodes);
+        self.overrides.iter().enumerate().filter(|(_, over)| applies(over)).map(|(index, _)| index).collect()
+    }
+
+    /// The style of a surface to which these overrides apply, as [`Look::matching`] gives them.
+    pub fn style(&self, overrides: &[usize]) -> Style {
+        let mut merged = self.base.clone();
+        for over in overrides.iter().filter_map(|index| self.overrides.get(*index)) {
+            merge(&mut merged, &over.settings);
+        }
+        resolve::style(Section { keys: ROOT, written: Some(&merged) }, self.shadows.is_some())
+    }
+
+    fn checked(written: Table) -> Result<Self, Error> {
+        rules::check(Section { keys: ROOT, written: Some(&written) })?;
+        Ok(Self::resolve(written))
+    }
+
+    fn resolve(written: Table) -> Self {
+        let root = Section { keys: ROOT, written: Some(&written) };
+        let mut lights = root.tables("lights");
+        if lights.is_empty() {
+            lights.push(Section { keys: LIGHT, written: None });
+        }
+        let overrides = root.tables("overrides").into_iter().map(|over| Override {
+            materials: over.globs("material"),
+            nodes: over.globs("node"),
+            settings: over.written.cloned().unwrap_or_default(),
+        });
+        let mut base = written.clone();
+        base.remove("overrides");
+        Self {
+            background: root.paint("background"),
+            samples: root.number("samples") as u32,
+            lights: lights.into_iter().map(resolve::light).collect(),
+            model_lights: root.flag("model_lights"),
+            shadows: root.effect("shadows").map(|shadows| Shadows { indoor_lamp: shadows.flag("indoor_lamp") }),
+            ground: root.effect("ground").map(resolve::ground),
+            occlusion: root.effect("occlusion").map(resolve::occlusion),
+            base,
+            overrides: overrides.collect(),
+            written,
+        }
+    }
+}

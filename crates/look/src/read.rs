@@ -1,0 +1,228 @@
+//! From TOML to checked values, following `extends` and loading images.
+
+use crate::{
+    Color, builtin,
+    error::{Error, Place, Source},
+    keys::ROOT,
+    kind::{IMAGE_SIDE, Key, Kind, either, suggestion},
+    value::{Entry, Table, Value, merge, rivals},
+};
+use inkband_scene::Pixels;
+use std::{
+    io::Cursor,
+    ops::Range,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+use toml::{
+    Spanned,
+    de::{DeTable, DeValue},
+};
+
+/// The longest chain of `extends`.
+const DEPTH: usize = 32;
+
+/// A file that a look asked for.
+pub struct File {
+    /// The same for every path to the same file, so that a cycle shows.
+    pub identity: PathBuf,
+    /// All of it.
+    pub bytes: Vec<u8>,
+}
+
+/// Opens a file for a look, or says why not. It is the crate's only way to the disk.
+pub type Opener<'a> = &'a dyn Fn(&Path) -> Result<File, String>;
+
+/// Reads one source.
+pub(crate) struct Reader<'a> {
+    pub source: Arc<Source>,
+    /// What its paths start from.
+    pub folder: &'a Path,
+    pub open: Opener<'a>,
+    /// Where in the source the TOML begins.
+    pub offset: usize,
+}
+
+/// Whether `--look` or `extends` means a built-in look rather than a file.
+pub fn is_name(look: &str) -> bool {
+    !look.contains(['.', '/', '\\'])
+}
+
+/// Reads a built-in look; `cause` is the place that asked for it.
+pub(crate) fn named(name: &str, cause: Option<&Place>) -> Result<Table, Error> {
+    let Some(look) = builtin::find(name) else {
+        let names = || builtin::BUILT_IN.iter().map(|look| look.name);
+        let (nearest, all) = (suggestion(name, names()), either(names().map(String::from)));
+        let advice = format!("use {all}, or a path with a dot or a slash in it");
+        return Err(Error::at(cause, format!("no built-in look is called `{name}` ({advice}){nearest}")));
+    };
+    let no_files = |_: &Path| Err("a built-in look reads no files".into());
+    text(name, look.text, Path::new(""), &no_files, &mut Vec::new())
+}
+
+/// Reads a look file; `chain` holds the files that extend it.
+pub(crate) fn file(path: &Path, cause: Option<&Place>, open: Opener, chain: &mut Vec<PathBuf>) -> Result<Table, Error> {
+    let name = path.display().to_string();
+    let fail = |why: &str| Error::at(cause, format!("cannot read the look {name}: {why}"));
+    let File { identity, bytes } = open(path).map_err(|why| fail(&why))?;
+    if chain.contains(&identity) {
+        return Err(fail("it extends itself, so `extends` forms a cycle"));
+    }
+    if chain.len() == DEPTH {
+        return Err(fail(&format!("`extends` is more than {DEPTH} files deep")));
+    }
+    chain.push(identity);
+    let content = String::from_utf8(bytes).map_err(|_| fail("it is not UTF-8 text; save it as UTF-8"))?;
+    text(&name, &content, path.parent().unwrap_or(path), open, chain)
+}
+
+pub(crate) fn text(
+    name: &str,
+    text: &str,
+    folder: &Path,
+    open: Opener,
+    chain: &mut Vec<PathBuf>,
+) -> Result<Table, Error> {
+    let source = Arc::new(Source { name: name.into(), text: text.trim_start_matches('\u{feff}').into() });
+    let reader = Reader { source: source.clone(), folder, open, offset: 0 };
+    let document = DeTable::parse(&source.text).map_err(|error| {
+        reader.place(error.span().unwrap_or(0..0)).error(format!("this is not valid TOML: {}", error.message()))
+    })?;
+    // A newer file should be told so, and not that its keys are unknown.
+    if let Some(version) = document.get_ref().get("version") {
+        reader.value(reader.key(ROOT, "", "version", version.span())?.kind, "version", version)?;
+    }
+    let mut own = reader.table(ROOT, "", document.get_ref())?;
+    own.remove("version");
+    let Some(Entry { value: Value::Text(parent), place }) = own.remove("extends") else {
+        return Ok(own);
+    };
+    let mut base = match is_name(&parent) {
+        true => named(&parent, Some(&place))?,
+        false => file(&folder.join(parent), Some(&place), open, chain)?,
+    };
+    merge(&mut base, &own);
+    Ok(base)
+}
+
+pub(crate) fn dotted(path: &str, name: &str) -> String {
+    if path.is_empty() { name.into() } else { format!("{path}.{name}") }
+}
+
+impl Reader<'_> {
+    pub fn place(&self, span: Range<usize>) -> Place {
+        Place { source: self.source.clone(), span: span.start + self.offset..span.end + self.offset }
+    }
+
+    pub fn key(&self, keys: &'static [Key], path: &str, name: &str, span: Range<usize>) -> Result<&'static Key, Error> {
+        keys.iter().find(|key| key.name == name).ok_or_else(|| {
+            let names = || keys.iter().map(|key| key.name);
+            let (unknown, nearest) = (dotted(path, name), suggestion(name, names()));
+            let all = names().collect::<Vec<_>>().join(", ");
+            self.place(span).error(format!("unknown key `{unknown}`{nearest} (the keys here are {all})"))
+        })
+    }
+
+    fn table(&self, keys: &'static [Key], path: &str, written: &DeTable) -> Result<Table, Error> {
+        let mut written: Vec<_> = written.iter().collect();
+        written.sort_by_key(|(name, _)| name.span().start);
+        let mut table = Table::new();
+        for (name, value) in written {
+            let key = self.key(keys, path, name.get_ref(), name.span())?;
+            if let Some(rival) = rivals(key.name).find(|rival| table.contains_key(rival)) {
+                let message = format!("`{}` and `{rival}` are two ways to give the bands; keep one", key.name);
+                return Err(self.place(name.span()).error(message));
+            }
+            table.insert(key.name, self.value(key.kind, &dotted(path, key.name), value)?);
+        }
+        Ok(table)
+    }
+
+    pub fn value(&self, kind: Kind, path: &str, written: &Spanned<DeValue>) -> Result<Entry, Error> {
+        let place = self.place(written.span());
+        let value = match (kind, written.get_ref()) {
+            (Kind::Table(keys), DeValue::Table(table)) => Some(Value::Table(self.table(keys, path, table)?)),
+            (Kind::Tables(keys, fewest, most), DeValue::Array(items)) if (fewest..=most).contains(&items.len()) => {
+                let tables = items.iter().enumerate().map(|(index, item)| {
+                    let table = item.get_ref().as_table()?;
+                    Some(self.table(keys, &format!("{path}.{index}"), table))
+                });
+                tables.collect::<Option<Result<_, _>>>().transpose()?.map(Value::Tables)
+            }
+            (Kind::Image(words), DeValue::String(file)) if words.is_empty() || !is_name(file) => {
+                let file = self.folder.join(&**file);
+                let fail = |why| place.error(format!("cannot use the image {}: {why}", file.display()));
+                Some(Value::Image(Arc::new(self.image(&file).map_err(fail)?)))
+            }
+            (kind, plain) => plain_value(kind, plain),
+        };
+        let Some(value) = value else {
+            let hint = match (kind, written.get_ref()) {
+                (Kind::Tables(..), DeValue::Table(_)) => format!("; write [[{path}]], with two brackets"),
+                (Kind::Table(_), DeValue::Array(_)) => format!("; write [{path}], with one bracket"),
+                (_, DeValue::String(word)) => suggestion(word, kind.words().iter().copied()),
+                _ => String::new(),
+            };
+            return Err(place.error(format!("`{path}` must be {}{hint}", kind.allowed())));
+        };
+        Ok(Entry { value, place })
+    }
+
+    fn image(&self, path: &Path) -> Result<Pixels, String> {
+        let mut reader = image::ImageReader::new(Cursor::new((self.open)(path)?.bytes));
+        if let Ok(format) = image::ImageFormat::from_path(path) {
+            reader.set_format(format);
+        }
+        let mut limits = image::Limits::default();
+        (limits.max_image_width, limits.max_image_height) = (Some(IMAGE_SIDE), Some(IMAGE_SIDE));
+        reader.limits(limits);
+        let decoded = reader.with_guessed_format().map_err(|error| error.to_string())?.decode();
+        let image = decoded.map_err(|error| match error {
+            image::ImageError::Limits(_) => format!("it is larger than {IMAGE_SIDE} pixels a side"),
+            error => error.to_string(),
+        })?;
+        match (image.width(), image.height()) {
+            (0, _) | (_, 0) => Err("it has no pixels".into()),
+            (width, height) => Ok(Pixels { width, height, rgba: image.into_rgba8().into_raw() }),
+        }
+    }
+}
+
+/// A value that needs no file and holds no keys, if `kind` allows it.
+fn plain_value(kind: Kind, written: &DeValue) -> Option<Value> {
+    match (kind, written) {
+        (Kind::Flag, DeValue::Boolean(flag)) => Some(Value::Flag(*flag)),
+        (Kind::Number(least, most), _) => number(written).filter(|x| (least..=most).contains(x)).map(Value::Number),
+        (Kind::Whole(choices), _) => {
+            number(written).filter(|x| choices.iter().any(|choice| f64::from(*choice) == *x)).map(Value::Number)
+        }
+        (_, DeValue::String(word)) if kind.words().contains(&&**word) => Some(Value::Text(word.to_string())),
+        (Kind::Paint(_), DeValue::String(hex)) => Color::from_hex(hex).map(|color| Value::Text(color.to_string())),
+        (Kind::Parent, DeValue::String(parent)) => Some(Value::Text(parent.to_string())),
+        (Kind::Globs, DeValue::String(glob)) => Some(Value::Globs(vec![glob.to_string()])),
+        (Kind::Globs, DeValue::Array(items)) => {
+            items.iter().map(|item| item.get_ref().as_str().map(String::from)).collect::<Option<_>>().map(Value::Globs)
+        }
+        (_, DeValue::Array(items)) => {
+            let (length, least, most) = kind.list()?;
+            let numbers = items.iter().map(|item| number(item.get_ref()).filter(|x| (least..=most).contains(x)));
+            let numbers = numbers.collect::<Option<Vec<f64>>>().filter(|numbers| numbers.len() == length)?;
+            let sound = match kind {
+                Kind::Direction => numbers.iter().any(|x| x.abs() > 1e-100),
+                Kind::Span => (numbers[1] - numbers[0]).abs() >= 1e-5,
+                Kind::Cone => numbers[0] <= numbers[1],
+                _ => true,
+            };
+            sound.then_some(Value::Numbers(numbers))
+        }
+        _ => None,
+    }
+}
+
+fn number(written: &DeValue) -> Option<f64> {
+    match written {
+        DeValue::Integer(whole) => i64::from_str_radix(whole.as_str(), whole.radix()).ok().map(|whole| whole as f64),
+        DeValue::Float(decimal) => decimal.as_str().parse().ok(),
+        _ => None,
+    }
+}

@@ -1,0 +1,50 @@
+//! The rules that span several keys, checked once all files and settings are merged.
+//!
+//! Each override is held to them on its own, in such a way that any set of overrides is sound too.
+
+use crate::{Error, keys::BAND_COUNT, section::Section};
+
+pub(crate) fn check(root: Section) -> Result<(), Error> {
+    bands(root.table("bands"))?;
+    matcap(root, root)?;
+    for (index, over) in root.tables("overrides").into_iter().enumerate() {
+        if over.get("material").is_none() && over.get("node").is_none() {
+            let first = over.written.and_then(|table| table.values().next()).map(|entry| &entry.place);
+            let message = format!("`overrides.{index}` needs `material` or `node`, to say what it applies to");
+            return Err(Error::at(first.or(root.place("overrides")), message));
+        }
+        bands(over.table("bands"))?;
+        matcap(over, root)?;
+    }
+    Ok(())
+}
+
+fn bands(bands: Section) -> Result<(), Error> {
+    let fail = |name, message| Err(Error::at(bands.place(name), message));
+    let (fewest, most) = BAND_COUNT;
+    match (bands.optional("step_size"), bands.optional("steps")) {
+        (Some(_), None) => return fail("step_size", "`step_size` needs `steps` beside it; or give `count`".into()),
+        (None, Some(_)) => return fail("steps", "`steps` needs `step_size` beside it; or give `count`".into()),
+        (Some(size), Some(steps)) if !(fewest as f32..=most as f32).contains(&(size / steps)) => {
+            return fail("steps", format!("step_size / steps is the number of bands, from {fewest} to {most}"));
+        }
+        _ => {}
+    }
+    for pair in bands.tables("tones").windows(2) {
+        let before = pair[0].number("from");
+        if pair[1].number("from") <= before {
+            let message = format!("`tones` must ascend: this tone needs a `from` above {before}");
+            return Err(Error::at(pair[1].place("from").or(bands.place("tones")), message));
+        }
+    }
+    Ok(())
+}
+
+fn matcap(own: Section, root: Section) -> Result<(), Error> {
+    match own.effect("matcap") {
+        Some(matcap) if matcap.get("image").or(root.table("matcap").get("image")).is_none() => {
+            Err(Error::at(own.place("matcap"), "`matcap` needs `image`, the path of a picture of a lit ball".into()))
+        }
+        _ => Ok(()),
+    }
+}

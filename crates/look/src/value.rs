@@ -1,0 +1,93 @@
+//! A look as it was written: checked values, before defaults are filled in.
+
+use crate::{error::Place, keys::BAND_ALTERNATIVES, kind::Preset};
+use inkband_scene::Pixels;
+use std::{collections::BTreeMap, sync::Arc};
+
+pub(crate) type Table = BTreeMap<&'static str, Entry>;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub value: Value,
+    pub place: Place,
+}
+
+/// Two looks that say the same are equal, wherever they say it.
+impl PartialEq for Entry {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Value {
+    Flag(bool),
+    Number(f64),
+    Text(String),
+    Numbers(Vec<f64>),
+    Globs(Vec<String>),
+    Image(Arc<Pixels>),
+    Table(Table),
+    Tables(Vec<Table>),
+}
+
+impl Value {
+    pub fn of_preset(preset: Preset) -> Option<Self> {
+        Some(match preset {
+            Preset::Unset => return None,
+            Preset::Yes => Self::Flag(true),
+            Preset::No => Self::Flag(false),
+            Preset::Number(number) => Self::Number(number),
+            Preset::Word(word) => Self::Text(word.into()),
+            Preset::Numbers(numbers) => Self::Numbers(numbers.into()),
+        })
+    }
+
+    pub fn json(&self) -> Option<serde_json::Value> {
+        let number = |number: &f64| match number.fract() == 0.0 {
+            true => serde_json::json!(*number as i64),
+            false => serde_json::json!(number),
+        };
+        Some(match self {
+            Self::Flag(flag) => (*flag).into(),
+            Self::Number(value) => number(value),
+            Self::Text(text) => text.as_str().into(),
+            Self::Numbers(values) => values.iter().map(number).collect(),
+            Self::Globs(globs) => globs.as_slice().into(),
+            Self::Image(_) | Self::Table(_) | Self::Tables(_) => return None,
+        })
+    }
+
+    /// A plain value as TOML, which writes these as JSON does.
+    pub fn toml(&self) -> Option<String> {
+        Some(match self.json()? {
+            serde_json::Value::Array(items) => {
+                format!("[{}]", items.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "))
+            }
+            plain => plain.to_string(),
+        })
+    }
+}
+
+/// Lays `over` on `base`: tables key by key, and all else whole.
+pub(crate) fn merge(base: &mut Table, over: &Table) {
+    for (name, entry) in over {
+        clear_alternatives(base, name);
+        match (base.get_mut(name), &entry.value) {
+            (Some(Entry { value: Value::Table(inner), .. }), Value::Table(over)) => merge(inner, over),
+            _ => drop(base.insert(name, entry.clone())),
+        }
+    }
+}
+
+/// The keys that cannot stand beside `name`.
+pub(crate) fn rivals(name: &str) -> impl Iterator<Item = &'static str> {
+    let is_alternative = BAND_ALTERNATIVES.iter().any(|way| way.contains(&name));
+    BAND_ALTERNATIVES.into_iter().filter(move |way| is_alternative && !way.contains(&name)).flatten().copied()
+}
+
+pub(crate) fn clear_alternatives(table: &mut Table, name: &str) {
+    for rival in rivals(name) {
+        table.remove(rival);
+    }
+}
