@@ -1,0 +1,146 @@
+//! The view that is asked for, and the framing that fills in what it leaves open.
+
+use glam::{DAffine3, DMat3, DVec3};
+
+/// What to draw of a stage.
+#[derive(Clone, Debug, PartialEq)]
+pub struct View {
+    /// In pixels.
+    pub size: [u32; 2],
+    /// Where from.
+    pub camera: Camera,
+    /// Radians that the model is turned, counter-clockwise from above, about the vertical through the target.
+    pub turn: f64,
+    /// Whether framing holds a whole turn.
+    pub turntable: bool,
+    /// For each node, whether its mesh is left out; may be empty.
+    pub hidden: Vec<bool>,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self { size: [1920, 1080], camera: Camera::default(), turn: 0.0, turntable: false, hidden: Vec::new() }
+    }
+}
+
+/// A camera, in the model's units.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    /// Without it, as near as holds the whole model.
+    pub eye: Option<DVec3>,
+    /// Without it, the middle of the model.
+    pub target: Option<DVec3>,
+    /// Before `roll`.
+    pub up: DVec3,
+    /// Without `eye`: degrees from +Z towards +X, and above the horizon.
+    pub orbit: [f64; 2],
+    /// Enlarges the picture about its centre.
+    pub zoom: f64,
+    /// Degrees that the camera is turned about its view, counter-clockwise from behind it.
+    pub roll: f64,
+    /// The projection.
+    pub lens: Lens,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        let lens = Lens::Perspective { fov: 30.0 };
+        Self { eye: None, target: None, up: DVec3::Y, orbit: [32.0, 18.0], zoom: 1.0, roll: 0.0, lens }
+    }
+}
+
+/// A camera's projection.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lens {
+    /// From a point.
+    Perspective {
+        /// Vertical, in degrees.
+        fov: f64,
+    },
+    /// In parallel.
+    Orthographic {
+        /// In the model's units; without it, as much as holds the model.
+        height: Option<f64>,
+    },
+}
+
+/// The share of the picture that a framed model fills; the rest is room for its outline.
+const FILL: f64 = 0.92;
+
+/// A camera with nothing left open.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shot {
+    /// From the camera's space to the world.
+    pub pose: DAffine3,
+    /// A point on the axis that the model turns about.
+    pub pivot: DVec3,
+    pub perspective: bool,
+    /// Half the picture's height: in the model's units, or in perspective at depth 1.
+    pub half_height: f64,
+}
+
+/// Balls that together hold the visible model closely, as centres and radii in the world.
+pub(crate) type Hull = Vec<(DVec3, f64)>;
+
+impl Shot {
+    /// `hull` is only called where the view leaves something to it.
+    pub(crate) fn new(view: &View, centre: DVec3, radius: f64, hull: impl FnOnce() -> Hull) -> Self {
+        let camera = &view.camera;
+        let pivot = camera.target.unwrap_or(centre);
+        let axes = axes(camera, pivot);
+        let aspect = f64::from(view.size[0]) / f64::from(view.size[1]);
+        let open = camera.eye.is_none() || camera.lens == Lens::Orthographic { height: None };
+        let hull = if open { hull() } else { Hull::new() };
+        // How far the model reaches from the pivot along a direction in the camera's space.
+        let reach = |x: f64, y: f64, z: f64| {
+            let along = axes * DVec3::new(x, y, z);
+            let (level, length) = (along.with_y(0.0).length(), along.length());
+            let of = |&(centre, radius): &(DVec3, f64)| {
+                let offset = centre - pivot;
+                let turned = || offset.with_y(0.0).length() * level + offset.y * along.y;
+                (if view.turntable { turned() } else { offset.dot(along) }) + radius * length
+            };
+            hull.iter().map(of).fold(f64::MIN, f64::max)
+        };
+        // For two opposite sides of the view: where their middle is, and how far both are from it.
+        let centred = camera.target.is_none() && camera.eye.is_none();
+        let balance = |a: f64, b: f64| if centred { ((a - b) / 2.0, (a + b) / 2.0) } else { (0.0, a.max(b)) };
+        let fit = |slope: f64| {
+            let (x, wide) = balance(reach(1.0, 0.0, slope * aspect), reach(-1.0, 0.0, slope * aspect));
+            let (y, high) = balance(reach(0.0, 1.0, slope), reach(0.0, -1.0, slope));
+            (DVec3::new(x, y, 0.0), high.max(wide / aspect).max(1e-6 * radius))
+        };
+        let (offset, half_height) = match camera.lens {
+            Lens::Perspective { fov } => {
+                let slope = libm::tan(fov.to_radians() / 2.0);
+                let (middle, half) = fit(slope * FILL);
+                (middle.with_z((half / (slope * FILL)).max(reach(0.0, 0.0, 1.0) + 0.05 * radius)), slope)
+            }
+            Lens::Orthographic { height } => {
+                let (middle, half) = fit(0.0);
+                (middle.with_z(reach(0.0, 0.0, 1.0) + radius), height.map_or(half / FILL, |height| height / 2.0))
+            }
+        };
+        Self {
+            pose: DAffine3::from_mat3_translation(axes, camera.eye.unwrap_or_else(|| pivot + axes * offset)),
+            pivot,
+            perspective: matches!(camera.lens, Lens::Perspective { .. }),
+            half_height: half_height / camera.zoom,
+        }
+    }
+}
+
+/// Right, up and back.
+fn axes(camera: &Camera, target: DVec3) -> DMat3 {
+    let [(sin, cos), (rise, level)] = camera.orbit.map(|degrees| libm::sincos(degrees.to_radians()));
+    let back = match camera.eye {
+        Some(eye) => (eye - target).normalize_or(DVec3::Z),
+        None => DVec3::new(sin * level, rise, cos * level),
+    };
+    let right = match camera.eye {
+        None if camera.up == DVec3::Y => DVec3::new(cos, 0.0, -sin),
+        _ => camera.up.cross(back).try_normalize().unwrap_or(DVec3::X.reject_from(back).normalize_or(DVec3::Z)),
+    };
+    let (up, (sin, cos)) = (back.cross(right), libm::sincos(camera.roll.to_radians()));
+    DMat3::from_cols(right * cos + up * sin, up * cos - right * sin, back)
+}

@@ -1,0 +1,99 @@
+//! Cuts a primitive into small, compact runs of triangles, which are culled and binned as one.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
+use rayon::prelude::*;
+
+/// The most triangles in a cluster.
+pub const CLUSTER_TRIANGLES: usize = 128;
+
+/// Neighbouring triangles with a run of vertices of their own, in the mesh's space.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Cluster {
+    /// Of the bounding box.
+    pub centre: Vec3,
+    /// An index into the geometry's vertices.
+    pub first_vertex: u32,
+    /// Half the bounding box.
+    pub extent: Vec3,
+    /// An index into the geometry's triangles.
+    pub first_triangle: u32,
+    /// The mean of the face normals.
+    pub axis: Vec3,
+    /// The sine of the widest angle between `axis` and a face normal; over 1 past a right angle.
+    pub spread: f32,
+    /// At most three for each triangle.
+    pub vertex_count: u32,
+    /// At most [`CLUSTER_TRIANGLES`].
+    pub triangle_count: u32,
+}
+
+impl Cluster {
+    pub(crate) fn triangles(&self) -> std::ops::Range<usize> {
+        self.first_triangle as usize..(self.first_triangle + self.triangle_count) as usize
+    }
+
+    pub(crate) fn vertices(&self) -> std::ops::Range<usize> {
+        self.first_vertex as usize..(self.first_vertex + self.vertex_count) as usize
+    }
+}
+
+pub(crate) fn bounds(points: impl Iterator<Item = Vec3>) -> (Vec3, Vec3) {
+    points.fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(low, high), p| (low.min(p), high.max(p)))
+}
+
+/// The triangles that have three distinct corners, along a Morton curve: its code above, the index below.
+pub(crate) fn spatial_order(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<u64> {
+    let (low, high) = bounds(positions.iter().copied());
+    let cells = 1023.0 / (high - low).max_element().max(f32::MIN_POSITIVE);
+    let spread = |cell: u32| {
+        [(16, 0x0300_00ff), (8, 0x0300_f00f), (4, 0x030c_30c3), (2, 0x0924_9249)]
+            .iter()
+            .fold(cell.min(1023), |bits, (shift, mask)| (bits | bits << shift) & mask)
+    };
+    let key = |(index, corners): (usize, &[u32; 3])| {
+        let [a, b, c] = corners.map(|corner| positions[corner as usize]);
+        if a == b || b == c || c == a {
+            return u64::MAX;
+        }
+        let cell = (((a - low) + (b - low) + (c - low)) * (cells / 3.0)).as_uvec3();
+        u64::from(spread(cell.x) | spread(cell.y) << 1 | spread(cell.z) << 2) << 32 | index as u64
+    };
+    let mut order: Vec<u64> = triangles.par_iter().enumerate().map(key).collect();
+    order.par_sort_unstable();
+    order.truncate(order.partition_point(|&key| key != u64::MAX));
+    order
+}
+
+/// Splits at the curve's widest jumps, so that no run straddles one.
+pub(crate) fn split<'a>(order: &'a [u64], runs: &mut Vec<&'a [u64]>) {
+    if order.len() <= CLUSTER_TRIANGLES {
+        runs.extend((!order.is_empty()).then_some(order));
+        return;
+    }
+    let bit = (order[0] ^ order[order.len() - 1]).ilog2();
+    let (before, after) = order.split_at(order.partition_point(|key| key >> bit & 1 == 0));
+    split(before, runs);
+    split(after, runs);
+}
+
+/// A run's vertices, and its triangles in terms of them.
+pub(crate) fn renumber(run: &[u64], triangles: &[[u32; 3]]) -> (Vec<u32>, Vec<[u16; 3]>) {
+    const SLOTS: usize = 1024;
+    let mut slots = [u16::MAX; SLOTS];
+    let mut vertices = Vec::with_capacity(run.len() + 16);
+    let mut local = |vertex: u32| {
+        let mut slot = (vertex.wrapping_mul(0x9e37_79b1) >> 22) as usize;
+        while slots[slot] != u16::MAX && vertices[usize::from(slots[slot])] != vertex {
+            slot = (slot + 1) % SLOTS;
+        }
+        if slots[slot] == u16::MAX {
+            slots[slot] = vertices.len() as u16;
+            vertices.push(vertex);
+        }
+        slots[slot]
+    };
+    let corners = run.iter().map(|&key| triangles[key as u32 as usize].map(&mut local)).collect();
+    (vertices, corners)
+}

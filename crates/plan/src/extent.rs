@@ -1,0 +1,103 @@
+//! Where the visible part of a scene is: for framing, for the ground, and to tell indoors from outdoors.
+
+use crate::camera::Hull;
+use crate::geometry::{Geometry, Shape};
+use crate::{Cluster, Draw};
+use glam::{DAffine3, DVec3, Vec3};
+
+/// A shape in the world.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Instance {
+    pub node: usize,
+    pub shape: usize,
+    /// From the geometry's positions.
+    pub to_world: DAffine3,
+}
+
+/// The instances that a view shows, and their bounds in the world.
+#[derive(Debug)]
+pub(crate) struct Cast {
+    pub hidden: Vec<bool>,
+    pub instances: Vec<Instance>,
+    pub low: DVec3,
+    pub high: DVec3,
+    pub centre: DVec3,
+    pub radius: f64,
+}
+
+/// The visible instances, with what they refer to.
+#[derive(Clone, Copy)]
+pub(crate) struct Visible<'a> {
+    pub geometry: &'a Geometry,
+    pub shapes: &'a [Shape],
+    pub instances: &'a [Instance],
+}
+
+impl<'a> Visible<'a> {
+    fn clusters(self) -> impl Iterator<Item = (&'a DAffine3, &'a Cluster)> {
+        self.instances.iter().flat_map(move |instance| {
+            let clusters = self.shapes[instance.shape].parts.iter().flat_map(|part| part.clusters.clone());
+            clusters.map(move |cluster| (&instance.to_world, &self.geometry.clusters[cluster as usize]))
+        })
+    }
+
+    fn points(self, to_world: &'a DAffine3, cluster: &Cluster) -> impl Iterator<Item = DVec3> + 'a {
+        let positions = self.geometry.positions[cluster.vertices()].iter();
+        positions.map(|position| to_world.transform_point3(Vec3::from_slice(position).as_dvec3()))
+    }
+
+    /// The exact bounding box. Only clusters that could widen it are opened.
+    pub(crate) fn bounds(self) -> (DVec3, DVec3) {
+        let (mut low, mut high) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
+        for (to_world, cluster) in self.clusters() {
+            let (centre, extent) = boxed(to_world, cluster);
+            if (centre - extent).cmplt(low).any() || (centre + extent).cmpgt(high).any() {
+                self.points(to_world, cluster).for_each(|point| (low, high) = (low.min(point), high.max(point)));
+            }
+        }
+        if low.is_finite() && high.is_finite() { (low, high) } else { (DVec3::NEG_ONE, DVec3::ONE) }
+    }
+
+    /// Vertices, except that a dense model's clusters are small enough to stand for theirs.
+    pub(crate) fn hull(self, radius: f64) -> Hull {
+        let mut hull = Hull::new();
+        let dense = self.clusters().map(|(_, cluster)| u64::from(cluster.vertex_count)).sum::<u64>() > 200_000;
+        for (to_world, cluster) in self.clusters() {
+            let (centre, extent) = boxed(to_world, cluster);
+            if dense && (extent.length() < 0.04 * radius || hull.len() > 4_000_000) {
+                hull.push((centre, extent.max_element()));
+            } else {
+                hull.extend(self.points(to_world, cluster).map(|point| (point, 0.0)));
+            }
+        }
+        hull
+    }
+}
+
+fn boxed(to_world: &DAffine3, cluster: &Cluster) -> (DVec3, DVec3) {
+    (to_world.transform_point3(cluster.centre.as_dvec3()), to_world.matrix3.abs() * cluster.extent.as_dvec3())
+}
+
+/// How far a ray in eye space goes before it meets either side of a triangle.
+pub(crate) fn cast(geometry: &Geometry, draws: &[Draw], from: Vec3, along: Vec3) -> Option<f32> {
+    let mut nearest = f32::INFINITY;
+    for draw in draws {
+        let to_mesh = draw.to_eye.inverse();
+        let (from, along) = (to_mesh.transform_point3(from), to_mesh.transform_vector3(along));
+        for cluster in &geometry.clusters[draw.clusters.start as usize..draw.clusters.end as usize] {
+            let [a, b] = [-1.0, 1.0].map(|side| (cluster.centre + side * (cluster.extent + 1e-5) - from) / along);
+            if a.min(b).max_element().max(0.0) > a.max(b).min_element().min(nearest) {
+                continue;
+            }
+            for triangle in cluster.triangles() {
+                let [a, b, c] = geometry.corners(triangle).map(|corner| corner - from);
+                let sides = Vec3::new(b.cross(c).dot(along), c.cross(a).dot(along), a.cross(b).dot(along));
+                let distance = a.dot(b.cross(c)) / sides.element_sum();
+                if (sides.min_element() >= 0.0 || sides.max_element() <= 0.0) && distance > 0.0 {
+                    nearest = nearest.min(distance);
+                }
+            }
+        }
+    }
+    nearest.is_finite().then_some(nearest)
+}

@@ -1,0 +1,160 @@
+//! One picture, planned: what both back ends read.
+//!
+//! Eye space has x right, y up and z towards the viewer, with the eye at 0 and the scene's radius as its unit.
+
+use crate::{Geometry, Lamp, Paint};
+use glam::{Mat3, Mat4, Vec4};
+use std::ops::Range;
+use std::sync::Arc;
+
+/// Vulkan's standard positions of four samples in a pixel, y down.
+pub const SAMPLE_POSITIONS: [[f32; 2]; 4] = [[0.375, 0.125], [0.875, 0.375], [0.125, 0.625], [0.625, 0.875]];
+
+/// A rectangle of a picture, in pixels from its top left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Region {
+    /// The left column.
+    pub x: u32,
+    /// The top row.
+    pub y: u32,
+    /// Columns.
+    pub width: u32,
+    /// Rows.
+    pub height: u32,
+}
+
+/// A planned picture.
+#[derive(Debug)]
+pub struct Frame<'a> {
+    /// Of the whole picture, in pixels.
+    pub size: [u32; 2],
+    /// 1 (pixel centres, nothing filtered) or 4.
+    pub samples: u32,
+    /// Linear light, premultiplied.
+    pub background: Vec4,
+    /// From eye space to pixels from the picture's centre.
+    pub camera: Projection,
+    /// The same camera, as shading needs it.
+    pub optics: Optics,
+    /// The meshes.
+    pub geometry: &'a Geometry,
+    /// Differs whenever `geometry` does, among all stages.
+    pub geometry_stamp: u64,
+    /// The same allocation for as long as the look stays the same.
+    pub paints: Arc<[Paint]>,
+    /// In the order that settles ties of depth: the first wins.
+    pub draws: Vec<Draw>,
+    /// One to eight, the brightest first.
+    pub lamps: Vec<Lamp>,
+    /// Ambient occlusion.
+    pub occlusion: Option<Occlusion>,
+    /// How far any line reaches from its centre, in pixels; `None` without lines.
+    pub line_reach: Option<f32>,
+}
+
+impl Frame<'_> {
+    /// The whole picture.
+    pub fn whole(&self) -> Region {
+        Region { x: 0, y: 0, width: self.size[0], height: self.size[1] }
+    }
+}
+
+/// A way of looking at eye space: the camera's, or a lamp's.
+#[derive(Clone, Copy, Debug)]
+pub struct Projection {
+    /// To (X, Y, Z, W). X/W and Y/W are pixels from the centre, y down. Z/W is nearness: positive, and larger if nearer.
+    pub clip: Mat4,
+    /// What has Z > `nearest` × W is clipped away.
+    pub nearest: f32,
+    /// Where it looks from: a point (w = 1), or the direction towards it (w = 0).
+    pub viewer: Vec4,
+}
+
+/// How pixels and nearness relate to eye space.
+#[derive(Clone, Copy, Debug)]
+pub struct Optics {
+    /// In perspective nearness is 1 / depth; otherwise it is `far` − depth.
+    pub perspective: bool,
+    /// The side of a pixel; in perspective, at depth 1.
+    pub pixel: f32,
+    /// A depth behind the whole scene.
+    pub far: f32,
+    /// The depth of the subject, where lines have their stated width.
+    pub focus: f32,
+}
+
+impl Optics {
+    /// The distance along the view that a nearness stands for.
+    #[inline]
+    pub fn depth(&self, nearness: f32) -> f32 {
+        if self.perspective { 1.0 / nearness } else { self.far - nearness }
+    }
+
+    /// The side of a pixel at a depth.
+    #[inline]
+    pub fn pixel_at(&self, depth: f32) -> f32 {
+        if self.perspective { self.pixel * depth } else { self.pixel }
+    }
+}
+
+/// Which faces are drawn. Front faces are counter-clockwise in the mesh's own space.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sides {
+    /// Front faces.
+    Front,
+    /// Both; a back face is lit by its reversed normal.
+    Both,
+}
+
+/// One primitive in one place.
+#[derive(Clone, Debug)]
+pub struct Draw {
+    /// From the geometry's positions.
+    pub to_eye: Mat4,
+    /// From its normals, to be normalised afterwards.
+    pub normal_to_eye: Mat3,
+    /// The mean length in eye space of one unit of the geometry.
+    pub scale: f32,
+    /// Whether `to_eye` reverses winding.
+    pub mirrored: bool,
+    /// Which faces are drawn.
+    pub sides: Sides,
+    /// Of the geometry.
+    pub clusters: Range<u32>,
+    /// Of the geometry.
+    pub triangles: Range<u32>,
+    /// Added to a vertex's index, wrapping, to find its colour.
+    pub colors: Option<u32>,
+    /// Added to a vertex's index, wrapping, to find its second texture coordinates.
+    pub second_uvs: Option<u32>,
+    /// An index into the frame's paints.
+    pub paint: u32,
+    /// Draws of one node share it.
+    pub node: u32,
+    /// Draws of one material share it.
+    pub material: u32,
+}
+
+/// Ambient occlusion is worked out on a small picture of its own, so that it is the same at any size and region.
+#[derive(Clone, Copy, Debug)]
+pub struct Occlusion {
+    /// How much light a full corner loses.
+    pub strength: f32,
+    /// Its pixels for each of the picture's.
+    pub scale: f32,
+    /// How far a pixel looks about it, in its own pixels.
+    pub radius: f32,
+    /// Its size, even each way. It has the picture's centre, and a margin of over `radius` round it.
+    pub size: [u32; 2],
+}
+
+impl Occlusion {
+    /// Offsets in its pixels of the neighbours that a pixel looks at: a spiral that thins outwards.
+    pub fn taps(&self) -> [[i32; 2]; 48] {
+        std::array::from_fn(|tap| {
+            let (sin, cos) = libm::sincosf(2.399_963 * tap as f32);
+            let distance = 1.0 + (self.radius - 1.0) * (tap as f32 + 0.5) / 48.0;
+            [cos, sin].map(|along| (along * distance).round() as i32)
+        })
+    }
+}

@@ -1,0 +1,165 @@
+//! Every mesh of a scene as flat arrays, in clusters.
+
+use crate::cluster::{self, Cluster};
+use crate::groups::Groups;
+use crate::links::Link;
+use glam::{Vec2, Vec3, Vec4};
+use inkband_scene::{Posed, Primitive};
+use rayon::prelude::*;
+use std::ops::Range;
+
+/// Flat arrays that both back ends read. Positions are about each mesh's centre, within -1 to 1.
+#[derive(Debug, Default)]
+pub struct Geometry {
+    /// x, y, z and the first set's u.
+    pub positions: Vec<[f32; 4]>,
+    /// x, y, z and the first set's v.
+    pub normals: Vec<[f32; 4]>,
+    /// Only for the parts that have them: see [`Draw::colors`](crate::Draw::colors).
+    pub colors: Vec<[f32; 4]>,
+    /// The second set's u and v, likewise; the rest is padding.
+    pub second_uvs: Vec<[f32; 4]>,
+    /// Three vertices, then a hash of the smooth patch that the triangle lies in.
+    pub triangles: Vec<[u32; 4]>,
+    /// One for each triangle once a look has asked for lines; empty until then.
+    pub links: Vec<Link>,
+    /// In the order of their triangles.
+    pub clusters: Vec<Cluster>,
+}
+
+/// A primitive's place in the arrays.
+#[derive(Clone, Debug)]
+pub(crate) struct Part {
+    pub clusters: Range<u32>,
+    pub triangles: Range<u32>,
+    pub colors: Option<u32>,
+    pub second_uvs: Option<u32>,
+    pub material: usize,
+}
+
+/// A mesh in one pose. The mesh's own point is `centre + position × scale`.
+#[derive(Clone, Debug)]
+pub(crate) struct Shape {
+    pub parts: Vec<Part>,
+    pub centre: Vec3,
+    pub scale: f32,
+}
+
+impl Geometry {
+    pub(crate) fn add(&mut self, primitives: &[Primitive], posed: Option<&[Posed]>) -> Shape {
+        let vertices = |index: usize| match posed {
+            Some(posed) => (&posed[index].positions[..], &posed[index].normals[..]),
+            None => (&primitives[index].positions[..], &primitives[index].normals[..]),
+        };
+        let (low, high) = cluster::bounds((0..primitives.len()).flat_map(|index| vertices(index).0.iter().copied()));
+        let centre = low / 2.0 + high / 2.0;
+        // A power of two, so that dividing by it is exact.
+        let scale = libm::exp2f(libm::log2f((high - centre).max_element().max(1e-30)).ceil().min(127.0));
+        let parts = primitives.iter().enumerate().map(|(index, primitive)| {
+            let (positions, normals) = vertices(index);
+            self.add_part(primitive, positions, normals, |position| (position - centre) / scale)
+        });
+        Shape { parts: parts.collect(), centre, scale }
+    }
+
+    fn add_part(
+        &mut self,
+        primitive: &Primitive,
+        positions: &[Vec3],
+        normals: &[Vec3],
+        fit: impl Fn(Vec3) -> Vec3 + Sync,
+    ) -> Part {
+        let (islands, order) =
+            rayon::join(|| islands(primitive), || cluster::spatial_order(positions, &primitive.triangles));
+        let mut runs = Vec::new();
+        cluster::split(&order, &mut runs);
+        let runs: Vec<_> = runs.par_iter().map(|run| cluster::renumber(run, &primitive.triangles)).collect();
+        drop(order);
+
+        let (first_cluster, first_vertex, first_triangle) =
+            (self.clusters.len(), self.positions.len(), self.triangles.len());
+        let (mut vertex, mut triangle) = (first_vertex as u32, first_triangle as u32);
+        for (vertices, corners) in &runs {
+            let (vertex_count, triangle_count) = (vertices.len() as u32, corners.len() as u32);
+            let placed = Cluster { first_vertex: vertex, first_triangle: triangle, ..Cluster::default() };
+            self.clusters.push(Cluster { vertex_count, triangle_count, ..placed });
+            (vertex, triangle) = (vertex + vertex_count, triangle + triangle_count);
+        }
+
+        let sources: Vec<u32> = runs.iter().flat_map(|(vertices, _)| vertices).copied().collect();
+        let sources = || sources.par_iter().map(|&source| source as usize);
+        let uv = |source: usize| primitive.uvs[0].get(source).copied().unwrap_or(Vec2::ZERO);
+        self.positions.par_extend(sources().map(|at| fit(positions[at]).extend(uv(at).x).to_array()));
+        self.normals.par_extend(sources().map(|at| normals[at].extend(uv(at).y).to_array()));
+        let optional = |stream: &mut Vec<[f32; 4]>, value: &(dyn Fn(usize) -> Vec4 + Sync)| {
+            let offset = (stream.len() as u32).wrapping_sub(first_vertex as u32);
+            stream.par_extend(sources().map(|at| value(at).to_array()));
+            offset
+        };
+        let colors = (!primitive.colors.is_empty()).then(|| optional(&mut self.colors, &|at| primitive.colors[at]));
+        let second_uvs = (!primitive.uvs[1].is_empty())
+            .then(|| optional(&mut self.second_uvs, &|at| primitive.uvs[1][at].extend(0.0).extend(0.0)));
+
+        self.triangles.par_extend(rayon::iter::repeat_n([0; 4], triangle as usize - first_triangle));
+        let clusters = &mut self.clusters[first_cluster..];
+        let outputs = per_cluster(&mut self.triangles[first_triangle..], clusters);
+        clusters.par_iter_mut().zip(outputs).zip(&runs).for_each(|((cluster, output), (vertices, corners))| {
+            let island = |corner: u16| islands[vertices[usize::from(corner)] as usize];
+            finish(cluster, &self.positions[cluster.vertices()], corners, island, output);
+        });
+        Part {
+            clusters: first_cluster as u32..self.clusters.len() as u32,
+            triangles: first_triangle as u32..triangle,
+            colors,
+            second_uvs,
+            material: primitive.material,
+        }
+    }
+
+    pub(crate) fn corners(&self, triangle: usize) -> [Vec3; 3] {
+        let [a, b, c, _] = self.triangles[triangle];
+        [a, b, c].map(|vertex| Vec3::from_slice(&self.positions[vertex as usize]))
+    }
+}
+
+/// Deals out an array that holds one item for each triangle of `clusters`.
+pub(crate) fn per_cluster<'a, T>(mut items: &'a mut [T], clusters: &[Cluster]) -> Vec<&'a mut [T]> {
+    clusters.iter().filter_map(|cluster| items.split_off_mut(..cluster.triangle_count as usize)).collect()
+}
+
+/// For each vertex, a name for the triangles that shared vertices connect it to. Hard edges and seams part them.
+fn islands(primitive: &Primitive) -> Vec<u32> {
+    let mut groups = Groups::new(primitive.positions.len());
+    for &[a, b, c] in &primitive.triangles {
+        groups.join(a, b);
+        groups.join(a, c);
+    }
+    groups.into_roots()
+}
+
+/// Writes a cluster's triangles and works out its bounds.
+fn finish(
+    cluster: &mut Cluster,
+    positions: &[[f32; 4]],
+    corners: &[[u16; 3]],
+    island: impl Fn(u16) -> u32,
+    output: &mut [[u32; 4]],
+) {
+    let (low, high) = cluster::bounds(positions.iter().map(|position| Vec3::from_slice(position)));
+    (cluster.centre, cluster.extent) = ((low + high) / 2.0, (high - low) / 2.0);
+    let mut faces = [Vec3::ZERO; cluster::CLUSTER_TRIANGLES];
+    for ((corners, output), face) in corners.iter().zip(output).zip(&mut faces) {
+        let [a, b, c] = corners.map(|corner| Vec3::from_slice(&positions[usize::from(corner)]));
+        *face = (b - a).cross(c - a).normalize_or_zero();
+        // An island can reach round to both sides of a hard edge; the way that a face looks tells those apart.
+        let axis = face.abs().max_position();
+        let facing = 2 * axis as u32 + u32::from(face[axis] < 0.0);
+        let patch = island(corners[0]).wrapping_mul(6).wrapping_add(facing).wrapping_mul(0x9e37_79b1);
+        let [a, b, c] = corners.map(|corner| cluster.first_vertex + u32::from(corner));
+        *output = [a, b, c, (patch ^ patch >> 15).wrapping_mul(0x85eb_ca6b)];
+    }
+    let faces = &faces[..corners.len()];
+    cluster.axis = faces.iter().sum::<Vec3>().normalize_or_zero();
+    let cosine = faces.iter().map(|face| face.dot(cluster.axis)).fold(1.0, f32::min);
+    cluster.spread = if cosine > 0.0 { (1.0 - cosine * cosine).sqrt() + 0.01 } else { 2.0 };
+}

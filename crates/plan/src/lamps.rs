@@ -1,0 +1,215 @@
+//! Lights in eye space, and the grids that their shadows are drawn on.
+
+use crate::{Optics, Projection};
+use glam::{DAffine3, DVec3, Mat3, Mat4, Vec3, Vec4};
+use inkband_look::{LightKind, LightSpace, Look};
+use inkband_scene::{self as scene, Scene};
+
+const MOST_LAMPS: usize = 8;
+
+/// The weights of luma.
+pub const LUMA: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
+
+/// A light in eye space.
+#[derive(Clone, Copy, Debug)]
+pub struct Lamp {
+    /// E.
+    pub radiance: Vec3,
+    /// luma(E) / W.
+    pub weight: f32,
+    /// Where it shines from.
+    pub shape: LampShape,
+    /// Where it casts shadows.
+    pub shadow: Option<ShadowGrid>,
+}
+
+/// Where a lamp shines from.
+#[derive(Clone, Copy, Debug)]
+pub enum LampShape {
+    /// From far away, in this direction: L.
+    Distant(Vec3),
+    /// From a point. At distance d its falloff is
+    /// clamp(1 − d² × `fade`)² × min(1, `full` / d²) × clamp((L·`axis` − `edge`) × `gain`)².
+    Near {
+        /// The point.
+        position: Vec3,
+        /// One over the square of its range; 0 without one.
+        fade: f32,
+        /// The square of the distance beyond which it follows the inverse-square law; huge if it does not.
+        full: f32,
+        /// Towards the lamp along its cone.
+        axis: Vec3,
+        /// The cosine at which the cone ends; -2 without one.
+        edge: f32,
+        /// How quickly the cone reaches full strength.
+        gain: f32,
+    },
+}
+
+/// An endless grid of shadow texels at every power-of-two size. Only the pages that are looked up get drawn.
+///
+/// The lamp's space is `rotation × (p − origin)`. A distant lamp looks down its −z. A near one has six faces:
+/// face 2a + (0 or 1) looks along s = + or − its axis a, and sees (−s × axis a+1, axis a+2) as right and up.
+#[derive(Clone, Copy, Debug)]
+pub struct ShadowGrid {
+    /// From eye space.
+    pub rotation: Mat3,
+    /// In eye space.
+    pub origin: Vec3,
+    /// Whether the lamp is near.
+    pub perspective: bool,
+    /// The side of a texel at level 0; for a near lamp, at depth 1. Each level doubles it.
+    pub texel: f32,
+    /// The lowest level, which keeps coordinates exact.
+    pub finest: i32,
+}
+
+impl ShadowGrid {
+    /// For a distant lamp, nearness is this plus z.
+    pub const BEHIND: f32 = 4.0;
+    /// The highest level.
+    pub const COARSEST: i32 = 15;
+
+    /// One face at one level, in texels.
+    pub fn projection(&self, face: usize, level: i32) -> Projection {
+        let to_lamp = Mat4::from_mat3(self.rotation) * Mat4::from_translation(-self.origin);
+        let scale = libm::ldexpf(1.0 / self.texel, -level);
+        let row = |axis: usize| to_lamp.row(axis % 3);
+        let (rows, nearest, viewer) = if self.perspective {
+            let (axis, sign) = (face / 2, if face.is_multiple_of(2) { 1.0 } else { -1.0 });
+            let rows = [-sign * scale * row(axis + 1), -scale * row(axis + 2), Vec4::W, sign * row(axis)];
+            (rows, 1e4, self.origin.extend(1.0))
+        } else {
+            let rows = [scale * row(0), -scale * row(1), row(2) + Self::BEHIND * Vec4::W, Vec4::W];
+            (rows, 2.0 * Self::BEHIND, self.rotation.row(2).extend(0.0))
+        };
+        Projection { clip: Mat4::from_cols(rows[0], rows[1], rows[2], rows[3]).transpose(), nearest, viewer }
+    }
+
+    fn new(shape: LampShape, setting: &Setting) -> Self {
+        let optics = setting.optics;
+        let subject = Vec3::NEG_Z * optics.focus;
+        let (pixel, up) = (optics.pixel_at(optics.focus), setting.world_to_eye.transform_vector3(DVec3::Y).as_vec3());
+        let (origin, back, texel, perspective) = match shape {
+            // Level with the scene's centre along the light, so that every caster's nearness is positive.
+            LampShape::Distant(back) => (subject + (setting.centre - subject).project_onto(back), back, pixel, false),
+            LampShape::Near { position, .. } => {
+                let back = (position - subject).normalize_or(Vec3::Z);
+                (position, back, (pixel / position.distance(subject).max(0.1)).max(1e-6), true)
+            }
+        };
+        // Askew, since edges that nearly follow the grid show its steps most, and models are full of uprights.
+        let level = up.cross(back).try_normalize().unwrap_or(back.any_orthonormal_vector());
+        let right = 0.851 * level + 0.526 * back.cross(level);
+        let right = right.normalize();
+        let span = if perspective { 1.0 } else { optics.focus.max(1.0) };
+        let finest = (libm::log2f(span / texel).ceil() as i32 - 20).clamp(-8, 0);
+        Self {
+            rotation: Mat3::from_cols(right, back.cross(right), back).transpose(),
+            origin,
+            perspective,
+            texel,
+            finest,
+        }
+    }
+}
+
+/// What lamps are placed in.
+pub(crate) struct Setting<'a> {
+    pub optics: Optics,
+    pub world_to_eye: DAffine3,
+    /// From the model's world, which turns, to eye space.
+    pub model_to_eye: DAffine3,
+    /// The camera that was asked for, in eye space: an orthographic one is moved up to the scene.
+    pub eye: Vec3,
+    /// Eye-space units in one of the model's.
+    pub unit: f32,
+    /// Of the scene, in eye space.
+    pub centre: Vec3,
+    /// Where a lamp in a direction would hang, if the camera is in a room.
+    pub hang: &'a dyn Fn(Vec3) -> Option<Vec3>,
+}
+
+/// A lamp before it is weighed against the others.
+struct Source {
+    radiance: Vec3,
+    shape: LampShape,
+    shadows: bool,
+}
+
+fn near(position: Vec3, range: Option<f32>, full: f32, cone: Option<(Vec3, [f32; 2])>) -> LampShape {
+    let (axis, [inner, edge]) = cone.map_or((Vec3::Z, [-1.0, -2.0]), |(axis, angles)| (axis, angles.map(libm::cosf)));
+    let fade = range.map_or(0.0, |range| 1.0 / (range * range).max(1e-20));
+    LampShape::Near { position, fade, full, axis, edge, gain: 1.0 / (inner - edge).max(1e-4) }
+}
+
+pub(crate) fn lamps(look: &Look, scene: &Scene, world: &[DAffine3], setting: &Setting) -> Vec<Lamp> {
+    let mut sources = if look.model_lights { of_model(scene, world, setting) } else { Vec::new() };
+    if sources.is_empty() {
+        sources = of_look(look, setting);
+    }
+    if sources.is_empty() {
+        sources.push(Source { radiance: Vec3::ZERO, shape: LampShape::Distant(Vec3::Z), shadows: false });
+    }
+    sources.sort_by(|a, b| b.radiance.dot(LUMA).total_cmp(&a.radiance.dot(LUMA)));
+    let brightest = sources[0].radiance.dot(LUMA);
+    let lamp = |source: &Source| Lamp {
+        radiance: source.radiance,
+        weight: if brightest > 0.0 { source.radiance.dot(LUMA) / brightest } else { 1.0 },
+        shape: source.shape,
+        shadow: (source.shadows && (look.shadows.is_some() || look.ground.is_some()))
+            .then(|| ShadowGrid::new(source.shape, setting)),
+    };
+    sources.iter().take(MOST_LAMPS).map(lamp).collect()
+}
+
+fn of_look(look: &Look, setting: &Setting) -> Vec<Source> {
+    let indoor_lamp = look.shadows.as_ref().is_some_and(|shadows| shadows.indoor_lamp);
+    let source = |light: &inkband_look::Light| {
+        let (direction, position) = (Vec3::from(light.direction).as_dvec3(), DVec3::from(light.position));
+        let (direction, position) = match light.space {
+            LightSpace::Camera => (direction, setting.eye + position.as_vec3() * setting.unit),
+            LightSpace::World => (
+                setting.world_to_eye.transform_vector3(direction),
+                setting.world_to_eye.transform_point3(position).as_vec3(),
+            ),
+        };
+        let direction = direction.normalize_or(DVec3::Z).as_vec3();
+        let range = light.range.map(|range| range * setting.unit);
+        let shape = match light.kind {
+            LightKind::Directional => {
+                let hangs = indoor_lamp && light.shadows && light.space == LightSpace::Camera;
+                let hung = hangs.then(|| (setting.hang)(direction)).flatten();
+                hung.map_or(LampShape::Distant(direction), |position| near(position, None, 1e30, None))
+            }
+            LightKind::Point => near(position, range, 1e30, None),
+            LightKind::Spot => near(position, range, 1e30, Some((direction, light.cone.map(f32::to_radians)))),
+        };
+        Source { radiance: Vec3::from(light.color.linear()) * light.intensity, shape, shadows: light.shadows }
+    };
+    look.lights.iter().map(source).collect()
+}
+
+/// A model's lights come in physical units, and there is no exposure: the one that is brightest at the scene's
+/// centre is given full strength there, and the others their share.
+fn of_model(scene: &Scene, world: &[DAffine3], setting: &Setting) -> Vec<Source> {
+    let source = |(node, to_world): (&scene::Node, &DAffine3)| {
+        let (light, to_eye) = (node.light?, setting.model_to_eye * *to_world);
+        let (position, back) = (to_eye.translation.as_vec3(), to_eye.matrix3.z_axis.normalize_or(DVec3::Z).as_vec3());
+        let full = position.distance_squared(setting.centre).max(0.25);
+        let (range, spread) = (light.range.map(|range| range * setting.unit), setting.unit * setting.unit / full);
+        let (shape, spread) = match light.kind {
+            scene::LightKind::Directional => (LampShape::Distant(back), 1.0),
+            scene::LightKind::Point => (near(position, range, full, None), spread),
+            scene::LightKind::Spot { inner, outer } => {
+                (near(position, range, full, Some((back, [inner, outer]))), spread)
+            }
+        };
+        let radiance = light.color * light.intensity * spread;
+        (radiance.is_finite() && radiance.max_element() > 0.0).then_some(Source { radiance, shape, shadows: true })
+    };
+    let mut sources: Vec<Source> = scene.nodes.iter().zip(world).filter_map(source).collect();
+    let brightest = sources.iter().map(|source| source.radiance.max_element()).fold(0.0, f32::max);
+    sources.iter_mut().for_each(|source| source.radiance /= brightest);
+    sources
+}

@@ -1,0 +1,30 @@
+//! Decides all that can be decided before pixels. Internal to inkband: use the `inkband` crate.
+//!
+//! A [`Stage`] prepares a scene once; each [`Frame`] planned from it is what both back ends draw.
+//! Transcendental functions come from `libm`, since a platform's own would change bytes.
+
+mod camera;
+mod cluster;
+mod extent;
+mod frame;
+mod geometry;
+mod groups;
+mod lamps;
+mod links;
+mod paint;
+mod pattern;
+mod spaces;
+mod stage;
+mod style;
+mod texture;
+
+pub use camera::{Camera, Lens, View};
+pub use cluster::{CLUSTER_TRIANGLES, Cluster};
+pub use frame::{Draw, Frame, Occlusion, Optics, Projection, Region, SAMPLE_POSITIONS, Sides};
+pub use geometry::Geometry;
+pub use lamps::{LUMA, Lamp, LampShape, ShadowGrid};
+pub use links::{Link, OPEN};
+pub use paint::*;
+pub use pattern::{KNOTS, NEST_STEPS, Nesting, Pattern, PatternImage, Ranks, Spot};
+pub use stage::Stage;
+pub use texture::{Level, Map, Texture};

@@ -1,0 +1,147 @@
+//! Which triangle lies across each edge, and which edges are creases: what lines are traced along.
+
+use crate::cluster::Cluster;
+use crate::geometry::{Geometry, Shape, per_cluster};
+use crate::groups::Groups;
+use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
+use rayon::prelude::*;
+use std::collections::HashMap;
+
+/// In [`Link::across`]: no triangle, or more than one, shares the edge.
+pub const OPEN: u32 = u32::MAX;
+
+/// A triangle's three edges. Edge `i` lies opposite corner `i`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Link {
+    /// The neighbour × 4 + its own number for the edge; or [`OPEN`].
+    pub across: [u32; 3],
+    /// 0 for no crease. Else the chain of creases that the edge is in spans 2^((code − 240) / 8) in the mesh's space.
+    pub creases: [u8; 4],
+}
+
+/// A name for a position, the same for points that differ only by rounding.
+fn place(position: Vec3) -> u64 {
+    let cell = (position * (1 << 21) as f32 + 0.37).floor().as_i64vec3();
+    let mix = |hash: u64, word: i64| {
+        let mixed = (hash ^ word as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        mixed ^ mixed >> 29
+    };
+    mix(mix(mix(mix(1, cell.x), cell.y), cell.z), 0)
+}
+
+fn ends<T: Copy>(corners: &[T], edge: usize) -> [T; 2] {
+    [corners[(edge + 1) % 3], corners[(edge + 2) % 3]]
+}
+
+impl Geometry {
+    /// Joins each shape's triangles where their vertices lie at the same positions.
+    pub(crate) fn link(&mut self, shapes: &[Shape]) {
+        let unlinked = Link { across: [OPEN; 3], creases: [0; 4] };
+        let mut links: Vec<Link> = rayon::iter::repeat_n(unlinked, self.triangles.len()).collect();
+        // Most edges find their twin within the cluster, which leaves few to sort.
+        let outputs = per_cluster(&mut links, &self.clusters);
+        let mut left: Vec<_> =
+            self.clusters.par_iter().zip(outputs).map(|(cluster, links)| self.link_within(cluster, links)).collect();
+        for shape in shapes {
+            let clusters = shape.parts.iter().flat_map(|part| part.clusters.clone());
+            let mut edges: Vec<_> = clusters.flat_map(|cluster| std::mem::take(&mut left[cluster as usize])).collect();
+            edges.par_sort_unstable();
+            for twins in edges.chunk_by(|a, b| a.0 == b.0) {
+                if let [(_, a), (_, b)] = *twins {
+                    links[a as usize / 4].across[a as usize % 4] = b;
+                    links[b as usize / 4].across[b as usize % 4] = a;
+                }
+            }
+        }
+        self.links = links;
+    }
+
+    /// Returns the edges that are still open, each with a name for where it lies.
+    fn link_within(&self, cluster: &Cluster, links: &mut [Link]) -> Vec<(u64, u32)> {
+        const SLOTS: usize = 1024;
+        let places: Vec<u64> = self.positions[cluster.vertices()].iter().map(|p| place(Vec3::from_slice(p))).collect();
+        let mut slots = [u16::MAX; SLOTS];
+        let mut waiting: Vec<(u64, u32)> = Vec::with_capacity(3 * links.len());
+        let first = cluster.first_triangle as usize;
+        for triangle in cluster.triangles() {
+            let [a, b, c, _] = self.triangles[triangle];
+            let corners = [a, b, c].map(|vertex| places[(vertex - cluster.first_vertex) as usize]);
+            if corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0] {
+                continue;
+            }
+            for edge in 0..3 {
+                let [from, to] = ends(&corners, edge);
+                let (name, here) = (from.wrapping_add(to), (4 * triangle + edge) as u32);
+                let mut slot = (name >> 20) as usize % SLOTS;
+                while waiting.get(usize::from(slots[slot])).is_some_and(|other| other.0 != name) {
+                    slot = (slot + 1) % SLOTS;
+                }
+                match waiting.get_mut(usize::from(slots[slot])) {
+                    Some((_, twin)) if *twin != OPEN => {
+                        links[triangle - first].across[edge] = *twin;
+                        links[*twin as usize / 4 - first].across[*twin as usize % 4] = here;
+                        *twin = OPEN;
+                    }
+                    _ => {
+                        slots[slot] = waiting.len() as u16;
+                        waiting.push((name, here));
+                    }
+                }
+            }
+        }
+        waiting.iter().copied().filter(|&(_, edge)| edge != OPEN).collect()
+    }
+
+    /// Marks the edges of a shape that bend by more than their part's angle, given by its cosine.
+    pub(crate) fn mark_creases(&mut self, shape: &Shape, cosines: &[f32]) {
+        let mut creases: Vec<u32> = Vec::new();
+        for (part, &cosine) in shape.parts.iter().zip(cosines) {
+            let triangles = part.triangles.start as usize..part.triangles.end as usize;
+            self.links[triangles.clone()].par_iter_mut().for_each(|link| link.creases = [0; 4]);
+            creases.par_extend(triangles.into_par_iter().flat_map_iter(|triangle| self.creases_of(triangle, cosine)));
+        }
+        let ends_of = |edge: u32| ends(&self.corners(edge as usize / 4), edge as usize % 4);
+        let mut chains = Groups::new(creases.len());
+        let mut first_at = HashMap::with_capacity(creases.len());
+        for (index, &edge) in creases.iter().enumerate() {
+            for end in ends_of(edge) {
+                chains.join(index as u32, *first_at.entry(place(end)).or_insert(index as u32));
+            }
+        }
+        let chains = chains.into_roots();
+        let mut boxes = vec![(Vec3::INFINITY, Vec3::NEG_INFINITY); creases.len()];
+        for (&edge, &chain) in creases.iter().zip(&chains) {
+            let ([from, to], (low, high)) = (ends_of(edge), boxes[chain as usize]);
+            boxes[chain as usize] = (low.min(from).min(to), high.max(from).max(to));
+        }
+        for (&edge, &chain) in creases.iter().zip(&chains) {
+            let (low, high) = boxes[chain as usize];
+            let code = (240.0 + 8.0 * libm::log2f(low.distance(high))).clamp(1.0, 255.0) as u8;
+            for side in [edge, self.links[edge as usize / 4].across[edge as usize % 4]] {
+                self.links[side as usize / 4].creases[side as usize % 4] = code;
+            }
+        }
+    }
+
+    /// The triangle's creases with later triangles. The angle comes from positions alone, whatever the winding.
+    fn creases_of(&self, triangle: usize, cosine: f32) -> impl Iterator<Item = u32> {
+        let corners = self.corners(triangle);
+        let creased = move |&edge: &usize| {
+            let across = self.links[triangle].across[edge];
+            if across == OPEN || (across as usize / 4) < triangle {
+                return false;
+            }
+            let [from, to] = ends(&corners, edge);
+            let beyond = self.positions[self.triangles[across as usize / 4][across as usize % 4] as usize];
+            let along = to - from;
+            let (near, far) = (along.cross(corners[edge] - from), (Vec3::from_slice(&beyond) - from).cross(along));
+            // A triangle as thin as the rounding of its corners has no direction to speak of.
+            let thinnest = 1e-6 * along.length();
+            let (near_length, far_length) = (near.length(), far.length());
+            near_length.min(far_length) > thinnest && near.dot(far) < cosine * near_length * far_length
+        };
+        (0..3).filter(creased).map(move |edge| (4 * triangle + edge) as u32)
+    }
+}

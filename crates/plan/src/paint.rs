@@ -1,0 +1,308 @@
+//! A material and its share of the look, resolved into numbers. Colours are linear light.
+
+use crate::{Map, Pattern};
+use glam::{Vec2, Vec3, Vec4};
+use std::sync::Arc;
+
+/// How one material is drawn.
+#[derive(Clone, Debug)]
+pub struct Paint {
+    /// The material's colour × the tint, with straight alpha.
+    pub color: Vec4,
+    /// Multiplies `color`.
+    pub color_map: Option<Map>,
+    /// Multiplies its alpha: read from the first channel, as data.
+    pub alpha_map: Option<Map>,
+    /// What alpha means.
+    pub cover: Cover,
+    /// Of the base colour; 1 leaves it.
+    pub saturation: f32,
+    /// How light is worked out.
+    pub lighting: Lighting,
+    /// Multiplies the light.
+    pub diffuse: f32,
+    /// Added to the light.
+    pub ambient: Vec3,
+    /// How several lamps are banded.
+    pub combine: Combine,
+    /// What turns x into D.
+    pub bands: Bands,
+    /// The colour of D = 0.
+    pub shadow: Vec3,
+    /// The highlight.
+    pub specular: Option<Specular>,
+    /// Light at the outline.
+    pub rim: Option<Rim>,
+    /// An image looked up by the normal.
+    pub matcap: Option<Matcap>,
+    /// Light of its own.
+    pub emission: Option<Tinted>,
+    /// Tangent-space normals as data, and what multiplies their x and y.
+    pub normal_map: Option<(Map, f32)>,
+    /// Screens print on `paper × mix(1, lit, paint)`.
+    pub paper: Vec3,
+    /// See `paper`.
+    pub paint: f32,
+    /// Printed in order.
+    pub screens: Vec<Screen>,
+    /// Its ink lines.
+    pub lines: Option<Lines>,
+    /// Whether it is drawn into shadow maps.
+    pub casts: bool,
+    /// Whether it looks them up.
+    pub receives: bool,
+}
+
+/// The alpha from which a blended surface is drawn as an opaque one.
+pub const SOLID: f32 = 0.998;
+/// The alpha under which a blended surface is not drawn.
+pub const CLEAR: f32 = 0.002;
+/// The alpha from which a blended surface casts a shadow.
+pub const CASTING: f32 = 0.5;
+/// The most blended surfaces that show through one another, from the front.
+pub const LAYERS: usize = 16;
+
+/// What alpha means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cover {
+    /// Nothing.
+    Opaque,
+    /// Samples whose alpha is under this are cut away.
+    Mask(f32),
+    /// Laid over what is behind; see [`SOLID`], [`CLEAR`] and [`CASTING`].
+    Blend,
+}
+
+/// How light is worked out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lighting {
+    /// At each pixel.
+    Pixel,
+    /// N·L and gloss at the vertices.
+    Vertex,
+    /// Not at all: the base colour shows as if in full light.
+    Unlit,
+    /// Only its shadow shows, in the paint's colour and alpha. Screens see this tone there. Lines take it for background.
+    Ground(f32),
+}
+
+/// How several lamps are banded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Combine {
+    /// Summed, then banded once.
+    Sum,
+    /// The one that gives most at each point is banded.
+    Brightest,
+    /// Each is banded, then they are summed.
+    Each,
+}
+
+/// What turns x into D.
+#[derive(Clone, Debug)]
+pub enum Bands {
+    /// D = x.
+    Smooth,
+    /// D = floor(x × count + offset) / count.
+    Even {
+        /// m.
+        count: f32,
+        /// 1 with the half step, else 0.5.
+        offset: f32,
+        /// The width of each edge, in x.
+        softness: f32,
+    },
+    /// In ascending order; the first also holds under its threshold.
+    Tones(Vec<Tone>),
+    /// The integral of a ramp's colour from 0 to x = i / [`RAMP_STEPS`], times `RAMP_STEPS`, for each i.
+    Ramp(Arc<[[f32; 4]]>),
+    /// MToon: from a shade colour to the base colour as the signed N·L crosses `threshold`.
+    Toon {
+        /// In N·L.
+        threshold: f32,
+        /// The width of the edge, in N·L.
+        softness: f32,
+        /// Takes the base colour's place in the shade.
+        shade: Tinted,
+    },
+}
+
+/// How many flat steps a ramp is resampled to.
+pub const RAMP_STEPS: usize = 256;
+
+/// One band.
+#[derive(Clone, Copy, Debug)]
+pub struct Tone {
+    /// The x at which it begins.
+    pub from: f32,
+    /// The width of that edge, in x.
+    pub softness: f32,
+    /// D within it.
+    pub color: Vec3,
+}
+
+/// A colour, times an optional texture.
+#[derive(Clone, Debug)]
+pub struct Tinted {
+    /// The colour.
+    pub color: Vec3,
+    /// The texture.
+    pub map: Option<Map>,
+}
+
+/// The highlight.
+#[derive(Clone, Copy, Debug)]
+pub struct Specular {
+    /// With its intensity.
+    pub color: Vec3,
+    /// Of N·H.
+    pub power: f32,
+    /// For a hard highlight: the gloss at its edge, and the edge's width in gloss.
+    pub edge: Option<(f32, f32)>,
+}
+
+/// Light at the outline.
+#[derive(Clone, Copy, Debug)]
+pub struct Rim {
+    /// With its intensity.
+    pub color: Vec3,
+    /// How it ends.
+    pub falloff: RimFalloff,
+    /// How far it is confined to the lit side, from 0 to 1.
+    pub lit_side: f32,
+}
+
+/// How a rim light ends.
+#[derive(Clone, Copy, Debug)]
+pub enum RimFalloff {
+    /// Lit where N·V < `width`.
+    Edge {
+        /// In N·V.
+        width: f32,
+        /// In N·V.
+        softness: f32,
+    },
+    /// MToon: clamp(1 − N·V + lift) ^ power.
+    Power {
+        /// The exponent.
+        power: f32,
+        /// Added first.
+        lift: f32,
+    },
+}
+
+/// An image looked up by the normal.
+#[derive(Clone, Debug)]
+pub struct Matcap {
+    /// The image.
+    pub map: Map,
+    /// How much of it is used, for each channel.
+    pub color: Vec3,
+    /// Whether it multiplies the lit colour; else it is added.
+    pub multiply: bool,
+}
+
+/// One halftone screen.
+#[derive(Clone, Debug)]
+pub struct Screen {
+    /// P.
+    pub pattern: Pattern,
+    /// What it is fixed to.
+    pub space: Space,
+    /// Cells for each unit of p.
+    pub tiling: f32,
+    /// cos θ and sin θ.
+    pub turn: Vec2,
+    /// ε.
+    pub softness: f32,
+    /// T = (tone − `dark`) × `gain`.
+    pub dark: f32,
+    /// See `dark`.
+    pub gain: f32,
+    /// What `dark` and `gain` are applied to.
+    pub tone: ToneSource,
+    /// What is printed.
+    pub ink: Ink,
+    /// Multiplies H.
+    pub opacity: f32,
+    /// Whether the ink multiplies what is under it; else it covers it.
+    pub multiply: bool,
+}
+
+/// What a screen is fixed to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Space {
+    /// The picture.
+    Screen,
+    /// The first texture coordinates.
+    Uv,
+    /// The mesh, in nested grids.
+    Surface,
+}
+
+/// What a screen takes its tone from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ToneSource {
+    /// N·L, as in the equation.
+    Light,
+    /// The luma of D.
+    Band,
+    /// The lit colour's lightness.
+    Color,
+    /// One minus the cyan (0), magenta (1) or yellow (2) of the lit colour.
+    Separation(usize),
+    /// One minus its black.
+    Black,
+}
+
+/// A colour to print in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ink {
+    /// The surface's luma, times this.
+    Grey(f32),
+    /// The surface's colour, times this.
+    Surface(f32),
+    /// This.
+    Fixed(Vec3),
+}
+
+/// The kinds of line, in the order of [`Lines::pens`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LineKind {
+    /// Against the background or another node.
+    Silhouette,
+    /// Where a node hides part of itself.
+    Contour,
+    /// A sharp bend.
+    Crease,
+    /// The edge of an open surface.
+    Border,
+    /// Between two materials.
+    Material,
+    /// Where surfaces pass through each other.
+    Intersection,
+}
+
+/// A material's ink lines.
+#[derive(Clone, Debug)]
+pub struct Lines {
+    /// For each [`LineKind`] that is drawn.
+    pub pens: [Option<Pen>; 6],
+    /// Width is multiplied by mix(1, min(focus / depth, [`MOST_TAPER`]), `taper`).
+    pub taper: f32,
+    /// Width is multiplied by up to 1 + `swell`, away from the first lamp.
+    pub swell: f32,
+    /// Chains of creases that span less than this share of the picture's height are left out.
+    pub detail: f32,
+}
+
+/// The most that nearness widens a tapered line.
+pub const MOST_TAPER: f32 = 1.5;
+
+/// How one kind of line is drawn.
+#[derive(Clone, Copy, Debug)]
+pub struct Pen {
+    /// As a share of the picture's height.
+    pub width: f32,
+    /// Its colour.
+    pub ink: Ink,
+}

@@ -1,0 +1,96 @@
+//! Places the camera, the ground and indoor lamps in eye space.
+
+use crate::camera::Shot;
+use crate::extent::{self, Cast};
+use crate::{Draw, Geometry, Lamp, LampShape, Optics, Projection, View};
+use glam::{DAffine3, DMat3, DVec3, Mat4, Vec3, Vec4};
+
+/// How the world, the turning model and the picture relate to eye space.
+#[derive(Clone, Copy)]
+pub(crate) struct Spaces {
+    pub camera: Projection,
+    pub optics: Optics,
+    pub world_to_eye: DAffine3,
+    pub model_to_eye: DAffine3,
+    pub eye: Vec3,
+    pub centre: Vec3,
+    /// Whether the eye is within the scene's bounds.
+    pub inside: bool,
+}
+
+impl Spaces {
+    pub(crate) fn new(shot: &Shot, view: &View, cast: &Cast) -> Self {
+        let (sin, cos) = libm::sincos(view.turn);
+        let spin = DMat3::from_cols(DVec3::new(cos, 0.0, -sin), DVec3::Y, DVec3::new(sin, 0.0, cos));
+        let turn = DAffine3::from_mat3_translation(spin, shot.pivot - spin * shot.pivot);
+        let to_camera = DAffine3::from_scale(DVec3::splat(1.0 / cast.radius)) * shot.pose.inverse();
+        let distance = -(to_camera * turn).transform_point3(cast.centre).z;
+        // Distance means nothing to a parallel view, and would only cost precision.
+        let advance = if shot.perspective { 0.0 } else { (distance - GROUND_REACH).max(0.0) };
+        let world_to_eye = DAffine3::from_translation(DVec3::Z * advance) * to_camera;
+        let model_to_eye = world_to_eye * turn;
+        let centre = model_to_eye.transform_point3(cast.centre).as_vec3();
+
+        let half_height = if shot.perspective { shot.half_height } else { shot.half_height / cast.radius };
+        let pixel = (2.0 * half_height / f64::from(view.size[1])) as f32;
+        let far = -centre.z + 2.0 * GROUND_REACH as f32;
+        let target = -world_to_eye.transform_point3(shot.pivot).z as f32;
+        // A target says where to look, not how far: the subject cannot lie outside the scene.
+        let focus = target.clamp(-centre.z - 1.0, -centre.z + 1.0).max(0.02);
+        let (z, w, nearest, viewer) = if shot.perspective {
+            (Vec4::W, Vec4::NEG_Z, 1.0 / (1e-3 * target.min(1.0)).max(1e-6), Vec4::W)
+        } else {
+            (Vec4::new(0.0, 0.0, 1.0, far), Vec4::W, far, Vec4::Z)
+        };
+        let eye = model_to_eye.inverse().translation;
+        Self {
+            camera: Projection {
+                clip: Mat4::from_cols(Vec4::X / pixel, Vec4::NEG_Y / pixel, z, w).transpose(),
+                nearest,
+                viewer,
+            },
+            optics: Optics { perspective: shot.perspective, pixel, far, focus },
+            world_to_eye,
+            model_to_eye,
+            eye: Vec3::Z * advance as f32,
+            centre,
+            inside: eye.cmpgt(cast.low).all() && eye.cmplt(cast.high).all(),
+        }
+    }
+}
+
+/// How far the ground can reach from the scene's centre, in radii.
+const GROUND_REACH: f64 = 6.0;
+
+/// Lays the ground's square under the scene, just large enough for the shadows of its bounding box.
+pub(crate) fn ground_place(cast: &Cast, lamps: &[Lamp], model_to_eye: &DAffine3) -> DAffine3 {
+    let (to_model, floor) = (model_to_eye.inverse(), cast.low.y - 1e-3 * cast.radius);
+    let (mut low, mut high) = (cast.low, cast.high);
+    for lamp in lamps.iter().filter(|lamp| lamp.shadow.is_some()) {
+        for (x, z) in [cast.low.x, cast.high.x].into_iter().flat_map(|x| [(x, cast.low.z), (x, cast.high.z)]) {
+            let corner = DVec3::new(x, cast.high.y, z);
+            let away = match lamp.shape {
+                LampShape::Distant(towards) => -to_model.transform_vector3(towards.as_dvec3()),
+                LampShape::Near { position, .. } => corner - to_model.transform_point3(position.as_dvec3()),
+            };
+            let away = away.normalize_or_zero();
+            let shadow = corner + away * (corner.y - floor) / (-away.y).max(1e-3);
+            (low, high) = (low.min(shadow), high.max(shadow));
+        }
+    }
+    let (reach, margin) = (GROUND_REACH * cast.radius * 0.7, 0.05 * cast.radius);
+    let (low, high) = ((low - margin).max(cast.centre - reach), (high + margin).min(cast.centre + reach));
+    let half = ((high - low) / 2.0).with_y(0.0).max_element();
+    DAffine3::from_mat3_translation(DMat3::IDENTITY * half, low.midpoint(high).with_y(floor))
+}
+
+/// Where a lamp hangs if the eye has a roof over it and walls on three sides: towards the light from a little
+/// way into the view, short of whatever is there.
+pub(crate) fn hang(geometry: &Geometry, draws: &[Draw], spaces: &Spaces, towards: Vec3) -> Option<Vec3> {
+    let cast = |from: Vec3, along: Vec3| extent::cast(geometry, draws, from, along);
+    let clearance = |along: DVec3| cast(Vec3::ZERO, spaces.model_to_eye.transform_vector3(along).normalize().as_vec3());
+    let roof = clearance(DVec3::Y)?;
+    let walls = [DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z].into_iter().filter_map(clearance).count();
+    let anchor = Vec3::NEG_Z * 0.4 * cast(Vec3::ZERO, Vec3::NEG_Z).unwrap_or(roof);
+    (walls >= 3).then(|| anchor + towards * 0.75 * cast(anchor, towards).unwrap_or(roof))
+}

@@ -1,0 +1,278 @@
+//! Resolves a material and a look's style into a [`Paint`].
+
+use crate::paint::*;
+use crate::texture::{Channels, decode_srgb};
+use crate::{Map, Pattern, PatternImage, Ranks, Spot, Texture};
+use glam::{Affine2, Vec2, Vec3, Vec4};
+use inkband_look::{self as look, Color, Style};
+use inkband_scene::{Alpha, Filter, Material, OutlineWidth, Pixels, TextureRef, Toon, Wrap};
+use rayon::prelude::*;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+fn linear(color: Color) -> Vec3 {
+    color.linear().into()
+}
+
+/// A scene's images as textures, each made when a look first needs it.
+#[derive(Debug, Default)]
+pub(crate) struct Textures {
+    /// `None` where the image is broken, or its alpha is 1 throughout.
+    made: HashMap<(usize, Channels), Option<Arc<Texture>>>,
+    pub warnings: BTreeSet<String>,
+}
+
+impl Textures {
+    /// Decodes, in parallel, the images that these pairs read.
+    pub(crate) fn make(&mut self, images: &[inkband_scene::Image], pairs: &[(&Material, &Style)]) {
+        let mut wanted: BTreeMap<usize, BTreeSet<Channels>> = BTreeMap::new();
+        for (texture, channels) in pairs.iter().flat_map(|(material, style)| reads(material, style)) {
+            if !self.made.contains_key(&(texture.image, channels)) {
+                wanted.entry(texture.image).or_default().insert(channels);
+            }
+        }
+        let make = |(&image, uses): (&usize, &BTreeSet<Channels>)| {
+            let pixels = (images[image].decode)();
+            let texture = |&channels: &Channels| {
+                let useful = |pixels: &&Pixels| {
+                    channels != Channels::Alpha || pixels.rgba.iter().skip(3).step_by(4).any(|&alpha| alpha < 255)
+                };
+                let pixels = pixels.as_ref().ok().filter(useful);
+                ((image, channels), pixels.map(|pixels| Arc::new(Texture::new(pixels, channels))))
+            };
+            let made: Vec<_> = uses.iter().map(texture).collect();
+            (made, pixels.err().map(|why| format!("the texture {:?} is left out: {why}", images[image].name)))
+        };
+        for (made, warning) in wanted.par_iter().map(make).collect::<Vec<_>>() {
+            self.made.extend(made);
+            self.warnings.extend(warning);
+        }
+    }
+
+    fn map(&self, texture: Option<TextureRef>, channels: Channels) -> Option<Map> {
+        let TextureRef { image, uv_set, transform, wrap, magnify } = texture?;
+        let texture = self.made.get(&(image, channels))?.clone()?;
+        Some(Map { texture, second_uvs: uv_set == 1, transform, wrap, magnify })
+    }
+}
+
+fn toon<'a>(material: &'a Material, style: &Style) -> Option<&'a Toon> {
+    material.toon.as_ref().filter(|_| style.model_toon)
+}
+
+fn reads(material: &Material, style: &Style) -> impl Iterator<Item = (TextureRef, Channels)> {
+    let toon = toon(material, style);
+    let glows = style.emission.is_some() && material.emission != Vec3::ZERO;
+    [
+        (material.color_texture, Channels::Color),
+        (material.color_texture.filter(|_| material.alpha != Alpha::Opaque), Channels::Alpha),
+        (material.emission_texture.filter(|_| glows), Channels::Color),
+        (material.normal_texture.filter(|_| style.normal_maps.is_some_and(|strength| strength != 0.0)), Channels::Data),
+        (toon.and_then(|toon| toon.shade_texture), Channels::Color),
+        (toon.and_then(|toon| toon.matcap), Channels::Color),
+    ]
+    .into_iter()
+    .filter_map(|(texture, channels)| Some((texture?, channels)))
+}
+
+/// The parts of a paint that are costly to make and the same for every material of a style.
+pub(crate) struct Shared {
+    bands: Bands,
+    matcap: Option<Matcap>,
+    screens: Vec<Screen>,
+}
+
+impl Shared {
+    pub(crate) fn new(style: &Style) -> Self {
+        let matcap = style.matcap.as_ref().map(|matcap| Matcap {
+            map: Map {
+                texture: Arc::new(Texture::new(&matcap.image, Channels::Color)),
+                second_uvs: false,
+                transform: Affine2::IDENTITY,
+                wrap: [Wrap::Clamp; 2],
+                magnify: Filter::Linear,
+            },
+            color: Vec3::splat(matcap.intensity),
+            multiply: matcap.blend == look::MatcapBlend::Multiply,
+        });
+        let bands = style.bands.as_ref().map_or(Bands::Smooth, bands);
+        Self { bands, matcap, screens: style.screens.iter().map(screen).collect() }
+    }
+}
+
+fn bands(bands: &look::Bands) -> Bands {
+    let softness = bands.softness;
+    match &bands.steps {
+        &look::Steps::Even { count, half_step } => {
+            Bands::Even { count, offset: if half_step { 1.0 } else { 0.5 }, softness }
+        }
+        look::Steps::Tones(tones) => {
+            let tone = |tone: &look::Tone| Tone {
+                from: tone.from,
+                softness: tone.softness.max(softness),
+                color: linear(tone.color),
+            };
+            Bands::Tones(tones.iter().map(tone).collect())
+        }
+        look::Steps::Ramp(image) => {
+            let width = image.width as usize;
+            let row = &image.rgba.as_chunks::<4>().0[image.height as usize / 2 * width..][..width];
+            let mut sums = vec![[0.0; 4]];
+            for step in 0..RAMP_STEPS {
+                let color = row[(2 * step + 1) * width / (2 * RAMP_STEPS)].map(decode_srgb);
+                sums.push((Vec4::from(sums[step]) + Vec4::from(color)).to_array());
+            }
+            Bands::Ramp(sums.into())
+        }
+    }
+}
+
+fn screen(screen: &look::Screen) -> Screen {
+    let (sin, cos) = libm::sincos(f64::from(screen.rotation).to_radians());
+    Screen {
+        pattern: match &screen.pattern {
+            look::Pattern::Dots => Pattern::Spot(Spot::Dot),
+            look::Pattern::Ellipses => Pattern::Spot(Spot::Ellipse),
+            look::Pattern::Squares => Pattern::Spot(Spot::Square),
+            look::Pattern::Diamonds => Pattern::Spot(Spot::Diamond),
+            look::Pattern::Lines => Pattern::Spot(Spot::Line),
+            look::Pattern::Waves => Pattern::Waves,
+            look::Pattern::Crosshatch => Pattern::Crosshatch,
+            look::Pattern::Bayer => Pattern::Grains(Ranks::bayer()),
+            look::Pattern::Noise => Pattern::Grains(Ranks::blue_noise()),
+            look::Pattern::Image(image) => Pattern::Image(Arc::new(PatternImage::new(image, screen.softness))),
+        },
+        space: match screen.space {
+            look::ScreenSpace::Screen => Space::Screen,
+            look::ScreenSpace::Uv => Space::Uv,
+            look::ScreenSpace::Surface => Space::Surface,
+        },
+        tiling: screen.tiling,
+        turn: Vec2::new(cos as f32, sin as f32),
+        softness: screen.softness,
+        dark: screen.range[0],
+        gain: 1.0 / (screen.range[1] - screen.range[0]),
+        tone: match screen.tone {
+            look::ScreenTone::Light => ToneSource::Light,
+            look::ScreenTone::Band => ToneSource::Band,
+            look::ScreenTone::Color => ToneSource::Color,
+            look::ScreenTone::Cyan => ToneSource::Separation(0),
+            look::ScreenTone::Magenta => ToneSource::Separation(1),
+            look::ScreenTone::Yellow => ToneSource::Separation(2),
+            look::ScreenTone::Black => ToneSource::Black,
+        },
+        ink: match screen.ink {
+            look::Ink::Grey => Ink::Grey(screen.shade),
+            look::Ink::Surface => Ink::Surface(screen.shade),
+            look::Ink::Color(color) => Ink::Fixed(linear(color)),
+        },
+        opacity: screen.opacity,
+        multiply: screen.blend == look::ScreenBlend::Multiply,
+    }
+}
+
+/// Widths in a look are pixels of a picture this high.
+const REFERENCE_HEIGHT: f32 = 1080.0;
+
+fn lines(lines: &look::Lines) -> Lines {
+    let pen = |line: Option<look::Line>| {
+        let line = line.filter(|line| line.width > 0.0)?;
+        let ink = match line.color {
+            look::LineColor::Surface => Ink::Surface(lines.shade),
+            look::LineColor::Color(color) => Ink::Fixed(linear(color)),
+        };
+        Some(Pen { width: line.width / REFERENCE_HEIGHT, ink })
+    };
+    let kinds = [lines.silhouettes, lines.contours, lines.creases, lines.borders, lines.materials, lines.intersections];
+    Lines { pens: kinds.map(pen), taper: lines.taper, swell: lines.swell, detail: lines.detail / REFERENCE_HEIGHT }
+}
+
+/// `height` is that of the model in its own units, which stands in for the picture's where an outline is given in them.
+pub(crate) fn paint(material: &Material, style: &Style, shared: &Shared, textures: &Textures, height: f32) -> Paint {
+    let shading = &style.shading;
+    let alpha_map = textures.map(material.color_texture.filter(|_| material.alpha != Alpha::Opaque), Channels::Alpha);
+    let normal_strength = style.normal_maps.filter(|&strength| strength != 0.0);
+    let mut paint = Paint {
+        color: material.color * linear(shading.tint).extend(1.0),
+        color_map: textures.map(material.color_texture, Channels::Color),
+        alpha_map,
+        cover: match material.alpha {
+            Alpha::Opaque => Cover::Opaque,
+            Alpha::Mask(cutoff) => Cover::Mask(cutoff),
+            Alpha::Blend => Cover::Blend,
+        },
+        saturation: shading.saturation,
+        lighting: match shading.mode {
+            _ if shading.unlit || material.unlit => Lighting::Unlit,
+            look::Mode::Pixel => Lighting::Pixel,
+            look::Mode::Vertex => Lighting::Vertex,
+        },
+        diffuse: shading.diffuse,
+        ambient: linear(shading.ambient),
+        combine: match shading.combine {
+            look::Combine::Sum => Combine::Sum,
+            look::Combine::Brightest => Combine::Brightest,
+            look::Combine::Each => Combine::Each,
+        },
+        bands: shared.bands.clone(),
+        shadow: style.bands.as_ref().map_or(Vec3::ZERO, |bands| linear(bands.shadow)),
+        specular: style.specular.map(|specular| Specular {
+            color: linear(specular.color) * specular.intensity,
+            power: specular.power,
+            edge: specular.threshold.map(|threshold| (threshold, specular.softness)),
+        }),
+        rim: style.rim.map(|rim| Rim {
+            color: linear(rim.color) * rim.intensity,
+            falloff: RimFalloff::Edge { width: rim.width, softness: rim.softness },
+            lit_side: rim.lit_side,
+        }),
+        matcap: shared.matcap.clone(),
+        emission: style.emission.filter(|_| material.emission != Vec3::ZERO).map(|intensity| Tinted {
+            color: material.emission * intensity,
+            map: textures.map(material.emission_texture, Channels::Color),
+        }),
+        normal_map: textures
+            .map(material.normal_texture, Channels::Data)
+            .zip(normal_strength.map(|strength| strength * material.normal_scale)),
+        paper: linear(shading.paper),
+        paint: shading.paint,
+        screens: shared.screens.clone(),
+        lines: style.lines.as_ref().map(lines),
+        casts: style.casts_shadows,
+        receives: style.receives_shadows,
+    };
+    if let Some(toon) = toon(material, style) {
+        apply_toon(&mut paint, toon, linear(shading.tint), textures, height);
+    }
+    paint
+}
+
+fn apply_toon(paint: &mut Paint, toon: &Toon, tint: Vec3, textures: &Textures, height: f32) {
+    let shade = Tinted { color: toon.shade_color * tint, map: textures.map(toon.shade_texture, Channels::Color) };
+    paint.bands = Bands::Toon { threshold: -toon.shift, softness: (2.0 - 2.0 * toon.toony).max(0.0), shade };
+    paint.specular = None;
+    let falloff = RimFalloff::Power { power: toon.rim_power.max(1e-3), lift: toon.rim_lift };
+    paint.rim = (toon.rim_color != Vec3::ZERO).then_some(Rim { color: toon.rim_color, falloff, lit_side: 0.0 });
+    let matcap = textures.map(toon.matcap, Channels::Color);
+    paint.matcap = matcap.map(|map| Matcap { map, color: toon.matcap_color, multiply: false });
+    if let (Some(lines), Some(outline)) = (&mut paint.lines, &toon.outline) {
+        let width = match outline.width {
+            OutlineWidth::World(width) => width / height,
+            OutlineWidth::Screen(width) => width,
+        };
+        let pen = Pen { width: width.clamp(0.0, 0.02), ink: Ink::Fixed(outline.color) };
+        lines.pens.iter_mut().take(2).flatten().for_each(|outer| *outer = pen);
+    }
+}
+
+/// The ground takes the look's screens and paper, and nothing else of it.
+pub(crate) fn ground(ground: &look::Ground, style: &Style, shared: &Shared) -> Paint {
+    Paint {
+        color: linear(ground.color).extend(ground.opacity),
+        lighting: Lighting::Ground(ground.tone),
+        lines: None,
+        casts: false,
+        receives: true,
+        ..paint(&Material::default(), style, shared, &Textures::default(), 1.0)
+    }
+}

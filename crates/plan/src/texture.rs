@@ -1,0 +1,125 @@
+//! Mipmapped textures, in a form that both back ends filter by the same formula.
+
+use glam::{Affine2, Vec3};
+use inkband_scene::{Filter, Pixels, Wrap};
+use rayon::prelude::*;
+use std::sync::Arc;
+
+/// Three channels of ten bits, the first lowest. Colour is stored as the square root of linear light, which
+/// keeps every sRGB value distinct and takes one multiplication to decode; data is stored as it is.
+#[derive(Debug)]
+pub struct Texture {
+    /// All levels, each top row first.
+    pub texels: Vec<u32>,
+    /// From full size down to one texel, each half the last, rounded down.
+    pub levels: Vec<Level>,
+    /// Whether a channel is squared when read.
+    pub color: bool,
+}
+
+/// One size of a texture.
+#[derive(Clone, Copy, Debug)]
+pub struct Level {
+    /// The index of its first texel.
+    pub start: u32,
+    /// In texels.
+    pub width: u32,
+    /// In texels.
+    pub height: u32,
+}
+
+impl Level {
+    pub(crate) fn chain(width: u32, height: u32) -> Vec<Self> {
+        let next = |level: &Self| {
+            let start = level.start + level.width * level.height;
+            (level.width * level.height > 1).then(|| Self {
+                start,
+                width: (level.width / 2).max(1),
+                height: (level.height / 2).max(1),
+            })
+        };
+        std::iter::successors(Some(Self { start: 0, width, height }), next).collect()
+    }
+
+    /// The four texels of this level, from its start, that make one of the next.
+    pub(crate) fn parents(&self, x: usize, y: usize, next: &Self) -> [usize; 4] {
+        let pair = |at: usize, from: u32, to: u32| {
+            let first =
+                if from == 2 * to { 2 * at } else { (2 * at * from as usize + to as usize) / (2 * to as usize) };
+            [first.min(from as usize - 1), (first + 1).min(from as usize - 1)]
+        };
+        let ([left, right], rows) = (pair(x, self.width, next.width), pair(y, self.height, next.height));
+        let [top, bottom] = rows.map(|row| row * self.width as usize);
+        [top + left, top + right, bottom + left, bottom + right]
+    }
+}
+
+/// A texture, and how it is laid on a surface.
+#[derive(Clone, Debug)]
+pub struct Map {
+    /// The texture.
+    pub texture: Arc<Texture>,
+    /// Whether it reads the second set of coordinates, where the mesh has one.
+    pub second_uvs: bool,
+    /// Applied to the coordinates.
+    pub transform: Affine2,
+    /// Along u and v.
+    pub wrap: [Wrap; 2],
+    /// For the first level, where its texels are larger than a pixel.
+    pub magnify: Filter,
+}
+
+/// What a texture is made from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Channels {
+    Color,
+    Data,
+    Alpha,
+}
+
+pub(crate) fn decode_srgb(value: u8) -> f32 {
+    let value = f32::from(value) / 255.0;
+    if value <= 0.04045 { value / 12.92 } else { libm::powf((value + 0.055) / 1.055, 2.4) }
+}
+
+impl Texture {
+    pub(crate) fn new(pixels: &Pixels, channels: Channels) -> Self {
+        let color = channels == Channels::Color;
+        let codes: [u32; 256] = std::array::from_fn(|value| {
+            let stored = if color { decode_srgb(value as u8).sqrt() } else { value as f32 / 255.0 };
+            (stored * 1023.0 + 0.5) as u32
+        });
+        let code = |value: u8| codes[usize::from(value)];
+        let pack = |&[r, g, b, a]: &[u8; 4]| match channels {
+            Channels::Alpha => code(a),
+            _ => code(r) | code(g) << 10 | code(b) << 20,
+        };
+        let levels = Level::chain(pixels.width, pixels.height);
+        let total = levels[levels.len() - 1].start as usize + 1;
+        let mut texels = Vec::with_capacity(total);
+        texels.par_extend(pixels.rgba.as_chunks().0.par_iter().with_min_len(1 << 14).map(pack));
+        texels.resize(total, 0);
+        for pair in levels.windows(2) {
+            let (from, to) = (pair[0], pair[1]);
+            let (source, rest) = texels[from.start as usize..].split_at_mut((to.start - from.start) as usize);
+            let rows = rest[..(to.width * to.height) as usize].par_chunks_mut(to.width as usize);
+            rows.enumerate().with_min_len(32).for_each(|(y, row)| {
+                for (x, texel) in row.iter_mut().enumerate() {
+                    *texel = mean(from.parents(x, y, &to).map(|parent| source[parent]), color);
+                }
+            });
+        }
+        Self { texels, levels, color }
+    }
+}
+
+fn mean(texels: [u32; 4], color: bool) -> u32 {
+    let values = texels.map(|texel| Vec3::from([0, 10, 20].map(|shift| (texel >> shift & 1023) as f32)));
+    let mean = if color {
+        (values.iter().map(|value| value * value).sum::<Vec3>() / 4.0).map(f32::sqrt)
+    } else {
+        values.iter().sum::<Vec3>() / 4.0
+    };
+    let code = (mean + 0.5).as_uvec3();
+    code.x | code.y << 10 | code.z << 20
+}
