@@ -26,6 +26,63 @@ pub struct Material {
     pub normal_texture: Option<TextureRef>,
     /// Multiplies the normal map's x and y.
     pub normal_scale: f32,
+    /// The cel shading that the model's author chose.
+    pub toon: Option<Toon>,
+}
+
+impl Material {
+    /// Every texture that it reads.
+    pub fn textures_mut(&mut self) -> impl Iterator<Item = &mut TextureRef> {
+        let toon = self.toon.iter_mut().flat_map(|toon| [&mut toon.shade_texture, &mut toon.matcap]);
+        [&mut self.color_texture, &mut self.emission_texture, &mut self.normal_texture]
+            .into_iter()
+            .chain(toon)
+            .flatten()
+    }
+}
+
+/// MToon, with the meanings of VRM 1.0: the surface goes from `shade_color` to the base colour as
+/// `linearstep(toony - 1, 1 - toony, N·L + shift)` goes from 0 to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Toon {
+    /// Stands in for the base colour in shade.
+    pub shade_color: Vec3,
+    /// Multiplies `shade_color`.
+    pub shade_texture: Option<TextureRef>,
+    /// Added to N·L.
+    pub shift: f32,
+    /// From 0 to 1, where the edge is a step.
+    pub toony: f32,
+    /// Added, times `saturate(1 - N·V + rim_lift) ^ rim_power`.
+    pub rim_color: Vec3,
+    /// See `rim_color`.
+    pub rim_power: f32,
+    /// See `rim_color`.
+    pub rim_lift: f32,
+    /// Added, and looked up by the normal as the camera sees it.
+    pub matcap: Option<TextureRef>,
+    /// Multiplies `matcap`.
+    pub matcap_color: Vec3,
+    /// The line round the surface.
+    pub outline: Option<Outline>,
+}
+
+/// The line round an MToon surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Outline {
+    /// How far it reaches beyond the surface.
+    pub width: OutlineWidth,
+    /// Linear.
+    pub color: Vec3,
+}
+
+/// How an outline is measured.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OutlineWidth {
+    /// In the world's units.
+    World(f32),
+    /// As a share of the picture's height.
+    Screen(f32),
 }
 
 impl Default for Material {
@@ -41,6 +98,7 @@ impl Default for Material {
             emission_texture: None,
             normal_texture: None,
             normal_scale: 1.0,
+            toon: None,
         }
     }
 }
@@ -69,6 +127,18 @@ pub struct TextureRef {
     pub wrap: [Wrap; 2],
     /// How texels larger than a pixel are drawn.
     pub magnify: Filter,
+}
+
+impl TextureRef {
+    /// The image repeated and smoothed over the first set of coordinates.
+    pub fn new(image: usize) -> Self {
+        Self { image, uv_set: 0, transform: Affine2::IDENTITY, wrap: [Wrap::Repeat; 2], magnify: Filter::Linear }
+    }
+}
+
+/// The linear light of an sRGB value from 0 to 1.
+pub fn linear(srgb: f32) -> f32 {
+    if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
 }
 
 /// What lies beyond an image's edge.

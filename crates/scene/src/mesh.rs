@@ -1,6 +1,8 @@
 //! Triangles and their vertices.
 
+use crate::Invalid;
 use glam::{Vec2, Vec3, Vec4};
+use std::collections::BTreeMap;
 
 /// Primitives that are placed together.
 #[derive(Clone, Debug, Default)]
@@ -9,6 +11,8 @@ pub struct Mesh {
     pub name: String,
     /// One for each material, as a rule.
     pub primitives: Vec<Primitive>,
+    /// The weight of each morph, where the node gives none.
+    pub morph_weights: Vec<f32>,
 }
 
 /// Triangles of one material. Each vertex array is as long as `positions`, or empty where it is optional.
@@ -26,6 +30,85 @@ pub struct Primitive {
     pub triangles: Vec<[u32; 3]>,
     /// An index into the scene's materials.
     pub material: usize,
+    /// The joints that move each vertex, four to a set. A vertex's weights sum to 1, or to 0 where it is unbound.
+    pub influences: Vec<Vec<Influence>>,
+    /// Shapes that can be blended in.
+    pub morphs: Vec<Morph>,
+}
+
+/// Four joints, and how much each moves a vertex.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Influence {
+    /// Indices into the skin's joints.
+    pub joints: [u16; 4],
+    /// Not negative.
+    pub weights: [f32; 4],
+}
+
+/// Optional offsets for each vertex.
+#[derive(Clone, Debug, Default)]
+pub struct Morph {
+    /// Added to the positions, times the weight.
+    pub positions: Vec<Vec3>,
+    /// Added to the normals, times the weight.
+    pub normals: Vec<Vec3>,
+}
+
+impl Primitive {
+    /// A primitive without triangles whose vertex `i` is this one's `sources[i]`.
+    pub(crate) fn gather(&self, sources: &[u32]) -> Self {
+        fn pick<T: Copy>(values: &[T], sources: &[u32]) -> Vec<T> {
+            if values.is_empty() { Vec::new() } else { sources.iter().map(|&i| values[i as usize]).collect() }
+        }
+        let morph = |morph: &Morph| Morph {
+            positions: pick(&morph.positions, sources),
+            normals: pick(&morph.normals, sources),
+        };
+        Self {
+            positions: pick(&self.positions, sources),
+            normals: pick(&self.normals, sources),
+            uvs: self.uvs.each_ref().map(|set| pick(set, sources)),
+            colors: pick(&self.colors, sources),
+            triangles: Vec::new(),
+            material: self.material,
+            influences: self.influences.iter().map(|set| pick(set, sources)).collect(),
+            morphs: self.morphs.iter().map(morph).collect(),
+        }
+    }
+
+    /// These triangles, with only the vertices that they use. `renumbered` is all `u32::MAX`, before and after.
+    pub(crate) fn subset(&self, mut triangles: Vec<[u32; 3]>, renumbered: &mut [u32]) -> Self {
+        let mut sources = Vec::new();
+        for corner in triangles.as_flattened_mut() {
+            let number = &mut renumbered[*corner as usize];
+            if *number == u32::MAX {
+                *number = sources.len() as u32;
+                sources.push(*corner);
+            }
+            *corner = *number;
+        }
+        sources.iter().for_each(|&source| renumbered[source as usize] = u32::MAX);
+        Self { triangles, ..self.gather(&sources) }
+    }
+
+    /// One primitive for each material, given the material of each triangle.
+    ///
+    /// Normals are made first, so that a change of material leaves no crease.
+    pub fn split(mut self, materials: &[u32]) -> Result<Vec<Self>, Invalid> {
+        if materials.windows(2).all(|pair| pair[0] == pair[1]) {
+            self.material = materials.first().map_or(self.material, |&material| material as usize);
+            return Ok(vec![self]);
+        }
+        self.validate()?;
+        let mut groups = BTreeMap::<u32, Vec<[u32; 3]>>::new();
+        for (&material, &triangle) in materials.iter().zip(&self.triangles) {
+            groups.entry(material).or_default().push(triangle);
+        }
+        let mut renumbered = vec![u32::MAX; self.positions.len()];
+        let part =
+            |(material, triangles)| Self { material: material as usize, ..self.subset(triangles, &mut renumbered) };
+        Ok(groups.into_iter().map(part).collect())
+    }
 }
 
 /// The vertices of a primitive after its morphs and skin.

@@ -1,7 +1,8 @@
 //! The node tree, and where it puts things.
 
-use crate::{Image, Material, Mesh, Posed};
-use glam::{DAffine3, Vec3};
+use crate::{Image, Material, Mesh, Skin};
+use glam::{DAffine3, DVec3, Vec3};
+use rayon::prelude::*;
 
 /// Everything in a model.
 #[derive(Clone, Debug, Default)]
@@ -14,6 +15,70 @@ pub struct Scene {
     pub materials: Vec<Material>,
     /// Shared between materials.
     pub images: Vec<Image>,
+    /// Shared between nodes.
+    pub skins: Vec<Skin>,
+    /// The views that the model brings.
+    pub cameras: Vec<Camera>,
+    /// The animations that the model brings.
+    pub clips: Vec<Clip>,
+    /// The names of its material variants.
+    pub variants: Vec<String>,
+    /// Applied above the root nodes, to stand the model upright.
+    pub transform: DAffine3,
+}
+
+/// Which way is up in a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Up {
+    /// +Y, with the front towards +Z.
+    Y,
+    /// +Z, with the front towards -Y.
+    Z,
+}
+
+impl Up {
+    /// The rotation from a file's axes to the scene's.
+    pub fn transform(self) -> DAffine3 {
+        match self {
+            Self::Y => DAffine3::IDENTITY,
+            Self::Z => DAffine3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y, DVec3::ZERO),
+        }
+    }
+}
+
+/// A view along a node's -Z, with its +Y up.
+#[derive(Clone, Debug)]
+pub struct Camera {
+    /// The camera's name, or else its node's; may be empty.
+    pub name: String,
+    /// An index into the scene's nodes.
+    pub node: usize,
+    /// Its lens.
+    pub projection: Projection,
+}
+
+/// A camera's lens.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Projection {
+    /// Rays from a point.
+    Perspective {
+        /// Vertical, in radians, between 0 and π.
+        fov: f64,
+    },
+    /// Parallel rays.
+    Orthographic {
+        /// Of the view, in the model's units; above 0.
+        height: f64,
+    },
+}
+
+/// An animation.
+#[derive(Clone, Debug)]
+pub struct Clip {
+    /// May be empty.
+    pub name: String,
+    /// In seconds.
+    pub duration: f64,
 }
 
 /// A place in the tree.
@@ -29,6 +94,10 @@ pub struct Node {
     pub mesh: Option<usize>,
     /// Shines along the node's -Z.
     pub light: Option<Light>,
+    /// An index into the scene's skins. Its joints then place the mesh, and the node's own transform does not.
+    pub skin: Option<usize>,
+    /// Replaces the mesh's, unless empty.
+    pub morph_weights: Vec<f32>,
 }
 
 /// A light that a model brings.
@@ -76,19 +145,46 @@ impl Scene {
     pub fn world_transforms(&self) -> Vec<DAffine3> {
         let mut world: Vec<DAffine3> = Vec::with_capacity(self.nodes.len());
         for node in &self.nodes {
-            world.push(node.parent.map_or(node.transform, |parent| world[parent] * node.transform));
+            world.push(node.parent.map_or(self.transform, |parent| world[parent]) * node.transform);
         }
         world
     }
 
     /// Every appearance of a mesh, in the order of the nodes.
     pub fn placements(&self) -> Vec<Placement> {
-        let placed = self.nodes.iter().zip(self.world_transforms()).enumerate();
-        placed.filter_map(|(node, (held, transform))| Some(Placement { node, mesh: held.mesh?, transform })).collect()
+        let world = self.world_transforms();
+        let place = |(node, held): (usize, &Node)| {
+            let transform = held.skin.map_or(world[node], |skin| self.skins[skin].anchor(&world));
+            Some(Placement { node, mesh: held.mesh?, transform })
+        };
+        self.nodes.iter().enumerate().filter_map(place).collect()
     }
 
-    /// Each primitive of a node's mesh in its default pose; `None` where nothing deforms it.
-    pub fn posed(&self, _node: usize, _world: &[DAffine3]) -> Option<Vec<Posed>> {
-        None
+    /// The triangles of every appearance of every mesh, degenerate ones included.
+    pub fn triangle_count(&self) -> u64 {
+        let count = |mesh: &Mesh| mesh.primitives.iter().map(|part| part.triangles.len() as u64).sum();
+        let counts: Vec<u64> = self.meshes.iter().map(count).collect();
+        self.nodes.iter().filter_map(|node| counts.get(node.mesh?)).sum()
+    }
+
+    /// The least and greatest corners of the box round every vertex in its default pose; `None` without any.
+    pub fn bounds(&self) -> Option<[DVec3; 2]> {
+        let world = self.world_transforms();
+        let join = |a: [DVec3; 2], b: [DVec3; 2]| [a[0].min(b[0]), a[1].max(b[1])];
+        let of_placement = |placement: &Placement| {
+            let posed = self.posed(placement.node, &world);
+            let primitives = self.meshes[placement.mesh].primitives.iter().enumerate();
+            primitives
+                .flat_map(|(i, primitive)| posed.as_ref().map_or(&primitive.positions, |posed| &posed[i].positions))
+                .map(|position| [placement.transform.transform_point3(position.as_dvec3()); 2])
+                .reduce(join)
+        };
+        self.placements().par_iter().filter_map(of_placement).reduce_with(join)
+    }
+
+    /// A validated scene of one mesh, whose primitives index `materials`.
+    pub fn from_mesh(mesh: Mesh, materials: Vec<Material>) -> Result<Self, crate::Invalid> {
+        let node = Node { name: mesh.name.clone(), mesh: Some(0), ..Node::default() };
+        Self { nodes: vec![node], meshes: vec![mesh], materials, ..Self::default() }.validate()
     }
 }

@@ -1,0 +1,107 @@
+//! MToon, the cel shading of VRM avatars. Version 0.x is converted to the meanings of 1.0.
+
+use super::Reader;
+use super::material::rgb;
+use super::schema::{Int, Lenient};
+use crate::error::Fault;
+use glam::{Affine2, Vec2, Vec3};
+use inkband_scene::{Alpha, Material, Outline, OutlineWidth, TextureRef, Toon, linear};
+use serde_json::Value;
+
+impl Reader<'_, '_> {
+    pub(super) fn mtoon(&mut self, json: &Value, Int(index): Int, material: &mut Material) -> Result<(), Fault> {
+        let current = &json["extensions"]["VRMC_materials_mtoon"];
+        let old = &self.document.extensions["VRM"]["materialProperties"][index];
+        if current.is_object() {
+            material.toon = Some(self.toon(current)?);
+        } else if old["shader"] == "VRM/MToon" {
+            self.old_toon(old, material)?;
+        } else if let Some(kind) = old["shader"].text().strip_prefix("VRM/Unlit") {
+            material.unlit = true;
+            material.alpha = match kind {
+                "Cutout" => Alpha::Mask(old["floatProperties"]["_Cutoff"].number().unwrap_or(0.5)),
+                "Transparent" | "TransparentZWrite" => Alpha::Blend,
+                _ => Alpha::Opaque,
+            };
+        }
+        // Exporters mark MToon as unlit for the viewers that lack it.
+        material.unlit &= material.toon.is_none();
+        Ok(())
+    }
+
+    fn toon(&mut self, json: &Value) -> Result<Toon, Fault> {
+        let number = |key: &str, default| json[key].number().unwrap_or(default);
+        let width = match (json["outlineWidthMode"].text(), number("outlineWidthFactor", 0.0)) {
+            ("worldCoordinates", width) if width > 0.0 => Some(OutlineWidth::World(width)),
+            ("screenCoordinates", width) if width > 0.0 => Some(OutlineWidth::Screen(width)),
+            _ => None,
+        };
+        Ok(Toon {
+            shade_color: rgb(&json["shadeColorFactor"], Vec3::ZERO),
+            shade_texture: self.texture(&json["shadeMultiplyTexture"])?,
+            shift: number("shadingShiftFactor", 0.0),
+            toony: number("shadingToonyFactor", 0.9),
+            rim_color: rgb(&json["parametricRimColorFactor"], Vec3::ZERO),
+            rim_power: number("parametricRimFresnelPowerFactor", 5.0),
+            rim_lift: number("parametricRimLiftFactor", 0.0),
+            matcap: self.texture(&json["matcapTexture"])?,
+            matcap_color: rgb(&json["matcapFactor"], Vec3::ONE),
+            outline: width.map(|width| Outline { width, color: rgb(&json["outlineColorFactor"], Vec3::ZERO) }),
+        })
+    }
+
+    /// Version 0.x keeps Unity's shader properties, with sRGB colours; they outrank the glTF material beside them.
+    fn old_toon(&mut self, json: &Value, material: &mut Material) -> Result<(), Fault> {
+        let (vectors, textures) = (&json["vectorProperties"], &json["textureProperties"]);
+        let number = |key: &str| json["floatProperties"][key].number();
+        let color = |key: &str| vectors[key].numbers().map(|srgb| Vec3::from_array(srgb.map(linear)));
+        // Unity's v points up.
+        let transform = vectors["_MainTex"].numbers().map_or(Affine2::IDENTITY, |[x, y, width, height]| {
+            Affine2::from_scale_angle_translation(Vec2::new(width, height), 0.0, Vec2::new(x, 1.0 - y - height))
+        });
+        let mut texture = |key: &str| -> Result<_, Fault> {
+            Ok(self.plain_texture(&textures[key])?.map(|texture| TextureRef { transform, ..texture }))
+        };
+
+        if let Some(lit) = color("_Color") {
+            material.color = lit.extend(vectors["_Color"][3].number().unwrap_or(1.0));
+        }
+        material.color_texture = texture("_MainTex")?.or(material.color_texture);
+        material.normal_texture = texture("_BumpMap")?.or(material.normal_texture);
+        material.normal_scale = number("_BumpScale").unwrap_or(material.normal_scale);
+        // Emission alone is stored as linear light.
+        material.emission = rgb(&vectors["_EmissionColor"], material.emission);
+        material.emission_texture = texture("_EmissionMap")?.or(material.emission_texture);
+        material.double_sided = number("_CullMode").map_or(material.double_sided, |mode| mode == 0.0);
+        material.alpha = match number("_BlendMode") {
+            None => material.alpha,
+            Some(0.0) => Alpha::Opaque,
+            Some(1.0) => Alpha::Mask(number("_Cutoff").unwrap_or(0.5)),
+            Some(_) => Alpha::Blend,
+        };
+
+        // 0.x gives the N·L at which shade ends, and how far back from 1 full light begins.
+        let dark = number("_ShadeShift").unwrap_or(0.0);
+        let bright = 1.0 + (dark - 1.0) * number("_ShadeToony").unwrap_or(0.9);
+        // Widths are in centimetres, or in hundredths of half the picture.
+        let width = match (number("_OutlineWidthMode"), number("_OutlineWidth").filter(|&width| width > 0.0)) {
+            (Some(1.0), Some(width)) => Some(OutlineWidth::World(width / 100.0)),
+            (Some(2.0), Some(width)) => Some(OutlineWidth::Screen(width / 200.0)),
+            _ => None,
+        };
+        material.toon = Some(Toon {
+            shade_color: color("_ShadeColor").unwrap_or(Vec3::new(0.97, 0.81, 0.86).map(linear)),
+            // Many avatars name no shade texture, and their authors' lighting never showed that it was missing.
+            shade_texture: texture("_ShadeTexture")?.or(material.color_texture),
+            shift: (-(dark + bright) / 2.0).clamp(-1.0, 1.0),
+            toony: 1.0 - (bright - dark) / 2.0,
+            rim_color: color("_RimColor").unwrap_or(Vec3::ZERO),
+            rim_power: number("_RimFresnelPower").unwrap_or(1.0),
+            rim_lift: number("_RimLift").unwrap_or(0.0),
+            matcap: self.plain_texture(&textures["_SphereAdd"])?,
+            matcap_color: Vec3::ONE,
+            outline: width.map(|width| Outline { width, color: color("_OutlineColor").unwrap_or(Vec3::ZERO) }),
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,119 @@
+//! A model's textures. Only their headers are read on import; the pixels wait until a look needs them.
+
+use crate::error::{Fault, damaged, within_limit};
+use crate::import::Bytes;
+use crate::options::Limits;
+use basisu::{DecodeFlags, TargetFormat, Transcoder};
+use image::{ImageFormat, ImageReader};
+use inkband_scene::{Image, Pixels};
+use std::collections::HashMap;
+use std::io::Cursor;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+const KTX2: &[u8] = b"\xabKTX 20\xbb\r\n\x1a\n";
+
+/// The images found so far. An index from here is one into the scene's images.
+#[derive(Default)]
+pub(crate) struct Images {
+    list: Vec<(Image, [u32; 2])>,
+    by_path: HashMap<PathBuf, usize>,
+    pixels: u64,
+}
+
+impl Images {
+    pub fn add(&mut self, name: &str, bytes: Bytes, limits: &Limits) -> Result<usize, Fault> {
+        let size = size(&bytes).map_err(|why| damaged(format!("the texture \"{name}\" cannot be read: {why}")))?;
+        self.push(Image { name: name.into(), decode: Arc::new(move || decode(&bytes, size)) }, size, limits)
+    }
+
+    pub fn add_file(&mut self, path: PathBuf, name: &str, bytes: Bytes, limits: &Limits) -> Result<usize, Fault> {
+        if let Some(&known) = self.by_path.get(&path) {
+            return Ok(known);
+        }
+        let image = self.add(name, bytes, limits)?;
+        self.by_path.insert(path, image);
+        Ok(image)
+    }
+
+    /// An image made texel by texel from `base`, which is white where absent, and `other`.
+    pub fn combine(
+        &mut self,
+        base: Option<usize>,
+        other: usize,
+        limits: &Limits,
+        mix: impl Fn([u8; 4], [u8; 4]) -> [u8; 4] + Send + Sync + 'static,
+    ) -> Result<usize, Fault> {
+        let (other, other_size) = self.list[other].clone();
+        let (base, base_size) = base.map(|base| self.list[base].clone()).unzip();
+        let [width, height] = [0, 1].map(|axis| other_size[axis].max(base_size.map_or(1, |size| size[axis])));
+        let name = base.as_ref().map_or(other.name.clone(), |base| format!("{} with {}", base.name, other.name));
+        let decode = move || {
+            let white = || Ok(Pixels { width: 1, height: 1, rgba: vec![255; 4] });
+            let (base, other) = (base.as_ref().map_or_else(white, |base| (base.decode)())?, (other.decode)()?);
+            let texel = |image: &Pixels, x: u32, y: u32| {
+                let x = u64::from(x) * u64::from(image.width) / u64::from(width);
+                let y = u64::from(y) * u64::from(image.height) / u64::from(height);
+                image.rgba.as_chunks::<4>().0[(y * u64::from(image.width) + x) as usize]
+            };
+            let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+            let rgba = places.flat_map(|(x, y)| mix(texel(&base, x, y), texel(&other, x, y))).collect();
+            Ok(Pixels { width, height, rgba })
+        };
+        self.push(Image { name, decode: Arc::new(decode) }, [width, height], limits)
+    }
+
+    fn push(&mut self, image: Image, [width, height]: [u32; 2], limits: &Limits) -> Result<usize, Fault> {
+        within_limit("pixels along a texture's side", width.max(height).into(), limits.texture_side)?;
+        self.pixels = self.pixels.saturating_add(u64::from(width) * u64::from(height));
+        within_limit("pixels of textures", self.pixels, limits.texture_pixels)?;
+        self.list.push((image, [width, height]));
+        Ok(self.list.len() - 1)
+    }
+
+    pub fn into_list(self) -> Vec<Image> {
+        self.list.into_iter().map(|(image, _)| image).collect()
+    }
+}
+
+/// Goes by content, since names often lie. TGA alone has no signature.
+fn reader(bytes: &[u8]) -> ImageReader<Cursor<&[u8]>> {
+    ImageReader::with_format(Cursor::new(bytes), image::guess_format(bytes).unwrap_or(ImageFormat::Tga))
+}
+
+fn size(bytes: &[u8]) -> Result<[u32; 2], String> {
+    let (width, height) = if bytes.starts_with(KTX2) {
+        Transcoder::new(bytes).map_err(ktx2_fault)?.base_dimensions()
+    } else if bytes.starts_with(crate::format::LFS_POINTER) {
+        return Err("it is a Git LFS pointer; run `git lfs pull`".into());
+    } else {
+        let reader = reader(bytes);
+        match reader.format() {
+            Some(ImageFormat::Tga) => {
+                reader.into_dimensions().map_err(|_| "it is no PNG, JPEG, WebP, KTX2, BMP or TGA")?
+            }
+            _ => reader.into_dimensions().map_err(|error| error.to_string())?,
+        }
+    };
+    if width == 0 || height == 0 { Err("it has no pixels".into()) } else { Ok([width, height]) }
+}
+
+fn decode(bytes: &[u8], [width, height]: [u32; 2]) -> Result<Pixels, String> {
+    let pixels = u64::from(width) * u64::from(height);
+    let rgba = if bytes.starts_with(KTX2) {
+        let texture = Transcoder::new(bytes).map_err(ktx2_fault)?;
+        texture.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE).map_err(ktx2_fault)?
+    } else {
+        let mut limits = image::Limits::no_limits();
+        // Room for four channels of 16 bits, twice over, and for the decoder's tables.
+        limits.max_alloc = Some(pixels.saturating_mul(16).saturating_add(64 << 20));
+        let mut reader = reader(bytes);
+        reader.limits(limits);
+        reader.decode().map_err(|error| error.to_string())?.into_rgba8().into_raw()
+    };
+    if rgba.len() as u64 / 4 == pixels { Ok(Pixels { width, height, rgba }) } else { Err("its size is wrong".into()) }
+}
+
+fn ktx2_fault(error: basisu::Error) -> String {
+    format!("it is damaged, or KTX2 other than Basis Universal ({error:?})")
+}

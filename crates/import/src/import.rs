@@ -1,0 +1,167 @@
+//! One model's import: its warnings, the files that it reaches, and its standing against the limits.
+
+use crate::error::{Fault, damaged, printable, within_limit};
+use crate::files::{self, Finder};
+use crate::images::Images;
+use crate::{Loaded, Options};
+use inkband_scene::{Scene, Up};
+use std::collections::HashMap;
+use std::ops::{Deref, Range};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// Bytes that any file may unpack to, however small it is.
+const ALLOWANCE: u64 = 64 << 20;
+/// Past this many warnings, the rest are only counted.
+const MOST_WARNINGS: usize = 100;
+
+/// A part of a file, shared without copying.
+#[derive(Clone)]
+pub(crate) struct Bytes(Arc<Vec<u8>>, Range<usize>);
+
+impl Bytes {
+    pub fn slice(&self, offset: usize, length: usize) -> Option<Self> {
+        let end = offset.checked_add(length).filter(|&end| end <= self.len())?;
+        Some(Self(self.0.clone(), self.1.start + offset..self.1.start + end))
+    }
+}
+
+impl From<Vec<u8>> for Bytes {
+    fn from(bytes: Vec<u8>) -> Self {
+        let all = 0..bytes.len();
+        Self(Arc::new(bytes), all)
+    }
+}
+
+impl Deref for Bytes {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0[self.1.clone()]
+    }
+}
+
+/// What every format's reader works through.
+pub(crate) struct Import<'a> {
+    pub options: &'a Options,
+    pub path: &'a Path,
+    pub images: Images,
+    finder: Finder<'a>,
+    files: HashMap<PathBuf, Bytes>,
+    warnings: Vec<String>,
+    unshown_warnings: usize,
+    bytes_read: u64,
+    bytes_unpacked: u64,
+}
+
+impl<'a> Import<'a> {
+    pub fn new(path: &'a Path, length: usize, options: &'a Options) -> Self {
+        Self {
+            options,
+            path,
+            images: Images::default(),
+            finder: Finder::new(options.root.as_deref()),
+            files: HashMap::new(),
+            warnings: Vec::new(),
+            unshown_warnings: 0,
+            bytes_read: length as u64,
+            bytes_unpacked: 0,
+        }
+    }
+
+    /// The model's folder.
+    pub fn folder(&self) -> &'a Path {
+        self.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    }
+
+    /// Notes something that is left out of the picture.
+    pub fn warn(&mut self, warning: impl AsRef<str>) {
+        if self.warnings.len() == MOST_WARNINGS {
+            self.unshown_warnings += 1;
+            return;
+        }
+        let warning = printable(warning.as_ref());
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// Accounts for memory that is about to be taken on the file's word alone.
+    pub fn unpack(&mut self, count: usize, bytes_each: usize) -> Result<(), Fault> {
+        self.bytes_unpacked = self.bytes_unpacked.saturating_add((count as u64).saturating_mul(bytes_each as u64));
+        within_limit("unpacked bytes", self.bytes_unpacked, self.unpack_limit())
+    }
+
+    /// The most that the files read so far may unpack to.
+    pub fn unpack_limit(&self) -> u64 {
+        self.bytes_read.saturating_mul(self.options.limits.expansion).saturating_add(ALLOWANCE)
+    }
+
+    /// Holds a scene's size, with each instance counted, against the limits.
+    pub fn admit(&self, triangles: u64, nodes: u64) -> Result<(), Fault> {
+        within_limit("triangles", triangles, self.options.limits.triangles)?;
+        within_limit("nodes", nodes, self.options.limits.nodes)
+    }
+
+    /// Reads the file that `reference` means from `folder`, once however often it is named.
+    pub fn file(&mut self, kind: &str, folder: &Path, reference: &str) -> Result<(PathBuf, Bytes), Fault> {
+        let unreadable = |why: String| Fault::Unreadable(format!("the {kind} \"{reference}\" {why}"));
+        let path = self.finder.find(folder, reference).map_err(unreadable)?;
+        if let Some(bytes) = self.files.get(&path) {
+            return Ok((path, bytes.clone()));
+        }
+        let bytes = Bytes::from(files::read_model(&path, &self.options.limits).map_err(|fault| match fault {
+            Fault::Unreadable(why) => unreadable(why),
+            other => other,
+        })?);
+        self.bytes_read += bytes.len() as u64;
+        self.files.insert(path.clone(), bytes.clone());
+        Ok((path, bytes))
+    }
+
+    /// Turns the failure of something that the picture can do without into a warning. A limit stays an error.
+    pub fn optional<T>(&mut self, result: Result<T, Fault>) -> Result<Option<T>, Fault> {
+        match result {
+            Ok(value) => return Ok(Some(value)),
+            Err(fault @ Fault::OverLimit { .. }) => return Err(fault),
+            Err(Fault::Damaged(damage)) => self.warn(damage),
+            Err(fault) => self.warn(fault.to_string()),
+        }
+        Ok(None)
+    }
+
+    /// Adds the image file that `reference` means from `folder`.
+    pub fn image_file(&mut self, folder: &Path, reference: &str) -> Result<usize, Fault> {
+        let (path, bytes) = self.file("texture", folder, reference)?;
+        self.images.add_file(path, reference, bytes, &self.options.limits)
+    }
+
+    /// Stands the scene upright and validates it.
+    pub fn finish(mut self, mut scene: Scene, up: Up) -> Result<Loaded, Fault> {
+        self.files.clear();
+        if self.unshown_warnings > 0 {
+            self.warnings.push(format!("and {} more warnings", self.unshown_warnings));
+        }
+        match scene.triangle_count() {
+            0 if self.warnings.is_empty() => return Err(Fault::Empty("it has no triangles".into())),
+            0 => return Err(Fault::Empty(self.warnings.join("; "))),
+            triangles => self.admit(triangles, scene.nodes.len() as u64)?,
+        }
+        if self.options.strict && !self.warnings.is_empty() {
+            return Err(Fault::Strict(self.warnings));
+        }
+        scene.images = self.images.into_list();
+        scene.transform = self.options.up.unwrap_or(up).transform() * scene.transform;
+        Ok(Loaded { scene: scene.validate().map_err(damaged)?, warnings: self.warnings })
+    }
+}
+
+/// The place in `names` of `wanted`, which is a name or else a number from 0.
+pub(crate) fn choose(kind: &str, wanted: &str, names: &[String]) -> Result<usize, Fault> {
+    let by_number = || wanted.parse().ok().filter(|&number| number < names.len());
+    names.iter().position(|name| name == wanted).or_else(by_number).ok_or_else(|| {
+        let listed: Vec<String> = names.iter().enumerate().map(|(i, name)| format!("{i} {name:?}")).collect();
+        let listed = if listed.is_empty() { "none".into() } else { listed.join(", ") };
+        Fault::NoSuchName(format!("there is no {kind} {wanted:?}; the model has {listed}"))
+    })
+}

@@ -1,0 +1,56 @@
+//! Reads model files into a validated [`Scene`]. Internal to inkband: use the `inkband` crate.
+//!
+//! There is one module a format. Each takes the file's bytes and an `Import`, through which it reaches other files,
+//! gives warnings and is held to the [`Limits`].
+
+mod builtin;
+mod error;
+mod files;
+mod format;
+mod gltf;
+mod images;
+mod import;
+mod options;
+mod polygon;
+
+pub use builtin::BUILTINS;
+pub use error::{Error, Fault};
+pub use files::read_file;
+pub use inkband_scene::Up;
+pub use options::{Limits, Options};
+
+use format::Format;
+use import::Import;
+use inkband_scene::Scene;
+use std::path::Path;
+
+/// A model, and what was left out of it.
+#[derive(Clone, Debug)]
+pub struct Loaded {
+    /// Valid, with at least one triangle.
+    pub scene: Scene,
+    /// One line each, free of control characters.
+    pub warnings: Vec<String>,
+}
+
+/// Reads a model file, or makes `builtin:NAME`.
+pub fn load(path: &Path, options: &Options) -> Result<Loaded, Error> {
+    let load = || match path.to_str().and_then(|path| path.strip_prefix("builtin:")) {
+        Some(name) => Import::new(path, 0, options).finish(builtin::make(name)?, Up::Y),
+        None => read(files::read_model(path, &options.limits)?, path, options),
+    };
+    load().map_err(|fault| Error { path: path.into(), fault })
+}
+
+/// Reads a model that is already in memory. `path` names it, and its references are looked for beside that.
+pub fn load_bytes(bytes: Vec<u8>, path: &Path, options: &Options) -> Result<Loaded, Error> {
+    read(bytes, path, options).map_err(|fault| Error { path: path.into(), fault })
+}
+
+fn read(bytes: Vec<u8>, path: &Path, options: &Options) -> Result<Loaded, Fault> {
+    let mut import = Import::new(path, bytes.len(), options);
+    let (scene, up) = match Format::of(&bytes, path)? {
+        Format::Gltf => (gltf::read(bytes, &mut import)?, Up::Y),
+    };
+    import.finish(scene, up)
+}

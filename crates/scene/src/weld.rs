@@ -1,0 +1,89 @@
+//! Finding the vertices that stand at the same position.
+
+use glam::Vec3;
+use rayon::prelude::*;
+
+/// Vertices are first joined in runs this long, whose table fits a core's cache.
+const RUN: usize = 1 << 15;
+
+/// Distinct positions, and which of them each vertex has.
+#[derive(Debug)]
+pub struct Welded {
+    /// In the order of their first appearance.
+    pub points: Vec<Vec3>,
+    /// For each vertex, an index into `points`.
+    pub indices: Vec<u32>,
+}
+
+/// Joins `count` vertices, fewer than 2³², where their positions are equal.
+pub fn weld(count: usize, position: impl Fn(usize) -> Vec3 + Sync) -> Welded {
+    let mut indices = vec![0; count];
+    let runs: Vec<Vec<Vec3>> = (indices.par_chunks_mut(RUN).enumerate())
+        .map(|(run, indices)| weld_run(indices, |i| position(run * RUN + i)))
+        .collect();
+    let starts: Vec<usize> =
+        runs.iter().scan(0, |next, run| Some(std::mem::replace(next, *next + run.len()))).collect();
+    let mut points: Vec<Vec3> = runs.into_iter().flatten().collect();
+
+    let mut order: Vec<([u32; 3], u32)> = points.iter().zip(0..).map(|(&point, i)| (key(point), i)).collect();
+    order.par_sort_unstable_by_key(|&([x, y, z], i)| {
+        u128::from(x) << 96 | u128::from(y) << 64 | u128::from(z) << 32 | u128::from(i)
+    });
+    let mut number: Vec<u32> = (0..points.len() as u32).collect();
+    for equal in order.chunk_by(|a, b| a.0 == b.0) {
+        equal[1..].iter().for_each(|&(_, i)| number[i as usize] = equal[0].1);
+    }
+    drop(order);
+
+    let mut kept = 0;
+    for i in 0..points.len() {
+        let first = number[i] as usize;
+        number[i] = if first == i {
+            points[kept] = points[i];
+            kept += 1;
+            kept as u32 - 1
+        } else {
+            number[first]
+        };
+    }
+    points.truncate(kept);
+    points.shrink_to_fit();
+    indices.par_chunks_mut(RUN).zip(starts).for_each(|(indices, start)| {
+        indices.iter_mut().for_each(|index| *index = number[start + *index as usize]);
+    });
+    Welded { points, indices }
+}
+
+/// Adding zero makes -0 the same as 0.
+fn key(position: Vec3) -> [u32; 3] {
+    (position + Vec3::ZERO).to_array().map(f32::to_bits)
+}
+
+fn weld_run(indices: &mut [u32], position: impl Fn(usize) -> Vec3) -> Vec<Vec3> {
+    // A vertex that finds no slot in a few tries is left for the sort to join, so no input makes this slow.
+    const TRIES: usize = 8;
+    let mut table = vec![u16::MAX; (indices.len() * 2).next_power_of_two()];
+    let mask = table.len() - 1;
+    let mut points: Vec<Vec3> = Vec::new();
+    for (i, index) in indices.iter_mut().enumerate() {
+        let point = position(i);
+        let bits = key(point);
+        let hash = bits
+            .iter()
+            .fold(0, |hash: u64, &part| (hash.rotate_left(29) ^ u64::from(part)).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        let slot = (0..TRIES)
+            .map(|step| ((hash >> 48) as usize + step) & mask)
+            .find(|&slot| table[slot] == u16::MAX || key(points[usize::from(table[slot])]) == bits);
+        *index = match slot {
+            Some(slot) if table[slot] != u16::MAX => u32::from(table[slot]),
+            _ => {
+                if let Some(slot) = slot {
+                    table[slot] = points.len() as u16;
+                }
+                points.push(point);
+                points.len() as u32 - 1
+            }
+        };
+    }
+    points
+}
