@@ -235,7 +235,8 @@ fn every_word_of_the_schema_has_a_meaning_of_its_own() {
 
 #[test]
 fn no_cut_or_dropped_character_makes_the_reader_panic() {
-    let text = starter("comic").unwrap().lines().filter_map(|line| line.split(" # ").next()).collect::<Vec<_>>();
+    let whole = starter("comic").unwrap();
+    let text = whole.lines().filter_map(|line| line.split(" # ").next()).collect::<Vec<_>>();
     let text = text.iter().filter(|line| !line.starts_with('#')).map(|line| line.trim()).collect::<Vec<_>>().join("\n");
     let damaged = text.char_indices().flat_map(|(at, letter)| {
         [text[..at].to_string(), format!("{}{}", &text[..at], &text[at + letter.len_utf8()..])]
