@@ -293,6 +293,8 @@ pub struct Lines {
     pub swell: f32,
     /// Chains of creases that span less than this share of the picture's height are left out.
     pub detail: f32,
+    /// Of the crease angle, for edges that meet without sharing vertices.
+    pub crease_cosine: f32,
 }
 
 /// The most that nearness widens a tapered line.

@@ -184,7 +184,13 @@ fn lines(lines: &look::Lines) -> Lines {
         Some(Pen { width: line.width / REFERENCE_HEIGHT, ink })
     };
     let kinds = [lines.silhouettes, lines.contours, lines.creases, lines.borders, lines.materials, lines.intersections];
-    Lines { pens: kinds.map(pen), taper: lines.taper, swell: lines.swell, detail: lines.detail / REFERENCE_HEIGHT }
+    Lines {
+        pens: kinds.map(pen),
+        taper: lines.taper,
+        swell: lines.swell,
+        detail: lines.detail / REFERENCE_HEIGHT,
+        crease_cosine: libm::cosf(lines.crease_angle.to_radians()),
+    }
 }
 
 /// `height` is that of the model in its own units, which stands in for the picture's where an outline is given in them.

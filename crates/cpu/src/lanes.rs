@@ -1,0 +1,332 @@
+//! Sixteen values at a time, with the same bits on every instruction set.
+//!
+//! Only exactly rounded operations are used: no fused multiply-add and no estimates. The width is sixteen
+//! everywhere, so that a shortcut taken for a whole vector is taken on every processor alike.
+
+pub use fearless_simd::prelude::*;
+use fearless_simd::{f32x4, f32x16, i32x16, mask32x16};
+pub use fearless_simd_macros::simd;
+use glam::{Mat3, Vec3, Vec4};
+use std::ops::{Add, Mul, Sub};
+
+/// How many values a vector holds.
+pub const LANES: usize = 16;
+/// Numbers.
+pub type F<S> = f32x16<S>;
+/// Whole numbers.
+pub type I<S> = i32x16<S>;
+/// Truths.
+pub type M<S> = mask32x16<S>;
+
+/// The same number in every lane.
+#[inline(always)]
+pub fn splat<S: Simd>(simd: S, value: f32) -> F<S> {
+    F::splat(simd, value)
+}
+
+/// 0 to 15.
+#[inline(always)]
+pub fn counting<S: Simd>(simd: S) -> I<S> {
+    I::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15])
+}
+
+/// Whole numbers as numbers.
+#[inline(always)]
+pub fn float<S: Simd>(value: I<S>) -> F<S> {
+    value.to_float()
+}
+
+/// The positions of the set bits, lowest first.
+#[inline(always)]
+pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then_some(bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// What shading needs beyond arithmetic. A NaN never survives a bound.
+pub trait Lanes<S: Simd>: Sized {
+    /// The larger; `bound` if `self` is NaN.
+    fn at_least(self, bound: impl SimdInto<F<S>, S>) -> Self;
+    /// The smaller; `bound` if `self` is NaN.
+    fn at_most(self, bound: impl SimdInto<F<S>, S>) -> Self;
+    /// Within 0 to 1.
+    fn saturate(self) -> Self;
+    /// `self` where the mask holds, else 0.
+    fn only(self, mask: M<S>) -> Self;
+    /// From `self` at 0 to `other` at 1.
+    fn mix(self, other: Self, share: Self) -> Self;
+    /// The smoothstep of `self` from 0 to 1.
+    fn smooth(self) -> Self;
+    /// What is left above the floor.
+    fn wrapped(self) -> Self;
+    /// Truncated; it must fit.
+    fn int(self) -> I<S>;
+    /// The length of (`self`, `other`).
+    fn hypot(self, other: Self) -> Self;
+    /// Of a positive number, to about a millionth.
+    fn log2(self) -> Self;
+    /// To about a hundred-thousandth of the result.
+    fn exp2(self) -> Self;
+    /// Of a number from 0 up.
+    fn pow(self, power: f32) -> Self;
+}
+
+impl<S: Simd> Lanes<S> for F<S> {
+    #[inline(always)]
+    fn at_least(self, bound: impl SimdInto<F<S>, S>) -> Self {
+        let bound = bound.simd_into(self.simd);
+        // The x86 instruction is exactly this comparison; Arm's passes NaN on.
+        if cfg!(target_arch = "x86_64") { self.max(bound) } else { self.simd_gt(bound).select(self, bound) }
+    }
+
+    #[inline(always)]
+    fn at_most(self, bound: impl SimdInto<F<S>, S>) -> Self {
+        let bound = bound.simd_into(self.simd);
+        if cfg!(target_arch = "x86_64") { self.min(bound) } else { self.simd_lt(bound).select(self, bound) }
+    }
+
+    #[inline(always)]
+    fn saturate(self) -> Self {
+        self.at_least(0.0).at_most(1.0)
+    }
+
+    #[inline(always)]
+    fn only(self, mask: M<S>) -> Self {
+        mask.select(self, splat(self.simd, 0.0))
+    }
+
+    #[inline(always)]
+    fn mix(self, other: Self, share: Self) -> Self {
+        self + (other - self) * share
+    }
+
+    #[inline(always)]
+    fn smooth(self) -> Self {
+        let t = self.saturate();
+        t * t * (3.0 - 2.0 * t)
+    }
+
+    #[inline(always)]
+    fn wrapped(self) -> Self {
+        (self - self.floor()).at_least(0.0)
+    }
+
+    #[inline(always)]
+    fn int(self) -> I<S> {
+        self.to_int()
+    }
+
+    #[inline(always)]
+    fn hypot(self, other: Self) -> Self {
+        (self * self + other * other).sqrt()
+    }
+
+    #[inline(always)]
+    fn log2(self) -> Self {
+        const HALF_ROOT_TWO: i32 = 0x3f35_04f3;
+        let bits: I<S> = self.bitcast();
+        let exponent = (bits - HALF_ROOT_TWO) >> 23u32;
+        let mantissa: Self = (bits - (exponent << 23u32)).bitcast();
+        let s = (mantissa - 1.0) / (mantissa + 1.0);
+        let square = s * s;
+        float(exponent) + s * (2.885_391 + square * (0.961_47 + square * 0.598_98))
+    }
+
+    #[inline(always)]
+    fn exp2(self) -> Self {
+        let bounded = self.at_least(-60.0).at_most(60.0);
+        let whole = bounded.floor();
+        let t = bounded - whole;
+        let rest = 1.0 + t * (0.693_018_6 + t * (0.241_404_4 + t * (0.052_073_97 + t * 0.013_493_48)));
+        (rest.bitcast::<I<S>>() + (whole.int() << 23u32)).bitcast()
+    }
+
+    #[inline(always)]
+    fn pow(self, power: f32) -> Self {
+        (self.at_least(1e-30).log2() * power).exp2()
+    }
+}
+
+/// Sixteen vectors or colours.
+#[derive(Clone, Copy)]
+pub struct V3<S: Simd> {
+    /// Or red.
+    pub x: F<S>,
+    /// Or green.
+    pub y: F<S>,
+    /// Or blue.
+    pub z: F<S>,
+}
+
+impl<S: Simd> V3<S> {
+    /// From its parts.
+    #[inline(always)]
+    pub fn new(x: F<S>, y: F<S>, z: F<S>) -> Self {
+        Self { x, y, z }
+    }
+
+    /// The same in every lane.
+    #[inline(always)]
+    pub fn splat(simd: S, value: Vec3) -> Self {
+        Self::new(splat(simd, value.x), splat(simd, value.y), splat(simd, value.z))
+    }
+
+    /// The same in every part.
+    #[inline(always)]
+    pub fn grey(value: F<S>) -> Self {
+        Self::new(value, value, value)
+    }
+
+    /// The dot product.
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> F<S> {
+        self.x * other.x + self.y * other.y + self.z * other.z
+    }
+
+    /// The dot product with one vector.
+    #[inline(always)]
+    pub fn along(self, other: Vec3) -> F<S> {
+        self.x * other.x + self.y * other.y + self.z * other.z
+    }
+
+    /// A row of a matrix, applied to points.
+    #[inline(always)]
+    pub fn row(self, row: Vec4) -> F<S> {
+        self.x * row.x + self.y * row.y + self.z * row.z + row.w
+    }
+
+    /// The cross product.
+    #[inline(always)]
+    pub fn cross(self, b: Self) -> Self {
+        Self::new(self.y * b.z - self.z * b.y, self.z * b.x - self.x * b.z, self.x * b.y - self.y * b.x)
+    }
+
+    /// One over the length; finite for a zero vector.
+    #[inline(always)]
+    pub fn inverse_length(self) -> F<S> {
+        1.0 / self.dot(self).at_least(1e-36).sqrt()
+    }
+
+    /// Of unit length, or zero.
+    #[inline(always)]
+    pub fn unit(self) -> Self {
+        self * self.inverse_length()
+    }
+
+    /// Transformed.
+    #[inline(always)]
+    pub fn turned(self, matrix: &Mat3) -> Self {
+        Self::new(self.along(matrix.row(0)), self.along(matrix.row(1)), self.along(matrix.row(2)))
+    }
+
+    /// From `self` at 0 to `other` at 1.
+    #[inline(always)]
+    pub fn mix(self, other: Self, share: F<S>) -> Self {
+        self + (other - self) * share
+    }
+
+    /// `self` where the mask holds, else `other`.
+    #[inline(always)]
+    pub fn or(self, mask: M<S>, other: Self) -> Self {
+        Self::new(mask.select(self.x, other.x), mask.select(self.y, other.y), mask.select(self.z, other.z))
+    }
+
+    /// Each part within 0 to 1.
+    #[inline(always)]
+    pub fn saturate(self) -> Self {
+        Self::new(self.x.saturate(), self.y.saturate(), self.z.saturate())
+    }
+}
+
+macro_rules! operator {
+    ($trait:ident $method:ident) => {
+        operator!($trait $method, Self, b => b.x, b.y, b.z);
+        operator!($trait $method, Vec3, b => b.x, b.y, b.z);
+        operator!($trait $method, F<S>, b => b, b, b);
+        operator!($trait $method, f32, b => b, b, b);
+    };
+    ($trait:ident $method:ident, $other:ty, $b:ident => $x:expr, $y:expr, $z:expr) => {
+        impl<S: Simd> $trait<$other> for V3<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, $b: $other) -> Self {
+                Self::new(self.x.$method($x), self.y.$method($y), self.z.$method($z))
+            }
+        }
+    };
+}
+operator!(Add add);
+operator!(Sub sub);
+operator!(Mul mul);
+
+/// Sixteen records of four, in order, as one vector for each field.
+#[inline(always)]
+pub fn fields<S: Simd>([a, b, c, d]: [F<S>; 4]) -> [F<S>; 4] {
+    let ((even_ab, odd_ab), (even_cd, odd_cd)) = (a.deinterleave(b), c.deinterleave(d));
+    let ((x, z), (y, w)) = (even_ab.deinterleave(even_cd), odd_ab.deinterleave(odd_cd));
+    [x, y, z, w]
+}
+
+/// The inverse of [`fields`].
+#[inline(always)]
+pub fn store_records<S: Simd>([x, y, z, w]: [F<S>; 4], records: &mut [[f32; 4]]) {
+    let ((even_ab, even_cd), (odd_ab, odd_cd)) = (x.interleave(z), y.interleave(w));
+    let ((a, b), (c, d)) = (even_ab.interleave(odd_ab), even_cd.interleave(odd_cd));
+    let out = records[..LANES].as_flattened_mut();
+    a.store_slice(&mut out[..16]);
+    b.store_slice(&mut out[16..32]);
+    c.store_slice(&mut out[32..48]);
+    d.store_slice(&mut out[48..]);
+}
+
+/// The fields of the first sixteen records; zero past the end.
+#[inline(always)]
+pub fn load_records<S: Simd>(simd: S, records: &[[f32; 4]]) -> [F<S>; 4] {
+    let mut padded;
+    let flat = if records.len() >= LANES {
+        records[..LANES].as_flattened()
+    } else {
+        padded = [[0.0; 4]; LANES];
+        padded[..records.len()].copy_from_slice(records);
+        padded.as_flattened()
+    };
+    let (a, b) = (F::from_slice(simd, &flat[..16]), F::from_slice(simd, &flat[16..32]));
+    fields([a, b, F::from_slice(simd, &flat[32..48]), F::from_slice(simd, &flat[48..])])
+}
+
+/// The fields of one record for each lane.
+#[inline(always)]
+pub fn gather_with<'a, S: Simd>(simd: S, record: impl Fn(usize) -> &'a [f32; 4]) -> [F<S>; 4] {
+    macro_rules! joined {
+        ($a:literal $b:literal) => {
+            f32x4::load_array_ref(simd, record($a)).combine(f32x4::load_array_ref(simd, record($b)))
+        };
+    }
+    let (a, b) = (joined!(0 1).combine(joined!(2 3)), joined!(4 5).combine(joined!(6 7)));
+    fields([a, b, joined!(8 9).combine(joined!(10 11)), joined!(12 13).combine(joined!(14 15))])
+}
+
+/// The fields of the records at these indices.
+#[inline(always)]
+pub fn gather_records<S: Simd>(records: &[[f32; 4]], index: I<S>) -> [F<S>; 4] {
+    let at = index.to_array();
+    gather_with(
+        index.simd,
+        #[inline(always)]
+        |lane| &records[at[lane] as u32 as usize],
+    )
+}
+
+/// The values at these indices.
+#[inline(always)]
+pub fn gather<S: Simd, T: Copy + Default>(values: &[T], index: I<S>) -> [T; LANES] {
+    let mut found = [T::default(); LANES];
+    for (found, at) in found.iter_mut().zip(index.to_array()) {
+        *found = values[at as u32 as usize];
+    }
+    found
+}

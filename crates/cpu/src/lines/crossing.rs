@@ -1,0 +1,256 @@
+//! Decides what line, if any, passes between two neighbouring samples.
+
+use super::walk::{Cut, End, Stop, Walk, walk};
+use crate::lanes::*;
+use crate::raster::{Pass, alpha_varies};
+use crate::shade::texture::alpha_at;
+use glam::{Vec2, Vec3};
+use inkband_plan::{Frame, Ink, LampShape, LineKind, Lines, MOST_TAPER, Pen};
+
+/// Surfaces within this many pixels of each other in depth touch.
+const TOUCHING: f32 = 0.25;
+/// A smooth fold gets its full width once it stands this share of the picture's height off what it hides.
+/// Shallower ones are thinner, so a contour tapers to its end and a scan's wrinkles leave no specks.
+const FULL_GAP: f32 = 9.0 / 1080.0;
+/// Surfaces that meet flatter than this cosine do not cross: they lie in one another.
+const COPLANAR: f32 = 0.99;
+
+/// A point on a line. Positions are pixels from the picture's centre.
+#[derive(Clone, Copy)]
+pub struct Crossing {
+    pub at: Vec2,
+    pub radius: f32,
+    pub ink: Ink,
+    /// The ink as sRGB, once it is known.
+    pub color: i32,
+    /// The surface that the line belongs to, and a place where it shows.
+    pub run: u32,
+    pub triangle: u32,
+    pub sample: Vec2,
+}
+
+pub struct Finder<'a> {
+    pub frame: &'a Frame<'a>,
+    pub pass: Pass,
+}
+
+/// One sample's side of the way between the two.
+struct Side<'a> {
+    end: End<'a>,
+    step: Vec2,
+    walk: Walk,
+}
+
+impl<'a> Side<'a> {
+    fn new(end: End<'a>, step: Vec2, other: Option<&End>) -> Self {
+        let guess = || Walk {
+            stop: Stop::Fold,
+            last: Cut { along: 0.5, ..Cut::default() },
+            nearness: end.nearness,
+            crease: None,
+            left: None,
+        };
+        Self { walk: walk(&end, step, other).unwrap_or_else(guess), end, step }
+    }
+
+    fn stops(&self) -> bool {
+        matches!(self.walk.stop, Stop::Fold | Stop::Open)
+    }
+
+    /// At a share of the way from this side, or where the surface ends if that is sooner.
+    fn nearness(&self, along: f32) -> f32 {
+        let share = (along / self.walk.last.along.max(1e-6)).clamp(0.0, 1.0);
+        self.end.nearness + (self.walk.nearness - self.end.nearness) * share
+    }
+}
+
+fn pen(end: &End, kind: LineKind) -> Option<Pen> {
+    end.paint.lines.as_ref()?.pens[kind as usize]
+}
+
+impl Finder<'_> {
+    /// `step` leads from `a` to `b`; either is `None` where there is only background.
+    pub fn between<S: Simd>(&self, simd: S, a: Option<End>, b: Option<End>, step: Vec2) -> Option<Crossing> {
+        let (a, b, step) = match (a, b) {
+            (Some(a), Some(b)) if a.nearness < b.nearness => (b, Some(a), -step),
+            (Some(a), b) => (a, b, step),
+            (None, b) => (b?, None, -step),
+        };
+        if a.paint.lines.is_none() && b.is_none_or(|b| b.paint.lines.is_none()) {
+            return None;
+        }
+        let near = Side::new(a, step, b.as_ref());
+        let Some(b) = b else {
+            return match (near.stops(), self.pass) {
+                // Soft decals such as blush and painted shadows have no outline.
+                (_, Pass::Blended) if alpha_varies(a.seen.draw, a.paint) => None,
+                (false, Pass::Blended) => None,
+                _ => self.outline(simd, &near, None, f32::MAX),
+            };
+        };
+        if near.walk.stop == Stop::Joined {
+            return self.seam(&near, &b);
+        }
+        let far = Side::new(b, -step, Some(&a));
+        if far.walk.stop == Stop::Joined {
+            return self.seam(&far, &a);
+        }
+        if self.pass == Pass::Blended && (alpha_varies(a.seen.draw, a.paint) || alpha_varies(b.seen.draw, b.paint)) {
+            return None;
+        }
+
+        // How many pixels each side's last point stands in front of the other side's surface.
+        let optics = &self.frame.optics;
+        let gap = |side: &Side, other: &Side| {
+            let depth = optics.depth(side.walk.nearness);
+            (optics.depth(other.nearness(1.0 - side.walk.last.along)) - depth) / optics.pixel_at(depth)
+        };
+        let (near_gap, far_gap) = (gap(&near, &far), gap(&far, &near));
+        let abut = (near.walk.last.along + far.walk.last.along - 1.0).abs() < 0.05 && near_gap.abs() < TOUCHING;
+        if abut && near.walk.stop == Stop::Open && far.walk.stop == Stop::Open {
+            return self.butt_joint(&near, &b);
+        }
+        let ends = |side: &Side, gap: f32| {
+            if side.stops() {
+                gap > -TOUCHING
+            } else {
+                gap > TOUCHING && alpha_varies(side.end.seen.draw, side.end.paint)
+            }
+        };
+        match (ends(&near, near_gap), ends(&far, far_gap)) {
+            (true, false) => self.outline(simd, &near, Some(&b), near_gap),
+            (true, true) if near_gap >= far_gap => self.outline(simd, &near, Some(&b), near_gap),
+            (_, true) => self.outline(simd, &far, Some(&a), far_gap),
+            (false, false) => {
+                let crosses = -(near_gap + far_gap) > 0.1 && a.face().dot(b.face()).abs() < COPLANAR;
+                let along = near.walk.last.along.min(1.0);
+                let start = 1.0 - far.walk.last.along.min(1.0);
+                let at = start + (along - start) * far_gap / (near_gap + far_gap);
+                crosses.then(|| self.shared(&near, &b, LineKind::Intersection, at, 1.0)).flatten()
+            }
+        }
+    }
+
+    /// The line where a surface ends, `gap` pixels in front of `behind`.
+    fn outline<S: Simd>(&self, simd: S, side: &Side, behind: Option<&End>, gap: f32) -> Option<Crossing> {
+        let (end, cut) = (&side.end, side.walk.last);
+        let lines = end.paint.lines.as_ref()?;
+        let inner = behind.is_some_and(|behind| behind.seen.draw.node == end.seen.draw.node);
+        let outline = pen(end, if inner { LineKind::Contour } else { LineKind::Silhouette });
+        let mut along = cut.along.clamp(0.0, 1.0);
+        let cut_out = alpha_varies(end.seen.draw, end.paint) && self.cut_out(simd, side, &mut along);
+        let depth = |pen: Pen| {
+            let share = if inner { (gap / (FULL_GAP * self.frame.size[1] as f32)).clamp(0.0, 1.0) } else { 1.0 };
+            Pen { width: pen.width * share, ..pen }
+        };
+        let pen = if cut_out {
+            outline?
+        } else if side.walk.stop == Stop::Open {
+            pen(end, LineKind::Border).or(outline.map(depth))?
+        } else {
+            // A sharp fold is a crease as well, however little it hides.
+            let crease = pen(end, LineKind::Crease)
+                .map(|pen| Pen { width: pen.width * self.crease_share(side, lines, &cut), ..pen });
+            match (outline.map(depth), crease) {
+                (Some(outline), Some(crease)) if inner && crease.width > outline.width => crease,
+                (outline, crease) => outline.or(crease.filter(|_| inner))?,
+            }
+        };
+        let swell =
+            if lines.swell > 0.0 && side.stops() { 1.0 + lines.swell * self.shade_side(end, &cut) } else { 1.0 };
+        self.crossing(end, end.at + side.step * along, Pen { width: pen.width * swell, ..pen }, lines)
+    }
+
+    /// Brings `along` back to where alpha ends, if that is sooner.
+    fn cut_out<S: Simd>(&self, simd: S, side: &Side, along: &mut f32) -> bool {
+        let end = &side.end;
+        let Some(alphas) = self.pass.keeps(end.seen.draw, end.paint) else { return false };
+        let kept = kept_steps(simd, end, side.step * *along, alphas.start);
+        *along *= kept as f32 / LANES as f32;
+        kept < LANES as u32
+    }
+
+    /// From 0 where the outline faces the first lamp to 1 where it faces away.
+    fn shade_side(&self, end: &End, cut: &Cut) -> f32 {
+        let [a, b] = cut.vertices.map(|vertex| Vec3::from_slice(&end.seen.geometry.normals[vertex as usize]));
+        let normal = (end.seen.draw.normal_to_eye * a.lerp(b, cut.share)).normalize_or_zero();
+        let towards = match self.frame.lamps[0].shape {
+            LampShape::Distant(towards) => towards,
+            LampShape::Near { position, .. } => position + Vec3::Z * self.frame.optics.focus,
+        };
+        (0.5 - 0.7 * normal.truncate().dot(towards.truncate().normalize_or_zero())).clamp(0.0, 1.0)
+    }
+
+    /// How much of its width a crease gets: none under the look's detail, all from twice that.
+    fn crease_share(&self, side: &Side, lines: &Lines, cut: &Cut) -> f32 {
+        if cut.crease == 0 {
+            return 0.0;
+        }
+        let optics = &self.frame.optics;
+        // Eight steps an octave, straight between the octaves: near enough, and one shift.
+        let span = f32::from_bits((u32::from(cut.crease) + 8 * (127 - 30)) << 20) * side.end.seen.draw.scale;
+        let height = optics.pixel_at(optics.depth(side.end.nearness)) * self.frame.size[1] as f32;
+        (span / (height * lines.detail).max(1e-20) - 1.0).clamp(0.0, 1.0)
+    }
+
+    /// The line on a surface that runs unbroken from one sample to the other.
+    fn seam(&self, side: &Side, other: &End) -> Option<Crossing> {
+        let material = side.walk.left.filter(|_| side.end.seen.draw.material != other.seen.draw.material);
+        material.and_then(|along| self.shared(side, other, LineKind::Material, along, 1.0)).or_else(|| {
+            let cut = side.walk.crease?;
+            self.shared(
+                side,
+                other,
+                LineKind::Crease,
+                cut.along,
+                self.crease_share(side, side.end.paint.lines.as_ref()?, &cut),
+            )
+        })
+    }
+
+    /// Two open edges that lie together count as joined.
+    fn butt_joint(&self, side: &Side, other: &End) -> Option<Crossing> {
+        let (end, along) = (&side.end, side.walk.last.along);
+        let differs = end.seen.draw.material != other.seen.draw.material;
+        differs.then(|| self.shared(side, other, LineKind::Material, along, 1.0)).flatten().or_else(|| {
+            let bent = end.face().dot(other.face()) < end.paint.lines.as_ref()?.crease_cosine;
+            bent.then(|| self.shared(side, other, LineKind::Crease, along, 1.0)).flatten()
+        })
+    }
+
+    /// A line between two surfaces is drawn if both want it, and with the same one's pen all along.
+    fn shared(&self, side: &Side, other: &End, kind: LineKind, along: f32, share: f32) -> Option<Crossing> {
+        let rank = |end: &End| (end.run, end.seen.geometry.triangles[end.triangle as usize][3]);
+        let (owner, second) = if rank(&side.end) <= rank(other) { (&side.end, other) } else { (other, &side.end) };
+        let pen = pen(second, kind).and(pen(owner, kind))?;
+        let at = side.end.at + side.step * along.clamp(0.0, 1.0);
+        self.crossing(owner, at, Pen { width: pen.width * share, ..pen }, owner.paint.lines.as_ref()?)
+    }
+
+    fn crossing(&self, owner: &End, at: Vec2, pen: Pen, lines: &Lines) -> Option<Crossing> {
+        let optics = &self.frame.optics;
+        let nearness = (optics.focus / optics.depth(owner.nearness).max(1e-9)).min(MOST_TAPER);
+        let radius = 0.5 * pen.width * self.frame.size[1] as f32 * (1.0 + lines.taper * (nearness - 1.0));
+        let End { run, triangle, at: sample, .. } = *owner;
+        (radius > 0.01 && at.is_finite()).then_some(Crossing {
+            at,
+            radius,
+            ink: pen.ink,
+            color: 0,
+            run,
+            triangle,
+            sample,
+        })
+    }
+}
+
+/// How many of sixteen points along `way` keep their alpha before the first that does not.
+#[simd]
+fn kept_steps<S: Simd>(simd: S, end: &End, way: Vec2, cutoff: f32) -> u32 {
+    let shares = (float(counting(simd)) + 1.0) * (1.0 / LANES as f32);
+    let (x, y) = (shares * way.x + end.at.x, shares * way.y + end.at.y);
+    alpha_at(simd, end.seen, end.paint, I::splat(simd, end.triangle as i32), x, y)
+        .simd_ge(cutoff)
+        .to_bitmask()
+        .trailing_ones()
+}

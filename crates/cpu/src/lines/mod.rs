@@ -1,0 +1,191 @@
+//! Ink lines. The samples say where to look and what is visible; the mesh says exactly where an edge is and
+//! what kind. Where a line passes between two neighbouring pixels is a crossing, and the crossings round each
+//! square of four pixels are joined into short strokes.
+
+mod crossing;
+pub mod stroke;
+mod walk;
+
+use crate::lanes::*;
+use crate::raster::{CREASED, Canvas, PATCH, SIDE, STRIDE, Window};
+use crate::resolve::{GROUPS, by_sample, tolerance};
+use crate::shade::hit::Seen;
+use crate::shade::{inked, texture};
+use crate::srgb;
+use crossing::{Crossing, Finder};
+use glam::Vec2;
+use inkband_plan::{Ink, Lighting};
+use stroke::Stroke;
+use walk::End;
+
+/// Pixels along a tile that crossings are found between: it includes the first of the next tile.
+const POINTS: usize = SIDE + 1;
+/// Within one patch, a smaller step in depth than this many pixels is not looked into.
+const SMOOTH: f32 = 2.5;
+
+/// Memory for finding one tile's lines.
+pub struct Tracer {
+    /// The first sample of each pixel.
+    ids: Vec<[i32; SIDE + 2 * LANES]>,
+    nearness: Vec<[f32; SIDE + 2 * LANES]>,
+    /// For each row, a bit for each pixel with a crossing to its right; then likewise below it.
+    found: [[u128; POINTS]; 2],
+    /// Indices into `crossings`, in the same arrangement.
+    numbers: Vec<[[u16; POINTS]; 2]>,
+    crossings: Vec<Crossing>,
+}
+
+impl Default for Tracer {
+    fn default() -> Self {
+        Self {
+            ids: vec![[0; SIDE + 2 * LANES]; POINTS + 1],
+            nearness: vec![[0.0; SIDE + 2 * LANES]; POINTS + 1],
+            found: [[0; POINTS]; 2],
+            numbers: vec![[[0; POINTS]; 2]; POINTS],
+            crossings: Vec::new(),
+        }
+    }
+}
+
+impl Tracer {
+    /// Adds the strokes that a canvas shows, in pixels from the window's corner.
+    pub fn trace<S: Simd>(&mut self, simd: S, window: &Window, canvas: &Canvas, strokes: &mut Vec<Stroke>) {
+        let frame = window.frame;
+        let seen = |&draw: &u32| Seen::new(frame.geometry, &frame.draws[draw as usize], &frame.camera.clip);
+        let seen: Vec<Seen> = canvas.draws.iter().map(seen).collect();
+        let first = Vec2::new(window.layout.x[0] as f32, window.layout.y[0] as f32) / 8.0;
+        let origin = window.corner.as_vec2() / 2.0;
+        let finder = Finder { frame, pass: window.pass };
+        suspects(simd, self, window, canvas);
+
+        let end = |x: usize, y: usize| {
+            let nearness = self.nearness[y][x];
+            let slot = (nearness > 0.0).then(|| canvas.slot(self.ids[y][x]))?;
+            let seen = &seen[slot.run as usize];
+            let paint = &frame.paints[seen.draw.paint as usize];
+            let at = origin + first + Vec2::new(x as f32, y as f32);
+            let end = End { seen, paint, run: slot.run, triangle: slot.triangle, nearness, at };
+            (!matches!(paint.lighting, Lighting::Ground(_))).then_some(end)
+        };
+        self.crossings.clear();
+        for (axis, step) in [Vec2::X, Vec2::Y].into_iter().enumerate() {
+            for y in 0..POINTS - axis {
+                let mut suspects = std::mem::take(&mut self.found[axis][y]) & ((1 << (SIDE + axis)) - 1);
+                while suspects != 0 {
+                    let x = suspects.trailing_zeros() as usize;
+                    suspects &= suspects - 1;
+                    if let Some(crossing) = finder.between(simd, end(x, y), end(x + 1 - axis, y + axis), step) {
+                        self.found[axis][y] |= 1 << x;
+                        self.numbers[y][axis][x] = self.crossings.len() as u16;
+                        self.crossings.push(crossing);
+                    }
+                }
+            }
+        }
+        color(simd, window, &seen, &mut self.crossings);
+        self.join(origin, strokes);
+    }
+
+    fn join(&self, origin: Vec2, strokes: &mut Vec<Stroke>) {
+        let [right, below] = &self.found;
+        for y in 0..SIDE {
+            for x in set_bits((right[y] | right[y + 1] | below[y] | below[y] >> 1) as u64) {
+                let (mut round, mut count) = ([&self.crossings[0]; 4], 0);
+                for (axis, x, y) in [(0, x, y), (0, x, y + 1), (1, x, y), (1, x + 1, y)] {
+                    if self.found[axis][y] >> x & 1 == 1 {
+                        (round[count], count) = (&self.crossings[usize::from(self.numbers[y][axis][x])], count + 1);
+                    }
+                }
+                let stroke = |from: &Crossing, to: Vec2, radius: f32| Stroke {
+                    from: from.at - origin,
+                    to: to - origin,
+                    radius,
+                    color: from.color,
+                };
+                match round[..count] {
+                    [a, b] if (a.radius - b.radius).abs() < 0.3 => {
+                        strokes.push(stroke(a, b.at, (a.radius + b.radius) / 2.0))
+                    }
+                    ref all => {
+                        let middle = all.iter().map(|crossing| crossing.at).sum::<Vec2>() / count as f32;
+                        strokes.extend(all.iter().map(|crossing| stroke(crossing, middle, crossing.radius)));
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Marks the neighbours that a line may pass between: all but those plainly on one smooth surface.
+#[simd]
+fn suspects<S: Simd>(simd: S, tracer: &mut Tracer, window: &Window, canvas: &Canvas) {
+    for y in 0..POINTS {
+        for group in 0..=GROUPS {
+            let first = y * STRIDE + 4 * group;
+            let nearness = by_sample(simd, &canvas.nearness[first..])[0];
+            let ids = by_sample(simd, &canvas.ids[first..])[0].only(nearness.simd_gt(0.0));
+            nearness.store_slice(&mut tracer.nearness[y][group * LANES..][..LANES]);
+            ids.bitcast::<I<S>>().store_slice(&mut tracer.ids[y][group * LANES..][..LANES]);
+        }
+    }
+    for y in 0..POINTS {
+        let mut found = [0; 2];
+        for x in (0..POINTS).step_by(LANES) {
+            let id = I::from_slice(simd, &tracer.ids[y][x..][..LANES]);
+            let nearness = F::from_slice(simd, &tracer.nearness[y][x..][..LANES]);
+            let tolerance = tolerance(&window.frame.optics, nearness, SMOOTH);
+            for (found, (x_next, y_next)) in found.iter_mut().zip([(x + 1, y), (x, y + 1)]) {
+                let other = I::from_slice(simd, &tracer.ids[y_next][x_next..][..LANES]);
+                let other_nearness = F::from_slice(simd, &tracer.nearness[y_next][x_next..][..LANES]);
+                let apart = (nearness - other_nearness).abs().simd_gt(tolerance);
+                let marked = ((id ^ other) & PATCH | (id | other) & CREASED).simd_ne(0);
+                let outline = nearness.simd_gt(0.0) ^ other_nearness.simd_gt(0.0);
+                *found |= u128::from((id.simd_ne(other) & (apart | marked) | outline).to_bitmask()) << x;
+            }
+        }
+        (tracer.found[0][y], tracer.found[1][y]) = (found[0], found[1]);
+    }
+}
+
+/// Works out the colours, a vector of crossings with the same draw and ink at a time.
+#[simd]
+fn color<S: Simd>(simd: S, window: &Window, seen: &[Seen], crossings: &mut [Crossing]) {
+    let mut fixed = None;
+    let mut varying = Vec::new();
+    for (index, crossing) in crossings.iter_mut().enumerate() {
+        let Ink::Fixed(color) = crossing.ink else {
+            varying.push(index);
+            continue;
+        };
+        crossing.color = match fixed {
+            Some((known, code)) if known == color => code,
+            _ => srgb::encode_color(V3::splat(simd, color))[0],
+        };
+        fixed = Some((color, crossing.color));
+    }
+    varying.sort_by_key(|&index| crossings[index].run);
+    let mut rest = &varying[..];
+    while let Some(&first) = rest.first() {
+        let Crossing { run, ink, .. } = crossings[first];
+        let count = rest.iter().take(LANES).take_while(|&&index| crossings[index].run == run).count();
+        let (mut triangles, mut x, mut y) = ([0; LANES], [0.0; LANES], [0.0; LANES]);
+        for lane in 0..LANES {
+            let crossing = &crossings[rest[lane.min(count - 1)]];
+            (triangles[lane], x[lane], y[lane]) = (crossing.triangle as i32, crossing.sample.x, crossing.sample.y);
+        }
+        let seen = &seen[run as usize];
+        let paint = &window.frame.paints[seen.draw.paint as usize];
+        let base = texture::base_at(
+            simd,
+            seen,
+            paint,
+            I::load_array(simd, triangles),
+            F::load_array(simd, x),
+            F::load_array(simd, y),
+        );
+        for (&index, code) in rest[..count].iter().zip(srgb::encode_color(inked(ink, base)).to_array()) {
+            crossings[index].color = code;
+        }
+        rest = &rest[count..];
+    }
+}

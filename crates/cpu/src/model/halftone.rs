@@ -1,0 +1,61 @@
+//! Halftone lighting: H = smoothstep(T, T + ε, P), filtered without changing the tone.
+
+use crate::lanes::*;
+
+/// A smoothstep this much wider than a pixel blurs about as much as the pixel does.
+pub const FILTER: f32 = 1.7;
+
+/// The smoothstep from T to T + ε, by its middle and its span.
+#[derive(Clone, Copy)]
+pub struct Threshold<S: Simd> {
+    /// T + ε / 2.
+    pub middle: F<S>,
+    /// ε, widened by what changes across the pixel.
+    pub span: F<S>,
+}
+
+/// For a T that changes by `width` across the pixel.
+#[inline(always)]
+pub fn threshold<S: Simd>(t: F<S>, width: F<S>, softness: f32) -> Threshold<S> {
+    widened(Threshold { middle: t + 0.5 * softness, span: splat(t.simd, softness.max(1e-5)) }, width)
+}
+
+/// Blurs add as variances do.
+#[inline(always)]
+pub fn widened<S: Simd>(threshold: Threshold<S>, width: F<S>) -> Threshold<S> {
+    Threshold { span: threshold.span.hypot(width * FILTER), ..threshold }
+}
+
+/// H.
+#[inline(always)]
+pub fn inked<S: Simd>(p: F<S>, threshold: Threshold<S>) -> F<S> {
+    (0.5 + (p - threshold.middle) / threshold.span).smooth()
+}
+
+/// The mean of H where P is spread evenly over 0 to 1: 1 − T, with its two corners rounded by the smoothstep.
+#[inline(always)]
+pub fn mean_ink<S: Simd>(Threshold { middle, span }: Threshold<S>) -> F<S> {
+    let inverse = 1.0 / span;
+    let light = (0.5 - (1.0 - middle).abs() * inverse).at_least(0.0);
+    let dark = (0.5 - middle.abs() * inverse).at_least(0.0);
+    let rounding = light * light * light * (1.0 - 0.5 * light) - dark * dark * dark * (1.0 - 0.5 * dark);
+    ((1.0 - middle).saturate() + span * rounding).saturate()
+}
+
+/// H for an evenly spread P that changes by `width` across the pixel.
+///
+/// Blurring a dot smaller than a pixel would add ink, so the dot is drawn paler by just that much; likewise a hole.
+#[inline(always)]
+pub fn tone_true<S: Simd>(p: F<S>, width: F<S>, threshold: Threshold<S>) -> F<S> {
+    let blurred = widened(threshold, width);
+    let (h, has, wants) = (inked(p, blurred), mean_ink(blurred), mean_ink(threshold));
+    let paler = has.simd_gt(wants);
+    let ratio = paler.select(wants, 1.0 - wants) / paler.select(has, 1.0 - has).at_least(1e-9);
+    paler.select(h * ratio, 1.0 - (1.0 - h) * ratio)
+}
+
+/// Gives way to the mean as a pixel grows from `from` to `to` cells, where the pattern would alias.
+#[inline(always)]
+pub fn faded<S: Simd>(h: F<S>, mean: F<S>, pixel: F<S>, from: f32, to: f32) -> F<S> {
+    h.mix(mean, ((pixel - from) * (1.0 / (to - from))).smooth())
+}

@@ -1,0 +1,145 @@
+//! Ambient occlusion, from a small depth picture of the whole view.
+
+use crate::lanes::*;
+use crate::raster::bins::{Bins, Bounds, cull};
+use crate::raster::{Canvas, Layout, Pass, SIDE, Window};
+use crate::shade::surface::Surface;
+use glam::{IVec2, Mat4, UVec2, Vec3};
+use inkband_plan::{Frame, Occlusion, Projection};
+use rayon::prelude::*;
+
+/// The depth of a pixel that shows nothing.
+const NOTHING: f32 = 1e9;
+
+/// How occluded each pixel of the small picture is.
+pub struct OcclusionMap {
+    settings: Occlusion,
+    stride: usize,
+    /// Depth, then occlusion.
+    pixels: Vec<[f32; 2]>,
+}
+
+impl OcclusionMap {
+    pub fn new<S: Simd>(simd: S, frame: &Frame, settings: Occlusion) -> Self {
+        // A spare column of tiles lets a vector run past the end of a row.
+        let tiles = UVec2::from(settings.size).map(|side| side.div_ceil(SIDE as u32)).as_ivec2() + IVec2::X;
+        let stride = tiles.x as usize * SIDE;
+        let depth = depths(simd, frame, &settings, tiles);
+        let mut pixels = vec![[NOTHING, 0.0]; depth.len()];
+        let (taps, margin) = (settings.taps(), settings.radius.round() as usize);
+        pixels.par_chunks_mut(stride).enumerate().take(settings.size[1] as usize - margin).skip(margin).for_each(
+            |(y, row)| {
+                let picture = DepthPicture { frame, settings: &settings, depth: &depth, stride };
+                for x in (margin..settings.size[0] as usize - margin).step_by(LANES) {
+                    occlude(simd, &picture, &taps, IVec2::new(x as i32, y as i32), &mut row[x..x + LANES]);
+                }
+            },
+        );
+        Self { settings, stride, pixels }
+    }
+
+    /// The share of light that is lost at points of the picture. Pixels at another depth count for little.
+    #[inline(always)]
+    pub fn at<S: Simd>(&self, simd: S, x: F<S>, y: F<S>, surface: &Surface<S>) -> F<S> {
+        let Occlusion { scale, size: [width, height], strength, .. } = self.settings;
+        let x = (x * scale + (0.5 * width as f32 - 0.5)).at_least(0.0).at_most(width as f32 - 2.0);
+        let y = (y * scale + (0.5 * height as f32 - 0.5)).at_least(0.0).at_most(height as f32 - 2.0);
+        let (across, down) = (x - x.floor(), y - y.floor());
+        let first = (y.int() * self.stride as i32 + x.int()).to_array();
+        let (sharpness, flat) = (0.15 * scale / surface.pixel, self.pixels.as_flattened());
+        let (mut sum, mut weights) = (splat(simd, 0.0), splat(simd, 1e-4));
+        for (row, share) in [(0, 1.0 - down), (self.stride, down)] {
+            let [left_depth, left, right_depth, right] = gather_with(
+                simd,
+                #[inline(always)]
+                |lane| flat[2 * (first[lane] as usize + row)..].first_chunk().unwrap_or(&[0.0; 4]),
+            );
+            for (depth, occluded, share) in
+                [(left_depth, left, share * (1.0 - across)), (right_depth, right, share * across)]
+            {
+                let apart = ((depth + surface.position.z) * sharpness).abs().at_most(1e4);
+                let weight = share / (1.0 + apart * apart * apart * apart);
+                (sum, weights) = (sum + occluded * weight, weights + weight);
+            }
+        }
+        (sum / weights * strength).saturate()
+    }
+}
+
+fn depths<S: Simd>(simd: S, frame: &Frame, settings: &Occlusion, tiles: IVec2) -> Vec<f32> {
+    let clip = Mat4::from_scale(Vec3::new(settings.scale, settings.scale, 1.0)) * frame.camera.clip;
+    let (projection, size) = (&Projection { clip, ..frame.camera }, UVec2::from(settings.size).as_ivec2());
+    let half = size.as_vec2() / 2.0;
+    let items = cull(frame, projection, &[Pass::Occlusion], Bounds { low: -half, high: half });
+    let bins = Bins::new(-half, SIDE as f32, tiles, items.iter().copied());
+    let (stride, layout) = (tiles.x as usize * SIDE, &Layout::depth());
+    let mut depth = vec![NOTHING; stride * tiles.y as usize * SIDE];
+    depth.par_chunks_mut(stride * SIDE).enumerate().for_each(|(row, depth)| {
+        let (mut canvas, mut page) = (Canvas::default(), [0.0; SIDE * SIDE]);
+        for column in 0..tiles.x as usize {
+            let corner = IVec2::new(column as i32, row as i32) * (2 * SIDE as i32) - size;
+            let window = Window { frame, projection, pass: Pass::Occlusion, layout, corner, side: SIDE, ceiling: None };
+            canvas.draw(simd, &window, bins.get(row * tiles.x as usize + column), None);
+            canvas.copy_depth(&mut page);
+            for (to, from) in depth.chunks_mut(stride).zip(page.chunks(SIDE)) {
+                for (to, &nearness) in to[column * SIDE..].iter_mut().zip(from) {
+                    *to = if nearness > 0.0 { frame.optics.depth(nearness) } else { NOTHING };
+                }
+            }
+        }
+    });
+    depth
+}
+
+struct DepthPicture<'a> {
+    frame: &'a Frame<'a>,
+    settings: &'a Occlusion,
+    depth: &'a [f32],
+    stride: usize,
+}
+
+impl DepthPicture<'_> {
+    #[inline(always)]
+    fn pixel<S: Simd>(&self, depth: F<S>) -> F<S> {
+        let pixel = self.frame.optics.pixel / self.settings.scale;
+        if self.frame.optics.perspective { depth * pixel } else { splat(depth.simd, pixel) }
+    }
+
+    /// Sixteen pixels of a row, in eye space but for the signs of y and z.
+    #[inline(always)]
+    fn points<S: Simd>(&self, simd: S, at: IVec2) -> V3<S> {
+        let depth = F::from_slice(simd, &self.depth[at.y as usize * self.stride + at.x as usize..][..LANES]);
+        let (centre, pixel) = (at.as_vec2() + 0.5 - UVec2::from(self.settings.size).as_vec2() / 2.0, self.pixel(depth));
+        V3::new((float(counting(simd)) + centre.x) * pixel, pixel * centre.y, depth)
+    }
+
+    /// The step to whichever neighbour along `axis` more likely lies on the same surface.
+    #[inline(always)]
+    fn tangent<S: Simd>(&self, here: V3<S>, at: IVec2, axis: IVec2) -> V3<S> {
+        let simd = here.x.simd;
+        let (ahead, behind) = (self.points(simd, at + axis), self.points(simd, at - axis));
+        let bend_ahead = (self.points(simd, at + 2 * axis).z - 2.0 * ahead.z + here.z).abs();
+        let bend_behind = (self.points(simd, at - 2 * axis).z - 2.0 * behind.z + here.z).abs();
+        (ahead - here).or(bend_ahead.simd_lt(bend_behind), here - behind)
+    }
+}
+
+/// Sums how far the neighbours rise above each pixel's own plane.
+#[simd]
+fn occlude<S: Simd>(simd: S, picture: &DepthPicture, taps: &[[i32; 2]], at: IVec2, out: &mut [[f32; 2]]) {
+    let here = picture.points(simd, at);
+    if here.z.simd_lt(NOTHING).all_false() {
+        return;
+    }
+    let normal = picture.tangent(here, at, IVec2::Y).unit().cross(picture.tangent(here, at, IVec2::X).unit()).unit();
+    let reach = picture.pixel(here.z) * (2.5 * picture.settings.radius);
+    let (fade, mut sum) = (1.0 / (reach * reach), splat(simd, 0.0));
+    for &tap in taps {
+        let offset = picture.points(simd, at + IVec2::from(tap)) - here;
+        let rise = (offset.dot(normal) * offset.inverse_length() - 0.15).at_least(0.0);
+        sum += rise * (1.0 - offset.dot(offset) * fade).at_least(0.0);
+    }
+    let (low, high) = here.z.interleave((sum * (3.5 / taps.len() as f32)).saturate());
+    low.store_slice(out[..LANES / 2].as_flattened_mut());
+    high.store_slice(out[LANES / 2..].as_flattened_mut());
+}

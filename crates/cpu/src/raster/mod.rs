@@ -1,0 +1,238 @@
+//! Finds the nearest triangle at each sample of a small window: a tile, a shadow page or a piece of the
+//! occlusion picture. A window is a pure function of the frame, so nothing depends on threads or regions.
+
+pub mod bins;
+mod clip;
+mod fill;
+mod setup;
+
+use crate::lanes::*;
+use crate::shade::hit::Seen;
+use crate::shade::texture::alpha_at;
+use bins::Item;
+use glam::IVec2;
+use inkband_plan::{
+    CASTING, CLEAR, CLUSTER_TRIANGLES, Cover, Draw, Frame, Lighting, Paint, Projection, SAMPLE_POSITIONS, SOLID,
+};
+use std::ops::Range;
+
+/// The side of a window, in pixels.
+pub const SIDE: usize = 64;
+/// Blocks in a row of a canvas: a tile, its extra column for lines, and padding to a whole vector of pixels.
+pub const STRIDE: usize = 20;
+/// Vertices are snapped to this many steps a pixel.
+const SUBPIXELS: i32 = 256;
+
+/// In an id, the slot lies above these bits: [`CREASED`], and a hash of the draw and the patch.
+pub const SLOT_SHIFT: u32 = 16;
+/// In an id: the triangle has a crease.
+pub const CREASED: i32 = 1 << 15;
+/// In an id: equal for triangles that shade as one surface.
+pub const PATCH: i32 = CREASED - 1;
+
+/// Sixteen samples.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
+pub struct Block<T>(pub [T; LANES]);
+
+/// Where a block's samples lie. A block is four pixels wide.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    /// In eighths of a pixel from the block's corner.
+    pub x: [i32; LANES],
+    pub y: [i32; LANES],
+    /// log2 of a block's height in pixels.
+    rows: u32,
+    /// log2 of the subpixels between neighbouring rows or columns of samples.
+    pitch: u32,
+}
+
+impl Layout {
+    /// One row of pixels with four samples each. One sample a pixel is four in the same place.
+    pub fn picture(samples: u32) -> Self {
+        let (positions, pitch) = if samples == 1 { ([[0.5; 2]; 4], 8) } else { (SAMPLE_POSITIONS, 6) };
+        let x = std::array::from_fn(|lane| 8 * (lane as i32 / 4) + (8.0 * positions[lane % 4][0]) as i32);
+        Self { x, y: std::array::from_fn(|lane| (8.0 * positions[lane % 4][1]) as i32), rows: 0, pitch }
+    }
+
+    /// Four rows of pixel centres.
+    pub fn depth() -> Self {
+        let (x, y) =
+            (std::array::from_fn(|lane| lane as i32 % 4 * 8 + 4), std::array::from_fn(|lane| lane as i32 / 4 * 8 + 4));
+        Self { x, y, rows: 2, pitch: 8 }
+    }
+}
+
+/// Which surfaces a pass draws.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pass {
+    Opaque,
+    Blended,
+    Shadow,
+    Occlusion,
+}
+
+/// Whether a draw's alpha differs from place to place, and matters.
+pub fn alpha_varies(draw: &Draw, paint: &Paint) -> bool {
+    paint.cover != Cover::Opaque && (paint.alpha_map.is_some() || draw.colors.is_some())
+}
+
+impl Pass {
+    /// The alphas that are drawn; `None` if nothing of the draw is.
+    pub fn keeps(self, draw: &Draw, paint: &Paint) -> Option<Range<f32>> {
+        let alphas = match (self, paint.cover) {
+            (Self::Shadow, _) if !paint.casts => return None,
+            (Self::Occlusion, _) if matches!(paint.lighting, Lighting::Ground(_)) => return None,
+            (Self::Blended, Cover::Blend) => CLEAR..SOLID,
+            (Self::Blended, _) => return None,
+            (_, Cover::Opaque) => f32::MIN..f32::MAX,
+            (_, Cover::Mask(cutoff)) => cutoff..f32::MAX,
+            (Self::Shadow, Cover::Blend) => CASTING..f32::MAX,
+            (_, Cover::Blend) => SOLID..f32::MAX,
+        };
+        let possible =
+            if alpha_varies(draw, paint) { paint.color.w >= alphas.start } else { alphas.contains(&paint.color.w) };
+        possible.then_some(alphas)
+    }
+}
+
+/// What to rasterise.
+pub struct Window<'a> {
+    pub frame: &'a Frame<'a>,
+    pub projection: &'a Projection,
+    pub pass: Pass,
+    pub layout: &'a Layout,
+    /// Its top left corner, in half pixels from the projection's centre.
+    pub corner: IVec2,
+    /// In pixels: [`SIDE`], or one more.
+    pub side: usize,
+    /// Only what lies behind these nearnesses is drawn.
+    pub ceiling: Option<&'a [Block<f32>]>,
+}
+
+/// A triangle that has been drawn.
+#[derive(Clone, Copy)]
+pub struct Slot {
+    /// An index into the canvas's draws.
+    pub run: u32,
+    pub triangle: u32,
+}
+
+/// A covered sample that waits for its alpha.
+#[derive(Clone, Copy)]
+struct Pending {
+    sample: u32,
+    id: i32,
+    nearness: f32,
+}
+
+/// The samples of a window.
+pub struct Canvas {
+    /// 0 where nothing is.
+    pub nearness: Vec<Block<f32>>,
+    /// Meaningless where nothing is, and in a pass that finds depth alone.
+    pub ids: Vec<Block<i32>>,
+    pub slots: Vec<Slot>,
+    /// The frame's draws that reach the window, in order.
+    pub draws: Vec<u32>,
+    pending: Vec<Pending>,
+    /// Of the cluster in hand: x and y in subpixels from the corner as bits, then nearness.
+    vertices: Vec<[f32; 4]>,
+}
+
+impl Default for Canvas {
+    fn default() -> Self {
+        const BLOCKS: usize = STRIDE * (SIDE + 1);
+        let (nearness, ids) = (vec![Block::default(); BLOCKS], vec![Block::default(); BLOCKS]);
+        let vertices = vec![[0.0; 4]; setup::VERTICES];
+        Self { nearness, ids, slots: Vec::new(), draws: Vec::new(), pending: Vec::new(), vertices }
+    }
+}
+
+impl Canvas {
+    /// Draws the clusters, which come in the order of their draws, over `floor` or over nothing.
+    pub fn draw<S: Simd>(&mut self, simd: S, window: &Window, items: &[Item], floor: Option<&[Block<f32>]>) {
+        clear(simd, &mut self.nearness, window, floor);
+        self.slots.clear();
+        self.draws.clear();
+        for items in items.chunk_by(|a, b| a.draw == b.draw) {
+            let draw = &window.frame.draws[items[0].draw as usize];
+            let paint = &window.frame.paints[draw.paint as usize];
+            let Some(alphas) = window.pass.keeps(draw, paint) else { continue };
+            let seen = Seen::new(window.frame.geometry, draw, &window.projection.clip);
+            self.draws.push(items[0].draw);
+            for item in items {
+                if self.slots.len() + CLUSTER_TRIANGLES > 1 << (32 - SLOT_SHIFT) {
+                    self.drop_hidden_slots();
+                }
+                let cluster = &window.frame.geometry.clusters[item.cluster as usize];
+                if alpha_varies(draw, paint) {
+                    setup::cluster::<S, { fill::DEFER }>(simd, self, window, &seen, cluster);
+                    cut_out(simd, self, window, &seen, paint, &alphas);
+                } else if matches!(window.pass, Pass::Shadow | Pass::Occlusion) {
+                    setup::cluster::<S, { fill::DEPTH }>(simd, self, window, &seen, cluster);
+                } else {
+                    setup::cluster::<S, { fill::IDS }>(simd, self, window, &seen, cluster);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn slot(&self, id: i32) -> Slot {
+        self.slots[(id as u32 >> SLOT_SHIFT) as usize]
+    }
+
+    /// Renumbers the slots that still show, of which there cannot be more than samples.
+    fn drop_hidden_slots(&mut self) {
+        let old = std::mem::take(&mut self.slots);
+        for (ids, nearness) in self.ids.iter_mut().zip(&self.nearness) {
+            for (id, _) in ids.0.iter_mut().zip(nearness.0).filter(|(_, nearness)| *nearness > 0.0) {
+                self.slots.push(old[(*id as u32 >> SLOT_SHIFT) as usize]);
+                *id = ((self.slots.len() - 1) << SLOT_SHIFT) as i32 | *id & (CREASED | PATCH);
+            }
+        }
+    }
+
+    /// After a pass in the depth layout: the window's rows.
+    pub fn copy_depth(&self, rows: &mut [f32; SIDE * SIDE]) {
+        for (y, row) in rows.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
+            for (four, block) in row.as_chunks_mut::<4>().0.iter_mut().zip(&self.nearness[y / 4 * STRIDE..]) {
+                *four = block.0.as_chunks().0[y % 4];
+            }
+        }
+    }
+}
+
+#[simd]
+fn clear<S: Simd>(_: S, nearness: &mut [Block<f32>], window: &Window, floor: Option<&[Block<f32>]>) {
+    match floor {
+        Some(floor) => nearness.copy_from_slice(floor),
+        None => nearness[..STRIDE * ((SIDE >> window.layout.rows) + 1)].fill(Block::default()),
+    }
+}
+
+/// Draws the pending samples whose alpha is kept.
+#[simd]
+fn cut_out<S: Simd>(simd: S, canvas: &mut Canvas, window: &Window, seen: &Seen, paint: &Paint, alphas: &Range<f32>) {
+    let layout = window.layout;
+    for pending in canvas.pending.chunks(LANES) {
+        let (mut triangles, mut x, mut y) = ([0; LANES], [0; LANES], [0; LANES]);
+        for lane in 0..LANES {
+            let Pending { sample, id, .. } = pending[lane.min(pending.len() - 1)];
+            let (block, within) = (sample as usize / LANES, sample as usize % LANES);
+            triangles[lane] = canvas.slot(id).triangle as i32;
+            x[lane] = 4 * window.corner.x + (block % STRIDE * 32) as i32 + layout.x[within];
+            y[lane] = 4 * window.corner.y + (((block / STRIDE) * 8) << layout.rows) as i32 + layout.y[within];
+        }
+        let (x, y) = (float(I::load_array(simd, x)) * 0.125, float(I::load_array(simd, y)) * 0.125);
+        let alpha = alpha_at(simd, seen, paint, I::load_array(simd, triangles), x, y);
+        for (sample, alpha) in pending.iter().zip(alpha.to_array()) {
+            let (block, within) = (sample.sample as usize / LANES, sample.sample as usize % LANES);
+            if alphas.contains(&alpha) && sample.nearness > canvas.nearness[block].0[within] {
+                (canvas.nearness[block].0[within], canvas.ids[block].0[within]) = (sample.nearness, sample.id);
+            }
+        }
+    }
+    canvas.pending.clear();
+}

@@ -1,0 +1,146 @@
+//! Turns a canvas's samples into fragments, one for each surface in a pixel, and adds up their colours.
+
+use crate::lanes::*;
+use crate::raster::{Block, Canvas, PATCH, SIDE, STRIDE};
+use crate::shade::{Points, Shader, shade};
+use crate::srgb;
+use glam::{Vec2, Vec4};
+use inkband_plan::{Optics, SAMPLE_POSITIONS};
+
+/// Vectors of pixels in a row of a tile.
+pub const GROUPS: usize = SIDE / LANES;
+/// Samples of one patch are one surface if their depths are within this many pixels.
+const TOGETHER: f32 = 5.0;
+
+/// Sixteen pixels, as one vector for each of their samples.
+#[inline(always)]
+pub fn by_sample<S: Simd, T: bytemuck::Pod>(simd: S, blocks: &[Block<T>]) -> [F<S>; 4] {
+    let mut vectors = [splat(simd, 0.0); 4];
+    for (vector, block) in vectors.iter_mut().zip(&blocks[..4]) {
+        *vector = F::from_slice(simd, bytemuck::cast_slice(&block.0));
+    }
+    fields(vectors)
+}
+
+/// The change of nearness that a step of so many pixels in depth makes.
+#[inline(always)]
+pub fn tolerance<S: Simd>(optics: &Optics, nearness: F<S>, pixels: f32) -> F<S> {
+    if optics.perspective { nearness * (pixels * optics.pixel) } else { splat(nearness.simd, pixels * optics.pixel) }
+}
+
+/// A triangle, then the pixel × 16 + a bit for each of its samples.
+pub type Fragment = [i32; 2];
+
+/// Lists the fragments of each of the canvas's draws.
+#[simd]
+pub fn fragments<S: Simd>(simd: S, canvas: &Canvas, optics: &Optics, lists: &mut Vec<Vec<Fragment>>) {
+    lists.resize_with(lists.len().max(canvas.draws.len()), Vec::new);
+    lists.iter_mut().for_each(Vec::clear);
+    for group in 0..SIDE * GROUPS {
+        let first = group / GROUPS * STRIDE + group % GROUPS * 4;
+        let nearness = by_sample(simd, &canvas.nearness[first..]);
+        let mut left =
+            [nearness[0].simd_gt(0.0), nearness[1].simd_gt(0.0), nearness[2].simd_gt(0.0), nearness[3].simd_gt(0.0)];
+        let mut any = (left[0] | left[1] | left[2] | left[3]).to_bitmask();
+        if any == 0 {
+            continue;
+        }
+        let [a, b, c, d] = by_sample(simd, &canvas.ids[first..]);
+        let ids: [I<S>; 4] = [a.bitcast(), b.bitcast(), c.bitcast(), d.bitcast()];
+        while any != 0 {
+            // The first sample that is left leads, and takes along the others of its surface.
+            let id = left[0].select(ids[0], left[1].select(ids[1], left[2].select(ids[2], ids[3])));
+            let lead =
+                left[0].select(nearness[0], left[1].select(nearness[1], left[2].select(nearness[2], nearness[3])));
+            let (tolerance, mut codes) =
+                (tolerance(optics, lead, TOGETHER), (counting(simd) + (group * LANES) as i32) << 4u32);
+            for sample in 0..4 {
+                let close =
+                    ((ids[sample] ^ id) & PATCH).simd_eq(0) & (nearness[sample] - lead).abs().simd_le(tolerance);
+                let joins = left[sample] & (close | ids[sample].simd_eq(id));
+                codes = joins.select(codes | 1 << sample, codes);
+                left[sample] &= !joins;
+            }
+            let (id, codes) = (id.to_array(), codes.to_array());
+            for lane in set_bits(any) {
+                let slot = canvas.slot(id[lane % LANES]);
+                lists[slot.run as usize].push([slot.triangle as i32, codes[lane % LANES]]);
+            }
+            any = (left[0] | left[1] | left[2] | left[3]).to_bitmask();
+        }
+    }
+}
+
+/// A tile's colours while they are added up.
+pub struct Sums {
+    /// Premultiplied linear light; all zeros between tiles.
+    colors: Vec<[f32; 4]>,
+    /// For each sample, the share that blended surfaces in front let through; empty without any.
+    pub through: Vec<[f32; 4]>,
+}
+
+impl Default for Sums {
+    fn default() -> Self {
+        Self { colors: vec![[0.0; 4]; SIDE * SIDE], through: Vec::new() }
+    }
+}
+
+/// Shades one draw's fragments, behind whatever has been added. `corner` is the tile's, from the picture's centre.
+#[simd]
+pub fn add<S: Simd>(simd: S, shader: &Shader, fragments: &[Fragment], corner: Vec2, sums: &mut Sums) {
+    let mut shaded = [[0.0; 4]; LANES];
+    let colors = &mut sums.colors[..SIDE * SIDE];
+    for fragments in fragments.chunks(LANES) {
+        let mut padded = [fragments[0]; LANES];
+        match fragments.first_chunk() {
+            Some(whole) => padded = *whole,
+            None => padded[..fragments.len()].copy_from_slice(fragments),
+        }
+        let flat = padded.as_flattened();
+        let (triangles, codes) = I::from_slice(simd, &flat[..LANES]).deinterleave(I::from_slice(simd, &flat[LANES..]));
+        let centre = [float(codes >> 4u32 & 63) + (corner.x + 0.5), float(codes >> 10u32) + (corner.y + 0.5)];
+        let (mut at, mut share) = (centre, splat(simd, 1.0));
+        if (codes & 15).simd_ne(15).any_true() {
+            let (mut x, mut y, mut count) = (splat(simd, 0.0), splat(simd, 0.0), splat(simd, 0.0));
+            for (sample, [dx, dy]) in SAMPLE_POSITIONS.into_iter().enumerate() {
+                let covered = float(codes >> sample as u32 & 1);
+                (x, y, count) = (x + covered * (dx - 0.5), y + covered * (dy - 0.5), count + covered);
+            }
+            (at, share) = ([centre[0] + x / count, centre[1] + y / count], count * 0.25);
+        }
+        let [r, g, b, a] = shade(simd, shader, &Points { triangles, at, centre });
+        if sums.through.is_empty() {
+            store_records([r * share, g * share, b * share, a * share], &mut shaded);
+            for (&[_, code], &color) in fragments.iter().zip(&shaded) {
+                let sum = &mut colors[(code >> 4) as usize % (SIDE * SIDE)];
+                *sum = (Vec4::from(*sum) + Vec4::from(color)).to_array();
+            }
+            continue;
+        }
+        store_records([r, g, b, a], &mut shaded);
+        for (&[_, code], &color) in fragments.iter().zip(&shaded) {
+            let (pixel, mut share) = ((code >> 4) as usize, 0.0);
+            for sample in set_bits(code as u64 & 15) {
+                share += 0.25 * sums.through[pixel][sample];
+                sums.through[pixel][sample] *= 1.0 - color[3];
+            }
+            colors[pixel] = (Vec4::from(colors[pixel]) + Vec4::from(color) * share).to_array();
+        }
+    }
+}
+
+/// Lays a row of sums over the background, as finished pixels, and clears it.
+#[simd]
+pub fn finish_row<S: Simd>(simd: S, sums: &mut Sums, y: usize, background: Vec4, blank: i32, row: &mut [i32; SIDE]) {
+    for (colors, pixels) in sums.colors[y * SIDE..][..SIDE].chunks_exact_mut(LANES).zip(row.as_chunks_mut().0) {
+        let [r, g, b, alpha] = load_records(simd, colors);
+        if alpha.simd_eq(0.0).all_true() {
+            *pixels = [blank; LANES];
+            continue;
+        }
+        colors.fill([0.0; 4]);
+        let rest = (1.0 - alpha).at_least(0.0);
+        let color = V3::new(r, g, b) + V3::grey(rest) * background.truncate();
+        *pixels = srgb::encode(color, alpha + rest * background.w).to_array();
+    }
+}

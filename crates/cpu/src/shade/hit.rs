@@ -1,0 +1,161 @@
+//! Finds where points of a picture lie within their triangles.
+
+use crate::lanes::*;
+use glam::{Mat4, Vec4};
+use inkband_plan::{Draw, Geometry, Map};
+
+/// A draw, seen through one projection.
+#[derive(Clone, Copy)]
+pub struct Seen<'a> {
+    pub geometry: &'a Geometry,
+    pub draw: &'a Draw,
+    /// From the geometry's positions to X, Y, Z and W.
+    pub rows: [Vec4; 4],
+}
+
+impl<'a> Seen<'a> {
+    pub fn new(geometry: &'a Geometry, draw: &'a Draw, clip: &Mat4) -> Self {
+        let rows = (*clip * draw.to_eye).transpose();
+        Self { geometry, draw, rows: [rows.x_axis, rows.y_axis, rows.z_axis, rows.w_axis] }
+    }
+}
+
+/// A value, and how it changes from one pixel to the next.
+#[derive(Clone, Copy)]
+pub struct Sloped<T> {
+    pub at: T,
+    pub dx: T,
+    pub dy: T,
+}
+
+impl<S: Simd> Sloped<F<S>> {
+    #[inline(always)]
+    pub fn flat(at: F<S>) -> Self {
+        Self { at, dx: splat(at.simd, 0.0), dy: splat(at.simd, 0.0) }
+    }
+
+    /// How much it changes across a pixel.
+    #[inline(always)]
+    pub fn width(self) -> F<S> {
+        self.dx.hypot(self.dy)
+    }
+
+    /// `self × a + other × b + c`.
+    #[inline(always)]
+    pub fn combined(self, other: Self, [a, b, c]: [f32; 3]) -> Self {
+        Self { at: self.at * a + other.at * b + c, dx: self.dx * a + other.dx * b, dy: self.dy * a + other.dy * b }
+    }
+}
+
+impl<S: Simd> Sloped<V3<S>> {
+    #[inline(always)]
+    pub fn dot(&self, other: V3<S>) -> Sloped<F<S>> {
+        Sloped { at: self.at.dot(other), dx: self.dx.dot(other), dy: self.dy.dot(other) }
+    }
+}
+
+/// Texture coordinates.
+pub type Uv<S> = [Sloped<F<S>>; 2];
+
+/// Sixteen points, each in a triangle of one draw.
+pub struct Hit<S: Simd> {
+    pub vertices: [I<S>; 3],
+    /// In the mesh's space.
+    pub corners: [V3<S>; 3],
+    /// In the mesh's space.
+    pub normals: [V3<S>; 3],
+    /// Of the first set, at the corners.
+    pub uvs: [[F<S>; 3]; 2],
+    /// Of the second and third corners, with perspective.
+    pub weights: [Sloped<F<S>>; 2],
+    /// Whether the back of the triangle is seen.
+    pub back: M<S>,
+}
+
+impl<S: Simd> Hit<S> {
+    /// `x` and `y` are pixels from the projection's centre. No clipping is needed: seen from such a point, a
+    /// corner's weight is the area that the other two span in homogeneous coordinates.
+    #[inline(always)]
+    pub fn new(seen: &Seen, triangles: I<S>, x: F<S>, y: F<S>) -> Self {
+        let [a, b, c, _] = gather_records(bytemuck::cast_slice(&seen.geometry.triangles), triangles);
+        let vertices: [I<S>; 3] = [a.bitcast(), b.bitcast(), c.bitcast()];
+        let (mut corners, mut normals, mut uvs) = ([V3::grey(x); 3], [V3::grey(x); 3], [[x; 3]; 2]);
+        let mut rays = [V3::grey(x); 3];
+        for corner in 0..3 {
+            let [px, py, pz, u] = gather_records(&seen.geometry.positions, vertices[corner]);
+            let [nx, ny, nz, v] = gather_records(&seen.geometry.normals, vertices[corner]);
+            let position = V3::new(px, py, pz);
+            (corners[corner], normals[corner]) = (position, V3::new(nx, ny, nz));
+            (uvs[0][corner], uvs[1][corner]) = (u, v);
+            let w = position.row(seen.rows[3]);
+            rays[corner] = V3::new(position.row(seen.rows[0]) - x * w, position.row(seen.rows[1]) - y * w, w);
+        }
+        let (first, second, third) = (rays[1].cross(rays[2]), rays[2].cross(rays[0]), rays[0].cross(rays[1]));
+        let sum = first + second + third;
+        let inverse = (1.0 / sum.z.abs().at_least(1e-20)).copysign(sum.z);
+        let mut weights = [Sloped::flat(x); 2];
+        for (weight, area) in weights.iter_mut().zip([second, third]) {
+            // A sliver can be asked for a point far outside it.
+            let at = (area.z * inverse).at_least(-8.0).at_most(8.0);
+            *weight = Sloped { at, dx: (area.x - at * sum.x) * inverse, dy: (area.y - at * sum.y) * inverse };
+        }
+        let back = if seen.draw.mirrored { sum.z.simd_lt(0.0) } else { sum.z.simd_gt(0.0) };
+        Self { vertices, corners, normals, uvs, weights, back }
+    }
+
+    #[inline(always)]
+    pub fn scalar(&self, [a, b, c]: [F<S>; 3]) -> Sloped<F<S>> {
+        let ([u, v], b, c) = (self.weights, b - a, c - a);
+        Sloped { at: a + b * u.at + c * v.at, dx: b * u.dx + c * v.dx, dy: b * u.dy + c * v.dy }
+    }
+
+    #[inline(always)]
+    pub fn vector(&self, [a, b, c]: [V3<S>; 3]) -> Sloped<V3<S>> {
+        let ([u, v], b, c) = (self.weights, b - a, c - a);
+        Sloped { at: a + b * u.at + c * v.at, dx: b * u.dx + c * v.dx, dy: b * u.dy + c * v.dy }
+    }
+
+    #[inline(always)]
+    pub fn first_uv(&self) -> Uv<S> {
+        [self.scalar(self.uvs[0]), self.scalar(self.uvs[1])]
+    }
+
+    /// The coordinates that a map is read at.
+    #[inline(always)]
+    pub fn uv(&self, seen: &Seen, map: &Map) -> Uv<S> {
+        let [u, v] = match seen.draw.second_uvs {
+            Some(offset) if map.second_uvs => {
+                let [u, v, ..] = optional(self.vertices[0].simd, self, &seen.geometry.second_uvs, offset);
+                [self.scalar(u), self.scalar(v)]
+            }
+            _ => self.first_uv(),
+        };
+        let [a, b, c, d, e, f] = map.transform.to_cols_array();
+        [u.combined(v, [a, c, e]), u.combined(v, [b, d, f])]
+    }
+
+    /// The vertex colour, if the draw has any.
+    #[inline(always)]
+    pub fn color(&self, seen: &Seen) -> Option<(V3<S>, F<S>)> {
+        let [r, g, b, a] = optional(self.vertices[0].simd, self, &seen.geometry.colors, seen.draw.colors?);
+        Some((V3::new(self.scalar(r).at, self.scalar(g).at, self.scalar(b).at), self.scalar(a).at))
+    }
+
+    /// Perpendicular to the triangle, towards its front, in the mesh's space; of any length.
+    #[inline(always)]
+    pub fn face(&self) -> V3<S> {
+        (self.corners[1] - self.corners[0]).cross(self.corners[2] - self.corners[0])
+    }
+}
+
+/// Each field of an optional stream, at the three corners.
+#[simd]
+fn optional<S: Simd>(simd: S, hit: &Hit<S>, stream: &[[f32; 4]], offset: u32) -> [[F<S>; 3]; 4] {
+    let mut fields = [[splat(simd, 0.0); 3]; 4];
+    for (corner, &vertex) in hit.vertices.iter().enumerate() {
+        for (field, value) in fields.iter_mut().zip(gather_records(stream, vertex + offset as i32)) {
+            field[corner] = value;
+        }
+    }
+    fields
+}

@@ -1,0 +1,218 @@
+//! Sums the lamps and bands them.
+
+use super::Shader;
+use super::hit::{Hit, Sloped};
+use super::surface::{Surface, point_to_eye, steps, to_viewer};
+use crate::lanes::*;
+use crate::model::bands::{banded, edge};
+use crate::model::blinn_phong::gloss;
+use glam::Vec3;
+use inkband_plan::{Bands, Combine, LUMA, Lamp, LampShape, Lighting, Paint, RAMP_STEPS};
+
+/// The light on sixteen points.
+pub struct Light<S: Simd> {
+    /// D × E.
+    pub diffuse: V3<S>,
+    /// The luma of D.
+    pub band: F<S>,
+    /// The highlights, in their colours.
+    pub gloss: V3<S>,
+    /// x where it is positive, else the brightest lamp's N·L up to 0.
+    pub tone: F<S>,
+    /// How much that changes across a pixel.
+    pub width: F<S>,
+    /// The share of the light that cast shadows take.
+    pub shadow: F<S>,
+}
+
+/// L and the falloff.
+#[inline(always)]
+fn incidence<S: Simd>(lamp: &Lamp, at: V3<S>) -> (V3<S>, F<S>) {
+    let simd = at.x.simd;
+    match lamp.shape {
+        LampShape::Distant(towards) => (V3::splat(simd, towards), splat(simd, 1.0)),
+        LampShape::Near { position, fade, full, axis, edge, gain } => {
+            let offset = V3::splat(simd, position) - at;
+            let (square, inverse) = (offset.dot(offset), offset.inverse_length());
+            let towards = offset * inverse;
+            let window = (1.0 - square * fade).saturate() * ((towards.along(axis) - edge) * gain).saturate();
+            (towards, window * window * (inverse * inverse * full).at_most(1.0))
+        }
+    }
+}
+
+/// What one lamp does to the surface, before shadows.
+struct Arrival<S: Simd> {
+    towards: V3<S>,
+    falloff: Sloped<F<S>>,
+    n_dot_l: Sloped<F<S>>,
+    gloss: F<S>,
+    gloss_width: F<S>,
+}
+
+#[inline(always)]
+fn arrival<S: Simd>(simd: S, shader: &Shader, lamp: &Lamp, hit: &Hit<S>, surface: &Surface<S>) -> Arrival<S> {
+    let (towards, falloff) = incidence(lamp, surface.position);
+    let (n_dot_l, zero) = (surface.normal.dot(towards), splat(simd, 0.0));
+    let mut arrival = Arrival { towards, falloff: Sloped::flat(falloff), n_dot_l, gloss: zero, gloss_width: zero };
+    if matches!(lamp.shape, LampShape::Near { .. }) {
+        add_nearness(simd, shader, lamp, hit, surface, &mut arrival);
+    }
+    if shader.paint.lighting == Lighting::Vertex {
+        at_vertices(simd, shader, lamp, hit, surface, &mut arrival);
+    } else if let Some(specular) = &shader.paint.specular {
+        let halfway = (towards + surface.view).unit();
+        let n_dot_h = surface.normal.at.dot(halfway);
+        arrival.gloss = gloss(n_dot_h, n_dot_l.at, specular.power);
+        if specular.edge.is_some() {
+            // On a flat face only V changes, by about a pixel's angle.
+            let turning = shader.frame.optics.pixel * 0.5 * (1.0 - n_dot_h * n_dot_h).at_least(0.0).sqrt();
+            let width = surface.normal.dot(halfway).width() + turning * f32::from(shader.frame.optics.perspective);
+            arrival.gloss_width = arrival.gloss * specular.power * width / n_dot_h.at_least(0.01);
+        }
+    }
+    arrival
+}
+
+/// Adds to the slopes what comes from a lamp being near: L and the falloff change along the surface.
+#[simd]
+fn add_nearness<S: Simd>(_: S, shader: &Shader, lamp: &Lamp, hit: &Hit<S>, surface: &Surface<S>, to: &mut Arrival<S>) {
+    let (step_x, step_y) = steps(&shader.seen, hit);
+    let (right, below) = (incidence(lamp, surface.position + step_x), incidence(lamp, surface.position + step_y));
+    to.n_dot_l.dx += surface.normal.at.dot(right.0 - to.towards);
+    to.n_dot_l.dy += surface.normal.at.dot(below.0 - to.towards);
+    (to.falloff.dx, to.falloff.dy) = (right.1 - to.falloff.at, below.1 - to.falloff.at);
+}
+
+#[simd]
+fn at_vertices<S: Simd>(_: S, shader: &Shader, lamp: &Lamp, hit: &Hit<S>, surface: &Surface<S>, to: &mut Arrival<S>) {
+    let (mut n_dot_l, mut glosses) = ([to.gloss; 3], [to.gloss; 3]);
+    for corner in 0..3 {
+        let position = point_to_eye(&shader.seen, hit.corners[corner]);
+        let normal = hit.normals[corner].turned(&shader.seen.draw.normal_to_eye).unit() * surface.side;
+        let (towards, _) = incidence(lamp, position);
+        n_dot_l[corner] = normal.dot(towards);
+        if let Some(specular) = &shader.paint.specular {
+            let halfway = (towards + to_viewer(shader.frame, position)).unit();
+            glosses[corner] = gloss(normal.dot(halfway), n_dot_l[corner], specular.power);
+        }
+    }
+    let gloss = hit.scalar(glosses);
+    (to.n_dot_l, to.gloss, to.gloss_width) = (hit.scalar(n_dot_l), gloss.at.at_least(0.0), gloss.width());
+}
+
+/// D, from the shadow's colour up to white.
+#[inline(always)]
+fn band<S: Simd>(paint: &Paint, x: F<S>, width: F<S>) -> V3<S> {
+    let d = match &paint.bands {
+        Bands::Smooth | Bands::Toon { .. } => V3::grey(x),
+        &Bands::Even { count, offset, softness } => V3::grey(banded(x, width, count, offset, softness)),
+        Bands::Tones(tones) => {
+            let mut d = V3::splat(x.simd, tones[0].color);
+            for pair in tones.windows(2) {
+                let passed = edge(x, width, pair[1].from, pair[1].softness);
+                d = d + V3::grey(passed) * (pair[1].color - pair[0].color);
+            }
+            d
+        }
+        Bands::Ramp(sums) => ramp(x.simd, sums, x, width),
+    };
+    d * (Vec3::ONE - paint.shadow) + paint.shadow
+}
+
+/// The mean of a ramp over the pixel, from its running sums.
+#[simd]
+fn ramp<S: Simd>(simd: S, sums: &[[f32; 4]], x: F<S>, width: F<S>) -> V3<S> {
+    const STEPS: f32 = RAMP_STEPS as f32;
+    let half = (width * (0.5 * STEPS)).at_least(0.1).at_most(STEPS);
+    let ends = [(x.saturate() * STEPS - half).at_least(0.0), (x.saturate() * STEPS + half).at_most(STEPS)];
+    let mut integrals = [V3::grey(splat(simd, 0.0)); 2];
+    for (integral, end) in integrals.iter_mut().zip(ends) {
+        let step = end.floor().at_most(STEPS - 1.0);
+        let ([r, g, b, _], next) = (gather_records(sums, step.int()), gather_records(sums, step.int() + 1));
+        *integral = V3::new(r, g, b).mix(V3::new(next[0], next[1], next[2]), end - step);
+    }
+    (integrals[1] - integrals[0]) * (1.0 / (ends[1] - ends[0]))
+}
+
+/// `occluded` is how much of the light ambient occlusion takes.
+#[inline(always)]
+pub fn light<S: Simd>(simd: S, shader: &Shader, hit: &Hit<S>, surface: &Surface<S>, occluded: F<S>) -> Light<S> {
+    let (frame, paint, filter, zero) = (shader.frame, shader.paint, shader.filter, splat(simd, 0.0));
+    let (mut x, mut penumbra, mut unshadowed) = (Sloped::flat(zero), zero, zero);
+    let (mut radiance, mut each, mut glosses) = (V3::grey(zero), V3::grey(zero), V3::grey(zero));
+    let (mut key, mut toon) = (Sloped::flat(zero), zero);
+    for (index, lamp) in frame.lamps.iter().enumerate() {
+        let Arrival { towards, falloff, n_dot_l, gloss, gloss_width } = arrival(simd, shader, lamp, hit, surface);
+        if index == 0 {
+            key = n_dot_l;
+        }
+        let facing = n_dot_l.at.simd_gt(0.0);
+        let mut visible = splat(simd, 1.0);
+        if lamp.shadow.is_some() && paint.receives && facing.any_true() {
+            visible = shader.shadows.visibility(simd, index, &shader.seen, hit, surface, towards, facing);
+        }
+        let (lambert, reaching) = (n_dot_l.at.at_least(0.0), visible * falloff.at);
+        let (strength, open) = (lambert * reaching, lambert * falloff.at);
+        let dx = (n_dot_l.dx * falloff.at + falloff.dx * lambert).only(facing) * visible;
+        let dy = (n_dot_l.dy * falloff.at + falloff.dy * lambert).only(facing) * visible;
+        // At a shadow's edge the pixel holds everything from dark to lit.
+        let spread = 2.0 * visible.at_most(1.0 - visible) * open;
+
+        let (weight, share) = (lamp.weight, V3::grey(strength) * lamp.radiance);
+        if paint.combine == Combine::Brightest {
+            let wins = (strength * weight).simd_gt(x.at);
+            let (at, dx, dy) = (strength * weight, dx * weight, dy * weight);
+            x = Sloped { at: wins.select(at, x.at), dx: wins.select(dx, x.dx), dy: wins.select(dy, x.dy) };
+            (penumbra, radiance) = (wins.select(spread * weight, penumbra), share.or(wins, radiance));
+            unshadowed = unshadowed.at_least(open * weight);
+        } else {
+            x = Sloped { at: x.at + strength * weight, dx: x.dx + dx * weight, dy: x.dy + dy * weight };
+            (penumbra, radiance, unshadowed) =
+                (penumbra + spread * weight, radiance + share, unshadowed + open * weight);
+        }
+        if let &Bands::Toon { threshold, softness, .. } = &paint.bands {
+            toon = toon.at_least(edge(n_dot_l.at, n_dot_l.width() * filter, threshold, softness) * reaching * weight);
+        } else if paint.combine == Combine::Each {
+            each = each
+                + band_of_one(simd, paint, strength * (1.0 - occluded), (dx.hypot(dy) + spread) * filter)
+                    * lamp.radiance;
+        }
+        if let Some(specular) = &paint.specular {
+            let gloss = match specular.edge {
+                Some((threshold, softness)) => {
+                    edge(gloss, gloss_width * filter, threshold, softness).only(gloss.simd_gt(0.0))
+                }
+                None => gloss,
+            };
+            glosses = glosses + V3::grey(gloss * reaching) * (specular.color * lamp.radiance);
+        }
+    }
+
+    let lit = x.at.simd_gt(0.0);
+    let brightest = V3::splat(simd, frame.lamps[0].radiance);
+    let e =
+        if frame.lamps.len() == 1 { brightest } else { (radiance * (1.0 / x.at.at_least(1e-20))).or(lit, brightest) };
+    let width = (x.width() + penumbra) * filter;
+    // Occlusion takes a little more than its share, so that corners darken in the shade too.
+    let tone = lit.select(x.at, key.at.at_most(0.0)) - occluded * (x.at + 0.3);
+    let d = match paint.bands {
+        Bands::Toon { .. } => V3::grey(toon * (1.0 - occluded)),
+        _ => band(paint, tone.at_least(0.0), width),
+    };
+    let summed = paint.combine == Combine::Each && !matches!(paint.bands, Bands::Toon { .. });
+    let turned_away = !lit & key.at.simd_le(0.0);
+    Light {
+        diffuse: if summed { each } else { d * e },
+        band: d.along(LUMA),
+        gloss: glosses,
+        tone,
+        width: turned_away.select(key.width() * filter, width),
+        shadow: (unshadowed - x.at) / unshadowed.at_least(1e-9),
+    }
+}
+
+#[simd]
+fn band_of_one<S: Simd>(_: S, paint: &Paint, x: F<S>, width: F<S>) -> V3<S> {
+    band(paint, x, width)
+}

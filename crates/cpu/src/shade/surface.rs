@@ -1,0 +1,84 @@
+//! A hit in eye space: where it is and which way it faces.
+
+use super::hit::{Hit, Seen, Sloped};
+use super::texture::sample;
+use crate::lanes::*;
+use glam::{Mat3, Vec3};
+use inkband_plan::{Frame, Map, Paint};
+
+/// Sixteen points on a surface.
+pub struct Surface<S: Simd> {
+    pub position: V3<S>,
+    /// N, on the side that is seen, with any normal map.
+    pub normal: Sloped<V3<S>>,
+    /// N without a normal map.
+    pub smooth: V3<S>,
+    /// V.
+    pub view: V3<S>,
+    /// The side of a pixel there.
+    pub pixel: F<S>,
+    /// -1 where the back is seen, else 1.
+    pub side: F<S>,
+}
+
+#[inline(always)]
+pub fn point_to_eye<S: Simd>(seen: &Seen, point: V3<S>) -> V3<S> {
+    let to_eye = &seen.draw.to_eye;
+    V3::new(point.row(to_eye.row(0)), point.row(to_eye.row(1)), point.row(to_eye.row(2)))
+}
+
+#[inline(always)]
+pub fn to_viewer<S: Simd>(frame: &Frame, position: V3<S>) -> V3<S> {
+    if frame.optics.perspective { position * -position.inverse_length() } else { V3::splat(position.x.simd, Vec3::Z) }
+}
+
+impl<S: Simd> Surface<S> {
+    #[inline(always)]
+    pub fn new(frame: &Frame, seen: &Seen, paint: &Paint, hit: &Hit<S>, x: F<S>, y: F<S>) -> Self {
+        let (simd, optics) = (x.simd, frame.optics);
+        // From the pixel rather than from the corners, which may be far away.
+        let z = hit.vector(hit.corners).at.row(seen.draw.to_eye.row(2));
+        let pixel = if optics.perspective { (z * -optics.pixel).at_least(1e-12) } else { splat(simd, optics.pixel) };
+        let position = V3::new(x * pixel, -y * pixel, z);
+
+        let side = hit.back.select(splat(simd, -1.0), splat(simd, 1.0));
+        let (raw, turn) = (hit.vector(hit.normals), &seen.draw.normal_to_eye);
+        let (at, dx, dy) = (raw.at.turned(turn), raw.dx.turned(turn), raw.dy.turned(turn));
+        let scale = at.inverse_length() * side;
+        let smooth = at * scale;
+        let (dx, dy) = ((dx - smooth * dx.dot(smooth)) * scale, (dy - smooth * dy.dot(smooth)) * scale);
+        let normal = Sloped { at: smooth, dx, dy };
+        let mut surface = Self { position, normal, smooth, view: to_viewer(frame, position), pixel, side };
+        if let Some((map, strength)) = &paint.normal_map {
+            bump(simd, seen, hit, map, *strength, &mut surface);
+        }
+        surface
+    }
+}
+
+/// How the position changes from one pixel to the next.
+#[inline(always)]
+pub fn steps<S: Simd>(seen: &Seen, hit: &Hit<S>) -> (V3<S>, V3<S>) {
+    let (slopes, turn) = (hit.vector(hit.corners), Mat3::from_mat4(seen.draw.to_eye));
+    (slopes.dx.turned(&turn), slopes.dy.turned(&turn))
+}
+
+/// Bends the normal by a map, in the frame that the texture coordinates give the surface.
+#[simd]
+fn bump<S: Simd>(simd: S, seen: &Seen, hit: &Hit<S>, map: &Map, strength: f32, surface: &mut Surface<S>) {
+    let ([u, v], (step_x, step_y), smooth) = (hit.uv(seen, map), steps(seen, hit), surface.smooth);
+    let hand = splat(simd, 1.0).copysign(u.dx * v.dy - u.dy * v.dx);
+    let (right, down) = ((step_x * v.dy - step_y * v.dx) * hand, (step_y * u.dx - step_x * u.dy) * hand);
+    let right = (right - smooth * right.dot(smooth)).unit();
+    let up = smooth.cross(right);
+    let up = up * splat(simd, 1.0).copysign(-up.dot(down));
+    let scale = surface.side * strength;
+    // One pixel over each way as well, so that band edges are filtered across bumps.
+    let mut bent = [smooth; 3];
+    for (bent, (du, dv)) in bent.iter_mut().zip([(u.at * 0.0, v.at * 0.0), (u.dx, v.dx), (u.dy, v.dy)]) {
+        let tilt = sample(simd, map, &[Sloped { at: u.at + du, ..u }, Sloped { at: v.at + dv, ..v }]) * 2.0 - 1.0;
+        *bent = ((right * tilt.x + up * tilt.y) * scale + smooth * tilt.z.at_least(0.01)).unit();
+    }
+    let Sloped { dx, dy, .. } = surface.normal;
+    surface.normal = Sloped { at: bent[0], dx: dx + (bent[1] - bent[0]), dy: dy + (bent[2] - bent[0]) };
+}

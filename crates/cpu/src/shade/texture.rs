@@ -1,0 +1,137 @@
+//! Trilinear texture lookups, at a level that comes from the footprint's longer side.
+
+use super::hit::{Hit, Seen, Uv};
+use crate::lanes::*;
+use inkband_plan::{Level, Map, Paint};
+use inkband_scene::{Filter, Wrap};
+
+/// The two texels either side of a coordinate, and the second one's share.
+#[inline(always)]
+pub fn neighbours<S: Simd>(at: F<S>, size: F<S>, wrap: Wrap) -> (I<S>, I<S>, F<S>) {
+    let within = match wrap {
+        Wrap::Repeat => at.wrapped(),
+        Wrap::Clamp => at.saturate(),
+        Wrap::Mirror => 1.0 - (2.0 * (at * 0.5).wrapped() - 1.0).abs(),
+    };
+    let texels = within * size - 0.5;
+    let (first, last) = (texels.floor(), size - 1.0);
+    let second = first + 1.0;
+    let share = texels - first;
+    if wrap == Wrap::Repeat {
+        (first.simd_lt(0.0).select(last, first).int(), second.only(second.simd_le(last)).int(), share)
+    } else {
+        (first.at_least(0.0).int(), second.at_most(last).int(), share)
+    }
+}
+
+/// Where each lane's level starts, and its width and height.
+#[inline(always)]
+pub fn sizes<S: Simd>(levels: &[Level], level: I<S>) -> (I<S>, F<S>, F<S>) {
+    let simd = level.simd;
+    if level.simd_eq(level[0]).all_true() {
+        let Level { start, width, height } = levels[level[0] as usize];
+        return (I::splat(simd, start as i32), splat(simd, width as f32), splat(simd, height as f32));
+    }
+    let (mut start, mut width, mut height) = ([0; LANES], [0; LANES], [0; LANES]);
+    for (lane, level) in level.to_array().into_iter().enumerate() {
+        let level = levels[level as usize];
+        (start[lane], width[lane], height[lane]) = (level.start as i32, level.width as i32, level.height as i32);
+    }
+    (I::load_array(simd, start), float(I::load_array(simd, width)), float(I::load_array(simd, height)))
+}
+
+/// log2 of the texels that a pixel spans.
+#[inline(always)]
+pub fn detail<S: Simd>([u, v]: &Uv<S>, full: Level) -> F<S> {
+    let (width, height) = (full.width as f32, full.height as f32);
+    let (ux, vx, uy, vy) = (u.dx * width, v.dx * height, u.dy * width, v.dy * height);
+    0.5 * (ux * ux + vx * vx).at_least(uy * uy + vy * vy).at_least(1e-12).at_most(1e30).log2()
+}
+
+#[inline(always)]
+fn texels<S: Simd>(map: &Map, index: I<S>) -> V3<S> {
+    let packed = I::load_array(index.simd, gather(bytemuck::cast_slice(&map.texture.texels), index));
+    let stored = V3::new(float(packed & 1023), float(packed >> 10u32 & 1023), float(packed >> 20u32));
+    if map.texture.color { stored * stored } else { stored }
+}
+
+/// Linear light, or data from 0 to 1.
+#[simd]
+pub fn sample<S: Simd>(simd: S, map: &Map, uv: &Uv<S>) -> V3<S> {
+    let levels = &map.texture.levels;
+    let last = (levels.len() - 1) as f32;
+    let detail = detail(uv, levels[0]).at_least(0.0).at_most(last);
+    let (mut level, mut sum) = (detail.floor(), V3::grey(splat(simd, 0.0)));
+    let coarser = detail - level;
+    for share in [1.0 - coarser, coarser] {
+        if share.simd_gt(0.0).all_false() {
+            break;
+        }
+        let (start, width, height) = sizes(levels, level.int());
+        let (left, right, mut across) = neighbours(uv[0].at, width, map.wrap[0]);
+        let (top, bottom, mut down) = neighbours(uv[1].at, height, map.wrap[1]);
+        if map.magnify == Filter::Nearest {
+            let magnified = level.simd_eq(0.0);
+            across = magnified.select((across + 0.5).floor(), across);
+            down = magnified.select((down + 0.5).floor(), down);
+        }
+        let (top, bottom) = (start + top * width.int(), start + bottom * width.int());
+        let upper = texels(map, top + left).mix(texels(map, top + right), across);
+        let lower = texels(map, bottom + left).mix(texels(map, bottom + right), across);
+        sum = sum + upper.mix(lower, down) * share;
+        level = (level + 1.0).at_most(last);
+    }
+    sum * if map.texture.color { 1.0 / (1023.0 * 1023.0) } else { 1.0 / 1023.0 }
+}
+
+/// A colour, times its map if it has one.
+#[inline(always)]
+pub fn tinted<S: Simd>(simd: S, seen: &Seen, hit: &Hit<S>, color: glam::Vec3, map: &Option<Map>) -> V3<S> {
+    match map {
+        Some(map) => sample(simd, map, &hit.uv(seen, map)) * color,
+        None => V3::splat(simd, color),
+    }
+}
+
+/// The base colour.
+#[inline(always)]
+pub fn base<S: Simd>(simd: S, seen: &Seen, hit: &Hit<S>, paint: &Paint) -> V3<S> {
+    let mut base = tinted(simd, seen, hit, paint.color.truncate(), &paint.color_map);
+    if let Some((color, _)) = hit.color(seen) {
+        base = base * color.saturate();
+    }
+    saturated(base, paint.saturation)
+}
+
+#[inline(always)]
+pub fn saturated<S: Simd>(color: V3<S>, saturation: f32) -> V3<S> {
+    if saturation == 1.0 {
+        return color;
+    }
+    // In the square root, so that a vivid colour's weakest channel is not driven straight to black.
+    let root = V3::new(color.x.sqrt(), color.y.sqrt(), color.z.sqrt());
+    let root = V3::grey(color.along(inkband_plan::LUMA).sqrt()).mix(root, splat(color.x.simd, saturation)).saturate();
+    root * root
+}
+
+/// The material's alpha.
+#[inline(always)]
+pub fn alpha<S: Simd>(simd: S, seen: &Seen, hit: &Hit<S>, paint: &Paint) -> F<S> {
+    let mut alpha = tinted(simd, seen, hit, glam::Vec3::splat(paint.color.w), &paint.alpha_map).x;
+    if let Some((_, vertex)) = hit.color(seen) {
+        alpha *= vertex;
+    }
+    alpha.saturate()
+}
+
+/// The alpha of triangles at points, for cutting them out.
+#[simd]
+pub fn alpha_at<S: Simd>(simd: S, seen: &Seen, paint: &Paint, triangles: I<S>, x: F<S>, y: F<S>) -> F<S> {
+    alpha(simd, seen, &Hit::new(seen, triangles, x, y), paint)
+}
+
+/// The base colour of triangles at points, for lines that take it.
+#[simd]
+pub fn base_at<S: Simd>(simd: S, seen: &Seen, paint: &Paint, triangles: I<S>, x: F<S>, y: F<S>) -> V3<S> {
+    base(simd, seen, &Hit::new(seen, triangles, x, y), paint)
+}

@@ -1,0 +1,45 @@
+//! Between premultiplied linear light and straight-alpha sRGB pixels, red in the lowest byte.
+
+use crate::lanes::*;
+
+#[inline(always)]
+fn encode_channel<S: Simd>(linear: F<S>) -> I<S> {
+    let linear = linear.saturate();
+    // A fit of the power curve in the fourth root, to a fiftieth of a code.
+    let t = linear.sqrt().sqrt();
+    let curve = -16.534_231 + t * (50.494_48 + t * (284.936_16 + t * (-84.000_725 + t * 20.111_366)));
+    (linear.simd_le(0.003_130_8).select(linear * (12.92 * 255.0), curve) + 0.5).int()
+}
+
+#[inline(always)]
+fn decode_channel<S: Simd>(code: I<S>) -> F<S> {
+    let value = float(code & 255) * (1.0 / 255.0);
+    value.simd_le(0.040_45).select(value * (1.0 / 12.92), ((value + 0.055) * (1.0 / 1.055)).pow(2.4))
+}
+
+/// The three colour bytes.
+#[inline(always)]
+pub fn encode_color<S: Simd>(color: V3<S>) -> I<S> {
+    encode_channel(color.x) | encode_channel(color.y) << 8u32 | encode_channel(color.z) << 16u32
+}
+
+#[inline(always)]
+pub fn decode_color<S: Simd>(pixels: I<S>) -> V3<S> {
+    V3::new(decode_channel(pixels), decode_channel(pixels >> 8u32), decode_channel(pixels >> 16u32))
+}
+
+/// A clear pixel is all zeros.
+#[inline(always)]
+pub fn encode<S: Simd>(color: V3<S>, alpha: F<S>) -> I<S> {
+    let code = (alpha.saturate() * 255.0 + 0.5).int();
+    if code.simd_eq(255).all_true() {
+        return encode_color(color) | code << 24u32;
+    }
+    encode_color(color * (1.0 / alpha.at_least(1e-3)).only(code.simd_gt(0))) | code << 24u32
+}
+
+/// The highest byte, from 0 to 1.
+#[inline(always)]
+pub fn alpha<S: Simd>(pixels: I<S>) -> F<S> {
+    float(pixels >> 24u32 & 255) * (1.0 / 255.0)
+}

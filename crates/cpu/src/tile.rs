@@ -1,0 +1,142 @@
+//! Draws one tile: finds its surfaces, shades them front to back, and traces its lines.
+
+use crate::lanes::*;
+use crate::lines::Tracer;
+use crate::lines::stroke::Stroke;
+use crate::occlusion::OcclusionMap;
+use crate::raster::bins::Item;
+use crate::raster::{Block, Canvas, Layout, Pass, SIDE, Window};
+use crate::resolve::{self, Fragment, Sums};
+use crate::shade::Shader;
+use crate::shade::hit::Seen;
+use crate::shadow::{Atlas, Shadows};
+use glam::{IVec2, UVec2};
+use inkband_plan::{Frame, LAYERS};
+use std::ops::Range;
+
+/// The part of a tile that lies in the region.
+#[derive(Default)]
+pub struct Target<'a> {
+    /// Of the tile.
+    pub columns: Range<usize>,
+    /// The tile's row that `rows` starts with.
+    pub top: usize,
+    pub rows: Vec<&'a mut [[u8; 4]]>,
+}
+
+/// What all tiles of a region share.
+pub struct Job<'a> {
+    pub frame: &'a Frame<'a>,
+    pub layout: Layout,
+    pub atlas: &'a Atlas<'a>,
+    pub occlusion: Option<&'a OcclusionMap>,
+    /// The background as a finished pixel.
+    pub blank: i32,
+}
+
+/// One thread's memory.
+#[derive(Default)]
+pub struct Desk {
+    opaque: Canvas,
+    layer: Canvas,
+    ceiling: Vec<Block<f32>>,
+    fragments: Vec<Vec<Fragment>>,
+    sums: Sums,
+    tracer: Tracer,
+}
+
+/// Returns the tile's strokes. A tile outside the region, with an empty target, is drawn for those alone.
+pub fn draw<S: Simd>(
+    simd: S,
+    job: &Job,
+    desk: &mut Desk,
+    tile: IVec2,
+    items: &[Item],
+    target: &mut Target,
+) -> Vec<Stroke> {
+    let (frame, mut strokes) = (job.frame, Vec::new());
+    if items.is_empty() {
+        target.rows.iter_mut().for_each(|row| row.fill(job.blank.to_le_bytes()));
+        return strokes;
+    }
+    let (lined, wanted) = (frame.line_reach.is_some(), !target.rows.is_empty());
+    let corner = tile * (2 * SIDE as i32) - UVec2::from(frame.size).as_ivec2();
+    let side = SIDE + usize::from(lined);
+    let window = Window {
+        frame,
+        projection: &frame.camera,
+        pass: Pass::Opaque,
+        layout: &job.layout,
+        corner,
+        side,
+        ceiling: None,
+    };
+    let Desk { opaque, layer, ceiling, fragments, sums, tracer } = desk;
+    let shadows = Shadows::new(job.atlas);
+    let mut shade = |canvas: &Canvas, sums: &mut Sums| {
+        resolve::fragments(simd, canvas, &frame.optics, fragments);
+        for (&draw, fragments) in canvas.draws.iter().zip(&*fragments).filter(|(_, fragments)| !fragments.is_empty()) {
+            let draw = &frame.draws[draw as usize];
+            let (seen, paint) =
+                (Seen::new(frame.geometry, draw, &frame.camera.clip), &frame.paints[draw.paint as usize]);
+            let filter = f32::from(frame.samples > 1);
+            let shader = Shader { frame, seen, paint, shadows: &shadows, occlusion: job.occlusion, filter };
+            resolve::add(simd, &shader, fragments, corner.as_vec2() / 2.0, sums);
+        }
+    };
+
+    opaque.draw(simd, &window, items, None);
+    sums.through.clear();
+    let blended = |item: &Item| {
+        let draw = &frame.draws[item.draw as usize];
+        Pass::Blended.keeps(draw, &frame.paints[draw.paint as usize]).is_some()
+    };
+    let layers = if items.chunk_by(|a, b| a.draw == b.draw).any(|items| blended(&items[0])) { LAYERS } else { 0 };
+    for depth in 0..if wanted { layers } else { layers.min(1) } {
+        let window = Window { pass: Pass::Blended, ceiling: (depth > 0).then_some(&ceiling[..]), ..window };
+        layer.draw(simd, &window, items, Some(&opaque.nearness));
+        if !keep_blended(simd, &mut layer.nearness, &opaque.nearness) {
+            break;
+        }
+        if lined && depth == 0 {
+            tracer.trace(simd, &window, layer, &mut strokes);
+        }
+        if wanted {
+            sums.through.resize(SIDE * SIDE, [1.0; 4]);
+            shade(layer, sums);
+        }
+        ceiling.clone_from(&layer.nearness);
+    }
+    if lined && !opaque.slots.is_empty() {
+        tracer.trace(simd, &window, opaque, &mut strokes);
+    }
+    if wanted {
+        shade(opaque, sums);
+        let mut row = [0; SIDE];
+        for y in 0..SIDE {
+            resolve::finish_row(simd, sums, y, frame.background, job.blank, &mut row);
+            if let Some(out) = target.rows.get_mut(y.wrapping_sub(target.top)) {
+                write_row(&row[target.columns.clone()], out);
+            }
+        }
+    }
+    strokes
+}
+
+#[inline(always)]
+pub fn write_row(pixels: &[i32], out: &mut [[u8; 4]]) {
+    out.iter_mut().zip(pixels).for_each(|(out, pixel)| *out = pixel.to_le_bytes());
+}
+
+/// Empties the samples of a layer that only hold the opaque surface's nearness. Returns whether any is left.
+#[simd]
+fn keep_blended<S: Simd>(simd: S, layer: &mut [Block<f32>], opaque: &[Block<f32>]) -> bool {
+    let mut any = M::splat(simd, false);
+    for (layer, opaque) in layer.iter_mut().zip(opaque) {
+        let nearness = F::load_array_ref(simd, &layer.0);
+        let blended = nearness.simd_gt(F::load_array_ref(simd, &opaque.0));
+        nearness.only(blended).store_array(&mut layer.0);
+        any |= blended;
+    }
+    any.any_true()
+}
