@@ -1,6 +1,7 @@
 //! Telling what a file is: by its first bytes where they say, and else by its extension.
 
 use crate::error::Fault;
+use crate::text::without_mark;
 use std::path::Path;
 
 pub(crate) const LFS_POINTER: &[u8] = b"version https://git-lfs";
@@ -9,19 +10,101 @@ pub(crate) const LFS_POINTER: &[u8] = b"version https://git-lfs";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
     Gltf,
+    Obj,
+    Stl,
+    Ply,
+    Fbx,
+    ThreeMf,
 }
+
+/// A kind of file that people try, and that is not read.
+struct Stranger {
+    signatures: &'static [&'static [u8]],
+    extensions: &'static [&'static str],
+    advice: &'static str,
+}
+
+const STRANGERS: &[Stranger] = &[
+    Stranger {
+        signatures: &[LFS_POINTER],
+        extensions: &[],
+        advice: "a Git LFS pointer, not the model itself; run `git lfs pull`",
+    },
+    Stranger {
+        signatures: &[b"BLENDER"],
+        extensions: &["blend", "blend1"],
+        advice: "a Blender .blend file; in Blender, choose File > Export > glTF 2.0",
+    },
+    Stranger {
+        signatures: &[b"ISO-10303-21"],
+        extensions: &["step", "stp"],
+        advice: "a STEP file, which has surfaces but no triangles; convert it to GLB with cascadio, or export STL or 3MF",
+    },
+    Stranger {
+        signatures: &[b"LASF", b"ASTM-E57", b"# .PCD"],
+        extensions: &["las", "laz", "e57", "pcd", "pts", "xyz", "splat", "spz"],
+        advice: "a point cloud, which has no surface; make a mesh of it first, in MeshLab or CloudCompare",
+    },
+    Stranger {
+        signatures: &[b"PXR-USDC", b"#usda"],
+        extensions: &["usd", "usda", "usdc", "usdz"],
+        advice: "a USD file; convert it to glTF, in Blender for one",
+    },
+    Stranger {
+        signatures: &[],
+        extensions: &["dae"],
+        advice: "a COLLADA file; convert it to glTF, with assimp for one",
+    },
+    Stranger {
+        signatures: &[],
+        extensions: &["max", "3ds", "ma", "mb", "c4d", "skp", "sldprt", "f3d", "iges", "igs", "3dm", "fcstd"],
+        advice: "a modelling program's file; export glTF, FBX or STL from the program",
+    },
+    Stranger { signatures: &[], extensions: &["mtl"], advice: "an OBJ's material library; open the .obj beside it" },
+    Stranger { signatures: &[], extensions: &["zip", "7z", "rar", "gz"], advice: "an archive; unpack it first" },
+    Stranger {
+        signatures: &[b"<!DOCTYPE html", b"<!doctype html", b"<html"],
+        extensions: &[],
+        advice: "a web page, not the model that it shows; download the raw file",
+    },
+    Stranger {
+        signatures: &[b"\xff\xfe", b"\xfe\xff"],
+        extensions: &[],
+        advice: "UTF-16 text; save it again as UTF-8",
+    },
+];
 
 impl Format {
     pub fn of(bytes: &[u8], path: &Path) -> Result<Self, Fault> {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        if bytes.starts_with(b"glTF") || matches!(&*extension, "gltf" | "glb" | "vrm") {
-            return Ok(Self::Gltf);
+        if bytes.is_empty() {
+            return Err(Fault::Empty("the file is empty".into()));
         }
-        Err(Fault::Unsupported("it is not glTF".into()))
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let start = without_mark(bytes).trim_ascii_start();
+        let starts = |signatures: &[&[u8]]| signatures.iter().any(|signature| start.starts_with(signature));
+        // A binary STL may begin with anything.
+        if crate::stl::is_exactly_binary(bytes) && !starts(&[b"glTF"]) {
+            return Ok(Self::Stl);
+        }
+        if let Some(stranger) =
+            STRANGERS.iter().find(|stranger| starts(stranger.signatures) || stranger.extensions.contains(&&*extension))
+        {
+            return Err(Fault::Unsupported(format!("it is {}", stranger.advice)));
+        }
+        Ok(match &*extension {
+            _ if starts(&[b"glTF"]) => Self::Gltf,
+            _ if starts(&[b"Kaydara FBX", b"; FBX"]) => Self::Fbx,
+            _ if starts(&[b"ply\n", b"ply\r"]) => Self::Ply,
+            _ if starts(&[b"PK\x03\x04"]) => Self::ThreeMf,
+            "gltf" | "glb" | "vrm" => Self::Gltf,
+            "obj" => Self::Obj,
+            "stl" => Self::Stl,
+            "ply" => Self::Ply,
+            "fbx" => Self::Fbx,
+            "3mf" => Self::ThreeMf,
+            _ if starts(&[b"{"]) => Self::Gltf,
+            _ if starts(&[b"solid"]) => Self::Stl,
+            _ => return Err(Fault::Unsupported("it is not glTF, GLB, VRM, OBJ, STL, PLY, FBX or 3MF".into())),
+        })
     }
-}
-
-/// Text without the byte-order mark that Windows programs put in front.
-pub(crate) fn without_mark(text: &[u8]) -> &[u8] {
-    text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text)
 }

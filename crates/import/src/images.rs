@@ -63,6 +63,14 @@ impl Images {
         self.push(Image { name, decode: Arc::new(decode) }, [width, height], limits)
     }
 
+    /// The colour image with `mask` for its alpha. A mask has its shape in its alpha or in its grey.
+    pub fn masked(&mut self, color: Option<usize>, mask: usize, limits: &Limits) -> Result<usize, Fault> {
+        if color == Some(mask) {
+            return Ok(mask);
+        }
+        self.combine(color, mask, limits, |[r, g, b, _], [_, grey, _, alpha]| [r, g, b, grey.min(alpha)])
+    }
+
     fn push(&mut self, image: Image, [width, height]: [u32; 2], limits: &Limits) -> Result<usize, Fault> {
         within_limit("pixels along a texture's side", width.max(height).into(), limits.texture_side)?;
         self.pixels = self.pixels.saturating_add(u64::from(width) * u64::from(height));

@@ -3,15 +3,22 @@
 //! There is one module a format. Each takes the file's bytes and an `Import`, through which it reaches other files,
 //! gives warnings and is held to the [`Limits`].
 
+mod assemble;
 mod builtin;
 mod error;
+mod fbx;
 mod files;
 mod format;
 mod gltf;
 mod images;
 mod import;
+mod obj;
 mod options;
+mod ply;
 mod polygon;
+mod stl;
+mod text;
+mod threemf;
 
 pub use builtin::BUILTINS;
 pub use error::{Error, Fault};
@@ -51,6 +58,11 @@ fn read(bytes: Vec<u8>, path: &Path, options: &Options) -> Result<Loaded, Fault>
     let mut import = Import::new(path, bytes.len(), options);
     let (scene, up) = match Format::of(&bytes, path)? {
         Format::Gltf => (gltf::read(bytes, &mut import)?, Up::Y),
+        Format::Obj => (obj::read(bytes, &mut import)?, Up::Y),
+        Format::Ply => (ply::read(bytes, &mut import)?, Up::Y),
+        Format::Fbx => (fbx::read(bytes, &mut import)?, Up::Y),
+        Format::Stl => (stl::read(bytes, &mut import)?, Up::Z),
+        Format::ThreeMf => (threemf::read(bytes, &mut import)?, Up::Z),
     };
     import.finish(scene, up)
 }

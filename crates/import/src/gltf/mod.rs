@@ -12,8 +12,8 @@ mod texture;
 mod tree;
 
 use crate::error::{Fault, damaged};
-use crate::format::without_mark;
 use crate::import::{Bytes, Import, choose};
+use crate::text::without_mark;
 use glam::{DAffine3, DVec3};
 use inkband_scene::{Clip, Scene};
 use schema::{Document, Int, Lenient, item};

@@ -1,0 +1,125 @@
+//! Materials and textures. ufbx has already put each program's shader in one vocabulary.
+
+use super::Reader;
+use crate::assemble::two_sided;
+use crate::error::Fault;
+use glam::{Affine2, DVec3, Vec2, Vec3};
+use inkband_scene::{Alpha, Material, TextureRef, Wrap};
+use ufbx::MaterialMap;
+
+/// A material that is in the scene.
+#[derive(Clone)]
+pub(super) struct Converted {
+    pub index: usize,
+    /// The name of the coordinates that its colour texture is laid on; may be empty.
+    pub uv_set: String,
+}
+
+fn number(map: &MaterialMap) -> Option<f32> {
+    Some(map.value_vec4.x as f32).filter(|value| map.has_value && value.is_finite())
+}
+
+fn color(map: &MaterialMap) -> Option<Vec3> {
+    let ufbx::Vec4 { x, y, z, .. } = map.value_vec4;
+    let color = if map.value_components == 1 { DVec3::splat(x) } else { DVec3::new(x, y, z) }.as_vec3();
+    (map.has_value && color.is_finite()).then_some(color)
+}
+
+/// The first image behind a map, which may be a stack of layers or a shader.
+fn file_texture(map: &MaterialMap) -> Option<&ufbx::Texture> {
+    map.texture.as_ref().filter(|_| map.texture_enabled)?.file_textures.first().map(|texture| &**texture)
+}
+
+/// Programs disagree on FBX's transparency, and nobody means a material to be invisible.
+fn opacity(material: &ufbx::Material) -> f32 {
+    let stated = material.element.props.find_prop("Opacity").map(|property| property.value_vec4.x as f32);
+    let tint = color(&material.fbx.transparency_color).map_or(1.0, |color| color.element_sum() / 3.0);
+    let derived = number(&material.fbx.transparency_factor).map(|factor| 1.0 - factor * tint);
+    let opacity = number(&material.pbr.opacity).or(stated).or(derived);
+    opacity.filter(|&opacity| opacity > 0.0 && opacity < 1.0).unwrap_or(1.0)
+}
+
+impl Reader<'_, '_> {
+    pub(super) fn material(&mut self, from: Option<&ufbx::Material>) -> Result<Converted, Fault> {
+        let key = from.map(|from| from.element.typed_id);
+        if let Some(known) = self.materials.get(&key) {
+            return Ok(known.clone());
+        }
+        let material = from.map_or_else(|| Ok(two_sided(String::new())), |from| self.convert(from))?;
+        let texture = from.and_then(|from| file_texture(&from.pbr.base_color));
+        let uv_set = texture.map(|texture| texture.uv_set.chars().take(256).collect()).unwrap_or_default();
+        let converted = Converted { index: self.scene.materials.len(), uv_set };
+        self.scene.materials.push(material);
+        self.materials.insert(key, converted.clone());
+        Ok(converted)
+    }
+
+    /// A texture replaces the colour that it is connected to.
+    fn convert(&mut self, from: &ufbx::Material) -> Result<Material, Fault> {
+        let (pbr, fbx) = (&from.pbr, &from.fbx);
+        let mut material = two_sided(from.element.name.to_string());
+        material.color_texture = self.texture(&[&pbr.base_color, &fbx.diffuse_color])?;
+        material.emission_texture = self.texture(&[&pbr.emission_color])?;
+        material.normal_texture = self.texture(&[&pbr.normal_map])?;
+        let is_mapped = |map| file_texture(map).is_some();
+        // The colour under a lost texture is often black.
+        let plain = color(&pbr.base_color).or(color(&fbx.diffuse_color));
+        let plain = plain
+            .filter(|&plain| material.color_texture.is_none() && (plain != Vec3::ZERO || !is_mapped(&pbr.base_color)));
+        material.color = plain.unwrap_or(Vec3::ONE).extend(opacity(from));
+        let glow = match material.emission_texture {
+            Some(_) => Vec3::ONE,
+            None => color(&pbr.emission_color).filter(|_| !is_mapped(&pbr.emission_color)).unwrap_or(Vec3::ZERO),
+        };
+        material.emission = glow * number(&pbr.emission_factor).unwrap_or(1.0);
+        if let Some(mask) = self.texture(&[&pbr.opacity, &fbx.transparency_color, &fbx.transparency_factor])? {
+            let color = material.color_texture;
+            let limits = &self.import.options.limits;
+            let image = self.import.images.masked(color.map(|color| color.image), mask.image, limits)?;
+            material.color_texture = Some(TextureRef { image, ..color.unwrap_or(mask) });
+            material.alpha = Alpha::Mask(0.5);
+        }
+        if material.color.w < 1.0 {
+            material.alpha = Alpha::Blend;
+        }
+        Ok(material)
+    }
+
+    fn texture(&mut self, maps: &[&MaterialMap]) -> Result<Option<TextureRef>, Fault> {
+        let Some(texture) = maps.iter().find_map(|map| file_texture(map)) else { return Ok(None) };
+        let image = self.image(texture);
+        let Some(image) = self.import.optional(image)?.flatten() else { return Ok(None) };
+        let m = &texture.uv_to_texture;
+        let placed = Affine2::from_cols_array(&[m.m00, m.m10, m.m01, m.m11, m.m03, m.m13].map(|value| value as f32));
+        // FBX's v points up.
+        let flip = Affine2::from_cols(Vec2::X, Vec2::NEG_Y, Vec2::Y);
+        let transform = Some(flip * placed * flip).filter(|placed| texture.has_uv_transform && placed.is_finite());
+        let wrap = [texture.wrap_u, texture.wrap_v].map(|mode| match mode {
+            ufbx::WrapMode::Repeat => Wrap::Repeat,
+            ufbx::WrapMode::Clamp => Wrap::Clamp,
+        });
+        Ok(Some(TextureRef { transform: transform.unwrap_or_default(), wrap, ..TextureRef::new(image) }))
+    }
+
+    fn image(&mut self, texture: &ufbx::Texture) -> Result<Option<usize>, Fault> {
+        let names = [&texture.relative_filename, &texture.absolute_filename, &texture.filename];
+        let mut names = names.into_iter().filter(|name| !name.is_empty());
+        let first = names.next();
+        if !texture.content.is_empty() {
+            let address = texture.content.as_ptr().addr();
+            if let Some(&known) = self.embedded.get(&address) {
+                return Ok(Some(known));
+            }
+            self.import.unpack(texture.content.len(), 1)?;
+            let name = first.unwrap_or(&texture.element.name);
+            let image = self.import.images.add(name, texture.content.to_vec().into(), &self.import.options.limits)?;
+            self.embedded.insert(address, image);
+            return Ok(Some(image));
+        }
+        let mut open = |name: &ufbx::String| self.import.image_file(self.import.folder(), name);
+        match first.map(&mut open).transpose() {
+            Err(fault @ Fault::Unreadable(_)) => names.find_map(|name| open(name).ok()).map(Some).ok_or(fault),
+            opened => opened,
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! STL, binary and ASCII. Its normals are one a face, and often wrong, so they are made again.
+
+use crate::assemble::{Assembler, Corner, from_srgb, localise, lone, two_sided};
+use crate::error::{Fault, damaged};
+use crate::import::Import;
+use crate::polygon::Triangulator;
+use crate::text::{Words, without_mark};
+use glam::{DAffine3, DVec3, Vec3, Vec4};
+use inkband_scene::{Primitive, Scene, Welded, weld};
+
+const HEADER: usize = 84;
+const FACET: usize = 50;
+
+fn claimed(bytes: &[u8]) -> Option<u64> {
+    Some(u32::from_le_bytes(*bytes.get(HEADER - 4..)?.first_chunk()?).into())
+}
+
+/// Whether the file is just as long as a binary header says.
+pub(crate) fn is_exactly_binary(bytes: &[u8]) -> bool {
+    claimed(bytes).is_some_and(|count| count > 0 && HEADER as u64 + count * FACET as u64 == bytes.len() as u64)
+}
+
+pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> {
+    // Many binary files begin with "solid" too, but text has no NUL before its end.
+    let start = without_mark(&bytes).trim_ascii_start();
+    let before_padding = start.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+    let is_text = start.get(..5).is_some_and(|word| word.eq_ignore_ascii_case(b"solid"))
+        && !start[..before_padding.min(HEADER + 4 * FACET)].contains(&0);
+    if is_text && !is_exactly_binary(&bytes) { ascii(without_mark(&bytes), import) } else { binary(bytes, import) }
+}
+
+fn binary(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> {
+    let claimed = claimed(&bytes).ok_or_else(|| damaged("it is cut short, or not STL"))?;
+    let (header, facets) = (&bytes[..HEADER - 4], bytes[HEADER..].as_chunks::<FACET>().0);
+    // Exporters that stream leave the count at 0.
+    let count = if claimed == 0 { facets.len() } else { claimed as usize };
+    let facets = (facets.get(..count))
+        .ok_or_else(|| damaged(format!("it is cut short: it claims {claimed} triangles and holds {}", facets.len())))?;
+    import.admit(count as u64, 1)?;
+    if count * 3 >= u32::MAX as usize {
+        return Err(Fault::Unsupported("it has 2³² corners or more; split it".into()));
+    }
+    let welded = weld(count * 3, |corner| {
+        let floats = &facets[corner / 3].as_chunks::<4>().0[3 + corner % 3 * 3..];
+        Vec3::from_array(std::array::from_fn(|axis| f32::from_le_bytes(floats[axis])))
+    });
+
+    let overall = header.windows(9).find_map(|window| window.strip_prefix(b"COLOR="));
+    let overall =
+        overall.map(|rgb| from_srgb(Vec3::new(rgb[0].into(), rgb[1].into(), rgb[2].into()).extend(255.0) / 255.0));
+    let color = |facet: &[u8; FACET]| facet_color(u16::from_le_bytes([facet[48], facet[49]]), overall.is_some());
+    let mut material = two_sided(String::new());
+    let primitives = if facets.windows(2).all(|pair| pair[0][48..] == pair[1][48..]) {
+        material.color = facets.first().and_then(color).or(overall).unwrap_or(Vec4::ONE);
+        drop(bytes);
+        vec![plain(welded)]
+    } else {
+        let (mut assembler, mut cutter) = (Assembler::new(welded.points), Triangulator::default());
+        for (facet, points) in facets.iter().zip(welded.indices.as_chunks::<3>().0) {
+            let color = color(facet).or(overall);
+            assembler.polygon(&points.map(|point| Corner { point, color, ..Corner::default() }), 0, &mut cutter)?;
+        }
+        assembler.finish()?
+    };
+    Ok(lone(primitives, DAffine3::IDENTITY, vec![material]))
+}
+
+/// Five bits a channel. Materialise, known by `COLOR=` in the header, clears the top bit and puts red lowest;
+/// VisCAM and SolidView set it and put blue lowest. Zero is what everyone else writes.
+fn facet_color(bits: u16, materialise: bool) -> Option<Vec4> {
+    let shifts = if materialise { [0, 5, 10] } else { [10, 5, 0] };
+    let color = || Vec3::from_array(shifts.map(|shift| f32::from(bits >> shift & 31) / 31.0));
+    (bits != 0 && (bits >> 15 == 0) == materialise).then(|| from_srgb(color().extend(1.0)))
+}
+
+fn plain(Welded { points, indices }: Welded) -> Primitive {
+    let triangles = bytemuck::try_cast_vec(indices).unwrap_or_else(|(_, indices)| indices.as_chunks().0.to_vec());
+    Primitive { positions: points, triangles, ..Primitive::default() }
+}
+
+fn ascii(text: &[u8], import: &mut Import) -> Result<Scene, Fault> {
+    let (mut words, mut corners, mut ends) = (Words(text), Vec::new(), Vec::new());
+    let (mut in_facet, mut closed) = (false, false);
+    while let Some(word) = words.next() {
+        let is = |keyword: &str| word.eq_ignore_ascii_case(keyword.as_bytes());
+        // A solid's name may hold any word, so keywords count only in their place.
+        if in_facet && is("vertex") {
+            let mut position = || Ok(DVec3::new(words.number()?, words.number()?, words.number()?));
+            let position: Result<DVec3, Fault> = position();
+            corners.push(position.map_err(|fault| fault.at(format_args!("line {}", words.line_in(text))))?);
+        } else if is("loop") && words.clone().next().is_some_and(|next| next.eq_ignore_ascii_case(b"vertex")) {
+            (in_facet, closed) = (true, false);
+        } else if in_facet && (is("endloop") || is("endfacet")) {
+            if corners.len() < ends.last().unwrap_or(&0) + 3 {
+                return Err(damaged(format!("line {}: a facet has fewer than 3 vertices", words.line_in(text))));
+            }
+            ends.push(corners.len());
+            in_facet = false;
+        } else if is("endsolid") || is("end") {
+            closed = true;
+        }
+    }
+    if in_facet {
+        return Err(damaged("it is cut short in the middle of a facet"));
+    }
+    if !closed {
+        import.warn("it has no closing `endsolid`, so it may be cut short");
+    }
+    let (corners, transform) = localise(corners);
+    let Welded { points, indices } = weld(corners.len(), |corner| corners[corner]);
+    let (mut triangles, mut cutter, mut start) = (Vec::new(), Triangulator::default(), 0);
+    for end in ends {
+        let emit = |triangle: [usize; 3]| triangles.push(triangle.map(|corner| indices[start + corner]));
+        cutter.cut(end - start, |corner| corners[start + corner], emit)?;
+        start = end;
+    }
+    let primitive = Primitive { positions: points, triangles, ..Primitive::default() };
+    Ok(lone(vec![primitive], transform, vec![two_sided(String::new())]))
+}

@@ -1,0 +1,94 @@
+//! Words and numbers in the text formats. They stay bytes, so that a name matches itself in any encoding.
+
+use crate::error::{Fault, damaged};
+
+/// Text without the byte-order mark that Windows programs put in front.
+pub(crate) fn without_mark(text: &[u8]) -> &[u8] {
+    text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text)
+}
+
+pub(crate) fn name(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}
+
+/// Control characters count as space, which takes care of a closing NUL or Ctrl-Z.
+fn is_space(byte: &u8) -> bool {
+    *byte <= b' '
+}
+
+/// The words of a text.
+#[derive(Clone)]
+pub(crate) struct Words<'a>(pub &'a [u8]);
+
+impl<'a> Iterator for Words<'a> {
+    type Item = &'a [u8];
+
+    fn next(&mut self) -> Option<&'a [u8]> {
+        let text = &self.0[self.0.iter().position(|byte| !is_space(byte))?..];
+        let (word, rest) = text.split_at(text.iter().position(is_space).unwrap_or(text.len()));
+        self.0 = rest;
+        Some(word)
+    }
+}
+
+impl<'a> Words<'a> {
+    /// All that is left, without the space round it.
+    pub fn rest(&self) -> &'a [u8] {
+        let start = self.0.iter().position(|byte| !is_space(byte)).unwrap_or(0);
+        &self.0[start..self.0.iter().rposition(|byte| !is_space(byte)).map_or(0, |last| last + 1)]
+    }
+
+    /// The next word, which must be a number.
+    pub fn number(&mut self) -> Result<f64, Fault> {
+        let word = self.next().ok_or_else(|| damaged("a number is missing; is the file cut short?"))?;
+        number(word).ok_or_else(|| {
+            let advice = if word.contains(&b',') { "; export it again with decimal points" } else { "" };
+            damaged(format!("{:?} is not a number{advice}", name(word)))
+        })
+    }
+
+    /// The next word if it is a number; else nothing is taken.
+    pub fn optional_number(&mut self) -> Option<f32> {
+        let mut ahead = self.clone();
+        let value = number(ahead.next()?)?;
+        *self = ahead;
+        Some(value as f32)
+    }
+
+    /// The line of `text`, from 1, that these words have reached.
+    pub fn line_in(&self, text: &[u8]) -> usize {
+        1 + text[..text.len() - self.0.len()].iter().filter(|&&byte| byte == b'\n').count()
+    }
+}
+
+pub(crate) fn number(word: &[u8]) -> Option<f64> {
+    fast_float2::parse(word).ok()
+}
+
+/// Gives `read` the keyword and the other words of each line of an OBJ or MTL file, with continued lines joined.
+pub(crate) fn statements(text: &[u8], mut read: impl FnMut(&[u8], Words) -> Result<(), Fault>) -> Result<(), Fault> {
+    let mut joined = Vec::new();
+    let lines = without_mark(text).split(|&byte| byte == b'\n').zip(1_usize..);
+    let lines =
+        lines.flat_map(|(line, i)| line.trim_ascii_end().split(|&byte| byte == b'\r').map(move |part| (part, i)));
+    for (line, number) in lines.chain([(&[][..], 0)]) {
+        if joined.is_empty() && line.trim_ascii_start().starts_with(b"#") {
+            continue;
+        }
+        if let Some(begun) = line.strip_suffix(b"\\") {
+            joined.extend_from_slice(begun);
+            joined.push(b' ');
+            continue;
+        }
+        if !joined.is_empty() {
+            joined.extend_from_slice(line);
+        }
+        let mut words = Words(if joined.is_empty() { line } else { &joined });
+        if let Some(keyword) = words.next() {
+            let place = |fault: Fault| if number == 0 { fault } else { fault.at(format_args!("line {number}")) };
+            read(keyword, words).map_err(place)?;
+        }
+        joined.clear();
+    }
+    Ok(())
+}
