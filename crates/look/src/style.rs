@@ -244,9 +244,9 @@ pub struct Lines {
     pub detail: f32,
     /// Degrees between two faces above which their edge is a crease.
     pub crease_angle: f32,
-    /// The outline against the background.
+    /// The outline against the background or another node.
     pub silhouettes: Option<Line>,
-    /// Where a surface turns away in front of another.
+    /// Where a node hides part of itself.
     pub contours: Option<Line>,
     /// Sharp edges.
     pub creases: Option<Line>,

@@ -1,0 +1,93 @@
+//! All that is printed. A model's names pass through here as text, never as commands to the terminal.
+
+use crate::values::limit_names;
+use inkband::{ErrorKind, Warning};
+use std::{
+    io::{self, Write},
+    path::Path,
+    process::ExitCode,
+};
+
+/// Why a command ends badly. Its text is already safe to print.
+pub enum Failure {
+    /// The flags cannot be followed.
+    Usage(String),
+    /// The work could not be done.
+    Failed(String),
+    /// The output cannot be written, so further models would fail alike.
+    Output(String),
+    /// The reader of stdout has gone, and needs no telling.
+    Closed,
+}
+
+impl Failure {
+    pub fn usage(message: impl ToString) -> Self {
+        Self::Usage(printable(&message.to_string()))
+    }
+
+    pub fn failed(message: impl ToString) -> Self {
+        Self::Failed(printable(&message.to_string()))
+    }
+
+    /// An error that arose while a model was drawn; only those of the view do not name a file themselves.
+    pub fn drawing(model: &Path, error: inkband::Error) -> Self {
+        match error.kind() {
+            ErrorKind::View => Self::failed(format!("{}: {error}", model.display())),
+            _ => error.into(),
+        }
+    }
+
+    pub fn report(self) -> ExitCode {
+        if let Self::Usage(message) | Self::Failed(message) | Self::Output(message) = &self {
+            note(&format!("error: {message}"));
+        }
+        ExitCode::from(if matches!(self, Self::Usage(_)) { 2 } else { 1 })
+    }
+}
+
+impl From<inkband::Error> for Failure {
+    fn from(error: inkband::Error) -> Self {
+        let text = error.to_string();
+        match error.kind() {
+            _ if error.io_kind() == Some(io::ErrorKind::BrokenPipe) => Self::Closed,
+            ErrorKind::Output => Self::Output(printable(&text)),
+            ErrorKind::Look => Self::Failed(text.lines().map(printable).collect::<Vec<_>>().join("\n")),
+            ErrorKind::Limit => {
+                Self::Failed(format!("{}\n  --limit NAME=N sets one of {}", printable(&text), limit_names()))
+            }
+            _ => Self::failed(text),
+        }
+    }
+}
+
+/// Whether a terminal would act on it, or reorder the line for it.
+pub fn is_command(letter: char) -> bool {
+    letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+pub fn printable(text: &str) -> String {
+    text.chars()
+        .map(|letter| if is_command(letter) { letter.escape_default().collect() } else { letter.to_string() })
+        .collect()
+}
+
+/// A result, on stdout.
+pub fn print(text: &str) -> Result<(), Failure> {
+    let mut out = io::stdout().lock();
+    out.write_all(text.as_bytes()).and_then(|()| out.flush()).map_err(|error| inkband::Error::from(error).into())
+}
+
+fn note(line: &str) {
+    // Where stderr is gone there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+pub fn warn(model: &Path, warnings: &[Warning], strict: bool) -> Result<(), Failure> {
+    for warning in warnings {
+        note(&printable(&format!("warning: {}: {warning}", model.display())));
+    }
+    if strict && !warnings.is_empty() {
+        return Err(Failure::failed(format!("{}: with --strict, a warning is a failure", model.display())));
+    }
+    Ok(())
+}

@@ -1,0 +1,69 @@
+//! The only place that talks to the back ends.
+
+use crate::{Error, ErrorKind, Result};
+use inkband_plan::{Frame, Region};
+
+/// What rasterises and shades.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Backend {
+    /// All cores. Its bytes are the same for any threads, region, frame range and instruction set.
+    #[default]
+    Cpu,
+    /// The best graphics adapter, a software one included. It agrees with the CPU within a tolerance.
+    Gpu,
+}
+
+/// A running back end.
+pub(crate) enum Engine {
+    Cpu { renderer: inkband_cpu::Renderer, rgba: Vec<u8> },
+}
+
+/// A strip that was submitted and is not yet finished.
+pub(crate) enum Pending {
+    /// Already drawn, at the start of the engine's buffer.
+    Cpu { bytes: usize },
+}
+
+impl Engine {
+    pub fn cpu() -> Self {
+        Self::Cpu { renderer: inkband_cpu::Renderer::new(), rgba: Vec::new() }
+    }
+
+    pub fn new(backend: Backend) -> Result<Self> {
+        match backend {
+            Backend::Cpu => Ok(Self::cpu()),
+            Backend::Gpu => Err(Error::new(ErrorKind::Backend, "this build has no GPU back end; use the CPU back end")),
+        }
+    }
+
+    /// How many strips may be pending at once.
+    pub fn depth(&self) -> usize {
+        match self {
+            Self::Cpu { .. } => 1,
+        }
+    }
+
+    /// Starts on a region. The frame may change as soon as this returns.
+    pub fn submit(&mut self, frame: &Frame, region: Region) -> Result<Pending> {
+        match self {
+            Self::Cpu { renderer, rgba } => {
+                let bytes = 4 * region.width as usize * region.height as usize;
+                if rgba.len() < bytes {
+                    *rgba = vec![0; bytes];
+                }
+                renderer.draw(frame, region, &mut rgba[..bytes]);
+                Ok(Pending::Cpu { bytes })
+            }
+        }
+    }
+
+    /// Waits for the oldest pending strip, and lends its RGBA rows to `take`.
+    ///
+    /// After an error, the other pending strips are dropped unfinished.
+    pub fn finish(&mut self, pending: Pending, take: impl FnOnce(&[u8]) -> Result<()>) -> Result<()> {
+        match (self, pending) {
+            (Self::Cpu { rgba, .. }, Pending::Cpu { bytes }) => take(&rgba[..bytes]),
+        }
+    }
+}

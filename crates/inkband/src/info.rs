@@ -1,0 +1,51 @@
+//! What is in a model.
+
+use inkband_scene::Scene;
+
+/// What is in a model. A name that the file does not give is empty.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Info {
+    /// Those of the scene, with each instance counted and degenerate ones included.
+    pub triangles: u64,
+    /// The least and the greatest corner of the box round the model in its default pose, with +Y up.
+    pub bounds: [[f64; 3]; 2],
+    /// The nodes' names, parents before their children.
+    pub nodes: Vec<String>,
+    /// The materials' names.
+    pub materials: Vec<String>,
+    /// The cameras' names, for [`View::camera`](crate::View::camera).
+    pub cameras: Vec<String>,
+    /// The animations.
+    pub clips: Vec<ClipInfo>,
+    /// The material variants' names, for [`Loader::variant`](crate::Loader::variant).
+    pub variants: Vec<String>,
+}
+
+/// An animation in a model.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ClipInfo {
+    /// Its name.
+    pub name: String,
+    /// Its length.
+    pub seconds: f64,
+}
+
+impl Info {
+    pub(crate) fn of(scene: &Scene) -> Self {
+        Self {
+            triangles: scene.triangle_count(),
+            bounds: scene.bounds().unwrap_or_default().map(|corner| corner.to_array()),
+            nodes: scene.nodes.iter().map(|node| node.name.clone()).collect(),
+            materials: scene.materials.iter().map(|material| material.name.clone()).collect(),
+            cameras: scene.cameras.iter().map(|camera| camera.name.clone()).collect(),
+            clips: scene
+                .clips
+                .iter()
+                .map(|clip| ClipInfo { name: clip.name.clone(), seconds: clip.duration })
+                .collect(),
+            variants: scene.variants.clone(),
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Turns 3D models into comic art: flat bands of light, halftone dots and ink lines.
+//!
+//! A [`Renderer`] draws a [`Model`] in a [`Look`] from a [`View`]. It needs no display and no graphics driver.
+//!
+//! ```
+//! use inkband::{Look, Model, Renderer, View};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # std::env::set_current_dir(&folder)?;
+//! let model = Model::load("builtin:demo")?; // or the path of a model file
+//! let look = Look::named("comic")?.with(["bands.count=4"])?;
+//! let picture = Renderer::new().render(&model, &look, &View::new().size(640, 360))?;
+//! picture.save("demo.png")?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! - [`Mesh`] makes a model from triangles in memory.
+//! - [`Renderer::stream`] and an [`Encoder`] draw turntables and posters in bounded memory.
+//! - [`Loader`] chooses scenes and variants, sets limits, and keeps references inside a folder.
+//! - [`with_threads`] limits the cores that all of this uses.
+//!
+//! The library never prints: what goes wrong is an [`Error`], or a [`Warning`] where a picture is still possible.
+//! The default feature `gpu` brings the [`Backend::Gpu`] back end.
+
+mod backend;
+mod encoder;
+mod error;
+mod info;
+mod loader;
+mod look;
+mod mesh;
+mod model;
+mod picture;
+mod renderer;
+mod shot;
+mod threads;
+mod view;
+
+pub use backend::Backend;
+pub use encoder::{Encoder, Format};
+pub use error::{Error, ErrorKind, Result, Warning};
+pub use info::{ClipInfo, Info};
+pub use loader::{Limit, Loader, Up};
+pub use look::Look;
+pub use mesh::Mesh;
+pub use model::Model;
+pub use picture::Picture;
+pub use renderer::{Renderer, Strip};
+pub use threads::with_threads;
+pub use view::View;

@@ -1,0 +1,155 @@
+//! How models and looks are read.
+
+use crate::{Error, ErrorKind, Look, Model, Result, Warning};
+use inkband_import::{Fault, Loaded, Options};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+/// The most bytes in a look file or in an image that it names: twice the largest such image, uncompressed.
+const LOOK_FILE_BYTES: u64 = 128 << 20;
+
+/// Reads models and looks with other settings than the defaults.
+///
+/// It never uses the network, and opens only regular files.
+///
+/// ```
+/// use inkband::{ErrorKind, Limit, Loader};
+///
+/// let loader = Loader::new().root("uploads").limit(Limit::Triangles, 100);
+/// assert_eq!(loader.model("builtin:knot").unwrap_err().kind(), ErrorKind::Limit);
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Loader {
+    options: Options,
+}
+
+/// Which way is up in a model file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Up {
+    /// +Y, with the front towards +Z.
+    Y,
+    /// +Z, with the front towards -Y.
+    Z,
+}
+
+/// Something that a model file may claim only so much of. Each is checked before the memory is taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Limit {
+    /// Triangles, with each instance counted.
+    Triangles,
+    /// Nodes, with each instance counted.
+    Nodes,
+    /// Pixels along a texture's longer side.
+    TextureSide,
+    /// Pixels in all of a model's textures together.
+    TexturePixels,
+    /// Bytes in one file.
+    FileBytes,
+    /// Bytes that may be unpacked for each byte that was read.
+    Expansion,
+}
+
+impl Loader {
+    /// The default settings.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A glTF scene, by its name or its number from 0, in place of the default one.
+    pub fn scene(mut self, name: impl Into<String>) -> Self {
+        self.options.scene = Some(name.into());
+        self
+    }
+
+    /// A glTF material variant, by its name or its number from 0.
+    pub fn variant(mut self, name: impl Into<String>) -> Self {
+        self.options.variant = Some(name.into());
+        self
+    }
+
+    /// The file's up axis, in place of its format's own.
+    pub fn up(mut self, up: Up) -> Self {
+        self.options.up = Some(match up {
+            Up::Y => inkband_import::Up::Y,
+            Up::Z => inkband_import::Up::Z,
+        });
+        self
+    }
+
+    /// Keeps all that a model, a look or a setting refers to inside this folder, with links followed.
+    ///
+    /// The model or look file that the caller names may lie anywhere.
+    pub fn root(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.options.root = Some(folder.into());
+        self
+    }
+
+    /// Raises or lowers a limit.
+    pub fn limit(mut self, limit: Limit, most: u64) -> Self {
+        let limits = &mut self.options.limits;
+        *match limit {
+            Limit::Triangles => &mut limits.triangles,
+            Limit::Nodes => &mut limits.nodes,
+            Limit::TextureSide => &mut limits.texture_side,
+            Limit::TexturePixels => &mut limits.texture_pixels,
+            Limit::FileBytes => &mut limits.file_bytes,
+            Limit::Expansion => &mut limits.expansion,
+        } = most;
+        self
+    }
+
+    /// Reads a model file, or makes `builtin:sphere`, `builtin:knot` or `builtin:demo`.
+    pub fn model(&self, path: impl AsRef<Path>) -> Result<Model> {
+        model(inkband_import::load(path.as_ref(), &self.options))
+    }
+
+    /// Reads a model file from memory. `path` names it, and what it refers to is looked for beside that.
+    pub fn model_from_bytes(&self, bytes: impl Into<Vec<u8>>, path: impl AsRef<Path>) -> Result<Model> {
+        model(inkband_import::load_bytes(bytes.into(), path.as_ref(), &self.options))
+    }
+
+    /// Reads a look file; a name with no dot or slash in it is a built-in look.
+    pub fn look(&self, name_or_path: impl AsRef<Path>) -> Result<Look> {
+        let path = name_or_path.as_ref();
+        if let Some(name) = path.to_str().filter(|name| inkband_look::is_name(name)) {
+            return Look::named(name);
+        }
+        let root_for = |file: &Path| self.options.root.as_deref().filter(|_| file != path);
+        Look::wrap(inkband_look::Look::load(path, &|file| open(file, root_for(file))))
+    }
+
+    /// As [`Look::with`], with images kept inside the root folder.
+    pub fn set(&self, look: &Look, settings: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Look> {
+        let settings: Vec<_> = settings.into_iter().collect();
+        Look::wrap(look.0.with(&settings, &|file| open(file, self.options.root.as_deref())))
+    }
+}
+
+fn model(loaded: std::result::Result<Loaded, inkband_import::Error>) -> Result<Model> {
+    let Loaded { scene, warnings } = loaded.map_err(|error| match error.fault {
+        Fault::OverLimit { .. } => Error::new(ErrorKind::Limit, error),
+        _ => Error::new(ErrorKind::Model, error),
+    })?;
+    Ok(Model { scene: Arc::new(scene), warnings: warnings.into_iter().map(Warning).collect() })
+}
+
+fn open(path: &Path, root: Option<&Path>) -> std::result::Result<inkband_look::File, String> {
+    // Windows would reach a path with two slashes in front over the network.
+    if matches!(path.as_os_str().as_encoded_bytes(), [b'/' | b'\\', b'/' | b'\\', next, ..] if *next != b'?') {
+        return Err("it is on the network, which is never used".into());
+    }
+    let identity = path.canonicalize().unwrap_or_else(|_| path.into());
+    // The size of a file outside the root is not to be told.
+    let inside = root.is_none_or(|root| root.canonicalize().is_ok_and(|root| identity.starts_with(root)));
+    if inside && fs::metadata(&identity).is_ok_and(|file| file.len() > LOOK_FILE_BYTES) {
+        return Err(format!("it is larger than {} MiB", LOOK_FILE_BYTES >> 20));
+    }
+    let bytes = inkband_import::read_file(path, root).map_err(|error| error.to_string())?;
+    Ok(inkband_look::File { identity, bytes })
+}

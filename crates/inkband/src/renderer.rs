@@ -1,0 +1,179 @@
+//! Drawing: frames are planned, cut into strips, and kept in flight on a back end.
+
+use crate::{
+    Backend, Error, ErrorKind, Look, Model, Picture, Result, View, Warning,
+    backend::{Engine, Pending},
+    shot::Shot,
+};
+use inkband_plan::{Region, Stage};
+use inkband_scene::Scene;
+use std::{collections::VecDeque, fmt, sync::Arc};
+
+/// About the pixels in a strip: 64 MiB, which holds a 4K frame whole.
+const STRIP_PIXELS: u32 = 16 << 20;
+/// Strips start on whole rows of tiles.
+const STRIP_STEP: u32 = 64;
+/// Each strip goes over the model again, so thinner ones cost more than they save.
+const FEWEST_STRIP_ROWS: u32 = 512;
+
+/// Draws models. Keep it between pictures: it holds on to what it prepared for the last model, and to its buffers.
+pub struct Renderer {
+    engine: Engine,
+    stage: Option<(Arc<Scene>, Stage)>,
+}
+
+/// Whole rows of one frame. A frame's strips come in order from the top; up to 4K, a frame is one strip.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Strip<'a> {
+    /// The frame's number in the whole run.
+    pub frame: u32,
+    /// The width and height of the frame, or of the view's region.
+    pub size: [u32; 2],
+    /// How many rows lie above it.
+    pub top: u32,
+    /// How many rows it has.
+    pub rows: u32,
+    /// Whether the look has a background, so that every alpha is 255.
+    pub opaque: bool,
+    /// Four bytes a pixel: sRGB with straight alpha, top row first.
+    pub rgba: &'a [u8],
+}
+
+impl Strip<'_> {
+    /// Whether it completes its frame.
+    pub fn is_last(&self) -> bool {
+        self.top.saturating_add(self.rows) == self.size[1]
+    }
+}
+
+impl Renderer {
+    /// A renderer on the CPU back end.
+    pub fn new() -> Self {
+        Self { engine: Engine::cpu(), stage: None }
+    }
+
+    /// A renderer on this back end. [`Backend::Gpu`] fails without an adapter, or without the feature `gpu`.
+    pub fn with_backend(backend: Backend) -> Result<Self> {
+        Ok(Self { engine: Engine::new(backend)?, stage: None })
+    }
+
+    /// Does the work that comes before pixels, and returns all that a picture will lack: the model's own warnings,
+    /// textures that cannot be decoded, and names that match no node. Drawing does not need this to be called.
+    pub fn prepare(&mut self, model: &Model, look: &Look, view: &View) -> Result<Vec<Warning>> {
+        let mut shot = Shot::new(&model.scene, view)?;
+        let stage = stage(&mut self.stage, model);
+        stage.plan(&look.0, shot.at(view.frame_range().start));
+        let textures = stage.warnings().into_iter().map(Warning);
+        Ok(model.warnings().iter().cloned().chain(textures).chain(shot.warnings).collect())
+    }
+
+    /// Draws the view's first frame into memory.
+    pub fn render(&mut self, model: &Model, look: &Look, view: &View) -> Result<Picture> {
+        view.check()?;
+        let (first, [width, height]) = (view.frame_range().start, view.output_size());
+        let mut rgba = Vec::new();
+        let bytes = usize::try_from(4 * u64::from(width) * u64::from(height)).unwrap_or(usize::MAX);
+        rgba.try_reserve_exact(bytes).map_err(|_| {
+            Error::new(ErrorKind::View, format!("a {width}x{height} picture does not fit in memory; stream it"))
+        })?;
+        self.stream(model, look, &view.clone().frames(first..first + 1), |strip| {
+            rgba.extend_from_slice(strip.rgba);
+            Ok(())
+        })?;
+        Ok(Picture { width, height, rgba })
+    }
+
+    /// Draws each of the view's frames, and lends `take` one strip at a time. An error from `take` ends the run.
+    ///
+    /// Memory grows neither with the number of frames nor with the picture's height.
+    ///
+    /// ```
+    /// use inkband::{Encoder, Format, Look, Model, Renderer, View};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # std::env::set_current_dir(&folder)?;
+    /// let (model, view) = (Model::load("builtin:knot")?, View::new().size(160, 90).turntable(8));
+    /// let mut encoder = Encoder::files(Format::Png, |frame| format!("knot-{frame}.png").into());
+    /// Renderer::new().stream(&model, &Look::default(), &view, |strip| encoder.write(strip))?;
+    /// encoder.finish()?;
+    /// assert!(std::fs::exists("knot-7.png")?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn stream(
+        &mut self,
+        model: &Model,
+        look: &Look,
+        view: &View,
+        mut take: impl FnMut(&Strip) -> Result<()> + Send,
+    ) -> Result<()> {
+        let mut shot = Shot::new(&model.scene, view)?;
+        let (area, opaque) = (view.area(), look.0.background.is_some());
+        let mut finish = |engine: &mut Engine, (pending, frame, region): (Pending, u32, Region)| {
+            let (size, top, rows) = (view.output_size(), region.y - area.y, region.height);
+            engine.finish(pending, |rgba| take(&Strip { frame, size, top, rows, opaque, rgba }))
+        };
+        // On a thread of the pool, each parallel step starts at once instead of waking a sleeper and waiting for it.
+        rayon::scope(|_| {
+            let (engine, stage) = (&mut self.engine, stage(&mut self.stage, model));
+            let mut in_flight = VecDeque::new();
+            for number in view.frame_range() {
+                let frame = stage.plan(&look.0, shot.at(number));
+                for region in strips(area) {
+                    in_flight.push_back((engine.submit(&frame, region)?, number, region));
+                    if in_flight.len() >= engine.depth() {
+                        in_flight.pop_front().map_or(Ok(()), |oldest| finish(engine, oldest))?;
+                    }
+                }
+            }
+            in_flight.into_iter().try_for_each(|oldest| finish(engine, oldest))
+        })
+    }
+}
+
+fn stage<'a>(kept: &'a mut Option<(Arc<Scene>, Stage)>, model: &Model) -> &'a mut Stage {
+    kept.take_if(|(scene, _)| !Arc::ptr_eq(scene, &model.scene));
+    &mut kept.get_or_insert_with(|| (model.scene.clone(), Stage::new(model.scene.clone()))).1
+}
+
+fn strips(area: Region) -> impl Iterator<Item = Region> {
+    let rows = (STRIP_PIXELS / area.width).max(FEWEST_STRIP_ROWS) / STRIP_STEP * STRIP_STEP;
+    let bottom = area.y + area.height;
+    (area.y / STRIP_STEP * STRIP_STEP..bottom).step_by(rows as usize).map(move |start| {
+        let y = start.max(area.y);
+        Region { y, height: bottom.min(start + rows) - y, ..area }
+    })
+}
+
+impl Default for Renderer {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Renderer").finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Strip<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { frame, size, top, rows, .. } = self;
+        write!(f, "Strip {{ frame: {frame}, size: {size:?}, top: {top}, rows: {rows}, .. }}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn strips_tile_a_poster_in_bounded_pieces_on_rows_of_tiles() {
+        let area = Region { x: 7, y: 100, width: 40_000, height: 39_000 };
+        let strips: Vec<Region> = strips(area).collect();
+        assert_eq!((strips[0].y, strips.iter().map(|strip| strip.height).sum()), (100, 39_000));
+        assert!(strips.windows(2).all(|pair| pair[0].y + pair[0].height == pair[1].y && pair[1].y % 64 == 0));
+        assert!(strips.iter().all(|strip| (strip.x, strip.width) == (7, 40_000) && strip.height <= 512));
+    }
+}

@@ -1,0 +1,100 @@
+//! The manual's pictures. They use only built-in models.
+
+use crate::{Result, small_png};
+use inkband::{Look, Model, Picture, Renderer, View};
+
+const PANEL: u32 = 260;
+
+/// Panels of one model: a look that they share, and for each a caption and settings, with spaces between them.
+struct Figure {
+    name: &'static str,
+    model: &'static str,
+    look: &'static str,
+    columns: u32,
+    panels: &'static [(&'static str, &'static str)],
+}
+
+const FIGURES: &[Figure] = &[
+    Figure {
+        name: "models",
+        model: "builtin:knot",
+        look: "shading = { ambient = '#444444', diffuse = 0.9 }\n[specular]",
+        columns: 4,
+        panels: &[
+            ("Blinn-Phong", ""),
+            ("banded", "bands.count=3"),
+            ("halftone", "halftone.tiling=45"),
+            ("both", "bands.count=3 halftone.tiling=45"),
+        ],
+    },
+    Figure {
+        name: "half-step",
+        model: "builtin:sphere",
+        look: "lights = [{ direction = [-0.7, 0.5, 0.5] }]\nlines.width = 6",
+        columns: 3,
+        panels: &[
+            ("2, no half step", "bands={count=2,half_step=false}"),
+            ("3, no half step", "bands={count=3,half_step=false}"),
+            ("5, no half step", "bands={count=5,half_step=false}"),
+            ("2, half step", "bands.count=2"),
+            ("3, half step", "bands.count=3"),
+            ("5, half step", "bands.count=5"),
+        ],
+    },
+    Figure {
+        name: "screen",
+        model: "builtin:sphere",
+        look: "shading = { ambient = '#ffffff', diffuse = 0 }\nhalftone.tiling = 24",
+        columns: 4,
+        panels: &[
+            ("tiling 24", ""),
+            ("tiling 48", "halftone.tiling=48"),
+            ("rotation 0", "halftone.rotation=0"),
+            ("softness 0.5", "halftone.softness=0.5"),
+            ("shade 0.6", "halftone.shade=0.6"),
+            ("range [0, 1]", "halftone.range=[0,1]"),
+            ("space uv", "halftone.space=uv"),
+            ("space surface", "halftone.space=surface"),
+        ],
+    },
+    Figure {
+        name: "patterns",
+        model: "builtin:sphere",
+        look: "shading.paint = 0\nlines.width = 6\nhalftone = { tiling = 28, ink = '#000000', range = [-0.5, 0.95] }",
+        columns: 5,
+        panels: &[
+            ("dots", ""),
+            ("ellipses", "halftone.pattern=ellipses"),
+            ("squares", "halftone.pattern=squares"),
+            ("diamonds", "halftone.pattern=diamonds"),
+            ("lines", "halftone.pattern=lines"),
+            ("waves", "halftone.pattern=waves"),
+            ("crosshatch", "halftone.pattern=crosshatch"),
+            ("bayer", "halftone={pattern='bayer',rotation=0,tiling=65}"),
+            ("noise", "halftone={pattern='noise',rotation=0,tiling=130}"),
+        ],
+    },
+    Figure {
+        name: "lights",
+        model: "builtin:sphere",
+        look: "bands.count = 3\n\
+               lights = [{ direction = [-1, 0.6, 0.5], intensity = 0.7 }, { direction = [1, 0.2, 0.4], intensity = 0.5 }]",
+        columns: 3,
+        panels: &[("sum", ""), ("brightest", "shading.combine=brightest"), ("each", "shading.combine=each")],
+    },
+];
+
+pub fn write() -> Result {
+    let mut renderer = Renderer::new();
+    for figure in FIGURES {
+        let (model, shared, view) =
+            (Model::load(figure.model)?, Look::parse(figure.look)?, View::new().size(PANEL, PANEL));
+        let mut panels = Vec::new();
+        for (caption, settings) in figure.panels {
+            panels.push((caption, renderer.render(&model, &shared.with(settings.split_whitespace())?, &view)?));
+        }
+        small_png::save(figure.name, &Picture::sheet(&panels, figure.columns)?)?;
+    }
+    let demo = renderer.render(&Model::load("builtin:demo")?, &Look::default(), &View::new().size(1600, 900))?;
+    small_png::save("demo", &demo)
+}

@@ -1,0 +1,132 @@
+//! The gallery: real models in every built-in look, with their credits.
+
+use crate::{Result, checkout, small_png};
+use inkband::{Look, Model, Picture, Renderer, View};
+use std::fs;
+
+const FOLDER: &str = "../shared/models/showcase";
+const PANEL: u32 = 420;
+
+const CC0: &str = "[CC0 1.0](https://creativecommons.org/publicdomain/zero/1.0/)";
+const CC_BY_3: &str = "[CC BY 3.0](https://creativecommons.org/licenses/by/3.0/)";
+const CC_BY_4: &str = "[CC BY 4.0](https://creativecommons.org/licenses/by/4.0/)";
+
+struct Exhibit {
+    name: &'static str,
+    file: &'static str,
+    credit: &'static str,
+    /// On GitHub.
+    repository: &'static str,
+    licence: &'static str,
+    view: fn(View) -> View,
+}
+
+const EXHIBITS: &[Exhibit] = &[
+    Exhibit {
+        name: "Knight",
+        file: "Knight.glb",
+        credit: "Kay Lousberg (kaylousberg.com)",
+        repository: "KayKit-Game-Assets/KayKit-Character-Pack-Adventures-1.0",
+        licence: CC0,
+        view: |view| view,
+    },
+    Exhibit {
+        name: "Godette",
+        file: "Godette_vrm_v4.vrm",
+        credit: "SirRichard94; VRM adaptation © 2021 Lyuma",
+        repository: "V-Sekai/godot-vrm",
+        licence: CC_BY_3,
+        view: |view| view,
+    },
+    Exhibit {
+        name: "Car",
+        file: "ToyCar/ToyCar.gltf",
+        credit: "Guido Odendahl and Eric Chadwick",
+        repository: "DRx3D/glTF-Sample-Assets-OLD",
+        licence: CC0,
+        view: |view| view,
+    },
+    Exhibit {
+        name: "Castle",
+        file: "building_castle_red/building_castle_red.gltf",
+        credit: "Kay Lousberg (kaylousberg.com)",
+        repository: "KayKit-Game-Assets/KayKit-Medieval-Hexagon-Pack-1.0",
+        licence: CC0,
+        view: |view| view,
+    },
+    Exhibit {
+        name: "Room",
+        file: "living_room.glb",
+        credit: "the Godot Engine contributors",
+        repository: "godotengine/godot-demo-projects",
+        licence: "MIT",
+        view: |view| view.eye([2.0, 1.5, 2.0]).target([0.0, 1.0, 0.0]).fov(65.0),
+    },
+    Exhibit {
+        name: "Skull",
+        file: "skull.obj",
+        credit: "YahooJAPAN (Thingiverse thing 182365), by way of Oded Stein's mesh collection",
+        repository: "odedstein/meshes",
+        licence: CC_BY_3,
+        view: |view| view,
+    },
+    Exhibit {
+        name: "Bust",
+        file: "BustManWreath.fbx",
+        credit: "Geoffrey Marchal (scan) and Keijiro Takahashi (decimation)",
+        repository: "keijiro/DanishStatues",
+        licence: CC_BY_4,
+        view: |view| view,
+    },
+    Exhibit {
+        name: "Robot base",
+        file: "Base_SO101.stl",
+        credit: "The Robot Studio",
+        repository: "TheRobotStudio/SO-ARM100",
+        licence: "Apache-2.0",
+        view: |view| view,
+    },
+];
+
+/// The README's picture: an exhibit and a look for each panel.
+const BEST: [(&str, &str); 6] = [
+    ("Knight", "comic"),
+    ("Room", "manga"),
+    ("Godette", "anime"),
+    ("Castle", "riso"),
+    ("Bust", "engraving"),
+    ("Car", "pop-art"),
+];
+
+impl Exhibit {
+    fn draw<'a>(&self, looks: impl IntoIterator<Item = &'a str>, side: u32) -> Result<Vec<(&'a str, Picture)>> {
+        let (model, mut renderer) = (Model::load(checkout(FOLDER).join(self.file))?, Renderer::new());
+        let view = (self.view)(View::new().size(side, side));
+        looks.into_iter().map(|look| Ok((look, renderer.render(&model, &Look::named(look)?, &view)?))).collect()
+    }
+}
+
+pub fn write() -> Result {
+    let mut page = String::from(
+        "# Gallery\n\n<!-- Written by `cargo xtask gallery`. -->\n\n\
+         Each model in every built-in look, as `inkband looks MODEL -o sheet.png` shows it, reduced to 256 colours.\n\
+         Screens scale with the picture, so dots that merge into tone in these small panels are crisp at full size.\n\
+         The models are their authors' work; keep the credit with a picture.\n",
+    );
+    for exhibit in EXHIBITS {
+        let Exhibit { name, credit, repository, licence, .. } = exhibit;
+        let picture = format!("gallery-{}", name.to_lowercase().replace(' ', "-"));
+        let panels = exhibit.draw(Look::built_in().map(|(look, _)| look), PANEL)?;
+        small_png::save(&picture, &Picture::sheet(&panels, 4)?)?;
+        page += &format!(
+            "\n## {name}\n\n![{name} in every look](pictures/{picture}.png)\n\n\
+             Model by {credit}, from [{repository}](https://github.com/{repository}), under {licence}.\n"
+        );
+    }
+    let mut best = Vec::new();
+    for (name, look) in BEST {
+        best.extend(EXHIBITS.iter().find(|exhibit| exhibit.name == name).ok_or(name)?.draw([look], 640)?);
+    }
+    small_png::save("best", &Picture::sheet(&best, 3)?)?;
+    Ok(fs::write(checkout("docs/gallery.md"), page)?)
+}

@@ -1,0 +1,37 @@
+//! Chores that keep the docs true to the code: `cargo xtask [reference] [figures] [gallery]`, or all without a name.
+
+mod figures;
+mod gallery;
+mod reference;
+mod small_png;
+
+use std::{
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+type Chore = (&'static str, fn() -> Result);
+
+const CHORES: [Chore; 3] = [("reference", reference::write), ("figures", figures::write), ("gallery", gallery::write)];
+
+/// A path from the top of the checkout.
+fn checkout(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+}
+
+fn main() -> ExitCode {
+    let asked: Vec<String> = std::env::args().skip(1).collect();
+    let names = CHORES.map(|(name, _)| name);
+    if !asked.iter().all(|name| names.contains(&name.as_str())) {
+        eprintln!("usage: cargo xtask [{}]...", names.join("|"));
+        return ExitCode::from(2);
+    }
+    for (name, chore) in CHORES.iter().filter(|(name, _)| asked.is_empty() || asked.iter().any(|one| one == name)) {
+        if let Err(error) = chore() {
+            eprintln!("{name}: {error}");
+            return ExitCode::FAILURE;
+        }
+    }
+    ExitCode::SUCCESS
+}
