@@ -204,7 +204,7 @@ fn root_and_limits_refuse_a_model() {
 
 #[test]
 fn info_reports_a_model_and_keeps_its_names_as_text() {
-    let (desk, name) = (Desk::new(), "a\u{1b}[2J\u{9b}\u{202e}\"\nb");
+    let (desk, name) = (Desk::new(), "a\u{1b}[2J\u{9b}\u{202e}\"\nz");
     desk.model("a.gltf", json!({ "nodes": [{ "name": name, "mesh": 0 }, { "camera": 0 }] }));
     let report = desk.out("info a.gltf --json");
     let info: Value = serde_json::from_slice(&report).unwrap();
@@ -217,7 +217,7 @@ fn info_reports_a_model_and_keeps_its_names_as_text() {
     for text in [report, desk.out("info a.gltf"), desk.err(1, "render a.gltf --only x -o a.png").into_bytes()] {
         let text = String::from_utf8(text).unwrap();
         assert!(
-            text.contains("[2J") && !text.contains(['\u{1b}', '\u{9b}', '\u{202e}']) && !text.contains("\nb"),
+            text.contains("[2J") && !text.contains(['\u{1b}', '\u{9b}', '\u{202e}']) && !text.contains("\nz"),
             "{text}"
         );
     }
