@@ -20,6 +20,11 @@ const GRAIN: f32 = 0.015;
 /// Points in one parallel task.
 const RUN: usize = 1 << 13;
 
+/// In double precision, because the square of a very short or very long vector does not fit in single.
+pub(crate) fn unit(vector: Vec3) -> Option<Vec3> {
+    vector.as_dvec3().try_normalize().map(|unit| unit.as_vec3())
+}
+
 /// Gives a normal to each vertex whose own is absent or zero. Triangles keep their order.
 pub(crate) fn make_normals(primitive: &mut Primitive) {
     let surface = Surface::new(primitive);
@@ -207,7 +212,7 @@ impl Fan {
             let (vertex, sector, _) = same[0];
             same.iter().for_each(|&(.., wedge)| vertices.of_corner[first + wedge] = vertices.sources.len() as u32);
             vertices.sources.push(vertex);
-            let made = || self.sums[sector].as_dvec3().try_normalize().map_or(Vec3::Y, |normal| normal.as_vec3());
+            let made = || unit(self.sums[sector]).unwrap_or(Vec3::Y);
             vertices.normals.push(given(vertex).unwrap_or_else(made));
         }
     }

@@ -1,6 +1,6 @@
 //! Morphs and skins: from a mesh's stored vertices to those that are drawn.
 
-use crate::{Posed, Primitive, Scene};
+use crate::{Posed, Primitive, Scene, normals::unit};
 use glam::{Affine3A, DAffine3, DVec3, Mat3A, Vec3, Vec3A};
 
 /// The nodes that move a mesh's vertices.
@@ -54,7 +54,7 @@ impl Scene {
             }
             // Finite weights and matrices can still overflow together.
             posed.positions.iter_mut().filter(|position| !position.is_finite()).for_each(|p| *p = Vec3::ZERO);
-            posed.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
+            posed.normals.iter_mut().for_each(|normal| *normal = unit(*normal).unwrap_or(Vec3::Y));
             posed
         };
         Some(mesh.primitives.iter().map(pose).collect())

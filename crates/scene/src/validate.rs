@@ -3,7 +3,10 @@
 //! What has no meaning is refused: an index out of range, a position that is not a number. What exporters often get
 //! wrong is repaired: normals, weights, stray colours and texture coordinates.
 
-use crate::{Alpha, Light, LightKind, Material, OutlineWidth, Primitive, Projection, Scene, normals::make_normals};
+use crate::{
+    Alpha, Light, LightKind, Material, OutlineWidth, Primitive, Projection, Scene,
+    normals::{make_normals, unit},
+};
 use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
@@ -170,7 +173,7 @@ impl Primitive {
         self.normalize_weights();
         let mut lacking = self.normals.is_empty();
         for normal in self.normals.iter_mut().filter(|normal| !(0.9999..1.0001).contains(&normal.length_squared())) {
-            *normal = normal.normalize_or_zero();
+            *normal = unit(*normal).unwrap_or(Vec3::ZERO);
             lacking |= *normal == Vec3::ZERO;
         }
         if lacking {

@@ -4,7 +4,7 @@ use super::paint;
 use super::shapes::{bent, faceted, lathe, ring, slab, sphere};
 use crate::error::Fault;
 use glam::{DAffine3, DVec3, Vec2, Vec3};
-use inkband_scene::{Mesh, Node, Primitive, Scene};
+use inkband_scene::{Material, Mesh, Node, Primitive, Scene};
 use std::f32::consts::{PI, TAU};
 
 type Paint = (&'static str, u32);
@@ -13,6 +13,7 @@ const CREAM: Paint = ("cream", 0xfff4dc);
 const RED: Paint = ("red", 0xf0452f);
 const STEEL: Paint = ("steel", 0x6f7fa8);
 const GOLD: Paint = ("gold", 0xffc933);
+const STARLIGHT: Paint = ("starlight", 0xffd93d);
 const GLASS: Paint = ("glass", 0x55d2f5);
 const DUST: Paint = ("dust", 0xffd98e);
 const CRATER: Paint = ("crater", 0xf5ac62);
@@ -25,9 +26,9 @@ pub(super) fn scene() -> Result<Scene, Fault> {
     let mut set = Set::default();
     set.moon();
     set.rocket(at(-0.3, 0.0, -0.5) * turn(20.0))?;
-    set.astronaut(at(1.75, 0.0, 1.15) * turn(15.0))?;
+    set.astronaut(at(1.15, 0.0, 2.0) * turn(20.0))?;
     set.crystals(at(2.35, 0.0, -1.35), 1.0);
-    set.crystals(at(-0.9, 0.0, 2.4), 0.5);
+    set.crystals(at(-1.2, 0.0, 2.35), 0.5);
     set.toadstool(at(-2.35, 0.0, 0.7) * lean(8.0));
     set.toadstool(at(-2.0, 0.0, 1.55) * lean(-12.0) * size(0.55));
     set.sky()?;
@@ -103,7 +104,7 @@ impl Set {
     fn part(&mut self, name: &str, shape: Primitive, color: Paint, places: impl IntoIterator<Item = DAffine3>) {
         let materials = &mut self.scene.materials;
         let material = materials.iter().position(|known| known.name == color.0).unwrap_or_else(|| {
-            materials.push(paint(color.0, color.1));
+            materials.push(Material { unlit: color == STARLIGHT, ..paint(color.0, color.1) });
             materials.len() - 1
         });
         let node =
@@ -123,15 +124,16 @@ impl Set {
             point * Vec3::new(swell, 1.0, swell)
         });
         self.part("ground", ground, DUST, [size(1.0)]);
-        let roots = lathe(&[[0.0, -0.2], [2.85, -0.2], [2.65, -0.95], [1.8, -1.6], [0.8, -2.1], [0.0, -2.4]], 13);
+        let roots = lathe(&[[0.0, -0.2], [2.7, -0.2], [2.7, -1.15], [2.1, -1.9], [1.1, -2.5], [0.0, -2.8]], 13);
         let roots = bent(roots, |point| point + (point * 0.07 + Vec3::Y * point.y * 0.08) * scatter(point));
         self.part("bedrock", faceted(&roots), ROCK, [size(1.0)]);
 
         let crater = [[0.0, 0.02], [0.6, 0.02], [0.72, 0.1], [0.8, 0.24], [0.9, 0.26], [1.0, 0.1], [1.2, -0.02]];
-        let craters = [(0.45, 2.15, 0.5), (2.5, 0.05, 0.3), (-1.6, -2.0, 0.55), (0.9, -2.4, 0.3)];
+        let craters = [(-0.05, 2.3, 0.42), (2.35, 0.55, 0.5), (-1.6, -2.0, 0.55), (0.9, -2.4, 0.3)];
         self.part("crater", lathe(&crater, 40), CRATER, craters.map(|(x, z, radius)| at(x, 0.0, z) * size(radius)));
         let stone = faceted(&bent(sphere(6), |point| point * (1.0 + 0.2 * scatter(point))));
-        let stones = [(1.45, 0.05, 2.3, 0.17), (-2.55, 0.1, -0.7, 0.3), (1.6, 0.05, -1.9, 0.2), (-3.3, -1.3, 1.8, 0.3)];
+        let stones =
+            [(0.55, 0.05, 2.75, 0.13), (-2.55, 0.1, -0.7, 0.3), (1.6, 0.05, -1.9, 0.2), (-3.3, -1.3, 1.8, 0.3)];
         self.part("stone", stone, ROCK, stones.map(|(x, y, z, radius)| at(x, y, z) * turn(x * 90.0) * size(radius)));
     }
 
@@ -218,7 +220,7 @@ impl Set {
         };
         let star = slab(&(0..10).map(|i| corner(i).to_array()).collect::<Vec<_>>(), 0.3)?;
         let stars = [(-2.7, 3.5, 0.38), (-1.6, 4.4, 0.2), (1.6, 4.3, 0.26), (4.6, 1.1, 0.24), (-4.6, 0.3, 0.2)];
-        self.part("star", star, GOLD, stars.map(|(x, y, radius)| at(x, y, -1.0) * lean(x * 9.0) * size(radius)));
+        self.part("star", star, STARLIGHT, stars.map(|(x, y, radius)| at(x, y, -1.0) * lean(x * 9.0) * size(radius)));
         Ok(())
     }
 }

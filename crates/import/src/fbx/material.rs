@@ -39,6 +39,14 @@ fn opacity(material: &ufbx::Material) -> f32 {
     opacity.filter(|&opacity| opacity > 0.0 && opacity < 1.0).unwrap_or(1.0)
 }
 
+/// A model that is black all over was exported without the textures that it was made for, and would show only its
+/// outline.
+pub(super) fn whiten_if_all_black(materials: &mut [Material]) {
+    if materials.iter().all(|material| material.color.truncate() == Vec3::ZERO && material.emission == Vec3::ZERO) {
+        materials.iter_mut().for_each(|material| material.color = Vec3::ONE.extend(material.color.w));
+    }
+}
+
 impl Reader<'_, '_> {
     pub(super) fn material(&mut self, from: Option<&ufbx::Material>) -> Result<Converted, Fault> {
         let key = from.map(|from| from.element.typed_id);
@@ -77,7 +85,8 @@ impl Reader<'_, '_> {
             let limits = &self.import.options.limits;
             let image = self.import.images.masked(color.map(|color| color.image), mask.image, limits)?;
             material.color_texture = Some(TextureRef { image, ..color.unwrap_or(mask) });
-            material.alpha = Alpha::Mask(0.5);
+            // A colour image's own alpha is a cut-out, as a rule; an image of its own may hold any degree.
+            material.alpha = if image == mask.image { Alpha::Mask(0.5) } else { Alpha::Blend };
         }
         if material.color.w < 1.0 {
             material.alpha = Alpha::Blend;

@@ -52,6 +52,7 @@ pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> 
     };
     // ufbx lists parents before their children, and a node's number is its place in that list.
     file.nodes.iter().try_for_each(|node| reader.node(node))?;
+    material::whiten_if_all_black(&mut reader.scene.materials);
     Ok(reader.scene)
 }
 

@@ -125,9 +125,9 @@ impl Definition {
             (false, Some(_)) => self.emission.filter(|&color| color != Vec3::ZERO).unwrap_or(Vec3::ONE),
             (false, None) => Vec3::ZERO,
         };
-        // Exporters disagree on which way `Tr` runs, and nobody means a material to be invisible.
-        let opacity = self.opacity.or(self.transparency.filter(|&clear| clear < 1.0).map(|clear| 1.0 - clear));
-        let opacity = opacity.filter(|opacity| (0.0..1.0).contains(opacity));
+        // Exporters disagree on which way `Tr` and `d` run, and nobody means a material to be invisible.
+        let opacity = self.opacity.or(self.transparency.map(|clear| 1.0 - clear));
+        let opacity = opacity.filter(|&opacity| opacity > 0.0 && opacity < 1.0);
         material.color = color.extend(opacity.unwrap_or(1.0));
         if let Some(mask) = self.map(&self.opacity_map, import)? {
             let color = material.color_texture;

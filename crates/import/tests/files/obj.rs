@@ -1,0 +1,100 @@
+use crate::samples::{self, OBJ, ORANGE};
+use crate::{assert_refused, clean, first, one, texel, triangles};
+use glam::{DVec3, Vec2, Vec4};
+use image::ImageFormat;
+use inkband_scene::{Alpha, Scene};
+
+fn painted(statements: &str, files: &[(&str, &[u8])]) -> Scene {
+    let library = format!("newmtl paint\n{statements}\n");
+    clean(&[&[("a.obj", OBJ.as_bytes()), ("a.mtl", library.as_bytes())], files].concat())
+}
+
+#[test]
+fn untidy_files_give_what_the_clean_one_does() {
+    let library = "newmtl paint\nKd 1 0 0\n";
+    let seen = |obj: &[u8], library: &[u8]| {
+        let scene = clean(&[("a.obj", obj), ("a.mtl", library)]);
+        (triangles(&scene), first(&scene).uvs.clone(), scene.materials[first(&scene).material].color)
+    };
+    let expected = seen(OBJ.as_bytes(), library.as_bytes());
+    assert_eq!((expected.1[0][0], expected.2), (Vec2::Y, Vec4::new(1.0, 0.0, 0.0, 1.0)));
+    let changes: [fn(&str) -> Vec<u8>; 8] = [
+        |text| text.replace('\n', "\r\n").into(),
+        |text| text.replace('\n', "\r").into(),
+        |text| format!("\u{feff}{text}").into(),
+        |text| text.bytes().map(|byte| if byte == b'p' { 0xe9 } else { byte }).collect(),
+        |text| text.replace("1/1 2/2 3/3", "-3/-3 -2/-2 -1/-1 # a face").into(),
+        |text| format!("# from C:\\\n{}", text.replace(" 0", " \\\r\n0")).into(),
+        |text| format!("{}\0", text.trim_end()).into(),
+        |text| text.replace(' ', " \t").into(),
+    ];
+    for (i, change) in changes.iter().enumerate() {
+        assert_eq!(seen(&change(OBJ), &change(library)), expected, "change {i}");
+    }
+}
+
+#[test]
+fn a_concave_polygon_is_cut_inside_its_outline_from_any_corner() {
+    let notched = [(0, 0), (3, 0), (3, 3), (2, 3), (2, 1), (1, 1), (1, 3), (0, 3), (0, 2)];
+    let keyhole = [(0, 0), (3, 0), (3, 3), (0, 3), (0, 0), (1, 1), (1, 2), (2, 2), (2, 1), (1, 1)];
+    for (outline, area) in [(&notched[..], 7.0), (&keyhole[..], 8.0)] {
+        for (start, sign) in (0..outline.len()).flat_map(|start| [(start, 1), (start, -1)]) {
+            let vertices: String = outline.iter().map(|(x, y)| format!("v 5 {x} {}\n", y * sign)).collect();
+            let face: String = (0..outline.len()).map(|i| format!(" {}", (start + i) % outline.len() + 1)).collect();
+            let cut = triangles(&one("a.obj", format!("{vertices}f{face}\n")));
+            let areas: Vec<f64> = cut.iter().map(|[a, b, c]| (b - a).cross(c - a).x * f64::from(sign) / 2.0).collect();
+            assert_eq!((areas.len(), areas.iter().sum()), (outline.len() - 2, area));
+            assert!(areas.iter().all(|&area| area >= 0.0));
+        }
+    }
+}
+
+#[test]
+fn tr_of_one_is_opaque_and_d_outranks_it() {
+    let alpha = |statements| painted(statements, &[]).materials.first().map(|paint| (paint.alpha, paint.color.w));
+    assert_eq!(alpha("Tr 1.0"), Some((Alpha::Opaque, 1.0)));
+    assert_eq!(alpha("d 1\nTr 0.5"), Some((Alpha::Opaque, 1.0)));
+    assert_eq!(alpha("d 0"), Some((Alpha::Opaque, 1.0)));
+    assert_eq!(alpha("Tr 0.25"), Some((Alpha::Blend, 0.75)));
+}
+
+#[test]
+fn bmp_and_tga_textures_load_over_a_black_kd() {
+    for (name, format) in [("a.bmp", ImageFormat::Bmp), ("a.tga", ImageFormat::Tga)] {
+        let scene = painted(&format!("Kd 0 0 0\nmap_Kd {name}"), &[(name, &samples::image(format, ORANGE))]);
+        assert_eq!((texel(&scene, scene.materials[0].color_texture), scene.materials[0].color), (ORANGE, Vec4::ONE));
+    }
+}
+
+#[test]
+fn map_options_place_the_texture_and_map_d_cuts_it_out() {
+    let mask = samples::image(ImageFormat::Png, [9, 9, 9, 255]);
+    let statements = "map_Kd -s 2 2 -o 0 0.25 0 -clamp on 2 b.png\nmap_d mask.png";
+    let scene = painted(statements, &[("2 b.png", &samples::png()), ("mask.png", &mask)]);
+    let material = &scene.materials[0];
+    assert_eq!(material.color_texture.unwrap().transform.transform_point2(Vec2::ONE), Vec2::new(2.0, 0.75));
+    assert_eq!((texel(&scene, material.color_texture), material.alpha), ([255, 128, 0, 9], Alpha::Mask(0.5)));
+}
+
+#[test]
+fn objects_become_named_nodes_with_no_crease_between_them() {
+    let scene = one("a.obj", "v 0 0 0\nv 0 1 0\nv -9 0 0\nv 9 0 3\no left\nf 1 2 3\ng right\nf 2 1 4\n");
+    assert_eq!(scene.nodes.iter().map(|node| &node.name).collect::<Vec<_>>(), ["left", "right"]);
+    assert_eq!(first(&scene).normals[0], scene.meshes[1].primitives[0].normals[1]);
+}
+
+#[test]
+fn a_small_model_far_from_the_origin_keeps_its_shape() {
+    let scene = one("a.obj", "v 5000000 0 0\nv 5000000.001 0 0\nv 5000000 0.002 0\nf 1 2 3\n");
+    let [a, b, c] = triangles(&scene)[0];
+    assert!(a.abs_diff_eq(DVec3::X * 5e6, 1e-8) && (b - a).abs_diff_eq(DVec3::X * 0.001, 1e-8));
+    assert!((c - a).abs_diff_eq(DVec3::Y * 0.002, 1e-8));
+}
+
+#[test]
+fn damage_is_reported_with_its_place() {
+    assert_refused("a.obj", "v 0 0 0\r\nv 0,5 0 0\r\n", "line 2: \"0,5\" is not a number");
+    assert_refused("a.obj", "v 0 0 0\nf 1 1 9\n", "vertex 9, of only 1");
+    assert_refused("a.obj", "v 0 0 0\nf 1 1 -2\n", "line 2");
+    assert_refused("a.obj", "v nan 0 0\nf 1 1 1\n", "not a number");
+}

@@ -1,0 +1,55 @@
+use crate::samples::{Gltf, ORANGE};
+use crate::{assert_bounds, one, texel};
+use glam::Vec3;
+use inkband_scene::{Outline, OutlineWidth, Scene};
+use serde_json::json;
+
+fn old(toony: f32, shift: f32) -> Scene {
+    let mut gltf = Gltf::painted(json!({"extensions": {"KHR_materials_unlit": {}}}));
+    gltf.json["extensions"]["VRM"]["materialProperties"] = json!([{
+        "shader": "VRM/MToon",
+        "floatProperties": {"_ShadeToony": toony, "_ShadeShift": shift, "_OutlineWidthMode": 1, "_OutlineWidth": 0.5},
+        "vectorProperties": {"_ShadeColor": [0.5, 0.5, 0.5, 1], "_OutlineColor": [1, 0, 0, 1]},
+        "textureProperties": {"_MainTex": 0, "_SphereAdd": -1},
+    }]);
+    one("a.vrm", gltf.glb())
+}
+
+#[test]
+fn an_old_avatar_is_turned_to_face_forwards() {
+    assert_bounds(&old(1.0, 0.0), [-1.0, 0.0, 0.0], [0.0, 2.0, 0.0]);
+}
+
+#[test]
+fn old_mtoon_changes_from_shade_to_light_over_the_same_angles() {
+    for (toony, shift, dark, bright) in [(1.0, -0.25, -0.25, -0.25), (0.5, 0.0, 0.0, 0.5), (0.0, -1.0, -1.0, 1.0)] {
+        let toon = old(toony, shift).materials[0].toon.unwrap();
+        assert_eq!((toon.toony - 1.0 - toon.shift, 1.0 - toon.toony - toon.shift), (dark, bright));
+    }
+}
+
+#[test]
+fn old_mtoon_is_lit_with_linear_colours_and_outlines_in_metres() {
+    let scene = old(1.0, 0.0);
+    let toon = scene.materials[0].toon.unwrap();
+    assert!(!scene.materials[0].unlit && toon.matcap.is_none());
+    assert!(toon.shade_color.abs_diff_eq(Vec3::splat(0.214), 1e-3));
+    assert_eq!(toon.outline, Some(Outline { width: OutlineWidth::World(0.005), color: Vec3::X }));
+    assert_eq!(texel(&scene, toon.shade_texture), ORANGE);
+}
+
+#[test]
+fn current_mtoon_is_read_as_written_and_not_turned() {
+    let mtoon = json!({
+        "shadeColorFactor": [0, 0, 1], "shadingToonyFactor": 1, "shadingShiftFactor": 0.25, "matcapTexture": {"index": 0},
+        "parametricRimColorFactor": [0, 1, 0], "outlineWidthMode": "screenCoordinates", "outlineWidthFactor": 0.01,
+    });
+    let mut gltf = Gltf::painted(json!({"extensions": {"KHR_materials_unlit": {}, "VRMC_materials_mtoon": mtoon}}));
+    gltf.json["extensions"]["VRMC_vrm"] = json!({});
+    let scene = one("a.vrm", gltf.glb());
+    let toon = scene.materials[0].toon.unwrap();
+    assert_eq!((toon.shade_color, toon.rim_color, toon.toony, toon.shift), (Vec3::Z, Vec3::Y, 1.0, 0.25));
+    assert_eq!((toon.outline.unwrap().width, texel(&scene, toon.matcap)), (OutlineWidth::Screen(0.01), ORANGE));
+    assert!(!scene.materials[0].unlit);
+    assert_bounds(&scene, [0.0; 3], [1.0, 2.0, 0.0]);
+}
