@@ -5,7 +5,7 @@ use inkband::{Look, Model, Picture, Renderer, View};
 use std::fs;
 
 const FOLDER: &str = "../shared/models/showcase";
-const PANEL: u32 = 420;
+const PANEL: u32 = 540;
 
 const CC0: &str = "[CC0 1.0](https://creativecommons.org/publicdomain/zero/1.0/)";
 const CC_BY_3: &str = "[CC BY 3.0](https://creativecommons.org/licenses/by/3.0/)";
@@ -44,7 +44,7 @@ const EXHIBITS: &[Exhibit] = &[
         credit: "Guido Odendahl and Eric Chadwick",
         repository: "DRx3D/glTF-Sample-Assets-OLD",
         licence: CC0,
-        view: |view| view,
+        view: |view| view.hide("Fabric"),
     },
     Exhibit {
         name: "Castle",
@@ -60,7 +60,7 @@ const EXHIBITS: &[Exhibit] = &[
         credit: "the Godot Engine contributors",
         repository: "godotengine/godot-demo-projects",
         licence: "MIT",
-        view: |view| view.eye([2.0, 1.5, 2.0]).target([0.0, 1.0, 0.0]).fov(65.0),
+        view: |view| view.eye([0.5, 2.5, -1.5]).target([-3.0, 1.8, 0.8]).fov(65.0),
     },
     Exhibit {
         name: "Skull",
