@@ -139,7 +139,7 @@ fn occlude<S: Simd>(simd: S, picture: &DepthPicture, taps: &[[i32; 2]], at: IVec
         let rise = (offset.dot(normal) * offset.inverse_length() - 0.15).at_least(0.0);
         sum += rise * (1.0 - offset.dot(offset) * fade).at_least(0.0);
     }
-    let (low, high) = here.z.interleave((sum * (3.5 / taps.len() as f32)).saturate());
+    let (low, high) = here.z.interleave((sum * (6.0 / taps.len() as f32)).saturate());
     low.store_slice(out[..LANES / 2].as_flattened_mut());
     high.store_slice(out[LANES / 2..].as_flattened_mut());
 }

@@ -130,6 +130,8 @@ struct Lookup<S: Simd> {
     nearness: F<S>,
     /// How the triangle's own nearness changes from one texel to the next.
     slope: [F<S>; 2],
+    /// What brings the filter's edge, a texel and a half wide, down to about a pixel.
+    sharpness: F<S>,
 }
 
 impl<'a> Shadows<'a> {
@@ -154,8 +156,7 @@ impl<'a> Shadows<'a> {
         let Some(grid) = &frame.lamps[lamp].shadow else { return splat(simd, 1.0) };
         let lookup = locate(simd, grid, seen, hit, surface, towards);
         let lit = filtered(simd, self, lamp, grid, &lookup, wanted);
-        // The filter's edge is a texel and a half wide; this brings it down to about a pixel.
-        let sharpness = if frame.samples == 1 { 1e6 } else { 1.8 };
+        let sharpness = if frame.samples == 1 { splat(simd, 1e6) } else { lookup.sharpness };
         wanted.select(((lit - 0.5) * sharpness + 0.5).saturate(), splat(simd, 1.0))
     }
 }
@@ -186,9 +187,12 @@ fn locate<S: Simd>(
     let position = surface.position + lift.turned(&Mat3::from_mat4(draw.to_eye)) * (surface.side * needed);
 
     // A large face seen edge-on would ask for a new page at every pixel.
-    let edge = hit.corners[1] - hit.corners[0];
+    let (one_edge, other_edge) = (hit.corners[1] - hit.corners[0], hit.corners[2] - hit.corners[0]);
+    let edge = one_edge.dot(one_edge).at_least(other_edge.dot(other_edge)).sqrt() * draw.scale;
     let stretched = surface.pixel * 0.2 / face.dot(surface.view).abs().at_least(1e-3);
-    let footprint = surface.pixel.at_least(stretched.at_most(edge.dot(edge).sqrt() * (draw.scale / 32.0)));
+    // Walls and floors show every wobble of a shadow's edge, so they get texels half as large.
+    let broad = edge.simd_gt(surface.pixel * 300.0);
+    let footprint = broad.select(surface.pixel * 0.5, surface.pixel).at_least(stretched.at_most(edge * (1.0 / 32.0)));
     let mut texel = splat(simd, grid.texel);
     if grid.perspective {
         let at = (position - grid.origin).turned(&grid.rotation);
@@ -221,7 +225,8 @@ fn locate<S: Simd>(
     }
     const FAR: f32 = 2e6;
     let (x, y) = ((at.x * inverse).at_least(-FAR).at_most(FAR), (-at.y * inverse).at_least(-FAR).at_most(FAR));
-    Lookup { sheet, at: [x, y], nearness: nearness * 1.000_002, slope: [-face.x * rate, face.y * rate] }
+    let sharpness = broad.select(splat(simd, 1.1), splat(simd, 1.8));
+    Lookup { sheet, at: [x, y], nearness: nearness * 1.000_002, slope: [-face.x * rate, face.y * rate], sharpness }
 }
 
 /// The weights of a cubic B-spline, whose half-way contour runs smoothly through a staircase of texels.

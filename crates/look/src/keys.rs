@@ -75,6 +75,7 @@ mod tables {
         key("paint", SHARE, at(1.0), "Screens print on paper × mix(1, lit, paint). 0 leaves surfaces bare, for black-and-white or CMYK looks."),
         key("paper", COLOR, WHITE, "The colour of a bare surface."),
         key("saturation", Number(0.0, 10.0), at(1.0), "Of the base colour: 0 is grey, above 1 more vivid."),
+        key("lift", Number(0.0, 1.0), at(0.0), "Brightens dark base colours, so that ink shows on them; white stays."),
     ], "The diffuse light, and the colour under the screens.");
 
     pub(crate) const LIGHT: &[Key] = &[
@@ -94,7 +95,7 @@ mod tables {
         key("color", COLOR, WHITE, "The highlight's colour."),
         key("intensity", GAIN, at(0.3), "Multiplies the colour."),
         key("power", Number(0.01, 100_000.0), at(64.0), "The higher, the smaller the highlight."),
-        key("threshold", SHARE, Unset, "Draws a hard-edged highlight where gloss exceeds it."),
+        key("threshold", SHARE, Unset, "Draws a hard-edged highlight where gloss exceeds it, on curved surfaces only."),
         key("softness", SHARE, at(0.0), "The width of that edge, in gloss."),
     ], "The Blinn-Phong highlight.");
 

@@ -64,6 +64,7 @@ fn shading(shading: Section) -> Shading {
         paint: shading.number("paint"),
         paper: shading.color("paper"),
         saturation: shading.number("saturation"),
+        lift: shading.number("lift"),
     }
 }
 

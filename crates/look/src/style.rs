@@ -54,6 +54,8 @@ pub struct Shading {
     pub paper: Color,
     /// Of the base colour: 0 is grey, above 1 more vivid.
     pub saturation: f32,
+    /// How far dark base colours are brightened, from 0 to 1.
+    pub lift: f32,
 }
 
 /// Where N·L and gloss are worked out.

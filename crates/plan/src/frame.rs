@@ -153,7 +153,7 @@ impl Occlusion {
     pub fn taps(&self) -> [[i32; 2]; 48] {
         std::array::from_fn(|tap| {
             let (sin, cos) = libm::sincosf(2.399_963 * tap as f32);
-            let distance = 1.0 + (self.radius - 1.0) * (tap as f32 + 0.5) / 48.0;
+            let distance = 1.0 + (self.radius - 1.0) * libm::powf((tap as f32 + 0.5) / 48.0, 0.75);
             [cos, sin].map(|along| (along * distance).round() as i32)
         })
     }

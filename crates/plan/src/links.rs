@@ -11,6 +11,9 @@ use std::collections::HashMap;
 /// In [`Link::across`]: no triangle, or more than one, shares the edge.
 pub const OPEN: u32 = u32::MAX;
 
+/// The cosine of a bend that lays a face back on its neighbour.
+const DOUBLED: f32 = -0.999_99;
+
 /// A triangle's three edges. Edge `i` lies opposite corner `i`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -100,8 +103,19 @@ impl Geometry {
         for (part, &cosine) in shape.parts.iter().zip(cosines) {
             let triangles = part.triangles.start as usize..part.triangles.end as usize;
             self.links[triangles.clone()].par_iter_mut().for_each(|link| link.creases = [0; 4]);
-            creases.par_extend(triangles.into_par_iter().flat_map_iter(|triangle| self.creases_of(triangle, cosine)));
+            creases.par_extend(
+                triangles.into_par_iter().flat_map_iter(|triangle| self.creases_of(triangle, cosine.max(DOUBLED))),
+            );
         }
+        // Faces that lie flat on one another are doubles, as a sheet made two-sided has, and not neighbours.
+        creases.retain(|&edge| {
+            let doubled = self.creases_of(edge as usize / 4, DOUBLED).any(|other| other == edge);
+            if doubled {
+                let twin = std::mem::replace(&mut self.links[edge as usize / 4].across[edge as usize % 4], OPEN);
+                self.links[twin as usize / 4].across[twin as usize % 4] = OPEN;
+            }
+            !doubled
+        });
         let ends_of = |edge: u32| ends(&self.corners(edge as usize / 4), edge as usize % 4);
         let mut chains = Groups::new(creases.len());
         let mut first_at = HashMap::with_capacity(creases.len());

@@ -17,6 +17,8 @@ pub struct Paint {
     pub cover: Cover,
     /// Of the base colour; 1 leaves it.
     pub saturation: f32,
+    /// The base colour is scaled so that its brightest channel m becomes m^(1 − lift).
+    pub lift: f32,
     /// How light is worked out.
     pub lighting: Lighting,
     /// Multiplies the light.

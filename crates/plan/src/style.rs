@@ -208,6 +208,7 @@ pub(crate) fn paint(material: &Material, style: &Style, shared: &Shared, texture
             Alpha::Blend => Cover::Blend,
         },
         saturation: shading.saturation,
+        lift: shading.lift,
         lighting: match shading.mode {
             _ if shading.unlit || material.unlit => Lighting::Unlit,
             look::Mode::Pixel => Lighting::Pixel,
@@ -261,14 +262,17 @@ fn apply_toon(paint: &mut Paint, toon: &Toon, tint: Vec3, textures: &Textures, h
     paint.rim = (toon.rim_color != Vec3::ZERO).then_some(Rim { color: toon.rim_color, falloff, lit_side: 0.0 });
     let matcap = textures.map(toon.matcap, Channels::Color);
     paint.matcap = matcap.map(|map| Matcap { map, color: toon.matcap_color, multiply: false });
-    if let (Some(lines), Some(outline)) = (&mut paint.lines, &toon.outline) {
+    let Some(lines) = &mut paint.lines else { return };
+    // MToon draws outlines only. A material that has none, as eyes do, keeps just the look's silhouette.
+    let [silhouette, contour, ..] = lines.pens;
+    let pen = toon.outline.as_ref().map(|outline| {
         let width = match outline.width {
             OutlineWidth::World(width) => width / height,
             OutlineWidth::Screen(width) => width,
         };
-        let pen = Pen { width: width.clamp(0.0, 0.02), ink: Ink::Fixed(outline.color) };
-        lines.pens.iter_mut().take(2).flatten().for_each(|outer| *outer = pen);
-    }
+        Pen { width: width.clamp(0.0, 0.02), ink: Ink::Fixed(outline.color) }
+    });
+    lines.pens = [silhouette.and(pen).or(silhouette), contour.and(pen), None, None, None, None];
 }
 
 /// The ground takes the look's screens and paper, and nothing else of it.

@@ -213,7 +213,7 @@ impl Finder<'_> {
         let (end, along) = (&side.end, side.walk.last.along);
         let differs = end.seen.draw.material != other.seen.draw.material;
         differs.then(|| self.shared(side, other, LineKind::Material, along, 1.0)).flatten().or_else(|| {
-            let bent = end.face().dot(other.face()) < end.paint.lines.as_ref()?.crease_cosine;
+            let bent = end.face().dot(other.face()).abs() < end.paint.lines.as_ref()?.crease_cosine;
             bent.then(|| self.shared(side, other, LineKind::Crease, along, 1.0)).flatten()
         })
     }

@@ -65,9 +65,7 @@ fn arrival<S: Simd>(simd: S, shader: &Shader, lamp: &Lamp, hit: &Hit<S>, surface
         let n_dot_h = surface.normal.at.dot(halfway);
         arrival.gloss = gloss(n_dot_h, n_dot_l.at, specular.power);
         if specular.edge.is_some() {
-            // On a flat face only V changes, by about a pixel's angle.
-            let turning = shader.frame.optics.pixel * 0.5 * (1.0 - n_dot_h * n_dot_h).at_least(0.0).sqrt();
-            let width = surface.normal.dot(halfway).width() + turning * f32::from(shader.frame.optics.perspective);
+            let width = surface.normal.dot(halfway).width();
             arrival.gloss_width = arrival.gloss * specular.power * width / n_dot_h.at_least(0.01);
         }
     }
@@ -181,7 +179,10 @@ pub fn light<S: Simd>(simd: S, shader: &Shader, hit: &Hit<S>, surface: &Surface<
         if let Some(specular) = &paint.specular {
             let gloss = match specular.edge {
                 Some((threshold, softness)) => {
-                    edge(gloss, gloss_width * filter, threshold, softness).only(gloss.simd_gt(0.0))
+                    // On a flat face the glint would be a huge disc, or the whole face at once.
+                    let Sloped { dx, dy, .. } = surface.normal;
+                    let curved = ((dx.dot(dx) + dy.dot(dy)).sqrt() * (4.0 * frame.size[1] as f32) - 0.5).saturate();
+                    (edge(gloss, gloss_width * filter, threshold, softness) * curved).only(gloss.simd_gt(0.0))
                 }
                 None => gloss,
             };

@@ -140,7 +140,7 @@ fn add_toolkit<S: Simd>(
 ) {
     let (paint, seen, one) = (shader.paint, &shader.seen, splat(simd, 1.0));
     if let (Bands::Toon { shade, .. }, false) = (&paint.bands, paint.lighting == Lighting::Unlit) {
-        let shade = texture::saturated(texture::tinted(simd, seen, hit, shade.color, &shade.map), paint.saturation);
+        let shade = texture::graded(texture::tinted(simd, seen, hit, shade.color, &shade.map), paint);
         // The author chose the shade's colour as it is to be seen, so ambient light is taken back out of it.
         let full = shader.frame.lamps[0].radiance * paint.diffuse + paint.ambient;
         let base = texture::base(simd, seen, hit, paint);

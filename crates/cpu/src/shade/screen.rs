@@ -131,6 +131,12 @@ fn other_ink<S: Simd>(simd: S, screen: &Screen, cells: &Cells<S>, t: F<S>, width
     }
 }
 
+/// The distance from the middle of a cell along one axis.
+#[inline(always)]
+fn from_centre<S: Simd>(q: F<S>) -> F<S> {
+    (q.wrapped() - 0.5).abs()
+}
+
 #[simd]
 fn spots<S: Simd>(simd: S, spot: Spot, cells: &Cells<S>, limit: Threshold<S>) -> F<S> {
     let (mean, [x, y]) = (mean_ink(limit), cells.q);
@@ -138,11 +144,18 @@ fn spots<S: Simd>(simd: S, spot: Spot, cells: &Cells<S>, limit: Threshold<S>) ->
         return mean;
     }
     let pixel = if spot == Spot::Line { y.width() } else { x.width().at_least(y.width()) }.at_most(1.0);
-    let (x, y) = ((x.at.wrapped() - 0.5).abs(), (y.at.wrapped() - 0.5).abs());
     let Some(growth) = cells.growth else {
-        let h = tone_true(spot_value(spot, x, y), spot_width(spot, limit.middle, pixel), limit);
-        return faded(h, mean, pixel, 0.27, 0.45);
+        let width = spot_width(spot, limit.middle, pixel);
+        // Small cells beat against the pixel grid. Two readings half a pixel apart each way cancel that.
+        let apart = ((pixel - 0.12) * 50.0).saturate() * 0.25;
+        let (dx, dy) = ((x.dx + x.dy) * apart, (y.dx + y.dy) * apart);
+        let mut h = tone_true(spot_value(spot, from_centre(x.at + dx), from_centre(y.at + dy)), width, limit);
+        if apart.simd_gt(0.0).any_true() {
+            h = 0.5 * (h + tone_true(spot_value(spot, from_centre(x.at - dx), from_centre(y.at - dy)), width, limit));
+        }
+        return faded(h, mean, pixel, 0.25, 0.42);
     };
+    let (x, y) = (from_centre(x.at), from_centre(y.at));
     const STEPS: f32 = NEST_STEPS as f32;
     let (row, column) = (growth.saturate() * STEPS, mean.sqrt() * STEPS);
     let (top, left) = (row.floor().at_most(STEPS - 1.0), column.floor().at_most(STEPS - 1.0));
@@ -154,7 +167,7 @@ fn spots<S: Simd>(simd: S, spot: Spot, cells: &Cells<S>, limit: Threshold<S>) ->
     let (size, density) = (rows[0].mix(rows[1], row - top), 1.0 + growth);
     // Nested spots stand on the grid's corners, which all finer grids share.
     let h = nested(spot, 0.5 - x, 0.5 - y, growth, size, pixel + 0.3 * limit.span.at_most(1.0) / density);
-    faded(h.at_least((mean - 0.97) * (1.0 / 0.03)).saturate(), mean, pixel * density, 0.3, 0.55)
+    faded(h.at_least((mean - 0.97) * (1.0 / 0.03)).saturate(), mean, pixel * density, 0.2, 0.4)
 }
 
 /// Each of the four grains under a pixel is inked on its own, and they are weighed by area.

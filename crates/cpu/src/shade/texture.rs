@@ -100,11 +100,16 @@ pub fn base<S: Simd>(simd: S, seen: &Seen, hit: &Hit<S>, paint: &Paint) -> V3<S>
     if let Some((color, _)) = hit.color(seen) {
         base = base * color.saturate();
     }
-    saturated(base, paint.saturation)
+    graded(base, paint)
 }
 
+/// A material's colour with the look's lift and saturation.
 #[inline(always)]
-pub fn saturated<S: Simd>(color: V3<S>, saturation: f32) -> V3<S> {
+pub fn graded<S: Simd>(mut color: V3<S>, &Paint { lift, saturation, .. }: &Paint) -> V3<S> {
+    if lift > 0.0 {
+        // The floor keeps black, and the noise in it, dark.
+        color = color * color.x.at_least(color.y).at_least(color.z).at_least(0.01).pow(-lift);
+    }
     if saturation == 1.0 {
         return color;
     }
