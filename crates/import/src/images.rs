@@ -109,8 +109,9 @@ fn size(bytes: &[u8]) -> Result<[u32; 2], String> {
 fn decode(bytes: &[u8], [width, height]: [u32; 2]) -> Result<Pixels, String> {
     let pixels = u64::from(width) * u64::from(height);
     let rgba = if bytes.starts_with(KTX2) {
-        let texture = Transcoder::new(bytes).map_err(ktx2_fault)?;
-        texture.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE).map_err(ktx2_fault)?
+        // A damaged run length overflows in the transcoder, which panics in builds that check arithmetic.
+        let transcode = || Transcoder::new(bytes)?.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE);
+        std::panic::catch_unwind(transcode).map_err(|_| "it is damaged")?.map_err(ktx2_fault)?
     } else {
         let mut limits = image::Limits::no_limits();
         // Room for four channels of 16 bits, twice over, and for the decoder's tables.

@@ -56,3 +56,16 @@ fn clips_and_cameras_are_listed() {
     assert!(model("formats/blender_279_sausage_7400_binary.fbx").clips.iter().any(|clip| clip.duration > 0.0));
     assert_eq!(model("features/Cameras.gltf").cameras.len(), 2);
 }
+
+#[test]
+fn a_ktx2_run_length_that_overflows_does_not_panic() {
+    let path = folder().join("features/CesiumBalloonKTX2.glb");
+    let mut bytes = std::fs::read(&path).unwrap();
+    let image = bytes.windows(7).position(|start| start == b"\xabKTX 20").unwrap();
+    bytes[image + 1188..][..8].copy_from_slice(b"\xff\xff\xff\xff\xff\xff\xff\x17");
+    let scene = inkband_import::load_bytes(bytes, &path, &Options::default()).unwrap().scene;
+    // Where arithmetic wraps, the image is merely garbled.
+    for pixels in scene.images.iter().filter_map(|image| (image.decode)().ok()) {
+        assert_eq!(pixels.rgba.len(), (pixels.width * pixels.height * 4) as usize);
+    }
+}
