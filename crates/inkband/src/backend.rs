@@ -16,13 +16,25 @@ pub enum Backend {
 
 /// A running back end.
 pub(crate) enum Engine {
-    Cpu { renderer: inkband_cpu::Renderer, rgba: Vec<u8> },
+    Cpu {
+        renderer: inkband_cpu::Renderer,
+        rgba: Vec<u8>,
+    },
+    #[cfg(feature = "gpu")]
+    Gpu(Box<inkband_gpu::Renderer>),
 }
 
 /// A strip that was submitted and is not yet finished.
 pub(crate) enum Pending {
     /// Already drawn, at the start of the engine's buffer.
     Cpu { bytes: usize },
+    #[cfg(feature = "gpu")]
+    Gpu(inkband_gpu::Pending),
+}
+
+#[cfg(feature = "gpu")]
+fn failed(error: inkband_gpu::Error) -> Error {
+    Error::new(ErrorKind::Backend, error.to_string())
 }
 
 impl Engine {
@@ -33,6 +45,9 @@ impl Engine {
     pub fn new(backend: Backend) -> Result<Self> {
         match backend {
             Backend::Cpu => Ok(Self::cpu()),
+            #[cfg(feature = "gpu")]
+            Backend::Gpu => Ok(Self::Gpu(Box::new(inkband_gpu::Renderer::new().map_err(failed)?))),
+            #[cfg(not(feature = "gpu"))]
             Backend::Gpu => Err(Error::new(ErrorKind::Backend, "this build has no GPU back end; use the CPU back end")),
         }
     }
@@ -41,6 +56,9 @@ impl Engine {
     pub fn depth(&self) -> usize {
         match self {
             Self::Cpu { .. } => 1,
+            // One is drawn, one is copied to main memory, and one is written out.
+            #[cfg(feature = "gpu")]
+            Self::Gpu(_) => 3,
         }
     }
 
@@ -55,6 +73,8 @@ impl Engine {
                 renderer.draw(frame, region, &mut rgba[..bytes]);
                 Ok(Pending::Cpu { bytes })
             }
+            #[cfg(feature = "gpu")]
+            Self::Gpu(renderer) => renderer.submit(frame, region).map(Pending::Gpu).map_err(failed),
         }
     }
 
@@ -64,6 +84,10 @@ impl Engine {
     pub fn finish(&mut self, pending: Pending, take: impl FnOnce(&[u8]) -> Result<()>) -> Result<()> {
         match (self, pending) {
             (Self::Cpu { rgba, .. }, Pending::Cpu { bytes }) => take(&rgba[..bytes]),
+            #[cfg(feature = "gpu")]
+            (Self::Gpu(renderer), Pending::Gpu(pending)) => renderer.finish(pending, take).map_err(failed)?,
+            #[cfg(feature = "gpu")]
+            _ => Err(Error::new(ErrorKind::Backend, "the strip was submitted to another back end")),
         }
     }
 }

@@ -1,0 +1,93 @@
+//! Opens the best adapter, and turns its faults into errors.
+
+use crate::Error;
+use std::sync::{Arc, OnceLock};
+use wgpu::BufferUsages;
+
+/// How many storage buffers the shaders bind.
+pub(crate) const STORAGE_BUFFERS: u32 = 14;
+
+/// An open device.
+#[derive(Debug)]
+pub(crate) struct Gpu {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub name: String,
+    /// The most bytes that a shader can see of one buffer.
+    pub binding_limit: u64,
+    /// The first fault. Whatever was made after it may be invalid, so it is never cleared.
+    fault: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    pub fn open() -> Result<Self, Error> {
+        if wgpu::Instance::enabled_backend_features().is_empty() {
+            return Err(Error::NoAdapter);
+        }
+        let quiet = wgpu::InstanceDescriptor {
+            flags: wgpu::InstanceFlags::empty(),
+            ..wgpu::InstanceDescriptor::new_without_display_handle()
+        };
+        let instance = wgpu::Instance::new(quiet.with_env());
+        let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+        let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| Error::NoAdapter)?;
+        let (name, limits) = (adapter.get_info().name, adapter.limits());
+        let unsuitable = |why: String| Error::Unsuitable { adapter: name.clone(), why };
+        if limits.max_storage_buffers_per_shader_stage < STORAGE_BUFFERS {
+            return Err(unsuitable(format!("it binds fewer than {STORAGE_BUFFERS} storage buffers")));
+        }
+        // Shaders index words with 32 bits, and some drivers count bytes with a sign.
+        let binding_limit = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min((1 << 31) - 256);
+        let descriptor = wgpu::DeviceDescriptor { required_limits: limits, ..Default::default() };
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&descriptor)).map_err(|error| unsuitable(error.to_string()))?;
+
+        let fault = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (fault.clone(), fault.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(on_error.set(error.to_string()))));
+        device.set_device_lost_callback(move |_, why| drop(on_loss.set(format!("the device was lost: {why}"))));
+        Ok(Self { device, queue, name, binding_limit, fault })
+    }
+
+    /// Whether all has gone well so far.
+    pub fn check(&self) -> Result<(), Error> {
+        self.fault.get().map_or(Ok(()), |fault| Err(Error::Device(fault.clone())))
+    }
+
+    pub fn buffer(&self, what: &'static str, size: u64, usage: BufferUsages) -> Result<wgpu::Buffer, Error> {
+        let bound = usage.contains(BufferUsages::STORAGE);
+        let limit = if bound { self.binding_limit } else { self.device.limits().max_buffer_size };
+        if size > limit {
+            return Err(Error::TooLarge { what, needed: size, limit });
+        }
+        // Even an empty array has to be bound with room for one element.
+        let size = size.max(1024).next_multiple_of(16);
+        let descriptor = wgpu::BufferDescriptor { label: Some(what), size, usage, mapped_at_creation: false };
+        let buffer = self.device.create_buffer(&descriptor);
+        self.check().map(|()| buffer)
+    }
+
+    pub fn storage(&self, what: &'static str, size: u64) -> Result<wgpu::Buffer, Error> {
+        self.buffer(what, size, BufferUsages::STORAGE | BufferUsages::COPY_DST | BufferUsages::COPY_SRC)
+    }
+
+    /// A storage buffer that holds `parts`, end to end.
+    pub fn upload(&self, what: &'static str, parts: &[&[u8]]) -> Result<wgpu::Buffer, Error> {
+        let buffer = self.storage(what, parts.iter().map(|part| part.len() as u64).sum())?;
+        let mut offset = 0;
+        for part in parts.iter().filter(|part| !part.is_empty()) {
+            self.queue.write_buffer(&buffer, offset, part);
+            offset += part.len() as u64;
+        }
+        self.check().map(|()| buffer)
+    }
+
+    /// wgpu can panic where the device is lost during a submission or a wait, whatever handlers are set.
+    pub fn guard<T>(&self, call: impl FnOnce() -> T) -> Result<T, Error> {
+        self.check()?;
+        let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(call));
+        let result = result.map_err(|_| Error::Device(self.fault.get_or_init(|| "the device was lost".into()).clone()));
+        self.check().and(result)
+    }
+}

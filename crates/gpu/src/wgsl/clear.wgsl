@@ -1,0 +1,23 @@
+// Empties what is only used if earlier kernels find a need for it.
+
+@group(0) @binding(10) var<storage, read_write> nearnesses: array<vec4u>;
+@group(0) @binding(11) var<storage, read_write> ids: array<vec4u>;
+@group(0) @binding(12) var<storage, read_write> maxima: array<u32>;
+
+@compute @workgroup_size(8, 8)
+fn clear_layer(@builtin(global_invocation_id) thread: vec3u) {
+    let index = canvas_index(the.piece.canvas_origin + vec2i(thread.xy), current_plane());
+    nearnesses[index] = vec4u(0u);
+    ids[index] = vec4u(0u);
+}
+
+@compute @workgroup_size(PAGE_SIDE)
+fn clear_pages(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) column: u32) {
+    let page = atomicLoad(&work[FIRST_FRESH_PAGE]) + group.x + FOLD * group.y;
+    if page < atomicLoad(&work[FIRST_UNBINNED_PAGE]) {
+        const SIDE = u32(PAGE_SIDE);
+        for (var row = 0u; row < SIDE; row++) {
+            maxima[the.piece.first_page + (page * SIDE + row) * SIDE + column] = 0u;
+        }
+    }
+}

@@ -1,0 +1,249 @@
+// Decides what line, if any, passes between two neighbouring samples.
+
+// Surfaces within this many pixels of each other in depth touch.
+const TOUCHING = 0.25;
+// A smooth fold gets its full width once it stands this share of the picture's height off what it hides.
+// Shallower ones are thinner, so a contour tapers to its end and a scan's wrinkles leave no specks.
+const FULL_GAP = 9.0 / 1080.0;
+// Surfaces that meet flatter than this cosine do not cross: they lie in one another.
+const COPLANAR = 0.99;
+// The most that nearness widens a tapered line.
+const MOST_TAPER = 1.5;
+
+const SILHOUETTE = 0u;
+const CONTOUR = 1u;
+const CREASE = 2u;
+const BORDER = 3u;
+const MATERIAL = 4u;
+const INTERSECTION = 5u;
+
+// A point on a line; none if the width is not positive.
+struct Crossing {
+    // The surface that the line belongs to.
+    owner: End,
+    at: vec2f,
+    kind: u32,
+    // As a share of the picture's height.
+    width: f32,
+}
+
+// Negative if that kind of line is not drawn.
+fn pen_width(end: End, kind: u32) -> f32 {
+    return select(-1.0, paints[end.paint].widths[kind], paint_has(end.paint, LINED));
+}
+
+fn alpha_varies(end: End) -> bool {
+    return ALPHA && end.present && draw_has(end.draw, ALPHA_VARIES);
+}
+
+// Of unit length, in eye space.
+fn end_face(end: End) -> vec3f {
+    let corners = topology[end.triangle];
+    let face = face_of(mat3x3f(vertices[corners.x].xyz, vertices[corners.y].xyz, vertices[corners.z].xyz));
+    return unit(draws[end.draw].normal_to_eye * unit(face));
+}
+
+// How many pixels a side's last point stands in front of the other side's surface.
+fn gap_of(side: Side, other: Side) -> f32 {
+    let share = saturate((1.0 - side.last.along) / max(other.last.along, 1e-6));
+    let depth = depth_of(side.nearness);
+    return (depth_of(other.end.nearness + (other.nearness - other.end.nearness) * share) - depth) / pixel_at(depth);
+}
+
+fn ends_there(side: Side, gap: f32) -> bool {
+    return select(gap > TOUCHING && alpha_varies(side.end), gap > -TOUCHING, side.stop >= FOLDED);
+}
+
+// How much of its width a crease gets: none under the look's detail, all from twice that.
+fn crease_share(end: End, cut: Cut) -> f32 {
+    // Eight steps an octave, straight between the octaves: near enough, and one shift.
+    let span = bitcast<f32>((cut.crease + 8u * (127u - 30u)) << 20u) * draws[end.draw].scale;
+    let height = pixel_at(depth_of(end.nearness)) * f32(the.frame.size.y);
+    return select(saturate(span / max(height * paints[end.paint].detail, 1e-20) - 1.0), 0.0, cut.crease == 0u);
+}
+
+// From 0 where the outline faces the first lamp to 1 where it faces away.
+fn shade_side(end: End, cut: Cut) -> f32 {
+    let normals = the.frame.first_normal + cut.vertices;
+    let normal = unit(draws[end.draw].normal_to_eye * mix(vertices[normals.x].xyz, vertices[normals.y].xyz, cut.share));
+    return saturate(0.5 - 0.7 * dot(normal, unit(vec3f(the.frame.lamps[0].place.xy, 0.0))));
+}
+
+// The share of `way` along which alpha is kept, in sixteenths.
+fn kept_share(end: End, way: vec2f) -> f32 {
+    var kept = 0.0;
+    for (; kept < 1.0; kept += 0.0625) {
+        let hit = hit_at(Shown(end.draw, end.triangle), draws[end.draw].clip, end.at + way * (kept + 0.0625));
+        if alpha_of(hit) < kept_alphas(end.paint).x {
+            break;
+        }
+    }
+    return kept;
+}
+
+// The line where a surface ends, `gap` pixels in front of what is behind.
+fn outline_of(side: Side, behind: End, gap: f32) -> Crossing {
+    let end = side.end;
+    let inner = behind.present && draws[behind.draw].node == draws[end.draw].node;
+    let along = saturate(side.last.along);
+    var kept = 1.0;
+    if alpha_varies(end) {
+        kept = kept_share(end, side.step * along);
+    }
+    var kind = select(SILHOUETTE, CONTOUR, inner);
+    var width = pen_width(end, kind);
+    if kept == 1.0 {
+        let drawn = width >= 0.0;
+        width *= select(1.0, saturate(gap / (FULL_GAP * f32(the.frame.size.y))), inner);
+        // A sharp fold is a crease as well, however little it hides.
+        let crease = pen_width(end, CREASE) * crease_share(end, side.last);
+        if side.stop == OPEN && pen_width(end, BORDER) >= 0.0 {
+            kind = BORDER;
+            width = pen_width(end, BORDER);
+        } else if side.stop != OPEN && inner && (!drawn || crease > width) {
+            kind = CREASE;
+            width = crease;
+        }
+    }
+    if side.stop >= FOLDED {
+        width *= 1.0 + paints[end.paint].swell * shade_side(end, side.last);
+    }
+    return Crossing(end, end.at + side.step * (along * kept), kind, width);
+}
+
+// A line between two surfaces is drawn if both want it, and with the same one's pen all along.
+fn common_line(side: Side, other: End, kind: u32, along: f32, share: f32) -> Crossing {
+    var owner = side.end;
+    let later_patch = topology[owner.triangle].w > topology[other.triangle].w;
+    if owner.draw > other.draw || (owner.draw == other.draw && later_patch) {
+        owner = other;
+    }
+    let wanted = pen_width(side.end, kind) >= 0.0 && pen_width(other, kind) >= 0.0;
+    let width = select(0.0, pen_width(owner, kind) * share, wanted);
+    return Crossing(owner, side.end.at + side.step * saturate(along), kind, width);
+}
+
+fn radius_of(crossing: Crossing) -> f32 {
+    let nearness = min(the.frame.focus / max(depth_of(crossing.owner.nearness), 1e-9), MOST_TAPER);
+    let taper = 1.0 + paints[crossing.owner.paint].taper * (nearness - 1.0);
+    let radius = 0.5 * crossing.width * f32(the.frame.size.y) * taper;
+    return select(0.0, radius, crossing.width > 0.0 && radius > 0.01 && all(abs(crossing.at) < vec2f(1e9)));
+}
+
+// The line on a surface that runs unbroken from one sample to the other. Two open edges that lie together count
+// as joined.
+fn seam(side: Side, other: End) -> Crossing {
+    let butted = side.stop == OPEN;
+    if (butted || side.left) && draws[side.end.draw].material != draws[other.draw].material {
+        let material = common_line(side, other, MATERIAL, select(side.left_at, side.last.along, butted), 1.0);
+        if radius_of(material) > 0.0 {
+            return material;
+        }
+    }
+    let bent = abs(dot(end_face(side.end), end_face(other))) < paints[side.end.paint].crease_cosine;
+    let share = select(crease_share(side.end, side.crease), f32(bent), butted);
+    return common_line(side, other, CREASE, select(side.crease.along, side.last.along, butted), share);
+}
+
+fn either(first: Side, second: Side, take_second: bool) -> Side {
+    if take_second {
+        return second;
+    }
+    return first;
+}
+
+// `step` leads from `a`, the nearer, to `b`, which may be background.
+fn between(a: End, b: End, step: vec2f) -> Crossing {
+    let near = walk(a, step, b);
+    // Soft decals such as blush and painted shadows have no outline.
+    let blended = sweep.surfaces == BLENDED_SURFACES;
+    let soft = blended && (alpha_varies(a) || alpha_varies(b));
+    var far = Side();
+    var gaps = vec2f(1e30, 0.0);
+    var far_ends = false;
+    if !b.present {
+        if soft || (blended && near.stop < FOLDED) {
+            return Crossing();
+        }
+    } else {
+        var joined = near.stop == JOINED;
+        var from_far = false;
+        if !joined {
+            far = walk(b, -step, a);
+            from_far = far.stop == JOINED;
+            gaps = vec2f(gap_of(near, far), gap_of(far, near));
+            let abut = abs(near.last.along + far.last.along - 1.0) < 0.05 && abs(gaps.x) < TOUCHING;
+            joined = from_far || (!soft && abut && near.stop == OPEN && far.stop == OPEN);
+        }
+        if joined {
+            var other = b;
+            if from_far {
+                other = a;
+            }
+            return seam(either(near, far, from_far), other);
+        }
+        if soft {
+            return Crossing();
+        }
+        let near_ends = ends_there(near, gaps.x);
+        far_ends = ends_there(far, gaps.y) && !(near_ends && gaps.x >= gaps.y);
+        if !near_ends && !far_ends {
+            let crosses = -(gaps.x + gaps.y) > 0.1 && abs(dot(end_face(a), end_face(b))) < COPLANAR;
+            let start = 1.0 - min(far.last.along, 1.0);
+            let at = start + (min(near.last.along, 1.0) - start) * gaps.y / (gaps.x + gaps.y);
+            return common_line(near, b, INTERSECTION, at, f32(crosses));
+        }
+    }
+    var behind = b;
+    if far_ends {
+        behind = a;
+    }
+    return outline_of(either(near, far, far_ends), behind, select(gaps.x, gaps.y, far_ends));
+}
+
+fn end_at(pixel: vec2i) -> End {
+    let index = canvas_index(pixel, current_plane());
+    let id = ids[index].x;
+    if id == 0u {
+        return End();
+    }
+    let what = shown(id);
+    let paint = draws[what.draw].paint;
+    let within = select(vec2f(0.5), vec2f(f32(SAMPLE_X.x), f32(SAMPLE_Y.x)) / 8.0, FOUR_SAMPLES);
+    let at = vec2f(2 * pixel - vec2i(the.frame.size)) * 0.5 + within;
+    return End(paints[paint].lighting != GROUND, what.draw, paint, what.triangle, nearnesses[index].x, at);
+}
+
+// Replaces a side of a cell with its crossing: its place from the picture's centre, its radius and its sRGB colour.
+@compute @workgroup_size(64)
+fn trace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let index = 64u * (group.x + FOLD * group.y) + thread;
+    if index >= 4u * atomicLoad(&work[CELLS_TO_TRACE]) {
+        return;
+    }
+    let record = records[the.piece.first_cell + index];
+    if record.z == 0u {
+        return;
+    }
+    var step = select(vec2i(1, 0), vec2i(0, 1), index % 4u >= 2u);
+    var a = end_at(vec2i(record.xy));
+    var b = end_at(vec2i(record.xy) + step);
+    if b.present && (!a.present || a.nearness < b.nearness) {
+        let nearer = b;
+        b = a;
+        a = nearer;
+        step = -step;
+    }
+    var result = vec4u(0u);
+    if a.present {
+        let crossing = between(a, b, vec2f(step));
+        let radius = radius_of(crossing);
+        if radius > 0.0 {
+            let owner = crossing.owner;
+            let base = base_of(hit_at(Shown(owner.draw, owner.triangle), draws[owner.draw].clip, owner.at));
+            let color = encoded(vec4f(ink_on(paints[owner.paint].inks[crossing.kind], base), 1.0));
+            result = vec4u(bitcast<vec3u>(vec3f(crossing.at, radius)), color);
+        }
+    }
+    records[the.piece.first_cell + index] = result;
+}

@@ -1,0 +1,74 @@
+// Shades each surface in a pixel once, behind the layers so far. The solid ones come last, and finish the pixel.
+
+@group(0) @binding(12) var<storage, read_write> maxima: array<u32>;
+@group(0) @binding(14) var<storage, read_write> picture: array<u32>;
+
+// Samples of one patch are one surface if their depths are within this many pixels.
+const TOGETHER = 5.0;
+
+fn patch_at(id: u32) -> u32 {
+    return patch_of(shown(select(id, ~0u, id == 0u)));
+}
+
+// Lays the sum over the background, and any ink over that.
+fn finished(sum: vec4f, index: u32) -> u32 {
+    let pixel = encoded(sum + max(1.0 - sum.a, 0.0) * the.frame.background);
+    if LINES {
+        let stroke = maxima[the.piece.first_ink + index];
+        if stroke >> 24u != 0u {
+            let ink = decoded(stroke ^ 0xffffffu);
+            return encoded(decoded(pixel) * (1.0 - ink.a) + ink);
+        }
+    }
+    return pixel;
+}
+
+@compute @workgroup_size(8, 8)
+fn resolve(@builtin(global_invocation_id) thread: vec3u) {
+    if any(vec2i(thread.xy) >= the.piece.size) {
+        return;
+    }
+    let pixel = the.piece.origin + vec2i(thread.xy);
+    let index = thread.y * u32(the.piece.size.x) + thread.x;
+    let centre = vec2f(2 * pixel + 1 - vec2i(the.frame.size)) * 0.5;
+    var id = ids[canvas_index(pixel, current_plane())];
+    var nearness = vec4f(0.0);
+    var patches = vec4u(0u);
+    if !FOUR_SAMPLES {
+        id = id.xxxx;
+    } else if any(id != id.xxxx) {
+        nearness = nearnesses[canvas_index(pixel, current_plane())];
+        patches = vec4u(patch_at(id.x), patch_at(id.y), patch_at(id.z), patch_at(id.w));
+    }
+
+    // For each sample, the share that the layers in front have taken.
+    var taken = vec4f(0.0);
+    var sum = vec4f(0.0);
+    if LAYERS {
+        sum = bitcast<vec4f>(records[2u * index]);
+        taken = bitcast<vec4f>(records[2u * index + 1u]);
+    }
+    var left = id != vec4u(0u);
+    while any(left) {
+        // The first sample that is left leads, and takes along the others of its surface.
+        let lead = select(select(select(3, 2, left.z), 1, left.y), 0, left.x);
+        let close = abs(nearness - nearness[lead]) <= vec4f(tolerance(nearness[lead], TOGETHER));
+        let joins = left & (((patches == vec4u(patches[lead])) & close) | (id == vec4u(id[lead])));
+        left &= !joins;
+        let covered = vec4f(joins);
+        let offset = vec2f(dot(covered, vec4f(SAMPLE_X - 4)), dot(covered, vec4f(SAMPLE_Y - 4))) * 0.125;
+        let color = shaded(shown(id[lead]), centre + offset / dot(covered, vec4f(1.0)), centre);
+        sum += color * (0.25 * dot(covered, 1.0 - taken));
+        taken += covered * (1.0 - taken) * color.a;
+    }
+
+    if sweep.second == 0u {
+        return;
+    }
+    if sweep.surfaces == SOLID_SURFACES {
+        picture[index] = finished(sum, index);
+    } else if LAYERS && any(id != vec4u(0u)) {
+        records[2u * index] = bitcast<vec4u>(sum);
+        records[2u * index + 1u] = bitcast<vec4u>(taken);
+    }
+}

@@ -1,0 +1,113 @@
+// Cast shadows. Each point picks the level of its lamp's grid whose texels are about as large as its pixel.
+
+// For a distant lamp, nearness is this plus z.
+const BEHIND = 4.0;
+const COARSEST = 15.0;
+
+// Where a point lies in a lamp's grid.
+struct Lookup {
+    view: u32,
+    level: i32,
+    // In texels.
+    at: vec2f,
+    nearness: f32,
+    // How the triangle's own nearness changes from one texel to the next.
+    slope: vec2f,
+}
+
+// Facets cut the corners of the smooth surface that their normals describe, and would shadow one another along
+// the terminator. So the point is lifted onto the corners' tangent planes (after Hanika, 2021).
+fn lift_of(hit: Hit, side: f32) -> vec3f {
+    let weights = vec3f(1.0 - hit.weights.u.x - hit.weights.v.x, hit.weights.u.x, hit.weights.v.x);
+    let within = vector_at(hit, hit.corners)[0];
+    let heights = vec3f(
+        dot(hit.corners[0] - within, hit.normals[0]),
+        dot(hit.corners[1] - within, hit.normals[1]),
+        dot(hit.corners[2] - within, hit.normals[2]),
+    );
+    return turned_to_eye(hit.draw, hit.normals * (max(heights * side, vec3f(0.0)) * saturate(weights))) * side;
+}
+
+// `towards` is L.
+fn locate(lamp: Lamp, hit: Hit, surface: Surface, towards: vec3f) -> Lookup {
+    let near = NEAR_LAMPS && lamp.near != 0u;
+    var face = unit(draws[hit.draw].normal_to_eye * unit(face_of(hit.corners))) * surface.side;
+    let cosine = dot(surface.unbent, towards);
+    let grazing = 1.0 - saturate(cosine * 4.0 - 0.2);
+    let position = surface.position + lift_of(hit, surface.side) * (1.0 - saturate(cosine * 2.5 - 1.0));
+
+    // A large face seen edge-on would ask for a new page at every pixel.
+    let stretched = surface.pixel * 0.2 / max(abs(dot(face, surface.view)), 1e-3);
+    let side = distance(hit.corners[1], hit.corners[0]) * draws[hit.draw].scale;
+    let footprint = max(surface.pixel, min(stretched, side / 32.0));
+    var texel = lamp.texel;
+    if near {
+        texel *= max(largest(abs(lamp.rotation * (position - lamp.origin))), 1e-6);
+    }
+    let level = i32(clamp(floor(log2(footprint / texel) + 0.5), lamp.finest, COARSEST));
+    let size = power_of_two(level);
+    let offset = texel * size * (0.6 + 2.2 * grazing) + 2e-6;
+    var at = lamp.rotation * (position + surface.unbent * offset - lamp.origin);
+    face = lamp.rotation * face;
+
+    let step = size * lamp.texel;
+    var view = lamp.view;
+    var inverse = 1.0 / step;
+    var nearness = max(at.z + BEHIND, 1.0);
+    var rate = step / max(face.z, 0.12);
+    if near {
+        let far = abs(at);
+        let first = far.x >= far.y && far.x >= far.z;
+        let second = far.y >= far.z;
+        at = select(select(at, at.zxy, second), at.yzx, first);
+        face = select(select(face, face.zxy, second), face.yzx, first);
+        view += select(select(4u, 2u, second), 0u, first) + u32(at.z < 0.0);
+        let flip = vec3f(-sign_of(at.z), 1.0, -sign_of(at.z));
+        at *= flip;
+        face *= flip;
+        nearness = 1.0 / max(-at.z, 1e-6);
+        inverse = nearness / step;
+        rate = nearness * step / max(-dot(face, at) * nearness, 0.12);
+    }
+    let texels = clamp(vec2f(at.x, -at.y) * inverse, vec2f(-2e6), vec2f(2e6));
+    return Lookup(view, level, texels, nearness * 1.000002, vec2f(-face.x, face.y) * rate);
+}
+
+// The weights of a cubic B-spline, whose half-way contour runs smoothly through a staircase of texels.
+fn spline(t: f32) -> vec4f {
+    let s = 1.0 - t;
+    let first = s * s * s / 6.0;
+    let last = t * t * t / 6.0;
+    return vec4f(first, 2.0 / 3.0 - t * t + 3.0 * last, 2.0 / 3.0 - s * s + 3.0 * first, last);
+}
+
+// How much of the pixel a lamp reaches. The first sweep only asks for the page: since both sweeps run the same
+// code, the second looks at no other.
+fn visibility(lookup: Lookup) -> f32 {
+    let corner = floor(lookup.at - 1.5);
+    let page = Page(lookup.view, lookup.level, vec2i(floor((corner + 0.5) / f32(PAGE_STEP))));
+    if sweep.second == 0u {
+        want_page(page);
+        return 1.0;
+    }
+    let index = find_page(page);
+    if index == NO_PAGE {
+        return 1.0;
+    }
+    let within = clamp(vec2i(corner) - page.place * PAGE_STEP, vec2i(0), vec2i(PAGE_STEP - 1));
+    var at = the.piece.first_page + u32((i32(index) * PAGE_SIDE + within.y) * PAGE_SIDE + within.x);
+    let shares = lookup.at - 1.5 - corner;
+    let columns = spline(shares.x);
+    let rows = spline(shares.y);
+    // Each texel is held against the triangle's own plane there, so a slanted face does not shadow itself.
+    var plane = lookup.nearness - dot(lookup.slope, shares + 1.0) + lookup.slope.x * vec4f(0.0, 1.0, 2.0, 3.0);
+    var hidden = 0.0;
+    for (var row = 0; row < 4; row++) {
+        let casters = bitcast<vec4f>(vec4u(maxima[at], maxima[at + 1u], maxima[at + 2u], maxima[at + 3u]));
+        hidden += dot(vec4f(casters > plane), columns) * rows[row];
+        plane += lookup.slope.y;
+        at += u32(PAGE_SIDE);
+    }
+    // The filter's edge is a texel and a half wide; this brings it down to about a pixel.
+    return saturate((0.5 - hidden) * select(1e6, 1.8, FOUR_SAMPLES) + 0.5);
+}

@@ -1,0 +1,61 @@
+// Joins the crossings round a cell into short strokes, and inks them: one workgroup a cell, or more for wide lines.
+//
+// Each pixel keeps the greatest of coverage × 2^24 + the inverted colour, so the order of strokes does not
+// matter, and the darker wins where two cover it fully.
+
+@group(0) @binding(12) var<storage, read_write> maxima: array<atomic<u32>>;
+
+const STROKE_THREADS = 32u;
+
+// A straight piece of line with round ends. Unfiltered, a pixel is inked wholly or not at all.
+fn ink_stroke(start: vec2f, end: vec2f, radius: f32, color: u32, thread: u32) {
+    let centre = vec2f(the.frame.size) / 2.0;
+    let low = max(vec2i(floor(min(start, end) - radius + centre)), the.piece.origin);
+    let high = min(vec2i(floor(max(start, end) + radius + centre)) + 1, the.piece.origin + the.piece.size);
+    let size = vec2u(max(high - low, vec2i(0)));
+    let way = end - start;
+    let onto = way / max(dot(way, way), 1e-12);
+    for (var index = thread; index < size.x * size.y; index += STROKE_THREADS * the.frame.stroke_slices) {
+        let pixel = low + vec2i(vec2u(index % size.x, index / size.x));
+        let offset = vec2f(2 * pixel + 1 - vec2i(the.frame.size)) * 0.5 - start;
+        let apart = length(offset - saturate(dot(offset, onto)) * way);
+        // The part of the pixel that lies between the line's two sides.
+        let filtered = clamp(radius + 0.5 - apart, 0.0, min(2.0 * radius, 1.0));
+        let covered = u32(select(f32(apart <= radius), filtered, FOUR_SAMPLES) * 255.0 + 0.5);
+        if covered > 0u {
+            let at = pixel - the.piece.origin;
+            let ink = (covered << 24u) | (~color & 0xffffffu);
+            atomicMax(&maxima[the.piece.first_ink + u32(at.y * the.piece.size.x + at.x)], ink);
+        }
+    }
+}
+
+@compute @workgroup_size(STROKE_THREADS)
+fn stroke(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let cell = group.x + FOLD * group.y;
+    if cell >= atomicLoad(&work[CELLS_TO_TRACE]) {
+        return;
+    }
+    let first = the.piece.first_cell + 4u * cell;
+    var crossed = 0u;
+    var sum = vec3f(0.0);
+    var last = vec3f(0.0);
+    for (var side = 0u; side < 4u; side++) {
+        let crossing = bitcast<vec3f>(records[first + side].xyz);
+        if crossing.z > 0.0 {
+            crossed |= 1u << side;
+            sum += crossing;
+            last = crossing;
+        }
+    }
+    // Two crossings that are about as wide make one stroke; any others meet in their middle.
+    let count = countOneBits(crossed);
+    let mean = sum / f32(max(count, 1u));
+    let paired = count == 2u && abs(last.z - mean.z) < 0.15;
+    for (; crossed != 0u; crossed = select(crossed & (crossed - 1u), 0u, paired)) {
+        let record = records[first + firstTrailingBit(crossed)];
+        let crossing = bitcast<vec3f>(record.xyz);
+        let end = select(mean.xy, last.xy, paired);
+        ink_stroke(crossing.xy, end, select(crossing.z, mean.z, paired), record.w, group.z * STROKE_THREADS + thread);
+    }
+}

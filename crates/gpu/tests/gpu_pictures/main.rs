@@ -1,0 +1,7 @@
+//! The GPU against the CPU, on small scenes. These need an adapter, and fail without one.
+
+mod bench;
+mod features;
+mod model;
+mod pieces;
+mod props;

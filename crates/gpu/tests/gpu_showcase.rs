@@ -1,0 +1,54 @@
+//! The GPU against the CPU, on real models. These need an adapter and `../shared`, and fail without them.
+//!
+//! `INKBAND_TEST_HEIGHT` sets the pictures' height; `--nocapture` shows each figure.
+
+#[path = "gpu_pictures/bench.rs"]
+mod bench;
+
+use glam::DVec3;
+use inkband_look::{BUILT_IN, Look};
+use inkband_plan::{Camera, Lens, Stage, View};
+use std::path::Path;
+use std::sync::Arc;
+
+fn assert_every_look_agrees(file: &str, camera: Camera) {
+    let path = Path::new("../../../shared/models/showcase").join(file);
+    let mut stage = Stage::new(Arc::new(inkband_import::load(&path, &Default::default()).unwrap().scene));
+    let height = std::env::var("INKBAND_TEST_HEIGHT").map_or(270, |height| height.parse().unwrap());
+    let view = View { size: [height * 16 / 9, height], camera, ..View::default() };
+    let mut short = Vec::new();
+    for built_in in BUILT_IN {
+        let frame = stage.plan(&Look::named(built_in.name).unwrap(), &view);
+        let share = bench::agreement(&frame, frame.whole());
+        println!("{file} in {}: {:.2}%", built_in.name, 100.0 * share);
+        short.extend((share < 0.99).then_some((built_in.name, share)));
+    }
+    assert!(short.is_empty(), "{file} falls short in {short:?}");
+}
+
+#[test]
+fn the_knight_agrees_in_every_look() {
+    assert_every_look_agrees("Knight.glb", Camera::default());
+}
+
+#[test]
+fn the_avatar_agrees_in_every_look() {
+    assert_every_look_agrees("Godette_vrm_v4.vrm", Camera::default());
+}
+
+#[test]
+fn the_car_agrees_in_every_look() {
+    assert_every_look_agrees("ToyCar/ToyCar.gltf", Camera::default());
+}
+
+#[test]
+fn the_castle_agrees_in_every_look() {
+    assert_every_look_agrees("building_castle_red/building_castle_red.gltf", Camera::default());
+}
+
+#[test]
+fn the_room_agrees_from_inside_in_every_look() {
+    let (eye, target) = (Some(DVec3::new(0.5, 2.5, -1.5)), Some(DVec3::new(-3.0, 1.8, 0.8)));
+    let camera = Camera { eye, target, lens: Lens::Perspective { fov: 65.0 }, ..Camera::default() };
+    assert_every_look_agrees("living_room.glb", camera);
+}
