@@ -60,7 +60,7 @@ const EXHIBITS: &[Exhibit] = &[
         credit: "the Godot Engine contributors",
         repository: "godotengine/godot-demo-projects",
         licence: "MIT",
-        view: |view| view.eye([0.5, 2.5, -1.5]).target([-3.0, 1.8, 0.8]).fov(65.0),
+        view: |view| view.eye([-4.0, 2.2, -1.8]).target([2.0, 1.2, 3.0]).fov(60.0),
     },
     Exhibit {
         name: "Skull",
@@ -76,7 +76,7 @@ const EXHIBITS: &[Exhibit] = &[
         credit: "Geoffrey Marchal (scan) and Keijiro Takahashi (decimation)",
         repository: "keijiro/DanishStatues",
         licence: CC_BY_4,
-        view: |view| view,
+        view: |view| view.orbit(-5.0, 8.0),
     },
     Exhibit {
         name: "Robot base",

@@ -2,7 +2,7 @@
 
 use crate::lanes::*;
 use crate::raster::bins::{Bins, Bounds, cull};
-use crate::raster::{Canvas, Layout, Pass, SIDE, Window};
+use crate::raster::{Canvas, Layout, Pass, SIDE, Window, copy_depth};
 use crate::shade::surface::Surface;
 use glam::{IVec2, Mat4, UVec2, Vec3};
 use inkband_plan::{Frame, Occlusion, Projection};
@@ -80,7 +80,7 @@ fn depths<S: Simd>(simd: S, frame: &Frame, settings: &Occlusion, tiles: IVec2) -
             let corner = IVec2::new(column as i32, row as i32) * (2 * SIDE as i32) - size;
             let window = Window { frame, projection, pass: Pass::Occlusion, layout, corner, side: SIDE, ceiling: None };
             canvas.draw(simd, &window, bins.get(row * tiles.x as usize + column), None);
-            canvas.copy_depth(&mut page);
+            copy_depth(simd, &canvas, &mut page);
             for (to, from) in depth.chunks_mut(stride).zip(page.chunks(SIDE)) {
                 for (to, &nearness) in to[column * SIDE..].iter_mut().zip(from) {
                     *to = if nearness > 0.0 { frame.optics.depth(nearness) } else { NOTHING };

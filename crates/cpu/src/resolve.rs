@@ -1,8 +1,8 @@
 //! Turns a canvas's samples into fragments, one for each surface in a pixel, and adds up their colours.
 
 use crate::lanes::*;
-use crate::raster::{Block, Canvas, PATCH, SIDE, STRIDE};
-use crate::shade::{Points, Shader, shade};
+use crate::raster::{Block, Canvas, PATCH, SIDE, SLOT_SHIFT, STRIDE};
+use crate::shade::{BATCH, Points, Shader, shade};
 use crate::srgb;
 use glam::{Vec2, Vec4};
 use inkband_plan::{Optics, SAMPLE_POSITIONS};
@@ -61,13 +61,32 @@ pub fn fragments<S: Simd>(simd: S, canvas: &Canvas, optics: &Optics, lists: &mut
                 codes = joins.select(codes | 1 << sample, codes);
                 left[sample] &= !joins;
             }
-            let (id, codes) = (id.to_array(), codes.to_array());
-            for lane in set_bits(any) {
-                let slot = canvas.slot(id[lane % LANES]);
-                lists[slot.run as usize].push([slot.triangle as i32, codes[lane % LANES]]);
-            }
+            list(canvas, id, codes, any, lists);
             any = (left[0] | left[1] | left[2] | left[3]).to_bitmask();
         }
+    }
+}
+
+/// Adds a fragment for each lane in `lanes` to its draw's list.
+#[inline(always)]
+fn list<S: Simd>(canvas: &Canvas, ids: I<S>, codes: I<S>, lanes: u64, lists: &mut [Vec<Fragment>]) {
+    let simd = ids.simd;
+    if lanes == 0xffff {
+        let slots = ids >> SLOT_SHIFT & 0xffff;
+        let runs = [slots.reduce_min(), slots.reduce_max()].map(|slot| canvas.slots[slot as usize].run);
+        // Slots are in the order of their draws, so the two ends speak for all.
+        if runs[0] == runs[1] {
+            let triangles = I::load_array(simd, gather(bytemuck::cast_slice(&canvas.slots), slots + slots + 1));
+            let (low, high) = triangles.interleave(codes);
+            let pairs: [Fragment; LANES] = bytemuck::cast([low.to_array(), high.to_array()]);
+            lists[runs[0] as usize].extend_from_slice(&pairs);
+            return;
+        }
+    }
+    let (ids, codes) = (ids.to_array(), codes.to_array());
+    for lane in set_bits(lanes) {
+        let slot = canvas.slot(ids[lane % LANES]);
+        lists[slot.run as usize].push([slot.triangle as i32, codes[lane % LANES]]);
     }
 }
 
@@ -88,41 +107,58 @@ impl Default for Sums {
 /// Shades one draw's fragments, behind whatever has been added. `corner` is the tile's, from the picture's centre.
 #[simd]
 pub fn add<S: Simd>(simd: S, shader: &Shader, fragments: &[Fragment], corner: Vec2, sums: &mut Sums) {
-    let mut shaded = [[0.0; 4]; LANES];
-    let colors = &mut sums.colors[..SIDE * SIDE];
-    for fragments in fragments.chunks(LANES) {
-        let mut padded = [fragments[0]; LANES];
-        match fragments.first_chunk() {
-            Some(whole) => padded = *whole,
-            None => padded[..fragments.len()].copy_from_slice(fragments),
+    let (mut batch, mut shares) = ([Points::blank(simd); BATCH], [splat(simd, 1.0); BATCH]);
+    for fragments in fragments.chunks(BATCH * LANES) {
+        for ((points, share), fragments) in batch.iter_mut().zip(&mut shares).zip(fragments.chunks(LANES)) {
+            *share = place(simd, fragments, corner, points);
         }
-        let flat = padded.as_flattened();
-        let (triangles, codes) = I::from_slice(simd, &flat[..LANES]).deinterleave(I::from_slice(simd, &flat[LANES..]));
-        let centre = [float(codes >> 4u32 & 63) + (corner.x + 0.5), float(codes >> 10u32) + (corner.y + 0.5)];
-        let (mut at, mut share) = (centre, splat(simd, 1.0));
-        if (codes & 15).simd_ne(15).any_true() {
-            let (mut x, mut y, mut count) = (splat(simd, 0.0), splat(simd, 0.0), splat(simd, 0.0));
-            for (sample, [dx, dy]) in SAMPLE_POSITIONS.into_iter().enumerate() {
-                let covered = float(codes >> sample as u32 & 1);
-                (x, y, count) = (x + covered * (dx - 0.5), y + covered * (dy - 0.5), count + covered);
-            }
-            (at, share) = ([centre[0] + x / count, centre[1] + y / count], count * 0.25);
+        shade(simd, shader, &mut batch[..fragments.len().div_ceil(LANES)]);
+        for ((points, &share), fragments) in batch.iter().zip(&shares).zip(fragments.chunks(LANES)) {
+            sums.add(fragments, points.color, share);
         }
-        let [r, g, b, a] = shade(simd, shader, &Points { triangles, at, centre });
-        if sums.through.is_empty() {
+    }
+}
+
+/// Says where up to sixteen fragments are shaded, and returns the share of its pixel that each covers.
+#[inline(always)]
+fn place<S: Simd>(simd: S, fragments: &[Fragment], corner: Vec2, points: &mut Points<S>) -> F<S> {
+    let mut padded;
+    let flat = if fragments.len() == LANES {
+        fragments.as_flattened()
+    } else {
+        padded = [fragments[0]; LANES];
+        padded[..fragments.len()].copy_from_slice(fragments);
+        padded.as_flattened()
+    };
+    let (triangles, codes) = I::from_slice(simd, &flat[..LANES]).deinterleave(I::from_slice(simd, &flat[LANES..]));
+    let centre = [float(codes >> 4u32 & 63) + (corner.x + 0.5), float(codes >> 10u32) + (corner.y + 0.5)];
+    let (mut x, mut y, mut count) = (splat(simd, 0.0), splat(simd, 0.0), splat(simd, 0.0));
+    for (sample, [dx, dy]) in SAMPLE_POSITIONS.into_iter().enumerate() {
+        let covered = float(codes >> sample as u32 & 1);
+        (x, y, count) = (x + covered * (dx - 0.5), y + covered * (dy - 0.5), count + covered);
+    }
+    (points.triangles, points.centre, points.at) = (triangles, centre, [centre[0] + x / count, centre[1] + y / count]);
+    count * 0.25
+}
+
+impl Sums {
+    #[inline(always)]
+    fn add<S: Simd>(&mut self, fragments: &[Fragment], [r, g, b, a]: [F<S>; 4], share: F<S>) {
+        let (colors, mut shaded) = (&mut self.colors[..SIDE * SIDE], [[0.0; 4]; LANES]);
+        if self.through.is_empty() {
             store_records([r * share, g * share, b * share, a * share], &mut shaded);
             for (&[_, code], &color) in fragments.iter().zip(&shaded) {
                 let sum = &mut colors[(code >> 4) as usize % (SIDE * SIDE)];
                 *sum = (Vec4::from(*sum) + Vec4::from(color)).to_array();
             }
-            continue;
+            return;
         }
         store_records([r, g, b, a], &mut shaded);
         for (&[_, code], &color) in fragments.iter().zip(&shaded) {
             let (pixel, mut share) = ((code >> 4) as usize, 0.0);
             for sample in set_bits(code as u64 & 15) {
-                share += 0.25 * sums.through[pixel][sample];
-                sums.through[pixel][sample] *= 1.0 - color[3];
+                share += 0.25 * self.through[pixel][sample];
+                self.through[pixel][sample] *= 1.0 - color[3];
             }
             colors[pixel] = (Vec4::from(colors[pixel]) + Vec4::from(color) * share).to_array();
         }

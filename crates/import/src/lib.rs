@@ -56,7 +56,11 @@ pub fn load_bytes(bytes: Vec<u8>, path: &Path, options: &Options) -> Result<Load
 
 fn read(bytes: Vec<u8>, path: &Path, options: &Options) -> Result<Loaded, Fault> {
     let mut import = Import::new(path, bytes.len(), options);
-    let (scene, up) = match Format::of(&bytes, path)? {
+    let format = Format::of(&bytes, path)?;
+    if !matches!(format, Format::Gltf) && (options.scene.is_some() || options.variant.is_some()) {
+        import.warn("only glTF has scenes and variants to choose from, so the choice is ignored");
+    }
+    let (scene, up) = match format {
         Format::Gltf => (gltf::read(bytes, &mut import)?, Up::Y),
         Format::Obj => (obj::read(bytes, &mut import)?, Up::Y),
         Format::Ply => (ply::read(bytes, &mut import)?, Up::Y),

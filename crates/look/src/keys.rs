@@ -144,16 +144,18 @@ mod tables {
         key("taper", SHARE, at(0.0), "Thins lines with distance."),
         key("swell", Number(0.0, 2.0), at(0.0), "Widens lines on the shadow side."),
         key("detail", Number(0.0, 1080.0), at(8.0), "Creases shorter than this many pixels of a picture 1080 high are left out."),
+        key("model_outlines", Flag, Yes, "Where `model_toon` applies, whether the material's own outline replaces these lines."),
         table("silhouettes", LINE, "The outline against the background or another node. On by default."),
         table("contours", LINE, "Where a node hides part of itself. On by default."),
-        table("creases", &[ENABLED, OWN_WIDTH, OWN_COLOR, ANGLE], "Sharp edges. On by default."),
+        table("creases", &[ENABLED, OWN_WIDTH, SCALE, OWN_COLOR, ANGLE], "Sharp edges. On by default."),
         table("borders", LINE, "Edges with only one face. On by default."),
         table("materials", LINE, "Where two materials meet. On where the table is present."),
         table("intersections", LINE, "Where two surfaces pass through each other. On where the table is present."),
     ], "Ink lines, centred on their edges.");
 
-    const LINE: &[Key] = &[ENABLED, OWN_WIDTH, OWN_COLOR];
-    const OWN_WIDTH: Key = key("width", LINE_WIDTH, Unset, "Without it, that of `[lines]`.");
+    const LINE: &[Key] = &[ENABLED, OWN_WIDTH, SCALE, OWN_COLOR];
+    const OWN_WIDTH: Key = key("width", LINE_WIDTH, Unset, "Without it, that of `[lines]` times `scale`.");
+    const SCALE: Key = key("scale", Number(0.0, 4.0), at(1.0), "Its width as a share of that of `[lines]`, so that it follows it.");
     const OWN_COLOR: Key = key("color", LINE_COLOR, Unset, "Without it, that of `[lines]`.");
     const ANGLE: Key = key("angle", Number(0.0, 180.0), at(40.0), "Degrees between two faces above which their edge is a crease.");
 
@@ -178,7 +180,7 @@ mod tables {
         ENABLED,
         key("color", COLOR, WHITE, "The rim's colour."),
         key("intensity", GAIN, at(0.5), "Multiplies the colour."),
-        key("width", SHARE, at(0.25), "The surface is lit where N·V is under this."),
+        key("width", SHARE, at(0.25), "A curved surface is lit where N·V is under this."),
         key("softness", SHARE, at(0.0), "The width of the rim's edge, in N·V."),
         key("lit_side", SHARE, at(0.0), "How far the rim is confined to the lit side."),
     ], "Light along the edges that turn away from the eye.");

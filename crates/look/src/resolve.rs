@@ -141,7 +141,7 @@ fn screen(screen: Section) -> Screen {
 
 fn lines(lines: Section) -> Lines {
     let line = |kind: Section| {
-        let width = kind.optional("width").unwrap_or(lines.number("width"));
+        let width = kind.optional("width").unwrap_or(lines.number("width") * kind.number("scale"));
         let inked = if kind.get("color").is_some() { kind } else { lines };
         let color = inked.paint("color").map_or(LineColor::Surface, LineColor::Color);
         (kind.flag("enabled") && width > 0.0).then_some(Line { width, color })
@@ -151,6 +151,7 @@ fn lines(lines: Section) -> Lines {
         taper: lines.number("taper"),
         swell: lines.number("swell"),
         detail: lines.number("detail"),
+        model_outlines: lines.flag("model_outlines"),
         crease_angle: lines.table("creases").number("angle"),
         silhouettes: line(lines.table("silhouettes")),
         contours: line(lines.table("contours")),

@@ -244,6 +244,8 @@ pub struct Lines {
     pub swell: f32,
     /// Creases shorter than this many pixels of a picture 1080 high are left out.
     pub detail: f32,
+    /// Whether an MToon material's own outline replaces these lines.
+    pub model_outlines: bool,
     /// Degrees between two faces above which their edge is a crease.
     pub crease_angle: f32,
     /// The outline against the background or another node.

@@ -83,14 +83,14 @@ pub(crate) struct Shot {
 pub(crate) type Hull = Vec<(DVec3, f64)>;
 
 impl Shot {
-    /// `hull` is only called where the view leaves something to it.
-    pub(crate) fn new(view: &View, centre: DVec3, radius: f64, hull: impl FnOnce() -> Hull) -> Self {
+    /// `hull` is given the camera's axes, and only called where the view leaves something to it.
+    pub(crate) fn new(view: &View, centre: DVec3, radius: f64, hull: impl FnOnce(&DMat3) -> Hull) -> Self {
         let camera = &view.camera;
         let pivot = camera.target.unwrap_or(centre);
         let axes = axes(camera, pivot);
         let aspect = f64::from(view.size[0]) / f64::from(view.size[1]);
         let open = camera.eye.is_none() || camera.lens == Lens::Orthographic { height: None };
-        let hull = if open { hull() } else { Hull::new() };
+        let hull = if open { hull(&axes) } else { Hull::new() };
         // How far the model reaches from the pivot along a direction in the camera's space.
         let reach = |x: f64, y: f64, z: f64| {
             let along = axes * DVec3::new(x, y, z);

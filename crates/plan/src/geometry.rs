@@ -8,6 +8,9 @@ use inkband_scene::{Posed, Primitive};
 use rayon::prelude::*;
 use std::ops::Range;
 
+/// The bits of a triangle's patch that are the same for all triangles that shared vertices connect.
+pub const ISLAND: u32 = 0xffff;
+
 /// Flat arrays that both back ends read. Positions are about each mesh's centre, within -1 to 1.
 #[derive(Debug, Default)]
 pub struct Geometry {
@@ -35,6 +38,7 @@ pub(crate) struct Part {
     pub colors: Option<u32>,
     pub second_uvs: Option<u32>,
     pub material: usize,
+    pub has_uvs: bool,
 }
 
 /// A mesh in one pose. The mesh's own point is `centre + position × scale`.
@@ -113,6 +117,7 @@ impl Geometry {
             colors,
             second_uvs,
             material: primitive.material,
+            has_uvs: !primitive.uvs[0].is_empty(),
         }
     }
 
@@ -155,8 +160,9 @@ fn finish(
         let axis = face.abs().max_position();
         let facing = 2 * axis as u32 + u32::from(face[axis] < 0.0);
         let patch = island(corners[0]).wrapping_mul(6).wrapping_add(facing).wrapping_mul(0x9e37_79b1);
+        let island = island(corners[0]).wrapping_mul(0x9e37_79b1) >> 16;
         let [a, b, c] = corners.map(|corner| cluster.first_vertex + u32::from(corner));
-        *output = [a, b, c, (patch ^ patch >> 15).wrapping_mul(0x85eb_ca6b)];
+        *output = [a, b, c, (patch ^ patch >> 15).wrapping_mul(0x85eb_ca6b) & !ISLAND | island];
     }
     let faces = &faces[..corners.len()];
     cluster.axis = faces.iter().sum::<Vec3>().normalize_or_zero();

@@ -5,7 +5,8 @@ use glam::{DAffine3, DVec3, Mat3, Mat4, Vec3, Vec4};
 use inkband_look::{LightKind, LightSpace, Look};
 use inkband_scene::{self as scene, Scene};
 
-const MOST_LAMPS: usize = 8;
+/// The brightest so many lights are used.
+pub const MOST_LAMPS: usize = 8;
 
 /// The weights of luma.
 pub const LUMA: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
@@ -90,6 +91,13 @@ impl ShadowGrid {
         let optics = setting.optics;
         let subject = Vec3::NEG_Z * optics.focus;
         let (pixel, up) = (optics.pixel_at(optics.focus), setting.world_to_eye.transform_vector3(DVec3::Y).as_vec3());
+        let shape = match shape {
+            // From this far its rays are parallel, and its depths would be too close to tell apart.
+            LampShape::Near { position, .. } if position.distance(setting.centre) > 300.0 => {
+                LampShape::Distant((position - setting.centre).normalize_or(Vec3::Z))
+            }
+            _ => shape,
+        };
         let (origin, back, texel, perspective) = match shape {
             // Level with the scene's centre along the light, so that every caster's nearness is positive.
             LampShape::Distant(back) => (subject + (setting.centre - subject).project_onto(back), back, pixel, false),

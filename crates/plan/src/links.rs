@@ -132,11 +132,22 @@ impl Geometry {
         }
         for (&edge, &chain) in creases.iter().zip(&chains) {
             let (low, high) = boxes[chain as usize];
-            let code = (240.0 + 8.0 * libm::log2f(low.distance(high))).clamp(1.0, 255.0) as u8;
+            // A bend that the model shades smoothly is often only noise, so it must run further to count.
+            let span = low.distance(high) * if self.shaded_smoothly(edge) { 0.3 } else { 1.0 };
+            let code = (240.0 + 8.0 * libm::log2f(span)).clamp(1.0, 255.0) as u8;
             for side in [edge, self.links[edge as usize / 4].across[edge as usize % 4]] {
                 self.links[side as usize / 4].creases[side as usize % 4] = code;
             }
         }
+    }
+
+    /// Whether the two triangles at an edge agree on its normals.
+    fn shaded_smoothly(&self, edge: u32) -> bool {
+        let [here, there] = [edge, self.links[edge as usize / 4].across[edge as usize % 4]].map(|side| {
+            let ends = ends(&self.triangles[side as usize / 4], side as usize % 4);
+            ends.iter().map(|&vertex| Vec3::from_slice(&self.normals[vertex as usize])).sum::<Vec3>()
+        });
+        here.distance_squared(there) < 1e-3
     }
 
     /// The triangle's creases with later triangles. The angle comes from positions alone, whatever the winding.

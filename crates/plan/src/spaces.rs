@@ -1,9 +1,10 @@
 //! Places the camera, the ground and indoor lamps in eye space.
 
-use crate::camera::Shot;
+use crate::camera::{Hull, Shot};
 use crate::extent::{self, Cast};
 use crate::{Draw, Geometry, Lamp, LampShape, Optics, Projection, View};
 use glam::{DAffine3, DMat3, DVec3, Mat4, Vec3, Vec4};
+use inkband_look::{LightKind, LightSpace, Look};
 
 /// How the world, the turning model and the picture relate to eye space.
 #[derive(Clone, Copy)]
@@ -61,6 +62,28 @@ impl Spaces {
 
 /// How far the ground can reach from the scene's centre, in radii.
 const GROUND_REACH: f64 = 6.0;
+
+/// Widens a hull by its shadows on the ground, so that framing holds them. A long one is held only in part.
+pub(crate) fn add_ground_shadows(hull: &mut Hull, look: &Look, axes: &DMat3, cast: &Cast) {
+    let balls = hull.len();
+    for light in look.lights.iter().filter(|light| light.shadows) {
+        let placed = |vector: DVec3| if light.space == LightSpace::Camera { *axes * vector } else { vector };
+        for index in 0..balls {
+            let (centre, radius) = hull[index];
+            let towards = match light.kind {
+                LightKind::Directional => placed(Vec3::from(light.direction).as_dvec3()),
+                // One that follows the camera has no place until the camera has.
+                _ if light.space == LightSpace::Camera => break,
+                _ => DVec3::from(light.position) - centre,
+            };
+            if towards.y > 0.0 {
+                let run =
+                    (towards.with_y(0.0) * (cast.low.y - centre.y) / towards.y).clamp_length_max(2.0 * cast.radius);
+                hull.push((centre.with_y(cast.low.y) + run, radius));
+            }
+        }
+    }
+}
 
 /// Lays the ground's square under the scene, just large enough for the shadows of its bounding box.
 pub(crate) fn ground_place(cast: &Cast, lamps: &[Lamp], model_to_eye: &DAffine3) -> DAffine3 {

@@ -4,13 +4,13 @@ use crate::camera::Shot;
 use crate::extent::{Cast, Instance, Visible};
 use crate::geometry::Shape;
 use crate::lamps::{self, Setting};
-use crate::spaces::{Spaces, ground_place, hang};
+use crate::spaces::{Spaces, add_ground_shadows, ground_place, hang};
 use crate::style::{self, Shared, Textures};
 use crate::*;
 use glam::{DAffine3, DMat3, DMat4, Vec2, Vec3, Vec4};
-use inkband_look::Look;
+use inkband_look::{Look, ScreenSpace};
 use inkband_scene::{Primitive, Scene};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -27,6 +27,7 @@ pub struct Stage {
     /// For each shape, the cosines that its parts' creases are marked with.
     creases: Vec<Vec<f32>>,
     textures: Textures,
+    warnings: BTreeSet<String>,
     cast: Option<Cast>,
     dressed: Option<Dressed>,
     shot: Option<(View, Shot)>,
@@ -41,6 +42,9 @@ struct Dressed {
     /// For each part of each instance, in order.
     worn: Vec<u32>,
 }
+
+const NO_UVS: &str =
+    "a mesh has no texture coordinates, so a screen in \"uv\" space is flat on it; \"surface\" needs none";
 
 fn stamp() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(1);
@@ -79,12 +83,25 @@ impl Stage {
         }
         let (creases, textures, geometry_stamp) = (vec![Vec::new(); shapes.len()], Textures::default(), stamp());
         let (cast, dressed, shot) = (None, None, None);
-        Self { scene, world, geometry, geometry_stamp, shapes, instances, creases, textures, cast, dressed, shot }
+        Self {
+            scene,
+            world,
+            geometry,
+            geometry_stamp,
+            shapes,
+            instances,
+            creases,
+            textures,
+            warnings: BTreeSet::new(),
+            cast,
+            dressed,
+            shot,
+        }
     }
 
     /// What has gone wrong so far without stopping a picture.
     pub fn warnings(&self) -> Vec<String> {
-        self.textures.warnings.iter().cloned().collect()
+        self.textures.warnings.iter().chain(&self.warnings).cloned().collect()
     }
 
     /// Plans one picture.
@@ -94,10 +111,19 @@ impl Stage {
             self.select(&view.hidden)
         });
         let dressed = self.dressed.take().filter(|dressed| dressed.look == *look);
-        let dressed = dressed.unwrap_or_else(|| self.dress(look, &cast));
+        let dressed = dressed.unwrap_or_else(|| {
+            self.shot = None;
+            self.dress(look, &cast)
+        });
         let unturned = View { turn: 0.0, ..view.clone() };
         let shot = self.shot.take().filter(|(kept, _)| *kept == unturned).map(|(_, shot)| shot);
-        let hull = || self.visible(&cast.instances).hull(cast.radius);
+        let hull = |axes: &DMat3| {
+            let mut hull = self.visible(&cast.instances).hull(cast.radius);
+            if look.ground.is_some() {
+                add_ground_shadows(&mut hull, look, axes, &cast);
+            }
+            hull
+        };
         let shot = shot.unwrap_or_else(|| Shot::new(view, cast.centre, cast.radius, hull));
 
         let spaces = Spaces::new(&shot, view, &cast);
@@ -168,6 +194,9 @@ impl Stage {
                     pairs.len() - 1
                 });
                 worn.push(paint as u32);
+                if !part.has_uvs && styles[style].screens.iter().any(|screen| screen.space == ScreenSpace::Uv) {
+                    self.warnings.insert(NO_UVS.into());
+                }
                 if wearers[instance.shape].len() == index {
                     wearers[instance.shape].push(style);
                 }

@@ -249,12 +249,15 @@ pub(crate) fn paint(material: &Material, style: &Style, shared: &Shared, texture
         receives: style.receives_shadows,
     };
     if let Some(toon) = toon(material, style) {
-        apply_toon(&mut paint, toon, linear(shading.tint), textures, height);
+        apply_toon(&mut paint, toon, linear(shading.tint), textures);
+        if let Some(lines) = paint.lines.as_mut().filter(|_| style.lines.is_some_and(|lines| lines.model_outlines)) {
+            apply_outline(lines, toon, height);
+        }
     }
     paint
 }
 
-fn apply_toon(paint: &mut Paint, toon: &Toon, tint: Vec3, textures: &Textures, height: f32) {
+fn apply_toon(paint: &mut Paint, toon: &Toon, tint: Vec3, textures: &Textures) {
     let shade = Tinted { color: toon.shade_color * tint, map: textures.map(toon.shade_texture, Channels::Color) };
     paint.bands = Bands::Toon { threshold: -toon.shift, softness: (2.0 - 2.0 * toon.toony).max(0.0), shade };
     paint.specular = None;
@@ -262,8 +265,10 @@ fn apply_toon(paint: &mut Paint, toon: &Toon, tint: Vec3, textures: &Textures, h
     paint.rim = (toon.rim_color != Vec3::ZERO).then_some(Rim { color: toon.rim_color, falloff, lit_side: 0.0 });
     let matcap = textures.map(toon.matcap, Channels::Color);
     paint.matcap = matcap.map(|map| Matcap { map, color: toon.matcap_color, multiply: false });
-    let Some(lines) = &mut paint.lines else { return };
-    // MToon draws outlines only. A material that has none, as eyes do, keeps just the look's silhouette.
+}
+
+/// MToon draws outlines only. A material that has none, as eyes do, keeps just the look's silhouette.
+fn apply_outline(lines: &mut Lines, toon: &Toon, height: f32) {
     let [silhouette, contour, ..] = lines.pens;
     let pen = toon.outline.as_ref().map(|outline| {
         let width = match outline.width {

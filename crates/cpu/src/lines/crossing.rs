@@ -5,7 +5,7 @@ use crate::lanes::*;
 use crate::raster::{Pass, alpha_varies};
 use crate::shade::texture::alpha_at;
 use glam::{Vec2, Vec3};
-use inkband_plan::{Frame, Ink, LampShape, LineKind, Lines, MOST_TAPER, Pen};
+use inkband_plan::{Frame, ISLAND, Ink, LampShape, LineKind, Lines, MOST_TAPER, Pen};
 
 /// Surfaces within this many pixels of each other in depth touch.
 const TOUCHING: f32 = 0.25;
@@ -66,6 +66,15 @@ impl<'a> Side<'a> {
 
 fn pen(end: &End, kind: LineKind) -> Option<Pen> {
     end.paint.lines.as_ref()?.pens[kind as usize]
+}
+
+fn scaled(pen: Pen, factor: f32) -> Pen {
+    Pen { width: pen.width * factor, ..pen }
+}
+
+/// The first, if they are equal.
+fn wider(a: Pen, b: Pen) -> Pen {
+    if b.width > a.width { b } else { a }
 }
 
 impl Finder<'_> {
@@ -139,26 +148,28 @@ impl Finder<'_> {
         let outline = pen(end, if inner { LineKind::Contour } else { LineKind::Silhouette });
         let mut along = cut.along.clamp(0.0, 1.0);
         let cut_out = alpha_varies(end.seen.draw, end.paint) && self.cut_out(simd, side, &mut along);
-        let depth = |pen: Pen| {
-            let share = if inner { (gap / (FULL_GAP * self.frame.size[1] as f32)).clamp(0.0, 1.0) } else { 1.0 };
-            Pen { width: pen.width * share, ..pen }
-        };
-        let pen = if cut_out {
-            outline?
-        } else if side.walk.stop == Stop::Open {
-            pen(end, LineKind::Border).or(outline.map(depth))?
-        } else {
-            // A sharp fold is a crease as well, however little it hides.
-            let crease = pen(end, LineKind::Crease)
-                .map(|pen| Pen { width: pen.width * self.crease_share(side, lines, &cut), ..pen });
-            match (outline.map(depth), crease) {
-                (Some(outline), Some(crease)) if inner && crease.width > outline.width => crease,
-                (outline, crease) => outline.or(crease.filter(|_| inner))?,
-            }
-        };
+        let at = end.at + side.step * along;
+        let border = pen(end, LineKind::Border).filter(|_| side.walk.stop == Stop::Open && !cut_out);
         let swell =
             if lines.swell > 0.0 && side.stops() { 1.0 + lines.swell * self.shade_side(end, &cut) } else { 1.0 };
-        self.crossing(end, end.at + side.step * along, Pen { width: pen.width * swell, ..pen }, lines)
+        let full = border.or(outline).map(|pen| scaled(pen, swell));
+        let Some(behind) = behind.filter(|_| !cut_out) else { return self.crossing(end, at, full?, lines) };
+
+        // Where the gap closes, the edge goes on as a crease or an intersection. It thins to that line's width
+        // first, so that nothing jumps.
+        let island = |end: &End| (end.run, end.seen.geometry.triangles[end.triangle as usize][3] & ISLAND);
+        let contact = match pen(end, LineKind::Intersection) {
+            Some(pen) if island(end) != island(behind) => Some(pen),
+            _ => outline.filter(|_| !inner),
+        };
+        let crease = pen(end, LineKind::Crease).map(|pen| scaled(pen, self.crease_share(side, lines, &cut)));
+        let least = border.or([contact, crease].into_iter().flatten().reduce(wider));
+        let full = full.map(|pen| scaled(pen, (gap / (FULL_GAP * self.frame.size[1] as f32)).clamp(0.0, 1.0)));
+        let pen = match (full, least) {
+            (Some(full), Some(least)) if !inner => Pen { width: wider(full, least).width, ..full },
+            (full, least) => full.into_iter().chain(least).reduce(wider)?,
+        };
+        self.crossing(end, at, pen, lines)
     }
 
     /// Brings `along` back to where alpha ends, if that is sooner.
@@ -224,7 +235,7 @@ impl Finder<'_> {
         let (owner, second) = if rank(&side.end) <= rank(other) { (&side.end, other) } else { (other, &side.end) };
         let pen = pen(second, kind).and(pen(owner, kind))?;
         let at = side.end.at + side.step * along.clamp(0.0, 1.0);
-        self.crossing(owner, at, Pen { width: pen.width * share, ..pen }, owner.paint.lines.as_ref()?)
+        self.crossing(owner, at, scaled(pen, share), owner.paint.lines.as_ref()?)
     }
 
     fn crossing(&self, owner: &End, at: Vec2, pen: Pen, lines: &Lines) -> Option<Crossing> {

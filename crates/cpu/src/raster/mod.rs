@@ -111,7 +111,8 @@ pub struct Window<'a> {
 }
 
 /// A triangle that has been drawn.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub struct Slot {
     /// An index into the canvas's draws.
     pub run: u32,
@@ -183,22 +184,29 @@ impl Canvas {
         self.slots[(id as u32 >> SLOT_SHIFT) as usize]
     }
 
-    /// Renumbers the slots that still show, of which there cannot be more than samples.
+    /// Renumbers, in the same order, the slots that still show, of which there cannot be more than samples.
     fn drop_hidden_slots(&mut self) {
+        let samples =
+            self.ids.iter_mut().zip(&self.nearness).flat_map(|(ids, nearness)| ids.0.iter_mut().zip(nearness.0));
+        let mut shown: Vec<&mut i32> = samples.filter(|(_, nearness)| *nearness > 0.0).map(|(id, _)| id).collect();
+        shown.sort_unstable_by_key(|id| **id as u32);
         let old = std::mem::take(&mut self.slots);
-        for (ids, nearness) in self.ids.iter_mut().zip(&self.nearness) {
-            for (id, _) in ids.0.iter_mut().zip(nearness.0).filter(|(_, nearness)| *nearness > 0.0) {
-                self.slots.push(old[(*id as u32 >> SLOT_SHIFT) as usize]);
-                *id = ((self.slots.len() - 1) << SLOT_SHIFT) as i32 | *id & (CREASED | PATCH);
-            }
+        for ids in shown.chunk_by_mut(|a, b| a == b) {
+            let id = *ids[0];
+            ids.iter_mut().for_each(|kept| **kept = (self.slots.len() << SLOT_SHIFT) as i32 | id & (CREASED | PATCH));
+            self.slots.push(old[(id as u32 >> SLOT_SHIFT) as usize]);
         }
     }
+}
 
-    /// After a pass in the depth layout: the window's rows.
-    pub fn copy_depth(&self, rows: &mut [f32; SIDE * SIDE]) {
+/// After a pass in the depth layout: the window's rows.
+#[simd]
+pub fn copy_depth<S: Simd>(_: S, canvas: &Canvas, rows: &mut [f32; SIDE * SIDE]) {
+    for (rows, blocks) in rows.as_chunks_mut::<{ 4 * SIDE }>().0.iter_mut().zip(canvas.nearness.as_chunks::<STRIDE>().0)
+    {
         for (y, row) in rows.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
-            for (four, block) in row.as_chunks_mut::<4>().0.iter_mut().zip(&self.nearness[y / 4 * STRIDE..]) {
-                *four = block.0.as_chunks().0[y % 4];
+            for (four, block) in row.as_chunks_mut::<4>().0.iter_mut().zip(blocks) {
+                *four = block.0.as_chunks().0[y];
             }
         }
     }

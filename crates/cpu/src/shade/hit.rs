@@ -58,6 +58,7 @@ impl<S: Simd> Sloped<V3<S>> {
 pub type Uv<S> = [Sloped<F<S>>; 2];
 
 /// Sixteen points, each in a triangle of one draw.
+#[derive(Clone, Copy)]
 pub struct Hit<S: Simd> {
     pub vertices: [I<S>; 3],
     /// In the mesh's space.
@@ -73,13 +74,20 @@ pub struct Hit<S: Simd> {
 }
 
 impl<S: Simd> Hit<S> {
+    #[inline(always)]
+    pub fn blank(simd: S) -> Self {
+        let (zero, vertices, back) = (splat(simd, 0.0), [I::splat(simd, 0); 3], M::splat(simd, false));
+        let corners = [V3::grey(zero); 3];
+        Self { vertices, corners, normals: corners, uvs: [[zero; 3]; 2], weights: [Sloped::flat(zero); 2], back }
+    }
+
     /// `x` and `y` are pixels from the projection's centre. No clipping is needed: seen from such a point, a
     /// corner's weight is the area that the other two span in homogeneous coordinates.
     #[inline(always)]
-    pub fn new(seen: &Seen, triangles: I<S>, x: F<S>, y: F<S>) -> Self {
+    pub fn find(&mut self, seen: &Seen, triangles: I<S>, x: F<S>, y: F<S>) {
+        let Self { vertices, corners, normals, uvs, weights, back } = self;
         let [a, b, c, _] = gather_records(bytemuck::cast_slice(&seen.geometry.triangles), triangles);
-        let vertices: [I<S>; 3] = [a.bitcast(), b.bitcast(), c.bitcast()];
-        let (mut corners, mut normals, mut uvs) = ([V3::grey(x); 3], [V3::grey(x); 3], [[x; 3]; 2]);
+        *vertices = [a.bitcast(), b.bitcast(), c.bitcast()];
         let mut rays = [V3::grey(x); 3];
         for corner in 0..3 {
             let [px, py, pz, u] = gather_records(&seen.geometry.positions, vertices[corner]);
@@ -93,14 +101,12 @@ impl<S: Simd> Hit<S> {
         let (first, second, third) = (rays[1].cross(rays[2]), rays[2].cross(rays[0]), rays[0].cross(rays[1]));
         let sum = first + second + third;
         let inverse = (1.0 / sum.z.abs().at_least(1e-20)).copysign(sum.z);
-        let mut weights = [Sloped::flat(x); 2];
         for (weight, area) in weights.iter_mut().zip([second, third]) {
             // A sliver can be asked for a point far outside it.
             let at = (area.z * inverse).at_least(-8.0).at_most(8.0);
             *weight = Sloped { at, dx: (area.x - at * sum.x) * inverse, dy: (area.y - at * sum.y) * inverse };
         }
-        let back = if seen.draw.mirrored { sum.z.simd_lt(0.0) } else { sum.z.simd_gt(0.0) };
-        Self { vertices, corners, normals, uvs, weights, back }
+        *back = if seen.draw.mirrored { sum.z.simd_lt(0.0) } else { sum.z.simd_gt(0.0) };
     }
 
     #[inline(always)]

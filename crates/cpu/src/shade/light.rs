@@ -10,6 +10,7 @@ use glam::Vec3;
 use inkband_plan::{Bands, Combine, LUMA, Lamp, LampShape, Lighting, Paint, RAMP_STEPS};
 
 /// The light on sixteen points.
+#[derive(Clone, Copy)]
 pub struct Light<S: Simd> {
     /// D × E.
     pub diffuse: V3<S>,
@@ -25,9 +26,18 @@ pub struct Light<S: Simd> {
     pub shadow: F<S>,
 }
 
+impl<S: Simd> Light<S> {
+    /// What an unlit surface shows in.
+    #[inline(always)]
+    pub fn full(simd: S) -> Self {
+        let (zero, one) = (splat(simd, 0.0), splat(simd, 1.0));
+        Self { diffuse: V3::grey(one), band: one, gloss: V3::grey(zero), tone: one, width: zero, shadow: zero }
+    }
+}
+
 /// L and the falloff.
 #[inline(always)]
-fn incidence<S: Simd>(lamp: &Lamp, at: V3<S>) -> (V3<S>, F<S>) {
+pub fn incidence<S: Simd>(lamp: &Lamp, at: V3<S>) -> (V3<S>, F<S>) {
     let simd = at.x.simd;
     match lamp.shape {
         LampShape::Distant(towards) => (V3::splat(simd, towards), splat(simd, 1.0)),
@@ -135,21 +145,25 @@ fn ramp<S: Simd>(simd: S, sums: &[[f32; 4]], x: F<S>, width: F<S>) -> V3<S> {
 
 /// `occluded` is how much of the light ambient occlusion takes.
 #[inline(always)]
-pub fn light<S: Simd>(simd: S, shader: &Shader, hit: &Hit<S>, surface: &Surface<S>, occluded: F<S>) -> Light<S> {
+pub fn light<S: Simd>(
+    simd: S,
+    shader: &Shader,
+    hit: &Hit<S>,
+    surface: &Surface<S>,
+    visible: &[F<S>],
+    occluded: F<S>,
+) -> Light<S> {
     let (frame, paint, filter, zero) = (shader.frame, shader.paint, shader.filter, splat(simd, 0.0));
     let (mut x, mut penumbra, mut unshadowed) = (Sloped::flat(zero), zero, zero);
     let (mut radiance, mut each, mut glosses) = (V3::grey(zero), V3::grey(zero), V3::grey(zero));
     let (mut key, mut toon) = (Sloped::flat(zero), zero);
     for (index, lamp) in frame.lamps.iter().enumerate() {
-        let Arrival { towards, falloff, n_dot_l, gloss, gloss_width } = arrival(simd, shader, lamp, hit, surface);
+        let Arrival { falloff, n_dot_l, gloss, gloss_width, .. } = arrival(simd, shader, lamp, hit, surface);
         if index == 0 {
             key = n_dot_l;
         }
         let facing = n_dot_l.at.simd_gt(0.0);
-        let mut visible = splat(simd, 1.0);
-        if lamp.shadow.is_some() && paint.receives && facing.any_true() {
-            visible = shader.shadows.visibility(simd, index, &shader.seen, hit, surface, towards, facing);
-        }
+        let visible = if lamp.shadow.is_some() && paint.receives { visible[index] } else { splat(simd, 1.0) };
         let (lambert, reaching) = (n_dot_l.at.at_least(0.0), visible * falloff.at);
         let (strength, open) = (lambert * reaching, lambert * falloff.at);
         let dx = (n_dot_l.dx * falloff.at + falloff.dx * lambert).only(facing) * visible;
@@ -178,12 +192,9 @@ pub fn light<S: Simd>(simd: S, shader: &Shader, hit: &Hit<S>, surface: &Surface<
         }
         if let Some(specular) = &paint.specular {
             let gloss = match specular.edge {
-                Some((threshold, softness)) => {
-                    // On a flat face the glint would be a huge disc, or the whole face at once.
-                    let Sloped { dx, dy, .. } = surface.normal;
-                    let curved = ((dx.dot(dx) + dy.dot(dy)).sqrt() * (4.0 * frame.size[1] as f32) - 0.5).saturate();
-                    (edge(gloss, gloss_width * filter, threshold, softness) * curved).only(gloss.simd_gt(0.0))
-                }
+                Some((threshold, softness)) => (edge(gloss, gloss_width * filter, threshold, softness)
+                    * surface.curved(frame))
+                .only(gloss.simd_gt(0.0)),
                 None => gloss,
             };
             glosses = glosses + V3::grey(gloss * reaching) * (specular.color * lamp.radiance);

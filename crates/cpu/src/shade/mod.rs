@@ -1,4 +1,4 @@
-//! Shades sixteen points of one draw at a time.
+//! Shades points of one draw, in stages. An effect that is off is a stage that is not run.
 
 pub mod hit;
 mod light;
@@ -9,11 +9,11 @@ pub mod texture;
 use crate::lanes::*;
 use crate::model::bands::edge;
 use crate::occlusion::OcclusionMap;
-use crate::shadow::Shadows;
+use crate::shadow::{Lookup, Shadows};
 use glam::Vec3;
 use hit::{Hit, Seen, Sloped};
-use inkband_plan::{Bands, Cover, Frame, Ink, LUMA, Lighting, Paint, RimFalloff, ToneSource};
-use light::{Light, light};
+use inkband_plan::{Bands, Cover, Frame, Ink, LUMA, Lighting, MOST_LAMPS, Paint, RimFalloff, ToneSource};
+use light::{Light, incidence, light};
 use surface::Surface;
 
 /// What one draw is shaded with.
@@ -27,34 +27,95 @@ pub struct Shader<'a> {
     pub filter: f32,
 }
 
-/// Sixteen points to shade. Positions are pixels from the picture's centre.
+/// How many vectors go through each stage together. A stage is a chain of dependent steps, and short loops let
+/// the processor overlap several; more than this would spill the first-level cache.
+pub const BATCH: usize = 4;
+
+/// Sixteen points on their way through the stages. Positions are pixels from the picture's centre.
+#[derive(Clone, Copy)]
 pub struct Points<S: Simd> {
     pub triangles: I<S>,
     /// Where the surface is read: within the samples that it covers.
     pub at: [F<S>; 2],
     /// The pixel's centre, where a screen in `screen` space is read.
     pub centre: [F<S>; 2],
+    /// The result: premultiplied linear light, and alpha.
+    pub color: [F<S>; 4],
+    hit: Hit<S>,
+    surface: Surface<S>,
+    base: V3<S>,
+    lookup: Lookup<S>,
+    /// For each lamp that casts shadows.
+    visible: [F<S>; MOST_LAMPS],
+    light: Light<S>,
 }
 
-/// Premultiplied linear light, and alpha.
-#[simd]
-pub fn shade<S: Simd>(simd: S, shader: &Shader, points: &Points<S>) -> [F<S>; 4] {
-    let (paint, seen, [x, y]) = (shader.paint, &shader.seen, points.at);
-    let hit = Hit::new(seen, points.triangles, x, y);
-    let surface = Surface::new(shader.frame, seen, paint, &hit, x, y);
-    let (zero, one) = (splat(simd, 0.0), splat(simd, 1.0));
-    let ground = if let Lighting::Ground(tone) = paint.lighting { Some(tone) } else { None };
-    let base = texture::base(simd, seen, &hit, paint);
+impl<S: Simd> Points<S> {
+    #[inline(always)]
+    pub fn blank(simd: S) -> Self {
+        let zero = splat(simd, 0.0);
+        Self {
+            triangles: I::splat(simd, 0),
+            at: [zero; 2],
+            centre: [zero; 2],
+            color: [zero; 4],
+            hit: Hit::blank(simd),
+            surface: Surface::blank(simd),
+            base: V3::grey(zero),
+            lookup: Lookup::blank(simd),
+            visible: [zero; MOST_LAMPS],
+            light: Light::full(simd),
+        }
+    }
+}
 
-    let mut light = if paint.lighting == Lighting::Unlit {
-        Light { diffuse: V3::grey(one), band: one, gloss: V3::grey(zero), tone: one, width: zero, shadow: zero }
+/// Works out each `color` from `triangles`, `at` and `centre`.
+#[simd]
+pub fn shade<S: Simd>(simd: S, shader: &Shader, batch: &mut [Points<S>]) {
+    let Shader { frame, paint, ref seen, shadows, .. } = *shader;
+    for points in &mut *batch {
+        points.hit.find(seen, points.triangles, points.at[0], points.at[1]);
+    }
+    for points in &mut *batch {
+        points.surface.find(frame, seen, paint, &points.hit, points.at);
+    }
+    for points in &mut *batch {
+        points.base = texture::base(simd, seen, &points.hit, paint);
+    }
+    if paint.lighting == Lighting::Unlit {
+        batch.iter_mut().for_each(|points| points.light = Light::full(simd));
     } else {
-        let occluded = match shader.occlusion {
-            Some(map) if ground.is_none() => map.at(simd, x, y, &surface),
-            _ => zero,
-        };
-        light(simd, shader, &hit, &surface, occluded)
-    };
+        for (index, lamp) in frame.lamps.iter().enumerate().filter(|_| paint.receives) {
+            let Some(grid) = &lamp.shadow else { continue };
+            for points in &mut *batch {
+                let (towards, _) = incidence(lamp, points.surface.position);
+                points.lookup.find(grid, seen, &points.hit, &points.surface, towards);
+            }
+            for points in &mut *batch {
+                points.visible[index] = shadows.visibility(simd, index, grid, &points.lookup);
+            }
+        }
+        for points in &mut *batch {
+            let occluded = match shader.occlusion {
+                Some(map) if !matches!(paint.lighting, Lighting::Ground(_)) => {
+                    map.at(simd, points.at[0], points.at[1], &points.surface)
+                }
+                _ => splat(simd, 0.0),
+            };
+            points.light = light(simd, shader, &points.hit, &points.surface, &points.visible, occluded);
+        }
+    }
+    for points in batch {
+        points.color = print(simd, shader, points);
+    }
+}
+
+/// Puts light and colour together, and prints the screens on them.
+#[inline(always)]
+fn print<S: Simd>(simd: S, shader: &Shader, points: &mut Points<S>) -> [F<S>; 4] {
+    let (paint, seen, zero, one) = (shader.paint, &shader.seen, splat(simd, 0.0), splat(simd, 1.0));
+    let (hit, surface, light, base) = (&points.hit, &points.surface, &mut points.light, points.base);
+    let ground = if let Lighting::Ground(tone) = paint.lighting { Some(tone) } else { None };
     let mut lit = match paint.lighting {
         Lighting::Unlit | Lighting::Ground(_) => base,
         _ => base * (light.diffuse * paint.diffuse + paint.ambient) + light.gloss,
@@ -69,7 +130,7 @@ pub fn shade<S: Simd>(simd: S, shader: &Shader, points: &Points<S>) -> [F<S>; 4]
     } else {
         let toon = matches!(paint.bands, Bands::Toon { .. });
         if toon || paint.rim.is_some() || paint.matcap.is_some() || paint.emission.is_some() {
-            add_toolkit(simd, shader, &hit, &surface, &mut light, &mut lit);
+            add_toolkit(simd, shader, hit, surface, light, &mut lit);
         }
         (color, alpha) = ((lit * paint.paint + (1.0 - paint.paint)) * paint.paper, one);
     }
@@ -85,7 +146,7 @@ pub fn shade<S: Simd>(simd: S, shader: &Shader, points: &Points<S>) -> [F<S>; 4]
         if (t - width).simd_lt(1.0).all_false() {
             continue;
         }
-        let cells = screen::cells(shader, screen, &hit, &surface, points.centre);
+        let cells = screen::cells(shader, screen, hit, surface, points.centre);
         let h = screen::ink(simd, screen, &cells, t, width) * screen.opacity;
         let ink = inked(screen.ink, lit);
         // On the ground, part of what the ink multiplies is the background, which is taken to be white.
@@ -96,7 +157,7 @@ pub fn shade<S: Simd>(simd: S, shader: &Shader, points: &Points<S>) -> [F<S>; 4]
     let cover = match paint.cover {
         _ if ground.is_some() => light.shadow.saturate(),
         Cover::Blend => {
-            let alpha = texture::alpha(simd, seen, &hit, paint);
+            let alpha = texture::alpha(simd, seen, hit, paint);
             alpha.simd_ge(inkband_plan::SOLID).select(one, alpha)
         }
         _ => one,
@@ -159,7 +220,8 @@ fn add_toolkit<S: Simd>(
         let n_dot_v = surface.normal.dot(surface.view);
         let strength = match rim.falloff {
             RimFalloff::Edge { width, softness } => {
-                1.0 - edge(n_dot_v.at, n_dot_v.width() * shader.filter, width, softness)
+                (1.0 - edge(n_dot_v.at, n_dot_v.width() * shader.filter, width, softness))
+                    * surface.curved(shader.frame)
             }
             RimFalloff::Power { power, lift } => (1.0 - n_dot_v.at + lift).saturate().pow(power),
         };

@@ -7,6 +7,7 @@ use glam::{Mat3, Vec3};
 use inkband_plan::{Frame, Map, Paint};
 
 /// Sixteen points on a surface.
+#[derive(Clone, Copy)]
 pub struct Surface<S: Simd> {
     pub position: V3<S>,
     /// N, on the side that is seen, with any normal map.
@@ -34,7 +35,21 @@ pub fn to_viewer<S: Simd>(frame: &Frame, position: V3<S>) -> V3<S> {
 
 impl<S: Simd> Surface<S> {
     #[inline(always)]
-    pub fn new(frame: &Frame, seen: &Seen, paint: &Paint, hit: &Hit<S>, x: F<S>, y: F<S>) -> Self {
+    pub fn blank(simd: S) -> Self {
+        let (zero, nowhere) = (splat(simd, 0.0), V3::splat(simd, Vec3::ZERO));
+        let normal = Sloped { at: nowhere, dx: nowhere, dy: nowhere };
+        Self { position: nowhere, normal, smooth: nowhere, view: nowhere, pixel: zero, side: zero }
+    }
+
+    /// 0 on a flat face, where a hard glint or rim would be a huge disc or the whole face at once; else 1.
+    #[inline(always)]
+    pub fn curved(&self, frame: &Frame) -> F<S> {
+        let Sloped { dx, dy, .. } = self.normal;
+        ((dx.dot(dx) + dy.dot(dy)).sqrt() * (4.0 * frame.size[1] as f32) - 0.5).saturate()
+    }
+
+    #[inline(always)]
+    pub fn find(&mut self, frame: &Frame, seen: &Seen, paint: &Paint, hit: &Hit<S>, [x, y]: [F<S>; 2]) {
         let (simd, optics) = (x.simd, frame.optics);
         // From the pixel rather than from the corners, which may be far away.
         let z = hit.vector(hit.corners).at.row(seen.draw.to_eye.row(2));
@@ -48,11 +63,10 @@ impl<S: Simd> Surface<S> {
         let smooth = at * scale;
         let (dx, dy) = ((dx - smooth * dx.dot(smooth)) * scale, (dy - smooth * dy.dot(smooth)) * scale);
         let normal = Sloped { at: smooth, dx, dy };
-        let mut surface = Self { position, normal, smooth, view: to_viewer(frame, position), pixel, side };
+        *self = Self { position, normal, smooth, view: to_viewer(frame, position), pixel, side };
         if let Some((map, strength)) = &paint.normal_map {
-            bump(simd, seen, hit, map, *strength, &mut surface);
+            bump(simd, seen, hit, map, *strength, self);
         }
-        surface
     }
 }
 

@@ -132,11 +132,15 @@ pub fn alpha<S: Simd>(simd: S, seen: &Seen, hit: &Hit<S>, paint: &Paint) -> F<S>
 /// The alpha of triangles at points, for cutting them out.
 #[simd]
 pub fn alpha_at<S: Simd>(simd: S, seen: &Seen, paint: &Paint, triangles: I<S>, x: F<S>, y: F<S>) -> F<S> {
-    alpha(simd, seen, &Hit::new(seen, triangles, x, y), paint)
+    let mut hit = Hit::blank(simd);
+    hit.find(seen, triangles, x, y);
+    alpha(simd, seen, &hit, paint)
 }
 
 /// The base colour of triangles at points, for lines that take it.
 #[simd]
 pub fn base_at<S: Simd>(simd: S, seen: &Seen, paint: &Paint, triangles: I<S>, x: F<S>, y: F<S>) -> V3<S> {
-    base(simd, seen, &Hit::new(seen, triangles, x, y), paint)
+    let mut hit = Hit::blank(simd);
+    hit.find(seen, triangles, x, y);
+    base(simd, seen, &hit, paint)
 }

@@ -93,7 +93,10 @@ fn vertex_mode_interpolates_the_light_and_pixel_mode_the_normal() {
 #[test]
 fn rim_light_lies_where_the_surface_turns_away() {
     let look = "[shading]\ndiffuse = 0\n[rim]\nintensity = 1\nwidth = 0.3";
-    assert_eq!((tone(0.25, look)[0], tone(0.35, look)[0]), (255, 0));
+    let picture = render(&one(ball(Vec3::ZERO, 1.0, 64)), look, &front(200, 2.0));
+    // N·V is 0.3 at 95.4 pixels from the centre.
+    assert_eq!((picture.at(197, 100)[0], picture.at(193, 100)[0]), (255, 0));
+    assert_eq!(tone(0.25, look)[0], 0, "a flat face has no rim");
 }
 
 #[test]

@@ -120,6 +120,22 @@ fn the_ground_shows_only_the_shadow() {
 }
 
 #[test]
+fn framing_holds_the_shadow_on_the_ground() {
+    let view = inkband_plan::View { size: [120, 120], ..Default::default() };
+    let picture =
+        render(&scene(vec![cube(1.0)]), &format!("{PAPER}[[lights]]\ndirection = [-1, 1, 0]\n[ground]"), &view);
+    assert!(picture.total_ink() > 100.0 && picture.total_ink() == picture.ink_in(2..118, 0..120));
+}
+
+#[test]
+fn a_very_far_point_light_casts_the_shadow_of_a_sun() {
+    let far = "[[lights]]\nkind = 'point'\nspace = 'world'\nposition = [-1e7, 0, 1e7]\n";
+    let [far, sun] =
+        [far, SUN].map(|light| render(&ball_and_wall(), &format!("{light}{CEL}[shadows]"), &front(200, 6.0)));
+    assert!(far.differences(&sun, 8) < 20);
+}
+
+#[test]
 fn a_room_gets_a_lamp_instead_of_a_blocked_sun() {
     let mut room = scene(vec![cube(-1.0)]);
     room.materials[0].double_sided = true;

@@ -142,3 +142,11 @@ fn a_sheet_with_doubled_faces_has_no_lines_across_it() {
     sheet.triangles = sheet.triangles.iter().flat_map(|&[a, b, c]| [[a, b, c], [c, b, a]]).collect();
     assert_eq!(render(&one(sheet), &pen(2.0, 100, ""), &front(100, 3.0)).patches(false).len(), 2);
 }
+
+#[test]
+fn an_outline_thins_to_the_intersections_width_where_it_touches() {
+    // The ball's rim lies in the wall, so rounding alone decides which kind each piece of it is.
+    let scene = scene(vec![vec![wall(1.0)], vec![ball(Vec3::ZERO, 1.0, 64)]]);
+    let ink = render(&scene, &pen(8.0, 300, "intersections.scale = 0.25"), &front(300, 3.0)).total_ink();
+    assert_near(ink / (TAU * 100.0), 2.0, 0.3);
+}

@@ -1,12 +1,14 @@
 //! Cast shadows. Each point picks the level of its lamp's grid whose texels are about as large as its pixel, and
 //! a page of that level is drawn when it is first looked at.
 
+mod lookup;
+
+pub use lookup::Lookup;
+
 use crate::lanes::*;
 use crate::raster::bins::{Bins, Bounds, Item, cull};
-use crate::raster::{Canvas, Layout, Pass, SIDE, Window};
-use crate::shade::hit::{Hit, Seen};
-use crate::shade::surface::Surface;
-use glam::{IVec2, Mat3, Vec2};
+use crate::raster::{Canvas, Layout, Pass, SIDE, Window, copy_depth};
+use glam::{IVec2, Vec2};
 use inkband_plan::{Frame, ShadowGrid};
 use rayon::prelude::*;
 use std::cell::RefCell;
@@ -70,6 +72,7 @@ impl<'a> Atlas<'a> {
         Self { frame, casters, pages: Mutex::default(), spare }
     }
 
+    #[inline(never)]
     fn page<S: Simd>(&self, simd: S, key: Key, grid: &ShadowGrid) -> Arc<OnceLock<Page>> {
         let page = self.pages.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
         page.get_or_init(|| self.draw(simd, key, grid));
@@ -102,7 +105,7 @@ impl<'a> Atlas<'a> {
         let mut page = spare.unwrap_or_else(|| Box::new([0.0; SIDE * SIDE]));
         CANVAS.with_borrow_mut(|canvas| {
             canvas.draw(simd, &window, &items, None);
-            canvas.copy_depth(&mut page);
+            copy_depth(simd, canvas, &mut page);
         });
         page
     }
@@ -122,111 +125,21 @@ pub struct Shadows<'a> {
     used: RefCell<Vec<(Key, Arc<OnceLock<Page>>)>>,
 }
 
-/// Where sixteen points lie in a lamp's grid.
-struct Lookup<S: Simd> {
-    sheet: I<S>,
-    /// In texels.
-    at: [F<S>; 2],
-    nearness: F<S>,
-    /// How the triangle's own nearness changes from one texel to the next.
-    slope: [F<S>; 2],
-    /// What brings the filter's edge, a texel and a half wide, down to about a pixel.
-    sharpness: F<S>,
-}
-
 impl<'a> Shadows<'a> {
     pub fn new(atlas: &'a Atlas<'a>) -> Self {
         Self { atlas, used: RefCell::default() }
     }
 
-    /// How much of each pixel a lamp reaches; 1 outside `wanted`. `towards` is L.
+    /// How much of each pixel a lamp reaches; 1 where the surface faces away.
     #[inline(always)]
-    #[expect(clippy::too_many_arguments, reason = "they are what a shader has in hand")]
-    pub fn visibility<S: Simd>(
-        &self,
-        simd: S,
-        lamp: usize,
-        seen: &Seen,
-        hit: &Hit<S>,
-        surface: &Surface<S>,
-        towards: V3<S>,
-        wanted: M<S>,
-    ) -> F<S> {
-        let frame = self.atlas.frame;
-        let Some(grid) = &frame.lamps[lamp].shadow else { return splat(simd, 1.0) };
-        let lookup = locate(simd, grid, seen, hit, surface, towards);
-        let lit = filtered(simd, self, lamp, grid, &lookup, wanted);
-        let sharpness = if frame.samples == 1 { splat(simd, 1e6) } else { lookup.sharpness };
-        wanted.select(((lit - 0.5) * sharpness + 0.5).saturate(), splat(simd, 1.0))
-    }
-}
-
-#[inline(always)]
-fn locate<S: Simd>(
-    simd: S,
-    grid: &ShadowGrid,
-    seen: &Seen,
-    hit: &Hit<S>,
-    surface: &Surface<S>,
-    towards: V3<S>,
-) -> Lookup<S> {
-    let (draw, one) = (seen.draw, splat(simd, 1.0));
-    let face = hit.face().unit().turned(&draw.normal_to_eye).unit() * surface.side;
-
-    // Facets cut the corners of the smooth surface that their normals describe, and would shadow one another
-    // along the terminator. So the point is lifted onto the corners' tangent planes (after Hanika, 2021).
-    let weights = [1.0 - hit.weights[0].at - hit.weights[1].at, hit.weights[0].at, hit.weights[1].at];
-    let within = hit.vector(hit.corners).at;
-    let mut lift = V3::grey(splat(simd, 0.0));
-    for ((corner, normal), weight) in hit.corners.into_iter().zip(hit.normals).zip(weights) {
-        lift = lift + normal * (((corner - within).dot(normal) * surface.side).at_least(0.0) * weight.saturate());
-    }
-    let cosine = surface.smooth.dot(towards);
-    let grazing = 1.0 - (cosine * 4.0 - 0.2).saturate();
-    let needed = 1.0 - (cosine * 2.5 - 1.0).saturate();
-    let position = surface.position + lift.turned(&Mat3::from_mat4(draw.to_eye)) * (surface.side * needed);
-
-    // A large face seen edge-on would ask for a new page at every pixel.
-    let (one_edge, other_edge) = (hit.corners[1] - hit.corners[0], hit.corners[2] - hit.corners[0]);
-    let edge = one_edge.dot(one_edge).at_least(other_edge.dot(other_edge)).sqrt() * draw.scale;
-    let stretched = surface.pixel * 0.2 / face.dot(surface.view).abs().at_least(1e-3);
-    // Walls and floors show every wobble of a shadow's edge, so they get texels half as large.
-    let broad = edge.simd_gt(surface.pixel * 300.0);
-    let footprint = broad.select(surface.pixel * 0.5, surface.pixel).at_least(stretched.at_most(edge * (1.0 / 32.0)));
-    let mut texel = splat(simd, grid.texel);
-    if grid.perspective {
-        let at = (position - grid.origin).turned(&grid.rotation);
-        texel *= at.x.abs().at_least(at.y.abs()).at_least(at.z.abs()).at_least(1e-6);
-    }
-    let level =
-        ((footprint / texel).log2() + 0.5).floor().at_least(grid.finest as f32).at_most(ShadowGrid::COARSEST as f32);
-    let size: F<S> = ((level.int() + 127) << 23u32).bitcast();
-    let offset = texel * size * (0.6 + 2.2 * grazing) + 2e-6;
-    let mut at = (position + surface.smooth * offset - grid.origin).turned(&grid.rotation);
-    let mut face = face.turned(&grid.rotation);
-
-    let (step, mut sheet) = (size * grid.texel, level.int() << 3u32);
-    let (inverse, nearness, rate);
-    if grid.perspective {
-        let (x, y, z) = (at.x.abs(), at.y.abs(), at.z.abs());
-        let (first, second) = (x.simd_ge(y) & x.simd_ge(z), y.simd_ge(z));
-        for v in [&mut at, &mut face] {
-            *v = V3::new(v.y, v.z, v.x).or(first, V3::new(v.z, v.x, v.y).or(second, *v));
+    pub fn visibility<S: Simd>(&self, simd: S, lamp: usize, grid: &ShadowGrid, lookup: &Lookup<S>) -> F<S> {
+        if lookup.wanted.all_false() {
+            return splat(simd, 1.0);
         }
-        let axis = first.select(I::splat(simd, 0), second.select(I::splat(simd, 2), I::splat(simd, 4)));
-        sheet = sheet + axis - at.z.simd_lt(0.0).to_vector();
-        let flip = -one.copysign(at.z);
-        (at, face) = (V3::new(at.x * flip, at.y, at.z * flip), V3::new(face.x * flip, face.y, face.z * flip));
-        nearness = 1.0 / (-at.z).at_least(1e-6);
-        (inverse, rate) = (nearness / step, nearness * step / (-face.dot(at) * nearness).at_least(0.12));
-    } else {
-        (inverse, nearness) = (1.0 / step, (at.z + ShadowGrid::BEHIND).at_least(1.0));
-        rate = step / face.z.at_least(0.12);
+        let lit = filtered(simd, self, lamp, grid, lookup);
+        let sharpness = if self.atlas.frame.samples == 1 { splat(simd, 1e6) } else { lookup.sharpness };
+        lookup.wanted.select(((lit - 0.5) * sharpness + 0.5).saturate(), splat(simd, 1.0))
     }
-    const FAR: f32 = 2e6;
-    let (x, y) = ((at.x * inverse).at_least(-FAR).at_most(FAR), (-at.y * inverse).at_least(-FAR).at_most(FAR));
-    let sharpness = broad.select(splat(simd, 1.1), splat(simd, 1.8));
-    Lookup { sheet, at: [x, y], nearness: nearness * 1.000_002, slope: [-face.x * rate, face.y * rate], sharpness }
 }
 
 /// The weights of a cubic B-spline, whose half-way contour runs smoothly through a staircase of texels.
@@ -237,15 +150,8 @@ fn spline<S: Simd>(t: F<S>) -> [F<S>; 4] {
     [first, 2.0 / 3.0 - t * t + 3.0 * last, 2.0 / 3.0 - s * s + 3.0 * first, last]
 }
 
-#[simd]
-fn filtered<S: Simd>(
-    simd: S,
-    shadows: &Shadows,
-    lamp: usize,
-    grid: &ShadowGrid,
-    lookup: &Lookup<S>,
-    wanted: M<S>,
-) -> F<S> {
+#[inline(always)]
+fn filtered<S: Simd>(simd: S, shadows: &Shadows, lamp: usize, grid: &ShadowGrid, lookup: &Lookup<S>) -> F<S> {
     static BLANK: [f32; SIDE * SIDE] = [0.0; SIDE * SIDE];
     let (x, y) = (lookup.at[0] - 1.5, lookup.at[1] - 1.5);
     let (left, top) = (x.floor(), y.floor());
@@ -254,7 +160,7 @@ fn filtered<S: Simd>(
     let first = ((top.int() - page_y * PAGE_STEP) * SIDE as i32 + (left.int() - page_x * PAGE_STEP)).to_array();
 
     let mut used = shadows.used.borrow_mut();
-    let (mut groups, mut count, mut left_to_find) = ([(0, 0); LANES], 0, wanted.to_bitmask());
+    let (mut groups, mut count, mut left_to_find) = ([(0, 0); LANES], 0, lookup.wanted.to_bitmask());
     while left_to_find != 0 {
         let lane = left_to_find.trailing_zeros() as usize % LANES;
         let key = Key { lamp, sheet: lookup.sheet[lane], page: IVec2::new(page_x[lane], page_y[lane]) };

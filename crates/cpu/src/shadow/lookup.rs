@@ -1,0 +1,108 @@
+//! Places points of a surface in a lamp's grid, clear of the surface's own texels.
+
+use crate::lanes::*;
+use crate::shade::hit::{Hit, Seen};
+use crate::shade::surface::Surface;
+use glam::Mat3;
+use inkband_plan::ShadowGrid;
+
+/// Where sixteen points lie in a lamp's grid.
+#[derive(Clone, Copy)]
+pub struct Lookup<S: Simd> {
+    /// Those that face the lamp. The other fields mean nothing if none does.
+    pub wanted: M<S>,
+    /// The level × 8 + the face.
+    pub sheet: I<S>,
+    /// In texels.
+    pub at: [F<S>; 2],
+    pub nearness: F<S>,
+    /// How the triangle's own nearness changes from one texel to the next.
+    pub slope: [F<S>; 2],
+    /// What brings the filter's edge, a texel and a half wide, down to about a pixel.
+    pub sharpness: F<S>,
+}
+
+impl<S: Simd> Lookup<S> {
+    #[inline(always)]
+    pub fn blank(simd: S) -> Self {
+        let (zero, wanted, sheet) = (splat(simd, 0.0), M::splat(simd, false), I::splat(simd, 0));
+        Self { wanted, sheet, at: [zero; 2], nearness: zero, slope: [zero; 2], sharpness: zero }
+    }
+
+    /// `towards` is L.
+    #[inline(always)]
+    pub fn find(&mut self, grid: &ShadowGrid, seen: &Seen, hit: &Hit<S>, surface: &Surface<S>, towards: V3<S>) {
+        let (simd, wanted) = (towards.x.simd, surface.normal.at.dot(towards).simd_gt(0.0));
+        self.wanted = wanted;
+        if wanted.all_false() {
+            return;
+        }
+        let (draw, one) = (seen.draw, splat(simd, 1.0));
+        let face = hit.face().unit().turned(&draw.normal_to_eye).unit() * surface.side;
+
+        // Facets cut the corners of the smooth surface that their normals describe, and would shadow one another
+        // along the terminator. So the point is lifted onto the corners' tangent planes (after Hanika, 2021).
+        let weights = [1.0 - hit.weights[0].at - hit.weights[1].at, hit.weights[0].at, hit.weights[1].at];
+        let within = hit.vector(hit.corners).at;
+        let mut lift = V3::grey(splat(simd, 0.0));
+        for ((corner, normal), weight) in hit.corners.into_iter().zip(hit.normals).zip(weights) {
+            lift = lift + normal * (((corner - within).dot(normal) * surface.side).at_least(0.0) * weight.saturate());
+        }
+        let cosine = surface.smooth.dot(towards);
+        let grazing = 1.0 - (cosine * 4.0 - 0.2).saturate();
+        let needed = 1.0 - (cosine * 2.5 - 1.0).saturate();
+        let position = surface.position + lift.turned(&Mat3::from_mat4(draw.to_eye)) * (surface.side * needed);
+
+        // A large face seen edge-on would ask for a new page at every pixel.
+        let (one_edge, other_edge) = (hit.corners[1] - hit.corners[0], hit.corners[2] - hit.corners[0]);
+        let edge = one_edge.dot(one_edge).at_least(other_edge.dot(other_edge)).sqrt() * draw.scale;
+        let stretched = surface.pixel * 0.2 / face.dot(surface.view).abs().at_least(1e-3);
+        // Walls and floors show every wobble of a shadow's edge, so they get texels half as large.
+        let broad = edge.simd_gt(surface.pixel * 300.0);
+        let footprint =
+            broad.select(surface.pixel * 0.5, surface.pixel).at_least(stretched.at_most(edge * (1.0 / 32.0)));
+        let mut texel = splat(simd, grid.texel);
+        if grid.perspective {
+            let at = (position - grid.origin).turned(&grid.rotation);
+            texel *= at.x.abs().at_least(at.y.abs()).at_least(at.z.abs()).at_least(1e-6);
+        }
+        let level = ((footprint / texel).log2() + 0.5)
+            .floor()
+            .at_least(grid.finest as f32)
+            .at_most(ShadowGrid::COARSEST as f32);
+        let size: F<S> = ((level.int() + 127) << 23u32).bitcast();
+        let offset = texel * size * (1.1 + 1.9 * grazing) + 2e-6;
+        let mut at = (position + surface.smooth * offset - grid.origin).turned(&grid.rotation);
+        let mut face = face.turned(&grid.rotation);
+
+        let (step, mut sheet) = (size * grid.texel, level.int() << 3u32);
+        let (inverse, nearness, rate);
+        if grid.perspective {
+            let (x, y, z) = (at.x.abs(), at.y.abs(), at.z.abs());
+            let (first, second) = (x.simd_ge(y) & x.simd_ge(z), y.simd_ge(z));
+            for v in [&mut at, &mut face] {
+                *v = V3::new(v.y, v.z, v.x).or(first, V3::new(v.z, v.x, v.y).or(second, *v));
+            }
+            let axis = first.select(I::splat(simd, 0), second.select(I::splat(simd, 2), I::splat(simd, 4)));
+            sheet = sheet + axis - at.z.simd_lt(0.0).to_vector();
+            let flip = -one.copysign(at.z);
+            (at, face) = (V3::new(at.x * flip, at.y, at.z * flip), V3::new(face.x * flip, face.y, face.z * flip));
+            nearness = 1.0 / (-at.z).at_least(1e-6);
+            (inverse, rate) = (nearness / step, nearness * step / (-face.dot(at) * nearness).at_least(0.12));
+        } else {
+            (inverse, nearness) = (1.0 / step, (at.z + ShadowGrid::BEHIND).at_least(1.0));
+            rate = step / face.z.at_least(0.12);
+        }
+        const FAR: f32 = 2e6;
+        let (x, y) = ((at.x * inverse).at_least(-FAR).at_most(FAR), (-at.y * inverse).at_least(-FAR).at_most(FAR));
+        let sharpness = broad.select(splat(simd, 1.3), splat(simd, 1.8));
+        *self = Self {
+            wanted,
+            sheet,
+            at: [x, y],
+            nearness: nearness * 1.000_002,
+            slope: [-face.x * rate, face.y * rate],
+            sharpness,
+        };
+    }
+}
