@@ -41,7 +41,8 @@ struct LampRecord {
     origin: Vec3,
     texel: f32,
     finest: f32,
-    padding: [u32; 3],
+    perspective: u32,
+    padding: [u32; 2],
 }
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -69,7 +70,7 @@ pub(crate) struct FrameRecord {
     pub view_count: u32,
     stroke_slices: u32,
     padding: [u32; 2],
-    lamps: [LampRecord; 8],
+    lamps: [LampRecord; MOST_LAMPS],
     views: [[ViewRecord; 25]; 2],
     taps: [[i32; 4]; 48],
 }
@@ -168,7 +169,7 @@ impl Job {
             ..FrameRecord::zeroed()
         };
         record.set_view(0, frame.camera);
-        frame.lamps.iter().take(record.lamps.len()).for_each(|lamp| record.add_lamp(lamp));
+        frame.lamps.iter().take(MOST_LAMPS).for_each(|lamp| record.add_lamp(lamp));
         if let Some(occlusion) = frame.occlusion {
             let Occlusion { strength, scale, radius, size } = occlusion;
             (record.occlusion_strength, record.occlusion_scale) = (strength, scale);
@@ -197,6 +198,7 @@ impl FrameRecord {
         if let Some(grid) = &lamp.shadow {
             (record.view, record.rotation) = (self.view_count, columns(grid.rotation));
             (record.origin, record.texel, record.finest) = (grid.origin, grid.texel, grid.finest as f32);
+            record.perspective = grid.perspective.into();
             for face in 0..if grid.perspective { 6 } else { 1 } {
                 self.set_view(self.view_count, grid.projection(face, 0));
                 self.view_count += 1;

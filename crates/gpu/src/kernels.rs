@@ -3,7 +3,8 @@
 use crate::Error;
 use crate::device::{Gpu, STORAGE_BUFFERS};
 use crate::effects::Effects;
-use std::collections::HashMap;
+use rayon::prelude::*;
+use std::collections::{HashMap, HashSet};
 
 /// What is rasterised into, as in `frame.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -60,6 +61,11 @@ impl Kernel {
         }
     }
 
+    /// What tells its compilations apart.
+    fn variant(self, effects: Effects) -> (Self, Effects) {
+        (self, effects & self.source().2)
+    }
+
     fn target(self) -> Target {
         if let Self::Bin(target) | Self::Raster(target) = self { target } else { Target::Camera }
     }
@@ -99,30 +105,42 @@ impl Kernels {
         Self { shared: layout(shared), sizes: layout(vec![storage(false)]), compiled: HashMap::new() }
     }
 
-    pub fn get(&mut self, gpu: &Gpu, kernel: Kernel, effects: Effects) -> Result<&wgpu::ComputePipeline, Error> {
-        let (entry, own, heeded) = kernel.source();
-        let effects = effects & heeded;
-        let pipeline = self.compiled.entry((kernel, effects)).or_insert_with(|| {
-            let settings =
-                format!("const TARGET = {}u;\nconst EFFECTS = {}u;\n", kernel.target() as u32, effects.bits());
-            let source = [&settings, &inkband_shaders::MODEL.concat(), wgsl!("frame" "paint" "work"), own].concat();
-            let source = wgpu::ShaderSource::Wgsl(source.into());
-            let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(entry), source });
-            let groups = [Some(&self.shared), Some(&self.sizes)];
-            let bind_group_layouts = &groups[..1 + usize::from(kernel.sizes())];
-            let layout = wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts, immediate_size: 0 };
-            gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(entry),
-                layout: Some(&gpu.device.create_pipeline_layout(&layout)),
-                module: &module,
-                entry_point: Some(entry),
-                compilation_options: wgpu::PipelineCompilationOptions {
-                    zero_initialize_workgroup_memory: false,
-                    ..Default::default()
-                },
-                cache: None,
-            })
-        });
-        gpu.check().map(|()| &*pipeline)
+    /// Compiles those that are missing, all at once.
+    pub fn prepare(&mut self, gpu: &Gpu, wanted: impl Iterator<Item = Kernel>, effects: Effects) -> Result<(), Error> {
+        let variants = wanted.map(|kernel| kernel.variant(effects));
+        let missing: HashSet<_> = variants.filter(|variant| !self.compiled.contains_key(variant)).collect();
+        if !missing.is_empty() {
+            let compile = |variant| (variant, self.compile(gpu, variant));
+            let fresh: Vec<_> = missing.into_par_iter().map(compile).collect();
+            self.compiled.extend(fresh);
+        }
+        gpu.check()
+    }
+
+    /// One that has been prepared.
+    pub fn get(&self, kernel: Kernel, effects: Effects) -> &wgpu::ComputePipeline {
+        &self.compiled[&kernel.variant(effects)]
+    }
+
+    fn compile(&self, gpu: &Gpu, (kernel, effects): (Kernel, Effects)) -> wgpu::ComputePipeline {
+        let (entry, own, _) = kernel.source();
+        let settings = format!("const TARGET = {}u;\nconst EFFECTS = {}u;\n", kernel.target() as u32, effects.bits());
+        let source = [&settings, &inkband_shaders::MODEL.concat(), wgsl!("frame" "paint" "work"), own].concat();
+        let source = wgpu::ShaderSource::Wgsl(source.into());
+        let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(entry), source });
+        let groups = [Some(&self.shared), Some(&self.sizes)];
+        let bind_group_layouts = &groups[..1 + usize::from(kernel.sizes())];
+        let layout = wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts, immediate_size: 0 };
+        gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(entry),
+            layout: Some(&gpu.device.create_pipeline_layout(&layout)),
+            module: &module,
+            entry_point: Some(entry),
+            compilation_options: wgpu::PipelineCompilationOptions {
+                zero_initialize_workgroup_memory: false,
+                ..Default::default()
+            },
+            cache: None,
+        })
     }
 }

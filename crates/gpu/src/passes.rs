@@ -191,6 +191,8 @@ impl Passes {
         layout: &Layout,
         scratch: &Scratch,
     ) -> Result<wgpu::CommandEncoder, Error> {
+        let steps = Schedule::new(job, layout).steps;
+        self.kernels.prepare(gpu, steps.iter().map(|&(kernel, ..)| kernel), job.effects)?;
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let solid_plane = 16 * u64::from(layout.record.canvas_size.element_product());
         for (part, bytes) in [
@@ -205,8 +207,8 @@ impl Passes {
 
         let shared = self.shared_group(gpu, job, scratch);
         let mut pass = encoder.begin_compute_pass(&Default::default());
-        for (kernel, sweep, groups) in Schedule::new(job, layout).steps {
-            pass.set_pipeline(self.kernels.get(gpu, kernel, job.effects)?);
+        for (kernel, sweep, groups) in steps {
+            pass.set_pipeline(self.kernels.get(kernel, job.effects));
             pass.set_bind_group(0, &shared, &[sweep.offset() as u32]);
             pass.set_bind_group(1, kernel.sizes().then_some(&self.sizes_group), &[]);
             match groups {

@@ -36,7 +36,9 @@ fn spot_value(spot: u32, x: f32, y: f32) -> f32 {
     let r = reach(spot, x, y);
     switch spot {
         case SPOT_DOT: { return 1.0 - (PI * r * r - 4.0 * overhang(r, 0.5)); }
-        case SPOT_ELLIPSE: { return 1.0 - ASPECT * (PI * r * r - 2.0 * (overhang(r, 0.5) + overhang(r, 0.5 / ASPECT))); }
+        case SPOT_ELLIPSE: {
+            return 1.0 - ASPECT * (PI * r * r - 2.0 * (overhang(r, 0.5) + overhang(r, 0.5 / ASPECT)));
+        }
         case SPOT_SQUARE: { return 1.0 - 4.0 * r * r; }
         case SPOT_DIAMOND: {
             let beyond = max(x + y - 0.5, 0.0);

@@ -9,6 +9,8 @@ const FULL_GAP = 9.0 / 1080.0;
 const COPLANAR = 0.99;
 // The most that nearness widens a tapered line.
 const MOST_TAPER = 1.5;
+// The bits of a triangle's patch that are the same for all triangles that shared vertices connect.
+const ISLAND = 0xffffu;
 
 const SILHOUETTE = 0u;
 const CONTOUR = 1u;
@@ -30,6 +32,24 @@ struct Crossing {
 // Negative if that kind of line is not drawn.
 fn pen_width(end: End, kind: u32) -> f32 {
     return select(-1.0, paints[end.paint].widths[kind], paint_has(end.paint, LINED));
+}
+
+struct Pen {
+    kind: u32,
+    width: f32,
+}
+
+fn pen_of(end: End, kind: u32) -> Pen {
+    return Pen(kind, pen_width(end, kind));
+}
+
+fn scaled(pen: Pen, factor: f32) -> Pen {
+    return Pen(pen.kind, pen.width * select(1.0, factor, pen.width >= 0.0));
+}
+
+// The first, if they are equal.
+fn wider(a: Pen, b: Pen) -> Pen {
+    return Pen(select(a.kind, b.kind, b.width > a.width), max(a.width, b.width));
 }
 
 fn alpha_varies(end: End) -> bool {
@@ -90,25 +110,30 @@ fn outline_of(side: Side, behind: End, gap: f32) -> Crossing {
     if alpha_varies(end) {
         kept = kept_share(end, side.step * along);
     }
-    var kind = select(SILHOUETTE, CONTOUR, inner);
-    var width = pen_width(end, kind);
-    if kept == 1.0 {
-        let drawn = width >= 0.0;
-        width *= select(1.0, saturate(gap / (FULL_GAP * f32(the.frame.size.y))), inner);
-        // A sharp fold is a crease as well, however little it hides.
-        let crease = pen_width(end, CREASE) * crease_share(end, side.last);
-        if side.stop == OPEN && pen_width(end, BORDER) >= 0.0 {
-            kind = BORDER;
-            width = pen_width(end, BORDER);
-        } else if side.stop != OPEN && inner && (!drawn || crease > width) {
-            kind = CREASE;
-            width = crease;
-        }
-    }
+    let outline = pen_of(end, select(SILHOUETTE, CONTOUR, inner));
+    let bordered = side.stop == OPEN && kept == 1.0 && pen_width(end, BORDER) >= 0.0;
+    let full = pen_of(end, select(outline.kind, BORDER, bordered));
+    var pen = full;
     if side.stop >= FOLDED {
-        width *= 1.0 + paints[end.paint].swell * shade_side(end, side.last);
+        pen = scaled(full, 1.0 + paints[end.paint].swell * shade_side(end, side.last));
     }
-    return Crossing(end, end.at + side.step * (along * kept), kind, width);
+    if behind.present && kept == 1.0 {
+        // Where the gap closes, the edge goes on as a crease or an intersection. It thins to that line's width
+        // first, so that nothing jumps.
+        let islands = vec2u(topology[end.triangle].w, topology[behind.triangle].w) & vec2u(ISLAND);
+        let parted = end.draw != behind.draw || islands.x != islands.y;
+        var least = Pen(outline.kind, select(outline.width, -1.0, inner));
+        if parted && pen_width(end, INTERSECTION) >= 0.0 {
+            least = pen_of(end, INTERSECTION);
+        }
+        least = wider(least, scaled(pen_of(end, CREASE), crease_share(end, side.last)));
+        if bordered {
+            least = full;
+        }
+        pen = wider(scaled(pen, saturate(gap / (FULL_GAP * f32(the.frame.size.y)))), least);
+        pen.kind = select(pen.kind, full.kind, !inner && full.width >= 0.0);
+    }
+    return Crossing(end, end.at + side.step * (along * kept), pen.kind, pen.width);
 }
 
 // A line between two surfaces is drawn if both want it, and with the same one's pen all along.

@@ -64,6 +64,7 @@ struct Lamp {
     origin: vec3f,
     texel: f32,
     finest: f32,
+    perspective: u32,
 }
 
 struct Frame {

@@ -106,12 +106,9 @@ fn band_of(paint: u32, x: f32, width: f32) -> vec3f {
     return d * (1.0 - paints[paint].shadow) + paints[paint].shadow;
 }
 
-fn highlight_of(paint: u32, arrival: Arrival, normal: SlopedVector) -> vec3f {
-    // On a flat face a hard glint would be a huge disc, or the whole face at once.
-    let bend = sqrt(dot(normal[1], normal[1]) + dot(normal[2], normal[2]));
-    let curved = saturate(bend * (4.0 * f32(the.frame.size.y)) - 0.5);
+fn highlight_of(paint: u32, arrival: Arrival, surface: Surface) -> vec3f {
     let hard = paints[paint].gloss_edge;
-    let edged = edge(arrival.gloss, arrival.gloss_width * FILTERING, hard.x, hard.y) * curved;
+    let edged = edge(arrival.gloss, arrival.gloss_width * FILTERING, hard.x, hard.y) * curved(surface);
     return paints[paint].specular * select(arrival.gloss, edged, paint_has(paint, HARD_GLOSS) && arrival.gloss > 0.0);
 }
 
@@ -161,12 +158,13 @@ fn light_on(hit: Hit, surface: Surface, occluded: f32) -> Light {
         }
         if is_toon {
             let values = paints[paint].band_values;
-            toon = max(toon, edge(n_dot_l.x, width_of(n_dot_l) * FILTERING, values.x, values.y) * reaching * lamp.weight);
+            let passed = edge(n_dot_l.x, width_of(n_dot_l) * FILTERING, values.x, values.y);
+            toon = max(toon, passed * reaching * lamp.weight);
         } else if summed {
             let width = (width_of(strength) + spread) * FILTERING;
             each += band_of(paint, strength.x * (1.0 - occluded), width) * lamp.radiance;
         }
-        glosses += highlight_of(paint, arrival, surface.normal) * reaching * lamp.radiance;
+        glosses += highlight_of(paint, arrival, surface) * reaching * lamp.radiance;
     }
 
     let lit = x.x > 0.0;

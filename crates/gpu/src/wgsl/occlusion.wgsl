@@ -44,7 +44,7 @@ fn occlude(@builtin(global_invocation_id) thread: vec3u) {
             let rise = max(dot(offset, normal) * inverse_length(offset) - 0.15, 0.0);
             sum += rise * max(1.0 - dot(offset, offset) / (reach * reach), 0.0);
         }
-        result = vec2f(here.z, saturate(sum * (3.5 / 48.0)));
+        result = vec2f(here.z, saturate(sum * (6.0 / 48.0)));
     }
     lists[the.piece.first_occluded + occlusion_index(at)] = bitcast<vec2u>(result);
 }

@@ -57,7 +57,8 @@ fn spots(spot: u32, nesting: u32, cells: Cells, limit: Threshold) -> f32 {
     if !SURFACE_SCREENS || !cells.nests {
         let width = spot_width(spot, limit.middle, pixel);
         // Small cells beat against the pixel grid. Two readings half a pixel apart each way cancel that.
-        let apart = vec2f(cells.q.u.y + cells.q.u.z, cells.q.v.y + cells.q.v.z) * (saturate((pixel - 0.12) * 50.0) * 0.25);
+        let diagonal = vec2f(cells.q.u.y + cells.q.u.z, cells.q.v.y + cells.q.v.z);
+        let apart = diagonal * (saturate((pixel - 0.12) * 50.0) * 0.25);
         let at = abs(fract(vec4f(q + apart, q - apart)) - 0.5);
         let first = tone_true(spot_value(spot, at.x, at.y), width, limit);
         return faded(0.5 * (first + tone_true(spot_value(spot, at.z, at.w), width, limit)), mean, pixel, 0.25, 0.42);
@@ -70,7 +71,9 @@ fn spots(spot: u32, nesting: u32, cells: Cells, limit: Threshold) -> f32 {
     let density = 1.0 + cells.growth;
     // Nested spots stand on the grid's corners, which all finer grids share.
     let h = nested(spot, 0.5 - at.x, 0.5 - at.y, cells.growth, size, pixel + 0.3 * min(limit.span, 1.0) / density);
-    return faded(saturate(max(h, (mean - 0.97) / 0.03)), mean, pixel * density, 0.2, 0.4);
+    // In dark tones the gaps are finer than the cells, and blurring them would lose ink.
+    let fineness = density * max(0.25 / max(1.0 - mean, 1e-3), 1.0);
+    return faded(saturate(max(h, (mean - 0.97) / 0.03)), mean, pixel * fineness, 0.2, 0.4);
 }
 
 // Spots, waves and cross-hatching, which are all one or more layers of spots.
@@ -127,7 +130,8 @@ fn image_ink(screen: Screen, q: Uv, t: f32, limit: Threshold) -> f32 {
     for (var level = max(u32(shrink), 1u); f32(level) < shrink + 1.0 && level < screen.side; level++) {
         let small = neighbours(at, table_level(screen.table, level), vec2u(REPEAT));
         let first = small.texels * KNOTS + before;
-        let inks = mix(table_bytes(screen.coverage, first), table_bytes(screen.coverage, first + 1u), knot - f32(before));
+        let next = table_bytes(screen.coverage, first + 1u);
+        let inks = mix(table_bytes(screen.coverage, first), next, knot - f32(before));
         h += bilinear(inks, small.shares) * (1.0 - abs(shrink - f32(level)));
     }
     // P lies within 0 to 1, so a blur must not reach past either end.

@@ -35,7 +35,7 @@ fn with_toolkit(hit: Hit, surface: Surface, base: vec3f, light: ptr<function, Li
     if paint.rim_kind != 0u {
         let n_dot_v = surface.view * surface.normal;
         let values = paint.rim_values;
-        let edged = 1.0 - edge(n_dot_v.x, width_of(n_dot_v) * FILTERING, values.x, values.y);
+        let edged = (1.0 - edge(n_dot_v.x, width_of(n_dot_v) * FILTERING, values.x, values.y)) * curved(surface);
         let powered = pow(clamp(1.0 - n_dot_v.x + values.y, 1e-30, 1.0), values.x);
         let side = mix(1.0, edge(light.tone, light.width, 0.03, 0.0), values.z);
         lit += select(powered, edged, paint.rim_kind == RIM_EDGE) * side * paint.rim;
@@ -94,7 +94,8 @@ fn shaded(what: Shown, at: vec2f, centre: vec2f) -> vec4f {
     }
 
     let base = base_of(hit);
-    var lit = select(base * (light.diffuse * paint.diffuse + paint.ambient) + light.gloss, base, paint.lighting >= UNLIT);
+    var lit = base * (light.diffuse * paint.diffuse + paint.ambient) + light.gloss;
+    lit = select(lit, base, ground || paint.lighting == UNLIT);
     var paper = vec4f(base, 1.0) * paint.color.a;
     var cover = saturate(light.shadow);
     if !ground {

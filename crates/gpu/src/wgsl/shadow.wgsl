@@ -13,6 +13,8 @@ struct Lookup {
     nearness: f32,
     // How the triangle's own nearness changes from one texel to the next.
     slope: vec2f,
+    // What brings the filter's edge, a texel and a half wide, down to about a pixel.
+    sharpness: f32,
 }
 
 // Facets cut the corners of the smooth surface that their normals describe, and would shadow one another along
@@ -30,7 +32,7 @@ fn lift_of(hit: Hit, side: f32) -> vec3f {
 
 // `towards` is L.
 fn locate(lamp: Lamp, hit: Hit, surface: Surface, towards: vec3f) -> Lookup {
-    let near = NEAR_LAMPS && lamp.near != 0u;
+    let near = NEAR_LAMPS && lamp.perspective != 0u;
     var face = unit(draws[hit.draw].normal_to_eye * unit(face_of(hit.corners))) * surface.side;
     let cosine = dot(surface.unbent, towards);
     let grazing = 1.0 - saturate(cosine * 4.0 - 0.2);
@@ -38,15 +40,18 @@ fn locate(lamp: Lamp, hit: Hit, surface: Surface, towards: vec3f) -> Lookup {
 
     // A large face seen edge-on would ask for a new page at every pixel.
     let stretched = surface.pixel * 0.2 / max(abs(dot(face, surface.view)), 1e-3);
-    let side = distance(hit.corners[1], hit.corners[0]) * draws[hit.draw].scale;
-    let footprint = max(surface.pixel, min(stretched, side / 32.0));
+    let longer = max(distance(hit.corners[1], hit.corners[0]), distance(hit.corners[2], hit.corners[0]));
+    let side = longer * draws[hit.draw].scale;
+    // Walls and floors show every wobble of a shadow's edge, so they get texels half as large.
+    let broad = side > surface.pixel * 300.0;
+    let footprint = max(surface.pixel * select(1.0, 0.5, broad), min(stretched, side / 32.0));
     var texel = lamp.texel;
     if near {
         texel *= max(largest(abs(lamp.rotation * (position - lamp.origin))), 1e-6);
     }
     let level = i32(clamp(floor(log2(footprint / texel) + 0.5), lamp.finest, COARSEST));
     let size = power_of_two(level);
-    let offset = texel * size * (0.6 + 2.2 * grazing) + 2e-6;
+    let offset = texel * size * (1.1 + 1.9 * grazing) + 2e-6;
     var at = lamp.rotation * (position + surface.unbent * offset - lamp.origin);
     face = lamp.rotation * face;
 
@@ -70,7 +75,7 @@ fn locate(lamp: Lamp, hit: Hit, surface: Surface, towards: vec3f) -> Lookup {
         rate = nearness * step / max(-dot(face, at) * nearness, 0.12);
     }
     let texels = clamp(vec2f(at.x, -at.y) * inverse, vec2f(-2e6), vec2f(2e6));
-    return Lookup(view, level, texels, nearness * 1.000002, vec2f(-face.x, face.y) * rate);
+    return Lookup(view, level, texels, nearness * 1.000002, vec2f(-face.x, face.y) * rate, select(1.8, 1.3, broad));
 }
 
 // The weights of a cubic B-spline, whose half-way contour runs smoothly through a staircase of texels.
@@ -108,6 +113,5 @@ fn visibility(lookup: Lookup) -> f32 {
         plane += lookup.slope.y;
         at += u32(PAGE_SIDE);
     }
-    // The filter's edge is a texel and a half wide; this brings it down to about a pixel.
-    return saturate((0.5 - hidden) * select(1e6, 1.8, FOUR_SAMPLES) + 0.5);
+    return saturate((0.5 - hidden) * select(1e6, lookup.sharpness, FOUR_SAMPLES) + 0.5);
 }

@@ -4,7 +4,8 @@
 fn encoded(color: vec4f) -> u32 {
     let linear = saturate(color.rgb / max(color.a, 1e-3));
     let curve = 1.055 * pow(max(linear, vec3f(1e-6)), vec3f(1.0 / 2.4)) - 0.055;
-    let codes = vec4u(vec4f(select(curve, linear * 12.92, linear <= vec3f(0.0031308)), saturate(color.a)) * 255.0 + 0.5);
+    let srgb = select(curve, linear * 12.92, linear <= vec3f(0.0031308));
+    let codes = vec4u(vec4f(srgb, saturate(color.a)) * 255.0 + 0.5);
     return select(codes.r | (codes.g << 8u) | (codes.b << 16u) | (codes.a << 24u), 0u, codes.a == 0u);
 }
 

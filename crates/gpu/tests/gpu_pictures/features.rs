@@ -64,9 +64,8 @@ fn every_pattern_agrees_in_every_space() {
     for pattern in patterns {
         for (space, tiling) in [("screen", 23), ("uv", 14), ("surface", 17)] {
             let tiling = if pattern == "a.png" { tiling / 4 } else { tiling };
-            assert_look_agrees(&format!(
-                "halftone = {{ pattern = '{pattern}', space = '{space}', tiling = {tiling}, rotation = 20, range = [-0.3, 1] }}"
-            ));
+            let laid = format!("space = '{space}', tiling = {tiling}, rotation = 20, range = [-0.3, 1]");
+            assert_look_agrees(&format!("halftone = {{ pattern = '{pattern}', {laid} }}"));
         }
     }
 }
@@ -100,6 +99,11 @@ fn several_lamps_agree_however_they_are_combined() {
     for combine in ["sum", "brightest", "each"] {
         assert_look_agrees(&format!("{LAMPS}{LIT}shading.combine = '{combine}'\nbands.count = 3\nshadows = {{}}"));
     }
+}
+
+#[test]
+fn a_point_lamp_too_far_for_perspective_agrees() {
+    assert_look_agrees(&format!("{LIT}shadows = {{}}\nlights = [{{ kind = 'point', position = [-4e3, 6e3, 5e3] }}]"));
 }
 
 #[test]

@@ -84,7 +84,8 @@ macro_rules! assert_twins {
     ($file:ident, $wgsl:expr, |$arguments:pat_param| $rust:expr) => {
         let (expression, expected) = ($wgsl, dispatch!(Level::new(), simd => in_rust(simd, |$arguments| $rust)));
         assert!(expected.iter().any(|value| (value - expected[0]).abs() > 0.01), "{expression} is constant");
-        for ((found, expected), at) in in_wgsl(inkband_shaders::$file, &expression).into_iter().zip(expected).zip(arguments()) {
+        let found = in_wgsl(inkband_shaders::$file, &expression);
+        for ((found, expected), at) in found.into_iter().zip(expected).zip(arguments()) {
             assert!((found - expected).abs() < 1e-3, "{expression} is {found} at {at:?}, and its twin {expected}");
         }
     };
