@@ -107,13 +107,25 @@ pub(crate) fn ground_place(cast: &Cast, lamps: &[Lamp], model_to_eye: &DAffine3)
     DAffine3::from_mat3_translation(DMat3::IDENTITY * half, low.midpoint(high).with_y(floor))
 }
 
-/// Where a lamp hangs if the eye has a roof over it and walls on three sides: towards the light from a little
-/// way into the view, short of whatever is there.
+/// Where a lamp hangs if the eye is indoors: towards the light from a little way into the view, short of
+/// whatever is there. Indoors is under a roof, with walls on three sides.
 pub(crate) fn hang(geometry: &Geometry, draws: &[Draw], spaces: &Spaces, towards: Vec3) -> Option<Vec3> {
     let cast = |from: Vec3, along: Vec3| extent::cast(geometry, draws, from, along);
-    let clearance = |along: DVec3| cast(Vec3::ZERO, spaces.model_to_eye.transform_vector3(along).normalize().as_vec3());
-    let roof = clearance(DVec3::Y)?;
-    let walls = [DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z].into_iter().filter_map(clearance).count();
-    let anchor = Vec3::NEG_Z * 0.4 * cast(Vec3::ZERO, Vec3::NEG_Z).unwrap_or(roof);
-    (walls >= 3).then(|| anchor + towards * 0.75 * cast(anchor, towards).unwrap_or(roof))
+    let roof_over = |at: Vec3| {
+        let clearance = |along: DVec3| cast(at, spaces.model_to_eye.transform_vector3(along).normalize().as_vec3());
+        let walls = [DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z].into_iter().filter_map(clearance);
+        clearance(DVec3::Y).filter(|_| walls.count() >= 3)
+    };
+    let roof = roof_over(Vec3::ZERO)?;
+    // One ray may leave by a window, or stop at a vase; the middle one of five tells the room's depth.
+    let fan = [(0.0, 0.0), (-0.4, 0.0), (0.4, 0.0), (0.0, -0.25), (0.0, 0.25)];
+    let mut depths = fan.map(|(x, y)| cast(Vec3::ZERO, Vec3::new(x, y, -1.0)).unwrap_or(1.0));
+    depths.sort_by(f32::total_cmp);
+    let place = |share: f32| {
+        let anchor = Vec3::NEG_Z * share * 0.4 * depths[2];
+        let lamp = anchor + towards * 0.75 * cast(anchor, towards).unwrap_or(roof).min(share * depths[2]);
+        let in_sight = cast(Vec3::ZERO, lamp).is_none_or(|along| along > 1.0);
+        (in_sight && roof_over(lamp).is_some()).then_some(lamp)
+    };
+    Some([1.0, 0.5, 0.25].into_iter().find_map(place).unwrap_or(Vec3::ZERO))
 }

@@ -194,7 +194,8 @@ impl Canvas {
         for ids in shown.chunk_by_mut(|a, b| a == b) {
             let id = *ids[0];
             ids.iter_mut().for_each(|kept| **kept = (self.slots.len() << SLOT_SHIFT) as i32 | id & (CREASED | PATCH));
-            self.slots.push(old[(id as u32 >> SLOT_SHIFT) as usize]);
+            // Samples that hold only a floor or a depth have stale ids, which nothing reads.
+            self.slots.push(old[((id as u32 >> SLOT_SHIFT) as usize).min(old.len() - 1)]);
         }
     }
 }

@@ -167,7 +167,9 @@ fn spots<S: Simd>(simd: S, spot: Spot, cells: &Cells<S>, limit: Threshold<S>) ->
     let (size, density) = (rows[0].mix(rows[1], row - top), 1.0 + growth);
     // Nested spots stand on the grid's corners, which all finer grids share.
     let h = nested(spot, 0.5 - x, 0.5 - y, growth, size, pixel + 0.3 * limit.span.at_most(1.0) / density);
-    faded(h.at_least((mean - 0.97) * (1.0 / 0.03)).saturate(), mean, pixel * density, 0.2, 0.4)
+    // In dark tones the gaps are finer than the cells, and blurring them would lose ink.
+    let fineness = density * (0.25 / (1.0 - mean).at_least(1e-3)).at_least(1.0);
+    faded(h.at_least((mean - 0.97) * (1.0 / 0.03)).saturate(), mean, pixel * fineness, 0.2, 0.4)
 }
 
 /// Each of the four grains under a pixel is inked on its own, and they are weighed by area.

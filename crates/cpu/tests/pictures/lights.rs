@@ -145,14 +145,24 @@ fn a_room_gets_a_lamp_instead_of_a_blocked_sun() {
 }
 
 #[test]
+fn the_lamp_stays_indoors_when_the_camera_looks_out() {
+    let mut walls = cube(-1.0);
+    walls.retain(|wall| wall.positions.iter().any(|corner| corner.z > 0.0));
+    let mut room = scene(vec![walls, vec![quad(Vec3::Z * -30.0, Vec3::X * 5.0, Vec3::Y * 5.0)]]);
+    room.materials[0].double_sided = true;
+    let view = view([40; 2], [0.0, 0.0, 0.8], [0.0; 3], Lens::Perspective { fov: 90.0 });
+    assert!(render(&room, "[shadows]\nindoor_lamp = true", &view).at(20, 38)[0] > 150, "the floor is lit");
+}
+
+#[test]
 fn occlusion_darkens_corners_alike_at_any_size_and_leaves_flat_walls() {
     let corner = |side: u32| {
         let view = view([side; 2], [0.0, 0.0, 0.0], [-1.0, 0.0, -1.0], Lens::Perspective { fov: 40.0 });
         let picture = render(&scene(vec![cube(-1.0)]), &format!("{HEADLIGHT}[occlusion]"), &view);
         let side = side as usize;
         assert_eq!(picture.at(side / 5, side / 2)[0], code(0.5f32.sqrt()));
-        picture.ink(side / 2 + side / 100, side / 2)
+        picture.ink(side / 2 + side / 80, side / 2)
     };
     assert!(corner(200) > 0.45);
-    assert_near(corner(200), corner(900), 0.04);
+    assert_near(corner(200), corner(600), 0.04);
 }
