@@ -60,7 +60,7 @@ const EXHIBITS: &[Exhibit] = &[
         credit: "the Godot Engine contributors",
         repository: "godotengine/godot-demo-projects",
         licence: "MIT",
-        view: |view| view.eye([-4.0, 2.2, -1.8]).target([2.0, 1.2, 3.0]).fov(60.0),
+        view: |view| view.eye([0.5, 2.5, -1.5]).target([-3.0, 1.8, 0.8]).fov(65.0),
     },
     Exhibit {
         name: "Skull",
@@ -91,10 +91,10 @@ const EXHIBITS: &[Exhibit] = &[
 /// The README's picture: an exhibit and a look for each panel.
 const BEST: [(&str, &str); 6] = [
     ("Knight", "comic"),
-    ("Room", "manga"),
+    ("Skull", "noir"),
     ("Godette", "anime"),
     ("Castle", "riso"),
-    ("Bust", "engraving"),
+    ("Bust", "manga"),
     ("Car", "pop-art"),
 ];
 
@@ -125,8 +125,9 @@ pub fn write() -> Result {
     }
     let mut best = Vec::new();
     for (name, look) in BEST {
-        best.extend(EXHIBITS.iter().find(|exhibit| exhibit.name == name).ok_or(name)?.draw([look], 640)?);
+        best.extend(EXHIBITS.iter().find(|exhibit| exhibit.name == name).ok_or(name)?.draw([look], 600)?);
     }
-    small_png::save("best", &Picture::sheet(&best, 3)?)?;
+    // In full colour: six looks do not fit one palette.
+    Picture::sheet(&best, 3)?.save(checkout("docs/pictures/best.png"))?;
     Ok(fs::write(checkout("docs/gallery.md"), page)?)
 }

@@ -108,15 +108,16 @@ pub(crate) fn ground_place(cast: &Cast, lamps: &[Lamp], model_to_eye: &DAffine3)
 }
 
 /// Where a lamp hangs if the eye is indoors: towards the light from a little way into the view, short of
-/// whatever is there. Indoors is under a roof, with walls on three sides.
+/// whatever is there. Indoors is under a roof, with walls on most sides.
 pub(crate) fn hang(geometry: &Geometry, draws: &[Draw], spaces: &Spaces, towards: Vec3) -> Option<Vec3> {
     let cast = |from: Vec3, along: Vec3| extent::cast(geometry, draws, from, along);
-    let roof_over = |at: Vec3| {
-        let clearance = |along: DVec3| cast(at, spaces.model_to_eye.transform_vector3(along).normalize().as_vec3());
-        let walls = [DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z].into_iter().filter_map(clearance);
-        clearance(DVec3::Y).filter(|_| walls.count() >= 3)
-    };
-    let roof = roof_over(Vec3::ZERO)?;
+    let clearance =
+        |at: Vec3, along: DVec3| cast(at, spaces.model_to_eye.transform_vector3(along).normalize().as_vec3());
+    let roof = clearance(Vec3::ZERO, DVec3::Y)?;
+    let sides = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
+    if sides.into_iter().filter_map(|(x, z)| clearance(Vec3::ZERO, DVec3::new(x.into(), 0.0, z.into()))).count() < 5 {
+        return None;
+    }
     // One ray may leave by a window, or stop at a vase; the middle one of five tells the room's depth.
     let fan = [(0.0, 0.0), (-0.4, 0.0), (0.4, 0.0), (0.0, -0.25), (0.0, 0.25)];
     let mut depths = fan.map(|(x, y)| cast(Vec3::ZERO, Vec3::new(x, y, -1.0)).unwrap_or(1.0));
@@ -125,7 +126,7 @@ pub(crate) fn hang(geometry: &Geometry, draws: &[Draw], spaces: &Spaces, towards
         let anchor = Vec3::NEG_Z * share * 0.4 * depths[2];
         let lamp = anchor + towards * 0.75 * cast(anchor, towards).unwrap_or(roof).min(share * depths[2]);
         let in_sight = cast(Vec3::ZERO, lamp).is_none_or(|along| along > 1.0);
-        (in_sight && roof_over(lamp).is_some()).then_some(lamp)
+        (in_sight && clearance(lamp, DVec3::Y).is_some()).then_some(lamp)
     };
-    Some([1.0, 0.5, 0.25].into_iter().find_map(place).unwrap_or(Vec3::ZERO))
+    Some([1.0, 0.7, 0.5, 0.35, 0.25, 0.12].into_iter().find_map(place).unwrap_or(Vec3::ZERO))
 }

@@ -119,6 +119,17 @@ impl Finder<'_> {
         if abut && near.walk.stop == Stop::Open && far.walk.stop == Stop::Open {
             return self.butt_joint(&near, &b);
         }
+        if self.flush(&a, &b) {
+            return None;
+        }
+        // A walk that crosses a crease and ends on the other sample has met a double of its triangle.
+        for (side, gap, other) in [(&near, near_gap, &b), (&far, far_gap, &a)] {
+            if side.walk.stop == Stop::Passed && side.walk.crease.is_some() && gap.abs() < 0.1 * TOUCHING {
+                return self.seam(side, other);
+            }
+        }
+        // Where three faces share an edge, one is left open, and it knows best that there is a line.
+        let standing = |side: &Side, gap: f32| gap + if side.walk.stop == Stop::Open { 2.0 * TOUCHING } else { 0.0 };
         let ends = |side: &Side, gap: f32| {
             if side.stops() {
                 gap > -TOUCHING
@@ -128,7 +139,9 @@ impl Finder<'_> {
         };
         match (ends(&near, near_gap), ends(&far, far_gap)) {
             (true, false) => self.outline(simd, &near, Some(&b), near_gap),
-            (true, true) if near_gap >= far_gap => self.outline(simd, &near, Some(&b), near_gap),
+            (true, true) if standing(&near, near_gap) >= standing(&far, far_gap) => {
+                self.outline(simd, &near, Some(&b), near_gap)
+            }
             (_, true) => self.outline(simd, &far, Some(&a), far_gap),
             (false, false) => {
                 let crosses = -(near_gap + far_gap) > 0.1 && a.face().dot(b.face()).abs() < COPLANAR;
@@ -137,6 +150,18 @@ impl Finder<'_> {
                 let at = start + (along - start) * far_gap / (near_gap + far_gap);
                 crosses.then(|| self.shared(&near, &b, LineKind::Intersection, at, 1.0)).flatten()
             }
+        }
+    }
+
+    /// Whether two faces of one draw lie in one plane, so that no line belongs between them however they are joined.
+    fn flush(&self, a: &End, b: &End) -> bool {
+        let (optics, geometry) = (&self.frame.optics, a.seen.geometry);
+        let corner =
+            |end: &End| Vec3::from_slice(&geometry.positions[geometry.triangles[end.triangle as usize][0] as usize]);
+        a.run == b.run && {
+            let (face, apart) = (a.face(), a.seen.draw.to_eye.transform_vector3(corner(b) - corner(a)));
+            face.dot(b.face()).abs() > 0.9999
+                && face.dot(apart).abs() < TOUCHING * optics.pixel_at(optics.depth(a.nearness))
         }
     }
 

@@ -150,3 +150,26 @@ fn an_outline_thins_to_the_intersections_width_where_it_touches() {
     let ink = render(&scene, &pen(8.0, 300, "intersections.scale = 0.25"), &front(300, 3.0)).total_ink();
     assert_near(ink / (TAU * 100.0), 2.0, 0.3);
 }
+
+#[test]
+fn a_partition_behind_a_flat_wall_leaves_no_line_on_it() {
+    let [left, right] = [-0.5, 0.5].map(|x| quad(Vec3::X * x, Vec3::X * 0.5, Vec3::Y));
+    let mut wall = inkband_scene::Primitive::default();
+    for part in [left, quad(Vec3::NEG_Z, Vec3::Z, Vec3::Y), right] {
+        let first = wall.positions.len() as u32;
+        wall.triangles.extend(part.triangles.iter().map(|corners| corners.map(|corner| first + corner)));
+        wall.positions.extend(part.positions);
+        wall.normals.extend(part.normals);
+    }
+    let view = view([100; 2], [0.3, 0.2, 6.0], [0.0; 3], Lens::Perspective { fov: 10.0 });
+    assert_eq!(render(&one(wall), &pen(2.0, 100, ""), &view).total_ink(), 0.0);
+}
+
+#[test]
+fn a_model_that_is_there_twice_has_the_lines_of_one() {
+    let mut twice = scene(vec![cube(1.0), cube(1.0)]);
+    // Turned a quarter, the double has other diagonals, and rounding picks which of the two shows.
+    twice.nodes[1].transform = glam::DAffine3::from_rotation_y(std::f64::consts::FRAC_PI_2);
+    let [once, twice] = [scene(vec![cube(1.0)]), twice].map(|scene| render(&scene, &pen(1.5, 300, ""), &corner_view()));
+    assert!(once.differences(&twice, 60) < 20, "{}", once.differences(&twice, 60));
+}

@@ -170,6 +170,27 @@ fn seam(side: Side, other: End) -> Crossing {
     return common_line(side, other, CREASE, select(side.crease.along, side.last.along, butted), share);
 }
 
+// Whether two faces of one draw lie in one plane, so that no line belongs between them however they are joined.
+fn flush(a: End, b: End) -> bool {
+    if a.draw != b.draw {
+        return false;
+    }
+    let offset = vertices[topology[b.triangle].x].xyz - vertices[topology[a.triangle].x].xyz;
+    let apart = (draws[a.draw].to_eye * vec4f(offset, 0.0)).xyz;
+    let face = end_face(a);
+    return abs(dot(face, end_face(b))) > 0.9999 && abs(dot(face, apart)) < TOUCHING * pixel_at(depth_of(a.nearness));
+}
+
+// Where three faces share an edge, one is left open, and it knows best that there is a line.
+fn standing(side: Side, gap: f32) -> f32 {
+    return gap + select(0.0, 2.0 * TOUCHING, side.stop == OPEN);
+}
+
+// A walk that crosses a crease and ends on the other sample has met a double of its triangle.
+fn meets_double(side: Side, gap: f32) -> bool {
+    return side.stop == PASSED && side.crease.crease != 0u && abs(gap) < 0.1 * TOUCHING;
+}
+
 fn either(first: Side, second: Side, take_second: bool) -> Side {
     if take_second {
         return second;
@@ -199,6 +220,10 @@ fn between(a: End, b: End, step: vec2f) -> Crossing {
             gaps = vec2f(gap_of(near, far), gap_of(far, near));
             let abut = abs(near.last.along + far.last.along - 1.0) < 0.05 && abs(gaps.x) < TOUCHING;
             joined = from_far || (!soft && abut && near.stop == OPEN && far.stop == OPEN);
+            if !joined && !soft && !flush(a, b) {
+                from_far = !meets_double(near, gaps.x) && meets_double(far, gaps.y);
+                joined = from_far || meets_double(near, gaps.x);
+            }
         }
         if joined {
             var other = b;
@@ -207,11 +232,11 @@ fn between(a: End, b: End, step: vec2f) -> Crossing {
             }
             return seam(either(near, far, from_far), other);
         }
-        if soft {
+        if soft || flush(a, b) {
             return Crossing();
         }
         let near_ends = ends_there(near, gaps.x);
-        far_ends = ends_there(far, gaps.y) && !(near_ends && gaps.x >= gaps.y);
+        far_ends = ends_there(far, gaps.y) && !(near_ends && standing(near, gaps.x) >= standing(far, gaps.y));
         if !near_ends && !far_ends {
             let crosses = -(gaps.x + gaps.y) > 0.1 && abs(dot(end_face(a), end_face(b))) < COPLANAR;
             let start = 1.0 - min(far.last.along, 1.0);
