@@ -3,6 +3,7 @@
 //! Only exactly rounded operations are used: no fused multiply-add and no estimates. The width is sixteen
 //! everywhere, so that a shortcut taken for a whole vector is taken on every processor alike.
 
+pub use crate::gather::{gather, gather_fours, gather_records};
 pub use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x16, i32x16, mask32x16};
 pub use fearless_simd_macros::simd;
@@ -308,25 +309,4 @@ pub fn gather_with<'a, S: Simd>(simd: S, record: impl Fn(usize) -> &'a [f32; 4])
     }
     let (a, b) = (joined!(0 1).combine(joined!(2 3)), joined!(4 5).combine(joined!(6 7)));
     fields([a, b, joined!(8 9).combine(joined!(10 11)), joined!(12 13).combine(joined!(14 15))])
-}
-
-/// The fields of the records at these indices.
-#[inline(always)]
-pub fn gather_records<S: Simd>(records: &[[f32; 4]], index: I<S>) -> [F<S>; 4] {
-    let at = index.to_array();
-    gather_with(
-        index.simd,
-        #[inline(always)]
-        |lane| &records[at[lane] as u32 as usize],
-    )
-}
-
-/// The values at these indices.
-#[inline(always)]
-pub fn gather<S: Simd, T: Copy + Default>(values: &[T], index: I<S>) -> [T; LANES] {
-    let mut found = [T::default(); LANES];
-    for (found, at) in found.iter_mut().zip(index.to_array()) {
-        *found = values[at as u32 as usize];
-    }
-    found
 }

@@ -3,6 +3,10 @@
 //! The picture is cut into tiles that do not depend on one another, and each is drawn with the widest
 //! instruction set that the machine has. Lines are then stroked over the result.
 
+#[cfg(target_endian = "big")]
+compile_error!("pixels are packed with red in the lowest byte");
+
+mod gather;
 pub mod lanes;
 mod lines;
 pub mod model;
@@ -18,7 +22,7 @@ use fearless_simd::{Level, dispatch};
 use glam::{IVec2, UVec2};
 use inkband_plan::{Frame, Region};
 use lanes::*;
-use lines::stroke::{self, Inking, Stroke};
+use lines::stroke::{self, Inking, Strokes};
 use occlusion::OcclusionMap;
 use raster::bins::{Bins, Bounds, cull};
 use raster::{Layout, Pass, SIDE};
@@ -153,7 +157,7 @@ fn draw<S: Simd>(simd: S, frame: &Frame, region: Region, spare_pages: &Mutex<Vec
             tile::draw(simd, &job, desk, tiles.first + tiles.at(index), bins.get(index), target)
         })
     };
-    let strokes: Vec<Vec<Stroke>> = targets.par_iter_mut().enumerate().with_max_len(2).map(draw).collect();
+    let strokes: Vec<Strokes> = targets.par_iter_mut().enumerate().with_max_len(2).map(draw).collect();
     if frame.line_reach.is_some() {
         let ink = |(index, target): (usize, &mut Target)| ink(simd, frame, &tiles, &strokes, tiles.at(index), target);
         targets.par_iter_mut().enumerate().with_max_len(8).for_each(ink);
@@ -161,7 +165,7 @@ fn draw<S: Simd>(simd: S, frame: &Frame, region: Region, spare_pages: &Mutex<Vec
 }
 
 /// Strokes a tile with its own lines and its neighbours'.
-fn ink<S: Simd>(simd: S, frame: &Frame, tiles: &Tiles, strokes: &[Vec<Stroke>], tile: IVec2, target: &mut Target) {
+fn ink<S: Simd>(simd: S, frame: &Frame, tiles: &Tiles, strokes: &[Strokes], tile: IVec2, target: &mut Target) {
     thread_local!(static INKING: RefCell<Inking> = RefCell::default());
     if target.rows.is_empty() {
         return;
@@ -170,22 +174,25 @@ fn ink<S: Simd>(simd: S, frame: &Frame, tiles: &Tiles, strokes: &[Vec<Stroke>], 
     INKING.with_borrow_mut(|inking| {
         for other in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y))) {
             let offset = ((other - tile) * SIDE as i32).as_vec2();
-            stroke::stroke(
-                simd,
-                inking,
-                &strokes[(other.y * tiles.count.x + other.x) as usize],
-                offset,
-                frame.samples > 1,
-            );
+            let Strokes { within, spilling } = &strokes[(other.y * tiles.count.x + other.x) as usize];
+            for strokes in [if other == tile { &within[..] } else { &[] }, spilling] {
+                if !strokes.is_empty() {
+                    stroke::stroke(simd, inking, strokes, offset, frame.samples > 1);
+                }
+            }
         }
-        let mut row = [0; SIDE];
+        let mut row = [[0; 4]; SIDE];
         for y in 0..SIDE {
             if inking.touches(y) {
                 let out = target.rows.get_mut(y.wrapping_sub(target.top)).map_or(&mut [][..], |out| out);
-                let pixels = row[target.columns.clone()].iter_mut().zip(&*out);
-                pixels.for_each(|(pixel, bytes)| *pixel = i32::from_le_bytes(*bytes));
-                stroke::print_row(simd, inking, y, &mut row);
-                tile::write_row(&row[target.columns.clone()], out);
+                if let Some(whole) = out.first_chunk_mut() {
+                    stroke::print_row(simd, inking, y, whole);
+                } else {
+                    let columns = target.columns.start..target.columns.start + out.len();
+                    row[columns.clone()].copy_from_slice(out);
+                    stroke::print_row(simd, inking, y, &mut row);
+                    out.copy_from_slice(&row[columns]);
+                }
             }
         }
     });

@@ -45,15 +45,11 @@ impl OcclusionMap {
         let x = (x * scale + (0.5 * width as f32 - 0.5)).at_least(0.0).at_most(width as f32 - 2.0);
         let y = (y * scale + (0.5 * height as f32 - 0.5)).at_least(0.0).at_most(height as f32 - 2.0);
         let (across, down) = (x - x.floor(), y - y.floor());
-        let first = (y.int() * self.stride as i32 + x.int()).to_array();
+        let first = y.int() * self.stride as i32 + x.int();
         let (sharpness, flat) = (0.15 * scale / surface.pixel, self.pixels.as_flattened());
         let (mut sum, mut weights) = (splat(simd, 0.0), splat(simd, 1e-4));
         for (row, share) in [(0, 1.0 - down), (self.stride, down)] {
-            let [left_depth, left, right_depth, right] = gather_with(
-                simd,
-                #[inline(always)]
-                |lane| flat[2 * (first[lane] as usize + row)..].first_chunk().unwrap_or(&[0.0; 4]),
-            );
+            let [left_depth, left, right_depth, right] = gather_fours(flat, (first + row as i32) * 2);
             for (depth, occluded, share) in
                 [(left_depth, left, share * (1.0 - across)), (right_depth, right, share * across)]
             {

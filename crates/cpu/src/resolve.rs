@@ -104,17 +104,19 @@ impl Default for Sums {
     }
 }
 
-/// Shades one draw's fragments, behind whatever has been added. `corner` is the tile's, from the picture's centre.
+/// Shades each draw's fragments, behind whatever has been added. `corner` is the tile's, from the picture's centre.
 #[simd]
-pub fn add<S: Simd>(simd: S, shader: &Shader, fragments: &[Fragment], corner: Vec2, sums: &mut Sums) {
+pub fn add<S: Simd>(simd: S, draws: &mut dyn Iterator<Item = (Shader, &[Fragment])>, corner: Vec2, sums: &mut Sums) {
     let (mut batch, mut shares) = ([Points::blank(simd); BATCH], [splat(simd, 1.0); BATCH]);
-    for fragments in fragments.chunks(BATCH * LANES) {
-        for ((points, share), fragments) in batch.iter_mut().zip(&mut shares).zip(fragments.chunks(LANES)) {
-            *share = place(simd, fragments, corner, points);
-        }
-        shade(simd, shader, &mut batch[..fragments.len().div_ceil(LANES)]);
-        for ((points, &share), fragments) in batch.iter().zip(&shares).zip(fragments.chunks(LANES)) {
-            sums.add(fragments, points.color, share);
+    for (shader, fragments) in draws {
+        for fragments in fragments.chunks(BATCH * LANES) {
+            for ((points, share), fragments) in batch.iter_mut().zip(&mut shares).zip(fragments.chunks(LANES)) {
+                *share = place(simd, fragments, corner, points);
+            }
+            shade(simd, &shader, &mut batch[..fragments.len().div_ceil(LANES)]);
+            for ((points, &share), fragments) in batch.iter().zip(&shares).zip(fragments.chunks(LANES)) {
+                sums.add(fragments, points.color, share);
+            }
         }
     }
 }
@@ -137,7 +139,8 @@ fn place<S: Simd>(simd: S, fragments: &[Fragment], corner: Vec2, points: &mut Po
         let covered = float(codes >> sample as u32 & 1);
         (x, y, count) = (x + covered * (dx - 0.5), y + covered * (dy - 0.5), count + covered);
     }
-    (points.triangles, points.centre, points.at) = (triangles, centre, [centre[0] + x / count, centre[1] + y / count]);
+    let each = 1.0 / count;
+    (points.triangles, points.centre, points.at) = (triangles, centre, [centre[0] + x * each, centre[1] + y * each]);
     count * 0.25
 }
 
@@ -166,7 +169,7 @@ impl Sums {
 }
 
 /// Lays a row of sums over the background, as finished pixels, and clears it.
-#[simd]
+#[inline(always)]
 pub fn finish_row<S: Simd>(simd: S, sums: &mut Sums, y: usize, background: Vec4, blank: i32, row: &mut [i32; SIDE]) {
     for (colors, pixels) in sums.colors[y * SIDE..][..SIDE].chunks_exact_mut(LANES).zip(row.as_chunks_mut().0) {
         let [r, g, b, alpha] = load_records(simd, colors);

@@ -2,7 +2,7 @@
 
 use crate::lanes::*;
 use crate::lines::Tracer;
-use crate::lines::stroke::Stroke;
+use crate::lines::stroke::Strokes;
 use crate::occlusion::OcclusionMap;
 use crate::raster::bins::Item;
 use crate::raster::{Block, Canvas, Layout, Pass, SIDE, Window};
@@ -46,17 +46,10 @@ pub struct Desk {
 }
 
 /// Returns the tile's strokes. A tile outside the region, with an empty target, is drawn for those alone.
-pub fn draw<S: Simd>(
-    simd: S,
-    job: &Job,
-    desk: &mut Desk,
-    tile: IVec2,
-    items: &[Item],
-    target: &mut Target,
-) -> Vec<Stroke> {
-    let (frame, mut strokes) = (job.frame, Vec::new());
+pub fn draw<S: Simd>(simd: S, job: &Job, desk: &mut Desk, tile: IVec2, items: &[Item], target: &mut Target) -> Strokes {
+    let (frame, mut strokes) = (job.frame, Strokes::default());
     if items.is_empty() {
-        target.rows.iter_mut().for_each(|row| row.fill(job.blank.to_le_bytes()));
+        fill(simd, target, job.blank);
         return strokes;
     }
     let (lined, wanted) = (frame.line_reach.is_some(), !target.rows.is_empty());
@@ -75,13 +68,16 @@ pub fn draw<S: Simd>(
     let shadows = Shadows::new(job.atlas);
     let mut shade = |canvas: &Canvas, sums: &mut Sums| {
         resolve::fragments(simd, canvas, &frame.optics, fragments);
-        for (&draw, fragments) in canvas.draws.iter().zip(&*fragments).filter(|(_, fragments)| !fragments.is_empty()) {
+        let shown = canvas.draws.iter().zip(&*fragments).filter(|(_, fragments)| !fragments.is_empty());
+        let mut draws = shown.map(|(&draw, fragments)| {
             let draw = &frame.draws[draw as usize];
             let (seen, paint) =
                 (Seen::new(frame.geometry, draw, &frame.camera.clip), &frame.paints[draw.paint as usize]);
             let filter = f32::from(frame.samples > 1);
-            let shader = Shader { frame, seen, paint, shadows: &shadows, occlusion: job.occlusion, filter };
-            resolve::add(simd, &shader, fragments, corner.as_vec2() / 2.0, sums);
+            (Shader { frame, seen, paint, shadows: &shadows, occlusion: job.occlusion, filter }, &fragments[..])
+        });
+        if fragments.iter().any(|fragments| !fragments.is_empty()) {
+            resolve::add(simd, &mut draws, corner.as_vec2() / 2.0, sums);
         }
     };
 
@@ -112,20 +108,36 @@ pub fn draw<S: Simd>(
     }
     if wanted {
         shade(opaque, sums);
-        let mut row = [0; SIDE];
-        for y in 0..SIDE {
-            resolve::finish_row(simd, sums, y, frame.background, job.blank, &mut row);
-            if let Some(out) = target.rows.get_mut(y.wrapping_sub(target.top)) {
-                write_row(&row[target.columns.clone()], out);
-            }
-        }
+        finish(simd, job, sums, target);
     }
     strokes
 }
 
+#[simd]
+fn fill<S: Simd>(_: S, target: &mut Target, pixel: i32) {
+    for row in &mut target.rows {
+        write_row(&[pixel; SIDE], row);
+    }
+}
+
+#[simd]
+fn finish<S: Simd>(simd: S, job: &Job, sums: &mut Sums, target: &mut Target) {
+    let mut row = [0; SIDE];
+    for y in 0..SIDE {
+        resolve::finish_row(simd, sums, y, job.frame.background, job.blank, &mut row);
+        if let Some(out) = target.rows.get_mut(y.wrapping_sub(target.top)) {
+            write_row(&row[target.columns.clone()], out);
+        }
+    }
+}
+
 #[inline(always)]
-pub fn write_row(pixels: &[i32], out: &mut [[u8; 4]]) {
-    out.iter_mut().zip(pixels).for_each(|(out, pixel)| *out = pixel.to_le_bytes());
+fn write_row(pixels: &[i32], out: &mut [[u8; 4]]) {
+    match (pixels.first_chunk::<SIDE>(), out.first_chunk_mut::<SIDE>()) {
+        // A length that is known makes it a few wide stores.
+        (Some(pixels), Some(out)) => *out = bytemuck::cast(*pixels),
+        _ => out.iter_mut().zip(pixels).for_each(|(out, pixel)| *out = pixel.to_le_bytes()),
+    }
 }
 
 /// Empties the samples of a layer that only hold the opaque surface's nearness. Returns whether any is left.

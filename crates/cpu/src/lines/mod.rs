@@ -7,15 +7,15 @@ pub mod stroke;
 mod walk;
 
 use crate::lanes::*;
-use crate::raster::{CREASED, Canvas, PATCH, SIDE, STRIDE, Window};
+use crate::raster::{CREASED, Canvas, PATCH, SIDE, STRIDE, Slot, Window};
 use crate::resolve::{GROUPS, by_sample, tolerance};
 use crate::shade::hit::Seen;
 use crate::shade::{inked, texture};
 use crate::srgb;
 use crossing::{Crossing, Finder};
 use glam::Vec2;
-use inkband_plan::{Ink, Lighting};
-use stroke::Stroke;
+use inkband_plan::{Geometry, Ink, Lighting, Link};
+use stroke::{Stroke, Strokes};
 use walk::End;
 
 /// Pixels along a tile that crossings are found between: it includes the first of the next tile.
@@ -49,7 +49,7 @@ impl Default for Tracer {
 
 impl Tracer {
     /// Adds the strokes that a canvas shows, in pixels from the window's corner.
-    pub fn trace<S: Simd>(&mut self, simd: S, window: &Window, canvas: &Canvas, strokes: &mut Vec<Stroke>) {
+    pub fn trace<S: Simd>(&mut self, simd: S, window: &Window, canvas: &Canvas, strokes: &mut Strokes) {
         let frame = window.frame;
         let seen = |&draw: &u32| Seen::new(frame.geometry, &frame.draws[draw as usize], &frame.camera.clip);
         let seen: Vec<Seen> = canvas.draws.iter().map(seen).collect();
@@ -58,9 +58,9 @@ impl Tracer {
         let finder = Finder { frame, pass: window.pass };
         suspects(simd, self, window, canvas);
 
+        let slot = |x: usize, y: usize| (self.nearness[y][x] > 0.0).then(|| canvas.slot(self.ids[y][x]));
         let end = |x: usize, y: usize| {
-            let nearness = self.nearness[y][x];
-            let slot = (nearness > 0.0).then(|| canvas.slot(self.ids[y][x]))?;
+            let (slot, nearness) = (slot(x, y)?, self.nearness[y][x]);
             let seen = &seen[slot.run as usize];
             let paint = &frame.paints[seen.draw.paint as usize];
             let at = origin + first + Vec2::new(x as f32, y as f32);
@@ -74,7 +74,11 @@ impl Tracer {
                 while suspects != 0 {
                     let x = suspects.trailing_zeros() as usize;
                     suspects &= suspects - 1;
-                    if let Some(crossing) = finder.between(simd, end(x, y), end(x + 1 - axis, y + axis), step) {
+                    let next = (x + 1 - axis, y + axis);
+                    if slot(x, y).zip(slot(next.0, next.1)).is_some_and(|(a, b)| plainly_joined(frame.geometry, a, b)) {
+                        continue;
+                    }
+                    if let Some(crossing) = finder.between(simd, end(x, y), end(next.0, next.1), step) {
                         self.found[axis][y] |= 1 << x;
                         self.numbers[y][axis][x] = self.crossings.len() as u16;
                         self.crossings.push(crossing);
@@ -86,7 +90,7 @@ impl Tracer {
         self.join(origin, strokes);
     }
 
-    fn join(&self, origin: Vec2, strokes: &mut Vec<Stroke>) {
+    fn join(&self, origin: Vec2, strokes: &mut Strokes) {
         let [right, below] = &self.found;
         for y in 0..SIDE {
             for x in set_bits((right[y] | right[y + 1] | below[y] | below[y] >> 1) as u64) {
@@ -108,12 +112,20 @@ impl Tracer {
                     }
                     ref all => {
                         let middle = all.iter().map(|crossing| crossing.at).sum::<Vec2>() / count as f32;
-                        strokes.extend(all.iter().map(|crossing| stroke(crossing, middle, crossing.radius)));
+                        all.iter().for_each(|crossing| strokes.push(stroke(crossing, middle, crossing.radius)));
                     }
                 }
             }
         }
     }
+}
+
+/// Whether two triangles of one draw share an edge that is no crease, as most suspects do. That spares a walk.
+#[inline(always)]
+fn plainly_joined(geometry: &Geometry, a: Slot, b: Slot) -> bool {
+    let Link { across, creases } = &geometry.links[a.triangle as usize];
+    (0..3).fold(false, |joined, edge| joined | (across[edge] / 4 == b.triangle) & (creases[edge] == 0))
+        & (a.run == b.run)
 }
 
 /// Marks the neighbours that a line may pass between: all but those plainly on one smooth surface.

@@ -16,6 +16,23 @@ pub struct Stroke {
     pub color: i32,
 }
 
+/// A tile's strokes, sorted so that its neighbours need look at few.
+#[derive(Default)]
+pub struct Strokes {
+    pub within: Vec<Stroke>,
+    /// Those that reach past the tile's edge.
+    pub spilling: Vec<Stroke>,
+}
+
+impl Strokes {
+    #[inline]
+    pub fn push(&mut self, stroke: Stroke) {
+        let (low, high) = (stroke.from.min(stroke.to).min_element(), stroke.from.max(stroke.to).max_element());
+        let within = low > stroke.radius && high + stroke.radius < SIDE as f32;
+        if within { &mut self.within } else { &mut self.spilling }.push(stroke);
+    }
+}
+
 /// The ink on a tile. Each pixel keeps the greatest of coverage × 2^24 + the inverted colour, so the order of
 /// strokes does not matter, and the darker wins where two cover it fully.
 pub struct Inking {
@@ -73,11 +90,11 @@ impl Inking {
 
 /// Lays a row of ink over its pixels, in linear light, and clears it.
 #[simd]
-pub fn print_row<S: Simd>(simd: S, inking: &mut Inking, y: usize, row: &mut [i32; SIDE]) {
+pub fn print_row<S: Simd>(simd: S, inking: &mut Inking, y: usize, row: &mut [[u8; 4]; SIDE]) {
     for group in set_bits(std::mem::take(&mut inking.touched[y]).into()) {
         let ink = I::load_array(simd, bytemuck::cast(std::mem::take(&mut inking.blocks[y * GROUPS + group]).0));
-        let pixels = &mut row.as_chunks_mut().0[group];
-        let (under, covered) = (I::load_array_ref(simd, pixels), srgb::alpha(ink));
+        let pixels = &mut row.as_chunks_mut::<LANES>().0[group];
+        let (under, covered) = (I::load_array(simd, bytemuck::cast(*pixels)), srgb::alpha(ink));
         let alpha = srgb::alpha(under) * (1.0 - covered);
         let mut color = srgb::decode_color(under) * alpha;
         let inked = covered.simd_gt(0.0);
@@ -85,6 +102,6 @@ pub fn print_row<S: Simd>(simd: S, inking: &mut Inking, y: usize, row: &mut [i32
         if (inked & (!ink & 0xff_ffff).simd_ne(0)).any_true() {
             color = color + srgb::decode_color(!ink) * covered;
         }
-        inked.select(srgb::encode(color, alpha + covered), under).store_array(pixels);
+        *pixels = bytemuck::cast(inked.select(srgb::encode(color, alpha + covered), under).to_array());
     }
 }

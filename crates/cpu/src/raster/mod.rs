@@ -20,6 +20,8 @@ use std::ops::Range;
 pub const SIDE: usize = 64;
 /// Blocks in a row of a canvas: a tile, its extra column for lines, and padding to a whole vector of pixels.
 pub const STRIDE: usize = 20;
+/// Blocks in a canvas: a tile, its extra row for lines, and one more because rows are filled in pairs.
+const BLOCKS: usize = STRIDE * (SIDE + 2);
 /// Vertices are snapped to this many steps a pixel.
 const SUBPIXELS: i32 = 256;
 
@@ -143,7 +145,6 @@ pub struct Canvas {
 
 impl Default for Canvas {
     fn default() -> Self {
-        const BLOCKS: usize = STRIDE * (SIDE + 1);
         let (nearness, ids) = (vec![Block::default(); BLOCKS], vec![Block::default(); BLOCKS]);
         let vertices = vec![[0.0; 4]; setup::VERTICES];
         Self { nearness, ids, slots: Vec::new(), draws: Vec::new(), pending: Vec::new(), vertices }

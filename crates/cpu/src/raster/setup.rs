@@ -58,12 +58,9 @@ pub fn cluster<S: Simd, const MODE: u8>(simd: S, canvas: &mut Canvas, window: &W
         let (mut x, mut y, mut z) = ([counting(simd); 3], [counting(simd); 3], [indices[0]; 3]);
         let vertices = &canvas.vertices[..VERTICES];
         for corner in 0..3 {
-            let local = (indices[corner].bitcast::<I<S>>() - cluster.first_vertex as i32).to_array();
-            let [px, py, nearness, _] = gather_with(
-                simd,
-                #[inline(always)]
-                |lane| &vertices[local[lane] as usize % VERTICES],
-            );
+            // Lanes past the cluster's end hold other clusters' vertices.
+            let local = (indices[corner].bitcast::<I<S>>() - cluster.first_vertex as i32) & (VERTICES as i32 - 1);
+            let [px, py, nearness, _] = gather_records(vertices, local);
             (x[corner], y[corner], z[corner]) = (px.bitcast(), py.bitcast(), nearness);
         }
         let (low_x, high_x) = (x[0].min(x[1]).min(x[2]), x[0].max(x[1]).max(x[2]));

@@ -22,7 +22,7 @@ pub struct Light<S: Simd> {
     pub tone: F<S>,
     /// How much that changes across a pixel.
     pub width: F<S>,
-    /// The share of the light that cast shadows take.
+    /// The share of the light that cast shadows take; on the ground only.
     pub shadow: F<S>,
 }
 
@@ -220,7 +220,10 @@ pub fn light<S: Simd>(
         gloss: glosses,
         tone,
         width: turned_away.select(key.width() * filter, width),
-        shadow: (unshadowed - x.at) / unshadowed.at_least(1e-9),
+        shadow: match paint.lighting {
+            Lighting::Ground(_) => (unshadowed - x.at) / unshadowed.at_least(1e-9),
+            _ => zero,
+        },
     }
 }
 

@@ -40,19 +40,34 @@ pub fn sizes<S: Simd>(levels: &[Level], level: I<S>) -> (I<S>, F<S>, F<S>) {
     (I::load_array(simd, start), float(I::load_array(simd, width)), float(I::load_array(simd, height)))
 }
 
-/// log2 of the texels that a pixel spans.
+/// log2 of the texels that a pixel spans, or 0 if that is less.
 #[inline(always)]
 pub fn detail<S: Simd>([u, v]: &Uv<S>, full: Level) -> F<S> {
     let (width, height) = (full.width as f32, full.height as f32);
     let (ux, vx, uy, vy) = (u.dx * width, v.dx * height, u.dy * width, v.dy * height);
-    0.5 * (ux * ux + vx * vx).at_least(uy * uy + vy * vy).at_least(1e-12).at_most(1e30).log2()
+    let square = (ux * ux + vx * vx).at_least(uy * uy + vy * vy).at_least(1.0).at_most(1e30);
+    if square.simd_eq(1.0).all_true() { splat(square.simd, 0.0) } else { 0.5 * square.log2() }
 }
 
 #[inline(always)]
-fn texels<S: Simd>(map: &Map, index: I<S>) -> V3<S> {
-    let packed = I::load_array(index.simd, gather(bytemuck::cast_slice(&map.texture.texels), index));
-    let stored = V3::new(float(packed & 1023), float(packed >> 10u32 & 1023), float(packed >> 20u32));
+fn unpacked<S: Simd>(map: &Map, texels: I<S>) -> V3<S> {
+    let stored = V3::new(float(texels & 1023), float(texels >> 10u32 & 1023), float(texels >> 20u32));
     if map.texture.color { stored * stored } else { stored }
+}
+
+/// Two texels of a row, blended.
+#[inline(always)]
+fn between<S: Simd>(map: &Map, left: I<S>, right: I<S>, share: F<S>) -> V3<S> {
+    let (simd, texels) = (left.simd, &map.texture.texels[..]);
+    // Away from the image's edge they lie side by side, and one read brings both.
+    let (left, right) = if (right.simd_eq(left + 1) & left.simd_lt(texels.len() as i32 - 3)).all_true() {
+        let [left, right, ..] = gather_fours(bytemuck::cast_slice(texels), left);
+        (left.bitcast(), right.bitcast())
+    } else {
+        let texels = bytemuck::cast_slice(texels);
+        (I::load_array(simd, gather(texels, left)), I::load_array(simd, gather(texels, right)))
+    };
+    unpacked(map, left).mix(unpacked(map, right), share)
 }
 
 /// Linear light, or data from 0 to 1.
@@ -60,7 +75,7 @@ fn texels<S: Simd>(map: &Map, index: I<S>) -> V3<S> {
 pub fn sample<S: Simd>(simd: S, map: &Map, uv: &Uv<S>) -> V3<S> {
     let levels = &map.texture.levels;
     let last = (levels.len() - 1) as f32;
-    let detail = detail(uv, levels[0]).at_least(0.0).at_most(last);
+    let detail = detail(uv, levels[0]).at_most(last);
     let (mut level, mut sum) = (detail.floor(), V3::grey(splat(simd, 0.0)));
     let coarser = detail - level;
     for share in [1.0 - coarser, coarser] {
@@ -76,8 +91,8 @@ pub fn sample<S: Simd>(simd: S, map: &Map, uv: &Uv<S>) -> V3<S> {
             down = magnified.select((down + 0.5).floor(), down);
         }
         let (top, bottom) = (start + top * width.int(), start + bottom * width.int());
-        let upper = texels(map, top + left).mix(texels(map, top + right), across);
-        let lower = texels(map, bottom + left).mix(texels(map, bottom + right), across);
+        let upper = between(map, top + left, top + right, across);
+        let lower = between(map, bottom + left, bottom + right, across);
         sum = sum + upper.mix(lower, down) * share;
         level = (level + 1.0).at_most(last);
     }

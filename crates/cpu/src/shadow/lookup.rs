@@ -18,7 +18,7 @@ pub struct Lookup<S: Simd> {
     pub nearness: F<S>,
     /// How the triangle's own nearness changes from one texel to the next.
     pub slope: [F<S>; 2],
-    /// What brings the filter's edge, a texel and a half wide, down to about a pixel.
+    /// What brings the filter's edge, a texel and a half wide, down to about a pixel. At least 1.5.
     pub sharpness: F<S>,
 }
 
@@ -38,7 +38,7 @@ impl<S: Simd> Lookup<S> {
             return;
         }
         let (draw, one) = (seen.draw, splat(simd, 1.0));
-        let face = hit.face().unit().turned(&draw.normal_to_eye).unit() * surface.side;
+        let face = hit.face().turned(&draw.normal_to_eye).unit() * surface.side;
 
         // Facets cut the corners of the smooth surface that their normals describe, and would shadow one another
         // along the terminator. So the point is lifted onto the corners' tangent planes (after Hanika, 2021).
@@ -66,16 +66,15 @@ impl<S: Simd> Lookup<S> {
             let at = (position - grid.origin).turned(&grid.rotation);
             texel *= at.x.abs().at_least(at.y.abs()).at_least(at.z.abs()).at_least(1e-6);
         }
-        let level = ((footprint / texel).log2() + 0.5)
-            .floor()
-            .at_least(grid.finest as f32)
-            .at_most(ShadowGrid::COARSEST as f32);
-        let size: F<S> = ((level.int() + 127) << 23u32).bitcast();
+        // The nearest power of two, from the exponent's bits.
+        let level = ((footprint / texel * std::f32::consts::SQRT_2).at_least(0.0).bitcast::<I<S>>() >> 23u32) - 127;
+        let level = level.max(grid.finest).min(ShadowGrid::COARSEST);
+        let size: F<S> = ((level + 127) << 23u32).bitcast();
         let offset = texel * size * (1.1 + 1.9 * grazing) + 2e-6;
         let mut at = (position + surface.smooth * offset - grid.origin).turned(&grid.rotation);
         let mut face = face.turned(&grid.rotation);
 
-        let (step, mut sheet) = (size * grid.texel, level.int() << 3u32);
+        let (step, mut sheet) = (size * grid.texel, level << 3u32);
         let (inverse, nearness, rate);
         if grid.perspective {
             let (x, y, z) = (at.x.abs(), at.y.abs(), at.z.abs());
@@ -95,7 +94,7 @@ impl<S: Simd> Lookup<S> {
         }
         const FAR: f32 = 2e6;
         let (x, y) = ((at.x * inverse).at_least(-FAR).at_most(FAR), (-at.y * inverse).at_least(-FAR).at_most(FAR));
-        let sharpness = broad.select(splat(simd, 1.3), splat(simd, 1.8));
+        let sharpness = broad.select(splat(simd, 1.5), splat(simd, 1.8));
         *self = Self {
             wanted,
             sheet,

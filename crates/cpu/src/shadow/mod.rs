@@ -152,52 +152,67 @@ fn spline<S: Simd>(t: F<S>) -> [F<S>; 4] {
 
 #[inline(always)]
 fn filtered<S: Simd>(simd: S, shadows: &Shadows, lamp: usize, grid: &ShadowGrid, lookup: &Lookup<S>) -> F<S> {
-    static BLANK: [f32; SIDE * SIDE] = [0.0; SIDE * SIDE];
+    const PER_TEXEL: f32 = 1.0 / PAGE_STEP as f32;
     let (x, y) = (lookup.at[0] - 1.5, lookup.at[1] - 1.5);
     let (left, top) = (x.floor(), y.floor());
-    let (page_x, page_y) =
-        (((left + 0.5) / PAGE_STEP as f32).floor().int(), ((top + 0.5) / PAGE_STEP as f32).floor().int());
-    let first = ((top.int() - page_y * PAGE_STEP) * SIDE as i32 + (left.int() - page_x * PAGE_STEP)).to_array();
+    let (page_x, page_y) = (((left + 0.5) * PER_TEXEL).floor().int(), ((top + 0.5) * PER_TEXEL).floor().int());
+    let first = (top.int() - page_y * PAGE_STEP) * SIDE as i32 + (left.int() - page_x * PAGE_STEP);
+    let footprint = Footprint { first, across: x - left, down: y - top };
 
-    let mut used = shadows.used.borrow_mut();
-    let (mut groups, mut count, mut left_to_find) = ([(0, 0); LANES], 0, lookup.wanted.to_bitmask());
+    let (mut used, mut lit) = (shadows.used.borrow_mut(), splat(simd, 1.0));
+    let mut left_to_find = lookup.wanted.to_bitmask();
     while left_to_find != 0 {
         let lane = left_to_find.trailing_zeros() as usize % LANES;
         let key = Key { lamp, sheet: lookup.sheet[lane], page: IVec2::new(page_x[lane], page_y[lane]) };
-        let same =
-            (lookup.sheet.simd_eq(key.sheet) & page_x.simd_eq(key.page.x) & page_y.simd_eq(key.page.y)).to_bitmask();
+        let here =
+            lookup.wanted & lookup.sheet.simd_eq(key.sheet) & page_x.simd_eq(key.page.x) & page_y.simd_eq(key.page.y);
         let index = used.iter().rposition(|(known, _)| *known == key).unwrap_or_else(|| {
             used.push((key, shadows.atlas.page(simd, key, grid)));
             used.len() - 1
         });
-        (groups[count], count, left_to_find) = ((index, same), count + 1, left_to_find & !same);
+        if let Some(page) = used[index].1.get() {
+            lit = here.select(footprint.lit(page, lookup, here), lit);
+        }
+        left_to_find &= !here.to_bitmask();
     }
-    let page = |index: usize| used[index].1.get().map_or(&BLANK, |page| &**page);
-    let mut pages = [if count > 0 { page(groups[0].0) } else { &BLANK }; LANES];
-    for &(index, lanes) in groups[..count].iter().skip(1) {
-        set_bits(lanes).for_each(|lane| pages[lane] = page(index));
+    lit
+}
+
+/// Four by four texels about each point.
+struct Footprint<S: Simd> {
+    /// The top left one, within its page.
+    first: I<S>,
+    /// Of the point, from the second column and row.
+    across: F<S>,
+    down: F<S>,
+}
+
+impl<S: Simd> Footprint<S> {
+    /// Which texels of a row hide the point. Each is held against the triangle's own plane there, so a slanted
+    /// face does not shadow itself.
+    #[inline(always)]
+    fn row(&self, page: &Page, lookup: &Lookup<S>, row: usize) -> [M<S>; 4] {
+        let [by_x, by_y] = lookup.slope;
+        let second = lookup.nearness - by_x * self.across + by_y * (row as f32 - 1.0 - self.down);
+        let [a, b, c, d] = gather_fours(&page[row * SIDE..], self.first);
+        [a.simd_gt(second - by_x), b.simd_gt(second), c.simd_gt(second + by_x), d.simd_gt(second + 2.0 * by_x)]
     }
 
-    let (across, down) = (x - left, y - top);
-    let (columns, rows, [by_x, by_y]) = (spline(across), spline(down), lookup.slope);
-    // Each texel is held against the triangle's own plane there, so a slanted face does not shadow itself.
-    let mut start = lookup.nearness - by_x * (across + 1.0) - by_y * (down + 1.0);
-    let mut hidden = splat(simd, 0.0);
-    for (row, weight) in rows.into_iter().enumerate() {
-        let texels = gather_with(
-            simd,
-            #[inline(always)]
-            |lane| {
-                let at = (first[lane] as usize).min(SIDE * (SIDE - 3) - 4) + row * SIDE;
-                pages[lane][at..].first_chunk().unwrap_or(&[0.0; 4])
-            },
-        );
-        let (mut plane, mut sum) = (start, splat(simd, 0.0));
-        for (texel, weight) in texels.into_iter().zip(columns) {
-            sum += weight.only(texel.simd_gt(plane));
-            plane += by_x;
+    /// The share that is lit, for the lanes in `here`.
+    #[inline(always)]
+    fn lit(&self, page: &Page, lookup: &Lookup<S>, here: M<S>) -> F<S> {
+        let (simd, upper, lower) = (self.down.simd, self.row(page, lookup, 1), self.row(page, lookup, 2));
+        // The outer rows weigh a sixth at most, which sharpening takes away where the inner ones all agree.
+        let any = upper[0] | upper[1] | upper[2] | upper[3] | lower[0] | lower[1] | lower[2] | lower[3];
+        let all = upper[0] & upper[1] & upper[2] & upper[3] & lower[0] & lower[1] & lower[2] & lower[3];
+        if (any & !all & here).all_false() {
+            return splat(simd, 1.0).only(!any);
         }
-        (hidden, start) = (hidden + sum * weight, start + by_y);
+        let (columns, mut lit) = (spline(self.across), splat(simd, 1.0));
+        let rows = [self.row(page, lookup, 0), upper, lower, self.row(page, lookup, 3)];
+        for ([a, b, c, d], weight) in rows.into_iter().zip(spline(self.down)) {
+            lit -= (columns[0].only(a) + columns[1].only(b) + columns[2].only(c) + columns[3].only(d)) * weight;
+        }
+        lit
     }
-    1.0 - hidden
 }

@@ -75,7 +75,7 @@ fn locate(lamp: Lamp, hit: Hit, surface: Surface, towards: vec3f) -> Lookup {
         rate = nearness * step / max(-dot(face, at) * nearness, 0.12);
     }
     let texels = clamp(vec2f(at.x, -at.y) * inverse, vec2f(-2e6), vec2f(2e6));
-    return Lookup(view, level, texels, nearness * 1.000002, vec2f(-face.x, face.y) * rate, select(1.8, 1.3, broad));
+    return Lookup(view, level, texels, nearness * 1.000002, vec2f(-face.x, face.y) * rate, select(1.8, 1.5, broad));
 }
 
 // The weights of a cubic B-spline, whose half-way contour runs smoothly through a staircase of texels.
