@@ -22,6 +22,16 @@ pub fn by_sample<S: Simd, T: bytemuck::Pod>(simd: S, blocks: &[Block<T>]) -> [F<
     fields(vectors)
 }
 
+/// Whether sixteen pixels show nothing.
+#[inline(always)]
+fn is_empty<S: Simd>(simd: S, nearness: &[Block<f32>]) -> bool {
+    let mut sum = splat(simd, 0.0);
+    for block in &nearness[..4] {
+        sum += F::load_array_ref(simd, &block.0);
+    }
+    sum.simd_eq(0.0).all_true()
+}
+
 /// The change of nearness that a step of so many pixels in depth makes.
 #[inline(always)]
 pub fn tolerance<S: Simd>(optics: &Optics, nearness: F<S>, pixels: f32) -> F<S> {
@@ -38,13 +48,13 @@ pub fn fragments<S: Simd>(simd: S, canvas: &Canvas, optics: &Optics, lists: &mut
     lists.iter_mut().for_each(Vec::clear);
     for group in 0..SIDE * GROUPS {
         let first = group / GROUPS * STRIDE + group % GROUPS * 4;
+        if is_empty(simd, &canvas.nearness[first..]) {
+            continue;
+        }
         let nearness = by_sample(simd, &canvas.nearness[first..]);
         let mut left =
             [nearness[0].simd_gt(0.0), nearness[1].simd_gt(0.0), nearness[2].simd_gt(0.0), nearness[3].simd_gt(0.0)];
         let mut any = (left[0] | left[1] | left[2] | left[3]).to_bitmask();
-        if any == 0 {
-            continue;
-        }
         let [a, b, c, d] = by_sample(simd, &canvas.ids[first..]);
         let ids: [I<S>; 4] = [a.bitcast(), b.bitcast(), c.bitcast(), d.bitcast()];
         while any != 0 {

@@ -106,7 +106,9 @@ pub fn draw<S: Simd>(simd: S, job: &Job, desk: &mut Desk, tile: IVec2, items: &[
     if lined && !opaque.slots.is_empty() {
         tracer.trace(simd, &window, opaque, &mut strokes);
     }
-    if wanted {
+    if opaque.slots.is_empty() && sums.through.is_empty() {
+        fill(simd, target, job.blank);
+    } else if wanted {
         shade(opaque, sums);
         finish(simd, job, sums, target);
     }

@@ -100,6 +100,13 @@ impl Finder<'_> {
         if near.walk.stop == Stop::Joined {
             return self.seam(&near, &b);
         }
+        let optics = &self.frame.optics;
+        // An edge that stands well clear of the other sample is an outline whatever that surface does.
+        let depth = optics.depth(near.walk.nearness);
+        let clear = (optics.depth(b.nearness) - depth) / optics.pixel_at(depth);
+        if near.stops() && self.pass == Pass::Opaque && clear > 8.0 + 2.0 * FULL_GAP * self.frame.size[1] as f32 {
+            return self.outline(simd, &near, Some(&b), clear);
+        }
         let far = Side::new(b, -step, Some(&a));
         if far.walk.stop == Stop::Joined {
             return self.seam(&far, &a);
@@ -109,7 +116,6 @@ impl Finder<'_> {
         }
 
         // How many pixels each side's last point stands in front of the other side's surface.
-        let optics = &self.frame.optics;
         let gap = |side: &Side, other: &Side| {
             let depth = optics.depth(side.walk.nearness);
             (optics.depth(other.nearness(1.0 - side.walk.last.along)) - depth) / optics.pixel_at(depth)

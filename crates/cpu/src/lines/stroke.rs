@@ -95,9 +95,12 @@ pub fn print_row<S: Simd>(simd: S, inking: &mut Inking, y: usize, row: &mut [[u8
         let ink = I::load_array(simd, bytemuck::cast(std::mem::take(&mut inking.blocks[y * GROUPS + group]).0));
         let pixels = &mut row.as_chunks_mut::<LANES>().0[group];
         let (under, covered) = (I::load_array(simd, bytemuck::cast(*pixels)), srgb::alpha(ink));
+        let inked = covered.simd_gt(0.0);
+        if inked.all_false() {
+            continue;
+        }
         let alpha = srgb::alpha(under) * (1.0 - covered);
         let mut color = srgb::decode_color(under) * alpha;
-        let inked = covered.simd_gt(0.0);
         // Black, the usual ink, adds no light.
         if (inked & (!ink & 0xff_ffff).simd_ne(0)).any_true() {
             color = color + srgb::decode_color(!ink) * covered;
