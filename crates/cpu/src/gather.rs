@@ -1,6 +1,7 @@
 //! Reads sixteen places of a slice, with one bounds check for all.
 //!
-//! Gathers are about half of the instructions in shading, and a check for each lane doubles them.
+//! This is the only unsafe code. Every vector of fragments takes seven gathers or more, and safe indexing adds a
+//! comparison and a branch to each lane of each.
 #![allow(unsafe_code)]
 
 use crate::lanes::*;
