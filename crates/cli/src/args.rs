@@ -44,6 +44,11 @@ pub enum Command {
     /// Draw stills and turntables, each model on its own
     #[command(after_help = RENDER_EXAMPLES, args_override_self = true)]
     Render(Box<Render>),
+    Sprites(Box<crate::sprites::Args>),
+    Print(Box<crate::print::Args>),
+    Export(Box<crate::export::Args>),
+    #[cfg(feature = "studio")]
+    Studio(Box<crate::studio::Args>),
     /// Say what is in a model
     #[command(after_help = "Examples:\n  inkband info knight.glb\n  inkband info knight.glb --json")]
     Info(Box<Info>),

@@ -1,11 +1,16 @@
 //! The `inkband` command. It reads flags and prints; all else is the `inkband` library.
 
 mod args;
+mod export;
 mod info;
 mod init;
 mod looks;
+mod print;
 mod progress;
 mod render;
+mod sprites;
+#[cfg(feature = "studio")]
+mod studio;
 mod target;
 mod terminal;
 mod values;
@@ -17,8 +22,16 @@ use terminal::Failure;
 
 fn main() -> ExitCode {
     let Cli { command, threads } = Cli::parse();
+    // A window must open on the main thread.
+    #[cfg(feature = "studio")]
+    let threads = threads.filter(|_| !matches!(command, Command::Studio(_)));
     let run = move || match command {
         Command::Render(args) => render::run(&args),
+        Command::Sprites(args) => sprites::run(&args),
+        Command::Print(args) => print::run(&args),
+        Command::Export(args) => export::run(&args),
+        #[cfg(feature = "studio")]
+        Command::Studio(args) => studio::run(&args),
         Command::Info(args) => info::run(&args),
         Command::Looks(args) => looks::run(&args),
         Command::Init(args) => init::run(&args),

@@ -28,7 +28,7 @@ impl Shot {
         let unused = view.hide.iter().chain(&view.only).filter(matches_none);
         let warnings = unused.map(|glob| Warning(format!("no node is called `{glob}`"))).collect();
         let (hidden, turntable) = (hidden(scene, view)?, view.turntable.is_some());
-        let planned = inkband_plan::View { size: view.size, camera, turn: 0.0, turntable, hidden };
+        let planned = inkband_plan::View { size: view.size, camera, turn: 0.0, turntable, hidden, pass: view.pass };
         Ok(Self { view: planned, frames: view.turntable.unwrap_or(1), warnings })
     }
 

@@ -49,12 +49,13 @@ mod tables {
         table("ground", GROUND, "A floor under the model that shows only the shadow on it."),
         table("occlusion", OCCLUSION, "Darkens the tone in corners and folds."),
         RIM, MATCAP, EMISSION, NORMAL_MAPS,
-        key("overrides", Tables(OVERRIDE, 0, 1024), Unset, "Other settings for chosen materials or nodes, merged like `extends`, in order."),
+        key("overrides", Tables(OVERRIDE, 0, 1024), Unset, "Other settings for chosen models, materials or nodes, merged like `extends`, in order."),
     ];
 
     const OVERRIDE: &[Key] = &[
+        key("model", Kind::Globs, Unset, "The models of a scene file that it applies to, by their names there."),
         key("material", Kind::Globs, Unset, "The materials that it applies to."),
-        key("node", Kind::Globs, Unset, "The nodes that it applies to, with all below them. With `material`, both must match."),
+        key("node", Kind::Globs, Unset, "The nodes that it applies to, with all below them. Of `model`, `material` and `node`, all that are given must match."),
         MODEL_TOON, SHADING, SPECULAR, BANDS, HALFTONE, SCREENS, LINES,
         table("shadows", &[CAST, RECEIVE], "How these surfaces take part in shadows."),
         RIM, MATCAP, EMISSION, NORMAL_MAPS,

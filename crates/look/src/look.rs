@@ -35,6 +35,7 @@ pub struct Look {
 
 #[derive(Clone, Debug, PartialEq)]
 struct Override {
+    models: Option<Vec<String>>,
     materials: Option<Vec<String>>,
     nodes: Option<Vec<String>>,
     settings: Table,
@@ -77,13 +78,15 @@ impl Look {
         Self::checked(written)
     }
 
-    /// The overrides that apply to a material, given the names of its node and of that node's ancestors.
-    pub fn matching(&self, material: &str, nodes: &[&str]) -> Vec<usize> {
+    /// The overrides that apply to a material, given the names of its model, of its node and of that node's ancestors.
+    pub fn matching(&self, model: &str, material: &str, nodes: &[&str]) -> Vec<usize> {
         let any = |globs: &Option<Vec<String>>, names: &[&str]| {
             let matches = |glob: &String| names.iter().any(|name| glob_matches(glob, name));
             globs.as_ref().is_none_or(|globs| globs.iter().any(matches))
         };
-        let applies = |over: &Override| any(&over.materials, &[material]) && any(&over.nodes, nodes);
+        let applies = |over: &Override| {
+            any(&over.models, &[model]) && any(&over.materials, &[material]) && any(&over.nodes, nodes)
+        };
         self.overrides.iter().enumerate().filter(|(_, over)| applies(over)).map(|(index, _)| index).collect()
     }
 
@@ -108,6 +111,7 @@ impl Look {
             lights.push(Section { keys: LIGHT, written: None });
         }
         let overrides = root.tables("overrides").into_iter().map(|over| Override {
+            models: over.globs("model"),
             materials: over.globs("material"),
             nodes: over.globs("node"),
             settings: over.written.cloned().unwrap_or_default(),

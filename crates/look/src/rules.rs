@@ -8,9 +8,9 @@ pub(crate) fn check(root: Section) -> Result<(), Error> {
     bands(root.table("bands"))?;
     matcap(root, root)?;
     for (index, over) in root.tables("overrides").into_iter().enumerate() {
-        if over.get("material").is_none() && over.get("node").is_none() {
+        if ["model", "material", "node"].into_iter().all(|key| over.get(key).is_none()) {
             let first = over.written.and_then(|table| table.values().next()).map(|entry| &entry.place);
-            let message = format!("`overrides.{index}` needs `material` or `node`, to say what it applies to");
+            let message = format!("`overrides.{index}` needs `model`, `material` or `node`, to say what it applies to");
             return Err(Error::at(first.or(root.place("overrides")), message));
         }
         bands(over.table("bands"))?;

@@ -149,7 +149,7 @@ fn a_mistake_points_at_its_line_and_says_what_is_allowed() {
         ("[bands]\nsteps = 3", 2, "needs `step_size`"),
         ("[bands]\ntones = [\n{ from = 0.5 },\n{ from = 0.2 }]", 4, "ascend"),
         ("\n[matcap]", 2, "needs `image`"),
-        ("[[overrides]]\nlines.width = 1", 2, "needs `material` or `node`"),
+        ("[[overrides]]\nlines.width = 1", 2, "needs `model`, `material` or `node`"),
         ("[[overrides]]\nnode = 'a'\nground.tone = 1", 3, "unknown key `overrides.0.ground`"),
         ("\n\nwidth = = 3", 3, "not valid TOML"),
     ] {
@@ -192,10 +192,10 @@ fn overrides_apply_in_order_to_what_they_name() {
          [[overrides]]\nmaterial = ['Face*', 'Eye?']\nlines.width = 1\nlines.taper = 0.5\nshadows.cast = true\n\
          [[overrides]]\nmaterial = '*'\nnode = 'Head'\nlines.width = 2",
     );
-    assert_eq!(look.matching("Eyes", &["Body"]), [0]);
-    assert_eq!(look.matching("Hair", &["Fringe", "Head"]), [1]);
-    assert_eq!(look.matching("Eyelid", &[]), [0usize; 0]);
-    let style = look.style(&look.matching("Face", &["Head"]));
+    assert_eq!(look.matching("", "Eyes", &["Body"]), [0]);
+    assert_eq!(look.matching("", "Hair", &["Fringe", "Head"]), [1]);
+    assert_eq!(look.matching("", "Eyelid", &[]), [0usize; 0]);
+    let style = look.style(&look.matching("", "Face", &["Head"]));
     assert_eq!(style.lines.map(|lines| (lines.borders.unwrap().width, lines.taper)), Some((2.0, 0.5)));
     assert!(!style.casts_shadows, "an override cannot turn on the picture's shadows");
 }

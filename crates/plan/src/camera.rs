@@ -1,5 +1,6 @@
 //! The view that is asked for, and the framing that fills in what it leaves open.
 
+use crate::Pass;
 use glam::{DAffine3, DMat3, DVec3};
 
 /// What to draw of a stage.
@@ -15,11 +16,20 @@ pub struct View {
     pub turntable: bool,
     /// For each node, whether its mesh is left out; may be empty.
     pub hidden: Vec<bool>,
+    /// What is drawn.
+    pub pass: Pass,
 }
 
 impl Default for View {
     fn default() -> Self {
-        Self { size: [1920, 1080], camera: Camera::default(), turn: 0.0, turntable: false, hidden: Vec::new() }
+        Self {
+            size: [1920, 1080],
+            camera: Camera::default(),
+            turn: 0.0,
+            turntable: false,
+            hidden: Vec::new(),
+            pass: Pass::Picture,
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Eye space has x right, y up and z towards the viewer, with the eye at 0 and the scene's radius as its unit.
 
-use crate::{Geometry, Lamp, Paint};
+use crate::{Finish, Geometry, Lamp, Paint};
 use glam::{Mat3, Mat4, Vec4};
 use std::ops::Range;
 use std::sync::Arc;
@@ -46,6 +46,8 @@ pub struct Frame<'a> {
     pub draws: Vec<Draw>,
     /// One to eight, the brightest first.
     pub lamps: Vec<Lamp>,
+    /// What the pixels hold in the end.
+    pub finish: Finish,
     /// Ambient occlusion.
     pub occlusion: Option<Occlusion>,
     /// How far any line reaches from its centre, in pixels; `None` without lines.

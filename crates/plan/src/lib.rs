@@ -5,7 +5,9 @@
 
 mod camera;
 mod cluster;
+mod dress;
 mod extent;
+mod finish;
 mod frame;
 mod geometry;
 mod groups;
@@ -20,6 +22,7 @@ mod texture;
 
 pub use camera::{Camera, Lens, View};
 pub use cluster::{CLUSTER_TRIANGLES, Cluster};
+pub use finish::*;
 pub use frame::{Draw, Frame, Occlusion, Optics, Projection, Region, SAMPLE_POSITIONS, Sides};
 pub use geometry::{Geometry, ISLAND};
 pub use lamps::{LUMA, Lamp, LampShape, MOST_LAMPS, ShadowGrid};

@@ -1,14 +1,15 @@
 //! A scene prepared for drawing, from which frames are planned.
 
 use crate::camera::Shot;
+use crate::dress::Dressed;
 use crate::extent::{Cast, Instance, Visible};
 use crate::geometry::Shape;
 use crate::lamps::{self, Setting};
 use crate::spaces::{Spaces, add_ground_shadows, ground_place, hang};
-use crate::style::{self, Shared, Textures};
+use crate::style::Textures;
 use crate::*;
 use glam::{DAffine3, DMat3, DMat4, Vec2, Vec3, Vec4};
-use inkband_look::{Look, ScreenSpace};
+use inkband_look::Look;
 use inkband_scene::{Primitive, Scene};
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
@@ -17,34 +18,21 @@ use std::sync::atomic::{AtomicU64, Ordering};
 /// A scene prepared for drawing. It keeps what a change of look or view leaves valid.
 #[derive(Debug)]
 pub struct Stage {
-    scene: Arc<Scene>,
+    pub(crate) scene: Arc<Scene>,
     world: Vec<DAffine3>,
     geometry: Geometry,
     geometry_stamp: u64,
     /// The first is the ground's square.
-    shapes: Vec<Shape>,
+    pub(crate) shapes: Vec<Shape>,
     instances: Vec<Instance>,
     /// For each shape, the cosines that its parts' creases are marked with.
     creases: Vec<Vec<f32>>,
-    textures: Textures,
-    warnings: BTreeSet<String>,
+    pub(crate) textures: Textures,
+    pub(crate) warnings: BTreeSet<String>,
     cast: Option<Cast>,
     dressed: Option<Dressed>,
     shot: Option<(View, Shot)>,
 }
-
-/// A look, applied to a cast.
-#[derive(Debug)]
-struct Dressed {
-    look: Look,
-    /// The ground's is the last, if there is one.
-    paints: Arc<[Paint]>,
-    /// For each part of each instance, in order.
-    worn: Vec<u32>,
-}
-
-const NO_UVS: &str =
-    "a mesh has no texture coordinates, so a screen in \"uv\" space is flat on it; \"surface\" needs none";
 
 fn stamp() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(1);
@@ -158,6 +146,7 @@ impl Stage {
             paints,
             draws,
             lamps,
+            finish: Finish::new(look, view.pass),
             occlusion: look.occlusion.as_ref().map(|occlusion| occlusion_picture(occlusion, view.size)),
         }
     }
@@ -174,71 +163,8 @@ impl Stage {
         Cast { hidden: hidden.to_vec(), instances, low, high, centre: low.midpoint(high), radius }
     }
 
-    fn dress(&mut self, look: &Look, cast: &Cast) -> Dressed {
-        let scene = self.scene.clone();
-        // Parts that match the same overrides share a style, and those of one material among them a paint.
-        let (mut styles, mut style_of) = (vec![look.style(&[])], HashMap::from([(Vec::new(), 0)]));
-        let (mut pairs, mut paint_of, mut worn) = (Vec::new(), HashMap::new(), Vec::new());
-        let mut wearers: Vec<Vec<usize>> = vec![Vec::new(); self.shapes.len()];
-        for instance in &cast.instances {
-            let lineage = std::iter::successors(Some(instance.node), |&node| scene.nodes[node].parent);
-            let names: Vec<&str> = lineage.map(|node| scene.nodes[node].name.as_str()).collect();
-            for (index, part) in self.shapes[instance.shape].parts.iter().enumerate() {
-                let matching = look.matching(&scene.materials[part.material].name, &names);
-                let style = *style_of.entry(matching).or_insert_with_key(|matching| {
-                    styles.push(look.style(matching));
-                    styles.len() - 1
-                });
-                let paint = *paint_of.entry((part.material, style)).or_insert_with(|| {
-                    pairs.push((part.material, style));
-                    pairs.len() - 1
-                });
-                worn.push(paint as u32);
-                if !part.has_uvs && styles[style].screens.iter().any(|screen| screen.space == ScreenSpace::Uv) {
-                    self.warnings.insert(NO_UVS.into());
-                }
-                if wearers[instance.shape].len() == index {
-                    wearers[instance.shape].push(style);
-                }
-            }
-        }
-
-        let lined = styles.iter().any(|style| style.lines.is_some());
-        let cosine = |&style: &usize| {
-            let creased = styles[style].lines.filter(|lines| lines.creases.is_some());
-            creased.map_or(-1.0, |lines| libm::cosf(lines.crease_angle.to_radians()))
-        };
-        let cosines: Vec<Vec<f32>> = wearers.iter().map(|parts| parts.iter().map(cosine).collect()).collect();
-        let used: Vec<_> =
-            pairs.iter().map(|&(material, style)| (&scene.materials[material], &styles[style])).collect();
-        let mut textures = std::mem::take(&mut self.textures);
-        let (shared, ()) = rayon::join(
-            || {
-                textures.make(&scene.images, &used);
-                styles.iter().map(Shared::new).collect::<Vec<_>>()
-            },
-            || {
-                if lined {
-                    self.trace(cosines);
-                }
-            },
-        );
-        let height = (cast.high - cast.low).max_element() as f32;
-        let paint = |&(material, style): &(usize, usize)| {
-            let mut paint = style::paint(&scene.materials[material], &styles[style], &shared[style], &textures, height);
-            // With a ground but no shadows, models cast on the ground alone.
-            (paint.casts, paint.receives) =
-                (paint.casts || look.shadows.is_none(), paint.receives && look.shadows.is_some());
-            paint
-        };
-        let ground = look.ground.as_ref().map(|ground| style::ground(ground, &styles[0], &shared[0]));
-        let paints = pairs.iter().map(paint).chain(ground).collect();
-        self.textures = textures;
-        Dressed { look: look.clone(), paints, worn }
-    }
-
     /// Brings links and creases up to date.
-    fn trace(&mut self, cosines: Vec<Vec<f32>>) {
+    pub(crate) fn trace(&mut self, cosines: Vec<Vec<f32>>) {
         if self.geometry.links.is_empty() {
             self.geometry.link(&self.shapes);
             self.geometry_stamp = stamp();

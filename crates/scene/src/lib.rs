@@ -14,6 +14,6 @@ mod weld;
 pub use material::{Alpha, Filter, Image, Material, Outline, OutlineWidth, Pixels, TextureRef, Toon, Wrap, linear};
 pub use mesh::{Influence, Mesh, Morph, Posed, Primitive};
 pub use pose::{Joint, Skin};
-pub use tree::{Camera, Clip, Light, LightKind, Node, Placement, Projection, Scene, Up};
+pub use tree::{Camera, Clip, Light, LightKind, Member, Node, Placement, Projection, Scene, Up};
 pub use validate::Invalid;
 pub use weld::{Welded, weld};

@@ -23,8 +23,19 @@ pub struct Scene {
     pub clips: Vec<Clip>,
     /// The names of its material variants.
     pub variants: Vec<String>,
+    /// The models that a scene file put together, in the order of their nodes; empty for one model alone.
+    pub members: Vec<Member>,
     /// Applied above the root nodes, to stand the model upright.
     pub transform: DAffine3,
+}
+
+/// One of the models in a scene.
+#[derive(Clone, Debug)]
+pub struct Member {
+    /// As the scene file has it.
+    pub name: String,
+    /// Its own nodes. The first places it.
+    pub nodes: std::ops::Range<usize>,
 }
 
 /// Which way is up in a file.
@@ -141,6 +152,12 @@ pub struct Placement {
 }
 
 impl Scene {
+    /// The name of the member that a node belongs to; empty for one model alone.
+    pub fn model_of(&self, node: usize) -> &str {
+        let member = self.members.get(self.members.partition_point(|member| member.nodes.end <= node));
+        member.map_or("", |member| &member.name)
+    }
+
     /// Each node's transform to the world.
     pub fn world_transforms(&self) -> Vec<DAffine3> {
         let mut world: Vec<DAffine3> = Vec::with_capacity(self.nodes.len());

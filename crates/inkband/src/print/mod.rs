@@ -1,0 +1,1 @@
+//! Pages for a press or a drawing program.

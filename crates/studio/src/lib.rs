@@ -1,0 +1,1 @@
+//! The live studio. Internal to inkband: use the `inkband` crate or command.
