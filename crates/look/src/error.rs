@@ -56,6 +56,16 @@ struct Excerpt {
 }
 
 impl Error {
+    /// An error that points at some bytes of `text`, which is the file called `name`.
+    pub fn in_text(name: &str, text: &str, span: Range<usize>, message: impl Into<String>) -> Self {
+        Place { source: Arc::new(Source { name: name.into(), text: text.into() }), span }.error(message)
+    }
+
+    /// An error with no line to show.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self::at(None, message.into())
+    }
+
     /// An error at `place`, or about the look as a whole.
     pub(crate) fn at(place: Option<&Place>, message: String) -> Self {
         match place {

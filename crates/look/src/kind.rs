@@ -3,19 +3,29 @@
 /// The most pixels along a side of an image in a look.
 pub(crate) const IMAGE_SIDE: u32 = 4096;
 
-pub(crate) struct Key {
+/// One key of a look file.
+#[derive(Debug)]
+pub struct Key {
+    /// As it is written.
     pub name: &'static str,
+    /// What it can hold.
     pub kind: Kind,
+    /// Its default.
     pub preset: Preset,
+    /// Its meaning, in a sentence or two.
     pub about: &'static str,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) enum Kind {
+/// What a key can hold.
+#[derive(Clone, Copy, Debug)]
+pub enum Kind {
+    /// True or false.
     Flag,
     /// From the first to the second, both included.
     Number(f64, f64),
+    /// One of these numbers.
     Whole(&'static [u32]),
+    /// One of these words.
     Choice(&'static [&'static str]),
     /// A colour, or one of these words.
     Paint(&'static [&'static str]),
@@ -23,24 +33,38 @@ pub(crate) enum Kind {
     Image(&'static [&'static str]),
     /// A built-in look's name, or a path.
     Parent,
+    /// Names with wildcards.
     Globs,
+    /// Three numbers, not all zero.
     Direction,
+    /// Three numbers.
     Point,
+    /// Two different numbers.
     Span,
+    /// Two angles, the smaller first.
     Cone,
+    /// A table of these keys.
     Table(&'static [Key]),
-    /// With the fewest and the most.
+    /// A list of such tables, with the fewest and the most.
     Tables(&'static [Key], usize, usize),
 }
 
 /// A key's default.
-#[derive(Clone, Copy)]
-pub(crate) enum Preset {
+#[derive(Clone, Copy, Debug)]
+pub enum Preset {
+    /// It has none.
     Unset,
+    /// The table of an effect that is on even where the table is absent.
+    On,
+    /// True.
     Yes,
+    /// False.
     No,
+    /// This number.
     Number(f64),
+    /// This word or colour.
     Word(&'static str),
+    /// These numbers.
     Numbers(&'static [f64]),
 }
 
@@ -101,7 +125,7 @@ fn figure(number: f64) -> String {
 }
 
 /// "a, b or c".
-pub(crate) fn either(items: impl IntoIterator<Item = String>) -> String {
+pub fn either(items: impl IntoIterator<Item = String>) -> String {
     let items: Vec<String> = items.into_iter().collect();
     match items.split_last() {
         Some((last, rest)) if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
@@ -110,9 +134,9 @@ pub(crate) fn either(items: impl IntoIterator<Item = String>) -> String {
 }
 
 /// "; did you mean ...?" where one of `known` is close to `word`, and otherwise nothing.
-pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let word: String = word.chars().take(64).collect::<String>().to_lowercase();
-    let scored = known.into_iter().map(|name| (strsim::jaro_winkler(&word, name), name));
+    let scored = known.into_iter().map(|name| (strsim::jaro_winkler(&word, &name.to_lowercase()), name));
     match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
         Some((score, name)) if score > 0.75 => format!("; did you mean `{name}`?"),
         _ => String::new(),

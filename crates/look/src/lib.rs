@@ -4,6 +4,7 @@ mod builtin;
 mod color;
 mod error;
 mod glob;
+mod inspect;
 mod keys;
 mod kind;
 mod look;
@@ -16,11 +17,14 @@ mod section;
 mod set;
 mod style;
 mod value;
+mod write;
 
 pub use builtin::{BUILT_IN, BuiltIn};
 pub use color::Color;
 pub use error::Error;
 pub use glob::glob_matches;
+pub use inspect::{ROOT, key};
+pub use kind::{Key, Kind, Preset, either, suggestion};
 pub use look::Look;
 pub use manual::{reference, schema, starter};
 pub use picture::{Ground, Light, LightKind, LightSpace, Occlusion, Shadows};
@@ -29,3 +33,4 @@ pub use style::{
     Bands, Combine, Ink, Line, LineColor, Lines, Matcap, MatcapBlend, Mode, Pattern, Rim, Screen, ScreenBlend,
     ScreenSpace, ScreenTone, Shading, Specular, Steps, Style, Tone,
 };
+pub use value::{Entry, Table, Value};

@@ -4,12 +4,15 @@ use crate::{error::Place, keys::BAND_ALTERNATIVES, kind::Preset};
 use inkband_scene::Pixels;
 use std::{collections::BTreeMap, sync::Arc};
 
-pub(crate) type Table = BTreeMap<&'static str, Entry>;
+/// The keys that were written in one table.
+pub type Table = BTreeMap<&'static str, Entry>;
 
+/// A value, and where it was written.
 #[derive(Clone, Debug)]
-pub(crate) struct Entry {
+pub struct Entry {
+    /// What was written.
     pub value: Value,
-    pub place: Place,
+    pub(crate) place: Place,
 }
 
 /// Two looks that say the same are equal, wherever they say it.
@@ -19,22 +22,32 @@ impl PartialEq for Entry {
     }
 }
 
+/// What a key holds, checked against its [`Kind`](crate::Kind).
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Value {
+pub enum Value {
+    /// True or false.
     Flag(bool),
+    /// A number.
     Number(f64),
+    /// A word, or a colour as `#rrggbb`.
     Text(String),
+    /// A list of numbers.
     Numbers(Vec<f64>),
+    /// Names with wildcards.
     Globs(Vec<String>),
+    /// An image, decoded.
     Image(Arc<Pixels>),
+    /// A table.
     Table(Table),
+    /// A list of tables.
     Tables(Vec<Table>),
 }
 
 impl Value {
+    /// A key's default, if it has one.
     pub fn of_preset(preset: Preset) -> Option<Self> {
         Some(match preset {
-            Preset::Unset => return None,
+            Preset::Unset | Preset::On => return None,
             Preset::Yes => Self::Flag(true),
             Preset::No => Self::Flag(false),
             Preset::Number(number) => Self::Number(number),
@@ -43,7 +56,7 @@ impl Value {
         })
     }
 
-    pub fn json(&self) -> Option<serde_json::Value> {
+    pub(crate) fn json(&self) -> Option<serde_json::Value> {
         let number = |number: &f64| match number.fract() == 0.0 {
             true => serde_json::json!(*number as i64),
             false => serde_json::json!(number),
@@ -59,7 +72,7 @@ impl Value {
     }
 
     /// A plain value as TOML, which writes these as JSON does.
-    pub fn toml(&self) -> Option<String> {
+    pub(crate) fn toml(&self) -> Option<String> {
         Some(match self.json()? {
             serde_json::Value::Array(items) => {
                 format!("[{}]", items.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "))
