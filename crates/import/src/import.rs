@@ -138,7 +138,8 @@ impl<'a> Import<'a> {
 
     /// Stands the scene upright and validates it.
     pub fn finish(mut self, mut scene: Scene, up: Up) -> Result<Loaded, Fault> {
-        self.files.clear();
+        let mut files: Vec<PathBuf> = std::mem::take(&mut self.files).into_keys().collect();
+        files.sort();
         if self.unshown_warnings > 0 {
             self.warnings.push(format!("and {} more warnings", self.unshown_warnings));
         }
@@ -152,7 +153,7 @@ impl<'a> Import<'a> {
         }
         scene.images = self.images.into_list();
         scene.transform = self.options.up.unwrap_or(up).transform() * scene.transform;
-        Ok(Loaded { scene: scene.validate().map_err(damaged)?, warnings: self.warnings })
+        Ok(Loaded { scene: scene.validate().map_err(damaged)?, warnings: self.warnings, files })
     }
 }
 

@@ -29,7 +29,7 @@ pub use options::{Limits, Options};
 use format::Format;
 use import::Import;
 use inkband_scene::Scene;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// A model, and what was left out of it.
 #[derive(Clone, Debug)]
@@ -38,13 +38,20 @@ pub struct Loaded {
     pub scene: Scene,
     /// One line each, free of control characters.
     pub warnings: Vec<String>,
+    /// Every file that was read: the model as it was named, if it came from a file, then the real paths of its
+    /// buffers, material libraries and textures, in order of name.
+    pub files: Vec<PathBuf>,
 }
 
 /// Reads a model file, or makes `builtin:NAME`.
 pub fn load(path: &Path, options: &Options) -> Result<Loaded, Error> {
     let load = || match path.to_str().and_then(|path| path.strip_prefix("builtin:")) {
         Some(name) => Import::new(path, 0, options).finish(builtin::make(name)?, Up::Y),
-        None => read(files::read_model(path, &options.limits)?, path, options),
+        None => {
+            let mut loaded = read(files::read_model(path, &options.limits)?, path, options)?;
+            loaded.files.insert(0, path.into());
+            Ok(loaded)
+        }
     };
     load().map_err(|fault| Error { path: path.into(), fault })
 }

@@ -132,7 +132,7 @@ impl Loader {
 }
 
 fn model(loaded: std::result::Result<Loaded, inkband_import::Error>) -> Result<Model> {
-    let Loaded { scene, warnings } = loaded.map_err(|error| match error.fault {
+    let Loaded { scene, warnings, .. } = loaded.map_err(|error| match error.fault {
         Fault::OverLimit { .. } => Error::new(ErrorKind::Limit, error),
         _ => Error::new(ErrorKind::Model, error),
     })?;

@@ -39,6 +39,16 @@ fn a_missing_file_is_a_warning_that_names_it_in_plain_text() {
 }
 
 #[test]
+fn every_file_that_was_read_is_listed_once() {
+    let library = b"newmtl paint\nmap_Kd B.PNG\nmap_Ke b.png\nnorm gone.png";
+    let place = folder(&[("a.obj", OBJ.as_bytes()), ("a.mtl", library), ("b.png", &png()), ("unused.png", &png())]);
+    let place = place.path().canonicalize().unwrap();
+    let files = load(&place.join("a.obj"), &Options::default()).unwrap().files;
+    assert_eq!(files, ["a.obj", "a.mtl", "b.png"].map(|name| place.join(name)));
+    assert!(load("builtin:knot".as_ref(), &Options::default()).unwrap().files.is_empty());
+}
+
+#[test]
 fn a_uri_may_be_escaped_or_not() {
     for (uri, name) in [("a%20b.bin", "a b.bin"), ("a b.bin", "a b.bin"), ("a%20b.bin", "a%20b.bin")] {
         assert_eq!(clean(&[("a.gltf", &with_buffer(uri)), (name, &Gltf::new().buffer)]).triangle_count(), 1);
