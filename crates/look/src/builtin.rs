@@ -34,9 +34,15 @@ pub const BUILT_IN: &[BuiltIn] = looks![
     "riso",
     "engraving",
     "noir",
-    "blueprint"
+    "blueprint",
+    "pixel"
 ];
 
 pub(crate) fn find(name: &str) -> Option<&'static BuiltIn> {
     BUILT_IN.iter().find(|look| look.name == name)
+}
+
+/// Whether this is the text of one of them.
+pub(crate) fn wrote(text: &str) -> bool {
+    BUILT_IN.iter().any(|look| look.text == text)
 }

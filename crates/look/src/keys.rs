@@ -4,7 +4,7 @@
 
 use crate::kind::{Key, Kind, Preset};
 use Kind::{Choice, Flag, Image, Number, Paint, Table, Tables};
-use Preset::{No, Numbers, Unset, Word, Yes};
+use Preset::{No, Numbers, On, Unset, Word, Yes};
 
 const COLOR: Kind = Paint(&[]);
 const SHARE: Kind = Number(0.0, 1.0);
@@ -16,6 +16,9 @@ const LINE_COLOR: Kind = Paint(&["surface"]);
 
 /// The fewest and the most bands, however they are given.
 pub(crate) const BAND_COUNT: (f64, f64) = (0.01, 1000.0);
+
+/// The most colours in a palette.
+pub const MOST_SWATCHES: usize = 256;
 
 /// The ways to give bands. One of them clears the others.
 pub(crate) const BAND_ALTERNATIVES: [&[&str]; 4] = [&["count"], &["step_size", "steps"], &["tones"], &["ramp"]];
@@ -49,6 +52,7 @@ mod tables {
         table("ground", GROUND, "A floor under the model that shows only the shadow on it."),
         table("occlusion", OCCLUSION, "Darkens the tone in corners and folds."),
         RIM, MATCAP, EMISSION, NORMAL_MAPS,
+        table("palette", PALETTE, "Applied last: each pixel takes the nearest of these colours, and is wholly opaque or wholly clear."),
         key("overrides", Tables(OVERRIDE, 0, 1024), Unset, "Other settings for chosen models, materials or nodes, merged like `extends`, in order."),
     ];
 
@@ -140,16 +144,17 @@ mod tables {
     const LINES: Key = table("lines", &[
         ENABLED,
         key("width", LINE_WIDTH, at(3.0), "Pixels of a picture 1080 high; it scales with the picture."),
+        key("pixels", Kind::Whole(&[0, 1, 2, 3, 4]), at(0.0), "Above 0, all lines are hard and this many pixels wide at any picture size, in place of `width`, `taper` and `swell`."),
         key("color", LINE_COLOR, BLACK, "The ink. `surface` is the base colour × shade."),
         key("shade", SHARE, at(0.25), "How light `surface` ink is."),
         key("taper", SHARE, at(0.0), "Thins lines with distance."),
         key("swell", Number(0.0, 2.0), at(0.0), "Widens lines on the shadow side."),
         key("detail", Number(0.0, 1080.0), at(8.0), "Creases shorter than this many pixels of a picture 1080 high are left out."),
         key("model_outlines", Flag, Yes, "Where `model_toon` applies, whether the material's own outline replaces these lines."),
-        table("silhouettes", LINE, "The outline against the background or another node. On by default."),
-        table("contours", LINE, "Where a node hides part of itself. On by default."),
-        table("creases", &[ENABLED, OWN_WIDTH, SCALE, OWN_COLOR, ANGLE], "Sharp edges. On by default."),
-        table("borders", LINE, "Edges with only one face. On by default."),
+        key("silhouettes", Table(LINE), On, "The outline against the background or another node. On by default."),
+        key("contours", Table(LINE), On, "Where a node hides part of itself. On by default."),
+        key("creases", Table(&[ENABLED, OWN_WIDTH, SCALE, OWN_COLOR, ANGLE]), On, "Sharp edges. On by default."),
+        key("borders", Table(LINE), On, "Edges with only one face. On by default."),
         table("materials", LINE, "Where two materials meet. On where the table is present."),
         table("intersections", LINE, "Where two surfaces pass through each other. On where the table is present."),
     ], "Ink lines, centred on their edges.");
@@ -175,6 +180,11 @@ mod tables {
         ENABLED,
         key("strength", Number(0.0, 2.0), at(0.6), "How far corners are darkened."),
         key("radius", Number(0.001, 0.15), at(0.04), "How far it reaches, as a share of the picture's height."),
+    ];
+
+    const PALETTE: &[Key] = &[
+        ENABLED,
+        key("colors", Kind::Colors(MOST_SWATCHES), Unset, "The colours. Nearness is measured in Oklab. Required."),
     ];
 
     const RIM: Key = table("rim", &[

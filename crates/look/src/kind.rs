@@ -29,6 +29,8 @@ pub enum Kind {
     Choice(&'static [&'static str]),
     /// A colour, or one of these words.
     Paint(&'static [&'static str]),
+    /// A list of colours, with the most.
+    Colors(usize),
     /// An image's path, or one of these words.
     Image(&'static [&'static str]),
     /// A built-in look's name, or a path.
@@ -106,6 +108,7 @@ impl Kind {
             Self::Whole(choices) => either(choices.iter().map(u32::to_string)),
             Self::Choice(_) => words_or(None),
             Self::Paint(_) => words_or(Some("a colour such as \"#d94f30\"")),
+            Self::Colors(most) => format!("a list of 1 to {most} colours such as \"#d94f30\""),
             Self::Image(_) => words_or(Some("the path of an image")),
             Self::Parent => "a built-in look's name, or the path of a look file".into(),
             Self::Globs => "a name or a list of names, with * and ? as wildcards".into(),

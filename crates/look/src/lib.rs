@@ -24,6 +24,7 @@ pub use color::Color;
 pub use error::Error;
 pub use glob::glob_matches;
 pub use inspect::{ROOT, key};
+pub use keys::MOST_SWATCHES;
 pub use kind::{Key, Kind, Preset, either, suggestion};
 pub use look::Look;
 pub use manual::{reference, schema, starter};

@@ -1,7 +1,7 @@
 //! A whole look, and the style that it gives each surface.
 
 use crate::{
-    Color, Error, Ground, Light, Occlusion, Opener, Shadows, Style, glob_matches,
+    Color, Error, Ground, Light, Occlusion, Opener, Shadows, Style, builtin, glob_matches,
     keys::{LIGHT, ROOT},
     read, resolve, rules,
     section::Section,
@@ -27,6 +27,8 @@ pub struct Look {
     pub ground: Option<Ground>,
     /// Ambient occlusion.
     pub occlusion: Option<Occlusion>,
+    /// The only colours that the picture may hold: 1 to [`MOST_SWATCHES`](crate::MOST_SWATCHES).
+    pub palette: Option<Vec<Color>>,
     /// All that was written, but for the overrides.
     base: Table,
     overrides: Vec<Override>,
@@ -99,6 +101,34 @@ impl Look {
         resolve::style(Section { keys: ROOT, written: Some(&merged) }, self.shadows.is_some())
     }
 
+    /// A sentence for each setting that does nothing: a directional light's position, and the overrides that are
+    /// not `used`. What a built-in look says is meant for any model, and is left out.
+    pub fn idle(&self, used: impl Fn(usize) -> bool) -> Vec<String> {
+        let root = Section { keys: ROOT, written: Some(&self.written) };
+        let mut idle = Vec::new();
+        for (index, light) in root.tables("lights").into_iter().enumerate() {
+            if light.word("kind") == "directional" && light.get("position").is_some() {
+                let advice = "give it a `direction`, or `kind = \"point\"`";
+                idle.push(format!("`lights.{index}` is directional, so its `position` does nothing; {advice}"));
+            }
+        }
+        for (index, over) in root.tables("overrides").into_iter().enumerate().filter(|&(index, _)| !used(index)) {
+            let own = |key: &&str| over.place(key).is_some_and(|place| !builtin::wrote(&place.source.text));
+            let said = |key: &str| Some(format!("{key} = {}", over.get(key)?.toml()?));
+            let keys = ["model", "material", "node"];
+            if keys.iter().any(own) {
+                let names: Vec<String> = keys.into_iter().filter_map(said).collect();
+                idle.push(format!("`overrides.{index}` ({}) matches nothing in the model", names.join(", ")));
+            }
+        }
+        idle
+    }
+
+    /// How many overrides it has.
+    pub fn override_count(&self) -> usize {
+        self.overrides.len()
+    }
+
     fn checked(written: Table) -> Result<Self, Error> {
         rules::check(Section { keys: ROOT, written: Some(&written) })?;
         Ok(Self::resolve(written))
@@ -126,6 +156,7 @@ impl Look {
             shadows: root.effect("shadows").map(|shadows| Shadows { indoor_lamp: shadows.flag("indoor_lamp") }),
             ground: root.effect("ground").map(resolve::ground),
             occlusion: root.effect("occlusion").map(resolve::occlusion),
+            palette: root.effect("palette").and_then(resolve::palette),
             base,
             overrides: overrides.collect(),
             written,

@@ -106,6 +106,9 @@ fn kind_schema(kind: Kind, definitions: &mut serde_json::Map<String, Json>) -> J
         Kind::Whole(choices) => json!({ "enum": choices }),
         Kind::Choice(words) => json!({ "enum": words }),
         Kind::Paint(words) => words_or(words, json!({ "type": "string", "pattern": "^#([0-9a-fA-F]{3}){1,2}$" })),
+        Kind::Colors(most) => {
+            json!({ "type": "array", "items": kind_schema(Kind::Paint(&[]), definitions), "minItems": 1, "maxItems": most })
+        }
         Kind::Image([]) => json!({ "type": "string" }),
         Kind::Image(words) => words_or(words, path),
         Kind::Parent => words_or(&builtin::BUILT_IN.iter().map(|look| look.name).collect::<Vec<_>>(), path),

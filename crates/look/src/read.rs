@@ -198,6 +198,10 @@ fn plain_value(kind: Kind, written: &DeValue) -> Option<Value> {
         }
         (_, DeValue::String(word)) if kind.words().contains(&&**word) => Some(Value::Text(word.to_string())),
         (Kind::Paint(_), DeValue::String(hex)) => Color::from_hex(hex).map(|color| Value::Text(color.to_string())),
+        (Kind::Colors(most), DeValue::Array(items)) if (1..=most).contains(&items.len()) => {
+            let hex = |item: &Spanned<DeValue>| Some(Color::from_hex(item.get_ref().as_str()?)?.to_string());
+            items.iter().map(hex).collect::<Option<_>>().map(Value::Globs)
+        }
         (Kind::Parent, DeValue::String(parent)) => Some(Value::Text(parent.to_string())),
         (Kind::Globs, DeValue::String(glob)) => Some(Value::Globs(vec![glob.to_string()])),
         (Kind::Globs, DeValue::Array(items)) => {

@@ -1,6 +1,6 @@
 //! From written tables to the settings that the renderer reads.
 
-use crate::{picture::*, section::Section, style::*};
+use crate::{Color, picture::*, section::Section, style::*};
 
 pub(crate) fn light(light: Section) -> Light {
     let direction = light.numbers::<3>("direction");
@@ -24,6 +24,10 @@ pub(crate) fn light(light: Section) -> Light {
 
 pub(crate) fn ground(ground: Section) -> Ground {
     Ground { color: ground.color("color"), opacity: ground.number("opacity"), tone: ground.number("tone") }
+}
+
+pub(crate) fn palette(palette: Section) -> Option<Vec<Color>> {
+    palette.globs("colors")?.iter().map(|hex| Color::from_hex(hex)).collect()
 }
 
 pub(crate) fn occlusion(occlusion: Section) -> Occlusion {
@@ -148,6 +152,7 @@ fn lines(lines: Section) -> Lines {
     };
     Lines {
         shade: lines.number("shade"),
+        pixels: Some(lines.number("pixels") as u32).filter(|&pixels| pixels > 0),
         taper: lines.number("taper"),
         swell: lines.number("swell"),
         detail: lines.number("detail"),

@@ -7,6 +7,9 @@ use crate::{Error, keys::BAND_COUNT, section::Section};
 pub(crate) fn check(root: Section) -> Result<(), Error> {
     bands(root.table("bands"))?;
     matcap(root, root)?;
+    if root.effect("palette").is_some_and(|palette| palette.get("colors").is_none()) {
+        return Err(Error::at(root.place("palette"), "`palette` needs `colors`, a list of colours".into()));
+    }
     for (index, over) in root.tables("overrides").into_iter().enumerate() {
         if ["model", "material", "node"].into_iter().all(|key| over.get(key).is_none()) {
             let first = over.written.and_then(|table| table.values().next()).map(|entry| &entry.place);

@@ -238,6 +238,8 @@ pub enum ScreenTone {
 pub struct Lines {
     /// Multiplies the base colour in a line of the surface's colour.
     pub shade: f32,
+    /// The width of hard lines in whole pixels of the picture, in place of each kind's own.
+    pub pixels: Option<u32>,
     /// Thinning with distance, from 0 to 1.
     pub taper: f32,
     /// Widening on the shadow side, from 0 to 2.

@@ -33,7 +33,7 @@ pub enum Value {
     Text(String),
     /// A list of numbers.
     Numbers(Vec<f64>),
-    /// Names with wildcards.
+    /// Names with wildcards, or colours as `#rrggbb`.
     Globs(Vec<String>),
     /// An image, decoded.
     Image(Arc<Pixels>),
