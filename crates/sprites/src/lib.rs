@@ -1,1 +1,19 @@
 //! Sprite sheets and their descriptions. Internal to inkband: use the `inkband` crate or command.
+//!
+//! Frames are cut down to a [`Sprite`] each, gathered in a [`Reel`], laid out as an [`Atlas`], and described by
+//! [`json`] and [`tres`]. Nothing here renders or touches a file.
+
+mod atlas;
+mod facing;
+mod godot;
+mod names;
+mod pack;
+mod sprite;
+mod texture_packer;
+
+pub use atlas::{Animation, Atlas, Layer, Layout, Reel};
+pub use facing::{Facing, facings};
+pub use godot::tres;
+pub use names::{Names, distinct};
+pub use sprite::{Rect, Sprite};
+pub use texture_packer::{Stage, json};
