@@ -1,4 +1,7 @@
 //! STL, binary and ASCII. Its normals are one a face, and often wrong, so they are made again.
+//!
+//! stl_io reads the binary kind. Its reader of text rounds to single precision, which crumples a part that lies far
+//! from the origin, and stops without a word at the end of the first solid; so text is read here.
 
 use crate::assemble::{Assembler, Corner, from_srgb, localise, lone, two_sided};
 use crate::error::{Fault, damaged};
@@ -7,6 +10,7 @@ use crate::polygon::Triangulator;
 use crate::text::{Words, without_mark};
 use glam::{DAffine3, DVec3, Vec3, Vec4};
 use inkband_scene::{Primitive, Scene, Welded, weld};
+use std::io::Cursor;
 
 const HEADER: usize = 84;
 const FACET: usize = 50;
@@ -29,7 +33,7 @@ pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> 
     if is_text && !is_exactly_binary(&bytes) { ascii(without_mark(&bytes), import) } else { binary(bytes, import) }
 }
 
-fn binary(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> {
+fn binary(mut bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> {
     let claimed = claimed(&bytes).ok_or_else(|| damaged("it is cut short, or not STL"))?;
     let (header, facets) = (&bytes[..HEADER - 4], bytes[HEADER..].as_chunks::<FACET>().0);
     // Exporters that stream leave the count at 0.
@@ -40,24 +44,31 @@ fn binary(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> {
     if count * 3 >= u32::MAX as usize {
         return Err(Fault::Unsupported("it has 2³² corners or more; split it".into()));
     }
-    let welded = weld(count * 3, |corner| {
-        let floats = &facets[corner / 3].as_chunks::<4>().0[3 + corner % 3 * 3..];
-        Vec3::from_array(std::array::from_fn(|axis| f32::from_le_bytes(floats[axis])))
-    });
 
+    // stl_io passes over colours.
     let overall = header.windows(9).find_map(|window| window.strip_prefix(b"COLOR="));
     let overall =
         overall.map(|rgb| from_srgb(Vec3::new(rgb[0].into(), rgb[1].into(), rgb[2].into()).extend(255.0) / 255.0));
-    let color = |facet: &[u8; FACET]| facet_color(u16::from_le_bytes([facet[48], facet[49]]), overall.is_some());
+    let attributes: Vec<u16> = facets.iter().map(|facet| u16::from_le_bytes([facet[48], facet[49]])).collect();
+    let color = |bits: u16| facet_color(bits, overall.is_some()).or(overall);
+
+    // It would take a header that begins with "solid" for text, and a count of 0 at its word.
+    bytes[0] = b'\n';
+    bytes[HEADER - 4..HEADER].copy_from_slice(&(count as u32).to_le_bytes());
+    let mut corners = Vec::with_capacity(count * 3);
+    for facet in stl_io::create_stl_reader(&mut Cursor::new(bytes)).map_err(damaged)? {
+        corners.extend(facet.map_err(damaged)?.vertices.map(|vertex| Vec3::from_array(vertex.0)));
+    }
+    let welded = weld(corners.len(), |corner| corners[corner]);
+    drop(corners);
+
     let mut material = two_sided(String::new());
-    let primitives = if facets.windows(2).all(|pair| pair[0][48..] == pair[1][48..]) {
-        material.color = facets.first().and_then(color).or(overall).unwrap_or(Vec4::ONE);
-        drop(bytes);
+    let primitives = if attributes.windows(2).all(|pair| pair[0] == pair[1]) {
+        material.color = attributes.first().copied().and_then(color).unwrap_or(Vec4::ONE);
         vec![plain(welded)]
     } else {
         let (mut assembler, mut cutter) = (Assembler::new(welded.points), Triangulator::default());
-        for (facet, points) in facets.iter().zip(welded.indices.as_chunks::<3>().0) {
-            let color = color(facet).or(overall);
+        for (color, points) in attributes.into_iter().map(color).zip(welded.indices.as_chunks::<3>().0) {
             assembler.polygon(&points.map(|point| Corner { point, color, ..Corner::default() }), 0, &mut cutter)?;
         }
         assembler.finish()?

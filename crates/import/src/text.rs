@@ -62,20 +62,28 @@ impl<'a> Words<'a> {
 }
 
 pub(crate) fn number(word: &[u8]) -> Option<f64> {
-    fast_float2::parse(word).ok()
+    // C libraries spell what is not a number in their own ways: `-1.#IND00`, `1.#QNAN`, `-nan(ind)`.
+    let is_failed = || word.windows(3).any(|part| part == b"1.#") || word.ends_with(b"nan(ind)");
+    fast_float2::parse(word).ok().or_else(|| is_failed().then_some(f64::NAN))
+}
+
+/// The lines of a text, however they end, and without space at their ends.
+fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let (line, rest) = text.split_at(memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len()));
+        let is_over = text.is_empty();
+        text = rest.strip_prefix(b"\r\n").or(rest.get(1..)).unwrap_or_default();
+        (!is_over).then(|| line.trim_ascii_end())
+    })
 }
 
 /// Gives `read` the keyword and the other words of each line of an OBJ or MTL file, with continued lines joined.
+/// A comment's keyword begins with `#`.
 pub(crate) fn statements(text: &[u8], mut read: impl FnMut(&[u8], Words) -> Result<(), Fault>) -> Result<(), Fault> {
     let mut joined = Vec::new();
-    let lines = without_mark(text).split(|&byte| byte == b'\n').zip(1_usize..);
-    let lines =
-        lines.flat_map(|(line, i)| line.trim_ascii_end().split(|&byte| byte == b'\r').map(move |part| (part, i)));
-    for (line, number) in lines.chain([(&[][..], 0)]) {
-        if joined.is_empty() && line.trim_ascii_start().starts_with(b"#") {
-            continue;
-        }
-        if let Some(begun) = line.strip_suffix(b"\\") {
+    for (line, number) in lines(without_mark(text)).zip(1_usize..).chain([(&[][..], 0)]) {
+        let is_comment = || joined.is_empty() && line.trim_ascii_start().starts_with(b"#");
+        if let Some(begun) = line.strip_suffix(b"\\").filter(|_| !is_comment()) {
             joined.extend_from_slice(begun);
             joined.push(b' ');
             continue;

@@ -1,188 +1,121 @@
-//! Wavefront OBJ.
+//! Wavefront OBJ, through ufbx.
 
 mod mtl;
+mod tidy;
 
 use crate::assemble::{Assembler, Corner, from_srgb, localise};
 use crate::error::{Fault, damaged};
 use crate::import::Import;
 use crate::polygon::Triangulator;
-use crate::text::{self, Words, name, statements};
+use crate::text::name;
 use glam::{DVec3, Vec2, Vec3};
-use inkband_scene::{Mesh, Node, Scene};
-use std::collections::HashMap;
-use std::hash::Hash;
+use indexmap::IndexSet;
+use inkband_scene::{Mesh, Node, Primitive, Scene};
+use tidy::{Care, unescaped};
 
-const ABSENT: u32 = u32::MAX;
-
-/// Things numbered in the order in which they first come.
-#[derive(Default)]
-struct Numbered<T> {
-    list: Vec<T>,
-    numbers: HashMap<T, u32>,
-}
-
-impl<T: Clone + Eq + Hash> Numbered<T> {
-    fn number(&mut self, thing: T) -> u32 {
-        *self.numbers.entry(thing).or_insert_with_key(|thing| {
-            self.list.push(thing.clone());
-            self.list.len() as u32 - 1
-        })
-    }
-}
-
-/// A file's statements. Faces are resolved at the end, since they may come before their vertices.
-#[derive(Default)]
-struct Obj {
-    positions: Vec<DVec3>,
-    /// sRGB, for as many positions as it takes to reach the last that has one.
-    colors: Vec<Option<Vec3>>,
-    uvs: Vec<Vec2>,
-    normals: Vec<Vec3>,
-    /// Position, texture coordinates and normal, from 0.
-    corners: Vec<[u32; 3]>,
-    /// Each face's number of corners, and its part.
-    faces: Vec<(u32, u32)>,
-    libraries: Numbered<Vec<u8>>,
-    objects: Numbered<Vec<u8>>,
-    materials: Numbered<Vec<u8>>,
-    /// Pairs of an object and a material.
-    parts: Numbered<(u32, u32)>,
-    current: (u32, u32),
-    current_part: Option<u32>,
-}
+/// ufbx's index for a corner that has none, or one out of range.
+const NO_INDEX: u32 = u32::MAX;
 
 pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> {
-    let mut obj = Obj::default();
-    obj.current = (obj.objects.number(Vec::new()), obj.materials.number(Vec::new()));
-    statements(&bytes, |keyword, words| obj.statement(keyword, words, import))?;
+    let (file, libraries) = load(&bytes, import)?;
     drop(bytes);
-    if obj.faces.is_empty() && !obj.positions.is_empty() {
-        import.warn("it has vertices but no faces, like a point cloud; make a mesh of it first, in MeshLab for one");
+    let Some(mesh) = file.meshes.first() else { return Ok(Scene::default()) };
+    import.admit(mesh.num_triangles as u64, mesh.face_groups.len() as u64)?;
+    if mesh.faces.iter().any(|face| face.num_indices < 3) {
+        import.warn("it has faces of fewer than 3 corners, which are not drawn");
     }
-    import.admit(obj.faces.iter().map(|&(count, _)| u64::from(count) - 2).sum(), obj.objects.list.len() as u64)?;
+    let groups: Vec<String> = mesh.face_groups.iter().map(|group| name(&unescaped(&group.name))).collect();
+    let materials: Vec<Vec<u8>> = mesh.materials.iter().map(|material| unescaped(&material.element.name)).collect();
+    let (points, transform) = localise(mesh.vertices.iter().map(|at| DVec3::new(at.x, at.y, at.z)).collect());
+    let mut parts = IndexSet::new();
+    let assembler = assemble(mesh, points, &mut parts)?;
+    drop(file);
 
-    let mut used = Numbered::default();
-    let parts: Vec<(u32, u32)> =
-        obj.parts.list.iter().map(|&(object, material)| (object, used.number(material))).collect();
-    let names: Vec<&[u8]> = used.list.iter().map(|&material| &obj.materials.list[material as usize][..]).collect();
-    let mut scene = Scene { materials: mtl::materials(&obj.libraries.list, &names, import)?, ..Scene::default() };
-
-    let (points, transform) = localise(std::mem::take(&mut obj.positions));
-    let objects = std::mem::take(&mut obj.objects.list);
-    let mut meshes = Numbered::default();
-    for mut primitive in obj.assemble(points)?.finish()? {
-        let Some(&(object, material)) = parts.get(primitive.material) else { continue };
-        let mesh = meshes.number(object) as usize;
-        if mesh == scene.meshes.len() {
-            let name = name(&objects[object as usize]);
+    let (mut scene, mut meshes, mut used) = (Scene::default(), IndexSet::new(), IndexSet::new());
+    for primitive in assembler.finish()? {
+        let Some(&(group, material)) = parts.get_index(primitive.material) else { continue };
+        let (mesh, is_new) = meshes.insert_full(group);
+        if is_new {
+            let name = groups.get(group).cloned().unwrap_or_default();
             scene.nodes.push(Node { name: name.clone(), mesh: Some(mesh), transform, ..Node::default() });
             scene.meshes.push(Mesh { name, ..Mesh::default() });
         }
-        primitive.material = material as usize;
-        scene.meshes[mesh].primitives.push(primitive);
+        let (material, _) = used.insert_full(materials.get(material).map_or(&[][..], Vec::as_slice));
+        scene.meshes[mesh].primitives.push(Primitive { material, ..primitive });
     }
+    scene.materials = mtl::materials(&libraries, &used, import)?;
     Ok(scene)
 }
 
-impl Obj {
-    fn statement(&mut self, keyword: &[u8], mut words: Words, import: &mut Import) -> Result<(), Fault> {
-        // Exporters spell a failed normal or coordinate in many ways, such as `-1.#IND`. Validation repairs it.
-        let mut lenient = || words.next().and_then(text::number).unwrap_or(0.0) as f32;
-        match keyword {
-            b"vt" => self.uvs.push(Vec2::new(lenient(), lenient())),
-            b"vn" => self.normals.push(Vec3::new(lenient(), lenient(), lenient())),
-            b"v" => {
-                let position = DVec3::new(words.number()?, words.number()?, words.number()?);
-                if let [Some(r), Some(g), Some(b)] = [(); 3].map(|()| words.optional_number()) {
-                    self.colors.resize(self.positions.len(), None);
-                    self.colors.push(Some(Vec3::new(r, g, b)));
-                }
-                self.positions.push(position);
-            }
-            b"f" | b"fo" => self.face(words, import)?,
-            b"o" | b"g" if !words.rest().is_empty() => {
-                (self.current.0, self.current_part) = (self.objects.number(words.rest().to_vec()), None);
-            }
-            b"usemtl" => (self.current.1, self.current_part) = (self.materials.number(words.rest().to_vec()), None),
-            b"mtllib" => _ = self.libraries.number(words.rest().to_vec()),
-            b"l" => import.warn("it has lines, which are not drawn"),
-            b"p" => import.warn("it has points, which are not drawn"),
-            b"curv" | b"surf" => import.warn("it has free-form curves or surfaces, which are not drawn; export a mesh"),
-            _ => {}
-        }
-        Ok(())
+/// The file, and its `mtllib` statements.
+///
+/// ufbx does not say where a file is wrong, nor tell an index that is absent from one that is out of range. So where
+/// it fails or finds either, the text is gone through again, word by word.
+fn load(bytes: &[u8], import: &mut Import) -> Result<(ufbx::SceneRoot, Vec<Vec<u8>>), Fault> {
+    let has_gaps = |mesh: &ufbx::Ref<ufbx::Mesh>| {
+        let lists = [&mesh.vertex_position.indices, &mesh.vertex_uv.indices, &mesh.vertex_normal.indices];
+        lists.iter().any(|indices| indices.contains(&NO_INDEX))
+    };
+    let quick = tidy::model(bytes, Care::Lines, import)?;
+    let parsed = parse(&quick.text, ufbx::FileFormat::Obj, import);
+    drop(quick.text);
+    match parsed {
+        Ok(file) if !file.meshes.iter().any(has_gaps) => return Ok((file, quick.libraries)),
+        Err(fault @ Fault::OverLimit { .. }) => return Err(fault),
+        doubtful => drop(doubtful),
     }
-
-    fn face(&mut self, words: Words, import: &mut Import) -> Result<(), Fault> {
-        let start = self.corners.len();
-        let counts = [self.positions.len(), self.uvs.len(), self.normals.len()];
-        for word in words.take_while(|word| !word.starts_with(b"#")) {
-            let mut fields = word.split(|&byte| byte == b'/');
-            match counts.map(|count| index(fields.next().unwrap_or_default(), count)) {
-                [Some(point), Some(uv), Some(normal)] if point != ABSENT => self.corners.push([point, uv, normal]),
-                _ => return Err(damaged(format!("the corner {:?} has an index out of range", name(word)))),
-            }
-        }
-        match self.corners.len() - start {
-            0..3 => {
-                self.corners.truncate(start);
-                import.warn("it has faces of fewer than 3 corners, which are not drawn");
-            }
-            count => {
-                let part = *self.current_part.get_or_insert_with(|| self.parts.number(self.current));
-                self.faces.push((u32::try_from(count).map_err(|_| damaged("a face is too long"))?, part));
-            }
-        }
-        Ok(())
-    }
-
-    /// All objects together, so that a surface stays smooth from one group to the next.
-    fn assemble(self, points: Vec<Vec3>) -> Result<Assembler, Fault> {
-        let white = if self.colors.iter().flatten().any(|color| color.max_element() > 1.5) { 255.0 } else { 1.0 };
-        let colors: Vec<_> = self.colors.iter().map(|&color| Some(from_srgb((color? / white).extend(1.0)))).collect();
-        let count = points.len();
-        let (mut assembler, mut cutter) = (Assembler::new(points), Triangulator::default());
-        let (mut indices, mut corners) = (self.corners.iter(), Vec::new());
-        for &(length, part) in &self.faces {
-            corners.clear();
-            for &[point, uv, normal] in indices.by_ref().take(length as usize) {
-                if point as usize >= count {
-                    return Err(out_of_range("vertex", point, count));
-                }
-                corners.push(Corner {
-                    point,
-                    normal: optional("normal", &self.normals, normal)?,
-                    uvs: [optional("texture coordinate", &self.uvs, uv)?, None],
-                    color: colors.get(point as usize).copied().flatten(),
-                });
-            }
-            assembler.polygon(&corners, part, &mut cutter)?;
-        }
-        Ok(assembler)
-    }
+    let careful = tidy::model(bytes, Care::Words, import)?;
+    Ok((parse(&careful.text, ufbx::FileFormat::Obj, import)?, careful.libraries))
 }
 
-/// From 0. In the file they count from 1, or back from the `count` so far; nothing, or 0, is `ABSENT`.
-fn index(field: &[u8], count: usize) -> Option<u32> {
-    let digits = field.strip_prefix(b"-").or(field.strip_prefix(b"+")).unwrap_or(field);
-    let number = digits
-        .iter()
-        .try_fold(0_u32, |number, &digit| number.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?))?;
-    match number {
-        0 => Some(ABSENT),
-        _ if field.starts_with(b"-") => u32::try_from(count).ok()?.checked_sub(number),
-        _ => Some(number - 1),
-    }
+fn parse(text: &[u8], file_format: ufbx::FileFormat, import: &Import) -> Result<ufbx::SceneRoot, Fault> {
+    let limit = import.unpack_limit();
+    let memory_limit = usize::try_from(limit).unwrap_or(usize::MAX);
+    let options = ufbx::LoadOpts {
+        temp_allocator: ufbx::AllocatorOpts { memory_limit, ..Default::default() },
+        result_allocator: ufbx::AllocatorOpts { memory_limit, ..Default::default() },
+        file_format,
+        skip_mesh_parts: true,
+        index_error_handling: ufbx::IndexErrorHandling::NoIndex,
+        // One mesh, so that a surface stays smooth from one group to the next.
+        obj_merge_objects: true,
+        obj_merge_groups: true,
+        ..Default::default()
+    };
+    ufbx::load_memory(text, options).map_err(|error| match error.type_ {
+        ufbx::ErrorType::MemoryLimit => {
+            Fault::OverLimit { what: "unpacked bytes", asked: limit.saturating_add(1), limit }
+        }
+        _ => damaged(format!("it is not OBJ that can be read ({})", error.description)),
+    })
 }
 
-/// Some exporters write indices for a list that they leave out.
-fn optional<T: Copy>(kind: &str, list: &[T], index: u32) -> Result<Option<T>, Fault> {
-    match list.get(index as usize) {
-        None if index != ABSENT && !list.is_empty() => Err(out_of_range(kind, index, list.len())),
-        found => Ok(found.copied()),
+/// Each triangle's material is its place in `parts`, the pairs of a group and a material.
+fn assemble(mesh: &ufbx::Mesh, points: Vec<Vec3>, parts: &mut IndexSet<(usize, usize)>) -> Result<Assembler, Fault> {
+    let colors = mesh.vertex_color.values.iter().map(|color| DVec3::new(color.x, color.y, color.z).as_vec3());
+    let white = if colors.clone().any(|color| color.max_element() > 1.5) { 255.0 } else { 1.0 };
+    let colors: Vec<_> = colors.map(|color| from_srgb((color / white).extend(1.0))).collect();
+    let (normals, uvs) = (&mesh.vertex_normal, &mesh.vertex_uv);
+    let (mut assembler, mut cutter, mut corners) = (Assembler::new(points), Triangulator::default(), Vec::new());
+    let mut part = 0;
+    for (number, face) in mesh.faces.iter().enumerate().filter(|(_, face)| face.num_indices >= 3) {
+        let of_face = |list: &[u32]| list.get(number).map_or(0, |&index| index as usize);
+        let pair = (of_face(&mesh.face_group), of_face(&mesh.face_material));
+        if parts.get_index(part) != Some(&pair) {
+            part = parts.insert_full(pair).0;
+        }
+        corners.clear();
+        corners.extend((face.index_begin as usize..).take(face.num_indices as usize).map(|corner| Corner {
+            point: mesh.vertex_indices.get(corner).copied().unwrap_or(NO_INDEX),
+            normal: at(&normals.values, &normals.indices, corner).map(|n| DVec3::new(n.x, n.y, n.z).as_vec3()),
+            uvs: [at(&uvs.values, &uvs.indices, corner).map(|uv| Vec2::new(uv.x as f32, uv.y as f32)), None],
+            color: at(&colors, &mesh.vertex_color.indices, corner).copied(),
+        }));
+        assembler.polygon(&corners, part as u32, &mut cutter)?;
     }
+    Ok(assembler)
 }
 
-fn out_of_range(kind: &str, index: u32, count: usize) -> Fault {
-    damaged(format!("a face refers to {kind} {}, of only {count}", index + 1))
+fn at<'a, T>(values: &'a [T], indices: &[u32], corner: usize) -> Option<&'a T> {
+    values.get(*indices.get(corner)? as usize)
 }

@@ -1,31 +1,28 @@
 //! MTL, the material libraries of OBJ.
 
+use super::tidy::{put, put_name, unescaped};
 use crate::assemble::two_sided;
 use crate::error::Fault;
 use crate::import::{Bytes, Import};
-use crate::text::{Words, name, statements};
-use glam::{Affine2, Vec2, Vec3};
+use crate::text::{self, Words, name, statements};
+use glam::{Affine2, DVec3, Vec2, Vec3};
+use indexmap::IndexSet;
 use inkband_scene::{Alpha, Material, TextureRef, Wrap};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
-/// What a library says of one material. Maps are kept as written until a face uses them.
-#[derive(Default)]
-struct Definition {
-    folder: Rc<PathBuf>,
-    diffuse: Option<Vec3>,
-    emission: Option<Vec3>,
-    opacity: Option<f32>,
-    transparency: Option<f32>,
-    diffuse_map: Vec<u8>,
-    emission_map: Vec<u8>,
-    opacity_map: Vec<u8>,
-    normal_map: Vec<u8>,
+/// What a library in `folder` says of one material.
+struct Definition<'a> {
+    folder: &'a Path,
+    material: &'a ufbx::Material,
 }
 
 /// A material for each of `names`, from the libraries that `mtllib` statements gave.
-pub(super) fn materials(libraries: &[Vec<u8>], names: &[&[u8]], import: &mut Import) -> Result<Vec<Material>, Fault> {
+pub(super) fn materials(
+    libraries: &[Vec<u8>],
+    names: &IndexSet<&[u8]>,
+    import: &mut Import,
+) -> Result<Vec<Material>, Fault> {
     let (mut files, mut all_found) = (Vec::new(), true);
     for statement in libraries {
         let found = find(statement, import);
@@ -35,9 +32,16 @@ pub(super) fn materials(libraries: &[Vec<u8>], names: &[&[u8]], import: &mut Imp
     if libraries.is_empty() && names.iter().any(|name| !name.is_empty()) {
         files.extend(namesake(import).ok());
     }
-    let (mut definitions, mut seen) = (HashMap::new(), HashSet::new());
+    let (mut parsed, mut seen) = (Vec::new(), HashSet::new());
     for (path, bytes) in files.iter().filter(|(path, _)| seen.insert(path)) {
-        parse(bytes, path.parent().unwrap_or(Path::new(".")), names, &mut definitions)?;
+        let library = super::parse(&tidied(bytes, names)?, ufbx::FileFormat::Mtl, import)?;
+        parsed.push((path.parent().unwrap_or(Path::new(".")), library));
+    }
+    let mut definitions = HashMap::new();
+    for (folder, library) in &parsed {
+        for material in &library.materials {
+            definitions.insert(unescaped(&material.element.name), Definition { folder, material });
+        }
     }
     let material = |&wanted: &&[u8]| {
         let mut material = two_sided(name(wanted));
@@ -70,66 +74,61 @@ fn namesake(import: &mut Import) -> Result<(PathBuf, Bytes), Fault> {
     import.file("material library", import.folder(), &format!("{stem}.mtl"))
 }
 
-fn parse(
-    text: &[u8],
-    folder: &Path,
-    wanted: &[&[u8]],
-    definitions: &mut HashMap<Vec<u8>, Definition>,
-) -> Result<(), Fault> {
-    let wanted: HashSet<&[u8]> = wanted.iter().copied().collect();
-    let (folder, mut current) = (Rc::new(folder.to_path_buf()), None);
-    statements(text, |keyword, mut words| {
-        let keyword = keyword.to_ascii_lowercase();
+/// The `wanted` materials' statements that are read, each spelt in the one way that ufbx knows.
+fn tidied(library: &[u8], wanted: &IndexSet<&[u8]>) -> Result<Vec<u8>, Fault> {
+    let (mut text, mut is_wanted) = (b"#\n".to_vec(), false);
+    statements(library, |keyword, words| {
+        let keyword = &keyword.to_ascii_lowercase()[..];
         if keyword == b"newmtl" {
-            current = wanted.get(words.rest()).copied();
-            let fresh = |name: &[u8]| (name.to_vec(), Definition { folder: folder.clone(), ..Definition::default() });
-            definitions.extend(current.map(fresh));
+            is_wanted = wanted.contains(words.rest());
         }
-        let Some(definition) = current.and_then(|name| definitions.get_mut(name)) else { return Ok(()) };
-        match &keyword[..] {
-            b"kd" => definition.diffuse = color(words),
-            b"ke" => definition.emission = color(words),
-            b"d" => definition.opacity = words.optional_number(),
-            b"tr" => definition.transparency = words.optional_number(),
-            b"map_kd" => definition.diffuse_map = words.rest().to_vec(),
-            b"map_ke" => definition.emission_map = words.rest().to_vec(),
-            b"map_d" => definition.opacity_map = words.rest().to_vec(),
-            b"norm" | b"map_kn" => definition.normal_map = words.rest().to_vec(),
-            // A bump map is a height field by the specification, and a normal map from Blender. Only its name tells.
-            b"bump" | b"map_bump" if ["norm", "nrm"].iter().any(|hint| name(words.0).to_lowercase().contains(hint)) => {
-                definition.normal_map = words.rest().to_vec();
-            }
+        let numbers = words.clone().take_while(|word| text::number(word).is_some_and(f64::is_finite));
+        // A bump map is a height field by the specification, and a normal map from Blender. Only its name tells.
+        let is_normal =
+            || ["norm", "nrm", "_nor_", "_n."].iter().any(|hint| name(words.0).to_lowercase().contains(hint));
+        match keyword {
+            _ if !is_wanted => {}
+            b"newmtl" | b"map_kd" | b"map_ke" | b"map_d" => put_name(&mut text, keyword, words.rest()),
+            b"norm" | b"map_kn" => put_name(&mut text, b"norm", words.rest()),
+            b"bump" | b"map_bump" if is_normal() => put_name(&mut text, b"norm", words.rest()),
+            // One number stands for all three.
+            b"kd" | b"ke" | b"d" | b"tr" => put(&mut text, keyword, numbers.cycle().take(3)),
             _ => {}
         }
         Ok(())
-    })
+    })?;
+    Ok(text)
 }
 
-/// One number stands for all three.
-fn color(mut words: Words) -> Option<Vec3> {
-    let red = words.optional_number()?;
-    let color = Vec3::new(red, words.optional_number().unwrap_or(red), words.optional_number().unwrap_or(red));
-    color.is_finite().then_some(color)
-}
+impl Definition<'_> {
+    fn numbers(&self, keyword: &str) -> Option<Vec3> {
+        let ufbx::Vec4 { x, y, z, .. } = self.material.element.props.find_prop(keyword)?.value_vec4;
+        Some(DVec3::new(x, y, z).as_vec3()).filter(|numbers| numbers.is_finite())
+    }
 
-impl Definition {
+    /// What follows a map's keyword, or nothing.
+    fn statement(&self, map: &str) -> Vec<u8> {
+        let texture = self.material.find_prop_texture(map);
+        texture.map(|texture| unescaped(&texture.relative_filename)).unwrap_or_default()
+    }
+
     fn apply(&self, material: &mut Material, import: &mut Import) -> Result<(), Fault> {
-        material.color_texture = self.map(&self.diffuse_map, import)?;
-        material.emission_texture = self.map(&self.emission_map, import)?;
-        material.normal_texture = self.map(&self.normal_map, import)?;
+        material.color_texture = self.map("kd", import)?;
+        material.emission_texture = self.map("ke", import)?;
+        material.normal_texture = self.map("norm", import)?;
         // Beside a map, exporters write black or their default grey, and mean the map alone.
         let is_meant = |color: &Vec3| material.color_texture.is_none() || color.min_element() != color.max_element();
-        let color = self.diffuse.filter(is_meant).unwrap_or(Vec3::ONE);
-        material.emission = match (self.emission_map.is_empty(), material.emission_texture) {
-            (true, _) => self.emission.unwrap_or(Vec3::ZERO),
-            (false, Some(_)) => self.emission.filter(|&color| color != Vec3::ZERO).unwrap_or(Vec3::ONE),
+        let color = self.numbers("kd").filter(is_meant).unwrap_or(Vec3::ONE);
+        material.emission = match (self.statement("ke").is_empty(), material.emission_texture) {
+            (true, _) => self.numbers("ke").unwrap_or(Vec3::ZERO),
+            (false, Some(_)) => self.numbers("ke").filter(|&color| color != Vec3::ZERO).unwrap_or(Vec3::ONE),
             (false, None) => Vec3::ZERO,
         };
         // Exporters disagree on which way `Tr` and `d` run, and nobody means a material to be invisible.
-        let opacity = self.opacity.or(self.transparency.map(|clear| 1.0 - clear));
+        let opacity = self.numbers("d").or(self.numbers("tr").map(|clear| 1.0 - clear)).map(|numbers| numbers.x);
         let opacity = opacity.filter(|&opacity| opacity > 0.0 && opacity < 1.0);
         material.color = color.extend(opacity.unwrap_or(1.0));
-        if let Some(mask) = self.map(&self.opacity_map, import)? {
+        if let Some(mask) = self.map("d", import)? {
             let color = material.color_texture;
             let image = import.images.masked(color.map(|color| color.image), mask.image, &import.options.limits)?;
             material.color_texture = Some(TextureRef { image, ..color.unwrap_or(mask) });
@@ -141,8 +140,10 @@ impl Definition {
         Ok(())
     }
 
-    /// A map statement: options, and then a file name that may have spaces.
-    fn map(&self, statement: &[u8], import: &mut Import) -> Result<Option<TextureRef>, Fault> {
+    /// A map statement: options, and then a file name that may have spaces. ufbx would take all but the last word of
+    /// such a name for the last option's values.
+    fn map(&self, map: &str, import: &mut Import) -> Result<Option<TextureRef>, Fault> {
+        let statement = &self.statement(map);
         let (mut words, mut scale, mut offset, mut wrap) = (Words(statement), Vec2::ONE, Vec2::ZERO, Wrap::Repeat);
         loop {
             let mut ahead = words.clone();
@@ -168,7 +169,7 @@ impl Definition {
         let transform =
             Affine2::from_scale_angle_translation(scale, 0.0, Vec2::new(offset.x, 1.0 - scale.y - offset.y));
         let reference = name(words.rest());
-        let image = match import.image_file(&self.folder, &reference) {
+        let image = match import.image_file(self.folder, &reference) {
             Err(Fault::Unreadable(_)) => import.image_file(import.folder(), &reference),
             found => found,
         };

@@ -8,7 +8,8 @@ use crate::import::Import;
 use crate::polygon::Triangulator;
 use glam::{DVec3, Vec2, Vec3, Vec4};
 use inkband_scene::{Material, Scene, TextureRef};
-use table::{Body, Element, Row, Scalar};
+use ply_rs_bw::ply::{ElementDef, PropertyType, ScalarType};
+use table::{Body, Row};
 
 /// A file's vertices. Each list but `positions` may be empty.
 #[derive(Default)]
@@ -20,17 +21,18 @@ struct Vertices {
 }
 
 pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> {
-    let (header, start) = table::open(&bytes)?;
-    let has_faces = |element: &Element| matches!(&*element.name, "face" | "tristrips") && element.count > 0;
-    if header.elements.iter().any(|element| element.name == "edge" && element.count > 0) {
+    let (header, textures, start) = table::open(&bytes)?;
+    let elements: Vec<ElementDef> = header.elements.into_values().collect();
+    let has_faces = |element: &ElementDef| matches!(&*element.name, "face" | "tristrips") && element.count > 0;
+    if elements.iter().any(|element| element.name == "edge" && element.count > 0) {
         import.warn("it has lines, which are not drawn");
     }
-    if !header.elements.iter().any(has_faces) {
+    if !elements.iter().any(has_faces) {
         let advice = "it is a point cloud, which has no surface; make a mesh of it first, in MeshLab or CloudCompare";
         return Err(Fault::Empty(advice.into()));
     }
-    let place = header.elements.iter().position(|element| element.name == "vertex");
-    let (before, from) = header.elements.split_at(place.ok_or_else(|| damaged("it has no vertices"))?);
+    let place = elements.iter().position(|element| element.name == "vertex");
+    let (before, from) = elements.split_at(place.ok_or_else(|| damaged("it has no vertices"))?);
     let mut body = start.clone();
     before.iter().try_for_each(|element| body.rows(element, |_| Ok(())))?;
     let mut vertices = vertices(&from[0], &mut body)?;
@@ -40,7 +42,7 @@ pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> 
         assembler: Assembler::new(points),
         cutter: Triangulator::default(),
         vertices,
-        textures: header.textures.len(),
+        textures: textures.len(),
     };
     for (elements, mut body) in [(before, start), (&from[1..], body)] {
         for element in &elements[..elements.iter().rposition(has_faces).map_or(0, |last| last + 1)] {
@@ -54,7 +56,7 @@ pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> 
     drop(bytes);
 
     let mut materials = Vec::new();
-    for reference in &header.textures {
+    for reference in &textures {
         let image = import.image_file(import.folder(), reference);
         materials.push(Material {
             color_texture: import.optional(image)?.map(TextureRef::new),
@@ -69,39 +71,35 @@ pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> 
     Ok(lone(assembler.finish()?, transform, materials))
 }
 
-fn vertices(element: &Element, body: &mut Body) -> Result<Vertices, Fault> {
-    let triple = |[x, y, z]: [&str; 3]| Some([element.column(&[x])?, element.column(&[y])?, element.column(&[z])?]);
-    let position = triple(["x", "y", "z"]).ok_or_else(|| damaged("its vertices lack x, y or z"))?;
-    let normal = triple(["nx", "ny", "nz"]);
-    let uv = element.column(&["s", "u", "texture_u", "texture_s"]).zip(element.column(&[
-        "t",
-        "v",
-        "texture_v",
-        "texture_t",
-    ]));
+fn vertices(element: &ElementDef, body: &mut Body) -> Result<Vertices, Fault> {
+    if !has(element, &["x", "y", "z"]) {
+        return Err(damaged("its vertices lack x, y or z"));
+    }
+    let (has_normals, has_uvs) = (has(element, &["nx", "ny", "nz"]), has(element, &["u", "v"]));
     let color = color_reader(element);
     let mut vertices = Vertices::default();
     body.rows(element, |row| {
-        let vector = |columns: [usize; 3]| DVec3::from_array(columns.map(|column| row.get(column)));
-        vertices.positions.push(vector(position));
-        vertices.normals.extend(normal.map(|normal| vector(normal).as_vec3()));
-        vertices.uvs.extend(uv.map(|(u, v)| Vec2::new(row.get(u) as f32, row.get(v) as f32)));
+        vertices.positions.push(row.position);
+        vertices.normals.extend(has_normals.then(|| row.normal.as_vec3()));
+        vertices.uvs.extend(has_uvs.then(|| Vec2::from_array(row.uv.map(|number| number as f32))));
         vertices.colors.extend(color(row));
         Ok(())
     })?;
     Ok(vertices)
 }
 
+fn has(element: &ElementDef, properties: &[&str]) -> bool {
+    properties.iter().all(|&property| element.properties.contains_key(property))
+}
+
 /// Reads an element's sRGB colour, if it has one. Alpha is left out, since scanners fill it with anything.
-fn color_reader(element: &Element) -> impl Fn(&Row) -> Option<Vec4> {
-    let columns = [["red", "r", "diffuse_red"], ["green", "g", "diffuse_green"], ["blue", "b", "diffuse_blue"]];
-    let columns = columns.map(|names| element.column(&names));
+fn color_reader(element: &ElementDef) -> impl Fn(&Row) -> Option<Vec4> {
+    let red = element.properties.get("r").filter(|_| has(element, &["g", "b"]));
     move |row| {
-        let [r, g, b] = [columns[0]?, columns[1]?, columns[2]?];
-        let color = DVec3::new(row.get(r), row.get(g), row.get(b)).as_vec3();
-        let white = match element.properties[r].scalar {
-            Scalar::F32 | Scalar::F64 if color.max_element() < 1.5 => 1.0,
-            Scalar::U16 => 65535.0,
+        let color = row.color.as_vec3();
+        let white = match red?.data_type {
+            PropertyType::Scalar(ScalarType::Float | ScalarType::Double) if color.max_element() < 1.5 => 1.0,
+            PropertyType::Scalar(ScalarType::UShort) => 65535.0,
             _ => 255.0,
         };
         Some(from_srgb((color / white).extend(1.0)))
@@ -116,18 +114,18 @@ struct Faces {
 }
 
 impl Faces {
-    fn read(&mut self, element: &Element, body: &mut Body, import: &mut Import) -> Result<(), Fault> {
-        let indices = element.column(&["vertex_indices", "vertex_index"]);
-        let indices = indices.ok_or_else(|| damaged("its faces have no vertex_indices"))?;
-        let (uvs, texture, color) =
-            (element.column(&["texcoord"]), element.column(&["texnumber"]), color_reader(element));
-        let is_strips = element.name == "tristrips";
+    fn read(&mut self, element: &ElementDef, body: &mut Body, import: &mut Import) -> Result<(), Fault> {
+        if !has(element, &["vertex_indices"]) {
+            return Err(damaged("its faces have no vertex_indices"));
+        }
+        let (color, is_strips) = (color_reader(element), element.name == "tristrips");
         import.admit(element.count as u64, 1)?;
-        let mut corners = Vec::new();
+        let (mut indices, mut uvs, mut corners) = (Vec::new(), Vec::new(), Vec::new());
         body.rows(element, |row| {
-            let material = texture.map_or(0, |column| (row.get(column) as usize).min(self.textures.saturating_sub(1)));
-            let (uvs, color) = (uvs.map_or(&[][..], |column| row.list(column).as_chunks().0), color(row));
-            for run in row.list(indices).split(|&index| is_strips && index == -1.0) {
+            row.lists(&mut indices, &mut uvs);
+            let material = (row.texture as usize).min(self.textures.saturating_sub(1));
+            let (uvs, color) = (uvs.as_chunks().0, color(row));
+            for run in indices.split(|&index| is_strips && index == -1.0) {
                 corners.clear();
                 for (i, &index) in run.iter().enumerate() {
                     let uv = uvs.get(i).map(|&[u, v]| Vec2::new(u as f32, v as f32));

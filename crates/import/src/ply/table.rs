@@ -1,184 +1,207 @@
-//! PLY as what it is underneath: a header that describes tables, and their rows in text or binary.
+//! A PLY file's header and rows, through ply-rs-bw.
 
 use crate::error::{Fault, damaged};
 use crate::text::{Words, name, without_mark};
+use glam::DVec3;
+use ply_rs_bw::parser::Parser;
+use ply_rs_bw::ply::{
+    ElementDef, Encoding, Header, Property, PropertyAccess, PropertyAccessResult, PropertyType, ScalarType,
+};
+use std::collections::HashSet;
+use std::io::ErrorKind;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Encoding {
-    Ascii,
-    Little,
-    Big,
+/// The numbers of a row that are read.
+#[derive(Default)]
+pub(super) struct Row {
+    pub position: DVec3,
+    pub normal: DVec3,
+    pub uv: [f64; 2],
+    pub color: DVec3,
+    pub texture: f64,
+    indices: Option<Property>,
+    corner_uvs: Option<Property>,
 }
 
-/// The type of a number.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Scalar {
-    I8,
-    U8,
-    I16,
-    U16,
-    I32,
-    U32,
-    F32,
-    F64,
+/// The one name under which an element or a property is known here, whatever its writer called it.
+fn known(word: &[u8]) -> Option<&'static str> {
+    const NAMES: &[&[&str]] = &[
+        &["vertex"],
+        &["face"],
+        &["tristrips"],
+        &["edge"],
+        &["x"],
+        &["y"],
+        &["z"],
+        &["nx", "normal_x"],
+        &["ny", "normal_y"],
+        &["nz", "normal_z"],
+        &["u", "s", "texture_u", "texture_s"],
+        &["v", "t", "texture_v", "texture_t"],
+        &["r", "red", "diffuse_red"],
+        &["g", "green", "diffuse_green"],
+        &["b", "blue", "diffuse_blue"],
+        &["vertex_indices", "vertex_index"],
+        &["texcoord"],
+        &["texnumber"],
+    ];
+    NAMES.iter().find(|names| names.iter().any(|name| word.eq_ignore_ascii_case(name.as_bytes()))).map(|names| names[0])
 }
 
-impl Scalar {
-    fn named(word: &[u8]) -> Result<Self, Fault> {
-        Ok(match word {
-            b"char" | b"int8" => Self::I8,
-            b"uchar" | b"uint8" => Self::U8,
-            b"short" | b"int16" => Self::I16,
-            b"ushort" | b"uint16" => Self::U16,
-            b"int" | b"int32" => Self::I32,
-            b"uint" | b"uint32" => Self::U32,
-            b"float" | b"float32" => Self::F32,
-            b"double" | b"float64" => Self::F64,
-            _ => return Err(damaged(format!("{:?} in its header is not a PLY type", name(word)))),
-        })
+impl PropertyAccess for Row {
+    fn new() -> Self {
+        Self::default()
+    }
+
+    fn set_property(&mut self, name: &str, property: Property) -> PropertyAccessResult {
+        let number = match property {
+            Property::Double(number) => number,
+            Property::Int(number) => number.into(),
+            Property::UInt(number) => number.into(),
+            ref other => other.to_f32_lossy().unwrap_or(0.0).into(),
+        };
+        match name.as_bytes() {
+            &[axis @ b'x'..=b'z'] => self.position[usize::from(axis - b'x')] = number,
+            &[b'n', axis @ b'x'..=b'z'] => self.normal[usize::from(axis - b'x')] = number,
+            b"u" => self.uv[0] = number,
+            b"v" => self.uv[1] = number,
+            b"r" => self.color.x = number,
+            b"g" => self.color.y = number,
+            b"b" => self.color.z = number,
+            b"texnumber" => self.texture = number,
+            b"vertex_indices" => self.indices = Some(property),
+            b"texcoord" => self.corner_uvs = Some(property),
+            _ => return PropertyAccessResult::Ignored,
+        }
+        PropertyAccessResult::Set
     }
 }
 
-pub(super) struct Property {
-    /// In lower case.
-    pub name: String,
-    pub scalar: Scalar,
-    /// The type of a list's length.
-    length: Option<Scalar>,
-}
-
-pub(super) struct Element {
-    pub name: String,
-    pub count: usize,
-    pub properties: Vec<Property>,
-}
-
-impl Element {
-    /// The first of these properties that it has.
-    pub fn column(&self, names: &[&str]) -> Option<usize> {
-        names.iter().find_map(|name| self.properties.iter().position(|property| property.name == *name))
+impl Row {
+    /// Fills two lists with a face's vertex indices and its corners' texture coordinates.
+    pub fn lists(&self, indices: &mut Vec<f64>, uvs: &mut Vec<f64>) {
+        fn widen<T: Copy + Into<f64>>(list: &[T], numbers: &mut Vec<f64>) {
+            numbers.extend(list.iter().map(|&number| number.into()));
+        }
+        for (list, numbers) in [(&self.indices, indices), (&self.corner_uvs, uvs)] {
+            numbers.clear();
+            match list {
+                Some(Property::ListChar(list)) => widen(list, numbers),
+                Some(Property::ListUChar(list)) => widen(list, numbers),
+                Some(Property::ListShort(list)) => widen(list, numbers),
+                Some(Property::ListUShort(list)) => widen(list, numbers),
+                Some(Property::ListInt(list)) => widen(list, numbers),
+                Some(Property::ListUInt(list)) => widen(list, numbers),
+                Some(Property::ListFloat(list)) => widen(list, numbers),
+                Some(Property::ListDouble(list)) => widen(list, numbers),
+                _ => {}
+            }
+        }
     }
-}
-
-pub(super) struct Header {
-    pub elements: Vec<Element>,
-    /// From MeshLab's `comment TextureFile`.
-    pub textures: Vec<String>,
 }
 
 /// What is left of a file's rows.
 #[derive(Clone)]
 pub(super) struct Body<'a> {
     encoding: Encoding,
-    rest: Words<'a>,
+    line_end: u8,
+    rest: &'a [u8],
 }
 
-/// One row: a list of numbers for each property.
-#[derive(Default)]
-pub(super) struct Row {
-    values: Vec<f64>,
-    starts: Vec<usize>,
-}
-
-impl Row {
-    pub fn list(&self, column: usize) -> &[f64] {
-        &self.values[self.starts[column]..self.starts[column + 1]]
-    }
-
-    pub fn get(&self, column: usize) -> f64 {
-        self.list(column).first().copied().unwrap_or(0.0)
-    }
-}
-
-/// Lines that are not PLY's are passed over: some exporters write their name there without `comment`.
-pub(super) fn open(file: &[u8]) -> Result<(Header, Body<'_>), Fault> {
-    let mut rest = without_mark(file);
-    let (mut header, mut encoding) = (Header { elements: Vec::new(), textures: Vec::new() }, None);
-    let line_end = if rest.starts_with(b"ply\rf") { b'\r' } else { b'\n' };
+/// A file's header, the textures that it names in MeshLab's `comment TextureFile`, and its rows.
+///
+/// The crate wants a header with nothing in it but PLY, and with plain names that do not repeat. Exporters write
+/// their own name there without `comment`, and properties such as `scalar_Distance_(m)`; so it is given a clean one.
+pub(super) fn open(file: &[u8]) -> Result<(Header, Vec<String>, Body<'_>), Fault> {
+    let mut rest = without_mark(file).trim_ascii_start();
+    let first_end = rest.iter().position(|byte| b"\r\n".contains(byte)).map_or(&[][..], |end| &rest[end..]);
+    let line_end = if first_end.trim_ascii_start().len() + 1 == first_end.len() { first_end[0] } else { b'\n' };
+    let (mut clean, mut textures) = (String::from("ply\n"), Vec::new());
+    let (mut elements, mut properties) = (HashSet::new(), HashSet::new());
     loop {
         let end = rest.iter().position(|&byte| byte == line_end).ok_or_else(|| damaged("its header never ends"))?;
         let mut words = Words(&rest[..end]);
         rest = &rest[end + 1..];
         let mut word = || words.next().unwrap_or_default();
-        match (word(), word()) {
+        let plain = |word, taken: &mut HashSet<_>| {
+            known(word).filter(|&name| taken.insert(name)).map_or_else(|| format!("other{}", rest.len()), String::from)
+        };
+        let line = match (word(), word()) {
             (b"end_header", _) => break,
-            (b"format", b"ascii") => encoding = Some(Encoding::Ascii),
-            (b"format", b"binary_little_endian") => encoding = Some(Encoding::Little),
-            (b"format", b"binary_big_endian") => encoding = Some(Encoding::Big),
-            (b"comment", key) if key.eq_ignore_ascii_case(b"TextureFile") => header.textures.push(name(words.rest())),
+            (b"format", encoding) => format!("format {} 1.0\n", name(encoding)),
             (b"element", element) => {
-                let (element, count) = (name(element).to_lowercase(), name(word()));
-                let count = count.parse().map_err(|_| damaged(format!("{count:?} is not a count of {element:?}")))?;
-                header.elements.push(Element { name: element, count, properties: Vec::new() });
+                properties.clear();
+                format!("element {} {}\n", plain(element, &mut elements), name(word()))
             }
-            (b"property", kind) => {
-                let length = (kind == b"list").then(|| Scalar::named(word())).transpose()?;
-                let scalar = Scalar::named(if length.is_some() { word() } else { kind })?;
-                let element = header.elements.last_mut().ok_or_else(|| damaged("a property has no element"))?;
-                element.properties.push(Property { name: name(word()).to_lowercase(), scalar, length });
+            (b"property", b"list") => {
+                format!("property list {} {} {}\n", name(word()), name(word()), plain(word(), &mut properties))
             }
-            _ => {}
-        }
+            (b"property", kind) => format!("property {} {}\n", name(kind), plain(word(), &mut properties)),
+            (b"comment", key) if key.eq_ignore_ascii_case(b"TextureFile") => {
+                textures.push(name(words.rest()));
+                continue;
+            }
+            _ => continue,
+        };
+        clean.push_str(&line);
     }
-    let encoding = encoding.ok_or_else(|| damaged("its header has no format"))?;
-    Ok((header, Body { encoding, rest: Words(rest) }))
+    clean.push_str("end_header\n");
+    let header = Parser::<Row>::new().read_ply_header(&mut clean.as_bytes()).map_err(|error| {
+        let line = error.line().and_then(|line| clean.lines().nth(line.saturating_sub(1)));
+        damaged(line.map_or("its header has no format".into(), |line| format!("{line:?} in its header is not PLY")))
+    })?;
+    let body = Body { encoding: header.encoding, line_end, rest };
+    Ok((header, textures, body))
 }
 
 impl Body<'_> {
     /// Gives `take` each row of the next element.
-    pub fn rows(&mut self, element: &Element, mut take: impl FnMut(&Row) -> Result<(), Fault>) -> Result<(), Fault> {
-        let Element { name, count, properties } = element;
-        if count.saturating_mul(properties.len()) > self.rest.0.len() {
+    pub fn rows(&mut self, element: &ElementDef, mut take: impl FnMut(&Row) -> Result<(), Fault>) -> Result<(), Fault> {
+        let (name, count) = (known(element.name.as_bytes()).unwrap_or("row"), element.count);
+        if count.saturating_mul(element.properties.len()) > self.rest.len() {
             return Err(damaged(format!("it is cut short: it cannot hold the {count} of {name:?} that it claims")));
         }
-        let mut row = Row::default();
-        for number in (0..*count).take_while(|_| !properties.is_empty()) {
-            let read = self.row(properties, &mut row).and_then(|()| take(&row));
+        let mut element = element.clone();
+        if self.encoding == Encoding::Ascii {
+            // Text often has more digits than its declared type, or `255.0` for an integer.
+            for property in element.properties.values_mut() {
+                let (PropertyType::Scalar(scalar) | PropertyType::List(_, scalar)) = &mut property.data_type;
+                *scalar = ScalarType::Double;
+            }
+        }
+        for number in (0..count).take_while(|_| !element.properties.is_empty()) {
+            let read = self.row(&element).and_then(|row| take(&row));
             read.map_err(|fault| fault.at(format_args!("{name} {number}")))?;
         }
         Ok(())
     }
 
-    fn row(&mut self, properties: &[Property], row: &mut Row) -> Result<(), Fault> {
-        row.values.clear();
-        row.starts.clear();
-        for property in properties {
-            row.starts.push(row.values.len());
-            let length = property.length.map_or(Ok(1.0), |scalar| self.number(scalar))?;
-            if !(0.0..=self.rest.0.len() as f64 + 1.0).contains(&length) {
-                return Err(damaged(format!("it cannot hold a list of {length}")));
-            }
-            for _ in 0..length as usize {
-                row.values.push(self.number(property.scalar)?);
-            }
-        }
-        row.starts.push(row.values.len());
-        Ok(())
-    }
-
-    fn number(&mut self, scalar: Scalar) -> Result<f64, Fault> {
-        if self.encoding == Encoding::Ascii {
-            return self.rest.number();
-        }
-        Ok(match scalar {
-            Scalar::I8 => i8::from_le_bytes(self.bytes()?).into(),
-            Scalar::U8 => u8::from_le_bytes(self.bytes()?).into(),
-            Scalar::I16 => i16::from_le_bytes(self.bytes()?).into(),
-            Scalar::U16 => u16::from_le_bytes(self.bytes()?).into(),
-            Scalar::I32 => i32::from_le_bytes(self.bytes()?).into(),
-            Scalar::U32 => u32::from_le_bytes(self.bytes()?).into(),
-            Scalar::F32 => f32::from_le_bytes(self.bytes()?).into(),
-            Scalar::F64 => f64::from_le_bytes(self.bytes()?),
+    fn row(&mut self, element: &ElementDef) -> Result<Row, Fault> {
+        let row = match self.encoding {
+            Encoding::Ascii => return self.text_row(element),
+            Encoding::BinaryLittleEndian => Parser::new().read_little_endian_element(&mut self.rest, element),
+            Encoding::BinaryBigEndian => Parser::new().read_big_endian_element(&mut self.rest, element),
+        };
+        row.map_err(|error| match error.kind() {
+            ErrorKind::UnexpectedEof => damaged("it is cut short"),
+            _ => damaged(error),
         })
     }
 
-    /// Least significant first.
-    fn bytes<const N: usize>(&mut self) -> Result<[u8; N], Fault> {
-        let (&(mut bytes), rest) = self.rest.0.split_first_chunk::<N>().ok_or_else(|| damaged("it is cut short"))?;
-        self.rest.0 = rest;
-        if self.encoding == Encoding::Big {
-            bytes.reverse();
+    fn text_row(&mut self, element: &ElementDef) -> Result<Row, Fault> {
+        let text = self.rest.trim_ascii_start();
+        let line;
+        (line, self.rest) = text.split_at(text.iter().position(|&byte| byte == self.line_end).unwrap_or(text.len()));
+        let parse = |line: &str| Parser::new().read_ascii_element(line, element).ok();
+        if let Some(row) = str::from_utf8(line).ok().and_then(parse) {
+            return Ok(row);
         }
-        Ok(bytes)
+        // The crate's grammar has no `.5`, `1.` or `nan`. Infinity stands in for the last, and is treated alike.
+        let (mut words, mut respelt) = (Words(line), String::new());
+        while words.clone().next().is_some_and(|word| !word.starts_with(b"#")) {
+            let number = words.number()?;
+            respelt += &if number.is_finite() { format!("{number} ") } else { "1e999 ".into() };
+        }
+        parse(&respelt)
+            .ok_or_else(|| damaged(format!("{:?} is cut short, or not the row that the header describes", name(line))))
     }
 }
