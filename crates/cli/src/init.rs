@@ -5,11 +5,7 @@ use crate::{
     terminal::{Failure, print},
 };
 use inkband::Look;
-use std::{
-    fs::{self, File},
-    io::{self, Write},
-    path::Path,
-};
+use std::{fs, path::Path};
 
 pub fn run(args: &Init) -> Result<(), Failure> {
     let text = if args.schema { Look::schema() } else { Look::starter(&args.look)? };
@@ -20,15 +16,6 @@ pub fn run(args: &Init) -> Result<(), Failure> {
     match fs::metadata(&args.file) {
         Ok(earlier) if !earlier.is_file() => Err(Failure::failed(format!("{name} is not a regular file"))),
         Ok(_) if !args.force => Err(Failure::failed(format!("{name} exists already; --force replaces it"))),
-        _ => write_whole(&args.file, &text).map_err(|error| Failure::failed(format!("cannot write {name}: {error}"))),
+        _ => Ok(inkband::write_file(&args.file, text)?),
     }
-}
-
-fn write_whole(path: &Path, text: &str) -> io::Result<()> {
-    let path = std::path::absolute(path)?;
-    let folder = path.parent().unwrap_or(&path);
-    fs::create_dir_all(folder)?;
-    let mut draft = tempfile::Builder::new().prefix(".inkband-").make_in(folder, |draft| File::create_new(draft))?;
-    draft.write_all(text.as_bytes())?;
-    Ok(draft.into_temp_path().persist(&path)?)
 }

@@ -15,7 +15,7 @@ pub fn run(args: &Looks) -> Result<(), Failure> {
     let (drawing, failure) = (&args.drawing, |error| Failure::drawing(path, error));
     let (view, target) = (drawing.view(args.size), Target::new(output, None)?);
     view.check().map_err(Failure::usage)?;
-    let (model, mut renderer) = (drawing.reading.loader().model(path)?, drawing.renderer()?);
+    let (model, mut renderer) = (drawing.reading.model(path)?, drawing.renderer()?);
     let mut progress = Progress::new(Look::built_in().count() as u64);
     let (mut panels, mut warnings) = (Vec::new(), Vec::new());
     for (name, _) in Look::built_in() {

@@ -4,6 +4,7 @@ mod args;
 mod export;
 mod info;
 mod init;
+mod interrupt;
 mod looks;
 mod print;
 mod progress;
@@ -22,6 +23,7 @@ use terminal::Failure;
 
 fn main() -> ExitCode {
     let Cli { command, threads } = Cli::parse();
+    interrupt::listen();
     // A window must open on the main thread.
     #[cfg(feature = "studio")]
     let threads = threads.filter(|_| !matches!(command, Command::Studio(_)));

@@ -20,13 +20,14 @@ struct Job<'a> {
 }
 
 pub fn run(args: &Render) -> Result<(), Failure> {
-    let view = args.drawing.view(args.size);
+    let view = args.timing.apply(args.pose.apply(args.drawing.view(args.size)));
     let view = view.given(args.turntable, View::turntable).given(args.frames.clone(), View::frames);
     let view = view.given(args.region, |view, [x, y, width, height]| view.region(x, y, width, height));
     view.check().map_err(Failure::usage)?;
     let target = Target::new(&args.output, args.format)?;
     target.check(&args.models, view.frame_range().len())?;
-    let (look, renderer) = (args.drawing.look(&args.look)?, args.drawing.renderer()?);
+    let (look, renderer) =
+        (args.drawing.look(args.look.as_deref().unwrap_or("comic".as_ref()))?, args.drawing.renderer()?);
 
     let (rows, count) = (view.frame_range().len() as u64 * u64::from(view.output_size()[1]), args.models.len());
     let mut job =
@@ -48,7 +49,7 @@ pub fn run(args: &Render) -> Result<(), Failure> {
 impl Job<'_> {
     fn draw(&mut self, path: &Path, mut rows_done: u64) -> Result<(), Failure> {
         let (reading, failure) = (&self.args.drawing.reading, |error| Failure::drawing(path, error));
-        let model = reading.loader().model(path)?;
+        let model = reading.model(path)?;
         let warnings = self.renderer.prepare(&model, &self.look, &self.view).map_err(failure)?;
         self.progress.aside(|| warn(path, &warnings, reading.strict))?;
         let mut encoder = self.target.encoder(path)?;

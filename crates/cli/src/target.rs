@@ -80,7 +80,11 @@ impl<'a> Target<'a> {
 /// The model's file stem, as one plain part of a path on any system.
 fn name(model: &Path) -> String {
     let model = model.to_str().and_then(|path| path.strip_prefix("builtin:")).map_or(model, Path::new);
-    let stem = model.file_stem().unwrap_or_default().to_string_lossy();
+    plain(&model.file_stem().unwrap_or_default().to_string_lossy())
+}
+
+/// A name as one plain part of a path on any system.
+pub fn plain(stem: &str) -> String {
     if stem.chars().all(|letter| letter == '.') {
         return "_".repeat(stem.len().max(1));
     }

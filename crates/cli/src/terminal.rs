@@ -71,6 +71,19 @@ pub fn printable(text: &str) -> String {
         .collect()
 }
 
+#[allow(dead_code)]
+/// Indented, and safe to print: JSON itself escapes only the controls below the space.
+pub fn json(value: &serde_json::Value) -> String {
+    let mut text = String::new();
+    for letter in format!("{value:#}\n").chars() {
+        match letter {
+            ' '.. if is_command(letter) => text += &format!("\\u{:04x}", u32::from(letter)),
+            _ => text.push(letter),
+        }
+    }
+    text
+}
+
 /// A result, on stdout.
 pub fn print(text: &str) -> Result<(), Failure> {
     let mut out = io::stdout().lock();

@@ -50,6 +50,11 @@ pub fn frames(text: &str) -> Result<Range<u32>, &'static str> {
     numbers(text.split("..")).map(|[start, end]| start..end).ok_or("expected a first frame and an end, as in 0..24")
 }
 
+pub fn rate(text: &str) -> Result<f64, &'static str> {
+    let fraction = || numbers(text.split('/')).map(|[frames, seconds]: [f64; 2]| frames / seconds);
+    text.trim().parse().ok().or_else(fraction).ok_or("expected a number or a fraction, as in 24 or 30000/1001")
+}
+
 pub fn threads(text: &str) -> Result<NonZeroUsize, String> {
     let threads = text.parse::<NonZeroUsize>().ok().filter(|threads| threads.get() <= MOST_THREADS);
     threads.ok_or_else(|| format!("expected a number from 1 to {MOST_THREADS}"))

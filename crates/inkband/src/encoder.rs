@@ -1,61 +1,85 @@
 //! From strips to files and streams.
 
+mod codec;
+mod files;
+mod format;
+
+pub use files::{discard_unfinished, write_file};
+pub use format::Format;
+
 use crate::{Error, Result, Strip};
-use inkband_output::{Channels, Png, WholeFile};
+use codec::{Codec, Settings};
+use inkband_output::WholeFile;
 use std::{
     fmt,
     io::{self, Write},
     path::{Path, PathBuf},
 };
 
-/// How pictures are written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Format {
-    /// 8-bit sRGB, with straight alpha where the background is transparent.
-    Png,
-    /// Four bytes a pixel with no header, top row first, one frame after another.
-    Rgba,
-}
+const DEFAULT_QUALITY: u8 = 90;
 
-impl Format {
-    /// The format that a path's extension stands for, in either letter case.
-    pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
-        match path.as_ref().extension()?.to_ascii_lowercase().to_str()? {
-            "png" => Some(Self::Png),
-            "rgba" => Some(Self::Rgba),
-            _ => None,
-        }
-    }
-}
-
-/// Writes the strips of [`Renderer::stream`](crate::Renderer::stream), which has an example.
+/// Writes the strips of [`Renderer::stream`](crate::Renderer::stream), in memory that does not grow with their number.
 ///
 /// A file takes its name only when it is complete, so a failure leaves no half of one and harms no earlier one.
+///
+/// ```
+/// use inkband::{Encoder, Format, Look, Model, Renderer, View};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # std::env::set_current_dir(&folder)?;
+/// let (model, view) = (Model::load("builtin:knot")?, View::new().size(160, 90).turntable(8).fps(12.0));
+/// let mut encoder = Encoder::files(Format::Gif, |_| "knot.gif".into()).fps(view.frame_rate());
+/// Renderer::new().stream(&model, &Look::default(), &view, |strip| encoder.write(strip))?;
+/// encoder.finish()?;
+/// assert!(std::fs::read("knot.gif")?.starts_with(b"GIF89a"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Encoder<'a> {
-    format: Format,
+    settings: Settings,
+    // Dropped before the sink, so that ffmpeg has let go of a draft when that is removed.
+    codec: Option<Codec>,
     sink: Sink<'a>,
-    png: Option<Png>,
+    /// The strips so far, of a frame that the format needs whole.
+    gathered: Vec<u8>,
     /// The frame and row that must come next; `None` between frames.
     expected: Option<(u32, u32)>,
 }
 
 enum Sink<'a> {
     Writer(Box<dyn Write + Send + 'a>),
-    Files { path_of: Box<dyn FnMut(u32) -> PathBuf + Send + 'a>, open: Option<(PathBuf, WholeFile)> },
+    Files { path_of: Box<dyn FnMut(u32) -> PathBuf + Send + 'a>, path: PathBuf, file: Option<WholeFile> },
 }
 
 impl<'a> Encoder<'a> {
     /// Writes each frame to the path that `path_of` gives for its number, making folders as needed.
     ///
-    /// [`Format::Rgba`] frames that follow each other at one path share the file.
+    /// Frames that follow each other at one path share the file, where the format [holds a clip](Format::holds_clip).
     pub fn files(format: Format, path_of: impl FnMut(u32) -> PathBuf + Send + 'a) -> Self {
-        Self { format, sink: Sink::Files { path_of: Box::new(path_of), open: None }, png: None, expected: None }
+        Self::new(format, Sink::Files { path_of: Box::new(path_of), path: PathBuf::new(), file: None })
     }
 
-    /// Writes all frames to `writer`, one after another. It needs no buffer, since the pieces are large.
+    /// Writes all frames to `writer`, as one clip or one after another. It needs no buffer, since the pieces are large.
     pub fn writer(format: Format, writer: impl Write + Send + 'a) -> Self {
-        Self { format, sink: Sink::Writer(Box::new(writer)), png: None, expected: None }
+        Self::new(format, Sink::Writer(Box::new(writer)))
+    }
+
+    fn new(format: Format, sink: Sink<'a>) -> Self {
+        let settings = Settings { format, fps: 24.0, quality: DEFAULT_QUALITY };
+        Self { settings, codec: None, sink, gathered: Vec::new(), expected: None }
+    }
+
+    /// How many frames a second a clip plays: [`View::frame_rate`] of the view that is drawn, unless it is the default.
+    #[must_use]
+    pub fn fps(mut self, rate: f64) -> Self {
+        self.settings.fps = rate;
+        self
+    }
+
+    /// For JPEG, MP4 and WebM: from 1, the smallest file, to 100, the truest. It is 90 by default.
+    #[must_use]
+    pub fn quality(mut self, quality: u8) -> Self {
+        self.settings.quality = quality.clamp(1, 100);
+        self
     }
 
     /// Writes the next strip.
@@ -66,69 +90,98 @@ impl<'a> Encoder<'a> {
         // Until this strip is written whole, the frame is unfinished and nothing can follow.
         self.expected = Some((strip.frame, u32::MAX));
         if strip.top == 0 {
-            self.sink.begin(strip.frame)?;
+            self.begin(strip)?;
         }
         self.encode(strip).map_err(|error| self.sink.error(error))?;
+        if strip.is_last() && !self.settings.format.holds_clip() {
+            self.end()?;
+        }
         self.expected = (!strip.is_last()).then(|| (strip.frame, strip.top.saturating_add(strip.rows)));
-        if strip.is_last() && self.format == Format::Png { self.sink.end() } else { Ok(()) }
+        Ok(())
     }
 
     /// Completes the last file. An encoder that is dropped without this discards what is unfinished.
     pub fn finish(mut self) -> Result<()> {
         match self.expected {
             Some(_) => Err(self.sink.error(io::Error::other("the last frame is incomplete"))),
-            None => self.sink.end(),
+            None => self.end(),
         }
     }
 
-    fn encode(&mut self, strip: &Strip) -> io::Result<()> {
-        let out: &mut dyn Write = match &mut self.sink {
-            Sink::Writer(writer) => writer,
-            Sink::Files { open, .. } => &mut open.as_mut().ok_or(io::ErrorKind::NotFound)?.1,
+    /// Begins a file for this frame, unless it belongs in the one that is open.
+    fn begin(&mut self, strip: &Strip) -> Result<()> {
+        let next = match &mut self.sink {
+            Sink::Files { path_of, path, file } => {
+                Some(path_of(strip.frame)).filter(|next| file.is_none() || next != path)
+            }
+            Sink::Writer(_) => None,
         };
-        if self.format == Format::Png && strip.top == 0 {
-            self.png = Some(Png::begin(out, strip.size, if strip.opaque { Channels::Rgb } else { Channels::Rgba })?);
+        if self.codec.is_some() && next.is_none() {
+            return Ok(());
         }
-        match &mut self.png {
-            Some(png) => png.rows(out, strip.rgba),
-            None => out.write_all(strip.rgba),
+        self.end()?;
+        self.settings.format.check(strip.size, self.settings.fps)?;
+        let codec = self
+            .sink
+            .open(next)
+            .and_then(|draft| Codec::begin(self.settings, strip, draft.as_deref(), self.sink.out()?));
+        self.codec = Some(codec.map_err(|error| self.sink.error(error))?);
+        Ok(())
+    }
+
+    fn encode(&mut self, strip: &Strip) -> io::Result<()> {
+        let (codec, out) = (self.codec.as_mut().ok_or(io::ErrorKind::NotFound)?, self.sink.out()?);
+        if self.settings.format.takes_strips() || strip.rows == strip.size[1] {
+            return codec.write(strip, out);
         }
+        if strip.top == 0 {
+            self.gathered.clear();
+            self.gathered.try_reserve_exact(4 * strip.size[0] as usize * strip.size[1] as usize)?;
+        }
+        self.gathered.extend_from_slice(strip.rgba);
+        let whole = Strip { top: 0, rows: strip.size[1], rgba: &self.gathered, ..*strip };
+        if strip.is_last() { codec.write(&whole, out) } else { Ok(()) }
+    }
+
+    fn end(&mut self) -> Result<()> {
+        let Some(codec) = self.codec.take() else { return Ok(()) };
+        let finished = self.sink.out().and_then(|out| codec.finish(out));
+        finished.and_then(|()| self.sink.close()).map_err(|error| self.sink.error(error))
     }
 }
 
 impl Sink<'_> {
-    fn begin(&mut self, frame: u32) -> Result<()> {
-        let Self::Files { path_of, open } = self else { return Ok(()) };
-        let path = path_of(frame);
-        if open.as_ref().is_none_or(|(current, _)| *current != path) {
-            commit(open.take())?;
-            let file = WholeFile::create(&path).map_err(|error| Error::writing(path.display(), error))?;
-            *open = Some((path, file));
-        }
-        Ok(())
+    /// Returns the path of the file's draft.
+    fn open(&mut self, next: Option<PathBuf>) -> io::Result<Option<PathBuf>> {
+        let (Self::Files { path, file, .. }, Some(next)) = (self, next) else { return Ok(None) };
+        *path = next;
+        Ok(file.insert(WholeFile::create(path)?).draft_path().map(Path::to_path_buf))
     }
 
-    fn end(&mut self) -> Result<()> {
+    fn out(&mut self) -> io::Result<&mut dyn Write> {
         match self {
-            Self::Writer(writer) => Ok(writer.flush()?),
-            Self::Files { open, .. } => commit(open.take()),
+            Self::Writer(writer) => Ok(writer),
+            Self::Files { file, .. } => Ok(file.as_mut().ok_or(io::ErrorKind::NotFound)?),
+        }
+    }
+
+    fn close(&mut self) -> io::Result<()> {
+        match self {
+            Self::Writer(writer) => writer.flush(),
+            Self::Files { file, .. } => file.take().map_or(Ok(()), WholeFile::commit),
         }
     }
 
     fn error(&self, error: io::Error) -> Error {
         match self {
-            Self::Files { open: Some((path, _)), .. } => Error::writing(path.display(), error),
+            Self::Files { path, .. } if !path.as_os_str().is_empty() => Error::writing(path.display(), error),
             _ => error.into(),
         }
     }
 }
 
-fn commit(open: Option<(PathBuf, WholeFile)>) -> Result<()> {
-    open.map_or(Ok(()), |(path, file)| file.commit().map_err(|error| Error::writing(path.display(), error)))
-}
-
 impl fmt::Debug for Encoder<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Encoder").field("format", &self.format).finish_non_exhaustive()
+        f.debug_struct("Encoder").field("format", &self.settings.format).finish_non_exhaustive()
     }
 }

@@ -39,11 +39,11 @@ impl Picture {
         inside.then(|| self.rgba.as_chunks().0[y as usize * self.width as usize + x as usize])
     }
 
-    /// Writes a file, whole or not at all. Its extension picks the format: `png` or `rgba`.
+    /// Writes a file, whole or not at all. Its extension picks the [`Format`].
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        let unknown =
-            || Error::new(ErrorKind::Output, format!("{}: the name must end in .png or .rgba", path.display()));
+        let advice = "the name must end in a format's extension, such as .png, .jpg or .webp";
+        let unknown = || Error::new(ErrorKind::Output, format!("{}: {advice}", path.display()));
         self.encode(Encoder::files(Format::from_path(path).ok_or_else(unknown)?, |_| path.into()))
     }
 

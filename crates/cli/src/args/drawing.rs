@@ -1,0 +1,173 @@
+//! The flags that say how a model is drawn: back end, look, camera and nodes.
+
+use super::{Given, Reading};
+use crate::{terminal::Failure, values};
+use clap::{Args, ValueEnum};
+use inkband::{Loader, Look, Model, Renderer, View};
+use std::path::Path;
+
+/// The flags of every command that draws.
+#[derive(Args)]
+#[group(skip)]
+pub struct Drawing {
+    #[command(flatten)]
+    pub engine: Engine,
+    #[command(flatten)]
+    pub settings: Settings,
+    #[command(flatten)]
+    pub camera: Camera,
+    #[command(flatten)]
+    pub nodes: Nodes,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Args)]
+#[group(skip)]
+pub struct Engine {
+    /// cpu gives the same bytes everywhere; gpu agrees with it within a tolerance
+    #[arg(long, default_value = "cpu")]
+    pub backend: Backend,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Backend {
+    Cpu,
+    Gpu,
+}
+
+#[derive(Args)]
+#[group(skip)]
+pub struct Settings {
+    /// Override one key of the look, as in bands.count=4; repeatable
+    #[arg(long, value_name = "KEY=VALUE", value_parser = values::setting, help_heading = "Look")]
+    set: Vec<String>,
+    /// Short for --set samples=N
+    #[arg(long, value_name = "N", value_parser = ["1", "4"], help_heading = "Look")]
+    samples: Option<String>,
+    /// Short for --set background=transparent
+    #[arg(long, help_heading = "Look")]
+    transparent: bool,
+}
+
+#[derive(Args)]
+#[group(skip)]
+pub struct Camera {
+    /// Degrees round from the front and above the horizon, from which the model is framed
+    #[arg(long, help_heading = "Camera", value_name = "AZIMUTH,ELEVATION", allow_hyphen_values = true)]
+    #[arg(value_parser = values::list::<f64, 2>)]
+    orbit: Option<[f64; 2]>,
+    /// Where the camera stands, in the model's units, +Y up
+    #[arg(long, help_heading = "Camera", value_name = "X,Y,Z", allow_hyphen_values = true)]
+    #[arg(value_parser = values::list::<f64, 3>)]
+    #[arg(conflicts_with = "orbit")]
+    eye: Option<[f64; 3]>,
+    /// What it looks at [default: the middle of the model]
+    #[arg(long, help_heading = "Camera", value_name = "X,Y,Z", allow_hyphen_values = true)]
+    #[arg(value_parser = values::list::<f64, 3>)]
+    target: Option<[f64; 3]>,
+    /// One of the model's own cameras, by name or by number from 0
+    #[arg(long, help_heading = "Camera", value_name = "NAME", conflicts_with_all = ["orbit", "eye", "target"])]
+    pub camera: Option<String>,
+    /// The vertical field of view
+    #[arg(long, help_heading = "Camera", value_name = "DEGREES", allow_negative_numbers = true)]
+    fov: Option<f64>,
+    /// An orthographic view that many units high; auto holds the model
+    #[arg(long, help_heading = "Camera", value_name = "HEIGHT", allow_negative_numbers = true, conflicts_with = "fov")]
+    ortho: Option<values::Height>,
+    /// Enlarge the picture about its centre
+    #[arg(long, help_heading = "Camera", value_name = "FACTOR", allow_negative_numbers = true)]
+    zoom: Option<f64>,
+    /// Move the picture by these parts of its width and height, as a shift lens does, so that verticals stay upright
+    #[arg(long, help_heading = "Camera", value_name = "X,Y", allow_hyphen_values = true)]
+    #[arg(value_parser = values::list::<f64, 2>)]
+    shift: Option<[f64; 2]>,
+    /// Turn the camera about its line of sight, counter-clockwise
+    #[arg(long, help_heading = "Camera", value_name = "DEGREES", allow_negative_numbers = true)]
+    roll: Option<f64>,
+}
+
+#[derive(Args)]
+#[group(skip)]
+pub struct Nodes {
+    /// Leave out the nodes of this name and all below them; * and ? are wildcards; repeatable
+    #[arg(long, value_name = "NODE", help_heading = "Model")]
+    hide: Vec<String>,
+    /// Leave out all but these nodes, picked as for --hide
+    #[arg(long, value_name = "NODE", help_heading = "Model")]
+    only: Vec<String>,
+}
+
+impl Drawing {
+    pub fn renderer(&self) -> Result<Renderer, Failure> {
+        self.engine.renderer()
+    }
+
+    /// That look, with the settings on top.
+    pub fn look(&self, name_or_path: impl AsRef<Path>) -> Result<Look, Failure> {
+        self.settings.look(&self.reading.loader(), Some(name_or_path.as_ref()), None, "")
+    }
+
+    /// As [`Settings::look`].
+    pub fn look_for(&self, flag: Option<&Path>, model: &Model, fallback: &str) -> Result<Look, Failure> {
+        self.settings.look(&self.reading.loader(), flag, Some(model), fallback)
+    }
+
+    /// Without a size, a scene camera's own applies.
+    pub fn view(&self, size: impl Into<Option<[u32; 2]>>) -> View {
+        let view = self.reading.view().given(size.into(), |view, [width, height]| view.size(width, height));
+        self.nodes.apply(self.camera.apply(view))
+    }
+}
+
+impl Engine {
+    pub fn renderer(&self) -> Result<Renderer, Failure> {
+        Ok(Renderer::with_backend(match self.backend {
+            Backend::Cpu => inkband::Backend::Cpu,
+            Backend::Gpu => inkband::Backend::Gpu,
+        })?)
+    }
+}
+
+impl Settings {
+    /// Each as `KEY=VALUE`, in the order in which they apply.
+    pub fn list(&self) -> impl Iterator<Item = String> {
+        let samples = self.samples.iter().map(|samples| format!("samples={samples}"));
+        let transparent = self.transparent.then(|| "background=transparent".into());
+        self.set.iter().cloned().chain(samples).chain(transparent)
+    }
+
+    /// The look that `--look` names, or else the scene's own, or else `fallback`; with the settings on top.
+    pub fn look(
+        &self,
+        loader: &Loader,
+        flag: Option<&Path>,
+        model: Option<&Model>,
+        fallback: &str,
+    ) -> Result<Look, Failure> {
+        let look = match (flag, None::<&Look>) {
+            (None, Some(own)) => own.clone(),
+            _ => loader.look(flag.unwrap_or(fallback.as_ref()))?,
+        };
+        Ok(loader.set(&look, self.list())?)
+    }
+}
+
+impl Camera {
+    pub fn apply(&self, view: View) -> View {
+        view.given(self.orbit, |view, [azimuth, elevation]| view.orbit(azimuth, elevation))
+            .given(self.eye, View::eye)
+            .given(self.target, View::target)
+            .given(&self.camera, View::camera)
+            .given(self.fov, View::fov)
+            .given(self.ortho, |view, height| view.ortho(height.0))
+            .given(self.zoom, View::zoom)
+            .given(self.roll, View::roll)
+    }
+}
+
+impl Nodes {
+    pub fn apply(&self, view: View) -> View {
+        view.given(&self.hide, View::hide).given(&self.only, View::only)
+    }
+}

@@ -1,0 +1,82 @@
+//! The flags that say how a model is read.
+
+use super::Given;
+use crate::{
+    terminal::Failure,
+    values::{self, Limited},
+};
+use clap::{Args, ValueEnum};
+use inkband::{Loader, Model, View};
+use std::path::{Path, PathBuf};
+
+/// The flags of every command that reads a model.
+#[derive(Args, Clone)]
+#[group(skip)]
+pub struct Reading {
+    /// A glTF scene, by name or by number from 0
+    #[arg(long, help_heading = "Model", value_name = "NAME")]
+    scene: Option<String>,
+    /// A glTF material variant, by name or by number from 0
+    #[arg(long, help_heading = "Model", value_name = "NAME")]
+    variant: Option<String>,
+    /// The model's up axis, where its format's own is wrong
+    #[arg(long, help_heading = "Model", ignore_case = true)]
+    up: Option<Up>,
+    /// Add the clips of another file, matched to the model's bones by name, and called NAME or after the file; repeatable
+    #[arg(long, help_heading = "Model", value_name = "[NAME=]FILE")]
+    anim: Vec<PathBuf>,
+    /// Fail on a warning, such as a missing texture
+    #[arg(long, help_heading = "Model")]
+    pub strict: bool,
+    /// Keep the files that a model or a look refers to inside this folder
+    #[arg(long, help_heading = "Model", value_name = "DIR", value_parser = values::folder)]
+    root: Option<PathBuf>,
+    /// Raise or lower a limit: triangles, nodes, texture-side, texture-pixels, file-bytes, expansion, picture-side
+    #[arg(long, help_heading = "Model", value_name = "NAME=N", value_parser = values::limit)]
+    limit: Vec<(Limited, u64)>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Up {
+    Y,
+    Z,
+}
+
+impl Reading {
+    pub fn loader(&self) -> Loader {
+        Loader::new()
+            .given(&self.scene, Loader::scene)
+            .given(&self.variant, Loader::variant)
+            .given(&self.root, Loader::root)
+            .given(self.up, |loader, up| match up {
+                Up::Y => loader.up(inkband::Up::Y),
+                Up::Z => loader.up(inkband::Up::Z),
+            })
+            .given(&self.limit, |loader, &(limited, most)| match limited {
+                Limited::Model(limit) => loader.limit(limit, most),
+                Limited::PictureSide => loader,
+            })
+    }
+
+    /// Reads a model or a scene file, with the clips of each `--anim`.
+    pub fn model(&self, path: &Path) -> Result<Model, Failure> {
+        let loader = self.loader();
+        Ok(loader.model(path)?)
+    }
+
+    /// The name and the file of each `--anim`. A file that exists is taken whole, even with `=` in its path.
+    pub fn anims(&self) -> impl Iterator<Item = (Option<&str>, &Path)> {
+        self.anim.iter().map(|flag| match flag.to_str().and_then(|flag| flag.split_once('=')) {
+            Some((name, file)) if !name.is_empty() && !flag.exists() => (Some(name), Path::new(file)),
+            _ => (None, flag.as_path()),
+        })
+    }
+
+    /// The default view, with the limit on a picture's side.
+    pub fn view(&self) -> View {
+        View::new().given(&self.limit, |view, &(limited, most)| match limited {
+            Limited::PictureSide => view.max_side(most.try_into().unwrap_or(u32::MAX)),
+            Limited::Model(_) => view,
+        })
+    }
+}

@@ -1,0 +1,69 @@
+//! One file's worth of a format.
+
+use super::Format;
+use crate::Strip;
+use inkband_output::{Apng, Channels, Container, Gif, Png, Video, VideoSettings, jpeg, webp};
+use std::{
+    io::{self, Write},
+    path::Path,
+};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    pub format: Format,
+    pub fps: f64,
+    pub quality: u8,
+}
+
+pub enum Codec {
+    Png(Png),
+    Rgba,
+    Jpeg { quality: u8 },
+    WebP(Channels),
+    Gif(Gif),
+    Apng(Apng),
+    Video(Video),
+}
+
+impl Codec {
+    /// `draft` is where `out` writes, if that is a file.
+    pub fn begin(settings: Settings, first: &Strip, draft: Option<&Path>, out: &mut dyn Write) -> io::Result<Self> {
+        let Settings { format, fps: rate, quality } = settings;
+        let (size, channels) = (first.size, if first.opaque { Channels::Rgb } else { Channels::Rgba });
+        // Frames wait beside the file, since the system's temporary folder is often in memory.
+        let folder = || draft.and_then(Path::parent).map_or_else(std::env::temp_dir, Path::to_path_buf);
+        let video = |container| Video::begin(draft, VideoSettings { container, size, channels, rate, quality });
+        Ok(match format {
+            Format::Png => Self::Png(Png::begin(out, size, channels)?),
+            Format::Rgba => Self::Rgba,
+            Format::Jpeg => Self::Jpeg { quality },
+            Format::WebP => Self::WebP(channels),
+            Format::Gif => Self::Gif(Gif::begin(&folder(), size, rate)?),
+            Format::Apng => Self::Apng(Apng::begin(&folder(), size, channels, rate)?),
+            Format::Mp4 => Self::Video(video(Container::Mp4)?),
+            Format::WebM => Self::Video(video(Container::WebM)?),
+        })
+    }
+
+    /// The strip is a whole frame, unless the format takes strips.
+    pub fn write(&mut self, strip: &Strip, out: &mut dyn Write) -> io::Result<()> {
+        match self {
+            Self::Png(png) => png.rows(out, strip.rgba),
+            Self::Rgba => out.write_all(strip.rgba),
+            Self::Jpeg { quality } => out.write_all(&jpeg(strip.rgba, strip.size, *quality)?),
+            Self::WebP(channels) => out.write_all(&webp(strip.rgba, strip.size, *channels)?),
+            Self::Gif(gif) => gif.frame(strip.rgba),
+            Self::Apng(apng) => apng.frame(strip.rgba),
+            Self::Video(video) => video.frame(strip.rgba),
+        }
+    }
+
+    pub fn finish(self, out: &mut dyn Write) -> io::Result<()> {
+        match self {
+            Self::Png(_) | Self::Rgba | Self::Jpeg { .. } | Self::WebP(_) => Ok(()),
+            Self::Gif(gif) => gif.finish(out),
+            Self::Apng(apng) => apng.finish(out),
+            Self::Video(video) => video.finish(out),
+        }
+    }
+}
