@@ -95,10 +95,7 @@ impl Renderer {
             return Err(Error::Region);
         }
         self.gpu.check()?;
-        let meshes = match self.meshes.take().filter(|meshes| meshes.stamp == frame.geometry_stamp) {
-            Some(meshes) => meshes,
-            None => Arc::new(Meshes::upload(&self.gpu, frame.geometry, frame.geometry_stamp)?),
-        };
+        let meshes = Meshes::update(&self.gpu, self.meshes.take(), frame.geometry, frame.geometry_stamp)?;
         self.meshes = Some(meshes.clone());
         let paints = match self.paints.take() {
             Some(paints) if Arc::ptr_eq(&paints.source, &frame.paints) => paints,

@@ -46,6 +46,8 @@ pub(crate) struct Import<'a> {
     pub options: &'a Options,
     pub path: &'a Path,
     pub images: Images,
+    /// Whether the file is read for its clips, and need have nothing to draw.
+    pub for_clips: bool,
     finder: Finder<'a>,
     files: HashMap<PathBuf, Bytes>,
     warnings: Vec<String>,
@@ -60,6 +62,7 @@ impl<'a> Import<'a> {
             options,
             path,
             images: Images::default(),
+            for_clips: false,
             finder: Finder::new(options.root.as_deref()),
             files: HashMap::new(),
             warnings: Vec::new(),
@@ -144,6 +147,10 @@ impl<'a> Import<'a> {
             self.warnings.push(format!("and {} more warnings", self.unshown_warnings));
         }
         match scene.triangle_count() {
+            _ if self.for_clips => self.admit(0, scene.nodes.len() as u64)?,
+            0 if !scene.clips.is_empty() && scene.meshes.is_empty() => {
+                return Err(Fault::Empty("it holds animation alone; play it on a model with --anim".into()));
+            }
             0 if self.warnings.is_empty() => return Err(Fault::Empty("it has no triangles".into())),
             0 => return Err(Fault::Empty(self.warnings.join("; "))),
             triangles => self.admit(triangles, scene.nodes.len() as u64)?,
@@ -161,7 +168,7 @@ impl<'a> Import<'a> {
 pub(crate) fn choose(kind: &str, wanted: &str, names: &[String]) -> Result<usize, Fault> {
     let by_number = || wanted.parse().ok().filter(|&number| number < names.len());
     names.iter().position(|name| name == wanted).or_else(by_number).ok_or_else(|| {
-        let listed: Vec<String> = names.iter().enumerate().map(|(i, name)| format!("{i} {name:?}")).collect();
+        let listed: Vec<String> = names.iter().enumerate().map(|(i, name)| format!("{name:?} (number {i})")).collect();
         let listed = if listed.is_empty() { "none".into() } else { listed.join(", ") };
         Fault::NoSuchName(format!("there is no {kind} {wanted:?}; the model has {listed}"))
     })

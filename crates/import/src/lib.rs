@@ -7,6 +7,7 @@ mod assemble;
 mod builtin;
 mod error;
 mod fbx;
+mod figure;
 mod files;
 mod format;
 mod gltf;
@@ -45,10 +46,19 @@ pub struct Loaded {
 
 /// Reads a model file, or makes `builtin:NAME`.
 pub fn load(path: &Path, options: &Options) -> Result<Loaded, Error> {
+    open(path, options, false)
+}
+
+/// Reads a file for its clips. Its scene may have no triangles.
+pub fn load_clips(path: &Path, options: &Options) -> Result<Loaded, Error> {
+    open(path, options, true)
+}
+
+fn open(path: &Path, options: &Options, for_clips: bool) -> Result<Loaded, Error> {
     let load = || match path.to_str().and_then(|path| path.strip_prefix("builtin:")) {
         Some(name) => Import::new(path, 0, options).finish(builtin::make(name)?, Up::Y),
         None => {
-            let mut loaded = read(files::read_model(path, &options.limits)?, path, options)?;
+            let mut loaded = read(files::read_model(path, &options.limits)?, path, options, for_clips)?;
             loaded.files.insert(0, path.into());
             Ok(loaded)
         }
@@ -58,11 +68,12 @@ pub fn load(path: &Path, options: &Options) -> Result<Loaded, Error> {
 
 /// Reads a model that is already in memory. `path` names it, and its references are looked for beside that.
 pub fn load_bytes(bytes: Vec<u8>, path: &Path, options: &Options) -> Result<Loaded, Error> {
-    read(bytes, path, options).map_err(|fault| Error { path: path.into(), fault })
+    read(bytes, path, options, false).map_err(|fault| Error { path: path.into(), fault })
 }
 
-fn read(bytes: Vec<u8>, path: &Path, options: &Options) -> Result<Loaded, Fault> {
+fn read(bytes: Vec<u8>, path: &Path, options: &Options, for_clips: bool) -> Result<Loaded, Fault> {
     let mut import = Import::new(path, bytes.len(), options);
+    import.for_clips = for_clips;
     let format = Format::of(&bytes, path)?;
     if !matches!(format, Format::Gltf) && (options.scene.is_some() || options.variant.is_some()) {
         import.warn("only glTF has scenes and variants to choose from, so the choice is ignored");

@@ -1,6 +1,6 @@
 //! What is in a model.
 
-use inkband_scene::Scene;
+use crate::Model;
 
 /// What is in a model. A name that the file does not give is empty.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,14 +33,16 @@ pub struct ClipInfo {
 }
 
 impl Info {
-    pub(crate) fn of(scene: &Scene) -> Self {
+    pub(crate) fn of(model: &Model) -> Self {
+        let (scene, pose) = (&model.scene, model.scene.pose(&model.staging, None));
         Self {
             triangles: scene.triangle_count(),
-            bounds: scene.bounds().unwrap_or_default().map(|corner| corner.to_array()),
+            bounds: scene.bounds_in(&pose, 0..scene.nodes.len()).unwrap_or_default().map(|corner| corner.to_array()),
             nodes: scene.nodes.iter().map(|node| node.name.clone()).collect(),
             materials: scene.materials.iter().map(|material| material.name.clone()).collect(),
-            cameras: scene.cameras.iter().map(|camera| camera.name.clone()).collect(),
-            clips: scene
+            cameras: model.camera_names().map(String::from).collect(),
+            clips: model
+                .staging
                 .clips
                 .iter()
                 .map(|clip| ClipInfo { name: clip.name.clone(), seconds: clip.duration })

@@ -23,6 +23,7 @@
 //! The default feature `gpu` brings the [`Backend::Gpu`] back end.
 
 mod backend;
+mod borrow;
 mod encoder;
 mod error;
 mod info;
@@ -30,8 +31,10 @@ mod info;
 pub mod internal;
 mod loader;
 mod look;
+mod measure;
 mod mesh;
 mod model;
+mod names;
 mod pass;
 mod picture;
 pub mod print;
@@ -39,6 +42,7 @@ mod renderer;
 mod shot;
 pub mod sprites;
 mod threads;
+mod timing;
 mod view;
 
 pub use backend::Backend;

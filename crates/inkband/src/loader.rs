@@ -3,9 +3,9 @@
 use crate::{Error, ErrorKind, Look, Model, Result, Warning};
 use inkband_import::{Fault, Loaded, Options};
 use std::{
+    cell::RefCell,
     fs,
     path::{Path, PathBuf},
-    sync::Arc,
 };
 
 /// The most bytes in a look file or in an image that it names: twice the largest such image, uncompressed.
@@ -24,7 +24,7 @@ const LOOK_FILE_BYTES: u64 = 128 << 20;
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Loader {
-    options: Options,
+    pub(crate) options: Options,
 }
 
 /// Which way is up in a model file.
@@ -121,25 +121,39 @@ impl Loader {
             return Look::named(name);
         }
         let root_for = |file: &Path| self.options.root.as_deref().filter(|_| file != path);
-        Look::wrap(inkband_look::Look::load(path, &|file| open(file, root_for(file))))
+        noting(Vec::new(), root_for, |open| inkband_look::Look::load(path, open))
     }
 
     /// As [`Look::with`], with images kept inside the root folder.
     pub fn set(&self, look: &Look, settings: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Look> {
         let settings: Vec<_> = settings.into_iter().collect();
-        Look::wrap(look.0.with(&settings, &|file| open(file, self.options.root.as_deref())))
+        noting(look.1.clone(), |_| self.options.root.as_deref(), |open| look.0.with(&settings, open))
     }
 }
 
-fn model(loaded: std::result::Result<Loaded, inkband_import::Error>) -> Result<Model> {
-    let Loaded { scene, warnings, .. } = loaded.map_err(|error| match error.fault {
+/// Reads a look, and adds the files that it opens to `files`.
+pub(crate) fn noting<'a>(
+    files: Vec<PathBuf>,
+    root_for: impl Fn(&Path) -> Option<&'a Path>,
+    read: impl FnOnce(inkband_look::Opener) -> std::result::Result<inkband_look::Look, inkband_look::Error>,
+) -> Result<Look> {
+    let files = RefCell::new(files);
+    let look = Look::wrap(read(&|file| {
+        files.borrow_mut().push(file.into());
+        open(file, root_for(file))
+    }))?;
+    Ok(Look(look.0, files.into_inner()))
+}
+
+pub(crate) fn model(loaded: std::result::Result<Loaded, inkband_import::Error>) -> Result<Model> {
+    let Loaded { scene, warnings, files } = loaded.map_err(|error| match error.fault {
         Fault::OverLimit { .. } => Error::new(ErrorKind::Limit, error),
         _ => Error::new(ErrorKind::Model, error),
     })?;
-    Ok(Model { scene: Arc::new(scene), warnings: warnings.into_iter().map(Warning).collect() })
+    Ok(Model { warnings: warnings.into_iter().map(Warning).collect(), files, ..Model::of(scene) })
 }
 
-fn open(path: &Path, root: Option<&Path>) -> std::result::Result<inkband_look::File, String> {
+pub(crate) fn open(path: &Path, root: Option<&Path>) -> std::result::Result<inkband_look::File, String> {
     // Windows would reach a path with two slashes in front over the network.
     if matches!(path.as_os_str().as_encoded_bytes(), [b'/' | b'\\', b'/' | b'\\', next, ..] if *next != b'?') {
         return Err("it is on the network, which is never used".into());

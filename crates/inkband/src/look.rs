@@ -1,7 +1,10 @@
 //! How light becomes bands, dots and lines.
 
 use crate::{Error, ErrorKind, Loader, Result};
-use std::{fmt, path::Path};
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+};
 
 /// How light becomes bands, dots and lines: the settings of a look file, checked and with their images loaded.
 ///
@@ -17,8 +20,15 @@ use std::{fmt, path::Path};
 /// assert!(mistake.to_string().contains("did you mean `width`?"));
 /// # Ok::<(), inkband::Error>(())
 /// ```
-#[derive(Clone, PartialEq)]
-pub struct Look(pub(crate) inkband_look::Look);
+#[derive(Clone)]
+pub struct Look(pub(crate) inkband_look::Look, pub(crate) Vec<PathBuf>);
+
+/// Two looks that say the same are equal, wherever they were read.
+impl PartialEq for Look {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
 
 impl Look {
     /// A built-in look.
@@ -43,6 +53,11 @@ impl Look {
         Loader::new().set(self, settings)
     }
 
+    /// Every file that was read for it: its own, those that it extends, and its images.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.1
+    }
+
     /// Each built-in look's name, with a line about it.
     pub fn built_in() -> impl Iterator<Item = (&'static str, &'static str)> {
         inkband_look::BUILT_IN.iter().map(|look| (look.name, look.about()))
@@ -59,13 +74,13 @@ impl Look {
     }
 
     pub(crate) fn wrap(read: std::result::Result<inkband_look::Look, inkband_look::Error>) -> Result<Self> {
-        read.map(Self).map_err(|error| Error::new(ErrorKind::Look, error))
+        read.map(|look| Self(look, Vec::new())).map_err(|error| Error::new(ErrorKind::Look, error))
     }
 }
 
 impl Default for Look {
     fn default() -> Self {
-        Self(inkband_look::Look::named("comic").unwrap_or_default())
+        Self(inkband_look::Look::named("comic").unwrap_or_default(), Vec::new())
     }
 }
 

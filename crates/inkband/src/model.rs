@@ -1,17 +1,40 @@
 //! A model that is ready to be drawn.
 
-use crate::{Error, ErrorKind, Info, Loader, Mesh, Result, Warning};
-use inkband_scene::Scene;
-use std::{fmt, path::Path, sync::Arc};
+use crate::{Error, ErrorKind, Info, Loader, Look, Mesh, Result, View, Warning};
+use glam::DVec3;
+use inkband_scene::{Scene, Staging};
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-/// A checked 3D model with at least one triangle. A clone shares its data.
+/// A checked 3D model with at least one triangle, or a scene of them. A clone shares its data.
 #[derive(Clone)]
 pub struct Model {
     pub(crate) scene: Arc<Scene>,
+    pub(crate) staging: Arc<Staging>,
+    pub(crate) set: Arc<Set>,
     pub(crate) warnings: Vec<Warning>,
+    pub(crate) files: Vec<PathBuf>,
+}
+
+/// What a scene has beside its models.
+#[derive(Clone, Default)]
+pub(crate) struct Set {
+    pub look: Option<Look>,
+    pub key_light: Option<DVec3>,
+    pub cameras: Vec<(String, View)>,
+    /// For each node; may be empty.
+    pub hidden: Vec<bool>,
 }
 
 impl Model {
+    pub(crate) fn of(scene: Scene) -> Self {
+        let staging = Arc::new(Staging::of(&scene));
+        Self { scene: Arc::new(scene), staging, set: Arc::default(), warnings: Vec::new(), files: Vec::new() }
+    }
+
     /// Reads a model file, or makes `builtin:sphere`, `builtin:knot` or `builtin:demo`. [`Loader`] has the options.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Loader::new().model(path)
@@ -28,17 +51,33 @@ impl Model {
         if scene.triangle_count() == 0 {
             return Err(refuse("there is nothing to draw: the meshes have no triangles".into()));
         }
-        Ok(Self { scene: Arc::new(scene), warnings: Vec::new() })
+        Ok(Self::of(scene))
     }
 
     /// What is in it.
     pub fn info(&self) -> Info {
-        Info::of(&self.scene)
+        Info::of(self)
     }
 
     /// What was left out as it was read. [`Renderer::prepare`](crate::Renderer::prepare) adds what only a look shows.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
+    }
+
+    /// Every file that was read for it.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// The look that a scene names.
+    pub fn look(&self) -> Option<&Look> {
+        self.set.look.as_ref()
+    }
+
+    /// A scene's cameras, then the models' own.
+    pub(crate) fn camera_names(&self) -> impl Iterator<Item = &str> {
+        let saved = self.set.cameras.iter().map(|(name, _)| name.as_str());
+        saved.chain(self.scene.cameras.iter().map(|camera| camera.name.as_str()))
     }
 }
 

@@ -61,17 +61,16 @@ impl Renderer {
     /// Does the work that comes before pixels, and returns all that a picture will lack: the model's own warnings,
     /// textures that cannot be decoded, and names that match no node. Drawing does not need this to be called.
     pub fn prepare(&mut self, model: &Model, look: &Look, view: &View) -> Result<Vec<Warning>> {
-        let mut shot = Shot::new(&model.scene, view)?;
+        let mut shot = Shot::new(model, view)?;
         let stage = stage(&mut self.stage, model);
-        stage.plan(&look.0, shot.at(view.frame_range().start));
+        stage.plan(&look.0, shot.at(shot.frames.start));
         let textures = stage.warnings().into_iter().map(Warning);
         Ok(model.warnings().iter().cloned().chain(textures).chain(shot.warnings).collect())
     }
 
     /// Draws the view's first frame into memory.
     pub fn render(&mut self, model: &Model, look: &Look, view: &View) -> Result<Picture> {
-        view.check()?;
-        let (first, [width, height]) = (view.frame_range().start, view.output_size());
+        let (first, [width, height]) = (model.frames(view)?.start, model.output_size(view)?);
         let mut rgba = Vec::new();
         let bytes = usize::try_from(4 * u64::from(width) * u64::from(height)).unwrap_or(usize::MAX);
         rgba.try_reserve_exact(bytes).map_err(|_| {
@@ -107,17 +106,17 @@ impl Renderer {
         view: &View,
         mut take: impl FnMut(&Strip) -> Result<()> + Send,
     ) -> Result<()> {
-        let mut shot = Shot::new(&model.scene, view)?;
-        let (area, opaque) = (view.area(), look.0.background.is_some());
+        let mut shot = Shot::new(model, view)?;
+        let (area, opaque) = (shot.area, look.0.background.is_some());
         let mut finish = |engine: &mut Engine, (pending, frame, region): (Pending, u32, Region)| {
-            let (size, top, rows) = (view.output_size(), region.y - area.y, region.height);
+            let (size, top, rows) = ([area.width, area.height], region.y - area.y, region.height);
             engine.finish(pending, |rgba| take(&Strip { frame, size, top, rows, opaque, rgba }))
         };
         // On a thread of the pool, each parallel step starts at once instead of waking a sleeper and waiting for it.
         rayon::scope(|_| {
             let (engine, stage) = (&mut self.engine, stage(&mut self.stage, model));
             let mut in_flight = VecDeque::new();
-            for number in view.frame_range() {
+            for number in shot.frames.clone() {
                 let frame = stage.plan(&look.0, shot.at(number));
                 for region in strips(area) {
                     in_flight.push_back((engine.submit(&frame, region)?, number, region));

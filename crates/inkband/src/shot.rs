@@ -1,41 +1,101 @@
-//! A view applied to a model: its names turned into nodes and cameras.
+//! A view applied to a model: its names turned into nodes, cameras and poses.
 
-use crate::{Error, ErrorKind, Result, View, Warning};
+use crate::names::{choose, list};
+use crate::{Error, ErrorKind, Model, Result, View, Warning, timing::Run};
 use glam::DVec3;
 use inkband_look::glob_matches;
-use inkband_plan::{Camera, Lens};
-use inkband_scene::{Projection, Scene};
-use std::f64::consts::TAU;
-
-/// The most names that an error lists.
-const LISTED: usize = 12;
+use inkband_plan::{Camera, Lens, Region};
+use inkband_scene::{Pose, Projection, Scene};
+use std::{f64::consts::TAU, ops::Range, sync::Arc};
 
 pub(crate) struct Shot {
+    scene: Arc<Scene>,
     view: inkband_plan::View,
-    frames: u32,
+    /// With a scene's camera filled in.
+    asked: View,
+    /// One of the model's cameras, and the box that tells how far off its subject is.
+    mounted: Option<(usize, [DVec3; 2])>,
+    pub run: Run,
+    /// Those that are drawn.
+    pub frames: Range<u32>,
+    /// What is drawn of each.
+    pub area: Region,
     pub warnings: Vec<Warning>,
 }
 
+fn refuse(why: String) -> Error {
+    Error::new(ErrorKind::View, why)
+}
+
 impl Shot {
-    pub fn new(scene: &Scene, view: &View) -> Result<Self> {
-        view.check()?;
-        let mut camera = match &view.model_camera {
-            Some(name) => model_camera(scene, name, view.camera)?,
-            None => view.camera,
-        };
-        camera.lens = view.lens.unwrap_or(camera.lens);
+    pub fn new(model: &Model, view: &View) -> Result<Self> {
+        let (scene, (asked, mounted)) = (&model.scene, mount(model, view)?);
+        asked.check()?;
+        let mut run = view.timing.run(model, view.turntable)?;
+        let frames = view.frames.clone().unwrap_or(0..run.frames);
+        if frames.end > run.frames {
+            return Err(refuse(format!(
+                "the frames {}..{} must lie within 0..{}",
+                frames.start, frames.end, run.frames
+            )));
+        }
         let matches_none = |glob: &&String| !scene.nodes.iter().any(|node| glob_matches(glob, &node.name));
         let unused = view.hide.iter().chain(&view.only).filter(matches_none);
-        let warnings = unused.map(|glob| Warning(format!("no node is called `{glob}`"))).collect();
-        let (hidden, turntable) = (hidden(scene, view)?, view.turntable.is_some());
-        let planned = inkband_plan::View { size: view.size, camera, turn: 0.0, turntable, hidden, pass: view.pass };
-        Ok(Self { view: planned, frames: view.turntable.unwrap_or(1), warnings })
+        let mut warnings: Vec<_> = unused.map(|glob| Warning(format!("no node is called `{glob}`"))).collect();
+        warnings.append(&mut run.warnings);
+        let planned = inkband_plan::View {
+            size: asked.size,
+            camera: Camera { lens: asked.lens.unwrap_or(asked.camera.lens), ..asked.camera },
+            turntable: view.turntable.is_some() || view.turn != 0.0,
+            hidden: hidden(model, view)?,
+            action: Some(run.action.clone()),
+            floor: view.floor,
+            key_light: model.set.key_light,
+            pass: view.pass,
+            ..inkband_plan::View::default()
+        };
+        let bounds = || scene.bounds_in(&run.action.pose(scene, 0), 0..scene.nodes.len()).unwrap_or_default();
+        let mounted = mounted.map(|camera| (camera, bounds()));
+        Ok(Self { scene: scene.clone(), view: planned, area: asked.area(), asked, mounted, run, frames, warnings })
     }
 
     pub fn at(&mut self, frame: u32) -> &inkband_plan::View {
-        self.view.turn = TAU * f64::from(frame) / f64::from(self.frames);
+        let round =
+            self.asked.turntable.map_or(0.0, |frames| TAU * f64::from(self.run.drawing(frame)) / f64::from(frames));
+        (self.view.turn, self.view.pose) = (self.asked.turn.to_radians() + round, self.run.pose(frame));
+        if let Some((camera, bounds)) = self.mounted {
+            let camera = model_camera(&self.scene.cameras[camera], &self.pose(frame), bounds, self.asked.camera);
+            self.view.camera = Camera { lens: self.asked.lens.unwrap_or(camera.lens), ..camera };
+        }
         &self.view
     }
+
+    pub fn pose(&self, frame: u32) -> Pose {
+        self.run.action.pose(&self.scene, self.run.pose(frame))
+    }
+
+    /// The nodes that are not hidden.
+    pub fn shown(&self) -> impl Iterator<Item = usize> {
+        (0..self.scene.nodes.len()).filter(|&node| self.view.hidden.get(node) != Some(&true))
+    }
+}
+
+/// The view with the scene's camera that it names filled in, or else the model's camera that it names.
+fn mount(model: &Model, view: &View) -> Result<(View, Option<usize>)> {
+    let Some(name) = &view.model_camera else { return Ok((view.clone(), None)) };
+    let (scene, saved) = (&model.scene, &model.set.cameras);
+    let by_node = scene.cameras.iter().position(|camera| scene.nodes[camera.node].name == *name);
+    let chosen = choose("camera", name, model.camera_names());
+    let index = chosen.or_else(|why| by_node.map(|index| saved.len() + index).ok_or_else(|| refuse(why)))?;
+    let mut view = view.clone();
+    view.model_camera = None;
+    let Some((_, saved)) = saved.get(index) else { return Ok((view, Some(index - saved.len()))) };
+    let (own, more) = (saved.camera, view.camera);
+    let shift = [0, 1].map(|axis| own.shift[axis] + more.shift[axis]);
+    view.camera = Camera { zoom: own.zoom * more.zoom, roll: own.roll + more.roll, shift, ..own };
+    view.lens = view.lens.or(saved.lens);
+    view.size = if saved.sized && !view.sized { saved.size } else { view.size };
+    Ok((view, None))
 }
 
 /// For each node, whether it or an ancestor has one of these names.
@@ -48,48 +108,36 @@ fn picked(scene: &Scene, globs: &[String]) -> Vec<bool> {
     picked
 }
 
-fn hidden(scene: &Scene, view: &View) -> Result<Vec<bool>> {
-    if view.hide.is_empty() && view.only.is_empty() {
+fn hidden(model: &Model, view: &View) -> Result<Vec<bool>> {
+    let (scene, own) = (&model.scene, &model.set.hidden);
+    if view.hide.is_empty() && view.only.is_empty() && own.is_empty() {
         return Ok(Vec::new());
     }
-    let picks = picked(scene, &view.hide).into_iter().zip(picked(scene, &view.only));
-    let hidden: Vec<bool> = picks.map(|(hide, only)| hide || !(only || view.only.is_empty())).collect();
+    let picks = picked(scene, &view.hide).into_iter().zip(picked(scene, &view.only)).enumerate();
+    let hidden: Vec<bool> = picks
+        .map(|(node, (hide, only))| hide || !(only || view.only.is_empty()) || own.get(node) == Some(&true))
+        .collect();
     let drawable = |mesh: Option<usize>| mesh.is_some_and(|mesh| !scene.meshes[mesh].primitives.is_empty());
     if scene.nodes.iter().zip(&hidden).all(|(node, hidden)| *hidden || !drawable(node.mesh)) {
         let names = list(scene.nodes.iter().filter(|node| drawable(node.mesh)).map(|node| format!("`{}`", node.name)));
-        return Err(Error::new(ErrorKind::View, format!("nothing is left to draw; the nodes with meshes are {names}")));
+        return Err(refuse(format!("nothing is left to draw; the nodes with meshes are {names}")));
     }
     Ok(hidden)
 }
 
-fn model_camera(scene: &Scene, name: &str, asked: Camera) -> Result<Camera> {
-    let named = scene.cameras.iter().find(|camera| camera.name == name || scene.nodes[camera.node].name == name);
-    let Some(camera) = named.or_else(|| scene.cameras.get(name.parse::<usize>().ok()?)) else {
-        let known = list(scene.cameras.iter().enumerate().map(|(index, camera)| format!("{index} `{}`", camera.name)));
-        let known = if known.is_empty() { "none" } else { &known };
-        return Err(Error::new(ErrorKind::View, format!("there is no camera `{name}`; the model has {known}")));
-    };
-    let pose = scene.world_transforms()[camera.node];
-    let (eye, forward) = (pose.translation, -pose.matrix3.z_axis.normalize_or(DVec3::Z));
+fn model_camera(camera: &inkband_scene::Camera, pose: &Pose, [low, high]: [DVec3; 2], asked: Camera) -> Camera {
+    let place = pose.world[camera.node];
+    let (eye, forward) = (place.translation, -place.matrix3.z_axis.normalize_or(DVec3::Z));
     // A camera has no target, but a turntable needs one: the point ahead that is level with the model's middle.
-    let [low, high] = scene.bounds().unwrap_or([eye; 2]);
     let distance = (low.midpoint(high) - eye).dot(forward).max(0.01 * low.distance(high));
-    Ok(Camera {
+    Camera {
         eye: Some(eye),
         target: Some(eye + forward * distance),
-        up: pose.matrix3.y_axis.normalize_or(DVec3::Y),
-        lens: match camera.projection {
+        up: place.matrix3.y_axis.normalize_or(DVec3::Y),
+        lens: match pose.projection(camera) {
             Projection::Perspective { fov } => Lens::Perspective { fov: fov.to_degrees() },
             Projection::Orthographic { height } => Lens::Orthographic { height: Some(height) },
         },
         ..asked
-    })
-}
-
-fn list(mut names: impl Iterator<Item = String>) -> String {
-    let listed = names.by_ref().take(LISTED).collect::<Vec<_>>().join(", ");
-    match names.count() {
-        0 => listed,
-        more => format!("{listed} and {more} more"),
     }
 }

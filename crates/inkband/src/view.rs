@@ -1,6 +1,6 @@
 //! What to draw of a model: size, camera, frames and nodes.
 
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, timing::Timing};
 use inkband_plan::{Lens, Region};
 use std::ops::Range;
 
@@ -24,15 +24,22 @@ const FARTHEST: f64 = 1e30;
 #[must_use]
 pub struct View {
     pub(crate) size: [u32; 2],
+    /// Whether `size` was asked for, and so outranks that of a scene's camera.
+    pub(crate) sized: bool,
     pub(crate) camera: inkband_plan::Camera,
     /// Replaces the lens of either camera.
     pub(crate) lens: Option<Lens>,
     pub(crate) model_camera: Option<String>,
     pub(crate) turntable: Option<u32>,
+    /// Degrees.
+    pub(crate) turn: f64,
+    pub(crate) timing: Timing,
+    /// A height that the ground lies no higher than.
+    pub(crate) floor: Option<f64>,
     pub(crate) hide: Vec<String>,
     pub(crate) only: Vec<String>,
     pub(crate) pass: inkband_plan::Pass,
-    frames: Option<Range<u32>>,
+    pub(crate) frames: Option<Range<u32>>,
     region: Option<Region>,
     max_side: u32,
 }
@@ -43,10 +50,14 @@ impl Default for View {
         let (hide, only, max_side) = (Vec::new(), Vec::new(), MAX_SIDE);
         Self {
             size,
+            sized: false,
             camera,
             lens: None,
             model_camera: None,
             turntable: None,
+            turn: 0.0,
+            timing: Timing::default(),
+            floor: None,
             hide,
             only,
             pass: inkband_plan::Pass::Picture,
@@ -65,7 +76,7 @@ impl View {
 
     /// The picture's size in pixels.
     pub fn size(self, width: u32, height: u32) -> Self {
-        Self { size: [width, height], ..self }
+        Self { size: [width, height], sized: true, ..self }
     }
 
     /// Where the camera stands, in place of automatic framing.
@@ -98,6 +109,19 @@ impl View {
         self
     }
 
+    /// Slides the picture right and up from the line of sight, in picture heights, each from -4 to 4.
+    ///
+    /// A level camera with its lens shifted up sees the top of a building, and keeps its walls upright.
+    pub fn shift(mut self, right: f64, up: f64) -> Self {
+        self.camera.shift = [right, up];
+        self
+    }
+
+    /// Turns the model by so many degrees, as a turntable does, while the camera and the lights stay.
+    pub fn turn(self, degrees: f64) -> Self {
+        Self { turn: degrees, ..self }
+    }
+
     /// A perspective lens with this vertical field of view, in degrees.
     pub fn fov(self, degrees: f64) -> Self {
         Self { lens: Some(Lens::Perspective { fov: degrees }), ..self }
@@ -108,7 +132,8 @@ impl View {
         Self { lens: Some(Lens::Orthographic { height }), ..self }
     }
 
-    /// One of the model's own cameras, by its name or else its number from 0, in place of eye, target and orbit.
+    /// One of the model's or the scene's cameras, by its name or else its number from 0, in place of eye, target and
+    /// orbit. A zoom, a roll or a shift is added to its own.
     pub fn camera(self, name: impl Into<String>) -> Self {
         Self { model_camera: Some(name.into()), ..self }
     }
@@ -146,12 +171,12 @@ impl View {
         Self { max_side: pixels.min(HIGHEST_MAX_SIDE), ..self }
     }
 
-    /// The frames that are drawn.
+    #[doc(hidden)]
     pub fn frame_range(&self) -> Range<u32> {
         self.frames.clone().unwrap_or(0..self.turntable.unwrap_or(1))
     }
 
-    /// The width and height of what is drawn: the region's, or else the picture's.
+    #[doc(hidden)]
     pub fn output_size(&self) -> [u32; 2] {
         [self.area().width, self.area().height]
     }
@@ -162,24 +187,32 @@ impl View {
 
     /// Finds the mistakes that show without a model.
     pub fn check(&self) -> Result<()> {
-        self.check_extent().and_then(|()| self.check_camera()).map_err(|why| Error::new(ErrorKind::View, why))
+        self.check_extent()
+            .and_then(|()| self.check_camera())
+            .and_then(|()| self.timing.check())
+            .map_err(|why| Error::new(ErrorKind::View, why))
     }
 
     fn check_extent(&self) -> std::result::Result<(), String> {
         let ([width, height], area, most) = (self.size, self.area(), self.max_side);
-        let (Range { start, end }, count) = (self.frame_range(), self.turntable.unwrap_or(1));
+        let Range { start, end } = self.frames.clone().unwrap_or(0..1);
+        // A clip's length and a camera's size are not known yet.
+        let count = self.turntable.unwrap_or(if self.timing.plays() { u32::MAX } else { 1 });
+        let [wide, high] = if self.sized || self.model_camera.is_none() { self.size } else { [u32::MAX; 2] };
         let inside = |from: u32, length: u32, side| length > 0 && from.checked_add(length).is_some_and(|to| to <= side);
         if width == 0 || height == 0 {
             Err("the size must be at least 1x1".into())
         } else if width.max(height) > most {
             let advice = format!("the limit `picture-side` can be raised to {HIGHEST_MAX_SIDE}");
             Err(format!("the size {width}x{height} is over {most} pixels a side; {advice}"))
-        } else if !inside(area.x, area.width, width) || !inside(area.y, area.height, height) {
+        } else if !inside(area.x, area.width, wide) || !inside(area.y, area.height, high) {
             Err(format!("the region must hold a pixel, and lie within the {width}x{height} picture"))
         } else if count == 0 {
             Err("a turntable needs at least one frame".into())
-        } else if start >= end || end > count {
-            Err(format!("the frames {start}..{end} must hold a frame, and lie within 0..{count}"))
+        } else if start >= end {
+            Err(format!("the frames {start}..{end} must hold a frame"))
+        } else if end > count {
+            Err(format!("the frames {start}..{end} must lie within 0..{count}"))
         } else {
             Ok(())
         }
@@ -193,6 +226,8 @@ impl View {
             _ if camera.eye.is_some() && camera.eye == camera.target => "the eye and the target must differ",
             _ if !camera.orbit.iter().all(|angle| angle.is_finite()) => "the orbit's angles must be finite",
             _ if !camera.roll.is_finite() => "the roll must be finite",
+            _ if !self.turn.is_finite() => "the turn must be finite",
+            _ if !camera.shift.iter().all(|shift| shift.abs() <= 4.0) => "the shift must be from -4 to 4 each way",
             _ if !(1e-4..=1e4).contains(&camera.zoom) => "the zoom must be from 0.0001 to 10000",
             Some(Lens::Perspective { fov }) if !(0.001..=179.0).contains(&fov) => {
                 "the field of view must be from 0.001 to 179 degrees"

@@ -1,6 +1,6 @@
 //! The view that is asked for, and the framing that fills in what it leaves open.
 
-use crate::Pass;
+use crate::{Action, Pass};
 use glam::{DAffine3, DMat3, DVec3};
 
 /// What to draw of a stage.
@@ -16,6 +16,14 @@ pub struct View {
     pub turntable: bool,
     /// For each node, whether its mesh is left out; may be empty.
     pub hidden: Vec<bool>,
+    /// How the scene is posed; without it, as its file has it.
+    pub action: Option<Action>,
+    /// Which of the action's poses is drawn.
+    pub pose: u32,
+    /// A height that the ground lies no higher than.
+    pub floor: Option<f64>,
+    /// Towards the look's first light, in the world, in place of its own direction.
+    pub key_light: Option<DVec3>,
     /// What is drawn.
     pub pass: Pass,
 }
@@ -28,6 +36,10 @@ impl Default for View {
             turn: 0.0,
             turntable: false,
             hidden: Vec::new(),
+            action: None,
+            pose: 0,
+            floor: None,
+            key_light: None,
             pass: Pass::Picture,
         }
     }
@@ -48,6 +60,8 @@ pub struct Camera {
     pub zoom: f64,
     /// Degrees that the camera is turned about its view, counter-clockwise from behind it.
     pub roll: f64,
+    /// How far the picture is slid right and up from the line of sight, in picture heights.
+    pub shift: [f64; 2],
     /// The projection.
     pub lens: Lens,
 }
@@ -55,7 +69,7 @@ pub struct Camera {
 impl Default for Camera {
     fn default() -> Self {
         let lens = Lens::Perspective { fov: 30.0 };
-        Self { eye: None, target: None, up: DVec3::Y, orbit: [32.0, 18.0], zoom: 1.0, roll: 0.0, lens }
+        Self { eye: None, target: None, up: DVec3::Y, orbit: [32.0, 18.0], zoom: 1.0, roll: 0.0, shift: [0.0; 2], lens }
     }
 }
 
@@ -79,56 +93,78 @@ const FILL: f64 = 0.92;
 
 /// A camera with nothing left open.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Shot {
+pub struct Aim {
     /// From the camera's space to the world.
     pub pose: DAffine3,
     /// A point on the axis that the model turns about.
     pub pivot: DVec3,
+    /// Whether its rays meet in a point.
     pub perspective: bool,
     /// Half the picture's height: in the model's units, or in perspective at depth 1.
     pub half_height: f64,
+    /// As [`Camera::shift`], rounded to whole pixels.
+    pub shift: [f64; 2],
+    /// The length in the world of one unit of eye space.
+    pub radius: f64,
 }
 
 /// Balls that together hold the visible model closely, as centres and radii in the world.
 pub(crate) type Hull = Vec<(DVec3, f64)>;
 
-impl Shot {
-    /// `hull` is given the camera's axes, and only called where the view leaves something to it.
-    pub(crate) fn new(view: &View, centre: DVec3, radius: f64, hull: impl FnOnce(&DMat3) -> Hull) -> Self {
+impl Aim {
+    /// `sweep` is given the camera's axes, and shows the hull of each pose to the function that follows them. It is
+    /// only called where the view leaves something open.
+    pub(crate) fn new(
+        view: &View,
+        centre: DVec3,
+        radius: f64,
+        sweep: impl FnOnce(&DMat3, &mut dyn FnMut(Hull)),
+    ) -> Self {
         let camera = &view.camera;
         let pivot = camera.target.unwrap_or(centre);
         let axes = axes(camera, pivot);
-        let aspect = f64::from(view.size[0]) / f64::from(view.size[1]);
-        let open = camera.eye.is_none() || camera.lens == Lens::Orthographic { height: None };
-        let hull = if open { hull(&axes) } else { Hull::new() };
-        // How far the model reaches from the pivot along a direction in the camera's space.
-        let reach = |x: f64, y: f64, z: f64| {
-            let along = axes * DVec3::new(x, y, z);
-            let (level, length) = (along.with_y(0.0).length(), along.length());
-            let of = |&(centre, radius): &(DVec3, f64)| {
-                let offset = centre - pivot;
-                let turned = || offset.with_y(0.0).length() * level + offset.y * along.y;
-                (if view.turntable { turned() } else { offset.dot(along) }) + radius * length
-            };
-            hull.iter().map(of).fold(f64::MIN, f64::max)
+        let height = f64::from(view.size[1]);
+        let (aspect, shift) =
+            (f64::from(view.size[0]) / height, camera.shift.map(|shift| (shift * height).round() / height));
+        let slope = match camera.lens {
+            Lens::Perspective { fov } => libm::tan(fov.to_radians() / 2.0) * FILL,
+            Lens::Orthographic { .. } => 0.0,
         };
+        // How far the model reaches from the pivot towards the four sides of the view, and towards the camera.
+        let sides = [
+            (1.0, 0.0, slope * aspect),
+            (-1.0, 0.0, slope * aspect),
+            (0.0, 1.0, slope),
+            (0.0, -1.0, slope),
+            (0.0, 0.0, 1.0),
+        ];
+        let mut reaches = [f64::MIN; 5];
+        if camera.eye.is_none() || camera.lens == (Lens::Orthographic { height: None }) {
+            sweep(&axes, &mut |hull| {
+                for (side, reach) in sides.into_iter().zip(&mut reaches) {
+                    let along = axes * DVec3::from(side);
+                    let (level, length) = (along.with_y(0.0).length(), along.length());
+                    let of = |&(centre, radius): &(DVec3, f64)| {
+                        let offset = centre - pivot;
+                        let turned = || offset.with_y(0.0).length() * level + offset.y * along.y;
+                        (if view.turntable { turned() } else { offset.dot(along) }) + radius * length
+                    };
+                    *reach = hull.iter().map(of).fold(*reach, f64::max);
+                }
+            });
+        }
+        let [right, left, top, bottom, front] = if reaches[0] == f64::MIN { [0.0; 5] } else { reaches };
         // For two opposite sides of the view: where their middle is, and how far both are from it.
         let centred = camera.target.is_none() && camera.eye.is_none();
         let balance = |a: f64, b: f64| if centred { ((a - b) / 2.0, (a + b) / 2.0) } else { (0.0, a.max(b)) };
-        let fit = |slope: f64| {
-            let (x, wide) = balance(reach(1.0, 0.0, slope * aspect), reach(-1.0, 0.0, slope * aspect));
-            let (y, high) = balance(reach(0.0, 1.0, slope), reach(0.0, -1.0, slope));
-            (DVec3::new(x, y, 0.0), high.max(wide / aspect).max(1e-6 * radius))
-        };
+        let ((x, wide), (y, high)) = (balance(right, left), balance(top, bottom));
+        let (middle, half) = (DVec3::new(x, y, 0.0), high.max(wide / aspect).max(1e-6 * radius));
         let (offset, half_height) = match camera.lens {
             Lens::Perspective { fov } => {
-                let slope = libm::tan(fov.to_radians() / 2.0);
-                let (middle, half) = fit(slope * FILL);
-                (middle.with_z((half / (slope * FILL)).max(reach(0.0, 0.0, 1.0) + 0.05 * radius)), slope)
+                (middle.with_z((half / slope).max(front + 0.05 * radius)), libm::tan(fov.to_radians() / 2.0))
             }
             Lens::Orthographic { height } => {
-                let (middle, half) = fit(0.0);
-                (middle.with_z(reach(0.0, 0.0, 1.0) + radius), height.map_or(half / FILL, |height| height / 2.0))
+                (middle.with_z(front + radius), height.map_or(half / FILL, |height| height / 2.0))
             }
         };
         Self {
@@ -136,7 +172,15 @@ impl Shot {
             pivot,
             perspective: matches!(camera.lens, Lens::Perspective { .. }),
             half_height: half_height / camera.zoom,
+            shift,
+            radius,
         }
+    }
+
+    /// Twice the pixel that it looks straight at.
+    pub(crate) fn axis(&self, size: [u32; 2]) -> [i32; 2] {
+        let [right, up] = self.shift.map(|shift| 2 * (shift * f64::from(size[1])).round() as i32);
+        [size[0] as i32 - right, size[1] as i32 + up]
     }
 }
 

@@ -30,6 +30,15 @@ pub struct Cluster {
 }
 
 impl Cluster {
+    /// Fits the box to its vertices, and the cone to its triangles' unit normals.
+    pub(crate) fn enclose(&mut self, positions: &[[f32; 4]], faces: &[Vec3]) {
+        let (low, high) = bounds(positions.iter().map(|position| Vec3::from_slice(position)));
+        (self.centre, self.extent) = ((low + high) / 2.0, (high - low) / 2.0);
+        self.axis = faces.iter().sum::<Vec3>().normalize_or_zero();
+        let cosine = faces.iter().map(|face| face.dot(self.axis)).fold(1.0, f32::min);
+        self.spread = if cosine > 0.0 { (1.0 - cosine * cosine).sqrt() + 0.01 } else { 2.0 };
+    }
+
     pub(crate) fn triangles(&self) -> std::ops::Range<usize> {
         self.first_triangle as usize..(self.first_triangle + self.triangle_count) as usize
     }
@@ -43,8 +52,9 @@ pub(crate) fn bounds(points: impl Iterator<Item = Vec3>) -> (Vec3, Vec3) {
     points.fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(low, high), p| (low.min(p), high.max(p)))
 }
 
-/// The triangles that have three distinct corners, along a Morton curve: its code above, the index below.
-pub(crate) fn spatial_order(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<u64> {
+/// The triangles along a Morton curve: its code above, the index below. Unless `all`, only those with three distinct
+/// corners.
+pub(crate) fn spatial_order(positions: &[Vec3], triangles: &[[u32; 3]], all: bool) -> Vec<u64> {
     let (low, high) = bounds(positions.iter().copied());
     let cells = 1023.0 / (high - low).max_element().max(f32::MIN_POSITIVE);
     let spread = |cell: u32| {
@@ -54,7 +64,7 @@ pub(crate) fn spatial_order(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<u
     };
     let key = |(index, corners): (usize, &[u32; 3])| {
         let [a, b, c] = corners.map(|corner| positions[corner as usize]);
-        if a == b || b == c || c == a {
+        if !all && (a == b || b == c || c == a) {
             return u64::MAX;
         }
         let cell = (((a - low) + (b - low) + (c - low)) * (cells / 3.0)).as_uvec3();

@@ -2,7 +2,7 @@
 
 use crate::camera::Hull;
 use crate::geometry::{Geometry, Shape};
-use crate::{Cluster, Draw};
+use crate::{Action, Cluster, Draw};
 use glam::{DAffine3, DVec3, Vec3};
 
 /// A shape in the world.
@@ -14,10 +14,13 @@ pub(crate) struct Instance {
     pub to_world: DAffine3,
 }
 
-/// The instances that a view shows, and their bounds in the world.
+/// The instances that a view shows, and their bounds in the world through all of its poses.
 #[derive(Debug)]
 pub(crate) struct Cast {
     pub hidden: Vec<bool>,
+    pub action: Option<Action>,
+    pub floor: Option<f64>,
+    /// Where they stood in the pose that was last asked for.
     pub instances: Vec<Instance>,
     pub low: DVec3,
     pub high: DVec3,
@@ -46,16 +49,15 @@ impl<'a> Visible<'a> {
         positions.map(|position| to_world.transform_point3(Vec3::from_slice(position).as_dvec3()))
     }
 
-    /// The exact bounding box. Only clusters that could widen it are opened.
-    pub(crate) fn bounds(self) -> (DVec3, DVec3) {
-        let (mut low, mut high) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
+    /// Widens a box to hold them exactly. Only clusters that could widen it are opened.
+    pub(crate) fn widen(self, (mut low, mut high): (DVec3, DVec3)) -> (DVec3, DVec3) {
         for (to_world, cluster) in self.clusters() {
             let (centre, extent) = boxed(to_world, cluster);
             if (centre - extent).cmplt(low).any() || (centre + extent).cmpgt(high).any() {
                 self.points(to_world, cluster).for_each(|point| (low, high) = (low.min(point), high.max(point)));
             }
         }
-        if low.is_finite() && high.is_finite() { (low, high) } else { (DVec3::NEG_ONE, DVec3::ONE) }
+        (low, high)
     }
 
     /// Vertices, except that a dense model's clusters are small enough to stand for theirs.

@@ -28,6 +28,9 @@ pub struct Region {
 pub struct Frame<'a> {
     /// Of the whole picture, in pixels.
     pub size: [u32; 2],
+    /// Twice the point of the picture that the camera looks straight at: `size`, unless the lens is shifted. Wherever
+    /// pixels are counted from the picture's centre, this is the centre.
+    pub axis: [i32; 2],
     /// 1 (pixel centres, nothing filtered) or 4.
     pub samples: u32,
     /// Linear light, premultiplied.
@@ -129,6 +132,8 @@ pub struct Draw {
     pub colors: Option<u32>,
     /// Added to a vertex's index, wrapping, to find its second texture coordinates.
     pub second_uvs: Option<u32>,
+    /// Added to a vertex's index, wrapping, to find its position at rest, if its mesh deforms.
+    pub rest: Option<u32>,
     /// An index into the frame's paints.
     pub paint: u32,
     /// Draws of one node share it.

@@ -11,7 +11,7 @@ use std::ops::Range;
 /// The bits of a triangle's patch that are the same for all triangles that shared vertices connect.
 pub const ISLAND: u32 = 0xffff;
 
-/// Flat arrays that both back ends read. Positions are about each mesh's centre, within -1 to 1.
+/// Flat arrays that both back ends read. Positions are about each mesh's centre, and at rest within -1 to 1.
 #[derive(Debug, Default)]
 pub struct Geometry {
     /// x, y, z and the first set's u.
@@ -22,6 +22,13 @@ pub struct Geometry {
     pub colors: Vec<[f32; 4]>,
     /// The second set's u and v, likewise; the rest is padding.
     pub second_uvs: Vec<[f32; 4]>,
+    /// The positions at rest of the meshes that deform, which come last in every array: see
+    /// [`Draw::rest`](crate::Draw::rest).
+    pub rest: Vec<[f32; 4]>,
+    /// How many of the clusters belong to those meshes.
+    pub deforming_clusters: usize,
+    /// Differs whenever their positions, normals or clusters do.
+    pub pose_stamp: u64,
     /// Three vertices, then a hash of the smooth patch that the triangle lies in.
     pub triangles: Vec<[u32; 4]>,
     /// One for each triangle once a look has asked for lines; empty until then.
@@ -37,6 +44,9 @@ pub(crate) struct Part {
     pub triangles: Range<u32>,
     pub colors: Option<u32>,
     pub second_uvs: Option<u32>,
+    pub rest: Option<u32>,
+    /// For a part that deforms, the primitive's vertex for each of its own.
+    pub sources: Vec<u32>,
     pub material: usize,
     pub has_uvs: bool,
 }
@@ -50,7 +60,8 @@ pub(crate) struct Shape {
 }
 
 impl Geometry {
-    pub(crate) fn add(&mut self, primitives: &[Primitive], posed: Option<&[Posed]>) -> Shape {
+    /// No mesh that keeps its shape may follow one that `deforms`.
+    pub(crate) fn add(&mut self, primitives: &[Primitive], posed: Option<&[Posed]>, deforms: bool) -> Shape {
         let vertices = |index: usize| match posed {
             Some(posed) => (&posed[index].positions[..], &posed[index].normals[..]),
             None => (&primitives[index].positions[..], &primitives[index].normals[..]),
@@ -61,7 +72,7 @@ impl Geometry {
         let scale = libm::exp2f(libm::log2f((high - centre).max_element().max(1e-30)).ceil().min(127.0));
         let parts = primitives.iter().enumerate().map(|(index, primitive)| {
             let (positions, normals) = vertices(index);
-            self.add_part(primitive, positions, normals, |position| (position - centre) / scale)
+            self.add_part(primitive, positions, normals, deforms, |position| (position - centre) / scale)
         });
         Shape { parts: parts.collect(), centre, scale }
     }
@@ -71,10 +82,13 @@ impl Geometry {
         primitive: &Primitive,
         positions: &[Vec3],
         normals: &[Vec3],
+        deforms: bool,
         fit: impl Fn(Vec3) -> Vec3 + Sync,
     ) -> Part {
+        // A morph can open a triangle that is closed at rest.
+        let opens = deforms && !primitive.morphs.is_empty();
         let (islands, order) =
-            rayon::join(|| islands(primitive), || cluster::spatial_order(positions, &primitive.triangles));
+            rayon::join(|| islands(primitive), || cluster::spatial_order(positions, &primitive.triangles, opens));
         let mut runs = Vec::new();
         cluster::split(&order, &mut runs);
         let runs: Vec<_> = runs.par_iter().map(|run| cluster::renumber(run, &primitive.triangles)).collect();
@@ -90,8 +104,8 @@ impl Geometry {
             (vertex, triangle) = (vertex + vertex_count, triangle + triangle_count);
         }
 
-        let sources: Vec<u32> = runs.iter().flat_map(|(vertices, _)| vertices).copied().collect();
-        let sources = || sources.par_iter().map(|&source| source as usize);
+        let all_sources: Vec<u32> = runs.iter().flat_map(|(vertices, _)| vertices).copied().collect();
+        let sources = || all_sources.par_iter().map(|&source| source as usize);
         let uv = |source: usize| primitive.uvs[0].get(source).copied().unwrap_or(Vec2::ZERO);
         self.positions.par_extend(sources().map(|at| fit(positions[at]).extend(uv(at).x).to_array()));
         self.normals.par_extend(sources().map(|at| normals[at].extend(uv(at).y).to_array()));
@@ -111,7 +125,14 @@ impl Geometry {
             let island = |corner: u16| islands[vertices[usize::from(corner)] as usize];
             finish(cluster, &self.positions[cluster.vertices()], corners, island, output);
         });
+        let rest = deforms.then(|| {
+            self.deforming_clusters += runs.len();
+            self.rest.extend_from_slice(&self.positions[first_vertex..]);
+            (self.rest.len() as u32).wrapping_sub(self.positions.len() as u32)
+        });
         Part {
+            rest,
+            sources: if deforms { all_sources } else { Vec::new() },
             clusters: first_cluster as u32..self.clusters.len() as u32,
             triangles: first_triangle as u32..triangle,
             colors,
@@ -150,8 +171,6 @@ fn finish(
     island: impl Fn(u16) -> u32,
     output: &mut [[u32; 4]],
 ) {
-    let (low, high) = cluster::bounds(positions.iter().map(|position| Vec3::from_slice(position)));
-    (cluster.centre, cluster.extent) = ((low + high) / 2.0, (high - low) / 2.0);
     let mut faces = [Vec3::ZERO; cluster::CLUSTER_TRIANGLES];
     for ((corners, output), face) in corners.iter().zip(output).zip(&mut faces) {
         let [a, b, c] = corners.map(|corner| Vec3::from_slice(&positions[usize::from(corner)]));
@@ -164,8 +183,5 @@ fn finish(
         let [a, b, c] = corners.map(|corner| cluster.first_vertex + u32::from(corner));
         *output = [a, b, c, (patch ^ patch >> 15).wrapping_mul(0x85eb_ca6b) & !ISLAND | island];
     }
-    let faces = &faces[..corners.len()];
-    cluster.axis = faces.iter().sum::<Vec3>().normalize_or_zero();
-    let cosine = faces.iter().map(|face| face.dot(cluster.axis)).fold(1.0, f32::min);
-    cluster.spread = if cosine > 0.0 { (1.0 - cosine * cosine).sqrt() + 0.01 } else { 2.0 };
+    cluster.enclose(positions, &faces[..corners.len()]);
 }

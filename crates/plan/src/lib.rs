@@ -3,6 +3,7 @@
 //! A [`Stage`] prepares a scene once; each [`Frame`] planned from it is what both back ends draw.
 //! Transcendental functions come from `libm`, since a platform's own would change bytes.
 
+mod action;
 mod camera;
 mod cluster;
 mod dress;
@@ -15,12 +16,14 @@ mod lamps;
 mod links;
 mod paint;
 mod pattern;
+mod posing;
 mod spaces;
 mod stage;
 mod style;
 mod texture;
 
-pub use camera::{Camera, Lens, View};
+pub use action::Action;
+pub use camera::{Aim, Camera, Lens, View};
 pub use cluster::{CLUSTER_TRIANGLES, Cluster};
 pub use finish::*;
 pub use frame::{Draw, Frame, Occlusion, Optics, Projection, Region, SAMPLE_POSITIONS, Sides};

@@ -1,6 +1,6 @@
 //! Places the camera, the ground and indoor lamps in eye space.
 
-use crate::camera::{Hull, Shot};
+use crate::camera::{Aim, Hull};
 use crate::extent::{self, Cast};
 use crate::{Draw, Geometry, Lamp, LampShape, Optics, Projection, View};
 use glam::{DAffine3, DMat3, DVec3, Mat4, Vec3, Vec4};
@@ -20,7 +20,7 @@ pub(crate) struct Spaces {
 }
 
 impl Spaces {
-    pub(crate) fn new(shot: &Shot, view: &View, cast: &Cast) -> Self {
+    pub(crate) fn new(shot: &Aim, view: &View, cast: &Cast) -> Self {
         let (sin, cos) = libm::sincos(view.turn);
         let spin = DMat3::from_cols(DVec3::new(cos, 0.0, -sin), DVec3::Y, DVec3::new(sin, 0.0, cos));
         let turn = DAffine3::from_mat3_translation(spin, shot.pivot - spin * shot.pivot);

@@ -1,17 +1,19 @@
 //! A scene prepared for drawing, from which frames are planned.
 
-use crate::camera::Shot;
+use crate::camera::Hull;
 use crate::dress::Dressed;
 use crate::extent::{Cast, Instance, Visible};
 use crate::geometry::Shape;
 use crate::lamps::{self, Setting};
+use crate::posing::{self, Figure};
 use crate::spaces::{Spaces, add_ground_shadows, ground_place, hang};
 use crate::style::Textures;
 use crate::*;
-use glam::{DAffine3, DMat3, DMat4, Vec2, Vec3, Vec4};
-use inkband_look::Look;
-use inkband_scene::{Primitive, Scene};
-use std::collections::{BTreeSet, HashMap};
+use glam::{DAffine3, DMat3, DMat4, DVec3, Vec2, Vec3, Vec4};
+use inkband_look::{LightKind, LightSpace, Look};
+use inkband_scene::{Pose, Primitive, Scene};
+use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -19,7 +21,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 #[derive(Debug)]
 pub struct Stage {
     pub(crate) scene: Arc<Scene>,
-    world: Vec<DAffine3>,
+    /// The pose that the geometry is in, and what it was asked for by.
+    pose: (Pose, Option<(Action, u32)>),
+    figures: Vec<Figure>,
     geometry: Geometry,
     geometry_stamp: u64,
     /// The first is the ground's square.
@@ -31,7 +35,7 @@ pub struct Stage {
     pub(crate) warnings: BTreeSet<String>,
     cast: Option<Cast>,
     dressed: Option<Dressed>,
-    shot: Option<(View, Shot)>,
+    shot: Option<(View, Aim)>,
 }
 
 fn stamp() -> u64 {
@@ -53,27 +57,15 @@ fn ground_square() -> Primitive {
 impl Stage {
     /// Prepares the scene's meshes in their default pose. A mesh that many nodes share is prepared once.
     pub fn new(scene: Arc<Scene>) -> Self {
-        let (mut geometry, world) = (Geometry::default(), scene.world_transforms());
-        let mut shapes = vec![geometry.add(&[ground_square()], None)];
-        let mut rigid = HashMap::new();
-        let mut instances = Vec::new();
-        for placement in scene.placements() {
-            let posed = scene.posed(placement.node, &world);
-            let mut add = || {
-                shapes.push(geometry.add(&scene.meshes[placement.mesh].primitives, posed.as_deref()));
-                shapes.len() - 1
-            };
-            let shape = if posed.is_some() { add() } else { *rigid.entry(placement.mesh).or_insert_with(add) };
-            let Shape { centre, scale, .. } = shapes[shape];
-            let fit = DAffine3::from_mat3_translation(DMat3::IDENTITY * f64::from(scale), centre.as_dvec3());
-            let to_world = placement.transform * fit;
-            instances.extend(to_world.is_finite().then_some(Instance { node: placement.node, shape, to_world }));
-        }
+        let (mut geometry, rest) = (Geometry::default(), scene.rest());
+        let mut shapes = vec![geometry.add(&[ground_square()], None, false)];
+        let (instances, figures) = posing::add_meshes(&scene, &rest, &mut geometry, &mut shapes);
         let (creases, textures, geometry_stamp) = (vec![Vec::new(); shapes.len()], Textures::default(), stamp());
         let (cast, dressed, shot) = (None, None, None);
         Self {
             scene,
-            world,
+            pose: (rest, None),
+            figures,
             geometry,
             geometry_stamp,
             shapes,
@@ -92,27 +84,43 @@ impl Stage {
         self.textures.warnings.iter().chain(&self.warnings).cloned().collect()
     }
 
+    /// The camera of the last picture that was planned.
+    pub fn camera(&self) -> Option<Aim> {
+        self.shot.as_ref().map(|(_, aim)| *aim)
+    }
+
     /// Plans one picture.
     pub fn plan(&mut self, look: &Look, view: &View) -> Frame<'_> {
-        let cast = self.cast.take().filter(|cast| cast.hidden == view.hidden).unwrap_or_else(|| {
+        let look = &*relit(look, view.key_light);
+        let cast = self
+            .cast
+            .take()
+            .filter(|cast| (&cast.hidden, &cast.action, cast.floor) == (&view.hidden, &view.action, view.floor));
+        let mut cast = cast.unwrap_or_else(|| {
             (self.dressed, self.shot) = (None, None);
-            self.select(&view.hidden)
+            self.select(view)
         });
         let dressed = self.dressed.take().filter(|dressed| dressed.look == *look);
         let dressed = dressed.unwrap_or_else(|| {
             self.shot = None;
             self.dress(look, &cast)
         });
-        let unturned = View { turn: 0.0, ..view.clone() };
+        let unturned = View { turn: 0.0, pose: 0, ..view.clone() };
         let shot = self.shot.take().filter(|(kept, _)| *kept == unturned).map(|(_, shot)| shot);
-        let hull = |axes: &DMat3| {
-            let mut hull = self.visible(&cast.instances).hull(cast.radius);
-            if look.ground.is_some() {
-                add_ground_shadows(&mut hull, look, axes, &cast);
-            }
-            hull
-        };
-        let shot = shot.unwrap_or_else(|| Shot::new(view, cast.centre, cast.radius, hull));
+        let shot = shot.unwrap_or_else(|| {
+            let sweep = |axes: &DMat3, take: &mut dyn FnMut(Hull)| {
+                self.sweep(view, &mut cast.instances.clone(), |visible| {
+                    let mut hull = visible.hull(cast.radius);
+                    if look.ground.is_some() {
+                        add_ground_shadows(&mut hull, look, axes, &cast);
+                    }
+                    take(hull);
+                });
+            };
+            Aim::new(view, cast.centre, cast.radius, sweep)
+        });
+        self.strike(view.action.clone().map(|action| (action, view.pose)));
+        posing::place(&mut cast.instances, &self.shapes, &self.scene, &self.pose.0);
 
         let spaces = Spaces::new(&shot, view, &cast);
         let mut draws = self.draws(&cast, &dressed, &spaces.model_to_eye);
@@ -120,7 +128,7 @@ impl Stage {
         let Spaces { optics, world_to_eye, model_to_eye, eye, centre, .. } = spaces;
         let unit = (1.0 / cast.radius) as f32;
         let setting = Setting { optics, world_to_eye, model_to_eye, eye, unit, centre, hang: &hang };
-        let lamps = lamps::lamps(look, &self.scene, &self.world, &setting);
+        let lamps = lamps::lamps(look, &self.scene, &self.pose.0.world, &setting);
         if look.ground.is_some() {
             let to_eye = model_to_eye * ground_place(&cast, &lamps, &model_to_eye);
             let ground =
@@ -132,6 +140,7 @@ impl Stage {
         (self.cast, self.dressed, self.shot) = (Some(cast), Some(dressed), Some((unturned, shot)));
         Frame {
             size: view.size,
+            axis: shot.axis(view.size),
             samples: look.samples,
             background: look.background.map_or(Vec4::ZERO, |color| Vec3::from(color.linear()).extend(1.0)),
             camera: spaces.camera,
@@ -147,24 +156,61 @@ impl Stage {
             draws,
             lamps,
             finish: Finish::new(look, view.pass),
-            occlusion: look.occlusion.as_ref().map(|occlusion| occlusion_picture(occlusion, view.size)),
+            occlusion: look.occlusion.as_ref().map(|occlusion| occlusion_picture(occlusion, view.size, shot.shift)),
         }
     }
 
-    fn visible<'a>(&'a self, instances: &'a [Instance]) -> Visible<'a> {
-        Visible { geometry: &self.geometry, shapes: &self.shapes, instances }
+    /// Brings the geometry into one pose of an action, or to rest.
+    fn strike(&mut self, wanted: Option<(Action, u32)>) {
+        if self.pose.1 == wanted {
+            return;
+        }
+        let pose =
+            wanted.as_ref().map_or_else(|| self.scene.rest(), |(action, index)| action.pose(&self.scene, *index));
+        if self.geometry.deform(&mut self.figures, &self.shapes, &self.scene, &pose) {
+            self.geometry.pose_stamp = stamp();
+        }
+        self.pose = (pose, wanted);
     }
 
-    fn select(&self, hidden: &[bool]) -> Cast {
-        let shown = |instance: &&Instance| hidden.get(instance.node) != Some(&true);
-        let instances: Vec<Instance> = self.instances.iter().filter(shown).copied().collect();
-        let (low, high) = self.visible(&instances).bounds();
-        let radius = (low.distance(high) / 2.0).max(1e-30);
-        Cast { hidden: hidden.to_vec(), instances, low, high, centre: low.midpoint(high), radius }
+    /// Shows `take` these instances in each pose that the view holds.
+    fn sweep(&mut self, view: &View, instances: &mut [Instance], mut take: impl FnMut(Visible)) {
+        let cost = self.geometry.positions.len() + 20 * self.scene.nodes.len();
+        let poses =
+            view.action.iter().flat_map(|action| action.sampled(cost).map(|index| Some((action.clone(), index))));
+        for pose in poses.chain(view.action.is_none().then_some(None)) {
+            self.strike(pose);
+            posing::place(instances, &self.shapes, &self.scene, &self.pose.0);
+            take(Visible { geometry: &self.geometry, shapes: &self.shapes, instances });
+        }
+    }
+
+    fn select(&mut self, view: &View) -> Cast {
+        let shown = |instance: &&Instance| view.hidden.get(instance.node) != Some(&true);
+        let mut instances: Vec<Instance> = self.instances.iter().filter(shown).copied().collect();
+        let mut bounds = (DVec3::INFINITY, DVec3::NEG_INFINITY);
+        self.sweep(view, &mut instances, |visible| bounds = visible.widen(bounds));
+        let (low, high) = if (bounds.1 - bounds.0).is_finite() { bounds } else { (DVec3::NEG_ONE, DVec3::ONE) };
+        let low = low.with_y(view.floor.map_or(low.y, |floor| floor.min(low.y)));
+        let (centre, radius) = (low.midpoint(high), (low.distance(high) / 2.0).max(1e-30));
+        Cast {
+            hidden: view.hidden.clone(),
+            action: view.action.clone(),
+            floor: view.floor,
+            instances,
+            low,
+            high,
+            centre,
+            radius,
+        }
     }
 
     /// Brings links and creases up to date.
     pub(crate) fn trace(&mut self, cosines: Vec<Vec<f32>>) {
+        let stale = self.creases.iter().zip(&cosines).any(|(marked, wanted)| !wanted.is_empty() && marked != wanted);
+        if stale || self.geometry.links.is_empty() {
+            self.strike(None);
+        }
         if self.geometry.links.is_empty() {
             self.geometry.link(&self.shapes);
             self.geometry_stamp = stamp();
@@ -186,8 +232,21 @@ impl Stage {
             let sides = if self.scene.materials[part.material].double_sided { Sides::Both } else { Sides::Front };
             draw(&to_eye, part, sides, paint, node as u32)
         });
-        draws.filter(|draw| draw.normal_to_eye.is_finite() && !draw.clusters.is_empty()).collect()
+        draws
+            .filter(|draw| draw.to_eye.is_finite() && draw.normal_to_eye.is_finite() && !draw.clusters.is_empty())
+            .collect()
     }
+}
+
+/// The look with its first light fixed in the world.
+fn relit(look: &Look, key_light: Option<DVec3>) -> Cow<'_, Look> {
+    let mut look = Cow::Borrowed(look);
+    if let Some(towards) = key_light {
+        let key = &mut look.to_mut().lights[0];
+        (key.kind, key.space) = (LightKind::Directional, LightSpace::World);
+        key.direction = towards.normalize_or(DVec3::Y).as_vec3().to_array();
+    }
+    look
 }
 
 fn draw(to_eye: &DAffine3, part: &geometry::Part, sides: Sides, paint: u32, node: u32) -> Draw {
@@ -206,6 +265,7 @@ fn draw(to_eye: &DAffine3, part: &geometry::Part, sides: Sides, paint: u32, node
         triangles: part.triangles.clone(),
         colors: part.colors,
         second_uvs: part.second_uvs,
+        rest: part.rest,
         paint,
         node,
         material: part.material as u32,
@@ -217,10 +277,11 @@ fn widest(lines: &Lines) -> Option<f32> {
     Some(width * (1.0 + lines.swell) * (1.0 + lines.taper * (MOST_TAPER - 1.0)))
 }
 
-fn occlusion_picture(occlusion: &inkband_look::Occlusion, size: [u32; 2]) -> Occlusion {
+fn occlusion_picture(occlusion: &inkband_look::Occlusion, size: [u32; 2], shift: [f64; 2]) -> Occlusion {
     const ROWS: f32 = 400.0;
     let scale = (ROWS / size[1] as f32).min(10.0 * ROWS / size[0] as f32);
     let radius = (occlusion.radius * size[1] as f32 * scale).max(2.0);
-    let size = size.map(|side| 2 * (side as f32 * scale / 2.0 + radius + 3.0) as u32);
+    let size = [0, 1].map(|axis| size[axis] as f32 + 2.0 * shift[axis].abs() as f32 * size[1] as f32);
+    let size = size.map(|side| 2 * (side * scale / 2.0 + radius + 3.0) as u32);
     Occlusion { strength: occlusion.strength, scale, radius, size }
 }

@@ -3,17 +3,29 @@
 //! A scene is +Y up and right-handed, in the model's own units. Whoever builds one ends with [`Scene::validate`],
 //! and nothing after that checks it again.
 
+mod bones;
+mod clip;
+mod deform;
 mod material;
 mod mesh;
 mod normals;
-mod pose;
+mod retarget;
+mod rig;
+mod staging;
+mod travel;
 mod tree;
+mod trs;
 mod validate;
 mod weld;
 
+pub use clip::{Channel, Clip, Interpolation, Motion, Play, Track};
+pub use deform::{Deformation, Joint, Skin};
 pub use material::{Alpha, Filter, Image, Material, Outline, OutlineWidth, Pixels, TextureRef, Toon, Wrap, linear};
 pub use mesh::{Influence, Mesh, Morph, Posed, Primitive};
-pub use pose::{Joint, Skin};
-pub use tree::{Camera, Clip, Light, LightKind, Member, Node, Placement, Projection, Scene, Up};
+pub use retarget::Retarget;
+pub use rig::{Bind, Body, Expression, Rig};
+pub use staging::{Moment, Pose, Staging, Stance};
+pub use tree::{Camera, Light, LightKind, Member, Node, Placement, Projection, Scene, Up};
+pub use trs::{Trs, turned};
 pub use validate::Invalid;
 pub use weld::{Welded, weld};

@@ -15,6 +15,13 @@ pub struct Mesh {
     pub morph_weights: Vec<f32>,
 }
 
+impl Mesh {
+    /// How many weights it takes.
+    pub fn morph_count(&self) -> usize {
+        self.primitives.iter().map(|primitive| primitive.morphs.len()).max().unwrap_or(0)
+    }
+}
+
 /// Triangles of one material. Each vertex array is as long as `positions`, or empty where it is optional.
 #[derive(Clone, Debug, Default)]
 pub struct Primitive {

@@ -1,6 +1,6 @@
 //! The node tree, and where it puts things.
 
-use crate::{Image, Material, Mesh, Skin};
+use crate::{Body, Clip, Image, Material, Mesh, Pose, Skin, Trs};
 use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
 
@@ -21,6 +21,8 @@ pub struct Scene {
     pub cameras: Vec<Camera>,
     /// The animations that the model brings.
     pub clips: Vec<Clip>,
+    /// The bones and expressions of a lone model.
+    pub body: Body,
     /// The names of its material variants.
     pub variants: Vec<String>,
     /// The models that a scene file put together, in the order of their nodes; empty for one model alone.
@@ -34,8 +36,10 @@ pub struct Scene {
 pub struct Member {
     /// As the scene file has it.
     pub name: String,
-    /// Its own nodes. The first places it.
+    /// The first places it, the second stands it upright, and the rest are its file's.
     pub nodes: std::ops::Range<usize>,
+    /// Its bones and expressions.
+    pub body: Body,
 }
 
 /// Which way is up in a file.
@@ -83,15 +87,6 @@ pub enum Projection {
     },
 }
 
-/// An animation.
-#[derive(Clone, Debug)]
-pub struct Clip {
-    /// May be empty.
-    pub name: String,
-    /// In seconds.
-    pub duration: f64,
-}
-
 /// A place in the tree.
 #[derive(Clone, Debug, Default)]
 pub struct Node {
@@ -101,6 +96,8 @@ pub struct Node {
     pub parent: Option<usize>,
     /// Relative to the parent. Double precision keeps a model far from the origin steady.
     pub transform: DAffine3,
+    /// The parts of `transform`, where a mirror or a scale of zero keeps them from being told from it.
+    pub trs: Option<Box<Trs>>,
     /// An index into the scene's meshes.
     pub mesh: Option<usize>,
     /// Shines along the node's -Z.
@@ -109,6 +106,19 @@ pub struct Node {
     pub skin: Option<usize>,
     /// Replaces the mesh's, unless empty.
     pub morph_weights: Vec<f32>,
+}
+
+impl Node {
+    /// What a clip replaces one or more of.
+    pub fn parts(&self) -> Trs {
+        self.trs.as_deref().copied().unwrap_or_else(|| Trs::of(&self.transform))
+    }
+
+    /// Sets the transform from its parts.
+    pub fn set_parts(&mut self, parts: Trs) {
+        self.transform = parts.affine();
+        self.trs = (parts.scale.min_element() < 1e-30).then(|| Box::new(parts));
+    }
 }
 
 /// A light that a model brings.
@@ -154,8 +164,12 @@ pub struct Placement {
 impl Scene {
     /// The name of the member that a node belongs to; empty for one model alone.
     pub fn model_of(&self, node: usize) -> &str {
-        let member = self.members.get(self.members.partition_point(|member| member.nodes.end <= node));
-        member.map_or("", |member| &member.name)
+        self.member_of(node).map_or("", |member| &member.name)
+    }
+
+    /// The member that a node belongs to.
+    pub fn member_of(&self, node: usize) -> Option<&Member> {
+        self.members.get(self.members.partition_point(|member| member.nodes.end <= node))
     }
 
     /// Each node's transform to the world.
@@ -169,12 +183,13 @@ impl Scene {
 
     /// Every appearance of a mesh, in the order of the nodes.
     pub fn placements(&self) -> Vec<Placement> {
-        let world = self.world_transforms();
-        let place = |(node, held): (usize, &Node)| {
-            let transform = held.skin.map_or(world[node], |skin| self.skins[skin].anchor(&world));
-            Some(Placement { node, mesh: held.mesh?, transform })
-        };
-        self.nodes.iter().enumerate().filter_map(place).collect()
+        self.placed(0..self.nodes.len(), &self.world_transforms())
+    }
+
+    fn placed(&self, nodes: impl Iterator<Item = usize>, world: &[DAffine3]) -> Vec<Placement> {
+        let place =
+            |node: usize| Some(Placement { node, mesh: self.nodes[node].mesh?, transform: self.anchor(node, world) });
+        nodes.filter_map(place).collect()
     }
 
     /// The triangles of every appearance of every mesh, degenerate ones included.
@@ -186,17 +201,32 @@ impl Scene {
 
     /// The least and greatest corners of the box round every vertex in its default pose; `None` without any.
     pub fn bounds(&self) -> Option<[DVec3; 2]> {
-        let world = self.world_transforms();
+        self.bounds_in(&self.rest(), 0..self.nodes.len())
+    }
+
+    /// The same for some of the nodes, in any pose.
+    pub fn bounds_in(&self, pose: &Pose, nodes: impl Iterator<Item = usize>) -> Option<[DVec3; 2]> {
         let join = |a: [DVec3; 2], b: [DVec3; 2]| [a[0].min(b[0]), a[1].max(b[1])];
         let of_placement = |placement: &Placement| {
-            let posed = self.posed(placement.node, &world);
-            let primitives = self.meshes[placement.mesh].primitives.iter().enumerate();
-            primitives
-                .flat_map(|(i, primitive)| posed.as_ref().map_or(&primitive.positions, |posed| &posed[i].positions))
-                .map(|position| [placement.transform.transform_point3(position.as_dvec3()); 2])
-                .reduce(join)
+            let mut bounds = None;
+            self.visit(placement, pose, |point| bounds = Some(join(bounds.unwrap_or([point; 2]), [point; 2])));
+            bounds
         };
-        self.placements().par_iter().filter_map(of_placement).reduce_with(join)
+        self.placed(nodes, &pose.world).par_iter().filter_map(of_placement).reduce_with(join)
+    }
+
+    /// Gives `take` each vertex of these nodes, in the world.
+    pub fn points_in(&self, pose: &Pose, nodes: impl Iterator<Item = usize>, mut take: impl FnMut(DVec3)) {
+        self.placed(nodes, &pose.world).iter().for_each(|placement| self.visit(placement, pose, &mut take));
+    }
+
+    fn visit(&self, placement: &Placement, pose: &Pose, take: impl FnMut(DVec3)) {
+        let posed = self.posed(placement.node, pose);
+        let primitives = self.meshes[placement.mesh].primitives.iter().enumerate();
+        primitives
+            .flat_map(|(i, primitive)| posed.as_ref().map_or(&primitive.positions, |posed| &posed[i].positions))
+            .map(|position| placement.transform.transform_point3(position.as_dvec3()))
+            .for_each(take);
     }
 
     /// A validated scene of one mesh, whose primitives index `materials`.

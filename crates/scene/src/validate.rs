@@ -11,7 +11,7 @@ use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
 /// Coordinates beyond this overflow single precision when they are squared.
-const FARTHEST: f32 = 1e18;
+pub(crate) const FARTHEST: f32 = 1e18;
 
 /// Why a scene cannot be drawn.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -98,8 +98,12 @@ impl Scene {
                 .and(in_range("node", Some(camera.node), self.nodes.len()))
                 .map_err(within("camera", i, &camera.name))?;
         }
-        self.clips.iter_mut().filter(|clip| !(0.0..f64::MAX).contains(&clip.duration)).for_each(|c| c.duration = 0.0);
-        Ok(())
+        let tracks = self.clips.iter().flat_map(|clip| &clip.plays).flat_map(|play| &play.motion.tracks);
+        let expressions = self.body.expressions.values();
+        let bound =
+            expressions.flat_map(|expression| expression.binds.iter().map(|bind| bind.node).chain(expression.driver));
+        let last = tracks.map(|track| track.node).chain(bound).chain(self.body.humanoid.values().copied()).max();
+        in_range("node", last, self.nodes.len())
     }
 }
 

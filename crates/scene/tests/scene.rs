@@ -132,7 +132,7 @@ fn a_skin_far_from_the_origin_is_exact_and_ignores_its_node() {
 #[test]
 fn a_mirrored_skeleton_mirrors_the_placement() {
     let scene = skinned([DAffine3::from_scale(DVec3::new(1.0, 1.0, -1.0)); 2]);
-    let (turn, posed) = (scene.placements()[0].transform.matrix3, scene.posed(0, &scene.world_transforms()).unwrap());
+    let (turn, posed) = (scene.placements()[0].transform.matrix3, scene.posed(0, &scene.rest()).unwrap());
     assert!(turn.determinant() < 0.0);
     assert_eq!(turn * posed[0].normals[0].as_dvec3(), DVec3::NEG_Z);
 }
@@ -141,7 +141,7 @@ fn a_mirrored_skeleton_mirrors_the_placement() {
 fn a_node_s_morph_weights_outrank_its_mesh_s() {
     let morphs = vec![Morph { positions: vec![Vec3::Z; 3], normals: Vec::new() }];
     let mut scene = unchecked(Primitive { morphs, ..triangle() }).validate().unwrap();
-    assert!(scene.posed(0, &scene.world_transforms()).is_none());
+    assert!(scene.posed(0, &scene.rest()).is_none());
     scene.meshes[0].morph_weights = vec![0.5];
     assert_eq!(scene.bounds().unwrap()[0].z, 0.5);
     scene.nodes[0].morph_weights = vec![0.25];

@@ -1,13 +1,15 @@
 //! FBX, binary and ASCII, through ufbx.
 
+mod animation;
 mod material;
 mod mesh;
 
 use crate::error::{Fault, damaged};
+use crate::figure::name_morphs;
 use crate::import::Import;
 use crate::polygon::Triangulator;
-use glam::{DAffine3, DMat3, DVec3};
-use inkband_scene::{Camera, Clip, Node, Projection, Scene};
+use glam::{DAffine3, DMat3, DQuat, DVec3};
+use inkband_scene::{Camera, Node, Projection, Scene, Trs};
 use std::collections::HashMap;
 use ufbx::{CoordinateAxis, ErrorType};
 
@@ -24,6 +26,7 @@ struct Reader<'a, 'b> {
     materials: HashMap<Option<u32>, material::Converted>,
     /// Embedded images, by the address of their bytes.
     embedded: HashMap<usize, usize>,
+    users: animation::Users,
 }
 
 pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> {
@@ -38,34 +41,31 @@ pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> 
         import.warn("it has NURBS surfaces, which are not drawn; convert them to polygons");
     }
     let transform = if import.options.up.is_some() { DAffine3::IDENTITY } else { upright(&file.settings.axes) };
-    let clip = |take: &ufbx::Ref<ufbx::AnimStack>| Clip {
-        name: take.element.name.to_string(),
-        duration: take.time_end - take.time_begin,
-    };
     let mut reader = Reader {
         import,
-        scene: Scene { transform, clips: file.anim_stacks.iter().map(clip).collect(), ..Scene::default() },
+        scene: Scene { transform, ..Scene::default() },
         cutter: Triangulator::default(),
         meshes: HashMap::new(),
         materials: HashMap::new(),
         embedded: HashMap::new(),
+        users: HashMap::new(),
     };
     // ufbx lists parents before their children, and a node's number is its place in that list.
     file.nodes.iter().try_for_each(|node| reader.node(node))?;
+    reader.clips(&file)?;
     material::whiten_if_all_black(&mut reader.scene.materials);
     Ok(reader.scene)
 }
 
+fn allocator(limit: u64) -> ufbx::AllocatorOpts {
+    ufbx::AllocatorOpts { memory_limit: usize::try_from(limit).unwrap_or(usize::MAX), ..Default::default() }
+}
+
 fn parse(bytes: &[u8], memory_limit: u64) -> Result<ufbx::SceneRoot, Fault> {
-    let allocator = || ufbx::AllocatorOpts {
-        memory_limit: usize::try_from(memory_limit).unwrap_or(usize::MAX),
-        ..Default::default()
-    };
     let options = ufbx::LoadOpts {
-        temp_allocator: allocator(),
-        result_allocator: allocator(),
+        temp_allocator: allocator(memory_limit),
+        result_allocator: allocator(memory_limit),
         file_format: ufbx::FileFormat::Fbx,
-        ignore_animation: true,
         skip_mesh_parts: true,
         use_blender_pbr_material: true,
         node_depth_limit: DEEPEST,
@@ -76,14 +76,18 @@ fn parse(bytes: &[u8], memory_limit: u64) -> Result<ufbx::SceneRoot, Fault> {
         target_camera_axes: ufbx::CoordinateAxes::right_handed_y_up(),
         ..Default::default()
     };
-    ufbx::load_memory(bytes, options).map_err(|error| match error.type_ {
+    ufbx::load_memory(bytes, options).map_err(|error| fault(&error, memory_limit))
+}
+
+fn fault(error: &ufbx::Error, memory_limit: u64) -> Fault {
+    match error.type_ {
         ErrorType::MemoryLimit => {
             Fault::OverLimit { what: "unpacked bytes", asked: memory_limit.saturating_add(1), limit: memory_limit }
         }
         ErrorType::TruncatedFile => damaged("it is cut short"),
         ErrorType::NodeDepthLimit => damaged(format!("its nodes are nested more than {DEEPEST} deep")),
         _ => damaged(format!("it is not FBX that can be read ({})", error.description)),
-    })
+    }
 }
 
 /// From the axes that the file declares to the scene's.
@@ -110,9 +114,13 @@ impl Reader<'_, '_> {
         let mut node = Node {
             name: from.element.name.to_string(),
             parent: from.parent.as_ref().map(|parent| parent.element.typed_id as usize),
-            transform: affine(&from.node_to_parent),
             ..Node::default()
         };
+        let ufbx::Transform { translation: t, rotation: r, scale: s } = from.local_transform;
+        let (translation, scale) = (DVec3::new(t.x, t.y, t.z), DVec3::new(s.x, s.y, s.z));
+        node.set_parts(Trs { translation, rotation: DQuat::from_xyzw(r.x, r.y, r.z, r.w), scale });
+        node.transform = affine(&from.node_to_parent);
+        let (place, mut morphs) = (self.scene.nodes.len(), Vec::new());
         let owner = from.parent.as_deref().filter(|_| from.is_geometry_transform_helper).unwrap_or(from);
         if let Some(mesh) = from.mesh.as_ref().filter(|_| owner.visible) {
             let listed = [&from.materials, &owner.materials, &mesh.materials].into_iter().find(|list| !list.is_empty());
@@ -124,13 +132,23 @@ impl Reader<'_, '_> {
             };
             node.mesh = Some(self.mesh(mesh, &materials).map_err(|fault| fault.at(format!("mesh {:?}", node.name)))?);
             node.skin = self.skin(mesh, from)?;
+            for channel in mesh.blend_deformers.iter().flat_map(|deformer| deformer.channels.iter()) {
+                self.import.unpack(1 + channel.keyframes.len(), size_of::<[usize; 4]>())?;
+                self.users.entry(channel.element.element_id).or_default().push((place, morphs.len()));
+                // The last shape is the channel's own; any before it are in-betweens.
+                morphs.extend(channel.keyframes.iter().skip(1).map(|_| ""));
+                morphs.extend((!channel.keyframes.is_empty()).then_some(&*channel.element.name));
+            }
         }
-        if let Some(projection) = from.camera.as_deref().and_then(projection) {
+        if let Some((camera, projection)) =
+            from.camera.as_deref().and_then(|camera| Some((camera, projection(camera)?)))
+        {
+            self.users.entry(camera.element.element_id).or_default().push((place, 0));
             let name = owner.element.name.to_string();
-            self.scene.cameras.push(Camera { name, node: self.scene.nodes.len(), projection });
+            self.scene.cameras.push(Camera { name, node: place, projection });
         }
         self.scene.nodes.push(node);
-        Ok(())
+        name_morphs(&mut self.scene, self.import, place, morphs.into_iter())
     }
 }
 

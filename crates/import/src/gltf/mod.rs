@@ -1,6 +1,8 @@
 //! glTF 2.0, as JSON or GLB, and VRM, which is glTF with extensions.
 
 mod accessor;
+mod animation;
+mod body;
 mod buffers;
 mod draco;
 mod material;
@@ -15,8 +17,8 @@ use crate::error::{Fault, damaged};
 use crate::import::{Bytes, Import, choose};
 use crate::text::without_mark;
 use glam::{DAffine3, DVec3};
-use inkband_scene::{Clip, Scene};
-use schema::{Document, Int, Lenient, item};
+use inkband_scene::Scene;
+use schema::{Document, Lenient};
 use serde_json::Value;
 use std::collections::HashMap;
 
@@ -25,6 +27,7 @@ const EXTENSIONS: &[&str] = &[
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
+    "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
     "KHR_materials_emissive_strength",
@@ -40,6 +43,7 @@ const EXTENSIONS: &[&str] = &[
     "VRM",
     "VRMC_materials_mtoon",
     "VRMC_vrm",
+    "VRMC_vrm_animation",
     // These refine physically based shading, which a look replaces, or leave a still as it is.
     "KHR_materials_anisotropy",
     "KHR_materials_clearcoat",
@@ -83,8 +87,9 @@ pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> 
         images: HashMap::new(),
         materials: HashMap::new(),
     };
-    reader.tree()?;
-    reader.clips();
+    let origins = reader.tree()?;
+    reader.clips(&origins)?;
+    reader.body(&origins)?;
     if document.extensions["VRM"].is_object() && !document.extensions["VRMC_vrm"].is_object() {
         // VRM 0.x faces -Z.
         reader.scene.transform = DAffine3::from_scale(DVec3::new(-1.0, 1.0, -1.0));
@@ -139,26 +144,4 @@ fn other_version(version: &str) -> Fault {
     Fault::Unsupported(format!(
         "it is glTF {version}, and only glTF 2.0 is read; export it again, or upgrade it with gltf-pipeline"
     ))
-}
-
-impl Reader<'_, '_> {
-    /// Names and lengths only. A clip's damage does not keep the model from being drawn.
-    fn clips(&mut self) {
-        let mut ends = HashMap::new();
-        for animation in &self.document.animations {
-            let mut duration = 0.0_f32;
-            for sampler in &animation.samplers {
-                let Int(input) = sampler.input;
-                duration =
-                    duration.max(*ends.entry(input).or_insert_with(|| self.last_time(Int(input)).unwrap_or(0.0)));
-            }
-            self.scene.clips.push(Clip { name: animation.name.clone().unwrap_or_default(), duration: duration.into() });
-        }
-    }
-
-    fn last_time(&mut self, input: Int) -> Option<f32> {
-        let Int(count) = item(&self.document.accessors, "accessor", input).ok()?.count;
-        let times = self.floats::<1>(input, &accessor::Rows::Span(count.checked_sub(1)?..count)).ok()?;
-        times.first().map(|[time]| *time)
-    }
 }

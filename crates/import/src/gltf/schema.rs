@@ -116,6 +116,7 @@ pub struct Mesh {
     pub name: Option<String>,
     pub primitives: Vec<Primitive>,
     pub weights: Vec<f32>,
+    pub extras: Value,
 }
 
 pub type Attributes = BTreeMap<String, Option<Reference>>;
@@ -142,6 +143,7 @@ pub struct Primitive {
     pub material: Option<Reference>,
     pub mode: Option<Int>,
     pub targets: Vec<Attributes>,
+    pub extras: Value,
     pub extensions: Value,
 }
 
@@ -157,11 +159,30 @@ pub struct Skin {
 pub struct Animation {
     pub name: Option<String>,
     pub samplers: Vec<Sampler>,
+    pub channels: Vec<Channel>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct Sampler {
     pub input: Int,
+    pub output: Int,
+    pub interpolation: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Channel {
+    pub sampler: Int,
+    pub target: Target,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Target {
+    pub node: Option<Reference>,
+    pub path: String,
+    pub extensions: Value,
 }
 
 #[derive(Deserialize)]

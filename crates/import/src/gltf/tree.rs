@@ -6,7 +6,7 @@ use super::schema::{self, Int, Lenient, item};
 use crate::error::{Fault, damaged};
 use crate::import::choose;
 use glam::{DAffine3, DMat4, DQuat, DVec3, Vec3};
-use inkband_scene::{Camera, Joint, Light, LightKind, Node, Projection, Skin};
+use inkband_scene::{Camera, Joint, Light, LightKind, Node, Projection, Skin, Trs};
 use serde_json::Value;
 use std::collections::HashMap;
 use std::f64::consts::PI;
@@ -24,8 +24,11 @@ struct Visit<'a> {
     shown: bool,
 }
 
+/// For each of the file's nodes, its appearances in the scene.
+pub(super) type Places = Vec<Vec<usize>>;
+
 impl<'a> Reader<'a, '_> {
-    pub(super) fn tree(&mut self) -> Result<(), Fault> {
+    pub(super) fn tree(&mut self) -> Result<Places, Fault> {
         let parents = self.parents()?;
         let mut visits = Vec::new();
         for root in self.roots(&parents)? {
@@ -37,7 +40,8 @@ impl<'a> Reader<'a, '_> {
         let (mut meshes, mut skins, mut instanced) = (HashMap::new(), HashMap::new(), Vec::new());
         for (place, visit) in visits.iter().enumerate() {
             let (from, name) = (visit.node, visit.node.name.clone().unwrap_or_default());
-            let mut node = Node { name, parent: visit.parent, transform: transform(from), ..Node::default() };
+            let mut node = Node { name, parent: visit.parent, ..Node::default() };
+            place_node(&mut node, from);
             if visit.shown {
                 if let Some(mesh) = from.mesh {
                     node.mesh =
@@ -54,7 +58,10 @@ impl<'a> Reader<'a, '_> {
             }
             self.scene.nodes.push(node);
         }
-        instanced.into_iter().try_for_each(|(place, attributes)| self.instance(place, attributes))
+        instanced.into_iter().try_for_each(|(place, attributes)| self.instance(place, attributes))?;
+        let mut places = vec![Vec::new(); parents.len()];
+        visits.iter().enumerate().for_each(|(place, visit)| places[visit.index].push(place));
+        Ok(places)
     }
 
     /// Each node's parent. A cycle is refused here, wherever in the file it is.
@@ -191,12 +198,12 @@ impl<'a> Reader<'a, '_> {
         self.import.unpack(count, size_of::<Node>() + size_of_val(morph_weights.as_slice()))?;
         let instance = Node { parent: Some(parent), mesh, skin, morph_weights, ..Node::default() };
         self.scene.nodes.extend((0..count).map(|i| {
-            let transform = compose(
+            let parts = compose(
                 translations.as_ref().map(|all| all[i].map(f64::from)),
                 rotations.as_ref().map(|all| all[i].map(f64::from)),
                 scales.as_ref().map(|all| all[i].map(f64::from)),
             );
-            Node { transform, ..instance.clone() }
+            Node { transform: parts.affine(), ..instance.clone() }
         }));
         Ok(())
     }
@@ -259,21 +266,23 @@ fn push<T>(list: &mut Vec<T>, item: T) -> usize {
     list.len() - 1
 }
 
-fn transform(node: &schema::Node) -> DAffine3 {
+fn place_node(node: &mut Node, from: &schema::Node) {
     // Some exporters write an identity matrix beside the real translation, rotation and scale.
-    let matrix = node.matrix.as_deref().map(affine).filter(|matrix| *matrix != DAffine3::IDENTITY);
-    matrix.unwrap_or_else(|| compose(node.translation, node.rotation, node.scale))
+    match from.matrix.as_deref().map(affine).filter(|matrix| *matrix != DAffine3::IDENTITY) {
+        Some(matrix) => node.transform = matrix,
+        None => node.set_parts(compose(from.translation, from.rotation, from.scale)),
+    }
 }
 
 fn affine(columns: &[f64; 16]) -> DAffine3 {
     DAffine3::from_mat4(DMat4::from_cols_array(columns))
 }
 
-fn compose(translation: Option<[f64; 3]>, rotation: Option<[f64; 4]>, scale: Option<[f64; 3]>) -> DAffine3 {
+fn compose(translation: Option<[f64; 3]>, rotation: Option<[f64; 4]>, scale: Option<[f64; 3]>) -> Trs {
     let rotation = rotation.map(DQuat::from_array).filter(|rotation| rotation.length_squared() != 0.0);
-    DAffine3::from_scale_rotation_translation(
-        scale.map_or(DVec3::ONE, DVec3::from_array),
-        rotation.map_or(DQuat::IDENTITY, DQuat::normalize),
-        translation.map_or(DVec3::ZERO, DVec3::from_array),
-    )
+    Trs {
+        translation: translation.map_or(DVec3::ZERO, DVec3::from_array),
+        rotation: rotation.map_or(DQuat::IDENTITY, DQuat::normalize),
+        scale: scale.map_or(DVec3::ONE, DVec3::from_array),
+    }
 }

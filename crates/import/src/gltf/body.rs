@@ -1,0 +1,86 @@
+//! A figure's humanoid bones and expressions, from VRM 0.x, VRM 1.0 and VRM Animation, and its morphs' names.
+
+use super::Reader;
+use super::schema::{Int, Lenient};
+use super::tree::Places;
+use crate::error::Fault;
+use crate::figure::name_morphs;
+use inkband_scene::{Bind, Expression};
+use serde_json::Value;
+use std::collections::HashMap;
+
+/// VRM 0.x's presets that 1.0 renamed.
+const PRESETS: [(&str, &str); 14] = [
+    ("joy", "happy"),
+    ("sorrow", "sad"),
+    ("fun", "relaxed"),
+    ("a", "aa"),
+    ("i", "ih"),
+    ("u", "ou"),
+    ("e", "ee"),
+    ("o", "oh"),
+    ("blink_l", "blinkLeft"),
+    ("blink_r", "blinkRight"),
+    ("lookup", "lookUp"),
+    ("lookdown", "lookDown"),
+    ("lookleft", "lookLeft"),
+    ("lookright", "lookRight"),
+];
+
+fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    object.as_object().into_iter().flatten()
+}
+
+impl Reader<'_, '_> {
+    pub(super) fn body(&mut self, places: &Places) -> Result<(), Fault> {
+        let (document, mut holders) = (self.document, HashMap::<usize, Vec<usize>>::new());
+        for (node, places) in document.nodes.iter().zip(places) {
+            let Some((index, mesh)) = node.mesh.and_then(|Int(index)| Some((index, document.meshes.get(index)?)))
+            else {
+                continue;
+            };
+            // Blender writes the names on the mesh, and UniVRM on its primitives.
+            let mut extras = [&mesh.extras].into_iter().chain(mesh.primitives.first().map(|first| &first.extras));
+            let names = extras.find_map(|extras| extras["targetNames"].as_array()).map_or(&[][..], Vec::as_slice);
+            for &place in places {
+                name_morphs(&mut self.scene, self.import, place, names.iter().map(Value::text))?;
+                holders.entry(index).or_default().push(place);
+            }
+        }
+
+        let (extensions, body) = (&document.extensions, &mut self.scene.body);
+        let place = |holder: &Value| places.get(holder["node"].int()?.0)?.first().copied();
+        for bone in extensions["VRM"]["humanoid"]["humanBones"].list() {
+            let name = bone["bone"].text().replace("ThumbProximal", "ThumbMetacarpal");
+            body.humanoid.extend(place(bone).map(|node| (name.replace("ThumbIntermediate", "ThumbProximal"), node)));
+        }
+        for group in extensions["VRM"]["blendShapeMaster"]["blendShapeGroups"].list() {
+            let mut binds = Vec::new();
+            for bind in group["binds"].list() {
+                let (Some(Int(mesh)), Some(Int(morph))) = (bind["mesh"].int(), bind["index"].int()) else { continue };
+                let (nodes, weight) = (holders.get(&mesh).map_or(&[][..], Vec::as_slice), bind["weight"].number());
+                self.import.unpack(nodes.len(), 2 * size_of::<Bind>())?;
+                binds.extend(nodes.iter().map(|&node| Bind { node, morph, weight: weight.unwrap_or(100.0) / 100.0 }));
+            }
+            let preset = group["presetName"].text();
+            let preset = PRESETS.iter().find(|(old, _)| *old == preset).map_or(preset, |(_, new)| new);
+            for name in [group["name"].text(), preset].into_iter().filter(|name| !["", "unknown"].contains(name)) {
+                body.expressions.insert(name.into(), Expression { binds: binds.clone(), driver: None });
+            }
+        }
+        for vrm in [&extensions["VRMC_vrm"], &extensions["VRMC_vrm_animation"]] {
+            let bones = entries(&vrm["humanoid"]["humanBones"]);
+            body.humanoid.extend(bones.filter_map(|(name, bone)| Some((name.clone(), place(bone)?))));
+            for (name, expression) in
+                ["custom", "preset"].into_iter().flat_map(|kind| entries(&vrm["expressions"][kind]))
+            {
+                let bind = |bind: &Value| {
+                    Some(Bind { node: place(bind)?, morph: bind["index"].int()?.0, weight: bind["weight"].number()? })
+                };
+                let binds = expression["morphTargetBinds"].list().iter().filter_map(bind).collect();
+                body.expressions.insert(name.clone(), Expression { binds, driver: place(expression) });
+            }
+        }
+        Ok(())
+    }
+}

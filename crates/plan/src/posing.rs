@@ -1,0 +1,148 @@
+//! Moves the prepared meshes into a pose. Clusters, links and creases stay as they were made at rest, so a frame does
+//! not depend on those before it, and lines do not come and go as a joint bends.
+
+use crate::cluster::{CLUSTER_TRIANGLES, Cluster};
+use crate::extent::Instance;
+use crate::geometry::{Geometry, Part, Shape};
+use glam::{DAffine3, DMat3, Vec3};
+use inkband_scene::{Deformation, Pose, Primitive, Scene};
+use rayon::prelude::*;
+use std::collections::HashMap;
+
+/// More nodes than this with one mesh in one model are instances, which share it and its morphs' weights.
+const MOST_MORPHED: usize = 256;
+
+/// A shape that deforms, and belongs to one node.
+#[derive(Debug)]
+pub(crate) struct Figure {
+    node: usize,
+    mesh: usize,
+    shape: usize,
+    /// What its vertices show now.
+    deformation: Option<Deformation>,
+}
+
+/// Adds the shape of every mesh. One that many nodes share, and that does not deform, is added once.
+pub(crate) fn add_meshes(
+    scene: &Scene,
+    rest: &Pose,
+    geometry: &mut Geometry,
+    shapes: &mut Vec<Shape>,
+) -> (Vec<Instance>, Vec<Figure>) {
+    let meshes = || scene.nodes.iter().enumerate().filter_map(|(node, held)| Some((node, held.mesh?)));
+    let model = |node: usize| scene.member_of(node).map(|member| member.nodes.start);
+    let mut users = HashMap::new();
+    for (node, mesh) in meshes().filter(|&(_, mesh)| scene.meshes[mesh].morph_count() > 0) {
+        *users.entry((model(node), mesh)).or_insert(0) += 1;
+    }
+    let deforms = |&(node, mesh): &(usize, usize)| {
+        users.get(&(model(node), mesh)).is_some_and(|&users| users <= MOST_MORPHED)
+            || scene.deformation(node, rest).is_some()
+    };
+    let (deforming, rigid): (Vec<_>, Vec<_>) = meshes().partition(deforms);
+
+    let (mut instances, mut figures, mut shared) = (Vec::new(), Vec::new(), HashMap::new());
+    for (node, mesh) in rigid {
+        let shape = *shared.entry(mesh).or_insert_with(|| {
+            shapes.push(geometry.add(&scene.meshes[mesh].primitives, None, false));
+            shapes.len() - 1
+        });
+        instances.push(Instance { node, shape, to_world: DAffine3::IDENTITY });
+    }
+    for (node, mesh) in deforming {
+        figures.push(Figure { node, mesh, shape: shapes.len(), deformation: scene.deformation(node, rest) });
+        instances.push(Instance { node, shape: shapes.len(), to_world: DAffine3::IDENTITY });
+        shapes.push(geometry.add(&scene.meshes[mesh].primitives, scene.posed(node, rest).as_deref(), true));
+    }
+    instances.sort_by_key(|instance| instance.node);
+    (instances, figures)
+}
+
+/// Puts each instance where the pose has its node.
+pub(crate) fn place(instances: &mut [Instance], shapes: &[Shape], scene: &Scene, pose: &Pose) {
+    for instance in instances {
+        let Shape { centre, scale, .. } = shapes[instance.shape];
+        let fit = DAffine3::from_mat3_translation(DMat3::IDENTITY * f64::from(scale), centre.as_dvec3());
+        instance.to_world = scene.anchor(instance.node, &pose.world) * fit;
+    }
+}
+
+/// One part's share of the arrays.
+struct Work<'a> {
+    shape: &'a Shape,
+    part: &'a Part,
+    primitive: &'a Primitive,
+    deformation: &'a Option<Deformation>,
+    positions: &'a mut [[f32; 4]],
+    normals: &'a mut [[f32; 4]],
+    clusters: &'a mut [Cluster],
+}
+
+impl Geometry {
+    /// Deforms the figures that the pose changes, and says whether there were any.
+    pub(crate) fn deform(&mut self, figures: &mut [Figure], shapes: &[Shape], scene: &Scene, pose: &Pose) -> bool {
+        let (first_vertex, first_cluster) =
+            (self.positions.len() - self.rest.len(), self.clusters.len() - self.deforming_clusters);
+        let (mut positions, mut normals) = (&mut self.positions[first_vertex..], &mut self.normals[first_vertex..]);
+        let (mut clusters, mut work) = (&mut self.clusters[first_cluster..], Vec::new());
+        for figure in figures {
+            let wanted = scene.deformation(figure.node, pose);
+            let changed = figure.deformation != wanted;
+            figure.deformation = wanted;
+            let (shape, deformation) = (&shapes[figure.shape], &figure.deformation);
+            for (part, primitive) in shape.parts.iter().zip(&scene.meshes[figure.mesh].primitives) {
+                let (positions, normals) =
+                    (front(&mut positions, part.sources.len()), front(&mut normals, part.sources.len()));
+                let clusters = front(&mut clusters, part.clusters.len());
+                work.extend(changed.then_some(Work {
+                    shape,
+                    part,
+                    primitive,
+                    deformation,
+                    positions,
+                    normals,
+                    clusters,
+                }));
+            }
+        }
+        let any = !work.is_empty();
+        work.into_par_iter().for_each(|work| work.run(&self.triangles));
+        any
+    }
+}
+
+fn front<'a, T>(items: &mut &'a mut [T], count: usize) -> &'a mut [T] {
+    items.split_off_mut(..count).unwrap_or_default()
+}
+
+impl Work<'_> {
+    fn run(self, triangles: &[[u32; 4]]) {
+        let Self { shape, part, primitive, mut positions, mut normals, .. } = self;
+        let posed = self.deformation.as_ref().map(|deformation| deformation.apply(primitive));
+        let (from, facing) =
+            posed.as_ref().map_or((&primitive.positions, &primitive.normals), |p| (&p.positions, &p.normals));
+        let mut sources = &part.sources[..];
+        let runs = self.clusters.iter_mut().map(|cluster| {
+            let count = cluster.vertex_count as usize;
+            (
+                cluster,
+                sources.split_off(..count).unwrap_or_default(),
+                front(&mut positions, count),
+                front(&mut normals, count),
+            )
+        });
+        runs.collect::<Vec<_>>().into_par_iter().with_min_len(16).for_each(|(cluster, sources, positions, normals)| {
+            for ((&source, position), normal) in sources.iter().zip(positions.iter_mut()).zip(normals) {
+                let fitted = (from[source as usize] - shape.centre) / shape.scale;
+                fitted.clamp(Vec3::splat(-1e18), Vec3::splat(1e18)).write_to_slice(position);
+                facing[source as usize].write_to_slice(normal);
+            }
+            let (mut faces, first) = ([Vec3::ZERO; CLUSTER_TRIANGLES], cluster.first_vertex);
+            for (&[a, b, c, _], face) in triangles[cluster.triangles()].iter().zip(&mut faces) {
+                let [a, b, c] = [a, b, c].map(|vertex| Vec3::from_slice(&positions[(vertex - first) as usize]));
+                *face = (b - a).cross(c - a).normalize_or_zero();
+            }
+            cluster.enclose(positions, &faces[..cluster.triangle_count as usize]);
+        });
+    }
+}

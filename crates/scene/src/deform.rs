@@ -1,0 +1,122 @@
+//! Morphs and skins: from a mesh's stored vertices to those that are drawn.
+
+use crate::{Pose, Posed, Primitive, Scene, normals::unit, validate::FARTHEST};
+use glam::{Affine3A, DAffine3, DVec3, Mat3A, Vec3, Vec3A};
+use rayon::prelude::*;
+
+/// The vertices that one thread deforms at a time.
+const RUN: usize = 2048;
+
+/// The nodes that move a mesh's vertices.
+#[derive(Clone, Debug, Default)]
+pub struct Skin {
+    /// At least one.
+    pub joints: Vec<Joint>,
+}
+
+/// One bone of a skin.
+#[derive(Clone, Copy, Debug)]
+pub struct Joint {
+    /// An index into the scene's nodes.
+    pub node: usize,
+    /// From the mesh to the node, as they stood when they were bound.
+    pub inverse_bind: DAffine3,
+}
+
+/// What moves one mesh's vertices in one pose.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Deformation {
+    weights: Vec<f32>,
+    /// Empty without a skin.
+    joints: Vec<Affine3A>,
+}
+
+impl Scene {
+    /// From the space of a node's deformed vertices to the world.
+    ///
+    /// For a skin it sits on the first joint, so that single precision is enough however far off the skeleton stands,
+    /// and mirrors with it, so that a mirrored skeleton keeps its triangles' fronts. It has the axes and the units of
+    /// the model, wherever a scene places that.
+    pub fn anchor(&self, node: usize, world: &[DAffine3]) -> DAffine3 {
+        let Some(skin) = self.nodes[node].skin else { return world[node] };
+        let place = self.member_of(node).map_or(DAffine3::IDENTITY, |member| world[member.nodes.start]);
+        let first = self.skins[skin].joints[0];
+        let joint = place.inverse() * world[first.node];
+        let mirrored = (joint * first.inverse_bind).matrix3.determinant() < 0.0;
+        let mirror = DAffine3::from_scale(DVec3::new(if mirrored { -1.0 } else { 1.0 }, 1.0, 1.0));
+        Some(place * DAffine3::from_translation(joint.translation) * mirror)
+            .filter(DAffine3::is_finite)
+            .unwrap_or(place)
+    }
+
+    /// `None` where nothing deforms the node's mesh.
+    pub fn deformation(&self, node: usize, pose: &Pose) -> Option<Deformation> {
+        let held = &self.nodes[node];
+        let mesh = &self.meshes[held.mesh?];
+        let mut weights = if held.morph_weights.is_empty() { &mesh.morph_weights } else { &held.morph_weights }.clone();
+        weights.resize(mesh.morph_count(), 0.0);
+        let changed = pose.weights.range((node, 0)..(node, weights.len()));
+        changed.for_each(|(&(_, morph), &weight)| weights[morph] = weight);
+        let joints = held.skin.map_or_else(Vec::new, |skin| {
+            let from_world = self.anchor(node, &pose.world).inverse();
+            let matrix = |joint: &Joint| (from_world * pose.world[joint.node] * joint.inverse_bind).as_affine3a();
+            self.skins[skin].joints.iter().map(matrix).collect()
+        });
+        (!joints.is_empty() || weights.iter().any(|&weight| weight != 0.0)).then_some(Deformation { weights, joints })
+    }
+
+    /// Each primitive of a node's mesh in a pose; `None` where nothing deforms it.
+    pub fn posed(&self, node: usize, pose: &Pose) -> Option<Vec<Posed>> {
+        let deformation = self.deformation(node, pose)?;
+        Some(self.meshes[self.nodes[node].mesh?].primitives.iter().map(|part| deformation.apply(part)).collect())
+    }
+}
+
+impl Deformation {
+    /// Morphs first, then the skin.
+    pub fn apply(&self, primitive: &Primitive) -> Posed {
+        let mut posed = morphed(primitive, &self.weights);
+        let runs = posed.positions.par_chunks_mut(RUN).zip(posed.normals.par_chunks_mut(RUN)).enumerate();
+        runs.for_each(|(run, (positions, normals))| {
+            if !self.joints.is_empty() {
+                skin(run * RUN, positions, normals, primitive, &self.joints);
+            }
+            // Finite weights and matrices can still overflow together.
+            let far = |position: &&mut Vec3| !position.abs().cmplt(Vec3::splat(FARTHEST)).all();
+            positions.iter_mut().filter(far).for_each(|position| *position = Vec3::ZERO);
+            normals.iter_mut().for_each(|normal| *normal = unit(*normal).unwrap_or(Vec3::Y));
+        });
+        posed
+    }
+}
+
+fn morphed(primitive: &Primitive, weights: &[f32]) -> Posed {
+    let mut posed = Posed { positions: primitive.positions.clone(), normals: primitive.normals.clone() };
+    for (morph, &weight) in primitive.morphs.iter().zip(weights).filter(|(_, weight)| **weight != 0.0) {
+        posed.positions.iter_mut().zip(&morph.positions).for_each(|(position, offset)| *position += *offset * weight);
+        posed.normals.iter_mut().zip(&morph.normals).for_each(|(normal, offset)| *normal += *offset * weight);
+    }
+    posed
+}
+
+/// Linear blend skinning. A vertex that no joint holds follows the first.
+fn skin(first: usize, positions: &mut [Vec3], normals: &mut [Vec3], primitive: &Primitive, joints: &[Affine3A]) {
+    for (vertex, (position, normal)) in (first..).zip(positions.iter_mut().zip(normals)) {
+        let (mut matrix, mut translation, mut held) = (Mat3A::ZERO, Vec3A::ZERO, false);
+        for influence in primitive.influences.iter().map(|set| &set[vertex]) {
+            for (joint, weight) in influence.joints.into_iter().zip(influence.weights).filter(|pair| pair.1 > 0.0) {
+                matrix += joints[usize::from(joint)].matrix3 * weight;
+                translation += joints[usize::from(joint)].translation * weight;
+                held = true;
+            }
+        }
+        if !held {
+            (matrix, translation) = (joints[0].matrix3, joints[0].translation);
+        }
+        *position = (matrix * Vec3A::from(*position) + translation).into();
+        // The cofactors are the inverse transpose, times the determinant.
+        let [x, y, z] = [matrix.x_axis, matrix.y_axis, matrix.z_axis];
+        let cofactors = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y));
+        *normal = cofactors * *normal * cofactors.x_axis.dot(x).signum();
+    }
+}

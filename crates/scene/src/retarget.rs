@@ -1,0 +1,236 @@
+//! Plays one rig's motions on another.
+//!
+//! Two copies of one skeleton share their bones' own rotations. Different skeletons share how far each bone has
+//! turned from rest in the upright space, which is what the VRM Animation specification does with T-poses.
+
+use crate::rig::{Held, Moves};
+use crate::trs::unit;
+use crate::{Body, Channel, Motion, Node, Rig, Trs};
+use glam::{DAffine3, DQuat, DVec3};
+use std::collections::BTreeMap;
+
+/// Without these a skeleton is no humanoid.
+const NEEDED: [&str; 6] = ["hips", "head", "leftUpperArm", "rightUpperArm", "leftUpperLeg", "rightUpperLeg"];
+/// The cosine beyond which two arms at rest are an A and a T, and not two builds.
+const SAME_STANCE: f64 = 0.966;
+
+/// The bones of another file, and which of a rig's follow them.
+#[derive(Debug)]
+pub struct Retarget {
+    nodes: Vec<Node>,
+    transform: DAffine3,
+    body: Body,
+    /// By the node that follows.
+    pairs: BTreeMap<usize, Pair>,
+    /// The follower's size for each unit of the source's, in the upright spaces.
+    ratio: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Pair {
+    source: usize,
+    follows: Follows,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Follows {
+    /// Relative to their parents, with offsets multiplied by this.
+    Locally(f64),
+    /// In the upright space: its rotation is the source's times `turn`. With `places`, which are where the source
+    /// and itself are at rest, it travels too.
+    Upright { turn: DQuat, places: Option<[DVec3; 2]> },
+}
+
+/// Both rigs at rest.
+struct Rests<'a> {
+    from: &'a Rig<'a>,
+    to: &'a Rig<'a>,
+    source: Vec<Held>,
+    own: Vec<Held>,
+}
+
+impl Retarget {
+    /// `None` where the two have no bone and no expression in common.
+    pub fn new(from: &Rig, to: &Rig) -> Option<Self> {
+        let rests = Rests { from, to, source: from.held(&Moves::default()), own: to.held(&Moves::default()) };
+        let (named, humanoids) = (by_name(from, to), [from.humanoid(), to.humanoid()]);
+        let human = humanoids.iter().all(|bones| NEEDED.iter().all(|&bone| bones.contains_key(bone)));
+        let covered = !human || NEEDED.iter().all(|&bone| named.get(&humanoids[1][bone]) == Some(&humanoids[0][bone]));
+        let alike = covered && rests.are_alike(&named);
+        let (pairs, ratio) =
+            if human && !alike { rests.as_humanoids(&humanoids) } else { rests.by_name(&named, alike) };
+        let expressive = from
+            .body
+            .expressions
+            .iter()
+            .any(|(name, expression)| expression.driver.is_some() && to.body.expressions.contains_key(name));
+        let bone = |(index, node): (usize, &Node)| Node { parent: from.parent(index), ..node.clone() };
+        (!pairs.is_empty() || expressive).then(|| Self {
+            nodes: from.nodes.iter().enumerate().map(bone).collect(),
+            transform: from.transform,
+            body: from.body.clone(),
+            pairs,
+            ratio,
+        })
+    }
+
+    /// Whether any of a motion's tracks reaches the rig.
+    pub fn carries(&self, motion: &Motion) -> bool {
+        let mut followed = vec![false; self.nodes.len()];
+        let drivers = self.body.expressions.values().filter_map(|expression| expression.driver);
+        self.pairs.values().map(|pair| pair.source).chain(drivers).for_each(|source| followed[source] = true);
+        motion.tracks.iter().any(|track| followed[track.node])
+    }
+
+    /// The rig's nodes that travel in a motion.
+    pub(crate) fn travellers(&self, motion: &Motion) -> Vec<usize> {
+        let moved = travellers(motion);
+        let travels = |pair: &Pair| match pair.follows {
+            Follows::Locally(_) => moved.contains(&pair.source),
+            Follows::Upright { places, .. } => places.is_some(),
+        };
+        self.pairs.iter().filter(|(_, pair)| travels(pair)).map(|(&node, _)| node).collect()
+    }
+
+    pub(crate) fn sample(&self, to: &Rig, motion: &Motion, time: f64) -> Moves {
+        let from = Rig { first: 0, nodes: &self.nodes, transform: self.transform, body: &self.body };
+        let played = from.sample(motion, time);
+        let (source, top) = (from.held(&played), to.top());
+        let (mut moves, mut own) = (Moves::default(), Vec::<Held>::with_capacity(to.nodes.len()));
+        for node in 0..to.nodes.len() {
+            let (parent, mut local) = (to.parent(node).map_or(top, |parent| own[parent]), to.nodes[node].parts());
+            if let Some(&Pair { source: leader, follows }) = self.pairs.get(&node) {
+                let (rest, now) = (from.nodes[leader].parts(), from.local(leader, &played));
+                match follows {
+                    Follows::Locally(ratio) => {
+                        local.rotation = now.rotation;
+                        local.translation += (now.translation - rest.translation) * ratio;
+                    }
+                    Follows::Upright { turn, places } => {
+                        local.rotation = unit(parent.rotation.conjugate() * source[leader].rotation * turn);
+                        if let Some([from, to]) = places {
+                            let place = to + (source[leader].transform.translation - from) * self.ratio;
+                            local.translation = parent.transform.inverse().transform_point3(place);
+                        }
+                    }
+                }
+                let grown = local.scale * now.scale / rest.scale;
+                local.scale = if grown.is_finite() { grown } else { now.scale };
+                moves.locals.insert(node, local);
+                let weights = played.weights.range((leader, 0)..(leader + 1, 0));
+                moves.weights.extend(weights.map(|(&(_, morph), &weight)| ((node, morph), weight)));
+                moves.lenses.extend(played.lenses.get(&leader).map(|&lens| (node, lens)));
+            }
+            own.push(parent.child(&local));
+        }
+        moves.express(self.body.expressions.iter().filter_map(|(name, expression)| {
+            let weight = played.locals.get(&expression.driver?)?.translation.x.clamp(0.0, 1.0);
+            Some((to.body.expressions.get(name)?, weight as f32))
+        }));
+        moves
+    }
+}
+
+/// The nodes that a motion gives a translation.
+pub(crate) fn travellers(motion: &Motion) -> Vec<usize> {
+    motion.tracks.iter().filter(|track| track.channel == Channel::Translation).map(|track| track.node).collect()
+}
+
+/// For each node of `to`, the node of `from` with its name.
+fn by_name(from: &Rig, to: &Rig) -> BTreeMap<usize, usize> {
+    let sources = from.by_bare_name();
+    let mut pairs: BTreeMap<usize, usize> =
+        to.by_bare_name().iter().filter_map(|(name, &node)| Some((node, *sources.get(name)?))).collect();
+    // Names such as `Bone.1.1` and `Bone.11` are one when bare.
+    let exact: BTreeMap<&str, usize> = from.nodes.iter().enumerate().rev().map(|(i, node)| (&*node.name, i)).collect();
+    for (index, node) in to.nodes.iter().enumerate().filter(|(_, node)| !node.name.is_empty()) {
+        let same_kind = |source: &&usize| from.nodes[**source].mesh.is_some() == node.mesh.is_some();
+        pairs.extend(exact.get(&*node.name).filter(same_kind).map(|&source| (index, source)));
+    }
+    pairs
+}
+
+fn ratio(own: f64, source: f64) -> f64 {
+    Some(own / source).filter(|ratio| ratio.is_normal() && *ratio > 0.0).unwrap_or(1.0)
+}
+
+impl Rests<'_> {
+    /// The pairs whose parents are a pair too.
+    fn inner<'a>(&'a self, named: &'a BTreeMap<usize, usize>) -> impl Iterator<Item = (usize, usize)> {
+        named.iter().map(|(&node, &source)| (node, source)).filter(|&(node, source)| {
+            let parent = self.to.parent(node).and_then(|parent| named.get(&parent).copied());
+            parent.is_some() && parent == self.from.parent(source)
+        })
+    }
+
+    /// Whether bones leave their parents along the same axes, so that a rotation means the same to both.
+    fn are_alike(&self, named: &BTreeMap<usize, usize>) -> bool {
+        let along = |rig: &Rig, node: usize| rig.nodes[node].transform.translation.try_normalize();
+        let cosine = |(node, source)| Some(along(self.to, node)?.dot(along(self.from, source)?));
+        let cosines: Vec<f64> = self.inner(named).filter_map(cosine).collect();
+        10 * cosines.iter().filter(|&&cosine| cosine > 0.9).count() >= 7 * cosines.len()
+    }
+
+    fn turn(&self, node: usize, source: usize) -> DQuat {
+        self.source[source].rotation.conjugate() * self.own[node].rotation
+    }
+
+    fn places(&self, node: usize, source: usize) -> [DVec3; 2] {
+        [self.source[source].transform.translation, self.own[node].transform.translation]
+    }
+
+    fn by_name(&self, named: &BTreeMap<usize, usize>, alike: bool) -> (BTreeMap<usize, Pair>, f64) {
+        let inner: BTreeMap<usize, usize> = self.inner(named).collect();
+        // How long a unit of a node's translation is in the upright space, and how long its bone is there.
+        let measure = |rig: &Rig, held: &[Held], node: usize| {
+            let unit = rig.parent(node).map_or(1.0, |parent| Trs::of(&held[parent].transform).scale.y);
+            (unit, unit * rig.nodes[node].transform.translation.length())
+        };
+        let size = ratio(
+            inner.keys().map(|&node| measure(self.to, &self.own, node).1).sum(),
+            inner.values().map(|&source| measure(self.from, &self.source, source).1).sum(),
+        );
+        let pair = |(&node, &source): (&usize, &usize)| {
+            let follows = if alike && inner.contains_key(&node) {
+                let units = ratio(measure(self.from, &self.source, source).0, measure(self.to, &self.own, node).0);
+                Follows::Locally(size * units)
+            } else {
+                let turn = if alike { DQuat::IDENTITY } else { self.turn(node, source) };
+                let above = |node: &usize| self.to.parent(*node);
+                let depth = std::iter::successors(above(&node), above).filter(|node| named.contains_key(node)).take(3);
+                // An armature and a root bone often stand above the hips.
+                let travels = if alike { true } else { depth.count() < 3 };
+                Follows::Upright { turn, places: travels.then(|| self.places(node, source)) }
+            };
+            (node, Pair { source, follows })
+        };
+        (named.iter().map(pair).collect(), size)
+    }
+
+    fn as_humanoids(&self, [from, to]: &[BTreeMap<String, usize>; 2]) -> (BTreeMap<usize, Pair>, f64) {
+        let both = |bone: &str| Some((*to.get(bone)?, *from.get(bone)?));
+        // Swings an arm that rests in an A to where the source's rests, or the other way round.
+        let swing = |side: &str| {
+            let ((arm, source_arm), (hand, source_hand)) =
+                (both(&format!("{side}UpperArm"))?, both(&format!("{side}Hand"))?);
+            let (start, end) = (self.places(arm, source_arm), self.places(hand, source_hand));
+            let (wanted, own) = ((end[0] - start[0]).try_normalize()?, (end[1] - start[1]).try_normalize()?);
+            let cosine = own.dot(wanted);
+            (cosine < SAME_STANCE).then(|| unit(DQuat::from_vec4(own.cross(wanted).extend(1.0 + cosine))))
+        };
+        let swings = ["left", "right"].map(|side| (side, swing(side)));
+        let mut pairs = BTreeMap::new();
+        for (bone, &node) in to {
+            // A figure with fewer joints in its back still has to carry its shoulders as far.
+            let top_of_back = bone == "chest" && !to.contains_key("upperChest");
+            let Some(&source) = from.get("upperChest").filter(|_| top_of_back).or(from.get(bone)) else { continue };
+            let of_arm = ["Arm", "Hand", "Thumb", "Index", "Middle", "Ring", "Little"].iter().any(|p| bone.contains(p));
+            let swing = swings.iter().find(|(side, _)| of_arm && bone.starts_with(side)).and_then(|(_, swing)| *swing);
+            let turn = self.source[source].rotation.conjugate() * swing.unwrap_or_default() * self.own[node].rotation;
+            let places = (bone == "hips").then(|| self.places(node, source));
+            pairs.insert(node, Pair { source, follows: Follows::Upright { turn, places } });
+        }
+        let [source_hips, hips] = self.places(to["hips"], from["hips"]);
+        (pairs, ratio(hips.y, source_hips.y))
+    }
+}

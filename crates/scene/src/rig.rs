@@ -1,0 +1,148 @@
+//! One model's nodes, seen as something to animate: its bones, its expressions and a frame of them.
+
+use crate::{Channel, Motion, Node, Scene, Trs};
+use glam::{DAffine3, DQuat, DVec3};
+use std::collections::BTreeMap;
+
+/// What a file says about its figure. Nodes are counted within the rig.
+#[derive(Clone, Debug, Default)]
+pub struct Body {
+    /// The nodes of a VRM humanoid, by the bones' names in VRM 1.0.
+    pub humanoid: BTreeMap<String, usize>,
+    /// VRM's expressions, and each morph by its name.
+    pub expressions: BTreeMap<String, Expression>,
+}
+
+/// Morphs that are blended in together.
+#[derive(Clone, Debug, Default)]
+pub struct Expression {
+    /// What it does at full weight.
+    pub binds: Vec<Bind>,
+    /// In a VRM animation, the node whose translation along x is its weight.
+    pub driver: Option<usize>,
+}
+
+/// One morph of an expression.
+#[derive(Clone, Copy, Debug)]
+pub struct Bind {
+    /// The node that holds the mesh.
+    pub node: usize,
+    /// Which of the mesh's morphs.
+    pub morph: usize,
+    /// At the expression's full weight.
+    pub weight: f32,
+}
+
+/// The nodes that came from one file.
+#[derive(Clone, Copy, Debug)]
+pub struct Rig<'a> {
+    /// The scene's index of its first node.
+    pub first: usize,
+    /// Their parents are still counted within the scene.
+    pub nodes: &'a [Node],
+    /// Above its roots, to stand it upright.
+    pub transform: DAffine3,
+    /// Its bones and expressions.
+    pub body: &'a Body,
+}
+
+/// What a motion changes at one time. Nodes are counted within the rig.
+#[derive(Debug, Default)]
+pub(crate) struct Moves {
+    pub locals: BTreeMap<usize, Trs>,
+    /// By node and morph.
+    pub weights: BTreeMap<(usize, usize), f32>,
+    pub lenses: BTreeMap<usize, f64>,
+}
+
+/// Where a node is in its rig's upright space.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Held {
+    pub transform: DAffine3,
+    /// Kept apart, since a scale may leave the transform with none.
+    pub rotation: DQuat,
+}
+
+impl Held {
+    pub fn child(&self, local: &Trs) -> Self {
+        Self { transform: self.transform * local.affine(), rotation: self.rotation * local.rotation }
+    }
+}
+
+impl Scene {
+    /// One for each member; for a lone model, itself.
+    pub fn rigs(&self) -> Vec<Rig<'_>> {
+        if self.members.is_empty() {
+            return vec![Rig { first: 0, nodes: &self.nodes, transform: self.transform, body: &self.body }];
+        }
+        let rigs = self.members.iter().map(|member| {
+            let own = member.nodes.start + 2..member.nodes.end;
+            let transform = self.nodes[own.start - 1].transform;
+            Rig { first: own.start, nodes: &self.nodes[own], transform, body: &member.body }
+        });
+        rigs.collect()
+    }
+}
+
+impl Rig<'_> {
+    /// Within the rig.
+    pub fn parent(&self, node: usize) -> Option<usize> {
+        self.nodes[node].parent?.checked_sub(self.first)
+    }
+
+    /// Each node's transform to the model's upright space, as the file has it.
+    pub fn world_at_rest(&self) -> Vec<DAffine3> {
+        self.held(&Moves::default()).iter().map(|held| held.transform).collect()
+    }
+
+    pub(crate) fn top(&self) -> Held {
+        Held { transform: self.transform, rotation: Trs::of(&self.transform).rotation }
+    }
+
+    pub(crate) fn local(&self, node: usize, moves: &Moves) -> Trs {
+        moves.locals.get(&node).copied().unwrap_or_else(|| self.nodes[node].parts())
+    }
+
+    pub(crate) fn held(&self, moves: &Moves) -> Vec<Held> {
+        let (top, mut held) = (self.top(), Vec::<Held>::with_capacity(self.nodes.len()));
+        for node in 0..self.nodes.len() {
+            held.push(self.parent(node).map_or(top, |parent| held[parent]).child(&self.local(node, moves)));
+        }
+        held
+    }
+
+    /// A motion of this rig's own, at a time.
+    pub(crate) fn sample(&self, motion: &Motion, time: f64) -> Moves {
+        let mut moves = Moves::default();
+        for track in &motion.tracks {
+            let (node, numbers) = (track.node, track.numbers(time));
+            let vector = || DVec3::from([0, 1, 2].map(&numbers));
+            let rest = || self.nodes[node].parts();
+            match track.channel {
+                Channel::Translation => moves.locals.entry(node).or_insert_with(rest).translation = vector(),
+                Channel::Rotation => moves.locals.entry(node).or_insert_with(rest).rotation = track.rotation(time),
+                Channel::Scale => moves.locals.entry(node).or_insert_with(rest).scale = vector(),
+                Channel::Weights(first) => {
+                    moves
+                        .weights
+                        .extend((0..track.width()).map(|index| ((node, first + index), numbers(index) as f32)));
+                }
+                Channel::Lens => _ = moves.lenses.insert(node, numbers(0)),
+            }
+        }
+        moves
+    }
+}
+
+impl Moves {
+    /// Sets the morphs of these expressions. Those that share a morph add up.
+    pub fn express<'a>(&mut self, expressions: impl Iterator<Item = (&'a Expression, f32)>) {
+        let mut sums = BTreeMap::new();
+        for (expression, weight) in expressions {
+            for bind in &expression.binds {
+                *sums.entry((bind.node, bind.morph)).or_insert(0.0) += weight * bind.weight;
+            }
+        }
+        self.weights.extend(sums);
+    }
+}

@@ -1,0 +1,138 @@
+//! How a scene's models stand, and the pose that follows from that at a moment.
+
+use crate::rig::Moves;
+use crate::{Clip, Play, Projection, Rig, Scene, retarget, travel};
+use glam::{DAffine3, DMat3, DQuat};
+use std::collections::BTreeMap;
+
+/// Beyond this a transform is of no use, and its products would overflow.
+const FARTHEST: f64 = 1e18;
+
+/// All about a scene that can change without its meshes being prepared again.
+#[derive(Clone, Debug, Default)]
+pub struct Staging {
+    /// One for each rig; may be empty.
+    pub stances: Vec<Stance>,
+    /// Those that can be played.
+    pub clips: Vec<Clip>,
+}
+
+/// How one model stands.
+#[derive(Clone, Debug, Default)]
+pub struct Stance {
+    /// The transform of the node that places a member.
+    pub place: DAffine3,
+    /// Its pose, unless the clip that is played has one for it.
+    pub play: Option<Play>,
+    /// Rotations on top of that, by node, about the model's axes as the joint lies at rest.
+    pub joints: BTreeMap<usize, DQuat>,
+    /// Weights on top of that, by the expression's name.
+    pub expressions: BTreeMap<String, f32>,
+}
+
+/// A time in a clip.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Moment {
+    /// An index into the staging's clips.
+    pub clip: usize,
+    /// From its start.
+    pub seconds: f64,
+    /// Whether root motion is taken out.
+    pub in_place: bool,
+}
+
+/// Where every node is. All of it is finite.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Pose {
+    /// Each node's transform to the world.
+    pub world: Vec<DAffine3>,
+    /// The weights that differ from the file's, by node and morph.
+    pub(crate) weights: BTreeMap<(usize, usize), f32>,
+    lenses: BTreeMap<usize, f64>,
+}
+
+impl Staging {
+    /// A lone model as its file has it.
+    pub fn of(scene: &Scene) -> Self {
+        Self { stances: Vec::new(), clips: scene.clips.clone() }
+    }
+}
+
+impl Pose {
+    /// A camera's lens, which a clip may have changed.
+    pub fn projection(&self, camera: &crate::Camera) -> Projection {
+        match (camera.projection, self.lenses.get(&camera.node)) {
+            (Projection::Perspective { .. }, Some(fov)) => Projection::Perspective { fov: fov.clamp(2e-5, 3.12) },
+            (Projection::Orthographic { .. }, Some(height)) => {
+                Projection::Orthographic { height: height.abs().max(1e-30) }
+            }
+            (own, None) => own,
+        }
+    }
+}
+
+impl Scene {
+    /// As the files have it, with no member placed.
+    pub fn rest(&self) -> Pose {
+        self.pose(&Staging::default(), None)
+    }
+
+    /// The pose at a moment; without one, the stances alone.
+    pub fn pose(&self, staging: &Staging, moment: Option<Moment>) -> Pose {
+        let mut pose = Pose { world: self.nodes.iter().map(|node| node.transform).collect(), ..Pose::default() };
+        let mut playing = BTreeMap::new();
+        if let Some(moment) = moment {
+            playing.extend(staging.clips[moment.clip].plays.iter().map(|play| (play.rig, (play, moment))));
+        }
+        for (index, rig) in self.rigs().iter().enumerate() {
+            let stance = staging.stances.get(index);
+            let mut moves = match (playing.get(&index), stance.and_then(|stance| stance.play.as_ref())) {
+                (Some((play, moment)), _) => played(rig, play, moment.seconds, moment.in_place),
+                (None, Some(play)) => played(rig, play, 0.0, false),
+                (None, None) => Moves::default(),
+            };
+            if let Some(stance) = stance {
+                adjust(rig, stance, &mut moves);
+                pose.world[self.members[index].nodes.start] = stance.place;
+            }
+            moves.locals.iter().for_each(|(node, local)| pose.world[rig.first + node] = local.affine());
+            let weights = moves.weights.into_iter().filter(|(_, weight)| weight.is_finite());
+            pose.weights.extend(weights.map(|((node, morph), weight)| ((rig.first + node, morph), weight)));
+            pose.lenses.extend(moves.lenses.into_iter().map(|(node, lens)| (rig.first + node, lens)));
+        }
+        for (index, node) in self.nodes.iter().enumerate() {
+            let parent = node.parent.map_or(self.transform, |parent| pose.world[parent]);
+            let world = parent * pose.world[index];
+            let usable = world.to_cols_array().iter().all(|value| value.abs() < FARTHEST);
+            pose.world[index] = if usable { world } else { DAffine3 { matrix3: DMat3::ZERO, ..parent } };
+        }
+        pose
+    }
+}
+
+fn played(rig: &Rig, play: &Play, seconds: f64, in_place: bool) -> Moves {
+    let at = |time: f64| match &play.retarget {
+        Some(retarget) => retarget.sample(rig, &play.motion, time),
+        None => rig.sample(&play.motion, time),
+    };
+    let mut moves = at(play.time(seconds));
+    if in_place {
+        let travellers = match &play.retarget {
+            Some(retarget) => retarget.travellers(&play.motion),
+            None => retarget::travellers(&play.motion),
+        };
+        travel::stay(rig, &travellers, [&at(0.0), &at(play.motion.duration)], &mut moves);
+    }
+    moves
+}
+
+fn adjust(rig: &Rig, stance: &Stance, moves: &mut Moves) {
+    let rest = if stance.joints.is_empty() { Vec::new() } else { rig.held(&Moves::default()) };
+    for (&node, &turn) in &stance.joints {
+        let (mut local, axes) = (rig.local(node, moves), rest[node].rotation);
+        local.rotation *= axes.conjugate() * turn * axes;
+        moves.locals.insert(node, local);
+    }
+    let weighted = |(name, &weight): (&String, &f32)| Some((rig.body.expressions.get(name)?, weight));
+    moves.express(stance.expressions.iter().filter_map(weighted));
+}
