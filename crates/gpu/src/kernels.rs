@@ -125,7 +125,8 @@ impl Kernels {
     fn compile(&self, gpu: &Gpu, (kernel, effects): (Kernel, Effects)) -> wgpu::ComputePipeline {
         let (entry, own, _) = kernel.source();
         let settings = format!("const TARGET = {}u;\nconst EFFECTS = {}u;\n", kernel.target() as u32, effects.bits());
-        let source = [&settings, &inkband_shaders::MODEL.concat(), wgsl!("frame" "paint" "work"), own].concat();
+        let pure = [inkband_shaders::MODEL, inkband_shaders::SHADING].concat().concat();
+        let source = [&settings, &pure, wgsl!("frame" "paint" "work"), own].concat();
         let source = wgpu::ShaderSource::Wgsl(source.into());
         let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(entry), source });
         let groups = [Some(&self.shared), Some(&self.sizes)];

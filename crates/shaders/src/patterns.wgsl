@@ -22,41 +22,42 @@ fn overhang(radius: f32, side: f32) -> f32 {
 
 // The size of the spot whose edge passes through a point.
 fn reach(spot: u32, x: f32, y: f32) -> f32 {
-    switch spot {
-        case SPOT_DOT: { return length(vec2f(x, y)); }
-        case SPOT_ELLIPSE: { return length(vec2f(x / ASPECT, y)); }
-        case SPOT_SQUARE: { return max(x, y); }
-        case SPOT_DIAMOND: { return (x + y) * FRAC_1_SQRT_2; }
-        default: { return y; }
+    if spot == SPOT_DOT {
+        return length(vec2f(x, y));
+    } else if spot == SPOT_ELLIPSE {
+        return length(vec2f(x / ASPECT, y));
+    } else if spot == SPOT_SQUARE {
+        return max(x, y);
     }
+    return select(y, (x + y) * FRAC_1_SQRT_2, spot == SPOT_DIAMOND);
 }
 
 // P.
 fn spot_value(spot: u32, x: f32, y: f32) -> f32 {
     let r = reach(spot, x, y);
-    switch spot {
-        case SPOT_DOT: { return 1.0 - (PI * r * r - 4.0 * overhang(r, 0.5)); }
-        case SPOT_ELLIPSE: {
-            return 1.0 - ASPECT * (PI * r * r - 2.0 * (overhang(r, 0.5) + overhang(r, 0.5 / ASPECT)));
-        }
-        case SPOT_SQUARE: { return 1.0 - 4.0 * r * r; }
-        case SPOT_DIAMOND: {
-            let beyond = max(x + y - 0.5, 0.0);
-            return 1.0 - 4.0 * (r * r - beyond * beyond);
-        }
-        default: { return 1.0 - 2.0 * r; }
+    if spot == SPOT_DOT {
+        return 1.0 - (PI * r * r - 4.0 * overhang(r, 0.5));
+    } else if spot == SPOT_ELLIPSE {
+        return 1.0 - ASPECT * (PI * r * r - 2.0 * (overhang(r, 0.5) + overhang(r, 0.5 / ASPECT)));
+    } else if spot == SPOT_SQUARE {
+        return 1.0 - 4.0 * r * r;
+    } else if spot == SPOT_DIAMOND {
+        let beyond = max(x + y - 0.5, 0.0);
+        return 1.0 - 4.0 * (r * r - beyond * beyond);
     }
+    return 1.0 - 2.0 * r;
 }
 
 // How much P changes across a pixel at the spot's edge: for an even P, the edge's length times the pixel.
 fn spot_width(spot: u32, tone: f32, pixel: f32) -> f32 {
     let t = saturate(tone);
     var outline = 2.0;
-    switch spot {
-        case SPOT_DOT, SPOT_ELLIPSE: { outline = min(3.55 * sqrt(1.0 - t), 4.0 * sqrt(t) + 6.0 * t); }
-        case SPOT_SQUARE: { outline = 4.0 * sqrt(1.0 - t); }
-        case SPOT_DIAMOND: { outline = 4.0 * sqrt(min(t, 1.0 - t)); }
-        default: {}
+    if spot <= SPOT_ELLIPSE {
+        outline = min(3.55 * sqrt(1.0 - t), 4.0 * sqrt(t) + 6.0 * t);
+    } else if spot == SPOT_SQUARE {
+        outline = 4.0 * sqrt(1.0 - t);
+    } else if spot == SPOT_DIAMOND {
+        outline = 4.0 * sqrt(min(t, 1.0 - t));
     }
     // No spot is drawn smaller than a pixel.
     return max(outline, 5.0 * pixel) * pixel;

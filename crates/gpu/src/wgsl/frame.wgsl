@@ -36,7 +36,6 @@ const PAGE_STEP = 61;
 // Vulkan's standard positions, in eighths of a pixel.
 const SAMPLE_X = vec4i(3, 7, 1, 5);
 const SAMPLE_Y = vec4i(1, 3, 5, 7);
-const LUMA = vec3f(0.2126, 0.7152, 0.0722);
 
 struct View {
     clip: mat4x4f,
@@ -252,8 +251,4 @@ fn unit(vector: vec3f) -> vec3f {
 
 fn sign_of(value: f32) -> f32 {
     return select(1.0, -1.0, value < 0.0);
-}
-
-fn largest(parts: vec3f) -> f32 {
-    return max(parts.x, max(parts.y, parts.z));
 }

@@ -1,24 +1,7 @@
 // Finds where a point of a picture lies within its triangle.
 
-// A value, and how it changes to the next pixel along x and along y.
-alias Sloped = vec3f;
-// The same of a vector, a column each.
+// A vector, and how it changes to the next pixel along x and along y: a column each.
 alias SlopedVector = mat3x3f;
-
-struct Uv {
-    u: Sloped,
-    v: Sloped,
-}
-
-// How much a value changes across a pixel.
-fn width_of(value: Sloped) -> f32 {
-    return length(value.yz);
-}
-
-// u × a + v × b + c.
-fn combined(uv: Uv, a: f32, b: f32, c: f32) -> Sloped {
-    return uv.u * a + uv.v * b + Sloped(c, 0.0, 0.0);
-}
 
 struct Hit {
     draw: u32,

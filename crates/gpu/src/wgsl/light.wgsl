@@ -71,7 +71,7 @@ fn arrival_of(lamp: Lamp, hit: Hit, surface: Surface) -> Arrival {
         let power = paints[hit.paint].power;
         let n_dot_h = unit(here.xyz + surface.view) * surface.normal;
         arrival.gloss = gloss(n_dot_h.x, arrival.n_dot_l.x, power);
-        arrival.gloss_width = arrival.gloss * power * width_of(n_dot_h) / max(n_dot_h.x, 0.01);
+        arrival.gloss_width = gloss_width(arrival.gloss, n_dot_h, power);
     }
     return arrival;
 }
@@ -117,12 +117,9 @@ fn light_on(hit: Hit, surface: Surface, occluded: f32) -> Light {
     let paint = hit.paint;
     let is_toon = paints[paint].bands == TOON;
     let summed = paints[paint].combine == EACH && !is_toon;
-    var x = Sloped();
+    var sum = Sum();
     var key = Sloped();
-    var penumbra = 0.0;
-    var unshadowed = 0.0;
     var toon = 0.0;
-    var radiance = vec3f();
     var each = vec3f();
     var glosses = vec3f();
     for (var index = 0u; index < the.frame.lamp_count; index++) {
@@ -135,50 +132,37 @@ fn light_on(hit: Hit, surface: Surface, occluded: f32) -> Light {
         if SHADOWS && lamp.view != 0u && paint_has(paint, RECEIVES) && n_dot_l.x > 0.0 {
             visible = visibility(locate(lamp, hit, surface, arrival.towards));
         }
-        let lambert = max(n_dot_l.x, 0.0);
         let reaching = visible * falloff.x;
-        let slopes = select(vec2f(0.0), n_dot_l.yz * falloff.x + falloff.yz * lambert, n_dot_l.x > 0.0) * visible;
-        let strength = Sloped(lambert * reaching, slopes);
-        let open = lambert * falloff.x;
-        // At a shadow's edge the pixel holds everything from dark to lit.
-        let spread = 2.0 * min(visible, 1.0 - visible) * open;
-
+        let share = share_of(n_dot_l, falloff, visible);
         if paints[paint].combine != BRIGHTEST {
-            x += strength * lamp.weight;
-            penumbra += spread * lamp.weight;
-            radiance += strength.x * lamp.radiance;
-            unshadowed += open * lamp.weight;
+            sum = sum_with(sum, share, lamp.radiance, lamp.weight);
         } else {
-            if strength.x * lamp.weight > x.x {
-                x = strength * lamp.weight;
-                penumbra = spread * lamp.weight;
-                radiance = strength.x * lamp.radiance;
-            }
-            unshadowed = max(unshadowed, open * lamp.weight);
+            sum = brightest_with(sum, share, lamp.radiance, lamp.weight);
         }
         if is_toon {
             let values = paints[paint].band_values;
             let passed = edge(n_dot_l.x, width_of(n_dot_l) * FILTERING, values.x, values.y);
             toon = max(toon, passed * reaching * lamp.weight);
         } else if summed {
-            let width = (width_of(strength) + spread) * FILTERING;
-            each += band_of(paint, strength.x * (1.0 - occluded), width) * lamp.radiance;
+            let width = (width_of(share.strength) + share.spread) * FILTERING;
+            each += band_of(paint, share.strength.x * (1.0 - occluded), width) * lamp.radiance;
         }
         glosses += highlight_of(paint, arrival, surface) * reaching * lamp.radiance;
     }
 
-    let lit = x.x > 0.0;
-    let e = select(the.frame.lamps[0].radiance, radiance / max(x.x, 1e-20), lit && the.frame.lamp_count > 1u);
-    let width = (width_of(x) + penumbra) * FILTERING;
+    let x = sum.x.x;
+    let e = select(the.frame.lamps[0].radiance, sum.radiance / max(x, 1e-20), x > 0.0 && the.frame.lamp_count > 1u);
+    let width = (width_of(sum.x) + sum.penumbra) * FILTERING;
+    let unoccluded = tone_of(sum, key);
     // Occlusion takes a little more than its share, so that corners darken in the shade too.
-    let tone = select(min(key.x, 0.0), x.x, lit) - occluded * (x.x + 0.3);
+    let tone = unoccluded.x - occluded * (x + 0.3);
     let d = select(band_of(paint, max(tone, 0.0), width), vec3f(toon * (1.0 - occluded)), is_toon);
     return Light(
         select(d * e, each, summed),
         dot(d, LUMA),
         glosses,
         tone,
-        select(width, width_of(key) * FILTERING, !lit && key.x <= 0.0),
-        (unshadowed - x.x) / max(unshadowed, 1e-9),
+        unoccluded.y * FILTERING,
+        (sum.unshadowed - x) / max(sum.unshadowed, 1e-9),
     );
 }

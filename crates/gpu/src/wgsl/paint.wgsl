@@ -28,9 +28,6 @@ struct Ink {
     kind: u32,
 }
 
-const INK_GREY = 0u;
-const INK_SURFACE = 1u;
-
 struct Paint {
     color: vec4f,
     maps: array<Map, 6>,
@@ -127,21 +124,9 @@ struct Screen {
     coverage: u32,
 }
 
-// 0 to 4 are the spots.
-const WAVES = 5u;
-const CROSSHATCH = 6u;
+// The patterns after CROSSHATCH.
 const GRAINS = 7u;
 const IMAGE = 8u;
-
-const SCREEN_SPACE = 0u;
-const UV_SPACE = 1u;
-const SURFACE_SPACE = 2u;
-
-// 0 to 2 are the separations.
-const TONE_BLACK = 3u;
-const TONE_LIGHT = 4u;
-const TONE_BAND = 5u;
-const TONE_COLOR = 6u;
 
 @group(0) @binding(5) var<storage> paints: array<Paint>;
 @group(0) @binding(6) var<storage> screens: array<Screen>;
@@ -162,8 +147,7 @@ fn kept_alphas(paint: u32) -> vec2f {
 
 // An ink's colour on a surface.
 fn ink_on(ink: Ink, surface: vec3f) -> vec3f {
-    let taken = select(vec3f(1.0), surface, ink.kind == INK_SURFACE);
-    return ink.color * select(taken, vec3f(dot(surface, LUMA)), ink.kind == INK_GREY);
+    return ink_color(ink.kind, ink.color, surface);
 }
 
 fn table_float(at: u32) -> f32 {

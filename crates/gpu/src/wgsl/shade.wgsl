@@ -1,12 +1,5 @@
 // Shades one point of a triangle.
 
-// A tone taken from the finished colour. The square root makes it follow lightness as it is seen.
-fn printed_tone(source: u32, color: vec3f) -> f32 {
-    let lit = saturate(color);
-    let whole = select(dot(lit, LUMA), largest(lit), source == TONE_BLACK);
-    return sqrt(select(whole, (lit[min(source, 2u)] + 1e-3) / (largest(lit) + 1e-3), source < TONE_BLACK));
-}
-
 fn toolkit_map(hit: Hit, which: u32) -> vec3f {
     if TOOLKIT_MAPS {
         return mapped(hit, which);
@@ -37,7 +30,7 @@ fn with_toolkit(hit: Hit, surface: Surface, base: vec3f, light: ptr<function, Li
         let values = paint.rim_values;
         let edged = (1.0 - edge(n_dot_v.x, width_of(n_dot_v) * FILTERING, values.x, values.y)) * curved(surface);
         let powered = pow(clamp(1.0 - n_dot_v.x + values.y, 1e-30, 1.0), values.x);
-        let side = mix(1.0, edge(light.tone, light.width, 0.03, 0.0), values.z);
+        let side = rim_side(light.tone, light.width, values.z);
         lit += select(powered, edged, paint.rim_kind == RIM_EDGE) * side * paint.rim;
     }
     let glow = paint.emission * toolkit_map(hit, EMISSION_MAP);
@@ -100,7 +93,7 @@ fn shaded(what: Shown, at: vec2f, centre: vec2f) -> vec4f {
     var cover = saturate(light.shadow);
     if !ground {
         lit = with_toolkit(hit, surface, base, &light, lit);
-        paper = vec4f((lit * paint.paint + (1.0 - paint.paint)) * paint.paper, 1.0);
+        paper = vec4f(on_paper(lit, paint.paint, paint.paper), 1.0);
         cover = 1.0;
     }
     if ALPHA && paint.cover == BLEND {

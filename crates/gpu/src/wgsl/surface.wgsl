@@ -18,10 +18,8 @@ fn to_viewer(position: vec3f) -> vec3f {
     return select(vec3f(0.0, 0.0, 1.0), -unit(position), the.frame.perspective != 0u);
 }
 
-// 0 on a flat face, where a hard glint or rim would be a huge disc or the whole face at once; else 1.
 fn curved(surface: Surface) -> f32 {
-    let bend = sqrt(dot(surface.normal[1], surface.normal[1]) + dot(surface.normal[2], surface.normal[2]));
-    return saturate(bend * (4.0 * f32(the.frame.size.y)) - 0.5);
+    return roundness(surface.normal[1], surface.normal[2], f32(the.frame.size.y));
 }
 
 fn turned_to_eye(draw: u32, vector: vec3f) -> vec3f {

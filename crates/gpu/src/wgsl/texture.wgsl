@@ -27,11 +27,6 @@ fn neighbours(at: vec2f, level: vec3u, wrap: vec2u) -> Neighbours {
     return Neighbours(texels, within - before);
 }
 
-fn bilinear(values: vec4f, shares: vec2f) -> f32 {
-    let rows = mix(values.xz, values.yw, shares.x);
-    return mix(rows.x, rows.y, shares.y);
-}
-
 // log2 of the texels that a pixel spans.
 fn detail_of(uv: Uv, full: vec3u) -> f32 {
     let u = uv.u.yz * f32(full.y);
@@ -71,12 +66,7 @@ fn mapped(hit: Hit, which: u32) -> vec3f {
 
 // A material's colour with the look's lift and saturation.
 fn graded(own: vec3f, paint: u32) -> vec3f {
-    // The floor keeps black, and the noise in it, dark.
-    let color = own * pow(max(largest(own), 0.01), -paints[paint].lift);
-    let saturation = paints[paint].saturation;
-    // In the square root, so that a vivid colour's weakest channel is not driven straight to black.
-    let root = saturate(mix(vec3f(sqrt(dot(color, LUMA))), sqrt(color), saturation));
-    return select(root * root, color, saturation == 1.0);
+    return adjusted(own, paints[paint].lift, paints[paint].saturation);
 }
 
 fn base_of(hit: Hit) -> vec3f {
