@@ -99,7 +99,7 @@ impl Ranks {
     }
 
     /// Bayer's ordered dither, 16 by 16.
-    pub(crate) fn bayer() -> &'static Self {
+    pub fn bayer() -> &'static Self {
         static RANKS: LazyLock<Ranks> = LazyLock::new(|| {
             let rank =
                 |x: u32, y: u32| (0..4).fold(0, |rank, bit| rank << 2 | ((x ^ y) >> bit & 1) << 1 | y >> bit & 1);
@@ -109,7 +109,7 @@ impl Ranks {
     }
 
     /// Blue noise, 64 by 64: each next grain goes into the largest void, as in Ulichney's void-and-cluster method.
-    pub(crate) fn blue_noise() -> &'static Self {
+    pub fn blue_noise() -> &'static Self {
         const SIDE: usize = 64;
         const REACH: usize = 12;
         static RANKS: LazyLock<Ranks> = LazyLock::new(|| {
