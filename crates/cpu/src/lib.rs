@@ -6,17 +6,23 @@
 #[cfg(target_endian = "big")]
 compile_error!("pixels are packed with red in the lowest byte");
 
+mod data;
 mod gather;
 pub mod lanes;
 mod lines;
 pub mod model;
 mod occlusion;
+mod palette;
+mod pick;
 mod raster;
 mod resolve;
 mod shade;
 mod shadow;
 mod srgb;
 mod tile;
+
+pub use lines::Segment;
+pub use pick::Pick;
 
 use fearless_simd::{Level, dispatch};
 use glam::{IVec2, UVec2};
@@ -81,6 +87,26 @@ impl Renderer {
             dispatch!(self.level, simd => draw(simd, frame, region, &self.spare_pages, rgba.as_chunks_mut().0));
         }
     }
+
+    /// What a pixel of the picture shows; `None` where it is background or ground.
+    pub fn pick(&self, frame: &Frame, x: u32, y: u32) -> Option<Pick> {
+        let inside = x < frame.size[0] && y < frame.size[1];
+        inside.then(|| dispatch!(self.level, simd => pick::pick(simd, frame, UVec2::new(x, y)))).flatten()
+    }
+
+    /// The visible pieces of line whose middles lie in a region of the picture, tile by tile.
+    pub fn segments(&self, frame: &Frame, region: Region) -> Vec<Segment> {
+        let frame = &frame.clone().showing(inkband_plan::Pass::Lines);
+        if frame.line_reach.is_none() || region.width == 0 || region.height == 0 {
+            return Vec::new();
+        }
+        let tiles = Tiles::new(frame, region, Some(0.0));
+        let none = || (0..tiles.count.element_product()).map(|_| Target::default()).collect();
+        let (strokes, _) = dispatch!(self.level, simd => surfaces(simd, frame, &tiles, &self.spare_pages, true, none));
+        let centre = IVec2::from(frame.axis).as_vec2() / 2.0;
+        let all = strokes.iter().flat_map(|strokes| strokes.within.iter().chain(&strokes.spilling));
+        all.filter_map(|stroke| Segment::new(stroke, centre, region)).collect()
+    }
 }
 
 /// The tiles that a region needs: its own, and those whose lines can reach it.
@@ -92,9 +118,9 @@ struct Tiles {
 }
 
 impl Tiles {
-    fn new(frame: &Frame, region: Region) -> Self {
+    fn new(frame: &Frame, region: Region, line_reach: Option<f32>) -> Self {
         // A tile's strokes begin up to a pixel and a half past its edge.
-        let margin = frame.line_reach.map_or(0, |reach| reach as u32 + 3);
+        let margin = line_reach.map_or(0, |reach| reach as u32 + 3);
         let low = UVec2::new(region.x, region.y);
         let high = (low + UVec2::new(region.width, region.height) + margin).min(frame.size.into()) - 1;
         let first = (low.saturating_sub(UVec2::splat(margin)) / SIDE as u32).as_ivec2();
@@ -135,33 +161,50 @@ impl Tiles {
 }
 
 fn draw<S: Simd>(simd: S, frame: &Frame, region: Region, spare_pages: &Mutex<Vec<Page>>, pixels: &mut [[u8; 4]]) {
+    let tiles = Tiles::new(frame, region, frame.line_reach);
+    let (strokes, mut targets) = surfaces(simd, frame, &tiles, spare_pages, false, || tiles.targets(region, pixels));
+    let swatches = frame.finish.swatches();
+    if frame.line_reach.is_some() || !swatches.is_empty() {
+        targets.par_iter_mut().enumerate().with_max_len(8).for_each(|(index, target)| {
+            ink(simd, frame, &tiles, &strokes, tiles.at(index), target);
+            if !swatches.is_empty() {
+                palette::snap(simd, swatches, &mut target.rows);
+            }
+        });
+    }
+}
+
+/// Draws each tile's surfaces into its target, and finds its strokes. See [`Job::exact`].
+fn surfaces<'a, S: Simd>(
+    simd: S,
+    frame: &Frame,
+    tiles: &Tiles,
+    spare_pages: &Mutex<Vec<Page>>,
+    exact: bool,
+    targets: impl FnOnce() -> Vec<Target<'a>> + Send,
+) -> (Vec<Strokes>, Vec<Target<'a>>) {
     thread_local!(static DESK: RefCell<Desk> = RefCell::default());
-    let tiles = Tiles::new(frame, region);
     let bin = || {
-        let low = (tiles.first * SIDE as i32).as_vec2() - UVec2::from(frame.size).as_vec2() / 2.0;
+        let low = (tiles.first * SIDE as i32).as_vec2() - IVec2::from(frame.axis).as_vec2() / 2.0;
         let window = Bounds { low, high: low + (tiles.count * SIDE as i32 + 1).as_vec2() };
         let items = cull(frame, &frame.camera, &[Pass::Opaque, Pass::Blended], window);
         // A tile also looks at the first pixels of the next ones.
         let grown = items.iter().map(|&(item, bounds)| (item, Bounds { low: bounds.low - 1.0, ..bounds }));
         Bins::new(low, SIDE as f32, tiles.count, grown)
     };
-    let ((bins, atlas), mut targets) =
-        rayon::join(|| rayon::join(bin, || Atlas::new(frame, spare_pages)), || tiles.targets(region, pixels));
+    let ((bins, atlas), mut targets) = rayon::join(|| rayon::join(bin, || Atlas::new(frame, spare_pages)), targets);
     let occlusion = frame.occlusion.map(|settings| OcclusionMap::new(simd, frame, settings));
-    let blank = srgb::encode(V3::splat(simd, frame.background.truncate()), splat(simd, frame.background.w))[0];
-    let job =
-        Job { frame, layout: Layout::picture(frame.samples), atlas: &atlas, occlusion: occlusion.as_ref(), blank };
+    let background = srgb::encode(V3::splat(simd, frame.background.truncate()), splat(simd, frame.background.w))[0];
+    let blank = if frame.finish.pass == inkband_plan::Pass::Press { background & 0xff_ffff } else { background };
+    let layout = Layout::picture(frame.samples);
+    let job = Job { frame, layout, atlas: &atlas, occlusion: occlusion.as_ref(), blank, exact };
 
     let draw = |(index, target): (usize, &mut Target)| {
         DESK.with_borrow_mut(|desk| {
             tile::draw(simd, &job, desk, tiles.first + tiles.at(index), bins.get(index), target)
         })
     };
-    let strokes: Vec<Strokes> = targets.par_iter_mut().enumerate().with_max_len(2).map(draw).collect();
-    if frame.line_reach.is_some() {
-        let ink = |(index, target): (usize, &mut Target)| ink(simd, frame, &tiles, &strokes, tiles.at(index), target);
-        targets.par_iter_mut().enumerate().with_max_len(8).for_each(ink);
-    }
+    (targets.par_iter_mut().enumerate().with_max_len(2).map(draw).collect(), targets)
 }
 
 /// Strokes a tile with its own lines and its neighbours'.
@@ -186,11 +229,11 @@ fn ink<S: Simd>(simd: S, frame: &Frame, tiles: &Tiles, strokes: &[Strokes], tile
             if inking.touches(y) {
                 let out = target.rows.get_mut(y.wrapping_sub(target.top)).map_or(&mut [][..], |out| out);
                 if let Some(whole) = out.first_chunk_mut() {
-                    stroke::print_row(simd, inking, y, whole);
+                    stroke::print_row(simd, inking, y, frame.finish.pass, whole);
                 } else {
                     let columns = target.columns.start..target.columns.start + out.len();
                     row[columns.clone()].copy_from_slice(out);
-                    stroke::print_row(simd, inking, y, &mut row);
+                    stroke::print_row(simd, inking, y, frame.finish.pass, &mut row);
                     out.copy_from_slice(&row[columns]);
                 }
             }

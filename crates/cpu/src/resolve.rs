@@ -1,11 +1,12 @@
 //! Turns a canvas's samples into fragments, one for each surface in a pixel, and adds up their colours.
 
+use crate::data::packed_normal;
 use crate::lanes::*;
 use crate::raster::{Block, Canvas, PATCH, SIDE, SLOT_SHIFT, STRIDE};
 use crate::shade::{BATCH, Points, Shader, shade};
 use crate::srgb;
 use glam::{Vec2, Vec4};
-use inkband_plan::{Optics, SAMPLE_POSITIONS};
+use inkband_plan::{Frame, Optics, Pass, SAMPLE_POSITIONS};
 
 /// Vectors of pixels in a row of a tile.
 pub const GROUPS: usize = SIDE / LANES;
@@ -125,7 +126,7 @@ pub fn add<S: Simd>(simd: S, draws: &mut dyn Iterator<Item = (Shader, &[Fragment
             }
             shade(simd, &shader, &mut batch[..fragments.len().div_ceil(LANES)]);
             for ((points, &share), fragments) in batch.iter().zip(&shares).zip(fragments.chunks(LANES)) {
-                sums.add(fragments, points.color, share);
+                sums.add(fragments, points, share);
             }
         }
     }
@@ -156,7 +157,8 @@ fn place<S: Simd>(simd: S, fragments: &[Fragment], corner: Vec2, points: &mut Po
 
 impl Sums {
     #[inline(always)]
-    fn add<S: Simd>(&mut self, fragments: &[Fragment], [r, g, b, a]: [F<S>; 4], share: F<S>) {
+    fn add<S: Simd>(&mut self, fragments: &[Fragment], points: &Points<S>, share: F<S>) {
+        let [r, g, b, a] = points.color;
         let (colors, mut shaded) = (&mut self.colors[..SIDE * SIDE], [[0.0; 4]; LANES]);
         if self.through.is_empty() {
             store_records([r * share, g * share, b * share, a * share], &mut shaded);
@@ -167,11 +169,11 @@ impl Sums {
             return;
         }
         store_records([r, g, b, a], &mut shaded);
-        for (&[_, code], &color) in fragments.iter().zip(&shaded) {
+        for ((&[_, code], &color), cover) in fragments.iter().zip(&shaded).zip(points.cover.to_array()) {
             let (pixel, mut share) = ((code >> 4) as usize, 0.0);
             for sample in set_bits(code as u64 & 15) {
                 share += 0.25 * self.through[pixel][sample];
-                self.through[pixel][sample] *= 1.0 - color[3];
+                self.through[pixel][sample] *= 1.0 - cover;
             }
             colors[pixel] = (Vec4::from(colors[pixel]) + Vec4::from(color) * share).to_array();
         }
@@ -180,7 +182,9 @@ impl Sums {
 
 /// Lays a row of sums over the background, as finished pixels, and clears it.
 #[inline(always)]
-pub fn finish_row<S: Simd>(simd: S, sums: &mut Sums, y: usize, background: Vec4, blank: i32, row: &mut [i32; SIDE]) {
+pub fn finish_row<S: Simd>(simd: S, sums: &mut Sums, y: usize, frame: &Frame, blank: i32, row: &mut [i32; SIDE]) {
+    let (background, pass) = (frame.background, frame.finish.pass);
+    let kept = if pass == Pass::Press { 0xff_ffff } else { -1 };
     for (colors, pixels) in sums.colors[y * SIDE..][..SIDE].chunks_exact_mut(LANES).zip(row.as_chunks_mut().0) {
         let [r, g, b, alpha] = load_records(simd, colors);
         if alpha.simd_eq(0.0).all_true() {
@@ -188,8 +192,12 @@ pub fn finish_row<S: Simd>(simd: S, sums: &mut Sums, y: usize, background: Vec4,
             continue;
         }
         colors.fill([0.0; 4]);
+        if pass == Pass::Normal {
+            *pixels = (packed_normal(V3::new(r, g, b)) | srgb::alpha_code(alpha) << 24u32).to_array();
+            continue;
+        }
         let rest = (1.0 - alpha).at_least(0.0);
         let color = V3::new(r, g, b) + V3::grey(rest) * background.truncate();
-        *pixels = srgb::encode(color, alpha + rest * background.w).to_array();
+        *pixels = (srgb::encode(color, alpha + rest * background.w) & kept).to_array();
     }
 }

@@ -2,18 +2,29 @@
 
 use crate::lanes::*;
 
+/// From 0 to 255.
 #[inline(always)]
-fn encode_channel<S: Simd>(linear: F<S>) -> I<S> {
+fn to_value<S: Simd>(linear: F<S>) -> F<S> {
     let linear = linear.saturate();
     // A fit of the power curve in the fourth root, to a fiftieth of a code.
     let t = linear.sqrt().sqrt();
     let curve = -16.534_231 + t * (50.494_48 + t * (284.936_16 + t * (-84.000_725 + t * 20.111_366)));
-    (linear.simd_le(0.003_130_8).select(linear * (12.92 * 255.0), curve) + 0.5).int()
+    linear.simd_le(0.003_130_8).select(linear * (12.92 * 255.0), curve)
+}
+
+#[inline(always)]
+fn encode_channel<S: Simd>(linear: F<S>) -> I<S> {
+    (to_value(linear) + 0.5).int()
 }
 
 #[inline(always)]
 fn decode_channel<S: Simd>(code: I<S>) -> F<S> {
-    let value = float(code & 255) * (1.0 / 255.0);
+    to_linear(float(code & 255) * (1.0 / 255.0))
+}
+
+/// Of a value from 0 to 1.
+#[inline(always)]
+fn to_linear<S: Simd>(value: F<S>) -> F<S> {
     value.simd_le(0.040_45).select(value * (1.0 / 12.92), ((value + 0.055) * (1.0 / 1.055)).pow(2.4))
 }
 
@@ -28,10 +39,16 @@ pub fn decode_color<S: Simd>(pixels: I<S>) -> V3<S> {
     V3::new(decode_channel(pixels), decode_channel(pixels >> 8u32), decode_channel(pixels >> 16u32))
 }
 
+/// From 0 to 255.
+#[inline(always)]
+pub fn alpha_code<S: Simd>(alpha: F<S>) -> I<S> {
+    (alpha.saturate() * 255.0 + 0.5).int()
+}
+
 /// A clear pixel is all zeros.
 #[inline(always)]
 pub fn encode<S: Simd>(color: V3<S>, alpha: F<S>) -> I<S> {
-    let code = (alpha.saturate() * 255.0 + 0.5).int();
+    let code = alpha_code(alpha);
     if code.simd_eq(255).all_true() {
         return encode_color(color) | code << 24u32;
     }
@@ -42,4 +59,15 @@ pub fn encode<S: Simd>(color: V3<S>, alpha: F<S>) -> I<S> {
 #[inline(always)]
 pub fn alpha<S: Simd>(pixels: I<S>) -> F<S> {
     float(pixels >> 24u32 & 255) * (1.0 / 255.0)
+}
+
+/// Prints an opaque `ink` on a share `h` of a premultiplied colour, mixing sRGB values in place of light.
+#[simd]
+pub fn mix_values<S: Simd>(simd: S, color: V3<S>, alpha: F<S>, ink: V3<S>, h: F<S>) -> V3<S> {
+    let (mixed, straight) = (alpha.mix(splat(simd, 1.0), h), color * (1.0 / alpha.at_least(1e-6)));
+    let (share, mut channels) = (h / mixed.at_least(1e-6), [straight.x, straight.y, straight.z]);
+    for (channel, ink) in channels.iter_mut().zip([ink.x, ink.y, ink.z]) {
+        *channel = to_linear((to_value(*channel).mix(to_value(ink), share)) * (1.0 / 255.0)) * mixed;
+    }
+    V3::new(channels[0], channels[1], channels[2])
 }

@@ -1,5 +1,6 @@
 //! Draws one tile: finds its surfaces, shades them front to back, and traces its lines.
 
+use crate::data;
 use crate::lanes::*;
 use crate::lines::Tracer;
 use crate::lines::stroke::Strokes;
@@ -10,8 +11,8 @@ use crate::resolve::{self, Fragment, Sums};
 use crate::shade::Shader;
 use crate::shade::hit::Seen;
 use crate::shadow::{Atlas, Shadows};
-use glam::{IVec2, UVec2};
-use inkband_plan::{Frame, LAYERS};
+use glam::IVec2;
+use inkband_plan::{self as plan, Frame, LAYERS};
 use std::ops::Range;
 
 /// The part of a tile that lies in the region.
@@ -32,6 +33,8 @@ pub struct Job<'a> {
     pub occlusion: Option<&'a OcclusionMap>,
     /// The background as a finished pixel.
     pub blank: i32,
+    /// Whether strokes are kept as they are found, in pixels from the picture's centre, and not for inking.
+    pub exact: bool,
 }
 
 /// One thread's memory.
@@ -52,8 +55,9 @@ pub fn draw<S: Simd>(simd: S, job: &Job, desk: &mut Desk, tile: IVec2, items: &[
         fill(simd, target, job.blank);
         return strokes;
     }
-    let (lined, wanted) = (frame.line_reach.is_some(), !target.rows.is_empty());
-    let corner = tile * (2 * SIDE as i32) - UVec2::from(frame.size).as_ivec2();
+    let (lined, wanted) =
+        (frame.line_reach.is_some(), !target.rows.is_empty() && frame.finish.pass != plan::Pass::Lines);
+    let corner = tile * (2 * SIDE as i32) - IVec2::from(frame.axis);
     let side = SIDE + usize::from(lined);
     let window = Window {
         frame,
@@ -82,6 +86,10 @@ pub fn draw<S: Simd>(simd: S, job: &Job, desk: &mut Desk, tile: IVec2, items: &[
     };
 
     opaque.draw(simd, &window, items, None);
+    if matches!(frame.finish.pass, plan::Pass::Depth | plan::Pass::Id) {
+        data::label(frame, opaque, target);
+        return strokes;
+    }
     sums.through.clear();
     let blended = |item: &Item| {
         let draw = &frame.draws[item.draw as usize];
@@ -95,7 +103,7 @@ pub fn draw<S: Simd>(simd: S, job: &Job, desk: &mut Desk, tile: IVec2, items: &[
             break;
         }
         if lined && depth == 0 {
-            tracer.trace(simd, &window, layer, &mut strokes);
+            tracer.trace(simd, &window, layer, job.exact, &mut strokes);
         }
         if wanted {
             sums.through.resize(SIDE * SIDE, [1.0; 4]);
@@ -104,11 +112,11 @@ pub fn draw<S: Simd>(simd: S, job: &Job, desk: &mut Desk, tile: IVec2, items: &[
         ceiling.clone_from(&layer.nearness);
     }
     if lined && !opaque.slots.is_empty() {
-        tracer.trace(simd, &window, opaque, &mut strokes);
+        tracer.trace(simd, &window, opaque, job.exact, &mut strokes);
     }
-    if opaque.slots.is_empty() && sums.through.is_empty() {
+    if !wanted || opaque.slots.is_empty() && sums.through.is_empty() {
         fill(simd, target, job.blank);
-    } else if wanted {
+    } else {
         shade(opaque, sums);
         finish(simd, job, sums, target);
     }
@@ -126,7 +134,7 @@ fn fill<S: Simd>(_: S, target: &mut Target, pixel: i32) {
 fn finish<S: Simd>(simd: S, job: &Job, sums: &mut Sums, target: &mut Target) {
     let mut row = [0; SIDE];
     for y in 0..SIDE {
-        resolve::finish_row(simd, sums, y, job.frame.background, job.blank, &mut row);
+        resolve::finish_row(simd, sums, y, job.frame, job.blank, &mut row);
         if let Some(out) = target.rows.get_mut(y.wrapping_sub(target.top)) {
             write_row(&row[target.columns.clone()], out);
         }

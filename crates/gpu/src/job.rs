@@ -69,10 +69,34 @@ pub(crate) struct FrameRecord {
     lamp_count: u32,
     pub view_count: u32,
     stroke_slices: u32,
-    padding: [u32; 2],
+    axis: [i32; 2],
+    first_rest: u32,
+    padding: [u32; 3],
     lamps: [LampRecord; MOST_LAMPS],
     views: [[ViewRecord; 25]; 2],
     taps: [[i32; 4]; 48],
+    finish: FinishRecord,
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+struct FinishRecord {
+    depths: [f32; 2],
+    unit: f32,
+    materials: u32,
+    swatch_count: u32,
+    padding: [u32; 3],
+    swatches: [Swatch; MOST_SWATCHES],
+}
+
+impl FinishRecord {
+    fn new(finish: &Finish) -> Self {
+        let (depths, materials, swatches) = (finish.depths, finish.materials, finish.swatches());
+        let (unit, swatch_count) = (finish.unit as f32, swatches.len() as u32);
+        let mut record = Self { depths, unit, materials, swatch_count, ..Self::zeroed() };
+        record.swatches[..swatches.len()].copy_from_slice(swatches);
+        record
+    }
 }
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -92,7 +116,7 @@ pub(crate) struct DrawRecord {
     paint: u32,
     node: u32,
     material: u32,
-    padding: u32,
+    rest: u32,
 }
 
 /// Which surfaces a sweep is about, as in `frame.wgsl`.
@@ -160,12 +184,15 @@ impl Job {
             first_normal: meshes.first_normal,
             first_color: meshes.first_color,
             first_second_uv: meshes.first_second_uv,
+            first_rest: meshes.first_rest,
+            axis: frame.axis,
             first_link: meshes.first_link,
             first_cluster: meshes.first_cluster,
             draw_count: draws.len() as u32,
             placements: placements as u32,
             view_count: FIRST_LAMP_VIEW,
             stroke_slices: ((2.0 * line_reach + 3.0).powi(2) / STROKE_SLICE).ceil().min(256.0) as u32,
+            finish: FinishRecord::new(&frame.finish),
             ..FrameRecord::zeroed()
         };
         record.set_view(0, frame.camera);
@@ -216,8 +243,9 @@ fn columns(matrix: Mat3) -> [Vec4; 3] {
 fn draw_record(frame: &Frame, draw: &Draw, first_placement: u32) -> DrawRecord {
     let (paint, to_mesh) = (&frame.paints[draw.paint as usize], draw.to_eye.inverse());
     let varies = paint.cover != Cover::Opaque && (paint.alpha_map.is_some() || draw.colors.is_some());
-    let (colored, second) = (draw.colors.is_some(), draw.second_uvs.is_some());
-    let traits = bits([draw.mirrored, draw.sides == Sides::Both, colored, second, varies, to_mesh.is_finite()]);
+    let (colored, second, deforms) = (draw.colors.is_some(), draw.second_uvs.is_some(), draw.rest.is_some());
+    let traits =
+        bits([draw.mirrored, draw.sides == Sides::Both, colored, second, varies, to_mesh.is_finite(), deforms]);
     DrawRecord {
         clip: frame.camera.clip * draw.to_eye,
         to_eye: draw.to_eye,
@@ -233,6 +261,6 @@ fn draw_record(frame: &Frame, draw: &Draw, first_placement: u32) -> DrawRecord {
         paint: draw.paint,
         node: draw.node,
         material: draw.material,
-        padding: 0,
+        rest: draw.rest.unwrap_or(0),
     }
 }

@@ -41,8 +41,7 @@ impl Kernel {
     /// Its entry point, its source after the shared part, and the effects that it depends on.
     fn source(self) -> (&'static str, &'static str, Effects) {
         let cut = Effects::FOUR_SAMPLES | Effects::ALPHA;
-        let shading =
-            wgsl!("hit" "texture" "surface" "shadow" "occlusion" "light" "screen" "shade" "samples" "srgb" "resolve");
+        let shading = wgsl!("hit" "texture" "surface" "shadow" "occlusion" "light" "screen" "shade" "samples" "srgb" "finish" "resolve");
         match self {
             Self::Bin(_) => ("bin", wgsl!("bin"), Effects::NONE),
             Self::Raster(_) => ("raster", wgsl!("hit" "texture" "clip" "raster"), cut),
@@ -54,9 +53,10 @@ impl Kernel {
             Self::Occlude => ("occlude", shading, Effects::NONE),
             Self::Suspect => ("suspect", wgsl!("samples" "suspect"), Effects::NONE),
             Self::Trace => {
-                ("trace", wgsl!("hit" "texture" "samples" "srgb" "walk" "crossing"), cut | Effects::COLOR_MAPS)
+                let own = Effects::COLOR_MAPS | Effects::WIDTH_MAPS | Effects::HARD_LINES | Effects::NORMALS;
+                ("trace", wgsl!("hit" "texture" "samples" "srgb" "walk" "crossing" "trace"), cut | own)
             }
-            Self::Stroke => ("stroke", wgsl!("stroke"), Effects::FOUR_SAMPLES),
+            Self::Stroke => ("stroke", wgsl!("stroke"), Effects::FOUR_SAMPLES | Effects::HARD_LINES),
             Self::Resolve => ("resolve", shading, Effects::ALL),
         }
     }

@@ -20,7 +20,6 @@ pub(crate) struct Meshes {
     pub first_normal: u32,
     pub first_color: u32,
     pub first_second_uv: u32,
-    #[allow(dead_code)]
     pub first_rest: u32,
     pub first_link: u32,
     pub first_cluster: u32,

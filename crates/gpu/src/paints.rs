@@ -34,7 +34,7 @@ struct InkRecord {
 #[repr(C)]
 struct PaintRecord {
     color: Vec4,
-    maps: [MapRecord; 6],
+    maps: [MapRecord; 9],
     ambient: Vec3,
     diffuse: f32,
     shadow: Vec3,
@@ -68,6 +68,10 @@ struct PaintRecord {
     detail: f32,
     crease_cosine: f32,
     lift: f32,
+    shift_scale: f32,
+    line_pixels: f32,
+    line_height: f32,
+    line_mix: f32,
     padding: u32,
 }
 
@@ -89,7 +93,7 @@ struct ScreenRecord {
     side: u32,
     values: u32,
     coverage: u32,
-    padding: u32,
+    mean: u32,
 }
 
 /// A look's paints.
@@ -190,6 +194,9 @@ impl Packer {
             paint.emission.as_ref().and_then(|emission| emission.map.as_ref()),
             if let Bands::Toon { shade, .. } = &paint.bands { shade.map.as_ref() } else { None },
             paint.matcap.as_ref().map(|matcap| &matcap.map),
+            paint.rim_map.as_ref().map(|(map, _)| map),
+            paint.shift_map.as_ref().map(|(map, _)| map),
+            paint.lines.as_ref().and_then(|lines| lines.width_map.as_ref()),
         ];
         let (cover, cutoff) = match paint.cover {
             Cover::Opaque => (0, 0.0),
@@ -230,6 +237,7 @@ impl Packer {
             rim_values,
             normal_strength: paint.normal_map.as_ref().map_or(0.0, |&(_, strength)| strength),
             matcap: paint.matcap.as_ref().map_or(Vec3::ZERO, |matcap| matcap.color),
+            shift_scale: paint.shift_map.as_ref().map_or(0.0, |&(_, scale)| scale),
             ground_tone,
             emission: paint.emission.as_ref().map_or(Vec3::ZERO, |emission| emission.color),
             cutoff,
@@ -247,6 +255,7 @@ impl Packer {
                 gloss_edge.is_some(),
                 paint.matcap.as_ref().is_some_and(|matcap| matcap.multiply),
                 paint.lines.is_some(),
+                matches!(paint.rim_map, Some((_, true))),
             ]),
             ..PaintRecord::default()
         };
@@ -255,7 +264,8 @@ impl Packer {
             record.inks = lines.pens.map(|pen| pen.map(|pen| ink(pen.ink)).unwrap_or_default());
             record.widths = lines.pens.map(|pen| pen.map_or(-1.0, |pen| pen.width));
             (record.taper, record.swell, record.detail) = (lines.taper, lines.swell, lines.detail);
-            record.crease_cosine = lines.crease_cosine;
+            (record.crease_cosine, record.line_pixels) = (lines.crease_cosine, lines.pixels.unwrap_or(0) as f32);
+            (record.line_height, record.line_mix) = (lines.world_height.unwrap_or(0.0), lines.surface_mix);
         }
         record
     }
@@ -286,6 +296,7 @@ impl Packer {
             gain: screen.gain,
             opacity: screen.opacity,
             multiply: screen.multiply.into(),
+            mean: screen.mean.into(),
             pattern: pattern_code(&screen.pattern),
             space: screen.space as u32,
             tone: match screen.tone {

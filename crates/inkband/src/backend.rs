@@ -78,6 +78,12 @@ impl Engine {
         }
     }
 
+    /// The visible pieces of line in a region. The CPU finds them, whichever back end draws.
+    #[allow(dead_code)]
+    pub fn segments(&self, frame: &Frame, region: Region) -> Vec<inkband_cpu::Segment> {
+        inkband_cpu::Renderer::new().segments(frame, region)
+    }
+
     /// Waits for the oldest pending strip, and lends its RGBA rows to `take`.
     ///
     /// After an error, the other pending strips are dropped unfinished.

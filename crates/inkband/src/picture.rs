@@ -90,7 +90,7 @@ impl Picture {
     fn encode(&self, mut encoder: Encoder) -> Result<()> {
         let (size, rgba) = ([self.width, self.height], &self.rgba[..]);
         let opaque = rgba.chunks_exact(4).all(|pixel| pixel[3] == 255);
-        encoder.write(&Strip { frame: 0, size, top: 0, rows: self.height, opaque, rgba })?;
+        encoder.write(&Strip { frame: 0, size, top: 0, rows: self.height, opaque, rgba, rgba16: None })?;
         encoder.finish()
     }
 }

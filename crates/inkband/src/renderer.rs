@@ -5,7 +5,7 @@ use crate::{
     backend::{Engine, Pending},
     shot::Shot,
 };
-use inkband_plan::{Region, Stage};
+use inkband_plan::{Darkroom, Finish, Frame, Pass, Region, Stage};
 use inkband_scene::Scene;
 use std::{collections::VecDeque, fmt, sync::Arc};
 
@@ -34,10 +34,13 @@ pub struct Strip<'a> {
     pub top: u32,
     /// How many rows it has.
     pub rows: u32,
-    /// Whether the look has a background, so that every alpha is 255.
+    /// Whether it is the picture itself on a background, so that every alpha is 255.
     pub opaque: bool,
     /// Four bytes a pixel: sRGB with straight alpha, top row first.
     pub rgba: &'a [u8],
+    /// For [`Pass::Normal`](crate::Pass::Normal) and [`Pass::Depth`](crate::Pass::Depth), which are data and not sRGB:
+    /// the same pixels in sixteen bits a channel.
+    pub rgba16: Option<&'a [u16]>,
 }
 
 impl Strip<'_> {
@@ -66,6 +69,19 @@ impl Renderer {
         stage.plan(&look.0, shot.at(shot.frames.start));
         let textures = stage.warnings().into_iter().map(Warning);
         Ok(model.warnings().iter().cloned().chain(textures).chain(shot.warnings).collect())
+    }
+
+    /// The distances from the camera along its view that white and black stand for in [`Pass::Depth`](crate::Pass::Depth),
+    /// in the model's units. They are the same for all of a view's frames and regions, unless its camera is animated.
+    pub fn depth_range(&mut self, model: &Model, look: &Look, view: &View) -> Result<[f64; 2]> {
+        let (Frame { finish, .. }, _) = self.planned(model, look, view)?;
+        Ok(finish.depths.map(|depth| finish.distance(depth)))
+    }
+
+    /// The view's first frame, and the back end to draw it on.
+    pub(crate) fn planned(&mut self, model: &Model, look: &Look, view: &View) -> Result<(Frame<'_>, &mut Engine)> {
+        let mut shot = Shot::new(model, view)?;
+        Ok((stage(&mut self.stage, model).plan(&look.0, shot.at(shot.frames.start)), &mut self.engine))
     }
 
     /// Draws the view's first frame into memory.
@@ -107,10 +123,14 @@ impl Renderer {
         mut take: impl FnMut(&Strip) -> Result<()> + Send,
     ) -> Result<()> {
         let mut shot = Shot::new(model, view)?;
-        let (area, opaque) = (shot.area, look.0.background.is_some());
-        let mut finish = |engine: &mut Engine, (pending, frame, region): (Pending, u32, Region)| {
+        let (area, opaque) = (shot.area, look.0.background.is_some() && view.pass == Pass::Picture);
+        let mut darkroom = Darkroom::default();
+        let mut finish = |engine: &mut Engine, (pending, frame, region, finish): (Pending, u32, Region, Finish)| {
             let (size, top, rows) = ([area.width, area.height], region.y - area.y, region.height);
-            engine.finish(pending, |rgba| take(&Strip { frame, size, top, rows, opaque, rgba }))
+            engine.finish(pending, |drawn| {
+                let (rgba, rgba16) = darkroom.develop(&finish, drawn);
+                take(&Strip { frame, size, top, rows, opaque, rgba, rgba16 })
+            })
         };
         // On a thread of the pool, each parallel step starts at once instead of waking a sleeper and waiting for it.
         rayon::scope(|_| {
@@ -119,7 +139,7 @@ impl Renderer {
             for number in shot.frames.clone() {
                 let frame = stage.plan(&look.0, shot.at(number));
                 for region in strips(area) {
-                    in_flight.push_back((engine.submit(&frame, region)?, number, region));
+                    in_flight.push_back((engine.submit(&frame, region)?, number, region, frame.finish.clone()));
                     if in_flight.len() >= engine.depth() {
                         in_flight.pop_front().map_or(Ok(()), |oldest| finish(engine, oldest))?;
                     }

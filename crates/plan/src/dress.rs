@@ -4,6 +4,7 @@ use crate::extent::Cast;
 use crate::style::{self, Shared};
 use crate::{Paint, Stage};
 use inkband_look::{Look, ScreenSpace};
+use inkband_scene::Scene;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -23,13 +24,13 @@ const NO_UVS: &str =
 impl Stage {
     pub(crate) fn dress(&mut self, look: &Look, cast: &Cast) -> Dressed {
         let scene = self.scene.clone();
+        self.warnings.clear();
         // Parts that match the same overrides share a style, and those of one material among them a paint.
         let (mut styles, mut style_of) = (vec![look.style(&[])], HashMap::from([(Vec::new(), 0)]));
         let (mut pairs, mut paint_of, mut worn) = (Vec::new(), HashMap::new(), Vec::new());
         let mut wearers: Vec<Vec<usize>> = vec![Vec::new(); self.shapes.len()];
         for instance in &cast.instances {
-            let lineage = std::iter::successors(Some(instance.node), |&node| scene.nodes[node].parent);
-            let names: Vec<&str> = lineage.map(|node| scene.nodes[node].name.as_str()).collect();
+            let names = lineage(&scene, instance.node);
             for (index, part) in self.shapes[instance.shape].parts.iter().enumerate() {
                 let matching =
                     look.matching(scene.model_of(instance.node), &scene.materials[part.material].name, &names);
@@ -50,6 +51,13 @@ impl Stage {
                 }
             }
         }
+
+        let mut used = vec![false; look.override_count()];
+        style_of.keys().flatten().for_each(|&index| used[index] = true);
+        if used.contains(&false) && !cast.hidden.is_empty() {
+            mark_overrides(look, &scene, &mut used);
+        }
+        self.warnings.extend(look.idle(|index| used[index]));
 
         let lined = styles.iter().any(|style| style.lines.is_some());
         let cosine = |&style: &usize| {
@@ -83,5 +91,22 @@ impl Stage {
         let paints = pairs.iter().map(paint).chain(ground).collect();
         self.textures = textures;
         Dressed { look: look.clone(), paints, worn }
+    }
+}
+
+/// The names of a node and of its ancestors.
+fn lineage(scene: &Scene, node: usize) -> Vec<&str> {
+    let nodes = std::iter::successors(Some(node), |&node| scene.nodes[node].parent);
+    nodes.map(|node| scene.nodes[node].name.as_str()).collect()
+}
+
+/// Marks the overrides that match any part of the scene, hidden ones included.
+fn mark_overrides(look: &Look, scene: &Scene, used: &mut [bool]) {
+    for (node, mesh) in scene.nodes.iter().enumerate().filter_map(|(index, node)| Some((index, node.mesh?))) {
+        let names = lineage(scene, node);
+        for primitive in &scene.meshes[mesh].primitives {
+            let matching = look.matching(scene.model_of(node), &scene.materials[primitive.material].name, &names);
+            matching.into_iter().for_each(|index| used[index] = true);
+        }
     }
 }

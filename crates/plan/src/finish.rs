@@ -1,24 +1,174 @@
-//! What a frame's pixels hold in the end.
+//! What a frame's pixels hold in the end. A pass is the same frame with less in its paints.
 
-use inkband_look::Look;
+use crate::spaces::Spaces;
+use crate::{CASTING, Cover, Frame, Lighting, Paint, View};
+use glam::{DVec3, Mat3, Vec3, Vec4};
+use inkband_look::{Color, Look};
+use std::sync::Arc;
 
-/// What is drawn.
+pub use inkband_look::MOST_SWATCHES;
+
+/// What is drawn. A back end gives four bytes a pixel, the last of them alpha; a [`Darkroom`](crate::Darkroom) makes
+/// colours of those that are not yet.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Pass {
     /// The picture itself.
     #[default]
     Picture,
+    /// The lines alone.
+    Lines,
+    /// The screens' ink alone.
+    Tone,
+    /// The colours in full light.
+    Flat,
+    /// What the light multiplies those by, on white.
+    Shadow,
+    /// N in eye space, folded onto an octahedron, as two numbers of twelve bits up to [`NORMAL_STEPS`]. Alpha is the
+    /// picture's.
+    Normal,
+    /// Sixteen bits, from 0 at the farther of [`Finish::depths`] to 65,535 at the nearer.
+    Depth,
+    /// 1 + the draw's material + its node × [`Finish::materials`], in 24 bits.
+    Id,
+    /// The picture on an opaque background, without its dark lines. Their coverage is in the place of alpha.
+    Press,
+}
+
+/// Even, so that 0 is exact.
+pub const NORMAL_STEPS: f32 = 4094.0;
+
+/// From linear sRGB to the cone responses of Björn Ottosson's Oklab.
+pub const TO_CONES: Mat3 = Mat3::from_cols_array_2d(&[
+    [0.412_221_46, 0.211_903_5, 0.088_302_46],
+    [0.536_332_55, 0.680_699_5, 0.281_718_85],
+    [0.051_445_995, 0.107_396_96, 0.629_978_7],
+]);
+
+/// From their cube roots to Oklab.
+pub const TO_OKLAB: Mat3 = Mat3::from_cols_array_2d(&[
+    [0.210_454_26, 1.977_998_5, 0.025_904_037],
+    [0.793_617_8, -2.428_592_2, 0.782_771_77],
+    [-0.004_072_047, 0.450_593_7, -0.808_675_77],
+]);
+
+/// One colour of a palette.
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct Swatch {
+    /// Where it lies.
+    pub oklab: Vec3,
+    /// As an opaque pixel.
+    pub rgba: [u8; 4],
+}
+
+impl Swatch {
+    fn new(&color: &Color) -> Self {
+        let Color([red, green, blue]) = color;
+        let oklab = TO_OKLAB * (TO_CONES * Vec3::from(color.linear())).map(libm::cbrtf);
+        Self { oklab, rgba: [red, green, blue, 255] }
+    }
 }
 
 /// How samples become the bytes of a pixel.
 #[derive(Clone, Debug)]
 pub struct Finish {
-    /// What is drawn.
+    /// What is drawn: see [`Frame::showing`].
     pub pass: Pass,
+    /// The look's, or empty.
+    pub palette: Arc<[Swatch]>,
+    /// Two depths that hold the model through all of its view's frames, the nearer first.
+    pub depths: [f32; 2],
+    /// The length in the world of one unit of eye space.
+    pub unit: f64,
+    /// How many materials the scene has.
+    pub materials: u32,
+    /// The z of the camera, which a parallel view leaves behind.
+    eye: f32,
 }
 
 impl Finish {
-    pub(crate) fn new(_look: &Look, pass: Pass) -> Self {
-        Self { pass }
+    /// For the picture itself. `pivot` is what a turntable turns about, in the world.
+    pub(crate) fn new(look: &Look, view: &View, spaces: &Spaces, pivot: DVec3, unit: f64, materials: usize) -> Self {
+        // Without the turn, which would move the last bits from frame to frame.
+        let [pivot, centre] = [pivot, spaces.world_centre].map(|point| spaces.world_to_eye.transform_point3(point));
+        let (middle, reach) = if view.turntable { (-pivot.z, 1.0 + pivot.distance(centre)) } else { (-centre.z, 1.0) };
+        let near = (middle - reach).max(0.0);
+        Self {
+            pass: Pass::Picture,
+            palette: look.palette.iter().flatten().map(Swatch::new).collect(),
+            depths: [near as f32, (middle + reach).max(near + 1e-3) as f32],
+            unit,
+            materials: materials as u32,
+            eye: spaces.eye.z,
+        }
     }
+
+    /// How far a depth lies from the camera along its view, in the world's units.
+    pub fn distance(&self, depth: f32) -> f64 {
+        (f64::from(depth) + f64::from(self.eye)) * self.unit
+    }
+
+    /// The colours that pixels are brought to, if any. Of equally near ones the first wins.
+    pub fn swatches(&self) -> &[Swatch] {
+        if matches!(self.pass, Pass::Picture | Pass::Lines | Pass::Tone | Pass::Flat) { &self.palette } else { &[] }
+    }
+}
+
+impl Frame<'_> {
+    /// A frame of the picture itself, as one of a pass. It also brings `line_reach` up to date with the paints.
+    #[must_use]
+    pub fn showing(mut self, pass: Pass) -> Self {
+        self.finish.pass = pass;
+        if pass != Pass::Picture {
+            self.strip(pass);
+        }
+        self.line_reach = self.paints.iter().filter_map(|paint| paint.lines.as_ref()?.reach(&self)).reduce(f32::max);
+        self
+    }
+
+    fn strip(&mut self, pass: Pass) {
+        self.background = match pass {
+            Pass::Press if self.background.w == 1.0 => self.background,
+            Pass::Press | Pass::Shadow => Vec4::ONE,
+            _ => Vec4::ZERO,
+        };
+        if pass == Pass::Press {
+            return;
+        }
+        let is_ground = |paint: &Paint| matches!(paint.lighting, Lighting::Ground(_));
+        if matches!(pass, Pass::Flat | Pass::Depth | Pass::Id) {
+            self.draws.retain(|draw| !is_ground(&self.paints[draw.paint as usize]));
+        }
+        if !matches!(pass, Pass::Tone | Pass::Shadow) {
+            self.occlusion = None;
+            // The ground's shadow is part of the alpha that normals share with the picture.
+            if pass != Pass::Normal || !self.paints.iter().any(is_ground) {
+                self.lamps.iter_mut().for_each(|lamp| lamp.shadow = None);
+            }
+        }
+        if matches!(pass, Pass::Depth | Pass::Id) {
+            self.samples = 1;
+        }
+        self.paints = self.paints.iter().map(|paint| stripped(paint.clone(), pass)).collect();
+    }
+}
+
+fn stripped(mut paint: Paint, pass: Pass) -> Paint {
+    let ground = matches!(paint.lighting, Lighting::Ground(_));
+    if !matches!(pass, Pass::Lines | Pass::Normal) {
+        paint.lines = None;
+    }
+    match pass {
+        Pass::Flat | Pass::Shadow => {
+            (paint.specular, paint.rim, paint.matcap, paint.emission) = (None, None, None, None);
+            paint.screens.clear();
+            if pass == Pass::Flat {
+                paint.lighting = Lighting::Unlit;
+            }
+        }
+        Pass::Normal if !ground => (paint.lighting, paint.screens) = (Lighting::Unlit, Vec::new()),
+        Pass::Depth | Pass::Id if paint.cover == Cover::Blend => paint.cover = Cover::Mask(CASTING),
+        _ => {}
+    }
+    paint
 }

@@ -24,7 +24,7 @@ pub struct Region {
 }
 
 /// A planned picture.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Frame<'a> {
     /// Of the whole picture, in pixels.
     pub size: [u32; 2],

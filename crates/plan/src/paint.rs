@@ -1,6 +1,6 @@
 //! A material and its share of the look, resolved into numbers. Colours are linear light.
 
-use crate::{Map, Pattern};
+use crate::{Lines, Map, Pattern};
 use glam::{Vec2, Vec3, Vec4};
 use std::sync::Arc;
 
@@ -37,6 +37,10 @@ pub struct Paint {
     pub rim: Option<Rim>,
     /// An image looked up by the normal.
     pub matcap: Option<Matcap>,
+    /// MToon: multiplies the rim, and if true the matcap too.
+    pub rim_map: Option<(Map, bool)>,
+    /// MToon: its first channel, times the number, is added to N·L before it is banded.
+    pub shift_map: Option<(Map, f32)>,
     /// Light of its own.
     pub emission: Option<Tinted>,
     /// Tangent-space normals as data, and what multiplies their x and y.
@@ -228,6 +232,8 @@ pub struct Screen {
     pub opacity: f32,
     /// Whether the ink multiplies what is under it; else it covers it.
     pub multiply: bool,
+    /// Whether H is its mean throughout, with no pattern. The ink is then mixed in sRGB values, as presses count tone.
+    pub mean: bool,
 }
 
 /// What a screen is fixed to.
@@ -265,48 +271,4 @@ pub enum Ink {
     Surface(f32),
     /// This.
     Fixed(Vec3),
-}
-
-/// The kinds of line, in the order of [`Lines::pens`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LineKind {
-    /// Against the background or another node.
-    Silhouette,
-    /// Where a node hides part of itself.
-    Contour,
-    /// A sharp bend.
-    Crease,
-    /// The edge of an open surface.
-    Border,
-    /// Between two materials.
-    Material,
-    /// Where surfaces pass through each other.
-    Intersection,
-}
-
-/// A material's ink lines.
-#[derive(Clone, Debug)]
-pub struct Lines {
-    /// For each [`LineKind`] that is drawn.
-    pub pens: [Option<Pen>; 6],
-    /// Width is multiplied by mix(1, min(focus / depth, [`MOST_TAPER`]), `taper`).
-    pub taper: f32,
-    /// Width is multiplied by up to 1 + `swell`, away from the first lamp.
-    pub swell: f32,
-    /// Chains of creases that span less than this share of the picture's height are left out.
-    pub detail: f32,
-    /// Of the crease angle, for edges that meet without sharing vertices.
-    pub crease_cosine: f32,
-}
-
-/// The most that nearness widens a tapered line.
-pub const MOST_TAPER: f32 = 1.5;
-
-/// How one kind of line is drawn.
-#[derive(Clone, Copy, Debug)]
-pub struct Pen {
-    /// As a share of the picture's height.
-    pub width: f32,
-    /// Its colour.
-    pub ink: Ink,
 }

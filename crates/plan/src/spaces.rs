@@ -15,6 +15,8 @@ pub(crate) struct Spaces {
     pub model_to_eye: DAffine3,
     pub eye: Vec3,
     pub centre: Vec3,
+    /// The scene's, unturned.
+    pub world_centre: DVec3,
     /// Whether the eye is within the scene's bounds.
     pub inside: bool,
 }
@@ -55,6 +57,7 @@ impl Spaces {
             model_to_eye,
             eye: Vec3::Z * advance as f32,
             centre,
+            world_centre: cast.centre,
             inside: eye.cmpgt(cast.low).all() && eye.cmplt(cast.high).all(),
         }
     }

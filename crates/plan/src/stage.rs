@@ -136,7 +136,8 @@ impl Stage {
             draws.push(ground);
         }
 
-        let (height, paints) = (view.size[1] as f32, dressed.paints.clone());
+        let finish = Finish::new(look, view, &spaces, shot.pivot, cast.radius, self.scene.materials.len());
+        let paints = dressed.paints.clone();
         (self.cast, self.dressed, self.shot) = (Some(cast), Some(dressed), Some((unturned, shot)));
         Frame {
             size: view.size,
@@ -147,17 +148,14 @@ impl Stage {
             optics,
             geometry: &self.geometry,
             geometry_stamp: self.geometry_stamp,
-            line_reach: paints
-                .iter()
-                .filter_map(|paint| widest(paint.lines.as_ref()?))
-                .reduce(f32::max)
-                .map(|width| width * height / 2.0),
+            line_reach: None,
             paints,
             draws,
             lamps,
-            finish: Finish::new(look, view.pass),
+            finish,
             occlusion: look.occlusion.as_ref().map(|occlusion| occlusion_picture(occlusion, view.size, shot.shift)),
         }
+        .showing(view.pass)
     }
 
     /// Brings the geometry into one pose of an action, or to rest.
@@ -270,11 +268,6 @@ fn draw(to_eye: &DAffine3, part: &geometry::Part, sides: Sides, paint: u32, node
         node,
         material: part.material as u32,
     }
-}
-
-fn widest(lines: &Lines) -> Option<f32> {
-    let width = lines.pens.iter().flatten().map(|pen| pen.width).reduce(f32::max)?;
-    Some(width * (1.0 + lines.swell) * (1.0 + lines.taper * (MOST_TAPER - 1.0)))
 }
 
 fn occlusion_picture(occlusion: &inkband_look::Occlusion, size: [u32; 2], shift: [f64; 2]) -> Occlusion {

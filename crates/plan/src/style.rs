@@ -1,6 +1,7 @@
 //! Resolves a material and a look's style into a [`Paint`].
 
 use crate::paint::*;
+use crate::pens::*;
 use crate::texture::{Channels, decode_srgb};
 use crate::{Map, Pattern, PatternImage, Ranks, Spot, Texture};
 use glam::{Affine2, Vec2, Vec3, Vec4};
@@ -60,6 +61,11 @@ fn toon<'a>(material: &'a Material, style: &Style) -> Option<&'a Toon> {
     material.toon.as_ref().filter(|_| style.model_toon)
 }
 
+/// The material's toon settings, if its own outline replaces the look's lines.
+fn outlined<'a>(material: &'a Material, style: &Style) -> Option<&'a Toon> {
+    toon(material, style).filter(|_| style.lines.is_some_and(|lines| lines.model_outlines))
+}
+
 fn reads(material: &Material, style: &Style) -> impl Iterator<Item = (TextureRef, Channels)> {
     let toon = toon(material, style);
     let glows = style.emission.is_some() && material.emission != Vec3::ZERO;
@@ -70,6 +76,9 @@ fn reads(material: &Material, style: &Style) -> impl Iterator<Item = (TextureRef
         (material.normal_texture.filter(|_| style.normal_maps.is_some_and(|strength| strength != 0.0)), Channels::Data),
         (toon.and_then(|toon| toon.shade_texture), Channels::Color),
         (toon.and_then(|toon| toon.matcap), Channels::Color),
+        (toon.and_then(|toon| toon.shift_texture), Channels::Data),
+        (toon.and_then(|toon| toon.rim_texture), Channels::Color),
+        (outlined(material, style).and_then(|toon| toon.outline.and(toon.outline_texture)), Channels::Data),
     ]
     .into_iter()
     .filter_map(|(texture, channels)| Some((texture?, channels)))
@@ -168,6 +177,7 @@ fn screen(screen: &look::Screen) -> Screen {
         },
         opacity: screen.opacity,
         multiply: screen.blend == look::ScreenBlend::Multiply,
+        mean: false,
     }
 }
 
@@ -175,25 +185,37 @@ fn screen(screen: &look::Screen) -> Screen {
 const REFERENCE_HEIGHT: f32 = 1080.0;
 
 fn lines(lines: &look::Lines) -> Lines {
-    let pen = |line: Option<look::Line>| {
-        let line = line.filter(|line| line.width > 0.0)?;
+    let kinds = [lines.silhouettes, lines.contours, lines.creases, lines.borders, lines.materials, lines.intersections];
+    let hard = lines.pixels.is_some();
+    let pen = |kind: LineKind| {
+        let line = kinds[kind as usize].filter(|line| line.width > 0.0)?;
         let ink = match line.color {
             look::LineColor::Surface => Ink::Surface(lines.shade),
             look::LineColor::Color(color) => Ink::Fixed(linear(color)),
         };
-        Some(Pen { width: line.width / REFERENCE_HEIGHT, ink })
+        Some(Pen { width: if hard { HARD } else { line.width / REFERENCE_HEIGHT }, ink, kind })
     };
-    let kinds = [lines.silhouettes, lines.contours, lines.creases, lines.borders, lines.materials, lines.intersections];
     Lines {
-        pens: kinds.map(pen),
+        pens: LineKind::ALL.map(pen),
         taper: lines.taper,
-        swell: lines.swell,
+        swell: if hard { 0.0 } else { lines.swell },
         detail: lines.detail / REFERENCE_HEIGHT,
         crease_cosine: libm::cosf(lines.crease_angle.to_radians()),
+        pixels: lines.pixels,
+        world_height: None,
+        width_map: None,
+        surface_mix: 0.0,
     }
 }
 
-/// `height` is that of the model in its own units, which stands in for the picture's where an outline is given in them.
+impl Paint {
+    /// A style on a plain white material, for engines that bring their own.
+    pub fn of_style(style: &Style) -> Self {
+        paint(&Material::default(), style, &Shared::new(style), &Textures::default(), 1.0)
+    }
+}
+
+/// `height` is that of the model in its own units.
 pub(crate) fn paint(material: &Material, style: &Style, shared: &Shared, textures: &Textures, height: f32) -> Paint {
     let shading = &style.shading;
     let alpha_map = textures.map(material.color_texture.filter(|_| material.alpha != Alpha::Opaque), Channels::Alpha);
@@ -234,6 +256,8 @@ pub(crate) fn paint(material: &Material, style: &Style, shared: &Shared, texture
             lit_side: rim.lit_side,
         }),
         matcap: shared.matcap.clone(),
+        rim_map: None,
+        shift_map: None,
         emission: style.emission.filter(|_| material.emission != Vec3::ZERO).map(|intensity| Tinted {
             color: material.emission * intensity,
             map: textures.map(material.emission_texture, Channels::Color),
@@ -250,9 +274,9 @@ pub(crate) fn paint(material: &Material, style: &Style, shared: &Shared, texture
     };
     if let Some(toon) = toon(material, style) {
         apply_toon(&mut paint, toon, linear(shading.tint), textures);
-        if let Some(lines) = paint.lines.as_mut().filter(|_| style.lines.is_some_and(|lines| lines.model_outlines)) {
-            apply_outline(lines, toon, height);
-        }
+    }
+    if let Some((lines, toon)) = paint.lines.as_mut().zip(outlined(material, style)) {
+        apply_outline(lines, toon, textures, height);
     }
     paint
 }
@@ -265,19 +289,28 @@ fn apply_toon(paint: &mut Paint, toon: &Toon, tint: Vec3, textures: &Textures) {
     paint.rim = (toon.rim_color != Vec3::ZERO).then_some(Rim { color: toon.rim_color, falloff, lit_side: 0.0 });
     let matcap = textures.map(toon.matcap, Channels::Color);
     paint.matcap = matcap.map(|map| Matcap { map, color: toon.matcap_color, multiply: false });
+    paint.rim_map = textures.map(toon.rim_texture, Channels::Color).map(|map| (map, toon.rim_masks_matcap));
+    let scale = toon.shift_scale.clamp(-1e3, 1e3);
+    paint.shift_map = textures.map(toon.shift_texture, Channels::Data).map(|map| (map, scale));
 }
 
 /// MToon draws outlines only. A material that has none, as eyes do, keeps just the look's silhouette.
-fn apply_outline(lines: &mut Lines, toon: &Toon, height: f32) {
+fn apply_outline(lines: &mut Lines, toon: &Toon, textures: &Textures, height: f32) {
     let [silhouette, contour, ..] = lines.pens;
-    let pen = toon.outline.as_ref().map(|outline| {
-        let width = match outline.width {
-            OutlineWidth::World(width) => width / height,
-            OutlineWidth::Screen(width) => width,
-        };
-        Pen { width: width.clamp(0.0, 0.02), ink: Ink::Fixed(outline.color) }
-    });
-    lines.pens = [silhouette.and(pen).or(silhouette), contour.and(pen), None, None, None, None];
+    let Some(outline) = toon.outline else {
+        lines.pens = [silhouette, None, None, None, None, None];
+        return;
+    };
+    let (width, world_height) = match outline.width {
+        _ if lines.pixels.is_some() => (HARD, None),
+        OutlineWidth::World(width) => (width / height, Some(height)),
+        OutlineWidth::Screen(width) => (width.min(WIDEST_OUTLINE), None),
+    };
+    let own = |pen: Pen| Pen { width: width.clamp(0.0, 1.0), ink: Ink::Fixed(outline.color), ..pen };
+    lines.pens = [silhouette.map(own), contour.map(own), None, None, None, None];
+    (lines.taper, lines.swell, lines.world_height) = (0.0, 0.0, world_height);
+    lines.width_map = textures.map(toon.outline_texture, Channels::Data);
+    lines.surface_mix = toon.outline_mix.clamp(0.0, 1.0);
 }
 
 /// The ground takes the look's screens and paper, and nothing else of it.

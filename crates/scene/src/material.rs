@@ -33,7 +33,10 @@ pub struct Material {
 impl Material {
     /// Every texture that it reads.
     pub fn textures_mut(&mut self) -> impl Iterator<Item = &mut TextureRef> {
-        let toon = self.toon.iter_mut().flat_map(|toon| [&mut toon.shade_texture, &mut toon.matcap]);
+        let toon = self.toon.iter_mut().flat_map(|toon| {
+            let Toon { shade_texture, shift_texture, matcap, rim_texture, outline_texture, .. } = toon;
+            [shade_texture, shift_texture, matcap, rim_texture, outline_texture]
+        });
         [&mut self.color_texture, &mut self.emission_texture, &mut self.normal_texture]
             .into_iter()
             .chain(toon)
@@ -51,6 +54,10 @@ pub struct Toon {
     pub shade_texture: Option<TextureRef>,
     /// Added to N·L.
     pub shift: f32,
+    /// Its red, as data and times `shift_scale`, is added as well.
+    pub shift_texture: Option<TextureRef>,
+    /// See `shift_texture`.
+    pub shift_scale: f32,
     /// From 0 to 1, where the edge is a step.
     pub toony: f32,
     /// Added, times `saturate(1 - N·V + rim_lift) ^ rim_power`.
@@ -59,12 +66,20 @@ pub struct Toon {
     pub rim_power: f32,
     /// See `rim_color`.
     pub rim_lift: f32,
+    /// Multiplies the rim.
+    pub rim_texture: Option<TextureRef>,
+    /// Whether `rim_texture` multiplies the matcap too.
+    pub rim_masks_matcap: bool,
     /// Added, and looked up by the normal as the camera sees it.
     pub matcap: Option<TextureRef>,
     /// Multiplies `matcap`.
     pub matcap_color: Vec3,
     /// The line round the surface.
     pub outline: Option<Outline>,
+    /// Its green, as data, multiplies the outline's width.
+    pub outline_texture: Option<TextureRef>,
+    /// How far the surface's colour multiplies the outline's, from 0 to 1.
+    pub outline_mix: f32,
 }
 
 /// The line round an MToon surface.

@@ -5,7 +5,7 @@ use crate::lanes::*;
 use crate::raster::{Pass, alpha_varies};
 use crate::shade::texture::alpha_at;
 use glam::{Vec2, Vec3};
-use inkband_plan::{Frame, ISLAND, Ink, LampShape, LineKind, Lines, MOST_TAPER, Pen};
+use inkband_plan::{Frame, ISLAND, Ink, LampShape, LineKind, Lines, Pen};
 
 /// Surfaces within this many pixels of each other in depth touch.
 const TOUCHING: f32 = 0.25;
@@ -15,12 +15,24 @@ const FULL_GAP: f32 = 9.0 / 1080.0;
 /// Surfaces that meet flatter than this cosine do not cross: they lie in one another.
 const COPLANAR: f32 = 0.99;
 
+/// The full gap of a hard line is at least this many times its width.
+const HARD_GAP: f32 = 4.0;
+/// A little over a half, so that an edge that runs exactly between pixels does not waver.
+const ROUNDING: f32 = 0.51;
+/// A line of no more than this radius is not drawn.
+pub const THINNEST: f32 = 0.01;
+
 /// A point on a line. Positions are pixels from the picture's centre.
 #[derive(Clone, Copy)]
 pub struct Crossing {
     pub at: Vec2,
     pub radius: f32,
+    /// For a hard line, the middle of the pixels that are inked.
+    pub stamp: Option<Vec2>,
     pub ink: Ink,
+    pub kind: LineKind,
+    /// Whether its surface changes its width or a fixed ink.
+    pub mapped: bool,
     /// The ink as sRGB, once it is known.
     pub color: i32,
     /// The surface that the line belongs to, and a place where it shows.
@@ -32,6 +44,8 @@ pub struct Crossing {
 pub struct Finder<'a> {
     pub frame: &'a Frame<'a>,
     pub pass: Pass,
+    /// Where a pixel's first sample lies within it.
+    pub first: Vec2,
 }
 
 /// One sample's side of the way between the two.
@@ -179,12 +193,12 @@ impl Finder<'_> {
         let outline = pen(end, if inner { LineKind::Contour } else { LineKind::Silhouette });
         let mut along = cut.along.clamp(0.0, 1.0);
         let cut_out = alpha_varies(end.seen.draw, end.paint) && self.cut_out(simd, side, &mut along);
-        let at = end.at + side.step * along;
+        let (at, beyond) = (end.at + side.step * along, Some(side.step));
         let border = pen(end, LineKind::Border).filter(|_| side.walk.stop == Stop::Open && !cut_out);
         let swell =
             if lines.swell > 0.0 && side.stops() { 1.0 + lines.swell * self.shade_side(end, &cut) } else { 1.0 };
         let full = border.or(outline).map(|pen| scaled(pen, swell));
-        let Some(behind) = behind.filter(|_| !cut_out) else { return self.crossing(end, at, full?, lines) };
+        let Some(behind) = behind.filter(|_| !cut_out) else { return self.crossing(end, at, beyond, full?, lines) };
 
         // Where the gap closes, the edge goes on as a crease or an intersection. It thins to that line's width
         // first, so that nothing jumps.
@@ -195,12 +209,13 @@ impl Finder<'_> {
         };
         let crease = pen(end, LineKind::Crease).map(|pen| scaled(pen, self.crease_share(side, lines, &cut)));
         let least = border.or([contact, crease].into_iter().flatten().reduce(wider));
-        let full = full.map(|pen| scaled(pen, (gap / (FULL_GAP * self.frame.size[1] as f32)).clamp(0.0, 1.0)));
+        let full_gap = (FULL_GAP * self.frame.size[1] as f32).max(HARD_GAP * lines.pixels.unwrap_or(0) as f32);
+        let full = full.map(|pen| scaled(pen, (gap / full_gap).clamp(0.0, 1.0)));
         let pen = match (full, least) {
             (Some(full), Some(least)) if !inner => Pen { width: wider(full, least).width, ..full },
             (full, least) => full.into_iter().chain(least).reduce(wider)?,
         };
-        self.crossing(end, at, pen, lines)
+        self.crossing(end, at, beyond, pen, lines)
     }
 
     /// Brings `along` back to where alpha ends, if that is sooner.
@@ -266,23 +281,22 @@ impl Finder<'_> {
         let (owner, second) = if rank(&side.end) <= rank(other) { (&side.end, other) } else { (other, &side.end) };
         let pen = pen(second, kind).and(pen(owner, kind))?;
         let at = side.end.at + side.step * along.clamp(0.0, 1.0);
-        self.crossing(owner, at, scaled(pen, share), owner.paint.lines.as_ref()?)
+        self.crossing(owner, at, None, scaled(pen, share), owner.paint.lines.as_ref()?)
     }
 
-    fn crossing(&self, owner: &End, at: Vec2, pen: Pen, lines: &Lines) -> Option<Crossing> {
-        let optics = &self.frame.optics;
-        let nearness = (optics.focus / optics.depth(owner.nearness).max(1e-9)).min(MOST_TAPER);
-        let radius = 0.5 * pen.width * self.frame.size[1] as f32 * (1.0 + lines.taper * (nearness - 1.0));
+    /// `beyond` leads away from the owner, for an outline.
+    fn crossing(&self, owner: &End, at: Vec2, beyond: Option<Vec2>, pen: Pen, lines: &Lines) -> Option<Crossing> {
+        let radius = lines.radius(self.frame, pen.width, self.frame.optics.depth(owner.nearness));
         let End { run, triangle, at: sample, .. } = *owner;
-        (radius > 0.01 && at.is_finite()).then_some(Crossing {
-            at,
-            radius,
-            ink: pen.ink,
-            color: 0,
-            run,
-            triangle,
-            sample,
-        })
+        // One dot for each crossing, always on the same side of an outline and else on the nearest pixel, makes a
+        // line whose pixels touch at their corners where it steps.
+        let stamp = lines.pixels.map(|_| {
+            let (corner, at) = (sample - self.first, beyond.map_or(at, |step| sample + step * (0.5 + radius)));
+            corner + (at - corner - radius + ROUNDING).floor() + radius
+        });
+        let (Pen { ink, kind, .. }, mapped) = (pen, lines.width_map.is_some() || lines.surface_mix > 0.0);
+        let crossing = Crossing { at, radius, stamp, ink, kind, mapped, color: 0, run, triangle, sample };
+        (radius > THINNEST && at.is_finite()).then_some(crossing)
     }
 }
 

@@ -2,19 +2,22 @@
 //! what kind. Where a line passes between two neighbouring pixels is a crossing, and the crossings round each
 //! square of four pixels are joined into short strokes.
 
+mod color;
 mod crossing;
+mod runs;
+mod segment;
 pub mod stroke;
 mod walk;
+
+pub use segment::Segment;
 
 use crate::lanes::*;
 use crate::raster::{CREASED, Canvas, PATCH, SIDE, STRIDE, Slot, Window};
 use crate::resolve::{GROUPS, by_sample, tolerance};
 use crate::shade::hit::Seen;
-use crate::shade::{inked, texture};
-use crate::srgb;
 use crossing::{Crossing, Finder};
 use glam::Vec2;
-use inkband_plan::{Geometry, Ink, Lighting, Link};
+use inkband_plan::{Geometry, Lighting, Link};
 use stroke::{Stroke, Strokes};
 use walk::End;
 
@@ -48,14 +51,14 @@ impl Default for Tracer {
 }
 
 impl Tracer {
-    /// Adds the strokes that a canvas shows, in pixels from the window's corner.
-    pub fn trace<S: Simd>(&mut self, simd: S, window: &Window, canvas: &Canvas, strokes: &mut Strokes) {
+    /// Adds the strokes that a canvas shows, in pixels from the window's corner unless they are to be `exact`.
+    pub fn trace<S: Simd>(&mut self, simd: S, window: &Window, canvas: &Canvas, exact: bool, strokes: &mut Strokes) {
         let frame = window.frame;
         let seen = |&draw: &u32| Seen::new(frame.geometry, &frame.draws[draw as usize], &frame.camera.clip);
         let seen: Vec<Seen> = canvas.draws.iter().map(seen).collect();
         let first = Vec2::new(window.layout.x[0] as f32, window.layout.y[0] as f32) / 8.0;
         let origin = window.corner.as_vec2() / 2.0;
-        let finder = Finder { frame, pass: window.pass };
+        let finder = Finder { frame, pass: window.pass, first };
         suspects(simd, self, window, canvas);
 
         let slot = |x: usize, y: usize| (self.nearness[y][x] > 0.0).then(|| canvas.slot(self.ids[y][x]));
@@ -86,33 +89,55 @@ impl Tracer {
                 }
             }
         }
-        color(simd, window, &seen, &mut self.crossings);
-        self.join(origin, strokes);
+        color::color(simd, frame, &seen, &mut self.crossings);
+        if exact {
+            self.join(Vec2::ZERO, false, |stroke| strokes.within.push(stroke));
+        } else {
+            let mut wide = Vec::new();
+            self.join(
+                origin,
+                true,
+                |stroke| if stroke.radius > runs::WIDE { wide.push(stroke) } else { strokes.push(stroke) },
+            );
+            runs::merge(&wide, |stroke| strokes.push(stroke));
+        }
     }
 
-    fn join(&self, origin: Vec2, strokes: &mut Strokes) {
+    /// If `stamped`, hard lines are dots on the pixel grid.
+    fn join(&self, origin: Vec2, stamped: bool, mut push: impl FnMut(Stroke)) {
+        let stroke = |from: &Crossing, to: Vec2, radius: f32| Stroke {
+            from: from.at - origin,
+            to: to - origin,
+            radius,
+            color: from.color,
+            kind: from.kind,
+            hard: false,
+        };
         let [right, below] = &self.found;
         for y in 0..SIDE {
             for x in set_bits((right[y] | right[y + 1] | below[y] | below[y] >> 1) as u64) {
                 let (mut round, mut count) = ([&self.crossings[0]; 4], 0);
                 for (axis, x, y) in [(0, x, y), (0, x, y + 1), (1, x, y), (1, x + 1, y)] {
                     if self.found[axis][y] >> x & 1 == 1 {
-                        (round[count], count) = (&self.crossings[usize::from(self.numbers[y][axis][x])], count + 1);
+                        let crossing = &self.crossings[usize::from(self.numbers[y][axis][x])];
+                        match crossing.stamp {
+                            _ if crossing.radius == 0.0 => {}
+                            Some(at) if stamped => {
+                                push(Stroke {
+                                    from: at - origin,
+                                    hard: true,
+                                    ..stroke(crossing, at, crossing.radius - 0.25)
+                                });
+                            }
+                            _ => (round[count], count) = (crossing, count + 1),
+                        }
                     }
                 }
-                let stroke = |from: &Crossing, to: Vec2, radius: f32| Stroke {
-                    from: from.at - origin,
-                    to: to - origin,
-                    radius,
-                    color: from.color,
-                };
                 match round[..count] {
-                    [a, b] if (a.radius - b.radius).abs() < 0.3 => {
-                        strokes.push(stroke(a, b.at, (a.radius + b.radius) / 2.0))
-                    }
+                    [a, b] if (a.radius - b.radius).abs() < 0.3 => push(stroke(a, b.at, (a.radius + b.radius) / 2.0)),
                     ref all => {
                         let middle = all.iter().map(|crossing| crossing.at).sum::<Vec2>() / count as f32;
-                        all.iter().for_each(|crossing| strokes.push(stroke(crossing, middle, crossing.radius)));
+                        all.iter().for_each(|crossing| push(stroke(crossing, middle, crossing.radius)));
                     }
                 }
             }
@@ -156,48 +181,5 @@ fn suspects<S: Simd>(simd: S, tracer: &mut Tracer, window: &Window, canvas: &Can
             }
         }
         (tracer.found[0][y], tracer.found[1][y]) = (found[0], found[1]);
-    }
-}
-
-/// Works out the colours, a vector of crossings with the same draw and ink at a time.
-#[simd]
-fn color<S: Simd>(simd: S, window: &Window, seen: &[Seen], crossings: &mut [Crossing]) {
-    let mut fixed = None;
-    let mut varying = Vec::new();
-    for (index, crossing) in crossings.iter_mut().enumerate() {
-        let Ink::Fixed(color) = crossing.ink else {
-            varying.push(index);
-            continue;
-        };
-        crossing.color = match fixed {
-            Some((known, code)) if known == color => code,
-            _ => srgb::encode_color(V3::splat(simd, color))[0],
-        };
-        fixed = Some((color, crossing.color));
-    }
-    varying.sort_by_key(|&index| crossings[index].run);
-    let mut rest = &varying[..];
-    while let Some(&first) = rest.first() {
-        let Crossing { run, ink, .. } = crossings[first];
-        let count = rest.iter().take(LANES).take_while(|&&index| crossings[index].run == run).count();
-        let (mut triangles, mut x, mut y) = ([0; LANES], [0.0; LANES], [0.0; LANES]);
-        for lane in 0..LANES {
-            let crossing = &crossings[rest[lane.min(count - 1)]];
-            (triangles[lane], x[lane], y[lane]) = (crossing.triangle as i32, crossing.sample.x, crossing.sample.y);
-        }
-        let seen = &seen[run as usize];
-        let paint = &window.frame.paints[seen.draw.paint as usize];
-        let base = texture::base_at(
-            simd,
-            seen,
-            paint,
-            I::load_array(simd, triangles),
-            F::load_array(simd, x),
-            F::load_array(simd, y),
-        );
-        for (&index, code) in rest[..count].iter().zip(srgb::encode_color(inked(ink, base)).to_array()) {
-            crossings[index].color = code;
-        }
-        rest = &rest[count..];
     }
 }

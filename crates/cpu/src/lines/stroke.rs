@@ -5,6 +5,7 @@ use crate::raster::{Block, SIDE};
 use crate::resolve::GROUPS;
 use crate::srgb;
 use glam::Vec2;
+use inkband_plan::{LUMA, LineKind, Pass};
 
 /// A straight piece of line with round ends, in pixels from its tile's corner.
 #[derive(Clone, Copy)]
@@ -14,6 +15,9 @@ pub struct Stroke {
     pub radius: f32,
     /// sRGB, red lowest.
     pub color: i32,
+    pub kind: LineKind,
+    /// Whether it is unfiltered in any picture.
+    pub hard: bool,
 }
 
 /// A tile's strokes, sorted so that its neighbours need look at few.
@@ -69,7 +73,7 @@ pub fn stroke<S: Simd>(simd: S, inking: &mut Inking, strokes: &[Stroke], offset:
                 let along = (dx * onto.x + dy * onto.y).saturate();
                 let distance = (dx - along * way.x).hypot(dy - along * way.y);
                 // The part of the pixel that lies between the line's two sides.
-                let covered = match filtered {
+                let covered = match filtered && !stroke.hard {
                     true => (radius + 0.5 - distance).at_most((2.0 * radius).min(1.0)).at_least(0.0),
                     false => splat(simd, 1.0).only(distance.simd_le(radius)),
                 };
@@ -90,7 +94,7 @@ impl Inking {
 
 /// Lays a row of ink over its pixels, in linear light, and clears it.
 #[simd]
-pub fn print_row<S: Simd>(simd: S, inking: &mut Inking, y: usize, row: &mut [[u8; 4]; SIDE]) {
+pub fn print_row<S: Simd>(simd: S, inking: &mut Inking, y: usize, pass: Pass, row: &mut [[u8; 4]; SIDE]) {
     for group in set_bits(std::mem::take(&mut inking.touched[y]).into()) {
         let ink = I::load_array(simd, bytemuck::cast(std::mem::take(&mut inking.blocks[y * GROUPS + group]).0));
         let pixels = &mut row.as_chunks_mut::<LANES>().0[group];
@@ -99,12 +103,32 @@ pub fn print_row<S: Simd>(simd: S, inking: &mut Inking, y: usize, row: &mut [[u8
         if inked.all_false() {
             continue;
         }
-        let alpha = srgb::alpha(under) * (1.0 - covered);
-        let mut color = srgb::decode_color(under) * alpha;
-        // Black, the usual ink, adds no light.
-        if (inked & (!ink & 0xff_ffff).simd_ne(0)).any_true() {
-            color = color + srgb::decode_color(!ink) * covered;
-        }
-        *pixels = bytemuck::cast(inked.select(srgb::encode(color, alpha + covered), under).to_array());
+        let printed = match pass {
+            // A surface keeps its normal under a line; beyond it, the line brings that of its edge.
+            Pass::Normal => {
+                let alpha = srgb::alpha(under);
+                let normal = covered.simd_gt(alpha).select(!ink, under) & 0xff_ffff;
+                normal | srgb::alpha_code(alpha * (1.0 - covered) + covered) << 24u32
+            }
+            Pass::Press => {
+                let values = V3::new(float(!ink & 255), float(!ink >> 8u32 & 255), float(!ink >> 16u32 & 255));
+                let (light, apart) = (inked & values.along(LUMA).simd_gt(127.5), under | ink & !0xff_ffff);
+                if light.any_true() { light.select(over(ink, under | !0xff_ffff) & 0xff_ffff, apart) } else { apart }
+            }
+            _ => over(ink, under),
+        };
+        *pixels = bytemuck::cast(inked.select(printed, under).to_array());
     }
+}
+
+#[inline(always)]
+fn over<S: Simd>(ink: I<S>, under: I<S>) -> I<S> {
+    let covered = srgb::alpha(ink);
+    let alpha = srgb::alpha(under) * (1.0 - covered);
+    let mut color = srgb::decode_color(under) * alpha;
+    // Black, the usual ink, adds no light.
+    if (covered.simd_gt(0.0) & (!ink & 0xff_ffff).simd_ne(0)).any_true() {
+        color = color + srgb::decode_color(!ink) * covered;
+    }
+    srgb::encode(color, alpha + covered)
 }

@@ -185,6 +185,14 @@ impl Canvas {
         self.slots[(id as u32 >> SLOT_SHIFT) as usize]
     }
 
+    /// The draw and the nearness at a pixel's first sample, in the layout of a picture.
+    #[inline]
+    pub fn first_sample(&self, x: usize, y: usize) -> Option<(u32, f32)> {
+        let (block, lane) = (y * STRIDE + x / 4, x % 4 * 4);
+        let nearness = self.nearness[block].0[lane];
+        (nearness > 0.0).then(|| (self.draws[self.slot(self.ids[block].0[lane]).run as usize], nearness))
+    }
+
     /// Renumbers, in the same order, the slots that still show, of which there cannot be more than samples.
     fn drop_hidden_slots(&mut self) {
         let samples =

@@ -147,6 +147,13 @@ impl<S: Simd> Hit<S> {
         Some((V3::new(self.scalar(r).at, self.scalar(g).at, self.scalar(b).at), self.scalar(a).at))
     }
 
+    /// The corners at rest, if the draw's mesh deforms.
+    #[inline(always)]
+    pub fn rest(&self, seen: &Seen) -> Option<[V3<S>; 3]> {
+        let [x, y, z, _] = optional(self.vertices[0].simd, self, &seen.geometry.rest, seen.draw.rest?);
+        Some([V3::new(x[0], y[0], z[0]), V3::new(x[1], y[1], z[1]), V3::new(x[2], y[2], z[2])])
+    }
+
     /// Perpendicular to the triangle, towards its front, in the mesh's space; of any length.
     #[inline(always)]
     pub fn face(&self) -> V3<S> {

@@ -3,6 +3,7 @@
 use super::Shader;
 use super::hit::{Hit, Sloped};
 use super::surface::{Surface, point_to_eye, steps, to_viewer};
+use super::texture::shift;
 use crate::lanes::*;
 use crate::model::bands::{banded, edge};
 use crate::model::blinn_phong::gloss;
@@ -157,6 +158,7 @@ pub fn light<S: Simd>(
     let (mut x, mut penumbra, mut unshadowed) = (Sloped::flat(zero), zero, zero);
     let (mut radiance, mut each, mut glosses) = (V3::grey(zero), V3::grey(zero), V3::grey(zero));
     let (mut key, mut toon) = (Sloped::flat(zero), zero);
+    let shift = if paint.shift_map.is_some() { shift(simd, &shader.seen, hit, paint) } else { None };
     for (index, lamp) in frame.lamps.iter().enumerate() {
         let Arrival { falloff, n_dot_l, gloss, gloss_width, .. } = arrival(simd, shader, lamp, hit, surface);
         if index == 0 {
@@ -184,7 +186,8 @@ pub fn light<S: Simd>(
                 (penumbra + spread * weight, radiance + share, unshadowed + open * weight);
         }
         if let &Bands::Toon { threshold, softness, .. } = &paint.bands {
-            toon = toon.at_least(edge(n_dot_l.at, n_dot_l.width() * filter, threshold, softness) * reaching * weight);
+            let shifted = if let Some(shift) = shift { n_dot_l.combined(shift, [1.0, 1.0, 0.0]) } else { n_dot_l };
+            toon = toon.at_least(edge(shifted.at, shifted.width() * filter, threshold, softness) * reaching * weight);
         } else if paint.combine == Combine::Each {
             each = each
                 + band_of_one(simd, paint, strength * (1.0 - occluded), (dx.hypot(dy) + spread) * filter)

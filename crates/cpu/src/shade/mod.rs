@@ -8,11 +8,13 @@ pub mod texture;
 
 use crate::lanes::*;
 use crate::model::bands::edge;
+use crate::model::halftone::{mean_ink, threshold};
 use crate::occlusion::OcclusionMap;
 use crate::shadow::{Lookup, Shadows};
+use crate::srgb;
 use glam::Vec3;
 use hit::{Hit, Seen, Sloped};
-use inkband_plan::{Bands, Cover, Frame, Ink, LUMA, Lighting, MOST_LAMPS, Paint, RimFalloff, ToneSource};
+use inkband_plan::{Bands, Cover, Frame, Ink, LUMA, Lighting, MOST_LAMPS, Paint, Pass, RimFalloff, ToneSource};
 use light::{Light, incidence, light};
 use surface::Surface;
 
@@ -31,6 +33,9 @@ pub struct Shader<'a> {
 /// the processor overlap several; more than this would spill the first-level cache.
 pub const BATCH: usize = 4;
 
+/// Where light is divided by the base colour, that is no darker than this.
+const DARKEST: f32 = 0.001;
+
 /// Sixteen points on their way through the stages. Positions are pixels from the picture's centre.
 #[derive(Clone, Copy)]
 pub struct Points<S: Simd> {
@@ -41,6 +46,8 @@ pub struct Points<S: Simd> {
     pub centre: [F<S>; 2],
     /// The result: premultiplied linear light, and alpha.
     pub color: [F<S>; 4],
+    /// How much of what lies behind it a blended surface hides.
+    pub cover: F<S>,
     hit: Hit<S>,
     surface: Surface<S>,
     base: V3<S>,
@@ -59,6 +66,7 @@ impl<S: Simd> Points<S> {
             at: [zero; 2],
             centre: [zero; 2],
             color: [zero; 4],
+            cover: zero,
             hit: Hit::blank(simd),
             surface: Surface::blank(simd),
             base: V3::grey(zero),
@@ -114,8 +122,13 @@ pub fn shade<S: Simd>(simd: S, shader: &Shader, batch: &mut [Points<S>]) {
 #[inline(always)]
 fn print<S: Simd>(simd: S, shader: &Shader, points: &mut Points<S>) -> [F<S>; 4] {
     let (paint, seen, zero, one) = (shader.paint, &shader.seen, splat(simd, 0.0), splat(simd, 1.0));
-    let (hit, surface, light, base) = (&points.hit, &points.surface, &mut points.light, points.base);
+    let (hit, surface, light, mut base) = (&points.hit, &points.surface, &mut points.light, points.base);
+    let Frame { background, finish: inkband_plan::Finish { pass, .. }, .. } = *shader.frame;
     let ground = if let Lighting::Ground(tone) = paint.lighting { Some(tone) } else { None };
+    let relative = pass == Pass::Shadow && ground.is_none();
+    if relative {
+        base = V3::new(base.x.at_least(DARKEST), base.y.at_least(DARKEST), base.z.at_least(DARKEST));
+    }
     let mut lit = match paint.lighting {
         Lighting::Unlit | Lighting::Ground(_) => base,
         _ => base * (light.diffuse * paint.diffuse + paint.ambient) + light.gloss,
@@ -134,6 +147,11 @@ fn print<S: Simd>(simd: S, shader: &Shader, points: &mut Points<S>) -> [F<S>; 4]
         }
         (color, alpha) = ((lit * paint.paint + (1.0 - paint.paint)) * paint.paper, one);
     }
+    if relative {
+        color = V3::new(lit.x / base.x, lit.y / base.y, lit.z / base.z);
+    } else if pass == Pass::Tone {
+        (color, alpha) = (V3::grey(zero), zero);
+    }
 
     for screen in &paint.screens {
         let (tone, width) = match screen.tone {
@@ -146,11 +164,19 @@ fn print<S: Simd>(simd: S, shader: &Shader, points: &mut Points<S>) -> [F<S>; 4]
         if (t - width).simd_lt(1.0).all_false() {
             continue;
         }
-        let cells = screen::cells(shader, screen, hit, surface, points.centre);
-        let h = screen::ink(simd, screen, &cells, t, width) * screen.opacity;
+        let h = screen.opacity
+            * if screen.mean {
+                // The background has to be mixed as values too.
+                (color, alpha) =
+                    (color + V3::grey(1.0 - alpha) * background.truncate(), alpha + (1.0 - alpha) * background.w);
+                mean_ink(threshold(t, width, screen.softness))
+            } else {
+                screen::ink(simd, screen, &screen::cells(shader, screen, hit, surface, points.centre), t, width)
+            };
         let ink = inked(screen.ink, lit);
         // On the ground, part of what the ink multiplies is the background, which is taken to be white.
-        color = color.mix(if screen.multiply { ink * (color + (1.0 - alpha)) } else { ink }, h);
+        let ink = if screen.multiply { ink * (color + (1.0 - alpha)) } else { ink };
+        color = if screen.mean { srgb::mix_values(simd, color, alpha, ink, h) } else { color.mix(ink, h) };
         alpha = alpha.mix(one, h);
     }
 
@@ -162,7 +188,8 @@ fn print<S: Simd>(simd: S, shader: &Shader, points: &mut Points<S>) -> [F<S>; 4]
         }
         _ => one,
     };
-    let color = color.saturate() * cover;
+    points.cover = cover;
+    let color = if pass == Pass::Normal { surface.normal.at * alpha } else { color.saturate() } * cover;
     [color.x, color.y, color.z, alpha * cover]
 }
 
@@ -207,12 +234,17 @@ fn add_toolkit<S: Simd>(
         let base = texture::base(simd, seen, hit, paint);
         *lit = *lit + (shade * full - base * paint.ambient) * (1.0 - light.band);
     }
+    let mask = paint.rim_map.as_ref().map(|(map, _)| map);
+    let mask = if let Some(map) = mask { texture::sample(simd, map, &hit.uv(seen, map)) } else { V3::grey(one) };
     if let Some(matcap) = &paint.matcap {
         let view = surface.view;
         let right = V3::new(view.z, splat(simd, 0.0), -view.x).unit();
         let (x, y) = (surface.normal.dot(right), surface.normal.dot(view.cross(right)));
         let uv: [Sloped<F<S>>; 2] = [x.combined(y, [0.495, 0.0, 0.5]), x.combined(y, [0.0, -0.495, 0.5])];
-        let seen = texture::sample(simd, &matcap.map, &uv);
+        let mut seen = texture::sample(simd, &matcap.map, &uv);
+        if matches!(paint.rim_map, Some((_, true))) {
+            seen = seen * mask;
+        }
         *lit =
             if matcap.multiply { *lit * ((seen - Vec3::ONE) * matcap.color + 1.0) } else { *lit + seen * matcap.color };
     }
@@ -226,7 +258,7 @@ fn add_toolkit<S: Simd>(
             RimFalloff::Power { power, lift } => (1.0 - n_dot_v.at + lift).saturate().pow(power),
         };
         let side = one.mix(edge(light.tone, light.width, 0.03, 0.0), splat(simd, rim.lit_side));
-        *lit = *lit + V3::grey(strength * side) * rim.color;
+        *lit = *lit + V3::grey(strength * side) * rim.color * mask;
     }
     if let Some(emission) = &paint.emission {
         let glow = texture::tinted(simd, seen, hit, emission.color, &emission.map);

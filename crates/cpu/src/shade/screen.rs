@@ -49,7 +49,7 @@ pub fn cells<S: Simd>(
     Cells { q, growth }
 }
 
-/// The mesh's own coordinates, seen along the axis that the face is nearest to, in the power-of-two grid that
+/// The mesh's own coordinates at rest, seen along the axis that the face is nearest to, in the power-of-two grid that
 /// is just coarser than `cell` pixels. Nesting the grids is Rune Skovbo Johansen's idea.
 #[simd]
 fn on_surface<S: Simd>(_: S, shader: &Shader, hit: &Hit<S>, surface: &Surface<S>, cell: f32) -> (Uv<S>, F<S>) {
@@ -58,14 +58,16 @@ fn on_surface<S: Simd>(_: S, shader: &Shader, hit: &Hit<S>, surface: &Surface<S>
     let level = wanted.ceil();
     let scale = (-level).exp2();
     let to_mesh = shader.seen.draw.to_eye.inverse();
-    let mut p = hit.vector(hit.corners);
-    if to_mesh.is_finite() {
+    let rest = hit.rest(&shader.seen);
+    let corners = rest.unwrap_or(hit.corners);
+    let mut p = hit.vector(corners);
+    if to_mesh.is_finite() && rest.is_none() {
         // Steadier than interpolating across a large triangle.
         let at = surface.position;
         p.at = V3::new(at.row(to_mesh.row(0)), at.row(to_mesh.row(1)), at.row(to_mesh.row(2)));
     }
     // The factors keep a face at exactly 45° from wavering between two axes.
-    let face = hit.face();
+    let face = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
     let (x, y, z) = (face.x.abs(), face.y.abs() * 0.99, face.z.abs() * 1.01);
     let (sideways, upwards) = (x.simd_gt(y) & x.simd_gt(z), y.simd_ge(x) & y.simd_gt(z));
     let mut flat = [[scale; 2]; 3];

@@ -1,6 +1,6 @@
 //! Trilinear texture lookups, at a level that comes from the footprint's longer side.
 
-use super::hit::{Hit, Seen, Uv};
+use super::hit::{Hit, Seen, Sloped, Uv};
 use crate::lanes::*;
 use inkband_plan::{Level, Map, Paint};
 use inkband_scene::{Filter, Wrap};
@@ -152,10 +152,14 @@ pub fn alpha_at<S: Simd>(simd: S, seen: &Seen, paint: &Paint, triangles: I<S>, x
     alpha(simd, seen, &hit, paint)
 }
 
-/// The base colour of triangles at points, for lines that take it.
+/// What MToon's shift map adds to N·L. It is read one pixel over each way as well, so that its edges are filtered.
 #[simd]
-pub fn base_at<S: Simd>(simd: S, seen: &Seen, paint: &Paint, triangles: I<S>, x: F<S>, y: F<S>) -> V3<S> {
-    let mut hit = Hit::blank(simd);
-    hit.find(seen, triangles, x, y);
-    base(simd, seen, &hit, paint)
+pub fn shift<S: Simd>(simd: S, seen: &Seen, hit: &Hit<S>, paint: &Paint) -> Option<Sloped<F<S>>> {
+    let (map, scale) = paint.shift_map.as_ref()?;
+    let ([u, v], zero) = (hit.uv(seen, map), splat(simd, 0.0));
+    let mut values = [zero; 3];
+    for (value, (du, dv)) in values.iter_mut().zip([(zero, zero), (u.dx, v.dx), (u.dy, v.dy)]) {
+        *value = sample(simd, map, &[Sloped { at: u.at + du, ..u }, Sloped { at: v.at + dv, ..v }]).x * *scale;
+    }
+    Some(Sloped { at: values[0], dx: values[1] - values[0], dy: values[2] - values[0] })
 }

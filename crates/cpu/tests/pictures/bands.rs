@@ -110,18 +110,8 @@ fn a_matcap_is_read_where_the_normal_points() {
 #[test]
 fn mtoon_with_toony_one_has_a_hard_edge() {
     let mut scene = one(ball(Vec3::ZERO, 1.0, 48));
-    scene.materials[0].toon = Some(inkband_scene::Toon {
-        shade_color: Vec3::splat(0.2),
-        shade_texture: None,
-        shift: -0.5,
-        toony: 1.0,
-        rim_color: Vec3::ZERO,
-        rim_power: 1.0,
-        rim_lift: 0.0,
-        matcap: None,
-        matcap_color: Vec3::ONE,
-        outline: None,
-    });
+    scene.materials[0].toon =
+        Some(inkband_scene::Toon { shade_color: Vec3::splat(0.2), shift: -0.5, toony: 1.0, ..Default::default() });
     let picture = render(&scene, HEADLIGHT, &front(200, 2.0));
     assert_eq!(picture.tones(), [code(0.2), 255]);
     assert_eq!((picture.at(184, 100)[0], picture.at(189, 100)[0]), (255, code(0.2)));

@@ -4,7 +4,7 @@ use inkband_cpu::Renderer;
 use inkband_plan::{Lens, Region, Stage, View};
 use std::sync::Arc;
 
-const EVERYTHING: &str = "background = 'transparent'
+pub const EVERYTHING: &str = "background = 'transparent'
 [[lights]]
 [[lights]]
 kind = 'point'
@@ -32,7 +32,7 @@ swell = 1
 contours.color = 'surface'
 [lines.intersections]";
 
-fn stage() -> Stage {
+pub fn stage() -> Stage {
     let glass = made_of(2, ball(Vec3::new(-0.8, 0.2, 1.2), 0.6, 12));
     let card = made_of(1, quad(Vec3::new(1.2, 0.5, 1.3), Vec3::X * 0.8, Vec3::Y * 0.8));
     let mut scene = scene(vec![cube(0.8), vec![ball(Vec3::new(0.3, 0.9, 0.2), 0.7, 90), glass, card]]);

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec2, Vec3, Vec4};
 use inkband_cpu::Renderer;
 use inkband_look::Look;
-use inkband_plan::{Camera, Lens, Stage, View};
+use inkband_plan::{Camera, Darkroom, Frame, Lens, Stage, View};
 use inkband_scene::{Alpha, Filter, Image, Material, Mesh, Node, Pixels, Primitive, Scene, TextureRef, Wrap};
 use std::f32::consts::{PI, TAU};
 use std::sync::Arc;
@@ -119,11 +119,20 @@ pub fn render(scene: &Scene, text: &str, view: &View) -> Picture {
 }
 
 pub fn render_look(scene: &Scene, look: &Look, view: &View) -> Picture {
-    let mut stage = Stage::new(Arc::new(scene.clone()));
-    let (frame, [width, height]) = (stage.plan(look, view), view.size.map(|side| side as usize));
-    let mut pixels = vec![[0; 4]; width * height];
-    Renderer::new().draw(&frame, frame.whole(), pixels.as_flattened_mut());
-    Picture { width, height, pixels }
+    developed(&staged(scene).plan(look, view)).0
+}
+
+pub fn staged(scene: &Scene) -> Stage {
+    Stage::new(Arc::new(scene.clone()))
+}
+
+/// With its pixels in sixteen bits, if it has them.
+pub fn developed(frame: &Frame) -> (Picture, Vec<[u16; 4]>) {
+    let [width, height] = frame.size.map(|side| side as usize);
+    let (mut drawn, mut darkroom) = (vec![7; 4 * width * height], Darkroom::default());
+    Renderer::new().draw(frame, frame.whole(), &mut drawn);
+    let (rgba, deep) = darkroom.develop(&frame.finish, &drawn);
+    (Picture { width, height, pixels: rgba.as_chunks().0.to_vec() }, deep.unwrap_or_default().as_chunks().0.to_vec())
 }
 
 pub fn linear(code: u8) -> f32 {

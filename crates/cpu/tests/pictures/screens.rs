@@ -111,3 +111,26 @@ fn process_screens_print_only_the_inks_that_a_colour_needs() {
     let look = format!("{HEADLIGHT}[shading]\npaint = 0\npaper = '#f0e0d0'\ntint = '#ff0000'\n{}", inks.concat());
     assert!(render(&one(wall(1.0)), &look, &front(400, 1.0)).pixels.iter().all(|&pixel| pixel == [0xf0, 0, 0, 255]));
 }
+
+#[test]
+fn surface_dots_stay_where_they_were_at_rest() {
+    let mut stage = staged(&one(wall(0.6)));
+    let text = format!("{PAPER}{HEADLIGHT}[halftone]\nspace = 'surface'\ntiling = 6\nrange = [0, 1]");
+    let frame = stage.plan(&look(&text), &front(100, 50.0));
+    let inkband_plan::Geometry { positions, normals, triangles, clusters, .. } = frame.geometry;
+    // The wall has moved five pixels to the right of its rest.
+    let step = 5.0 * frame.optics.pixel / frame.draws[0].scale;
+    let geometry = inkband_plan::Geometry {
+        rest: positions.iter().map(|&[x, y, z, u]| [x - step, y, z, u]).collect(),
+        positions: positions.clone(),
+        normals: normals.clone(),
+        triangles: triangles.clone(),
+        clusters: clusters.clone(),
+        ..Default::default()
+    };
+    let mut deformed = inkband_plan::Frame { geometry: &geometry, ..frame.clone() };
+    deformed.draws[0].rest = Some(0);
+    let ((still, _), (moved, _)) = (developed(&frame), developed(&deformed));
+    assert!(still.differences(&moved, 100) > 1000);
+    assert!((0..95).all(|x| (0..100).all(|y| (still.ink(x, y) - moved.ink(x + 5, y)).abs() < 0.02)));
+}

@@ -56,7 +56,7 @@ fn add_pair(placement: u32, place: u32) {
 
 fn bin_tiles(bounds: Bounds, placement: u32, thread: u32) {
     let window = target_window();
-    let centre = vec2f(window.whole) / 2.0;
+    let centre = vec2f(window.axis) / 2.0;
     let corners = outline(bounds) + centre.xyxy;
     let low = max(vec2i(floor(corners.xy - 1.0)), window.origin);
     let high = min(vec2i(floor(corners.zw + 1.0)), window.origin + window.size - 1);

@@ -9,6 +9,14 @@ const FULL_GAP = 9.0 / 1080.0;
 const COPLANAR = 0.99;
 // The most that nearness widens a tapered line.
 const MOST_TAPER = 1.5;
+// The full gap of a hard line is at least this many times its width.
+const HARD_GAP = 4.0;
+// The width of every hard pen; it draws while it keeps half of that.
+const HARD = 1.0 / 1024.0;
+// A model's own outline is at most this share of the picture's height.
+const WIDEST_OUTLINE = 0.02;
+// A line of no more than this radius is not drawn.
+const THINNEST = 0.01;
 // The bits of a triangle's patch that are the same for all triangles that shared vertices connect.
 const ISLAND = 0xffffu;
 
@@ -27,6 +35,8 @@ struct Crossing {
     kind: u32,
     // As a share of the picture's height.
     width: f32,
+    // For an outline, the step that leads away from its owner; else zero.
+    beyond: vec2f,
 }
 
 // Negative if that kind of line is not drawn.
@@ -130,10 +140,11 @@ fn outline_of(side: Side, behind: End, gap: f32) -> Crossing {
         if bordered {
             least = full;
         }
-        pen = wider(scaled(pen, saturate(gap / (FULL_GAP * f32(the.frame.size.y)))), least);
+        let full_gap = max(FULL_GAP * f32(the.frame.size.y), HARD_GAP * paints[end.paint].line_pixels);
+        pen = wider(scaled(pen, saturate(gap / full_gap)), least);
         pen.kind = select(pen.kind, full.kind, !inner && full.width >= 0.0);
     }
-    return Crossing(end, end.at + side.step * (along * kept), pen.kind, pen.width);
+    return Crossing(end, end.at + side.step * (along * kept), pen.kind, pen.width, side.step);
 }
 
 // A line between two surfaces is drawn if both want it, and with the same one's pen all along.
@@ -145,14 +156,22 @@ fn common_line(side: Side, other: End, kind: u32, along: f32, share: f32) -> Cro
     }
     let wanted = pen_width(side.end, kind) >= 0.0 && pen_width(other, kind) >= 0.0;
     let width = select(0.0, pen_width(owner, kind) * share, wanted);
-    return Crossing(owner, side.end.at + side.step * saturate(along), kind, width);
+    return Crossing(owner, side.end.at + side.step * saturate(along), kind, width, vec2f(0.0));
 }
 
 fn radius_of(crossing: Crossing) -> f32 {
-    let nearness = min(the.frame.focus / max(depth_of(crossing.owner.nearness), 1e-9), MOST_TAPER);
-    let taper = 1.0 + paints[crossing.owner.paint].taper * (nearness - 1.0);
-    let radius = 0.5 * crossing.width * f32(the.frame.size.y) * taper;
-    return select(0.0, radius, crossing.width > 0.0 && radius > 0.01 && all(abs(crossing.at) < vec2f(1e9)));
+    let paint = &paints[crossing.owner.paint];
+    let depth = depth_of(crossing.owner.nearness);
+    let height = f32(the.frame.size.y);
+    let nearness = min(the.frame.focus / max(depth, 1e-9), MOST_TAPER);
+    var radius = 0.5 * crossing.width * height * (1.0 + paint.taper * (nearness - 1.0));
+    if HARD_LINES && paint.line_pixels > 0.0 {
+        radius = 0.5 * select(0.0, paint.line_pixels, crossing.width >= 0.5 * HARD);
+    } else if paint.line_height > 0.0 {
+        let pixel = pixel_at(max(depth, the.frame.focus / MOST_TAPER)) * the.frame.finish.unit;
+        radius = 0.5 * min(crossing.width * paint.line_height / pixel, WIDEST_OUTLINE * height);
+    }
+    return select(0.0, radius, crossing.width > 0.0 && radius > THINNEST && all(abs(crossing.at) < vec2f(1e9)));
 }
 
 // The line on a surface that runs unbroken from one sample to the other. Two open edges that lie together count
@@ -249,51 +268,4 @@ fn between(a: End, b: End, step: vec2f) -> Crossing {
         behind = a;
     }
     return outline_of(either(near, far, far_ends), behind, select(gaps.x, gaps.y, far_ends));
-}
-
-fn end_at(pixel: vec2i) -> End {
-    let index = canvas_index(pixel, current_plane());
-    let id = ids[index].x;
-    if id == 0u {
-        return End();
-    }
-    let what = shown(id);
-    let paint = draws[what.draw].paint;
-    let within = select(vec2f(0.5), vec2f(f32(SAMPLE_X.x), f32(SAMPLE_Y.x)) / 8.0, FOUR_SAMPLES);
-    let at = vec2f(2 * pixel - vec2i(the.frame.size)) * 0.5 + within;
-    return End(paints[paint].lighting != GROUND, what.draw, paint, what.triangle, nearnesses[index].x, at);
-}
-
-// Replaces a side of a cell with its crossing: its place from the picture's centre, its radius and its sRGB colour.
-@compute @workgroup_size(64)
-fn trace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let index = 64u * (group.x + FOLD * group.y) + thread;
-    if index >= 4u * atomicLoad(&work[CELLS_TO_TRACE]) {
-        return;
-    }
-    let record = records[the.piece.first_cell + index];
-    if record.z == 0u {
-        return;
-    }
-    var step = select(vec2i(1, 0), vec2i(0, 1), index % 4u >= 2u);
-    var a = end_at(vec2i(record.xy));
-    var b = end_at(vec2i(record.xy) + step);
-    if b.present && (!a.present || a.nearness < b.nearness) {
-        let nearer = b;
-        b = a;
-        a = nearer;
-        step = -step;
-    }
-    var result = vec4u(0u);
-    if a.present {
-        let crossing = between(a, b, vec2f(step));
-        let radius = radius_of(crossing);
-        if radius > 0.0 {
-            let owner = crossing.owner;
-            let base = base_of(hit_at(Shown(owner.draw, owner.triangle), draws[owner.draw].clip, owner.at));
-            let color = encoded(vec4f(ink_on(paints[owner.paint].inks[crossing.kind], base), 1.0));
-            result = vec4u(bitcast<vec3u>(vec3f(crossing.at, radius)), color);
-        }
-    }
-    records[the.piece.first_cell + index] = result;
 }

@@ -22,6 +22,18 @@ const TOOLKIT_MAPS = (EFFECTS & 0x1000u) != 0u;
 const SPOT_SCREENS = (EFFECTS & 0x2000u) != 0u;
 const GRAIN_SCREENS = (EFFECTS & 0x4000u) != 0u;
 const IMAGE_SCREENS = (EFFECTS & 0x8000u) != 0u;
+const MEAN_SCREENS = (EFFECTS & 0x10000u) != 0u;
+const SHIFT_MAPS = (EFFECTS & 0x20000u) != 0u;
+const WIDTH_MAPS = (EFFECTS & 0x40000u) != 0u;
+const HARD_LINES = (EFFECTS & 0x80000u) != 0u;
+const PALETTE = (EFFECTS & 0x100000u) != 0u;
+const LINES_ALONE = (EFFECTS & 0x200000u) != 0u;
+const TONE_ALONE = (EFFECTS & 0x400000u) != 0u;
+const SHADOW_ALONE = (EFFECTS & 0x800000u) != 0u;
+const NORMALS = (EFFECTS & 0x1000000u) != 0u;
+const DEPTHS = (EFFECTS & 0x2000000u) != 0u;
+const LABELS = (EFFECTS & 0x4000000u) != 0u;
+const PRESS = (EFFECTS & 0x8000000u) != 0u;
 
 // 1, or 0 where nothing is filtered.
 const FILTERING = f32(FOUR_SAMPLES);
@@ -66,6 +78,20 @@ struct Lamp {
     perspective: u32,
 }
 
+struct Swatch {
+    oklab: vec3f,
+    pixel: u32,
+}
+
+struct Finish {
+    depths: vec2f,
+    // The length in the world of one unit of eye space.
+    unit: f32,
+    materials: u32,
+    swatch_count: u32,
+    swatches: array<Swatch, 256>,
+}
+
 struct Frame {
     background: vec4f,
     size: vec2u,
@@ -89,9 +115,13 @@ struct Frame {
     lamp_count: u32,
     view_count: u32,
     stroke_slices: u32,
+    // Twice the point that the camera looks straight at.
+    axis: vec2i,
+    first_rest: u32,
     lamps: array<Lamp, 8>,
     views: array<View, 50>,
     taps: array<vec4i, 48>,
+    finish: Finish,
 }
 
 // The rectangle that is being drawn, and where its lists lie. It mirrors `scratch.rs`.
@@ -149,6 +179,7 @@ struct Draw {
     paint: u32,
     node: u32,
     material: u32,
+    rest: u32,
 }
 
 // The four lowest bits of a draw's flags tell which kinds of surfaces it has.
@@ -158,6 +189,7 @@ const HAS_COLORS = 0x40u;
 const HAS_SECOND_UVS = 0x80u;
 const ALPHA_VARIES = 0x100u;
 const INVERTIBLE = 0x200u;
+const DEFORMS = 0x400u;
 
 @group(0) @binding(0) var<uniform> the: Settings;
 @group(0) @binding(1) var<uniform> sweep: Sweep;
@@ -200,15 +232,15 @@ fn current_plane() -> u32 {
 struct Window {
     origin: vec2i,
     size: vec2i,
-    // Of the whole picture.
-    whole: vec2i,
+    // Twice the pixel that the projection is centred on.
+    axis: vec2i,
 }
 
 fn target_window() -> Window {
     if TARGET == OCCLUSION_TARGET {
         return Window(vec2i(0), vec2i(the.frame.occlusion_size), vec2i(the.frame.occlusion_size));
     }
-    return Window(the.piece.canvas_origin, the.piece.canvas_size, vec2i(the.frame.size));
+    return Window(the.piece.canvas_origin, the.piece.canvas_size, the.frame.axis);
 }
 
 fn target_view(lamp_view: u32) -> u32 {

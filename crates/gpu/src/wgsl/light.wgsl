@@ -120,6 +120,7 @@ fn light_on(hit: Hit, surface: Surface, occluded: f32) -> Light {
     var sum = Sum();
     var key = Sloped();
     var toon = 0.0;
+    let shift = shift_of(hit);
     var each = vec3f();
     var glosses = vec3f();
     for (var index = 0u; index < the.frame.lamp_count; index++) {
@@ -141,7 +142,7 @@ fn light_on(hit: Hit, surface: Surface, occluded: f32) -> Light {
         }
         if is_toon {
             let values = paints[paint].band_values;
-            let passed = edge(n_dot_l.x, width_of(n_dot_l) * FILTERING, values.x, values.y);
+            let passed = edge(n_dot_l.x + shift.x, width_of(n_dot_l + shift) * FILTERING, values.x, values.y);
             toon = max(toon, passed * reaching * lamp.weight);
         } else if summed {
             let width = (width_of(share.strength) + share.spread) * FILTERING;

@@ -21,6 +21,9 @@ const NORMAL_MAP = 2u;
 const EMISSION_MAP = 3u;
 const SHADE_MAP = 4u;
 const MATCAP_MAP = 5u;
+const RIM_MAP = 6u;
+const SHIFT_MAP = 7u;
+const WIDTH_MAP = 8u;
 
 struct Ink {
     // For grey and surface inks, the shade.
@@ -30,7 +33,7 @@ struct Ink {
 
 struct Paint {
     color: vec4f,
-    maps: array<Map, 6>,
+    maps: array<Map, 9>,
     ambient: vec3f,
     diffuse: f32,
     shadow: vec3f,
@@ -68,6 +71,11 @@ struct Paint {
     detail: f32,
     crease_cosine: f32,
     lift: f32,
+    shift_scale: f32,
+    // The width of hard lines, and the length in the world that widths are shares of; each 0 if there is none.
+    line_pixels: f32,
+    line_height: f32,
+    line_mix: f32,
 }
 
 const OPAQUE = 0u;
@@ -102,6 +110,7 @@ const RECEIVES = 2u;
 const HARD_GLOSS = 4u;
 const MATCAP_MULTIPLIES = 8u;
 const LINED = 16u;
+const RIM_MASKS_MATCAP = 32u;
 
 struct Screen {
     ink: Ink,
@@ -122,6 +131,7 @@ struct Screen {
     // Into the tables: an image's bytes.
     values: u32,
     coverage: u32,
+    mean: u32,
 }
 
 // The patterns after CROSSHATCH.

@@ -206,7 +206,7 @@ fn raster(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
         let window = target_window();
         pairing.clip = target_clip(view, pairing.draw);
         pairing.origin = window.origin + vec2i(vec2u(pair.y & 0xffffu, pair.y >> 16u)) * TILE;
-        pairing.corner = (2 * pairing.origin - window.whole) * (SUBPIXELS / 2);
+        pairing.corner = (2 * pairing.origin - window.axis) * (SUBPIXELS / 2);
     }
     if thread == 0u {
         atomicStore(&dealt, 0u);

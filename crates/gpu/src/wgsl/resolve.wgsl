@@ -10,19 +10,6 @@ fn patch_at(id: u32) -> u32 {
     return patch_of(shown(select(id, ~0u, id == 0u)));
 }
 
-// Lays the sum over the background, and any ink over that.
-fn finished(sum: vec4f, index: u32) -> u32 {
-    let pixel = encoded(sum + max(1.0 - sum.a, 0.0) * the.frame.background);
-    if LINES {
-        let stroke = maxima[the.piece.first_ink + index];
-        if stroke >> 24u != 0u {
-            let ink = decoded(stroke ^ 0xffffffu);
-            return encoded(decoded(pixel) * (1.0 - ink.a) + ink);
-        }
-    }
-    return pixel;
-}
-
 @compute @workgroup_size(8, 8)
 fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     if any(vec2i(thread.xy) >= the.piece.size) {
@@ -30,8 +17,15 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     }
     let pixel = the.piece.origin + vec2i(thread.xy);
     let index = thread.y * u32(the.piece.size.x) + thread.x;
-    let centre = vec2f(2 * pixel + 1 - vec2i(the.frame.size)) * 0.5;
+    let centre = vec2f(2 * pixel + 1 - the.frame.axis) * 0.5;
     var id = ids[canvas_index(pixel, current_plane())];
+    if DEPTHS || LABELS {
+        picture[index] = labelled(id.x, nearnesses[canvas_index(pixel, current_plane())].x);
+        return;
+    }
+    if LINES_ALONE {
+        id = vec4u(0u);
+    }
     var nearness = vec4f(0.0);
     var patches = vec4u(0u);
     if !FOUR_SAMPLES {
@@ -57,16 +51,20 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
         left &= !joins;
         let covered = vec4f(joins);
         let offset = vec2f(dot(covered, vec4f(SAMPLE_X - 4)), dot(covered, vec4f(SAMPLE_Y - 4))) * 0.125;
-        let color = shaded(shown(id[lead]), centre + offset / dot(covered, vec4f(1.0)), centre);
-        sum += color * (0.25 * dot(covered, 1.0 - taken));
-        taken += covered * (1.0 - taken) * color.a;
+        let point = shaded(shown(id[lead]), centre + offset / dot(covered, vec4f(1.0)), centre);
+        sum += point.color * (0.25 * dot(covered, 1.0 - taken));
+        taken += covered * (1.0 - taken) * point.cover;
     }
 
     if sweep.second == 0u {
         return;
     }
     if sweep.surfaces == SOLID_SURFACES {
-        picture[index] = finished(sum, index);
+        var line = 0u;
+        if LINES {
+            line = maxima[the.piece.first_ink + index] ^ COLOR_BITS;
+        }
+        picture[index] = finished(sum, line);
     } else if LAYERS && any(id != vec4u(0u)) {
         records[2u * index] = bitcast<vec4u>(sum);
         records[2u * index + 1u] = bitcast<vec4u>(taken);

@@ -1,17 +1,22 @@
 // Lays a screen on a surface and works out its ink, H.
 
-// The mesh's own coordinates, seen along the axis that the face is nearest to, in the power-of-two grid that
+// The mesh's own coordinates at rest, seen along the axis that the face is nearest to, in the power-of-two grid that
 // is just coarser than `cell` pixels. Nesting the grids is Rune Skovbo Johansen's idea.
 fn on_surface(hit: Hit, surface: Surface, cell: f32) -> Cells {
     let wanted = nest_level(surface.pixel * (cell / draws[hit.draw].scale), dot(surface.unbent, surface.view));
     let level = ceil(wanted);
-    var p = vector_at(hit, hit.corners);
-    if draw_has(hit.draw, INVERTIBLE) {
+    var corners = hit.corners;
+    if draw_has(hit.draw, DEFORMS) {
+        let at = hit.vertices + (the.frame.first_rest + draws[hit.draw].rest);
+        corners = mat3x3f(vertices[at.x].xyz, vertices[at.y].xyz, vertices[at.z].xyz);
+    }
+    var p = vector_at(hit, corners);
+    if draw_has(hit.draw, INVERTIBLE) && !draw_has(hit.draw, DEFORMS) {
         // Steadier than interpolating across a large triangle.
         p[0] = transformed(draws[hit.draw].to_mesh, surface.position).xyz;
     }
     let axes = transpose(p) * power_of_two(-i32(min(level, 60.0)));
-    return Cells(flattened(axes[0], axes[1], axes[2], face_of(hit.corners)), level - wanted, true);
+    return Cells(flattened(axes[0], axes[1], axes[2], face_of(corners)), level - wanted, true);
 }
 
 // `centre` is the pixel's, from the picture's.

@@ -7,9 +7,13 @@
 
 const STROKE_THREADS = 32u;
 
+fn is_hard(color: u32) -> bool {
+    return HARD_LINES && color >> 24u == 0u;
+}
+
 // A straight piece of line with round ends. Unfiltered, a pixel is inked wholly or not at all.
 fn ink_stroke(start: vec2f, end: vec2f, radius: f32, color: u32, thread: u32) {
-    let centre = vec2f(the.frame.size) / 2.0;
+    let centre = vec2f(the.frame.axis) / 2.0;
     let low = max(vec2i(floor(min(start, end) - radius + centre)), the.piece.origin);
     let high = min(vec2i(floor(max(start, end) + radius + centre)) + 1, the.piece.origin + the.piece.size);
     let size = vec2u(max(high - low, vec2i(0)));
@@ -17,11 +21,11 @@ fn ink_stroke(start: vec2f, end: vec2f, radius: f32, color: u32, thread: u32) {
     let onto = way / max(dot(way, way), 1e-12);
     for (var index = thread; index < size.x * size.y; index += STROKE_THREADS * the.frame.stroke_slices) {
         let pixel = low + vec2i(vec2u(index % size.x, index / size.x));
-        let offset = vec2f(2 * pixel + 1 - vec2i(the.frame.size)) * 0.5 - start;
+        let offset = vec2f(2 * pixel + 1 - the.frame.axis) * 0.5 - start;
         let apart = length(offset - saturate(dot(offset, onto)) * way);
         // The part of the pixel that lies between the line's two sides.
         let filtered = clamp(radius + 0.5 - apart, 0.0, min(2.0 * radius, 1.0));
-        let covered = u32(select(f32(apart <= radius), filtered, FOUR_SAMPLES) * 255.0 + 0.5);
+        let covered = u32(select(f32(apart <= radius), filtered, FOUR_SAMPLES && !is_hard(color)) * 255.0 + 0.5);
         if covered > 0u {
             let at = pixel - the.piece.origin;
             let ink = (covered << 24u) | (~color & 0xffffffu);
@@ -42,7 +46,9 @@ fn stroke(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
     var last = vec3f(0.0);
     for (var side = 0u; side < 4u; side++) {
         let crossing = bitcast<vec3f>(records[first + side].xyz);
-        if crossing.z > 0.0 {
+        if crossing.z > 0.0 && is_hard(records[first + side].w) {
+            ink_stroke(crossing.xy, crossing.xy, crossing.z, records[first + side].w, group.z * STROKE_THREADS + thread);
+        } else if crossing.z > 0.0 {
             crossed |= 1u << side;
             sum += crossing;
             last = crossing;

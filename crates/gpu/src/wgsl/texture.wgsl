@@ -80,3 +80,17 @@ fn base_of(hit: Hit) -> vec3f {
 fn alpha_of(hit: Hit) -> f32 {
     return saturate(mapped(hit, ALPHA_MAP).x * paints[hit.paint].color.a * vertex_color(hit).a);
 }
+
+// What MToon's shift map adds to N·L. It is read one pixel over each way as well, so that its edges are filtered.
+fn shift_of(hit: Hit) -> Sloped {
+    var values = vec3f(0.0);
+    if SHIFT_MAPS && paints[hit.paint].maps[SHIFT_MAP].level_count != 0u {
+        let map = paints[hit.paint].maps[SHIFT_MAP];
+        let uv = map_uv(hit, map);
+        for (var over = 0u; over < 3u; over++) {
+            let way = vec3f(1.0, f32(over == 1u), f32(over == 2u));
+            values[over] = sample_map(map, Uv(Sloped(dot(uv.u, way), uv.u.yz), Sloped(dot(uv.v, way), uv.v.yz))).x;
+        }
+    }
+    return Sloped(values.x, values.yz - values.x) * paints[hit.paint].shift_scale;
+}

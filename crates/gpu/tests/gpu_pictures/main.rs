@@ -3,5 +3,6 @@
 mod bench;
 mod features;
 mod model;
+mod passes;
 mod pieces;
 mod props;

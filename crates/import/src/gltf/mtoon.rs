@@ -40,13 +40,19 @@ impl Reader<'_, '_> {
             shade_color: rgb(&json["shadeColorFactor"], Vec3::ZERO),
             shade_texture: self.texture(&json["shadeMultiplyTexture"])?,
             shift: number("shadingShiftFactor", 0.0),
+            shift_texture: self.texture(&json["shadingShiftTexture"])?,
+            shift_scale: json["shadingShiftTexture"]["scale"].number().unwrap_or(1.0),
             toony: number("shadingToonyFactor", 0.9),
             rim_color: rgb(&json["parametricRimColorFactor"], Vec3::ZERO),
             rim_power: number("parametricRimFresnelPowerFactor", 5.0),
             rim_lift: number("parametricRimLiftFactor", 0.0),
+            rim_texture: self.texture(&json["rimMultiplyTexture"])?,
+            rim_masks_matcap: true,
             matcap: self.texture(&json["matcapTexture"])?,
             matcap_color: rgb(&json["matcapFactor"], Vec3::ONE),
             outline: width.map(|width| Outline { width, color: rgb(&json["outlineColorFactor"], Vec3::ZERO) }),
+            outline_texture: self.texture(&json["outlineWidthMultiplyTexture"])?,
+            outline_mix: number("outlineLightingMixFactor", 1.0),
         })
     }
 
@@ -89,18 +95,30 @@ impl Reader<'_, '_> {
             (Some(2.0), Some(width)) => Some(OutlineWidth::Screen(width / 200.0)),
             _ => None,
         };
+        // The grade g multiplies N·L + 1. A shift of 2 × (g − 1) is the same in white, in black and in full light.
+        let shift_texture = texture("_ShadingGradeTexture")?;
+        let shift_scale =
+            shift_texture.map_or(0.0, |_| 2.0 * number("_ShadingGradeRate").unwrap_or(1.0).clamp(0.0, 1.0));
+        let (rim_texture, outline_texture) = (texture("_RimTexture")?, texture("_OutlineWidthTexture")?);
+        let mixed = number("_OutlineColorMode") == Some(1.0);
         material.toon = Some(Toon {
             shade_color: color("_ShadeColor").unwrap_or(Vec3::new(0.97, 0.81, 0.86).map(linear)),
             // Many avatars name no shade texture, and their authors' lighting never showed that it was missing.
             shade_texture: texture("_ShadeTexture")?.or(material.color_texture),
-            shift: (-(dark + bright) / 2.0).clamp(-1.0, 1.0),
+            shift: (-(dark + bright) / 2.0).clamp(-1.0, 1.0) - shift_scale,
+            shift_texture,
+            shift_scale,
             toony: 1.0 - (bright - dark) / 2.0,
             rim_color: color("_RimColor").unwrap_or(Vec3::ZERO),
             rim_power: number("_RimFresnelPower").unwrap_or(1.0),
             rim_lift: number("_RimLift").unwrap_or(0.0),
+            rim_texture,
+            rim_masks_matcap: false,
             matcap: self.plain_texture(&textures["_SphereAdd"])?,
             matcap_color: Vec3::ONE,
             outline: width.map(|width| Outline { width, color: color("_OutlineColor").unwrap_or(Vec3::ZERO) }),
+            outline_texture,
+            outline_mix: if mixed { number("_OutlineLightingMix").unwrap_or(1.0) } else { 0.0 },
         });
         Ok(())
     }

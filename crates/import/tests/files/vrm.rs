@@ -53,3 +53,33 @@ fn current_mtoon_is_read_as_written_and_not_turned() {
     assert!(!scene.materials[0].unlit);
     assert_bounds(&scene, [0.0; 3], [1.0, 2.0, 0.0]);
 }
+
+#[test]
+fn current_mtoon_has_its_shift_rim_and_width_textures() {
+    let mtoon = json!({
+        "shadingShiftTexture": {"index": 0, "scale": -0.5}, "rimMultiplyTexture": {"index": 0},
+        "outlineWidthMultiplyTexture": {"index": 0},
+    });
+    let scene = one("a.vrm", Gltf::painted(json!({"extensions": {"VRMC_materials_mtoon": mtoon}})).glb());
+    let toon = scene.materials[0].toon.unwrap();
+    assert_eq!([toon.shift_texture, toon.rim_texture, toon.outline_texture].map(|map| texel(&scene, map)), [ORANGE; 3]);
+    assert_eq!((toon.shift_scale, toon.outline_mix, toon.rim_masks_matcap), (-0.5, 1.0, true));
+}
+
+#[test]
+fn old_mtoon_has_them_too_and_mixes_its_outline_only_when_asked() {
+    for (mode, mix) in [(0, 0.0), (1, 0.75)] {
+        let mut gltf = Gltf::painted(json!({}));
+        gltf.json["extensions"]["VRM"]["materialProperties"] = json!([{
+            "shader": "VRM/MToon",
+            "floatProperties": {"_ShadeToony": 1, "_ShadingGradeRate": 0.25, "_OutlineColorMode": mode, "_OutlineLightingMix": 0.75},
+            "textureProperties": {"_ShadingGradeTexture": 0, "_RimTexture": 0, "_OutlineWidthTexture": 0},
+        }]);
+        let scene = one("a.vrm", gltf.glb());
+        let toon = scene.materials[0].toon.unwrap();
+        let maps = [toon.shift_texture, toon.rim_texture, toon.outline_texture];
+        assert_eq!(maps.map(|map| texel(&scene, map)), [ORANGE; 3]);
+        // A white grade changes nothing.
+        assert_eq!((toon.shift + toon.shift_scale, toon.shift_scale, toon.outline_mix), (0.0, 0.5, mix));
+    }
+}

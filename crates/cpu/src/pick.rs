@@ -1,0 +1,45 @@
+//! Finds what one pixel shows.
+
+use crate::lanes::*;
+use crate::raster::bins::{Bounds, Item, cull};
+use crate::raster::{Canvas, Layout, Pass, SIDE, Window};
+use glam::{IVec2, UVec2, Vec3};
+use inkband_plan::{Frame, Lighting};
+
+/// The nearest surface at a pixel's centre, be it opaque or blended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pick {
+    /// Of the scene.
+    pub node: usize,
+    /// Of the scene.
+    pub material: usize,
+    /// From the camera along its view, in the world's units.
+    pub depth: f64,
+    /// In eye space.
+    pub position: Vec3,
+}
+
+pub fn pick<S: Simd>(simd: S, frame: &Frame, pixel: UVec2) -> Option<Pick> {
+    let corner = 2 * pixel.as_ivec2() - IVec2::from(frame.axis);
+    let (low, passes) = (corner.as_vec2() / 2.0, [Pass::Opaque, Pass::Blended]);
+    let is_model = |item: &Item| {
+        !matches!(frame.paints[frame.draws[item.draw as usize].paint as usize].lighting, Lighting::Ground(_))
+    };
+    let near = cull(frame, &frame.camera, &passes, Bounds { low, high: low + 1.0 });
+    let items: Vec<Item> = near.into_iter().map(|(item, _)| item).filter(is_model).collect();
+    let (mut canvas, layout) = (Canvas::default(), &Layout::picture(1));
+    let found = passes.map(|pass| {
+        let window = Window { frame, projection: &frame.camera, pass, layout, corner, side: SIDE, ceiling: None };
+        canvas.draw(simd, &window, &items, None);
+        canvas.first_sample(0, 0)
+    });
+    let (draw, nearness) = found.into_iter().flatten().max_by(|a, b| a.1.total_cmp(&b.1))?;
+    let (draw, depth) = (&frame.draws[draw as usize], frame.optics.depth(nearness));
+    let across = (low + 0.5) * frame.optics.pixel_at(depth);
+    Some(Pick {
+        node: draw.node as usize,
+        material: draw.material as usize,
+        depth: frame.finish.distance(depth),
+        position: Vec3::new(across.x, -across.y, -depth),
+    })
+}

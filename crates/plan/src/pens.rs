@@ -1,0 +1,94 @@
+//! The ink lines of a paint.
+
+use crate::{Frame, Ink, Map};
+
+/// The kinds of line, in the order of [`Lines::pens`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LineKind {
+    /// Against the background or another node.
+    Silhouette,
+    /// Where a node hides part of itself.
+    Contour,
+    /// A sharp bend.
+    Crease,
+    /// The edge of an open surface.
+    Border,
+    /// Between two materials.
+    Material,
+    /// Where surfaces pass through each other.
+    Intersection,
+}
+
+impl LineKind {
+    /// In the order of [`Lines::pens`].
+    pub const ALL: [Self; 6] =
+        [Self::Silhouette, Self::Contour, Self::Crease, Self::Border, Self::Material, Self::Intersection];
+}
+
+/// A material's ink lines.
+#[derive(Clone, Debug)]
+pub struct Lines {
+    /// For each [`LineKind`] that is drawn.
+    pub pens: [Option<Pen>; 6],
+    /// Width is multiplied by mix(1, min(focus / depth, [`MOST_TAPER`]), `taper`).
+    pub taper: f32,
+    /// Width is multiplied by up to 1 + `swell`, away from the first lamp.
+    pub swell: f32,
+    /// Chains of creases that span less than this share of the picture's height are left out.
+    pub detail: f32,
+    /// Of the crease angle, for edges that meet without sharing vertices.
+    pub crease_cosine: f32,
+    /// For hard lines, their width in pixels. Every pen is then [`HARD`] wide, and draws while it keeps half of that.
+    pub pixels: Option<u32>,
+    /// If given, widths are shares of this length in the world in place of the picture's height, up to [`WIDEST_OUTLINE`].
+    pub world_height: Option<f32>,
+    /// Its second channel multiplies the width.
+    pub width_map: Option<Map>,
+    /// Inks are multiplied by mix(1, the base colour, this).
+    pub surface_mix: f32,
+}
+
+impl Lines {
+    /// Half the width in pixels of a line that is `width` wide by its pen, at a depth.
+    #[inline]
+    pub fn radius(&self, frame: &Frame, width: f32, depth: f32) -> f32 {
+        let (optics, height) = (&frame.optics, frame.size[1] as f32);
+        match (self.pixels, self.world_height) {
+            (Some(pixels), _) => 0.5 * if width >= 0.5 * HARD { pixels as f32 } else { 0.0 },
+            (None, Some(world)) => {
+                let pixel = optics.pixel_at(depth.max(optics.focus / MOST_TAPER)) * frame.finish.unit as f32;
+                0.5 * (width * world / pixel).min(WIDEST_OUTLINE * height)
+            }
+            (None, None) => {
+                let nearness = (optics.focus / depth.max(1e-9)).min(MOST_TAPER);
+                0.5 * width * height * (1.0 + self.taper * (nearness - 1.0))
+            }
+        }
+    }
+
+    /// How far any of them reaches from its edge, in pixels; `None` without a pen.
+    pub(crate) fn reach(&self, frame: &Frame) -> Option<f32> {
+        let width = self.pens.iter().flatten().map(|pen| pen.width).reduce(f32::max)?;
+        // A hard outline lies wholly on one side.
+        Some(self.pixels.map_or_else(|| self.radius(frame, width * (1.0 + self.swell), 0.0), |pixels| pixels as f32))
+    }
+}
+
+/// See [`Lines::pixels`].
+pub const HARD: f32 = 1.0 / 1024.0;
+/// A model's own outline is at most this share of the picture's height.
+pub const WIDEST_OUTLINE: f32 = 0.02;
+
+/// The most that nearness widens a tapered line.
+pub const MOST_TAPER: f32 = 1.5;
+
+/// How one kind of line is drawn.
+#[derive(Clone, Copy, Debug)]
+pub struct Pen {
+    /// As a share of the picture's height.
+    pub width: f32,
+    /// Its colour.
+    pub ink: Ink,
+    /// What it draws.
+    pub kind: LineKind,
+}
