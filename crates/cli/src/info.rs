@@ -26,6 +26,8 @@ fn as_json(info: &Info, warnings: &[Warning]) -> String {
         "materials": named(&info.materials),
         "cameras": named(&info.cameras),
         "clips": clips,
+        "expressions": named(&info.expressions),
+        "models": named(&info.models),
         "variants": named(&info.variants),
         "warnings": warnings.iter().map(Warning::to_string).collect::<Vec<_>>(),
     });
@@ -52,8 +54,13 @@ fn as_text(info: &Info) -> String {
         ("materials", &info.materials),
         ("cameras", &info.cameras),
         ("clips", &clips),
+        ("expressions", &info.expressions),
+        ("models", &info.models),
         ("variants", &info.variants),
     ] {
+        if names.is_empty() && ["expressions", "models"].contains(&kind) {
+            continue;
+        }
         text += &format!("{kind:<10} {}\n", names.len());
         for (index, name) in names.iter().enumerate().take(LISTED) {
             text += &format!("{index:>12}  {}\n", if name.is_empty() { "(no name)".into() } else { printable(name) });

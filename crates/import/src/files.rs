@@ -23,7 +23,8 @@ pub(crate) fn read_model(path: &Path, limits: &Limits) -> Result<Vec<u8>, Fault>
     read_all(file, length).map_err(unreadable)
 }
 
-fn resolve(path: &Path, root: Option<&Path>) -> io::Result<PathBuf> {
+/// The real path of a file, which must lie inside `root`.
+pub fn resolve(path: &Path, root: Option<&Path>) -> io::Result<PathBuf> {
     let Some(root) = root else { return path.canonicalize() };
     let inside = path.canonicalize().ok().filter(|path| root.canonicalize().is_ok_and(|root| path.starts_with(root)));
     inside.ok_or_else(|| {

@@ -18,7 +18,7 @@ const KTX2: &[u8] = b"\xabKTX 20\xbb\r\n\x1a\n";
 pub(crate) struct Images {
     list: Vec<(Image, [u32; 2])>,
     by_path: HashMap<PathBuf, usize>,
-    pixels: u64,
+    pub pixels: u64,
 }
 
 impl Images {

@@ -158,9 +158,10 @@ impl<'a> Import<'a> {
         if self.options.strict && !self.warnings.is_empty() {
             return Err(Fault::Strict(self.warnings));
         }
+        let texture_pixels = self.images.pixels;
         scene.images = self.images.into_list();
         scene.transform = self.options.up.unwrap_or(up).transform() * scene.transform;
-        Ok(Loaded { scene: scene.validate().map_err(damaged)?, warnings: self.warnings, files })
+        Ok(Loaded { scene: scene.validate().map_err(damaged)?, warnings: self.warnings, files, texture_pixels })
     }
 }
 

@@ -23,7 +23,7 @@ mod threemf;
 
 pub use builtin::BUILTINS;
 pub use error::{Error, Fault};
-pub use files::read_file;
+pub use files::{read_file, resolve};
 pub use inkband_scene::Up;
 pub use options::{Limits, Options};
 
@@ -42,6 +42,8 @@ pub struct Loaded {
     /// Every file that was read: the model as it was named, if it came from a file, then the real paths of its
     /// buffers, material libraries and textures, in order of name.
     pub files: Vec<PathBuf>,
+    /// In all of its textures together.
+    pub texture_pixels: u64,
 }
 
 /// Reads a model file, or makes `builtin:NAME`.

@@ -1,7 +1,7 @@
 //! Clips from another file.
 
-use crate::names::list;
 use crate::{Error, ErrorKind, Loader, Model, Result, loader};
+use inkband_look::list;
 use inkband_scene::{Clip, Play, Retarget, Rig, Staging};
 use std::{path::Path, sync::Arc};
 

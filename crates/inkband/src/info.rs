@@ -18,6 +18,10 @@ pub struct Info {
     pub cameras: Vec<String>,
     /// The animations.
     pub clips: Vec<ClipInfo>,
+    /// The names of VRM's expressions and of the morphs, for [`Placed::expression`](crate::Placed::expression).
+    pub expressions: Vec<String>,
+    /// A scene's models, by name.
+    pub models: Vec<String>,
     /// The material variants' names, for [`Loader::variant`](crate::Loader::variant).
     pub variants: Vec<String>,
 }
@@ -47,6 +51,8 @@ impl Info {
                 .iter()
                 .map(|clip| ClipInfo { name: clip.name.clone(), seconds: clip.duration })
                 .collect(),
+            expressions: scene.body.expressions.keys().cloned().collect(),
+            models: scene.members.iter().map(|member| member.name.clone()).collect(),
             variants: scene.variants.clone(),
         }
     }

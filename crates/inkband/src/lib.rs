@@ -15,6 +15,7 @@
 //! ```
 //!
 //! - [`Mesh`] makes a model from triangles in memory.
+//! - [`View::clip`] plays a model's animation, and a [`Scene`] stages several models together.
 //! - [`Renderer::stream`] and an [`Encoder`] draw turntables and posters in bounded memory.
 //! - [`Loader`] chooses scenes and variants, sets limits, and keeps references inside a folder.
 //! - [`with_threads`] limits the cores that all of this uses.
@@ -34,11 +35,12 @@ mod look;
 mod measure;
 mod mesh;
 mod model;
-mod names;
 mod pass;
 mod picture;
 pub mod print;
 mod renderer;
+mod scene;
+mod scene_file;
 mod shot;
 pub mod sprites;
 mod threads;
@@ -56,5 +58,8 @@ pub use model::Model;
 pub use pass::Pass;
 pub use picture::Picture;
 pub use renderer::{Renderer, Strip};
+pub use scene::{Placed, Scene};
+#[doc(hidden)]
+pub use scene_file::SceneReader;
 pub use threads::with_threads;
 pub use view::View;

@@ -1,6 +1,6 @@
 //! How models and looks are read.
 
-use crate::{Error, ErrorKind, Look, Model, Result, Warning};
+use crate::{Error, ErrorKind, Look, Model, Result, SceneReader, Warning, scene_file::is_scene};
 use inkband_import::{Fault, Loaded, Options};
 use std::{
     cell::RefCell,
@@ -82,7 +82,7 @@ impl Loader {
         self
     }
 
-    /// Keeps all that a model, a look or a setting refers to inside this folder, with links followed.
+    /// Keeps all that a model, a scene, a look or a setting refers to inside this folder, with links followed.
     ///
     /// The model or look file that the caller names may lie anywhere.
     pub fn root(mut self, folder: impl Into<PathBuf>) -> Self {
@@ -104,14 +104,27 @@ impl Loader {
         self
     }
 
-    /// Reads a model file, or makes `builtin:sphere`, `builtin:knot` or `builtin:demo`.
+    /// Reads a model file or a `.toml` scene file, or makes `builtin:sphere`, `builtin:knot` or `builtin:demo`.
     pub fn model(&self, path: impl AsRef<Path>) -> Result<Model> {
-        model(inkband_import::load(path.as_ref(), &self.options))
+        let path = path.as_ref();
+        if !is_scene(path) {
+            return model(inkband_import::load(path, &self.options));
+        }
+        let unreadable = |why| Error::new(ErrorKind::Model, format!("{}: cannot be read: {why}", path.display()));
+        let mut scene = self.model_from_bytes(open(path, None).map_err(unreadable)?.bytes, path)?;
+        scene.files.insert(0, path.into());
+        Ok(scene)
     }
 
     /// Reads a model file from memory. `path` names it, and what it refers to is looked for beside that.
     pub fn model_from_bytes(&self, bytes: impl Into<Vec<u8>>, path: impl AsRef<Path>) -> Result<Model> {
-        model(inkband_import::load_bytes(bytes.into(), path.as_ref(), &self.options))
+        let path = path.as_ref();
+        if !is_scene(path) {
+            return model(inkband_import::load_bytes(bytes.into(), path, &self.options));
+        }
+        let refuse =
+            |_| Error::new(ErrorKind::Model, format!("{}: it is not UTF-8 text; save it as UTF-8", path.display()));
+        SceneReader::new(self.clone()).read(&String::from_utf8(bytes.into()).map_err(refuse)?, path)
     }
 
     /// Reads a look file; a name with no dot or slash in it is a built-in look.
@@ -146,18 +159,15 @@ pub(crate) fn noting<'a>(
 }
 
 pub(crate) fn model(loaded: std::result::Result<Loaded, inkband_import::Error>) -> Result<Model> {
-    let Loaded { scene, warnings, files } = loaded.map_err(|error| match error.fault {
+    let Loaded { scene, warnings, files, texture_pixels } = loaded.map_err(|error| match error.fault {
         Fault::OverLimit { .. } => Error::new(ErrorKind::Limit, error),
         _ => Error::new(ErrorKind::Model, error),
     })?;
-    Ok(Model { warnings: warnings.into_iter().map(Warning).collect(), files, ..Model::of(scene) })
+    Ok(Model { warnings: warnings.into_iter().map(Warning).collect(), files, texture_pixels, ..Model::of(scene) })
 }
 
 pub(crate) fn open(path: &Path, root: Option<&Path>) -> std::result::Result<inkband_look::File, String> {
-    // Windows would reach a path with two slashes in front over the network.
-    if matches!(path.as_os_str().as_encoded_bytes(), [b'/' | b'\\', b'/' | b'\\', next, ..] if *next != b'?') {
-        return Err("it is on the network, which is never used".into());
-    }
+    local(path)?;
     let identity = path.canonicalize().unwrap_or_else(|_| path.into());
     // The size of a file outside the root is not to be told.
     let inside = root.is_none_or(|root| root.canonicalize().is_ok_and(|root| identity.starts_with(root)));
@@ -166,4 +176,14 @@ pub(crate) fn open(path: &Path, root: Option<&Path>) -> std::result::Result<inkb
     }
     let bytes = inkband_import::read_file(path, root).map_err(|error| error.to_string())?;
     Ok(inkband_look::File { identity, bytes })
+}
+
+/// Windows would reach a path with two slashes in front over the network.
+pub(crate) fn local(path: &Path) -> std::result::Result<(), String> {
+    match path.as_os_str().as_encoded_bytes() {
+        [b'/' | b'\\', b'/' | b'\\', next, ..] if *next != b'?' => {
+            Err("it is on the network, which is never used".into())
+        }
+        _ => Ok(()),
+    }
 }

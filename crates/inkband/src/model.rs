@@ -17,6 +17,7 @@ pub struct Model {
     pub(crate) set: Arc<Set>,
     pub(crate) warnings: Vec<Warning>,
     pub(crate) files: Vec<PathBuf>,
+    pub(crate) texture_pixels: u64,
 }
 
 /// What a scene has beside its models.
@@ -32,10 +33,17 @@ pub(crate) struct Set {
 impl Model {
     pub(crate) fn of(scene: Scene) -> Self {
         let staging = Arc::new(Staging::of(&scene));
-        Self { scene: Arc::new(scene), staging, set: Arc::default(), warnings: Vec::new(), files: Vec::new() }
+        Self {
+            scene: Arc::new(scene),
+            staging,
+            set: Arc::default(),
+            warnings: Vec::new(),
+            files: Vec::new(),
+            texture_pixels: 0,
+        }
     }
 
-    /// Reads a model file, or makes `builtin:sphere`, `builtin:knot` or `builtin:demo`. [`Loader`] has the options.
+    /// Reads a model file or a `.toml` scene file, or makes `builtin:sphere`, `builtin:knot` or `builtin:demo`. [`Loader`] has the options.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Loader::new().model(path)
     }
@@ -74,10 +82,11 @@ impl Model {
         self.set.look.as_ref()
     }
 
-    /// A scene's cameras, then the models' own.
+    /// A scene's cameras, or without any the models' own.
     pub(crate) fn camera_names(&self) -> impl Iterator<Item = &str> {
         let saved = self.set.cameras.iter().map(|(name, _)| name.as_str());
-        saved.chain(self.scene.cameras.iter().map(|camera| camera.name.as_str()))
+        let own = self.scene.cameras.iter().filter(|_| self.set.cameras.is_empty());
+        saved.chain(own.map(|camera| camera.name.as_str()))
     }
 }
 

@@ -1,9 +1,8 @@
 //! A view applied to a model: its names turned into nodes, cameras and poses.
 
-use crate::names::{choose, list};
 use crate::{Error, ErrorKind, Model, Result, View, Warning, timing::Run};
 use glam::DVec3;
-use inkband_look::glob_matches;
+use inkband_look::{choose, glob_matches, list};
 use inkband_plan::{Camera, Lens, Region};
 use inkband_scene::{Pose, Projection, Scene};
 use std::{f64::consts::TAU, ops::Range, sync::Arc};
@@ -98,22 +97,13 @@ fn mount(model: &Model, view: &View) -> Result<(View, Option<usize>)> {
     Ok((view, None))
 }
 
-/// For each node, whether it or an ancestor has one of these names.
-fn picked(scene: &Scene, globs: &[String]) -> Vec<bool> {
-    let mut picked = Vec::with_capacity(scene.nodes.len());
-    for node in &scene.nodes {
-        let inherited = node.parent.is_some_and(|parent| picked[parent]);
-        picked.push(inherited || globs.iter().any(|glob| glob_matches(glob, &node.name)));
-    }
-    picked
-}
-
 fn hidden(model: &Model, view: &View) -> Result<Vec<bool>> {
     let (scene, own) = (&model.scene, &model.set.hidden);
     if view.hide.is_empty() && view.only.is_empty() && own.is_empty() {
         return Ok(Vec::new());
     }
-    let picks = picked(scene, &view.hide).into_iter().zip(picked(scene, &view.only)).enumerate();
+    let picked = |globs: &[String]| scene.below(|node| globs.iter().any(|glob| glob_matches(glob, &node.name)));
+    let picks = picked(&view.hide).into_iter().zip(picked(&view.only)).enumerate();
     let hidden: Vec<bool> = picks
         .map(|(node, (hide, only))| hide || !(only || view.only.is_empty()) || own.get(node) == Some(&true))
         .collect();

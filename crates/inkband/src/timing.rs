@@ -1,6 +1,7 @@
 //! Which clip a view plays, and the time of each of its frames.
 
-use crate::{Error, ErrorKind, Model, Result, View, Warning, names::choose};
+use crate::{Error, ErrorKind, Model, Result, View, Warning};
+use inkband_look::choose;
 use inkband_plan::Action;
 use inkband_scene::Moment;
 

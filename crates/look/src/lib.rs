@@ -9,6 +9,7 @@ mod keys;
 mod kind;
 mod look;
 mod manual;
+mod names;
 mod picture;
 mod read;
 mod resolve;
@@ -28,6 +29,7 @@ pub use keys::MOST_SWATCHES;
 pub use kind::{Key, Kind, Preset, either, suggestion};
 pub use look::Look;
 pub use manual::{reference, schema, starter};
+pub use names::{choose, list};
 pub use picture::{Ground, Light, LightKind, LightSpace, Occlusion, Shadows};
 pub use read::{File, Opener, is_name};
 pub use style::{

@@ -1,1 +1,14 @@
-//! The scene file, which stages several models and cameras. Internal to inkband: use the `inkband` crate or command.
+//! The scene file, which stages several models and cameras. Internal to inkband: use the `inkband` crate.
+//!
+//! A [`Panel`] is the file as plain data. Once its models are loaded, [`assemble`] makes one scene of them, and
+//! [`stage`] says how they stand in it. Only the second need be done again when a model is moved or posed.
+
+mod assemble;
+mod format;
+mod read;
+mod stage;
+
+pub use assemble::{Cast, assemble};
+pub use format::{Attach, Light, MOST_MODELS, Ortho, Panel, Placed, Scale, Shot, Up, schema};
+pub use read::{Fault, Source};
+pub use stage::{Staged, stage};

@@ -79,6 +79,17 @@ impl Scene {
 
     /// The pose at a moment; without one, the stances alone.
     pub fn pose(&self, staging: &Staging, moment: Option<Moment>) -> Pose {
+        self.descend(self.locally(staging, moment), |_| false)
+    }
+
+    /// The stances, with each member alone at the origin.
+    pub fn pose_apart(&self, staging: &Staging) -> Pose {
+        let places = |node| self.member_of(node).is_some_and(|member| member.nodes.start == node);
+        self.descend(self.locally(staging, None), places)
+    }
+
+    /// A pose whose transforms are still relative to their parents.
+    fn locally(&self, staging: &Staging, moment: Option<Moment>) -> Pose {
         let mut pose = Pose { world: self.nodes.iter().map(|node| node.transform).collect(), ..Pose::default() };
         let mut playing = BTreeMap::new();
         if let Some(moment) = moment {
@@ -100,9 +111,13 @@ impl Scene {
             pose.weights.extend(weights.map(|((node, morph), weight)| ((rig.first + node, morph), weight)));
             pose.lenses.extend(moves.lenses.into_iter().map(|(node, lens)| (rig.first + node, lens)));
         }
+        pose
+    }
+
+    fn descend(&self, mut pose: Pose, at_origin: impl Fn(usize) -> bool) -> Pose {
         for (index, node) in self.nodes.iter().enumerate() {
             let parent = node.parent.map_or(self.transform, |parent| pose.world[parent]);
-            let world = parent * pose.world[index];
+            let world = if at_origin(index) { DAffine3::IDENTITY } else { parent * pose.world[index] };
             let usable = world.to_cols_array().iter().all(|value| value.abs() < FARTHEST);
             pose.world[index] = if usable { world } else { DAffine3 { matrix3: DMat3::ZERO, ..parent } };
         }

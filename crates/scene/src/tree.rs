@@ -36,6 +36,8 @@ pub struct Scene {
 pub struct Member {
     /// As the scene file has it.
     pub name: String,
+    /// Its place in the scene file's list. One that is attached comes after its carrier here, wherever it is there.
+    pub entry: usize,
     /// The first places it, the second stands it upright, and the rest are its file's.
     pub nodes: std::ops::Range<usize>,
     /// Its bones and expressions.
@@ -170,6 +172,15 @@ impl Scene {
     /// The member that a node belongs to.
     pub fn member_of(&self, node: usize) -> Option<&Member> {
         self.members.get(self.members.partition_point(|member| member.nodes.end <= node))
+    }
+
+    /// For each node, whether it or an ancestor is picked.
+    pub fn below(&self, picks: impl Fn(&Node) -> bool) -> Vec<bool> {
+        let mut below = Vec::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            below.push(node.parent.is_some_and(|parent| below[parent]) || picks(node));
+        }
+        below
     }
 
     /// Each node's transform to the world.

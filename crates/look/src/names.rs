@@ -1,13 +1,13 @@
 //! Finding a clip or a camera by what a user calls it.
 
-use inkband_look::suggestion;
+use crate::suggestion;
 
 /// The most names that an error lists.
 const LISTED: usize = 12;
 
 /// The place of `wanted` among the names: the name itself, its number from 0, or the one name that differs from it
 /// only in letter case or by a prefix such as `Armature|`.
-pub(crate) fn choose<'a>(kind: &str, wanted: &str, names: impl Iterator<Item = &'a str>) -> Result<usize, String> {
+pub fn choose<'a>(kind: &str, wanted: &str, names: impl Iterator<Item = &'a str>) -> Result<usize, String> {
     let names: Vec<&str> = names.collect();
     let by_number = || wanted.parse().ok().filter(|&number| number < names.len());
     let loosely = || {
@@ -25,7 +25,8 @@ pub(crate) fn choose<'a>(kind: &str, wanted: &str, names: impl Iterator<Item = &
     })
 }
 
-pub(crate) fn list(mut names: impl Iterator<Item = String>) -> String {
+/// The first few, and how many more there are.
+pub fn list(mut names: impl Iterator<Item = String>) -> String {
     let listed = names.by_ref().take(LISTED).collect::<Vec<_>>().join(", ");
     match names.count() {
         0 => listed,

@@ -1,0 +1,225 @@
+//! Reads a scene file, and the files that it names.
+
+use crate::loader::{self, local, noting};
+use crate::scene::Tally;
+use crate::{Error, ErrorKind, Loader, Look, Model, Placed, Result, Scene, Up, View};
+use inkband_panel::{Fault, MOST_MODELS, Ortho, Shot, Source};
+use rayon::prelude::*;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// The most bytes in a scene file.
+const MOST_BYTES: usize = 8 << 20;
+
+pub(crate) fn is_scene(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+}
+
+/// One way of loading one file.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Wanted {
+    path: PathBuf,
+    up: Option<inkband_panel::Up>,
+    scene: Option<String>,
+    variant: Option<String>,
+}
+
+/// Reads one scene again and again as it is edited, and does again only the work that an edit calls for.
+pub struct SceneReader {
+    loader: Loader,
+    models: HashMap<Wanted, Model>,
+    /// With the clips of the file that the path names.
+    animated: HashMap<(Wanted, PathBuf), Model>,
+    last: Option<(Scene, Arc<inkband_scene::Scene>)>,
+}
+
+/// A fault in the text, and what kind of error it makes.
+type Failure = (ErrorKind, Fault);
+
+impl SceneReader {
+    /// One that has loaded nothing. Files that change on disk need a new one.
+    pub fn new(loader: Loader) -> Self {
+        Self { loader, models: HashMap::new(), animated: HashMap::new(), last: None }
+    }
+
+    /// The scene that `text` describes. `path` names it, and its own paths start from there.
+    pub fn read(&mut self, text: &str, path: impl AsRef<Path>) -> Result<Model> {
+        let (name, folder) = (path.as_ref().display().to_string(), path.as_ref().parent().unwrap_or(Path::new("")));
+        if text.len() > MOST_BYTES {
+            return Err(Error::new(
+                ErrorKind::Limit,
+                format!("{name}: a scene file has at most {} MiB", MOST_BYTES >> 20),
+            ));
+        }
+        let mistake = |error| Error::new(ErrorKind::Model, error);
+        let source = Source::new(&name, text).map_err(mistake)?;
+        let panel = source.panel().map_err(mistake)?;
+        let located = |(kind, fault): Failure| Error::new(kind, source.error(fault));
+
+        let mut scene = Scene::new();
+        let mut cameras: Vec<_> = panel.cameras.iter().collect();
+        cameras.sort_by_cached_key(|(name, _)| source.span(&["cameras", name]).start);
+        for (name, shot) in cameras {
+            scene = scene.camera(name, view(name, shot).map_err(|fault| located((ErrorKind::Model, fault)))?);
+        }
+        if let Some(light) = panel.light {
+            scene = scene.light(light.direction);
+        }
+        if let Some(look) = &panel.look {
+            scene = scene
+                .look(self.look(look, folder).map_err(|why| located((ErrorKind::Look, Fault::at(&["look"], why))))?);
+        }
+        scene.models = self.models(panel.models, folder).map_err(located)?;
+
+        let assembled =
+            self.last.take().filter(|(last, _)| last.is_assembled_like(&scene)).map(|(_, assembled)| assembled);
+        let warning = |fault: &Fault| match source.error(fault.clone()).place() {
+            Some((_, line, _)) => format!("line {line}: {}", fault.message),
+            None => fault.message.clone(),
+        };
+        let mut model = scene.make(assembled, warning).map_err(|fault| located((ErrorKind::Model, fault)))?;
+        let inkband_import::Options { up, scene: chosen, variant, .. } = &self.loader.options;
+        if up.is_some() || chosen.is_some() || variant.is_some() {
+            let ignored = "a scene file says `up`, `scene` and `variant` for each model, so the choice is ignored";
+            model.warnings.push(crate::Warning(ignored.into()));
+        }
+        self.last = Some((scene, model.scene.clone()));
+        Ok(model)
+    }
+
+    fn root(&self) -> Option<&Path> {
+        self.loader.options.root.as_deref()
+    }
+
+    fn look(&self, name: &str, folder: &Path) -> Result<Look> {
+        if inkband_look::is_name(name) {
+            return Look::named(name);
+        }
+        noting(
+            Vec::new(),
+            |_| self.root(),
+            |open| inkband_look::Look::load(&folder.join(name.replace('\\', "/")), open),
+        )
+    }
+
+    /// The one path of a file, however it is spelt.
+    fn locate(&self, written: &str, folder: &Path) -> std::result::Result<PathBuf, String> {
+        if written.starts_with("builtin:") {
+            return Ok(written.into());
+        }
+        if written.contains("://") {
+            return Err(format!("`{written}` is on the network, which is never used; put a copy beside the scene"));
+        }
+        let path = folder.join(written.replace('\\', "/"));
+        let real =
+            local(&path).and_then(|()| inkband_import::resolve(&path, self.root()).map_err(|why| why.to_string()));
+        match real.map_err(|why| format!("cannot read {}: {why}", path.display()))? {
+            _ if is_scene(&path) => Err("a scene cannot be placed in a scene; copy its [[models]] here".into()),
+            // A link may have another name and lie elsewhere, as in a cache of downloads.
+            real if path.is_symlink() => Ok(path
+                .parent()
+                .and_then(|up| up.canonicalize().ok())
+                .zip(path.file_name())
+                .map_or(real, |(up, name)| up.join(name))),
+            real => Ok(real),
+        }
+    }
+
+    fn models(
+        &mut self,
+        entries: Vec<inkband_panel::Placed>,
+        folder: &Path,
+    ) -> std::result::Result<Vec<Placed>, Failure> {
+        if entries.len() > MOST_MODELS {
+            return Err((
+                ErrorKind::Limit,
+                Fault::at(&["models"], format!("a scene has at most {MOST_MODELS} models")),
+            ));
+        }
+        let locate = |index: usize, key: &str, written: &str| {
+            self.locate(written, folder).map_err(|why| (ErrorKind::Model, Fault::of_model(index, &[key], why)))
+        };
+        let mut wanted = Vec::new();
+        for (index, entry) in entries.iter().enumerate() {
+            let (path, scene, variant) =
+                (locate(index, "file", &entry.file)?, entry.scene.clone(), entry.variant.clone());
+            let anim = entry.anim.as_ref().map(|anim| locate(index, "anim", anim)).transpose()?;
+            wanted.push((Wanted { path, up: entry.up, scene, variant }, anim));
+        }
+        let used: HashSet<&Wanted> = wanted.iter().map(|(file, _)| file).collect();
+        self.models.retain(|file, _| used.contains(file));
+        self.animated.retain(|(file, _), _| used.contains(file));
+
+        let (mut tally, mut counted, mut placed) = (Tally::default(), HashSet::new(), Vec::new());
+        for (index, entry) in entries.into_iter().enumerate() {
+            let failed = |key: &'static str| move |error: Error| (error.kind(), Fault::of_model(index, &[key], error));
+            let (file, anim) = &wanted[index];
+            let model = self.model(&wanted[index..]).map_err(failed("file"))?;
+            let over = |over| (ErrorKind::Limit, Fault::of_model(index, &["file"], format!("with this model {over}")));
+            tally.add(&model, counted.insert(file), &self.loader.options.limits).map_err(over)?;
+            let model = match anim.clone().map(|anim| self.animated.entry((file.clone(), anim))) {
+                Some(std::collections::hash_map::Entry::Occupied(known)) => known.get().clone(),
+                Some(std::collections::hash_map::Entry::Vacant(new)) => {
+                    let animated = self.loader.animate(&model, &new.key().1, None).map_err(failed("anim"))?;
+                    new.insert(animated).clone()
+                }
+                None => model,
+            };
+            placed.push(Placed { model, entry });
+        }
+        Ok(placed)
+    }
+
+    /// The first of these. While it is loaded, the other threads load the next few.
+    fn model(&mut self, wanted: &[(Wanted, Option<PathBuf>)]) -> Result<Model> {
+        if let Some(known) = self.models.get(&wanted[0].0) {
+            return Ok(known.clone());
+        }
+        let mut seen = HashSet::new();
+        let next =
+            wanted.iter().map(|(file, _)| file).filter(|&file| !self.models.contains_key(file) && seen.insert(file));
+        let next: Vec<&Wanted> = next.take(rayon::current_num_threads().min(4)).collect();
+        let mut loaded: Vec<_> = next.par_iter().map(|file| self.load(file)).collect();
+        // A file that failed fails again when its turn comes, with its own line.
+        let good = next
+            .into_iter()
+            .zip(&loaded)
+            .filter_map(|(file, model)| Some((file.clone(), model.as_ref().ok()?.clone())));
+        self.models.extend(good);
+        loaded.swap_remove(0)
+    }
+
+    fn load(&self, file: &Wanted) -> Result<Model> {
+        let (scene, variant) = (file.scene.clone(), file.variant.clone());
+        let loader =
+            Loader { options: inkband_import::Options { scene, variant, up: None, ..self.loader.options.clone() } };
+        let loader = match file.up {
+            Some(inkband_panel::Up::Y) => loader.up(Up::Y),
+            Some(inkband_panel::Up::Z) => loader.up(Up::Z),
+            None => loader,
+        };
+        loader::model(inkband_import::load(&file.path, &loader.options))
+    }
+}
+
+fn view(name: &str, shot: &Shot) -> std::result::Result<View, Fault> {
+    let both =
+        |key, other| Err(Fault::at(&["cameras", name, key], format!("`{key}` takes the place of `{other}`; keep one")));
+    let mut view = match (shot.fov, shot.ortho) {
+        (Some(_), Some(_)) => return both("ortho", "fov"),
+        _ if shot.eye.is_some() && shot.orbit.is_some() => return both("orbit", "eye"),
+        (Some(fov), _) => View::new().fov(fov),
+        (_, Some(Ortho::Height(height))) => View::new().ortho(Some(height)),
+        (_, Some(Ortho::Auto)) => View::new().ortho(None),
+        (None, None) => View::new(),
+    };
+    let camera = &mut view.camera;
+    (camera.eye, camera.target) = (shot.eye.map(Into::into), shot.target.map(Into::into));
+    (camera.orbit, camera.zoom) = (shot.orbit.unwrap_or(camera.orbit), shot.zoom.unwrap_or(camera.zoom));
+    (camera.roll, camera.shift) = (shot.roll.unwrap_or_default(), shot.shift.unwrap_or_default());
+    Ok(match shot.size {
+        Some([width, height]) => view.size(width, height),
+        None => view,
+    })
+}

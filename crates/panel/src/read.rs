@@ -1,0 +1,141 @@
+//! From TOML to a panel, and from a mistake in a panel back to its line.
+
+use crate::Panel;
+use inkband_look::{Error, suggestion};
+use serde::Deserialize;
+use std::ops::Range;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+/// A mistake, and the keys that lead to it, such as `models`, `2`, `clip`.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    /// From the top of the file.
+    pub keys: Vec<String>,
+    /// What is wrong.
+    pub message: String,
+}
+
+impl Fault {
+    /// At these keys.
+    pub fn at(keys: &[&str], message: impl ToString) -> Self {
+        Self { keys: keys.iter().map(|&key| key.into()).collect(), message: message.to_string() }
+    }
+
+    /// At these keys of one of the models.
+    pub fn of_model(index: usize, keys: &[&str], message: impl ToString) -> Self {
+        Self::at(&[&["models", &index.to_string()], keys].concat(), message)
+    }
+}
+
+/// The text of a scene file.
+pub struct Source<'a> {
+    name: &'a str,
+    text: &'a str,
+    document: Spanned<DeTable<'a>>,
+}
+
+impl Panel {
+    /// Reads a scene file's text. `name` is for messages.
+    pub fn parse(name: &str, text: &str) -> Result<Self, Error> {
+        Source::new(name, text)?.panel()
+    }
+}
+
+impl<'a> Source<'a> {
+    /// Any TOML. `name` is for messages.
+    pub fn new(name: &'a str, text: &'a str) -> Result<Self, Error> {
+        let text = text.trim_start_matches('\u{feff}');
+        let document = DeTable::parse(text).map_err(|error| {
+            let span = error.span().unwrap_or(0..0);
+            let line = text.get(..span.start).and_then(|before| before.rsplit('\n').next()).unwrap_or_default();
+            let hint = if line.contains('\\') { "; write a path with / or in single quotes" } else { "" };
+            Error::in_text(name, text, span, format!("this is not valid TOML: {}{hint}", error.message()))
+        })?;
+        Ok(Self { name, text, document })
+    }
+
+    /// What it says.
+    pub fn panel(&self) -> Result<Panel, Error> {
+        let top = self.document.get_ref();
+        // A newer file should be told so, and not that its keys are unknown.
+        if top.get("version").is_some_and(|version| version.get_ref().as_integer().is_none_or(|v| v.as_str() != "1")) {
+            return Err(self.error(Fault::at(&["version"], "`version` must be 1; a later one needs a newer inkband")));
+        }
+        match top.get("models").map(Spanned::get_ref) {
+            Some(DeValue::Table(_)) => {
+                return Err(self.error(Fault::at(&["models"], "write [[models]], with two brackets")));
+            }
+            None if top.get("model").is_none() => {
+                let advice = "a scene needs [[models]], each with a `file`; if this is a look, give it to --look";
+                return Err(Error::new(format!("{}: {advice}", self.name)));
+            }
+            _ => {}
+        }
+        let at = |span, message| Error::in_text(self.name, self.text, span, message);
+        let panel = Panel::deserialize(toml::de::Deserializer::from(self.document.clone()))
+            .map_err(|error| at(error.span().unwrap_or(0..0), reworded(error.message())))?;
+        top.iter()
+            .find_map(|(key, value)| too_long(key.get_ref(), value))
+            .map_or(Ok(panel), |(span, most)| Err(at(span, format!("it must be {most} numbers"))))
+    }
+
+    /// Where the value at these keys is written; or as near as they lead.
+    pub fn span(&self, keys: &[impl AsRef<str>]) -> Range<usize> {
+        let first = keys.first().and_then(|key| self.document.get_ref().get(key.as_ref()));
+        let Some(mut value) = first else { return 0..0 };
+        for key in keys[1..].iter().map(AsRef::as_ref) {
+            let inner = match value.get_ref() {
+                DeValue::Array(items) => key.parse().ok().and_then(|index: usize| items.get(index)),
+                other => other.as_table().and_then(|table| table.get(key)),
+            };
+            let Some(inner) = inner else { break };
+            value = inner;
+        }
+        value.span()
+    }
+
+    /// A fault, shown with its line.
+    pub fn error(&self, fault: Fault) -> Error {
+        Error::in_text(self.name, self.text, self.span(&fault.keys), fault.message)
+    }
+}
+
+/// The TOML reader drops what a list has beyond the numbers that are asked for.
+fn too_long(key: &str, value: &Spanned<DeValue>) -> Option<(Range<usize>, usize)> {
+    let most = if ["orbit", "shift", "size"].contains(&key) { 2 } else { 3 };
+    match value.get_ref() {
+        DeValue::Table(table) => {
+            table.iter().find_map(|(inner, value)| too_long(if key == "joints" { "" } else { inner.get_ref() }, value))
+        }
+        DeValue::Array(items) if items.iter().any(|item| item.get_ref().is_table()) => {
+            items.iter().find_map(|item| too_long(key, item))
+        }
+        DeValue::Array(items) if key != "hide" && items.len() > most => Some((value.span(), most)),
+        _ => None,
+    }
+}
+
+/// In the words of the file, not of Rust.
+fn reworded(message: &str) -> String {
+    if let Some((unknown, known)) =
+        message.strip_prefix("unknown field `").and_then(|rest| rest.rsplit_once("`, expected"))
+    {
+        let known: Vec<&str> = known.split('`').skip(1).step_by(2).collect();
+        let nearest = suggestion(unknown, known.iter().copied());
+        return format!("unknown key `{unknown}`{nearest} (the keys here are {})", known.join(", "));
+    }
+    let words = [
+        ("missing field", "this needs"),
+        ("unknown variant", "unknown value"),
+        ("expected f64", "expected a number"),
+        ("expected u32", "expected a whole number"),
+        ("expected a string", "expected text in quotes"),
+        ("expected a sequence", "expected a list in brackets"),
+        ("expected a map", "expected a table"),
+        ("expected a boolean", "expected true or false"),
+        ("an array of length 2", "two numbers in brackets"),
+        ("an array of length 3", "three numbers in brackets"),
+    ];
+    words.iter().fold(message.into(), |message: String, (rust, ours)| message.replace(rust, ours))
+}

@@ -1,0 +1,203 @@
+//! Poses and places the models of an assembled scene.
+
+use crate::assemble::find_bone;
+use crate::{Cast, Fault, Scale};
+use glam::{DAffine3, DVec3};
+use inkband_look::{choose, glob_matches, suggestion};
+use inkband_scene::{Clip, Play, Scene, Staging, Stance, Trs, turned};
+use std::collections::HashMap;
+
+/// What the clip is called in which each model plays its own.
+const OWN_CLIPS: &str = "scene";
+/// The most that a length or a factor may be, and the reciprocal of the least factor.
+const FARTHEST: f64 = 1e15;
+
+/// How a scene's models stand.
+pub struct Staged {
+    /// Their poses, their places and their clips.
+    pub staging: Staging,
+    /// For each node, whether it is left out.
+    pub hidden: Vec<bool>,
+    /// What was asked for in vain.
+    pub warnings: Vec<Fault>,
+}
+
+/// One model, as it is being staged.
+struct Actor<'a> {
+    entry: usize,
+    model: Cast<'a>,
+    warnings: &'a mut Vec<Fault>,
+}
+
+/// Stages the scene that [`assemble`](crate::assemble) made of the same cast.
+pub fn stage(scene: &Scene, cast: &[Cast]) -> Result<Staged, Fault> {
+    let (mut staging, mut hidden, mut warnings) = (Staging::default(), Vec::new(), Vec::new());
+    let mut places = Vec::new();
+    for (rig, member) in scene.members.iter().enumerate() {
+        let mut actor = Actor { entry: member.entry, model: cast[member.entry], warnings: &mut warnings };
+        actor.check()?;
+        let own = actor.hidden();
+        places.push(actor.place(&own)?);
+        staging.stances.push(actor.stance(rig)?);
+        hidden.extend([false; 2].into_iter().chain(own));
+    }
+
+    // Each model is measured alone and unplaced: what carries it, and how far off it stands, do not come into that.
+    let (unplaced, mut scales) = (scene.pose_apart(&staging), Vec::new());
+    for ((member, mut place), stance) in scene.members.iter().zip(places).zip(&mut staging.stances) {
+        if cast[member.entry].placed.ground {
+            let (mut lowest, shown) = (f64::INFINITY, member.nodes.clone().filter(|&node| !hidden[node]));
+            let (up, height) = (place.affine().matrix3.row(1), &mut place.translation.y);
+            scene.points_in(&unplaced, shown, |point| lowest = lowest.min(up.dot(point)));
+            *height -= if lowest.is_finite() { lowest } else { 0.0 };
+        }
+        // Bones often have a scale of 0.01 or 100, which is no business of what they carry.
+        let carried = scene.nodes[member.nodes.start].parent.map_or(DVec3::ONE, |bone| {
+            let carrier = scene.members.partition_point(|member| member.nodes.end <= bone);
+            Trs::of(&(DAffine3::from_scale(scales[carrier]) * unplaced.world[bone])).scale.abs()
+        });
+        let undone = Some(carried.recip()).filter(|undone| undone.is_finite()).unwrap_or(DVec3::ONE);
+        stance.place = DAffine3::from_scale(undone) * place.affine();
+        scales.push(place.scale);
+    }
+    staging.clips = clips(scene, cast, &staging.stances);
+    Ok(Staged { staging, hidden, warnings })
+}
+
+/// The clip in which each model plays its own, and then one for each name that any model has a clip of.
+fn clips(scene: &Scene, cast: &[Cast], stances: &[Stance]) -> Vec<Clip> {
+    let plays: Vec<Play> = stances.iter().filter_map(|stance| stance.play.clone()).collect();
+    let duration = plays.iter().map(|play| play.motion.duration).reduce(f64::max);
+    let mut clips = Vec::from_iter(duration.map(|duration| Clip { name: OWN_CLIPS.into(), duration, plays }));
+    let mut named = HashMap::new();
+    for (rig, member) in scene.members.iter().enumerate() {
+        for (number, own) in cast[member.entry].clips.iter().enumerate() {
+            let place = *named.entry((&own.name, own.name.is_empty().then_some(number))).or_insert_with(|| {
+                clips.push(Clip { name: own.name.clone(), duration: 0.0, plays: Vec::new() });
+                clips.len() - 1
+            });
+            let clip = &mut clips[place];
+            if clip.plays.last().is_none_or(|play| play.rig != rig) {
+                clip.duration = clip.duration.max(own.duration);
+                clip.plays.push(Play { rig, ..own.plays[0].clone() });
+            }
+        }
+    }
+    clips
+}
+
+impl Actor<'_> {
+    fn fault(&self, keys: &[&str], message: impl ToString) -> Fault {
+        Fault::of_model(self.entry, keys, message)
+    }
+
+    fn scale(&self) -> DVec3 {
+        match self.model.placed.scale {
+            Some(Scale::Even(factor)) => DVec3::splat(factor),
+            Some(Scale::Each(factors)) => factors.into(),
+            None => DVec3::ONE,
+        }
+    }
+
+    fn check(&self) -> Result<(), Fault> {
+        let placed = self.model.placed;
+        let near = |numbers: &[f64]| numbers.iter().all(|number| number.abs() <= FARTHEST);
+        let factor = |factor: f64| (1.0 / FARTHEST..=FARTHEST).contains(&factor);
+        let (key, why) = match placed {
+            _ if !near(&placed.position) => ("position", "must be finite, within 1e15"),
+            _ if !near(&placed.rotation) => ("rotation", "must be finite"),
+            _ if !self.scale().abs().to_array().into_iter().all(factor) => ("scale", "must be finite, and not 0"),
+            _ if !placed.height.is_none_or(factor) => ("height", "must be finite, and above 0"),
+            _ if placed.height.is_some() && placed.scale.is_some() => {
+                ("height", "and `scale` both give the size; keep one")
+            }
+            _ if placed.ground && placed.attach.is_some() => {
+                ("ground", "and `attach` both say where it rests; keep one")
+            }
+            _ if !placed.time.is_none_or(|time| (0.0..=FARTHEST).contains(&time)) => {
+                ("time", "must be 0 or more seconds")
+            }
+            _ if !placed.joints.values().all(|angles| near(angles)) => ("joints", "must have finite angles"),
+            _ if !placed.expressions.values().all(|weight| weight.abs() <= 1e3) => {
+                ("expressions", "must have weights from -1000 to 1000")
+            }
+            _ => return Ok(()),
+        };
+        Err(self.fault(&[key], format!("`{key}` {why}")))
+    }
+
+    /// For each of its file's nodes.
+    fn hidden(&mut self) -> Vec<bool> {
+        let (nodes, globs) = (&self.model.scene.nodes, &self.model.placed.hide);
+        for (index, glob) in
+            globs.iter().enumerate().filter(|(_, glob)| !nodes.iter().any(|n| glob_matches(glob, &n.name)))
+        {
+            let nearest = suggestion(glob, nodes.iter().map(|node| node.name.as_str()));
+            let message = format!("`{}` has no node `{glob}` to hide{nearest}", self.model.name);
+            self.warnings.push(self.fault(&["hide", &index.to_string()], message));
+        }
+        self.model.scene.below(|node| globs.iter().any(|glob| glob_matches(glob, &node.name)))
+    }
+
+    fn place(&self, hidden: &[bool]) -> Result<Trs, Fault> {
+        let Cast { placed, scene, .. } = self.model;
+        let mut scale = self.scale();
+        if let Some(height) = placed.height {
+            let [low, high] =
+                scene.bounds_in(&scene.rest(), (0..hidden.len()).filter(|&node| !hidden[node])).unwrap_or_default();
+            if high.y - low.y <= 1e-9 * low.distance(high) {
+                return Err(self.fault(&["height"], "the model is flat, so it has no height to fit; give `scale`"));
+            }
+            scale = DVec3::splat(height / (high.y - low.y));
+        }
+        Ok(Trs { translation: placed.position.into(), rotation: turned(placed.rotation), scale })
+    }
+
+    fn stance(&mut self, rig: usize) -> Result<Stance, Fault> {
+        let Cast { placed, scene, name, .. } = self.model;
+        let mut stance = Stance { play: self.play(rig)?, ..Stance::default() };
+        for (bone, &angles) in &placed.joints {
+            let node = find_bone(&self.model, bone).map_err(|why| self.fault(&["joints", bone], why))?;
+            if stance.joints.insert(node, turned(angles)).is_some() {
+                return Err(self.fault(&["joints", bone], format!("`{bone}` is turned twice, under two names")));
+            }
+        }
+        for (wanted, &weight) in &placed.expressions {
+            let known = || scene.body.expressions.keys().map(String::as_str);
+            // A number is the name of an unnamed morph, and not a place in this list.
+            let found =
+                known().find(|known| known == wanted).or_else(|| known().find(|k| k.eq_ignore_ascii_case(wanted)));
+            let Some(found) = found else {
+                let nearest = suggestion(wanted, known());
+                let why =
+                    format!("`{name}` has no expression or morph `{wanted}`{nearest} (`inkband info` lists them)");
+                return Err(self.fault(&["expressions", wanted], why));
+            };
+            stance.expressions.insert(found.into(), weight as f32);
+        }
+        Ok(stance)
+    }
+
+    fn play(&mut self, rig: usize) -> Result<Option<Play>, Fault> {
+        let Cast { placed, clips, .. } = self.model;
+        let clip = match &placed.clip {
+            Some(name) => {
+                let chosen = choose("clip", name, clips.iter().map(|clip| clip.name.as_str()));
+                &clips[chosen.map_err(|why| self.fault(&["clip"], why))?]
+            }
+            None if placed.time.is_none() && placed.anim.is_none() => return Ok(None),
+            None => {
+                clips.first().ok_or_else(|| self.fault(&["time"], "a time needs a clip, and the model has none"))?
+            }
+        };
+        let (time, name, play) = (placed.time.unwrap_or(0.0), &clip.name, &clip.plays[0]);
+        if time > clip.duration + 0.005 {
+            let message = format!("clip `{name}` ends at {} s, so {time} s shows its last pose", clip.duration as f32);
+            self.warnings.push(self.fault(&["time"], message));
+        }
+        for lack in &play.motion.lacks {
+            self.warnings.push(self.fault(&["clip"], format!("clip `{name}`: {lack}")));
+        }
+        Ok(Some(Play { rig, start: time.min(clip.duration), repeats: true, ..play.clone() }))
+    }
+}
