@@ -34,7 +34,7 @@ pub struct View {
     /// Degrees.
     pub(crate) turn: f64,
     pub(crate) timing: Timing,
-    /// A height that the ground lies no higher than.
+    /// The height of the ground, in place of the lowest that the model gets.
     pub(crate) floor: Option<f64>,
     pub(crate) hide: Vec<String>,
     pub(crate) only: Vec<String>,

@@ -20,7 +20,7 @@ pub struct View {
     pub action: Option<Action>,
     /// Which of the action's poses is drawn.
     pub pose: u32,
-    /// A height that the ground lies no higher than.
+    /// The height of the ground, in place of the lowest that the model gets.
     pub floor: Option<f64>,
     /// Towards the look's first light, in the world, in place of its own direction.
     pub key_light: Option<DVec3>,

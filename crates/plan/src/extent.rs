@@ -28,6 +28,13 @@ pub(crate) struct Cast {
     pub radius: f64,
 }
 
+impl Cast {
+    /// The height of the ground.
+    pub(crate) fn ground(&self) -> f64 {
+        self.floor.unwrap_or(self.low.y)
+    }
+}
+
 /// The visible instances, with what they refer to.
 #[derive(Clone, Copy)]
 pub(crate) struct Visible<'a> {

@@ -80,9 +80,9 @@ pub(crate) fn add_ground_shadows(hull: &mut Hull, look: &Look, axes: &DMat3, cas
                 _ => DVec3::from(light.position) - centre,
             };
             if towards.y > 0.0 {
-                let run =
-                    (towards.with_y(0.0) * (cast.low.y - centre.y) / towards.y).clamp_length_max(2.0 * cast.radius);
-                hull.push((centre.with_y(cast.low.y) + run, radius));
+                let run = (towards.with_y(0.0) * (cast.ground() - centre.y).min(0.0) / towards.y)
+                    .clamp_length_max(2.0 * cast.radius);
+                hull.push((centre.with_y(cast.ground()) + run, radius));
             }
         }
     }
@@ -90,7 +90,7 @@ pub(crate) fn add_ground_shadows(hull: &mut Hull, look: &Look, axes: &DMat3, cas
 
 /// Lays the ground's square under the scene, just large enough for the shadows of its bounding box.
 pub(crate) fn ground_place(cast: &Cast, lamps: &[Lamp], model_to_eye: &DAffine3) -> DAffine3 {
-    let (to_model, floor) = (model_to_eye.inverse(), cast.low.y - 1e-3 * cast.radius);
+    let (to_model, floor) = (model_to_eye.inverse(), cast.ground() - 1e-3 * cast.radius);
     let (mut low, mut high) = (cast.low, cast.high);
     for lamp in lamps.iter().filter(|lamp| lamp.shadow.is_some()) {
         for (x, z) in [cast.low.x, cast.high.x].into_iter().flat_map(|x| [(x, cast.low.z), (x, cast.high.z)]) {
