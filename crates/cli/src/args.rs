@@ -1,10 +1,7 @@
 //! The commands and their own flags. The groups of flags that commands share are in the modules below.
 
-#[allow(dead_code, unused)]
 mod drawing;
-#[allow(dead_code, unused)]
 mod motion;
-#[allow(dead_code, unused)]
 mod reading;
 
 pub use drawing::*;
@@ -13,7 +10,7 @@ pub use reading::*;
 
 use crate::values;
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use inkband::{Loader, View};
+use inkband::{Loader, Pass, View};
 use std::{num::NonZeroUsize, ops::Range, path::PathBuf};
 
 const EXAMPLES: &str = "\
@@ -33,6 +30,11 @@ Examples:
   inkband render knight.glb --orbit 90,10 --zoom 1.5 --hide '*Shield*' -o side.png
   inkband render room.glb --eye=2,1.6,4 --target=0,1,0 --fov 60 -o room.png
   inkband render props/*.glb --size 512x512 -o 'thumbnails/{name}.png'
+  inkband render --from list.txt --skip-existing --json -o 'thumbnails/{path}.webp'
+  inkband render street.toml --camera all -o 'panel-{camera}.png'
+  inkband render knight.glb --look mine.toml --watch -o knight.png
+  inkband render fox.glb --clip Walk --hold 2 --size 640x360 -o walk.gif
+  inkband render hero.fbx --anim Run=Running.fbx --clip Run --in-place -o run.mp4
   inkband render knight.glb --turntable 120 -o 'turn/{frame}.png'
   inkband render knight.glb --turntable 120 -o - --format rgba > frames.rgba";
 
@@ -49,7 +51,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Draw stills and turntables, each model on its own
+    /// Draw stills, turntables and clips, each model on its own
     #[command(after_help = RENDER_EXAMPLES, args_override_self = true)]
     Render(Box<Render>),
     Sprites(Box<crate::sprites::Args>),
@@ -72,23 +74,33 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Render {
-    /// Model files, or builtin:demo, builtin:knot, builtin:sphere
-    #[arg(required = true, value_name = "MODEL")]
+    /// Model or scene files, or builtin:demo, builtin:knot, builtin:sphere
+    #[arg(required_unless_present = "from", value_name = "MODEL")]
     pub models: Vec<PathBuf>,
-    /// A .png or .rgba file, in which {name} and {frame} are filled in; or - for stdout
+    /// A file whose extension picks the format, and in which {name}, {path}, {camera} and {frame} are filled in; or -
+    /// for stdout
     #[arg(short, long, value_name = "OUT")]
     pub output: String,
     /// In place of the one that the extension picks; rgba is raw frames, top row first
     #[arg(long)]
     pub format: Option<Format>,
+    /// Of JPEG, MP4 and WebM, from 1 to 100 [default: 90]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=100))]
+    pub quality: Option<u8>,
+    /// One part of the picture alone, on a transparent background
+    #[arg(long, value_parser = values::pass())]
+    pub pass: Option<Pass>,
+    /// Draw again whenever the model, the look or a file that they refer to is saved
+    #[arg(long)]
+    pub watch: bool,
     /// In pixels [default: a scene camera's own, or 1920x1080]
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     pub size: Option<[u32; 2]>,
     /// N frames in which the model turns once
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help_heading = "Motion")]
     pub turntable: Option<u32>,
     /// Only these frames, B excluded
-    #[arg(long, value_name = "A..B", value_parser = values::frames)]
+    #[arg(long, value_name = "A..B", value_parser = values::frames, help_heading = "Motion")]
     pub frames: Option<Range<u32>>,
     /// Only this rectangle, with the pixels that it has in the whole
     #[arg(long, value_name = "X,Y,W,H", value_parser = values::list::<u32, 4>)]
@@ -100,6 +112,18 @@ pub struct Render {
     pub pose: Pose,
     #[command(flatten)]
     pub timing: Timing,
+    /// Also the models in this list, one a line; - for stdin
+    #[arg(long, value_name = "LIST", help_heading = "Batch")]
+    pub from: Vec<PathBuf>,
+    /// Draw all at one scale: that which holds the largest, or that at which a picture is HEIGHT units high
+    #[arg(long, value_name = "HEIGHT", require_equals = true, value_parser = values::height, help_heading = "Batch")]
+    pub same_scale: Option<Option<f64>>,
+    /// Leave the files that are there already, and draw the rest
+    #[arg(long, help_heading = "Batch")]
+    pub skip_existing: bool,
+    /// Print what became of each model, as JSON
+    #[arg(long, help_heading = "Batch")]
+    pub json: bool,
     #[command(flatten)]
     pub drawing: Drawing,
 }
@@ -120,7 +144,7 @@ pub struct Looks {
     /// A model to show in every look
     #[arg(requires = "output")]
     pub model: Option<PathBuf>,
-    /// The labelled sheet, a .png file
+    /// The labelled sheet: a .png, .jpg or .webp file
     #[arg(short, long, value_name = "SHEET", requires = "model")]
     pub output: Option<String>,
     /// Of each look's panel, in pixels
@@ -137,21 +161,49 @@ pub struct Looks {
 pub struct Init {
     /// The file to write, or - for stdout
     pub file: PathBuf,
-    /// The built-in look to start from
-    #[arg(long, value_name = "NAME", default_value = "comic")]
-    pub look: String,
-    /// Write the look file's JSON Schema instead, for an editor
-    #[arg(long, conflicts_with = "look")]
-    pub schema: bool,
+    /// A built-in look to start from, or a look file to extend
+    #[arg(long, value_name = "NAME|FILE", default_value = "comic")]
+    pub look: PathBuf,
+    /// Write the JSON Schema of a look file or of a scene file instead, for an editor
+    #[arg(long, value_name = "KIND", conflicts_with = "look", require_equals = true, num_args = 0..=1)]
+    #[arg(default_missing_value = "look")]
+    pub schema: Option<Schema>,
     /// Replace the file if it exists
     #[arg(long)]
     pub force: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
+pub enum Schema {
+    Look,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
 pub enum Format {
     Png,
+    #[value(alias = "jpg")]
+    Jpeg,
+    Webp,
+    Gif,
+    Apng,
+    Mp4,
+    Webm,
     Rgba,
+}
+
+impl From<Format> for inkband::Format {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Png => Self::Png,
+            Format::Jpeg => Self::Jpeg,
+            Format::Webp => Self::WebP,
+            Format::Gif => Self::Gif,
+            Format::Apng => Self::Apng,
+            Format::Mp4 => Self::Mp4,
+            Format::Webm => Self::WebM,
+            Format::Rgba => Self::Rgba,
+        }
+    }
 }
 
 /// Applies a builder's method where its flag was given.

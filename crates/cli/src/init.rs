@@ -1,14 +1,20 @@
 //! `inkband init`.
 
 use crate::{
-    args::Init,
-    terminal::{Failure, print},
+    args::{Init, Schema},
+    terminal::{Failure, json, print},
 };
 use inkband::Look;
-use std::{fs, path::Path};
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
 
 pub fn run(args: &Init) -> Result<(), Failure> {
-    let text = if args.schema { Look::schema() } else { Look::starter(&args.look)? };
+    let text = match args.schema {
+        Some(Schema::Look) => Look::schema(),
+        None => starter(&args.look, &args.file)?,
+    };
     if args.file == Path::new("-") {
         return print(&text);
     }
@@ -18,4 +24,37 @@ pub fn run(args: &Init) -> Result<(), Failure> {
         Ok(_) if !args.force => Err(Failure::failed(format!("{name} exists already; --force replaces it"))),
         _ => Ok(inkband::write_file(&args.file, text)?),
     }
+}
+
+/// A built-in look is written out. A look file is extended, which leaves its comments and its images where they are.
+fn starter(look: &Path, file: &Path) -> Result<String, Failure> {
+    let loaded = Look::load(look)?;
+    if loaded.files().is_empty() {
+        return Ok(Look::starter(&look.to_string_lossy())?);
+    }
+    if file
+        .canonicalize()
+        .is_ok_and(|file| loaded.files().iter().any(|part| part.canonicalize().is_ok_and(|part| part == file)))
+    {
+        return Err(Failure::usage(format!("{} is part of the look that it would extend", file.display())));
+    }
+    let parent =
+        route(file, look).map_err(|error| Failure::failed(format!("cannot find {}: {error}", look.display())))?;
+    // A JSON string is a TOML string.
+    let (about, parent) =
+        ("# An inkband look. Each key that is set here replaces that of the look it extends.", json(&parent.into()));
+    Ok(format!("{about}\n# `inkband init -` prints every key, explained.\n\nversion = 1\nextends = {parent}"))
+}
+
+/// The path to `look` from the folder of `file`, which may not exist yet.
+fn route(file: &Path, look: &Path) -> io::Result<String> {
+    let (file, look) = (std::path::absolute(file)?, look.canonicalize()?);
+    let real = |existing: &Path| Some(existing.canonicalize().ok()?.join(file.strip_prefix(existing).ok()?));
+    let mut folder = file.ancestors().skip(1).find_map(real).ok_or(io::ErrorKind::NotFound)?;
+    folder.pop();
+    let from_ancestor = |(ups, shared)| Some(Path::new(&"../".repeat(ups)).join(look.strip_prefix(shared).ok()?));
+    let route: PathBuf = folder.ancestors().enumerate().find_map(from_ancestor).unwrap_or_else(|| look.clone());
+    // With no dot or slash, it would be the name of a built-in look.
+    let route = route.to_string_lossy();
+    Ok(if route.contains(['.', '/']) { route.into() } else { format!("./{route}") })
 }

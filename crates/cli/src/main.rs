@@ -28,7 +28,7 @@ fn main() -> ExitCode {
     #[cfg(feature = "studio")]
     let threads = threads.filter(|_| !matches!(command, Command::Studio(_)));
     let run = move || match command {
-        Command::Render(args) => render::run(&args),
+        Command::Render(args) => render::run(&args, threads),
         Command::Sprites(args) => sprites::run(&args),
         Command::Print(args) => print::run(&args),
         Command::Export(args) => export::run(&args),

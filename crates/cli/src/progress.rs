@@ -26,6 +26,10 @@ impl Progress {
         self.bar.set_position(done);
     }
 
+    pub fn add(&mut self, more: u64) {
+        self.set(self.bar.position() + more);
+    }
+
     /// Takes the bar away while something else is printed.
     pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
         self.bar.suspend(print)

@@ -1,94 +1,170 @@
-//! Where pictures go: `-o`, with its `{name}` and `{frame}`.
+//! Where pictures go: `-o`, with its `{name}`, `{path}`, `{camera}` and `{frame}`.
 
 use crate::{
     args,
     terminal::{Failure, is_command},
 };
-use inkband::{Encoder, Format};
+use inkband::{Encoder, Format, Picture};
 use std::{
     collections::HashMap,
+    fmt,
     fs::File,
     io::{self, IsTerminal},
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
 };
+
+const EXTENSIONS: &str = ".png, .jpg, .webp, .gif, .apng, .mp4, .webm or .rgba";
 
 pub struct Target<'a> {
     template: &'a str,
-    format: Format,
+    pub format: Format,
+    /// The working folder, from which `{path}` starts.
+    base: PathBuf,
+}
+
+/// What one file, or one run of numbered files, shows.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub model: &'a Path,
+    pub camera: Option<&'a str>,
 }
 
 impl<'a> Target<'a> {
     pub fn new(template: &'a str, format: Option<args::Format>) -> Result<Self, Failure> {
         let format = match format {
-            Some(args::Format::Png) => Format::Png,
-            Some(args::Format::Rgba) => Format::Rgba,
+            Some(format) => format.into(),
             None if template == "-" => Format::Png,
             None => Format::from_path(template).ok_or_else(|| {
-                Failure::usage(format!("cannot tell a format from `{template}`: end it in .png or .rgba"))
+                Failure::usage(format!("cannot tell a format from `{template}`: end it in {EXTENSIONS}"))
             })?,
         };
         if template == "-" && io::stdout().is_terminal() {
             return Err(Failure::usage("-o - writes a picture's bytes: send them to a pipe or a file"));
         }
-        Ok(Self { template, format })
+        Ok(Self { template, format, base: std::env::current_dir().unwrap_or_default() })
     }
 
-    /// Refuses, before any work, a run in which one picture would replace another.
-    pub fn check(&self, models: &[PathBuf], frames: usize) -> Result<(), Failure> {
-        if self.template == "-" {
+    pub fn is_stdout(&self) -> bool {
+        self.template == "-"
+    }
+
+    pub fn has(&self, placeholder: &str) -> bool {
+        self.template.contains(placeholder)
+    }
+
+    /// Whether all files lie in one folder.
+    pub fn is_flat(&self) -> bool {
+        !self.has("{path}")
+            && !Path::new(self.template).parent().is_some_and(|folder| folder.to_string_lossy().contains('{'))
+    }
+
+    /// Refuses frames that would replace each other.
+    pub fn check_frames(&self, frames: usize) -> Result<(), Failure> {
+        if frames <= 1 || self.format.holds_clip() || self.is_stdout() || self.has("{frame}") {
             return Ok(());
         }
-        if frames > 1 && self.format == Format::Png && !self.template.contains("{frame}") {
-            return Err(Failure::usage(format!(
-                "{frames} frames need {{frame}} in the output, as in turn/{{frame}}.png"
-            )));
+        let advice = "or a .gif, .apng, .mp4 or .webm file; --time picks one pose of a clip";
+        Err(Failure::usage(format!("{frames} frames need {{frame}} in the output, as in turn/{{frame}}.png, {advice}")))
+    }
+
+    /// Refuses a run in which one subject would replace another, here or on a disk that ignores letter case.
+    pub fn check_names<'s>(&self, subjects: impl IntoIterator<Item = Subject<'s>>) -> Result<(), Failure> {
+        if self.is_stdout() {
+            let joins = !self.format.holds_clip() || self.format == Format::Rgba;
+            return match subjects.into_iter().count() {
+                2.. if !joins => Err(Failure::usage(format!("stdout can hold only one {}", self.format))),
+                _ => Ok(()),
+            };
         }
         let mut written = HashMap::new();
-        for model in models {
-            if let Some(other) = written.insert(self.path(model, 0), model) {
-                let advice = if self.template.contains("{name}") { "rename one" } else { "put {name} in the output" };
-                let (other, path, model) = (other.display(), self.path(model, 0), model.display());
-                return Err(Failure::usage(format!(
-                    "{other} and {model} would both write {}; {advice}",
-                    path.display()
-                )));
-            }
+        for subject in subjects {
+            let path = self.path(subject, 0);
+            let Some(other) = written.insert(parts(&path).join("/").to_lowercase(), subject) else { continue };
+            let case = if self.path(other, 0) == path { "" } else { " on a disk that ignores letter case" };
+            let advice = match (other.model == subject.model, other.camera == subject.camera) {
+                (true, true) if subject.camera.is_none() => "name it once",
+                (true, false) if !self.has("{camera}") => "put {camera} in the output",
+                (false, _) if !self.has("{path}") => "put {name} or {path} in the output, whichever tells them apart",
+                _ => "rename one",
+            };
+            return Err(Failure::usage(format!(
+                "{other} and {subject} would both write {}{case}; {advice}",
+                path.display()
+            )));
         }
         Ok(())
     }
 
-    /// The name comes last, so that braces in it stay as they are.
-    pub fn path(&self, model: &Path, frame: u32) -> PathBuf {
-        self.template.replace("{frame}", &format!("{frame:04}")).replace("{name}", &name(model)).into()
+    /// The template is read once, so that braces in a name stay as they are.
+    pub fn path(&self, Subject { model, camera }: Subject, frame: u32) -> PathBuf {
+        let mut pieces = self.template.split('{');
+        let start = pieces.next().unwrap_or_default().to_owned();
+        let filled = pieces.fold(start, |path, piece| match (piece.split_once('}'), camera) {
+            (Some(("name", rest)), _) => path + &name(model) + rest,
+            (Some(("path", rest)), _) => path + &self.folders(model) + &name(model) + rest,
+            (Some(("frame", rest)), _) => format!("{path}{frame:04}{rest}"),
+            (Some(("camera", rest)), Some(camera)) => path + &plain(camera) + rest,
+            _ => path + "{" + piece,
+        });
+        filled.into()
     }
 
-    pub fn encoder(&'a self, model: &'a Path) -> Result<Encoder<'a>, Failure> {
+    /// Those of the model's path, each with its slash, and none that leads up or to the root.
+    fn folders(&self, model: &Path) -> String {
+        let folder = model.strip_prefix(&self.base).unwrap_or(model).parent().unwrap_or(Path::new(""));
+        parts(folder).iter().map(|part| plain(part) + "/").collect()
+    }
+
+    pub fn encoder(&'a self, subject: Subject<'a>) -> inkband::Result<Encoder<'a>> {
         Ok(match self.template {
-            "-" => Encoder::writer(self.format, raw_stdout().map_err(inkband::Error::from)?),
-            _ => Encoder::files(self.format, move |frame| self.path(model, frame)),
+            "-" => Encoder::writer(self.format, raw_stdout()?),
+            _ => Encoder::files(self.format, move |frame| self.path(subject, frame)),
         })
     }
 
-    pub fn save(&self, model: &Path, picture: &inkband::Picture) -> Result<(), Failure> {
+    pub fn save(&self, model: &Path, picture: &Picture) -> Result<(), Failure> {
         Ok(match self.template {
             "-" => picture.write(self.format, io::stdout()),
-            _ => picture.save(self.path(model, 0)),
+            _ => picture.save(self.path(Subject { model, camera: None }, 0)),
         }?)
     }
 }
 
-/// The model's file stem, as one plain part of a path on any system.
-fn name(model: &Path) -> String {
+impl fmt::Display for Subject<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.camera {
+            Some(camera) => write!(f, "camera `{camera}` of {}", self.model.display()),
+            None => self.model.display().fmt(f),
+        }
+    }
+}
+
+/// Without its root, and with `..` only at the start.
+fn parts(path: &Path) -> Vec<String> {
+    let mut parts: Vec<String> = Vec::new();
+    for component in path.components() {
+        match component {
+            Component::ParentDir if parts.last().is_some_and(|last| last != "..") => drop(parts.pop()),
+            Component::ParentDir | Component::Normal(_) => parts.push(component.as_os_str().to_string_lossy().into()),
+            Component::Prefix(_) | Component::RootDir | Component::CurDir => {}
+        }
+    }
+    parts
+}
+
+/// The model's file stem, as one plain part of a path.
+pub fn name(model: &Path) -> String {
     let model = model.to_str().and_then(|path| path.strip_prefix("builtin:")).map_or(model, Path::new);
     plain(&model.file_stem().unwrap_or_default().to_string_lossy())
 }
 
 /// A name as one plain part of a path on any system.
-pub fn plain(stem: &str) -> String {
-    if stem.chars().all(|letter| letter == '.') {
-        return "_".repeat(stem.len().max(1));
+pub fn plain(name: &str) -> String {
+    if name.chars().all(|letter| letter == '.') {
+        return "_".repeat(name.len().max(1));
     }
-    stem.replace(|letter| is_command(letter) || matches!(letter, '/' | '\\' | ':'), "_")
+    let reserved = |letter| matches!(letter, '/' | '\\' | ':') || cfg!(windows) && "<>\"|?*".contains(letter);
+    name.replace(|letter| is_command(letter) || reserved(letter), "_")
 }
 
 /// Stdout without its line buffer, which would search every frame for newlines.
@@ -104,16 +180,33 @@ fn raw_stdout() -> io::Result<File> {
 mod tests {
     use super::*;
 
+    fn filled(template: &str, model: &str, camera: &str) -> PathBuf {
+        let target = Target { template, format: Format::Png, base: "/home/me".into() };
+        target.path(Subject { model: model.as_ref(), camera: Some(camera) }, 7)
+    }
+
     #[test]
     fn a_name_stays_one_plain_part_of_the_path() {
-        let target = Target { template: "out/{name}/{frame}.png", format: Format::Png };
         for (model, path) in [
             ("props/old chair.v2.glb", "out/old chair.v2/0007.png"),
             ("builtin:knot", "out/knot/0007.png"),
             ("...glb", "out/__/0007.png"),
             ("{frame}\u{1b}[2J.stl", "out/{frame}_[2J/0007.png"),
         ] {
-            assert_eq!(target.path(Path::new(model), 7), Path::new(path));
+            assert_eq!(filled("out/{name}/{frame}.png", model, ""), Path::new(path));
+        }
+        assert_eq!(filled("{camera}/{other}{.png", "a.glb", "../{name}"), Path::new(".._{name}/{other}{.png"));
+    }
+
+    #[test]
+    fn a_path_stays_inside_the_output_folder() {
+        for (model, path) in [
+            ("./props/chair.glb", "out/props/chair.png"),
+            ("/home/me/props/chair.glb", "out/props/chair.png"),
+            ("/srv/chair.glb", "out/srv/chair.png"),
+            ("../../props/old/../chair.glb", "out/__/__/props/chair.png"),
+        ] {
+            assert_eq!(filled("out/{path}.png", model, ""), Path::new(path));
         }
     }
 }

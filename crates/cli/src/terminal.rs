@@ -37,10 +37,21 @@ impl Failure {
         }
     }
 
-    pub fn report(self) -> ExitCode {
-        if let Self::Usage(message) | Self::Failed(message) | Self::Output(message) = &self {
+    pub fn message(&self) -> Option<&str> {
+        match self {
+            Self::Usage(message) | Self::Failed(message) | Self::Output(message) => Some(message),
+            Self::Closed => None,
+        }
+    }
+
+    pub fn tell(&self) {
+        if let Some(message) = self.message() {
             note(&format!("error: {message}"));
         }
+    }
+
+    pub fn report(self) -> ExitCode {
+        self.tell();
         ExitCode::from(if matches!(self, Self::Usage(_)) { 2 } else { 1 })
     }
 }
@@ -71,7 +82,6 @@ pub fn printable(text: &str) -> String {
         .collect()
 }
 
-#[allow(dead_code)]
 /// Indented, and safe to print: JSON itself escapes only the controls below the space.
 pub fn json(value: &serde_json::Value) -> String {
     let mut text = String::new();
@@ -90,7 +100,8 @@ pub fn print(text: &str) -> Result<(), Failure> {
     out.write_all(text.as_bytes()).and_then(|()| out.flush()).map_err(|error| inkband::Error::from(error).into())
 }
 
-fn note(line: &str) {
+/// A remark, on stderr. The text must be safe to print.
+pub fn note(line: &str) {
     // Where stderr is gone there is nobody left to tell.
     let _ = writeln!(io::stderr(), "{line}");
 }

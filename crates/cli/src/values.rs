@@ -1,6 +1,7 @@
 //! The values of flags, from their text.
 
-use inkband::Limit;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use inkband::{Limit, Pass};
 use std::{num::NonZeroUsize, ops::Range, path::PathBuf, str::FromStr};
 
 /// More only exhausts the machine.
@@ -53,6 +54,15 @@ pub fn frames(text: &str) -> Result<Range<u32>, &'static str> {
 pub fn rate(text: &str) -> Result<f64, &'static str> {
     let fraction = || numbers(text.split('/')).map(|[frames, seconds]: [f64; 2]| frames / seconds);
     text.trim().parse().ok().or_else(fraction).ok_or("expected a number or a fraction, as in 24 or 30000/1001")
+}
+
+pub fn height(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|height: &f64| height.is_finite() && *height > 0.0).ok_or("expected a number above 0")
+}
+
+pub fn pass() -> impl TypedValueParser<Value = Pass> {
+    PossibleValuesParser::new(Pass::ALL.iter().map(|pass| pass.name()))
+        .try_map(|name| Pass::from_name(&name).ok_or("no such pass"))
 }
 
 pub fn threads(text: &str) -> Result<NonZeroUsize, String> {

@@ -7,7 +7,7 @@ mod format;
 pub use files::{discard_unfinished, write_file};
 pub use format::Format;
 
-use crate::{Error, Result, Strip};
+use crate::{Error, Result, Strip, View};
 use codec::{Codec, Settings};
 use inkband_output::WholeFile;
 use std::{
@@ -64,7 +64,7 @@ impl<'a> Encoder<'a> {
     }
 
     fn new(format: Format, sink: Sink<'a>) -> Self {
-        let settings = Settings { format, fps: 24.0, quality: DEFAULT_QUALITY };
+        let settings = Settings { format, fps: View::new().frame_rate(), quality: DEFAULT_QUALITY };
         Self { settings, codec: None, sink, gathered: Vec::new(), expected: None }
     }
 
@@ -139,7 +139,7 @@ impl<'a> Encoder<'a> {
             self.gathered.try_reserve_exact(4 * strip.size[0] as usize * strip.size[1] as usize)?;
         }
         self.gathered.extend_from_slice(strip.rgba);
-        let whole = Strip { top: 0, rows: strip.size[1], rgba: &self.gathered, ..*strip };
+        let whole = Strip { top: 0, rows: strip.size[1], rgba: &self.gathered, rgba16: None, ..*strip };
         if strip.is_last() { codec.write(&whole, out) } else { Ok(()) }
     }
 

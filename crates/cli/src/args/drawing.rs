@@ -66,7 +66,7 @@ pub struct Camera {
     #[arg(long, help_heading = "Camera", value_name = "X,Y,Z", allow_hyphen_values = true)]
     #[arg(value_parser = values::list::<f64, 3>)]
     target: Option<[f64; 3]>,
-    /// One of the model's own cameras, by name or by number from 0
+    /// One of the model's own cameras, by name or by number from 0; render also takes all
     #[arg(long, help_heading = "Camera", value_name = "NAME", conflicts_with_all = ["orbit", "eye", "target"])]
     pub camera: Option<String>,
     /// The vertical field of view
@@ -145,7 +145,7 @@ impl Settings {
         model: Option<&Model>,
         fallback: &str,
     ) -> Result<Look, Failure> {
-        let look = match (flag, None::<&Look>) {
+        let look = match (flag, model.and_then(Model::look)) {
             (None, Some(own)) => own.clone(),
             _ => loader.look(flag.unwrap_or(fallback.as_ref()))?,
         };
@@ -162,6 +162,7 @@ impl Camera {
             .given(self.fov, View::fov)
             .given(self.ortho, |view, height| view.ortho(height.0))
             .given(self.zoom, View::zoom)
+            .given(self.shift, |view, [x, y]| view.shift(x, y))
             .given(self.roll, View::roll)
     }
 }

@@ -33,12 +33,14 @@ pub struct Timing {
 
 impl Pose {
     pub fn apply(&self, view: View) -> View {
-        view
+        view.given(&self.clip, View::clip).given(self.time, View::time)
     }
 }
 
 impl Timing {
     pub fn apply(&self, view: View) -> View {
-        view
+        view.given(self.fps, View::fps)
+            .given(self.hold, View::hold)
+            .given(self.in_place.then_some(true), View::in_place)
     }
 }

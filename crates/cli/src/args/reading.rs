@@ -61,7 +61,8 @@ impl Reading {
     /// Reads a model or a scene file, with the clips of each `--anim`.
     pub fn model(&self, path: &Path) -> Result<Model, Failure> {
         let loader = self.loader();
-        Ok(loader.model(path)?)
+        let animate = |model, (name, file)| loader.animate(&model, file, name);
+        Ok(self.anims().try_fold(loader.model(path)?, animate)?)
     }
 
     /// The name and the file of each `--anim`. A file that exists is taken whole, even with `=` in its path.

@@ -34,6 +34,7 @@ impl Codec {
         let folder = || draft.and_then(Path::parent).map_or_else(std::env::temp_dir, Path::to_path_buf);
         let video = |container| Video::begin(draft, VideoSettings { container, size, channels, rate, quality });
         Ok(match format {
+            Format::Png if first.rgba16.is_some() => Self::Png(Png::begin_data(out, size)?),
             Format::Png => Self::Png(Png::begin(out, size, channels)?),
             Format::Rgba => Self::Rgba,
             Format::Jpeg => Self::Jpeg { quality },
@@ -48,7 +49,10 @@ impl Codec {
     /// The strip is a whole frame, unless the format takes strips.
     pub fn write(&mut self, strip: &Strip, out: &mut dyn Write) -> io::Result<()> {
         match self {
-            Self::Png(png) => png.rows(out, strip.rgba),
+            Self::Png(png) => match strip.rgba16 {
+                Some(data) => png.data_rows(out, data),
+                None => png.rows(out, strip.rgba),
+            },
             Self::Rgba => out.write_all(strip.rgba),
             Self::Jpeg { quality } => out.write_all(&jpeg(strip.rgba, strip.size, *quality)?),
             Self::WebP(channels) => out.write_all(&webp(strip.rgba, strip.size, *channels)?),

@@ -1,5 +1,7 @@
 //! What is written is read back by another decoder, and appears whole or not at all.
 
+mod loops;
+
 use inkband_output::*;
 use std::{fs, io::Write};
 
@@ -51,6 +53,47 @@ fn a_png_does_not_depend_on_the_threads() {
         pool.install(|| encode(&rgba, [600, 600], Channels::Rgb, 600))
     };
     assert!(with(1) == with(5));
+}
+
+#[test]
+fn data_keeps_all_sixteen_bits_and_names_no_colour_space() {
+    let data: Vec<u16> = noise(8 * 300 * 200).as_chunks().0.iter().map(|pair| u16::from_le_bytes(*pair)).collect();
+    let mut bytes = Vec::new();
+    let mut png = Png::begin_data(&mut bytes, [300, 200]).unwrap();
+    data.chunks(4 * 300 * 150).for_each(|strip| png.data_rows(&mut bytes, strip).unwrap());
+    assert!(image::load_from_memory(&bytes).unwrap().as_rgba16().unwrap().as_raw() == &data);
+    assert!(png::Decoder::new(std::io::Cursor::new(bytes)).read_info().unwrap().info().srgb.is_none());
+}
+
+#[test]
+fn webp_is_lossless_and_jpeg_shows_white_through_what_is_transparent() {
+    let decode = |file: Vec<u8>| image::load_from_memory(&file).unwrap().into_rgba8();
+    let rgba = noise(4 * 33 * 17);
+    assert!(decode(webp(&rgba, [33, 17], Channels::Rgba).unwrap()).into_raw() == rgba);
+    for (pixel, expected) in [([217, 79, 48, 255], [217, 79, 48]), ([0, 0, 0, 0], [255; 3]), ([0, 0, 0, 51], [204; 3])]
+    {
+        let shown = decode(jpeg(&pixel.repeat(9 * 9), [9, 9], 90).unwrap())[(4, 4)];
+        assert!(shown.0.iter().zip(expected).all(|(got, expected)| got.abs_diff(expected) <= 2), "{shown:?}");
+    }
+}
+
+#[test]
+fn files_that_belong_together_take_their_names_together() {
+    let folder = tempfile::tempdir().unwrap();
+    let paths = ["sheet.png", "sheet.json"].map(|name| folder.path().join(name));
+    let drafts = paths.each_ref().map(|path| WholeFile::create(path).unwrap().close().unwrap());
+    assert!(!paths.iter().any(|path| path.exists()));
+    Draft::commit_all(drafts).unwrap();
+    assert!(paths.iter().all(|path| path.exists()) && fs::read_dir(&folder).unwrap().count() == 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_followed_even_to_a_file_that_is_not_there_yet() {
+    let folder = tempfile::tempdir().unwrap();
+    std::os::unix::fs::symlink("real.png", folder.path().join("link.png")).unwrap();
+    WholeFile::create(&folder.path().join("link.png")).unwrap().commit().unwrap();
+    assert!(folder.path().join("real.png").is_file() && folder.path().join("link.png").is_symlink());
 }
 
 #[test]

@@ -1,85 +1,15 @@
 //! The `inkband` program, run as a user would run it.
 
+mod batches;
+mod clips;
+mod desk;
+#[cfg(unix)]
+mod mishaps;
+mod watching;
+
+use desk::{Desk, FRAME};
 use serde_json::{Value, json};
-use std::{
-    fs,
-    io::Read,
-    path::PathBuf,
-    process::{Command, Output, Stdio},
-};
-
-/// A working folder of its own.
-struct Desk(tempfile::TempDir);
-
-impl Desk {
-    fn new() -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
-        desk.write("flat.toml", "shading.unlit = true");
-        desk.write("inked.toml", "[bands]\n[halftone]\ntiling = 20\n[lines]\nwidth = 20\n[shadows]");
-        desk
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
-        fs::write(self.path(name), content).unwrap();
-    }
-
-    /// A red triangle that faces +Z, with a camera before it, and these keys on top.
-    fn model(&self, name: &str, more: Value) {
-        let corners = [-1f32, -1.0, 0.0, 1.0, -1.0, 0.0, 0.0, 1.0, 0.0];
-        self.write("corners.bin", corners.map(f32::to_le_bytes).concat());
-        let mut gltf = json!({
-            "asset": { "version": "2.0" },
-            "scenes": [{ "nodes": [0, 1] }],
-            "nodes": [{ "name": "sail", "mesh": 0 }, { "camera": 0, "translation": [0.5, 0, 4] }],
-            "cameras": [{ "name": "front", "type": "perspective", "perspective": { "yfov": 1, "znear": 0.1 } }],
-            "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "material": 0 }] }],
-            "materials": [{ "pbrMetallicRoughness": { "baseColorFactor": [1, 0, 0, 1], "metallicFactor": 0 } }],
-            "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3" }],
-            "bufferViews": [{ "buffer": 0, "byteLength": 36 }],
-            "buffers": [{ "uri": "corners.bin", "byteLength": 36 }],
-        });
-        gltf.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
-        self.write(name, gltf.to_string());
-    }
-
-    fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_inkband"));
-        command.args(line.split(' ')).current_dir(&self.0);
-        command
-    }
-
-    fn expect(&self, status: i32, line: &str) -> Output {
-        let output = self.command(line).output().unwrap();
-        assert_eq!(output.status.code(), Some(status), "{line}\n{}", String::from_utf8_lossy(&output.stderr));
-        output
-    }
-
-    /// Stdout of a run that succeeds.
-    fn out(&self, line: &str) -> Vec<u8> {
-        self.expect(0, line).stdout
-    }
-
-    /// Stderr of a run that prints no result.
-    fn err(&self, status: i32, line: &str) -> String {
-        let output = self.expect(status, line);
-        assert!(output.stdout.is_empty(), "{line}");
-        String::from_utf8(output.stderr).unwrap()
-    }
-
-    fn raw(&self, flags: &str) -> Vec<u8> {
-        self.out(&format!("render --look inked.toml --size 96x64 -o - --format rgba {flags}"))
-    }
-
-    fn image(&self, name: &str) -> image::RgbaImage {
-        image::open(self.path(name)).unwrap().into_rgba8()
-    }
-}
-
-const FRAME: usize = 4 * 96 * 64;
+use std::{fs, io::Read, process::Stdio};
 
 #[test]
 fn the_demo_renders_silently_with_no_flags() {
@@ -132,7 +62,16 @@ fn a_models_camera_gives_the_picture_of_its_eye_and_lens() {
 #[test]
 fn each_camera_flag_changes_the_picture() {
     let desk = Desk::new();
-    let flags = ["--zoom 1", "--zoom 2", "--orbit -40,-10", "--roll -30", "--ortho auto", "--eye -3,1,4", "--up z"];
+    let flags = [
+        "--zoom 1",
+        "--zoom 2",
+        "--orbit -40,-10",
+        "--roll -30",
+        "--ortho auto",
+        "--eye -3,1,4",
+        "--shift -0.1,0.2",
+        "--up z",
+    ];
     let pictures = flags.map(|flag| desk.raw(&format!("builtin:knot {flag}")));
     assert!((1..flags.len()).all(|index| !pictures[..index].contains(&pictures[index])));
 }
@@ -152,6 +91,13 @@ fn wrong_usage_exits_with_2_before_any_work() {
         (" -o {frame}.png --turntable 4 --frames 2..9", "0..4"),
         (" other.glb -o a.png", "{name}"),
         (" other/missing.stl -o {name}.png", "both write"),
+        (" -o a.gif --turntable 4 --fps 60", "50 frames a second"),
+        (" -o a.webp --size 16384x16", "16383"),
+        (" -o a.jpg --size 20000x20000", "PNG holds more"),
+        (" -o {camera}.png", "--camera"),
+        (" -o - --json", "stdout"),
+        (" other.glb -o - --format gif", "only one GIF"),
+        (" other/MISSING.stl -o {name}.png", "letter case"),
         (" -o a.png --set bands", "KEY=VALUE"),
         (" -o a.png --limit corners=3", "triangles"),
     ] {
@@ -232,6 +178,15 @@ fn init_writes_a_look_that_draws_as_its_original_and_replaces_nothing() {
     assert_eq!(fs::read(desk.path("flat.toml")).unwrap(), b"shading.unlit = true");
     let schema: Value = serde_json::from_slice(&desk.out("init --schema -")).unwrap();
     assert_eq!(schema["properties"]["samples"]["enum"], json!([1, 4]));
+}
+
+#[test]
+fn init_extends_a_look_file_from_wherever_it_writes() {
+    let desk = Desk::new();
+    desk.out("init --look inked.toml new/looks/mine.toml");
+    assert!(String::from_utf8(desk.read("new/looks/mine.toml")).unwrap().contains("extends = \"../../inked.toml\""));
+    assert!(desk.raw("builtin:knot --look new/looks/mine.toml") == desk.raw("builtin:knot"));
+    assert!(desk.err(2, "init --force --look new/looks/mine.toml inked.toml").contains("part of the look"));
 }
 
 #[test]

@@ -1,0 +1,165 @@
+//! What the flags of `render` ask for, checked before any work.
+
+use super::{lanes::Lanes, list};
+use crate::{
+    args::{Backend, Given, Render},
+    target::{Subject, Target},
+    terminal::Failure,
+};
+use inkband::{Look, Model, Renderer, View};
+use std::{
+    num::NonZeroUsize,
+    ops::Range,
+    path::{Path, PathBuf},
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+const DEFAULT_LOOK: &str = "comic";
+const DEFAULT_SIZE: [u32; 2] = [1920, 1080];
+/// The most pixels of all the pictures that are drawn at once.
+const PIXELS_AT_ONCE: u64 = 32 << 20;
+/// One loads while the other draws. Each has a device of its own.
+const GPU_LANES: usize = 2;
+
+pub struct Job<'a> {
+    pub args: &'a Render,
+    pub models: Vec<PathBuf>,
+    pub target: Target<'a>,
+    pub lanes: Lanes,
+    view: View,
+    /// Those that no lane is using.
+    renderers: Mutex<Vec<Renderer>>,
+    /// Where there is only one, so that it is not read again for a new look.
+    only_model: Mutex<Option<Model>>,
+}
+
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<'a> Job<'a> {
+    pub fn new(args: &'a Render, threads: Option<NonZeroUsize>) -> Result<Self, Failure> {
+        let view = args.timing.apply(args.pose.apply(args.drawing.view(args.size)));
+        let view = view.given(args.turntable, View::turntable).given(args.frames.clone(), View::frames);
+        let view = view.given(args.region, |view, [x, y, width, height]| view.region(x, y, width, height));
+        let view = view.given(args.pass, View::pass);
+        view.check().map_err(Failure::usage)?;
+
+        let mut models = args.models.clone();
+        for list in &args.from {
+            models.extend(list::read(list)?);
+        }
+        let target = Target::new(&args.output, args.format)?;
+        let size = args.region.map(|[_, _, width, height]| [width, height]).or(args.size).unwrap_or(DEFAULT_SIZE);
+        let most = match args.drawing.engine.backend {
+            _ if target.is_stdout() => 1,
+            Backend::Gpu => GPU_LANES,
+            Backend::Cpu => (PIXELS_AT_ONCE / u64::from(size[0]) / u64::from(size[1])) as usize,
+        };
+        let threads = threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+        let (lanes, renderers, only_model) = (Lanes { threads, most }, Mutex::default(), Mutex::default());
+        let job = Self { args, models, target, lanes, view, renderers, only_model };
+        job.check(size)?;
+        job.with_renderer(|_| Ok(()))?;
+        Ok(job)
+    }
+
+    fn check(&self, size: [u32; 2]) -> Result<(), Failure> {
+        let (args, target) = (self.args, &self.target);
+        let for_files = [("--json", args.json), ("--watch", args.watch), ("--skip-existing", args.skip_existing)];
+        if let Some((flag, _)) = for_files.iter().find(|(_, given)| *given && target.is_stdout()) {
+            return Err(Failure::usage(format!("{flag} needs the pictures to go to files, not to stdout")));
+        }
+        if target.has("{camera}") && args.drawing.camera.camera.is_none() {
+            return Err(Failure::usage("{camera} in the output needs --camera NAME or --camera all"));
+        }
+        target.check_frames(self.known_frames().map_or(1, |frames| frames.len()))?;
+        target.check_names(self.models.iter().map(|model| Subject { model, camera: self.named_camera() }))?;
+        // A missing ffmpeg is not the fault of the flags; a size or a rate that the format cannot hold is.
+        target.format.check([1, 1], 1.0)?;
+        target.format.check(size, self.view.frame_rate()).map_err(Failure::usage)
+    }
+
+    /// The look of the models that bring none, or of all where `--look` is given.
+    pub fn look(&self) -> Result<Option<Look>, Failure> {
+        match self.args.drawing.look(self.args.look.as_deref().unwrap_or(DEFAULT_LOOK.as_ref())) {
+            // The settings may fit only a scene's own look.
+            Err(_) if self.args.look.is_none() && self.models.iter().any(|model| is_scene(model)) => Ok(None),
+            look => look.map(Some),
+        }
+    }
+
+    /// `shared` is what [`Job::look`] gave.
+    pub fn look_for(&self, model: &Model, shared: Option<&Look>) -> Result<Look, Failure> {
+        match shared.filter(|_| self.args.look.is_some() || model.look().is_none()) {
+            Some(look) => Ok(look.clone()),
+            None => self.args.drawing.look_for(None, model, DEFAULT_LOOK),
+        }
+    }
+
+    pub fn model(&self, path: &Path) -> Result<Model, Failure> {
+        let load = || self.args.drawing.reading.model(path);
+        if self.models.len() > 1 {
+            return load();
+        }
+        let mut kept = locked(&self.only_model);
+        let model = kept.take().map_or_else(load, Ok)?;
+        Ok(kept.insert(model).clone())
+    }
+
+    pub fn forget_models(&self) {
+        *locked(&self.only_model) = None;
+    }
+
+    pub fn with_renderer<T>(&self, work: impl FnOnce(&mut Renderer) -> Result<T, Failure>) -> Result<T, Failure> {
+        let idle = locked(&self.renderers).pop();
+        let mut renderer = idle.map_or_else(|| self.args.drawing.renderer(), Ok)?;
+        let result = work(&mut renderer);
+        locked(&self.renderers).push(renderer);
+        result
+    }
+
+    pub fn all_cameras(&self) -> bool {
+        self.args.drawing.camera.camera.as_deref() == Some("all")
+    }
+
+    fn named_camera(&self) -> Option<&str> {
+        self.args.drawing.camera.camera.as_deref().filter(|_| !self.all_cameras())
+    }
+
+    /// Those from which the model is drawn; one without a name goes by its number.
+    pub fn cameras(&self, path: &Path, model: &Model) -> Result<Vec<Option<String>>, Failure> {
+        if !self.all_cameras() {
+            return Ok(vec![self.named_camera().map(str::to_owned)]);
+        }
+        let label = |(number, name): (usize, String)| Some(if name.is_empty() { number.to_string() } else { name });
+        let cameras: Vec<_> = model.info().cameras.into_iter().enumerate().map(label).collect();
+        if cameras.is_empty() {
+            return Err(Failure::failed(format!("{}: it has no camera for --camera all", path.display())));
+        }
+        Ok(cameras)
+    }
+
+    pub fn view(&self, camera: Option<&str>) -> View {
+        self.view.clone().given(camera, View::camera)
+    }
+
+    /// The frames, where the flags settle them.
+    fn known_frames(&self) -> Option<Range<u32>> {
+        let Render { pose, turntable, frames, .. } = self.args;
+        let plays = pose.clip.is_some() && pose.time.is_none();
+        frames.clone().or_else(|| turntable.or((!plays).then_some(1)).map(|count| 0..count))
+    }
+
+    /// Whether all its files are there, as far as can be told without reading it.
+    pub fn is_finished(&self, model: &Path) -> bool {
+        let (subject, target) = (Subject { model, camera: self.named_camera() }, &self.target);
+        let frames = if target.has("{frame}") { self.known_frames() } else { Some(0..1) };
+        !(self.all_cameras() && target.has("{camera}"))
+            && frames.is_some_and(|mut frames| frames.all(|frame| target.path(subject, frame).is_file()))
+    }
+}
+
+fn is_scene(model: &Path) -> bool {
+    model.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+}

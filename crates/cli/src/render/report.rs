@@ -1,0 +1,88 @@
+//! What became of each model.
+
+use crate::terminal::{Failure, json, print};
+use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
+
+pub enum Status {
+    Done,
+    /// All its files were there already.
+    Skipped,
+    Failed(Failure),
+    /// The run ended before its turn.
+    Pending,
+}
+
+pub struct Outcome {
+    pub model: PathBuf,
+    pub status: Status,
+    /// Kept only for `--json`.
+    pub written: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+    /// Kept only for `--watch`.
+    pub read: Vec<PathBuf>,
+}
+
+pub struct Report {
+    pub outcomes: Vec<Outcome>,
+    /// Of the pictures of `--same-scale`, in the models' units.
+    pub height: Option<f64>,
+}
+
+impl Outcome {
+    pub fn pending(model: &Path) -> Self {
+        Self { model: model.into(), status: Status::Pending, written: vec![], warnings: vec![], read: vec![] }
+    }
+
+    fn status(&self) -> &'static str {
+        match self.status {
+            Status::Done => "done",
+            Status::Skipped => "skipped",
+            Status::Failed(_) => "failed",
+            Status::Pending => "pending",
+        }
+    }
+
+    fn as_json(&self) -> Value {
+        json!({
+            "model": self.model.to_string_lossy(),
+            "status": self.status(),
+            "files": self.written.iter().map(|file| file.to_string_lossy()).collect::<Vec<_>>(),
+            "warnings": self.warnings,
+            "error": match &self.status {
+                Status::Failed(failure) => failure.message(),
+                _ => None,
+            },
+        })
+    }
+}
+
+impl Report {
+    pub fn count(&self, status: &str) -> usize {
+        self.outcomes.iter().filter(|outcome| outcome.status() == status).count()
+    }
+
+    /// Prints the report if it is asked for. The failures of several models have been told as they happened.
+    pub fn conclude(mut self, as_json: bool) -> Result<(), Failure> {
+        let [done, skipped, failed, pending] =
+            ["done", "skipped", "failed", "pending"].map(|status| self.count(status));
+        if as_json {
+            let models: Vec<Value> = self.outcomes.iter().map(Outcome::as_json).collect();
+            print(&json(&json!({
+                "done": done, "skipped": skipped, "failed": failed, "pending": pending,
+                "height": self.height, "models": models,
+            })))?;
+        }
+        let count = self.outcomes.len();
+        let failures = self.outcomes.drain(..).filter_map(|outcome| match outcome.status {
+            Status::Failed(failure) => Some(failure),
+            _ => None,
+        });
+        match failures.max_by_key(|failure| matches!(failure, Failure::Closed)) {
+            None => Ok(()),
+            Some(failure) if count == 1 || matches!(failure, Failure::Closed) => Err(failure),
+            Some(_) if pending == 0 => Err(Failure::failed(format!("{failed} of {count} models failed"))),
+            Some(_) => Err(Failure::failed(format!("{failed} of {count} models failed, and {pending} were not begun"))),
+        }
+    }
+}

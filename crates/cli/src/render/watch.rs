@@ -1,0 +1,135 @@
+//! `--watch`.
+//!
+//! Files are polled by name. That sees an editor that saves by renaming, a link that is pointed elsewhere, and network
+//! and container mounts, which send no events.
+
+use super::{job::Job, report::Status, round::Round};
+use crate::terminal::{Failure, note};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::{Path, PathBuf},
+    thread,
+    time::{Duration, Instant, SystemTime},
+};
+
+const PAUSE: Duration = Duration::from_millis(60);
+/// With thousands of files, the pause is this many times as long as looking at them takes.
+const IDLE_SHARE: u32 = 20;
+/// What models and looks refer to. Other files, such as a log of these very messages, must not start a round.
+const PARTS: [&str; 17] = [
+    "toml", "bin", "mtl", "gltf", "glb", "vrm", "vrma", "fbx", "obj", "stl", "ply", "3mf", "png", "jpg", "jpeg", "bmp",
+    "tga",
+];
+
+/// Differs after a save; `None` for a file that is not there.
+type Stamp = Option<(SystemTime, u64, u64)>;
+type Stamps = BTreeMap<PathBuf, Stamp>;
+
+/// The files of one model, or of the look.
+#[derive(Default)]
+struct Sources {
+    /// As they were before they were last read.
+    files: Stamps,
+    /// After a failure, the files beside them too, since one of those may be what is missing or broken.
+    neighbours: Option<Stamps>,
+}
+
+fn stamp(path: &Path) -> Stamp {
+    let file = fs::metadata(path).ok()?;
+    #[cfg(unix)]
+    let identity = std::os::unix::fs::MetadataExt::ino(&file);
+    #[cfg(not(unix))]
+    let identity = 0;
+    Some((file.modified().ok()?, file.len(), identity))
+}
+
+fn stamps(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Stamps {
+    paths.into_iter().map(|path| (path.as_ref().into(), stamp(path.as_ref()))).collect()
+}
+
+impl Sources {
+    fn of(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        Self { files: stamps(paths), neighbours: None }
+    }
+
+    fn beside(&self) -> Stamps {
+        let folders: BTreeSet<_> = self.files.keys().filter_map(|file| file.parent()).collect();
+        let entries = folders.into_iter().filter_map(|folder| fs::read_dir(Path::new(".").join(folder)).ok());
+        let is_part = |path: &PathBuf| {
+            path.extension().is_some_and(|end| PARTS.iter().any(|part| end.eq_ignore_ascii_case(part)))
+        };
+        stamps(entries.flatten().flatten().map(|entry| entry.path()).filter(is_part))
+    }
+
+    fn now(&self) -> (Stamps, Option<Stamps>) {
+        (stamps(self.files.keys()), self.neighbours.as_ref().map(|_| self.beside()))
+    }
+
+    /// Takes note of a reading that began at `start`. Files of earlier readings stay, for when a reference is mended.
+    fn learn(&mut self, read: &[PathBuf], failed: bool, start: SystemTime) {
+        for path in read {
+            // One that is new to us and was saved during the round may have been read too early.
+            let settled = || stamp(path).filter(|(saved, ..)| !(start..=SystemTime::now()).contains(saved));
+            self.files.entry(path.clone()).or_insert_with(settled);
+        }
+        self.neighbours = failed.then(|| self.beside());
+    }
+}
+
+/// Goes on until it is interrupted.
+pub fn run(job: &Job) -> Result<(), Failure> {
+    let anims = || job.args.drawing.reading.anims().map(|(_, file)| file);
+    let mut sources: Vec<_> = job.models.iter().map(|model| Sources::of(anims().chain([model.as_path()]))).collect();
+    sources.push(Sources::of(&job.args.look));
+    let (mut due, mut skip_existing) = (vec![true; job.models.len()], job.args.skip_existing);
+    loop {
+        let began = Instant::now();
+        match round(job, &mut sources, &mut due, skip_existing) {
+            Err(Failure::Closed) => return Err(Failure::Closed),
+            Err(failure) => failure.tell(),
+            Ok(()) => note(&format!("drawn in {:.2} s", began.elapsed().as_secs_f64())),
+        }
+        note("watching for changes; Ctrl-C ends it");
+        let mut changed = wait(&mut sources);
+        // The look, and a scale that all share, concern every model.
+        let all = changed.pop() == Some(true) || job.args.same_scale == Some(None);
+        if changed.contains(&true) {
+            job.forget_models();
+        }
+        due.iter_mut().zip(changed).for_each(|(due, changed)| *due |= changed || all);
+        skip_existing = false;
+    }
+}
+
+/// The last of `sources` is the look's. A model stays due until it has had its turn.
+fn round(job: &Job, sources: &mut [Sources], due: &mut [bool], skip_existing: bool) -> Result<(), Failure> {
+    let (start, look) = (SystemTime::now(), job.look());
+    let read = look.iter().flatten().flat_map(|look| look.files()).cloned().collect::<Vec<_>>();
+    sources[due.len()].learn(&read, look.is_err(), start);
+    let numbers: Vec<usize> = (0..due.len()).filter(|number| due[*number]).collect();
+    let models: Vec<&Path> = numbers.iter().map(|number| job.models[*number].as_path()).collect();
+    let report = Round::run(job, look?, &models, skip_existing)?;
+    for (number, outcome) in numbers.into_iter().zip(&report.outcomes) {
+        sources[number].learn(&outcome.read, matches!(outcome.status, Status::Failed(_)), start);
+        due[number] = matches!(outcome.status, Status::Pending);
+    }
+    report.conclude(job.args.json)
+}
+
+/// Waits until files have changed and then held still for a moment, and says whose they are.
+fn wait(sources: &mut [Sources]) -> Vec<bool> {
+    let mut before = Vec::new();
+    loop {
+        let began = Instant::now();
+        let now: Vec<_> = sources.iter().map(Sources::now).collect();
+        let differs = |(old, new): (&Sources, &(Stamps, _))| old.files != new.0 || old.neighbours != new.1;
+        let changed: Vec<bool> = sources.iter().zip(&now).map(differs).collect();
+        if changed.contains(&true) && now == before {
+            sources.iter_mut().zip(now).for_each(|(old, (files, neighbours))| *old = Sources { files, neighbours });
+            return changed;
+        }
+        before = now;
+        thread::sleep(PAUSE.max(began.elapsed() * IDLE_SHARE));
+    }
+}
