@@ -67,7 +67,8 @@ pub enum Command {
     Looks(Box<Looks>),
     /// Write a commented look to start from
     #[command(
-        after_help = "Examples:\n  inkband init --look manga mine.toml\n  inkband init --schema look.schema.json"
+        after_help = "Examples:\n  inkband init --look manga mine.toml\n  inkband init --schema look.schema.json\n  \
+            inkband init --schema=scene scene.schema.json"
     )]
     Init(Init),
 }
@@ -176,6 +177,7 @@ pub struct Init {
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Schema {
     Look,
+    Scene,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -4,7 +4,7 @@ use crate::{
     args::{Init, Schema},
     terminal::{Failure, json, print},
 };
-use inkband::Look;
+use inkband::{Look, Scene};
 use std::{
     fs, io,
     path::{Path, PathBuf},
@@ -13,6 +13,7 @@ use std::{
 pub fn run(args: &Init) -> Result<(), Failure> {
     let text = match args.schema {
         Some(Schema::Look) => Look::schema(),
+        Some(Schema::Scene) => Scene::schema(),
         None => starter(&args.look, &args.file)?,
     };
     if args.file == Path::new("-") {

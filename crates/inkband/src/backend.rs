@@ -1,5 +1,9 @@
 //! The only place that talks to the back ends.
 
+mod relay;
+
+pub(crate) use relay::Relay;
+
 use crate::{Error, ErrorKind, Result};
 use inkband_plan::{Frame, Region};
 

@@ -2,12 +2,12 @@
 
 use crate::{
     Backend, Error, ErrorKind, Look, Model, Picture, Result, View, Warning,
-    backend::{Engine, Pending},
+    backend::{Engine, Relay},
     shot::Shot,
 };
 use inkband_plan::{Darkroom, Finish, Frame, Pass, Region, Stage};
 use inkband_scene::Scene;
-use std::{collections::VecDeque, fmt, sync::Arc};
+use std::{fmt, ops::Range, sync::Arc};
 
 /// About the pixels in a strip: 64 MiB, which holds a 4K frame whole.
 const STRIP_PIXELS: u32 = 16 << 20;
@@ -101,7 +101,8 @@ impl Renderer {
 
     /// Draws each of the view's frames, and lends `take` one strip at a time. An error from `take` ends the run.
     ///
-    /// Memory grows neither with the number of frames nor with the picture's height.
+    /// The next strip is drawn while `take` is at work. Memory grows neither with the number of frames nor with the
+    /// picture's height.
     ///
     /// ```
     /// use inkband::{Encoder, Format, Look, Model, Renderer, View};
@@ -125,29 +126,36 @@ impl Renderer {
         let mut shot = Shot::new(model, view)?;
         let (area, opaque) = (shot.area, look.0.background.is_some() && view.pass == Pass::Picture);
         let mut darkroom = Darkroom::default();
-        let mut finish = |engine: &mut Engine, (pending, frame, region, finish): (Pending, u32, Region, Finish)| {
+        let mut deliver = |Piece { frames, region, finish }: Piece, drawn: &[u8]| {
             let (size, top, rows) = ([area.width, area.height], region.y - area.y, region.height);
-            engine.finish(pending, |drawn| {
-                let (rgba, rgba16) = darkroom.develop(&finish, drawn);
-                take(&Strip { frame, size, top, rows, opaque, rgba, rgba16 })
-            })
+            let (rgba, rgba16) = darkroom.develop(&finish, drawn);
+            frames.into_iter().try_for_each(|frame| take(&Strip { frame, size, top, rows, opaque, rgba, rgba16 }))
         };
+        let is_one_strip = strips(area).count() == 1;
         // On a thread of the pool, each parallel step starts at once instead of waking a sleeper and waiting for it.
         rayon::scope(|_| {
-            let (engine, stage) = (&mut self.engine, stage(&mut self.stage, model));
-            let mut in_flight = VecDeque::new();
-            for number in shot.frames.clone() {
-                let frame = stage.plan(&look.0, shot.at(number));
+            let (mut relay, stage) = (Relay::new(&mut self.engine), stage(&mut self.stage, model));
+            let mut rest = shot.frames.clone();
+            while let Some(first) = rest.next() {
+                // A drawing that is held is made once.
+                let is_held = |number: &u32| is_one_strip && shot.run.drawing(*number) == shot.run.drawing(first);
+                rest.start += rest.clone().take_while(is_held).count() as u32;
+                let frame = stage.plan(&look.0, shot.at(first));
                 for region in strips(area) {
-                    in_flight.push_back((engine.submit(&frame, region)?, number, region, frame.finish.clone()));
-                    if in_flight.len() >= engine.depth() {
-                        in_flight.pop_front().map_or(Ok(()), |oldest| finish(engine, oldest))?;
-                    }
+                    let piece = Piece { frames: first..rest.start, region, finish: frame.finish.clone() };
+                    relay.draw(&frame, region, piece, &mut deliver)?;
                 }
             }
-            in_flight.into_iter().try_for_each(|oldest| finish(engine, oldest))
+            relay.drain(&mut deliver)
         })
     }
+}
+
+/// A strip on its way, and the frames that show it.
+struct Piece {
+    frames: Range<u32>,
+    region: Region,
+    finish: Finish,
 }
 
 fn stage<'a>(kept: &'a mut Option<(Arc<Scene>, Stage)>, model: &Model) -> &'a mut Stage {

@@ -39,6 +39,33 @@ fn numbered_pngs_hold_the_frames_of_the_raw_stream() {
 }
 
 #[test]
+fn a_pass_of_data_is_a_png_of_sixteen_bits() {
+    let desk = Desk::new();
+    desk.write("a.obj", "v 0 0 0\nv 4 0 -3\nv 4 5 -3\nv 0 5 0\nf 1 2 3 4\n");
+    desk.out("render a.obj --look flat.toml --size 32x32 --orbit 0,0 --pass normal -o a.png");
+    let pixel = image::open(desk.path("a.png")).unwrap().as_rgba16().unwrap()[(16, 16)];
+    // The normal is (0.6, 0, 0.8).
+    let expected = [0.8, 0.5, 0.9, 1.0];
+    assert!(pixel.0.iter().zip(expected).all(|(got, expected)| (f64::from(*got) / 65535.0 - expected).abs() < 0.001));
+}
+
+#[test]
+fn a_scenes_look_and_size_apply_unless_their_flags_are_given() {
+    let desk = Desk::new();
+    desk.square("a.obj", 1.0);
+    desk.write("blue.toml", "background = '#0000ff'");
+    let cameras = "[cameras.tall]\nsize = [20, 40]\n[cameras.wide]\nsize = [40, 20]";
+    desk.write("scene.toml", format!("version = 1\nlook = 'blue.toml'\n[[models]]\nfile = 'a.obj'\n{cameras}"));
+    let seen = |name| (desk.image(name).dimensions(), desk.image(name)[(0, 0)].0);
+    desk.out("render scene.toml --camera all -o {camera}.png");
+    assert_eq!([seen("tall.png"), seen("wide.png")], [((20, 40), [0, 0, 255, 255]), ((40, 20), [0, 0, 255, 255])]);
+    desk.out("render scene.toml --camera wide --size 60x20 --look flat.toml -o a.png");
+    assert_eq!(seen("a.png"), ((60, 20), [255; 4]));
+    desk.out("render scene.toml --camera wide --transparent -o a.png");
+    assert_eq!(seen("a.png").1[3], 0);
+}
+
+#[test]
 fn a_setting_is_the_same_as_its_line_in_a_file() {
     let desk = Desk::new();
     desk.write(
@@ -178,6 +205,8 @@ fn init_writes_a_look_that_draws_as_its_original_and_replaces_nothing() {
     assert_eq!(fs::read(desk.path("flat.toml")).unwrap(), b"shading.unlit = true");
     let schema: Value = serde_json::from_slice(&desk.out("init --schema -")).unwrap();
     assert_eq!(schema["properties"]["samples"]["enum"], json!([1, 4]));
+    let schema: Value = serde_json::from_slice(&desk.out("init --schema=scene -")).unwrap();
+    assert!(schema["properties"]["models"].is_object());
 }
 
 #[test]
