@@ -46,11 +46,9 @@ fn binary(mut bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> {
     }
 
     // stl_io passes over colours.
-    let overall = header.windows(9).find_map(|window| window.strip_prefix(b"COLOR="));
-    let overall =
-        overall.map(|rgb| from_srgb(Vec3::new(rgb[0].into(), rgb[1].into(), rgb[2].into()).extend(255.0) / 255.0));
+    let (convention, overall) = (Convention::of(header), overall_color(header));
     let attributes: Vec<u16> = facets.iter().map(|facet| u16::from_le_bytes([facet[48], facet[49]])).collect();
-    let color = |bits: u16| facet_color(bits, overall.is_some()).or(overall);
+    let color = |bits: u16| convention.color(bits).or(overall);
 
     // It would take a header that begins with "solid" for text, and a count of 0 at its word.
     bytes[0] = b'\n';
@@ -76,12 +74,40 @@ fn binary(mut bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> {
     Ok(lone(primitives, DAffine3::IDENTITY, vec![material]))
 }
 
-/// Five bits a channel. Materialise, known by `COLOR=` in the header, clears the top bit and puts red lowest;
-/// VisCAM and SolidView set it and put blue lowest. Zero is what everyone else writes.
-fn facet_color(bits: u16, materialise: bool) -> Option<Vec4> {
-    let shifts = if materialise { [0, 5, 10] } else { [10, 5, 0] };
-    let color = || Vec3::from_array(shifts.map(|shift| f32::from(bits >> shift & 31) / 31.0));
-    (bits != 0 && (bits >> 15 == 0) == materialise).then(|| from_srgb(color().extend(1.0)))
+/// How a facet's last 16 bits hold a colour, at five bits a channel. Zero is what those without colours write.
+#[derive(Clone, Copy, PartialEq)]
+enum Convention {
+    /// The top bit is clear, and red is lowest.
+    Materialise,
+    /// The top bit is set, and red is lowest.
+    MeshLab,
+    /// The top bit is set, and blue is lowest.
+    VisCam,
+}
+
+impl Convention {
+    fn of(header: &[u8]) -> Self {
+        if header.starts_with(b"COLOR=\x7f\x7f\x7f MATERIAL=\x7f\x7f\x7f ") {
+            Self::MeshLab
+        } else if header.windows(9).any(|window| window.starts_with(b"COLOR=")) {
+            Self::Materialise
+        } else {
+            Self::VisCam
+        }
+    }
+
+    fn color(self, bits: u16) -> Option<Vec4> {
+        let shifts = if self == Self::VisCam { [10, 5, 0] } else { [0, 5, 10] };
+        let color = || Vec3::from_array(shifts.map(|shift| f32::from(bits >> shift & 31) / 31.0));
+        (bits != 0 && (bits >> 15 == 0) == (self == Self::Materialise)).then(|| from_srgb(color().extend(1.0)))
+    }
+}
+
+/// Of the facets that have none. MeshLab writes the same grey into every file, and means nothing by it.
+fn overall_color(header: &[u8]) -> Option<Vec4> {
+    let rgb = header.windows(9).find_map(|window| window.strip_prefix(b"COLOR="))?;
+    let color = Vec3::new(rgb[0].into(), rgb[1].into(), rgb[2].into()) / 255.0;
+    (Convention::of(header) == Convention::Materialise).then(|| from_srgb(color.extend(1.0)))
 }
 
 fn plain(Welded { points, indices }: Welded) -> Primitive {

@@ -57,11 +57,11 @@ fn load(bytes: &[u8], import: &mut Import) -> Result<(ufbx::SceneRoot, Vec<Vec<u
         lists.iter().any(|indices| indices.contains(&NO_INDEX))
     };
     let quick = tidy::model(bytes, Care::Lines, import)?;
-    let parsed = parse(&quick.text, ufbx::FileFormat::Obj, import);
+    let parsed = quick.has_plain_faces.then(|| parse(&quick.text, ufbx::FileFormat::Obj, import));
     drop(quick.text);
     match parsed {
-        Ok(file) if !file.meshes.iter().any(has_gaps) => return Ok((file, quick.libraries)),
-        Err(fault @ Fault::OverLimit { .. }) => return Err(fault),
+        Some(Ok(file)) if !file.meshes.iter().any(has_gaps) => return Ok((file, quick.libraries)),
+        Some(Err(fault @ Fault::OverLimit { .. })) => return Err(fault),
         doubtful => drop(doubtful),
     }
     let careful = tidy::model(bytes, Care::Words, import)?;

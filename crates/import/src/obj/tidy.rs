@@ -22,6 +22,8 @@ pub(super) struct Tidied {
     pub text: Vec<u8>,
     /// What follows each `mtllib`.
     pub libraries: Vec<Vec<u8>>,
+    /// Whether faces hold nothing but digits, signs and slashes. ufbx would read `1.5` as 15.
+    pub has_plain_faces: bool,
 }
 
 pub(super) fn model(file: &[u8], care: Care, import: &mut Import) -> Result<Tidied, Fault> {
@@ -36,13 +38,16 @@ pub(super) fn model(file: &[u8], care: Care, import: &mut Import) -> Result<Tidi
             Ok(())
         })?;
     }
-    let (mut libraries, mut faces) = (IndexSet::new(), 0);
+    let (mut libraries, mut faces, mut has_plain_faces) = (IndexSet::new(), 0, true);
     statements(file, |keyword, words| {
         count(keyword, &mut so_far);
         faces += u64::from(matches!(keyword, b"f" | b"fo"));
         match (keyword, care) {
             (b"v" | b"vt" | b"vn", Care::Lines) => put(&mut text, keyword, [words.0]),
-            (b"f" | b"fo", Care::Lines) => put(&mut text, b"f", [words.0]),
+            (b"f" | b"fo", Care::Lines) => {
+                has_plain_faces &= words.0.iter().all(|byte| matches!(byte, b'/'..=b'9' | b'-' | b' ' | b'\t'));
+                put(&mut text, b"f", [words.0]);
+            }
             (b"v", _) => position(&mut text, words)?,
             // Exporters spell a failed normal or coordinate in many ways. Validation repairs a zero.
             (b"vt" | b"vn", _) => {
@@ -67,7 +72,7 @@ pub(super) fn model(file: &[u8], care: Care, import: &mut Import) -> Result<Tidi
         import.warn("it has vertices but no faces, like a point cloud; make a mesh of it first, in MeshLab for one");
     }
     import.admit(faces, 1)?;
-    Ok(Tidied { text, libraries: libraries.into_iter().collect() })
+    Ok(Tidied { text, libraries: libraries.into_iter().collect(), has_plain_faces })
 }
 
 /// Writes a statement. The space at its end keeps a backslash from continuing it.

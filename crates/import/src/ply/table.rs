@@ -113,13 +113,14 @@ pub(super) struct Body<'a> {
 /// their own name there without `comment`, and properties such as `scalar_Distance_(m)`; so it is given a clean one.
 pub(super) fn open(file: &[u8]) -> Result<(Header, Vec<String>, Body<'_>), Fault> {
     let mut rest = without_mark(file).trim_ascii_start();
-    let first_end = rest.iter().position(|byte| b"\r\n".contains(byte)).map_or(&[][..], |end| &rest[end..]);
-    let line_end = if first_end.trim_ascii_start().len() + 1 == first_end.len() { first_end[0] } else { b'\n' };
+    let has_returns_alone = rest.starts_with(b"ply\r") && rest.get(4).is_some_and(u8::is_ascii_alphabetic);
+    let line_end = if has_returns_alone { b'\r' } else { b'\n' };
     let (mut clean, mut textures) = (String::from("ply\n"), Vec::new());
     let (mut elements, mut properties) = (HashSet::new(), HashSet::new());
+    let (mut sources, mut is_text) = (Vec::new(), false);
     loop {
         let end = rest.iter().position(|&byte| byte == line_end).ok_or_else(|| damaged("its header never ends"))?;
-        let mut words = Words(&rest[..end]);
+        let (mut words, as_written) = (Words(&rest[..end]), &rest[..end]);
         rest = &rest[end + 1..];
         let mut word = || words.next().unwrap_or_default();
         let plain = |word, taken: &mut HashSet<_>| {
@@ -127,15 +128,27 @@ pub(super) fn open(file: &[u8]) -> Result<(Header, Vec<String>, Body<'_>), Fault
         };
         let line = match (word(), word()) {
             (b"end_header", _) => break,
-            (b"format", encoding) => format!("format {} 1.0\n", name(encoding)),
+            (b"format", encoding) => {
+                is_text = encoding == b"ascii";
+                format!("format {} 1.0\n", name(encoding))
+            }
             (b"element", element) => {
                 properties.clear();
                 format!("element {} {}\n", plain(element, &mut elements), name(word()))
             }
-            (b"property", b"list") => {
-                format!("property list {} {} {}\n", name(word()), name(word()), plain(word(), &mut properties))
+            (b"property", first) => {
+                let (list, kind) = match first {
+                    b"list" => (format!("list {} ", name(word())), word()),
+                    kind => (String::new(), kind),
+                };
+                let property = plain(word(), &mut properties);
+                // Python's writers have types that PLY lacks. One of the same size passes over them.
+                let kind = match kind {
+                    b"int64" | b"uint64" if is_text || property.starts_with("other") => b"double",
+                    kind => kind,
+                };
+                format!("property {list}{} {property}\n", name(kind))
             }
-            (b"property", kind) => format!("property {} {}\n", name(kind), plain(word(), &mut properties)),
             (b"comment", key) if key.eq_ignore_ascii_case(b"TextureFile") => {
                 textures.push(name(words.rest()));
                 continue;
@@ -143,10 +156,11 @@ pub(super) fn open(file: &[u8]) -> Result<(Header, Vec<String>, Body<'_>), Fault
             _ => continue,
         };
         clean.push_str(&line);
+        sources.push(as_written);
     }
     clean.push_str("end_header\n");
     let header = Parser::<Row>::new().read_ply_header(&mut clean.as_bytes()).map_err(|error| {
-        let line = error.line().and_then(|line| clean.lines().nth(line.saturating_sub(1)));
+        let line = error.line().and_then(|line| Some(name(sources.get(line.checked_sub(2)?)?.trim_ascii())));
         damaged(line.map_or("its header has no format".into(), |line| format!("{line:?} in its header is not PLY")))
     })?;
     let body = Body { encoding: header.encoding, line_end, rest };

@@ -2,6 +2,7 @@
 
 use super::package::{Attributes, Package, Tag, parsed, required};
 use super::property::Properties;
+use super::slicer::{self, Printed, Project};
 use crate::assemble::{Assembler, Corner, localise};
 use crate::error::{Fault, damaged};
 use crate::import::Import;
@@ -30,55 +31,72 @@ pub(super) struct Use {
     pub entry: usize,
     pub id: u32,
     pub transform: DAffine3,
+    /// What a slicer's project calls it here, if anything.
+    pub name: String,
+    /// From a slicer's project, for the triangles that have none.
+    pub material: Option<u32>,
 }
 
 /// A part being read.
 pub(super) struct Part<'a> {
     scene: &'a mut Scene,
     cutter: &'a mut Triangulator,
+    project: &'a Project,
+    /// The project's ids are those of the first part alone.
+    is_first: bool,
     properties: Properties,
     objects: HashMap<u32, Object>,
     build: Vec<Use>,
-    open: Open,
+    open: Open<'a>,
 }
 
 /// The object whose tags are being read.
 #[derive(Default)]
-struct Open {
+struct Open<'a> {
     id: u32,
     object: Object,
     /// The property group and index of triangles that name none.
     group: Option<u32>,
     index: Option<usize>,
+    printed: Option<&'a Printed>,
+    /// Slices have vertices too.
+    is_in_mesh: bool,
+    triangles: usize,
     points: Vec<DVec3>,
     mesh: Option<(Assembler, DAffine3)>,
 }
 
 impl<'a> Part<'a> {
-    pub fn new(scene: &'a mut Scene, cutter: &'a mut Triangulator) -> Self {
+    pub fn new(scene: &'a mut Scene, cutter: &'a mut Triangulator, project: &'a Project, is_first: bool) -> Self {
         let (properties, objects, build, open) = Default::default();
-        Self { scene, cutter, properties, objects, build, open }
+        Self { scene, cutter, project, is_first, properties, objects, build, open }
     }
 
     pub fn tag(&mut self, tag: Tag, import: &mut Import) -> Result<(), Fault> {
         match tag {
-            Tag::Open("vertex", attributes) => {
+            Tag::Open("vertex", attributes) if self.open.is_in_mesh => {
                 let [x, y, z] = attributes.raw(["x", "y", "z"]);
                 self.open.points.push(DVec3::new(required("x", x)?, required("y", y)?, required("z", z)?));
             }
-            Tag::Open("triangle", attributes) => self.triangle(&attributes)?,
+            Tag::Open("triangle", attributes) if self.open.is_in_mesh => self.triangle(&attributes)?,
+            Tag::Open("mesh", _) => self.open.is_in_mesh = true,
+            Tag::Close("mesh") => self.open.is_in_mesh = false,
+            Tag::Open("booleanshape", _) => import.warn("it has boolean shapes, which are not drawn; export a mesh"),
+            Tag::Open("displacementmesh", _) => import.warn("it has displaced meshes, which are not drawn"),
             Tag::Open("model", attributes) => check_extensions(&attributes)?,
             Tag::Open("object", attributes) => {
+                let id = attributes.required("id")?;
                 self.open = Open {
-                    id: attributes.required("id")?,
+                    id,
+                    printed: self.printed(id),
                     object: Object { name: attributes.text("name").unwrap_or_default().into(), ..Object::default() },
                     group: attributes.optional("pid")?,
                     index: attributes.optional("pindex")?,
                     ..Open::default()
                 };
             }
-            Tag::Open("component", attributes) => self.open.object.components.push(used(&attributes, import)?),
-            Tag::Open("item", attributes) => self.build.push(used(&attributes, import)?),
+            Tag::Open("component", attributes) => self.component(used(&attributes, import)?, import)?,
+            Tag::Open("item", attributes) => self.item(used(&attributes, import)?, import)?,
             Tag::Open("beamlattice", _) => import.warn("it has a beam lattice, which is not drawn"),
             Tag::Open(name, attributes) => self.properties.tag(name, &attributes, &mut self.scene.materials, import)?,
             Tag::Close("object") => {
@@ -96,12 +114,40 @@ impl<'a> Part<'a> {
         Ok(())
     }
 
+    fn printed(&self, id: u32) -> Option<&'a Printed> {
+        self.project.objects.get(&id).filter(|_| self.is_first)
+    }
+
+    fn item(&mut self, mut item: Use, import: &mut Import) -> Result<(), Fault> {
+        let settings = self.printed(item.id).map(|printed| printed.settings.clone()).unwrap_or_default();
+        import.unpack(settings.name.len(), 1)?;
+        (item.name, item.material) = (settings.name, self.project.material(settings.filament.max(1)));
+        self.build.push(item);
+        Ok(())
+    }
+
+    fn component(&mut self, mut component: Use, import: &mut Import) -> Result<(), Fault> {
+        let settings = self.open.printed.and_then(|printed| printed.components.get(&component.id));
+        let settings = settings.cloned().unwrap_or_default();
+        import.unpack(settings.name.len(), 1)?;
+        (component.name, component.material) = (settings.name, self.project.material(settings.filament));
+        self.open.object.components.extend((!settings.is_hidden).then_some(component));
+        Ok(())
+    }
+
     fn triangle(&mut self, attributes: &Attributes) -> Result<(), Fault> {
-        let [v1, v2, v3, group, p1, p2, p3] = attributes.raw(["v1", "v2", "v3", "pid", "p1", "p2", "p3"]);
+        let keys = ["v1", "v2", "v3", "pid", "p1", "p2", "p3", "paint_color", "slic3rpe:mmu_segmentation"];
+        let [v1, v2, v3, group, p1, p2, p3, bambu_paint, prusa_paint] = attributes.raw(keys);
+        let open = &mut self.open;
+        let volume = open.printed.and_then(|printed| printed.volume(open.triangles));
+        open.triangles += 1;
+        if volume.is_some_and(|volume| volume.is_hidden) {
+            return Ok(());
+        }
         let points = [required("v1", v1)?, required("v2", v2)?, required("v3", v3)?];
         let mut corners = points.map(|point| Corner { point, ..Corner::default() });
-        let mut material = 0;
-        let open = &mut self.open;
+        let paint = bambu_paint.or(prusa_paint).and_then(|code| self.project.material(slicer::painted(&code)));
+        let mut material = paint.or(volume.and_then(|volume| self.project.material(volume.filament))).unwrap_or(0);
         if let Some((group, first)) = parsed("pid", group)?.or(open.group).zip(parsed("p1", p1)?.or(open.index)) {
             let indices = [first, parsed("p2", p2)?.unwrap_or(first), parsed("p3", p3)?.unwrap_or(first)];
             // The first corner's material stands for the triangle.
@@ -144,6 +190,8 @@ fn used(attributes: &Attributes, import: &mut Import) -> Result<Use, Fault> {
     Ok(Use {
         path: attributes.text("path").map(Into::into),
         entry: 0,
+        name: String::new(),
+        material: None,
         id: attributes.required("objectid")?,
         transform: transform.transpose()?.map_or(DAffine3::IDENTITY, |columns| DAffine3::from_cols_array(&columns)),
     })

@@ -125,7 +125,7 @@ fn wrap(style: &str) -> Wrap {
 }
 
 /// `#RRGGBB` or `#RRGGBBAA`, in sRGB.
-fn color(text: &str) -> Option<Vec4> {
+pub(super) fn color(text: &str) -> Option<Vec4> {
     let digits = text.trim().strip_prefix('#')?;
     let rgba = match (digits.len(), u32::from_str_radix(digits, 16).ok()?) {
         (6, rgb) => rgb << 8 | 255,

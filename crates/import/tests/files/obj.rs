@@ -1,6 +1,6 @@
 use crate::samples::{self, OBJ, ORANGE};
 use crate::{assert_refused, clean, first, one, texel, triangles};
-use glam::{DVec3, Vec2, Vec4};
+use glam::{DVec3, Vec2, Vec3, Vec4};
 use image::ImageFormat;
 use inkband_scene::{Alpha, Scene};
 
@@ -96,5 +96,57 @@ fn damage_is_reported_with_its_place() {
     assert_refused("a.obj", "v 0 0 0\r\nv 0,5 0 0\r\n", "line 2: \"0,5\" is not a number");
     assert_refused("a.obj", "v 0 0 0\nf 1 1 9\n", "vertex 9, of only 1");
     assert_refused("a.obj", "v 0 0 0\nf 1 1 -2\n", "line 2");
+    assert_refused("a.obj", "v 0 0 0\nf 1 1 0.1\n", "line 2: the corner \"0.1\"");
     assert_refused("a.obj", "v nan 0 0\nf 1 1 1\n", "not a number");
+}
+
+#[test]
+fn names_that_differ_only_after_a_hash_or_outside_utf8_stay_apart() {
+    let names: [&[u8]; 4] = [b"Material #1", b"Material #2", b"gr\xe9s", b"gr\xe8s"];
+    let (mut obj, mut library) = (b"mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 2 0\n".to_vec(), Vec::new());
+    for (i, name) in names.iter().enumerate() {
+        obj.extend([b"usemtl ", *name, b"\nf 1 2 3\n"].concat());
+        library.extend([b"newmtl ", *name, format!("\nKd 0.{i}\n").as_bytes()].concat());
+    }
+    let scene = clean(&[("a.obj", &obj), ("a.mtl", &library)]);
+    let blues: Vec<f32> =
+        scene.meshes[0].primitives.iter().map(|part| scene.materials[part.material].color.z).collect();
+    assert_eq!((blues, &*scene.materials[1].name), (vec![0.0, 0.1, 0.2, 0.3], "Material #2"));
+}
+
+#[test]
+fn every_library_is_read_and_faces_before_any_material_have_none() {
+    let obj = "mtllib a.mtl\nmtllib b.mtl\nv 0 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3\nusemtl b\nf 1 2 3\nusemtl a\nf 1 2 3\n";
+    let scene = clean(&[("m.obj", obj.as_bytes()), ("a.mtl", b"newmtl a\nKd 1 0 0"), ("b.mtl", b"newmtl b\nKD 0 1 0")]);
+    let colors: Vec<Vec3> = scene.materials.iter().map(|material| material.color.truncate()).collect();
+    assert_eq!(colors, [Vec3::ONE, Vec3::Y, Vec3::X]);
+}
+
+#[test]
+fn what_exporters_leave_out_or_misspell_changes_no_shape() {
+    let vertices = "v 0 0 0\nv 1 0 0 1\nv 0 2 0\n";
+    let expected = triangles(&one("a.obj", format!("{vertices}f 1 2 3")));
+    for rest in [
+        "f 1/4/4 2/5/5 3/6/6",
+        "vt 0.5\nf 1/1 2/0 3/",
+        "vn -1.#IND00 1.#QNAN -nan(ind)\nf 1//1 2//1 3//1",
+        "vn 0 0 1\nf +1//1 2 3//",
+    ] {
+        assert_eq!(triangles(&one("a.obj", format!("{vertices}{rest}"))), expected, "{rest}");
+    }
+    assert_eq!(triangles(&one("a.obj", format!("f 1 2 3\n{vertices}"))), expected);
+    assert_refused(
+        "a.obj",
+        format!("{vertices}vt 0 0\nf 1/1 2/1 3/2"),
+        "line 5: a face refers to texture coordinate 2",
+    );
+}
+
+#[test]
+fn colours_come_after_a_vertex_or_from_zbrush() {
+    let beside = "v 0 0 0 255 0 0\nv 1 0 0 0 255 0\nv 0 2 0 0 0 255\nf 1 2 3";
+    let zbrush = "v 0 0 0\nv 1 0 0\nv 0 2 0\n#MRGB ffff0000ff00ff00ff0000ff\n# End of MRGB block\nf 1 2 3";
+    for obj in [beside, zbrush] {
+        assert_eq!(first(&one("a.obj", obj)).colors, Vec3::AXES.map(|color| color.extend(1.0)));
+    }
 }

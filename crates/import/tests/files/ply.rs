@@ -34,3 +34,40 @@ fn point_clouds_false_counts_and_false_indices_are_refused() {
     assert_refused("a.ply", ascii_ply().replace("vertex 3", "vertex 4000000000"), "cannot hold");
     assert_refused("a.ply", ascii_ply().replace("3 0 1 2", "3 0 1 7"), "vertex 7");
 }
+
+#[test]
+fn numbers_and_names_may_be_spelt_as_scanners_spell_them() {
+    let expected = triangles(&one("a.ply", ascii_ply()));
+    let more = "property float Z\nproperty float scalar_Distance_(m)\nproperty int scalar_Distance_(m)\n";
+    let header = ply_header("ascii", "").replace("property float z\n", more).replace("indices", "index");
+    let file = header + "0. 0 .0 nan 1\n\n+1 0 0 -1.#IND 2.0\n0 2E0 0 inf 3 \n3 0 1 2 # a face\0";
+    for line_end in ["\n", "\r", "\r\n", "\r\r\n"] {
+        assert_eq!(triangles(&one("a.ply", file.replace('\n', line_end))), expected, "{line_end:?}");
+    }
+}
+
+#[test]
+fn data_of_64_bits_is_passed_over() {
+    let mut file = big_endian_ply();
+    let end = file.windows(10).position(|word| word == b"end_header").unwrap();
+    file.splice(end..end, *b"property int64 label\n");
+    file.extend(7_i64.to_be_bytes());
+    assert_eq!(triangles(&one("a.ply", file)), triangles(&one("a.ply", ascii_ply())));
+}
+
+#[test]
+fn text_far_from_the_origin_keeps_all_its_digits() {
+    let file = ply_header("ascii", "") + "5000000 0 0\n5000000.001 0 0\n5000000 0.002 0\n3 0 1 2\n";
+    let [a, b, _] = triangles(&one("a.ply", file))[0];
+    assert!(((b - a).x - 0.001).abs() < 1e-8);
+}
+
+#[test]
+fn damage_is_reported_with_its_place() {
+    assert_refused("a.ply", ascii_ply().replace("1 0 0", "1,5 0 0"), "vertex 1: \"1,5\" is not a number");
+    assert_refused("a.ply", ascii_ply().replace("1 0 0", "nan 0 0"), "not a number");
+    assert_refused("a.ply", ascii_ply().replace("3 0 1 2", "3 0 1"), "face 0: \"3 0 1\" is cut short");
+    assert_refused("a.ply", ascii_ply().replace("float y", "real y"), "\"property real y\"");
+    let binary = big_endian_ply();
+    assert_refused("a.ply", &binary[..binary.len() - 1], "face 0: it is cut short");
+}

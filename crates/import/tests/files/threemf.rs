@@ -1,6 +1,8 @@
 use crate::samples::{ORANGE, model, object, threemf, zip};
-use crate::{assert_bounds, assert_refused, first, one, texel};
+use crate::{assert_bounds, assert_refused, first, one, open, texel};
 use glam::Vec3;
+use inkband_import::Options;
+use inkband_scene::{Primitive, Scene};
 
 const ITEM: &str = r#"<item objectid="1"/>"#;
 
@@ -46,4 +48,108 @@ fn a_required_extension_that_is_lacking_is_refused_by_name() {
     let root =
         model(&object(""), ITEM).replace("<model>", r#"<model xmlns:b="3d/beamlattice/2017" requiredextensions="b">"#);
     assert_refused("a.3mf", zip(&[("3D/3dmodel.model", root.as_bytes())]), "requires 3d/beamlattice/2017");
+}
+
+/// The name of each drawn node, and the colour of each of its triangles.
+fn colours(scene: &Scene) -> Vec<(&str, Vec<Vec3>)> {
+    let of = |part: &Primitive| vec![scene.materials[part.material].color.truncate(); part.triangles.len()];
+    let nodes = scene.nodes.iter().filter_map(|node| Some((&*node.name, &scene.meshes[node.mesh?].primitives)));
+    nodes.map(|(name, parts)| (name, parts.iter().flat_map(of).collect())).collect()
+}
+
+/// An object with one triangle for each of these further attributes.
+fn stack(attributes: &[&str]) -> String {
+    let more: String =
+        attributes[1..].iter().map(|more| format!(r#"<triangle v1="0" v2="1" v3="2" {more}/>"#)).collect();
+    object(attributes[0]).replace("</triangles>", &(more + "</triangles>"))
+}
+
+fn bambu(mesh: &str, settings: &str) -> Vec<u8> {
+    let component = |id| format!(r#"<component p:path="/3D/Objects/object_1.model" objectid="{id}" p:UUID="0"/>"#);
+    let group = |id| format!(r#"<object id="{id}"><components>{}{}</components></object>"#, component(1), component(2));
+    let items = r#"<item objectid="3" printable="1"/><item objectid="4"/><item objectid="3"/>"#;
+    let root = model(&(group(3) + &group(4)), items).replace(
+        "<model>",
+        r#"<model unit="millimeter" xmlns:p="http://schemas.microsoft.com/3dmanufacturing/production/2015/06"
+        requiredextensions="p"><metadata name="BambuStudio:3mfVersion">1</metadata><metadata name="Title"/>"#,
+    );
+    zip(&[
+        ("3D/3dmodel.model", root.as_bytes()),
+        ("3D/Objects/object_1.model", model(&(object("").replace("id=\"1\"", "id=\"2\"") + mesh), "").as_bytes()),
+        ("Metadata/model_settings.config", settings.as_bytes()),
+        ("Metadata/project_settings.config", br##"{"filament_colour": ["#FF0000", "#00FF00", "#0000FFFF"]}"##),
+    ])
+}
+
+const BAMBU_SETTINGS: &str = r#"<config>
+    <object id="3"><metadata key="extruder" value="2"/><metadata face_count="1"/>
+      <part id="1" subtype="normal_part"><metadata key="name" value="hull"/><mesh_stat edges_fixed="0"/></part>
+      <part id="2" subtype="modifier_part"/></object>
+    <object id="4"><metadata key="extruder" value="2"/>
+      <part id="1" subtype="normal_part"><metadata key="extruder" value="1"/></part>
+      <part id="2" subtype="support_blocker"/></object>
+    <plate><metadata key="name" value="plate"/></plate></config>"#;
+
+#[test]
+fn a_bambu_project_has_its_filaments_and_no_modifiers() {
+    let scene = one("a.3mf", bambu(&object(""), BAMBU_SETTINGS));
+    assert_eq!(colours(&scene), [("hull", vec![Vec3::Y]), ("R&D", vec![Vec3::X]), ("hull", vec![Vec3::Y])]);
+    assert_eq!(scene.nodes[1].mesh, scene.nodes[5].mesh);
+}
+
+#[test]
+fn a_triangle_takes_the_filament_that_is_painted_on_most_of_it() {
+    // The last two are split in four: three quarters in filament 3, and three quarters unpainted.
+    for (code, expected) in [("4", Vec3::X), ("0C", Vec3::Z), ("0C0C40C3", Vec3::Z), ("00403", Vec3::Y)] {
+        let scene = one("a.3mf", bambu(&object(&format!(r#"paint_color="{code}""#)), BAMBU_SETTINGS));
+        assert_eq!(colours(&scene)[0].1, [expected], "{code}");
+    }
+}
+
+#[test]
+fn negative_volumes_and_broken_settings_are_warnings() {
+    let load = |settings: &str| open(&[("a.3mf", &bambu(&object(""), settings))], &Options::default()).unwrap();
+    let holed = load(&BAMBU_SETTINGS.replace("modifier_part", "negative_part"));
+    assert!(holed.scene.triangle_count() == 3 && holed.warnings[0].contains("negative volumes"));
+    let broken = load(&BAMBU_SETTINGS[..60]);
+    assert!(broken.scene.triangle_count() == 6 && broken.warnings[0].contains("model_settings.config"));
+}
+
+#[test]
+fn a_prusa_project_has_its_filaments_and_no_modifiers() {
+    let root = model(&stack(&["", "", r#"slic3rpe:mmu_segmentation="0C""#, "", ""]), ITEM);
+    let settings = r#"<config><object id="1"><metadata type="object" key="name" value="boat"/>
+        <volume firstid="0" lastid="0"><metadata type="volume" key="name" value="hull"/></volume>
+        <volume firstid="1" lastid="2"><metadata type="volume" key="extruder" value="2"/></volume>
+        <volume firstid="3" lastid="4"><metadata type="volume" key="volume_type" value="SupportEnforcer"/></volume>
+        </object></config>"#;
+    let printer = "; extruder_colour = #FF0000;\"\";#0000FF\r\n; filament_colour = #FFFFFF;#00FF00;#FFFFFF\r\n";
+    let entries = [
+        ("3D/3dmodel.model", root.as_bytes()),
+        ("Metadata/Slic3r_PE_model.config", settings.as_bytes()),
+        ("Metadata/Slic3r_PE.config", printer.as_bytes()),
+    ];
+    assert_eq!(colours(&one("a.3mf", zip(&entries))), [("boat", Vec3::AXES.to_vec())]);
+}
+
+#[test]
+fn an_object_s_own_colour_holds_for_its_triangles_as_cad_programs_write_it() {
+    let group = r##"<m:colorgroup id="2"><m:color color="#000000FF"/><m:color color="#0000FFFF"/></m:colorgroup>"##;
+    let body = object("").replace("name=", r#"type="model" p:UUID="0" pid="2" pindex="1" name="#);
+    let root = format!("\u{feff}{}", model(&(group.to_owned() + &body), ITEM).replace("><", ">\r\n\t<"));
+    let scene = one("a.3mf", zip(&[("3D/3dmodel.model", root.as_bytes())]));
+    assert_eq!(first(&scene).colors, [Vec3::Z.extend(1.0); 3]);
+}
+
+#[test]
+fn the_vertices_of_slices_are_not_the_mesh_s() {
+    let slices =
+        r#"<s:slicestack id="9"><s:slice><s:vertices><s:vertex x="7" y="7"/></s:vertices></s:slice></s:slicestack>"#;
+    assert_bounds(&one("a.3mf", threemf(&(slices.to_owned() + &object("")), ITEM)), [0.0, 0.0, -2.0], [1.0, 0.0, 0.0]);
+}
+
+#[test]
+fn a_number_that_is_none_is_refused() {
+    assert_refused("a.3mf", threemf(&object("").replace("x=\"1\"", "x=\"1,5\""), ITEM), "1,5");
+    assert_refused("a.3mf", threemf(&object("").replace("v3=\"2\"", "v3=\"-1\""), ITEM), "v3");
 }

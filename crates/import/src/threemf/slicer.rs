@@ -1,0 +1,173 @@
+//! What a slicer's project keeps beside the model: names, filament colours, and which volumes are no part of the shape.
+//!
+//! PrusaSlicer and its heirs, Bambu Studio and OrcaSlicer, store a modifier or a support blocker as plain triangles.
+//! Only these settings say that it is not to be seen.
+
+use super::package::{Attributes, Package, Tag};
+use super::property::color;
+use crate::assemble::two_sided;
+use crate::error::Fault;
+use crate::import::Import;
+use crate::text::without_mark;
+use glam::Vec4;
+use inkband_scene::Material;
+use std::collections::{BTreeMap, HashMap};
+
+const MOST_FILAMENTS: usize = 256;
+
+/// What is set on an object, or on a piece of one.
+#[derive(Clone, Default)]
+pub(super) struct Settings {
+    pub name: String,
+    /// From 1; 0 leaves it to the object.
+    pub filament: usize,
+    pub is_hidden: bool,
+}
+
+/// An object of the first model part.
+#[derive(Default)]
+pub(super) struct Printed {
+    pub settings: Settings,
+    /// Bambu Studio's pieces, by the id of the component.
+    pub components: HashMap<u32, Settings>,
+    /// PrusaSlicer's, by their first triangle, and with their last.
+    volumes: BTreeMap<usize, (usize, Settings)>,
+}
+
+impl Printed {
+    pub fn volume(&self, triangle: usize) -> Option<&Settings> {
+        let (_, (last, settings)) = self.volumes.range(..=triangle).next_back()?;
+        (triangle <= *last).then_some(settings)
+    }
+}
+
+/// Empty for a file that is no project.
+#[derive(Default)]
+pub(super) struct Project {
+    pub objects: HashMap<u32, Printed>,
+    /// The material of each filament.
+    filaments: Vec<u32>,
+}
+
+impl Project {
+    /// Settings that cannot be read are a warning, since the model can do without them.
+    pub fn read(package: &mut Package, materials: &mut Vec<Material>, import: &mut Import) -> Result<Self, Fault> {
+        let mut project = Self::default();
+        let first = |package: &Package, names: [&'static str; 2]| {
+            names.into_iter().find_map(|name| Some((name, package.find(&format!("Metadata/{name}.config")).ok()?)))
+        };
+        if let Some((name, entry)) = first(package, ["model_settings", "Slic3r_PE_model"]) {
+            let objects = objects(package, entry, import).map_err(|fault| fault.at(format_args!("{name}.config")));
+            project.objects = import.optional(objects)?.unwrap_or_default();
+        }
+        if let Some((name, entry)) = first(package, ["project_settings", "Slic3r_PE"]) {
+            let text = package.bytes(entry, import).map_err(|fault| fault.at(format_args!("{name}.config")));
+            for (number, color) in (1..).zip(filament_colors(&import.optional(text)?.unwrap_or_default())) {
+                project.filaments.push(materials.len() as u32);
+                materials.push(Material { color: color.with_w(1.0), ..two_sided(format!("filament {number}")) });
+            }
+        }
+        Ok(project)
+    }
+
+    /// Of a filament, from 1.
+    pub fn material(&self, filament: usize) -> Option<u32> {
+        self.filaments.get(filament.checked_sub(1)?).copied()
+    }
+}
+
+fn objects(package: &mut Package, entry: usize, import: &mut Import) -> Result<HashMap<u32, Printed>, Fault> {
+    let (mut objects, mut object, mut piece) = (HashMap::new(), None, None);
+    package.xml(entry, import, |tag, import| {
+        match (tag, &mut object) {
+            (Tag::Open("object", attributes), _) => {
+                import.unpack(1, size_of::<Printed>())?;
+                object = Some((attributes.required("id")?, Printed::default()));
+            }
+            (Tag::Open("part" | "volume", attributes), Some(_)) => {
+                import.unpack(1, 2 * size_of::<Settings>())?;
+                let triangles = attributes.optional("firstid")?.zip(attributes.optional("lastid")?);
+                let is_hidden = hides(&attributes.text("subtype").unwrap_or_default(), import);
+                piece = Some((attributes.optional("id")?, triangles, Settings { is_hidden, ..Settings::default() }));
+            }
+            (Tag::Open("metadata", attributes), Some((_, object))) => {
+                set(piece.as_mut().map_or(&mut object.settings, |(_, _, settings)| settings), &attributes, import);
+            }
+            (Tag::Close("part" | "volume"), Some((_, object))) => match piece.take() {
+                Some((_, Some((first, last)), settings)) => _ = object.volumes.insert(first, (last, settings)),
+                Some((Some(id), None, settings)) => _ = object.components.insert(id, settings),
+                _ => {}
+            },
+            (Tag::Close("object"), _) => objects.extend(object.take()),
+            _ => {}
+        }
+        Ok(())
+    })?;
+    Ok(objects)
+}
+
+fn set(settings: &mut Settings, metadata: &Attributes, import: &mut Import) {
+    let value = metadata.text("value").unwrap_or_default();
+    match &*metadata.text("key").unwrap_or_default() {
+        "name" => settings.name = value.into(),
+        "extruder" => settings.filament = value.parse().unwrap_or(0),
+        "modifier" => settings.is_hidden = value == "1",
+        "volume_type" => settings.is_hidden = hides(&value, import),
+        _ => {}
+    }
+}
+
+/// Whether a kind of piece, in either slicer's words, is no part of the shape.
+fn hides(kind: &str, import: &mut Import) -> bool {
+    match kind {
+        "negative_part" | "NegativeVolume" => {
+            import.warn("it has negative volumes, which are not cut out; export STL from the slicer to see the holes");
+            true
+        }
+        "modifier_part" | "support_blocker" | "support_enforcer" => true,
+        "ParameterModifier" | "SupportBlocker" | "SupportEnforcer" => true,
+        _ => false,
+    }
+}
+
+/// Bambu Studio's settings are JSON. PrusaSlicer's are lines, in which an extruder's colour outranks its filament's.
+fn filament_colors(settings: &[u8]) -> Vec<Vec4> {
+    #[derive(serde::Deserialize)]
+    struct Bambu {
+        filament_colour: Vec<String>,
+    }
+    if let Ok(Bambu { filament_colour }) = serde_json::from_slice(without_mark(settings)) {
+        return filament_colour.iter().take(MOST_FILAMENTS).map(|text| color(text).unwrap_or(Vec4::ONE)).collect();
+    }
+    let settings = String::from_utf8_lossy(settings);
+    let [extruders, filaments] = ["; extruder_colour =", "; filament_colour ="].map(|key| {
+        let list =
+            settings.lines().find_map(|line| line.strip_prefix(key)).into_iter().flat_map(|list| list.split(';'));
+        list.take(MOST_FILAMENTS).map(|text| color(text.trim().trim_matches('"'))).collect::<Vec<_>>()
+    });
+    let of = |number| [&extruders, &filaments].into_iter().find_map(|list| *list.get(number)?).unwrap_or(Vec4::ONE);
+    (0..extruders.len().max(filaments.len())).map(of).collect()
+}
+
+/// The filament that is painted on most of a triangle, or 0 for none.
+///
+/// The code is a tree in hexadecimal digits, read from the last. A digit's low two bits count the sides that are split,
+/// and one more child than that follows. In a leaf the high two bits are the filament, where 3 means "add the next
+/// digit, and go on while that is 15". Children are taken to be of one size.
+pub(super) fn painted(code: &str) -> usize {
+    let mut digits = code.chars().rev().map_while(|digit| Some(digit.to_digit(16)? as usize));
+    let (mut waiting, mut shares) = (vec![1.0], BTreeMap::<usize, f32>::new());
+    while let (Some(share), Some(digit)) = (waiting.pop(), digits.next()) {
+        let (children, mut filament) = ((digit & 3) + 1, digit >> 2);
+        if children > 1 {
+            waiting.extend(std::iter::repeat_n(share / children as f32, children));
+            continue;
+        }
+        let mut goes_on = filament == 3;
+        while goes_on && let Some(digit) = digits.next() {
+            (filament, goes_on) = (filament + digit, digit == 15);
+        }
+        *shares.entry(filament).or_default() += share;
+    }
+    shares.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(filament, _)| filament)
+}
