@@ -1,4 +1,5 @@
-//! An input that is no archive is put into one as its model part, since checksums stop most changes to an archive.
+//! Checksums stop most changes to an archive. So an input that is none is taken for the names and contents of
+//! entries, with a NUL after each, and is put into one.
 
 #![no_main]
 
@@ -10,7 +11,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let stored = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
-    archive.start_file("3D/3dmodel.model", stored).unwrap();
-    archive.write_all(bytes).unwrap();
+    let mut pieces = bytes.split(|&byte| byte == 0).take(16);
+    while let (Some(name), Some(content)) = (pieces.next(), pieces.next()) {
+        if name.len() < 256 && archive.start_file(String::from_utf8_lossy(name), stored).is_ok() {
+            archive.write_all(content).unwrap();
+        }
+    }
     inkband_fuzz::load("model.3mf", archive.finish().unwrap().into_inner());
 });

@@ -19,7 +19,11 @@ use std::path::Path;
 use tempfile::TempDir;
 
 fn folder(files: &[(&str, &[u8])]) -> TempDir {
-    let folder = TempDir::new().unwrap();
+    // `fuzz/run` asks for the files to be left behind, as seeds.
+    let folder = match std::env::var_os("INKBAND_SAMPLES") {
+        Some(samples) => tempfile::Builder::new().disable_cleanup(true).tempdir_in(samples).unwrap(),
+        None => TempDir::new().unwrap(),
+    };
     for (name, bytes) in files {
         let path = folder.path().join(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
