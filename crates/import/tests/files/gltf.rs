@@ -199,7 +199,7 @@ fn scenes_variants_and_the_up_axis_can_be_chosen() {
         [1.0, 0.0, 0.0],
     );
     let wrong = open(&[("a.glb", &gltf.glb())], &Options { scene: Some("mob".into()), ..Options::default() });
-    assert!(wrong.unwrap_err().to_string().contains("1 \"crowd\""));
+    assert!(wrong.unwrap_err().to_string().contains("\"crowd\" (number 1)"));
 }
 
 #[test]
