@@ -78,7 +78,7 @@ pub struct Camera {
     /// Enlarge the picture about its centre
     #[arg(long, help_heading = "Camera", value_name = "FACTOR", allow_negative_numbers = true)]
     zoom: Option<f64>,
-    /// Move the picture by these parts of its width and height, as a shift lens does, so that verticals stay upright
+    /// Slide the view right and up, in picture heights, as a shift lens does
     #[arg(long, help_heading = "Camera", value_name = "X,Y", allow_hyphen_values = true)]
     #[arg(value_parser = values::list::<f64, 2>)]
     shift: Option<[f64; 2]>,

@@ -27,12 +27,20 @@ type Stamp = Option<(SystemTime, u64, u64)>;
 type Stamps = BTreeMap<PathBuf, Stamp>;
 
 /// The files of one model, or of the look.
-#[derive(Default)]
 struct Sources {
     /// As they were before they were last read.
     files: Stamps,
-    /// After a failure, the files beside them too, since one of those may be what is missing or broken.
-    neighbours: Option<Stamps>,
+    health: Health,
+    /// The files beside them, as far as one of those may be what is missing or broken.
+    neighbours: Stamps,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Health {
+    Sound,
+    /// Only a new neighbour counts. If a changed one did, two watches would wake each other with their pictures.
+    Warned,
+    Failed,
 }
 
 fn stamp(path: &Path) -> Stamp {
@@ -50,30 +58,35 @@ fn stamps(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Stamps {
 
 impl Sources {
     fn of(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
-        Self { files: stamps(paths), neighbours: None }
+        Self { files: stamps(paths), health: Health::Sound, neighbours: Stamps::new() }
     }
 
     fn beside(&self) -> Stamps {
+        if self.health == Health::Sound {
+            return Stamps::new();
+        }
         let folders: BTreeSet<_> = self.files.keys().filter_map(|file| file.parent()).collect();
         let entries = folders.into_iter().filter_map(|folder| fs::read_dir(Path::new(".").join(folder)).ok());
         let is_part = |path: &PathBuf| {
             path.extension().is_some_and(|end| PARTS.iter().any(|part| end.eq_ignore_ascii_case(part)))
         };
-        stamps(entries.flatten().flatten().map(|entry| entry.path()).filter(is_part))
+        let parts = entries.flatten().flatten().map(|entry| entry.path()).filter(is_part);
+        if self.health == Health::Failed { stamps(parts) } else { parts.map(|path| (path, None)).collect() }
     }
 
-    fn now(&self) -> (Stamps, Option<Stamps>) {
-        (stamps(self.files.keys()), self.neighbours.as_ref().map(|_| self.beside()))
+    fn now(&self) -> (Stamps, Stamps) {
+        (stamps(self.files.keys()), self.beside())
     }
 
     /// Takes note of a reading that began at `start`. Files of earlier readings stay, for when a reference is mended.
-    fn learn(&mut self, read: &[PathBuf], failed: bool, start: SystemTime) {
+    fn learn(&mut self, read: &[PathBuf], health: Health, start: SystemTime) {
         for path in read {
             // One that is new to us and was saved during the round may have been read too early.
             let settled = || stamp(path).filter(|(saved, ..)| !(start..=SystemTime::now()).contains(saved));
             self.files.entry(path.clone()).or_insert_with(settled);
         }
-        self.neighbours = failed.then(|| self.beside());
+        self.health = health;
+        self.neighbours = self.beside();
     }
 }
 
@@ -106,12 +119,17 @@ pub fn run(job: &Job) -> Result<(), Failure> {
 fn round(job: &Job, sources: &mut [Sources], due: &mut [bool], skip_existing: bool) -> Result<(), Failure> {
     let (start, look) = (SystemTime::now(), job.look());
     let read = look.iter().flatten().flat_map(|look| look.files()).cloned().collect::<Vec<_>>();
-    sources[due.len()].learn(&read, look.is_err(), start);
+    sources[due.len()].learn(&read, if look.is_ok() { Health::Sound } else { Health::Failed }, start);
     let numbers: Vec<usize> = (0..due.len()).filter(|number| due[*number]).collect();
     let models: Vec<&Path> = numbers.iter().map(|number| job.models[*number].as_path()).collect();
     let report = Round::run(job, look?, &models, skip_existing)?;
     for (number, outcome) in numbers.into_iter().zip(&report.outcomes) {
-        sources[number].learn(&outcome.read, matches!(outcome.status, Status::Failed(_)), start);
+        let health = match outcome.status {
+            Status::Failed(_) => Health::Failed,
+            _ if outcome.warnings.is_empty() => Health::Sound,
+            _ => Health::Warned,
+        };
+        sources[number].learn(&outcome.read, health, start);
         due[number] = matches!(outcome.status, Status::Pending);
     }
     report.conclude(job.args.json)
@@ -126,7 +144,10 @@ fn wait(sources: &mut [Sources]) -> Vec<bool> {
         let differs = |(old, new): (&Sources, &(Stamps, _))| old.files != new.0 || old.neighbours != new.1;
         let changed: Vec<bool> = sources.iter().zip(&now).map(differs).collect();
         if changed.contains(&true) && now == before {
-            sources.iter_mut().zip(now).for_each(|(old, (files, neighbours))| *old = Sources { files, neighbours });
+            sources
+                .iter_mut()
+                .zip(now)
+                .for_each(|(old, (files, neighbours))| *old = Sources { files, neighbours, ..*old });
             return changed;
         }
         before = now;

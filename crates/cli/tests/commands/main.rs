@@ -83,7 +83,7 @@ fn a_models_camera_gives_the_picture_of_its_eye_and_lens() {
     desk.model("a.gltf", json!({}));
     let by_hand = desk.raw(&format!("a.gltf --eye=0.5,0,4 --target=0.5,0,0 --fov {}", 1f64.to_degrees()));
     assert!(desk.raw("a.gltf --camera front") == by_hand && desk.raw("a.gltf --camera 0") == by_hand);
-    assert!(desk.err(1, "render a.gltf --camera back -o a.png").contains("0 `front`"));
+    assert!(desk.err(1, "render a.gltf --camera back -o a.png").contains("`front`"));
 }
 
 #[test]

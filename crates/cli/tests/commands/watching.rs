@@ -85,3 +85,14 @@ fn a_watch_reads_its_only_model_again_when_that_is_written_in_place() {
     while watch.round().contains("error") {}
     assert_eq!(desk.image("a.png")[(3, 3)][3], 0);
 }
+
+#[test]
+fn a_watch_sees_a_missing_part_arrive() {
+    let desk = Desk::new();
+    desk.write("a.obj", "mtllib a.mtl\nusemtl paint\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n");
+    let watch = Watch::start(&desk, "a.obj --look flat.toml -o a.png");
+    assert!(watch.round().contains("a.mtl"));
+    save(&desk, "a.mtl", "newmtl paint\nKd 0 0 1\n");
+    watch.round();
+    assert_eq!(desk.image("a.png")[(8, 8)].0, [0, 0, 255, 255]);
+}
