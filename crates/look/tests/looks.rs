@@ -245,3 +245,21 @@ fn no_cut_or_dropped_character_makes_the_reader_panic() {
     assert!(!refusals.is_empty() && refusals.iter().all(|error| error.place().is_some()));
     assert!(Look::parse(&format!("a = {}", "[".repeat(100_000))).is_err());
 }
+
+#[test]
+fn a_palette_is_one_to_256_colours() {
+    let palette = |colors: &str| Look::parse(&format!("palette.colors = [{colors}]")).map(|look| look.palette);
+    assert_eq!(palette("'#f00', '#102030'").unwrap(), Some(vec![Color([255, 0, 0]), Color([16, 32, 48])]));
+    assert!(palette(&"'#fff',".repeat(256)).is_ok());
+    for wrong in ["", "'red'", "'#fff', 7", &"'#fff',".repeat(257)] {
+        assert!(palette(wrong).unwrap_err().to_string().contains("1 to 256 colours"));
+    }
+    assert!(Look::parse("[palette]").unwrap_err().to_string().contains("needs `colors`"));
+    assert_eq!(with("extends = 'pixel'", &["palette.enabled=false"]).unwrap().palette, None);
+}
+
+#[test]
+fn the_default_look_keeps_an_avatars_own_outline() {
+    let style = style("extends = 'comic'");
+    assert!(style.model_toon && style.lines.unwrap().model_outlines);
+}

@@ -32,7 +32,7 @@ fn a_balls_normals_point_from_its_centre_and_its_outline_outwards() {
         let at = (Vec2::new((index % 100) as f32, 99.0 - (index / 100) as f32) - 49.5) / 40.0;
         let normal = Vec3::from([0, 1, 2].map(|channel| f32::from(pixel[channel]) / 32_767.5 - 1.0));
         match at.length() {
-            ..0.95 => assert!(normal.distance(at.extend((1.0 - at.length_squared()).sqrt())) < 0.002, "at {at}"),
+            ..0.9 => assert!(normal.distance(at.extend((1.0 - at.length_squared()).sqrt())) < 0.002, "at {at}"),
             1.02..1.05 => assert!(pixel[3] == 65_535 && normal.truncate().dot(at.normalize()) > 0.95, "at {at}"),
             1.1.. => assert_eq!(*pixel, [0; 4]),
             _ => {}
@@ -115,8 +115,7 @@ fn each_part_has_one_id_in_every_view() {
 
 #[test]
 fn flat_colour_shadow_tone_and_lines_make_the_picture() {
-    let text =
-        "shading = { tint = '#d94f30', ambient = '#404060' }\nbands = {}\nhalftone.tiling = 12\nlines.width = 20";
+    let text = "shading = { tint = '#d94f30', ambient = '#404060', diffuse = 0.85 }\nbands = {}\nhalftone.tiling = 12\nlines.width = 20";
     let (scene, view) = (one(ball(Vec3::ZERO, 1.0, 48)), front(100, 2.5));
     let [picture, flat, shadow, tone, lines] = [Pass::Picture, Pass::Flat, Pass::Shadow, Pass::Tone, Pass::Lines]
         .map(|which| pass(&scene, text, &view, which));

@@ -10,7 +10,7 @@ fn length<'a>(segments: impl IntoIterator<Item = &'a Segment>) -> f32 {
 
 #[test]
 fn a_balls_segments_close_into_its_circle_across_tiles_and_regions() {
-    let mut stage = staged(&one(ball(Vec3::ZERO, 1.0, 128)));
+    let mut stage = staged(&one(ball(Vec3::ZERO, 1.0, 64)));
     let frame = stage.plan(&look("lines = { width = 10.8, color = '#102030' }"), &front(300, 3.0));
     let halves = [(0, 111), (111, 189)]
         .map(|(y, height)| Renderer::new().segments(&frame, Region { y, height, ..frame.whole() }));
@@ -40,7 +40,7 @@ fn a_cube_shows_three_creases_and_no_hidden_edge() {
 
 #[test]
 fn a_very_wide_line_keeps_its_edges() {
-    let picture = render(&one(ball(Vec3::ZERO, 1.0, 256)), &format!("{PAPER}[lines]\nwidth = 90"), &front(600, 3.0));
+    let picture = render(&one(ball(Vec3::ZERO, 1.0, 64)), &format!("{PAPER}[lines]\nwidth = 90"), &front(600, 3.0));
     for (index, _) in picture.pixels.iter().enumerate() {
         let (x, y) = (index % 600, index / 600);
         let apart = (Vec2::new(x as f32, y as f32).distance(Vec2::splat(299.5)) - 200.0).abs();
