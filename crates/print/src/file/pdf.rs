@@ -1,0 +1,165 @@
+//! All plates as one PDF page at its true size.
+//!
+//! The page is a single image whose colour space names the inks. So a press separates it exactly, and a viewer
+//! shows the inks mixed, with no need for overprint or transparency.
+
+use super::{PlateWriter, decimal, zlib::Zlib};
+use crate::{
+    Depth, Ink, Plates, Rect, Sheet,
+    plates::{palette, solids},
+};
+use std::io::{self, Write};
+
+const PROCESS_NAMES: [&str; 4] = ["Cyan", "Magenta", "Yellow", "Black"];
+/// The numbers of the objects that come first; colour spaces follow.
+const CATALOG: usize = 1;
+const PAGES: usize = 2;
+const PAGE: usize = 3;
+const CONTENTS: usize = 4;
+const IMAGE: usize = 5;
+const IMAGE_LENGTH: usize = 6;
+const INFO: usize = 7;
+
+/// A PDF on its way. The image is written first, as it comes.
+pub struct Pdf {
+    /// Each object's text, from number 1; the image's is only what comes before its data.
+    objects: Vec<String>,
+    zlib: Zlib,
+    image_bytes: Option<usize>,
+}
+
+impl Pdf {
+    /// The longest side that PDF readers open.
+    pub const MOST_INCHES: u32 = 200;
+    const HEADER: &[u8] = b"%PDF-1.4\n%\xe2\xe3\xcf\xd3\n";
+
+    /// For plates of these inks.
+    pub fn new(sheet: &Sheet, depth: Depth, inks: &[Ink]) -> Self {
+        let mut pdf = Self { objects: vec![String::new(); INFO], zlib: Zlib::new(), image_bytes: None };
+        // Sizes follow from the pixels, so that each falls on one pixel of a press of that resolution.
+        let points = |pixels: u32| decimal(f64::from(pixels) * 72.0 / f64::from(sheet.dpi), 6);
+        let bounds = |Rect { at, size }: Rect| [at[0], at[1], at[0] + size[0], at[1] + size[1]].map(points).join(" ");
+        let (media, bleed, trim) =
+            (bounds(Rect { at: [0; 2], size: sheet.size }), bounds(sheet.art), bounds(sheet.trim));
+        let [width, height] = sheet.size;
+        let contents = format!("q {} 0 0 {} 0 0 cm /Plates Do Q", points(width), points(height));
+        let (space, bits) = match (pdf.color_space(inks), inks.len(), depth) {
+            (space, count @ 2.., Depth::Screened) => {
+                (format!("[/Indexed {space} {} <{}>]", (1 << count) - 1, hex(solids(count).flatten())), 8)
+            }
+            (space, ..) => (space, depth.bits()),
+        };
+        let objects = &mut pdf.objects;
+        objects[CATALOG - 1] = format!("<< /Type /Catalog /Pages {PAGES} 0 R >>");
+        objects[PAGES - 1] = format!("<< /Type /Pages /Kids [{PAGE} 0 R] /Count 1 >>");
+        objects[PAGE - 1] = format!(
+            "<< /Type /Page /Parent {PAGES} 0 R /MediaBox [{media}] /BleedBox [{bleed}] /TrimBox [{trim}] \
+             /Resources << /XObject << /Plates {IMAGE} 0 R >> >> /Contents {CONTENTS} 0 R >>"
+        );
+        objects[CONTENTS - 1] = format!("<< /Length {} >>\nstream\n{contents}\nendstream", contents.len());
+        objects[IMAGE - 1] = format!(
+            "{IMAGE} 0 obj\n<< /Type /XObject /Subtype /Image /Width {width} /Height {height} /ColorSpace {space} \
+             /BitsPerComponent {bits} /Interpolate false /Filter /FlateDecode /Length {IMAGE_LENGTH} 0 R >>\nstream\n"
+        );
+        objects[INFO - 1] = "<< /Producer (inkband) /Trapped /False >>".into();
+        pdf
+    }
+
+    /// Adds an object, and returns a reference to it.
+    fn add(&mut self, object: String) -> String {
+        self.objects.push(object);
+        format!("{} 0 R", self.objects.len())
+    }
+
+    /// A Separation for one ink, and for several a DeviceN that lists the Separation of each.
+    fn color_space(&mut self, inks: &[Ink]) -> String {
+        let fallback = self.fallback(inks);
+        if let [ink] = inks {
+            return self.add(format!("[/Separation {} {fallback}]", name(ink)));
+        }
+        let names: Vec<String> = inks.iter().map(name).collect();
+        let entry = |ink: &Ink| format!("{} {}", name(ink), self.color_space(std::slice::from_ref(ink)));
+        let colorants = inks.iter().map(entry).collect::<Vec<_>>().join(" ");
+        self.add(format!("[/DeviceN [{}] {fallback} << /Colorants << {colorants} >> >>]", names.join(" ")))
+    }
+
+    /// How a device without these inks shows them: a colour space, and a function into it.
+    ///
+    /// The function is sampled at the solids only. Interpolating between them is the colour model.
+    fn fallback(&mut self, inks: &[Ink]) -> String {
+        let (space, channels, samples) = match inks.iter().map(Ink::process_index).collect::<Option<Vec<_>>>() {
+            Some(channels) => {
+                let cmyk = solids(inks.len()).flat_map(|levels| {
+                    let mut cmyk = [0; 4];
+                    levels.zip(&channels).for_each(|(level, &channel)| cmyk[channel] = level);
+                    cmyk
+                });
+                ("/DeviceCMYK", 4, hex(cmyk))
+            }
+            None => ("/DeviceRGB", 3, hex(palette([255; 3], inks).into_flattened())),
+        };
+        let function = self.add(format!(
+            "<< /FunctionType 0 /Domain [{}] /Range [{}] /Size [{}] /BitsPerSample 8 /Filter /ASCIIHexDecode \
+             /Length {} >>\nstream\n{samples}>\nendstream",
+            "0 1 ".repeat(inks.len()),
+            "0 1 ".repeat(channels),
+            "2 ".repeat(inks.len()),
+            samples.len() + 1,
+        ));
+        format!("{space} {function}")
+    }
+}
+
+impl PlateWriter for Pdf {
+    fn rows(&mut self, out: &mut dyn Write, plates: &Plates) -> io::Result<()> {
+        if self.image_bytes.is_none() {
+            out.write_all(&[Self::HEADER, self.objects[IMAGE - 1].as_bytes()].concat())?;
+        }
+        let (rows, width, inks) = (plates.rows(), plates.width as usize, plates.inks);
+        let data = match plates.depth {
+            depth if inks == 1 => self.zlib.rows(rows, depth.bytes(plates.width), |y, row| {
+                row.copy_from_slice(&plates.row(y, 0)[..row.len()]);
+            }),
+            Depth::Screened => self.zlib.rows(rows, width, |y, row| plates.combinations(y, row)),
+            Depth::Grey => self.zlib.rows(rows, width * inks, |y, row| {
+                for ink in 0..inks {
+                    row[ink..].iter_mut().step_by(inks).zip(plates.row(y, ink)).for_each(|(out, level)| *out = *level);
+                }
+            }),
+        }?;
+        *self.image_bytes.get_or_insert(0) += data.len();
+        out.write_all(&data)
+    }
+
+    fn finish(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        let end = self.zlib.end();
+        let length = self.image_bytes.unwrap_or(0) + end.len();
+        self.objects[IMAGE_LENGTH - 1] = length.to_string();
+        let (start, count) = (Self::HEADER.len() + self.objects[IMAGE - 1].len() + length, self.objects.len() + 1);
+        let (mut text, mut table) = (String::from("\nendstream\nendobj\n"), String::new());
+        for (number, object) in (1..).zip(&self.objects) {
+            table +=
+                &format!("{:010} 00000 n \n", if number == IMAGE { Self::HEADER.len() } else { start + text.len() });
+            if number != IMAGE {
+                text += &format!("{number} 0 obj\n{object}\nendobj\n");
+            }
+        }
+        let table_at = start + text.len();
+        text += &format!(
+            "xref\n0 {count}\n0000000000 65535 f \n{table}trailer\n\
+             << /Size {count} /Root {CATALOG} 0 R /Info {INFO} 0 R >>\nstartxref\n{table_at}\n%%EOF\n"
+        );
+        out.write_all(&[end, text.into_bytes()].concat())
+    }
+}
+
+/// An ink's name as a PDF name, in which anything but letters and digits is escaped.
+fn name(ink: &Ink) -> String {
+    let text = ink.process_index().map_or(ink.name.as_str(), |index| PROCESS_NAMES[index]);
+    let escape = |byte: u8| if byte.is_ascii_alphanumeric() { char::from(byte).into() } else { format!("#{byte:02X}") };
+    ["/".into()].into_iter().chain(text.bytes().map(escape)).collect()
+}
+
+fn hex(bytes: impl IntoIterator<Item = u8>) -> String {
+    bytes.into_iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -1,0 +1,56 @@
+//! Strokes as SVG at the sheet's true size, with a group for each kind of line. One unit is one of the sheet's pixels.
+
+use super::decimal;
+use crate::{Sheet, strokes::Stroke};
+use std::io::{self, BufWriter, Write};
+
+/// Writes strokes that are in the sheet's pixels. `groups` has a name for each kind, of plain letters.
+///
+/// Inkscape and plotter software take the groups for layers.
+pub fn svg(out: &mut dyn Write, sheet: &Sheet, groups: &[&str], strokes: &[Stroke]) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    let ([width, height], [wide, high]) = (sheet.size, sheet.size.map(|side| decimal(sheet.millimetres(side), 4)));
+    writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+    write!(
+        out,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape" "#
+    )?;
+    writeln!(out, r#"width="{wide}mm" height="{high}mm" viewBox="0 0 {width} {height}">"#)?;
+    let layer =
+        |name: &str| format!(r#"<g id="{name}" inkscape:label="{name}" inkscape:groupmode="layer" fill="none""#);
+    // The last kinds are the thinnest, and lie lowest.
+    for (kind, name) in groups.iter().enumerate().rev() {
+        let mut members = strokes.iter().filter(|stroke| usize::from(stroke.pen.kind) == kind).peekable();
+        let Some(usual) = members.peek().map(|stroke| stroke.pen.color) else { continue };
+        writeln!(out, r#"{} stroke="{}" stroke-linecap="round" stroke-linejoin="round">"#, layer(name), hex(usual))?;
+        for Stroke { points, pen } in members {
+            write!(out, r#"<path stroke-width="{}""#, decimal(pen.width.into(), 2))?;
+            if pen.color != usual {
+                write!(out, r#" stroke="{}""#, hex(pen.color))?;
+            }
+            let closed = points.len() > 3 && points.first() == points.last();
+            let places = points[..points.len() - usize::from(closed)]
+                .iter()
+                .map(|point| point.to_array().map(|along| decimal(along.into(), 1)).join(","));
+            writeln!(out, r#" d="M{}{}"/>"#, places.collect::<Vec<_>>().join(" "), if closed { "Z" } else { "" })?;
+        }
+        writeln!(out, "</g>")?;
+    }
+    if !sheet.marks.is_empty() {
+        writeln!(out, r##"{} stroke="#000000">"##, layer("crop-marks"))?;
+        for mark in &sheet.marks {
+            let ([x, y], [wide, high]) = (mark.at.map(f64::from), mark.size.map(f64::from));
+            match wide > high {
+                true => writeln!(out, r#"<path stroke-width="{high}" d="M{x},{}h{wide}"/>"#, y + high / 2.0),
+                false => writeln!(out, r#"<path stroke-width="{wide}" d="M{},{y}v{high}"/>"#, x + wide / 2.0),
+            }?;
+        }
+        writeln!(out, "</g>")?;
+    }
+    writeln!(out, "</svg>")?;
+    out.flush()
+}
+
+fn hex([red, green, blue]: [u8; 3]) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}

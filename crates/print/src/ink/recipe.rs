@@ -1,0 +1,79 @@
+//! Finds the shares of ink that come nearest to a colour.
+
+use super::{Ink, LUMA, MOST_INKS, darkest_first, values};
+use glam::Vec3;
+
+/// How much a wrong hue counts beside a wrong lightness. Where inks cannot match a colour, its lightness is kept.
+const HUE: f32 = 0.2;
+/// A colour this near to a tint of one ink, in sRGB values, is that tint alone.
+const TINT: f32 = 1.2 / 255.0;
+const MOST_SWEEPS: usize = 400;
+
+pub(super) type Shares = [f32; MOST_INKS];
+
+/// A set of inks, for colours that have been divided by the paper's.
+#[derive(Debug)]
+pub(super) struct Recipes {
+    /// What each ink takes away: 1 − its colour.
+    absorbs: Vec<Vec3>,
+    order: Vec<usize>,
+    process: bool,
+}
+
+impl Recipes {
+    pub fn new(inks: &[Ink]) -> Self {
+        let absorbs = inks.iter().map(|ink| 1.0 - values(ink.color)).collect();
+        Self { absorbs, order: darkest_first(inks), process: inks == Ink::process() }
+    }
+
+    /// For the only ink, the tint of the colour's lightness. Else the tint that is the colour, if any is.
+    pub fn tint(&self, color: Vec3) -> Option<Shares> {
+        self.order.iter().find_map(|&ink| {
+            let absorbs = self.absorbs[ink];
+            let mut shares = Shares::default();
+            shares[ink] = ((1.0 - color).dot(LUMA) / absorbs.dot(LUMA).max(1e-6)).clamp(0.0, 1.0);
+            (self.order.len() == 1 || (1.0 - absorbs * shares[ink]).abs_diff_eq(color, TINT)).then_some(shares)
+        })
+    }
+
+    /// The best mixture.
+    pub fn mixture(&self, color: Vec3) -> Shares {
+        let mut shares = Shares::default();
+        if !self.process {
+            self.improve(&mut shares, &self.order, color);
+            return shares;
+        }
+        self.improve(&mut shares, &[0, 1, 2], color);
+        // Black replaces the grey that the other three would make: all of it in greys and dark colours, and none in
+        // light, vivid ones, which its dots would soil.
+        let grey = (1.0 - color.max_element()).min(1.5 * shares[0].min(shares[1]).min(shares[2]));
+        let vivid = (4.0 * (1.0 - color.min_element() / color.max_element().max(1e-6))).min(1.0);
+        let light = 1.0 - ((grey - 0.15) / 0.55).clamp(0.0, 1.0);
+        shares[3] = grey * (1.0 - vivid * light * light);
+        self.improve(&mut shares, &[0, 1, 2], color);
+        // This moves black only where the others could not make up for it.
+        self.improve(&mut shares, &[3, 0, 1, 2], color);
+        shares
+    }
+
+    /// Coordinate descent. The colour is linear in each share alone, so each step has a closed form.
+    fn improve(&self, shares: &mut Shares, free: &[usize], color: Vec3) {
+        let weighed = |a: Vec3, b: Vec3| {
+            let (light_a, light_b) = (a.dot(LUMA), b.dot(LUMA));
+            light_a * light_b + HUE * (a - light_a).dot(b - light_b)
+        };
+        for _ in 0..MOST_SWEEPS {
+            let mut moved = 0.0_f32;
+            for &ink in free {
+                let others = self.absorbs.iter().zip(&*shares).enumerate().filter(|&(other, _)| other != ink);
+                let under: Vec3 = others.map(|(_, (absorbs, share))| 1.0 - absorbs * share).product();
+                let effect = under * self.absorbs[ink];
+                let best = (weighed(under - color, effect) / (weighed(effect, effect) + 1e-6)).clamp(0.0, 1.0);
+                (moved, shares[ink]) = (moved.max((best - shares[ink]).abs()), best);
+            }
+            if moved < 1e-4 {
+                break;
+            }
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! From pixels of the unscreened picture to a level for each plate.
+
+use super::recipe::{Recipes, Shares};
+use super::{Curve, Ink, Limits, MOST_INKS, darkest_first, values};
+use glam::{UVec3, Vec3};
+use std::sync::OnceLock;
+
+/// Along each side of the cube of colours. Mixtures are worked out at the corners, and interpolated between.
+const STEPS: u32 = 48;
+/// Pixels that are checked at once for being all alike.
+const RUN: usize = 16;
+const MEMORY_BITS: u32 = 12;
+
+type Levels = [u8; MOST_INKS];
+
+/// Separates pixels: sRGB, and in the place of alpha how much of the pixel a line covers.
+#[derive(Debug)]
+pub struct Separator {
+    recipes: Recipes,
+    /// Each is filled in when a colour first needs it: a picture visits few.
+    corners: Vec<OnceLock<Shares>>,
+    inks: usize,
+    /// The darkest ink, which prints the lines.
+    key: usize,
+    paper: Vec3,
+    curve: Curve,
+    limits: Limits,
+}
+
+/// The pixels that one thread separated last.
+pub(crate) struct Memory(Vec<(u32, Levels)>);
+
+impl Separator {
+    /// For one to [`MOST_INKS`] inks. The paper's own colour takes no ink.
+    pub fn new(inks: &[Ink], paper: [u8; 3], curve: Curve, limits: Limits) -> Self {
+        let corners = vec![OnceLock::new(); if inks.len() > 1 { (STEPS as usize + 1).pow(3) } else { 0 }];
+        let (recipes, key, paper) = (Recipes::new(inks), darkest_first(inks)[0], values(paper).max(Vec3::splat(1e-3)));
+        Self { recipes, corners, inks: inks.len(), key, paper, curve, limits }
+    }
+
+    /// How many plates there are.
+    pub fn inks(&self) -> usize {
+        self.inks
+    }
+
+    /// One pixel's levels, from 0 for none to 255 for solid, in the order of the inks.
+    pub fn levels(&self, [red, green, blue, line]: [u8; 4]) -> [u8; MOST_INKS] {
+        let color = values([red, green, blue]);
+        let on_paper = (color / self.paper).min(Vec3::ONE);
+        // Some looks give an ink's colour as it is on their paper, and others as it is on white.
+        let solid =
+            self.recipes.tint(color).filter(|shares| self.inks > 1 && shares.iter().any(|&share| share > 0.995));
+        let tones = solid.or_else(|| self.recipes.tint(on_paper)).unwrap_or_else(|| self.interpolate(on_paper));
+        let mut dots = tones.map(|tone| self.curve.dot(tone).min(self.limits.solid));
+        let key = std::mem::take(&mut dots[self.key]).min(self.limits.total);
+        let key = key + (1.0 - key) * f32::from(line) / 255.0;
+        let (others, room) = (dots.iter().sum::<f32>(), (self.limits.total - key).max(0.0));
+        if others > room {
+            // Rounded down, so that the sum stays within the limit.
+            let thinned = dots.map(|dot| (dot * room / others * 255.0).floor() / 255.0);
+            dots = thinned.map(|dot| if dot < self.curve.smallest { 0.0 } else { dot.min(self.curve.largest) });
+        }
+        dots[self.key] = key;
+        dots.map(|dot| (dot * 255.0 + 0.5) as u8)
+    }
+
+    /// Within a tetrahedron that has the cube's grey diagonal as an edge, so that greys take only what greys do.
+    fn interpolate(&self, color: Vec3) -> Shares {
+        let mut corner = (color * STEPS as f32).as_uvec3().min(UVec3::splat(STEPS - 1));
+        let within = color * STEPS as f32 - corner.as_vec3();
+        let mut axes = [0, 1, 2];
+        axes.sort_by(|&a, &b| within[b].total_cmp(&within[a]));
+        let (mut shares, mut left) = (Shares::default(), 1.0);
+        for axis in axes.map(Some).into_iter().chain([None]) {
+            let beyond = axis.map_or(0.0, |axis| within[axis]);
+            let slot = &self.corners[((corner.x * (STEPS + 1) + corner.y) * (STEPS + 1) + corner.z) as usize];
+            let mixture = slot.get_or_init(|| self.recipes.mixture(corner.as_vec3() / STEPS as f32));
+            shares.iter_mut().zip(mixture).for_each(|(share, part)| *share += part * (left - beyond));
+            if let Some(axis) = axis {
+                (corner[axis], left) = (corner[axis] + 1, beyond);
+            }
+        }
+        shares
+    }
+
+    pub(crate) fn memory(&self) -> Memory {
+        Memory(vec![(0, self.levels([0; 4])); 1 << MEMORY_BITS])
+    }
+
+    /// Separates a row into one row for each ink, `stride` apart in `out`. If `hard`, a line is there or is not.
+    pub(crate) fn row(&self, memory: &mut Memory, pixels: &[[u8; 4]], hard: bool, out: &mut [u8], stride: usize) {
+        let mut recall = |[red, green, blue, line]: [u8; 4]| {
+            let pixel = [red, green, blue, if hard { 255 * (line >> 7) } else { line }];
+            let code = u32::from_le_bytes(pixel);
+            let slot = &mut memory.0[(code.wrapping_mul(0x9e37_79b1) >> (32 - MEMORY_BITS)) as usize];
+            if slot.0 != code {
+                *slot = (code, self.levels(pixel));
+            }
+            slot.1
+        };
+        for (index, run) in pixels.chunks(RUN).enumerate() {
+            let first = u32::from_ne_bytes(run[0]);
+            let differs =
+                |run: &[[u8; 4]; RUN]| run.iter().fold(0, |bits, &pixel| bits | u32::from_ne_bytes(pixel) ^ first);
+            if run.first_chunk().is_some_and(|run| differs(run) == 0) {
+                for (ink, &level) in recall(run[0])[..self.inks].iter().enumerate() {
+                    out[ink * stride + index * RUN..][..RUN].fill(level);
+                }
+                continue;
+            }
+            for (x, &pixel) in (index * RUN..).zip(run) {
+                for (ink, &level) in recall(pixel)[..self.inks].iter().enumerate() {
+                    out[ink * stride + x] = level;
+                }
+            }
+        }
+    }
+}

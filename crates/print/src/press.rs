@@ -1,0 +1,118 @@
+//! Turns strips of the unscreened picture into rows of plates, on all cores.
+
+use crate::{BATCH_ROWS, Depth, Plates, Screen, Separator, Sheet, remove_specks};
+use rayon::prelude::*;
+
+/// Rows that a thread takes at once.
+const TASK_ROWS: usize = 16;
+
+/// Makes a sheet's plates from top to bottom. They are the same however the picture is cut into strips.
+#[derive(Debug)]
+pub struct Press {
+    sheet: Sheet,
+    separator: Separator,
+    /// One for each ink, or none for greys.
+    screens: Vec<Screen>,
+    /// Rows that are screened, from the sheet's row `first`. Specks are still in them.
+    raw: Vec<u8>,
+    first: usize,
+    /// How many of the sheet's rows have been given out.
+    given: usize,
+    clean: Vec<u8>,
+}
+
+impl Press {
+    /// With a screen for each ink, or with none for plates of greys.
+    pub fn new(sheet: Sheet, separator: Separator, screens: Vec<Screen>) -> Self {
+        Self { sheet, separator, screens, raw: Vec::new(), first: 0, given: 0, clean: Vec::new() }
+    }
+
+    /// What its plates hold.
+    pub fn depth(&self) -> Depth {
+        if self.screens.is_empty() { Depth::Grey } else { Depth::Screened }
+    }
+
+    /// Takes the next whole rows of the sheet's art, as [`Separator::levels`] reads pixels, and gives the rows
+    /// that are finished by then, which may be none. The art's last row finishes the sheet.
+    pub fn rows(&mut self, rgba: &[u8]) -> Plates<'_> {
+        let (art, row_bytes) = (self.sheet.art, self.row_bytes());
+        let pixels = rgba.as_chunks::<4>().0;
+        // A speck is known by the rows on both sides of it, so one that has been given out is kept.
+        let kept = self.given.saturating_sub(1);
+        self.raw.drain(..(kept - self.first) * row_bytes);
+        self.first = kept;
+
+        let had = self.first + self.raw.len() / row_bytes;
+        let top = had.max(art.at[1] as usize);
+        let bottom = top + pixels.len() / art.size[0] as usize;
+        let last = bottom == (art.at[1] + art.size[1]) as usize;
+        let has = if last { self.sheet.size[1] as usize } else { bottom };
+        let mut raw = std::mem::take(&mut self.raw);
+        raw.resize((has - self.first) * row_bytes, 0);
+        self.separate(pixels, top, &mut raw[(top - self.first) * row_bytes..]);
+        self.mark(had, &mut raw[(had - self.first) * row_bytes..]);
+        self.raw = raw;
+
+        let ready = self.given..if last { has } else { has.saturating_sub(1) / BATCH_ROWS * BATCH_ROWS };
+        self.given = ready.end;
+        let (width, depth, inks) = (self.sheet.size[0], self.depth(), self.separator.inks());
+        let data = match depth {
+            Depth::Grey => &self.raw[(ready.start - self.first) * row_bytes..][..ready.len() * row_bytes],
+            Depth::Screened => self.clean(ready),
+        };
+        Plates { width, depth, inks, data }
+    }
+
+    fn stride(&self) -> usize {
+        self.depth().stride(self.sheet.size[0])
+    }
+
+    fn row_bytes(&self) -> usize {
+        self.stride() * self.separator.inks()
+    }
+
+    /// Fills `out` from the sheet's row `top`.
+    fn separate(&self, pixels: &[[u8; 4]], top: usize, out: &mut [u8]) {
+        let Sheet { art, trim, .. } = self.sheet;
+        let (left, width, stride) = (art.at[0] as usize, art.size[0] as usize, self.stride());
+        let padded = width.next_multiple_of(8);
+        let desk = || (self.separator.memory(), vec![0; padded * self.screens.len()]);
+        let rows = out.par_chunks_mut(self.row_bytes()).zip(pixels.par_chunks(width)).enumerate();
+        rows.with_min_len(TASK_ROWS).for_each_init(desk, |(memory, levels), (row, (out, pixels))| {
+            if self.screens.is_empty() {
+                return self.separator.row(memory, pixels, false, &mut out[left..], stride);
+            }
+            self.separator.row(memory, pixels, true, levels, padded);
+            // Screens start at the page's corner, so that bleed and marks move no dot.
+            let (x, y) = (left as i64 - i64::from(trim.at[0]), (top + row) as i64 - i64::from(trim.at[1]));
+            for ((screen, levels), out) in self.screens.iter().zip(levels.chunks(padded)).zip(out.chunks_mut(stride)) {
+                screen.row(x, y, levels, &mut out[left / 8..]);
+            }
+        });
+    }
+
+    fn mark(&self, top: usize, out: &mut [u8]) {
+        for (index, row) in out.chunks_mut(self.stride()).enumerate() {
+            for x in self.sheet.marked((top + index / self.separator.inks()) as u32) {
+                match self.depth() {
+                    Depth::Screened => row[x / 8] |= 0x80 >> (x % 8),
+                    Depth::Grey => row[x] = 255,
+                }
+            }
+        }
+    }
+
+    fn clean(&mut self, rows: std::ops::Range<usize>) -> &[u8] {
+        let (stride, inks, [width, height]) = (self.stride(), self.separator.inks(), self.sheet.size);
+        let Self { raw, clean, first, .. } = self;
+        clean.resize(rows.len() * inks * stride, 0);
+        clean.par_chunks_mut(stride).enumerate().with_min_len(TASK_ROWS).for_each(|(index, out)| {
+            let row = |y: usize| &raw[((y - *first) * inks + index % inks) * stride..][..stride];
+            match rows.start + index / inks {
+                y if y == 0 || y + 1 == height as usize => out.copy_from_slice(row(y)),
+                y => remove_specks([row(y - 1), row(y), row(y + 1)], width, out),
+            }
+        });
+        clean
+    }
+}

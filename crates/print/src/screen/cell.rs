@@ -1,0 +1,109 @@
+//! Snaps a ruling and an angle to the pixel grid.
+
+use glam::DVec2;
+
+/// Errors that weigh the same: degrees, and a share of the ruling.
+const ANGLE_ERROR: f64 = 1.5;
+const RULING_ERROR: f64 = 0.04;
+/// Likewise, waves of three-ink moire an inch.
+const MOIRE: f64 = 0.15;
+/// Likewise, each further dot along a group's side.
+const GROUPING: f64 = 0.7;
+const MOST_DOTS: u32 = 3;
+/// How many cells of each ink are tried together.
+const CANDIDATES: usize = 48;
+
+/// A square whose corners lie on whole pixels, so that it repeats exactly, with `dots` by `dots` dots in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cell {
+    /// One side, in pixels to the right and upwards.
+    pub side: [i32; 2],
+    /// Along a side.
+    pub dots: u32,
+}
+
+impl Cell {
+    /// The one-dot cell nearest to dots `pitch` pixels apart, in rows `angle` degrees counter-clockwise.
+    pub fn nearest(pitch: f64, angle: f64) -> Self {
+        candidates(pitch, angle, 1)[0].0
+    }
+
+    /// Cells for inks that print together, darkest first.
+    ///
+    /// Three screens 30° apart make a rosette only if their frequencies sum to nothing; what is left over shows as
+    /// moire. One-dot cells seldom come near that, so the three darkest inks are chosen together, and may group dots.
+    pub fn set(pitch: f64, angles: &[f64], dpi: u32) -> Vec<Self> {
+        let mut cells: Vec<Self> = angles.iter().map(|&angle| Self::nearest(pitch, angle)).collect();
+        let Some(&trio) = angles.first_chunk::<3>().filter(|trio| leftover(trio.map(direction)) < 0.15) else {
+            return cells;
+        };
+        let [first, second, third] = trio.map(|angle| candidates(pitch, angle, MOST_DOTS));
+        let mut least = f64::MAX;
+        for a in &first {
+            for b in &second {
+                for c in &third {
+                    let (trio, cost) = ([a.0, b.0, c.0], a.1 + b.1 + c.1);
+                    if cost >= least {
+                        break;
+                    }
+                    let moire = leftover(trio.map(Self::frequency)) * f64::from(dpi) / MOIRE;
+                    if cost + moire * moire < least {
+                        least = cost + moire * moire;
+                        cells[..3].copy_from_slice(&trio);
+                    }
+                }
+            }
+        }
+        cells
+    }
+
+    /// Pixels from one dot to the next.
+    pub fn pitch(self) -> f64 {
+        self.vector().length() / f64::from(self.dots)
+    }
+
+    /// Degrees counter-clockwise, from 0 up to 180.
+    pub fn angle(self) -> f64 {
+        libm::atan2(self.vector().y, self.vector().x).to_degrees().rem_euclid(180.0)
+    }
+
+    /// Dots a pixel, along the side.
+    pub fn frequency(self) -> DVec2 {
+        self.vector() * f64::from(self.dots) / self.vector().length_squared()
+    }
+
+    fn vector(self) -> DVec2 {
+        self.side.map(f64::from).into()
+    }
+}
+
+fn direction(degrees: f64) -> DVec2 {
+    let (sin, cos) = libm::sincos(degrees.to_radians());
+    DVec2::new(cos, sin)
+}
+
+/// The lowest frequency that three square screens make together.
+fn leftover([a, b, c]: [DVec2; 3]) -> f64 {
+    let turns = |v: DVec2| [v, v.perp(), -v, -v.perp()];
+    turns(b).into_iter().flat_map(|b| turns(c).map(|c| (a + b + c).length())).fold(f64::MAX, f64::min)
+}
+
+/// The best cells with their costs, the cheapest first.
+fn candidates(pitch: f64, angle: f64, most_dots: u32) -> Vec<(Cell, f64)> {
+    let (wanted, mut found) = (direction(angle), Vec::new());
+    for dots in 1..=most_dots {
+        let (middle, reach) = ((wanted * pitch * f64::from(dots)).round().as_ivec2(), 2 + dots as i32);
+        for side in (-reach..=reach).flat_map(|x| (-reach..=reach).map(move |y| [middle.x + x, middle.y + y])) {
+            let cell = Cell { side, dots };
+            if cell.pitch() < 2.0 || (dots > 1 && side.iter().all(|along| along % dots as i32 == 0)) {
+                continue;
+            }
+            let turn = libm::atan2(wanted.perp_dot(cell.vector()), wanted.dot(cell.vector())).to_degrees();
+            let (turn, stretch) = (turn / ANGLE_ERROR, libm::log(cell.pitch() / pitch) / RULING_ERROR);
+            found.push((cell, turn * turn + stretch * stretch + GROUPING * f64::from(dots - 1)));
+        }
+    }
+    found.sort_by(|a, b| a.1.total_cmp(&b.1));
+    found.truncate(CANDIDATES);
+    found
+}

@@ -1,0 +1,154 @@
+//! The order in which a cell's pixels take ink.
+//!
+//! Dots grow from the light end and holes from the dark end, each by one touching pixel at a time and all at the
+//! same pace. Both begin with two pixels, so no tone has a lone pixel.
+
+use super::Brick;
+use glam::DVec2;
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+/// An ellipse's width over its height, as in a look's `ellipses`.
+const ASPECT: f64 = 1.35;
+/// Pixels by which a dot's centre is moved, so that it grows as a disc does instead of by rings of equal distance.
+const OFF_CENTRE: DVec2 = DVec2::new(0.21, 0.09);
+
+/// What grows in each cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// Round dots, and round holes in dark tones.
+    Round,
+    /// Dots that join into chains first, which softens the jump in tone where dots meet.
+    Ellipse,
+    /// Along the grid.
+    Square,
+    /// Across it.
+    Diamond,
+    /// Along the angle.
+    Line,
+}
+
+impl Shape {
+    /// The size of the dot whose edge passes through an offset from its centre, in cells.
+    fn dot(self, offset: DVec2) -> f64 {
+        let DVec2 { x, y } = offset.abs();
+        match self {
+            Self::Round => offset.length(),
+            Self::Ellipse => DVec2::new(x / ASPECT, y).length(),
+            Self::Square => x.max(y) + 0.02 * (x + y),
+            Self::Diamond => x + y + 0.02 * offset.length(),
+            Self::Line => y + 0.02 * x,
+        }
+    }
+
+    /// Likewise for the hole between four dots.
+    fn hole(self, offset: DVec2) -> f64 {
+        match self {
+            Self::Square => offset.abs().min_element() + 0.02 * offset.abs().element_sum(),
+            _ => self.dot(offset),
+        }
+    }
+
+    /// The share of the cell that is left to the holes.
+    fn holes(self) -> f64 {
+        match self {
+            Self::Round | Self::Ellipse | Self::Square => 0.25,
+            Self::Diamond | Self::Line => 0.5,
+        }
+    }
+}
+
+/// Pixels that take ink together: one, or the first two of a dot or a hole.
+pub(super) type Step = (usize, Option<usize>);
+
+/// Every pixel of the brick, from the first inked to the last.
+pub(super) fn order(brick: &Brick, shape: Shape) -> Vec<Step> {
+    let mut taken = vec![false; brick.pixels()];
+    let share = (shape.holes() * taken.len() as f64) as usize;
+    let holes = grow(brick, &mut taken, share, true, |offset| shape.hole(offset));
+    let mut steps = grow(brick, &mut taken, usize::MAX, false, |offset| shape.dot(offset));
+    steps.extend((0..taken.len()).filter(|&pixel| !taken[pixel]).map(|pixel| (pixel, None)));
+    steps.extend(holes.into_iter().rev());
+    close_gaps(brick, steps)
+}
+
+/// Where a step would cut a bare pixel off from its hole, inks that pixel first.
+fn close_gaps(brick: &Brick, steps: Vec<Step>) -> Vec<Step> {
+    let (mut bare, mut closed) = (vec![true; brick.pixels()], Vec::new());
+    let mut waiting: Vec<Step> = steps.into_iter().rev().collect();
+    while let Some((pixel, second)) = waiting.pop() {
+        let bare_round = |pixel: usize| brick.neighbours(pixel).into_iter().filter(|&at| bare[at]);
+        let step = match second.filter(|&second| bare[second]) {
+            second if !bare[pixel] => {
+                waiting.extend(second.map(|second| (second, None)));
+                continue;
+            }
+            Some(second) => (pixel, Some(second)),
+            None => match bare_round(pixel).find(|&at| bare_round(at).count() == 1) {
+                Some(last) if bare_round(pixel).count() == 1 => (pixel, Some(last)),
+                Some(cut_off) => {
+                    waiting.push((pixel, None));
+                    (cut_off, None)
+                }
+                None => (pixel, None),
+            },
+        };
+        [step.0].into_iter().chain(step.1).for_each(|pixel| bare[pixel] = false);
+        closed.push(step);
+    }
+    closed
+}
+
+/// Grows the dots, or the holes `between` them, for whole rounds until they have `most` pixels or no room.
+fn grow(brick: &Brick, taken: &mut [bool], most: usize, between: bool, size: impl Fn(DVec2) -> f64) -> Vec<Step> {
+    let (dots, area) = (i64::from(brick.cell.dots), brick.pixels() as i64);
+    let nudge = OFF_CENTRE / brick.cell.pitch();
+    // Whole numbers, so that cells which lie alike on the pixel grid grow alike.
+    let places: Vec<(usize, (u64, [i64; 2]))> = (0..taken.len())
+        .map(|pixel| {
+            let along = brick.along(pixel).map(|at| 2 * at * dots + if between { 0 } else { area });
+            let [column, row] = along.map(|at| at.div_euclid(2 * area).rem_euclid(dots));
+            let within = along.map(|at| at.rem_euclid(2 * area) - area);
+            let offset = DVec2::from(within.map(|at| at as f64 / (2 * area) as f64)) - nudge;
+            ((row * dots + column) as usize, (size(offset).to_bits(), within))
+        })
+        .collect();
+    let mut edges = vec![BinaryHeap::new(); (dots * dots) as usize];
+    for (pixel, &(owner, key)) in places.iter().enumerate().filter(|&(pixel, _)| !taken[pixel]) {
+        if edges[owner].peek().is_none_or(|&Reverse(best)| (key, pixel) < best) {
+            edges[owner] = BinaryHeap::from([Reverse((key, pixel))]);
+        }
+    }
+    let mut next = |owner: usize| {
+        let pixel = std::iter::from_fn(|| edges[owner].pop()).map(|Reverse((_, at))| at).find(|&at| !taken[at])?;
+        taken[pixel] = true;
+        let touching = brick.neighbours(pixel).into_iter().take(4).filter(|&at| !taken[at] && places[at].0 == owner);
+        edges[owner].extend(touching.map(|at| Reverse((places[at].1, at))));
+        Some(pixel)
+    };
+    let turns = spread(dots as usize);
+    let mut steps: Vec<Step> = turns.iter().filter_map(|&owner| Some((next(owner)?, next(owner)))).collect();
+    let mut count = 2 * steps.len();
+    while count < most {
+        let before = steps.len();
+        steps.extend(turns.iter().filter_map(|&owner| Some((next(owner)?, None))));
+        if steps.len() == before {
+            break;
+        }
+        count += steps.len() - before;
+    }
+    steps
+}
+
+/// The dots of a group in an order that keeps each far from those before it.
+fn spread(side: usize) -> Vec<usize> {
+    let apart = |a: usize, b: usize| a.abs_diff(b).min(side - a.abs_diff(b)).pow(2);
+    let (mut left, mut order): (Vec<(f64, usize)>, _) = ((0..side * side).map(|dot| (0.0, dot)).collect(), Vec::new());
+    while let Some(index) = (0..left.len()).min_by(|&a, &b| left[a].0.total_cmp(&left[b].0)) {
+        let (_, chosen) = left.remove(index);
+        for (crowding, dot) in &mut left {
+            *crowding += 1.0 / (apart(*dot % side, chosen % side) + apart(*dot / side, chosen / side)).pow(2) as f64;
+        }
+        order.push(chosen);
+    }
+    order
+}

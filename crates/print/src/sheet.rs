@@ -1,0 +1,96 @@
+//! Where the page, its bleed and its crop marks lie, in pixels.
+
+const MM_PER_INCH: f64 = 25.4;
+/// In millimetres. Marks keep this far from the trim, or the bleed if that is more, so that none is left on the page.
+const MARK_GAP: f64 = 3.0;
+const MARK_LENGTH: f64 = 5.0;
+const MARK_WIDTH: f64 = 0.1;
+const BEYOND_MARKS: f64 = 2.0;
+
+/// Upright, in millimetres. The B sizes are Japan's (JIS P 0138), on which manga is drawn and printed.
+const PAGES: [(&str, [f64; 2]); 16] = [
+    ("a0", [841.0, 1189.0]),
+    ("a1", [594.0, 841.0]),
+    ("a2", [420.0, 594.0]),
+    ("a3", [297.0, 420.0]),
+    ("a4", [210.0, 297.0]),
+    ("a5", [148.0, 210.0]),
+    ("a6", [105.0, 148.0]),
+    ("b3", [364.0, 515.0]),
+    ("b4", [257.0, 364.0]),
+    ("b5", [182.0, 257.0]),
+    ("b6", [128.0, 182.0]),
+    ("letter", [215.9, 279.4]),
+    ("legal", [215.9, 355.6]),
+    ("tabloid", [279.4, 431.8]),
+    ("us-comic", [168.275, 260.35]),
+    ("postcard", [100.0, 148.0]),
+];
+
+/// The names that [`page_size`] knows.
+pub fn page_names() -> impl Iterator<Item = &'static str> {
+    PAGES.into_iter().map(|(name, _)| name)
+}
+
+/// A named page's width and height in millimetres. Letter case does not matter.
+pub fn page_size(name: &str) -> Option<[f64; 2]> {
+    PAGES.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, size)| size)
+}
+
+/// Pixels from the sheet's top left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rect {
+    /// The left column and the top row.
+    pub at: [u32; 2],
+    /// Columns and rows.
+    pub size: [u32; 2],
+}
+
+/// All that a file holds: the trimmed page, the bleed round it, and a margin for the marks round that.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sheet {
+    /// Pixels an inch.
+    pub dpi: u32,
+    /// Of the whole.
+    pub size: [u32; 2],
+    /// The page with its bleed, which the picture fills. Its left is a multiple of 8, so it starts on a byte.
+    pub art: Rect,
+    /// The page as it is cut.
+    pub trim: Rect,
+    /// Solid on every plate.
+    pub marks: Vec<Rect>,
+}
+
+impl Sheet {
+    /// Lengths are millimetres. Sizes too large for any file saturate.
+    pub fn new(page: [f64; 2], bleed: f64, crop_marks: bool, dpi: u32) -> Self {
+        let pixels = |mm: f64| ((mm * f64::from(dpi) / MM_PER_INCH).round() as u32).min(1 << 28);
+        let (page, bleed) = (page.map(pixels), pixels(bleed));
+        let (gap, length, width) = (pixels(MARK_GAP).max(bleed), pixels(MARK_LENGTH), pixels(MARK_WIDTH).max(1));
+        let margin = if crop_marks { (gap + length + pixels(BEYOND_MARKS) - bleed).next_multiple_of(8) } else { 0 };
+        let trim = Rect { at: [margin + bleed; 2], size: page };
+        let mut marks = Vec::new();
+        for (along, across) in [(0, 1), (1, 0)].into_iter().filter(|_| crop_marks) {
+            for start in [trim.at[along] - gap - length, trim.at[along] + page[along] + gap] {
+                for edge in [trim.at[across], trim.at[across] + page[across]] {
+                    let mut mark = Rect { at: [edge - width / 2; 2], size: [width; 2] };
+                    (mark.at[along], mark.size[along]) = (start, length);
+                    marks.push(mark);
+                }
+            }
+        }
+        let art = Rect { at: [margin; 2], size: page.map(|side| side + 2 * bleed) };
+        Self { dpi, size: art.size.map(|side| side + 2 * margin), art, trim, marks }
+    }
+
+    /// The columns that the marks cover in a row.
+    pub fn marked(&self, y: u32) -> impl Iterator<Item = usize> {
+        let crossed = self.marks.iter().filter(move |mark| (mark.at[1]..mark.at[1] + mark.size[1]).contains(&y));
+        crossed.flat_map(|mark| mark.at[0] as usize..(mark.at[0] + mark.size[0]) as usize)
+    }
+
+    /// A length in pixels, in millimetres.
+    pub fn millimetres(&self, pixels: u32) -> f64 {
+        f64::from(pixels) * MM_PER_INCH / f64::from(self.dpi)
+    }
+}

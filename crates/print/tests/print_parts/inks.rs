@@ -1,0 +1,75 @@
+use super::*;
+
+fn riso() -> Vec<Ink> {
+    [("pink", [0xff, 0x48, 0xb0]), ("blue", [0x00, 0x78, 0xbf])]
+        .map(|(name, color)| Ink { name: name.into(), color })
+        .into()
+}
+
+fn levels(inks: &[Ink], paper: [u8; 3], limits: Limits) -> impl Fn([u8; 3], u8) -> Vec<u8> + use<> {
+    let (separator, count) = (Separator::new(inks, paper, Curve::STRAIGHT, limits), inks.len());
+    move |[red, green, blue], line| separator.levels([red, green, blue, line])[..count].into()
+}
+
+#[test]
+fn a_grey_is_black_alone_by_its_srgb_value() {
+    let (one, four) = (levels(&black(), [255; 3], Limits::NONE), levels(&Ink::process(), [255; 3], Limits::NONE));
+    for grey in 0..=255 {
+        assert_eq!((one([grey; 3], 0), four([grey; 3], 0)), (vec![255 - grey], vec![0, 0, 0, 255 - grey]));
+    }
+}
+
+#[test]
+fn two_spot_inks_come_back_from_their_overprint_on_tinted_paper() {
+    let paper = [0xf9, 0xf2, 0xe4];
+    let separate = levels(&riso(), paper, Limits::NONE);
+    assert_eq!(separate(paper, 0), [0, 0]);
+    for wanted in (0..36).map(|index| [index % 6 * 51, index / 6 * 51]) {
+        let found = separate(overprint(paper, &riso(), wanted), 0);
+        assert!(found.iter().zip(wanted).all(|(a, b)| a.abs_diff(b) <= 3), "{found:?} for {wanted:?}");
+    }
+}
+
+#[test]
+fn process_inks_match_the_colours_that_they_can_make() {
+    let (inks, separate) = (Ink::process(), levels(&Ink::process(), [255; 3], Limits::NONE));
+    for index in 0..256 {
+        let color = overprint([255; 3], &inks, [0, 2, 4, 6].map(|shift| 20 + (index >> shift & 3) as u8 * 55));
+        let printed = overprint([255; 3], &inks, separate(color, 0));
+        assert!(printed.iter().zip(color).all(|(a, b)| a.abs_diff(b) <= 5), "{printed:?} for {color:?}");
+    }
+}
+
+#[test]
+fn lines_overprint_on_the_darkest_ink() {
+    let separate = levels(&riso(), [255; 3], Limits { solid: 0.85, ..Limits::NONE });
+    assert_eq!((separate(riso()[0].color, 0), separate(riso()[0].color, 255)), (vec![217, 0], vec![217, 255]));
+}
+
+#[test]
+fn no_colour_takes_more_than_the_ink_limit_even_under_a_line() {
+    let total = |limits| {
+        let separate = levels(&Ink::process(), [255; 3], limits);
+        let colors = (0..512_u32).map(|index| [0, 3, 6].map(|shift| (index >> shift & 7) as u8 * 36));
+        let sums =
+            colors.flat_map(|color| [0, 255].map(|line| separate(color, line).into_iter().map(u32::from).sum::<u32>()));
+        sums.max().unwrap()
+    };
+    assert!(total(Limits::NONE) > 700);
+    assert!((505..=511).contains(&total(Limits { total: 2.0, ..Limits::NONE })));
+}
+
+#[test]
+fn a_compensated_dot_grows_to_the_tone() {
+    let curve = Curve { gain: 0.2, ..Curve::STRAIGHT };
+    for tone in (0..=20).map(|step| step as f32 / 20.0) {
+        let dot = curve.dot(tone);
+        assert!((dot + 0.8 * dot * (1.0 - dot) - tone).abs() < 1e-5);
+    }
+}
+
+#[test]
+fn unprintable_dots_go_to_the_nearest_printable_one() {
+    let curve = Curve { gain: 0.0, smallest: 0.1, largest: 0.8 };
+    assert_eq!([0.04, 0.06, 0.5, 0.89, 0.91].map(|tone| curve.dot(tone)), [0.0, 0.1, 0.5, 0.8, 1.0]);
+}
