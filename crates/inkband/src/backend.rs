@@ -83,7 +83,6 @@ impl Engine {
     }
 
     /// The visible pieces of line in a region. The CPU finds them, whichever back end draws.
-    #[allow(dead_code)]
     pub fn segments(&self, frame: &Frame, region: Region) -> Vec<inkband_cpu::Segment> {
         inkband_cpu::Renderer::new().segments(frame, region)
     }

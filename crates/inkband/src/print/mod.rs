@@ -1,1 +1,40 @@
-//! Pages for a press or a drawing program.
+//! Pages for a press or a drawing program: screened plates, PDF, layered PSD and vector line art.
+//!
+//! A [`Job`] says how a page is printed, and the extension of the path picks the file.
+//!
+//! ```
+//! use inkband::print::{Job, Page};
+//! use inkband::{Look, Model, Renderer, View};
+//! use std::ops::ControlFlow;
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # std::env::set_current_dir(&folder)?;
+//! let (model, look) = (Model::load("builtin:demo")?, Look::named("manga")?);
+//! let job = Job::new().page(Page::new(30.0, 20.0)).dpi(600).lpi(60.0);
+//! job.write(&mut Renderer::new(), &model, &look, &View::new(), "page.tif", |_| ControlFlow::Continue(()))?;
+//!
+//! let ruling = job.report(&look, "page.tif")?.plates[0].screen.ok_or("not screened")?;
+//! assert_eq!((ruling.repeat, ruling.angle), ([7, 7], 45.0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod easel;
+mod inks;
+mod job;
+mod layers;
+mod line_art;
+mod order;
+mod page;
+mod plates;
+mod report;
+
+pub use inks::Inks;
+pub use job::{Dot, Job};
+pub use page::{Page, millimetres};
+pub use report::{Plate, Report, Ruling};
+
+use crate::{Error, ErrorKind};
+
+fn refuse(why: impl ToString) -> Error {
+    Error::new(ErrorKind::View, why)
+}

@@ -1,4 +1,4 @@
-//! All plates as one PDF page at its true size.
+//! Plates as one PDF page at its true size.
 //!
 //! The page is a single image whose colour space names the inks. So a press separates it exactly, and a viewer
 //! shows the inks mixed, with no need for overprint or transparency.
@@ -24,6 +24,8 @@ const INFO: usize = 7;
 pub struct Pdf {
     /// Each object's text, from number 1; the image's is only what comes before its data.
     objects: Vec<String>,
+    /// The plate that it holds alone, if it does not hold all.
+    only: Option<usize>,
     zlib: Zlib,
     image_bytes: Option<usize>,
 }
@@ -35,7 +37,7 @@ impl Pdf {
 
     /// For plates of these inks.
     pub fn new(sheet: &Sheet, depth: Depth, inks: &[Ink]) -> Self {
-        let mut pdf = Self { objects: vec![String::new(); INFO], zlib: Zlib::new(), image_bytes: None };
+        let mut pdf = Self { objects: vec![String::new(); INFO], only: None, zlib: Zlib::new(), image_bytes: None };
         // Sizes follow from the pixels, so that each falls on one pixel of a press of that resolution.
         let points = |pixels: u32| decimal(f64::from(pixels) * 72.0 / f64::from(sheet.dpi), 6);
         let bounds = |Rect { at, size }: Rect| [at[0], at[1], at[0] + size[0], at[1] + size[1]].map(points).join(" ");
@@ -63,6 +65,11 @@ impl Pdf {
         );
         objects[INFO - 1] = "<< /Producer (inkband) /Trapped /False >>".into();
         pdf
+    }
+
+    /// The plate of that number, in black, as a risograph's driver takes it.
+    pub fn plate(sheet: &Sheet, depth: Depth, ink: usize) -> Self {
+        Self { only: Some(ink), ..Self::new(sheet, depth, &Ink::process()[3..]) }
     }
 
     /// Adds an object, and returns a reference to it.
@@ -117,8 +124,8 @@ impl PlateWriter for Pdf {
         }
         let (rows, width, inks) = (plates.rows(), plates.width as usize, plates.inks);
         let data = match plates.depth {
-            depth if inks == 1 => self.zlib.rows(rows, depth.bytes(plates.width), |y, row| {
-                row.copy_from_slice(&plates.row(y, 0)[..row.len()]);
+            depth if inks == 1 || self.only.is_some() => self.zlib.rows(rows, depth.bytes(plates.width), |y, row| {
+                row.copy_from_slice(&plates.row(y, self.only.unwrap_or(0))[..row.len()]);
             }),
             Depth::Screened => self.zlib.rows(rows, width, |y, row| plates.combinations(y, row)),
             Depth::Grey => self.zlib.rows(rows, width * inks, |y, row| {

@@ -9,7 +9,6 @@ mod recipe;
 mod separator;
 
 pub use curve::{Curve, Limits};
-pub(crate) use separator::Memory;
 pub use separator::Separator;
 
 use glam::Vec3;

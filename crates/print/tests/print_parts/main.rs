@@ -28,7 +28,7 @@ fn patchwork([width, height]: [u32; 2]) -> Vec<u8> {
     let pixel = |x: u32, y: u32| {
         let noise = (x / 5 * 7919 + y / 3 * 104_729).wrapping_mul(0x9e37_79b1) >> 24;
         let grey = [noise as u8, noise as u8, 0, 255, 200][y as usize / 20 % 5];
-        [grey, grey, grey, if noise < 8 && y / 20 % 5 == 0 { 255 } else { 0 }]
+        [grey, grey, grey, if noise < 8 && y < 20 { 255 } else { 0 }]
     };
     (0..height).flat_map(|y| (0..width).flat_map(move |x| pixel(x, y))).collect()
 }

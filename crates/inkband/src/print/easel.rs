@@ -1,0 +1,97 @@
+//! The view, planned on the page, and drawn strip by strip.
+
+use super::order::{Kind, Order};
+use crate::{Model, Pass, Renderer, Result, View, backend::Engine};
+use inkband_plan::{Frame, Paint, Pattern, Region, Space};
+use inkband_print::Depth;
+use std::ops::ControlFlow;
+
+/// Strips start on whole rows of the renderer's tiles.
+const STRIP_STEP: u32 = 64;
+/// Each strip goes over the model again, so thinner ones cost more than they save.
+const FEWEST_STRIP_ROWS: u32 = 256;
+/// In pixels. A thinner line would break up where pixels are all or nothing.
+const THINNEST_LINE: f32 = 1.5;
+/// Line art is traced on a picture no larger than this, which bounds its memory. Lines are placed within a pixel.
+const LINE_ART_SIDE: u32 = 8192;
+
+pub(super) struct Easel<'a> {
+    /// The page with its bleed. The screens that are ruled anew are at their mean.
+    pub frame: Frame<'a>,
+    pub engine: &'a mut Engine,
+    progress: &'a mut dyn FnMut(f64) -> ControlFlow<()>,
+}
+
+impl<'a> Easel<'a> {
+    pub fn new(
+        renderer: &'a mut Renderer,
+        model: &Model,
+        view: &View,
+        order: &Order,
+        progress: &'a mut dyn FnMut(f64) -> ControlFlow<()>,
+    ) -> Result<Self> {
+        let (page, bleed) = (order.sheet.trim.size, order.sheet.trim.at[0] - order.sheet.art.at[0]);
+        let shrink = if order.kind == Kind::Svg { page[0].max(page[1]).div_ceil(LINE_ART_SIDE) } else { 1 };
+        let [width, height] = page.map(|side| side.div_ceil(shrink));
+        let view = view.clone().size(width, height).pass(Pass::Picture);
+        let (mut frame, engine) = renderer.planned(model, &order.look, &view)?;
+
+        let hard = order.depth == Depth::Screened && order.kind != Kind::Svg;
+        frame.samples = if hard { 1 } else { frame.samples };
+        let thinnest = if hard { THINNEST_LINE / height as f32 } else { 0.0 };
+        let frame = repainted(&frame, |paint| {
+            for screen in &mut paint.screens {
+                let ruled = screen.space == Space::Screen && matches!(screen.pattern, Pattern::Spot(_));
+                screen.mean = ruled && !order.job.keep_screens;
+            }
+            let soft = paint.lines.iter_mut().filter(|lines| lines.pixels.is_none());
+            let pens = soft.flat_map(|lines| lines.pens.iter_mut().flatten());
+            pens.filter(|pen| pen.width > 0.0).for_each(|pen| pen.width = pen.width.max(thinnest));
+        });
+        Ok(Self { frame: with_bleed(frame, bleed / shrink), engine, progress })
+    }
+
+    /// The frame from top to bottom, in strips of about that many pixels.
+    pub fn strips(&self, pixels: u32) -> impl Iterator<Item = Region> + use<> {
+        let [width, height] = self.frame.size;
+        let rows = (pixels / width).max(FEWEST_STRIP_ROWS) / STRIP_STEP * STRIP_STEP;
+        (0..height).step_by(rows as usize).map(move |y| Region { x: 0, y, width, height: rows.min(height - y) })
+    }
+
+    /// Draws a region of a frame, and lends its RGBA rows to `take`.
+    pub fn draw(&mut self, frame: &Frame, region: Region, take: impl FnOnce(&[u8]) -> Result<()>) -> Result<()> {
+        let pending = self.engine.submit(frame, region)?;
+        self.engine.finish(pending, take)
+    }
+
+    /// Tells the caller that all above this strip and that share of it are done, and returns their answer.
+    pub fn done(&mut self, strip: Region, share: f64) -> ControlFlow<()> {
+        (self.progress)((f64::from(strip.y) + share * f64::from(strip.height)) / f64::from(self.frame.size[1]))
+    }
+}
+
+/// The same frame with each of its paints changed.
+pub(super) fn repainted<'a>(frame: &Frame<'a>, change: impl Fn(&mut Paint)) -> Frame<'a> {
+    let mut paints = frame.paints.to_vec();
+    paints.iter_mut().for_each(change);
+    Frame { paints: paints.into(), ..frame.clone() }
+}
+
+/// Shows that many more pixels on each side, through the same camera. What is sized by the picture keeps its size.
+fn with_bleed(mut frame: Frame, bleed: u32) -> Frame {
+    let growth = 1.0 + 2.0 * bleed as f32 / frame.size[1] as f32;
+    frame.size = frame.size.map(|side| side + 2 * bleed);
+    frame.axis = frame.axis.map(|twice| twice + 2 * bleed as i32);
+    if let Some(occlusion) = &mut frame.occlusion {
+        occlusion.size = occlusion.size.map(|side| side + 2 * (bleed as f32 * occlusion.scale).ceil() as u32);
+    }
+    repainted(&frame, |paint| {
+        paint.screens.iter_mut().filter(|screen| screen.space != Space::Uv).for_each(|screen| screen.tiling *= growth);
+        if let Some(lines) = &mut paint.lines {
+            lines.detail /= growth;
+            if lines.pixels.is_none() && lines.world_height.is_none() {
+                lines.pens.iter_mut().flatten().for_each(|pen| pen.width /= growth);
+            }
+        }
+    })
+}

@@ -1,0 +1,204 @@
+//! The settings of a print job.
+
+use super::{Inks, Page, Report, easel::Easel, layers, line_art, order::Kind, order::Order, plates};
+use crate::{Look, Model, Renderer, Result, View};
+use std::{
+    ops::ControlFlow,
+    path::{Path, PathBuf},
+};
+
+/// The shape of a screen's dots.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Dot {
+    /// Round dots, and round holes in dark tones.
+    Round,
+    /// Dots that join into chains first, as screen printers prefer.
+    Ellipse,
+    /// Squares along the rows.
+    Square,
+    /// Squares across them.
+    Diamond,
+    /// Parallel lines.
+    Line,
+}
+
+/// How a page is printed. By default it is A4 in one ink, at 600 dpi and 60 lpi, with neither bleed nor marks.
+///
+/// Values are checked when the job is used, or by [`Job::report`].
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Job {
+    pub(super) page: Page,
+    pub(super) bleed: f64,
+    pub(super) crop_marks: bool,
+    pub(super) dpi: u32,
+    pub(super) lpi: Option<f64>,
+    pub(super) angles: Vec<f64>,
+    pub(super) dot: Option<Dot>,
+    pub(super) line_width: Option<f64>,
+    pub(super) inks: Option<Inks>,
+    pub(super) greys: bool,
+    pub(super) keep_screens: bool,
+    pub(super) dot_gain: f64,
+    pub(super) min_dot: Option<f64>,
+    pub(super) max_dot: Option<f64>,
+    pub(super) ink_limit: f64,
+    pub(super) solid: f64,
+    pub(super) paper: Option<[u8; 3]>,
+    pub(super) proof: Option<PathBuf>,
+}
+
+impl Default for Job {
+    fn default() -> Self {
+        Self {
+            page: Page::default(),
+            bleed: 0.0,
+            crop_marks: false,
+            dpi: 600,
+            lpi: None,
+            angles: Vec::new(),
+            dot: None,
+            line_width: None,
+            inks: None,
+            greys: false,
+            keep_screens: false,
+            dot_gain: 0.0,
+            min_dot: None,
+            max_dot: None,
+            ink_limit: 300.0,
+            solid: 100.0,
+            paper: None,
+            proof: None,
+        }
+    }
+}
+
+impl Job {
+    /// The default job.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The page as it is cut. The view is framed on it.
+    pub fn page(self, page: Page) -> Self {
+        Self { page, ..self }
+    }
+
+    /// How far the picture goes on past each edge of the page, in millimetres.
+    pub fn bleed(self, millimetres: f64) -> Self {
+        Self { bleed: millimetres, ..self }
+    }
+
+    /// Whether marks in a margin show where to cut.
+    pub fn crop_marks(self, crop_marks: bool) -> Self {
+        Self { crop_marks, ..self }
+    }
+
+    /// Pixels an inch.
+    pub fn dpi(self, dpi: u32) -> Self {
+        Self { dpi, ..self }
+    }
+
+    /// Rows of dots an inch: by default 60, or under 300 dpi a fifth of that. The [`Report`] has the true ruling.
+    pub fn lpi(self, lpi: f64) -> Self {
+        Self { lpi: Some(lpi), ..self }
+    }
+
+    /// Degrees counter-clockwise, for each ink; or one angle for the darkest, with which the others turn.
+    ///
+    /// By default one ink has the look's angle, and several have 45, 75, 15 and 0, from the darkest on.
+    pub fn angles(self, degrees: impl IntoIterator<Item = f64>) -> Self {
+        Self { angles: degrees.into_iter().collect(), ..self }
+    }
+
+    /// In place of the look's shape.
+    pub fn dot(self, dot: Dot) -> Self {
+        Self { dot: Some(dot), ..self }
+    }
+
+    /// The look's `lines.width`, in millimetres.
+    pub fn line_width(self, millimetres: f64) -> Self {
+        Self { line_width: Some(millimetres), ..self }
+    }
+
+    /// A plate for each of these, in place of one in black.
+    pub fn inks(self, inks: Inks) -> Self {
+        Self { inks: Some(inks), ..self }
+    }
+
+    /// Whether tones stay unscreened, for a printer that screens them itself.
+    pub fn greys(self, greys: bool) -> Self {
+        Self { greys, ..self }
+    }
+
+    /// Whether the look's dots and line screens are printed as it draws them, instead of being ruled anew.
+    pub fn keep_screens(self, keep_screens: bool) -> Self {
+        Self { keep_screens, ..self }
+    }
+
+    /// By how many percent of the paper a 50% dot grows on the press. Dots are made smaller to make up for it.
+    pub fn dot_gain(self, percent: f64) -> Self {
+        Self { dot_gain: percent, ..self }
+    }
+
+    /// The smallest dot that prints: by default 4%, and 0% for greys. A lighter tone becomes this or bare paper.
+    pub fn min_dot(self, percent: f64) -> Self {
+        Self { min_dot: Some(percent), ..self }
+    }
+
+    /// The largest dot that stays open: by default 96%, and 100% for greys. A darker tone becomes this or solid.
+    pub fn max_dot(self, percent: f64) -> Self {
+        Self { max_dot: Some(percent), ..self }
+    }
+
+    /// The most ink of all plates together; 300% by default.
+    pub fn ink_limit(self, percent: f64) -> Self {
+        Self { ink_limit: percent, ..self }
+    }
+
+    /// The most ink of any one plate, outside lines; 100% by default.
+    pub fn solid(self, percent: f64) -> Self {
+        Self { solid: percent, ..self }
+    }
+
+    /// The paper's own colour, which takes no ink. By default it is the look's `shading.paper`, if that is light.
+    pub fn paper(self, color: [u8; 3]) -> Self {
+        Self { paper: Some(color), ..self }
+    }
+
+    /// A PNG to write as well, of the plates printed together. It is no ICC proof.
+    pub fn proof(self, path: impl Into<PathBuf>) -> Self {
+        Self { proof: Some(path.into()), ..self }
+    }
+
+    /// Checks the job, and says what [`Job::write`] would make. It draws nothing.
+    pub fn report(&self, look: &Look, path: impl AsRef<Path>) -> Result<Report> {
+        Ok(Order::new(self, look, path.as_ref())?.report())
+    }
+
+    /// Draws the view's first frame on the page, in place of the view's own size, and writes it strip by strip.
+    ///
+    /// The path ends in `.png`, `.tif`, `.pdf`, `.psd` or `.svg`. `{ink}` in it makes a file of each plate. The files
+    /// take their names together, when all are whole.
+    ///
+    /// `progress` is told the share that is done, from 0 to 1. If it breaks, no file is left and the result is `None`.
+    pub fn write(
+        &self,
+        renderer: &mut Renderer,
+        model: &Model,
+        look: &Look,
+        view: &View,
+        path: impl AsRef<Path>,
+        mut progress: impl FnMut(f64) -> ControlFlow<()>,
+    ) -> Result<Option<Report>> {
+        let order = Order::new(self, look, path.as_ref())?;
+        let mut easel = Easel::new(renderer, model, view, &order, &mut progress)?;
+        let outcome = match order.kind {
+            Kind::Png | Kind::Tiff | Kind::Pdf => plates::write(&mut easel, &order),
+            Kind::Psd => layers::write(&mut easel, &order, model),
+            Kind::Svg => line_art::write(&mut easel, &order),
+        };
+        Ok(outcome?.is_continue().then(|| order.report()))
+    }
+}

@@ -1,0 +1,169 @@
+//! A page as a layered PSD. Each strip is drawn once for each layer, and the visible ones are merged as they come.
+
+mod stack;
+
+use super::{
+    easel::Easel,
+    order::{Order, create},
+    refuse,
+};
+use crate::{Error, Model, Result};
+use inkband_look::Color;
+use inkband_plan::{Frame, Region};
+use inkband_print::Sheet;
+use inkband_print::file::Psd;
+use inkband_print::layers::{self, Blend, Layer, Pixel};
+use rayon::prelude::*;
+use stack::{Source, Stack};
+use std::{io, ops::ControlFlow};
+
+/// Five strips are held at once.
+const STRIP_PIXELS: u32 = 8 << 20;
+
+/// Takes each layer's part of a strip in turn.
+struct Binder<'a> {
+    psd: Psd,
+    sheet: &'a Sheet,
+    layers: &'a [Layer],
+    /// The layer that comes next.
+    next: usize,
+    /// The sheet's rows that the strip is for: the first and last strips have the margin too.
+    rows: std::ops::Range<u32>,
+    /// How many of them lie above the art.
+    above: usize,
+    placed: Vec<Pixel>,
+    merged: Vec<Pixel>,
+}
+
+pub(super) fn write(easel: &mut Easel, order: &Order, model: &Model) -> Result<ControlFlow<()>> {
+    let (path, sheet, stack) = (&order.files[0], &order.sheet, Stack::new(&easel.frame, order, model));
+    if stack.layers.len() > Psd::MOST_LAYERS {
+        return Err(refuse(format!(
+            "a mask for each model makes over {} layers, which no PSD holds",
+            Psd::MOST_LAYERS
+        )));
+    }
+    let (mut file, failed) = (create(path)?, |error| Error::writing(path.display(), error));
+    let psd = Psd::new(sheet.size, sheet.dpi, stack.layers.clone(), order.look.0.background.is_some());
+    let (placed, merged) = Default::default();
+    let mut binder = Binder { psd, sheet, layers: &stack.layers, next: 0, rows: 0..0, above: 0, placed, merged };
+    for strip in easel.strips(STRIP_PIXELS) {
+        binder.begin(strip);
+        for (index, source) in stack.sources.iter().enumerate() {
+            draw(easel, order, source, strip, &mut |part| binder.add(part).map_err(failed))?;
+            if easel.done(strip, (index + 1) as f64 / stack.sources.len() as f64).is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        binder.psd.merged(&binder.merged).map_err(failed)?;
+    }
+    binder.psd.finish(&mut file).and_then(|()| file.commit()).map(ControlFlow::Continue).map_err(failed)
+}
+
+/// A layer's part of a strip.
+enum Part<'a> {
+    /// Whole rows of the art.
+    Art(&'a [Pixel]),
+    /// The art in this colour, and the margin white.
+    Paper([u8; 3]),
+    Marks,
+}
+
+/// Gives `take` a part for each of the source's layers.
+fn draw(
+    easel: &mut Easel,
+    order: &Order,
+    source: &Source,
+    strip: Region,
+    take: &mut dyn FnMut(Part) -> Result<()>,
+) -> Result<()> {
+    let mut drawn = |frame: &Frame, region: Region| {
+        let mut pixels: Vec<Pixel> = Vec::new();
+        easel.draw(frame, region, |rgba| {
+            pixels.extend_from_slice(rgba.as_chunks().0);
+            Ok(())
+        })?;
+        Ok::<_, Error>(pixels)
+    };
+    match source {
+        Source::Fill(color) => take(Part::Paper(*color)),
+        Source::Marks => take(Part::Marks),
+        Source::Plain(frame) => easel.draw(frame, strip, |rgba| take(Part::Art(rgba.as_chunks().0))),
+        Source::Lighting { flat, lit } => {
+            let mut under = drawn(flat, strip)?;
+            take(Part::Art(&under))?;
+            if let Some(Color([red, green, blue])) = order.look.0.background {
+                let flat = std::mem::take(&mut under);
+                under.resize(flat.len(), [red, green, blue, 255]);
+                layers::lay(&mut under, &flat, Blend::Normal);
+            }
+            easel.draw(lit, strip, |rgba| {
+                [layers::shadows, layers::highlights].into_iter().try_for_each(|derive| {
+                    let mut layer = rgba.as_chunks().0.to_vec();
+                    derive(&mut layer, &under);
+                    take(Part::Art(&layer))
+                })
+            })
+        }
+        Source::Tones { frame, screen, solid } => {
+            // A row more on each side shows which pixels of the strip's own are specks.
+            let (top, bottom) = (strip.y.saturating_sub(1), frame.size[1].min(strip.y + strip.height + 1));
+            let mut pixels = drawn(frame, Region { y: top, height: bottom - top, ..strip })?;
+            let own = ((strip.y - top) * strip.width) as usize..((strip.y - top + strip.height) * strip.width) as usize;
+            take(Part::Art(&pixels[own.clone()]))?;
+            let bleed = i64::from(order.sheet.trim.at[0] - order.sheet.art.at[0]);
+            layers::screen(&mut pixels, strip.width, [-bleed, i64::from(top) - bleed], screen, &order.curve, *solid);
+            take(Part::Art(&pixels[own]))
+        }
+        Source::Masks(frame, count) => easel.draw(frame, strip, |rgba| {
+            let alpha: [u8; 256] =
+                std::array::from_fn(|value| (Color([value as u8; 3]).linear()[0] * 255.0 + 0.5) as u8);
+            (0..*count).try_for_each(|channel| {
+                let mask =
+                    rgba.as_chunks::<4>().0.par_iter().map(|pixel| [0, 0, 0, alpha[usize::from(pixel[channel])]]);
+                take(Part::Art(&mask.collect::<Vec<_>>()))
+            })
+        }),
+    }
+}
+
+impl Binder<'_> {
+    fn begin(&mut self, strip: Region) {
+        let Sheet { size, art, .. } = *self.sheet;
+        let bottom = if strip.y + strip.height == art.size[1] { size[1] } else { art.at[1] + strip.y + strip.height };
+        (self.next, self.rows) = (0, self.rows.end..bottom);
+        self.above = (art.at[1] + strip.y - self.rows.start) as usize;
+        self.merged.clear();
+        self.merged.resize(self.rows.len() * size[0] as usize, [0; 4]);
+    }
+
+    fn add(&mut self, part: Part) -> io::Result<()> {
+        let Sheet { size, art, .. } = *self.sheet;
+        let (width, left, columns) = (size[0] as usize, art.at[0] as usize, art.size[0] as usize);
+        let pixels = match part {
+            Part::Art(pixels) if art.size == size => pixels,
+            _ => {
+                self.placed.clear();
+                self.placed.resize(self.merged.len(), [if matches!(part, Part::Paper(_)) { 255 } else { 0 }; 4]);
+                for (index, (y, row)) in self.rows.clone().zip(self.placed.chunks_mut(width)).enumerate() {
+                    match part {
+                        Part::Marks => self.sheet.marked(y).for_each(|x| row[x] = [0, 0, 0, 255]),
+                        _ if !(art.at[1]..art.at[1] + art.size[1]).contains(&y) => {}
+                        Part::Paper([red, green, blue]) => row[left..][..columns].fill([red, green, blue, 255]),
+                        Part::Art(pixels) => {
+                            row[left..][..columns]
+                                .copy_from_slice(&pixels[(index - self.above) * columns..][..columns]);
+                        }
+                    }
+                }
+                &self.placed
+            }
+        };
+        let Layer { blend, visible, .. } = self.layers[self.next];
+        if visible {
+            layers::lay(&mut self.merged, pixels, blend);
+        }
+        self.next += 1;
+        self.psd.layer(self.next - 1, self.rows.start, pixels)
+    }
+}

@@ -1,0 +1,129 @@
+//! Which layers a page has, and the frames that they are drawn from.
+
+use super::super::{
+    easel::repainted,
+    order::{Order, numbered},
+};
+use crate::Model;
+use glam::{Vec3, Vec4};
+use inkband_plan::{Frame, Lighting, Paint, Pass};
+use inkband_print::layers::{Blend, Layer};
+use inkband_print::{Depth, Screen};
+
+/// What is drawn for one or more layers that follow each other.
+pub(super) enum Source<'a> {
+    /// One colour throughout.
+    Fill([u8; 3]),
+    /// As it is drawn.
+    Plain(Frame<'a>),
+    /// Flat colour, then the shadows and the highlights that light it.
+    Lighting { flat: Frame<'a>, lit: Box<Frame<'a>> },
+    /// Greys, then the same through a screen. `solid` is the alpha of full tone.
+    Tones { frame: Frame<'a>, screen: Screen, solid: u8 },
+    /// Up to three masks, in red, green and blue.
+    Masks(Frame<'a>, usize),
+    /// The crop marks.
+    Marks,
+}
+
+/// From the bottom up.
+#[derive(Default)]
+pub(super) struct Stack<'a> {
+    pub layers: Vec<Layer>,
+    pub sources: Vec<Source<'a>>,
+}
+
+impl<'a> Stack<'a> {
+    pub fn new(frame: &Frame<'a>, order: &Order, model: &Model) -> Self {
+        let mut stack = Self::default();
+        if let Some(background) = order.look.0.background {
+            stack.layer("Paper", Blend::Normal, true);
+            stack.sources.push(Source::Fill(background.0));
+        }
+        stack.add_colors(frame);
+        stack.add_tones(frame, order);
+        stack.layer("Lines", Blend::Normal, true);
+        stack.sources.push(Source::Plain(frame.clone().showing(Pass::Lines)));
+        if !order.sheet.marks.is_empty() {
+            stack.layer("Crop marks", Blend::Normal, true);
+            stack.sources.push(Source::Marks);
+        }
+        stack.add_masks(frame, model);
+        stack
+    }
+
+    fn layer(&mut self, name: impl Into<String>, blend: Blend, visible: bool) {
+        self.layers.push(Layer { name: name.into(), blend, visible });
+    }
+
+    /// A look that leaves surfaces bare shows only their paper, and has its colours on hidden layers.
+    fn add_colors(&mut self, frame: &Frame<'a>) {
+        let bare = frame.paints.iter().all(|paint| paint.paint == 0.0);
+        let unscreened = repainted(frame, |paint| (paint.screens, paint.lines) = (Vec::new(), None));
+        let mut painted = unscreened.clone();
+        if bare {
+            self.layer("Base", Blend::Normal, true);
+            self.sources.push(Source::Plain(Frame { background: Vec4::ZERO, ..unscreened }.showing(Pass::Picture)));
+            painted = repainted(&painted, |paint| paint.paint = 1.0);
+        }
+        self.layer("Flat colour", Blend::Normal, !bare);
+        self.layer("Shadows", Blend::Multiply, !bare);
+        self.layer("Highlights", Blend::Screen, !bare);
+        self.sources.push(Source::Lighting {
+            flat: painted.clone().showing(Pass::Flat),
+            lit: painted.showing(Pass::Picture).into(),
+        });
+    }
+
+    /// A pair of layers for each of the look's screens, of which one is shown.
+    fn add_tones(&mut self, frame: &Frame<'a>, order: &Order) {
+        let count = frame.paints.iter().map(|paint| paint.screens.len()).fold(1, usize::max);
+        for index in 0..count {
+            let screens = || frame.paints.iter().filter_map(|paint| paint.screens.get(index));
+            let blend =
+                if screens().next().is_some_and(|screen| screen.multiply) { Blend::Multiply } else { Blend::Normal };
+            let alone =
+                repainted(frame, |paint| paint.screens = paint.screens.get(index).cloned().into_iter().collect());
+            let ruled = screens().any(|screen| screen.mean);
+            let screened = order.depth == Depth::Screened || !ruled;
+            self.layer(numbered("Greys", index, count), blend, !screened);
+            self.layer(numbered("Tones", index, count), blend, screened);
+            if ruled {
+                let solid = (screens().map(|screen| screen.opacity).fold(0.0, f32::max) * 255.0).round() as u8;
+                self.sources.push(Source::Tones {
+                    frame: alone.showing(Pass::Tone),
+                    screen: order.screen(index),
+                    solid,
+                });
+            } else {
+                let greys = repainted(&alone, |paint| paint.screens.iter_mut().for_each(|screen| screen.mean = true));
+                self.sources.extend([greys, alone].map(|frame| Source::Plain(frame.showing(Pass::Tone))));
+            }
+        }
+    }
+
+    fn add_masks(&mut self, frame: &Frame<'a>, model: &Model) {
+        let (scene, flat) = (&model.scene, frame.clone().showing(Pass::Flat));
+        let mut names: Vec<String> = scene.members.iter().map(|member| member.name.clone()).collect();
+        if names.is_empty() {
+            let stem = model.files().first().and_then(|file| file.file_stem());
+            names.push(stem.map_or("model".into(), |stem| stem.to_string_lossy().into()));
+        }
+        names.iter().for_each(|name| self.layer(format!("Mask: {name}"), Blend::Normal, false));
+
+        let filled = |paper: Vec3| {
+            flat.paints.iter().map(move |paint| Paint { paint: 0.0, paper, lighting: Lighting::Unlit, ..paint.clone() })
+        };
+        let mut blank = Frame { background: Vec4::W, ..flat.clone() };
+        blank.paints = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::ZERO].into_iter().flat_map(filled).collect();
+        blank.finish.palette = Default::default();
+        for first in (0..names.len()).step_by(3) {
+            let mut masks = blank.clone();
+            for draw in &mut masks.draws {
+                let member = scene.members.partition_point(|member| member.nodes.end <= draw.node as usize);
+                draw.paint += (member.wrapping_sub(first).min(3) * flat.paints.len()) as u32;
+            }
+            self.sources.push(Source::Masks(masks, (names.len() - first).min(3)));
+        }
+    }
+}

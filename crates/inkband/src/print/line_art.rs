@@ -1,0 +1,37 @@
+//! The visible lines as SVG.
+
+use super::{
+    easel::Easel,
+    order::{Order, create},
+};
+use crate::{Error, Result};
+use glam::{UVec2, Vec2};
+use inkband_print::strokes::{Pen, Segment, strokes};
+use std::ops::ControlFlow;
+
+const STRIP_PIXELS: u32 = 8 << 20;
+/// In the order of `LineKind`, and named as in a look.
+const GROUPS: [&str; 6] = ["silhouettes", "contours", "creases", "borders", "materials", "intersections"];
+
+pub(super) fn write(easel: &mut Easel, order: &Order) -> Result<ControlFlow<()>> {
+    let (path, sheet) = (&order.files[0], &order.sheet);
+    let (mut file, mut segments) = (create(path)?, Vec::new());
+    for strip in easel.strips(STRIP_PIXELS) {
+        segments.extend(easel.engine.segments(&easel.frame, strip).into_iter().map(|segment| Segment {
+            ends: [segment.from, segment.to].map(Vec2::from),
+            pen: Pen { kind: segment.kind as u8, width: segment.width, color: segment.color },
+        }));
+        if easel.done(strip, 1.0).is_break() {
+            return Ok(ControlFlow::Break(()));
+        }
+    }
+    // The frame may be smaller than the sheet's art, and has the same middle.
+    let [traced, whole] = [easel.frame.size, sheet.size].map(|size| UVec2::from(size).as_vec2());
+    let (scale, mut strokes) = (sheet.art.size[1] as f32 / traced.y, strokes(&segments));
+    for stroke in &mut strokes {
+        stroke.points.iter_mut().for_each(|point| *point = (*point - traced / 2.0) * scale + whole / 2.0);
+        stroke.pen.width *= scale;
+    }
+    let written = inkband_print::file::svg(&mut file, sheet, &GROUPS, &strokes).and_then(|()| file.commit());
+    written.map(ControlFlow::Continue).map_err(|error| Error::writing(path.display(), error))
+}

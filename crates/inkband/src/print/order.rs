@@ -1,0 +1,268 @@
+//! A job that has been checked, with all that it left open decided from the look and the path.
+
+use super::{Dot, Job, Plate, Report, Ruling, inks::file_part, refuse};
+use crate::{Error, Look, Result};
+use inkband_look::{LineColor, Pattern, ScreenSpace, Style};
+use inkband_output::WholeFile;
+use inkband_print::file::{Pdf, Psd, Tiff};
+use inkband_print::{Cell, Curve, Depth, Ink, Limits, MOST_INKS, Screen, Shape, Sheet, darkest_first, lightness};
+use std::{
+    ops::RangeInclusive,
+    path::{Path, PathBuf},
+};
+
+/// From the darkest ink on, whose dots show least at 45°.
+const ANGLES: [f64; MOST_INKS] = [45.0, 75.0, 15.0, 0.0, 30.0, 60.0, 22.5, 67.5];
+/// The most that any view can be raised to.
+const MOST_SIDE: u32 = 1 << 18;
+/// A look's own ink is the black of a one-ink page if it is no lighter than this.
+const NEAR_BLACK: f32 = 0.2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Png,
+    Tiff,
+    Pdf,
+    Psd,
+    Svg,
+}
+
+pub(super) struct Order<'a> {
+    pub job: &'a Job,
+    /// With the job's line width.
+    pub look: Look,
+    pub kind: Kind,
+    pub sheet: Sheet,
+    pub depth: Depth,
+    /// One for each plate. In a PSD, for each of the look's screens; in an SVG, none.
+    pub inks: Vec<Ink>,
+    /// For each of `inks`.
+    screens: Vec<(Cell, Shape)>,
+    pub paper: [u8; 3],
+    pub curve: Curve,
+    pub limits: Limits,
+    /// One, or one for each plate.
+    pub files: Vec<PathBuf>,
+}
+
+impl<'a> Order<'a> {
+    pub fn new(job: &'a Job, look: &Look, path: &Path) -> Result<Self> {
+        let (kind, depth) = (kind(path)?, if job.greys { Depth::Grey } else { Depth::Screened });
+        let (sheet, style) = (sheet(job, kind, depth)?, look.0.style(&[]));
+        let inks = match (kind, &job.inks) {
+            (Kind::Psd | Kind::Svg, inks) if inks.is_some() || job.proof.is_some() => {
+                return Err(refuse("inks and a proof need plates: write a .tif, .png or .pdf"));
+            }
+            (Kind::Svg, _) => Vec::new(),
+            (Kind::Psd, _) => tone_layers(&style),
+            (_, Some(inks)) => inks.0.clone(),
+            (_, None) => vec![Ink { name: "black".into(), color: own_black(&style) }],
+        };
+        let own_paper = Some(style.shading.paper.0).filter(|&paper| lightness(paper) > 0.5);
+        let share =
+            |name: &str, percent: f64, range| within(name, percent, range, "%").map(|()| percent as f32 / 100.0);
+        let [least, most] = if job.greys && kind != Kind::Psd { [0.0, 100.0] } else { [4.0, 96.0] };
+        Ok(Self {
+            job,
+            look: with_line_width(job, look)?,
+            screens: screens(job, kind, &style, &inks)?,
+            files: files(job, kind, path, &inks)?,
+            paper: job.paper.or(own_paper).unwrap_or([255; 3]),
+            curve: Curve {
+                gain: share("dot gain", job.dot_gain, 0.0..=40.0)?,
+                smallest: share("smallest dot", job.min_dot.unwrap_or(least), 0.0..=50.0)?,
+                largest: share("largest dot", job.max_dot.unwrap_or(most), 50.0..=100.0)?,
+            },
+            limits: Limits {
+                solid: share("solid", job.solid, 10.0..=100.0)?,
+                total: share("ink limit", job.ink_limit, 10.0..=800.0)?,
+            },
+            kind,
+            sheet,
+            depth,
+            inks,
+        })
+    }
+
+    /// The screen of that ink, or of the last one.
+    pub fn screen(&self, ink: usize) -> Screen {
+        let (cell, shape) = self.screens[ink.min(self.screens.len() - 1)];
+        Screen::new(cell, shape, self.sheet.art.size[0])
+    }
+
+    pub fn report(&self) -> Report {
+        let (Sheet { size, trim, dpi, .. }, style) = (&self.sheet, self.look.0.style(&[]));
+        let plate = |(index, (ink, &(cell, _))): (usize, (&Ink, &(Cell, Shape)))| {
+            let screened = match self.kind {
+                Kind::Psd => !self.job.keep_screens && style.screens.get(index).and_then(shape).is_some(),
+                _ => self.depth == Depth::Screened,
+            };
+            let ruling =
+                Ruling { lpi: f64::from(*dpi) / cell.pitch(), angle: cell.angle(), repeat: cell.repeat().side };
+            Plate { ink: ink.name.clone(), color: ink.color, screen: screened.then_some(ruling) }
+        };
+        let plates = self.inks.iter().zip(&self.screens).enumerate().map(plate).collect();
+        let files = self.files.iter().chain(&self.job.proof).cloned().collect();
+        Report { size: *size, trim: trim.size, dpi: *dpi, plates, files }
+    }
+}
+
+/// Begins a file that takes its name only when it is committed.
+pub(super) fn create(path: &Path) -> Result<WholeFile> {
+    WholeFile::create(path).map_err(|error| Error::writing(path.display(), error))
+}
+
+fn within(name: &str, value: f64, range: RangeInclusive<f64>, unit: &str) -> Result<()> {
+    let [low, high] = [range.start(), range.end()].map(|end| (end * 100.0).round() / 100.0);
+    match range.contains(&value) {
+        true => Ok(()),
+        false => Err(refuse(format!("the {name} must be from {low} to {high}{unit}, not {value}"))),
+    }
+}
+
+fn kind(path: &Path) -> Result<Kind> {
+    Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("png") => Kind::Png,
+        Some("tif" | "tiff") => Kind::Tiff,
+        Some("pdf") => Kind::Pdf,
+        Some("psd") => Kind::Psd,
+        Some("svg") => Kind::Svg,
+        _ => {
+            let path = path.display();
+            return Err(refuse(format!(
+                "cannot tell a format from `{path}`: end it in .tif, .png, .pdf, .psd or .svg"
+            )));
+        }
+    })
+}
+
+fn sheet(job: &Job, kind: Kind, depth: Depth) -> Result<Sheet> {
+    let page = job.page.size();
+    page.iter().try_for_each(|&side| within("page's sides", side, 2.0..=100_000.0, " mm"))?;
+    within("resolution", job.dpi.into(), 30.0..=9600.0, " dpi")?;
+    within("bleed", job.bleed, 0.0..=(page[0].min(page[1]) / 2.0).min(100.0), " mm")?;
+    let sheet = Sheet::new(page, job.bleed, job.crop_marks, job.dpi);
+    let ([width, height], side) = (sheet.size, sheet.size[0].max(sheet.size[1]));
+    let limit = match kind {
+        Kind::Psd if side > Psd::MOST_SIDE => format!("a PSD has at most {} a side", Psd::MOST_SIDE),
+        Kind::Pdf if side > Pdf::MOST_INCHES * job.dpi => {
+            format!("a PDF has at most {} inches a side", Pdf::MOST_INCHES)
+        }
+        _ if side > MOST_SIDE => format!("a page has at most {MOST_SIDE} a side"),
+        Kind::Tiff if depth.bytes(width) as u64 * u64::from(height) > Tiff::MOST_BYTES => {
+            "a TIFF holds at most 4 GB".into()
+        }
+        _ => return Ok(sheet),
+    };
+    Err(refuse(format!("the page is {width}x{height} pixels at {} dpi, and {limit}", job.dpi)))
+}
+
+fn with_line_width(job: &Job, look: &Look) -> Result<Look> {
+    let Some(width) = job.line_width else { return Ok(look.clone()) };
+    // A look's widths are pixels of a picture 1080 high, and at most 100.
+    let unit = job.page.size()[1] / 1080.0;
+    within("line width", width, 0.0..=100.0 * unit, " mm")?;
+    look.with([
+        format!("lines.width={}", (width / unit).min(100.0)),
+        "lines.enabled=true".into(),
+        "lines.pixels=0".into(),
+    ])
+}
+
+fn fixed_ink(screen: &inkband_look::Screen) -> Option<[u8; 3]> {
+    if let inkband_look::Ink::Color(color) = screen.ink { Some(color.0) } else { None }
+}
+
+/// Sepia or blue-black hatching is meant to be solid, not a dark tint of black.
+fn own_black(style: &Style) -> [u8; 3] {
+    let line = style.lines.and_then(|lines| lines.silhouettes);
+    let line = line.and_then(|line| if let LineColor::Color(color) = line.color { Some(color.0) } else { None });
+    let inks = style.screens.iter().filter_map(fixed_ink).chain(line);
+    inks.min_by(|&a, &b| lightness(a).total_cmp(&lightness(b)))
+        .filter(|&ink| lightness(ink) <= NEAR_BLACK)
+        .unwrap_or([0; 3])
+}
+
+fn tone_layers(style: &Style) -> Vec<Ink> {
+    let count = style.screens.len().max(1);
+    let color = |index: usize| style.screens.get(index).and_then(fixed_ink).unwrap_or([0; 3]);
+    (0..count).map(|index| Ink { name: numbered("Tones", index, count), color: color(index) }).collect()
+}
+
+/// A layer's name, with its number if there are several.
+pub(super) fn numbered(name: &str, index: usize, count: usize) -> String {
+    if count == 1 { name.into() } else { format!("{name} {}", index + 1) }
+}
+
+/// The dot of a screen that is ruled anew. Any other is a drawing, and is printed as it is drawn.
+fn shape(screen: &inkband_look::Screen) -> Option<Shape> {
+    let shape = match screen.pattern {
+        Pattern::Dots => Shape::Round,
+        Pattern::Ellipses => Shape::Ellipse,
+        Pattern::Squares => Shape::Square,
+        Pattern::Diamonds => Shape::Diamond,
+        Pattern::Lines => Shape::Line,
+        _ => return None,
+    };
+    (screen.space == ScreenSpace::Screen).then_some(shape)
+}
+
+fn screens(job: &Job, kind: Kind, style: &Style, inks: &[Ink]) -> Result<Vec<(Cell, Shape)>> {
+    let dpi = f64::from(job.dpi);
+    let lpi = job.lpi.unwrap_or((dpi / 5.0).min(60.0));
+    within(&format!("ruling at {dpi} dpi"), lpi, dpi / 500.0..=dpi / 2.0, " lpi")?;
+    job.angles.iter().try_for_each(|&angle| within("angle", angle, -360.0..=360.0, " degrees"))?;
+
+    let own = |screen: &inkband_look::Screen| shape(screen).map(|shape| (f64::from(screen.rotation), shape));
+    let (first, order) = (style.screens.iter().find_map(own), darkest_first(inks));
+    let usual = |(rank, &ink): (usize, &usize)| match kind {
+        Kind::Psd => style.screens.get(ink).and_then(own).unwrap_or((ANGLES[rank], Shape::Round)),
+        _ if inks.len() == 1 => first.unwrap_or((ANGLES[0], Shape::Round)),
+        _ => (ANGLES[rank], first.map_or(Shape::Round, |(_, shape)| shape)),
+    };
+    let (usual, shapes): (Vec<f64>, Vec<Shape>) = order.iter().enumerate().map(usual).unzip();
+    let angles: Vec<f64> = match job.angles[..] {
+        [] => usual,
+        [darkest] => usual.iter().map(|angle| angle - usual[0] + darkest).collect(),
+        ref given if given.len() == inks.len() || matches!(kind, Kind::Psd | Kind::Svg) => {
+            order.iter().zip(usual).map(|(&ink, usual)| given.get(ink).copied().unwrap_or(usual)).collect()
+        }
+        ref given => {
+            return Err(refuse(format!(
+                "give one angle, or one for each of the {} inks, not {}",
+                inks.len(),
+                given.len()
+            )));
+        }
+    };
+    let asked = job.dot.map(|dot| match dot {
+        Dot::Round => Shape::Round,
+        Dot::Ellipse => Shape::Ellipse,
+        Dot::Square => Shape::Square,
+        Dot::Diamond => Shape::Diamond,
+        Dot::Line => Shape::Line,
+    });
+    let mut screens: Vec<_> = order.into_iter().zip(Cell::set(dpi / lpi, &angles, job.dpi)).zip(shapes).collect();
+    screens.sort_by_key(|((ink, _), _)| *ink);
+    Ok(screens.into_iter().map(|((_, cell), shape)| (cell, asked.unwrap_or(shape))).collect())
+}
+
+fn files(job: &Job, kind: Kind, path: &Path, inks: &[Ink]) -> Result<Vec<PathBuf>> {
+    let files = match (path.to_str().filter(|path| path.contains("{ink}")), kind) {
+        (Some(_), Kind::Psd | Kind::Svg) => return Err(refuse("{ink} needs plates: write a .tif, .png or .pdf")),
+        (Some(path), _) => inks.iter().map(|ink| path.replace("{ink}", &file_part(&ink.name)).into()).collect(),
+        (None, Kind::Png | Kind::Tiff) if inks.len() > 1 => {
+            let advice = "put {ink} in the output, as in plate-{ink}.tif, or write a .pdf";
+            return Err(refuse(format!("{} inks need a file each: {advice}", inks.len())));
+        }
+        (None, _) => vec![path.to_owned()],
+    };
+    let place = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.into());
+    match &job.proof {
+        Some(proof) if self::kind(proof).ok() != Some(Kind::Png) => Err(refuse("the proof must be a .png file")),
+        Some(proof) if files.iter().any(|file| place(file) == place(proof)) => {
+            Err(refuse(format!("the proof and a plate would both be {}", proof.display())))
+        }
+        _ => Ok(files),
+    }
+}

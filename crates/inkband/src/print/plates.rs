@@ -1,0 +1,69 @@
+//! Plates as PNG, TIFF or PDF, and their proof.
+
+use super::{
+    easel::Easel,
+    order::{Kind, Order, create},
+};
+use crate::{Error, Result};
+use glam::Vec3;
+use inkband_look::Color;
+use inkband_output::WholeFile;
+use inkband_plan::Pass;
+use inkband_print::file::{Pdf, PlateWriter, Png, Tiff};
+use inkband_print::{Depth, Press, Separator};
+use rayon::prelude::*;
+use std::{ops::ControlFlow, path::Path};
+
+/// 64 MiB of the picture at a time.
+const STRIP_PIXELS: u32 = 16 << 20;
+
+struct Output<'a> {
+    path: &'a Path,
+    file: WholeFile,
+    writer: Box<dyn PlateWriter>,
+}
+
+pub(super) fn write(easel: &mut Easel, order: &Order) -> Result<ControlFlow<()>> {
+    let mut outputs = outputs(order)?;
+    let screened = if order.depth == Depth::Screened { order.inks.len() } else { 0 };
+    let screens = (0..screened).into_par_iter().map(|ink| order.screen(ink)).collect();
+    let separator = Separator::new(&order.inks, order.paper, order.curve, order.limits);
+    let mut press = Press::new(order.sheet.clone(), separator, screens);
+
+    let mut frame = easel.frame.clone();
+    if frame.background.w < 1.0 {
+        frame.background = Vec3::from(Color(order.paper).linear()).extend(1.0);
+    }
+    let frame = frame.showing(Pass::Press);
+    for strip in easel.strips(STRIP_PIXELS) {
+        easel.draw(&frame, strip, |rgba| {
+            let plates = press.rows(rgba);
+            outputs.par_iter_mut().try_for_each(|Output { path, file, writer }| {
+                writer.rows(file, &plates).map_err(|error| Error::writing(path.display(), error))
+            })
+        })?;
+        if easel.done(strip, 1.0).is_break() {
+            return Ok(ControlFlow::Break(()));
+        }
+    }
+    for Output { path, file, writer } in &mut outputs {
+        writer.finish(file).map_err(|error| Error::writing(path.display(), error))?;
+    }
+    let named = WholeFile::commit_all(outputs.into_iter().map(|output| output.file));
+    named.map(ControlFlow::Continue).map_err(|error| Error::writing(order.files[0].display(), error))
+}
+
+fn outputs<'a>(order: &'a Order) -> Result<Vec<Output<'a>>> {
+    let Order { sheet, inks, files, depth, .. } = order;
+    let writer = |ink: usize| -> Box<dyn PlateWriter> {
+        match order.kind {
+            Kind::Png => Box::new(Png::plate(sheet, *depth, ink)),
+            Kind::Tiff => Box::new(Tiff::plate(sheet, *depth, ink)),
+            _ if files.len() > 1 => Box::new(Pdf::plate(sheet, *depth, ink)),
+            _ => Box::new(Pdf::new(sheet, *depth, inks)),
+        }
+    };
+    let plates = files.iter().enumerate().map(|(ink, path)| (path, writer(ink)));
+    let proof = order.job.proof.iter().map(|path| (path, Box::new(Png::proof(sheet, order.paper, inks)) as _));
+    plates.chain(proof).map(|(path, writer)| Ok(Output { path, file: create(path)?, writer })).collect()
+}

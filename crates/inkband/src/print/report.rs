@@ -1,0 +1,56 @@
+//! What a job makes.
+
+use std::{fmt, path::PathBuf};
+
+/// What a job makes. It displays as a few lines of text.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// Of each file, in pixels: the page with its bleed and marks.
+    pub size: [u32; 2],
+    /// Of the page as it is cut, in pixels. It lies in the middle.
+    pub trim: [u32; 2],
+    /// Pixels an inch.
+    pub dpi: u32,
+    /// One for each ink. A PSD has one for each layer of tones, and an SVG none.
+    pub plates: Vec<Plate>,
+    /// The one file or each plate's, then the proof.
+    pub files: Vec<PathBuf>,
+}
+
+/// One ink's part of a page.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Plate {
+    /// The ink's name.
+    pub ink: String,
+    /// Its colour in sRGB, solid on white paper.
+    pub color: [u8; 3],
+    /// `None` where tones are not screened.
+    pub screen: Option<Ruling>,
+}
+
+/// A screen as it is on the pixel grid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ruling {
+    /// Rows of dots an inch.
+    pub lpi: f64,
+    /// Degrees counter-clockwise, from 0 up to 180.
+    pub angle: f64,
+    /// A flat tone is the same this many pixels to the right and upwards, and as far at right angles to that.
+    pub repeat: [i32; 2],
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ([width, height], dpi) = (self.size, self.dpi);
+        let [wide, high] = self.trim.map(|side| f64::from(side) * 25.4 / f64::from(dpi));
+        let beyond = if self.size == self.trim { "" } else { " with what is cut off" };
+        write!(f, "page: {wide:.1} x {high:.1} mm, {width} x {height} pixels{beyond} at {dpi} dpi")?;
+        self.plates.iter().try_for_each(|Plate { ink, screen, .. }| match screen {
+            Some(Ruling { lpi, angle, .. }) => write!(f, "\n{ink}: {lpi:.2} lpi at {angle:.2}°"),
+            None => write!(f, "\n{ink}: not screened"),
+        })
+    }
+}
