@@ -1,11 +1,170 @@
 //! `inkband sprites`.
 
-use crate::terminal::Failure;
+use crate::{
+    args::{Engine, Given, Nodes, Reading, Settings, Timing},
+    progress::Progress,
+    target,
+    terminal::{Failure, print, printable, warn},
+    values,
+};
+use inkband::{
+    Look, Model, View,
+    sprites::{self, Plan, legible},
+};
+use std::path::{Path, PathBuf};
 
-/// Not built yet
+const EXAMPLES: &str = "\
+Examples:
+  inkband sprites knight.glb --clip Walk --directions 8 --size 128x128 -o walk.png
+  inkband sprites knight.glb --clip Idle --clip 'Run*' --once Death --fps 12 --godot -o knight.png
+  inkband sprites fox.glb --clip Run --in-place --camera side --directions 2 --grid -o fox.png
+  inkband sprites tower.obj --camera isometric --directions 4 --look pixel --size 64x96 -o tower.png
+
+Animations are named for the clip and for where the model faces on the screen: Walk_S faces the viewer,
+Walk_E faces right and Walk_N faces away.";
+
+/// The steps of the progress bar.
+const STEPS: u64 = 1000;
+
+/// Draw a sprite sheet, with its description for game engines
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES, args_override_self = true)]
+pub struct Args {
+    /// A model file or a scene file
+    model: PathBuf,
+    /// The sheet, a .png file in which {name} is filled in; its .json and other files are written beside it
+    #[arg(short, long, value_name = "SHEET")]
+    output: String,
+    /// Of each frame before trimming, in pixels
+    #[arg(long, value_name = "WxH", default_value = "128x128", value_parser = values::size)]
+    size: [u32; 2],
+    /// How many ways the model faces; it turns, and the light stays
+    #[arg(long, value_name = "N", default_value_t = 8)]
+    directions: u32,
+    #[command(flatten)]
+    engine: Engine,
 
-pub fn run(_args: &Args) -> Result<(), Failure> {
-    Err(Failure::usage("this command is not built yet"))
+    /// A clip that loops, by name or by number from 0; * and ? are wildcards; repeatable
+    #[arg(long, value_name = "NAME", help_heading = "Motion")]
+    clip: Vec<String>,
+    /// A clip that plays once and ends on its last pose, picked as for --clip
+    #[arg(long, value_name = "NAME", help_heading = "Motion")]
+    once: Vec<String>,
+    /// One pose of each clip, that far into it
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, help_heading = "Motion")]
+    time: Option<f64>,
+    #[command(flatten)]
+    timing: Timing,
+
+    /// Whole frames in equal cells, an animation a row, in place of trimmed ones packed tightly
+    #[arg(long, help_heading = "Sheet")]
+    grid: bool,
+    /// Pixels on each side of a frame that repeat its edge [default: 2, or 0 with --grid]
+    #[arg(long, value_name = "PIXELS", help_heading = "Sheet")]
+    padding: Option<u32>,
+    /// The longest side of a page; what does not fit goes on further pages [default: 4096]
+    #[arg(long, value_name = "PIXELS", help_heading = "Sheet")]
+    max_size: Option<u32>,
+    /// Also write a normal map of the same layout, as SHEET_n.png
+    #[arg(long, help_heading = "Sheet")]
+    normals: bool,
+    /// Also write a SpriteFrames resource for Godot 4, as SHEET.tres
+    #[arg(long, help_heading = "Sheet")]
+    godot: bool,
+
+    /// Where the model is seen from; always orthographic
+    #[arg(long, default_value = "three-quarter", help_heading = "Camera")]
+    camera: Camera,
+    /// In place of --camera: degrees round from the front and above the horizon
+    #[arg(long, value_name = "AZIMUTH,ELEVATION", allow_hyphen_values = true, value_parser = values::list::<f64, 2>)]
+    #[arg(conflicts_with = "camera", help_heading = "Camera")]
+    orbit: Option<[f64; 2]>,
+    /// A frame is that many units high, for one scale over several sheets; auto holds the model
+    #[arg(long, value_name = "HEIGHT", allow_negative_numbers = true, help_heading = "Camera")]
+    ortho: Option<values::Height>,
+    /// The point at the anchor, which the model turns about [default: where it stands]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = values::list::<f64, 3>)]
+    #[arg(help_heading = "Camera")]
+    target: Option<[f64; 3]>,
+
+    /// A built-in look (no dot or slash), or a look file [default: the scene's, or comic]
+    #[arg(long, value_name = "NAME|FILE", help_heading = "Look")]
+    look: Option<PathBuf>,
+    /// Keep the look's lines and screens as they are, even where they are too fine to show at this size
+    #[arg(long, help_heading = "Look")]
+    exact_look: bool,
+    #[command(flatten)]
+    settings: Settings,
+    #[command(flatten)]
+    nodes: Nodes,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Camera {
+    /// From the front and 25 degrees above
+    ThreeQuarter,
+    /// Level, with the model facing right
+    Side,
+    /// From a corner and 30 degrees above, for tiles of 2:1
+    Isometric,
+    /// Straight down
+    TopDown,
+}
+
+impl Given for Plan {}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    let view = args.reading.view().size(args.size[0], args.size[1]).given(args.time, View::time);
+    let (plan, view) = (args.plan(), args.timing.apply(args.nodes.apply(view)));
+    plan.check(&view).map_err(Failure::usage)?;
+    let path = PathBuf::from(args.output.replace("{name}", &target::name(&args.model)));
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+        return Err(Failure::usage(format!("a sheet is a PNG file: end `{}` in .png", args.output)));
+    }
+
+    let (model, failure) = (args.reading.model(&args.model)?, |error| Failure::drawing(&args.model, error));
+    let (look, mut renderer) = (args.look(&model)?, args.engine.renderer()?);
+    let mut progress = Progress::new(STEPS);
+    let sheet = plan.draw(&mut renderer, &model, &look, &view, |done| progress.set((done * STEPS as f64) as u64));
+    drop(progress);
+    let sheet = sheet.map_err(failure)?;
+    warn(&args.model, sheet.warnings(), args.reading.strict)?;
+    let files = sheet.save(&path)?;
+    print(&files.iter().map(|file| printable(&file.display().to_string()) + "\n").collect::<String>())
+}
+
+impl Args {
+    fn plan(&self) -> Plan {
+        let camera = match self.camera {
+            Camera::ThreeQuarter => sprites::Camera::ThreeQuarter,
+            Camera::Side => sprites::Camera::Side,
+            Camera::Isometric => sprites::Camera::Isometric,
+            Camera::TopDown => sprites::Camera::TopDown,
+        };
+        Plan::new()
+            .given(&self.clip, Plan::clip)
+            .given(&self.once, Plan::once)
+            .directions(self.directions)
+            .camera(self.orbit.map_or(camera, |[azimuth, elevation]| sprites::Camera::Orbit(azimuth, elevation)))
+            .given(self.ortho.and_then(|height| height.0), Plan::ortho)
+            .given(self.target, Plan::target)
+            .grid(self.grid)
+            .given(self.padding, Plan::padding)
+            .given(self.max_size, Plan::max_size)
+            .normals(self.normals)
+            .godot(self.godot)
+    }
+
+    /// The settings come last, so that what is typed is what is drawn.
+    fn look(&self, model: &Model) -> Result<Look, Failure> {
+        let loader = self.reading.loader();
+        let look = match (self.look.as_deref(), model.look()) {
+            (None, Some(own)) => own.clone(),
+            (flag, _) => loader.look(flag.unwrap_or(Path::new("comic")))?,
+        };
+        let look = if self.exact_look { look } else { legible(&look, self.size[1])? };
+        Ok(loader.set(&look, self.settings.list())?)
+    }
 }

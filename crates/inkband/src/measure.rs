@@ -32,7 +32,6 @@ impl Model {
     }
 
     /// Points whose convex hull holds what is shown through all of a view's poses, unturned.
-    #[allow(dead_code)]
     pub(crate) fn outline(&self, view: &View) -> Result<Vec<[f64; 3]>> {
         let (shot, mut points, mut most) = (Shot::new(self, view)?, Vec::new(), MOST_POINTS);
         let primitives = self.scene.meshes.iter().flat_map(|mesh| &mesh.primitives);

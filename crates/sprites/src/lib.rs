@@ -1,10 +1,11 @@
 //! Sprite sheets and their descriptions. Internal to inkband: use the `inkband` crate or command.
 //!
-//! Frames are cut down to a [`Sprite`] each, gathered in a [`Reel`], laid out as an [`Atlas`], and described by
-//! [`json`] and [`tres`]. Nothing here renders or touches a file.
+//! An [`Extent`] frames all poses alike. Frames are cut down to a [`Sprite`] each, gathered in a [`Reel`], laid out
+//! as an [`Atlas`], and described by [`json`] and [`tres`]. Nothing here renders or touches a file.
 
 mod atlas;
 mod facing;
+mod framing;
 mod godot;
 mod names;
 mod pack;
@@ -13,6 +14,7 @@ mod texture_packer;
 
 pub use atlas::{Animation, Atlas, Layer, Layout, Reel};
 pub use facing::{Facing, facings};
+pub use framing::{Extent, Framing, Lamp, foot};
 pub use godot::tres;
 pub use names::{Names, distinct};
 pub use sprite::{Rect, Sprite};

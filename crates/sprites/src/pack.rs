@@ -18,19 +18,34 @@ pub(crate) struct Packing {
 /// How many widths are tried for a sheet of one page.
 const TRIES: u32 = 16;
 
-/// In rows, tallest first. What fits one page gets the least area among shapes near a square.
+/// How much more area is worth keeping frames in their order, in which a person can read the sheet.
+const ORDER_IS_WORTH: f64 = 1.1;
+
+impl Packing {
+    fn area(&self) -> u64 {
+        self.pages.iter().map(|&[w, h]| u64::from(w) * u64::from(h)).sum()
+    }
+}
+
+/// In rows: in the order given where that costs little, and otherwise tallest first.
 pub(crate) fn tight(boxes: &[[u32; 2]], side: u32) -> Packing {
     let mut order: Vec<usize> = (0..boxes.len()).collect();
+    let in_order = compact(boxes, &order, side);
     order.sort_by_key(|&index| std::cmp::Reverse(boxes[index][1]));
+    let sorted = compact(boxes, &order, side);
+    let cheap = in_order.area() as f64 <= ORDER_IS_WORTH * sorted.area() as f64;
+    if cheap && in_order.pages.len() <= sorted.pages.len() { in_order } else { sorted }
+}
+
+/// What fits one page gets the least area among shapes near a square.
+fn compact(boxes: &[[u32; 2]], order: &[usize], side: u32) -> Packing {
     let packed = |width| rows(boxes, order.iter().map(|&index| (index, false)), [width, side]);
     let area: u64 = boxes.iter().map(|&[w, h]| u64::from(w) * u64::from(h)).sum();
     let widest = boxes.iter().map(|[w, _]| *w).max().unwrap_or(0);
     let square = area.isqrt().clamp(widest.into(), side.into()) as u32;
     let widths = (0..TRIES).map(|step| square + square * step / (2 * TRIES)).filter(|width| *width < side);
     let single = widths.map(packed).filter(|packing| packing.pages.len() == 1);
-    single
-        .min_by_key(|packing| u64::from(packing.pages[0][0]) * u64::from(packing.pages[0][1]))
-        .unwrap_or_else(|| packed(side))
+    single.min_by_key(Packing::area).unwrap_or_else(|| packed(side))
 }
 
 /// Equal cells in order, where each run begins a row.
@@ -39,7 +54,7 @@ pub(crate) fn grid(cell: [u32; 2], runs: &[usize], side: u32) -> Packing {
     rows(&vec![cell; runs.iter().sum()], starts.enumerate(), [side; 2])
 }
 
-/// `order` gives each box's index, and whether it must begin a row. No box is taller than the first of its row.
+/// `order` gives each box's index, and whether it must begin a row.
 fn rows(boxes: &[[u32; 2]], order: impl Iterator<Item = (usize, bool)>, [width, height]: [u32; 2]) -> Packing {
     let mut packing = Packing { spots: vec![Spot::default(); boxes.len()], pages: vec![[0; 2]] };
     let mut next = Spot::default();

@@ -1,1 +1,31 @@
-//! Sprite sheets.
+//! Sprite sheets: a model's clips from several directions, with one scale and one foot anchor for all frames.
+//!
+//! ```
+//! use inkband::sprites::{Camera, Plan, legible};
+//! use inkband::{Look, Model, Renderer, View};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # std::env::set_current_dir(&folder)?;
+//! let (model, view) = (Model::load("builtin:knot")?, View::new().size(64, 64));
+//! let look = legible(&Look::default(), 64)?;
+//! let plan = Plan::new().directions(4).camera(Camera::Isometric); // and .clip("Walk"), where there is one
+//! let sheet = plan.draw(&mut Renderer::new(), &model, &look, &view, |_done| ())?;
+//! assert!(sheet.animations().eq(["default_SE", "default_NE", "default_NW", "default_SW"]));
+//! assert_eq!(sheet.save("knot.png")?.len(), 2); // and knot.json
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod aim;
+mod draw;
+mod legible;
+mod plan;
+mod sheet;
+mod takes;
+
+pub use legible::legible;
+pub use plan::{Camera, Plan};
+pub use sheet::Sheet;
+
+fn refused(why: impl ToString) -> crate::Error {
+    crate::Error::new(crate::ErrorKind::View, why)
+}

@@ -123,3 +123,10 @@ fn normals_lie_where_their_colours_do() {
         assert_eq!((pixel(x + 1, y + 1), &pixel(x - 2, y - 2)[..3]), (normal, &normal[..3]));
     }
 }
+
+#[test]
+fn frames_of_like_height_stay_in_their_order() {
+    let frames = (0..30).map(|n| block([1, 1, 10, 17 + n % 2], [n as u8, 0, 0, 255])).collect();
+    let places = entries(&atlas(&[("a", frames)], PACKED)).into_iter().map(|entry| rect(&entry.2["frame"]));
+    assert!(places.is_sorted_by_key(|[x, y, ..]| (y, x)));
+}

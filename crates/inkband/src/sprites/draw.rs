@@ -1,0 +1,118 @@
+//! Draws every take from every direction.
+
+use super::{
+    Plan, Sheet,
+    aim::{Reach, margin},
+    refused,
+    takes::{Take, takes},
+};
+use crate::{Look, Model, Pass, Renderer, Result, View};
+use inkband_sprites::{Facing, Framing, Reel, Sprite, Stage, facings};
+
+/// What stays the same through all frames.
+struct Session<'a> {
+    renderer: &'a mut Renderer,
+    model: &'a Model,
+    look: &'a Look,
+    normals: bool,
+}
+
+impl Plan {
+    /// Draws the sheet, and tells `progress` what part of it is done, from 0 to 1.
+    ///
+    /// The view gives the size of a frame, the timing, and the nodes that show; its camera, turntable, frames, region
+    /// and pass are not used. The look is drawn as it is, on a transparent background: see [`legible`](super::legible).
+    pub fn draw(
+        &self,
+        renderer: &mut Renderer,
+        model: &Model,
+        look: &Look,
+        view: &View,
+        mut progress: impl FnMut(f64),
+    ) -> Result<Sheet> {
+        self.check(view)?;
+        let (view, look) = (&plain(view), &look.with(["background=transparent"])?);
+        let (takes, facings) = (takes(self, model, view)?, facings(self.directions, self.camera.orbit()[0]));
+        let mut frames = 0;
+        for view in takes.iter().flat_map(|take| &take.views) {
+            frames += model.frames(view)?.len() as u64 * u64::from(self.directions);
+        }
+        self.check_frames(frames, view.size)?;
+        let reach = Reach::new(self, model, look, &takes, &facings)?;
+
+        let (mut session, mut warnings) = (Session { renderer, model, look, normals: self.normals }, Vec::new());
+        let (least, mut spare) = (margin(look, view.size[1]), 0.0);
+        // An override's lines, a material's own outline or the shadow of a model's own light can reach further than
+        // was foreseen. The margin then grows until all is held, or until there is no room left.
+        let (reel, Framing { height, anchor }) = 'framing: loop {
+            let framing = reach.extent.fit(view.size, least + spare, self.height).map_err(refused)?;
+            let (mut reel, mut done) = (Reel::default(), 0);
+            for (take, facing) in takes.iter().flat_map(|take| facings.iter().map(move |facing| (take, facing))) {
+                let mut sprites = Vec::new();
+                for view in &take.views {
+                    let view = reach.aim(view, facing.turn, framing);
+                    let Some(drawn) = session.sprites(&view)? else {
+                        spare = 1.0 + 1.5 * spare;
+                        continue 'framing;
+                    };
+                    sprites.extend(drawn);
+                }
+                done += sprites.len();
+                progress(done as f64 / frames as f64);
+                reel.add(name(take, facing, &facings), take.looped, sprites);
+            }
+            break (reel, framing);
+        };
+        for take in &takes {
+            for warning in session.renderer.prepare(model, look, &take.views[0])? {
+                if !warnings.contains(&warning) {
+                    warnings.push(warning);
+                }
+            }
+        }
+        let (pixels_per_unit, frame_rate) = (f64::from(view.size[1]) / height, view.frame_rate());
+        let stage = Stage { anchor, pixels_per_unit, frame_rate, facings };
+        Ok(Sheet { atlas: reel.lay_out(view.size, self.layout()), stage, godot: self.godot, warnings })
+    }
+}
+
+/// All of a view that a sheet takes from it.
+fn plain(view: &View) -> View {
+    let mut plain = View::new().size(view.size[0], view.size[1]);
+    (plain.timing, plain.hide, plain.only) = (view.timing.clone(), view.hide.clone(), view.only.clone());
+    plain
+}
+
+fn name(take: &Take, facing: &Facing, all: &[Facing]) -> String {
+    if all.len() > 1 { format!("{}_{}", take.name, facing.name) } else { take.name.clone() }
+}
+
+impl Session<'_> {
+    /// `None` if a frame may have been cut off.
+    fn sprites(&mut self, view: &View) -> Result<Option<Vec<Sprite>>> {
+        let mut cut = Vec::new();
+        self.each_frame(view, |rgba| cut.push(Sprite::cut(rgba, view.size)))?;
+        let mut sprites: Option<Vec<Sprite>> = cut.into_iter().collect();
+        if let Some(sprites) = sprites.as_mut().filter(|_| self.normals) {
+            let mut sprites = sprites.iter_mut();
+            self.each_frame(&view.clone().pass(Pass::Normal), |rgba| {
+                if let Some(sprite) = sprites.next() {
+                    sprite.add_normals(rgba, view.size[0]);
+                }
+            })?;
+        }
+        Ok(sprites)
+    }
+
+    fn each_frame(&mut self, view: &View, mut take: impl FnMut(&[u8]) + Send) -> Result<()> {
+        let mut rgba = Vec::new();
+        self.renderer.stream(self.model, self.look, view, |strip| {
+            rgba.extend_from_slice(strip.rgba);
+            if strip.is_last() {
+                take(&rgba);
+                rgba.clear();
+            }
+            Ok(())
+        })
+    }
+}
