@@ -89,7 +89,12 @@ fn a_run_under_nohup_outlives_a_hang_up() {
 fn a_write_that_fails_harms_no_earlier_file_in_any_command() {
     let stills = ["a.png", "a.jpg", "a.webp"].map(|name| (name, "render builtin:knot --size 160x160 -o"));
     let clips = ["a.gif", "a.apng", "a.rgba"].map(|name| (name, "render builtin:knot --size 160x160 --turntable 3 -o"));
-    let others = [("a.png", "looks builtin:sphere --size 32x32 -o"), ("a.toml", "init --force")];
+    let others = [
+        ("a.png", "looks builtin:sphere --size 32x32 -o"),
+        ("a.toml", "init --force"),
+        ("a.png", "sprites builtin:knot --size 64x64 -o"),
+        ("a.pdf", "print builtin:knot --page 30x30mm --dpi 300 -o"),
+    ];
     for (name, line) in [&stills[..], &clips, &others].concat() {
         let desk = desk_with(name);
         let message = failure(after(&desk, "ulimit -f 1", &format!("{line} out/{name}")));
