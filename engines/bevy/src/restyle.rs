@@ -1,0 +1,288 @@
+//! Dresses the meshes under each [`Inked`] entity, keeps them up to date, and undresses them.
+
+use crate::surface::SurfaceMaterial;
+use crate::wardrobe::{Names, Outfit, Stale, Traced, Wardrobe};
+use crate::{Inked, Look, NotInked};
+use bevy::asset::AssetEventSystems;
+use bevy::camera::visibility::{
+    DynamicSkinnedMeshBounds, NoFrustumCulling, RenderLayers, VisibilityRange, VisibilitySystems,
+};
+use bevy::ecs::entity::EntityHashSet;
+use bevy::ecs::query::QueryData;
+use bevy::ecs::system::SystemParam;
+use bevy::gltf::GltfMaterialName;
+use bevy::light::NotShadowCaster;
+use bevy::mesh::{morph::MeshMorphWeights, skinning::SkinnedMesh};
+use bevy::platform::collections::{HashMap, HashSet};
+use bevy::prelude::*;
+use std::path::Path;
+use std::sync::Arc;
+
+type Original = MeshMaterial3d<StandardMaterial>;
+
+pub(crate) fn plugin(app: &mut App) {
+    let following = (
+        follow::<SkinnedMesh>,
+        follow::<MeshMorphWeights>,
+        follow::<RenderLayers>,
+        follow::<VisibilityRange>,
+        follow::<NoFrustumCulling>,
+    );
+    // After scenes have spawned and before anything looks at them, so that none is drawn undressed.
+    let systems = (restyle, following).chain().before(AssetEventSystems).before(TransformSystems::Propagate);
+    app.add_systems(
+        PostUpdate,
+        systems.before(VisibilitySystems::CalculateBounds).before(VisibilitySystems::VisibilityPropagate),
+    );
+}
+
+/// On a mesh that wears a look: what it wears, and what undressing gives back.
+#[derive(Component)]
+pub(crate) struct Dressed {
+    original: Handle<StandardMaterial>,
+    outfit: Arc<Outfit>,
+    traced: Option<Arc<Traced>>,
+    line_mesh: Option<AssetId<Mesh>>,
+    /// The child that draws its lines.
+    lines: Option<Entity>,
+    /// Whether its [`NotShadowCaster`] is the look's doing.
+    shadowless: bool,
+}
+
+#[derive(QueryData)]
+struct Wearer {
+    entity: Entity,
+    mesh: &'static Mesh3d,
+    material: Option<&'static Original>,
+    material_name: Option<&'static GltfMaterialName>,
+    dressed: Option<&'static Dressed>,
+    shadowless: Has<NotShadowCaster>,
+    moving_bounds: Has<DynamicSkinnedMeshBounds>,
+}
+
+impl WearerItem<'_, '_> {
+    /// A material that the game has put on since it was dressed takes the place of the first.
+    fn original(&self) -> Option<&Handle<StandardMaterial>> {
+        self.material.map(|material| &material.0).or(self.dressed.map(|dressed| &dressed.original))
+    }
+
+    fn reads(&self, stale: &Stale) -> bool {
+        let traced = self.dressed.and_then(|dressed| dressed.traced.as_ref());
+        self.original().is_some_and(|original| stale.materials.contains(&original.id()))
+            || stale.meshes.contains(&self.mesh.id())
+            || traced.is_some_and(|traced| traced.keys().any(|primitive| stale.meshes.contains(primitive)))
+    }
+}
+
+type Rearranged = Or<(Changed<Inked>, Added<NotInked>, Changed<ChildOf>, Changed<Name>)>;
+type Refitted = Or<(Changed<Original>, Changed<Mesh3d>, Changed<GltfMaterialName>)>;
+
+/// All that can change what a mesh wears.
+#[derive(SystemParam)]
+struct Changes<'w, 's> {
+    looks: MessageReader<'w, 's, AssetEvent<Look>>,
+    materials: MessageReader<'w, 's, AssetEvent<StandardMaterial>>,
+    meshes: MessageReader<'w, 's, AssetEvent<Mesh>>,
+    roots: Query<'w, 's, (Entity, &'static Inked)>,
+    rearranged: Query<'w, 's, Entity, Rearranged>,
+    refitted: Query<'w, 's, Entity, Refitted>,
+    no_longer_inked: RemovedComponents<'w, 's, Inked>,
+    no_longer_spared: RemovedComponents<'w, 's, NotInked>,
+    orphaned: RemovedComponents<'w, 's, ChildOf>,
+}
+
+/// The assets that have come or changed.
+pub(crate) fn changed<A: Asset>(events: &mut MessageReader<AssetEvent<A>>) -> HashSet<AssetId<A>> {
+    let id = |event: &AssetEvent<A>| match *event {
+        AssetEvent::Added { id } | AssetEvent::Modified { id } => Some(id),
+        _ => None,
+    };
+    events.read().filter_map(id).collect()
+}
+
+impl Changes<'_, '_> {
+    fn stale(&mut self) -> Stale {
+        Stale {
+            looks: changed(&mut self.looks),
+            materials: changed(&mut self.materials),
+            meshes: changed(&mut self.meshes),
+        }
+    }
+
+    fn touched(&mut self, stale: &Stale, tree: &Tree, wearers: &Query<Wearer>) -> EntityHashSet {
+        let mut pending: Vec<Entity> = self.rearranged.iter().collect();
+        pending.extend(self.no_longer_inked.read().chain(self.no_longer_spared.read()).chain(self.orphaned.read()));
+        pending
+            .extend(self.roots.iter().filter(|(_, inked)| stale.looks.contains(&inked.0.id())).map(|(root, _)| root));
+        let mut touched = EntityHashSet::new();
+        while let Some(entity) = pending.pop() {
+            if touched.insert(entity) {
+                pending.extend(tree.children.get(entity).into_iter().flatten());
+            }
+        }
+        touched.extend(&self.refitted);
+        if !stale.materials.is_empty() || !stale.meshes.is_empty() {
+            touched.extend(wearers.iter().filter(|wearer| wearer.reads(stale)).map(|wearer| wearer.entity));
+        }
+        touched
+    }
+}
+
+#[derive(SystemParam)]
+struct Tree<'w, 's> {
+    parents: Query<'w, 's, &'static ChildOf>,
+    children: Query<'w, 's, &'static Children>,
+    marks: Query<'w, 's, (Option<&'static Inked>, Has<NotInked>)>,
+    names: Query<'w, 's, &'static Name>,
+    meshes: Query<'w, 's, &'static Mesh3d>,
+}
+
+/// The primitives under a node, by their file and their mesh in it.
+type Siblings<'a> = HashMap<Entity, HashMap<(&'a Path, &'a str), Vec<AssetId<Mesh>>>>;
+
+/// The glTF loader labels primitives `Mesh0/Primitive1`.
+fn gltf_mesh(mesh: &Mesh3d) -> Option<(&Path, &str)> {
+    let path = mesh.0.path()?;
+    Some((path.path(), path.label()?.split_once("/Primitive")?.0))
+}
+
+impl Tree<'_, '_> {
+    /// The look of the nearest [`Inked`], unless a [`NotInked`] is nearer.
+    fn look_of<'a>(&'a self, entity: Entity, material: &'a str) -> Option<(AssetId<Look>, Names<'a>)> {
+        let mut nodes = Vec::new();
+        for member in std::iter::once(entity).chain(self.parents.iter_ancestors(entity)) {
+            let name = self.names.get(member).map(Name::as_str).ok();
+            // A glTF primitive is named after its mesh and material, and is no node.
+            let is_primitive = member == entity && self.meshes.get(entity).ok().and_then(gltf_mesh).is_some();
+            nodes.extend(name.filter(|_| !is_primitive));
+            match self.marks.get(member).ok()? {
+                (_, true) => return None,
+                (Some(inked), _) => return Some((inked.0.id(), Names { model: name.unwrap_or(""), material, nodes })),
+                _ => {}
+            }
+        }
+        None
+    }
+
+    /// The primitives of the mesh that an entity's own belongs to.
+    fn primitives<'a>(&'a self, entity: Entity, known: &mut Siblings<'a>) -> Option<Vec<AssetId<Mesh>>> {
+        let (whole, node) = (gltf_mesh(self.meshes.get(entity).ok()?)?, self.parents.get(entity).ok()?.parent());
+        let siblings = known.entry(node).or_insert_with(|| {
+            let mut siblings = HashMap::<_, Vec<_>>::new();
+            for mesh in self.meshes.iter_many(self.children.get(node).into_iter().flatten()) {
+                if let Some(whole) = gltf_mesh(mesh) {
+                    siblings.entry(whole).or_default().push(mesh.id());
+                }
+            }
+            for primitives in siblings.values_mut() {
+                primitives.sort_unstable();
+                primitives.dedup();
+            }
+            siblings
+        });
+        siblings.get(&whole).cloned()
+    }
+}
+
+fn restyle(mut commands: Commands, mut changes: Changes, tree: Tree, wearers: Query<Wearer>, mut wardrobe: Wardrobe) {
+    let stale = changes.stale();
+    let touched = changes.touched(&stale, &tree, &wearers);
+    if touched.is_empty() && stale.looks.is_empty() {
+        return;
+    }
+    wardrobe.forget(&stale);
+    let mut siblings = Siblings::new();
+    for wearer in wearers.iter_many(&touched) {
+        let Some(original) = wearer.original() else { continue };
+        let Some((look, names)) = tree.look_of(wearer.entity, wearer.material_name.map_or("", |name| &name.0)) else {
+            undress(&mut commands, &wearer);
+            continue;
+        };
+        // What is still loading comes round again as stale.
+        let Some(outfit) = wardrobe.outfit(look, &names, original.id()) else { continue };
+        let traced = outfit.lines.is_some().then(|| {
+            let primitives = tree.primitives(wearer.entity, &mut siblings).unwrap_or(vec![wearer.mesh.id()]);
+            wardrobe.traced(primitives, outfit.cut.crease_angle)
+        });
+        dress(&mut commands, &wearer, original.clone(), outfit, traced);
+    }
+}
+
+fn dress(
+    commands: &mut Commands,
+    wearer: &WearerItem,
+    original: Handle<StandardMaterial>,
+    outfit: Arc<Outfit>,
+    traced: Option<Arc<Traced>>,
+) {
+    let line_mesh = traced.as_ref().and_then(|traced| traced.get(&wearer.mesh.id())?.clone());
+    let before = wearer.dressed;
+    let is_worn = |before: &Dressed| {
+        Arc::ptr_eq(&before.outfit, &outfit) && before.line_mesh == line_mesh.as_ref().map(Handle::id)
+    };
+    // Bevy marks a mesh as changed when it gets a material, so doing this again would never end.
+    if wearer.material.is_none() && before.is_some_and(is_worn) {
+        return;
+    }
+
+    let old_lines = before.and_then(|before| before.lines);
+    let lines = line_mesh.clone().zip(outfit.lines.clone()).map(|(mesh, material)| {
+        let kept = old_lines.filter(|&lines| commands.get_spawned_entity(lines).is_ok());
+        let lines = kept.unwrap_or_else(|| commands.spawn((ChildOf(wearer.entity), NotShadowCaster)).id());
+        let mut lines = commands.entity(lines);
+        lines
+            .insert((Mesh3d(mesh), MeshMaterial3d(material)))
+            .insert_if(DynamicSkinnedMeshBounds, || wearer.moving_bounds);
+        lines.id()
+    });
+    if let (Some(old), None) = (old_lines, lines) {
+        commands.entity(old).try_despawn();
+    }
+
+    let was_shadowless = before.is_some_and(|before| before.shadowless);
+    let shadowless = !outfit.cut.casts_shadows && (was_shadowless || !wearer.shadowless);
+    let mut entity = commands.entity(wearer.entity);
+    if shadowless {
+        entity.insert(NotShadowCaster);
+    } else if was_shadowless {
+        entity.remove::<NotShadowCaster>();
+    }
+    let (surface, line_mesh) = (MeshMaterial3d(outfit.surface.clone()), line_mesh.as_ref().map(Handle::id));
+    entity.remove::<Original>().insert((surface, Dressed { original, outfit, traced, line_mesh, lines, shadowless }));
+}
+
+fn undress(commands: &mut Commands, wearer: &WearerItem) {
+    let Some(dressed) = wearer.dressed else { return };
+    if let Some(lines) = dressed.lines {
+        commands.entity(lines).try_despawn();
+    }
+    let mut entity = commands.entity(wearer.entity);
+    entity
+        .remove::<(Dressed, MeshMaterial3d<SurfaceMaterial>)>()
+        .insert_if_new(MeshMaterial3d(dressed.original.clone()));
+    if dressed.shadowless {
+        entity.remove::<NotShadowCaster>();
+    }
+}
+
+type Followed<C> = Or<(Changed<C>, Changed<Dressed>)>;
+
+/// Gives a mesh's lines the component that it has itself.
+fn follow<C: Component + Clone>(
+    mut commands: Commands,
+    sources: Query<(&C, &Dressed), Followed<C>>,
+    mut removed: RemovedComponents<C>,
+    without: Query<&Dressed, Without<C>>,
+) {
+    for (component, dressed) in &sources {
+        if let Some(lines) = dressed.lines {
+            commands.entity(lines).try_insert(component.clone());
+        }
+    }
+    for lines in without.iter_many(removed.read()).filter_map(|dressed| dressed.lines) {
+        commands.entity(lines).try_remove::<C>();
+    }
+}
+
+#[cfg(test)]
+mod tests;

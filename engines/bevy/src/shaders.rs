@@ -1,0 +1,32 @@
+//! The two shaders, each put together from the renderer's own functions and this crate's.
+
+use bevy::asset::uuid_handle;
+use bevy::prelude::*;
+use bevy::render::render_resource::RenderPipelineDescriptor;
+use bevy::shader::ShaderDefVal;
+
+pub(crate) const SURFACE: Handle<Shader> = uuid_handle!("6f0c2b0e-5d0a-4a55-9a3e-2f6d1f7c8b41");
+pub(crate) const LINES: Handle<Shader> = uuid_handle!("b7a4d9c2-13e8-4f6b-8c57-90e1a3d45f72");
+
+macro_rules! wgsl {
+    ($($name:literal)*) => { concat!($(include_str!(concat!("wgsl/", $name, ".wgsl"))),*) };
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    let model = [inkband_shaders::MODEL, inkband_shaders::SHADING].as_flattened().concat();
+    let mut shaders = app.world_mut().resource_mut::<Assets<Shader>>();
+    for (handle, name, own) in [
+        (SURFACE, "bevy_inkband/surface.wgsl", wgsl!("pose" "paint" "light" "screen" "surface")),
+        (LINES, "bevy_inkband/lines.wgsl", wgsl!("pose" "lines")),
+    ] {
+        // Only an id with a generation can be refused.
+        let _ = shaders.insert(&handle, Shader::from_wgsl([own, &model].concat(), name));
+    }
+}
+
+/// A look's colours are final. This leaves out the tone mapping that a camera without `Hdr` asks of each material.
+pub(crate) fn skip_tone_mapping(descriptor: &mut RenderPipelineDescriptor) {
+    if let Some(fragment) = &mut descriptor.fragment {
+        fragment.shader_defs.retain(|def| *def != ShaderDefVal::from("TONEMAP_IN_SHADER"));
+    }
+}

@@ -1,0 +1,107 @@
+//! The material that shades a surface. It keeps the `StandardMaterial` under it for colour, textures and alpha.
+
+use crate::paint::{self, PaintRecord, UNLIT};
+use crate::shaders;
+use bevy::asset::RenderAssetUsages;
+use bevy::image::ImageSampler;
+use bevy::material::OpaqueRendererMethod;
+use bevy::mesh::MeshVertexBufferLayoutRef;
+use bevy::pbr::{ExtendedMaterial, MaterialExtension, MaterialExtensionKey, MaterialExtensionPipeline};
+use bevy::prelude::*;
+use bevy::render::render_resource::{
+    AsBindGroup, Extent3d, RenderPipelineDescriptor, SpecializedMeshPipelineError, TextureDimension, TextureFormat,
+};
+use bevy::render::storage::ShaderBuffer;
+use bevy::shader::ShaderRef;
+use inkband_look::{Look, Matcap, Style};
+use inkband_plan::Paint;
+
+pub(crate) type SurfaceMaterial = ExtendedMaterial<StandardMaterial, Shading>;
+
+/// No value of it is a shader definition, so a look that changes needs no new pipeline.
+#[derive(Asset, AsBindGroup, TypePath, Clone, Debug)]
+pub(crate) struct Shading {
+    #[uniform(100)]
+    pub paint: PaintRecord,
+    #[storage(101, read_only)]
+    tables: Handle<ShaderBuffer>,
+    #[texture(102)]
+    #[sampler(103)]
+    matcap: Option<Handle<Image>>,
+}
+
+impl Shading {
+    /// `paint` is that of `style`.
+    pub(crate) fn new(
+        look: &Look,
+        style: &Style,
+        paint: &Paint,
+        buffers: &mut Assets<ShaderBuffer>,
+        images: &mut Assets<Image>,
+    ) -> Self {
+        let (paint, tables) = paint::pack(look, style, paint);
+        Self {
+            paint,
+            tables: buffers.add(ShaderBuffer::new(&tables, RenderAssetUsages::RENDER_WORLD)),
+            matcap: style.matcap.as_ref().map(|matcap| images.add(matcap_image(matcap))),
+        }
+    }
+
+    pub(crate) fn over(&self, original: &StandardMaterial) -> SurfaceMaterial {
+        let mut extension = self.clone();
+        if original.unlit {
+            extension.paint.flags |= UNLIT;
+        }
+        let base = StandardMaterial {
+            normal_map_texture: original.normal_map_texture.clone().filter(|_| self.paint.normal_strength != 0.0),
+            // Bevy would not read an unlit material's emission.
+            unlit: false,
+            ..plain(original)
+        };
+        SurfaceMaterial { base, extension }
+    }
+}
+
+/// Without what only physical shading uses, and drawn forward under any camera.
+pub(crate) fn plain(original: &StandardMaterial) -> StandardMaterial {
+    StandardMaterial {
+        metallic_roughness_texture: None,
+        occlusion_texture: None,
+        normal_map_texture: None,
+        diffuse_transmission: 0.0,
+        specular_transmission: 0.0,
+        clearcoat: 0.0,
+        anisotropy_strength: 0.0,
+        opaque_render_method: OpaqueRendererMethod::Forward,
+        ..original.clone()
+    }
+}
+
+fn matcap_image(Matcap { image, .. }: &Matcap) -> Image {
+    let size = Extent3d { width: image.width, height: image.height, depth_or_array_layers: 1 };
+    let (format, usage) = (TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::RENDER_WORLD);
+    Image {
+        sampler: ImageSampler::linear(),
+        ..Image::new(size, TextureDimension::D2, image.rgba.clone(), format, usage)
+    }
+}
+
+impl MaterialExtension for Shading {
+    fn vertex_shader() -> ShaderRef {
+        shaders::SURFACE.into()
+    }
+
+    fn fragment_shader() -> ShaderRef {
+        shaders::SURFACE.into()
+    }
+
+    fn specialize(
+        _: &MaterialExtensionPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        _: &MeshVertexBufferLayoutRef,
+        _: MaterialExtensionKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        shaders::skip_tone_mapping(descriptor);
+        Ok(())
+    }
+}
