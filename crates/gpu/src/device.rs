@@ -17,6 +17,24 @@ pub(crate) struct Gpu {
     pub binding_limit: u64,
     /// The first fault. Whatever was made after it may be invalid, so it is never cleared.
     fault: Arc<OnceLock<String>>,
+    courier: Option<Arc<dyn Courier>>,
+}
+
+/// A device that a window draws with too.
+#[derive(Clone, Debug)]
+pub struct Shared {
+    /// Opened with its adapter's own limits.
+    pub device: wgpu::Device,
+    /// The device's.
+    pub queue: wgpu::Queue,
+    /// Submits to the queue.
+    pub courier: Arc<dyn Courier>,
+}
+
+/// Submits commands on a window's own thread: wgpu cannot resize a surface while another thread submits.
+pub trait Courier: std::fmt::Debug + Send + Sync {
+    /// Waits until the commands are submitted; `None` if they never will be.
+    fn submit(&self, commands: wgpu::CommandBuffer) -> Option<wgpu::SubmissionIndex>;
 }
 
 impl Gpu {
@@ -32,22 +50,46 @@ impl Gpu {
         let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
         let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| Error::NoAdapter)?;
-        let (name, limits) = (adapter.get_info().name, adapter.limits());
-        let unsuitable = |why: String| Error::Unsuitable { adapter: name.clone(), why };
+        let name = adapter.get_info().name;
+        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        match pollster::block_on(adapter.request_device(&descriptor)) {
+            Ok((device, queue)) => Self::on(device, queue, name, None),
+            Err(error) => Err(Error::Unsuitable { adapter: name, why: error.to_string() }),
+        }
+    }
+
+    pub fn share(Shared { device, queue, courier }: Shared) -> Result<Self, Error> {
+        let name = device.adapter_info().name;
+        Self::on(device, queue, name, Some(courier))
+    }
+
+    fn on(
+        device: wgpu::Device,
+        queue: wgpu::Queue,
+        name: String,
+        courier: Option<Arc<dyn Courier>>,
+    ) -> Result<Self, Error> {
+        let limits = device.limits();
         if limits.max_storage_buffers_per_shader_stage < STORAGE_BUFFERS {
-            return Err(unsuitable(format!("it binds fewer than {STORAGE_BUFFERS} storage buffers")));
+            let why = format!("it binds fewer than {STORAGE_BUFFERS} storage buffers");
+            return Err(Error::Unsuitable { adapter: name, why });
         }
         // Shaders index words with 32 bits, and some drivers count bytes with a sign.
         let binding_limit = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min((1 << 31) - 256);
-        let descriptor = wgpu::DeviceDescriptor { required_limits: limits, ..Default::default() };
-        let (device, queue) =
-            pollster::block_on(adapter.request_device(&descriptor)).map_err(|error| unsuitable(error.to_string()))?;
 
         let fault = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (fault.clone(), fault.clone());
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(on_error.set(error.to_string()))));
         device.set_device_lost_callback(move |_, why| drop(on_loss.set(format!("the device was lost: {why}"))));
-        Ok(Self { device, queue, name, binding_limit, fault })
+        Ok(Self { device, queue, name, binding_limit, fault, courier })
+    }
+
+    pub fn submit(&self, commands: wgpu::CommandBuffer) -> Result<wgpu::SubmissionIndex, Error> {
+        let submitted = self.guard(|| match &self.courier {
+            Some(courier) => courier.submit(commands),
+            None => Some(self.queue.submit([commands])),
+        });
+        submitted?.ok_or_else(|| Error::Device("the window has closed".into()))
     }
 
     /// Whether all has gone well so far.

@@ -11,10 +11,14 @@ mod kernels;
 mod meshes;
 mod paints;
 mod passes;
+mod present;
 mod scratch;
 mod texels;
 
+pub use device::{Courier, Shared};
 pub use error::Error;
+pub use present::Presenter;
+pub use wgpu;
 
 use device::Gpu;
 use inkband_plan::{Frame, Region};
@@ -46,6 +50,8 @@ pub struct Renderer {
     meshes: Option<Arc<Meshes>>,
     paints: Option<Arc<Paints>>,
     spares: Vec<wgpu::Buffer>,
+    /// Takes the pixels in place of main memory.
+    canvas: Option<present::Canvas>,
 }
 
 /// A frame that has been submitted, for [`Renderer::finish`] of the same renderer.
@@ -71,10 +77,13 @@ struct Flight {
 impl Renderer {
     /// Opens the best adapter, which may be a software one.
     pub fn new() -> Result<Self, Error> {
-        let gpu = Gpu::open()?;
+        Self::on(Gpu::open()?)
+    }
+
+    fn on(gpu: Gpu) -> Result<Self, Error> {
         let (passes, scratch, budget) = (Passes::new(&gpu)?, Scratch::new(&gpu)?, BUDGET.min(gpu.binding_limit));
         let room = Room::FIRST.at_most(Room::within(budget));
-        Ok(Self { gpu, passes, scratch, room, budget, meshes: None, paints: None, spares: Vec::new() })
+        Ok(Self { gpu, passes, scratch, room, budget, meshes: None, paints: None, spares: Vec::new(), canvas: None })
     }
 
     /// The adapter's name.
@@ -148,6 +157,7 @@ impl Renderer {
         let mut encoder = self.passes.record(&self.gpu, job, &layout, &self.scratch)?;
 
         let (picture_bytes, room_bytes) = (layout.bytes[Part::Picture as usize], size_of::<Room>() as u64);
+        let picture_bytes = self.keep_on_device(&mut encoder, piece).unwrap_or(picture_bytes);
         let bytes = picture_bytes + room_bytes;
         let buffer = match self.spares.iter().position(|spare| spare.size() >= bytes) {
             Some(index) => self.spares.remove(index),
@@ -156,7 +166,7 @@ impl Renderer {
         encoder.copy_buffer_to_buffer(self.scratch.part(Part::Picture), 0, &buffer, 0, picture_bytes);
         encoder.copy_buffer_to_buffer(self.scratch.part(Part::Work), 0, &buffer, picture_bytes, room_bytes);
         let commands = encoder.finish();
-        let submission = self.gpu.guard(|| self.gpu.queue.submit([commands]))?;
+        let submission = self.gpu.submit(commands)?;
         let (sender, mapped) = mpsc::channel();
         buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
         Ok(Some(Flight { buffer, picture_bytes, room, submission, mapped }))
@@ -167,7 +177,8 @@ impl Renderer {
         while let Some(flight) = next {
             let wait = wgpu::PollType::Wait { submission_index: Some(flight.submission.clone()), timeout: None };
             self.gpu.guard(|| self.gpu.device.poll(wait))?.map_err(failed)?;
-            flight.mapped.try_recv().map_err(failed)?.map_err(failed)?;
+            // On a shared device, another thread may be about to report the mapping.
+            flight.mapped.recv().map_err(failed)?.map_err(failed)?;
             let view = flight.buffer.get_mapped_range(..).map_err(failed)?;
             let wanted: Room =
                 bytemuck::pod_read_unaligned(&view[flight.picture_bytes as usize..][..size_of::<Room>()]);

@@ -1,0 +1,80 @@
+//! Draws into a texture on a window's device, so that the picture never visits main memory.
+
+use crate::{Error, Renderer, Shared, device::Gpu, scratch::Part};
+use inkband_plan::{Frame, Region};
+use wgpu::{BindingResource, TextureUsages, util::DeviceExt};
+
+/// Draws frames for a window.
+#[derive(Debug)]
+pub struct Presenter {
+    renderer: Renderer,
+    pipeline: wgpu::ComputePipeline,
+}
+
+/// Where the pieces of the frame that is under way go.
+#[derive(Debug)]
+pub(crate) struct Canvas {
+    pipeline: wgpu::ComputePipeline,
+    view: wgpu::TextureView,
+}
+
+impl Presenter {
+    /// Takes over the device's handlers for errors and loss.
+    pub fn new(shared: Shared) -> Result<Self, Error> {
+        let renderer = Renderer::on(Gpu::share(shared)?)?;
+        let device = &renderer.gpu.device;
+        let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some("present"),
+            layout: None,
+            module: &device.create_shader_module(wgpu::include_wgsl!("wgsl/present.wgsl")),
+            entry_point: None,
+            compilation_options: Default::default(),
+            cache: None,
+        });
+        renderer.gpu.check()?;
+        Ok(Self { renderer, pipeline })
+    }
+
+    /// Draws a whole frame, and waits for it. The texture is `Rgba8Unorm`, and holds sRGB times alpha.
+    pub fn draw(&mut self, frame: &Frame) -> Result<wgpu::Texture, Error> {
+        let [width, height] = frame.size;
+        // A texture of its own, since the window may still be showing the last one.
+        let texture = self.renderer.gpu.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("the picture"),
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: wgpu::TextureFormat::Rgba8Unorm,
+            usage: TextureUsages::STORAGE_BINDING | TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC,
+            view_formats: &[],
+        });
+        let view = texture.create_view(&Default::default());
+        self.renderer.canvas = Some(Canvas { pipeline: self.pipeline.clone(), view });
+        let pending = self.renderer.submit(frame, Region { x: 0, y: 0, width, height })?;
+        self.renderer.finish(pending, |_| texture)
+    }
+}
+
+impl Renderer {
+    /// Copies a drawn piece to the canvas, if there is one, and gives the bytes of it that are left to read back.
+    pub(crate) fn keep_on_device(&self, encoder: &mut wgpu::CommandEncoder, piece: Region) -> Option<u64> {
+        let Canvas { pipeline, view } = self.canvas.as_ref()?;
+        let place = self.gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: Some("the piece"),
+            contents: bytemuck::bytes_of(&[piece.x, piece.y, piece.width, piece.height]),
+            usage: wgpu::BufferUsages::UNIFORM,
+        });
+        let picture = self.scratch.part(Part::Picture).as_entire_binding();
+        let resources = [place.as_entire_binding(), picture, BindingResource::TextureView(view)];
+        let entries: Vec<_> =
+            (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+        let layout = &pipeline.get_bind_group_layout(0);
+        let group = self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries });
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, &group, &[]);
+        pass.dispatch_workgroups(piece.width.div_ceil(8), piece.height.div_ceil(8), 1);
+        Some(0)
+    }
+}
