@@ -1,9 +1,15 @@
 //! Reading a look key by key. A path is dotted, with a number for a table in a list: `lights.0.color`.
 
-use crate::{Key, Kind, Look, Value, keys, value::Table};
+use crate::{
+    Key, Kind, Look, Value, keys,
+    value::{Table, merge},
+};
 
 /// The keys at the top of a look file, and through them all the others.
 pub const ROOT: &[Key] = keys::ROOT;
+
+/// The ways to give bands, each with its keys. Writing one clears the others.
+pub const BAND_WAYS: [&[&str]; 4] = keys::BAND_ALTERNATIVES;
 
 /// The key at a path. A path that ends in a number gives the list's key.
 pub fn key(path: &str) -> Option<&'static Key> {
@@ -37,6 +43,17 @@ impl Look {
     /// All that its file, the looks that it extends and its settings say, merged.
     pub fn table(&self) -> &Table {
         &self.written
+    }
+
+    /// What holds for the surfaces that one override alone applies to: [`Look::table`] with the override laid on it.
+    pub fn overridden(&self, index: usize) -> Table {
+        let mut merged = self.written.clone();
+        if let Some(Value::Tables(overrides)) = merged.remove("overrides").map(|entry| entry.value)
+            && let Some(over) = overrides.get(index)
+        {
+            merge(&mut merged, over);
+        }
+        merged
     }
 
     /// What is written for a key, here or in a look that this one extends.

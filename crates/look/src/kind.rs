@@ -70,6 +70,18 @@ pub enum Preset {
     Numbers(&'static [f64]),
 }
 
+impl Key {
+    /// Whether it is a table that can be turned off.
+    pub fn is_effect(&self) -> bool {
+        self.kind.keys().is_some_and(|keys| keys.iter().any(|key| key.name == "enabled"))
+    }
+
+    /// Whether its table takes effect without being written.
+    pub fn is_on_unwritten(&self) -> bool {
+        !self.is_effect() || matches!(self.preset, Preset::On)
+    }
+}
+
 impl Kind {
     /// For a list of numbers: its length, and the least and the most of each.
     pub fn list(self) -> Option<(usize, f64, f64)> {

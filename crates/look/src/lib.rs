@@ -2,8 +2,10 @@
 
 mod builtin;
 mod color;
+mod edit;
 mod error;
 mod glob;
+mod images;
 mod inspect;
 mod keys;
 mod kind;
@@ -17,14 +19,18 @@ mod rules;
 mod section;
 mod set;
 mod style;
+mod tidy;
+pub mod toml_text;
 mod value;
 mod write;
 
 pub use builtin::{BUILT_IN, BuiltIn};
 pub use color::Color;
+pub use edit::Edit;
 pub use error::Error;
 pub use glob::glob_matches;
-pub use inspect::{ROOT, key};
+pub use images::Images;
+pub use inspect::{BAND_WAYS, ROOT, key};
 pub use keys::MOST_SWATCHES;
 pub use kind::{Key, Kind, Preset, either, suggestion};
 pub use look::Look;
@@ -36,4 +42,5 @@ pub use style::{
     Bands, Combine, Ink, Line, LineColor, Lines, Matcap, MatcapBlend, Mode, Pattern, Rim, Screen, ScreenBlend,
     ScreenSpace, ScreenTone, Shading, Specular, Steps, Style, Tone,
 };
+pub use tidy::{map_paths, own_settings, tidy};
 pub use value::{Entry, Table, Value};

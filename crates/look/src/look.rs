@@ -58,7 +58,7 @@ impl Look {
 
     /// Reads a look file, and all that it refers to, through `open`.
     pub fn load(path: &Path, open: Opener) -> Result<Self, Error> {
-        Self::checked(read::file(path, None, open, &mut Vec::new())?)
+        Self::checked(read::file(path, None, open, &mut Default::default())?)
     }
 
     /// Reads a look that names no file but built-in looks.
@@ -68,7 +68,7 @@ impl Look {
 
     /// Reads a look whose paths start from `folder`.
     pub fn parse_in(text: &str, folder: &Path, open: Opener) -> Result<Self, Error> {
-        Self::checked(read::text("look", text, folder, open, &mut Vec::new())?)
+        Self::checked(read::text("look", text, folder, open, &mut Default::default())?)
     }
 
     /// This look with each `KEY=VALUE` applied in turn. Only the result need be sound.
@@ -129,7 +129,7 @@ impl Look {
         self.overrides.len()
     }
 
-    fn checked(written: Table) -> Result<Self, Error> {
+    pub(crate) fn checked(written: Table) -> Result<Self, Error> {
         rules::check(Section { keys: ROOT, written: Some(&written) })?;
         Ok(Self::resolve(written))
     }

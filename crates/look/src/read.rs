@@ -3,6 +3,7 @@
 use crate::{
     Color, builtin,
     error::{Error, Place, Source},
+    images::Images,
     keys::ROOT,
     kind::{IMAGE_SIDE, Key, Kind, either, suggestion},
     value::{Entry, Table, Value, merge, rivals},
@@ -23,6 +24,7 @@ use toml::{
 const DEPTH: usize = 32;
 
 /// A file that a look asked for.
+#[derive(Clone)]
 pub struct File {
     /// The same for every path to the same file, so that a cycle shows.
     pub identity: PathBuf,
@@ -33,12 +35,21 @@ pub struct File {
 /// Opens a file for a look, or says why not. It is the crate's only way to the disk.
 pub type Opener<'a> = &'a dyn Fn(&Path) -> Result<File, String>;
 
+/// What is carried along a chain of `extends`.
+#[derive(Default)]
+pub(crate) struct Trail {
+    /// The files that extend the one being read.
+    pub chain: Vec<PathBuf>,
+    pub images: Images,
+}
+
 /// Reads one source.
 pub(crate) struct Reader<'a> {
     pub source: Arc<Source>,
     /// What its paths start from.
     pub folder: &'a Path,
     pub open: Opener<'a>,
+    pub images: Images,
     /// Where in the source the TOML begins.
     pub offset: usize,
 }
@@ -57,34 +68,28 @@ pub(crate) fn named(name: &str, cause: Option<&Place>) -> Result<Table, Error> {
         return Err(Error::at(cause, format!("no built-in look is called `{name}` ({advice}){nearest}")));
     };
     let no_files = |_: &Path| Err("a built-in look reads no files".into());
-    text(name, look.text, Path::new(""), &no_files, &mut Vec::new())
+    text(name, look.text, Path::new(""), &no_files, &mut Trail::default())
 }
 
-/// Reads a look file; `chain` holds the files that extend it.
-pub(crate) fn file(path: &Path, cause: Option<&Place>, open: Opener, chain: &mut Vec<PathBuf>) -> Result<Table, Error> {
+/// Reads a look file.
+pub(crate) fn file(path: &Path, cause: Option<&Place>, open: Opener, trail: &mut Trail) -> Result<Table, Error> {
     let name = path.display().to_string();
     let fail = |why: &str| Error::at(cause, format!("cannot read the look {name}: {why}"));
     let File { identity, bytes } = open(path).map_err(|why| fail(&why))?;
-    if chain.contains(&identity) {
+    if trail.chain.contains(&identity) {
         return Err(fail("it extends itself, so `extends` forms a cycle"));
     }
-    if chain.len() == DEPTH {
+    if trail.chain.len() == DEPTH {
         return Err(fail(&format!("`extends` is more than {DEPTH} files deep")));
     }
-    chain.push(identity);
+    trail.chain.push(identity);
     let content = String::from_utf8(bytes).map_err(|_| fail("it is not UTF-8 text; save it as UTF-8"))?;
-    text(&name, &content, path.parent().unwrap_or(path), open, chain)
+    text(&name, &content, path.parent().unwrap_or(path), open, trail)
 }
 
-pub(crate) fn text(
-    name: &str,
-    text: &str,
-    folder: &Path,
-    open: Opener,
-    chain: &mut Vec<PathBuf>,
-) -> Result<Table, Error> {
+pub(crate) fn text(name: &str, text: &str, folder: &Path, open: Opener, trail: &mut Trail) -> Result<Table, Error> {
     let source = Arc::new(Source { name: name.into(), text: text.trim_start_matches('\u{feff}').into() });
-    let reader = Reader { source: source.clone(), folder, open, offset: 0 };
+    let reader = Reader { source: source.clone(), folder, open, images: trail.images.clone(), offset: 0 };
     let document = DeTable::parse(&source.text).map_err(|error| {
         reader.place(error.span().unwrap_or(0..0)).error(format!("this is not valid TOML: {}", error.message()))
     })?;
@@ -99,7 +104,7 @@ pub(crate) fn text(
     };
     let mut base = match is_name(&parent) {
         true => named(&parent, Some(&place))?,
-        false => file(&folder.join(parent), Some(&place), open, chain)?,
+        false => file(&folder.join(parent), Some(&place), open, trail)?,
     };
     merge(&mut base, &own);
     Ok(base)
@@ -152,7 +157,7 @@ impl Reader<'_> {
             (Kind::Image(words), DeValue::String(file)) if words.is_empty() || !is_name(file) => {
                 let file = self.folder.join(&**file);
                 let fail = |why| place.error(format!("cannot use the image {}: {why}", file.display()));
-                Some(Value::Image(Arc::new(self.image(&file).map_err(fail)?)))
+                Some(Value::Image(self.images.get_or_decode(&file, || self.image(&file)).map_err(fail)?))
             }
             (kind, plain) => plain_value(kind, plain),
         };

@@ -21,7 +21,8 @@ struct Setter<'a> {
 
 pub(crate) fn apply(table: &mut Table, setting: &str, open: Opener) -> Result<(), Error> {
     let source = Arc::new(Source { name: "setting".into(), text: setting.into() });
-    let reader = |offset| Reader { source: source.clone(), folder: Path::new(""), open, offset };
+    let reader =
+        |offset| Reader { source: source.clone(), folder: Path::new(""), open, images: Default::default(), offset };
     let Some((key, text)) = setting.split_once('=') else {
         return Err(reader(0).place(0..setting.len()).error("write KEY=VALUE, as in bands.count=4"));
     };

@@ -34,8 +34,13 @@ pub(crate) fn item(key: &Key, path: &str, value: &Value, namer: ImageNamer) -> I
             let each = |(index, inner)| table(keys, &format!("{path}.{index}"), inner, namer);
             Item::ArrayOfTables(list.iter().enumerate().map(each).collect())
         }
-        plain => plain.json().as_ref().and_then(from_json).map_or(Item::None, Item::Value),
+        other => plain(other),
     }
+}
+
+/// A value that is neither an image nor a table.
+pub(crate) fn plain(value: &Value) -> Item {
+    value.json().as_ref().and_then(from_json).map_or(Item::None, Item::Value)
 }
 
 fn from_json(json: &Json) -> Option<toml_edit::Value> {

@@ -1,0 +1,135 @@
+//! Readying the text of a look for a file, or for a command line.
+
+use crate::{
+    Key, Kind, Look, ROOT, Table, Value,
+    inspect::key,
+    is_name,
+    read::dotted,
+    toml_text::{erase, get, put, steps},
+};
+use toml_edit::{Document, Item};
+
+/// `text` without the changes since `saved` that make no difference. What was left untouched stays.
+///
+/// `read` gives the look of a text, if it is sound.
+pub fn tidy(text: &str, saved: &str, read: impl Fn(&str) -> Option<Look>) -> String {
+    let (Some(look), Ok(now), Ok(before)) = (read(text), Document::parse(text), Document::parse(saved)) else {
+        return text.into();
+    };
+    let mut tidied = text.to_string();
+    walk(now.as_item(), "", &mut |path, item| {
+        let untouched = get(before.as_item(), &steps(path)).is_some_and(|old| bare(old) == bare(item));
+        if !untouched && !["version", "extends"].contains(&path) && !path.ends_with(|last: char| last.is_numeric()) {
+            let without = erase(&tidied, &steps(path));
+            if read(&without).is_some_and(|other| look.says_the_same_as(&other)) {
+                tidied = without;
+            }
+        }
+        true
+    });
+    tidied
+}
+
+/// `text` with each path of an image or of another look replaced.
+pub fn map_paths(text: &str, map: impl Fn(&str) -> String) -> String {
+    let Ok(document) = Document::parse(text) else { return text.into() };
+    let mut mapped = text.to_string();
+    walk(document.as_item(), "", &mut |path, item| {
+        let names_a_file = |word: &&str| match key(path).map(|key| key.kind) {
+            Some(Kind::Image([])) => true,
+            Some(Kind::Image(_) | Kind::Parent) => !is_name(word),
+            _ => false,
+        };
+        if let Some(old) = item.as_str().filter(names_a_file)
+            && map(old) != old
+        {
+            mapped = put(&mapped, &steps(path), map(old).into());
+        }
+        true
+    });
+    mapped
+}
+
+/// What `text` says and `base` does not, as `KEY=VALUE` settings. Paths stay as they are written.
+pub fn own_settings(text: &str, base: &str) -> Vec<String> {
+    let (Ok(document), Ok(base)) = (Document::parse(text), Document::parse(base)) else { return Vec::new() };
+    let mut settings = Vec::new();
+    walk(document.as_item(), "", &mut |path, item| {
+        if item.as_table_like().is_some_and(|table| !table.is_empty()) {
+            return true;
+        }
+        if !["version", "extends"].contains(&path)
+            && get(base.as_item(), &steps(path)).map(inline) != Some(inline(item))
+        {
+            settings.push(format!("{path}={}", inline(item)));
+        }
+        false
+    });
+    settings
+}
+
+/// Visits each table and value from the top down, and enters those for which `visit` is true.
+fn walk(item: &Item, path: &str, visit: &mut dyn FnMut(&str, &Item) -> bool) {
+    let named = item.as_table_like().into_iter().flat_map(|table| table.iter());
+    let named = named.map(|(name, inner)| (name.to_string(), inner));
+    let listed = (0..).map_while(|index: usize| Some((index.to_string(), item.get(index)?)));
+    for (name, inner) in named.chain(listed.filter(|(_, inner)| inner.is_table_like())) {
+        let path = dotted(path, &name);
+        if visit(&path, inner) {
+            walk(inner, &path, visit);
+        }
+    }
+}
+
+/// A value without its spacing; every table with a header is the same.
+fn bare(item: &Item) -> Option<String> {
+    item.is_value().then(|| inline(item))
+}
+
+/// On one line, without spaces or comments.
+fn inline(item: &Item) -> String {
+    if let Some(table) = item.as_table_like() {
+        let entries: Vec<_> = table.iter().map(|(name, inner)| format!("{name}={}", inline(inner))).collect();
+        format!("{{{}}}", entries.join(","))
+    } else if item.is_array() || item.is_array_of_tables() {
+        format!("[{}]", (0..).map_while(|index: usize| item.get(index)).map(inline).collect::<Vec<_>>().join(","))
+    } else if let Some(text) = item.as_str() {
+        toml_edit::Value::from(text).to_string()
+    } else {
+        item.as_value().map(|value| value.clone().decorated("", "").to_string()).unwrap_or_default()
+    }
+}
+
+impl Look {
+    /// Whether two looks agree, however many of their defaults either one spells out.
+    pub fn says_the_same_as(&self, other: &Self) -> bool {
+        let overrides = match self.written("overrides") {
+            Some(Value::Tables(overrides)) => overrides.len(),
+            _ => 0,
+        };
+        without_defaults(ROOT, &self.written) == without_defaults(ROOT, &other.written)
+            && (0..overrides).all(|index| self.style(&[index]) == other.style(&[index]))
+    }
+}
+
+fn without_defaults(keys: &[Key], table: &Table) -> Table {
+    let needed = keys.iter().filter_map(|key| {
+        let (mut entry, inner_keys) = (table.get(key.name)?.clone(), key.kind.keys().unwrap_or_default());
+        let is_default = match &mut entry.value {
+            Value::Table(inner) => {
+                *inner = without_defaults(inner_keys, inner);
+                let only_off = inner.len() == 1 && inner.contains_key("enabled");
+                if key.is_on_unwritten() { inner.is_empty() } else { only_off }
+            }
+            // In an override, a default still replaces what the rest of the look says.
+            Value::Tables(list) if key.name == "overrides" => list.is_empty(),
+            Value::Tables(list) => {
+                list.iter_mut().for_each(|inner| *inner = without_defaults(inner_keys, inner));
+                list.is_empty()
+            }
+            plain => Value::of_preset(key.preset).as_ref() == Some(plain),
+        };
+        (!is_default).then_some((key.name, entry))
+    });
+    needed.collect()
+}
