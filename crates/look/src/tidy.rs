@@ -16,18 +16,23 @@ pub fn tidy(text: &str, saved: &str, read: impl Fn(&str) -> Option<Look>) -> Str
     let (Some(look), Ok(now), Ok(before)) = (read(text), Document::parse(text), Document::parse(saved)) else {
         return text.into();
     };
-    let mut tidied = text.to_string();
+    let mut changed = Vec::new();
     walk(now.as_item(), "", &mut |path, item| {
-        let untouched = get(before.as_item(), &steps(path)).is_some_and(|old| bare(old) == bare(item));
-        if !untouched && !["version", "extends"].contains(&path) && !path.ends_with(|last: char| last.is_numeric()) {
-            let without = erase(&tidied, &steps(path));
-            if read(&without).is_some_and(|other| look.says_the_same_as(&other)) {
-                tidied = without;
-            }
+        let old = get(before.as_item(), &steps(path));
+        let is_changed = old.is_none_or(|old| inline(old) != inline(item));
+        if is_changed && !["version", "extends"].contains(&path) && !path.ends_with(char::is_numeric) {
+            changed.push((path.to_string(), old.is_some_and(Item::is_table_like)));
         }
-        true
+        is_changed
     });
-    tidied
+    // From the inside out, since a table that was there before goes only once it is empty.
+    changed.into_iter().rev().fold(text.into(), |text: String, (path, was_table)| {
+        let has_keys =
+            |now: Document<&str>| get(now.as_item(), &steps(&path)).is_some_and(|table| inline(table) != "{}");
+        let without = erase(&text, &steps(&path));
+        let stays = was_table && Document::parse(text.as_str()).is_ok_and(has_keys);
+        if !stays && read(&without).is_some_and(|other| look.says_the_same_as(&other)) { without } else { text }
+    })
 }
 
 /// `text` with each path of an image or of another look replaced.
@@ -79,11 +84,6 @@ fn walk(item: &Item, path: &str, visit: &mut dyn FnMut(&str, &Item) -> bool) {
             walk(inner, &path, visit);
         }
     }
-}
-
-/// A value without its spacing; every table with a header is the same.
-fn bare(item: &Item) -> Option<String> {
-    item.is_value().then(|| inline(item))
 }
 
 /// On one line, without spaces or comments.

@@ -37,6 +37,14 @@ fn a_default_that_was_spelt_out_stays() {
 }
 
 #[test]
+fn a_table_that_no_longer_differs_goes_with_its_last_key() {
+    let text = "extends = 'comic'\n\n[lines]\nwidth = 5\n";
+    assert_eq!(saved(text, &[set("lines.width", 3.6)]), "extends = 'comic'\n");
+    let text = format!("{text}taper = 0.4\n");
+    assert_eq!(saved(&text, &[set("lines.width", 3.6)]), text.replace("width = 5\n", ""));
+}
+
+#[test]
 fn an_effect_is_turned_on_by_its_header_alone() {
     let switch = |on| Edit::Set("rim.enabled".into(), Value::Flag(on));
     assert_eq!(saved("version = 1\n", &[switch(true)]), "version = 1\n\n[rim]\n");
