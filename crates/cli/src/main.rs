@@ -24,21 +24,22 @@ use terminal::Failure;
 fn main() -> ExitCode {
     let Cli { command, threads } = Cli::parse();
     interrupt::listen();
-    // A window must open on the main thread.
+    // A window must open on the main thread, so the studio keeps to `--threads` by itself.
+    let pool = threads;
     #[cfg(feature = "studio")]
-    let threads = threads.filter(|_| !matches!(command, Command::Studio(_)));
+    let pool = pool.filter(|_| !matches!(command, Command::Studio(_)));
     let run = move || match command {
         Command::Render(args) => render::run(&args, threads),
         Command::Sprites(args) => sprites::run(&args),
         Command::Print(args) => print::run(&args),
         Command::Export(args) => export::run(&args),
         #[cfg(feature = "studio")]
-        Command::Studio(args) => studio::run(&args),
+        Command::Studio(args) => studio::run(&args, threads),
         Command::Info(args) => info::run(&args),
         Command::Looks(args) => looks::run(&args),
         Command::Init(args) => init::run(&args),
     };
-    let outcome = match threads {
+    let outcome = match pool {
         Some(threads) => inkband::with_threads(threads, run).unwrap_or_else(|error| Err(error.into())),
         None => run(),
     };

@@ -1,11 +1,45 @@
 //! `inkband studio`.
 
-use crate::terminal::Failure;
+use crate::{args::Backend, terminal::Failure, values};
+use std::{num::NonZeroUsize, path::PathBuf};
 
-/// Not built yet
+const EXAMPLES: &str = "\
+Examples:
+  inkband studio
+  inkband studio knight.glb --look manga
+  inkband studio street.toml";
+
+/// Tune a look and stage a scene in a window
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A model or a scene file [default: builtin:demo]
+    model: Option<PathBuf>,
+    /// A built-in look (no dot or slash), or a look file [default: the scene's, or comic]
+    #[arg(long, value_name = "NAME|FILE")]
+    look: Option<PathBuf>,
+    /// Of the exported picture, whose shape the viewport has
+    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = values::size)]
+    size: [u32; 2],
+    /// What draws the viewport [default: gpu, unless it is a software one]
+    #[arg(long)]
+    backend: Option<Backend>,
+}
 
-pub fn run(_args: &Args) -> Result<(), Failure> {
-    Err(Failure::usage("this command is not built yet"))
+pub fn run(args: &Args, threads: Option<NonZeroUsize>) -> Result<(), Failure> {
+    threads.map(inkband::internal::limit_threads).transpose()?;
+    inkband::View::new().size(args.size[0], args.size[1]).check().map_err(Failure::usage)?;
+    // A file can be mended while the window shows its mistake, but a wrong name cannot.
+    if let Some(name) =
+        args.look.as_ref().and_then(|look| look.to_str()).filter(|look| !look.contains(['.', '/', '\\']))
+    {
+        inkband::Look::named(name)?;
+    }
+    let backend = args.backend.map(|backend| match backend {
+        Backend::Cpu => inkband::Backend::Cpu,
+        Backend::Gpu => inkband::Backend::Gpu,
+    });
+    let (model, look) = (args.model.clone(), args.look.clone());
+    let options = inkband_studio::Options { model, look, size: args.size, backend, desktop_dialogs: true };
+    inkband_studio::run(&options).map_err(Failure::failed)
 }

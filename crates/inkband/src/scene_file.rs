@@ -88,6 +88,19 @@ impl SceneReader {
         Ok(model)
     }
 
+    /// A model on its own, which a scene that is read next need not load again.
+    pub fn lone(&mut self, path: &str) -> Result<Model> {
+        let path = self.locate(path, Path::new("")).map_err(|why| Error::new(ErrorKind::Model, why))?;
+        let file = Wanted { path, up: None, scene: None, variant: None };
+        self.models.retain(|kept, _| *kept == file);
+        self.model(&[(file, None)])
+    }
+
+    /// The models of the scene that was last read, in its file's order.
+    pub fn models_read(&self) -> impl Iterator<Item = &Model> {
+        self.last.iter().flat_map(|(scene, _)| &scene.models).map(|placed| &placed.model)
+    }
+
     fn root(&self) -> Option<&Path> {
         self.loader.options.root.as_deref()
     }

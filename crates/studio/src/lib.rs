@@ -1,1 +1,27 @@
 //! The live studio. Internal to inkband: use the `inkband` crate or command.
+//!
+//! The texts of the look and of the scene are the only state that is saved or undone; every control edits one of them.
+//! The interface thread never loads or draws: it sends the newest request to a thread that does, and shows its reply.
+
+mod bars;
+mod camera;
+mod controls;
+mod export;
+mod files;
+mod flags;
+mod history;
+mod icons;
+mod inspector;
+mod look_file;
+mod notices;
+mod previews;
+mod scene;
+mod studio;
+mod task;
+mod theme;
+mod viewport;
+mod window;
+
+pub use eframe;
+pub use studio::{Options, Studio, Tally};
+pub use window::{gpu_configuration, run};

@@ -1,0 +1,148 @@
+//! The export dialog.
+
+use super::{Kind, order::Order};
+use crate::{
+    Studio, controls,
+    files::{Document, Purpose, paths},
+    theme, viewport,
+};
+use eframe::egui::{self, Button, Checkbox, Context, DragValue, Id, Label, Modal, RichText, ScrollArea, TextEdit, Ui};
+use inkband::Pass;
+
+const KINDS: [(Kind, &str); 4] =
+    [(Kind::Picture, "Picture"), (Kind::Turntable, "Turntable"), (Kind::Clip, "Clip"), (Kind::Print, "Print")];
+
+impl Studio {
+    pub(crate) fn export_dialog(&mut self, ctx: &Context) {
+        if !self.export.is_open || self.desk.is_asking() {
+            return;
+        }
+        if self.export.path.is_empty() && !ctx.text_edit_focused() {
+            let name = format!("{}.{}", paths::stem(&self.scene.source()), self.export.kind.formats()[0].0);
+            self.export.set_path(&self.home_folder().join(name));
+        }
+        // From the top, so that its tabs stay put as it grows.
+        let area = Modal::default_area(Id::unique("export")).anchor(egui::Align2::CENTER_TOP, [0.0, 56.0]);
+        let modal = Modal::new(Id::unique("export")).area(area).frame(theme::dialog(ctx)).show(ctx, |ui| {
+            ui.set_width(540.0);
+            ui.spacing_mut().item_spacing.y = 7.0;
+            ui.heading("Export");
+            if controls::segments(ui, &mut self.export.kind, &KINDS) {
+                self.export.set_path(&self.export.path().with_extension(self.export.kind.formats()[0].0));
+            }
+            let height = (ctx.content_rect().height() - 380.0).max(150.0);
+            ScrollArea::vertical()
+                .max_height(height)
+                .min_scrolled_height(height)
+                .show(ui, |ui| self.export_settings(ui));
+            ui.separator();
+            self.export_outcome(ui);
+        });
+        self.export.is_open &= !modal.should_close();
+    }
+
+    fn export_settings(&mut self, ui: &mut Ui) {
+        controls::row(ui, "File", |ui| {
+            let field = TextEdit::singleline(&mut self.export.path);
+            ui.add_sized([ui.available_width() - 96.0, theme::ROW], field).accessible_name("Export path");
+            if ui.button("Choose…").clicked() {
+                self.browse(Purpose::Export);
+            }
+        });
+        let export = &mut self.export;
+        controls::row(ui, "Format", |ui| {
+            let formats = export.kind.formats();
+            let names: Vec<_> = formats.iter().map(|(_, name)| *name).collect();
+            let shown = formats.iter().find(|(extension, _)| paths::has_extension(&export.path(), &[extension]));
+            if let Some(index) =
+                controls::choose(ui, "Format", 200.0, shown.map_or("As the name ends", |(_, name)| name), &names)
+            {
+                export.set_path(&export.path().with_extension(formats[index].0));
+            }
+            let shape = export.press.shape().filter(|&shape| export.kind == Kind::Print && shape != self.size);
+            if let Some(shape) = shape.filter(|_| ui.button("Give the viewport the page's shape").clicked()) {
+                (self.size, export.is_open) = (shape, false);
+            }
+        });
+        if export.kind == Kind::Print {
+            return export.press.show(ui, export.path.trim());
+        }
+        controls::row(ui, "Size", |ui| viewport::size_fields(ui, "Export", &mut self.size));
+        controls::row(ui, "Layer", |ui| {
+            let names: Vec<_> = Pass::ALL.iter().map(|pass| pass.name()).collect();
+            export.pass = controls::choose(ui, "Layer", 84.0, export.pass.name(), &names)
+                .map_or(export.pass, |index| Pass::ALL[index]);
+            ui.add_enabled(
+                export.pass == Pass::Picture,
+                Checkbox::new(&mut export.is_transparent, "Transparent background"),
+            );
+        })
+        .on_hover_text("The whole picture, or one part of it for compositing.");
+        if export.kind == Kind::Turntable {
+            let frames = DragValue::new(&mut export.turntable_frames).range(1..=100_000);
+            controls::row(ui, "Frames a turn", |ui| _ = ui.add(frames).accessible_name("Frames a turn"));
+        }
+        if export.kind != Kind::Picture {
+            controls::row(ui, "Timing", |ui| {
+                ui.add(DragValue::new(&mut export.fps).range(1.0..=240.0).speed(0.2).suffix(" fps"))
+                    .accessible_name("Frame rate");
+                let hold = ui.add(DragValue::new(&mut export.hold).range(1..=12).speed(0.05).prefix("on ").suffix("s"));
+                hold.accessible_name("Hold").on_hover_text("Each drawing is held for so many frames.");
+                (export.kind == Kind::Clip).then(|| ui.checkbox(&mut export.is_in_place, "Stay in place"));
+            });
+        }
+    }
+
+    /// The command, or the file that it needs saved first.
+    fn command(&self, order: &Order) -> Result<String, Document> {
+        let source = self.scene.saved_source().ok_or(Document::Scene)?;
+        Ok(order.command(&source, self.look.flags().ok_or(Document::Look)?))
+    }
+
+    fn export_outcome(&mut self, ui: &mut Ui) {
+        let order = self.order();
+        let command = order.as_ref().ok().map(|order| self.command(order));
+        let replaced =
+            order.iter().flat_map(|order| &order.files).find(|file| file.exists()).map(|file| paths::name(file));
+        match &order {
+            Ok(order) => ui.weak(order.summary.replace('\n', "   ·   ")),
+            Err(why) => ui.colored_label(theme::TROUBLE, why),
+        };
+        replaced.iter().for_each(|name| {
+            _ = ui.colored_label(theme::ACCENT, format!("{name} is there already, and will be replaced."))
+        });
+        if let Some(command) = &command {
+            let text = command.as_deref().unwrap_or("A command can make the same, once what is here has been saved.");
+            egui::Frame::new().fill(theme::BACKDROP).corner_radius(theme::CORNER).inner_margin(8).show(ui, |ui| {
+                let text = Label::new(RichText::new(text).monospace().color(theme::DIM)).selectable(true);
+                let area = ScrollArea::vertical().id_salt("command").auto_shrink([false, true]);
+                area.max_height(88.0).min_scrolled_height(88.0).show(ui, |ui| ui.add(text));
+            });
+        }
+        controls::buttons(ui, |ui| {
+            let is_ready = order.is_ok() && !self.export.is_running() && !self.scene.is_loading();
+            let go = ui.add_enabled(is_ready, controls::primary(if replaced.is_some() { "Replace" } else { "Export" }));
+            if let Some(order) = order.ok().filter(|_| go.accessible_name("Export the files").clicked()) {
+                self.start_export(order);
+            }
+            if ui.button("Close").clicked() {
+                ui.close();
+            }
+            self.copy_button(ui, command);
+        });
+    }
+
+    fn copy_button(&mut self, ui: &mut Ui, command: Option<Result<String, Document>>) {
+        match command {
+            Some(Ok(command)) => {
+                let is_copied = self.export.copied.as_ref() == Some(&command);
+                if ui.add(Button::new(if is_copied { "Copied" } else { "Copy the command" })).clicked() {
+                    ui.ctx().copy_text(command.clone());
+                    self.export.copied = Some(command);
+                }
+            }
+            Some(Err(document)) if ui.button("Save, for the command…").clicked() => self.save(document, false),
+            _ => {}
+        }
+    }
+}

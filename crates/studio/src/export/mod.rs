@@ -1,0 +1,157 @@
+//! Exporting: a picture, a turntable, a clip or a printed page, and the command that makes the same.
+
+mod dialog;
+mod order;
+mod press;
+
+use crate::{Studio, files::paths, notices::Topic, task::Task};
+use eframe::egui::{ProgressBar, Ui};
+use inkband::Pass;
+use order::{Order, Progress};
+use press::Press;
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Kind {
+    #[default]
+    Picture,
+    Turntable,
+    Clip,
+    Print,
+}
+
+impl Kind {
+    /// Each format's extension and what to call it, the usual one first.
+    fn formats(self) -> &'static [(&'static str, &'static str)] {
+        match self {
+            Self::Picture => &[("png", "PNG"), ("jpg", "JPEG"), ("webp", "WebP"), ("gif", "GIF"), ("rgba", "Raw RGBA")],
+            Self::Turntable | Self::Clip => &[
+                ("gif", "GIF"),
+                ("apng", "Animated PNG"),
+                ("mp4", "MP4, through ffmpeg"),
+                ("webm", "WebM, through ffmpeg"),
+                ("png", "Numbered PNGs"),
+                ("jpg", "Numbered JPEGs"),
+                ("webp", "Numbered WebPs"),
+                ("rgba", "Raw RGBA frames"),
+            ],
+            Self::Print => &[
+                ("pdf", "PDF, for a print shop"),
+                ("tif", "TIFF plates"),
+                ("png", "PNG plates"),
+                ("psd", "PSD layers, to draw over"),
+                ("svg", "SVG lines"),
+            ],
+        }
+    }
+}
+
+/// What the dialog was last set to, and the export that is under way.
+pub struct Export {
+    pub is_open: bool,
+    kind: Kind,
+    /// As it is typed; empty until the dialog is first opened for a model.
+    path: String,
+    is_transparent: bool,
+    pass: Pass,
+    turntable_frames: u32,
+    fps: f64,
+    hold: u32,
+    is_in_place: bool,
+    press: Press,
+    /// Whether the command on show is the one on the clipboard.
+    copied: Option<String>,
+    progress: Arc<Progress>,
+    /// It ends with what to say.
+    task: Option<Task<Result<String, String>>>,
+}
+
+impl Default for Export {
+    fn default() -> Self {
+        Self {
+            is_open: false,
+            kind: Kind::Picture,
+            path: String::new(),
+            is_transparent: false,
+            pass: Pass::Picture,
+            turntable_frames: 72,
+            fps: inkband::View::new().frame_rate(),
+            hold: 1,
+            is_in_place: false,
+            press: Press::default(),
+            copied: None,
+            progress: Arc::default(),
+            task: None,
+        }
+    }
+}
+
+impl Export {
+    pub fn is_running(&self) -> bool {
+        self.task.is_some()
+    }
+
+    pub fn path(&self) -> PathBuf {
+        self.path.trim().into()
+    }
+
+    pub fn set_path(&mut self, path: &Path) {
+        self.path = path.display().to_string();
+    }
+
+    pub fn forget_path(&mut self) {
+        self.path.clear();
+    }
+
+    /// Those of its kind, the chosen one first.
+    pub fn extensions(&self) -> Vec<&'static str> {
+        let mut extensions: Vec<_> = self.kind.formats().iter().map(|(extension, _)| *extension).collect();
+        extensions.sort_by_key(|extension| !paths::has_extension(&self.path(), &[extension]));
+        extensions
+    }
+
+    pub fn progress(&self, ui: &mut Ui) {
+        ui.label("Exporting");
+        ui.add(
+            ProgressBar::new(self.progress.share()).desired_width(240.0).desired_height(8.0).fill(crate::theme::ACCENT),
+        );
+        ui.label(format!("{:.0}%", 100.0 * self.progress.share()));
+        if ui.small_button("Cancel").accessible_name("Cancel the export").clicked() {
+            self.progress.cancel();
+        }
+        ui.ctx().request_repaint_after_secs(0.1);
+    }
+}
+
+/// Waits for the thread, so that it takes its unfinished files away.
+impl Drop for Export {
+    fn drop(&mut self) {
+        self.progress.cancel();
+        self.task.take().map(Task::wait);
+    }
+}
+
+impl Studio {
+    pub(crate) fn open_export(&mut self) {
+        self.pause();
+        self.export.is_open = true;
+    }
+
+    fn start_export(&mut self, order: Order) {
+        let progress = Arc::new(Progress::default());
+        (self.export.progress, self.export.is_open) = (progress.clone(), false);
+        self.notices.clear(Topic::Other);
+        self.export.task = Some(Task::spawn(&self.ctx, move || order.carry_out(&progress)));
+    }
+
+    pub(crate) fn poll_export(&mut self) {
+        match Task::collect(&mut self.export.task) {
+            Some(Ok(news)) => self.notices.say(news),
+            Some(Err(why)) => self.notices.raise(Topic::Other, format!("Not exported: {why}")),
+            None => {}
+        }
+    }
+}

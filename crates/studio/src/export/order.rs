@@ -1,0 +1,189 @@
+//! One export: checked, written out as a command, and carried out through the library as the command would.
+
+use super::Kind;
+use crate::{
+    Studio,
+    files::paths,
+    flags::{self, Flag, quoted, typed},
+};
+use inkband::{Encoder, Format, Look, Model, Pass, Renderer, print::Job};
+use std::{
+    io,
+    ops::ControlFlow,
+    path::{Path, PathBuf},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicU32, Ordering},
+    },
+};
+
+const FRAME: &str = "{frame}";
+
+pub struct Order {
+    model: Arc<Model>,
+    look: Arc<Look>,
+    /// On top of the look.
+    settings: Vec<String>,
+    flags: Vec<Flag>,
+    /// `{frame}` or `{ink}` may stand in it.
+    path: String,
+    output: Output,
+    /// Those that it would write; of numbered frames, the first.
+    pub files: Vec<PathBuf>,
+    /// What it makes, in a line or two.
+    pub summary: String,
+}
+
+enum Output {
+    Frames(Format),
+    /// With its flags as they are typed.
+    Page(Box<Job>, Vec<String>),
+}
+
+/// Shared between an export and the window.
+#[derive(Default)]
+pub struct Progress {
+    /// The bits of an `f32`.
+    share: AtomicU32,
+    is_cancelled: AtomicBool,
+}
+
+impl Progress {
+    pub fn share(&self) -> f32 {
+        f32::from_bits(self.share.load(Ordering::Relaxed))
+    }
+
+    pub fn cancel(&self) {
+        self.is_cancelled.store(true, Ordering::Relaxed);
+    }
+
+    fn report(&self, share: f64) -> ControlFlow<()> {
+        self.share.store((share as f32).to_bits(), Ordering::Relaxed);
+        if self.is_cancelled.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
+/// `path` with a hyphen and `word` before its extension.
+pub fn marked(path: &str, word: &str) -> String {
+    path.rsplit_once('.').map_or(path.into(), |(stem, extension)| format!("{stem}-{word}.{extension}"))
+}
+
+fn numbered(path: &str, frame: u32) -> PathBuf {
+    path.replace(FRAME, &format!("{frame:04}")).into()
+}
+
+impl Studio {
+    /// What the dialog asks for, or why that cannot be.
+    pub(super) fn order(&self) -> Result<Order, String> {
+        let (export, loaded) = (&self.export, self.scene.loaded.as_ref().ok_or("The model is still loading.")?);
+        let (path, look) =
+            (paths::absolute(&self.home_folder().join(export.path())).display().to_string(), self.look.look.clone());
+        if let Some(word) = ["{name}", "{path}", "{camera}"].into_iter().find(|word| path.contains(word)) {
+            return Err(format!("The file's path cannot have {word} in it."));
+        }
+        let mut flags = self.camera.flags();
+        flags.extend(match export.kind {
+            Kind::Clip => self.clip_flags().ok_or("Choose a clip under the picture first.")?,
+            _ => loaded.flags.clone(),
+        });
+        let model = loaded.model.clone();
+        if export.kind == Kind::Print {
+            let path = export.press.plate_names(path).replace(FRAME, "0000");
+            let (job, typed) = export.press.job(&path)?;
+            let report = job.report(&look, &path).map_err(|error| error.to_string())?;
+            let (summary, output) = (report.to_string(), Output::Page(Box::new(job), typed));
+            return Ok(Order { model, look, settings: Vec::new(), flags, path, output, files: report.files, summary });
+        }
+
+        flags.extend(self.frame_flags());
+        let format = Format::from_path(&path).ok_or("The file's name must end as one of the formats does.")?;
+        let (view, [width, height]) = (flags::view(&flags), self.size);
+        let frames = match export.kind {
+            Kind::Turntable => export.turntable_frames,
+            Kind::Clip => model.frames(&view).map_err(|error| error.to_string())?.len() as u32,
+            _ => 1,
+        };
+        let path =
+            if frames > 1 && !format.holds_clip() && !path.contains(FRAME) { marked(&path, FRAME) } else { path };
+        let summary = match frames {
+            1 => format!("{width} × {height} pixels"),
+            _ => {
+                format!("{frames} frames of {width} × {height} pixels, {:.1} s", f64::from(frames) / view.frame_rate())
+            }
+        };
+        let settings = Vec::from_iter(export.is_transparent.then(|| "background=transparent".to_string()));
+        Ok(Order {
+            model,
+            look,
+            settings,
+            flags,
+            files: vec![numbered(&path, 0)],
+            path,
+            output: Output::Frames(format),
+            summary,
+        })
+    }
+
+    fn frame_flags(&self) -> Vec<Flag> {
+        let export = &self.export;
+        let (is_clip, is_moving) = (export.kind == Kind::Clip, export.kind != Kind::Picture);
+        let flags = [
+            (true, Flag::Size(self.size)),
+            (export.pass != Pass::Picture, Flag::Pass(export.pass)),
+            (export.kind == Kind::Turntable, Flag::Turntable(export.turntable_frames)),
+            (is_moving, Flag::Fps(export.fps)),
+            (is_moving && export.hold > 1, Flag::Hold(export.hold)),
+            (is_clip && export.is_in_place, Flag::InPlace),
+        ];
+        flags.into_iter().filter_map(|(is_given, flag)| is_given.then_some(flag)).collect()
+    }
+}
+
+impl Order {
+    /// `look` is what `--look` and `--set` are given.
+    pub fn command(&self, source: &Path, (look, settings): &(String, Vec<String>)) -> String {
+        let (verb, own) = match &self.output {
+            Output::Frames(_) => ("render", &[][..]),
+            Output::Page(_, own) => ("print", &own[..]),
+        };
+        let start = ["inkband".into(), verb.into(), quoted(&source.display().to_string()), typed("--look", look)];
+        let settings = settings.iter().chain(&self.settings).map(|setting| typed("--set", setting));
+        let words =
+            start.into_iter().chain(settings).chain(self.flags.iter().map(Flag::typed)).chain(own.iter().cloned());
+        words.chain([typed("-o", &self.path)]).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Gives what to tell the user.
+    pub fn carry_out(&self, progress: &Progress) -> Result<String, String> {
+        match self.write(progress) {
+            Ok(true) => Ok(format!("Exported {}", self.path)),
+            Err(error) if error.io_kind() != Some(io::ErrorKind::Interrupted) => Err(error.to_string()),
+            _ => Ok("The export was cancelled".into()),
+        }
+    }
+
+    /// On the CPU back end, whose bytes are those of the command on any machine. Says whether it got to the end.
+    fn write(&self, progress: &Progress) -> inkband::Result<bool> {
+        let (look, view, mut renderer) = (self.look.with(&self.settings)?, flags::view(&self.flags), Renderer::new());
+        let format = match &self.output {
+            Output::Frames(format) => *format,
+            Output::Page(job, _) => {
+                let report =
+                    job.write(&mut renderer, &self.model, &look, &view, &self.path, |share| progress.report(share))?;
+                return Ok(report.is_some());
+            }
+        };
+        let size = self.model.output_size(&view)?;
+        format.check(size, view.frame_rate())?;
+        let mut encoder = Encoder::files(format, |frame| numbered(&self.path, frame)).fps(view.frame_rate());
+        let (rows, mut done) = (self.model.frames(&view)?.len() as f64 * f64::from(size[1]), 0.0);
+        renderer.stream(&self.model, &look, &view, |strip| {
+            done += f64::from(strip.rows);
+            match progress.report(done / rows) {
+                ControlFlow::Continue(()) => encoder.write(strip),
+                ControlFlow::Break(()) => Err(io::Error::from(io::ErrorKind::Interrupted).into()),
+            }
+        })?;
+        encoder.finish().map(|()| true)
+    }
+}

@@ -1,0 +1,215 @@
+//! The settings of a printed page, as `inkband print` has them.
+
+use super::order::marked;
+use crate::{
+    controls::{self, Section},
+    files::paths,
+    flags::typed,
+    theme,
+};
+use eframe::egui::{Checkbox, DragValue, TextEdit, Ui};
+use inkband::print::{Dot, Job, Page};
+use std::path::Path;
+
+/// A number that is left to the library until its box is ticked.
+struct Dial {
+    label: &'static str,
+    flag: &'static str,
+    unit: &'static str,
+    usual: f64,
+    about: &'static str,
+    apply: fn(Job, f64) -> Job,
+}
+
+const fn dial(
+    label: &'static str,
+    flag: &'static str,
+    unit: &'static str,
+    usual: f64,
+    apply: fn(Job, f64) -> Job,
+    about: &'static str,
+) -> Dial {
+    Dial { label, flag, unit, usual, about, apply }
+}
+
+/// The first few are always on show.
+#[rustfmt::skip]
+const DIALS: [Dial; 9] = [
+    dial("Ruling", "--lpi", " lpi", 60.0, Job::lpi, "Rows of dots an inch."),
+    dial("Bleed", "--bleed", " mm", 3.0, Job::bleed, "How far the picture goes on past each edge."),
+    dial("Line width", "--line-width", " mm", 0.3, Job::line_width, "In place of the look's."),
+    dial("Angle", "--angle", "°", 45.0, |job, degrees| job.angles([degrees]), "Of the darkest ink's screen."),
+    dial("Dot gain", "--dot-gain", "%", 15.0, Job::dot_gain, "Makes up for a press on which a 50% dot grows by this much."),
+    dial("Smallest dot", "--min-dot", "%", 4.0, Job::min_dot, "The smallest dot that prints."),
+    dial("Largest dot", "--max-dot", "%", 96.0, Job::max_dot, "The largest dot that stays open."),
+    dial("Ink limit", "--ink-limit", "%", 300.0, Job::ink_limit, "The most ink of all plates together."),
+    dial("Solid", "--solid", "%", 85.0, Job::solid, "The most ink of any one plate; a risograph takes about 85."),
+];
+const COMMON: usize = 2;
+
+/// The first leaves the shape to the look.
+const DOTS: [(&str, Option<Dot>); 6] = [
+    ("the look's", None),
+    ("round", Some(Dot::Round)),
+    ("ellipse", Some(Dot::Ellipse)),
+    ("square", Some(Dot::Square)),
+    ("diamond", Some(Dot::Diamond)),
+    ("line", Some(Dot::Line)),
+];
+const INKS: [(&str, &str); 3] = [("Black", ""), ("CMYK", "cmyk"), ("Spot colours", "#0078bf,#ff48b0")];
+
+pub struct Press {
+    page: String,
+    is_landscape: bool,
+    has_marks: bool,
+    dpi: u32,
+    /// As `--inks` takes them; empty for black alone.
+    inks: String,
+    has_proof: bool,
+    is_grey: bool,
+    keeps_screens: bool,
+    dot: usize,
+    dials: [Option<f64>; DIALS.len()],
+}
+
+impl Default for Press {
+    fn default() -> Self {
+        Self {
+            page: "a4".into(),
+            is_landscape: false,
+            has_marks: false,
+            dpi: 600,
+            inks: String::new(),
+            has_proof: false,
+            is_grey: false,
+            keeps_screens: false,
+            dot: 0,
+            dials: [None; DIALS.len()],
+        }
+    }
+}
+
+fn has_plates(path: &str) -> bool {
+    !paths::has_extension(Path::new(path), &["psd", "svg"])
+}
+
+impl Press {
+    /// Only a PDF holds several plates.
+    pub fn plate_names(&self, path: String) -> String {
+        let are_several = self.inks.contains(',') || self.inks.trim().eq_ignore_ascii_case("cmyk");
+        let is_image = paths::has_extension(Path::new(&path), &["tif", "tiff", "png"]);
+        if are_several && is_image && !path.contains("{ink}") { marked(&path, "{ink}") } else { path }
+    }
+
+    fn sheet(&self) -> Result<Page, String> {
+        let page: Page = self.page.parse().map_err(|error: inkband::Error| error.to_string())?;
+        Ok(if self.is_landscape { page.landscape() } else { page })
+    }
+
+    /// A size in pixels of the page's shape.
+    pub fn shape(&self) -> Option<[u32; 2]> {
+        Some(self.sheet().ok()?.size().map(|millimetres| (10.0 * millimetres).round().clamp(1.0, 65_536.0) as u32))
+    }
+
+    /// The job for this file, and its flags as they are typed.
+    pub fn job(&self, path: &str) -> Result<(Job, Vec<String>), String> {
+        let job = Job::new().page(self.sheet()?).dpi(self.dpi).crop_marks(self.has_marks);
+        let mut job = job.greys(self.is_grey).keep_screens(self.keeps_screens);
+        let mut words = vec![typed("--page", &self.page), typed("--dpi", &self.dpi.to_string())];
+        let switches = [
+            (self.is_landscape, "--landscape"),
+            (self.has_marks, "--crop-marks"),
+            (self.is_grey, "--greys"),
+            (self.keeps_screens, "--keep-screens"),
+        ];
+        words.extend(switches.into_iter().filter(|(is_on, _)| *is_on).map(|(_, flag)| flag.to_string()));
+        for (dial, value) in DIALS.iter().zip(self.dials).filter_map(|(dial, value)| Some((dial, value?))) {
+            job = (dial.apply)(job, value);
+            words.push(typed(dial.flag, &value.to_string()));
+        }
+        if let (name, Some(dot)) = DOTS[self.dot] {
+            job = job.dot(dot);
+            words.push(typed("--dot", name));
+        }
+        if has_plates(path) && !self.inks.is_empty() {
+            job = job.inks(self.inks.parse().map_err(|error: inkband::Error| error.to_string())?);
+            words.push(typed("--inks", &self.inks));
+        }
+        if has_plates(path) && self.has_proof {
+            let proof = marked(&path.replace("-{ink}", "").replace("{ink}", "plates"), "proof");
+            let proof = Path::new(&proof).with_extension("png");
+            words.push(typed("--proof", &proof.display().to_string()));
+            job = job.proof(proof);
+        }
+        Ok((job, words))
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, path: &str) {
+        controls::row(ui, "Page", |ui| {
+            let names: Vec<_> = Page::names().collect();
+            let shown = if names.contains(&self.page.as_str()) { &self.page } else { "Custom" };
+            if let Some(index) = controls::choose(ui, "Page", 96.0, shown, &names) {
+                self.page = names[index].into();
+            }
+            let field = ui.add_sized([96.0, theme::ROW], TextEdit::singleline(&mut self.page));
+            field.accessible_name("Page size").on_hover_text("A name, or a size such as 120x80mm or 6x9in");
+            ui.checkbox(&mut self.is_landscape, "Landscape");
+            ui.checkbox(&mut self.has_marks, "Crop marks");
+        });
+        controls::row(ui, "Resolution", |ui| {
+            _ = ui.add(DragValue::new(&mut self.dpi).speed(5).suffix(" dpi")).accessible_name("Resolution")
+        });
+        (0..COMMON).for_each(|index| self.dial(ui, index));
+        if has_plates(path) {
+            self.inks(ui);
+        }
+        let section =
+            Section { open_at_first: false, ..Section::new("For the press", "Screens, dot gain and ink limits.") };
+        if section.heading(ui, |_, _| {}) {
+            controls::row(ui, "Dots", |ui| {
+                self.dot = controls::choose(ui, "Dots", 96.0, DOTS[self.dot].0, &DOTS.map(|(name, _)| name))
+                    .unwrap_or(self.dot);
+                ui.checkbox(&mut self.is_grey, "Unscreened greys");
+                ui.checkbox(&mut self.keeps_screens, "Keep the look's screens");
+            });
+            (COMMON..DIALS.len()).for_each(|index| self.dial(ui, index));
+        }
+    }
+
+    fn inks(&mut self, ui: &mut Ui) {
+        controls::row(ui, "Inks", |ui| {
+            let shown = INKS.iter().find(|(_, inks)| *inks == self.inks).unwrap_or(&INKS[2]).0;
+            if let Some(index) = controls::choose(ui, "Inks", 110.0, shown, &INKS.map(|(name, _)| name)) {
+                self.inks = INKS[index].1.into();
+            }
+            let field = ui.add_sized([170.0, theme::ROW], TextEdit::singleline(&mut self.inks).hint_text("black"));
+            field
+                .accessible_name("Ink colours")
+                .on_hover_text("cmyk, or colours with commas between, as in black,Pink=#ff48b0");
+            ui.checkbox(&mut self.has_proof, "Proof")
+                .on_hover_text("A PNG of the plates printed together. It is no ICC proof.");
+        });
+    }
+
+    fn dial(&mut self, ui: &mut Ui, index: usize) {
+        let (dial, value) = (&DIALS[index], &mut self.dials[index]);
+        let label = controls::row(ui, dial.label, |ui| {
+            if ui
+                .add(Checkbox::without_text(&mut value.is_some()))
+                .accessible_name(format!("Give {}", dial.label))
+                .clicked()
+            {
+                *value = value.xor(Some(dial.usual));
+            }
+            match value {
+                Some(value) => {
+                    _ = ui
+                        .add(DragValue::new(value).speed(dial.usual / 100.0).suffix(dial.unit))
+                        .accessible_name(dial.label)
+                }
+                None => _ = ui.weak("the default"),
+            }
+        });
+        label.on_hover_text(dial.about);
+    }
+}

@@ -1,0 +1,175 @@
+//! Opening, saving and reloading, in such a way that no work is lost unasked.
+
+mod chooser;
+mod opening;
+pub mod paths;
+mod questions;
+mod reloading;
+mod saving;
+pub mod sheet;
+mod watch;
+
+use crate::{Studio, notices::Topic};
+use chooser::Chooser;
+use eframe::egui::Context;
+use sheet::{Contents, Sheet};
+use std::{
+    collections::{BTreeMap, VecDeque},
+    path::PathBuf,
+};
+use watch::Watch;
+
+/// The two files that the studio writes.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Document {
+    Look,
+    Scene,
+}
+
+/// Something that the user asked for, and that may have to wait for a question to be answered.
+#[derive(Clone)]
+pub enum Intent {
+    Model(PathBuf),
+    /// With whether its own look is opened too.
+    Scene(PathBuf, bool),
+    Look(PathBuf),
+    BuiltIn(&'static str),
+    AddModel(PathBuf),
+    Pattern(PathBuf),
+    Close,
+}
+
+/// What a file is being chosen for.
+pub enum Purpose {
+    Open,
+    AddModel,
+    Clips,
+    /// The look's key at this path.
+    Key(String),
+    Save(Document),
+    Export,
+}
+
+/// What the user is being asked.
+#[derive(Clone, Copy, PartialEq)]
+enum Asking {
+    /// Whether to save before the first intent is carried out.
+    ToSave,
+    ToReplace(Document),
+}
+
+pub struct Desk {
+    chooser: Chooser<Purpose>,
+    watch: Option<Watch>,
+    intents: VecDeque<Intent>,
+    /// These go before the intents, each with whether it is to have a new name.
+    saves: VecDeque<(Document, bool)>,
+    asking: Option<Asking>,
+    /// What was written elsewhere while there were changes here.
+    conflicts: BTreeMap<Document, Contents>,
+    /// What is being opened, or could not be. It is tried again when its files change.
+    opening: BTreeMap<Document, (PathBuf, Intent)>,
+    /// Where the last file was chosen.
+    folder: Option<PathBuf>,
+    may_close: bool,
+}
+
+impl Desk {
+    pub fn new(use_desktop_dialogs: bool) -> Self {
+        Self {
+            chooser: Chooser::new(use_desktop_dialogs),
+            watch: None,
+            intents: VecDeque::new(),
+            saves: VecDeque::new(),
+            asking: None,
+            conflicts: BTreeMap::new(),
+            opening: BTreeMap::new(),
+            folder: None,
+            may_close: false,
+        }
+    }
+
+    pub fn watch(&mut self, ctx: &Context) -> notify::Result<()> {
+        Watch::new(ctx).map(|watch| self.watch = Some(watch))
+    }
+
+    /// Whether a question is in front of the window.
+    pub fn is_asking(&self) -> bool {
+        self.chooser.is_open() || self.asking.is_some()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.chooser.is_listing() || !(self.is_asking() || self.intents.is_empty() && self.saves.is_empty())
+    }
+
+    fn give_up(&mut self) {
+        self.intents.clear();
+        self.saves.clear();
+        self.asking = None;
+    }
+}
+
+impl Document {
+    fn topic(self) -> Topic {
+        match self {
+            Self::Look => Topic::Look,
+            Self::Scene => Topic::Scene,
+        }
+    }
+
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Look => "look",
+            Self::Scene => "scene",
+        }
+    }
+}
+
+impl Studio {
+    fn sheet(&self, document: Document) -> &Sheet {
+        match document {
+            Document::Look => &self.look.sheet,
+            Document::Scene => &self.scene.sheet,
+        }
+    }
+
+    pub(crate) fn is_changed(&self, document: Document) -> bool {
+        match document {
+            Document::Look => self.look.sheet.is_changed(),
+            Document::Scene => self.scene.is_changed(),
+        }
+    }
+
+    pub(crate) fn intend(&mut self, intent: Intent) {
+        self.desk.intents.push_back(intent);
+        self.ctx.request_repaint();
+    }
+
+    /// Goes through the saves and then the intents, until one of them has a question.
+    pub(crate) fn work_through_desk(&mut self) {
+        while !self.desk.is_asking() && !self.look.is_reading() {
+            if let Some((document, is_renamed)) = self.desk.saves.pop_front() {
+                self.begin_save(document, is_renamed);
+            } else if let Some(intent) = self.desk.intents.front() {
+                if !self.at_stake(intent).is_empty() || matches!(intent, Intent::Close) && self.export.is_running() {
+                    self.desk.asking = Some(Asking::ToSave);
+                } else {
+                    self.carry_out_next_intent();
+                }
+            } else {
+                return;
+            }
+        }
+    }
+
+    /// The unsaved work that an intent would put away.
+    fn at_stake(&self, intent: &Intent) -> Vec<Document> {
+        let replaced: &[Document] = match intent {
+            Intent::Look(_) | Intent::BuiltIn(_) => &[Document::Look],
+            Intent::Model(_) | Intent::Scene(_, false) => &[Document::Scene],
+            Intent::Scene(_, true) | Intent::Close => &[Document::Look, Document::Scene],
+            Intent::AddModel(_) | Intent::Pattern(_) => &[],
+        };
+        replaced.iter().copied().filter(|&document| self.is_changed(document)).collect()
+    }
+}

@@ -1,0 +1,219 @@
+//! Files that are chosen or dropped, and what becomes of them.
+
+use super::{
+    Document, Intent, Purpose,
+    chooser::Question,
+    paths,
+    sheet::{Contents, Sheet},
+};
+use crate::{
+    Studio,
+    camera::Camera,
+    look_file::sheet_extending,
+    notices::Topic,
+    scene::{Outcome, Selection, sheet_of_model},
+    studio::Tab,
+};
+use eframe::egui::ViewportCommand;
+use inkband_look::{BUILT_IN, Edit, Value};
+use std::path::{Path, PathBuf};
+
+const MODELS: &[&str] = &["glb", "gltf", "vrm", "fbx", "obj", "stl", "ply", "3mf"];
+const CLIPS: &[&str] = &["glb", "gltf", "fbx", "vrma"];
+const IMAGES: &[&str] = &["png", "jpg", "jpeg", "webp", "bmp", "tga"];
+const DEMO: &str = "builtin:demo";
+
+/// A scene, a look or neither, told from its text even if that has mistakes.
+fn scene_or_look(path: &Path) -> Option<Intent> {
+    let text = paths::has_extension(path, &["toml"]).then(|| Contents::read(path).unwrap_or_default().text)?;
+    let has_key = |key: &str| {
+        let after = text.lines().filter_map(|line| line.trim_start_matches([' ', '\t', '[']).strip_prefix(key));
+        after.into_iter().any(|rest| rest.trim_start().starts_with([']', '=']))
+    };
+    Some(if has_key("models") { Intent::Scene(path.into(), has_key("look")) } else { Intent::Look(path.into()) })
+}
+
+/// What `--look` or a scene's `look` asks for.
+fn look_intent(look: &Path) -> Intent {
+    BUILT_IN
+        .iter()
+        .find(|built_in| look == built_in.name)
+        .map_or(Intent::Look(look.into()), |found| Intent::BuiltIn(found.name))
+}
+
+impl Studio {
+    /// What the command line asked for. Its look goes before a scene's own.
+    pub(crate) fn open_at_start(&mut self, model: Option<&Path>, look: Option<&Path>) {
+        let model = model.unwrap_or(Path::new(DEMO));
+        match scene_or_look(model) {
+            Some(Intent::Scene(path, has_look)) => self.intend(Intent::Scene(path, has_look && look.is_none())),
+            Some(look) => [Intent::Model(DEMO.into()), look].into_iter().for_each(|intent| self.intend(intent)),
+            None => self.intend(Intent::Model(model.into())),
+        }
+        look.map(look_intent).into_iter().for_each(|intent| self.intend(intent));
+    }
+
+    /// The first model replaces the scene, unless `is_adding`; any others join it.
+    pub(crate) fn open(&mut self, files: Vec<PathBuf>, mut is_adding: bool) {
+        for path in files {
+            let intent = scene_or_look(&path).unwrap_or_else(|| match () {
+                () if paths::has_extension(&path, IMAGES) => Intent::Pattern(path),
+                () if std::mem::replace(&mut is_adding, true) => Intent::AddModel(path),
+                () => Intent::Model(path),
+            });
+            self.intend(intent);
+        }
+    }
+
+    pub(crate) fn browse(&mut self, purpose: Purpose) {
+        let (mut folder, mut new_name) = (self.desk.folder.clone().unwrap_or_else(|| self.home_folder()), None);
+        let (title, extensions) = match &purpose {
+            Purpose::Open => ("Open a model, a scene, a look or a pattern", [MODELS, &["toml"], IMAGES].concat()),
+            Purpose::AddModel => ("Add a model", MODELS.into()),
+            Purpose::Clips => ("Add clips", CLIPS.into()),
+            Purpose::Key(path) if path == "extends" => ("Choose a look to start from", vec!["toml"]),
+            Purpose::Key(_) => ("Choose an image", IMAGES.into()),
+            &Purpose::Save(document) => {
+                let path = self.sheet(document).path().unwrap_or_else(|| match document {
+                    Document::Look => folder.join(format!("my-{}.toml", self.look.title())),
+                    Document::Scene => folder.join(format!("{}-scene.toml", paths::stem(&self.scene.source()))),
+                });
+                (folder, new_name) = (paths::folder(&path).into(), Some(paths::name(&path)));
+                (if document == Document::Look { "Save the look" } else { "Save the scene" }, vec!["toml"])
+            }
+            Purpose::Export => {
+                let path = paths::absolute(&self.export.path());
+                (folder, new_name) = (paths::folder(&path).into(), Some(paths::name(&path)));
+                ("Export", self.export.extensions())
+            }
+        };
+        self.desk.chooser.ask(&self.ctx, purpose, Question { title, extensions, folder, new_name });
+    }
+
+    /// Beside the model, or else the working folder.
+    pub(crate) fn home_folder(&self) -> PathBuf {
+        let source = Some(self.scene.source()).filter(|source| source.is_absolute());
+        source.map_or_else(|| paths::absolute(Path::new(".")), |source| paths::folder(&source).into())
+    }
+
+    pub(super) fn chosen(&mut self, purpose: Purpose, path: PathBuf) {
+        let path = paths::absolute(&path);
+        self.desk.folder = Some(paths::folder(&path).into());
+        match purpose {
+            Purpose::Open => self.open(vec![path], false),
+            Purpose::AddModel => self.intend(Intent::AddModel(path)),
+            Purpose::Clips => {
+                let file = self.scene.sheet.reference(&path).into();
+                self.scene.set(self.selection.member, [(&["anim"], Some(file)), (&["clip"], None), (&["time"], None)]);
+            }
+            Purpose::Key(key) => self.name_file(&key, &path),
+            Purpose::Save(document) => self.write(document, &path),
+            Purpose::Export => self.export.set_path(&path),
+        }
+    }
+
+    /// Has a key of the look name a file, and turns its effect on.
+    fn name_file(&mut self, key: &str, file: &Path) {
+        let mut edits = vec![Edit::Set(key.into(), Value::Text(self.look.sheet.reference(file)))];
+        if let Some((table, name)) = key.rsplit_once('.') {
+            if self.look.inner().written(&format!("{table}.enabled")).is_some() {
+                edits.push(Edit::Set(format!("{table}.enabled"), Value::Flag(true)));
+            }
+            // Repeated as often as a cell is, an image would be too small to see: it starts at its own size.
+            let is_first = name == "pattern" && !matches!(self.look.inner().written(key), Some(Value::Image(_)));
+            if is_first
+                && file.is_file()
+                && let Ok((_, height)) = image::image_dimensions(file)
+            {
+                let repeats = (1080.0 / f64::from(height.max(1))).round().clamp(1.0, 120.0);
+                edits.push(Edit::Set(format!("{table}.tiling"), Value::Number(repeats)));
+            }
+        }
+        self.look.edit_slowly(&self.ctx, &edits);
+    }
+
+    pub(super) fn carry_out_next_intent(&mut self) {
+        let Some(intent) = self.desk.intents.pop_front() else { return };
+        self.notices.status = None;
+        match intent.clone() {
+            Intent::Model(path) => self.begin_open(Document::Scene, &path, Ok(sheet_of_model(&path)), intent),
+            Intent::Scene(path, _) => self.begin_open(Document::Scene, &path, Sheet::read(&path), intent),
+            Intent::Look(path) => self.begin_open(Document::Look, &path, Sheet::read(&path), intent),
+            Intent::BuiltIn(name) => self.begin_open(Document::Look, Path::new(""), Ok(sheet_extending(name)), intent),
+            Intent::AddModel(path) => {
+                self.add_model(&path);
+                self.tab = Tab::Scene;
+            }
+            Intent::Pattern(path) => {
+                let over = self.part_overrides().last().copied().filter(|_| self.tab == Tab::Part);
+                self.name_file(
+                    &format!("{}halftone.pattern", over.map_or(String::new(), |over| format!("overrides.{over}."))),
+                    &path,
+                );
+            }
+            Intent::Close => {
+                self.desk.may_close = true;
+                self.ctx.send_viewport_cmd(ViewportCommand::Close);
+            }
+        }
+    }
+
+    fn begin_open(&mut self, document: Document, path: &Path, sheet: Result<Sheet, String>, intent: Intent) {
+        self.desk.opening.insert(document, (path.into(), intent));
+        match (sheet, document) {
+            (Ok(sheet), Document::Look) => self.look.read(&self.ctx, sheet, None),
+            (Ok(sheet), Document::Scene) => self.scene.read(sheet, None),
+            (Err(why), _) => self.notices.raise(document.topic(), why),
+        }
+    }
+
+    /// Takes in what has been read since the last frame.
+    pub(crate) fn poll_reads(&mut self) {
+        let before = self.look.sheet.clone();
+        match self.look.poll() {
+            Some(Ok(())) => _ = self.came_right(Document::Look, !self.look.sheet.is_version_of(&before)),
+            Some(Err(why)) => self.notices.raise(Topic::Look, why),
+            None => {}
+        }
+        match self.scene.poll() {
+            Some(Outcome::Loaded { is_new, is_from_disk }) => self.scene_loaded(is_new, is_from_disk),
+            Some(Outcome::Refused { why, is_from_disk }) => {
+                self.notices.raise(if is_from_disk { Topic::Scene } else { Topic::Change }, why);
+                self.next_camera = None;
+            }
+            None => {}
+        }
+        if self.scene.loaded.is_none() && !self.scene.is_loading() && self.desk.intents.is_empty() {
+            self.scene.restore(sheet_of_model(Path::new(DEMO)));
+        }
+    }
+
+    /// Gives what was being opened, if this is it.
+    fn came_right(&mut self, document: Document, is_new: bool) -> Option<Intent> {
+        self.notices.clear(document.topic());
+        is_new.then(|| self.desk.conflicts.remove(&document));
+        is_new.then(|| self.desk.opening.remove(&document)).flatten().map(|(_, intent)| intent)
+    }
+
+    fn scene_loaded(&mut self, is_new: bool, is_from_disk: bool) {
+        self.notices.clear(Topic::Change);
+        // After a change here, the fault in a file that was changed elsewhere is still there.
+        let opened = is_from_disk.then(|| self.came_right(Document::Scene, is_new)).flatten();
+        let cameras = self.scene.loaded.as_ref().map(|loaded| loaded.cameras.clone()).unwrap_or_default();
+        if is_new {
+            (self.camera, self.selection, self.playback) = (Camera::default(), Selection::default(), None);
+            self.next_camera = cameras.first().filter(|_| !self.scene.panel.cameras.is_empty()).cloned();
+            self.export.forget_path();
+        }
+        if let (Some(Intent::Scene(_, true)), Some(look)) = (opened, self.scene.look()) {
+            self.desk.intents.push_front(look_intent(&look));
+            self.carry_out_next_intent();
+        }
+        match (self.next_camera.take(), self.camera.clone()) {
+            (Some(name), _) | (None, Camera::Saved(name)) if cameras.contains(&name) => self.look_through(&name),
+            (_, Camera::Saved(_)) => self.move_camera(|_| {}),
+            _ => {}
+        }
+        self.selection.member = self.selection.member.min(self.scene.panel.models.len().saturating_sub(1));
+    }
+}

@@ -1,0 +1,109 @@
+//! What the user is asked before work could be lost.
+
+use super::{Asking, Document, Intent, paths};
+use crate::{Studio, controls, notices::banner, theme};
+use eframe::egui::{Context, Id, Label, Modal, Sides, Ui, ViewportCommand};
+
+impl Studio {
+    /// Holds the window open until the desk has dealt with its closing.
+    pub(crate) fn catch_close(&mut self) {
+        if self.ctx.input(|input| input.viewport().close_requested()) && !self.desk.may_close {
+            self.ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+            self.pause();
+            if !self.desk.intents.iter().any(|intent| matches!(intent, Intent::Close)) {
+                self.intend(Intent::Close);
+            }
+        }
+    }
+
+    pub(crate) fn questions(&mut self, ctx: &Context) {
+        match self.desk.chooser.show(ctx) {
+            Some((purpose, Some(path))) => self.chosen(purpose, path),
+            Some((_, None)) => self.desk.give_up(),
+            None => {}
+        }
+        let Some(asking) = self.desk.asking else { return };
+        let modal = Modal::new(Id::unique("question")).frame(theme::dialog(ctx)).show(ctx, |ui| {
+            ui.set_width(420.0);
+            ui.spacing_mut().item_spacing.y = 10.0;
+            match asking {
+                Asking::ToSave => self.ask_to_save(ui),
+                Asking::ToReplace(document) => self.ask_to_replace(ui, document),
+            }
+        });
+        if modal.should_close() {
+            self.desk.give_up();
+        }
+    }
+
+    fn ask_to_save(&mut self, ui: &mut Ui) {
+        let at_stake = self.desk.intents.front().map(|intent| self.at_stake(intent)).unwrap_or_default();
+        let nouns: Vec<_> = at_stake.iter().map(|document| format!("the {}", document.noun())).collect();
+        let is_closing = matches!(self.desk.intents.front(), Some(Intent::Close));
+        ui.heading(if nouns.is_empty() {
+            "Stop the export?".into()
+        } else {
+            format!("Save {} first?", nouns.join(" and "))
+        });
+        if !nouns.is_empty() {
+            ui.label(if is_closing {
+                "Your changes are lost if they are not saved."
+            } else {
+                "Your changes are not saved. Undo would bring them back until you close the studio."
+            });
+        }
+        if is_closing && self.export.is_running() {
+            ui.label("An export is still running, and closing stops it.");
+        }
+        controls::buttons(ui, |ui| {
+            if let Some(&last) = at_stake.last()
+                && ui.add(controls::primary("Save")).accessible_name("Save first").clicked()
+            {
+                self.desk.asking = None;
+                self.save(last, false);
+            }
+            if ui.button(if nouns.is_empty() { "Stop and close" } else { "Don't save" }).clicked() {
+                self.desk.asking = None;
+                self.carry_out_next_intent();
+            }
+            if ui.button("Cancel").clicked() {
+                ui.close();
+            }
+        });
+    }
+
+    fn ask_to_replace(&mut self, ui: &mut Ui, document: Document) {
+        let path = self.sheet(document).path().unwrap_or_default();
+        ui.heading(format!("Replace {}?", paths::name(&path)));
+        ui.label("It has been changed elsewhere, and those changes are not in the studio.");
+        controls::buttons(ui, |ui| {
+            if ui.add(controls::primary("Save as…")).clicked() {
+                self.desk.asking = None;
+                self.desk.saves.push_front((document, true));
+            }
+            if ui.button("Replace").clicked() {
+                self.desk.asking = None;
+                self.write(document, &path);
+            }
+            if ui.button("Cancel").clicked() {
+                ui.close();
+            }
+        });
+    }
+
+    pub(crate) fn conflicts(&mut self, ui: &mut Ui) {
+        for (document, contents) in self.desk.conflicts.clone() {
+            let name = paths::name(&self.sheet(document).path().unwrap_or_default());
+            let text =
+                Label::new(format!("{name} was changed elsewhere, and you have unsaved changes here.")).truncate();
+            let buttons = |ui: &mut Ui| [ui.button("Keep mine").clicked(), ui.button("Load the file").clicked()];
+            match banner(ui, theme::ACCENT, |ui| Sides::new().shrink_left().show(ui, |ui| ui.add(text), buttons).1) {
+                [true, _] => self.sheet(document).acknowledge(contents),
+                [_, true] => self.take_from_disk(document, contents),
+                _ => continue,
+            }
+            self.desk.conflicts.remove(&document);
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Writing the look and the scene.
+
+use super::{Asking, Document, Purpose, paths};
+use crate::{Studio, notices::Topic};
+use std::path::{Path, PathBuf};
+
+impl Studio {
+    /// All that has changed, or else the look.
+    pub(crate) fn save_all(&mut self) {
+        self.pause();
+        let is_scene_stale = self.scene.sheet.path().is_some()
+            && (self.look.sheet.is_changed() && self.look.sheet.path().is_none()
+                || !self.scene.names_look(&self.saved_look()));
+        match self.scene.is_changed() || is_scene_stale {
+            true => self.save(Document::Scene, false),
+            false => self.save(Document::Look, false),
+        }
+    }
+
+    pub(crate) fn save(&mut self, document: Document, is_renamed: bool) {
+        // A scene names its look, which must be in a file by then.
+        if document == Document::Scene && self.is_changed(Document::Look) {
+            self.desk.saves.push_back((Document::Look, false));
+        }
+        self.desk.saves.push_back((document, is_renamed));
+        self.ctx.request_repaint();
+    }
+
+    /// The look's file, or the built-in look that it is.
+    fn saved_look(&self) -> PathBuf {
+        self.look.sheet.path().unwrap_or_else(|| self.look.title().into())
+    }
+
+    pub(super) fn begin_save(&mut self, document: Document, is_renamed: bool) {
+        match self.sheet(document).path().filter(|_| !is_renamed) {
+            None => self.browse(Purpose::Save(document)),
+            Some(path) if path.exists() && !matches!(self.sheet(document).news(), Ok(None)) => {
+                self.desk.asking = Some(Asking::ToReplace(document));
+            }
+            Some(path) => self.write(document, &path),
+        }
+    }
+
+    pub(super) fn write(&mut self, document: Document, path: &Path) {
+        let other = if document == Document::Look { Document::Scene } else { Document::Look };
+        let written = match document {
+            _ if self.sheet(other).path().as_deref() == Some(path) => Err(format!(
+                "{} is the {}, so the {} needs another name",
+                path.display(),
+                other.noun(),
+                document.noun()
+            )),
+            _ if !paths::has_extension(path, &["toml"]) => {
+                Err(format!("the name of a {} must end in .toml", document.noun()))
+            }
+            Document::Look => self.look.save(path),
+            Document::Scene => self.scene.save(path, &self.saved_look()),
+        };
+        match written {
+            Ok(()) => {
+                self.notices.say(format!("Saved {}", path.display()));
+                self.notices.clear(document.topic());
+                self.desk.conflicts.remove(&document);
+                self.history.amend(self.work());
+            }
+            Err(why) => {
+                self.notices.raise(Topic::Other, format!("Not saved: {why}"));
+                self.desk.give_up();
+            }
+        }
+    }
+}

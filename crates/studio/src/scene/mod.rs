@@ -1,0 +1,32 @@
+//! What is on stage: the scene file, the thread that loads it, and the panels that change it.
+
+mod file;
+mod loader;
+mod panel;
+mod part;
+mod timeline;
+
+pub use file::{Outcome, SceneFile, sheet_of_model};
+pub use part::Part;
+pub use timeline::Playback;
+
+/// What the panels and the gizmo act on.
+#[derive(Default)]
+pub struct Selection {
+    /// An entry of the scene's `[[models]]`.
+    pub member: usize,
+    pub tool: Tool,
+    pub joint: Option<String>,
+    pub part: Option<Part>,
+    /// What the next saved camera is to be called.
+    pub camera_name: String,
+}
+
+/// What the gizmo does.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Tool {
+    #[default]
+    Move,
+    Turn,
+    Pose,
+}

@@ -1,0 +1,269 @@
+//! The whole studio: its state, one frame of it, and how the window is divided.
+
+use crate::{
+    camera::Camera,
+    controls,
+    export::Export,
+    files::{Desk, Purpose, sheet::Sheet},
+    history::History,
+    inspector::Inspector,
+    look_file::LookFile,
+    notices::{Notices, Topic},
+    previews::Previews,
+    scene::{Playback, SceneFile, Selection},
+    theme,
+    viewport::{Ball, Click, Grip, canvas::Canvas, worker::Image},
+};
+use eframe::{
+    egui::{self, CentralPanel, ColorImage, Context, Margin, Panel, ScrollArea, Ui, UiBuilder},
+    egui_wgpu::RenderState,
+};
+use inkband::Backend;
+use inkband_look::Edit;
+use std::{collections::VecDeque, path::PathBuf, time::Duration};
+
+/// What the studio starts with.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// A model or a scene; without one, the demo.
+    pub model: Option<PathBuf>,
+    /// A built-in look's name, or a file.
+    pub look: Option<PathBuf>,
+    /// Of the picture, in pixels.
+    pub size: [u32; 2],
+    /// What draws the viewport; without it, a GPU that is not a software one, or else the CPU.
+    pub backend: Option<Backend>,
+    /// Whether files are chosen in the desktop's dialog where it has one.
+    pub desktop_dialogs: bool,
+}
+
+/// How much work the studio has done, for tests and benchmarks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tally {
+    /// Times that model files were read.
+    pub loads: u32,
+    /// Times that the viewport prepared a model's meshes.
+    pub preparations: u32,
+    /// Pictures shown, small ones included.
+    pub frames: u32,
+    /// What the last took to plan and draw.
+    pub last_frame: Duration,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Tab {
+    Look,
+    Part,
+    Scene,
+}
+
+/// All that undo brings back: the look, and the scene.
+type Work = (Sheet, Sheet);
+
+/// The studio, without its window.
+pub struct Studio {
+    pub(crate) ctx: Context,
+    pub(crate) look: LookFile,
+    pub(crate) scene: SceneFile,
+    pub(crate) history: History<Work>,
+    /// Whether what was opened at the start is in, so that changes are the user's.
+    has_begun: bool,
+    pub(crate) desk: Desk,
+    pub(crate) notices: Notices,
+    pub(crate) tab: Tab,
+    pub(crate) selection: Selection,
+    pub(crate) playback: Option<Playback>,
+    pub(crate) camera: Camera,
+    /// A camera to look through once the scene that has it is loaded.
+    pub(crate) next_camera: Option<String>,
+    /// Of the exported picture, whose shape the viewport has.
+    pub(crate) size: [u32; 2],
+    pub(crate) canvas: Canvas,
+    pub(crate) clicks: VecDeque<Click>,
+    pub(crate) grip: Option<Grip>,
+    pub(crate) ball: Option<Ball>,
+    pub(crate) previews: Previews,
+    pub(crate) export: Export,
+    pub(crate) title: String,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { model: None, look: None, size: [1920, 1080], backend: None, desktop_dialogs: false }
+    }
+}
+
+impl Studio {
+    /// The viewport is drawn on `gpu`, or without one by the CPU back end.
+    pub fn new(ctx: &Context, gpu: Option<RenderState>, options: &Options) -> Self {
+        theme::apply(ctx);
+        let (look, scene) = (LookFile::new(), SceneFile::new(ctx));
+        let mut studio = Self {
+            ctx: ctx.clone(),
+            history: History::new((look.sheet.clone(), scene.sheet.clone())),
+            look,
+            scene,
+            has_begun: false,
+            desk: Desk::new(options.desktop_dialogs),
+            notices: Notices::default(),
+            tab: Tab::Look,
+            selection: Selection::default(),
+            playback: None,
+            camera: Camera::default(),
+            next_camera: None,
+            size: options.size,
+            canvas: Canvas::new(ctx, gpu),
+            clicks: VecDeque::new(),
+            grip: None,
+            ball: None,
+            previews: Previews::new(ctx),
+            export: Export::default(),
+            title: String::new(),
+        };
+        if let Err(why) = studio.desk.watch(ctx) {
+            studio.notices.raise(Topic::Other, format!("Files that are changed elsewhere will not reload: {why}"));
+        }
+        studio.open_at_start(options.model.as_deref(), options.look.as_deref());
+        studio
+    }
+
+    /// Takes in what the other threads have done. It comes before each [`Studio::show`], and goes on while the window
+    /// is hidden.
+    pub fn update(&mut self) {
+        self.catch_close();
+        self.follow_files();
+        self.poll_reads();
+        self.work_through_desk();
+        self.poll_viewport();
+        self.previews.poll(&self.ctx);
+        self.poll_export();
+        self.advance_playback();
+    }
+
+    /// One frame of the interface.
+    pub fn show(&mut self, ui: &mut Ui) {
+        self.shortcuts();
+        Panel::top("menu").frame(theme::bar()).show(ui, |ui| self.menu_bar(ui));
+        let low = theme::bar().inner_margin(Margin::symmetric(10, 1));
+        Panel::bottom("status").frame(low).show(ui, |ui| self.status_bar(ui));
+        let side = theme::bar().inner_margin(Margin { left: 8, right: 0, top: 6, bottom: 0 });
+        Panel::right("side")
+            .frame(side)
+            .default_size(340.0)
+            .size_range(320.0..=560.0)
+            .show(ui, |ui| self.side_panel(ui));
+        Panel::top("camera").frame(theme::bar()).show(ui, |ui| self.toolbar(ui));
+        Panel::bottom("looks").frame(theme::bar()).show(ui, |ui| self.gallery(ui));
+        if self.has_clips() {
+            Panel::bottom("clips").frame(theme::bar()).show(ui, |ui| self.timeline(ui));
+        }
+        CentralPanel::no_frame().frame(egui::Frame::new().fill(theme::BACKDROP)).show(ui, |ui| {
+            // Messages lie over the picture, so that they do not change its size.
+            let over = UiBuilder::new().id_salt("notices").max_rect(ui.max_rect().shrink(18.0));
+            self.viewport(ui);
+            let ui = &mut ui.new_child(over);
+            self.conflicts(ui);
+            self.notices.show_problems(ui);
+        });
+        self.export_dialog(ui.ctx());
+        self.questions(ui.ctx());
+        self.take_drops(ui);
+        self.record();
+    }
+
+    /// Whether anything is still being loaded, drawn or exported.
+    pub fn is_busy(&self) -> bool {
+        let is_drawing = !self.canvas.is_at_rest() || !self.clicks.is_empty();
+        self.is_reading() || is_drawing || self.desk.is_busy() || self.export.is_running()
+    }
+
+    /// The picture on show, if the CPU drew it.
+    pub fn picture(&self) -> Option<&ColorImage> {
+        if let Image::Memory(image) = &self.canvas.picture.as_ref()?.image { Some(image) } else { None }
+    }
+
+    /// The picture on show, if the GPU drew it.
+    pub fn texture(&self) -> Option<&eframe::wgpu::Texture> {
+        if let Image::Texture(texture) = &self.canvas.picture.as_ref()?.image { Some(texture) } else { None }
+    }
+
+    /// How much work it has done.
+    pub fn tally(&self) -> Tally {
+        let (preparations, last_frame) =
+            self.canvas.picture.as_ref().map(|picture| (picture.preparations, picture.took)).unwrap_or_default();
+        Tally { loads: self.scene.loads, preparations, frames: self.canvas.frames, last_frame }
+    }
+
+    fn side_panel(&mut self, ui: &mut Ui) {
+        let margin = || egui::Frame::new().inner_margin(Margin { left: 0, right: 12, top: 0, bottom: 2 });
+        let tabs = [(Tab::Look, "Look"), (Tab::Part, "Part"), (Tab::Scene, "Scene")];
+        margin().show(ui, |ui| controls::segments(ui, &mut self.tab, &tabs));
+        ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 4.0;
+            margin().show(ui, |ui| match self.tab {
+                Tab::Look => {
+                    let mut inspector = Inspector::new(&self.look, &self.previews);
+                    inspector.look(ui);
+                    let Inspector { edits, wants_file, .. } = inspector;
+                    self.carry_out(&edits, wants_file);
+                }
+                Tab::Part => self.part_panel(ui),
+                Tab::Scene => self.scene_panel(ui),
+            })
+        });
+    }
+
+    /// Does what the inspector asked for.
+    pub(crate) fn carry_out(&mut self, edits: &[Edit], wants_file: Option<String>) {
+        self.edit_look(edits);
+        wants_file.into_iter().for_each(|key| self.browse(Purpose::Key(key)));
+    }
+
+    pub(crate) fn edit_look(&mut self, edits: &[Edit]) {
+        if !edits.is_empty() {
+            match self.look.edit(edits) {
+                Ok(()) => self.notices.status = None,
+                Err(why) => self.notices.refuse(format!("Not changed: {why}")),
+            }
+            self.ctx.request_repaint();
+        }
+    }
+
+    pub(crate) fn work(&self) -> Work {
+        (self.look.sheet.clone(), self.scene.sheet.clone())
+    }
+
+    fn is_reading(&self) -> bool {
+        self.look.is_reading() || self.scene.is_loading() || self.scene.loaded.is_none()
+    }
+
+    /// A whole drag, or all that is typed into a field, is one step of undo.
+    fn record(&mut self) {
+        if self.is_reading() || self.desk.is_busy() {
+            return;
+        }
+        if !std::mem::replace(&mut self.has_begun, true) {
+            self.history.amend(self.work());
+        } else if !self.ctx.input(|input| input.pointer.any_down()) && !self.ctx.text_edit_focused() {
+            self.history.record(self.work());
+        }
+    }
+
+    /// Takes a step back, or forwards.
+    pub(crate) fn travel(&mut self, step: fn(&mut History<Work>) -> Option<Work>) {
+        if !self.has_begun {
+            return;
+        }
+        self.history.record(self.work());
+        let Some((look, scene)) = step(&mut self.history) else { return };
+        self.notices.status = None;
+        if let Err(why) = self.look.restore(look) {
+            self.notices.raise(Topic::Look, why);
+            self.history.amend((self.look.sheet.clone(), scene.clone()));
+        }
+        if scene != self.scene.sheet {
+            self.playback = None;
+            self.scene.restore(scene);
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Exporting. That the copied command makes the same files is tested beside the command.
+
+use crate::{props::*, user::User};
+use eframe::egui::ColorImage;
+use egui_kittest::kittest::Queryable;
+use std::path::Path;
+
+fn read(path: &Path) -> ColorImage {
+    let image = image::open(path).unwrap().into_rgba8();
+    ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], &image)
+}
+
+fn set_up(user: &mut User, kind: &str, path: &Path) {
+    user.clicks("Export…");
+    user.harness.get_all_by_label(kind).last().unwrap().click();
+    user.settle();
+    user.types("Export path", path.to_str().unwrap());
+}
+
+#[test]
+fn what_is_seen_is_what_is_exported_and_replacing_is_announced() {
+    let (folder, mut user) = (Folder::new(), User::opens(SPHERE, None));
+    user.clicks("Count");
+    set_up(&mut user, "Picture", &folder.path("ball.png"));
+    user.clicks("Export the files");
+    assert!(read(&folder.path("ball.png")) == user.picture() && user.sees("Exported"));
+    user.clicks("Export…");
+    assert!(user.sees("ball.png is there already"));
+}
+
+#[test]
+fn a_clip_is_exported_as_numbered_frames() {
+    let folder = Folder::new();
+    let model = folder.figure();
+    let mut user = User::opens(&model, None);
+    user.chooses("Clip", "Wave");
+    set_up(&mut user, "Clip", &folder.path("wave/f.png"));
+    user.types("Frame rate", "2");
+    user.clicks("Export the files");
+    assert_eq!(folder.path("wave").read_dir().unwrap().count(), 4);
+    assert!(
+        read(&folder.path("wave/f-0003.png")) == drawn(&model, &comic(&[]), &view().clip("Wave").fps(2.0).frames(3..4))
+    );
+}
+
+#[test]
+fn an_export_runs_beside_the_interface_and_a_cancelled_one_harms_nothing() {
+    let (folder, mut user) = (Folder::new(), User::opens(SPHERE, None));
+    let earlier = folder.write("out/turn.apng", "earlier");
+    set_up(&mut user, "Turntable", &earlier);
+    user.types("Frames a turn", "100000");
+    user.harness.get_by_label("Export the files").click();
+    user.until("a draft is being written", |user| {
+        user.sees("Exporting") && folder.path("out").read_dir().unwrap().count() == 2
+    });
+    user.clicks("Cancel the export");
+    assert!(user.sees("cancelled"));
+    assert_eq!((folder.read("out/turn.apng").as_str(), folder.path("out").read_dir().unwrap().count()), ("earlier", 1));
+}
+
+#[test]
+fn an_export_that_fails_says_why() {
+    let (folder, mut user) = (Folder::new(), User::opens(SPHERE, None));
+    set_up(&mut user, "Picture", &folder.write("plain", "").join("ball.png"));
+    user.clicks("Export the files");
+    assert!(user.sees("Not exported: cannot write"));
+}
