@@ -100,7 +100,7 @@ fn lines_have_their_width_in_millimetres_with_or_without_bleed() {
 #[test]
 fn spot_plates_take_their_inks_names_as_plain_text() {
     let shop = Shop::new();
-    let inks = "--inks #0078bf,../Pink=#ff48b0 --set halftone.ink=#ff48b0";
+    let inks = "--inks #0078bf,../Pink=#ff48b0 --set halftone.ink=#ff5fa8";
     let report = shop.report(&format!("{TONE} {inks} --proof proof.png -o plate-{{ink}}.png"));
     assert_eq!(shop.files(), ["plate-.._Pink.png", "plate-0078bf.png", "proof.png"]);
     assert_eq!(report["plates"][1]["ink"], "../Pink");
@@ -163,6 +163,16 @@ fn wrong_jobs_are_refused_before_the_model_is_read() {
         assert!(output.status.code() == Some(2) && said.contains(why), "{flags}: {said}");
     }
     assert!(shop.files().is_empty());
+}
+
+#[test]
+fn line_art_needs_lines() {
+    let shop = Shop::new();
+    let output = shop.run("wall.obj --look banded --dpi 50 -o a.svg");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("draws no lines") && shop.files().is_empty());
+    shop.report("wall.obj --look banded --dpi 254 --page 20x20mm --line-width 0.5 -o a.svg");
+    let svg = fs::read_to_string(shop.0.path().join("a.svg")).unwrap();
+    assert!(svg.matches("<path").count() == 1 && svg.contains(r#"stroke-width="5""#) && svg.contains('Z'), "{svg}");
 }
 
 #[test]

@@ -53,6 +53,8 @@ pub struct Sheet {
     pub dpi: u32,
     /// Of the whole.
     pub size: [u32; 2],
+    /// The same in millimetres, with the page as it was asked for instead of in whole pixels.
+    pub millimetres: [f64; 2],
     /// The page with its bleed, which the picture fills. Its left is a multiple of 8, so it starts on a byte.
     pub art: Rect,
     /// The page as it is cut.
@@ -65,7 +67,7 @@ impl Sheet {
     /// Lengths are millimetres. Sizes too large for any file saturate.
     pub fn new(page: [f64; 2], bleed: f64, crop_marks: bool, dpi: u32) -> Self {
         let pixels = |mm: f64| ((mm * f64::from(dpi) / MM_PER_INCH).round() as u32).min(1 << 28);
-        let (page, bleed) = (page.map(pixels), pixels(bleed));
+        let (asked, page, bleed) = (page, page.map(pixels), pixels(bleed));
         let (gap, length, width) = (pixels(MARK_GAP).max(bleed), pixels(MARK_LENGTH), pixels(MARK_WIDTH).max(1));
         let margin = if crop_marks { (gap + length + pixels(BEYOND_MARKS) - bleed).next_multiple_of(8) } else { 0 };
         let trim = Rect { at: [margin + bleed; 2], size: page };
@@ -80,17 +82,13 @@ impl Sheet {
             }
         }
         let art = Rect { at: [margin; 2], size: page.map(|side| side + 2 * bleed) };
-        Self { dpi, size: art.size.map(|side| side + 2 * margin), art, trim, marks }
+        let millimetres = asked.map(|side| side + f64::from(2 * trim.at[0]) * MM_PER_INCH / f64::from(dpi));
+        Self { dpi, size: art.size.map(|side| side + 2 * margin), millimetres, art, trim, marks }
     }
 
     /// The columns that the marks cover in a row.
     pub fn marked(&self, y: u32) -> impl Iterator<Item = usize> {
         let crossed = self.marks.iter().filter(move |mark| (mark.at[1]..mark.at[1] + mark.size[1]).contains(&y));
         crossed.flat_map(|mark| mark.at[0] as usize..(mark.at[0] + mark.size[0]) as usize)
-    }
-
-    /// A length in pixels, in millimetres.
-    pub fn millimetres(&self, pixels: u32) -> f64 {
-        f64::from(pixels) * MM_PER_INCH / f64::from(self.dpi)
     }
 }

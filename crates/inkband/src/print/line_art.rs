@@ -3,6 +3,7 @@
 use super::{
     easel::Easel,
     order::{Order, create},
+    refuse,
 };
 use crate::{Error, Result};
 use glam::{UVec2, Vec2};
@@ -14,6 +15,9 @@ const STRIP_PIXELS: u32 = 8 << 20;
 const GROUPS: [&str; 6] = ["silhouettes", "contours", "creases", "borders", "materials", "intersections"];
 
 pub(super) fn write(easel: &mut Easel, order: &Order) -> Result<ControlFlow<()>> {
+    if easel.frame.line_reach.is_none() {
+        return Err(refuse("the look draws no lines, so the SVG would be empty; give a line width, or another look"));
+    }
     let (path, sheet) = (&order.files[0], &order.sheet);
     let (mut file, mut segments) = (create(path)?, Vec::new());
     for strip in easel.strips(STRIP_PIXELS) {

@@ -218,7 +218,10 @@ fn screens(job: &Job, kind: Kind, style: &Style, inks: &[Ink]) -> Result<Vec<(Ce
     let usual = |(rank, &ink): (usize, &usize)| match kind {
         Kind::Psd => style.screens.get(ink).and_then(own).unwrap_or((ANGLES[rank], Shape::Round)),
         _ if inks.len() == 1 => first.unwrap_or((ANGLES[0], Shape::Round)),
-        _ => (ANGLES[rank], first.map_or(Shape::Round, |(_, shape)| shape)),
+        // Line screens that cross make a coarse plaid.
+        _ => {
+            (ANGLES[rank], first.map(|(_, shape)| shape).filter(|&shape| shape != Shape::Line).unwrap_or(Shape::Round))
+        }
     };
     let (usual, shapes): (Vec<f64>, Vec<Shape>) = order.iter().enumerate().map(usual).unzip();
     let angles: Vec<f64> = match job.angles[..] {

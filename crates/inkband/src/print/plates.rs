@@ -1,14 +1,14 @@
 //! Plates as PNG, TIFF or PDF, and their proof.
 
 use super::{
-    easel::Easel,
+    easel::{Easel, repainted},
     order::{Kind, Order, create},
 };
 use crate::{Error, Result};
 use glam::Vec3;
 use inkband_look::Color;
 use inkband_output::WholeFile;
-use inkband_plan::Pass;
+use inkband_plan::{Frame, Ink, Pass};
 use inkband_print::file::{Pdf, PlateWriter, Png, Tiff};
 use inkband_print::{Depth, Press, Separator};
 use rayon::prelude::*;
@@ -16,6 +16,8 @@ use std::{ops::ControlFlow, path::Path};
 
 /// 64 MiB of the picture at a time.
 const STRIP_PIXELS: u32 = 16 << 20;
+/// How far apart two inks may be and still count as one, in square roots of linear light.
+const ALIKE: f32 = 0.24;
 
 struct Output<'a> {
     path: &'a Path,
@@ -30,11 +32,7 @@ pub(super) fn write(easel: &mut Easel, order: &Order) -> Result<ControlFlow<()>>
     let separator = Separator::new(&order.inks, order.paper, order.curve, order.limits);
     let mut press = Press::new(order.sheet.clone(), separator, screens);
 
-    let mut frame = easel.frame.clone();
-    if frame.background.w < 1.0 {
-        frame.background = Vec3::from(Color(order.paper).linear()).extend(1.0);
-    }
-    let frame = frame.showing(Pass::Press);
+    let frame = on_press(&easel.frame, order);
     for strip in easel.strips(STRIP_PIXELS) {
         easel.draw(&frame, strip, |rgba| {
             let plates = press.rows(rgba);
@@ -51,6 +49,24 @@ pub(super) fn write(easel: &mut Easel, order: &Order) -> Result<ControlFlow<()>>
     }
     let named = WholeFile::commit_all(outputs.into_iter().map(|output| output.file));
     named.map(ControlFlow::Continue).map_err(|error| Error::writing(order.files[0].display(), error))
+}
+
+/// On the paper, with the lines apart. A screen whose ink is much like one of the job's takes that, so that its
+/// solids stay solid and off the other plates.
+fn on_press<'a>(frame: &Frame<'a>, order: &Order) -> Frame<'a> {
+    let linear = |color: [u8; 3]| Vec3::from(Color(color).linear());
+    let mut frame = repainted(frame, |paint| {
+        for screen in &mut paint.screens {
+            let Ink::Fixed(own) = &mut screen.ink else { continue };
+            let apart = |ink: &Vec3| ink.map(f32::sqrt).distance(own.map(f32::sqrt));
+            let nearest = order.inks.iter().map(|ink| linear(ink.color)).min_by(|a, b| apart(a).total_cmp(&apart(b)));
+            *own = nearest.filter(|ink| apart(ink) < ALIKE).unwrap_or(*own);
+        }
+    });
+    if frame.background.w < 1.0 {
+        frame.background = linear(order.paper).extend(1.0);
+    }
+    frame.showing(Pass::Press)
 }
 
 fn outputs<'a>(order: &'a Order) -> Result<Vec<Output<'a>>> {

@@ -9,7 +9,7 @@ use std::io::{self, BufWriter, Write};
 /// Inkscape and plotter software take the groups for layers.
 pub fn svg(out: &mut dyn Write, sheet: &Sheet, groups: &[&str], strokes: &[Stroke]) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
-    let ([width, height], [wide, high]) = (sheet.size, sheet.size.map(|side| decimal(sheet.millimetres(side), 4)));
+    let ([width, height], [wide, high]) = (sheet.size, sheet.millimetres.map(|side| decimal(side, 3)));
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
     write!(
         out,

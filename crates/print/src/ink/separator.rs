@@ -51,17 +51,19 @@ impl Separator {
         let solid =
             self.recipes.tint(color).filter(|shares| self.inks > 1 && shares.iter().any(|&share| share > 0.995));
         let tones = solid.or_else(|| self.recipes.tint(on_paper)).unwrap_or_else(|| self.interpolate(on_paper));
-        let mut dots = tones.map(|tone| self.curve.dot(tone).min(self.limits.solid));
-        let key = std::mem::take(&mut dots[self.key]).min(self.limits.total);
-        let key = key + (1.0 - key) * f32::from(line) / 255.0;
-        let (others, room) = (dots.iter().sum::<f32>(), (self.limits.total - key).max(0.0));
+        // In whole levels, so that no rounding carries the sum past the limit.
+        let mut levels = tones.map(|tone| (self.curve.dot(tone).min(self.limits.solid) * 255.0).round());
+        let most = (self.limits.total * 255.0).floor();
+        let key = std::mem::take(&mut levels[self.key]).min(most);
+        let key = (key + (255.0 - key) * f32::from(line) / 255.0).round();
+        let (others, room) = (levels.iter().sum::<f32>(), (most - key).max(0.0));
         if others > room {
-            // Rounded down, so that the sum stays within the limit.
-            let thinned = dots.map(|dot| (dot * room / others * 255.0).floor() / 255.0);
-            dots = thinned.map(|dot| if dot < self.curve.smallest { 0.0 } else { dot.min(self.curve.largest) });
+            let [smallest, largest] = [self.curve.smallest, self.curve.largest].map(|dot| (dot * 255.0).round());
+            let thinned = levels.map(|level| (level * room / others).floor());
+            levels = thinned.map(|level| if level < smallest { 0.0 } else { level.min(largest) });
         }
-        dots[self.key] = key;
-        dots.map(|dot| (dot * 255.0 + 0.5) as u8)
+        levels[self.key] = key;
+        levels.map(|level| level as u8)
     }
 
     /// Within a tetrahedron that has the cube's grey diagonal as an edge, so that greys take only what greys do.

@@ -91,6 +91,8 @@ fn leftover([a, b, c]: [DVec2; 3]) -> f64 {
 /// The best cells with their costs, the cheapest first.
 fn candidates(pitch: f64, angle: f64, most_dots: u32) -> Vec<(Cell, f64)> {
     let (wanted, mut found) = (direction(angle), Vec::new());
+    // The eye knows the level and the diagonal, and the grid has both exactly.
+    let angle_error = if angle % 45.0 == 0.0 { ANGLE_ERROR / 5.0 } else { ANGLE_ERROR };
     for dots in 1..=most_dots {
         let (middle, reach) = ((wanted * pitch * f64::from(dots)).round().as_ivec2(), 2 + dots as i32);
         for side in (-reach..=reach).flat_map(|x| (-reach..=reach).map(move |y| [middle.x + x, middle.y + y])) {
@@ -99,7 +101,7 @@ fn candidates(pitch: f64, angle: f64, most_dots: u32) -> Vec<(Cell, f64)> {
                 continue;
             }
             let turn = libm::atan2(wanted.perp_dot(cell.vector()), wanted.dot(cell.vector())).to_degrees();
-            let (turn, stretch) = (turn / ANGLE_ERROR, libm::log(cell.pitch() / pitch) / RULING_ERROR);
+            let (turn, stretch) = (turn / angle_error, libm::log(cell.pitch() / pitch) / RULING_ERROR);
             found.push((cell, turn * turn + stretch * stretch + GROUPING * f64::from(dots - 1)));
         }
     }

@@ -9,8 +9,9 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 /// An ellipse's width over its height, as in a look's `ellipses`.
 const ASPECT: f64 = 1.35;
-/// Pixels by which a dot's centre is moved, so that it grows as a disc does instead of by rings of equal distance.
-const OFF_CENTRE: DVec2 = DVec2::new(0.21, 0.09);
+/// Where a dot's centre lies from a pixel's. Near its corner, so that a dot of four pixels is a square; and a little
+/// off it, so that it grows as a disc does instead of by rings of equal distance.
+const OFF_CENTRE: DVec2 = DVec2::new(0.43, 0.47);
 
 /// What grows in each cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,7 +102,7 @@ fn close_gaps(brick: &Brick, steps: Vec<Step>) -> Vec<Step> {
 /// Grows the dots, or the holes `between` them, for whole rounds until they have `most` pixels or no room.
 fn grow(brick: &Brick, taken: &mut [bool], most: usize, between: bool, size: impl Fn(DVec2) -> f64) -> Vec<Step> {
     let (dots, area) = (i64::from(brick.cell.dots), brick.pixels() as i64);
-    let nudge = OFF_CENTRE / brick.cell.pitch();
+    let nudge = DVec2::from(brick.cell.side.map(f64::from)).rotate(OFF_CENTRE) * dots as f64 / area as f64;
     // Whole numbers, so that cells which lie alike on the pixel grid grow alike.
     let places: Vec<(usize, (u64, [i64; 2]))> = (0..taken.len())
         .map(|pixel| {

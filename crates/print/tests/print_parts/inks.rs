@@ -56,7 +56,7 @@ fn no_colour_takes_more_than_the_ink_limit_even_under_a_line() {
         sums.max().unwrap()
     };
     assert!(total(Limits::NONE) > 700);
-    assert!((505..=511).contains(&total(Limits { total: 2.0, ..Limits::NONE })));
+    assert!((505..=510).contains(&total(Limits { total: 2.0, ..Limits::NONE })));
 }
 
 #[test]

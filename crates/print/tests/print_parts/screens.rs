@@ -28,6 +28,20 @@ fn sixty_lines_at_600_dpi_snap_to_seven_by_seven() {
 }
 
 #[test]
+fn a_dot_of_four_pixels_is_a_square() {
+    for (cell, level) in [(MANGA, 10), (Cell { side: [10, 3], dots: 1 }, 9)] {
+        let tone = flat(&Screen::new(cell, Shape::Round, 40), level, [40; 2]);
+        let in_square = |x: usize, y: usize| {
+            [x - 1, x + 1]
+                .iter()
+                .any(|&beside| [y - 1, y + 1].iter().any(|&row| tone[y][beside] && tone[row][x] && tone[row][beside]))
+        };
+        let inked: Vec<_> = (1..39).flat_map(|y| (1..39).map(move |x| (x, y))).filter(|&(x, y)| tone[y][x]).collect();
+        assert!(inked.len() > 40 && inked.iter().all(|&(x, y)| in_square(x, y)));
+    }
+}
+
+#[test]
 fn every_flat_tone_has_its_share_of_ink_within_one_percent() {
     for cell in usual_cells() {
         // Whole bricks: a row repeats within the cell's area, and no brick is higher than the sides' common divisor.
@@ -72,6 +86,7 @@ fn the_three_dark_process_screens_make_no_moire_within_a_hand_span() {
         let cells = Cell::set(f64::from(dpi) / lpi, &[45.0, 75.0, 15.0, 0.0], dpi);
         let leftover = cells[2].frequency() - cells[1].frequency() + cells[0].frequency().perp();
         assert!(leftover.length() * f64::from(dpi) < 0.4, "{cells:?}");
+        assert_eq!(cells[0].angle(), 45.0);
         for (cell, angle) in cells.iter().zip([45.0, 75.0, 15.0, 0.0]) {
             let ruling = f64::from(dpi) / cell.pitch();
             assert!((cell.angle() - angle).abs() < 3.5 && (ruling / lpi - 1.0).abs() < 0.1, "{dpi} {lpi} {cells:?}");
