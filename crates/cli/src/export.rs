@@ -1,11 +1,135 @@
 //! `inkband export`.
 
-use crate::terminal::Failure;
+use crate::{
+    args::Settings,
+    terminal::{Failure, note, printable, warn},
+};
+use clap::ValueEnum;
+use inkband::{Loader, internal};
+use inkband_export::{File, Model, README, Target};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
-/// Not built yet
+const EXAMPLES: &str = "\
+Examples:
+  inkband export --look comic --to three --model knight.glb -o web
+  inkband export --look mine.toml --to godot -o game/inkband
+  inkband export --look banded --set bands.count=5 --to hlsl -o shaders";
+
+/// Write a look as shaders for a game engine
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES, args_override_self = true)]
+#[group(skip)]
+pub struct Args {
+    /// The engine, or the language of a library of functions
+    #[arg(long, value_name = "TARGET", ignore_case = true)]
+    to: To,
+    /// The folder to write to
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// For three: the model that the page shows [default: builtin:demo]
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+    /// Replace files in a folder that is not an earlier export
+    #[arg(long)]
+    force: bool,
+    /// A built-in look (no dot or slash), or a look file
+    #[arg(long, value_name = "NAME|FILE", default_value = "comic", help_heading = "Look")]
+    look: PathBuf,
+    #[command(flatten)]
+    settings: Settings,
+}
 
-pub fn run(_args: &Args) -> Result<(), Failure> {
-    Err(Failure::usage("this command is not built yet"))
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum To {
+    /// three.js: a module, and a page with sliders
+    Three,
+    /// A look for the bevy_inkband plugin
+    Bevy,
+    /// Godot 4: shaders and a script
+    Godot,
+    /// Unity URP: a shader, and functions for Shader Graph
+    Unity,
+    /// A library in WGSL
+    Wgsl,
+    /// A library in GLSL ES 3.0
+    Glsl,
+    /// A library in HLSL
+    Hlsl,
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    let target = match args.to {
+        To::Three => Target::Three,
+        _ if args.model.is_some() => return Err(Failure::usage("--model is for --to three, whose page shows it")),
+        To::Bevy => Target::Bevy,
+        To::Godot => Target::Godot,
+        To::Unity => Target::Unity,
+        To::Wgsl => Target::Wgsl,
+        To::Glsl => Target::Glsl,
+        To::Hlsl => Target::Hlsl,
+    };
+    if args.output == Path::new("-") {
+        return Err(Failure::usage("an export is a folder, so it cannot go to stdout"));
+    }
+    let loader = Loader::new();
+    let look = args.settings.look(&loader, Some(&args.look), None, "")?;
+    let path = args.model.as_deref().unwrap_or(Path::new("builtin:demo"));
+    let model = (target == Target::Three).then(|| loader.model(path)).transpose()?;
+    let shown = model.as_ref().map(|model| shown(path, model)).transpose()?;
+    let export = inkband_export::export(internal::look(&look), target, shown).map_err(Failure::failed)?;
+
+    check_folder(args, &export.files, look.files())?;
+    // The README marks the folder as an export, so that one cut short can be run again.
+    let (readme, others): (Vec<_>, Vec<_>) = export.files.iter().partition(|file| file.name == Path::new(README));
+    for file in readme.into_iter().chain(others) {
+        inkband::write_file(args.output.join(&file.name), &file.bytes)?;
+    }
+    for limit in &export.limits {
+        note(&format!("note: {}", printable(limit)));
+    }
+    note(&printable(&format!("Written; {} says how to use it.", args.output.join(README).display())));
+    Ok(())
+}
+
+/// A glTF file is copied, so that it keeps its skins and animations.
+fn shown<'a>(path: &Path, model: &'a inkband::Model) -> Result<Model<'a>, Failure> {
+    warn(path, model.warnings(), false)?;
+    let scene = internal::scene(model);
+    if !scene.members.is_empty() {
+        return Err(Failure::usage(format!("{} is a scene file; --model takes one model", path.display())));
+    }
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    if !["gltf", "glb", "vrm"].iter().any(|known| extension == *known) {
+        return Ok(Model::Scene(scene));
+    }
+    let read = |file: &PathBuf| {
+        let read = fs::canonicalize(file).and_then(|real| Ok((real, fs::read(file)?)));
+        read.map_err(|error| Failure::failed(format!("cannot read {}: {error}", file.display())))
+    };
+    Ok(Model::Gltf(model.files().iter().map(read).collect::<Result<_, _>>()?))
+}
+
+/// Only an earlier export is replaced unasked, and the look's own files never.
+fn check_folder(args: &Args, files: &[File], sources: &[PathBuf]) -> Result<(), Failure> {
+    if fs::metadata(&args.output).is_ok_and(|earlier| !earlier.is_dir()) {
+        return Err(Failure::failed(format!("{} is not a folder", args.output.display())));
+    }
+    let readme = args.output.join(README);
+    let is_export =
+        readme.is_file() && fs::read_to_string(readme).is_ok_and(|text| inkband_export::is_own_readme(&text));
+    let sources: Vec<_> = sources.iter().filter_map(|source| fs::canonicalize(source).ok()).collect();
+    for path in files.iter().map(|file| args.output.join(&file.name)) {
+        let Ok(real) = fs::canonicalize(&path) else { continue };
+        let why = match () {
+            () if !real.is_file() => "is not a regular file",
+            () if sources.contains(&real) => "is part of the look that is being exported; choose another folder",
+            () if !is_export && !args.force => "exists already; choose another folder, or replace it with --force",
+            () => continue,
+        };
+        return Err(Failure::failed(format!("{} {why}", path.display())));
+    }
+    Ok(())
 }

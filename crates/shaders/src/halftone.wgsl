@@ -11,14 +11,14 @@ struct Threshold {
     span: f32,
 }
 
-// For a T that changes by `width` across the pixel.
-fn threshold(t: f32, width: f32, softness: f32) -> Threshold {
-    return widened(Threshold(t + 0.5 * softness, max(softness, 1e-5)), width);
-}
-
 // Blurs add as variances do.
 fn widened(limit: Threshold, width: f32) -> Threshold {
     return Threshold(limit.middle, length(vec2f(limit.span, width * FILTER)));
+}
+
+// For a T that changes by `width` across the pixel.
+fn threshold(t: f32, width: f32, softness: f32) -> Threshold {
+    return widened(Threshold(t + 0.5 * softness, max(softness, 1e-5)), width);
 }
 
 // H.
@@ -28,9 +28,9 @@ fn inked(p: f32, limit: Threshold) -> f32 {
 
 // The mean of H where P is spread evenly over 0 to 1: 1 − T, with its two corners rounded by the smoothstep.
 fn mean_ink(limit: Threshold) -> f32 {
-    let light = max(0.5 - abs(1.0 - limit.middle) / limit.span, 0.0);
+    let pale = max(0.5 - abs(1.0 - limit.middle) / limit.span, 0.0);
     let dark = max(0.5 - abs(limit.middle) / limit.span, 0.0);
-    let rounding = light * light * light * (1.0 - 0.5 * light) - dark * dark * dark * (1.0 - 0.5 * dark);
+    let rounding = pale * pale * pale * (1.0 - 0.5 * pale) - dark * dark * dark * (1.0 - 0.5 * dark);
     return saturate(saturate(1.0 - limit.middle) + limit.span * rounding);
 }
 

@@ -4,7 +4,8 @@
 //! entry point, so any shader can include them. A `width` is how much a value changes across a pixel; 0 filters nothing.
 //!
 //! `inkband export` rewrites these files for other engines, comments included. They therefore keep to what all its
-//! languages share: no `switch`, pointer, matrix or array, and a `select` only of numbers, by a single `bool`.
+//! languages share: no `switch`, pointer, matrix or array, a `select` only of numbers, by a single `bool`, and each
+//! name declared before it is used.
 
 /// `edge` and `banded`.
 pub const BANDS: &str = include_str!("bands.wgsl");

@@ -1,0 +1,133 @@
+// three.js's Lambert material, with its lighting handed to the look. Textures, skins, morphs, instances, shadows and
+// fog stay three.js's own.
+
+import { Material, MeshLambertMaterial, ShaderChunk, Vector4 } from 'three';
+import { shader } from './look.js';
+
+/** @import { WebGLProgramParametersWithUniforms as Program, WebGLRenderer } from 'three' */
+/** @typedef {Record<string, { value: any }>} Uniforms */
+
+const KEPT = [
+  'color', 'map', 'alphaMap', 'emissive', 'emissiveMap', 'emissiveIntensity', 'normalMap', 'normalMapType',
+  'normalScale', 'bumpMap', 'bumpScale', 'displacementMap', 'displacementScale', 'displacementBias', 'flatShading',
+  'wireframe', 'fog',
+];
+
+const viewport = { value: new Vector4() };
+
+/** The look, and the picture's place and size in pixels. */
+export const LOOK = `${shader}\nuniform vec4 inkband_viewport;\n`;
+
+/** @type {(source: string, old: string | RegExp, fresh: string) => string} */
+export function replaced(source, old, fresh) {
+  const result = source.replaceAll(old, fresh);
+  if (result === source) throw new Error(`inkband: this version of three.js has no "${old}" in its shaders`);
+  return result;
+}
+
+/** A material that keeps another's colours and textures, and reads a look's uniforms. */
+export class LookMaterial extends MeshLambertMaterial {
+  /** @param {Material} source @param {Uniforms} look */
+  constructor(source, look) {
+    super();
+    Material.prototype.copy.call(this, source);
+    for (const [name, value] of Object.entries(source)) {
+      if (KEPT.includes(name)) Object.assign(this, { [name]: value?.isColor || value?.isVector2 ? value.clone() : value });
+    }
+    this.look = look;
+    this.toneMapped = false;
+  }
+
+  /** @override @param {WebGLRenderer} renderer */
+  onBeforeRender(renderer) {
+    renderer.getCurrentViewport(viewport.value);
+  }
+
+  /** @override @param {Program} program */
+  onBeforeCompile(program) {
+    Object.assign(program.uniforms, this.look, { inkband_viewport: viewport });
+  }
+}
+
+const VARYINGS = 'varying vec3 inkband_place;\nvarying vec2 inkband_uv;\n';
+
+// three.js shows a surface in its own colour under a light of intensity π.
+const LAMPS = /* glsl */ `
+vec3 inkband_sloped(float value) {
+  return vec3(value, dFdx(value), dFdy(value));
+}
+
+InkbandLamp inkband_lamp(InkbandSurface surface, IncidentLight light, vec3 source, bool near, float shadow) {
+  float visible = inkband_crisp(shadow, length(inkband_sloped(shadow).yz));
+  if (!near) return inkband_lamp_on(surface, light.direction, source / PI, visible);
+  vec3 falloff = inkband_sloped(inkband_largest(light.color) / max(inkband_largest(source), 1e-9));
+  InkbandLamp lamp = inkband_near_lamp_on(surface, light.direction, source / PI, falloff, visible);
+  lamp.n_dot_l.yz += vec2(dot(surface.normal, dFdx(light.direction)), dot(surface.normal, dFdy(light.direction)));
+  return lamp;
+}
+
+#undef RE_Direct
+#define RE_Direct(light, position, normal, view, clearcoat, material, reflected) lights = inkband_add_light(lights, surface, inkband_lamp(surface, light, source, near, shadow))
+`;
+
+const SURFACE = /* glsl */ `
+#ifdef FLAT_SHADED
+  vec3 bent = normal - nonPerturbedNormal;
+#else
+  vec3 bent = normal;
+#endif
+vec2 pixel = gl_FragCoord.xy - inkband_viewport.xy;
+InkbandSurface surface = inkband_surface_at(
+  normal, dFdx(bent), dFdy(bent), isOrthographic ? vec3(0.0, 0.0, 1.0) : normalize(vViewPosition),
+  vec2(pixel.x, inkband_viewport.w - pixel.y), inkband_viewport.zw
+);
+surface = inkband_with_uv(surface, inkband_uv, dFdx(inkband_uv), dFdy(inkband_uv));
+surface = inkband_with_place(surface, inkband_place, dFdx(inkband_place), dFdy(inkband_place));
+InkbandLights lights = inkband_no_lights();
+vec3 source;
+bool near;
+float shadow;
+`;
+
+const SHADE = /* glsl */ `
+outgoingLight = inkband_shade(lights, surface, diffuseColor.rgb, irradiance / PI, totalEmissiveRadiance, INKBAND_UNLIT);
+`;
+
+/** three.js's loops over the lights, with each light's own colour and its shadow kept apart. */
+function lightLoops() {
+  let loops = ShaderChunk.lights_fragment_begin;
+  loops = replaced(loops, /get(?:Point|Spot)LightInfo\( (\w+),.*;/g, '$& source = $1.color; near = true; shadow = 1.0;');
+  loops = replaced(loops, /get(?:Directional|Sun)LightInfo\( (\w+),.*;/g, '$& source = $1.color; near = false; shadow = 1.0;');
+  return replaced(loops, 'directLight.color *= ( directLight.visible', 'shadow = ( directLight.visible');
+}
+
+export class InkbandMaterial extends LookMaterial {
+  /** @param {Material} source @param {Uniforms} look */
+  constructor(source, look) {
+    super(source, look);
+    this.source = source;
+    this.defines = { INKBAND_UNLIT: String('isMeshBasicMaterial' in source) };
+  }
+
+  /** @override @param {Program} program */
+  onBeforeCompile(program) {
+    super.onBeforeCompile(program);
+    const main = 'void main() {';
+    program.vertexShader = replaced(program.vertexShader, main, `${VARYINGS}${main} inkband_place = position; inkband_uv = uv;`);
+    const bumps = replaced(ShaderChunk.normal_fragment_maps, 'normalScale', 'normalScale * inkband_bump_strength()');
+    const changes = [
+      [main, LOOK + VARYINGS + LAMPS + main],
+      ['#include <normal_fragment_maps>', `${bumps}\nif (inkband_bump_strength() == 0.0) normal = nonPerturbedNormal;`],
+      ['#include <lights_fragment_begin>', SURFACE + lightLoops()],
+      // An environment map would wash the bands out.
+      ['#include <lights_fragment_maps>', ' '],
+      ['#include <envmap_fragment>', SHADE],
+    ];
+    for (const [old, fresh] of changes) program.fragmentShader = replaced(program.fragmentShader, old, fresh);
+  }
+
+  /** @override @returns {this} */
+  clone() {
+    return /** @type {this} */ (new InkbandMaterial(this.source, this.look)).copy(this);
+  }
+}

@@ -1,0 +1,103 @@
+//! What a look uses that exported shaders cannot do.
+
+use inkband_look::{Lines, Look, Mode, Pattern, ScreenSpace, Style, Value};
+
+/// The look's own style, and that of each override.
+pub(crate) fn styles(look: &Look) -> Vec<Style> {
+    let overrides = if let Some(Value::Tables(list)) = look.written("overrides") { list.len() } else { 0 };
+    std::iter::once(look.style(&[])).chain((0..overrides).map(|index| look.style(&[index]))).collect()
+}
+
+/// The sentences whose conditions hold.
+pub(crate) fn those<const N: usize>(limits: [(bool, &str); N]) -> Vec<String> {
+    limits.into_iter().filter(|limit| limit.0).map(|limit| limit.1.into()).collect()
+}
+
+/// Those of every target. `drawn` is the kinds of line that it has, beside contours.
+pub(crate) fn shared(look: &Look, drawn: &[&str]) -> Vec<String> {
+    let styles = styles(look);
+    let any = |test: &dyn Fn(&Style) -> bool| styles.iter().any(test);
+    let lined = |test: &dyn Fn(&Lines) -> bool| any(&|style| style.lines.as_ref().is_some_and(test));
+    let image = |style: &Style| style.screens.iter().any(|screen| matches!(screen.pattern, Pattern::Image(_)));
+    let mut limits = those([
+        (
+            any(&|style| style.shading.mode == Mode::Vertex),
+            "`shading.mode = \"vertex\"`: light is worked out for each pixel.",
+        ),
+        (
+            any(&|style| style.model_toon),
+            "`model_toon`: MToon settings are not read, so VRM materials take the look like any other.",
+        ),
+        (any(&image), "An image pattern that is much shrunk is sampled at 16 points a pixel, so it is grainier."),
+        (
+            any(&|style| style.screens.iter().any(|screen| screen.space == ScreenSpace::Surface)),
+            "A screen in `surface` space starts at each mesh's origin and not at its centre, so its cells are shifted.",
+        ),
+        (look.occlusion.is_some(), "`[occlusion]` is left out: corners and folds are not darkened."),
+        (look.ground.is_some(), "`[ground]` is left out: give the scene a floor of its own."),
+        (look.palette.is_some(), "`[palette]` is left out: it needs a pass over the finished picture."),
+        (
+            look.model_lights,
+            "`model_lights`: a model's lights are used as the engine imports them, not scaled to full strength.",
+        ),
+        (
+            look.shadows.as_ref().is_some_and(|shadows| shadows.indoor_lamp),
+            "`shadows.indoor_lamp`: lights stay where the scene puts them, even in a room.",
+        ),
+        (lined(&|lines| lines.taper > 0.0), "`lines.taper`: lines keep their width at any distance."),
+        (
+            lined(&|lines| lines.pixels.is_some()),
+            "`lines.pixels`: lines are that wide, but hard only where anti-aliasing is off.",
+        ),
+        (
+            lined(&|lines| lines.contours != lines.silhouettes),
+            "`lines.contours`: contours are drawn as silhouettes are, in the same width and colour.",
+        ),
+        (
+            drawn.contains(&"creases") && lined(&|lines| lines.creases.is_some() && lines.detail > 0.0),
+            "`lines.detail`: short creases are drawn too.",
+        ),
+    ]);
+    let kinds = [
+        ("creases", lined(&|lines| lines.creases.is_some())),
+        ("borders", lined(&|lines| lines.borders.is_some())),
+        ("materials", lined(&|lines| lines.materials.is_some())),
+        ("intersections", lined(&|lines| lines.intersections.is_some())),
+    ];
+    let missing = kinds.iter().filter(|(kind, used)| *used && !drawn.contains(kind));
+    let missing: Vec<_> = missing.map(|(kind, _)| format!("`lines.{kind}`")).collect();
+    if !missing.is_empty() {
+        limits.push(format!("These lines are not drawn: {}.", missing.join(", ")));
+    }
+    limits
+}
+
+/// Whether any surface has lines.
+pub(crate) fn is_lined(look: &Look) -> bool {
+    styles(look).iter().any(|style| style.lines.is_some())
+}
+
+/// For a target that makes no lights: what the look's are, so that a scene can be given the same.
+pub(crate) fn lights(look: &Look) -> String {
+    let row = |light: &inkband_look::Light| {
+        let ([x, y, z], [px, py, pz]) = (light.direction, light.position);
+        let kind = format!("{:?} | {:?}", light.kind, light.space).to_lowercase();
+        format!("| {kind} | {x:.3}, {y:.3}, {z:.3} | {px}, {py}, {pz} | `{}` | {} |\n", light.color, light.intensity)
+    };
+    let background = look.background.map_or("transparent".into(), |color| format!("`{color}`"));
+    format!(
+        "## The look's lights\n\nThe scene's own lights and background are used. For the same picture, give it these \
+         lights, no tone mapping, and the background {background}. Directions point towards the light, with x right, y \
+         up and z towards the viewer.\n\n| Kind | Fixed to | Direction | Position | Colour | Intensity |\n\
+         | --- | --- | --- | --- | --- | --- |\n{}",
+        look.lights.iter().map(row).collect::<String>()
+    )
+}
+
+/// Said by each target that makes no lights.
+pub(crate) const OWN_LIGHTS: &str =
+    "`[[lights]]` and `background`: the scene's own are used. README.md lists the look's, to set it up alike.";
+
+/// Said by each target that draws an enlarged hull.
+pub(crate) const HULL: &str =
+    "Outlines are the back of an enlarged mesh, so they lie outside an edge, not centred on it.";

@@ -1,0 +1,163 @@
+//! three.js: an ES module, its types, and a page that shows a model.
+
+use crate::{
+    Error, Export, File, Model, limits,
+    parameters::{Override, Parameter, Parameters, Setting},
+    plain::prefixed,
+    readme::readme,
+    source,
+    translate::{Language, translate},
+};
+use inkband_look::{Light, LightKind, Look};
+use serde_json::{Value, json};
+
+/// The one that the page loads and the checks run.
+const VERSION: &str = "0.188.0";
+const LINES: &[&str] = &["silhouettes", "creases", "borders"];
+
+macro_rules! wrappers {
+    ($($name:literal)*) => { [$(File::new($name, include_str!(concat!("../engines/three/", $name)))),*] };
+}
+
+pub(crate) fn export(look: &Look, model: Option<Model>) -> Result<Export, Error> {
+    let parameters = Parameters::new(look, LINES)?;
+    let mut files =
+        Vec::from(wrappers!("inkband.js" "inkband.d.ts" "settings.js" "material.js" "lines.js" "edges.js" "lights.js"));
+    let mut limits = limits::those([
+        (limits::is_lined(look), limits::HULL),
+        (
+            limits::is_lined(look),
+            "Blended materials get no outline, and a `BatchedMesh` no lines. Where a mesh changes material, a border is drawn.",
+        ),
+        (
+            look.lights.iter().any(|light| light.kind != LightKind::Directional),
+            "Point and spot lights fade along three.js's own curves.",
+        ),
+        (true, "Environment maps, light maps and area lights give no light."),
+    ]);
+    limits.extend(limits::shared(look, LINES));
+
+    let mut urls = Vec::new();
+    if let Some(model) = model {
+        let shown = model.shown()?;
+        urls = shown.urls;
+        limits.extend(shown.limits);
+        files.extend(shown.files);
+        files.extend(wrappers!("viewer.js"));
+        files.push(File::new("index.html", include_str!("../engines/three/index.html").replace("VERSION", VERSION)));
+    }
+    let body = include_str!("../engines/three/README.md").replace("VERSION", VERSION);
+    files.extend([
+        File::new("look.js", module(look, &parameters, &urls)?),
+        File::new("look.d.ts", types(&parameters.base)),
+        parameters.tables.file(false)?,
+        readme("An inkband look for three.js", &body, &limits),
+    ]);
+    Ok(Export { files, limits })
+}
+
+/// With no more digits than single precision holds.
+fn number(value: f32) -> Value {
+    json!(value.to_string().parse::<f64>().unwrap_or_default())
+}
+
+fn value(parameter: &Parameter) -> Value {
+    match parameter.value {
+        Setting::Flag(flag) => flag.into(),
+        Setting::Number(value) => number(value),
+        Setting::Whole(whole) => parameter.words.get(whole as usize).map_or(whole.into(), |&word| word.into()),
+        Setting::Color(color) => color.to_string().into(),
+        Setting::Pair(pair) => pair.map(number).into(),
+        Setting::Box(sides) => sides.map(number).into(),
+    }
+}
+
+/// Its `type` in `look.js`, and its type in TypeScript.
+fn kinds(setting: Setting) -> [&'static str; 2] {
+    match setting {
+        Setting::Flag(_) => ["flag", "boolean"],
+        Setting::Number(_) => ["number", "number"],
+        Setting::Whole(_) => ["whole", "number"],
+        Setting::Color(_) => ["color", "`#${string}`"],
+        Setting::Pair(_) => ["pair", "[number, number]"],
+        Setting::Box(_) => ["box", "[number, number, number, number]"],
+    }
+}
+
+/// JSON that stays one harmless expression even if a bundler writes it into a page.
+fn script(value: &Value) -> String {
+    let escaped = |letter: char| match letter {
+        ' '..='~' if letter != '<' => letter.to_string(),
+        _ => letter.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect(),
+    };
+    value.to_string().chars().map(escaped).collect()
+}
+
+fn module(look: &Look, parameters: &Parameters, model: &[String]) -> Result<String, Error> {
+    let shader = translate(&source::look(&parameters.parts, true), &parameters.base, Language::Glsl, &prefixed)?;
+    let uniform = |parameter: &Parameter| {
+        format!("uniform {} {};\n", Language::Glsl.typed(parameter.value).0, prefixed(parameter))
+    };
+    let uniforms: String = parameters.base.iter().map(uniform).collect();
+    let shader = format!("{}\n{uniforms}uniform highp sampler2D inkband_tables;\n\n{}", shader.library, shader.look);
+
+    let parameter = |parameter: &Parameter| {
+        let allowed = match parameter.value {
+            _ if !parameter.words.is_empty() => format!(", words: {}", json!(parameter.words)),
+            Setting::Number(_) | Setting::Whole(_) => format!(", range: {}", json!(parameter.range.map(number))),
+            _ => String::new(),
+        };
+        let (key, value, kind, about) =
+            (&parameter.key, value(parameter), kinds(parameter.value)[0], json!(parameter.about));
+        format!("  \"{key}\": {{ value: {value}, type: \"{kind}\"{allowed}, about: {about} }},\n")
+    };
+    let over = |over: &Override| {
+        let settings = over.parameters.iter().map(|parameter| (parameter.key.clone(), value(parameter))).collect();
+        let globs = over.globs.iter().map(|(name, globs)| (name.to_string(), json!(globs)));
+        format!(
+            "  {},\n",
+            script(&Value::Object(globs.chain([("settings".into(), Value::Object(settings))]).collect()))
+        )
+    };
+    let light = |light: &Light| {
+        let light = json!({
+            "kind": format!("{:?}", light.kind).to_lowercase(),
+            "space": format!("{:?}", light.space).to_lowercase(),
+            "direction": light.direction.map(number),
+            "position": light.position,
+            "color": light.color.to_string(),
+            "intensity": number(light.intensity),
+            "range": number(light.range.unwrap_or(0.0)),
+            "cone": light.cone.map(number),
+            "shadows": light.shadows,
+        });
+        format!("  {light},\n")
+    };
+    Ok(format!(
+        "// The look: its values, which may be edited, and its shader. Written by `inkband export`.\n\n\
+         export const parameters = {{\n{}}};\n\nexport const overrides = [\n{}];\n\nexport const lights = [\n{}];\n\n\
+         export const background = {};\n\nexport const model = {};\n\nexport const shader = /* glsl */ `\n{}`;\n",
+        parameters.base.iter().map(parameter).collect::<String>(),
+        parameters.overrides.iter().map(over).collect::<String>(),
+        look.lights.iter().map(light).collect::<String>(),
+        json!(look.background.map(|color| color.to_string())),
+        script(&model.into()),
+        shader.replace('`', "'"),
+    ))
+}
+
+fn types(parameters: &[Parameter]) -> String {
+    let field = |parameter: &Parameter| {
+        let kind = parameters.iter().find(|other| other.key == format!("{}.kind", parameter.key));
+        let words =
+            kind.map_or(&parameter.words, |kind| &kind.words).iter().filter(|word| kind.is_none() || **word != "color");
+        let own = parameter.words.is_empty().then(|| kinds(parameter.value)[1].to_string());
+        let choices: Vec<_> = words.map(|word| format!("'{word}'")).chain(own).collect();
+        format!("  /** {} */\n  '{}': {};\n", parameter.about, parameter.key, choices.join(" | "))
+    };
+    let fields: String = parameters.iter().map(field).collect();
+    format!(
+        "/** The look's keys. -1 leaves a number unset, where its range allows that. */\nexport interface Settings {{\n{fields}}}\n\n{}",
+        include_str!("../engines/three/look.d.ts")
+    )
+}

@@ -1,0 +1,139 @@
+//! Unity's Universal Render Pipeline: a shader, and functions for Shader Graph.
+
+use crate::{
+    Error, Export, File, limits,
+    parameters::{Parameter, Parameters, Setting},
+    readme::readme,
+    source,
+    translate::{Language, translate},
+};
+use inkband_look::Look;
+
+const LINES: &[&str] = &["silhouettes"];
+
+/// The most names that ShaderLab's `[Enum]` takes.
+const MOST_NAMES: usize = 7;
+
+/// The properties that `Inkband.shader` has for any look, as its passes read them.
+const MATERIAL: &str = "    float4 _BaseMap_ST;
+    float4 _BaseColor;
+    float4 _EmissionColor;
+    float _VertexColors;
+    float _BumpScale;
+    float _Cutoff;
+    float _DstBlend;
+";
+
+macro_rules! wrappers {
+    ($($name:literal)*) => { [$(File::new($name, include_str!(concat!("../engines/unity/", $name)))),*] };
+}
+
+pub(crate) fn export(look: &Look) -> Result<Export, Error> {
+    let parameters = Parameters::new(look, LINES)?;
+    let mut limits = limits::those([
+        (
+            true,
+            "These files were not run in Unity. They were checked against URP's manual and source, and compiled against stand-ins for its headers.",
+        ),
+        (true, limits::OWN_LIGHTS),
+        (true, "Ambient light, light maps, probes and rendering layers are not used; `shading.ambient` is."),
+        (
+            true,
+            "A point or spot light's falloff is banded only where the main light is stronger, and those edges are not anti-aliased on flat surfaces.",
+        ),
+        (!parameters.overrides.is_empty(), "`[[overrides]]` are left out: set the properties on each material."),
+        (limits::is_lined(look), limits::HULL),
+        (limits::is_lined(look), "Outlines open at hard edges, where a mesh's normals are split."),
+    ]);
+    limits.extend(limits::shared(look, LINES));
+
+    let shader = translate(&source::look(&parameters.parts, true), &parameters.base, Language::Hlsl, &read)?;
+    let field = |parameter: &Parameter| {
+        let is_vector = matches!(parameter.value, Setting::Color(_) | Setting::Pair(_) | Setting::Box(_));
+        format!(
+            "    // {}\n    {} {};\n",
+            parameter.remark(),
+            if is_vector { "float4" } else { "float" },
+            name(parameter)
+        )
+    };
+    let own = format!(
+        "CBUFFER_START(UnityPerMaterial)\n{MATERIAL}{}CBUFFER_END\n\nTEXTURE2D(_InkbandTables);\n\n{}",
+        parameters.base.iter().map(field).collect::<String>(),
+        shader.look.replace("inkband_tables", "_InkbandTables"),
+    );
+    let guarded = |name: &str, about: &str, text: &str| {
+        let guard = format!("INKBAND_{}_INCLUDED", name.to_uppercase());
+        let text =
+            format!("// {about} Written by `inkband export`.\n\n#ifndef {guard}\n#define {guard}\n\n{text}\n#endif\n");
+        File::new(format!("{name}.hlsl"), text)
+    };
+    let lab = include_str!("../engines/unity/Inkband.shader").replace("PROPERTIES", &properties(&parameters.base));
+    let body = format!("{}\n{}", include_str!("../engines/unity/README.md"), limits::lights(look));
+    let mut files = Vec::from(wrappers!("Passes.hlsl" "Lights.hlsl" "ShaderGraph.hlsl" "tables.png.meta"));
+    files.extend([
+        File::new("Inkband.shader", lab),
+        guarded("Library", "inkband's lighting, as functions.", &shader.library),
+        guarded("Look", "The look's properties, and the functions that read them.", &own),
+        parameters.tables.file(true)?,
+        readme("An inkband look for Unity URP", &body, &limits),
+    ]);
+    Ok(Export { files, limits })
+}
+
+/// `bands.half_step` is `_BandsHalfStep`.
+fn name(parameter: &Parameter) -> String {
+    let capital = |word: &str| word[..1].to_uppercase() + &word[1..];
+    format!("_{}", parameter.key.split(['.', '_']).map(capital).collect::<String>())
+}
+
+/// A material holds only floats and vectors of four.
+fn read(parameter: &Parameter) -> String {
+    let name = name(parameter);
+    match parameter.value {
+        Setting::Flag(_) => format!("({name} > 0.5)"),
+        Setting::Whole(_) => format!("int({name})"),
+        Setting::Color(_) => format!("{name}.rgb"),
+        Setting::Pair(_) => format!("{name}.xy"),
+        Setting::Number(_) | Setting::Box(_) => name,
+    }
+}
+
+fn properties(parameters: &[Parameter]) -> String {
+    let (mut text, mut group) = (String::new(), "");
+    for parameter in parameters {
+        let (words, [least, most]) = (&parameter.words, parameter.range);
+        let mut label = parameter.key.clone();
+        let (attribute, kind, value) = match parameter.value {
+            Setting::Flag(flag) => ("[ToggleUI] ".into(), "Float".into(), u8::from(flag).to_string()),
+            Setting::Whole(whole) if (1..=MOST_NAMES).contains(&words.len()) => {
+                let pairs: Vec<_> = words.iter().enumerate().map(|(index, word)| format!("{word}, {index}")).collect();
+                (format!("[Enum({})] ", pairs.join(", ")), "Float".into(), whole.to_string())
+            }
+            Setting::Whole(whole) => {
+                if !words.is_empty() {
+                    label += &format!(" ({})", words.join(", "));
+                }
+                ("[IntRange] ".into(), format!("Range({least}, {most})"), whole.to_string())
+            }
+            Setting::Number(number) if most <= 10.0 => {
+                (String::new(), format!("Range({least}, {most})"), number.to_string())
+            }
+            Setting::Number(number) => (String::new(), "Float".into(), number.to_string()),
+            Setting::Color(color) => {
+                let [r, g, b] = color.0.map(|byte| f32::from(byte) / 255.0);
+                (String::new(), "Color".into(), format!("({r}, {g}, {b}, 1)"))
+            }
+            Setting::Pair([x, y]) => (String::new(), "Vector".into(), format!("({x}, {y}, 0, 0)")),
+            Setting::Box([x, y, z, w]) => {
+                ("[HideInInspector] ".into(), "Vector".into(), format!("({x}, {y}, {z}, {w})"))
+            }
+        };
+        let own_group = parameter.key.split_once('.').map_or("", |parts| parts.0);
+        if std::mem::replace(&mut group, own_group) != own_group {
+            text += &format!("\n        [Header({})]\n", own_group.replace('_', " "));
+        }
+        text += &format!("        {attribute}{} (\"{label}\", {kind}) = {value}\n", name(parameter));
+    }
+    text
+}

@@ -1,0 +1,88 @@
+// What is read from the texture `tables.png`. A `box` is a part of it in texels: left, top, width and height.
+
+fn texel(at: vec2f) -> vec3f {
+    return textureLoad(tables, vec2i(at), 0).rgb;
+}
+
+// A number is held in red and green, with 16 bits.
+fn number_at(at: vec2f) -> f32 {
+    return dot(texel(at).rg, vec2f(65280.0, 255.0)) / 65535.0;
+}
+
+// The four numbers round a point of a box that repeats, and the point's place between them.
+struct Four {
+    values: vec4f,
+    shares: vec2f,
+}
+
+// The box spans 0 to 1 in `at`.
+fn four_about(box: vec4f, at: vec2f) -> Four {
+    let within = fract(at) * box.zw - 0.5;
+    let before = floor(within);
+    let low = box.xy + mix(box.zw - 1.0, before, step(vec2f(0.0), before));
+    let high = box.xy + mix(before + 1.0, vec2f(0.0), step(box.zw - 1.0, before));
+    let top = vec2f(number_at(low), number_at(vec2f(high.x, low.y)));
+    return Four(vec4f(top, number_at(vec2f(low.x, high.y)), number_at(high)), within - before);
+}
+
+// The size that nested spots must have.
+fn nest_size(spot: u32, cells: Cells, limit: Threshold) -> f32 {
+    let side = f32(NEST_STEPS) + 1.0;
+    let about = four_about(vec4f(80.0 + side * f32(spot), 0.0, side, side), (nest_place(cells, limit) + 0.5) / side);
+    return bilinear(about.values, about.shares);
+}
+
+// H of Bayer's dither, or else of blue noise.
+fn grains(bayer: bool, q: Uv, limit: Threshold) -> f32 {
+    let box = select(vec4f(0.0, 0.0, 64.0, 64.0), vec4f(64.0, 0.0, 16.0, 16.0), bayer);
+    let about = four_about(box, vec2f(q.u.x, q.v.x) / box.zw);
+    return grain_ink(about.values, about.shares, q, limit);
+}
+#if pattern_image
+
+// H of an image. The row under its box holds the share of its texels that are over each of 256 values.
+fn image_ink(box: vec4f, q: Uv, limit: Threshold) -> f32 {
+    let at = vec2f(q.u.x, q.v.x);
+    let about = four_about(box, at);
+    var h = texel_ink(about.values, about.shares, box.zw, q, limit);
+    let shrink = saturate(log2(max(max(width_of(q.u) * box.z, width_of(q.v) * box.w), 1.0)) - 0.75);
+    if shrink > 0.0 {
+        // Points across the pixel are inked one by one, since averaging P first would change the tone.
+        var spread = 0.0;
+        var mean = 0.0;
+        for (var index = 0; index < 16; index++) {
+            let offset = fract((f32(index) * vec2f(1.0, 7.0) + 0.5) / 16.0) - 0.5;
+            let there = fract(at + vec2f(dot(q.u.yz, offset), dot(q.v.yz, offset)));
+            spread += inked(number_at(box.xy + min(there * box.zw, box.zw - 1.0)), limit);
+            let level = saturate(limit.middle + 0.75 * limit.span * offset.x);
+            mean += number_at(vec2f(box.x + level * 255.0, box.y + box.w));
+        }
+        h = mix(h, faded(spread, mean, max(width_of(q.u), width_of(q.v)), 0.2, 0.5) / 16.0, shrink);
+    }
+    return h;
+}
+#end
+#if ramp
+
+// The mean colour of a ramp over the pixel.
+fn ramp_color(box: vec4f, x: f32, width: f32) -> vec3f {
+    var total = vec3f(0.0);
+    for (var index = 0; index < 8; index++) {
+        let along = saturate(x + width * (f32(index) - 3.5) / 8.0) * box.z;
+        total += decoded(texel(box.xy + vec2f(min(along, box.z - 1.0), 0.0)));
+    }
+    return total / 8.0;
+}
+#end
+#if matcap
+
+fn matcap_color(box: vec4f, surface: Surface) -> vec3f {
+    let right = normalize(vec3f(surface.view.z, 0.0, -surface.view.x));
+    let seen = vec2f(dot(right, surface.normal), -dot(cross(surface.view, right), surface.normal));
+    let within = clamp((seen * 0.495 + 0.5) * box.zw - 0.5, vec2f(0.0), box.zw - 1.0);
+    let low = box.xy + floor(within);
+    let high = box.xy + ceil(within);
+    let top = mix(decoded(texel(low)), decoded(texel(vec2f(high.x, low.y))), fract(within.x));
+    return mix(top, mix(decoded(texel(vec2f(low.x, high.y))), decoded(texel(high)), fract(within.x)), fract(within.y));
+}
+#end

@@ -1,0 +1,181 @@
+//! What each target writes. `.ci/engines` gives the same files to glslang and to a browser.
+
+use inkband_export::{Export, Model, Target, export};
+use inkband_look::{BUILT_IN, Look};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use serde_json::{Value, json};
+use std::{io::Cursor, path::PathBuf};
+
+const SHADERS: [Target; 6] = [Target::Three, Target::Godot, Target::Unity, Target::Wgsl, Target::Glsl, Target::Hlsl];
+
+/// Any file that it names is a small picture.
+fn look(text: &str) -> Look {
+    let open = |path: &std::path::Path| {
+        let mut png = Cursor::new(Vec::new());
+        let picture = image::GrayImage::from_fn(4, 2, |x, y| image::Luma([(x * 80 + y) as u8]));
+        picture.write_to(&mut png, image::ImageFormat::Png).unwrap();
+        Ok(inkband_look::File { identity: path.into(), bytes: png.into_inner() })
+    };
+    Look::parse_in(text, "".as_ref(), &open).unwrap()
+}
+
+fn file(export: &Export, name: &str) -> String {
+    let file = export.files.iter().find(|file| file.name.as_os_str() == name).unwrap_or_else(|| panic!("no {name}"));
+    String::from_utf8(file.bytes.clone()).unwrap()
+}
+
+fn text(look: &Look, target: Target, name: &str) -> String {
+    file(&export(look, target, None).unwrap(), name)
+}
+
+/// As three.js is given them.
+fn overrides(look: &Look) -> Vec<Value> {
+    let module = text(look, Target::Three, "look.js");
+    let lines = module.lines().skip_while(|line| *line != "export const overrides = [").skip(1);
+    lines
+        .take_while(|line| *line != "];")
+        .map(|line| serde_json::from_str(line.trim_end_matches(',')).unwrap())
+        .collect()
+}
+
+#[test]
+fn every_built_in_look_and_every_image_compiles_as_wgsl() {
+    const ENTRY: &str = "@fragment fn main(@builtin(position) at: vec4f, @location(0) n: vec3f) -> @location(0) vec4f {
+        let surface = inkband_surface_at(n, dpdx(n), dpdy(n), n, at.xy, vec2f(640.0));
+        let lights = inkband_add_light(inkband_no_lights(), surface, inkband_lamp_on(surface, n, n, 1.0));
+        return vec4f(inkband_shade(lights, surface, n, n, n, false), inkband_banded(n.z, 3.0, true));
+    }";
+    let images = look("bands.ramp = 'r.png'\nhalftone.pattern = 'p.png'\nmatcap.image = 'm.png'");
+    for look in BUILT_IN.iter().map(|built_in| Look::named(built_in.name).unwrap()).chain([images]) {
+        let library = text(&look, Target::Wgsl, "inkband.wgsl");
+        assert!(naga::front::wgsl::parse_str(&library).unwrap().entry_points.is_empty());
+        let source = library + ENTRY;
+        let module =
+            naga::front::wgsl::parse_str(&source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
+        Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
+        let functions = module.functions.iter().filter_map(|(_, function)| function.name.as_ref());
+        let globals = module.global_variables.iter().filter_map(|(_, global)| global.name.as_ref());
+        let constants = module.constants.iter().filter_map(|(_, constant)| constant.name.as_ref());
+        assert!(functions.chain(globals).chain(constants).all(|name| name.to_lowercase().starts_with("inkband_")));
+    }
+}
+
+#[test]
+fn libraries_keep_the_renderers_comments_and_names() {
+    let look = Look::default();
+    for (target, name, signature) in [
+        (Target::Wgsl, "inkband.wgsl", "fn inkband_banded(n_dot_l: f32, count: f32, half_step: bool) -> f32 {"),
+        (Target::Glsl, "inkband.glsl", "float inkband_banded(float n_dot_l, float count, bool half_step) {"),
+        (Target::Hlsl, "inkband.hlsl", "float inkband_banded(float n_dot_l, float count, bool half_step) {"),
+    ] {
+        let library = text(&look, target, name);
+        assert!(library.contains(signature));
+        let sources = inkband_shaders::MODEL.concat() + &inkband_shaders::SHADING.concat();
+        for comment in sources.lines().map(str::trim).filter(|line| line.starts_with("//")) {
+            assert!(library.contains(comment), "{name} lacks {comment}");
+        }
+    }
+}
+
+#[test]
+fn a_value_is_one_named_parameter_and_changes_nothing_else() {
+    let [four, five] = [4, 5].map(|count| look(&format!("bands.count = {count}")));
+    for (target, name, line) in [
+        (Target::Three, "look.js", "\"bands.count\": { value: 5.0,"),
+        (Target::Godot, "look.gdshaderinc", "uniform float bands_count = 5.0;"),
+        (Target::Unity, "Inkband.shader", "_BandsCount (\"bands.count\", Float) = 5"),
+        (Target::Wgsl, "inkband.wgsl", "var<private> inkband_bands_count: f32 = 5.0;"),
+        (Target::Glsl, "inkband.glsl", "float inkband_bands_count = 5.0;"),
+        (Target::Hlsl, "inkband.hlsl", "static float inkband_bands_count = 5.0;"),
+    ] {
+        let [before, after] = [&four, &five].map(|look| text(look, target, name));
+        let changed: Vec<_> =
+            before.lines().zip(after.lines()).filter(|(a, b)| a != b).map(|pair| pair.1.trim()).collect();
+        assert!(matches!(changed[..], [only] if only.starts_with(line)), "{name}: {changed:?}");
+    }
+    let ratio = text(&look("bands = { step_size = 128, steps = 16 }"), Target::Glsl, "inkband.glsl");
+    assert!(ratio.contains("float inkband_bands_count = 8.0;"));
+}
+
+#[test]
+fn an_override_sets_what_it_writes_and_replaces_lists_whole() {
+    let look = look(
+        "bands.count = 2\nhalftone.enabled = false\nscreens = [{ tiling = 10 }, { tiling = 20 }]\n[shadows]
+         [[overrides]]\nmaterial = 'a'\nhalftone.tiling = 120\nshadows.cast = false
+         [[overrides]]\nnode = ['b', 'c']\nrim.width = 0.5\nlines.color = 'surface'
+         [[overrides]]\nmaterial = 'd'\nscreens = [{ rotation = 5 }]\nbands.tones = [{ color = '#f00' }]",
+    );
+    let all = overrides(&look);
+    assert_eq!(all[0], json!({ "material": ["a"], "settings": { "halftone.tiling": 120.0, "shadows.cast": false } }));
+    assert_eq!(all[1]["node"], json!(["b", "c"]));
+    for (index, key, value) in [
+        (1, "rim.enabled", json!(true)),
+        (1, "lines.color.kind", json!("surface")),
+        (1, "rim.intensity", Value::Null),
+        (2, "screens.0.enabled", json!(true)),
+        (2, "screens.0.tiling", json!(120.0)),
+        (2, "screens.1.enabled", json!(false)),
+        (2, "bands.kind", json!("tones")),
+        (2, "bands.tones.0.color", json!("#ff0000")),
+    ] {
+        assert_eq!(all[index]["settings"][key], value, "{key}");
+    }
+}
+
+#[test]
+fn names_and_paths_stay_inside_their_strings() {
+    let name = "MARK\"'`${x}\\*/ </script>\n\r\0\u{2028}é😀\"\"\"#include";
+    let quoted = serde_json::to_string(name).unwrap();
+    let look =
+        look(&format!("halftone.pattern = 'MARK*/`.png'\n[[overrides]]\nmaterial = {quoted}\nshading.unlit = true"));
+    assert_eq!(overrides(&look)[0]["material"], json!([name]));
+    for target in SHADERS {
+        for file in export(&look, target, None).unwrap().files {
+            let text = String::from_utf8_lossy(&file.bytes);
+            let lines: Vec<_> = text.lines().filter(|line| line.contains("MARK")).collect();
+            match file.name.to_str().unwrap() {
+                "look.js" => assert!(matches!(lines[..], [line] if line.is_ascii() && !line.contains('<'))),
+                "look.gd" => assert_eq!(
+                    lines,
+                    [concat!(
+                        "\t\t\"material\": [\"MARK\\u0022'`${x}\\u005c*/ </script>\\u000a\\u000d\\u0000\\u2028\\u00e9",
+                        "\\U01f600\\u0022\\u0022\\u0022#include\"],"
+                    )]
+                ),
+                _ => assert!(lines.is_empty()),
+            }
+        }
+    }
+}
+
+#[test]
+fn a_models_files_keep_their_places_inside_the_folder() {
+    let files = ["/a/b/x \"#?.gltf", "/a/b/../maps/é.png"].map(|path| (PathBuf::from(path), Vec::new()));
+    let export = export(&Look::default(), Target::Three, Some(Model::Gltf(files.into()))).unwrap();
+    assert!(file(&export, "look.js").contains("model = [\"model/b/x%20%22%23%3F.gltf\",\"model/maps/%C3%A9.png\"];"));
+    let copies: Vec<_> = export.files.iter().map(|file| &file.name).filter(|name| name.starts_with("model")).collect();
+    assert_eq!(copies, [&PathBuf::from("model/b/x \"#?.gltf"), &PathBuf::from("model/maps/é.png")]);
+}
+
+#[test]
+fn what_a_target_cannot_do_is_listed_only_if_the_look_uses_it() {
+    for (setting, named) in [
+        ("[occlusion]", "occlusion"),
+        ("[ground]", "[ground]"),
+        ("palette.colors = ['#000']", "palette"),
+        ("lines.taper = 0.5", "lines.taper"),
+        ("[lines.intersections]", "lines.intersections"),
+        ("shadows.indoor_lamp = true", "indoor_lamp"),
+        ("[[overrides]]\nnode = 'a'\nshading.mode = 'vertex'", "shading.mode"),
+    ] {
+        for target in SHADERS {
+            let lists = |export: &Export| export.limits.iter().any(|limit| limit.contains(named));
+            let with = export(&look(setting), target, None).unwrap();
+            assert!(lists(&with) && file(&with, "README.md").contains(named), "{target:?} is silent on {named}");
+            assert!(!lists(&export(&Look::default(), target, None).unwrap()));
+        }
+    }
+    for target in [Target::Godot, Target::Unity] {
+        assert!(export(&Look::default(), target, None).unwrap().limits[0].contains("were not run in"));
+    }
+}
