@@ -171,16 +171,6 @@ impl View {
         Self { max_side: pixels.min(HIGHEST_MAX_SIDE), ..self }
     }
 
-    #[doc(hidden)]
-    pub fn frame_range(&self) -> Range<u32> {
-        self.frames.clone().unwrap_or(0..self.turntable.unwrap_or(1))
-    }
-
-    #[doc(hidden)]
-    pub fn output_size(&self) -> [u32; 2] {
-        [self.area().width, self.area().height]
-    }
-
     pub(crate) fn area(&self) -> Region {
         self.region.unwrap_or(Region { x: 0, y: 0, width: self.size[0], height: self.size[1] })
     }

@@ -61,6 +61,8 @@ impl Reader<'_, '_> {
             temp_allocator: allocator(limit),
             result_allocator: allocator(limit),
             resample_rate: RATE,
+            // Keys at each frame are curves too, and a film may have more frames than the file.
+            minimum_sample_rate: RATE / 2.0 - 0.5,
             max_keyframe_segments: SEGMENTS,
             step_handling: ufbx::BakeStepHandling::IdenticalTime,
             ..Default::default()
