@@ -1,7 +1,7 @@
 //! The gallery: real models in every built-in look, with their credits.
 
 use crate::{Result, checkout, small_png};
-use inkband::{Look, Model, Picture, Renderer, View};
+use inkband::{Encoder, Format, Loader, Look, Model, Picture, Renderer, View};
 use std::fs;
 
 const FOLDER: &str = "../shared/models/showcase";
@@ -113,6 +113,10 @@ pub fn write() -> Result {
          Screens scale with the picture, so dots that merge into tone in these small panels are crisp at full size.\n\
          The models are their authors' work; keep the credit with a picture.\n",
     );
+    panels()?;
+    walk()?;
+    page += "\n## Panels\n\n![Three panels of one scene](pictures/gallery-panels.png)\n\n\
+        The castle, the Knight and Godette, staged as [Scenes](scenes.md) shows. Their credits follow.\n";
     for exhibit in EXHIBITS {
         let Exhibit { name, credit, repository, licence, .. } = exhibit;
         let picture = format!("gallery-{}", name.to_lowercase().replace(' ', "-"));
@@ -130,4 +134,36 @@ pub fn write() -> Result {
     // In full colour: six looks do not fit one palette.
     Picture::sheet(&best, 3)?.save(checkout("docs/pictures/best.png"))?;
     Ok(fs::write(checkout("docs/gallery.md"), page)?)
+}
+
+/// The manual's scene, as a page: the tall panel on the left, and the other two beside it.
+fn panels() -> Result {
+    const GUTTER: u32 = 14;
+    let look = checkout("docs/examples/day.toml").to_string_lossy().into_owned();
+    let text = fs::read_to_string(checkout("docs/examples/gate.toml"))?.replace("\"day.toml\"", &format!("'{look}'"));
+    let scene = Loader::new().model_from_bytes(text, checkout(FOLDER).join("gate.toml"))?;
+    let mut page = image::RgbaImage::from_pixel(1494, 1170, image::Rgba([255; 4]));
+    for (camera, [x, y], [width, height]) in [
+        ("tall", [0, 0], [635, 1170]),
+        ("wide", [635 + GUTTER, 0], [845, 329]),
+        ("low", [635 + GUTTER, 329 + GUTTER], [845, 827]),
+    ] {
+        // One size of dot for the whole page.
+        let look = scene.look().ok_or("the scene has no look")?.with([format!("halftone.tiling={}", height / 5)])?;
+        let panel = Renderer::new().render(&scene, &look, &View::new().camera(camera).size(width, height))?;
+        let panel = image::RgbaImage::from_raw(width, height, panel.into_rgba()).ok_or("the panel has another size")?;
+        image::imageops::replace(&mut page, &panel, x.into(), y.into());
+    }
+    small_png::save_rgba("gallery-panels", page.dimensions().into(), &page)
+}
+
+/// The README's loop.
+fn walk() -> Result {
+    let knight = Model::load(checkout(FOLDER).join("Knight.glb"))?;
+    let view = View::new().size(320, 320).clip("Walking_A").fps(15.0);
+    let view = ["2H_Sword", "*Offhand", "Badge_*", "Rectangle_*", "Spike_*"].into_iter().fold(view, View::hide);
+    let look = Look::default().with(["lines.width=7", "halftone.tiling=64", "ground.enabled=true"])?;
+    let mut encoder = Encoder::files(Format::Gif, |_| checkout("docs/pictures/walk.gif")).fps(view.frame_rate());
+    Renderer::new().stream(&knight, &look, &view, |strip| encoder.write(strip))?;
+    Ok(encoder.finish()?)
 }

@@ -1,10 +1,14 @@
-//! The look reference and the JSON Schema.
+//! The look reference and the JSON Schemas.
 
 use crate::{Result, checkout};
 use std::fs;
 
-fn pages() -> [(&'static str, String); 2] {
-    [("docs/look-reference.md", inkband_look::reference()), ("docs/look.schema.json", inkband_look::schema())]
+fn pages() -> [(&'static str, String); 3] {
+    [
+        ("docs/look-reference.md", inkband_look::reference()),
+        ("docs/look.schema.json", inkband_look::schema()),
+        ("docs/scene.schema.json", inkband::Scene::schema()),
+    ]
 }
 
 pub fn write() -> Result {
@@ -21,6 +25,21 @@ mod tests {
             let committed = fs::read_to_string(checkout(path)).unwrap();
             assert!(committed.lines().eq(text.lines()), "{path} is stale: run `cargo xtask reference`");
         }
+    }
+
+    #[test]
+    fn the_steps_of_the_scene_manual_make_its_example() {
+        let [page, example] =
+            ["docs/scenes.md", "docs/examples/gate.toml"].map(|path| fs::read_to_string(checkout(path)).unwrap());
+        let lines = |text: &str| {
+            let bare =
+                text.lines().filter_map(|line| line.split('#').next()).map(str::trim).filter(|line| !line.is_empty());
+            let mut lines: Vec<String> = bare.map(String::from).collect();
+            lines.sort();
+            lines
+        };
+        let steps: String = page.split("```").filter_map(|part| part.strip_prefix("toml")).collect();
+        assert_eq!(lines(&steps), lines(&example));
     }
 
     #[test]

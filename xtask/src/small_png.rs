@@ -7,12 +7,16 @@ use std::fs;
 
 /// Writes `docs/pictures/NAME.png`.
 pub fn save(name: &str, picture: &Picture) -> Result {
-    let pixels = picture.rgba().as_chunks().0.iter().map(|&[r, g, b, _]| Srgb::new(r, g, b)).collect();
-    let image = ImageBuf::new(picture.width(), picture.height(), pixels).map_err(|_| "the picture is too large")?;
+    save_rgba(name, [picture.width(), picture.height()], picture.rgba())
+}
+
+pub fn save_rgba(name: &str, [width, height]: [u32; 2], rgba: &[u8]) -> Result {
+    let pixels = rgba.as_chunks().0.iter().map(|&[r, g, b, _]| Srgb::new(r, g, b)).collect();
+    let image = ImageBuf::new(width, height, pixels).map_err(|_| "the picture is too large")?;
     let indexed = Pipeline::new().ditherer(None).input_image(image.as_ref()).output_srgb8_indexed_image();
 
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, picture.width(), picture.height());
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(png::ColorType::Indexed);
     encoder.set_palette(
         indexed.palette().iter().flat_map(|color| [color.red, color.green, color.blue]).collect::<Vec<_>>(),
