@@ -27,6 +27,7 @@ mod wardrobe;
 pub use look::{Look, LookError};
 
 use bevy::camera::Exposure;
+use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::prelude::*;
 
 /// Loads looks and draws them. Add it after `DefaultPlugins`.
@@ -64,5 +65,5 @@ pub struct NotInked;
 /// A `CascadeShadowConfig` or `RenderLayers` on the camera is handed on to those lights.
 #[derive(Component, Clone, Debug, Default, Reflect)]
 #[reflect(Component, Default, no_auto_register)]
-#[require(Camera3d, Exposure)]
+#[require(Camera3d, Exposure, Tonemapping::None, DebandDither::Disabled)]
 pub struct InkedCamera(pub Handle<Look>);

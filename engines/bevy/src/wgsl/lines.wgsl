@@ -88,11 +88,15 @@ fn stroke_mark(stroke: Stroke, to_view: mat3x3f, at: vec3f, way: vec3f, hand: f3
         width = pen_width(pen);
     } else if (kinds & IS_HARD) != 0u && first_left == second_left && pen_width(OUTLINE) > 0.0 {
         // The surface folds back here. Like the hull that it continues, the line lies outside.
+        // It leans away as the hull does, and so thins to a crease where it stands close before something.
+        let outline = pen_width(OUTLINE) * swelling(select(leftwards, -leftwards, first_left));
+        let inside = min(0.5 * width / outline, 0.5);
         pen = OUTLINE;
-        width = pen_width(OUTLINE) * swelling(select(leftwards, -leftwards, first_left));
-        sides = select(vec2f(1.0, 0.0), vec2f(0.0, 1.0), first_left);
-        // It leans away as the hull does, and so thins where it stands close before something.
-        lifts = mix(vec2f(0.5 * STROKE_LIFT), vec2f(-1.0), sides);
+        width = outline;
+        sides = vec2f(inside, 1.0);
+        lifts = vec2f(STROKE_LIFT * (0.5 + 2.0 * inside), -1.0);
+        sides = select(sides.yx, sides, first_left);
+        lifts = select(lifts.yx, lifts, first_left);
     } else if (kinds & IS_SEAM) != 0u && pen_width(SEAM) > width {
         pen = SEAM;
         width = pen_width(SEAM);
