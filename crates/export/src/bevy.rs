@@ -67,7 +67,7 @@ fn limits(look: &Look) -> Vec<String> {
         (true, "Bevy makes no mipmaps for PNG and JPEG textures, so a fine one shimmers from afar."),
         (
             any(&|style| style.model_toon),
-            "`model_toon`: MToon settings are not read, so VRM materials take the look like any other.",
+            "`model_toon`: MToon settings are not read, and Bevy takes most VRM materials as unlit.",
         ),
         (
             any(&|style| style.shading.mode == Mode::Vertex),
@@ -98,6 +98,11 @@ fn limits(look: &Look) -> Vec<String> {
         (look.ground.is_some(), "`[ground]` is left out: give the scene a floor of its own."),
         (look.palette.is_some(), "`[palette]` is left out: it needs a pass over the finished picture."),
         (is_lined(look), HULL),
+        (is_lined(look), "A curved, single-sided sheet is solid ink from behind."),
+        (
+            lined(&|lines| lines.borders.is_some()),
+            "`lines.borders` are drawn even where another mesh carries the surface on.",
+        ),
         (is_lined(look), "No line follows the edge of an alpha mask, or goes round a translucent surface."),
         (
             lined(&|lines| lines.contours != lines.silhouettes),
