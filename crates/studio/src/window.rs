@@ -22,7 +22,7 @@ pub fn run(options: &Options) -> Result<(), String> {
     let viewport = ViewportBuilder::default()
         .with_app_id("inkband")
         .with_inner_size([1280.0, 720.0])
-        .with_min_inner_size([960.0, 560.0])
+        .with_min_inner_size([1040.0, 560.0])
         .with_icon(icon().unwrap_or_default());
     // Dithering would add noise to flat colours.
     let native =

@@ -60,7 +60,9 @@ impl Studio {
                 export.set_path(&export.path().with_extension(formats[index].0));
             }
             let shape = export.press.shape().filter(|&shape| export.kind == Kind::Print && shape != self.size);
-            if let Some(shape) = shape.filter(|_| ui.button("Give the viewport the page's shape").clicked()) {
+            if let Some(shape) = shape
+                .filter(|_| ui.button("Frame for this page").on_hover_text("Give the viewport its shape.").clicked())
+            {
                 (self.size, export.is_open) = (shape, false);
             }
         });

@@ -35,6 +35,8 @@ pub enum Intent {
     Look(PathBuf),
     BuiltIn(&'static str),
     AddModel(PathBuf),
+    /// For the chosen model.
+    Clips(PathBuf),
     Pattern(PathBuf),
     Close,
 }
@@ -168,7 +170,7 @@ impl Studio {
             Intent::Look(_) | Intent::BuiltIn(_) => &[Document::Look],
             Intent::Model(_) | Intent::Scene(_, false) => &[Document::Scene],
             Intent::Scene(_, true) | Intent::Close => &[Document::Look, Document::Scene],
-            Intent::AddModel(_) | Intent::Pattern(_) => &[],
+            Intent::AddModel(_) | Intent::Clips(_) | Intent::Pattern(_) => &[],
         };
         replaced.iter().copied().filter(|&document| self.is_changed(document)).collect()
     }

@@ -58,6 +58,7 @@ impl Studio {
         for path in files {
             let intent = scene_or_look(&path).unwrap_or_else(|| match () {
                 () if paths::has_extension(&path, IMAGES) => Intent::Pattern(path),
+                () if paths::has_extension(&path, &["vrma"]) => Intent::Clips(path),
                 () if std::mem::replace(&mut is_adding, true) => Intent::AddModel(path),
                 () => Intent::Model(path),
             });
@@ -102,10 +103,7 @@ impl Studio {
         match purpose {
             Purpose::Open => self.open(vec![path], false),
             Purpose::AddModel => self.intend(Intent::AddModel(path)),
-            Purpose::Clips => {
-                let file = self.scene.sheet.reference(&path).into();
-                self.scene.set(self.selection.member, [(&["anim"], Some(file)), (&["clip"], None), (&["time"], None)]);
-            }
+            Purpose::Clips => self.intend(Intent::Clips(path)),
             Purpose::Key(key) => self.name_file(&key, &path),
             Purpose::Save(document) => self.write(document, &path),
             Purpose::Export => self.export.set_path(&path),
@@ -143,6 +141,10 @@ impl Studio {
             Intent::AddModel(path) => {
                 self.add_model(&path);
                 self.tab = Tab::Scene;
+            }
+            Intent::Clips(path) => {
+                let file = self.scene.sheet.reference(&path).into();
+                self.scene.set(self.selection.member, [(&["anim"], Some(file)), (&["clip"], None), (&["time"], None)]);
             }
             Intent::Pattern(path) => {
                 let over = self.part_overrides().last().copied().filter(|_| self.tab == Tab::Part);

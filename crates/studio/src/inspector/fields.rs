@@ -1,6 +1,6 @@
 //! A control for each kind of key.
 
-use super::Inspector;
+use super::{Inspector, color::well};
 use crate::{controls, files::paths, icons::Icon, theme};
 use eframe::egui::{
     Button, Checkbox, Image, RangeSlider, Response, Slider, SliderClamping, Stroke, StrokeKind, TextEdit, Ui, Vec2,
@@ -175,15 +175,9 @@ fn span(ui: &mut Ui, path: &str, before: Vec<f64>) -> Option<Value> {
     (before != [from, to]).then(|| Value::Numbers(vec![from, to]))
 }
 
-fn well(ui: &mut Ui, name: &str, before: Color) -> Option<String> {
-    let mut after = before;
-    ui.color_edit_button_srgb(&mut after.0).accessible_name(name);
-    (after != before).then(|| after.to_string())
-}
-
 fn paint(ui: &mut Ui, path: &str, word: &str, words: &[&str]) -> Option<Value> {
     let color = Color::from_hex(word);
-    let picked = color.and_then(|color| well(ui, path, color));
+    let picked = color.and_then(|color| well(ui, path, color)).map(|color| color.to_string());
     let typed = if words.is_empty() {
         hex_field(ui, path, word)
     } else {
@@ -220,7 +214,7 @@ fn colors(ui: &mut Ui, path: &str, before: Vec<String>, most: usize) -> Option<V
             for (index, hex) in hexes.iter_mut().enumerate() {
                 if let Some(picked) = Color::from_hex(hex).and_then(|color| well(ui, &format!("{path}.{index}"), color))
                 {
-                    *hex = picked;
+                    *hex = picked.to_string();
                 }
             }
             if hexes.len() < most && Icon::Plus.button(ui, "Add a colour").clicked() {

@@ -1,6 +1,7 @@
 //! The look's controls. They are made from the table of keys, so a new key appears here by itself.
 
 mod bands;
+mod color;
 mod fields;
 mod strip;
 

@@ -3,7 +3,7 @@
 use crate::theme;
 use eframe::egui::{
     Align2, Color32, CursorIcon, Mesh, Popup, PopupCloseBehavior, Rect, Rgba, Role, Sense, Shape, Stroke, TextStyle,
-    Ui, WidgetInfo, color_picker, pos2, remap_clamp, vec2,
+    Ui, WidgetInfo, pos2, remap_clamp, vec2,
 };
 use inkband_look::{Bands, Color, Steps, Tone};
 
@@ -112,12 +112,7 @@ fn band(ui: &Ui, name: &str, strip: Rect, tones: &mut Vec<Tone>, index: usize, m
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{name} band {index}")));
     let response = response.on_hover_text("Click to colour, split or remove this band");
     Popup::menu(&response).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
-        let [r, g, b] = tones[index].color.0;
-        let mut color = Color32::from_rgb(r, g, b);
-        ui.spacing_mut().slider_width = 220.0;
-        if color_picker::color_picker_color32(ui, &mut color, color_picker::Alpha::Opaque) {
-            tones[index].color = Color([color.r(), color.g(), color.b()]);
-        }
+        tones[index].color = super::color::picker(ui, tones[index].color).unwrap_or(tones[index].color);
         if tones.len() < most && to - from > 2.0 * GAP && ui.button("Split in two").clicked() {
             tones.insert(index + 1, Tone { from: from.midpoint(to), ..tones[index] });
             ui.close();

@@ -29,7 +29,7 @@ impl Studio {
     }
 
     pub(crate) fn has_clips(&self) -> bool {
-        self.member().is_some_and(|member| !member.clips.is_empty())
+        self.scene.loaded.iter().flat_map(|loaded| &loaded.members).any(|member| !member.clips.is_empty())
     }
 
     /// What `--clip` plays all that is posed by a clip, and its length.
@@ -87,7 +87,10 @@ impl Studio {
         if self.playback.is_some() {
             return self.pause();
         }
-        if self.has_clips() && self.whole_clip().is_none() {
+        if self.whole_clip().is_none() {
+            if self.member().is_none_or(|member| member.clips.is_empty()) {
+                return;
+            }
             self.choose_clip(Some(0));
         }
         // A scene's own clip starts each model from its time; a lone model's starts from 0.

@@ -162,7 +162,7 @@ impl Studio {
         if response.dragged() {
             ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
         }
-        let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 300.0).exp());
+        let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 400.0).exp());
         if let Some(at) = response.hover_pos().filter(|_| factor != 1.0) {
             self.move_camera(|free| free.zoom(factor.into(), projector.offset(at), projector.aim.radius));
         }

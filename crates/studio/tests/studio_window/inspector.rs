@@ -86,6 +86,17 @@ fn switches_swatches_and_thumbnails_do_what_they_show() {
 }
 
 #[test]
+fn a_colour_is_picked_by_hue_even_from_white() {
+    let mut user = User::opens(SPHERE, None);
+    user.clicks("shading");
+    user.clicks("shading.tint");
+    let (hues, tones) = (user.place_of("Hue"), user.place_of("Saturation and value"));
+    user.clicks_at(hues.center());
+    user.drags(tones.center(), tones.size() * vec2(0.6, -0.6), PointerButton::Primary);
+    assert!(user.shows(SPHERE, &comic(&["shading.tint=#00ffff"])));
+}
+
+#[test]
 fn a_change_that_would_break_the_look_is_refused() {
     let mut user = User::opens(SPHERE, None);
     user.clicks("bands.tones");

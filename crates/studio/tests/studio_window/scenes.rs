@@ -103,6 +103,26 @@ fn a_scene_is_built_from_a_lone_model_and_saved_with_its_look_and_camera() {
 }
 
 #[test]
+fn a_carried_model_follows_its_bone_through_a_clip() {
+    let folder = Folder::new();
+    let mut user = staged(&folder);
+    user.chooses("Clip", "Wave");
+    user.harness.get_by_label("Time").set_value_accesskit(1.0);
+    user.drops(&folder.write("prop.obj", "v 0 0 1\nv 1 0 1\nv 0 1 1\nf 1 2 3\n"));
+    user.chooses("Carried by", "figure");
+    user.chooses("Bone", "Arm");
+    user.clicks("Fix the key light in the world");
+    let panel = saved(&mut user, &folder);
+    let attach = panel.models[1].attach.clone().unwrap();
+    assert_eq!((&*attach.model, attach.bone.as_deref(), panel.models[0].time), ("figure", Some("Arm"), Some(1.0)));
+    // The camera looks along -z, so the look's light keeps its direction.
+    assert_eq!(panel.light.unwrap().direction, [-0.5, 0.5, 0.71]);
+    // The arm has risen by half of 1, from 1.2 to the right.
+    let arm = user.place_of("Viewport").center() + vec2(1.2, -0.5) * 30.0 * user.enlargement();
+    assert!(user.place_of("Move over the ground").center().distance(arm) < 1.0);
+}
+
+#[test]
 fn a_scene_reloads_and_a_model_that_cannot_be_added_leaves_it_alone() {
     let folder = Folder::new();
     let mut user = staged(&folder);
