@@ -71,7 +71,9 @@ impl Stage {
         let (shared, ()) = rayon::join(
             || {
                 textures.make(&scene.images, &used);
-                styles.iter().map(Shared::new).collect::<Vec<_>>()
+                let shared: Vec<_> = styles.iter().map(|style| Shared::new(style, &mut textures.of_look)).collect();
+                textures.of_look.sweep();
+                shared
             },
             || {
                 if lined {

@@ -15,6 +15,7 @@ mod geometry;
 mod groups;
 mod lamps;
 mod links;
+mod look_images;
 mod paint;
 mod pattern;
 mod pens;

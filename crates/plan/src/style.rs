@@ -1,9 +1,10 @@
 //! Resolves a material and a look's style into a [`Paint`].
 
+use crate::look_images::LookImages;
 use crate::paint::*;
 use crate::pens::*;
 use crate::texture::{Channels, decode_srgb};
-use crate::{Map, Pattern, PatternImage, Ranks, Spot, Texture};
+use crate::{Map, Pattern, Ranks, Spot, Texture};
 use glam::{Affine2, Vec2, Vec3, Vec4};
 use inkband_look::{self as look, Color, Style};
 use inkband_scene::{Alpha, Filter, Material, OutlineWidth, Pixels, TextureRef, Toon, Wrap};
@@ -21,6 +22,7 @@ pub(crate) struct Textures {
     /// `None` where the image is broken, or its alpha is 1 throughout.
     made: HashMap<(usize, Channels), Option<Arc<Texture>>>,
     pub warnings: BTreeSet<String>,
+    pub of_look: LookImages,
 }
 
 impl Textures {
@@ -92,10 +94,10 @@ pub(crate) struct Shared {
 }
 
 impl Shared {
-    pub(crate) fn new(style: &Style) -> Self {
+    pub(crate) fn new(style: &Style, images: &mut LookImages) -> Self {
         let matcap = style.matcap.as_ref().map(|matcap| Matcap {
             map: Map {
-                texture: Arc::new(Texture::new(&matcap.image, Channels::Color)),
+                texture: images.matcap(&matcap.image),
                 second_uvs: false,
                 transform: Affine2::IDENTITY,
                 wrap: [Wrap::Clamp; 2],
@@ -105,7 +107,7 @@ impl Shared {
             multiply: matcap.blend == look::MatcapBlend::Multiply,
         });
         let bands = style.bands.as_ref().map_or(Bands::Smooth, bands);
-        Self { bands, matcap, screens: style.screens.iter().map(screen).collect() }
+        Self { bands, matcap, screens: style.screens.iter().map(|own| screen(own, images)).collect() }
     }
 }
 
@@ -136,7 +138,7 @@ fn bands(bands: &look::Bands) -> Bands {
     }
 }
 
-fn screen(screen: &look::Screen) -> Screen {
+fn screen(screen: &look::Screen, images: &mut LookImages) -> Screen {
     let (sin, cos) = libm::sincos(f64::from(screen.rotation).to_radians());
     Screen {
         pattern: match &screen.pattern {
@@ -149,7 +151,7 @@ fn screen(screen: &look::Screen) -> Screen {
             look::Pattern::Crosshatch => Pattern::Crosshatch,
             look::Pattern::Bayer => Pattern::Grains(Ranks::bayer()),
             look::Pattern::Noise => Pattern::Grains(Ranks::blue_noise()),
-            look::Pattern::Image(image) => Pattern::Image(Arc::new(PatternImage::new(image, screen.softness))),
+            look::Pattern::Image(image) => Pattern::Image(images.pattern(image, screen.softness)),
         },
         space: match screen.space {
             look::ScreenSpace::Screen => Space::Screen,
@@ -211,7 +213,7 @@ fn lines(lines: &look::Lines) -> Lines {
 impl Paint {
     /// A style on a plain white material, for engines that bring their own.
     pub fn of_style(style: &Style) -> Self {
-        paint(&Material::default(), style, &Shared::new(style), &Textures::default(), 1.0)
+        paint(&Material::default(), style, &Shared::new(style, &mut LookImages::default()), &Textures::default(), 1.0)
     }
 }
 
