@@ -39,7 +39,12 @@ pub fn run(options: &Options) -> Result<(), String> {
         eframe::Error::Wgpu(why) => format!(
             "the studio's window needs a Vulkan, Metal or Direct3D 12 driver, of which Mesa's software one will do ({why}); {INSTEAD}"
         ),
-        why => format!("the studio needs a display, and cannot open a window ({why}); {INSTEAD}"),
+        why => {
+// winit puts the place in its own source before the cause.
+let why = why.to_string();
+let cause = why.rsplit_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(&*why, |(_, cause)| cause);
+format!("the studio needs a display, and cannot open a window ({cause}); {INSTEAD}")
+}
     })
 }
 

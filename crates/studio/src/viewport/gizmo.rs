@@ -41,6 +41,7 @@ struct Stand {
 
 impl Studio {
     pub(super) fn gizmo(&mut self, ui: &Ui, projector: Projector) {
+        self.grip.take_if(|_| !ui.input(|input| input.pointer.any_down()));
         self.outline_cameras(ui, projector);
         if self.playback.is_some() {
             return;
@@ -98,7 +99,7 @@ impl Studio {
             self.grip = ui.input(|input| input.pointer.press_origin()).map(|pointer| Grip { stand, pointer, rate });
             self.hold_framing();
         }
-        self.grip.take_if(|_| response.drag_stopped());
+
         let moved = response.interact_pointer_pos().filter(|_| response.drag_delta() != Vec2::ZERO);
         (response.on_hover_cursor(CursorIcon::Grab), self.grip.zip(moved))
     }
