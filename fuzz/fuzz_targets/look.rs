@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert!(!error.to_string().is_empty());
         Look::parse("version = 1").unwrap()
     });
-    look.style(&look.matching("skin", &["head"]));
+    look.style(&look.matching("", "skin", &["head"]));
     for setting in String::from_utf8_lossy(bytes).lines().take(2) {
         if let Err(error) = look.with(&[setting], &open) {
             assert!(!error.to_string().is_empty());
