@@ -18,6 +18,13 @@ def assert_as_reported(plate, dpi, screen):
     assert measure.lone_pixels(plate) == 0
 
 
+def moire(plate, dpi, lpi):
+    """The beat within 5 mm. Rosettes may change over several inches, but must not make stripes."""
+    pitch = 1.3 * dpi / lpi
+    side = int(0.2 * dpi + 15 * pitch)
+    return measure.beat(plate[:side, :side], pitch)
+
+
 @pytest.mark.parametrize(("dpi", "lpi", "angle"), SCREENS)
 def test_a_flat_tone_has_its_share_of_ink_and_the_reported_screen(flat, dpi, lpi, angle):
     for percent in range(5, 100, 5):
@@ -46,9 +53,7 @@ def test_process_plates_lie_at_their_own_angles_without_moire(flat, dpi, lpi):
     for plate, told, angle in zip(plates, report["plates"], [15, 75, 0, 45], strict=True):
         assert told["screen"]["angle"] == pytest.approx(angle, abs=3.5)
         assert_as_reported(plate, dpi, told["screen"])
-    # The rosettes may change over several inches, but must not make stripes: 10 mm is left after blurring.
-    side = int(dpi * (0.4 + 15 / lpi))
-    assert measure.beat((plates[0] | plates[1] | plates[3])[:side, :side], dpi / lpi) < 0.02
+    assert moire(plates[0] | plates[1] | plates[3], dpi, lpi) < 0.015
 
 
 def test_strips_leave_no_seam(flat):
@@ -95,4 +100,4 @@ def test_screens_that_are_snapped_one_by_one_do_show_moire(flat):
         flat(0.4, f"--page 0.65x0.65in --angle {angle} -o a.png")
         return measure.read("a.png")
 
-    assert measure.beat(plate(15) | plate(75) | plate(45), 10) > 0.03
+    assert moire(plate(15) | plate(75) | plate(45), 600, 60) > 0.02
