@@ -25,7 +25,7 @@ pub enum Fault {
     #[error("the file is damaged: {0}")]
     Damaged(String),
     /// It claims more than one of the limits.
-    #[error("it asks for {asked} {what}, over the limit of {limit}; raise the limits if you trust the file")]
+    #[error("it asks for {asked} {what}, over the limit of {limit}; {}", remedy(what))]
     OverLimit {
         /// What is counted.
         what: &'static str,
@@ -59,6 +59,19 @@ impl Fault {
             other => other,
         }
     }
+}
+
+/// What to do about too many of what is counted.
+fn remedy(counted: &str) -> String {
+    let limit = match counted {
+        "triangles" | "nodes" => counted,
+        "pixels along a texture's side" => "texture-side",
+        "pixels of textures" => "texture-pixels",
+        "bytes in one file" => "file-bytes",
+        "unpacked bytes" | "unpacked pixels" => "expansion",
+        _ => return "export it again as triangles".into(),
+    };
+    format!("raise `{limit}` if you trust the file")
 }
 
 pub(crate) fn damaged(damage: impl ToString) -> Fault {

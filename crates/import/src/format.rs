@@ -60,6 +60,13 @@ const STRANGERS: &[Stranger] = &[
         extensions: &["max", "3ds", "ma", "mb", "c4d", "skp", "sldprt", "f3d", "iges", "igs", "3dm", "fcstd"],
         advice: "a modelling program's file; export glTF, FBX or STL from the program",
     },
+    Stranger { signatures: &[], extensions: &["vroid"], advice: "a VRoid Studio project; export it as VRM" },
+    Stranger {
+        signatures: &[b"PMX "],
+        extensions: &["pmx", "pmd"],
+        advice: "a MikuMikuDance model; convert it to glTF, in Blender with MMD Tools for one",
+    },
+    Stranger { signatures: &[], extensions: &["drc"], advice: "a bare Draco mesh; make PLY of it with draco_decoder" },
     Stranger { signatures: &[], extensions: &["mtl"], advice: "an OBJ's material library; open the .obj beside it" },
     Stranger { signatures: &[], extensions: &["zip", "7z", "rar", "gz"], advice: "an archive; unpack it first" },
     Stranger {

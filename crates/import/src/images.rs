@@ -11,6 +11,11 @@ use std::io::Cursor;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+/// Other crates may switch on more of `image`'s decoders, and a model's bytes must not reach those.
+const READ: [ImageFormat; 4] = [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP, ImageFormat::Bmp];
+const JPEG: &[u8] = b"\xff\xd8\xff";
+/// A JPEG spends at least one bit on each block of 8 by 8 pixels.
+const JPEG_PIXELS_A_BYTE: u64 = 512;
 const KTX2: &[u8] = b"\xabKTX 20\xbb\r\n\x1a\n";
 
 /// The images found so far. An index from here is one into the scene's images.
@@ -19,11 +24,14 @@ pub(crate) struct Images {
     list: Vec<(Image, [u32; 2])>,
     by_path: HashMap<PathBuf, usize>,
     pub pixels: u64,
+    /// The names of those that decode, but lack their end.
+    pub cut_short: Vec<String>,
 }
 
 impl Images {
     pub fn add(&mut self, name: &str, bytes: Bytes, limits: &Limits) -> Result<usize, Fault> {
         let size = size(&bytes).map_err(|why| damaged(format!("the texture \"{name}\" cannot be read: {why}")))?;
+        self.cut_short.extend((bytes.starts_with(JPEG) && is_cut_jpeg(&bytes)).then(|| name.into()));
         self.push(Image { name: name.into(), decode: Arc::new(move || decode(&bytes, size)) }, size, limits)
     }
 
@@ -100,10 +108,31 @@ fn size(bytes: &[u8]) -> Result<[u32; 2], String> {
             Some(ImageFormat::Tga) => {
                 reader.into_dimensions().map_err(|_| "it is no PNG, JPEG, WebP, KTX2, BMP or TGA")?
             }
+            Some(format) if !READ.contains(&format) => {
+                return Err(format!("it is {}; convert it to PNG", format!("{format:?}").to_uppercase()));
+            }
             _ => reader.into_dimensions().map_err(|error| error.to_string())?,
         }
     };
+    // The decoder makes up whatever is missing, however much that is.
+    if bytes.starts_with(JPEG) && u64::from(width) * u64::from(height) / JPEG_PIXELS_A_BYTE > bytes.len() as u64 {
+        return Err(format!("its {} bytes cannot hold the {width}x{height} pixels that it claims", bytes.len()));
+    }
     if width == 0 || height == 0 { Err("it has no pixels".into()) } else { Ok([width, height]) }
+}
+
+/// Whether no end marker follows the first scan. The segments before it are stepped over, as they may hold a thumbnail.
+fn is_cut_jpeg(bytes: &[u8]) -> bool {
+    let mut rest = &bytes[2..];
+    while let [0xff, marker, high, low, ..] = *rest {
+        let length = match marker {
+            0xda => break,
+            0xff => 1,
+            _ => 2 + usize::from(u16::from_be_bytes([high, low])),
+        };
+        rest = rest.get(length..).unwrap_or_default();
+    }
+    memchr::memmem::rfind(rest, b"\xff\xd9").is_none()
 }
 
 fn decode(bytes: &[u8], [width, height]: [u32; 2]) -> Result<Pixels, String> {

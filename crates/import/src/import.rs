@@ -4,7 +4,8 @@ use crate::error::{Fault, damaged, printable, within_limit};
 use crate::files::{self, Finder};
 use crate::images::Images;
 use crate::{Loaded, Options};
-use inkband_scene::{Scene, Up};
+use glam::{DMat3, DVec3};
+use inkband_scene::{Primitive, Scene, Up};
 use std::collections::HashMap;
 use std::ops::{Deref, Range};
 use std::path::{Path, PathBuf};
@@ -12,6 +13,10 @@ use std::sync::Arc;
 
 /// Bytes that any file may unpack to, however small it is.
 const ALLOWANCE: u64 = 64 << 20;
+/// Pixels of textures that any file may hold, however small it is: one image of 8192 by 8192.
+const PIXEL_ALLOWANCE: u64 = 1 << 26;
+/// Pixels that count as one unpacked byte. By default that lets a byte hold 4096, and a blank 8-bit PNG holds 1032.
+const PIXELS_A_BYTE: u64 = 16;
 /// Past this many warnings, the rest are only counted.
 const MOST_WARNINGS: usize = 100;
 
@@ -95,6 +100,11 @@ impl<'a> Import<'a> {
         within_limit("unpacked bytes", self.bytes_unpacked, self.unpack_limit())
     }
 
+    /// Refuses at once what would otherwise be refused piece by piece, with the memory already taken.
+    pub fn foresee(&self, bytes: u64) -> Result<(), Fault> {
+        within_limit("unpacked bytes", self.bytes_unpacked.saturating_add(bytes), self.unpack_limit())
+    }
+
     /// The most that the files read so far may unpack to.
     pub fn unpack_limit(&self) -> u64 {
         self.bytes_read.saturating_mul(self.options.limits.expansion).saturating_add(ALLOWANCE)
@@ -143,6 +153,11 @@ impl<'a> Import<'a> {
     pub fn finish(mut self, mut scene: Scene, up: Up) -> Result<Loaded, Fault> {
         let mut files: Vec<PathBuf> = std::mem::take(&mut self.files).into_keys().collect();
         files.sort();
+        let earned = self.bytes_read.saturating_mul(self.options.limits.expansion).saturating_mul(PIXELS_A_BYTE);
+        within_limit("unpacked pixels", self.images.pixels, earned.saturating_add(PIXEL_ALLOWANCE))?;
+        for name in std::mem::take(&mut self.images.cut_short) {
+            self.warn(format!("the texture \"{name}\" is cut short, so a part of it may be blank"));
+        }
         if self.unshown_warnings > 0 {
             self.warnings.push(format!("and {} more warnings", self.unshown_warnings));
         }
@@ -161,8 +176,29 @@ impl<'a> Import<'a> {
         let texture_pixels = self.images.pixels;
         scene.images = self.images.into_list();
         scene.transform = self.options.up.unwrap_or(up).transform() * scene.transform;
-        Ok(Loaded { scene: scene.validate().map_err(damaged)?, warnings: self.warnings, files, texture_pixels })
+        let scene = scene.validate().map_err(damaged)?;
+        if !self.for_clips && !may_show(&scene) {
+            return Err(Fault::Empty("all its triangles have no area, or are scaled to nothing".into()));
+        }
+        Ok(Loaded { scene, warnings: self.warnings, files, texture_pixels })
     }
+}
+
+/// Whether some triangle has an area, or could be given one by a clip, a skin or a morph.
+fn may_show(scene: &Scene) -> bool {
+    let has_area = |part: &Primitive| {
+        let corners = |triangle: &[u32; 3]| triangle.map(|corner| part.positions[corner as usize].as_dvec3());
+        !part.morphs.is_empty()
+            || part.triangles.iter().map(corners).any(|[a, b, c]| (b - a).cross(c - a) != DVec3::ZERO)
+    };
+    if !scene.clips.is_empty() || !scene.skins.is_empty() {
+        return true;
+    }
+    let solid: Vec<bool> = scene.meshes.iter().map(|mesh| mesh.primitives.iter().any(has_area)).collect();
+    scene.nodes.iter().zip(scene.world_transforms()).any(|(node, world)| {
+        let DMat3 { x_axis: x, y_axis: y, z_axis: z } = world.matrix3;
+        node.mesh.is_some_and(|mesh| solid[mesh]) && [x.cross(y), y.cross(z), z.cross(x)] != [DVec3::ZERO; 3]
+    })
 }
 
 /// The place in `names` of `wanted`, which is a name or else a number from 0.

@@ -33,7 +33,8 @@ pub struct Limits {
     pub texture_pixels: u64,
     /// Bytes in one file.
     pub file_bytes: u64,
-    /// Bytes that may be unpacked, beyond the first 64 MiB, for each byte that was read.
+    /// Bytes that may be unpacked, beyond the first 64 MiB, for each byte that was read. It bounds the pixels of
+    /// textures too, at 16 to the byte beyond the first 2²⁶.
     pub expansion: u64,
 }
 

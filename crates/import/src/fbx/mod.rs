@@ -76,7 +76,15 @@ fn parse(bytes: &[u8], memory_limit: u64) -> Result<ufbx::SceneRoot, Fault> {
         target_camera_axes: ufbx::CoordinateAxes::right_handed_y_up(),
         ..Default::default()
     };
-    ufbx::load_memory(bytes, options).map_err(|error| fault(&error, memory_limit))
+    ufbx::load_memory(bytes, options).map_err(|error| match error.type_ {
+        ErrorType::Unknown if is_unclosed_text(bytes) => damaged("it is cut short, or a `}` is missing"),
+        _ => fault(&error, memory_limit),
+    })
+}
+
+fn is_unclosed_text(bytes: &[u8]) -> bool {
+    let count = |brace| memchr::memchr_iter(brace, bytes).count();
+    !bytes.starts_with(b"Kaydara") && count(b'{') > count(b'}')
 }
 
 fn fault(error: &ufbx::Error, memory_limit: u64) -> Fault {

@@ -31,7 +31,7 @@ impl Rows {
         Self::Listed(rows)
     }
 
-    fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         match self {
             Self::Span(span) => span.len(),
             Self::Listed(rows) => rows.len(),
@@ -146,6 +146,19 @@ impl Elements {
 impl<'a> Reader<'a, '_> {
     pub(super) fn accessor(&self, index: Int) -> Result<&'a Accessor, Fault> {
         item(&self.document.accessors, "accessor", index)
+    }
+
+    /// Refuses a count that is plainly false, without reading anything.
+    pub(super) fn plausible(&self, index: Int) -> Result<&'a Accessor, Fault> {
+        let accessor = self.accessor(index)?;
+        let (Int(count), Some(view)) = (accessor.count, accessor.buffer_view) else { return Ok(accessor) };
+        if count > item(&self.document.buffer_views, "buffer view", view)?.byte_length.0 {
+            return Err(damaged(format!(
+                "accessor {}: buffer view {} cannot hold its {count} elements",
+                index.0, view.0
+            )));
+        }
+        Ok(accessor)
     }
 
     /// The first `N` components of these rows.

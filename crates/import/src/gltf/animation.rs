@@ -20,6 +20,7 @@ struct Target(Vec<usize>, Channel, f32);
 
 impl Reader<'_, '_> {
     pub(super) fn clips(&mut self, places: &Places) -> Result<(), Fault> {
+        self.import.foresee(self.claimed_keys(places).saturating_mul(size_of::<f32>() as u64))?;
         let mut times = Times::new();
         for animation in &self.document.animations {
             let mut motion = Motion::default();
@@ -40,6 +41,19 @@ impl Reader<'_, '_> {
             self.scene.clips.push(Clip::new(animation.name.clone().unwrap_or_default(), motion));
         }
         Ok(())
+    }
+
+    /// The numbers in all the tracks of nodes, without reading them.
+    fn claimed_keys(&self, places: &Places) -> u64 {
+        let claimed = |animation: &schema::Animation, channel: &schema::Channel| {
+            let sampler = animation.samplers.get(channel.sampler.0)?;
+            let [times, values] = [sampler.input, sampler.output].map(|index| self.plausible(index).ok());
+            let numbers = values?.count.0 as u64 * values?.shape as u64 + times?.count.0 as u64;
+            Some(numbers.saturating_mul(places.get(channel.target.node?.int()?.0)?.len() as u64))
+        };
+        let animations = self.document.animations.iter();
+        let claims = animations.flat_map(|animation| animation.channels.iter().map(move |one| claimed(animation, one)));
+        claims.flatten().fold(0, u64::saturating_add)
     }
 
     fn times(&mut self, input: Int, known: &mut Times) -> Result<Arc<[f32]>, Fault> {

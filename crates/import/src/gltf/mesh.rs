@@ -20,11 +20,11 @@ struct Source<'a> {
 }
 
 impl<'a> Reader<'a, '_> {
-    /// The triangles that a mesh claims, without reading them.
+    /// The triangles that a mesh claims, without reading them. A false count is left for the reading to report.
     pub(super) fn claimed_triangles(&self, mesh: &schema::Mesh) -> u64 {
         let claimed = |primitive: &schema::Primitive| {
             let corners = primitive.indices.or(attribute(&primitive.attributes, "POSITION"))?;
-            let Int(corners) = self.accessor(corners).ok()?.count;
+            let Int(corners) = self.plausible(corners).ok()?.count;
             match primitive.mode.map_or(TRIANGLES, |mode| mode.0) {
                 TRIANGLES => Some(corners as u64 / 3),
                 STRIP | FAN => (corners as u64).checked_sub(2),
@@ -98,7 +98,7 @@ impl<'a> Reader<'a, '_> {
         if let Some(indices) = primitive.indices {
             return self.indices(indices);
         }
-        let Int(count) = self.accessor(attribute(&primitive.attributes, "POSITION").unwrap_or_default())?.count;
+        let Int(count) = self.plausible(attribute(&primitive.attributes, "POSITION").unwrap_or_default())?.count;
         self.import.unpack(count, size_of::<u32>())?;
         Ok((0..u32::try_from(count).map_err(|_| damaged("it has 2³² vertices or more"))?).collect())
     }
@@ -140,6 +140,9 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn morphs(&mut self, targets: &'a [schema::Attributes], rows: Rows) -> Result<Vec<Morph>, Fault> {
+        let sets = targets.iter().flat_map(|target| ["POSITION", "NORMAL"].map(|name| attribute(target, name)));
+        let bytes = sets.flatten().count().saturating_mul(rows.len()).saturating_mul(size_of::<Vec3>());
+        self.import.foresee(bytes as u64)?;
         let mut source = Source { attributes: &schema::Attributes::new(), draco: None, rows };
         let mut morphs = Vec::new();
         for target in targets {

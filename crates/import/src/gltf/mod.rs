@@ -19,6 +19,7 @@ use crate::text::without_mark;
 use glam::{DAffine3, DVec3};
 use inkband_scene::Scene;
 use schema::{Document, Lenient};
+use serde::Deserialize;
 use serde_json::Value;
 use std::collections::HashMap;
 
@@ -73,6 +74,7 @@ struct Reader<'a, 'b> {
 
 pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> {
     let (json, binary) = chunks(bytes.into())?;
+    admit_nodes(&json, import)?;
     let document = parse(&json)?;
     let variants = document.extensions["KHR_materials_variants"]["variants"].list();
     let variants: Vec<String> = variants.iter().map(|variant| variant["name"].text().into()).collect();
@@ -116,6 +118,15 @@ fn chunks(file: Bytes) -> Result<(Bytes, Option<Bytes>), Fault> {
         return Err(cut_short());
     }
     Ok((json, binary))
+}
+
+/// Counts the nodes without keeping them, since each takes about a hundred times the bytes that it is written in.
+fn admit_nodes(json: &[u8], import: &Import) -> Result<(), Fault> {
+    if memchr::memchr_iter(b'{', json).count() as u64 <= import.options.limits.nodes {
+        return Ok(());
+    }
+    let listed = schema::Listed::deserialize(&mut serde_json::Deserializer::from_slice(without_mark(json)));
+    listed.map_or(Ok(()), |listed| import.admit(0, listed.nodes.len() as u64))
 }
 
 fn parse(json: &[u8]) -> Result<Document, Fault> {

@@ -81,6 +81,12 @@ pub struct Document {
     pub images: Vec<Value>,
 }
 
+/// Enough to count the nodes, in no memory.
+#[derive(Deserialize)]
+pub struct Listed {
+    pub nodes: Vec<serde::de::IgnoredAny>,
+}
+
 /// Enough to tell a file of another version, whose lists have other shapes.
 #[derive(Deserialize)]
 pub struct Version {

@@ -46,6 +46,10 @@ pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> 
         import.warn("it is a sliced plate, with G-code and no model; save the project from the slicer");
     }
 
+    if build.is_empty() && !objects.is_empty() {
+        import.warn("it has objects, but its build places none of them");
+    }
+
     // A few objects that use one another can stand for a vast tree, so it is counted before it is made.
     let counts: Vec<u64> =
         scene.meshes.iter().map(|mesh| mesh.primitives.iter().map(|part| part.triangles.len() as u64).sum()).collect();

@@ -34,3 +34,9 @@ fn a_model_that_is_black_all_over_is_drawn_white() {
 fn an_index_out_of_range_is_refused() {
     assert_refused("a.fbx", samples::fbx().replace("0,1,-3", "0,1,-9"), "damaged");
 }
+
+#[test]
+fn text_that_is_cut_short_is_named_as_that() {
+    let whole = samples::fbx();
+    assert_refused("a.fbx", &whole[..whole.find("0,1,-3").unwrap()], "cut short");
+}

@@ -12,6 +12,9 @@ fn counts_that_the_file_cannot_hold_are_refused() {
     let mut gltf = Gltf::new();
     gltf.json["accessors"][0]["count"] = json!(300);
     assert_refused("a.glb", gltf.glb(), "cannot hold");
+    // Raising a limit would not help, so it is not advised.
+    gltf.json["accessors"][0]["count"] = json!(3_000_000_000_u64);
+    assert_refused("a.glb", gltf.glb(), "cannot hold");
     gltf.json["accessors"][0] = json!({"componentType": 5126, "type": "VEC3", "count": 300_000_000});
     assert_refused("a.glb", gltf.glb(), OVER);
     let mut stl = binary_stl(b"", &[(CORNERS, 0)]);
@@ -89,10 +92,55 @@ fn a_vast_image_is_refused_by_its_header_unless_the_limits_are_raised() {
     let load = |side: u16, limits| {
         let mut image = samples::image(image::ImageFormat::Tga, [0; 4]);
         image[12..16].copy_from_slice([side.to_le_bytes(); 2].as_flattened());
+        // As long as a blank PNG of that size.
+        image.resize(1 << 20, 0);
         let files = [("a.obj", OBJ.as_bytes()), ("a.mtl", b"newmtl paint\nmap_Kd a.tga"), ("a.tga", &image)];
         open(&files, &Options { limits, strict: true, ..Options::default() })
     };
     assert!(load(16_384, Limits::default()).is_ok());
     assert!(matches!(load(30_000, Limits::default()).unwrap_err().fault, Fault::OverLimit { asked: 30_000, .. }));
     assert!(load(30_000, Limits::default().scaled(2.0)).is_ok());
+}
+
+fn asked(name: &str, bytes: &[u8], limits: Limits) -> u64 {
+    match open(&[(name, bytes)], &Options { limits, ..Options::default() }).unwrap_err().fault {
+        Fault::OverLimit { asked, .. } => asked,
+        fault => panic!("{fault}"),
+    }
+}
+
+#[test]
+fn nodes_are_counted_before_they_are_parsed() {
+    // Parsing would stop at the first.
+    let json = format!(r#"{{"nodes": [{{"mesh": "none"}}{}]}}"#, ",{}".repeat(99));
+    assert_eq!(asked("a.gltf", json.as_bytes(), Limits { nodes: 50, ..Limits::default() }), 100);
+}
+
+#[test]
+fn morphs_and_clips_that_repeat_one_accessor_are_refused_for_their_whole_claim() {
+    let (mut gltf, limits) = (Gltf::new(), Limits::default());
+    let (times, rows) = (gltf.floats(&[[0.0]; 30_000]), gltf.floats(&vec![[0.0; 3]; 30_000]));
+    let mut morphed = gltf.clone();
+    *morphed.primitive() = json!({"attributes": {"POSITION": rows}, "targets": vec![json!({"POSITION": rows}); 5000]});
+    assert!(asked("a.glb", &morphed.glb(), limits) >= 5000 * 30_000 * 12);
+    let channel = json!({"sampler": 0, "target": {"node": 0, "path": "scale"}});
+    let clip = json!({"samplers": [{"input": times, "output": rows}], "channels": [channel]});
+    gltf.json["animations"] = json!(vec![clip; 5000]);
+    assert!(asked("a.glb", &gltf.glb(), limits) >= 5000 * 30_000 * 16);
+}
+
+#[test]
+fn a_refusal_names_the_limit_to_raise() {
+    let gltf = Gltf::painted(json!({"emissiveTexture": {"index": 0}})).glb();
+    let usual = Limits::default();
+    for (name, limits) in [
+        ("triangles", Limits { triangles: 0, ..usual }),
+        ("nodes", Limits { nodes: 0, ..usual }),
+        ("texture-side", Limits { texture_side: 1, ..usual }),
+        ("texture-pixels", Limits { texture_pixels: 1, ..usual }),
+        ("file-bytes", Limits { file_bytes: 1, ..usual }),
+    ] {
+        let message = open(&[("a.glb", &gltf)], &Options { limits, ..Options::default() }).unwrap_err().to_string();
+        assert!(message.contains(&format!("raise `{name}`")), "{message}");
+    }
 }

@@ -9,6 +9,7 @@ mod ply;
 mod references;
 mod samples;
 mod stl;
+mod textures;
 mod threemf;
 mod vrm;
 
@@ -112,6 +113,23 @@ fn files_of_other_kinds_are_named_with_what_to_do() {
     assert_refused("a.gltf", r#"{"asset": {"version": "1.0"}, "scene": "main", "nodes": {}}"#, "glTF 1.0");
     assert_refused("a.glb", b"glTF\x01\0\0\0", "glTF 1.0");
     assert_refused("a.3mf", samples::zip(&[("readme.txt", b"hello")]), "not 3MF");
+    assert_refused("a.vroid", samples::zip(&[("meta.json", b"{}")]), "export it as VRM");
+    assert_refused("a.pmx", "PMX ", "MikuMikuDance");
+    assert_refused("a.drc", "DRACO", "draco_decoder");
     assert_refused("a.stl", "", "empty");
     assert_refused("a.txt", "hello", "not glTF");
+}
+
+#[test]
+fn a_model_without_area_has_nothing_to_draw() {
+    assert_refused("a.obj", "v 0 0 0\nv 1 1 1\nv 2 2 2\nf 1 2 3\n", "nothing to draw: all its triangles have no area");
+    let mut gltf = samples::Gltf::new();
+    gltf.json["nodes"][0]["scale"] = serde_json::json!([1, 1, 0]);
+    assert_eq!(one("a.glb", gltf.glb()).triangle_count(), 1);
+    gltf.json["nodes"][0]["scale"] = serde_json::json!([0, 0, 0]);
+    assert_refused("a.glb", gltf.glb(), "scaled to nothing");
+    // A clip may grow it.
+    gltf.json["animations"] = serde_json::json!([{}]);
+    assert_eq!(one("a.glb", gltf.glb()).triangle_count(), 1);
+    assert_refused("a.3mf", samples::threemf(&samples::object(""), ""), "its build places none");
 }
