@@ -63,3 +63,31 @@ fn the_normal_map_has_the_same_layout_and_faces_the_screen_in_every_direction() 
     }
     assert!(desk.text("sheet.tres").contains("normal_texture = ExtResource(\"normals_1\")"));
 }
+
+#[test]
+fn an_overrides_lines_are_widened_in_proportion() {
+    let desk = Desk::new();
+    for (base, own, expected) in
+        [("lines.width = 3", "width = 6", 2.5), ("", "width = 6", 1.25), ("", "enabled = true", 1.25)]
+    {
+        desk.write("lined.toml", format!("shading.unlit = true\n{base}\n[[overrides]]\nnode = 'body'\nlines.{own}"));
+        let sheet = desk.draw("--look lined.toml --only body --directions 1 --orbit 0,0 --ortho 2");
+        let alpha = |x| f64::from(sheet.frames("default")[0][(x, sheet.anchor[1] - 16)][3]) / 255.0;
+        let width = (0..64).map(alpha).sum::<f64>() - 16.0;
+        assert!((width - expected).abs() < 0.1, "{base}, {own}: {width}");
+    }
+}
+
+#[test]
+fn further_screens_and_those_of_overrides_become_flat_tone_but_not_in_uv() {
+    let look = |[base, own, further]: [u32; 3]| {
+        let text = format!(
+            "halftone.tiling = {base}\nscreens = [{{ tiling = {further} }}]\n\
+             [[overrides]]\nnode = 'a'\nhalftone.tiling = {own}\nscreens = [{{ tiling = {further} }}, {{ tiling = 8 }}]\n\
+             [[overrides]]\nnode = 'b'\nhalftone.space = 'uv'"
+        );
+        inkband::Look::parse(&text).unwrap()
+    };
+    let expected = look([100_000; 3]).with(["overrides.1.halftone.tiling=50"]).unwrap();
+    assert!(inkband::sprites::legible(&look([50, 20, 30]), 64).unwrap() == expected);
+}

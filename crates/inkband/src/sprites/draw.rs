@@ -72,7 +72,8 @@ impl Plan {
         }
         let (pixels_per_unit, frame_rate) = (f64::from(view.size[1]) / height, view.frame_rate());
         let stage = Stage { anchor, pixels_per_unit, frame_rate, facings };
-        Ok(Sheet { atlas: reel.lay_out(view.size, self.layout()), stage, godot: self.godot, warnings })
+        let inputs = [model.files(), look.files()].concat();
+        Ok(Sheet { atlas: reel.lay_out(view.size, self.layout()), stage, godot: self.godot, warnings, inputs })
     }
 }
 

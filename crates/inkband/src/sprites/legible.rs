@@ -1,7 +1,7 @@
 //! A look, adjusted for small pictures.
 
 use crate::{Look, Result};
-use inkband_look::{Lines, Value};
+use inkband_look::{Lines, Look as Written, Value};
 
 /// A look gives its widths in pixels of a picture this high.
 pub(super) const REFERENCE_HEIGHT: f64 = 1080.0;
@@ -20,34 +20,67 @@ const KINDS: [&str; 6] = ["silhouettes", "contours", "creases", "borders", "mate
 ///
 /// Lines and screens scale with the picture, so in a sprite the lines would vanish and the dots would be noise. This
 /// widens all lines in proportion until the widest is 1.25 pixels, and draws a screen whose cells are under 4 pixels
-/// as its flat tone. Widened lines replace a material's own outline, which would vanish too.
+/// as its flat tone. Widened lines replace a material's own outline, which would vanish too. Overrides are adjusted
+/// alike, and their lines keep their proportion to the others.
 ///
 /// A look with one sample a pixel is taken for pixel art, and keeps its screens.
 pub fn legible(look: &Look, height: u32) -> Result<Look> {
-    let (style, height) = (look.0.style(&[]), f64::from(height));
-    let number = |key: &str| match look.0.value(key) {
-        Some(Value::Number(number)) => Some(number),
-        _ => None,
-    };
+    let height = f64::from(height);
+    let overrides: Vec<String> = (0..look.0.override_count()).map(|index| format!("overrides.{index}.")).collect();
+    look.with([widened(&look.0, &overrides, height), flattened(&look.0, &overrides, height)].concat())
+}
+
+/// The settings for lines. `overrides` are the beginnings of their keys.
+fn widened(look: &Written, overrides: &[String], height: f64) -> Vec<String> {
+    let width = |picked: &[usize]| look.style(picked).lines.filter(|lines| lines.pixels.is_none()).as_ref().map(widest);
+    let of_overrides = || (0..overrides.len()).filter_map(|index| width(&[index])).reduce(f64::max);
+    let width = width(&[]).filter(|width| *width > 0.0).or_else(of_overrides).unwrap_or(0.0);
+    let (factor, mut settings) = (LEAST_LINE * REFERENCE_HEIGHT / (height * width), Vec::new());
+    if width <= 0.0 || factor <= 1.0 {
+        return settings;
+    }
+    let scopes = overrides.iter().map(String::as_str).chain([""]);
+    for scope in scopes.filter(|scope| look.written(&format!("{scope}lines")).is_some()) {
+        // What an override leaves unsaid comes from `[lines]`, which is widened itself.
+        let inherits = !scope.is_empty() && look.written("lines").is_some();
+        settings.push(format!("{scope}lines.model_outlines=false"));
+        let widths = KINDS.iter().map(|kind| format!("{kind}.width")).chain(["width".into()]);
+        for (key, most) in widths.map(|key| (key, WIDEST)).chain([("detail".into(), COARSEST)]) {
+            let key = format!("{scope}lines.{key}");
+            if let Some(Value::Number(value)) = if inherits { look.written(&key).cloned() } else { look.value(&key) } {
+                settings.push(format!("{key}={}", (value * factor).min(most)));
+            }
+        }
+    }
+    settings
+}
+
+/// The settings for screens.
+fn flattened(look: &Written, overrides: &[String], height: f64) -> Vec<String> {
     let mut settings = Vec::new();
-    let width = style.lines.filter(|lines| lines.pixels.is_none()).as_ref().map_or(0.0, widest);
-    let factor = LEAST_LINE * REFERENCE_HEIGHT / (height * width);
-    if width > 0.0 && factor > 1.0 {
-        settings.push("lines.model_outlines=false".into());
-        let widths = KINDS.iter().map(|kind| format!("lines.{kind}.width")).chain(["lines.width".into()]);
-        for (key, most) in widths.map(|key| (key, WIDEST)).chain([("lines.detail".into(), COARSEST)]) {
-            settings.extend(number(&key).map(|value| format!("{key}={}", (value * factor).min(most))));
+    for scope in overrides.iter().map(String::as_str).chain([""]).filter(|_| look.samples > 1) {
+        let is_written = |table: &String| look.written(table).is_some();
+        let count = match look.written(&format!("{scope}screens")) {
+            Some(Value::Tables(screens)) => screens.len(),
+            _ => 0,
+        };
+        let further = (0..count).map(|index| format!("{scope}screens.{index}"));
+        // An override's `halftone` is merged into the look's, and its `screens` replace the look's.
+        let halftone = Some(format!("{scope}halftone")).filter(is_written).map(|table| (table, "halftone".into()));
+        for (table, under) in further.map(|table| (table.clone(), table)).chain(halftone) {
+            let value = |key| {
+                look.written(&format!("{table}.{key}")).cloned().or_else(|| look.value(&format!("{under}.{key}")))
+            };
+            let Some(Value::Number(tiling)) = value("tiling") else { continue };
+            if matches!(value("space"), Some(Value::Text(space)) if space == "uv") {
+                // It must not inherit the flat tiling.
+                settings.push(format!("{table}.tiling={tiling}"));
+            } else if height / tiling < LEAST_CELL {
+                settings.push(format!("{table}.tiling={FLAT_TILING}"));
+            }
         }
     }
-    let fine = |tiling: f64| look.0.samples > 1 && height / tiling < LEAST_CELL;
-    let further = (0..).map(|index| format!("screens.{index}")).take_while(|key| look.0.written(key).is_some());
-    for table in further.chain(look.0.written("halftone").map(|_| "halftone".into())) {
-        let in_uv = matches!(look.0.value(&format!("{table}.space")), Some(Value::Text(space)) if space == "uv");
-        if !in_uv && number(&format!("{table}.tiling")).is_some_and(fine) {
-            settings.push(format!("{table}.tiling={FLAT_TILING}"));
-        }
-    }
-    look.with(settings)
+    settings
 }
 
 /// In pixels of the reference picture.

@@ -2,9 +2,9 @@
 
 use crate::{Error, ErrorKind, Result, Warning};
 use inkband_output::{Channels, Draft, Png, WholeFile};
-use inkband_sprites::{Atlas, Layer, Names, Stage, json, tres};
+use inkband_sprites::{Atlas, Layer, Names, Stage, json, left_over, tres};
 use std::{
-    fmt,
+    fmt, fs,
     io::{self, Write},
     path::{Path, PathBuf},
 };
@@ -15,6 +15,8 @@ pub struct Sheet {
     pub(super) stage: Stage,
     pub(super) godot: bool,
     pub(super) warnings: Vec<Warning>,
+    /// The files of the model and the look.
+    pub(super) inputs: Vec<PathBuf>,
 }
 
 impl Sheet {
@@ -46,13 +48,20 @@ impl Sheet {
     /// Writes the first page to `path`, which ends in `.png`, and the other files beside it. Returns all their paths.
     ///
     /// For `walk.png` those are `walk.json`, and as needed `walk_n.png`, `walk-page2.png`, `walk-page2.json` and so
-    /// on, and `walk.tres`. None takes its name until all are written.
+    /// on, and `walk.tres`. None takes its name until all are written, and none may replace a file of the model or
+    /// the look. The further pages of an earlier, larger sheet of this name are then removed.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
         let (path, atlas) = (path.as_ref(), &self.atlas);
         let names = names(path)?;
+        let inputs: Vec<PathBuf> = self.inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
+        let is_input = |path: &Path| path.canonicalize().is_ok_and(|real| inputs.contains(&real));
         let (mut paths, mut drafts) = (Vec::new(), Vec::new());
         let mut add = |name: String, write: &dyn Fn(&mut WholeFile) -> io::Result<()>| {
             let path = path.with_file_name(name);
+            if is_input(&path) {
+                let why = format!("{} is read by the model or the look; write elsewhere", path.display());
+                return Err(Error::new(ErrorKind::Output, why));
+            }
             let draft = WholeFile::create(&path).and_then(|mut file| write(&mut file).and_then(|()| file.close()));
             drafts.push(draft.map_err(|error| Error::writing(path.display(), error))?);
             paths.push(path);
@@ -69,7 +78,14 @@ impl Sheet {
         if self.godot {
             add(names.tres(), &|file| file.write_all(tres(atlas, &self.stage, names).as_bytes()))?;
         }
+        let earlier = Some(path.with_file_name(names.json(0))).filter(|earlier| earlier.is_file());
+        let earlier = earlier.and_then(|earlier| fs::read(earlier).ok()).unwrap_or_default();
         Draft::commit_all(drafts).map_err(|error| Error::writing(path.display(), error))?;
+        let stale = left_over(&earlier, names, atlas.pages.len()).into_iter().map(|name| path.with_file_name(name));
+        for file in stale.filter(|file| !is_input(file)) {
+            // The sheet is whole whether or not this succeeds.
+            let _ = fs::remove_file(file);
+        }
         Ok(paths)
     }
 }
