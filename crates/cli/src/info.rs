@@ -11,7 +11,7 @@ use serde_json::json;
 const LISTED: usize = 200;
 
 pub fn run(args: &args::Info) -> Result<(), Failure> {
-    let model = args.reading.loader().model(&args.model)?;
+    let model = args.reading.model(&args.model)?;
     warn(&args.model, model.warnings(), args.reading.strict)?;
     print(&if args.json { as_json(&model.info(), model.warnings()) } else { as_text(&model.info()) })
 }

@@ -1,19 +1,25 @@
 //! `inkband render`.
 
+mod idle;
 mod job;
 mod lanes;
 mod list;
+mod models;
 mod report;
 mod round;
 mod watch;
 
-use crate::{args::Render, terminal::Failure};
+use crate::{
+    args::Render,
+    terminal::{Failure, advise},
+};
 use job::Job;
 use round::Round;
 use std::{num::NonZeroUsize, path::Path};
 
 pub fn run(args: &Render, threads: Option<NonZeroUsize>) -> Result<(), Failure> {
     let job = Job::new(args, threads)?;
+    idle::flags(&job).iter().for_each(|advice| advise(advice));
     if args.watch {
         return watch::run(&job);
     }

@@ -4,7 +4,7 @@ use crate::{
     args::{Engine, Given, Nodes, Reading, Settings, Timing},
     progress::Progress,
     target,
-    terminal::{Failure, print, printable, warn},
+    terminal::{Failure, advise, print, printable, tell_warnings, warn},
     values,
 };
 use inkband::{
@@ -119,6 +119,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let view = args.reading.view().size(args.size[0], args.size[1]).given(args.time, View::time);
     let (plan, view) = (args.plan(), args.timing.apply(args.nodes.apply(view)));
     plan.check(&view).map_err(Failure::usage)?;
+    target::check_placeholders(&args.output, &["name"])?;
     let path = PathBuf::from(args.output.replace("{name}", &target::name(&args.model)));
     if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
         return Err(Failure::usage(format!("a sheet is a PNG file: end `{}` in .png", args.output)));
@@ -126,10 +127,13 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 
     let (model, failure) = (args.reading.model(&args.model)?, |error| Failure::drawing(&args.model, error));
     let (look, mut renderer) = (args.look(&model)?, args.engine.renderer()?);
+    if args.timing.is_given() && args.clip.is_empty() && args.once.is_empty() && args.time.is_none() {
+        advise("nothing moves without --clip or --once; `inkband info` lists the clips");
+    }
     let mut progress = Progress::new(STEPS);
     let sheet = plan.draw(&mut renderer, &model, &look, &view, |done| progress.set((done * STEPS as f64) as u64));
     drop(progress);
-    let sheet = sheet.map_err(failure)?;
+    let sheet = sheet.map_err(failure).inspect_err(|_| tell_warnings(&args.model, model.warnings()))?;
     warn(&args.model, sheet.warnings(), args.reading.strict)?;
     let files = sheet.save(&path)?;
     print(&files.iter().map(|file| printable(&file.display().to_string()) + "\n").collect::<String>())

@@ -4,13 +4,13 @@ use crate::{
     args,
     terminal::{Failure, is_command},
 };
-use inkband::{Encoder, Format, Picture};
+use inkband::{Encoder, Format, Look, Model, Picture};
 use std::{
     collections::HashMap,
     fmt,
     fs::File,
     io::{self, IsTerminal},
-    path::{Component, Path, PathBuf},
+    path::{self, Component, Path, PathBuf},
 };
 
 const EXTENSIONS: &str = ".png, .jpg, .webp, .gif, .apng, .mp4, .webm or .rgba";
@@ -136,6 +136,32 @@ impl fmt::Display for Subject<'_> {
             Some(camera) => write!(f, "camera `{camera}` of {}", self.model.display()),
             None => self.model.display().fmt(f),
         }
+    }
+}
+
+/// Refuses a word in braces that is not one of `known`: it was meant to be filled in, unless a folder has that name.
+pub fn check_placeholders(template: &str, known: &[&str]) -> Result<(), Failure> {
+    for (at, _) in template.match_indices('{') {
+        let Some((inside, rest)) = template[at + 1..].split_once('}') else { break };
+        let word = inside.split(':').next().unwrap_or_default();
+        let is_word = !word.is_empty() && word.chars().all(|letter| letter.is_ascii_alphabetic() || letter == '_');
+        let folder = rest.find(path::is_separator).map(|end| &template[..template.len() - rest.len() + end]);
+        if is_word && !known.contains(&inside) && !folder.is_some_and(|folder| Path::new(folder).is_dir()) {
+            let known = known.iter().map(|word| format!("{{{word}}}")).collect::<Vec<_>>().join(", ");
+            return Err(Failure::usage(format!("{{{inside}}} in the output would not be filled in; it takes {known}")));
+        }
+    }
+    Ok(())
+}
+
+/// Refuses to replace a file that is read, as `-o {name}.png` would a texture that lies beside its model.
+pub fn spare(output: &Path, model: &Model, look: &Look) -> Result<(), Failure> {
+    let mut inputs = model.files().iter().chain(look.files());
+    match output.canonicalize() {
+        Ok(real) if inputs.any(|input| input.canonicalize().is_ok_and(|input| input == real)) => {
+            Err(Failure::failed(format!("{} is read by the model or the look; write elsewhere", output.display())))
+        }
+        _ => Ok(()),
     }
 }
 

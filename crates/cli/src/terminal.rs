@@ -64,10 +64,20 @@ impl From<inkband::Error> for Failure {
             ErrorKind::Output => Self::Output(printable(&text)),
             ErrorKind::Look => Self::Failed(text.lines().map(printable).collect::<Vec<_>>().join("\n")),
             ErrorKind::Limit => {
-                Self::Failed(format!("{}\n  --limit NAME=N sets one of {}", printable(&text), limit_names()))
+                Self::Failed(format!("{}\n  --limit NAME=N sets one of {}", with_excerpt(&text), limit_names()))
             }
-            _ => Self::failed(text),
+            _ => Self::Failed(with_excerpt(&text)),
         }
+    }
+}
+
+/// A scene file's error ends with the line at fault and marks under it. Any other line break is from a name.
+fn with_excerpt(text: &str) -> String {
+    let is_marks =
+        |line: &str| line.trim_start().strip_prefix('|').is_some_and(|rest| rest.trim_start().starts_with('^'));
+    match text.rsplitn(3, '\n').collect::<Vec<_>>()[..] {
+        [marks, line, message] if is_marks(marks) => [message, line, marks].map(printable).join("\n"),
+        _ => printable(text),
     }
 }
 
@@ -106,10 +116,19 @@ pub fn note(line: &str) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 
-pub fn warn(model: &Path, warnings: &[Warning], strict: bool) -> Result<(), Failure> {
+/// A flag that does nothing. It mars no picture, so `--strict` lets it pass.
+pub fn advise(advice: &str) {
+    note(&printable(&format!("warning: {advice}")));
+}
+
+pub fn tell_warnings(model: &Path, warnings: &[Warning]) {
     for warning in warnings {
         note(&printable(&format!("warning: {}: {warning}", model.display())));
     }
+}
+
+pub fn warn(model: &Path, warnings: &[Warning], strict: bool) -> Result<(), Failure> {
+    tell_warnings(model, warnings);
     if strict && !warnings.is_empty() {
         return Err(Failure::failed(format!("{}: with --strict, a warning is a failure", model.display())));
     }

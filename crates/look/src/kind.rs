@@ -152,7 +152,7 @@ pub fn either(items: impl IntoIterator<Item = String>) -> String {
 pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let word: String = word.chars().take(64).collect::<String>().to_lowercase();
     let scored = known.into_iter().map(|name| (strsim::jaro_winkler(&word, &name.to_lowercase()), name));
-    match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
+    match scored.min_by(|a, b| b.0.total_cmp(&a.0)) {
         Some((score, name)) if score > 0.75 => format!("; did you mean `{name}`?"),
         _ => String::new(),
     }

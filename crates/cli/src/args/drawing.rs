@@ -47,7 +47,7 @@ pub struct Settings {
     samples: Option<String>,
     /// Short for --set background=transparent
     #[arg(long, help_heading = "Look")]
-    transparent: bool,
+    pub transparent: bool,
 }
 
 #[derive(Args)]

@@ -10,7 +10,7 @@ use inkband::View;
 pub struct Pose {
     /// One of the model's clips, by name or by number from 0
     #[arg(long, value_name = "NAME", help_heading = "Motion")]
-    pub clip: Option<String>,
+    pub clip: Vec<String>,
     /// One pose, that far into the clip
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, help_heading = "Motion")]
     pub time: Option<f64>,
@@ -33,11 +33,15 @@ pub struct Timing {
 
 impl Pose {
     pub fn apply(&self, view: View) -> View {
-        view.given(&self.clip, View::clip).given(self.time, View::time)
+        view.given(self.clip.last(), View::clip).given(self.time, View::time)
     }
 }
 
 impl Timing {
+    pub fn is_given(&self) -> bool {
+        self.fps.is_some() || self.hold.is_some() || self.in_place
+    }
+
     pub fn apply(&self, view: View) -> View {
         view.given(self.fps, View::fps)
             .given(self.hold, View::hold)

@@ -1,9 +1,12 @@
 //! What the flags of `render` ask for, checked before any work.
 
-use super::{lanes::Lanes, list};
+use super::{
+    lanes::Lanes,
+    models::{self, is_scene},
+};
 use crate::{
     args::{Backend, Given, Render},
-    target::{Subject, Target},
+    target::{Subject, Target, check_placeholders},
     terminal::Failure,
 };
 use inkband::{Look, Model, Renderer, View};
@@ -45,10 +48,7 @@ impl<'a> Job<'a> {
         let view = view.given(args.pass, View::pass);
         view.check().map_err(Failure::usage)?;
 
-        let mut models = args.models.clone();
-        for list in &args.from {
-            models.extend(list::read(list)?);
-        }
+        let models = models::gather(args)?;
         let target = Target::new(&args.output, args.format)?;
         let size = args.region.map(|[_, _, width, height]| [width, height]).or(args.size).unwrap_or(DEFAULT_SIZE);
         let most = match args.drawing.engine.backend {
@@ -70,6 +70,7 @@ impl<'a> Job<'a> {
         if let Some((flag, _)) = for_files.iter().find(|(_, given)| *given && target.is_stdout()) {
             return Err(Failure::usage(format!("{flag} needs the pictures to go to files, not to stdout")));
         }
+        check_placeholders(&args.output, &["name", "path", "camera", "frame"])?;
         if target.has("{camera}") && args.drawing.camera.camera.is_none() {
             return Err(Failure::usage("{camera} in the output needs --camera NAME or --camera all"));
         }
@@ -147,7 +148,7 @@ impl<'a> Job<'a> {
     /// The frames, where the flags settle them.
     fn known_frames(&self) -> Option<Range<u32>> {
         let Render { pose, turntable, frames, .. } = self.args;
-        let plays = pose.clip.is_some() && pose.time.is_none();
+        let plays = !pose.clip.is_empty() && pose.time.is_none();
         frames.clone().or_else(|| turntable.or((!plays).then_some(1)).map(|count| 0..count))
     }
 
@@ -158,8 +159,4 @@ impl<'a> Job<'a> {
         !(self.all_cameras() && target.has("{camera}"))
             && frames.is_some_and(|mut frames| frames.all(|frame| target.path(subject, frame).is_file()))
     }
-}
-
-fn is_scene(model: &Path) -> bool {
-    model.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }

@@ -1,13 +1,14 @@
 //! Drawing each model once.
 
 use super::{
+    idle,
     job::{Job, locked},
     report::{Outcome, Report, Status},
 };
 use crate::{
     progress::Progress,
-    target::Subject,
-    terminal::{Failure, warn},
+    target::{Subject, spare},
+    terminal::{Failure, advise, tell_warnings, warn},
 };
 use inkband::{ErrorKind, Look, Model, Renderer, View};
 use std::{
@@ -90,11 +91,20 @@ impl<'a> Round<'a> {
         if job.args.watch {
             outcome.read = [model.files(), own_look].concat();
         }
-        let (cameras, mut takes) = (job.cameras(path, &model)?, Vec::new());
+        // What could not be read may be why the view cannot be had.
+        let mut explain = |_: &Failure| {
+            outcome.warnings = model.warnings().iter().map(ToString::to_string).collect();
+            locked(&self.progress).aside(|| tell_warnings(path, model.warnings()));
+        };
+        let (cameras, mut takes) = (job.cameras(path, &model).inspect_err(&mut explain)?, Vec::new());
         for camera in &cameras {
-            takes.extend(self.takes(Subject { model: path, camera: camera.as_deref() }, &model, &look)?);
+            let subject = Subject { model: path, camera: camera.as_deref() };
+            takes.extend(self.takes(subject, &model, &look).inspect_err(&mut explain)?);
         }
         let Some(first) = takes.first() else { return Ok(Status::Skipped) };
+        if let Some(advice) = idle::standing_still(job, &model) {
+            locked(&self.progress).aside(|| advise(&format!("{}: {advice}", path.display())));
+        }
         job.with_renderer(|renderer| {
             let warnings = renderer.prepare(&model, &look, &first.view).map_err(|error| self.failure(path, error))?;
             outcome.warnings = warnings.iter().map(ToString::to_string).collect();
@@ -119,7 +129,7 @@ impl<'a> Round<'a> {
         let (frames, size) = (model.frames(&view).map_err(failure)?, model.output_size(&view).map_err(failure)?);
         target.check_frames(frames.len())?;
         target.format.check(size, view.frame_rate()).map_err(failure)?;
-        spare(&target.path(subject, frames.start), model.files().iter().chain(look.files()))?;
+        spare(&target.path(subject, frames.start), model, look)?;
 
         let is_missing = |frame| !target.path(subject, frame).is_file();
         let mut runs: Vec<Range<u32>> = Vec::new();
@@ -216,14 +226,4 @@ fn survey(job: &Job, models: &[&Path]) -> Result<Option<f64>, Failure> {
         cameras.iter().map(move |camera| Subject { model, camera: camera.as_deref() })
     }))?;
     Ok(found().filter_map(|(_, (_, height))| *height).reduce(f64::max))
-}
-
-/// Refuses to replace a file that is read, as `-o {name}.png` would a texture that lies beside its model.
-fn spare<'p>(output: &Path, mut inputs: impl Iterator<Item = &'p PathBuf>) -> Result<(), Failure> {
-    match output.canonicalize() {
-        Ok(real) if inputs.any(|input| input.canonicalize().is_ok_and(|input| input == real)) => {
-            Err(Failure::failed(format!("{} is read by the model or the look; write elsewhere", output.display())))
-        }
-        _ => Ok(()),
-    }
 }

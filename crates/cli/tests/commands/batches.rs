@@ -118,7 +118,34 @@ fn a_models_texture_is_never_replaced_by_its_picture() {
         json!({ "materials": materials, "textures": [{ "source": 0 }], "images": [{ "uri": "chair.png" }] }),
     );
     assert!(desk.err(1, &format!("{SMALL} chair.gltf -o {{name}}.png")).contains("chair.png is read by the model"));
+    assert!(desk.err(1, "looks chair.gltf --size 32x32 -o {name}.png").contains("chair.png is read by the model"));
     assert!(desk.read("chair.png") == texture);
+}
+
+#[test]
+fn wildcards_that_no_shell_has_filled_in_pick_models() {
+    let desk = Desk::new();
+    for name in ["[new]/b.obj", "[new]/a.obj", "[new]/._a.obj", "[new]/old/c.obj", "n/d.obj"] {
+        desk.square(name, 1.0);
+    }
+    desk.out(&format!("{SMALL} [new]/**.ob? -o out/{{name}}.png"));
+    assert_eq!(desk.list("out"), ["a.png", "b.png"]);
+    assert!(desk.err(1, &format!("{SMALL} n/*.glb -o a.png")).contains("n/*.glb: cannot be read"));
+    assert!(desk.err(1, &format!("{SMALL} n -o a.png")).contains("n is a folder"));
+}
+
+#[test]
+fn a_missing_anim_file_is_told_once_before_any_work() {
+    let message = Desk::new().err(1, &format!("{SMALL} builtin:knot builtin:sphere --anim gone.fbx -o {{name}}.png"));
+    assert!(message.contains("gone.fbx") && message.lines().count() == 1, "{message}");
+}
+
+#[test]
+fn a_folder_with_braces_in_its_name_can_be_written_to() {
+    let desk = Desk::new();
+    desk.write("{old} art/a.txt", "");
+    let status = desk.command(&format!("{SMALL} builtin:knot -o")).arg("{old} art/{name}.png").status().unwrap();
+    assert!(status.success() && desk.list("{old} art") == ["a.txt", "knot.png"]);
 }
 
 fn with_cameras(desk: &Desk, file: &str, names: [&str; 2]) {

@@ -92,3 +92,37 @@ fn a_frame_of_several_strips_is_gathered_for_a_format_that_needs_it_whole() {
     let decoded = image::load_from_memory(&desk.read("a.apng")).unwrap().into_rgba8().into_raw();
     assert!(decoded == desk.out(&format!("{line} -o - --format rgba")));
 }
+
+#[test]
+fn info_lists_added_clips_and_a_tie_suggests_the_first() {
+    let desk = Desk::new();
+    desk.sliding("a.gltf");
+    let model = "a.gltf --anim Walk_B=a.gltf --anim Walk_A=a.gltf";
+    let clips = ["Walk_A", "Walk_B", "Slide"].map(|name| json!({ "name": name, "seconds": 1.0 }));
+    assert_eq!(desk.report(0, &format!("info {model}"))["clips"], json!(clips));
+    assert!(desk.err(1, &format!("render {model} --clip Walk -o a.gif")).contains("mean `Walk_A`"));
+}
+
+#[test]
+fn a_flag_that_does_nothing_is_a_warning() {
+    let desk = Desk::new();
+    desk.sliding("a.gltf");
+    let said = |flags: &str| desk.err(0, &format!("render --look flat.toml --size 16x16 --strict {flags}"));
+    for (flags, advice) in [
+        ("a.gltf -o a.gif", "--clip 'Slide'"),
+        ("a.gltf --hold 2 -o {frame}.png", "--clip 'Slide'"),
+        ("builtin:sphere -o a.apng", "--turntable"),
+        ("a.gltf --clip Run --clip Slide -o a.gif", "only the last"),
+        ("a.gltf --transparent -o a.jpg", "no transparency"),
+        ("a.gltf --quality 50 -o a.webp", "--quality does nothing"),
+    ] {
+        assert!(said(flags).contains(advice), "{flags}");
+    }
+    for flags in
+        ["--clip Slide --transparent -o a.gif", "--time 0 -o a.gif", "--turntable 2 -o a.gif", "--quality 9 -o a.jpg"]
+    {
+        assert_eq!(said(&format!("a.gltf {flags}")), "");
+    }
+    let sprites = desk.expect(0, "sprites a.gltf --size 16x16 --fps 12 -o a.png").stderr;
+    assert!(String::from_utf8(sprites).unwrap().contains("without --clip"));
+}

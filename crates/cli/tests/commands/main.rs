@@ -122,6 +122,10 @@ fn wrong_usage_exits_with_2_before_any_work() {
         (" -o a.webp --size 16384x16", "16383"),
         (" -o a.jpg --size 20000x20000", "PNG holds more"),
         (" -o {camera}.png", "--camera"),
+        (" -o {clip}.png", "{clip} in the output"),
+        (" -o {frame:03}.png --turntable 4", "{frame:03} in the output"),
+        (" -o a.png --same-scale 2.5", "--same-scale=2.5"),
+        (" -o {name}.png --from other.GLB", "without --from"),
         (" -o - --json", "stdout"),
         (" other.glb -o - --format gif", "only one GIF"),
         (" other/MISSING.stl -o {name}.png", "letter case"),
@@ -139,6 +143,15 @@ fn a_mistake_in_a_look_is_shown_at_its_line() {
     desk.write("bad.toml", "version = 1\n[bands]\ncuont = 3\n");
     let message = desk.err(1, "render builtin:sphere --look bad.toml -o a.png");
     assert!(message.contains("bad.toml:3:1") && message.contains("`count`") && message.contains("| cuont = 3\n"));
+}
+
+#[test]
+fn a_mistake_in_a_scene_is_shown_at_its_line() {
+    let desk = Desk::new();
+    desk.write("bad.toml", "[[models]]\nfile = 'builtin:sphere'\nclip = \"a\\nb\"\n");
+    let message = desk.err(1, "info bad.toml");
+    assert!(message.contains("`a\\nb`") && message.contains("\n    3 | clip = "), "{message}");
+    assert_eq!(message.lines().count(), 3);
 }
 
 #[test]
@@ -163,6 +176,16 @@ fn strict_turns_a_warning_into_a_failure_that_writes_nothing() {
     assert!(desk.err(1, "render a.gltf --size 32x32 --strict -o a.png").contains("gone.png"));
     assert!(!desk.path("a.png").exists());
     assert!(desk.err(0, "render a.gltf --size 32x32 -o a.png").starts_with("warning: "));
+}
+
+#[test]
+fn a_view_that_fails_still_tells_what_could_not_be_read() {
+    let desk = Desk::new();
+    desk.model("a.gltf", json!({ "cameras": [{ "type": "perspective", "perspective": { "yfov": 0, "znear": 1 } }] }));
+    for line in ["render a.gltf --camera 0", "render a.gltf --camera all", "sprites a.gltf --clip Run"] {
+        let message = desk.err(1, &format!("{line} -o a.png"));
+        assert_eq!(message.matches("no usable lens").count(), 1, "{line}: {message}");
+    }
 }
 
 #[test]

@@ -66,6 +66,7 @@ fn an_absurd_request_is_refused_with_its_cause() {
         (2, "--orbit nan,0", "finite"),
         (2, "--ortho 0", "above 0"),
         (2, "--target inf,0,0", "finite"),
+        (2, "-o {clip}.png", "{clip}"),
         (2, "-o sheet.gif", ".png"),
         (1, "--clip * --fps 240 --directions 180", "129600 frames"),
         (1, "--clip Bob --fps 24 --size 4000x4000", "pixels"),
@@ -75,4 +76,34 @@ fn an_absurd_request_is_refused_with_its_cause() {
         assert!(error.contains(cause), "{flags}: {error}");
     }
     assert_eq!(listing(&desk, ""), ["figure.bin", "figure.gltf", "flat.toml"]);
+}
+
+#[test]
+fn a_smaller_sheet_removes_the_pages_of_the_earlier_one_and_nothing_else() {
+    let (desk, line) = (Desk::new(), "figure.gltf --size 32x32 --grid --directions 3 --normals -o out/a.png");
+    desk.expect(0, &format!("{line} --max-size 32"));
+    desk.write("out/a-page4.png", "not of the sheet");
+    desk.expect(0, &format!("{line} --max-size 64"));
+    let kept = ["a-page2.json", "a-page2.png", "a-page2_n.png", "a-page4.png", "a.json", "a.png", "a_n.png"];
+    assert_eq!(listing(&desk, "out"), kept);
+    for (app, page) in [("another", "a-page2.json"), ("inkband", "a-page4.png")] {
+        desk.write("out/a.json", json!({ "meta": { "app": app, "related_multi_packs": [page] } }).to_string());
+        desk.expect(0, line);
+        assert_eq!(listing(&desk, "out"), kept);
+    }
+}
+
+#[test]
+fn no_file_of_a_sheet_replaces_a_texture() {
+    for name in ["figure.png", "figure_n.png"] {
+        let desk = Desk::changed(|gltf| {
+            gltf["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"] = json!({ "index": 0 });
+            (gltf["textures"], gltf["images"]) = (json!([{ "source": 0 }]), json!([{ "uri": name }]));
+        });
+        RgbaImage::from_pixel(1, 1, RED.into()).save(desk.path(name)).unwrap();
+        let before = listing(&desk, "");
+        let error = desk.expect(1, "figure.gltf --size 32x32 --normals -o {name}.png");
+        assert!(error.contains(&format!("{name} is read by the model")), "{error}");
+        assert!(desk.image(name).dimensions() == (1, 1) && listing(&desk, "") == before);
+    }
 }
