@@ -1,9 +1,9 @@
 //! Clips from another file.
 
-use crate::{Error, ErrorKind, Loader, Model, Result, loader};
+use crate::{Error, ErrorKind, Loader, Model, Result, Warning, loader};
 use inkband_look::list;
 use inkband_scene::{Clip, Play, Retarget, Rig, Staging};
-use std::{path::Path, sync::Arc};
+use std::{collections::BTreeSet, path::Path, sync::Arc};
 
 impl Loader {
     /// The model with the clips of another file added: glTF, FBX or a VRM animation.
@@ -12,16 +12,7 @@ impl Loader {
     /// clip is called `name`, or else after the file; several are called `name/CLIP`, or else keep their own names.
     /// They replace clips of the same name. In a scene they play on each model that they fit.
     pub fn animate(&self, model: &Model, path: impl AsRef<Path>, name: Option<&str>) -> Result<Model> {
-        let path = path.as_ref();
-        let source = self.clips(path)?;
-        let added = borrow(&source, path, name, model.scene.rigs().into_iter().enumerate());
-        let added = added.map_err(|why| Error::new(ErrorKind::Model, format!("{}: {why}", path.display())))?;
-        let mut staging = Staging::clone(&model.staging);
-        staging.clips.retain(|clip| added.iter().all(|new| new.name != clip.name));
-        // First, since a time without a clip means the first.
-        staging.clips.splice(0..0, added);
-        let files = model.files.iter().chain(&source.files).cloned().collect();
-        Ok(Model { staging: Arc::new(staging), files, ..model.clone() })
+        lend(&self.clips(path.as_ref())?, path.as_ref(), name, model)
     }
 
     /// A file that is read for its clips alone. The choices that were made for the model are not its own.
@@ -31,21 +22,53 @@ impl Loader {
     }
 }
 
-/// The clips of a lone model, as played by those of the numbered rigs that they fit.
-pub(crate) fn borrow<'a>(
-    source: &Model,
-    path: &Path,
-    name: Option<&str>,
-    rigs: impl Iterator<Item = (usize, Rig<'a>)>,
-) -> std::result::Result<Vec<Clip>, String> {
+/// `model` with the clips of `source`, which was read from `path`.
+pub(crate) fn lend(source: &Model, path: &Path, name: Option<&str>, model: &Model) -> Result<Model> {
+    let refuse = |why: &str| Error::new(ErrorKind::Model, format!("{}: {why}", path.display()));
     let (from, own) = (source.scene.rigs()[0], &source.scene.clips);
-    if own.is_empty() {
-        return Err("it has no animation".into());
+    let first = &own.first().ok_or_else(|| refuse("it has no animation"))?.plays[0].motion;
+    let fit = |(index, rig)| Some((index, Arc::new(Retarget::new(&from, rig)?)));
+    let rigs = model.scene.rigs();
+    let (mut retargets, poor): (Vec<_>, Vec<_>) = rigs
+        .iter()
+        .enumerate()
+        .filter_map(fit)
+        .partition(|(_, retarget)| own.iter().any(|clip| retarget.suits(&clip.plays[0].motion)));
+    let mut warnings = model.warnings.clone();
+    // A prop that only shares a node called `root` with the actors keeps out of their clips.
+    if let (true, Some((_, retarget))) = (retargets.is_empty(), poor.first()) {
+        let (reached, lost) = retarget.reach(first);
+        let (file, moved, lost) = (path.display(), reached + lost.len(), names(&from, lost));
+        warnings
+            .push(Warning(format!("the model has only {reached} of the {moved} bones that {file} moves; not {lost}")));
+        retargets = poor;
     }
-    let retargets: Vec<_> =
-        rigs.filter_map(|(index, rig)| Some((index, Arc::new(Retarget::new(&from, &rig)?)))).collect();
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let borrowed = |(number, clip): (usize, &Clip)| {
+    let added = borrowed(own, &retargets, name, &path.file_stem().unwrap_or_default().to_string_lossy());
+    if added.is_empty() {
+        let bones = names(&from, first.tracks.iter().map(|track| track.node));
+        return Err(refuse(&format!(
+            "the model has none of the bones that it moves, by name or as a humanoid's: {bones}"
+        )));
+    }
+    let mut staging = Staging::clone(&model.staging);
+    staging.clips.retain(|clip| added.iter().all(|new| new.name != clip.name));
+    // First, since a time without a clip means the first.
+    staging.clips.splice(0..0, added);
+    let files = model.files.iter().chain(&source.files).cloned().collect();
+    Ok(Model { staging: Arc::new(staging), files, warnings, ..model.clone() })
+}
+
+/// Each of these nodes once, and those without a name together.
+fn names(rig: &Rig, nodes: impl IntoIterator<Item = usize>) -> String {
+    let nodes: BTreeSet<usize> = nodes.into_iter().collect();
+    let named = || nodes.iter().map(|&node| &rig.nodes[node].name).filter(|name| !name.is_empty());
+    let nameless = Some(nodes.len() - named().count()).filter(|&count| count > 0);
+    list(named().map(|name| format!("`{name}`")).chain(nameless.map(|count| format!("{count} without a name"))))
+}
+
+/// A lone model's clips, as played by those of the numbered rigs that they reach.
+fn borrowed(own: &[Clip], retargets: &[(usize, Arc<Retarget>)], name: Option<&str>, stem: &str) -> Vec<Clip> {
+    let borrow = |(number, clip): (usize, &Clip)| {
         let fitting = retargets.iter().filter(|(_, retarget)| retarget.carries(&clip.plays[0].motion));
         let play = |(rig, retarget): &(usize, Arc<Retarget>)| Play {
             rig: *rig,
@@ -53,20 +76,13 @@ pub(crate) fn borrow<'a>(
             ..clip.plays[0].clone()
         };
         let name = match (name, &*clip.name) {
-            _ if own.len() == 1 => name.unwrap_or(&stem).into(),
-            (_, "") => format!("{}/{number}", name.unwrap_or(&stem)),
+            _ if own.len() == 1 => name.unwrap_or(stem).into(),
+            (_, "") => format!("{}/{number}", name.unwrap_or(stem)),
             (Some(name), own) => format!("{name}/{own}"),
             (None, own) => own.into(),
         };
         Some(Clip { name, duration: clip.duration, plays: fitting.map(play).collect() })
             .filter(|clip| !clip.plays.is_empty())
     };
-    let clips: Vec<Clip> = own.iter().enumerate().filter_map(borrowed).collect();
-    if clips.is_empty() {
-        let mut moved: Vec<usize> = own[0].plays[0].motion.tracks.iter().map(|track| track.node).collect();
-        moved.dedup();
-        let bones = list(moved.into_iter().map(|node| format!("`{}`", from.nodes[node].name)));
-        return Err(format!("the model has none of the bones that it moves, by name or as a humanoid's: {bones}"));
-    }
-    Ok(clips)
+    own.iter().enumerate().filter_map(borrow).collect()
 }

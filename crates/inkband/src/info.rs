@@ -1,6 +1,7 @@
 //! What is in a model.
 
 use crate::Model;
+use std::collections::BTreeSet;
 
 /// What is in a model. A name that the file does not give is empty.
 #[derive(Clone, Debug, PartialEq)]
@@ -8,7 +9,8 @@ use crate::Model;
 pub struct Info {
     /// Those of the scene, with each instance counted and degenerate ones included.
     pub triangles: u64,
-    /// The least and the greatest corner of the box round the model in its default pose, with +Y up.
+    /// The least and the greatest corner of the box round the model in its default pose, with +Y up. What a
+    /// scene hides is left out.
     pub bounds: [[f64; 3]; 2],
     /// The nodes' names, parents before their children.
     pub nodes: Vec<String>,
@@ -39,9 +41,11 @@ pub struct ClipInfo {
 impl Info {
     pub(crate) fn of(model: &Model) -> Self {
         let (scene, pose) = (&model.scene, model.scene.pose(&model.staging, None));
+        let shown = (0..scene.nodes.len()).filter(|&node| model.set.hidden.get(node) != Some(&true));
+        let expressions: BTreeSet<&String> = scene.rigs().iter().flat_map(|rig| rig.body.expressions.keys()).collect();
         Self {
             triangles: scene.triangle_count(),
-            bounds: scene.bounds_in(&pose, 0..scene.nodes.len()).unwrap_or_default().map(|corner| corner.to_array()),
+            bounds: scene.bounds_in(&pose, shown).unwrap_or_default().map(|corner| corner.to_array()),
             nodes: scene.nodes.iter().map(|node| node.name.clone()).collect(),
             materials: scene.materials.iter().map(|material| material.name.clone()).collect(),
             cameras: model.camera_names().map(String::from).collect(),
@@ -51,7 +55,7 @@ impl Info {
                 .iter()
                 .map(|clip| ClipInfo { name: clip.name.clone(), seconds: clip.duration })
                 .collect(),
-            expressions: scene.body.expressions.keys().cloned().collect(),
+            expressions: expressions.into_iter().cloned().collect(),
             models: scene.members.iter().map(|member| member.name.clone()).collect(),
             variants: scene.variants.clone(),
         }

@@ -1,5 +1,6 @@
 //! Reads a scene file, and the files that it names.
 
+use crate::borrow::lend;
 use crate::loader::{self, local, noting};
 use crate::scene::Tally;
 use crate::{Error, ErrorKind, Loader, Look, Model, Placed, Result, Scene, Up, View};
@@ -29,6 +30,8 @@ struct Wanted {
 pub struct SceneReader {
     loader: Loader,
     models: HashMap<Wanted, Model>,
+    /// Those that are read for their clips.
+    lenders: HashMap<PathBuf, Model>,
     /// With the clips of the file that the path names.
     animated: HashMap<(Wanted, PathBuf), Model>,
     last: Option<(Scene, Arc<inkband_scene::Scene>)>,
@@ -40,7 +43,7 @@ type Failure = (ErrorKind, Fault);
 impl SceneReader {
     /// One that has loaded nothing. Files that change on disk need a new one.
     pub fn new(loader: Loader) -> Self {
-        Self { loader, models: HashMap::new(), animated: HashMap::new(), last: None }
+        Self { loader, models: HashMap::new(), lenders: HashMap::new(), animated: HashMap::new(), last: None }
     }
 
     /// The scene that `text` describes. `path` names it, and its own paths start from there.
@@ -121,6 +124,9 @@ impl SceneReader {
         if written.starts_with("builtin:") {
             return Ok(written.into());
         }
+        if written.is_empty() {
+            return Err("it needs the path of a file".into());
+        }
         if written.contains("://") {
             return Err(format!("`{written}` is on the network, which is never used; put a copy beside the scene"));
         }
@@ -163,6 +169,7 @@ impl SceneReader {
         let used: HashSet<&Wanted> = wanted.iter().map(|(file, _)| file).collect();
         self.models.retain(|file, _| used.contains(file));
         self.animated.retain(|(file, _), _| used.contains(file));
+        self.lenders.retain(|path, _| wanted.iter().any(|(_, anim)| anim.as_ref() == Some(path)));
 
         let (mut tally, mut counted, mut placed) = (Tally::default(), HashSet::new(), Vec::new());
         for (index, entry) in entries.into_iter().enumerate() {
@@ -171,17 +178,30 @@ impl SceneReader {
             let model = self.model(&wanted[index..]).map_err(failed("file"))?;
             let over = |over| (ErrorKind::Limit, Fault::of_model(index, &["file"], format!("with this model {over}")));
             tally.add(&model, counted.insert(file), &self.loader.options.limits).map_err(over)?;
-            let model = match anim.clone().map(|anim| self.animated.entry((file.clone(), anim))) {
-                Some(std::collections::hash_map::Entry::Occupied(known)) => known.get().clone(),
-                Some(std::collections::hash_map::Entry::Vacant(new)) => {
-                    let animated = self.loader.animate(&model, &new.key().1, None).map_err(failed("anim"))?;
-                    new.insert(animated).clone()
-                }
+            let model = match anim {
+                Some(anim) => self.animated(&model, file, anim).map_err(failed("anim"))?,
                 None => model,
             };
             placed.push(Placed { model, entry });
         }
         Ok(placed)
+    }
+
+    /// `model`, which is that of `file`, with the clips of `anim`.
+    fn animated(&mut self, model: &Model, file: &Wanted, anim: &Path) -> Result<Model> {
+        let key = (file.clone(), anim.to_owned());
+        if let Some(known) = self.animated.get(&key) {
+            return Ok(known.clone());
+        }
+        let plain = Wanted { path: anim.into(), up: None, scene: None, variant: None };
+        let source = match self.models.get(&plain).or(self.lenders.get(anim)) {
+            Some(known) => known.clone(),
+            None => self.loader.clips(anim)?,
+        };
+        let animated = lend(&source, anim, None, model)?;
+        self.lenders.insert(anim.into(), source);
+        self.animated.insert(key, animated.clone());
+        Ok(animated)
     }
 
     /// The first of these. While it is loaded, the other threads load the next few.
@@ -231,8 +251,24 @@ fn view(name: &str, shot: &Shot) -> std::result::Result<View, Fault> {
     (camera.eye, camera.target) = (shot.eye.map(Into::into), shot.target.map(Into::into));
     (camera.orbit, camera.zoom) = (shot.orbit.unwrap_or(camera.orbit), shot.zoom.unwrap_or(camera.zoom));
     (camera.roll, camera.shift) = (shot.roll.unwrap_or_default(), shot.shift.unwrap_or_default());
-    Ok(match shot.size {
-        Some([width, height]) => view.size(width, height),
-        None => view,
-    })
+    if let Some([width, height]) = shot.size {
+        view = view.size(width, height);
+    }
+    // The keys go on one by one, so that a mistake is shown at its own line.
+    let (camera, lens) = (view.camera, if shot.fov.is_some() { "fov" } else { "ortho" });
+    let mut so_far = View::new().max_side(u32::MAX);
+    for key in ["size", lens, "eye", "target", "orbit", "zoom", "roll", "shift"] {
+        match key {
+            "size" => so_far.size = view.size,
+            "eye" => so_far.camera.eye = camera.eye,
+            "target" => so_far.camera.target = camera.target,
+            "orbit" => so_far.camera.orbit = camera.orbit,
+            "zoom" => so_far.camera.zoom = camera.zoom,
+            "roll" => so_far.camera.roll = camera.roll,
+            "shift" => so_far.camera.shift = camera.shift,
+            _ => so_far.lens = view.lens,
+        }
+        so_far.check().map_err(|why| Fault::at(&["cameras", name, key], why))?;
+    }
+    Ok(view)
 }

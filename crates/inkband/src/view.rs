@@ -188,13 +188,15 @@ impl View {
         let Range { start, end } = self.frames.clone().unwrap_or(0..1);
         // A clip's length and a camera's size are not known yet.
         let count = self.turntable.unwrap_or(if self.timing.plays() { u32::MAX } else { 1 });
-        let [wide, high] = if self.sized || self.model_camera.is_none() { self.size } else { [u32::MAX; 2] };
+        let known = self.sized || self.model_camera.is_none();
+        let [wide, high] = if known { self.size } else { [u32::MAX; 2] };
         let inside = |from: u32, length: u32, side| length > 0 && from.checked_add(length).is_some_and(|to| to <= side);
         if width == 0 || height == 0 {
             Err("the size must be at least 1x1".into())
-        } else if width.max(height) > most {
-            let advice = format!("the limit `picture-side` can be raised to {HIGHEST_MAX_SIDE}");
-            Err(format!("the size {width}x{height} is over {most} pixels a side; {advice}"))
+        } else if known && width.max(height) > most {
+            let advice = format!("; the limit `picture-side` can be raised to {HIGHEST_MAX_SIDE}");
+            let advice = if most < HIGHEST_MAX_SIDE { &advice } else { "" };
+            Err(format!("the size {width}x{height} is over {most} pixels a side{advice}"))
         } else if !inside(area.x, area.width, wide) || !inside(area.y, area.height, high) {
             Err(format!("the region must hold a pixel, and lie within the {width}x{height} picture"))
         } else if count == 0 {

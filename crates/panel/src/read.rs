@@ -49,7 +49,12 @@ impl<'a> Source<'a> {
         let document = DeTable::parse(text).map_err(|error| {
             let span = error.span().unwrap_or(0..0);
             let line = text.get(..span.start).and_then(|before| before.rsplit('\n').next()).unwrap_or_default();
-            let hint = if line.contains('\\') { "; write a path with / or in single quotes" } else { "" };
+            let hint = match text.get(span.start..).and_then(|rest| rest.chars().next()) {
+                _ if line.contains('\\') => "; write a path with / or in single quotes",
+                Some('.') => "; a number needs a digit on each side of its point, as in 0.5",
+                Some('“' | '”' | '‘' | '’') => "; quotes must be straight ones",
+                _ => "",
+            };
             Error::in_text(name, text, span, format!("this is not valid TOML: {}{hint}", error.message()))
         })?;
         Ok(Self { name, text, document })
@@ -71,6 +76,9 @@ impl<'a> Source<'a> {
                 return Err(Error::new(format!("{}: {advice}", self.name)));
             }
             _ => {}
+        }
+        if let Some(fault) = misplaced(top) {
+            return Err(self.error(fault));
         }
         let at = |span, message| Error::in_text(self.name, self.text, span, message);
         let panel = Panel::deserialize(toml::de::Deserializer::from(self.document.clone()))
@@ -99,6 +107,30 @@ impl<'a> Source<'a> {
     pub fn error(&self, fault: Fault) -> Error {
         Error::in_text(self.name, self.text, self.span(&fault.keys), fault.message)
     }
+}
+
+/// What TOML has put in another table than its writer meant.
+fn misplaced(top: &DeTable) -> Option<Fault> {
+    let list = |key: &str| top.get(key).map(Spanned::get_ref);
+    let models = list("models").and_then(DeValue::as_array).into_iter().flat_map(|models| models.iter().enumerate());
+    let cameras = list("cameras").and_then(DeValue::as_table).into_iter().flat_map(|cameras| cameras.iter());
+    let models = models.map(|(index, model)| ("models", index.to_string(), model));
+    let mut entries = models.chain(cameras.map(|(name, camera)| ("cameras", name.get_ref().to_string(), camera)));
+    entries.find_map(|(list, name, entry)| {
+        let entry = entry.get_ref().as_table()?;
+        if let Some(key) = ["version", "look", "light"].into_iter().find(|&key| entry.get(key).is_some()) {
+            let why = format!("`{key}` is the whole scene's, so it goes at the top, before the first table");
+            return Some(Fault::at(&[list, &name, key], why));
+        }
+        ["joints", "expressions"].into_iter().find_map(|key| {
+            let mut named = entry.get(key)?.get_ref().as_table()?.iter();
+            let (first, (rest, _)) =
+                named.find_map(|(first, value)| Some((first, value.get_ref().as_table()?.iter().next()?)))?;
+            let (first, rest) = (first.get_ref(), rest.get_ref());
+            let why = format!("a name with a dot needs quotes, as in {key}.\"{first}.{rest}\"");
+            Some(Fault::at(&[list, &name, key, first, rest], why))
+        })
+    })
 }
 
 /// The TOML reader drops what a list has beyond the numbers that are asked for.

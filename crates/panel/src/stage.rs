@@ -44,20 +44,30 @@ pub fn stage(scene: &Scene, cast: &[Cast]) -> Result<Staged, Fault> {
 
     // Each model is measured alone and unplaced: what carries it, and how far off it stands, do not come into that.
     let (unplaced, mut scales) = (scene.pose_apart(&staging), Vec::new());
+    let stances = staging.stances.iter().map(|stance| Stance { play: None, ..stance.clone() }).collect();
+    let clipless = scene.pose_apart(&Staging { stances, clips: Vec::new() });
     for ((member, mut place), stance) in scene.members.iter().zip(places).zip(&mut staging.stances) {
         if cast[member.entry].placed.ground {
-            let (mut lowest, shown) = (f64::INFINITY, member.nodes.clone().filter(|&node| !hidden[node]));
-            let (up, height) = (place.affine().matrix3.row(1), &mut place.translation.y);
-            scene.points_in(&unplaced, shown, |point| lowest = lowest.min(up.dot(point)));
-            *height -= if lowest.is_finite() { lowest } else { 0.0 };
+            let up = place.affine().matrix3.row(1);
+            let lowest = |pose| {
+                let (mut lowest, shown) = (f64::INFINITY, member.nodes.clone().filter(|&node| !hidden[node]));
+                scene.points_in(pose, shown, |point| lowest = lowest.min(up.dot(point)));
+                if lowest.is_finite() { lowest } else { 0.0 }
+            };
+            let posed = lowest(&unplaced);
+            place.translation.y -= posed;
+            // Clips are made for the figure at rest: one that was caught in a leap must not walk below the floor.
+            stance.rise = if stance.play.is_some() { posed - lowest(&clipless) } else { 0.0 };
         }
+        let bone = scene.nodes[member.nodes.start].parent;
         // Bones often have a scale of 0.01 or 100, which is no business of what they carry.
-        let carried = scene.nodes[member.nodes.start].parent.map_or(DVec3::ONE, |bone| {
+        let carried = bone.map_or(DVec3::ONE, |bone| {
             let carrier = scene.members.partition_point(|member| member.nodes.end <= bone);
             Trs::of(&(DAffine3::from_scale(scales[carrier]) * unplaced.world[bone])).scale.abs()
         });
         let undone = Some(carried.recip()).filter(|undone| undone.is_finite()).unwrap_or(DVec3::ONE);
-        stance.place = DAffine3::from_scale(undone) * place.affine();
+        let facing = bone.map(|bone| scene.facing(bone)).unwrap_or_default();
+        stance.place = DAffine3::from_scale(undone) * DAffine3::from_quat(facing) * place.affine();
         scales.push(place.scale);
     }
     staging.clips = clips(scene, cast, &staging.stances);
@@ -106,7 +116,9 @@ impl Actor<'_> {
         let (key, why) = match placed {
             _ if !near(&placed.position) => ("position", "must be finite, within 1e15"),
             _ if !near(&placed.rotation) => ("rotation", "must be finite"),
-            _ if !self.scale().abs().to_array().into_iter().all(factor) => ("scale", "must be finite, and not 0"),
+            _ if !self.scale().abs().to_array().into_iter().all(factor) => {
+                ("scale", "must be from 1e-15 to 1e15, or as far below zero, and not 0")
+            }
             _ if !placed.height.is_none_or(factor) => ("height", "must be finite, and above 0"),
             _ if placed.height.is_some() && placed.scale.is_some() => {
                 ("height", "and `scale` both give the size; keep one")
@@ -143,8 +155,9 @@ impl Actor<'_> {
         let Cast { placed, scene, .. } = self.model;
         let mut scale = self.scale();
         if let Some(height) = placed.height {
-            let [low, high] =
-                scene.bounds_in(&scene.rest(), (0..hidden.len()).filter(|&node| !hidden[node])).unwrap_or_default();
+            let [low, high] = scene
+                .bounds_in(&scene.rest(), (0..hidden.len()).filter(|&node| !hidden[node]))
+                .ok_or_else(|| self.fault(&["hide"], "all of the model is hidden, so it has no height to fit"))?;
             if high.y - low.y <= 1e-9 * low.distance(high) {
                 return Err(self.fault(&["height"], "the model is flat, so it has no height to fit; give `scale`"));
             }

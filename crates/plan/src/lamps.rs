@@ -201,11 +201,14 @@ fn of_look(look: &Look, setting: &Setting) -> Vec<Source> {
 /// A model's lights come in physical units, and there is no exposure: the one that is brightest at the scene's
 /// centre is given full strength there, and the others their share.
 fn of_model(scene: &Scene, world: &[DAffine3], setting: &Setting) -> Vec<Source> {
-    let source = |(node, to_world): (&scene::Node, &DAffine3)| {
+    let source = |(index, (node, to_world)): (usize, (&scene::Node, &DAffine3))| {
         let (light, to_eye) = (node.light?, setting.model_to_eye * *to_world);
         let (position, back) = (to_eye.translation.as_vec3(), to_eye.matrix3.z_axis.normalize_or(DVec3::Z).as_vec3());
         let full = position.distance_squared(setting.centre).max(0.25);
-        let (range, spread) = (light.range.map(|range| range * setting.unit), setting.unit * setting.unit / full);
+        // glTF's lights ignore their nodes' scale, but the size that a scene gives a model changes its unit.
+        let size = scene.member_of(index).map_or(1.0, |member| world[member.nodes.start].matrix3.y_axis.length());
+        let unit = setting.unit * size as f32;
+        let (range, spread) = (light.range.map(|range| range * unit), unit * unit / full);
         let (shape, spread) = match light.kind {
             scene::LightKind::Directional => (LampShape::Distant(back), 1.0),
             scene::LightKind::Point => (near(position, range, full, None), spread),
@@ -216,7 +219,7 @@ fn of_model(scene: &Scene, world: &[DAffine3], setting: &Setting) -> Vec<Source>
         let radiance = light.color * light.intensity * spread;
         (radiance.is_finite() && radiance.max_element() > 0.0).then_some(Source { radiance, shape, shadows: true })
     };
-    let mut sources: Vec<Source> = scene.nodes.iter().zip(world).filter_map(source).collect();
+    let mut sources: Vec<Source> = scene.nodes.iter().zip(world).enumerate().filter_map(source).collect();
     let brightest = sources.iter().map(|source| source.radiance.max_element()).fold(0.0, f32::max);
     sources.iter_mut().for_each(|source| source.radiance /= brightest);
     sources

@@ -89,8 +89,11 @@ pub(crate) fn add_ground_shadows(hull: &mut Hull, look: &Look, axes: &DMat3, cas
 }
 
 /// Lays the ground's square under the scene, just large enough for the shadows of its bounding box.
-pub(crate) fn ground_place(cast: &Cast, lamps: &[Lamp], model_to_eye: &DAffine3) -> DAffine3 {
-    let (to_model, floor) = (model_to_eye.inverse(), cast.ground() - 1e-3 * cast.radius);
+pub(crate) fn ground_place(cast: &Cast, shot: &Aim, lamps: &[Lamp], model_to_eye: &DAffine3) -> DAffine3 {
+    // It keeps clear of a model's own floor, by too little to part an actor in a vast set from her shadow.
+    let seen = if shot.perspective { shot.pose.translation.distance(shot.pivot) } else { 8.0 * shot.half_height };
+    let clearance = 1e-3 * seen.min(cast.radius).max(0.01 * cast.radius);
+    let (to_model, floor) = (model_to_eye.inverse(), cast.ground() - clearance);
     let (mut low, mut high) = (cast.low, cast.high);
     for lamp in lamps.iter().filter(|lamp| lamp.shadow.is_some()) {
         for (x, z) in [cast.low.x, cast.high.x].into_iter().flat_map(|x| [(x, cast.low.z), (x, cast.high.z)]) {

@@ -129,8 +129,15 @@ impl Stage {
         let unit = (1.0 / cast.radius) as f32;
         let setting = Setting { optics, world_to_eye, model_to_eye, eye, unit, centre, hang: &hang };
         let lamps = lamps::lamps(look, &self.scene, &self.pose.0.world, &setting);
+        if view.pass == crate::Pass::Id {
+            // The two nodes that place each member are not counted, so a model alone in a scene keeps its colours.
+            let members = &self.scene.members;
+            for draw in &mut draws {
+                draw.node -= 2 * members.partition_point(|member| member.nodes.start <= draw.node as usize) as u32;
+            }
+        }
         if look.ground.is_some() {
-            let to_eye = model_to_eye * ground_place(&cast, &lamps, &model_to_eye);
+            let to_eye = model_to_eye * ground_place(&cast, &shot, &lamps, &model_to_eye);
             let ground =
                 draw(&to_eye, &self.shapes[0].parts[0], Sides::Front, dressed.paints.len() as u32 - 1, u32::MAX);
             draws.push(ground);

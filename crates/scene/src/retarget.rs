@@ -7,7 +7,7 @@ use crate::rig::{Held, Moves};
 use crate::trs::unit;
 use crate::{Body, Channel, Motion, Node, Rig, Trs};
 use glam::{DAffine3, DQuat, DVec3};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Without these a skeleton is no humanoid.
 const NEEDED: [&str; 6] = ["hips", "head", "leftUpperArm", "rightUpperArm", "leftUpperLeg", "rightUpperLeg"];
@@ -24,6 +24,8 @@ pub struct Retarget {
     pairs: BTreeMap<usize, Pair>,
     /// The follower's size for each unit of the source's, in the upright spaces.
     ratio: f64,
+    /// Whether both are humanoids.
+    human: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -71,15 +73,30 @@ impl Retarget {
             body: from.body.clone(),
             pairs,
             ratio,
+            human,
         })
     }
 
     /// Whether any of a motion's tracks reaches the rig.
     pub fn carries(&self, motion: &Motion) -> bool {
+        self.reach(motion).0 > 0
+    }
+
+    /// Whether enough of a motion reaches the rig to be the same motion: half of its bones, or between humanoids
+    /// any, since fingers and a rigger's controls outnumber the body.
+    pub fn suits(&self, motion: &Motion) -> bool {
+        let (reached, lost) = self.reach(motion);
+        reached > 0 && (self.human || reached >= lost.len())
+    }
+
+    /// How many of the nodes that a motion moves are followed, and which are not.
+    pub fn reach(&self, motion: &Motion) -> (usize, Vec<usize>) {
         let mut followed = vec![false; self.nodes.len()];
         let drivers = self.body.expressions.values().filter_map(|expression| expression.driver);
         self.pairs.values().map(|pair| pair.source).chain(drivers).for_each(|source| followed[source] = true);
-        motion.tracks.iter().any(|track| followed[track.node])
+        let moved: BTreeSet<usize> = motion.tracks.iter().map(|track| track.node).collect();
+        let lost: Vec<usize> = moved.iter().copied().filter(|&node| !followed[node]).collect();
+        (moved.len() - lost.len(), lost)
     }
 
     /// The rig's nodes that travel in a motion.
@@ -221,9 +238,8 @@ impl Rests<'_> {
         let swings = ["left", "right"].map(|side| (side, swing(side)));
         let mut pairs = BTreeMap::new();
         for (bone, &node) in to {
-            // A figure with fewer joints in its back still has to carry its shoulders as far.
-            let top_of_back = bone == "chest" && !to.contains_key("upperChest");
-            let Some(&source) = from.get("upperChest").filter(|_| top_of_back).or(from.get(bone)) else { continue };
+            // What the source turns in a bone that is missing here reaches the bones below it, as VRM recommends.
+            let Some(&source) = from.get(bone) else { continue };
             let of_arm = ["Arm", "Hand", "Thumb", "Index", "Middle", "Ring", "Little"].iter().any(|p| bone.contains(p));
             let swing = swings.iter().find(|(side, _)| of_arm && bone.starts_with(side)).and_then(|(_, swing)| *swing);
             let turn = self.source[source].rotation.conjugate() * swing.unwrap_or_default() * self.own[node].rotation;

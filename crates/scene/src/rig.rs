@@ -82,6 +82,14 @@ impl Scene {
         });
         rigs.collect()
     }
+
+    /// From a node's axes to those of a model that is attached to it. The bones of a VRM 0 avatar face backwards, and
+    /// a hat has to fit either version.
+    pub fn facing(&self, node: usize) -> DQuat {
+        let avatar =
+            self.member_of(node).filter(|member| !member.body.humanoid.is_empty() && node > member.nodes.start);
+        avatar.map_or(DQuat::IDENTITY, |member| self.nodes[member.nodes.start + 1].parts().rotation.conjugate())
+    }
 }
 
 impl Rig<'_> {

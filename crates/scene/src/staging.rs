@@ -3,7 +3,7 @@
 use crate::rig::Moves;
 use crate::{Clip, Play, Projection, Rig, Scene, retarget, travel};
 use glam::{DAffine3, DMat3, DQuat};
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 /// Beyond this a transform is of no use, and its products would overflow.
 const FARTHEST: f64 = 1e18;
@@ -22,6 +22,8 @@ pub struct Staging {
 pub struct Stance {
     /// The transform of the node that places a member.
     pub place: DAffine3,
+    /// How much higher it is placed while it plays a clip that does not start from its own pose.
+    pub rise: f64,
     /// Its pose, unless the clip that is played has one for it.
     pub play: Option<Play>,
     /// Rotations on top of that, by node, about the model's axes as the joint lies at rest.
@@ -104,7 +106,13 @@ impl Scene {
             };
             if let Some(stance) = stance {
                 adjust(rig, stance, &mut moves);
-                pose.world[self.members[index].nodes.start] = stance.place;
+                let place = &mut pose.world[self.members[index].nodes.start];
+                *place = stance.place;
+                if let (Some((play, _)), Some(own)) = (playing.get(&index), &stance.play)
+                    && !(Arc::ptr_eq(&play.motion, &own.motion) && play.start == own.start)
+                {
+                    place.translation.y += stance.rise;
+                }
             }
             moves.locals.iter().for_each(|(node, local)| pose.world[rig.first + node] = local.affine());
             let weights = moves.weights.into_iter().filter(|(_, weight)| weight.is_finite());

@@ -133,3 +133,69 @@ fn a_joint_turns_about_the_models_axes_whatever_the_bones_own_are() {
     // The clip swings the arm about the vertical, which a hanging arm lies along.
     assert_near(hand(placed.clip("act", 1.0)), [20.0, 90.0, 50.0]);
 }
+
+#[test]
+fn the_turn_of_an_upper_chest_that_is_missing_goes_to_its_children_and_not_to_the_chest() {
+    // The hips carry a chest 0.2 above them, and that the head and the arms, by way of any upper chest.
+    let figure = |back: &[&str]| {
+        let mut gltf = Gltf::new(skeleton(VRM, "", 1.0));
+        let mut bones = bones();
+        gltf.json["nodes"][0]["children"] = json!([7, 5, 6]);
+        for (node, name) in (7..).zip(back) {
+            let children = if node - 6 < back.len() { json!([node + 1]) } else { json!([1, 2, 4]) };
+            gltf.push("nodes", json!({"translation": [0, if node == 7 { 0.2 } else { 0.0 }, 0], "children": children}));
+            bones[name] = json!({"node": node});
+        }
+        (gltf, json!({"humanoid": {"humanBones": bones}}))
+    };
+    let ((mut avatar, humanoid), (mut vrma, source)) = (figure(&["chest"]), figure(&["chest", "upperChest"]));
+    (avatar.json["nodes"][3]["mesh"], avatar.json["extensions"]) = (json!(0), json!({"VRMC_vrm": humanoid}));
+    avatar.json["nodes"].as_array_mut().unwrap().iter_mut().for_each(|node| node["name"] = json!(""));
+    vrma.json["extensions"] = json!({"VRMC_vrm_animation": source});
+    let vrma = vrma.track(8, "rotation", "STEP", &[0.0], &[about(Z, 90.0)]).track(
+        0,
+        "rotation",
+        "STEP",
+        &[0.0],
+        &[about(Z, 0.0)],
+    );
+    // The shoulder stays at (0.2, 1.6), and the arm points up.
+    assert_near(posed(&animated(&avatar, &vrma, "lean.vrma").unwrap(), "lean", 0.0)[0], [0.2, 2.1, 0.0]);
+}
+
+#[test]
+fn a_prop_faces_forward_on_either_version_of_vrm() {
+    let mut old = avatar();
+    let listed: Value = VRM.into_iter().enumerate().map(|(node, bone)| json!({"bone": bone, "node": node})).collect();
+    old.json["extensions"] = json!({"VRM": {"humanoid": {"humanBones": listed}}});
+    let mask = Gltf::new(json!([{"mesh": 0, "translation": [0, 0, 1]}])).model();
+    for (avatar, bone, height) in [(&avatar(), Some("head"), 3.2), (&old, Some("head"), 3.2), (&old, None, 0.0)] {
+        let scene = Scene::new().model(Placed::new(&avatar.model()).name("her").hide("*"));
+        let scene = scene.model(Placed::new(&mask).attach("her", bone).position([0.5, 0.0, 0.25]));
+        assert_near(scene.build().unwrap().info().bounds[0], [0.5, height, 1.25]);
+    }
+}
+
+#[test]
+fn a_clip_that_misses_most_bones_warns_and_in_a_scene_leaves_that_model_alone() {
+    let clips = || mixamo().track(1, "rotation", "STEP", &[0.0], &[about(X, 10.0)]);
+    let prop = Gltf::new(json!([{"name": "Hips", "mesh": 0}]));
+    let warning = animated(&prop, &clips(), "Reach.glb").unwrap().warnings()[0].to_string();
+    assert!(warning.contains("only 1 of the 3 bones") && warning.contains("`mixamorig1:Head`"), "{warning}");
+
+    let folder = tempfile::tempdir().unwrap();
+    clips().save(folder.path().join("Reach.glb"));
+    let cube = Gltf::new(json!([{"name": "Hips", "mesh": 1}])).model();
+    let scene = Scene::new().model(Placed::new(&avatar().model())).model(Placed::new(&cube).name("prop"));
+    let scene = Loader::new().animate(&scene.build().unwrap(), folder.path().join("Reach.glb"), None).unwrap();
+    let view = View::new().size(40, 40).eye([9.0, 0.0, 0.0]).target([0.0; 3]).only("prop");
+    assert!(scene.warnings().is_empty());
+    assert!(draw(&scene, &silhouette(), &view.clone().time(1.0)) == draw(&scene, &silhouette(), &view));
+}
+
+#[test]
+fn bones_without_a_name_are_counted_and_not_listed() {
+    let mut clips = runner();
+    clips.json["nodes"][0]["name"] = json!("");
+    assert!(animated(&avatar(), &clips, "run.glb").unwrap_err().to_string().ends_with(": 1 without a name"));
+}

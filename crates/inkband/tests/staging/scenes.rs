@@ -21,6 +21,9 @@ fn a_scene_of_one_unmoved_model_gives_its_bytes() {
         [(Model::load("builtin:demo").unwrap(), view.clone()), (bender().model(), view.clip("act").fps(3.0))]
     {
         let scene = Scene::new().model(Placed::new(&model)).build().unwrap();
+        for view in Pass::ALL.iter().map(|&pass| view.clone().pass(pass)) {
+            assert!(frames(&scene, &Look::default(), &view) == frames(&model, &Look::default(), &view));
+        }
         for look in ["comic", "manga"].map(|name| Look::named(name).unwrap()) {
             assert!(frames(&scene, &look, &view) == frames(&model, &look, &view));
         }
@@ -50,6 +53,7 @@ fn hidden_parts_are_not_drawn_measured_or_stood_on() {
     let model = Gltf::new(json!([{"mesh": 1}, {"name": "plinth", "mesh": 1, "translation": [0, -1, 0]}])).model();
     let scene = Scene::new().model(Placed::new(&model).hide("pl*").height(2.0).ground()).build().unwrap();
     assert_eq!(covered(draw(&scene, &silhouette(), &front()).rgba(), 80), [20, 59, 0, 39]);
+    assert_near(scene.info().bounds[0], [-1.0, 0.0, -1.0]);
 }
 
 #[test]
@@ -122,4 +126,58 @@ fn a_shifted_lens_slides_the_picture_and_keeps_its_perspective() {
     let (level, shifted) = (draw(&cube(), &look, &view), draw(&cube(), &look, &view.shift(0.1, 0.25)));
     assert!((0..150).all(|y| (20..200).all(|x| level.pixel(x, y) == shifted.pixel(x - 20, y + 50))));
     assert_eq!(level.pixel(100, 100).unwrap()[3], 255);
+}
+
+#[test]
+fn a_model_that_is_grounded_in_a_leap_plays_other_clips_on_the_floor() {
+    let leaper =
+        Gltf::new(json!([{"mesh": 1}])).track(0, "translation", "LINEAR", &[0.0, 1.0], &[[0.0; 3], [0.0, 1.0, 0.0]]);
+    let scene = Scene::new().model(Placed::new(&leaper.model()).clip("act", 0.5).ground()).build().unwrap();
+    let feet = |view: View| covered(draw(&scene, &silhouette(), &view).rgba(), 80)[3];
+    // The floor is under row 39, and a unit is 20 rows.
+    assert_eq!([feet(front()), feet(front().clip("scene").time(0.0))], [39, 39]);
+    assert_eq!([0.0, 0.5].map(|time| feet(front().clip("act").time(time))), [39, 29]);
+}
+
+#[test]
+fn a_far_off_model_does_not_part_an_actor_from_her_shadow() {
+    let shadow = |distance: f64| {
+        let far = Placed::new(&cube()).position([0.0, 0.0, distance]);
+        let scene = Scene::new().model(Placed::new(&cube())).model(far).light([-1.0, 1.0, 0.0]).build().unwrap();
+        let look = Look::parse("background = 'transparent'\nsamples = 1\n[ground]").unwrap();
+        covered(draw(&scene, &look, &View::new().size(80, 80).eye([0.0, 3.0, 6.0]).target([0.0; 3])).rgba(), 80)
+    };
+    let (near, far) = (shadow(20.0), shadow(3000.0));
+    assert!(near[1] > 65 && near.iter().zip(far).all(|(a, b)| a.abs_diff(b) <= 1), "{near:?} {far:?}");
+}
+
+#[test]
+fn a_models_lamp_reaches_as_far_across_it_at_any_size() {
+    let lamp = json!({"translation": [0, 0, 1], "extensions": {"KHR_lights_punctual": {"light": 0}}});
+    let mut lit = Gltf::new(json!([{"mesh": 1}, lamp]));
+    lit.json["extensions"] = json!({"KHR_lights_punctual": {"lights": [{"type": "point", "range": 1.5}]}});
+    let look = Look::parse("model_lights = true").unwrap();
+    let at = |size: f64| {
+        let scene = Scene::new().model(Placed::new(&lit.model()).height(size)).build().unwrap();
+        draw(&scene, &look, &front().eye([0.0, 0.0, 9.0 * size]).ortho(Some(2.0 * size)))
+    };
+    assert!(at(1.0).pixel(40, 40).unwrap()[0] > 100 && at(1.0) == at(4.0));
+}
+
+#[test]
+fn the_limit_on_a_pictures_side_goes_by_the_cameras_own_size() {
+    let scene = Scene::new().model(Placed::new(&cube())).camera("small", front()).camera("sizeless", View::new());
+    let (scene, view) = (scene.build().unwrap(), |camera, most| View::new().camera(camera).max_side(most));
+    assert!(view("small", 100).check().is_ok());
+    assert_eq!(scene.output_size(&view("small", 100)).unwrap(), [80, 80]);
+    assert!(scene.output_size(&view("small", 79)).is_err() && scene.output_size(&view("sizeless", 100)).is_err());
+}
+
+#[test]
+fn a_scene_lists_its_models_expressions() {
+    let mut face = Gltf::new(json!([{"mesh": 0}]));
+    face.json["meshes"][0]["primitives"][0]["targets"] = json!([{"POSITION": face.floats(&[[1.0; 3]; 3])}]);
+    face.json["meshes"][0]["extras"] = json!({"targetNames": ["grin"]});
+    let scene = Scene::new().model(Placed::new(&face.model())).model(Placed::new(&face.model()));
+    assert_eq!(scene.build().unwrap().info().expressions, ["grin"]);
 }
