@@ -1,7 +1,7 @@
 //! One model's nodes, seen as something to animate: its bones, its expressions and a frame of them.
 
 use crate::{Channel, Motion, Node, Scene, Trs};
-use glam::{DAffine3, DQuat, DVec3};
+use glam::{DAffine3, DMat3, DQuat, DVec3};
 use std::collections::BTreeMap;
 
 /// What a file says about its figure. Nodes are counted within the rig.
@@ -89,6 +89,12 @@ impl Scene {
         let avatar =
             self.member_of(node).filter(|member| !member.body.humanoid.is_empty() && node > member.nodes.start);
         avatar.map_or(DQuat::IDENTITY, |member| self.nodes[member.nodes.start + 1].parts().rotation.conjugate())
+    }
+
+    /// The axes in the world along which a model that is attached to a node is placed, in the scene's units.
+    pub fn grip(&self, node: usize, world: &[DAffine3]) -> DMat3 {
+        let [x, y, z] = [0, 1, 2].map(|axis| world[node].matrix3.col(axis).normalize_or(DVec3::AXES[axis]));
+        DMat3::from_cols(x, y, z) * DMat3::from_quat(self.facing(node))
     }
 }
 

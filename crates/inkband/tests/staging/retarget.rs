@@ -172,7 +172,11 @@ fn a_prop_faces_forward_on_either_version_of_vrm() {
     for (avatar, bone, height) in [(&avatar(), Some("head"), 3.2), (&old, Some("head"), 3.2), (&old, None, 0.0)] {
         let scene = Scene::new().model(Placed::new(&avatar.model()).name("her").hide("*"));
         let scene = scene.model(Placed::new(&mask).attach("her", bone).position([0.5, 0.0, 0.25]));
-        assert_near(scene.build().unwrap().info().bounds[0], [0.5, height, 1.25]);
+        let model = scene.build().unwrap();
+        assert_near(model.info().bounds[0], [0.5, height, 1.25]);
+        let scene = internal::scene(&model);
+        let axes = scene.grip(scene.nodes[scene.members[1].nodes.start].parent.unwrap(), &scene.rest().world);
+        assert_near(axes.to_cols_array(), [1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0]);
     }
 }
 

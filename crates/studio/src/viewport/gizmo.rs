@@ -70,10 +70,11 @@ impl Studio {
             return self.grip.map(|grip| grip.stand);
         };
         if self.selection.tool != Tool::Pose {
-            let parent = member.place.and_then(|place| inkband::internal::scene(&loaded.model).nodes[place].parent);
+            let scene = inkband::internal::scene(&loaded.model);
+            let parent = member.place.and_then(|place| scene.nodes[place].parent);
             return Some(Stand {
                 origin: member.place.map_or(DVec3::ZERO, |place| world[place].translation),
-                axes: parent.map_or(DMat3::IDENTITY, |parent| world[parent].matrix3),
+                axes: parent.map_or(DMat3::IDENTITY, |parent| scene.grip(parent, world)),
                 position: self.scene.triple(index, &["position"]).into(),
                 rotation: turned(self.scene.triple(index, &["rotation"])),
             });
