@@ -59,8 +59,9 @@ pub struct Args {
 #[group(skip)]
 struct Sheet {
     /// a0 to a6, b3 to b6 (JIS), letter, legal, tabloid, us-comic, postcard; or a size, as in 120x80mm or 6x9in
-    #[arg(long, value_name = "NAME|WxH", default_value = "a4", help_heading = "Page")]
-    page: Page,
+    /// [default: a4; with --camera, that camera's shape within a4]
+    #[arg(long, value_name = "NAME|WxH", help_heading = "Page")]
+    page: Option<Page>,
     /// Lay the page's longer side level
     #[arg(long, help_heading = "Page")]
     landscape: bool,
@@ -149,8 +150,39 @@ fn color(text: &str) -> Result<[u8; 3], &'static str> {
 impl Given for Job {}
 
 impl Args {
+    /// The one that was asked for, or else the largest of that shape that fits on the default one.
+    fn page(&self, shape: Option<[u32; 2]>) -> Page {
+        let page = match (self.sheet.page, shape.map(|size| size.map(f64::from))) {
+            (None, Some([width, height])) => {
+                let [short, long] = Page::default().size();
+                let scale = (short / width.min(height)).min(long / width.max(height));
+                Page::new(width * scale, height * scale)
+            }
+            (page, _) => page.unwrap_or_default(),
+        };
+        if self.sheet.landscape { page.landscape() } else { page }
+    }
+
+    /// The page for a camera. A view keeps its height, so a page that is narrower than its camera loses the sides.
+    fn page_for(&self, model: &Model, subject: Subject) -> Result<Page, Failure> {
+        let Some(camera) = subject.camera else { return Ok(self.page(None)) };
+        let size_of = |view: View| model.output_size(&view).map_err(|error| Failure::drawing(&self.model, error));
+        let size = size_of(self.drawing.view(None).camera(camera))?;
+        let (page, [width, height]) = (self.page(Some(size)), size);
+        if size != size_of(View::new())?
+            && page.size()[0] / page.size()[1] < 0.95 * f64::from(width) / f64::from(height)
+        {
+            let why = format!("{subject} is {width}x{height}, wider than the page, so its sides are cut off");
+            if self.drawing.reading.strict {
+                return Err(Failure::failed(format!("{why}; with --strict, a warning is a failure")));
+            }
+            terminal::note(&printable(&format!("warning: {why}")));
+        }
+        Ok(page)
+    }
+
     /// With the output's path.
-    fn job(&self, subject: Subject) -> Result<(Job, PathBuf), Failure> {
+    fn job(&self, subject: Subject, page: Page) -> Result<(Job, PathBuf), Failure> {
         let Self { sheet, screens, inks, .. } = self;
         let filled = |template: &str| Ok::<_, Failure>(target(template)?.path(subject, 0));
         let dot = screens.dot.map(|dot| match dot {
@@ -161,7 +193,7 @@ impl Args {
             Dot::Line => print::Dot::Line,
         });
         let job = Job::new()
-            .page(if sheet.landscape { sheet.page.landscape() } else { sheet.page })
+            .page(page)
             .given(sheet.bleed, Job::bleed)
             .crop_marks(sheet.crop_marks)
             .dpi(sheet.dpi)
@@ -184,18 +216,21 @@ impl Args {
 
     /// Finds the mistakes that show without the model and the look.
     fn view(&self) -> Result<View, Failure> {
-        let (job, path) = self.job(Subject { model: &self.model, camera: None })?;
+        let (job, path) = self.job(Subject { model: &self.model, camera: None }, self.page(None))?;
         let report = job.report(&Look::default(), path).map_err(Failure::usage)?;
         let view = self.pose.apply(self.drawing.view(report.trim));
         view.check().map_err(Failure::usage)?;
         Ok(view)
     }
 
+    fn all_cameras(&self) -> bool {
+        self.drawing.camera.camera.as_deref() == Some("all")
+    }
+
     /// A page is made for each; one without a name goes by its number.
     fn cameras(&self, model: &Model) -> Result<Vec<Option<String>>, Failure> {
-        let asked = &self.drawing.camera.camera;
-        if asked.as_deref() != Some("all") {
-            return Ok(vec![asked.clone()]);
+        if !self.all_cameras() {
+            return Ok(vec![self.drawing.camera.camera.clone()]);
         }
         let label = |(number, name): (usize, String)| Some(if name.is_empty() { number.to_string() } else { name });
         let cameras: Vec<_> = model.info().cameras.into_iter().enumerate().map(label).collect();
@@ -223,10 +258,13 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         target(template)?.check_names(subjects())?;
     }
 
+    let job = |subject| args.job(subject, args.page_for(&model, subject)?);
+    let jobs = subjects().map(job).collect::<Result<Vec<_>, _>>()?;
+
     let (mut renderer, mut progress) = (drawing.renderer()?, Progress::new(STEPS * cameras.len() as u64));
-    let mut made: Option<Report> = None;
-    for (page, subject) in (0..).zip(subjects()) {
-        let ((job, path), view) = (args.job(subject)?, view.clone().given(subject.camera, View::camera));
+    let mut reports = Vec::new();
+    for (page, ((job, path), camera)) in (0..).zip(jobs.into_iter().zip(&cameras)) {
+        let view = view.clone().given(camera, View::camera);
         if page == 0 {
             warn(&args.model, &renderer.prepare(&model, &look, &view).map_err(failure)?, drawing.reading.strict)?;
         }
@@ -234,22 +272,20 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             progress.set(STEPS * page + (STEPS as f64 * done) as u64);
             ControlFlow::Continue(())
         };
-        let report = job.write(&mut renderer, &model, &look, &view, path, advance).map_err(failure)?;
-        match (&mut made, report) {
-            (Some(made), Some(report)) => made.files.extend(report.files),
-            (_, report) => made = report,
-        }
+        reports.extend(job.write(&mut renderer, &model, &look, &view, path, advance).map_err(failure)?);
     }
     drop(progress);
-    made.map_or(Ok(()), |report| terminal::print(&told(args, &report)))
+    terminal::print(&told(args, &reports))
 }
 
-fn told(args: &Args, report: &Report) -> String {
+fn told(args: &Args, reports: &[Report]) -> String {
     if args.json {
-        return terminal::json(&as_json(report)) + "\n";
+        let all: Value = reports.iter().map(as_json).collect();
+        return terminal::json(if args.all_cameras() { &all } else { &all[0] }) + "\n";
     }
     let colored = args.inks.inks.is_some() || args.inks.proof.is_some();
-    report.to_string().lines().chain(colored.then_some(COLOR_MODEL)).map(|line| printable(line) + "\n").collect()
+    let text = reports.iter().map(Report::to_string).collect::<Vec<_>>().join("\n");
+    text.lines().chain(colored.then_some(COLOR_MODEL)).map(|line| printable(line) + "\n").collect()
 }
 
 fn as_json(report: &Report) -> Value {

@@ -123,6 +123,20 @@ fn a_scene_gives_its_look_and_a_page_for_each_camera() {
 }
 
 #[test]
+fn a_cameras_shape_is_the_default_page_and_a_narrower_page_warns() {
+    let shop = Shop::new();
+    let cameras = "[cameras.tall]\nsize = [500, 600]\n[cameras.wide]\nsize = [1800, 600]\n";
+    shop.write("scene.toml", &format!("[[models]]\nfile = 'wall.obj'\n{cameras}"));
+    // 210 by 252 mm, and 297 by 99 mm.
+    let pages = shop.report("scene.toml --camera all --dpi 127 -o {camera}.png");
+    assert_eq!((&pages[0]["trim"], &pages[1]["trim"]), (&json!([1050, 1260]), &json!([1485, 495])));
+    for (page, warns) in [("30x10mm", false), ("20x10mm", true)] {
+        let output = shop.run(&format!("scene.toml --camera wide --page {page} -o a.png"));
+        assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains("cut off") == warns);
+    }
+}
+
+#[test]
 fn every_file_is_the_same_for_any_threads() {
     let shop = Shop::new();
     for (name, inks) in
