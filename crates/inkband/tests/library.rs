@@ -32,6 +32,13 @@ fn sides(look: &Look, view: &View) -> [[u8; 4]; 2] {
 }
 
 #[test]
+fn a_scene_that_is_given_as_a_look_is_named_as_one() {
+    assert!(
+        Look::parse("look = 'manga'\n[[models]]\nfile = 'a.glb'").unwrap_err().to_string().contains("this is a scene")
+    );
+}
+
+#[test]
 fn meshes_from_memory_are_drawn_where_they_stand() {
     assert_eq!(sides(&flat(), &front()), [RED, BLUE]);
     let info = pair().info();

@@ -93,6 +93,9 @@ pub(crate) fn text(name: &str, text: &str, folder: &Path, open: Opener, trail: &
     let document = DeTable::parse(&source.text).map_err(|error| {
         reader.place(error.span().unwrap_or(0..0)).error(format!("this is not valid TOML: {}", error.message()))
     })?;
+    if let Some(models) = document.get_ref().get("models") {
+        return Err(reader.place(models.span()).error("this is a scene and not a look; give it in place of the model"));
+    }
     // A newer file should be told so, and not that its keys are unknown.
     if let Some(version) = document.get_ref().get("version") {
         reader.value(reader.key(ROOT, "", "version", version.span())?.kind, "version", version)?;

@@ -42,11 +42,22 @@ impl Casters {
         let items = cull(frame, &grid.projection(face, 0), &[Pass::Shadow], window);
         let low = items.iter().fold(window.high, |low, (_, bounds)| low.min(bounds.low));
         let high = items.iter().fold(low, |high, (_, bounds)| high.max(bounds.high));
-        let cells = (items.len().isqrt() / 3).clamp(1, 256) as i32;
+        let side = (high - low).max_element().max(1.0);
+        let cells = cells_across(side, items.iter().map(|(_, bounds)| bounds.high - bounds.low));
         let numbered = items.iter().enumerate().map(|(index, (_, bounds))| (index as u32, *bounds));
-        let bins = Bins::new(low, (high - low).max_element().max(1.0) / cells as f32, IVec2::splat(cells), numbered);
+        let bins = Bins::new(low, side / cells as f32, IVec2::splat(cells), numbered);
         Self { items, bins }
     }
+}
+
+/// Few enough cells that casters of these sizes lie in a few each. Were many large ones binned finely, memory would
+/// grow with the square of their number.
+fn cells_across(side: f32, sizes: impl ExactSizeIterator<Item = Vec2>) -> i32 {
+    const CELLS_EACH: f32 = 16.0;
+    let count = sizes.len();
+    let covered: f32 = sizes.map(|size| (size / side).max_element().powi(2)).sum();
+    let affordable = (CELLS_EACH * count as f32 / covered).sqrt() as usize;
+    (count.isqrt() / 3).min(affordable).clamp(1, 256) as i32
 }
 
 /// The shadows of one region of a frame, shared between threads.
@@ -214,5 +225,16 @@ impl<S: Simd> Footprint<S> {
             lit -= (columns[0].only(a) + columns[1].only(b) + columns[2].only(c) + columns[3].only(d)) * weight;
         }
         lit
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn large_casters_get_a_coarse_grid_and_small_ones_a_fine_one() {
+        let cells = |size: f32| cells_across(100.0, std::iter::repeat_n(Vec2::splat(size), 90_000));
+        assert_eq!([cells(100.0), cells(0.5)], [4, 100]);
     }
 }
