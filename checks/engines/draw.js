@@ -45,7 +45,8 @@ export async function draw({ name, size, eye, target, fov, clip, time, options, 
   look.set(settings);
   await look.ready;
 
-  const camera = new PerspectiveCamera(fov, 1, 0.2, 60);
+  const far = 10 * Math.hypot(...eye.map((part, axis) => part - target[axis]));
+  const camera = new PerspectiveCamera(fov, 1, far / 100, far);
   camera.position.fromArray(eye);
   camera.lookAt(...target);
   const scene = new Scene().add(gltf.scene, createLights(camera, gltf.scene));

@@ -1,6 +1,6 @@
 """Draws the same models, cameras and lights with inkband and with three.js, and compares the pictures.
 
-Usage: pictures.py BINARY FOLDER [CASE...]. FOLDER also gets the manual's figure, as figure.png.
+Usage: pictures.py BINARY FOLDER [CASE...]. FOLDER also gets the manual's figure, as figure.webp.
 """
 
 import json
@@ -61,7 +61,7 @@ def screen(**keys: Any) -> str:
 
 
 MAIN = ("banded", "halftone", "comic")
-# With four samples, the pixels on a triangle's edge differ: WebGL's samples lie elsewhere. Their share falls as the
+# With four samples, the pixels on a triangle's edge differ, since WebGL covers them otherwise. Their share falls as the
 # picture grows. With one sample, nothing hides a fault in the shading.
 SHARP = "samples = 1\n" + BARE
 
@@ -74,12 +74,41 @@ CASES = [
     Case("inked", built_in("comic", ""), clip="Running_A", time=0.3, least=0.83),
     Case("morphed", built_in("banded"), sample("AnimatedMorphCube.glb"), 240, (3, 3, 5), (0, 0, 0), 32, "Square", 1.5),
     Case("instanced", built_in("banded", SHARP), sample("SimpleInstancing.glb"), 480, (20, 18, 34), (6, 6, 6)),
+    Case(
+        "morphed-inked",
+        built_in("comic", "lines.width = 12"),
+        sample("AnimatedMorphCube.glb"),
+        240,
+        (3, 3, 5),
+        (0, 0, 0),
+        32,
+        "Square",
+        1.5,
+        least=0.88,
+    ),
+    Case(
+        "instanced-inked",
+        built_in("comic", ""),
+        sample("SimpleInstancing.glb"),
+        480,
+        (20, 18, 34),
+        (6, 6, 6),
+        least=0.84,
+    ),
+    Case(
+        "bumped",
+        built_in("banded", "[normal_maps]"),
+        sample("NormalTangentMirrorTest.glb"),
+        360,
+        (2, 1.5, 5),
+        (0, 0, 0),
+        least=0.96,
+    ),
     Case("unlit", built_in("comic", SHARP), sample("UnlitTest.glb"), 240, (1, 2, 9), (0, 0, 0)),
     Case(
         "spot",
         "samples = 1\n[bands]\n[shadows]\n[[lights]]\nkind = 'spot'\nspace = 'world'\nposition = [-2, 5, 3]\n"
         "direction = [-2, 4, 3]\ncone = [40, 50]",
-        least=0.95,
     ),
     Case(
         "overridden",
@@ -116,6 +145,7 @@ CASES = [
 # Each is exported with `comic`, and its page is tried.
 PAGES = {
     "page": "builtin:demo",
+    "page-vrm": str(MODELS / "showcase" / "Godette_vrm_v4.vrm"),
     "page-draco": sample("RiggedSimple-Draco/RiggedSimple.gltf"),
     "page-spaces": sample("Box With Spaces/Box With Spaces.gltf"),
 }
@@ -154,7 +184,7 @@ def figure(folder: Path) -> None:
     for column, name in enumerate(FIGURE):
         for row, suffix in enumerate(("png", "three.png")):
             sheet.alpha_composite(Image.open(folder / f"{name}.{suffix}").convert("RGBA"), (column * side, row * side))
-    sheet.convert("RGB").quantize(128, dither=Image.Dither.NONE).save(folder / "figure.png", optimize=True)
+    sheet.convert("RGB").save(folder / "figure.webp", quality=80, method=6)
 
 
 def main() -> None:

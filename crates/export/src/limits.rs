@@ -26,7 +26,7 @@ pub(crate) fn shared(look: &Look, drawn: &[&str]) -> Vec<String> {
         ),
         (
             any(&|style| style.model_toon),
-            "`model_toon`: MToon settings are not read, so VRM materials take the look like any other.",
+            "`model_toon`: MToon settings are not read, so VRM materials take the look like any other, or stay unlit if they are imported so.",
         ),
         (any(&image), "An image pattern that is much shrunk is sampled at 16 points a pixel, so it is grainier."),
         (

@@ -27,12 +27,13 @@ pub(crate) fn export(look: &Look, model: Option<Model>) -> Result<Export, Error>
         (limits::is_lined(look), limits::HULL),
         (
             limits::is_lined(look),
-            "Blended materials get no outline, and a `BatchedMesh` no lines. Where a mesh changes material, a border is drawn.",
+            "No outline follows an alpha mask or goes round a blended material, and a `BatchedMesh` gets no lines. Where a mesh changes material, a border is drawn.",
         ),
         (
             look.lights.iter().any(|light| light.kind != LightKind::Directional),
             "Point and spot lights fade along three.js's own curves.",
         ),
+        (true, "A mesh without normals is shaded flat."),
         (true, "Environment maps, light maps and area lights give no light."),
     ]);
     limits.extend(limits::shared(look, LINES));

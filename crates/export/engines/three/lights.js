@@ -15,6 +15,8 @@ function lampOf({ kind, color, intensity, range, cone: [inner, outer] }, radius)
   if (kind === 'spot') return new SpotLight(color, strength, range, MathUtils.degToRad(outer), 1 - inner / (outer || 1), 0);
   const lamp = new DirectionalLight(color, strength);
   Object.assign(lamp.shadow.camera, { left: -radius, right: radius, top: radius, bottom: -radius });
+  // The normal bias pushes the back of a two-sided face into its own shadow; this brings it out again.
+  lamp.shadow.bias = -0.0015;
   return lamp;
 }
 
@@ -30,7 +32,7 @@ export function createLights(camera, subject) {
     const lamp = lampOf(light, radius);
     lamp.castShadow = light.shadows;
     lamp.shadow.mapSize.setScalar(SHADOW_SIDE);
-    lamp.shadow.normalBias = (6 * radius) / SHADOW_SIDE;
+    lamp.shadow.normalBias = (4 * radius) / SHADOW_SIDE;
     lamp.shadow.camera.near = light.kind === 'directional' ? 0 : radius / 20;
     lamp.shadow.camera.far = radius * (light.kind === 'directional' ? 8 : 100);
     lamp.shadow.camera.updateProjectionMatrix();

@@ -106,7 +106,9 @@ export class InkbandMaterial extends LookMaterial {
   constructor(source, look) {
     super(source, look);
     this.source = source;
-    this.defines = { INKBAND_UNLIT: String('isMeshBasicMaterial' in source) };
+    // An MToon material is marked unlit only for the sake of programs that do not know it.
+    const isToon = Boolean(source.userData.gltfExtensions?.VRMC_materials_mtoon);
+    this.defines = { INKBAND_UNLIT: String('isMeshBasicMaterial' in source && !isToon) };
   }
 
   /** @override @param {Program} program */

@@ -88,6 +88,14 @@ async function show() {
   loader.setDRACOLoader(new DRACOLoader()).setMeshoptDecoder(MeshoptDecoder);
   const gltf = await loader.setKTX2Loader(new KTX2Loader().detectSupport(renderer)).loadAsync(model[0]);
 
+  // VRM 0 faces away, and names its MToon materials in a list of its own.
+  const vrm = gltf.parser.json.extensions?.VRM;
+  if (vrm) gltf.scene.rotateY(Math.PI);
+  gltf.scene.traverse((/** @type {any} */ { material }) => {
+    const listed = vrm?.materialProperties?.find((/** @type {any} */ { name }) => name === material?.name);
+    if (material && listed?.shader === 'VRM/MToon') material.userData.gltfExtensions = { VRMC_materials_mtoon: {} };
+  });
+
   const look = restyle(gltf.scene);
   await look.ready;
 
