@@ -86,4 +86,4 @@ def sheet(folder: Path, name: str, rows: list[list[str]]) -> None:
     for y, row in enumerate(pictures):
         for x, picture in enumerate(row):
             page.alpha_composite(picture.crop((left - 8, top - 8, right + 8, bottom + 8)), (x * width, y * height))
-    page.convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=3).save(folder / f"{name}.png", optimize=True)
+    page.convert("RGB").quantize(64, Image.Quantize.MAXCOVERAGE, kmeans=3).save(folder / f"{name}.png", optimize=True)
