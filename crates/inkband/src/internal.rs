@@ -11,7 +11,8 @@ pub use inkband_gpu::{Courier, Shared};
 pub use inkband_plan::Aim;
 pub use look_files::LookFiles;
 
-use crate::{Error, ErrorKind, Look, Model, loader};
+use crate::{Error, ErrorKind, Look, Model, View, loader, shot::Shot};
+use glam::DVec3;
 use std::{num::NonZeroUsize, path::Path, sync::Arc};
 
 pub fn look(look: &Look) -> &inkband_look::Look {
@@ -28,6 +29,19 @@ pub fn clips(model: &Model) -> &[inkband_scene::Clip] {
 
 pub fn camera_names(model: &Model) -> impl Iterator<Item = &str> {
     model.camera_names()
+}
+
+/// The lowest and highest corner of what shows of each of a scene file's models, in the file's order.
+pub fn member_bounds(model: &Model) -> Vec<Option<[DVec3; 2]>> {
+    let Ok(shot) = Shot::new(model, &View::new()) else { return Vec::new() };
+    let (pose, mut all) = (shot.pose(shot.frames.start), vec![None::<[DVec3; 2]>; model.scene.members.len()]);
+    for member in &model.scene.members {
+        let bounds = &mut all[member.entry];
+        model.scene.points_in(&pose, shot.shown().filter(|node| member.nodes.contains(node)), |point| {
+            *bounds = Some(bounds.map_or([point; 2], |[low, high]| [low.min(point), high.max(point)]));
+        });
+    }
+    all
 }
 
 /// As [`with_threads`](crate::with_threads), for every thread of the process. It must come before any work.

@@ -2,12 +2,15 @@
 
 use crate::{icons::Icon, theme};
 use eframe::egui::{
-    self, Align, Align2, Button, ComboBox, DragValue, Label, Layout, Response, RichText, Role, Sense, TextStyle, Ui,
-    UiBuilder, WidgetInfo, vec2,
+    self, Align, Align2, Button, ComboBox, DragValue, Label, Layout, PopupCloseBehavior, Response, RichText, Role,
+    Sense, TextEdit, TextStyle, Ui, UiBuilder, WidgetInfo, vec2,
 };
 
 /// Where the controls of a row begin, from the left of a panel's content.
 pub const LABEL_WIDTH: f32 = 108.0;
+
+/// A list of more entries than this has a field to search it.
+const LONG_LIST: usize = 20;
 
 /// `half_step` as "Half step".
 pub fn title(name: &str) -> String {
@@ -52,18 +55,32 @@ pub fn segments<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, choices: &[(T,
 
 /// A drop-down list. It gives the place of the entry that was clicked.
 pub fn choose(ui: &mut Ui, name: &str, width: f32, shown: &str, entries: &[impl AsRef<str>]) -> Option<usize> {
+    let id = ui.make_persistent_id((name, "search"));
+    let mut sought: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     let list = |ui: &mut Ui| {
-        let mut clicked = None;
+        if entries.len() > LONG_LIST {
+            // A popup that has shrunk does not grow again.
+            ui.set_min_height(ui.spacing().combo_height);
+            let field = TextEdit::singleline(&mut sought).hint_text("Type to search").desired_width(width);
+            let field = ui.add(field).accessible_name(format!("Search {name}"));
+            if ui.memory(|memory| memory.focused().is_none()) {
+                field.request_focus();
+            }
+        }
+        let (sought, mut clicked) = (sought.trim().to_lowercase(), None);
         for (index, entry) in entries.iter().map(AsRef::as_ref).enumerate() {
-            if ui.selectable_label(entry == shown, entry).clicked() {
+            if entry.to_lowercase().contains(&sought) && ui.selectable_label(entry == shown, entry).clicked() {
                 clicked = Some(index);
+                ui.close();
             }
         }
         clicked
     };
     let combo = ui.allocate_ui(vec2(width, theme::ROW), |ui| {
-        ComboBox::from_id_salt(name).width(width).truncate().selected_text(shown).show_ui(ui, list)
+        let combo = ComboBox::from_id_salt(name).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+        combo.width(width).truncate().selected_text(shown).show_ui(ui, list)
     });
+    ui.data_mut(|data| _ = data.insert_temp(id, if combo.inner.inner.is_some() { sought } else { String::new() }));
     combo.inner.response.accessible_name(name);
     combo.inner.inner.flatten()
 }

@@ -140,6 +140,33 @@ impl LookFile {
         self.extends().filter(|name| self.sheet.path().is_none() && inkband_look::is_name(name))
     }
 
+    /// A new look from a built-in one. While this has no file, its overrides and the direction that its key light
+    /// was given go along: they belong to the model more than to the style.
+    pub fn restyled(&self, name: &str) -> Sheet {
+        const DIRECTION: &str = "lights.0.direction";
+        let sheet = sheet_extending(name);
+        let Some(began_as) = self.built_in().and_then(|name| self.trial(&sheet_extending(name).text)) else {
+            return sheet;
+        };
+        let mut text = sheet.text.clone();
+        if let Some(overrides) = self.own.get("overrides") {
+            text = toml_text::put(&text, &toml_text::steps("overrides"), overrides.clone());
+        }
+        if let Some(direction) = self.inner().written(DIRECTION)
+            && began_as.written(DIRECTION) != Some(direction)
+            && let Some(look) = self.trial(&text)
+        {
+            text = look.edited(&text, &[Edit::Set(DIRECTION.into(), direction.clone())], self.images());
+        }
+        sheet.with_text(text)
+    }
+
+    /// Whether [`LookFile::restyled`] keeps all that was changed.
+    pub fn survives_restyling(&self) -> bool {
+        let again = self.built_in().and_then(|name| self.trial(&self.restyled(name).text));
+        again.is_some_and(|again| again.says_the_same_as(self.inner()))
+    }
+
     pub fn title(&self) -> String {
         self.sheet.path().map_or(self.built_in().unwrap_or("untitled").into(), |path| paths::name(&path))
     }

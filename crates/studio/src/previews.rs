@@ -140,7 +140,8 @@ impl Studio {
                 ui.spacing_mut().item_spacing.x = gap;
                 for look in BUILT_IN {
                     if self.thumbnail(ui, look.name, look.about()) {
-                        self.intend(Intent::BuiltIn(look.name));
+                        let is_another = self.look.built_in().is_some_and(|name| name != look.name);
+                        self.intend(if is_another { Intent::Restyle(look.name) } else { Intent::BuiltIn(look.name) });
                     }
                 }
             })

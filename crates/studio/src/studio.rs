@@ -72,6 +72,8 @@ pub struct Studio {
     pub(crate) notices: Notices,
     pub(crate) tab: Tab,
     pub(crate) selection: Selection,
+    /// The first of the models that were added and are still loading.
+    pub(crate) first_newcomer: Option<usize>,
     pub(crate) playback: Option<Playback>,
     pub(crate) camera: Camera,
     /// A camera to look through once the scene that has it is loaded.
@@ -108,6 +110,7 @@ impl Studio {
             notices: Notices::default(),
             tab: Tab::Look,
             selection: Selection::default(),
+            first_newcomer: None,
             playback: None,
             camera: Camera::default(),
             next_camera: None,
@@ -158,8 +161,9 @@ impl Studio {
             Panel::bottom("clips").frame(theme::bar()).show(ui, |ui| self.timeline(ui));
         }
         CentralPanel::no_frame().frame(egui::Frame::new().fill(theme::BACKDROP)).show(ui, |ui| {
-            // Messages lie over the picture, so that they do not change its size.
-            let over = UiBuilder::new().id_salt("notices").max_rect(ui.max_rect().shrink(18.0));
+            // Messages lie over the picture, so that they do not change its size, and stop short of the light's ball.
+            let room = ui.max_rect().shrink(18.0);
+            let over = UiBuilder::new().id_salt("notices").max_rect(room.with_max_x(room.right() - 100.0));
             self.viewport(ui);
             let ui = &mut ui.new_child(over);
             self.conflicts(ui);

@@ -6,7 +6,9 @@ use crate::{
     files::{Document, Purpose, paths},
     theme, viewport,
 };
-use eframe::egui::{self, Button, Checkbox, Context, DragValue, Id, Label, Modal, RichText, ScrollArea, TextEdit, Ui};
+use eframe::egui::{
+    self, Button, Checkbox, Context, DragValue, Id, Label, Modal, RichText, ScrollArea, Slider, TextEdit, Ui,
+};
 use inkband::Pass;
 
 const KINDS: [(Kind, &str); 4] =
@@ -67,7 +69,15 @@ impl Studio {
             }
         });
         if export.kind == Kind::Print {
-            return export.press.show(ui, export.path.trim());
+            return export.press.show(ui, export.path.trim(), self.size);
+        }
+        if export.is_lossy() {
+            controls::row(ui, "Quality", |ui| {
+                ui.spacing_mut().slider_width = 150.0;
+                ui.add(Slider::new(&mut export.quality, 1..=100).show_value(false)).accessible_name("Quality slider");
+                ui.add(DragValue::new(&mut export.quality).range(1..=100)).accessible_name("Quality");
+            })
+            .on_hover_text("Higher makes a truer picture and a larger file.");
         }
         controls::row(ui, "Size", |ui| viewport::size_fields(ui, "Export", &mut self.size));
         controls::row(ui, "Layer", |ui| {
@@ -118,7 +128,9 @@ impl Studio {
             egui::Frame::new().fill(theme::BACKDROP).corner_radius(theme::CORNER).inner_margin(8).show(ui, |ui| {
                 let text = Label::new(RichText::new(text).monospace().color(theme::DIM)).selectable(true);
                 let area = ScrollArea::vertical().id_salt("command").auto_shrink([false, true]);
-                area.max_height(88.0).min_scrolled_height(88.0).show(ui, |ui| ui.add(text));
+                // All that the window has left above the buttons.
+                let height = (ui.ctx().content_rect().bottom() - ui.cursor().top() - 76.0).clamp(56.0, 240.0);
+                area.max_height(height).min_scrolled_height(height).show(ui, |ui| ui.add(text));
             });
         }
         controls::buttons(ui, |ui| {

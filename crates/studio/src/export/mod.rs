@@ -6,13 +6,16 @@ mod press;
 
 use crate::{Studio, files::paths, notices::Topic, task::Task};
 use eframe::egui::{ProgressBar, Ui};
-use inkband::Pass;
+use inkband::{Format, Pass};
 use order::{Order, Progress};
 use press::Press;
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
 };
+
+/// The command line's own default, which the copied command leaves unsaid.
+const USUAL_QUALITY: u8 = 90;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Kind {
@@ -57,6 +60,7 @@ pub struct Export {
     path: String,
     is_transparent: bool,
     pass: Pass,
+    quality: u8,
     turntable_frames: u32,
     fps: f64,
     hold: u32,
@@ -77,6 +81,7 @@ impl Default for Export {
             path: String::new(),
             is_transparent: false,
             pass: Pass::Picture,
+            quality: USUAL_QUALITY,
             turntable_frames: 72,
             fps: inkband::View::new().frame_rate(),
             hold: 1,
@@ -104,6 +109,10 @@ impl Export {
 
     pub fn forget_path(&mut self) {
         self.path.clear();
+    }
+
+    fn is_lossy(&self) -> bool {
+        matches!(Format::from_path(self.path()), Some(Format::Jpeg | Format::Mp4 | Format::WebM))
     }
 
     /// Those of its kind, the chosen one first.
@@ -137,7 +146,7 @@ impl Drop for Export {
 impl Studio {
     pub(crate) fn open_export(&mut self) {
         self.pause();
-        self.export.is_open = true;
+        (self.export.is_open, self.export.copied) = (true, None);
     }
 
     fn start_export(&mut self, order: Order) {

@@ -1,6 +1,6 @@
 //! One export: checked, written out as a command, and carried out through the library as the command would.
 
-use super::Kind;
+use super::{Kind, USUAL_QUALITY};
 use crate::{
     Studio,
     files::paths,
@@ -35,7 +35,8 @@ pub struct Order {
 }
 
 enum Output {
-    Frames(Format),
+    /// With its quality, unless that is the usual one or has no say.
+    Frames(Format, Option<u8>),
     /// With its flags as they are typed.
     Page(Box<Job>, Vec<String>),
 }
@@ -119,7 +120,10 @@ impl Studio {
             flags,
             files: vec![numbered(&path, 0)],
             path,
-            output: Output::Frames(format),
+            output: Output::Frames(
+                format,
+                Some(export.quality).filter(|&own| export.is_lossy() && own != USUAL_QUALITY),
+            ),
             summary,
         })
     }
@@ -143,13 +147,14 @@ impl Order {
     /// `look` is what `--look` and `--set` are given.
     pub fn command(&self, source: &Path, (look, settings): &(String, Vec<String>)) -> String {
         let (verb, own) = match &self.output {
-            Output::Frames(_) => ("render", &[][..]),
-            Output::Page(_, own) => ("print", &own[..]),
+            Output::Frames(_, quality) => {
+                ("render", Vec::from_iter(quality.map(|quality| typed("--quality", &quality.to_string()))))
+            }
+            Output::Page(_, own) => ("print", own.clone()),
         };
         let start = ["inkband".into(), verb.into(), quoted(&source.display().to_string()), typed("--look", look)];
         let settings = settings.iter().chain(&self.settings).map(|setting| typed("--set", setting));
-        let words =
-            start.into_iter().chain(settings).chain(self.flags.iter().map(Flag::typed)).chain(own.iter().cloned());
+        let words = start.into_iter().chain(settings).chain(self.flags.iter().map(Flag::typed)).chain(own);
         words.chain([typed("-o", &self.path)]).collect::<Vec<_>>().join(" ")
     }
 
@@ -165,8 +170,8 @@ impl Order {
     /// On the CPU back end, whose bytes are those of the command on any machine. Says whether it got to the end.
     fn write(&self, progress: &Progress) -> inkband::Result<bool> {
         let (look, view, mut renderer) = (self.look.with(&self.settings)?, flags::view(&self.flags), Renderer::new());
-        let format = match &self.output {
-            Output::Frames(format) => *format,
+        let (format, quality) = match &self.output {
+            Output::Frames(format, quality) => (*format, *quality),
             Output::Page(job, _) => {
                 let report =
                     job.write(&mut renderer, &self.model, &look, &view, &self.path, |share| progress.report(share))?;
@@ -176,6 +181,9 @@ impl Order {
         let size = self.model.output_size(&view)?;
         format.check(size, view.frame_rate())?;
         let mut encoder = Encoder::files(format, |frame| numbered(&self.path, frame)).fps(view.frame_rate());
+        if let Some(quality) = quality {
+            encoder = encoder.quality(quality);
+        }
         let (rows, mut done) = (self.model.frames(&view)?.len() as f64 * f64::from(size[1]), 0.0);
         renderer.stream(&self.model, &look, &view, |strip| {
             done += f64::from(strip.rows);

@@ -5,10 +5,11 @@ use crate::{
     controls::{self, Section},
     files::paths,
     flags::typed,
-    theme,
+    inspector, theme,
 };
-use eframe::egui::{Checkbox, DragValue, TextEdit, Ui};
+use eframe::egui::{Checkbox, DragValue, RichText, TextEdit, Ui};
 use inkband::print::{Dot, Job, Page};
+use inkband_look::Color;
 use std::path::Path;
 
 /// A number that is left to the library until its box is ticked.
@@ -34,11 +35,10 @@ const fn dial(
 
 /// The first few are always on show.
 #[rustfmt::skip]
-const DIALS: [Dial; 9] = [
+const DIALS: [Dial; 8] = [
     dial("Ruling", "--lpi", " lpi", 60.0, Job::lpi, "Rows of dots an inch."),
     dial("Bleed", "--bleed", " mm", 3.0, Job::bleed, "How far the picture goes on past each edge."),
     dial("Line width", "--line-width", " mm", 0.3, Job::line_width, "In place of the look's."),
-    dial("Angle", "--angle", "°", 45.0, |job, degrees| job.angles([degrees]), "Of the darkest ink's screen."),
     dial("Dot gain", "--dot-gain", "%", 15.0, Job::dot_gain, "Makes up for a press on which a 50% dot grows by this much."),
     dial("Smallest dot", "--min-dot", "%", 4.0, Job::min_dot, "The smallest dot that prints."),
     dial("Largest dot", "--max-dot", "%", 96.0, Job::max_dot, "The largest dot that stays open."),
@@ -46,6 +46,7 @@ const DIALS: [Dial; 9] = [
     dial("Solid", "--solid", "%", 85.0, Job::solid, "The most ink of any one plate; a risograph takes about 85."),
 ];
 const COMMON: usize = 2;
+const CREAM: Color = Color([0xf4, 0xeb, 0xd5]);
 
 /// The first leaves the shape to the look.
 const DOTS: [(&str, Option<Dot>); 6] = [
@@ -61,6 +62,8 @@ const INKS: [(&str, &str); 3] = [("Black", ""), ("CMYK", "cmyk"), ("Spot colours
 pub struct Press {
     page: String,
     is_landscape: bool,
+    /// Whether the user has said which way up the page is.
+    is_turned_by_hand: bool,
     has_marks: bool,
     dpi: u32,
     /// As `--inks` takes them; empty for black alone.
@@ -69,6 +72,10 @@ pub struct Press {
     is_grey: bool,
     keeps_screens: bool,
     dot: usize,
+    /// In degrees, with commas between; empty for the default.
+    angles: String,
+    /// Without one, the look's.
+    paper: Option<Color>,
     dials: [Option<f64>; DIALS.len()],
 }
 
@@ -77,6 +84,7 @@ impl Default for Press {
         Self {
             page: "a4".into(),
             is_landscape: false,
+            is_turned_by_hand: false,
             has_marks: false,
             dpi: 600,
             inks: String::new(),
@@ -84,6 +92,8 @@ impl Default for Press {
             is_grey: false,
             keeps_screens: false,
             dot: 0,
+            angles: String::new(),
+            paper: None,
             dials: [None; DIALS.len()],
         }
     }
@@ -99,6 +109,14 @@ impl Press {
         let are_several = self.inks.contains(',') || self.inks.trim().eq_ignore_ascii_case("cmyk");
         let is_image = paths::has_extension(Path::new(&path), &["tif", "tiff", "png"]);
         if are_several && is_image && !path.contains("{ink}") { marked(&path, "{ink}") } else { path }
+    }
+
+    /// Lays the page as a picture of this size lies, so that it does not lose its sides.
+    fn follow(&mut self, [width, height]: [u32; 2]) {
+        if !self.is_turned_by_hand {
+            // A size in numbers says itself which way up it is.
+            self.is_landscape = width > height && Page::names().any(|name| name == self.page);
+        }
     }
 
     fn sheet(&self) -> Result<Page, String> {
@@ -131,6 +149,17 @@ impl Press {
             job = job.dot(dot);
             words.push(typed("--dot", name));
         }
+        if !self.angles.trim().is_empty() {
+            let angles: Vec<&str> = self.angles.split([',', ' ', '°']).filter(|angle| !angle.is_empty()).collect();
+            let degrees: Result<Vec<f64>, _> = angles.iter().map(|angle| angle.parse()).collect();
+            let degrees = degrees.ok().filter(|degrees| !degrees.is_empty());
+            job = job.angles(degrees.ok_or("The angles must be numbers with commas between, as in 45, 75.")?);
+            words.push(typed("--angle", &angles.join(",")));
+        }
+        if let Some(Color([red, green, blue])) = self.paper.filter(|_| has_plates(path)) {
+            job = job.paper([red, green, blue]);
+            words.push(typed("--paper", &format!("#{red:02x}{green:02x}{blue:02x}")));
+        }
         if has_plates(path) && !self.inks.is_empty() {
             job = job.inks(self.inks.parse().map_err(|error: inkband::Error| error.to_string())?);
             words.push(typed("--inks", &self.inks));
@@ -144,7 +173,8 @@ impl Press {
         Ok((job, words))
     }
 
-    pub fn show(&mut self, ui: &mut Ui, path: &str) {
+    /// `size` is the viewport's picture's.
+    pub fn show(&mut self, ui: &mut Ui, path: &str, size: [u32; 2]) {
         controls::row(ui, "Page", |ui| {
             let names: Vec<_> = Page::names().collect();
             let shown = if names.contains(&self.page.as_str()) { &self.page } else { "Custom" };
@@ -153,15 +183,22 @@ impl Press {
             }
             let field = ui.add_sized([96.0, theme::ROW], TextEdit::singleline(&mut self.page));
             field.accessible_name("Page size").on_hover_text("A name, or a size such as 120x80mm or 6x9in");
-            ui.checkbox(&mut self.is_landscape, "Landscape");
+            self.follow(size);
+            self.is_turned_by_hand |= ui.checkbox(&mut self.is_landscape, "Landscape").changed();
             ui.checkbox(&mut self.has_marks, "Crop marks");
         });
+        let aspect = |[width, height]: [u32; 2]| f64::from(width) / f64::from(height);
+        if self.shape().is_some_and(|shape| (aspect(shape) / aspect(size) - 1.0).abs() > 0.01) {
+            let text = "The page has another shape than the viewport, so its framing differs.";
+            controls::row(ui, "", |ui| _ = ui.label(RichText::new(text).small().color(theme::ACCENT)));
+        }
         controls::row(ui, "Resolution", |ui| {
             _ = ui.add(DragValue::new(&mut self.dpi).speed(5).suffix(" dpi")).accessible_name("Resolution")
         });
         (0..COMMON).for_each(|index| self.dial(ui, index));
         if has_plates(path) {
             self.inks(ui);
+            self.paper(ui);
         }
         let section =
             Section { open_at_first: false, ..Section::new("For the press", "Screens, dot gain and ink limits.") };
@@ -172,6 +209,11 @@ impl Press {
                 ui.checkbox(&mut self.is_grey, "Unscreened greys");
                 ui.checkbox(&mut self.keeps_screens, "Keep the look's screens");
             });
+            controls::row(ui, "Angles", |ui| {
+                let field = TextEdit::singleline(&mut self.angles).hint_text("the default");
+                ui.add_sized([170.0, theme::ROW], field).accessible_name("Angles");
+            })
+            .on_hover_text("In degrees: one for the darkest ink's screen, or one for each ink, as in 15, 75, 0, 45.");
             (COMMON..DIALS.len()).for_each(|index| self.dial(ui, index));
         }
     }
@@ -189,6 +231,19 @@ impl Press {
             ui.checkbox(&mut self.has_proof, "Proof")
                 .on_hover_text("A PNG of the plates printed together. It is no ICC proof.");
         });
+    }
+
+    fn paper(&mut self, ui: &mut Ui) {
+        controls::row(ui, "Paper", |ui| {
+            if ui.add(Checkbox::without_text(&mut self.paper.is_some())).accessible_name("Give Paper").clicked() {
+                self.paper = self.paper.xor(Some(CREAM));
+            }
+            match self.paper {
+                Some(color) => self.paper = inspector::well(ui, "Paper colour", color).or(self.paper),
+                None => _ = ui.weak("the look's"),
+            }
+        })
+        .on_hover_text("The paper's own colour, which takes no ink.");
     }
 
     fn dial(&mut self, ui: &mut Ui, index: usize) {

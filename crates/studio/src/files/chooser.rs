@@ -2,7 +2,10 @@
 
 use super::paths;
 use crate::{controls, icons::Icon, task::Task, theme};
-use eframe::egui::{self, Align, Button, Context, Id, Key, Layout, Modal, RichText, ScrollArea, TextEdit, Ui};
+use eframe::egui::{
+    self, Align, Button, Context, Id, Key, Layout, Modal, RichText, ScrollArea, TextEdit, Ui,
+    text::{CCursor, CCursorRange},
+};
 use std::{
     path::{Path, PathBuf},
     time::{Duration, Instant},
@@ -138,7 +141,7 @@ impl Browser {
         ui.add_space(6.0);
         let mut chosen = None;
         ui.horizontal(|ui| {
-            if Icon::Undo.button(ui, "Parent folder").clicked() {
+            if Icon::Up.button(ui, "Parent folder").clicked() {
                 chosen = Some(paths::folder(&self.folder).into());
             }
             if ui.button("Home").clicked() {
@@ -148,11 +151,16 @@ impl Browser {
         });
         let well = egui::Frame::new().fill(theme::BACKDROP).corner_radius(theme::CORNER).inner_margin(4);
         chosen = chosen.or(well.show(ui, |ui| self.entries(ui)).inner);
+        let is_typed = chosen.is_none();
         chosen = chosen.or(self.name_and_buttons(ui, question));
         let path: PathBuf = chosen?;
         if path.is_dir() {
             self.enter(ui.ctx(), &path, question);
-            self.name = question.new_name.clone().unwrap_or_default();
+            // A name that was typed for the new file goes along from folder to folder.
+            if question.new_name.is_none() || is_typed {
+                self.name = question.new_name.clone().unwrap_or_default();
+            }
+            self.wants_focus = true;
             return None;
         }
         Some(path)
@@ -194,6 +202,11 @@ impl Browser {
         let field = ui.add(field).accessible_name("File name");
         if !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus) {
             field.request_focus();
+            // What is typed replaces the suggested name, and keeps its extension.
+            let stem = self.name.rsplit_once('.').map_or(&*self.name, |(stem, _)| stem);
+            let mut state = TextEdit::load_state(ui.ctx(), field.id).unwrap_or_default();
+            state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(stem.chars().count()))));
+            state.store(ui.ctx(), field.id);
         }
         let path = self.folder.join(self.name.trim());
         let is_new = question.new_name.is_some();

@@ -34,6 +34,8 @@ pub enum Intent {
     Scene(PathBuf, bool),
     Look(PathBuf),
     BuiltIn(&'static str),
+    /// Another built-in look, with the light and the overrides of this one.
+    Restyle(&'static str),
     AddModel(PathBuf),
     /// For the chosen model.
     Clips(PathBuf),
@@ -167,7 +169,8 @@ impl Studio {
     /// The unsaved work that an intent would put away.
     fn at_stake(&self, intent: &Intent) -> Vec<Document> {
         let replaced: &[Document] = match intent {
-            Intent::Look(_) | Intent::BuiltIn(_) => &[Document::Look],
+            Intent::Restyle(_) if self.look.survives_restyling() => &[],
+            Intent::Look(_) | Intent::BuiltIn(_) | Intent::Restyle(_) => &[Document::Look],
             Intent::Model(_) | Intent::Scene(_, false) => &[Document::Scene],
             Intent::Scene(_, true) | Intent::Close => &[Document::Look, Document::Scene],
             Intent::AddModel(_) | Intent::Clips(_) | Intent::Pattern(_) => &[],

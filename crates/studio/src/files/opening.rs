@@ -138,6 +138,9 @@ impl Studio {
             Intent::Scene(path, _) => self.begin_open(Document::Scene, &path, Sheet::read(&path), intent),
             Intent::Look(path) => self.begin_open(Document::Look, &path, Sheet::read(&path), intent),
             Intent::BuiltIn(name) => self.begin_open(Document::Look, Path::new(""), Ok(sheet_extending(name)), intent),
+            Intent::Restyle(name) => {
+                self.begin_open(Document::Look, Path::new(""), Ok(self.look.restyled(name)), intent)
+            }
             Intent::AddModel(path) => {
                 self.add_model(&path);
                 self.tab = Tab::Scene;
@@ -181,7 +184,7 @@ impl Studio {
             Some(Outcome::Loaded { is_new, is_from_disk }) => self.scene_loaded(is_new, is_from_disk),
             Some(Outcome::Refused { why, is_from_disk }) => {
                 self.notices.raise(if is_from_disk { Topic::Scene } else { Topic::Change }, why);
-                self.next_camera = None;
+                (self.next_camera, self.first_newcomer) = (None, None);
             }
             None => {}
         }
@@ -217,5 +220,6 @@ impl Studio {
             _ => {}
         }
         self.selection.member = self.selection.member.min(self.scene.panel.models.len().saturating_sub(1));
+        self.make_room();
     }
 }

@@ -5,6 +5,7 @@ mod color;
 mod fields;
 mod strip;
 
+pub use color::well;
 pub use strip::band_color;
 
 use crate::{
@@ -131,7 +132,11 @@ impl<'a> Inspector<'a> {
             _ => place.table.is_some() || key.is_on_unwritten(),
         };
         let is_listed = matches!(key.kind, Kind::Tables(..));
-        let open_at_first = place.path == "bands" || is_listed && self.over.is_none() && key.name == "lights";
+        // A part is most often overridden for its colour.
+        let open_at_first = match self.over {
+            Some(_) => key.name == "shading",
+            None => place.path == "bands" || is_listed && key.name == "lights",
+        };
         let section = Section { name: place.path, title, about: key.about, open_at_first, dimmed: !is_on };
         let is_open = section.heading(ui, |ui, is_open| {
             if is_removable && Icon::Cross.button(ui, &format!("Remove {}", place.path)).clicked() {

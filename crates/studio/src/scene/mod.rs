@@ -1,5 +1,6 @@
 //! What is on stage: the scene file, the thread that loads it, and the panels that change it.
 
+mod arrival;
 mod file;
 mod loader;
 mod panel;

@@ -6,7 +6,7 @@ use crate::{
     camera::Camera,
     controls::{self, Section},
     files::{Document, Purpose, paths},
-    flags::{Flag, rounded},
+    flags::Flag,
     icons::Icon,
     theme,
 };
@@ -81,16 +81,6 @@ impl Studio {
         if wide(ui, "Add a model…") {
             self.browse(Purpose::AddModel);
         }
-    }
-
-    /// Beside the others where all are framed, and otherwise where the camera looks.
-    pub(crate) fn add_model(&mut self, file: &Path) {
-        let position = self.canvas.picture.as_ref().map_or([0.0; 3], |picture| {
-            let (aim, is_framed) = (picture.aim, matches!(self.camera, Camera::Framed { .. }));
-            let place = aim.pivot + aim.pose.matrix3.x_axis * if is_framed { aim.radius } else { 0.0 };
-            place.with_y(0.0).to_array().map(|value| rounded(value, 1000.0 * aim.radius))
-        });
-        (self.selection.member, self.selection.tool) = (self.scene.add_model(file, position), Tool::Move);
     }
 
     fn placing(&mut self, ui: &mut Ui, entry: &Placed) {

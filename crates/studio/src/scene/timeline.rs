@@ -120,6 +120,8 @@ impl Studio {
     }
 
     pub(crate) fn timeline(&mut self, ui: &mut Ui) {
+        // While the chosen model loads, the bar keeps its height, and the viewport its size.
+        ui.set_min_height(theme::ROW);
         let Some(member) = self.member() else { return };
         let names: Vec<String> =
             ["No clip".into()].into_iter().chain(member.clips.iter().map(|clip| clip.0.clone())).collect();

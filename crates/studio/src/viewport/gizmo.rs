@@ -192,7 +192,10 @@ impl Studio {
         let Some((joint, dot)) = nearest(ui, &places).map(|index| dots[index]).filter(|_| self.grip.is_none()) else {
             return;
         };
-        tag(ui, dot + vec2(8.0, -8.0), Align2::LEFT_BOTTOM, &joint.name);
+        // The chosen joint's rings would cross its name.
+        if Some(&joint.name) != self.selection.joint.as_ref() {
+            tag(ui, dot + vec2(8.0, -8.0), Align2::LEFT_BOTTOM, &joint.name);
+        }
         let response =
             ui.interact(Rect::from_center_size(dot, Vec2::splat(2.0 * GRASP)), Id::unique("joint"), Sense::click());
         if response.accessible_name("Joint under the pointer").clicked() {

@@ -159,6 +159,9 @@ impl Studio {
                 self.move_camera(|free| free.orbit(by * ORBIT_RATE));
             }
         }
+        if response.drag_started() || response.clicked() {
+            self.notices.status = None;
+        }
         if response.dragged() {
             ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
         }

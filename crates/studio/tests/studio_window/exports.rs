@@ -65,3 +65,52 @@ fn an_export_that_fails_says_why() {
     user.clicks("Export the files");
     assert!(user.sees("Not exported: cannot write"));
 }
+
+#[test]
+fn a_lossy_format_has_a_quality() {
+    let (folder, mut user) = (Folder::new(), User::opens(SPHERE, None));
+    let sizes = ["20", "90"].map(|quality| {
+        set_up(&mut user, "Picture", &folder.path("ball.jpg"));
+        user.types("Quality", quality);
+        user.clicks("Copy the command");
+        assert_eq!(user.clipboard.contains("--quality 20"), quality == "20");
+        user.clicks("Export the files");
+        folder.path("ball.jpg").metadata().unwrap().len()
+    });
+    assert!(sizes[0] < sizes[1], "{sizes:?}");
+    user.clicks("Export…");
+    assert!(user.sees("Copy the command"));
+    user.types("Export path", "ball.png");
+    assert!(!user.sees("Quality"));
+}
+
+#[test]
+fn a_page_lies_as_the_picture_does_and_says_when_its_shape_differs() {
+    let (folder, mut user) = (Folder::new(), User::opens(SPHERE, None));
+    set_up(&mut user, "Print", &folder.path("ball.pdf"));
+    assert!(user.sees("297.0 x 210.0 mm") && user.sees("another shape"));
+    user.types("Page size", "80x60mm");
+    assert!(!user.sees("another shape"));
+    user.types("Page size", "60x80mm");
+    assert!(user.sees("60.0 x 80.0 mm"));
+    user.types("Page size", "a4");
+    user.clicks("Landscape");
+    assert!(user.sees("210.0 x 297.0 mm"));
+}
+
+#[test]
+fn a_page_has_a_paper_and_an_angle_for_each_ink() {
+    let (folder, mut user) = (Folder::new(), User::opens(SPHERE, None));
+    set_up(&mut user, "Print", &folder.path("ball.pdf"));
+    user.types("Page size", "20x15mm");
+    user.chooses("Inks", "Spot colours");
+    ["Give Paper", "Proof", "For the press"].into_iter().for_each(|name| user.clicks(name));
+    user.types("Angles", "steep");
+    assert!(user.sees("The angles must be numbers"));
+    user.types("Angles", "0°, 45");
+    assert!(user.sees("at 0.00°") && user.sees("at 45.00°"));
+    user.clicks("Copy the command");
+    assert!(user.clipboard.contains("--angle 0,45 --paper '#f4ebd5'"), "{}", user.clipboard);
+    user.clicks("Export the files");
+    assert_eq!(read(&folder.path("ball-proof.png")).pixels()[0].to_array(), [0xf4, 0xeb, 0xd5, 255]);
+}

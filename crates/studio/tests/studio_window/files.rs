@@ -156,3 +156,28 @@ fn models_looks_and_patterns_are_dropped() {
     );
     assert_eq!(folder.read("mine.toml"), MINE);
 }
+
+#[test]
+fn typing_replaces_the_suggested_name_which_goes_along_into_a_folder() {
+    let folder = Folder::new();
+    folder.write("looks/other.toml", MINE);
+    let mut user = User::opens(folder.figure(), None);
+    user.clicks("Save");
+    user.writes("hero");
+    user.clicks("looks/");
+    user.presses(Modifiers::NONE, Key::Enter);
+    assert!(folder.read("looks/hero.toml").contains("comic"));
+}
+
+#[test]
+fn a_message_leaves_the_light_within_reach_and_news_gives_way_to_the_hints() {
+    let folder = Folder::new();
+    let mut user = User::opens(SPHERE, Some(&folder.write("mine.toml", MINE)));
+    user.clicks("Save");
+    assert!(!user.sees("Drag to orbit"));
+    user.drops(&folder.write("notes.txt", "Not a model."));
+    assert!(user.place_of("Dismiss").right() < user.place_of("Light").left());
+    user.clicks("Save");
+    user.clicks("Viewport");
+    assert!(user.sees("Drag to orbit"));
+}

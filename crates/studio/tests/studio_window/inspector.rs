@@ -134,3 +134,32 @@ fn every_key_has_a_control_with_a_name() {
     user.clicks("Step size");
     assert!(user.sees("bands.step_size") && user.sees("bands.steps"));
 }
+
+#[test]
+fn another_built_in_look_keeps_the_light_and_the_overrides_and_asks_only_about_the_rest() {
+    let mut user = User::opens(SPHERE, None);
+    user.clicks("lights");
+    user.types("lights.0.direction.0", "0.9");
+    user.clicks("Viewport");
+    user.clicks("Override this material");
+    // An override's colours are on show at once.
+    user.types("overrides.0.shading.diffuse", "0.5");
+    let material = &inkband::internal::scene(&inkband::Model::load(SPHERE).unwrap()).materials[0].name.clone();
+    let overrides = format!("overrides=[{{material='{material}', shading.diffuse=0.5}}]");
+    let kept = ["lights=[{direction=[0.9, 0.5, 0.72]}]", &overrides];
+    // One of these has no lights of its own.
+    for name in ["noir", "banded", "manga"] {
+        user.clicks(&format!("Look {name}"));
+        assert!(!user.sees("Save the look first?") && user.sees("edited"));
+        assert!(user.shows(SPHERE, &Look::named(name).unwrap().with(kept).unwrap()), "{name}");
+    }
+    user.clicks("Look");
+    user.clicks("rim.enabled");
+    user.clicks("Look comic");
+    user.clicks("Don't save");
+    assert!(user.shows(SPHERE, &comic(&kept)));
+    // Its own thumbnail starts it afresh.
+    user.clicks("Look comic");
+    user.clicks("Don't save");
+    assert!(user.shows(SPHERE, &comic(&[])));
+}

@@ -91,8 +91,19 @@ impl User {
         self.picture() == drawn(model, look, &view())
     }
 
-    pub fn drops(&mut self, file: &Path) {
+    /// Types wherever the focus is.
+    pub fn writes(&mut self, text: &str) {
+        self.harness.event(eframe::egui::Event::Text(text.into()));
+        self.settle();
+    }
+
+    /// Drops a file without waiting for it.
+    pub fn lets_go_of(&mut self, file: &Path) {
         self.harness.input_mut().dropped_files.push(Arc::new(Dropped(file.into())));
+    }
+
+    pub fn drops(&mut self, file: &Path) {
+        self.lets_go_of(file);
         self.settle();
     }
 

@@ -132,3 +132,52 @@ fn a_scene_reloads_and_a_model_that_cannot_be_added_leaves_it_alone() {
     let wanted = drawn(moved, &comic(&[]), &view().camera("front"));
     user.until("the scene is reloaded", |user| user.picture() == wanted);
 }
+
+#[test]
+fn an_added_model_steps_out_of_its_like_but_stands_in_a_set() {
+    let folder = Folder::new();
+    let mut user = staged(&folder);
+    for _ in 0..2 {
+        user.drops(&folder.path("figure.gltf"));
+    }
+    user.drops(&folder.write("speck.obj", "v 0 0 0\nv 0.1 0 0\nv 0 0.1 0\nf 1 2 3\n"));
+    // The figure is 2.2 wide, and a twentieth of that is left between.
+    let places: Vec<_> = saved(&mut user, &folder).models.iter().map(|model| model.position).collect();
+    let are_at = |(place, x): (&[f64; 3], f64)| (place[0] - x).abs() < 0.06 && place[1..] == [0.0; 2];
+    assert!(places.len() == 4 && places.iter().zip([0.0, 2.31, 4.62, 0.0]).all(are_at), "{places:?}");
+    // Adding and stepping aside are one step.
+    (0..2).for_each(|_| user.clicks("Undo"));
+    assert_eq!(saved(&mut user, &folder).models.len(), 2);
+}
+
+#[test]
+fn a_long_list_is_searched_by_typing() {
+    let folder = Folder::new();
+    folder.figure();
+    let cameras: String = (0..30).map(|number| format!("[cameras.Shot{number:02}]\norbit = [{number}, 0]\n")).collect();
+    let mut user = User::opens(folder.write("street.toml", format!("{FRONT}{cameras}")), None);
+    user.clicks("Camera");
+    user.writes("ot27");
+    assert!(!user.sees("Shot26"));
+    user.clicks("Shot27");
+    assert!(user.picture() == drawn(folder.path("street.toml"), &comic(&[]), &view().camera("Shot27")));
+    assert!(!user.sees("Search Camera"));
+    user.clicks("Camera");
+    user.writes("x");
+    user.presses(Modifiers::NONE, Key::Backspace);
+    // Far enough down that it is out of reach if the list has stayed small.
+    user.clicks("Shot06");
+    assert!(user.picture() == drawn(folder.path("street.toml"), &comic(&[]), &view().camera("Shot06")));
+}
+
+#[test]
+fn the_viewport_keeps_its_size_while_a_model_is_added() {
+    let folder = Folder::new();
+    let mut user = staged(&folder);
+    let before = user.place_of("Viewport");
+    user.lets_go_of(&folder.path("figure.gltf"));
+    user.until("it is drawn", |user| {
+        assert_eq!(user.place_of("Viewport"), before);
+        user.sees("figure 2") && !user.studio().is_busy()
+    });
+}
