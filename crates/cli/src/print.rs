@@ -3,7 +3,7 @@
 use crate::{
     args::{self, Drawing, Given, Pose},
     progress::Progress,
-    target::{Subject, Target},
+    target::{Subject, Target, check_placeholders, spare},
     terminal::{self, Failure, printable, warn},
 };
 use clap::ValueEnum;
@@ -216,6 +216,9 @@ impl Args {
 
     /// Finds the mistakes that show without the model and the look.
     fn view(&self) -> Result<View, Failure> {
+        let known = &["name", "path", "camera"][..2 + usize::from(self.drawing.camera.camera.is_some())];
+        check_placeholders(&self.output, &[known, &["ink"]].concat())?;
+        self.inks.proof.iter().try_for_each(|proof| check_placeholders(proof, known))?;
         let (job, path) = self.job(Subject { model: &self.model, camera: None }, self.page(None))?;
         let report = job.report(&Look::default(), path).map_err(Failure::usage)?;
         let view = self.pose.apply(self.drawing.view(report.trim));
@@ -260,6 +263,13 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 
     let job = |subject| args.job(subject, args.page_for(&model, subject)?);
     let jobs = subjects().map(job).collect::<Result<Vec<_>, _>>()?;
+    for (job, path) in &jobs {
+        job.report(&look, path)
+            .map_err(Failure::usage)?
+            .files
+            .iter()
+            .try_for_each(|file| spare(file, &model, &look))?;
+    }
 
     let (mut renderer, mut progress) = (drawing.renderer()?, Progress::new(STEPS * cameras.len() as u64));
     let mut reports = Vec::new();

@@ -170,6 +170,8 @@ fn wrong_jobs_are_refused_before_the_model_is_read() {
         ("--inks cmyk --angle 1,2 -o a.pdf", "each of the 4 inks"),
         ("--inks a=#000,A=#f00 -o a.pdf", "two inks"),
         ("--inks #fff -o a.pdf", "white"),
+        ("-o {plate}.tif", "would not be filled in"),
+        ("--proof {ink}.png -o a.tif", "would not be filled in"),
         ("--proof ./a.png -o a.png", "both"),
     ] {
         let output = shop.run(&format!("missing.glb {flags}"));
@@ -187,6 +189,17 @@ fn line_art_needs_lines() {
     shop.report("wall.obj --look banded --dpi 254 --page 20x20mm --line-width 0.5 -o a.svg");
     let svg = fs::read_to_string(shop.0.path().join("a.svg")).unwrap();
     assert!(svg.matches("<path").count() == 1 && svg.contains(r#"stroke-width="5""#) && svg.contains('Z'), "{svg}");
+}
+
+#[test]
+fn neither_a_plate_nor_a_proof_replaces_a_file_that_is_read() {
+    let shop = Shop::new();
+    shop.report(&format!("{TONE} -o black.png"));
+    let before = shop.open("black.png");
+    for output in ["-o {ink}.png", "--proof black.png -o a.tif"] {
+        let output = shop.run(&format!("{TONE} --dpi 100 --set halftone.pattern=black.png {output}"));
+        assert!(String::from_utf8_lossy(&output.stderr).contains("is read by") && shop.open("black.png") == before);
+    }
 }
 
 #[test]
