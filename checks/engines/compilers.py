@@ -58,6 +58,15 @@ def whole(path: Path) -> str:
     return re.sub(r'#include "(.*)"', included, path.read_text())
 
 
+def flattened(source: str) -> str:
+    """What is in each pair of brackets, moved to a statement of its own."""
+    inner: list[str] = []
+    while found := re.findall(r"\([^()]*\)", source):
+        inner += found
+        source = re.sub(r"\([^()]*\)", "", source)
+    return ";".join([source, *inner])
+
+
 def check_glsl(folder: Path) -> None:
     main = f"in vec3 n;\nout vec3 color;\nvoid main() {{{SHADE} color = {COLOR}; }}"
     glslang(folder / "main.frag", f"#version 300 es\n{whole(folder / 'inkband.glsl')}{main}")
@@ -78,6 +87,8 @@ def check_godot(folder: Path) -> None:
         ]
         if taken := taken + [word for word in uniforms if variables.count(word) > 1]:
             sys.exit(f"{folder}: Godot reserves, or lets nothing hide, {taken}")
+        if chain := re.search(r"\?[^;,()?]*\?", flattened(source)):
+            sys.exit(f"{folder}: Godot groups ?: from the left, so {chain[0]} needs brackets")
         # A default becomes a constant, so that its type is checked too.
         source = re.sub(
             r"^uniform (\w+) (\w+)[^=;]*= (.*);", r"uniform \1 \2; const \1 \2_0 = \3;", source, flags=re.MULTILINE

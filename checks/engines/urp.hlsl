@@ -52,7 +52,7 @@ float4 TransformWorldToShadowCoord(float3 position) { return float4(position, 1.
 float3 ApplyShadowBias(float3 position, float3 normal, float3 towards) { return position; }
 float4 ApplyShadowClamping(float4 positionCS) { return positionCS; }
 float3 UnpackNormalScale(float4 texel, float scale) { return texel.xyz; }
-float ComputeFogFactor(float depth) { return depth; }
+float InitializeInputDataFog(float4 positionWS, float vertexFog) { return vertexFog; }
 float3 MixFog(float3 color, float fog) { return color; }
 
 #endif

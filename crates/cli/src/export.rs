@@ -32,7 +32,7 @@ pub struct Args {
     /// For three: the model that the page shows [default: builtin:demo]
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
-    /// Replace files in a folder that is not an earlier export
+    /// Replace files in a folder that is not an earlier export to the same target
     #[arg(long)]
     force: bool,
     /// A built-in look (no dot or slash), or a look file
@@ -81,11 +81,14 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let shown = model.as_ref().map(|model| shown(path, model)).transpose()?;
     let export = inkband_export::export(internal::look(&look), target, shown).map_err(Failure::failed)?;
 
-    check_folder(args, &export.files, look.files())?;
+    let is_again = check_folder(args, &export.files, look.files())?;
     // The README marks the folder as an export, so that one cut short can be run again.
     let (readme, others): (Vec<_>, Vec<_>) = export.files.iter().partition(|file| file.name == Path::new(README));
     for file in readme.into_iter().chain(others) {
-        inkband::write_file(args.output.join(&file.name), &file.bytes)?;
+        let path = args.output.join(&file.name);
+        if !(is_again && file.holds_id() && path.exists()) {
+            inkband::write_file(path, &file.bytes)?;
+        }
     }
     for limit in &export.limits {
         note(&format!("note: {}", printable(limit)));
@@ -112,24 +115,32 @@ fn shown<'a>(path: &Path, model: &'a inkband::Model) -> Result<Model<'a>, Failur
     Ok(Model::Gltf(model.files().iter().map(read).collect::<Result<_, _>>()?))
 }
 
-/// Only an earlier export is replaced unasked, and the look's own files never.
-fn check_folder(args: &Args, files: &[File], sources: &[PathBuf]) -> Result<(), Failure> {
+/// Only an earlier export to the same target is replaced unasked, and the look's own files never. Says whether the
+/// folder is such an export.
+fn check_folder(args: &Args, files: &[File], sources: &[PathBuf]) -> Result<bool, Failure> {
     if fs::metadata(&args.output).is_ok_and(|earlier| !earlier.is_dir()) {
         return Err(Failure::failed(format!("{} is not a folder", args.output.display())));
     }
     let readme = args.output.join(README);
-    let is_export =
-        readme.is_file() && fs::read_to_string(readme).is_ok_and(|text| inkband_export::is_own_readme(&text));
+    let earlier = readme.is_file().then(|| fs::read_to_string(readme).ok()).flatten();
+    let earlier = earlier.filter(|text| inkband_export::is_own_readme(text));
+    // The title names the target. Targets share the names of files, but not what they hold.
+    let title = earlier.as_deref().and_then(|text| text.trim_start_matches('\u{feff}').lines().next());
+    let has_title = |file: &File| title.is_some_and(|title| file.bytes.starts_with(format!("{title}\n").as_bytes()));
+    let is_again = files.iter().any(|file| file.name == Path::new(README) && has_title(file));
     let sources: Vec<_> = sources.iter().filter_map(|source| fs::canonicalize(source).ok()).collect();
     for path in files.iter().map(|file| args.output.join(&file.name)) {
         let Ok(real) = fs::canonicalize(&path) else { continue };
         let why = match () {
             () if !real.is_file() => "is not a regular file",
             () if sources.contains(&real) => "is part of the look that is being exported; choose another folder",
-            () if !is_export && !args.force => "exists already; choose another folder, or replace it with --force",
-            () => continue,
+            () if is_again || args.force => continue,
+            () if earlier.is_some() => {
+                "is in an export to another target; choose another folder, or replace it with --force"
+            }
+            () => "exists already; choose another folder, or replace it with --force",
         };
         return Err(Failure::failed(format!("{} {why}", path.display())));
     }
-    Ok(())
+    Ok(is_again)
 }

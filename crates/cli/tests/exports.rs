@@ -45,6 +45,34 @@ fn only_an_earlier_export_is_replaced_unasked() {
 }
 
 #[test]
+fn another_targets_export_is_not_replaced_unasked() {
+    let desk = tempfile::tempdir().unwrap();
+    let tables = || fs::read(desk.path().join("out/tables.png")).unwrap();
+    assert_eq!(inkband(desk.path(), "export --to unity -o out").0, 0);
+    let before = tables();
+    let (status, said) = inkband(desk.path(), "export --to godot -o out");
+    assert!(status == 1 && said.contains("another target"), "{said}");
+    assert_eq!(tables(), before);
+    assert_eq!(inkband(desk.path(), "export --to godot -o out --force").0, 0);
+    assert_ne!(tables(), before);
+}
+
+#[test]
+fn exporting_again_keeps_the_ids_that_an_engine_gave() {
+    let desk = tempfile::tempdir().unwrap();
+    for (target, name) in [("unity", "tables.png.meta"), ("godot", "tables.png.import")] {
+        let (line, path) = (format!("export --to {target} -o {target}"), desk.path().join(target).join(name));
+        assert_eq!(inkband(desk.path(), &line).0, 0);
+        fs::write(&path, "the engine's").unwrap();
+        assert_eq!(inkband(desk.path(), &line).0, 0);
+        assert_eq!(fs::read_to_string(&path).unwrap(), "the engine's");
+        fs::remove_file(&path).unwrap();
+        assert_eq!(inkband(desk.path(), &line).0, 0);
+        assert!(path.is_file());
+    }
+}
+
+#[test]
 fn a_mistake_writes_nothing() {
     let desk = tempfile::tempdir().unwrap();
     fs::write(desk.path().join("file"), "").unwrap();

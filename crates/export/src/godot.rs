@@ -41,6 +41,21 @@ pub(crate) fn export(look: &Look) -> Result<Export, Error> {
             true,
             "In the Compatibility renderer, a light with shadows is shaded on its own and added, which brightens and adds steps if there are others.",
         ),
+        (
+            true,
+            "Only a `MeshInstance3D` is restyled, and keeps its colour, emission and normal map. Their textures repeat and are filtered, even if they were nearest.",
+        ),
+        (true, "The shader has 11 varyings, and Godot keeps up to 16 more. A phone that allows fewer refuses it."),
+        (look.shadows.is_some(), limits::SHADOW_MAPS),
+        (
+            look.shadows.is_some()
+                && parameters
+                    .overrides
+                    .iter()
+                    .flat_map(|over| &over.parameters)
+                    .any(|parameter| parameter.key == "shadows.cast"),
+            "`shadows.cast` holds for a whole mesh: it casts if any of its materials does.",
+        ),
         (true, "Band edges from point and spot lights are not anti-aliased on flat surfaces."),
         (
             styles.iter().any(|style| style.specular.is_some()),
@@ -57,7 +72,7 @@ pub(crate) fn export(look: &Look) -> Result<Export, Error> {
         ),
         (
             parameters.overrides.iter().flat_map(|over| &over.globs).any(|(kind, _)| *kind == "node"),
-            "Godot renames nodes with `.`, `:`, `/`, `@`, `%` or `\"` in their names, so an override's `node` may need a `*` there.",
+            "Godot numbers nodes that share a name, and turns joints into bones, so an override's `node` may miss those.",
         ),
     ]);
     limits.extend(limits::shared(look, LINES));
@@ -65,10 +80,15 @@ pub(crate) fn export(look: &Look) -> Result<Export, Error> {
     let mut files = Vec::from(
         wrappers!("surface.gdshaderinc" "material.gdshaderinc" "outline.gdshader" "inkband.gd" "tables.png.import"),
     );
-    for (cover, define) in [("opaque", ""), ("cut", "#define INKBAND_CUT\n"), ("blend", "#define INKBAND_BLEND\n")] {
+    // A blended surface casts a shadow only if it has a depth prepass.
+    for (cover, modes, define) in [
+        ("opaque", "", ""),
+        ("cut", "", "#define INKBAND_CUT\n"),
+        ("blend", ", depth_prepass_alpha", "#define INKBAND_BLEND\n"),
+    ] {
         for (sides, cull) in [("", "cull_back"), ("_two_sided", "cull_disabled")] {
             let text = format!(
-                "shader_type spatial;\nrender_mode ambient_light_disabled, {cull};\n\n{define}#include \"surface.gdshaderinc\"\n"
+                "shader_type spatial;\nrender_mode ambient_light_disabled, {cull}{modes};\n\n{define}#include \"surface.gdshaderinc\"\n"
             );
             files.push(File::new(format!("{cover}{sides}.gdshader"), text));
         }

@@ -66,6 +66,11 @@ impl File {
     pub(crate) fn new(name: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
         Self { name: name.into(), bytes: bytes.into() }
     }
+
+    /// Whether an engine goes on to keep an asset's id in it, by which the project's materials find that asset.
+    pub fn holds_id(&self) -> bool {
+        self.name.extension().is_some_and(|extension| extension == "meta" || extension == "import")
+    }
 }
 
 /// Why a look cannot be exported.

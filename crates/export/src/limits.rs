@@ -1,6 +1,6 @@
 //! What a look uses that exported shaders cannot do.
 
-use inkband_look::{Lines, Look, Mode, Pattern, ScreenSpace, Style, Value};
+use inkband_look::{LightKind, Lines, Look, Mode, Pattern, ScreenSpace, Style, Value};
 
 /// The look's own style, and that of each override.
 pub(crate) fn styles(look: &Look) -> Vec<Style> {
@@ -20,6 +20,10 @@ pub(crate) fn shared(look: &Look, drawn: &[&str]) -> Vec<String> {
     let lined = |test: &dyn Fn(&Lines) -> bool| any(&|style| style.lines.as_ref().is_some_and(test));
     let image = |style: &Style| style.screens.iter().any(|screen| matches!(screen.pattern, Pattern::Image(_)));
     let mut limits = those([
+        (
+            look.samples > 1,
+            "`samples`: bands and screens are filtered, but the edges of shapes are smooth only with the engine's MSAA.",
+        ),
         (
             any(&|style| style.shading.mode == Mode::Vertex),
             "`shading.mode = \"vertex\"`: light is worked out for each pixel.",
@@ -82,14 +86,26 @@ pub(crate) fn lights(look: &Look) -> String {
     let row = |light: &inkband_look::Light| {
         let ([x, y, z], [px, py, pz]) = (light.direction, light.position);
         let kind = format!("{:?} | {:?}", light.kind, light.space).to_lowercase();
-        format!("| {kind} | {x:.3}, {y:.3}, {z:.3} | {px}, {py}, {pz} | `{}` | {} |\n", light.color, light.intensity)
+        let unless = |unused: bool, text: String| if unused { String::new() } else { text };
+        let is_far = light.kind == LightKind::Directional;
+        let cells = [
+            unless(light.kind == LightKind::Point, format!("{x:.3}, {y:.3}, {z:.3}")),
+            unless(is_far, format!("{px}, {py}, {pz}")),
+            format!("`{}`", light.color),
+            light.intensity.to_string(),
+            unless(is_far, light.range.map_or("no falloff".into(), |range| range.to_string())),
+            unless(light.kind != LightKind::Spot, format!("{}° to {}°", light.cone[0], light.cone[1])),
+            if light.shadows && look.shadows.is_some() { "yes" } else { "no" }.into(),
+        ];
+        format!("| {kind} | {} |\n", cells.join(" | "))
     };
     let background = look.background.map_or("transparent".into(), |color| format!("`{color}`"));
     format!(
         "## The look's lights\n\nThe scene's own lights and background are used. For the same picture, give it these \
          lights, no tone mapping, and the background {background}. Directions point towards the light, with x right, y \
-         up and z towards the viewer.\n\n| Kind | Fixed to | Direction | Position | Colour | Intensity |\n\
-         | --- | --- | --- | --- | --- | --- |\n{}",
+         up and z towards the viewer. A cone is measured from its axis.\n\n\
+         | Kind | Fixed to | Direction | Position | Colour | Intensity | Range | Cone | Shadows |\n\
+         | --- | --- | --- | --- | --- | --- | --- | --- | --- |\n{}",
         look.lights.iter().map(row).collect::<String>()
     )
 }
@@ -97,6 +113,9 @@ pub(crate) fn lights(look: &Look) -> String {
 /// Said by each target that makes no lights.
 pub(crate) const OWN_LIGHTS: &str =
     "`[[lights]]` and `background`: the scene's own are used. README.md lists the look's, to set it up alike.";
+
+/// Said by each target that takes an engine's shadows.
+pub(crate) const SHADOW_MAPS: &str = "`[shadows]` are the engine's shadow maps, with their resolution, bias and reach.";
 
 /// Said by each target that draws an enlarged hull.
 pub(crate) const HULL: &str =

@@ -4,7 +4,7 @@
 //! entries as the look or any of its overrides uses.
 
 use crate::{Error, tables::Tables};
-use inkband_look::{Color, Key, Kind, Look, Preset, Steps, Table, Value, key};
+use inkband_look::{Color, Key, Kind, Look, Pattern, Preset, Screen, ScreenSpace, Steps, Table, Value, key};
 
 /// A parameter's value.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -112,6 +112,14 @@ impl Parameters {
         };
         let overrides = overrides.iter().enumerate().map(over).collect::<Result<_, Error>>()?;
         Ok(Self { parts, base, overrides, tables })
+    }
+
+    /// Whether the look has an image, or without its overrides has a screen that is made from a table.
+    pub fn reads_tables(&self, look: &Look) -> bool {
+        let reads = |screen: &Screen| {
+            screen.space == ScreenSpace::Surface || matches!(screen.pattern, Pattern::Bayer | Pattern::Noise)
+        };
+        self.tables.has_images() || look.style(&[]).screens.iter().any(reads)
     }
 }
 

@@ -7,7 +7,7 @@ use crate::{
     source,
     translate::{Language, translate},
 };
-use inkband_look::{Look, Pattern, Screen, ScreenSpace};
+use inkband_look::Look;
 
 const LINES: &[&str] = &["silhouettes", "creases", "borders"];
 
@@ -25,10 +25,7 @@ pub(crate) fn prefixed(parameter: &Parameter) -> String {
 
 pub(crate) fn export(look: &Look, language: Language) -> Result<Export, Error> {
     let parameters = Parameters::new(look, LINES)?;
-    let reads_tables = |screen: &Screen| {
-        screen.space == ScreenSpace::Surface || matches!(screen.pattern, Pattern::Bayer | Pattern::Noise)
-    };
-    let tables = parameters.tables.has_images() || look.style(&[]).screens.iter().any(reads_tables);
+    let tables = parameters.reads_tables(look);
     let shader = translate(&source::look(&parameters.parts, tables), &parameters.base, language, &prefixed)?;
 
     let declare = |parameter: &Parameter| {
@@ -60,6 +57,7 @@ pub(crate) fn export(look: &Look, language: Language) -> Result<Export, Error> {
     let mut limits = limits::those([
         (true, limits::OWN_LIGHTS),
         (limits::is_lined(look), "`[lines]`: the library gives their widths and colours; the engine must draw them."),
+        (look.shadows.is_some(), "`[shadows]`: the engine must cast them, and give each light's `visible`."),
         (!parameters.overrides.is_empty(), "`[[overrides]]` are left out: set the parameters for each material."),
     ]);
     limits.extend(limits::shared(look, LINES));

@@ -33,6 +33,8 @@ pub(crate) fn export(look: &Look, model: Option<Model>) -> Result<Export, Error>
             look.lights.iter().any(|light| light.kind != LightKind::Directional),
             "Point and spot lights fade along three.js's own curves.",
         ),
+        (look.shadows.is_some(), limits::SHADOW_MAPS),
+        (true, "`background` is used by the page; `restyle` leaves a scene's own."),
         (true, "A mesh without normals is shaded flat."),
         (true, "Environment maps, light maps and area lights give no light."),
     ]);

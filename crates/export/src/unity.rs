@@ -21,6 +21,7 @@ const MATERIAL: &str = "    float4 _BaseMap_ST;
     float _VertexColors;
     float _BumpScale;
     float _Cutoff;
+    float _SrcBlend;
     float _DstBlend;
 ";
 
@@ -41,9 +42,15 @@ pub(crate) fn export(look: &Look) -> Result<Export, Error> {
             true,
             "A point or spot light's falloff is banded only where the main light is stronger, and those edges are not anti-aliased on flat surfaces.",
         ),
+        (true, "Additional lights must be Per Pixel; those that are Per Vertex give no light."),
+        (look.shadows.is_some(), limits::SHADOW_MAPS),
+        (parameters.reads_tables(look), "This look reads `tables.png`: put it in that slot of each material."),
         (!parameters.overrides.is_empty(), "`[[overrides]]` are left out: set the properties on each material."),
         (limits::is_lined(look), limits::HULL),
-        (limits::is_lined(look), "Outlines open at hard edges, where a mesh's normals are split."),
+        (
+            limits::is_lined(look),
+            "Outlines open at hard edges, where a mesh's normals are split, and blended materials get none.",
+        ),
     ]);
     limits.extend(limits::shared(look, LINES));
 

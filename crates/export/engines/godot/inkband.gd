@@ -31,13 +31,15 @@ static func restyle(root: Node, changes := {}, model_name := "") -> void:
 	var made := {}
 	for node in meshes:
 		var instance := node as MeshInstance3D
-		if instance.mesh == null:
+		if instance.mesh == null or instance.cast_shadow == GeometryInstance3D.SHADOW_CASTING_SETTING_SHADOWS_ONLY:
 			continue
-		for surface in instance.mesh.get_surface_count():
+		var casts := false
+		for surface in (1 if instance.material_override != null else instance.mesh.get_surface_count()):
 			var source := instance.get_active_material(surface)
 			if source != null and not source is BaseMaterial3D:
+				casts = true
 				continue
-			var values := _values(instance, source, changes, model_name)
+			var values := _values(root, instance, source, changes, model_name)
 			var key := [source, values]
 			if not made.has(key):
 				made[key] = _material(source if source != null else StandardMaterial3D.new(), values)
@@ -45,13 +47,14 @@ static func restyle(root: Node, changes := {}, model_name := "") -> void:
 				instance.material_override = made[key]
 			else:
 				instance.set_surface_override_material(surface, made[key])
-			if not (values["shadows_enabled"] and values["shadows_cast"]):
-				instance.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
+			casts = casts or (values["shadows_enabled"] and values["shadows_cast"])
+		if not casts:
+			instance.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
 
 
-static func _values(node: Node, source: Material, changes: Dictionary, model_name: String) -> Dictionary:
+static func _values(root: Node, node: Node, source: Material, changes: Dictionary, model_name: String) -> Dictionary:
 	var names := {"model": [model_name], "material": [source.resource_name if source != null else ""], "node": []}
-	while node != null:
+	while node != root.get_parent():
 		names["node"].append(String(node.name))
 		node = node.get_parent()
 	var values: Dictionary = Look.SWITCHES.duplicate()
@@ -59,18 +62,25 @@ static func _values(node: Node, source: Material, changes: Dictionary, model_nam
 	for rule in Look.OVERRIDES:
 		var applies := true
 		for kind in names:
-			applies = applies and (not rule.has(kind) or _matches(rule[kind], names[kind]))
+			applies = applies and (not rule.has(kind) or _matches(rule[kind], names[kind], kind == "node"))
 		if applies:
 			values.merge(rule["settings"], true)
 	return values
 
 
-static func _matches(globs: Array, names: Array) -> bool:
+static func _matches(globs: Array, names: Array, are_nodes: bool) -> bool:
 	for glob: String in globs:
+		# The importers rename nodes in the same way.
+		var wanted := _matchable(glob.validate_node_name() if are_nodes else glob)
 		for text: String in names:
-			if text.match(glob) or text == glob or glob == "*":
+			if _matchable(text).match(wanted):
 				return true
 	return false
+
+
+## String.match() fits nothing to an empty string, and no "?" to a full stop.
+static func _matchable(text: String) -> String:
+	return "_" + text.replace(".", "\u0001")
 
 
 static func _material(source: BaseMaterial3D, values: Dictionary) -> ShaderMaterial:
@@ -85,6 +95,7 @@ static func _material(source: BaseMaterial3D, values: Dictionary) -> ShaderMater
 		"albedo_color": source.albedo_color,
 		"albedo_texture": source.albedo_texture,
 		"vertex_colors": source.vertex_color_use_as_albedo,
+		"vertex_colors_srgb": source.vertex_color_is_srgb,
 		"uv_scale": Vector2(source.uv1_scale.x, source.uv1_scale.y),
 		"uv_offset": Vector2(source.uv1_offset.x, source.uv1_offset.y),
 		"alpha_scissor_threshold": source.alpha_scissor_threshold if cover == 1 else 0.0,

@@ -44,7 +44,6 @@ struct Varyings
     float4 tangentWS : TEXCOORD3;
     float4 color : TEXCOORD4;
     float2 uv : TEXCOORD5;
-    float fog : TEXCOORD6;
     UNITY_VERTEX_OUTPUT_STEREO
 };
 
@@ -60,7 +59,6 @@ Varyings SurfaceVertex(Attributes input)
     output.tangentWS = float4(TransformObjectToWorldDir(input.tangentOS.xyz), input.tangentOS.w * GetOddNegativeScale());
     output.color = _VertexColors > 0.5 ? input.color : float4(1.0, 1.0, 1.0, 1.0);
     output.uv = input.uv;
-    output.fog = ComputeFogFactor(output.positionCS.z);
     return output;
 }
 
@@ -72,6 +70,12 @@ float4 OwnColor(Varyings input)
     clip(color.a - _Cutoff);
 #endif
     return color;
+}
+
+// For each pixel, as Lit does it.
+float3 Fogged(float3 color, Varyings input)
+{
+    return MixFog(color, (float)InitializeInputDataFog(float4(input.positionWS, 1.0), 0.0));
 }
 
 float4 SurfaceFragment(Varyings input, FRONT_FACE_TYPE face : FRONT_FACE_SEMANTIC) : SV_Target
@@ -94,7 +98,9 @@ float4 SurfaceFragment(Varyings input, FRONT_FACE_TYPE face : FRONT_FACE_SEMANTI
     surface = inkband_with_place(surface, input.positionOS, ddx(input.positionOS), ddy(input.positionOS));
     InkbandLights lights = InkbandGather(surface, input.positionWS, screenUV, 0.0);
     float3 color = inkband_shade(lights, surface, own.rgb, float3(0.0, 0.0, 0.0), emitted, false);
-    return float4(MixFog(color, input.fog), _DstBlend == 0.0 ? 1.0 : own.a);
+    float alpha = _DstBlend == 0.0 ? 1.0 : own.a;
+    // Lit leaves a transparent material with the source factor One, which takes a premultiplied colour.
+    return float4(Fogged(color, input) * (_SrcBlend == 1.0 ? alpha : 1.0), alpha);
 }
 
 Varyings OutlineVertex(Attributes input)
@@ -105,14 +111,16 @@ Varyings OutlineVertex(Attributes input)
     float width = inkband_silhouette_width(height) * inkband_swelling(normal, TransformWorldToViewDir(_MainLightPosition.xyz));
     float pixel = 2.0 * output.positionCS.w / (abs(UNITY_MATRIX_P[1][1]) * height);
     float3 offset = inkband_hull_offset(output.normalWS, GetWorldSpaceNormalizeViewDir(output.positionWS));
-    // Without a width, every triangle shrinks to nothing.
-    output.positionCS = TransformWorldToHClip(width > 0.0 ? output.positionWS + offset * (width * pixel) : float3(0.0, 0.0, 0.0));
+    // A hull would show through a blended surface, and fill it with ink. Without one, every triangle shrinks to nothing.
+    bool drawn = width > 0.0 && _DstBlend == 0.0;
+    output.positionCS = TransformWorldToHClip(drawn ? output.positionWS + offset * (width * pixel) : float3(0.0, 0.0, 0.0));
     return output;
 }
 
 float4 OutlineFragment(Varyings input) : SV_Target
 {
-    return float4(MixFog(inkband_silhouette_color(OwnColor(input).rgb), input.fog), 1.0);
+    UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(input);
+    return float4(Fogged(inkband_silhouette_color(OwnColor(input).rgb), input), 1.0);
 }
 
 Varyings ShadowVertex(Attributes input)

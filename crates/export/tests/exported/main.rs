@@ -162,6 +162,7 @@ fn what_a_target_cannot_do_is_listed_only_if_the_look_uses_it() {
     for (setting, named) in [
         ("[occlusion]", "occlusion"),
         ("[ground]", "[ground]"),
+        ("[shadows]", "[shadows]"),
         ("palette.colors = ['#000']", "palette"),
         ("lines.taper = 0.5", "lines.taper"),
         ("[lines.intersections]", "lines.intersections"),
@@ -175,7 +176,51 @@ fn what_a_target_cannot_do_is_listed_only_if_the_look_uses_it() {
             assert!(!lists(&export(&Look::default(), target, None).unwrap()));
         }
     }
+    for (target, with, without, named) in [
+        (Target::Glsl, "samples = 4", "samples = 1", "`samples`"),
+        (Target::Unity, "halftone.pattern = 'noise'", "halftone.pattern = 'dots'", "tables.png"),
+        (Target::Godot, "[shadows]\n[[overrides]]\nmaterial = 'a'\nshadows.cast = false", "[shadows]", "shadows.cast"),
+    ] {
+        let lists = |text| export(&look(text), target, None).unwrap().limits.iter().any(|limit| limit.contains(named));
+        assert!(lists(with) && !lists(without), "{named}");
+    }
     for target in [Target::Godot, Target::Unity] {
         assert!(export(&Look::default(), target, None).unwrap().limits[0].contains("were not run in"));
     }
+}
+
+#[test]
+fn the_readme_has_all_that_a_light_needs() {
+    let look = look(
+        "[shadows]\n[[lights]]\ndirection = [0, 2, 0]
+         [[lights]]\nkind = 'spot'\ndirection = [0, 0, 1]\nposition = [1, 2, 3]\nrange = 9\ncone = [5, 6]\nshadows = false",
+    );
+    let readme = text(&look, Target::Unity, "README.md");
+    for row in [
+        "| directional | camera | 0.000, 1.000, 0.000 |  | `#ffffff` | 1 |  |  | yes |",
+        "| spot | camera | 0.000, 0.000, 1.000 | 1, 2, 3 | `#ffffff` | 1 | 9 | 5° to 6° | no |",
+    ] {
+        assert!(readme.contains(row), "{readme}");
+    }
+}
+
+/// Godot ignores a parameter that no uniform has, without a word.
+#[test]
+fn godots_scripts_set_only_uniforms_that_exist() {
+    let look = look(
+        "[[overrides]]\nnode = 'a'\nscreens = [{ pattern = 'p.png' }]\nbands.tones = [{}, { from = 1 }]\nmatcap.image = 'm.png'",
+    );
+    let export = export(&look, Target::Godot, None).unwrap();
+    let shader = ["look", "material", "surface"].map(|name| file(&export, &format!("{name}.gdshaderinc"))).concat();
+    let declared =
+        |keyword: &'static str| shader.lines().filter_map(move |line| line.strip_prefix(keyword)?.split(' ').nth(1));
+    let scripts = file(&export, "inkband.gd") + &file(&export, "look.gd");
+    let keys = scripts.lines().filter_map(|line| Some(line.trim().strip_prefix('"')?.split_once("\":")?.0));
+    let keys: Vec<_> = keys.filter(|key| !["node", "settings"].contains(key)).collect();
+    assert!(keys.contains(&"albedo_texture") && keys.contains(&"screens_0_pattern_image"));
+    for key in keys {
+        assert!(declared("uniform ").any(|name| name == key), "{key}");
+    }
+    let varyings = format!("has {} varyings", declared("varying ").count());
+    assert!(export.limits.iter().any(|limit| limit.contains(&varyings)));
 }
