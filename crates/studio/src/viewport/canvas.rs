@@ -29,6 +29,17 @@ pub struct Canvas {
     /// Whether the picture is pixel for pixel the export, and is enlarged without blur.
     pub is_actual_size: bool,
     pub frames: u32,
+    /// Last, so that the channels are closed by the time it is waited for.
+    _worker: Joined,
+}
+
+/// A thread that must have let go of the device before the process ends, or the driver is unloaded under it.
+struct Joined(Option<thread::JoinHandle<()>>);
+
+impl Drop for Joined {
+    fn drop(&mut self) {
+        _ = self.0.take().map(thread::JoinHandle::join);
+    }
 }
 
 enum Texture {
@@ -61,7 +72,8 @@ impl Canvas {
         let courier = Arc::new(Post(ctx.clone(), post));
         let device = gpu.as_ref().map(|gpu| Shared { device: gpu.device.clone(), queue: gpu.queue.clone(), courier });
         let ctx = ctx.clone();
-        thread::spawn(move || worker::run(ctx, device, their_orders, their_replies));
+        let worker = thread::spawn(move || worker::run(ctx, device, their_orders, their_replies));
+        let worker = Joined(gpu.is_some().then_some(worker));
         let gpu = gpu.map(|gpu| (gpu, parcels));
         Self {
             orders,
@@ -73,6 +85,7 @@ impl Canvas {
             texture: None,
             is_actual_size: false,
             frames: 0,
+            _worker: worker,
         }
     }
 
