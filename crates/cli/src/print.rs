@@ -10,7 +10,7 @@ use clap::ValueEnum;
 use inkband::print::{self, Inks, Job, Page, Report, millimetres};
 use inkband::{Look, Model, View};
 use serde_json::{Value, json};
-use std::{ops::ControlFlow, path::PathBuf};
+use std::{collections::BTreeSet, ops::ControlFlow, path::PathBuf};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -173,12 +173,17 @@ impl Args {
             && page.size()[0] / page.size()[1] < 0.95 * f64::from(width) / f64::from(height)
         {
             let why = format!("{subject} is {width}x{height}, wider than the page, so its sides are cut off");
-            if self.drawing.reading.strict {
-                return Err(Failure::failed(format!("{why}; with --strict, a warning is a failure")));
-            }
-            terminal::note(&printable(&format!("warning: {why}")));
+            self.advise(&why)?;
         }
         Ok(page)
+    }
+
+    fn advise(&self, why: &str) -> Result<(), Failure> {
+        if self.drawing.reading.strict {
+            return Err(Failure::failed(format!("{why}; with --strict, a warning is a failure")));
+        }
+        terminal::note(&printable(&format!("warning: {why}")));
+        Ok(())
     }
 
     /// With the output's path.
@@ -263,13 +268,17 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 
     let job = |subject| args.job(subject, args.page_for(&model, subject)?);
     let jobs = subjects().map(job).collect::<Result<Vec<_>, _>>()?;
+    let mut warnings = BTreeSet::new();
     for (job, path) in &jobs {
-        job.report(&look, path)
-            .map_err(Failure::usage)?
-            .files
-            .iter()
-            .try_for_each(|file| spare(file, &model, &look))?;
+        let report = job.report(&look, path).map_err(Failure::usage)?;
+        report.files.iter().try_for_each(|file| spare(file, &model, &look))?;
+        warnings.extend(report.warnings);
+        let layered = path.extension().is_some_and(|end| ["psd", "svg"].iter().any(|it| end.eq_ignore_ascii_case(it)));
+        if drawing.settings.transparent && !layered {
+            warnings.insert("a plate has no transparency, so the background is bare paper; use .psd".into());
+        }
     }
+    warnings.iter().try_for_each(|why| args.advise(why))?;
 
     let (mut renderer, mut progress) = (drawing.renderer()?, Progress::new(STEPS * cameras.len() as u64));
     let mut reports = Vec::new();

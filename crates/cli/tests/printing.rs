@@ -182,6 +182,41 @@ fn wrong_jobs_are_refused_before_the_model_is_read() {
 }
 
 #[test]
+fn what_is_unlikely_to_be_meant_is_warned_of() {
+    let shop = Shop::new();
+    let run = |flags: &str| shop.run(&format!("wall.obj --page 3x3mm {flags}"));
+    for (flags, why) in [
+        ("--look blueprint -o a.svg", "lines are pale"),
+        // The cells (10, 0) and (10, 1) differ by 1 / √10100 waves a pixel.
+        (
+            "--inks cyan,black --angle 0,5 -o a.pdf",
+            "cyan and black overlap, their screens make moire with bands 4.3 mm",
+        ),
+        ("--inks cyan,black --angle 0,95 -o a.pdf", "moire"),
+        ("--lpi 300 -o a.tif", "becomes 212"),
+        ("--dot-gain 0.15 -o a.tif", "15 may be meant"),
+        ("--transparent -o a.png", "no transparency"),
+    ] {
+        let output = run(flags);
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success() && said.starts_with("warning: ") && said.contains(why), "{flags}: {said}");
+    }
+    assert_eq!(run("--dot-gain 0.15 --strict -o strict.tif").status.code(), Some(1));
+    assert!(!shop.files().contains(&"strict.tif".into()));
+    for flags in [
+        "--look blueprint --set lines.color=#000000 -o a.svg",
+        "--inks cmyk --lpi 85 --dot-gain 15 -o a.pdf",
+        "--inks cyan,black --angle 22.5,22.5 -o a.pdf",
+        "--inks cyan,black --angle 0,95 --dot line -o a.pdf",
+        "--inks cyan,black --angle 0,5 --greys -o a.pdf",
+        "--transparent -o a.PSD",
+    ] {
+        let output = run(flags);
+        assert!(output.status.success() && output.stderr.is_empty(), "{flags}: {output:?}");
+    }
+}
+
+#[test]
 fn line_art_needs_lines() {
     let shop = Shop::new();
     let output = shop.run("wall.obj --look banded --dpi 50 -o a.svg");

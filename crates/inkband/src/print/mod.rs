@@ -27,6 +27,7 @@ mod order;
 mod page;
 mod plates;
 mod report;
+mod warnings;
 
 pub use inks::Inks;
 pub use job::{Dot, Job};

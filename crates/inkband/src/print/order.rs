@@ -1,6 +1,6 @@
 //! A job that has been checked, with all that it left open decided from the look and the path.
 
-use super::{Dot, Job, Plate, Report, Ruling, inks::file_part, refuse};
+use super::{Dot, Job, Plate, Report, Ruling, inks::file_part, refuse, warnings};
 use crate::{Error, Look, Result};
 use inkband_look::{LineColor, Pattern, ScreenSpace, Style};
 use inkband_output::WholeFile;
@@ -37,7 +37,7 @@ pub(super) struct Order<'a> {
     /// One for each plate. In a PSD, for each of the look's screens; in an SVG, none.
     pub inks: Vec<Ink>,
     /// For each of `inks`.
-    screens: Vec<(Cell, Shape)>,
+    pub screens: Vec<(Cell, Shape)>,
     pub paper: [u8; 3],
     pub curve: Curve,
     pub limits: Limits,
@@ -103,7 +103,7 @@ impl<'a> Order<'a> {
         };
         let plates = self.inks.iter().zip(&self.screens).enumerate().map(plate).collect();
         let files = self.files.iter().chain(&self.job.proof).cloned().collect();
-        Report { size: *size, trim: trim.size, dpi: *dpi, plates, files }
+        Report { size: *size, trim: trim.size, dpi: *dpi, plates, files, warnings: warnings::of(self) }
     }
 }
 

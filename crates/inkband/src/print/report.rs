@@ -16,6 +16,8 @@ pub struct Report {
     pub plates: Vec<Plate>,
     /// The one file or each plate's, then the proof.
     pub files: Vec<PathBuf>,
+    /// A sentence for each thing that is unlikely to be meant, such as screens that make moire. They are not displayed.
+    pub warnings: Vec<String>,
 }
 
 /// One ink's part of a page.

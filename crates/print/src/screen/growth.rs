@@ -1,7 +1,7 @@
 //! The order in which a cell's pixels take ink.
 //!
 //! Dots grow from the light end and holes from the dark end, each by one touching pixel at a time and all at the
-//! same pace. Both begin with two pixels, so no tone has a lone pixel.
+//! same pace. Both begin with two pixels, so in every tone each pixel shares a side with one like it.
 
 use super::Brick;
 use glam::DVec2;
@@ -43,16 +43,28 @@ impl Shape {
 
     /// Likewise for the hole between four dots.
     fn hole(self, offset: DVec2) -> f64 {
-        match self {
-            Self::Square => offset.abs().min_element() + 0.02 * offset.abs().element_sum(),
-            _ => self.dot(offset),
-        }
+        if self == Self::Square { Self::Diamond.dot(offset) } else { self.dot(offset) }
+    }
+
+    /// When a growing dot takes the pixel at an offset from its centre.
+    ///
+    /// A dot that kept its shape to the end would leave hairlines of paper, which the pixel grid breaks into rows of
+    /// pinholes. So the gaps are bridged while they are still a sixth of a cell wide, and close towards the holes.
+    fn turn(self, offset: DVec2) -> f64 {
+        let largest = match self {
+            Self::Round | Self::Ellipse => 0.41,
+            Self::Square => 0.39,
+            Self::Diamond | Self::Line => f64::MAX,
+        };
+        let size = self.dot(offset);
+        if size <= largest { size } else { 2.0 - self.hole(offset.abs() - 0.5) }
     }
 
     /// The share of the cell that is left to the holes.
     fn holes(self) -> f64 {
         match self {
-            Self::Round | Self::Ellipse | Self::Square => 0.25,
+            Self::Square => 0.1,
+            Self::Round | Self::Ellipse => 0.25,
             Self::Diamond | Self::Line => 0.5,
         }
     }
@@ -66,13 +78,13 @@ pub(super) fn order(brick: &Brick, shape: Shape) -> Vec<Step> {
     let mut taken = vec![false; brick.pixels()];
     let share = (shape.holes() * taken.len() as f64) as usize;
     let holes = grow(brick, &mut taken, share, true, |offset| shape.hole(offset));
-    let mut steps = grow(brick, &mut taken, usize::MAX, false, |offset| shape.dot(offset));
+    let mut steps = grow(brick, &mut taken, usize::MAX, false, |offset| shape.turn(offset));
     steps.extend((0..taken.len()).filter(|&pixel| !taken[pixel]).map(|pixel| (pixel, None)));
     steps.extend(holes.into_iter().rev());
     close_gaps(brick, steps)
 }
 
-/// Where a step would cut a bare pixel off from its hole, inks that pixel first.
+/// Where a step would cut a bare pixel off from its hole, inks that pixel first. One that would ink an island waits.
 fn close_gaps(brick: &Brick, steps: Vec<Step>) -> Vec<Step> {
     let (mut bare, mut closed) = (vec![true; brick.pixels()], Vec::new());
     let mut waiting: Vec<Step> = steps.into_iter().rev().collect();
@@ -84,6 +96,16 @@ fn close_gaps(brick: &Brick, steps: Vec<Step>) -> Vec<Step> {
                 continue;
             }
             Some(second) => (pixel, Some(second)),
+            None if bare_round(pixel).count() == 4 => {
+                let Some(next) = waiting.iter().rposition(|&(at, _)| bare[at] && bare_round(at).count() < 4) else {
+                    bare[pixel] = false;
+                    closed.push((pixel, None));
+                    continue;
+                };
+                let next = waiting.remove(next);
+                waiting.extend([(pixel, None), next]);
+                continue;
+            }
             None => match bare_round(pixel).find(|&at| bare_round(at).count() == 1) {
                 Some(last) if bare_round(pixel).count() == 1 => (pixel, Some(last)),
                 Some(cut_off) => {
@@ -122,7 +144,7 @@ fn grow(brick: &Brick, taken: &mut [bool], most: usize, between: bool, size: imp
     let mut next = |owner: usize| {
         let pixel = std::iter::from_fn(|| edges[owner].pop()).map(|Reverse((_, at))| at).find(|&at| !taken[at])?;
         taken[pixel] = true;
-        let touching = brick.neighbours(pixel).into_iter().take(4).filter(|&at| !taken[at] && places[at].0 == owner);
+        let touching = brick.neighbours(pixel).into_iter().filter(|&at| !taken[at] && places[at].0 == owner);
         edges[owner].extend(touching.map(|at| Reverse((places[at].1, at))));
         Some(pixel)
     };

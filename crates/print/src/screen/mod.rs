@@ -57,10 +57,10 @@ impl Brick {
         (column as usize, y.rem_euclid(self.height) as usize)
     }
 
-    /// The four that share a side with it, then the four at its corners.
-    fn neighbours(&self, pixel: usize) -> [usize; 8] {
+    /// The four that share a side with it.
+    fn neighbours(&self, pixel: usize) -> [usize; 4] {
         let (x, y) = (pixel as i64 % self.width, pixel as i64 / self.width);
-        [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1)].map(|(right, down)| {
+        [(-1, 0), (1, 0), (0, -1), (0, 1)].map(|(right, down)| {
             let (column, row) = self.locate(x + right, y + down);
             row * self.width as usize + column
         })

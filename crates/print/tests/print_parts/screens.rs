@@ -11,6 +11,13 @@ fn flat(screen: &Screen, level: u8, [width, height]: [usize; 2]) -> Vec<Vec<bool
     (0..height).map(row).collect()
 }
 
+/// Pixels that share a side with none like them. A press does not hold one that hangs on by a corner.
+fn pinholes_and_crumbs(rows: &[Vec<bool>]) -> usize {
+    let lone =
+        |x: usize, y: usize| ![rows[y - 1][x], rows[y + 1][x], rows[y][x - 1], rows[y][x + 1]].contains(&rows[y][x]);
+    (1..rows.len() - 1).map(|y| (1..rows[0].len() - 1).filter(|&x| lone(x, y)).count()).sum()
+}
+
 fn usual_cells() -> Vec<Cell> {
     let mut cells = Vec::new();
     for (dpi, lpi) in [(300, 60.0), (300, 85.0), (600, 45.0), (600, 60.0), (600, 85.0), (1200, 133.0)] {
@@ -38,6 +45,26 @@ fn a_dot_of_four_pixels_is_a_square() {
         };
         let inked: Vec<_> = (1..39).flat_map(|y| (1..39).map(move |x| (x, y))).filter(|&(x, y)| tone[y][x]).collect();
         assert!(inked.len() > 40 && inked.iter().all(|&(x, y)| in_square(x, y)));
+    }
+}
+
+#[test]
+fn dark_tones_have_separate_holes_and_no_hairlines() {
+    for shape in [Shape::Round, Shape::Ellipse, Shape::Square, Shape::Diamond] {
+        let screen = Screen::new(MANGA, shape, 42);
+        for level in 204..250 {
+            let tone = flat(&screen, level, [42; 2]);
+            // Paper that runs from hole to hole, by sides or corners, reaches further than a cell.
+            for start in (14..28).flat_map(|y| (14..28).map(move |x| (x, y))) {
+                let (mut inked, mut open) = (tone.clone(), vec![start]);
+                while let Some((x, y)) = open.pop() {
+                    if !std::mem::replace(&mut inked[y][x], true) {
+                        assert!(x.abs_diff(start.0).max(y.abs_diff(start.1)) < 10, "{shape:?} at {level}");
+                        open.extend((0..9).map(|at| (x + at % 3 - 1, y + at / 3 - 1)));
+                    }
+                }
+            }
+        }
     }
 }
 
@@ -74,7 +101,7 @@ fn a_flat_tone_repeats_exactly_and_has_no_lone_pixel() {
                 let at = |x: isize, y: isize| tone[(reach + y) as usize][(reach + x) as usize];
                 let repeats = |x, y| at(x, y) == at(x + right, y - up) && at(x, y) == at(x + up, y + right);
                 assert!((0..144).all(|index| repeats(index % 12, index / 12)), "{cell:?} {shape:?} at {level}");
-                assert_eq!(lone_pixels(&tone), 0, "{cell:?} {shape:?} at {level}");
+                assert_eq!(pinholes_and_crumbs(&tone), 0, "{cell:?} {shape:?} at {level}");
             }
         }
     }

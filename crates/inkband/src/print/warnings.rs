@@ -1,0 +1,62 @@
+//! What can be printed, but is unlikely to be what was meant.
+
+use super::order::{Kind, Order};
+use inkband_look::LineColor;
+use inkband_print::{Depth, Shape, lightness};
+
+/// A ruling that misses the one asked for by more than this share is another screen to the eye.
+const RULING_ERROR: f64 = 0.15;
+/// Two screens whose beat is slower than this share of their ruling show it as bands. Equal ones do so within 7°.
+const SLOW_BEAT: f64 = 0.12;
+/// Lines lighter than this are lost on white.
+const PALE: f32 = 0.8;
+
+/// A sentence for each.
+pub(super) fn of(order: &Order) -> Vec<String> {
+    let mut warnings = Vec::new();
+    if order.kind == Kind::Svg {
+        warnings.extend(pale_lines(order));
+    } else if order.depth == Depth::Screened && order.kind != Kind::Psd {
+        warnings.extend(missed_ruling(order));
+        warnings.extend(moire(order));
+    }
+    let gain = order.job.dot_gain;
+    if gain > 0.0 && gain < 1.0 {
+        warnings
+            .push(format!("dot gain is in percent, so {gain} does next to nothing; {:.0} may be meant", gain * 100.0));
+    }
+    warnings
+}
+
+fn pale_lines(order: &Order) -> Option<String> {
+    let LineColor::Color(color) = order.look.0.style(&[]).lines?.silhouettes?.color else { return None };
+    let why = "the look's lines are pale, and an SVG has no background; set lines.color=#000000 to see them on white";
+    (lightness(color.0) > PALE).then(|| why.into())
+}
+
+fn missed_ruling(order: &Order) -> Option<String> {
+    let (asked, dpi) = (order.job.lpi?, order.job.dpi);
+    let mut rulings = order.screens.iter().map(|(cell, _)| f64::from(dpi) / cell.pitch());
+    let got = rulings.find(|got| (got / asked - 1.0).abs() > RULING_ERROR)?;
+    Some(format!("{asked} lpi does not fit on {dpi} dpi, and becomes {got:.0}; raise the resolution"))
+}
+
+fn moire(order: &Order) -> Vec<String> {
+    let (screens, mut warnings) = (&order.screens, Vec::new());
+    for (first, second) in (0..screens.len()).flat_map(|second| (0..second).map(move |first| (first, second))) {
+        let [a, b] = [first, second].map(|ink| screens[ink].0.frequency());
+        // Dots lie in rows both ways, and lines in one.
+        let ways = if [first, second].iter().all(|&ink| screens[ink].1 == Shape::Line) { 2 } else { 4 };
+        let beat = [b, -b, b.perp(), -b.perp()][..ways].iter().map(|&b| a.distance(b)).fold(f64::MAX, f64::min);
+        // Dot on dot, as screen printers like it, has no beat at all.
+        if beat > 0.0 && beat < SLOW_BEAT * a.length() {
+            let [first, second] = [first, second].map(|ink| &order.inks[ink].name);
+            let apart = 25.4 / (beat * f64::from(order.job.dpi));
+            warnings.push(format!(
+                "where {first} and {second} overlap, their screens make moire with bands {apart:.1} mm apart; \
+                 set their angles further apart"
+            ));
+        }
+    }
+    warnings
+}
