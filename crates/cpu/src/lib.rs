@@ -19,6 +19,7 @@ mod resolve;
 mod shade;
 mod shadow;
 mod srgb;
+pub mod stats;
 mod tile;
 
 pub use lines::Segment;
@@ -34,6 +35,7 @@ use raster::bins::{Bins, Bounds, cull};
 use raster::{Layout, Pass, SIDE};
 use rayon::prelude::*;
 use shadow::{Atlas, Page};
+use stats::Stage;
 use std::cell::RefCell;
 use std::sync::Mutex;
 use tile::{Desk, Job, Target};
@@ -57,24 +59,16 @@ impl std::fmt::Debug for Renderer {
 }
 
 impl Renderer {
-    /// With the best instruction set of this machine.
+    /// With the best instruction set of this machine, or a narrower one that `INKBAND_SIMD` names, for timing it.
     pub fn new() -> Self {
-        Self::at(Level::new())
+        let (asked, mut levels) = (std::env::var("INKBAND_SIMD").unwrap_or_default(), levels());
+        let index = levels.iter().position(|(name, _)| *name == asked).unwrap_or(levels.len() - 1);
+        Self::at(levels.swap_remove(index).1)
     }
 
     /// One for each instruction set of this machine, the narrowest first. They all give the same bytes.
     pub fn for_every_level() -> Vec<Self> {
-        let best = Level::new();
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        let levels = [
-            best.as_sse2().map(Level::Sse2),
-            best.as_sse4_2().map(Level::Sse4_2),
-            best.as_avx2().map(Level::Avx2),
-            best.as_avx512().map(Level::Avx512),
-        ];
-        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-        let levels = [Some(best)];
-        levels.into_iter().flatten().map(Self::at).collect()
+        levels().into_iter().map(|(_, level)| Self::at(level)).collect()
     }
 
     fn at(level: Level) -> Self {
@@ -107,6 +101,21 @@ impl Renderer {
         let all = strokes.iter().flat_map(|strokes| strokes.within.iter().chain(&strokes.spilling));
         all.filter_map(|stroke| Segment::new(stroke, centre, region)).collect()
     }
+}
+
+/// This machine's instruction sets, the narrowest first.
+fn levels() -> Vec<(&'static str, Level)> {
+    let best = Level::new();
+    #[cfg(target_arch = "x86_64")]
+    let levels = [
+        ("sse2", best.as_sse2().map(Level::Sse2)),
+        ("sse4.2", best.as_sse4_2().map(Level::Sse4_2)),
+        ("avx2", best.as_avx2().map(Level::Avx2)),
+        ("avx512", best.as_avx512().map(Level::Avx512)),
+    ];
+    #[cfg(not(target_arch = "x86_64"))]
+    let levels = [("best", Some(best))];
+    levels.into_iter().filter_map(|(name, level)| Some((name, level?))).collect()
 }
 
 /// The tiles that a region needs: its own, and those whose lines can reach it.
@@ -166,9 +175,9 @@ fn draw<S: Simd>(simd: S, frame: &Frame, region: Region, spare_pages: &Mutex<Vec
     let swatches = frame.finish.swatches();
     if frame.line_reach.is_some() || !swatches.is_empty() {
         targets.par_iter_mut().enumerate().with_max_len(8).for_each(|(index, target)| {
-            ink(simd, frame, &tiles, &strokes, tiles.at(index), target);
+            Stage::Lines.time(|| ink(simd, frame, &tiles, &strokes, tiles.at(index), target));
             if !swatches.is_empty() {
-                palette::snap(simd, swatches, &mut target.rows);
+                Stage::Pixels.time(|| palette::snap(simd, swatches, &mut target.rows));
             }
         });
     }
@@ -192,7 +201,10 @@ fn surfaces<'a, S: Simd>(
         let grown = items.iter().map(|&(item, bounds)| (item, Bounds { low: bounds.low - 1.0, ..bounds }));
         Bins::new(low, SIDE as f32, tiles.count, grown)
     };
-    let ((bins, atlas), mut targets) = rayon::join(|| rayon::join(bin, || Atlas::new(frame, spare_pages)), targets);
+    let ((bins, atlas), mut targets) = {
+        let atlas = || Stage::Shadows.time(|| Atlas::new(frame, spare_pages));
+        rayon::join(|| rayon::join(|| Stage::Bin.time(bin), atlas), targets)
+    };
     let occlusion = frame.occlusion.map(|settings| OcclusionMap::new(simd, frame, settings));
     let background = srgb::encode(V3::splat(simd, frame.background.truncate()), splat(simd, frame.background.w))[0];
     let blank = if frame.finish.pass == inkband_plan::Pass::Press { background & 0xff_ffff } else { background };

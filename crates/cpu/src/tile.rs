@@ -11,6 +11,7 @@ use crate::resolve::{self, Fragment, Sums};
 use crate::shade::Shader;
 use crate::shade::hit::Seen;
 use crate::shadow::{Atlas, Shadows};
+use crate::stats::Stage;
 use glam::IVec2;
 use inkband_plan::{self as plan, Frame, LAYERS};
 use std::ops::Range;
@@ -52,7 +53,7 @@ pub struct Desk {
 pub fn draw<S: Simd>(simd: S, job: &Job, desk: &mut Desk, tile: IVec2, items: &[Item], target: &mut Target) -> Strokes {
     let (frame, mut strokes) = (job.frame, Strokes::default());
     if items.is_empty() {
-        fill(simd, target, job.blank);
+        Stage::Pixels.time(|| fill(simd, target, job.blank));
         return strokes;
     }
     let (lined, wanted) =
@@ -85,7 +86,7 @@ pub fn draw<S: Simd>(simd: S, job: &Job, desk: &mut Desk, tile: IVec2, items: &[
         }
     };
 
-    opaque.draw(simd, &window, items, None);
+    Stage::Raster.time(|| opaque.draw(simd, &window, items, None));
     if matches!(frame.finish.pass, plan::Pass::Depth | plan::Pass::Id) {
         data::label(frame, opaque, target);
         return strokes;
@@ -98,27 +99,27 @@ pub fn draw<S: Simd>(simd: S, job: &Job, desk: &mut Desk, tile: IVec2, items: &[
     let layers = if items.chunk_by(|a, b| a.draw == b.draw).any(|items| blended(&items[0])) { LAYERS } else { 0 };
     for depth in 0..if wanted { layers } else { layers.min(1) } {
         let window = Window { pass: Pass::Blended, ceiling: (depth > 0).then_some(&ceiling[..]), ..window };
-        layer.draw(simd, &window, items, Some(&opaque.nearness));
+        Stage::Raster.time(|| layer.draw(simd, &window, items, Some(&opaque.nearness)));
         if !keep_blended(simd, &mut layer.nearness, &opaque.nearness) {
             break;
         }
         if lined && depth == 0 {
-            tracer.trace(simd, &window, layer, job.exact, &mut strokes);
+            Stage::Lines.time(|| tracer.trace(simd, &window, layer, job.exact, &mut strokes));
         }
         if wanted {
             sums.through.resize(SIDE * SIDE, [1.0; 4]);
-            shade(layer, sums);
+            Stage::Shade.time(|| shade(layer, sums));
         }
         ceiling.clone_from(&layer.nearness);
     }
     if lined && !opaque.slots.is_empty() {
-        tracer.trace(simd, &window, opaque, job.exact, &mut strokes);
+        Stage::Lines.time(|| tracer.trace(simd, &window, opaque, job.exact, &mut strokes));
     }
     if !wanted || opaque.slots.is_empty() && sums.through.is_empty() {
-        fill(simd, target, job.blank);
+        Stage::Pixels.time(|| fill(simd, target, job.blank));
     } else {
-        shade(opaque, sums);
-        finish(simd, job, sums, target);
+        Stage::Shade.time(|| shade(opaque, sums));
+        Stage::Pixels.time(|| finish(simd, job, sums, target));
     }
     strokes
 }
