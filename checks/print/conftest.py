@@ -36,7 +36,7 @@ def run():
 @pytest.fixture
 def printed(run):
     """Runs `inkband print`, and returns its report."""
-    return lambda line: json.loads(run(f"inkband print --json {line}"))
+    return lambda line: json.loads(run(f"inkband print --json {line}"))["pages"][0]
 
 
 @pytest.fixture

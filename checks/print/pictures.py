@@ -13,7 +13,7 @@ SHOWCASE = ROOT.parent / "shared/models/showcase"
 CASTLE, KNIGHT = SHOWCASE / "building_castle_red/building_castle_red.gltf", SHOWCASE / "Knight.glb"
 HEIGHT, CROP_WIDTH = 520, 600
 PROOF = "--proof shown.png -o page.pdf"
-RISO = "--inks Blue=#0078bf,Pink=#ff48b0 --solid 85 --set shading.lift=0.75"
+RISO = "--inks Blue=#0078bf,Pink=#ff48b0 --solid-limit 85 --set shading.lift=0.75"
 # Each with its model, its flags, where its crop begins in shares of the page, and how many times that is enlarged.
 PICTURES = {
     "manga": (CASTLE, "--look manga --page b5 --line-width 0.4mm -o shown.png", (0.425, 0.458), 2),

@@ -71,7 +71,7 @@ def test_dot_gain_and_dot_limits(flat):
     assert share(0.7, "--dot-gain 20") == pytest.approx(0.5, abs=0.01)
     limited = [share(tone, "--min-dot 10 --max-dot 80") for tone in (0.04, 0.07, 0.87, 0.93)]
     assert limited == pytest.approx([0, 0.1, 0.8, 1], abs=0.005)
-    assert share(1, "--solid 85") == pytest.approx(0.85, abs=0.01)
+    assert share(1, "--solid-limit 85") == pytest.approx(0.85, abs=0.01)
 
 
 def test_a_manga_page_has_solid_lines_clean_paper_and_no_stray_pixel(printed, run):

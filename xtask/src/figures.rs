@@ -93,7 +93,7 @@ pub fn write() -> Result {
         for (caption, settings) in figure.panels {
             panels.push((caption, renderer.render(&model, &shared.with(settings.split_whitespace())?, &view)?));
         }
-        small_png::save(figure.name, &Picture::sheet(&panels, figure.columns)?)?;
+        small_png::save(figure.name, &Picture::contact_sheet(&panels, figure.columns)?)?;
     }
     let demo = renderer.render(&Model::load("builtin:demo")?, &Look::default(), &View::new().size(1600, 900))?;
     small_png::save("demo", &demo)

@@ -121,7 +121,7 @@ pub fn write() -> Result {
         let Exhibit { name, credit, repository, licence, .. } = exhibit;
         let picture = format!("gallery-{}", name.to_lowercase().replace(' ', "-"));
         let panels = exhibit.draw(Look::built_in().map(|(look, _)| look), PANEL)?;
-        small_png::save(&picture, &Picture::sheet(&panels, 4)?)?;
+        small_png::save(&picture, &Picture::contact_sheet(&panels, 4)?)?;
         page += &format!(
             "\n## {name}\n\n![{name} in every look](pictures/{picture}.png)\n\n\
              Model by {credit}, from [{repository}](https://github.com/{repository}), under {licence}.\n"
@@ -132,7 +132,7 @@ pub fn write() -> Result {
         best.extend(EXHIBITS.iter().find(|exhibit| exhibit.name == name).ok_or(name)?.draw([look], 600)?);
     }
     // In full colour: six looks do not fit one palette.
-    Picture::sheet(&best, 3)?.save(checkout("docs/pictures/best.png"))?;
+    Picture::contact_sheet(&best, 3)?.save(checkout("docs/pictures/best.png"))?;
     Ok(fs::write(checkout("docs/gallery.md"), page)?)
 }
 

@@ -4,9 +4,9 @@ mod drawing;
 mod motion;
 mod reading;
 
-pub use drawing::*;
-pub use motion::*;
-pub use reading::*;
+pub use drawing::{Backend, Camera, Drawing, Engine, Nodes, Settings, chosen_look};
+pub use motion::{Pose, Timing};
+pub use reading::Reading;
 
 use crate::values;
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -131,7 +131,7 @@ pub struct Render {
 
 #[derive(Args)]
 pub struct Info {
-    /// A model file
+    /// A model or a scene file
     pub model: PathBuf,
     /// Print JSON
     #[arg(long)]

@@ -75,7 +75,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         return Err(Failure::usage("an export is a folder, so it cannot go to stdout"));
     }
     let loader = Loader::new();
-    let look = args.settings.look(&loader, Some(&args.look), None, "")?;
+    let look = args.settings.look(&loader, Some(&args.look), None)?;
     let path = args.model.as_deref().unwrap_or(Path::new("builtin:demo"));
     let model = (target == Target::Three).then(|| loader.model(path)).transpose()?;
     let shown = model.as_ref().map(|model| shown(path, model)).transpose()?;
@@ -87,7 +87,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     for file in readme.into_iter().chain(others) {
         let path = args.output.join(&file.name);
         if !(is_again && file.holds_id() && path.exists()) {
-            inkband::write_file(path, &file.bytes)?;
+            inkband::internal::write_file(path, &file.bytes)?;
         }
     }
     for limit in &export.limits {

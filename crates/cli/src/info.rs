@@ -2,7 +2,7 @@
 
 use crate::{
     args,
-    terminal::{Failure, is_command, print, printable, warn},
+    terminal::{Failure, json, print, printable, warn},
 };
 use inkband::{Info, Warning};
 use serde_json::json;
@@ -31,15 +31,7 @@ fn as_json(info: &Info, warnings: &[Warning]) -> String {
         "variants": named(&info.variants),
         "warnings": warnings.iter().map(Warning::to_string).collect::<Vec<_>>(),
     });
-    // JSON itself escapes only the controls below the space.
-    let mut text = String::new();
-    for letter in format!("{report:#}\n").chars() {
-        match letter {
-            ' '.. if is_command(letter) => text += &format!("\\u{:04x}", u32::from(letter)),
-            _ => text.push(letter),
-        }
-    }
-    text
+    json(&report)
 }
 
 fn as_text(info: &Info) -> String {

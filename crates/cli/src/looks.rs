@@ -20,7 +20,7 @@ pub fn run(args: &Looks) -> Result<(), Failure> {
     let mut progress = Progress::new(Look::built_in().count() as u64);
     let (mut panels, mut warnings) = (Vec::new(), Vec::new());
     for (name, _) in Look::built_in() {
-        let look = drawing.look(name)?;
+        let look = drawing.look(Some(name.as_ref()), None)?;
         spare(&target.path(Subject { model: path, camera: None }, 0), &model, &look)?;
         // The renderer keeps the warnings of earlier looks.
         warnings = renderer.prepare(&model, &look, &view).map_err(failure)?;
@@ -29,5 +29,5 @@ pub fn run(args: &Looks) -> Result<(), Failure> {
     }
     drop(progress);
     warn(path, &warnings, drawing.reading.strict)?;
-    target.save(path, &Picture::sheet(&panels, args.columns)?)
+    target.save(path, &Picture::contact_sheet(&panels, args.columns)?)
 }

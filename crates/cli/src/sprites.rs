@@ -1,7 +1,7 @@
 //! `inkband sprites`.
 
 use crate::{
-    args::{Engine, Given, Nodes, Reading, Settings, Timing},
+    args::{Engine, Given, Nodes, Reading, Settings, Timing, chosen_look},
     progress::Progress,
     target,
     terminal::{Failure, advise, print, printable, tell_warnings, warn},
@@ -11,7 +11,7 @@ use inkband::{
     Look, Model, View,
     sprites::{self, Plan, legible},
 };
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -131,7 +131,10 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         advise("nothing moves without --clip or --once; `inkband info` lists the clips");
     }
     let mut progress = Progress::new(STEPS);
-    let sheet = plan.draw(&mut renderer, &model, &look, &view, |done| progress.set((done * STEPS as f64) as u64));
+    let sheet = plan.draw(&mut renderer, &model, &look, &view, |done| {
+        progress.set((done * STEPS as f64) as u64);
+        Ok(())
+    });
     drop(progress);
     let sheet = sheet.map_err(failure).inspect_err(|_| tell_warnings(&args.model, model.warnings()))?;
     warn(&args.model, sheet.warnings(), args.reading.strict)?;
@@ -151,7 +154,7 @@ impl Args {
             .given(&self.clip, Plan::clip)
             .given(&self.once, Plan::once)
             .directions(self.directions)
-            .camera(self.orbit.map_or(camera, |[azimuth, elevation]| sprites::Camera::Orbit(azimuth, elevation)))
+            .camera(self.orbit.map_or(camera, |[azimuth, elevation]| sprites::Camera::Orbit { azimuth, elevation }))
             .given(self.ortho.and_then(|height| height.0), Plan::ortho)
             .given(self.target, Plan::target)
             .grid(self.grid)
@@ -164,11 +167,8 @@ impl Args {
     /// The settings come last, so that what is typed is what is drawn.
     fn look(&self, model: &Model) -> Result<Look, Failure> {
         let loader = self.reading.loader();
-        let look = match (self.look.as_deref(), model.look()) {
-            (None, Some(own)) => own.clone(),
-            (flag, _) => loader.look(flag.unwrap_or(Path::new("comic")))?,
-        };
+        let look = chosen_look(&loader, self.look.as_deref(), Some(model))?;
         let look = if self.exact_look { look } else { legible(&look, self.size[1])? };
-        Ok(loader.set(&look, self.settings.list())?)
+        Ok(loader.look_with(&look, self.settings.list())?)
     }
 }

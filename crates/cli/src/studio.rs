@@ -31,14 +31,11 @@ pub fn run(args: &Args, threads: Option<NonZeroUsize>) -> Result<(), Failure> {
     inkband::View::new().size(args.size[0], args.size[1]).check().map_err(Failure::usage)?;
     // A file can be mended while the window shows its mistake, but a wrong name cannot.
     if let Some(name) =
-        args.look.as_ref().and_then(|look| look.to_str()).filter(|look| !look.contains(['.', '/', '\\']))
+        args.look.as_ref().and_then(|look| look.to_str()).filter(|look| inkband::internal::is_name(look))
     {
         inkband::Look::named(name)?;
     }
-    let backend = args.backend.map(|backend| match backend {
-        Backend::Cpu => inkband::Backend::Cpu,
-        Backend::Gpu => inkband::Backend::Gpu,
-    });
+    let backend = args.backend.map(Into::into);
     let (model, look) = (args.model.clone(), args.look.clone());
     let options = inkband_studio::Options { model, look, size: args.size, backend, desktop_dialogs: true };
     inkband_studio::run(&options).map_err(Failure::failed)

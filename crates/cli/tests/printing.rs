@@ -5,7 +5,6 @@ use inkband::print::{Job, Page};
 use serde_json::{Value, json};
 use std::{
     fs,
-    ops::ControlFlow,
     process::{Command, Output},
 };
 
@@ -33,7 +32,12 @@ impl Shop {
         command.current_dir(&self.0).arg("print").args(line.split(' ')).output().unwrap()
     }
 
+    /// The report on the first page.
     fn report(&self, line: &str) -> Value {
+        self.json(line)["pages"][0].take()
+    }
+
+    fn json(&self, line: &str) -> Value {
         let output = self.run(&format!("{line} --json"));
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         serde_json::from_slice(&output.stdout).unwrap()
@@ -128,11 +132,12 @@ fn a_cameras_shape_is_the_default_page_and_a_narrower_page_warns() {
     let cameras = "[cameras.tall]\nsize = [500, 600]\n[cameras.wide]\nsize = [1800, 600]\n";
     shop.write("scene.toml", &format!("[[models]]\nfile = 'wall.obj'\n{cameras}"));
     // 210 by 252 mm, and 297 by 99 mm.
-    let pages = shop.report("scene.toml --camera all --dpi 127 -o {camera}.png");
+    let pages = shop.json("scene.toml --camera all --dpi 127 -o {camera}.png")["pages"].take();
     assert_eq!((&pages[0]["trim"], &pages[1]["trim"]), (&json!([1050, 1260]), &json!([1485, 495])));
     for (page, warns) in [("30x10mm", false), ("20x10mm", true)] {
-        let output = shop.run(&format!("scene.toml --camera wide --page {page} -o a.png"));
-        assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains("cut off") == warns);
+        let line = format!("scene.toml --camera wide --page {page} -o a.png");
+        assert_eq!(String::from_utf8_lossy(&shop.run(&line).stderr).contains("cut off"), warns);
+        assert_eq!(shop.json(&line)["warnings"].to_string().contains("cut off"), warns);
     }
 }
 
@@ -254,8 +259,10 @@ fn a_cancelled_job_leaves_no_file() {
     let (shop, model) = (Shop::new(), inkband::Model::load("builtin:sphere").unwrap());
     for name in ["a.tif", "a.psd", "a.svg"] {
         let (job, path) = (Job::new().page(Page::new(5.0, 5.0)), shop.0.path().join(name));
-        let (look, view, cancel) = (Default::default(), Default::default(), |_| ControlFlow::Break(()));
-        assert_eq!(job.write(&mut Default::default(), &model, &look, &view, path, cancel).unwrap(), None);
+        let cancel = |_| Err(std::io::Error::from(std::io::ErrorKind::Interrupted).into());
+        let cancelled =
+            job.write(&mut Default::default(), &model, &Default::default(), &Default::default(), path, cancel);
+        assert_eq!(cancelled.unwrap_err().io_kind(), Some(std::io::ErrorKind::Interrupted));
     }
     assert!(shop.files().is_empty());
 }

@@ -11,7 +11,7 @@ impl Loader {
     /// Bones are matched by name, prefixes such as `mixamorig1:` aside, or else as the bones of two humanoids. A lone
     /// clip is called `name`, or else after the file; several are called `name/CLIP`, or else keep their own names.
     /// They replace clips of the same name. In a scene they play on each model that they fit.
-    pub fn animate(&self, model: &Model, path: impl AsRef<Path>, name: Option<&str>) -> Result<Model> {
+    pub fn add_clips(&self, model: &Model, path: impl AsRef<Path>, name: Option<&str>) -> Result<Model> {
         lend(&self.clips(path.as_ref())?, path.as_ref(), name, model)
     }
 

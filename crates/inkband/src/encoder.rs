@@ -1,10 +1,8 @@
 //! From strips to files and streams.
 
 mod codec;
-mod files;
 mod format;
 
-pub use files::{discard_unfinished, write_file};
 pub use format::Format;
 
 use crate::{Error, Result, Strip, View};

@@ -19,13 +19,13 @@ pub struct Error {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// The model is missing, damaged or unsupported.
+    /// The model or the scene is missing, damaged or unsupported.
     Model,
     /// The model claims more than a [`Limit`](crate::Limit) allows.
     Limit,
     /// The look is missing or has a mistake. The text has several lines, and shows the one at fault.
     Look,
-    /// The view is impossible, or asks for something that the model lacks.
+    /// A view, a sprite plan or a print job is impossible, or asks for something that the model lacks.
     View,
     /// The back end or its threads could not start, or failed.
     Backend,
@@ -53,7 +53,8 @@ impl Error {
     }
 }
 
-/// For `?` in the closure that [`Renderer::stream`](crate::Renderer::stream) calls.
+/// For `?` in the closure that [`Renderer::stream`](crate::Renderer::stream) calls, and to cancel from any that is told
+/// of progress.
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
         Self::writing("the output", error)
@@ -68,7 +69,7 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// Something that is left out of a picture, such as a missing texture.
+/// Something that is left out of a picture, such as a missing texture, or that is unlikely to be meant.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Warning(pub(crate) String);
 

@@ -2,18 +2,27 @@
 
 #[cfg(feature = "gpu")]
 mod easel;
+mod files;
 mod look_files;
 
+pub use crate::{
+    print::page::millimetres,
+    scene_file::{SceneReader, is_scene},
+    threads::limit_threads,
+};
 #[cfg(feature = "gpu")]
 pub use easel::{Drawn, Easel, Picked, Pixels};
+pub use files::{read_text, write_file};
 #[cfg(feature = "gpu")]
 pub use inkband_gpu::{Courier, Shared};
+pub use inkband_look::{Color, is_name};
+pub use inkband_output::discard_unfinished;
 pub use inkband_plan::Aim;
 pub use look_files::LookFiles;
 
-use crate::{Error, ErrorKind, Look, Model, View, loader, shot::Shot};
+use crate::{Look, Model, View, shot::Shot};
 use glam::DVec3;
-use std::{num::NonZeroUsize, path::Path, sync::Arc};
+use std::sync::Arc;
 
 pub fn look(look: &Look) -> &inkband_look::Look {
     &look.0
@@ -42,15 +51,4 @@ pub fn member_bounds(model: &Model) -> Vec<Option<[DVec3; 2]>> {
         });
     }
     all
-}
-
-/// As [`with_threads`](crate::with_threads), for every thread of the process. It must come before any work.
-pub fn limit_threads(threads: NonZeroUsize) -> crate::Result<()> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global();
-    pool.map_err(|why| Error::new(ErrorKind::Backend, format!("cannot start {threads} threads: {why}")))
-}
-
-/// A look or a scene file, under the rules of any other input.
-pub fn read_text(path: &Path) -> Result<String, String> {
-    String::from_utf8(loader::open(path, None)?.bytes).map_err(|_| "it is not UTF-8 text; save it as UTF-8".into())
 }

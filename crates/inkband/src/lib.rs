@@ -17,7 +17,8 @@
 //! - [`Mesh`] makes a model from triangles in memory.
 //! - [`View::clip`] plays a model's animation, and a [`Scene`] stages several models together.
 //! - [`Renderer::stream`] and an [`Encoder`] draw turntables and posters in bounded memory.
-//! - [`Loader`] chooses scenes and variants, sets limits, and keeps references inside a folder.
+//! - [`sprites`] draws sprite sheets, and [`print`](mod@print) makes pages for a press.
+//! - [`Loader`] chooses glTF scenes and variants, sets limits, and keeps references inside a folder.
 //! - [`with_threads`] limits the cores that all of this uses.
 //!
 //! The library never prints: what goes wrong is an [`Error`], or a [`Warning`] where a picture is still possible.
@@ -48,7 +49,7 @@ mod timing;
 mod view;
 
 pub use backend::Backend;
-pub use encoder::*;
+pub use encoder::{Encoder, Format};
 pub use error::{Error, ErrorKind, Result, Warning};
 pub use info::{ClipInfo, Info};
 pub use loader::{Limit, Loader, Up};
@@ -59,7 +60,5 @@ pub use pass::Pass;
 pub use picture::Picture;
 pub use renderer::{Renderer, Strip};
 pub use scene::{Placed, Scene};
-#[doc(hidden)]
-pub use scene_file::SceneReader;
 pub use threads::with_threads;
 pub use view::View;

@@ -1,6 +1,9 @@
 //! How models and looks are read.
 
-use crate::{Error, ErrorKind, Look, Model, Result, SceneReader, Warning, scene_file::is_scene};
+use crate::{
+    Error, ErrorKind, Look, Model, Result, Warning,
+    scene_file::{SceneReader, is_scene},
+};
 use inkband_import::{Fault, Loaded, Options};
 use std::{
     cell::RefCell,
@@ -61,8 +64,8 @@ impl Loader {
         Self::default()
     }
 
-    /// A glTF scene, by its name or its number from 0, in place of the default one.
-    pub fn scene(mut self, name: impl Into<String>) -> Self {
+    /// One of a glTF file's own scenes, by its name or its number from 0, in place of the default one.
+    pub fn gltf_scene(mut self, name: impl Into<String>) -> Self {
         self.options.scene = Some(name.into());
         self
     }
@@ -138,7 +141,7 @@ impl Loader {
     }
 
     /// As [`Look::with`], with images kept inside the root folder.
-    pub fn set(&self, look: &Look, settings: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Look> {
+    pub fn look_with(&self, look: &Look, settings: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Look> {
         let settings: Vec<_> = settings.into_iter().collect();
         noting(look.1.clone(), |_| self.options.root.as_deref(), |open| look.0.with(&settings, open))
     }

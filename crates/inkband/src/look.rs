@@ -50,7 +50,7 @@ impl Look {
     ///
     /// A value is read as TOML, or else is a string. An image's path starts from the working folder.
     pub fn with(&self, settings: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
-        Loader::new().set(self, settings)
+        Loader::new().look_with(self, settings)
     }
 
     /// Every file that was read for it: its own, those that it extends, and its images.

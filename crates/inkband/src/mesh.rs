@@ -75,9 +75,9 @@ impl Mesh {
         Self { texture: Some(Pixels { width, height, rgba }), ..self }
     }
 
-    /// Draws its back faces too.
-    pub fn double_sided(mut self) -> Self {
-        self.material.double_sided = true;
+    /// Whether its back faces are drawn too.
+    pub fn double_sided(mut self, double_sided: bool) -> Self {
+        self.material.double_sided = double_sided;
         self
     }
 

@@ -43,7 +43,8 @@ impl Model {
         }
     }
 
-    /// Reads a model file or a `.toml` scene file, or makes `builtin:sphere`, `builtin:knot` or `builtin:demo`. [`Loader`] has the options.
+    /// Reads a model file or a `.toml` scene file, or makes `builtin:sphere`, `builtin:knot` or `builtin:demo`.
+    /// [`Loader`] has the options.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Loader::new().model(path)
     }

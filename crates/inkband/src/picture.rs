@@ -62,10 +62,10 @@ impl Picture {
     /// for name in ["comic", "manga"] {
     ///     panels.push((name, renderer.render(&model, &Look::named(name)?, &view)?));
     /// }
-    /// assert_eq!(Picture::sheet(&panels, 2)?.width(), 320);
+    /// assert_eq!(Picture::contact_sheet(&panels, 2)?.width(), 320);
     /// # Ok::<(), inkband::Error>(())
     /// ```
-    pub fn sheet(panels: &[(impl AsRef<str>, Picture)], columns: u32) -> Result<Self> {
+    pub fn contact_sheet(panels: &[(impl AsRef<str>, Picture)], columns: u32) -> Result<Self> {
         let refuse = |why| Error::new(ErrorKind::Output, why);
         let most = |side: fn(&Self) -> u32| panels.iter().map(|(_, picture)| side(picture) as usize).max();
         let (Some(panel_width), Some(panel_height), 1..) = (most(Self::width), most(Self::height), columns) else {

@@ -13,8 +13,8 @@ use std::{path::Path, sync::Arc};
 ///
 /// let (knot, ball) = (Model::load("builtin:knot")?, Model::load("builtin:sphere")?);
 /// let panel = Scene::new()
-///     .model(Placed::new(&knot).name("sculpture").height(2.0).ground())
-///     .model(Placed::new(&ball).height(0.5).position([1.5, 0.0, 1.0]).ground())
+///     .model(Placed::new(&knot).name("sculpture").height(2.0).ground(true))
+///     .model(Placed::new(&ball).height(0.5).position([1.5, 0.0, 1.0]).ground(true))
 ///     .camera("low", View::new().eye([4.0, 0.3, 3.0]).target([0.0, 1.0, 0.0]).roll(12.0).size(320, 200))
 ///     .light([-1.0, 2.0, 1.0])
 ///     .build()?;
@@ -162,7 +162,7 @@ impl Tally {
 }
 
 impl Placed {
-    /// The model at the origin, as its file has it. [`Loader::animate`](crate::Loader::animate) gives it more clips.
+    /// The model at the origin, as its file has it. [`Loader::add_clips`](crate::Loader::add_clips) gives it more clips.
     pub fn new(model: &Model) -> Self {
         Self { model: model.clone(), entry: inkband_panel::Placed::default() }
     }
@@ -198,8 +198,8 @@ impl Placed {
     }
 
     /// Lifts or lowers it, once it is posed and turned, so that its lowest point is at the height of its position.
-    pub fn ground(self) -> Self {
-        self.with(|entry| entry.ground = true)
+    pub fn ground(self, ground: bool) -> Self {
+        self.with(|entry| entry.ground = ground)
     }
 
     /// Leaves out its nodes of this name, as [`View::hide`] does.

@@ -13,7 +13,8 @@ use std::sync::Arc;
 /// The most bytes in a scene file.
 const MOST_BYTES: usize = 8 << 20;
 
-pub(crate) fn is_scene(path: &Path) -> bool {
+/// Whether a path names a scene file, and not a model file.
+pub fn is_scene(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 

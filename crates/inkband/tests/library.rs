@@ -9,7 +9,7 @@ const WHITE: [u8; 4] = [255; 4];
 
 fn square(name: &str, x: f32, [r, g, b, _]: [u8; 4]) -> Mesh {
     let corners = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]].map(|[dx, y]| [x + dx, y, 0.0]);
-    Mesh::new(corners, [[0, 1, 2], [0, 2, 3]]).name(name).color([r, g, b]).double_sided()
+    Mesh::new(corners, [[0, 1, 2], [0, 2, 3]]).name(name).color([r, g, b]).double_sided(true)
 }
 
 /// A red square on the left and a blue one on the right.
@@ -186,7 +186,7 @@ fn a_root_keeps_a_looks_references_inside_it() {
         assert!(confined.look(path(look)).unwrap_err().to_string().contains("root folder"));
     }
     let setting = [format!("bands.ramp={}", path("outside.png").display())];
-    assert!(flat().with(&setting).is_ok() && confined.set(&flat(), &setting).is_err());
+    assert!(flat().with(&setting).is_ok() && confined.look_with(&flat(), &setting).is_err());
 }
 
 #[test]

@@ -36,6 +36,15 @@ pub enum Backend {
     Gpu,
 }
 
+impl From<Backend> for inkband::Backend {
+    fn from(backend: Backend) -> Self {
+        match backend {
+            Backend::Cpu => Self::Cpu,
+            Backend::Gpu => Self::Gpu,
+        }
+    }
+}
+
 #[derive(Args)]
 #[group(skip)]
 pub struct Settings {
@@ -66,7 +75,7 @@ pub struct Camera {
     #[arg(long, help_heading = "Camera", value_name = "X,Y,Z", allow_hyphen_values = true)]
     #[arg(value_parser = values::list::<f64, 3>)]
     target: Option<[f64; 3]>,
-    /// One of the model's own cameras, by name or by number from 0; render also takes all
+    /// One of the model's or the scene's cameras, by name or by number from 0; render and print also take all
     #[arg(long, help_heading = "Camera", value_name = "NAME", conflicts_with_all = ["orbit", "eye", "target"])]
     pub camera: Option<String>,
     /// The vertical field of view
@@ -103,14 +112,9 @@ impl Drawing {
         self.engine.renderer()
     }
 
-    /// That look, with the settings on top.
-    pub fn look(&self, name_or_path: impl AsRef<Path>) -> Result<Look, Failure> {
-        self.settings.look(&self.reading.loader(), Some(name_or_path.as_ref()), None, "")
-    }
-
     /// As [`Settings::look`].
-    pub fn look_for(&self, flag: Option<&Path>, model: &Model, fallback: &str) -> Result<Look, Failure> {
-        self.settings.look(&self.reading.loader(), flag, Some(model), fallback)
+    pub fn look(&self, flag: Option<&Path>, model: Option<&Model>) -> Result<Look, Failure> {
+        self.settings.look(&self.reading.loader(), flag, model)
     }
 
     /// Without a size, a scene camera's own applies.
@@ -122,10 +126,7 @@ impl Drawing {
 
 impl Engine {
     pub fn renderer(&self) -> Result<Renderer, Failure> {
-        Ok(Renderer::with_backend(match self.backend {
-            Backend::Cpu => inkband::Backend::Cpu,
-            Backend::Gpu => inkband::Backend::Gpu,
-        })?)
+        Ok(Renderer::with_backend(self.backend.into())?)
     }
 }
 
@@ -137,23 +138,43 @@ impl Settings {
         self.set.iter().cloned().chain(samples).chain(transparent)
     }
 
-    /// The look that `--look` names, or else the scene's own, or else `fallback`; with the settings on top.
-    pub fn look(
-        &self,
-        loader: &Loader,
-        flag: Option<&Path>,
-        model: Option<&Model>,
-        fallback: &str,
-    ) -> Result<Look, Failure> {
-        let look = match (flag, model.and_then(Model::look)) {
-            (None, Some(own)) => own.clone(),
-            _ => loader.look(flag.unwrap_or(fallback.as_ref()))?,
-        };
-        Ok(loader.set(&look, self.list())?)
+    /// The [`chosen_look`], with the settings on top.
+    pub fn look(&self, loader: &Loader, flag: Option<&Path>, model: Option<&Model>) -> Result<Look, Failure> {
+        Ok(loader.look_with(&chosen_look(loader, flag, model)?, self.list())?)
     }
 }
 
+/// The look that `--look` names, or else the scene's own, or else the default.
+pub fn chosen_look(loader: &Loader, flag: Option<&Path>, model: Option<&Model>) -> Result<Look, Failure> {
+    Ok(match flag {
+        Some(flag) => loader.look(flag)?,
+        None => model.and_then(Model::look).cloned().unwrap_or_default(),
+    })
+}
+
 impl Camera {
+    pub fn is_all(&self) -> bool {
+        self.camera.as_deref() == Some("all")
+    }
+
+    /// The one camera that `--camera` names.
+    pub fn named(&self) -> Option<&str> {
+        self.camera.as_deref().filter(|_| !self.is_all())
+    }
+
+    /// Those from which the model is drawn; one without a name goes by its number.
+    pub fn each(&self, path: &Path, model: &Model) -> Result<Vec<Option<String>>, Failure> {
+        if !self.is_all() {
+            return Ok(vec![self.camera.clone()]);
+        }
+        let label = |(number, name): (usize, String)| Some(if name.is_empty() { number.to_string() } else { name });
+        let cameras: Vec<_> = model.info().cameras.into_iter().enumerate().map(label).collect();
+        if cameras.is_empty() {
+            return Err(Failure::failed(format!("{}: it has no camera for --camera all", path.display())));
+        }
+        Ok(cameras)
+    }
+
     pub fn apply(&self, view: View) -> View {
         view.given(self.orbit, |view, [azimuth, elevation]| view.orbit(azimuth, elevation))
             .given(self.eye, View::eye)

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 #[derive(Args, Clone)]
 #[group(skip)]
 pub struct Reading {
-    /// A glTF scene, by name or by number from 0
+    /// One of a glTF file's own scenes, by name or by number from 0
     #[arg(long, help_heading = "Model", value_name = "NAME")]
     scene: Option<String>,
     /// A glTF material variant, by name or by number from 0
@@ -45,7 +45,7 @@ enum Up {
 impl Reading {
     pub fn loader(&self) -> Loader {
         Loader::new()
-            .given(&self.scene, Loader::scene)
+            .given(&self.scene, Loader::gltf_scene)
             .given(&self.variant, Loader::variant)
             .given(&self.root, Loader::root)
             .given(self.up, |loader, up| match up {
@@ -61,7 +61,7 @@ impl Reading {
     /// Reads a model or a scene file, with the clips of each `--anim`.
     pub fn model(&self, path: &Path) -> Result<Model, Failure> {
         let loader = self.loader();
-        let animate = |model, (name, file)| loader.animate(&model, file, name);
+        let animate = |model, (name, file)| loader.add_clips(&model, file, name);
         Ok(self.anims().try_fold(loader.model(path)?, animate)?)
     }
 

@@ -1,15 +1,12 @@
 //! What the flags of `render` ask for, checked before any work.
 
-use super::{
-    lanes::Lanes,
-    models::{self, is_scene},
-};
+use super::{lanes::Lanes, models};
 use crate::{
-    args::{Backend, Given, Render},
+    args::{Backend, Camera, Given, Render},
     target::{Subject, Target, check_placeholders},
     terminal::Failure,
 };
-use inkband::{Look, Model, Renderer, View};
+use inkband::{Look, Model, Renderer, View, internal::is_scene};
 use std::{
     num::NonZeroUsize,
     ops::Range,
@@ -17,7 +14,6 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-const DEFAULT_LOOK: &str = "comic";
 const DEFAULT_SIZE: [u32; 2] = [1920, 1080];
 /// The most pixels of all the pictures that are drawn at once.
 const PIXELS_AT_ONCE: u64 = 32 << 20;
@@ -75,7 +71,7 @@ impl<'a> Job<'a> {
             return Err(Failure::usage("{camera} in the output needs --camera NAME or --camera all"));
         }
         target.check_frames(self.known_frames().map_or(1, |frames| frames.len()))?;
-        target.check_names(self.models.iter().map(|model| Subject { model, camera: self.named_camera() }))?;
+        target.check_names(self.models.iter().map(|model| Subject { model, camera: self.camera().named() }))?;
         // A missing ffmpeg is not the fault of the flags; a size or a rate that the format cannot hold is.
         target.format.check([1, 1], 1.0)?;
         target.format.check(size, self.view.frame_rate()).map_err(Failure::usage)
@@ -83,7 +79,7 @@ impl<'a> Job<'a> {
 
     /// The look of the models that bring none, or of all where `--look` is given.
     pub fn look(&self) -> Result<Option<Look>, Failure> {
-        match self.args.drawing.look(self.args.look.as_deref().unwrap_or(DEFAULT_LOOK.as_ref())) {
+        match self.args.drawing.look(self.args.look.as_deref(), None) {
             // The settings may fit only a scene's own look.
             Err(_) if self.args.look.is_none() && self.models.iter().any(|model| is_scene(model)) => Ok(None),
             look => look.map(Some),
@@ -94,7 +90,7 @@ impl<'a> Job<'a> {
     pub fn look_for(&self, model: &Model, shared: Option<&Look>) -> Result<Look, Failure> {
         match shared.filter(|_| self.args.look.is_some() || model.look().is_none()) {
             Some(look) => Ok(look.clone()),
-            None => self.args.drawing.look_for(None, model, DEFAULT_LOOK),
+            None => self.args.drawing.look(None, Some(model)),
         }
     }
 
@@ -120,25 +116,8 @@ impl<'a> Job<'a> {
         result
     }
 
-    pub fn all_cameras(&self) -> bool {
-        self.args.drawing.camera.camera.as_deref() == Some("all")
-    }
-
-    fn named_camera(&self) -> Option<&str> {
-        self.args.drawing.camera.camera.as_deref().filter(|_| !self.all_cameras())
-    }
-
-    /// Those from which the model is drawn; one without a name goes by its number.
-    pub fn cameras(&self, path: &Path, model: &Model) -> Result<Vec<Option<String>>, Failure> {
-        if !self.all_cameras() {
-            return Ok(vec![self.named_camera().map(str::to_owned)]);
-        }
-        let label = |(number, name): (usize, String)| Some(if name.is_empty() { number.to_string() } else { name });
-        let cameras: Vec<_> = model.info().cameras.into_iter().enumerate().map(label).collect();
-        if cameras.is_empty() {
-            return Err(Failure::failed(format!("{}: it has no camera for --camera all", path.display())));
-        }
-        Ok(cameras)
+    pub fn camera(&self) -> &Camera {
+        &self.args.drawing.camera
     }
 
     pub fn view(&self, camera: Option<&str>) -> View {
@@ -154,9 +133,9 @@ impl<'a> Job<'a> {
 
     /// Whether all its files are there, as far as can be told without reading it.
     pub fn is_finished(&self, model: &Path) -> bool {
-        let (subject, target) = (Subject { model, camera: self.named_camera() }, &self.target);
+        let (subject, target) = (Subject { model, camera: self.camera().named() }, &self.target);
         let frames = if target.has("{frame}") { self.known_frames() } else { Some(0..1) };
-        !(self.all_cameras() && target.has("{camera}"))
+        !(self.camera().is_all() && target.has("{camera}"))
             && frames.is_some_and(|mut frames| frames.all(|frame| target.path(subject, frame).is_file()))
     }
 }

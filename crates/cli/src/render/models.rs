@@ -62,7 +62,3 @@ fn expand(model: &Path) -> Vec<PathBuf> {
 pub fn has_extension(file: &Path, extension: &str) -> bool {
     file.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
-
-pub fn is_scene(model: &Path) -> bool {
-    has_extension(model, "toml")
-}

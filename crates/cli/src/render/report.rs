@@ -70,7 +70,7 @@ impl Report {
             let models: Vec<Value> = self.outcomes.iter().map(Outcome::as_json).collect();
             print(&json(&json!({
                 "done": done, "skipped": skipped, "failed": failed, "pending": pending,
-                "height": self.height, "models": models,
+                "view_height": self.height, "models": models,
             })))?;
         }
         let count = self.outcomes.len();

@@ -46,7 +46,7 @@ struct Take<'a> {
 impl<'a> Round<'a> {
     /// It fails as a whole only before anything is drawn.
     pub fn run(job: &'a Job, look: Option<Look>, models: &[&Path], skip_existing: bool) -> Result<Report, Failure> {
-        let must_survey = job.all_cameras() || job.args.same_scale == Some(None);
+        let must_survey = job.camera().is_all() || job.args.same_scale == Some(None);
         let has_work = || !(skip_existing && models.iter().all(|model| job.is_finished(model)));
         let greatest = if must_survey && has_work() { survey(job, models)? } else { None };
         let height = job.args.same_scale.and_then(|given| given.or(greatest));
@@ -96,7 +96,7 @@ impl<'a> Round<'a> {
             outcome.warnings = model.warnings().iter().map(ToString::to_string).collect();
             locked(&self.progress).aside(|| tell_warnings(path, model.warnings()));
         };
-        let (cameras, mut takes) = (job.cameras(path, &model).inspect_err(&mut explain)?, Vec::new());
+        let (cameras, mut takes) = (job.camera().each(path, &model).inspect_err(&mut explain)?, Vec::new());
         for camera in &cameras {
             let subject = Subject { model: path, camera: camera.as_deref() };
             takes.extend(self.takes(subject, &model, &look).inspect_err(&mut explain)?);
@@ -215,7 +215,7 @@ fn survey(job: &Job, models: &[&Path]) -> Result<Option<f64>, Failure> {
     let found = job.lanes.map(models, |path| {
         locked(&progress).add(1);
         let model = job.model(path).ok()?;
-        let cameras = job.cameras(path, &model).ok()?;
+        let cameras = job.camera().each(path, &model).ok()?;
         let measured = cameras.iter().filter(|_| job.args.same_scale == Some(None));
         let heights = measured.filter_map(|camera| model.view_height(&job.view(camera.as_deref())).ok());
         let height = heights.reduce(f64::max);

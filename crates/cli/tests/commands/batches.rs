@@ -69,7 +69,7 @@ fn at_the_same_scale_half_the_size_is_half_the_pixels() {
     let width = |name| (0..200).map(|x| f64::from(desk.image(name)[(x, 100)][3]) / 255.0).sum::<f64>();
     for lens in ["--ortho auto", "--fov 40"] {
         let report = desk.report(0, &format!("{line} large.obj {lens} --same-scale"));
-        let height = report["height"].as_f64().unwrap();
+        let height = report["view_height"].as_f64().unwrap();
         assert!((4.0..4.5).contains(&height), "{height}");
         assert!((width("large.png") - 800.0 / height).abs() < 0.6 && (width("small.png") - 400.0 / height).abs() < 0.6);
         let together = desk.read("small.png");

@@ -4,7 +4,6 @@ use super::order::{Kind, Order};
 use crate::{Model, Pass, Renderer, Result, View, backend::Engine};
 use inkband_plan::{Frame, Paint, Pattern, Region, Space};
 use inkband_print::Depth;
-use std::ops::ControlFlow;
 
 /// Strips start on whole rows of the renderer's tiles.
 const STRIP_STEP: u32 = 64;
@@ -19,7 +18,7 @@ pub(super) struct Easel<'a> {
     /// The page with its bleed. The screens that are ruled anew are at their mean.
     pub frame: Frame<'a>,
     pub engine: &'a mut Engine,
-    progress: &'a mut dyn FnMut(f64) -> ControlFlow<()>,
+    progress: &'a mut dyn FnMut(f64) -> Result<()>,
 }
 
 impl<'a> Easel<'a> {
@@ -28,7 +27,7 @@ impl<'a> Easel<'a> {
         model: &Model,
         view: &View,
         order: &Order,
-        progress: &'a mut dyn FnMut(f64) -> ControlFlow<()>,
+        progress: &'a mut dyn FnMut(f64) -> Result<()>,
     ) -> Result<Self> {
         let (page, bleed) = (order.sheet.trim.size, order.sheet.trim.at[0] - order.sheet.art.at[0]);
         let shrink = if order.kind == Kind::Svg { page[0].max(page[1]).div_ceil(LINE_ART_SIDE) } else { 1 };
@@ -65,7 +64,7 @@ impl<'a> Easel<'a> {
     }
 
     /// Tells the caller that all above this strip and that share of it are done, and returns their answer.
-    pub fn done(&mut self, strip: Region, share: f64) -> ControlFlow<()> {
+    pub fn done(&mut self, strip: Region, share: f64) -> Result<()> {
         (self.progress)((f64::from(strip.y) + share * f64::from(strip.height)) / f64::from(self.frame.size[1]))
     }
 }

@@ -2,10 +2,7 @@
 
 use super::{Inks, Page, Report, easel::Easel, layers, line_art, order::Kind, order::Order, plates};
 use crate::{Look, Model, Renderer, Result, View};
-use std::{
-    ops::ControlFlow,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 /// The shape of a screen's dots.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -44,7 +41,7 @@ pub struct Job {
     pub(super) min_dot: Option<f64>,
     pub(super) max_dot: Option<f64>,
     pub(super) ink_limit: f64,
-    pub(super) solid: f64,
+    pub(super) solid_limit: f64,
     pub(super) paper: Option<[u8; 3]>,
     pub(super) proof: Option<PathBuf>,
 }
@@ -67,7 +64,7 @@ impl Default for Job {
             min_dot: None,
             max_dot: None,
             ink_limit: 300.0,
-            solid: 100.0,
+            solid_limit: 100.0,
             paper: None,
             proof: None,
         }
@@ -158,8 +155,8 @@ impl Job {
     }
 
     /// The most ink of any one plate, outside lines; 100% by default.
-    pub fn solid(self, percent: f64) -> Self {
-        Self { solid: percent, ..self }
+    pub fn solid_limit(self, percent: f64) -> Self {
+        Self { solid_limit: percent, ..self }
     }
 
     /// The paper's own colour, which takes no ink. By default it is the look's `shading.paper`, if that is light.
@@ -182,7 +179,7 @@ impl Job {
     /// The path ends in `.png`, `.tif`, `.pdf`, `.psd` or `.svg`. `{ink}` in it makes a file of each plate. The files
     /// take their names together, when all are whole.
     ///
-    /// `progress` is told the share that is done, from 0 to 1. If it breaks, no file is left and the result is `None`.
+    /// `progress` is told the share that is done, from 0 to 1. An error from it ends the job, and leaves no file.
     pub fn write(
         &self,
         renderer: &mut Renderer,
@@ -190,15 +187,15 @@ impl Job {
         look: &Look,
         view: &View,
         path: impl AsRef<Path>,
-        mut progress: impl FnMut(f64) -> ControlFlow<()>,
-    ) -> Result<Option<Report>> {
+        mut progress: impl FnMut(f64) -> Result<()>,
+    ) -> Result<Report> {
         let order = Order::new(self, look, path.as_ref())?;
         let mut easel = Easel::new(renderer, model, view, &order, &mut progress)?;
-        let outcome = match order.kind {
+        match order.kind {
             Kind::Png | Kind::Tiff | Kind::Pdf => plates::write(&mut easel, &order),
             Kind::Psd => layers::write(&mut easel, &order, model),
             Kind::Svg => line_art::write(&mut easel, &order),
-        };
-        Ok(outcome?.is_continue().then(|| order.report()))
+        }?;
+        Ok(order.report())
     }
 }

@@ -8,13 +8,12 @@ use super::{
 use crate::{Error, Result};
 use glam::{UVec2, Vec2};
 use inkband_print::strokes::{Pen, Segment, strokes};
-use std::ops::ControlFlow;
 
 const STRIP_PIXELS: u32 = 8 << 20;
 /// In the order of `LineKind`, and named as in a look.
 const GROUPS: [&str; 6] = ["silhouettes", "contours", "creases", "borders", "materials", "intersections"];
 
-pub(super) fn write(easel: &mut Easel, order: &Order) -> Result<ControlFlow<()>> {
+pub(super) fn write(easel: &mut Easel, order: &Order) -> Result<()> {
     if easel.frame.line_reach.is_none() {
         return Err(refuse("the look draws no lines, so the SVG would be empty; give a line width, or another look"));
     }
@@ -25,9 +24,7 @@ pub(super) fn write(easel: &mut Easel, order: &Order) -> Result<ControlFlow<()>>
             ends: [segment.from, segment.to].map(Vec2::from),
             pen: Pen { kind: segment.kind as u8, width: segment.width, color: segment.color },
         }));
-        if easel.done(strip, 1.0).is_break() {
-            return Ok(ControlFlow::Break(()));
-        }
+        easel.done(strip, 1.0)?;
     }
     // The frame may be smaller than the sheet's art, and has the same middle.
     let [traced, whole] = [easel.frame.size, sheet.size].map(|size| UVec2::from(size).as_vec2());
@@ -37,5 +34,5 @@ pub(super) fn write(easel: &mut Easel, order: &Order) -> Result<ControlFlow<()>>
         stroke.pen.width *= scale;
     }
     let written = inkband_print::file::svg(&mut file, sheet, &GROUPS, &strokes).and_then(|()| file.commit());
-    written.map(ControlFlow::Continue).map_err(|error| Error::writing(path.display(), error))
+    written.map_err(|error| Error::writing(path.display(), error))
 }

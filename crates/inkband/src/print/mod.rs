@@ -5,15 +5,14 @@
 //! ```
 //! use inkband::print::{Job, Page};
 //! use inkband::{Look, Model, Renderer, View};
-//! use std::ops::ControlFlow;
 //!
 //! # let folder = tempfile::tempdir()?;
 //! # std::env::set_current_dir(&folder)?;
 //! let (model, look) = (Model::load("builtin:demo")?, Look::named("manga")?);
 //! let job = Job::new().page(Page::new(30.0, 20.0)).dpi(600).lpi(60.0);
-//! job.write(&mut Renderer::new(), &model, &look, &View::new(), "page.tif", |_| ControlFlow::Continue(()))?;
+//! let report = job.write(&mut Renderer::new(), &model, &look, &View::new(), "page.tif", |_done| Ok(()))?;
 //!
-//! let ruling = job.report(&look, "page.tif")?.plates[0].screen.ok_or("not screened")?;
+//! let ruling = report.plates[0].screen.ok_or("not screened")?;
 //! assert_eq!((ruling.repeat, ruling.angle), ([7, 7], 45.0));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -24,14 +23,14 @@ mod job;
 mod layers;
 mod line_art;
 mod order;
-mod page;
+pub(crate) mod page;
 mod plates;
 mod report;
 mod warnings;
 
 pub use inks::Inks;
 pub use job::{Dot, Job};
-pub use page::{Page, millimetres};
+pub use page::Page;
 pub use report::{Plate, Report, Ruling};
 
 use crate::{Error, ErrorKind};

@@ -74,7 +74,7 @@ impl<'a> Order<'a> {
                 largest: share("largest dot", job.max_dot.unwrap_or(most), 50.0..=100.0)?,
             },
             limits: Limits {
-                solid: share("solid", job.solid, 10.0..=100.0)?,
+                solid: share("solid limit", job.solid_limit, 10.0..=100.0)?,
                 total: share("ink limit", job.ink_limit, 10.0..=800.0)?,
             },
             kind,

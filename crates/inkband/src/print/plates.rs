@@ -12,7 +12,7 @@ use inkband_plan::{Frame, Ink, Pass};
 use inkband_print::file::{Pdf, PlateWriter, Png, Tiff};
 use inkband_print::{Depth, Press, Separator};
 use rayon::prelude::*;
-use std::{ops::ControlFlow, path::Path};
+use std::path::Path;
 
 /// 64 MiB of the picture at a time.
 const STRIP_PIXELS: u32 = 16 << 20;
@@ -25,7 +25,7 @@ struct Output<'a> {
     writer: Box<dyn PlateWriter>,
 }
 
-pub(super) fn write(easel: &mut Easel, order: &Order) -> Result<ControlFlow<()>> {
+pub(super) fn write(easel: &mut Easel, order: &Order) -> Result<()> {
     let mut outputs = outputs(order)?;
     let screened = if order.depth == Depth::Screened { order.inks.len() } else { 0 };
     let screens = (0..screened).into_par_iter().map(|ink| order.screen(ink)).collect();
@@ -40,15 +40,13 @@ pub(super) fn write(easel: &mut Easel, order: &Order) -> Result<ControlFlow<()>>
                 writer.rows(file, &plates).map_err(|error| Error::writing(path.display(), error))
             })
         })?;
-        if easel.done(strip, 1.0).is_break() {
-            return Ok(ControlFlow::Break(()));
-        }
+        easel.done(strip, 1.0)?;
     }
     for Output { path, file, writer } in &mut outputs {
         writer.finish(file).map_err(|error| Error::writing(path.display(), error))?;
     }
     let named = WholeFile::commit_all(outputs.into_iter().map(|output| output.file));
-    named.map(ControlFlow::Continue).map_err(|error| Error::writing(order.files[0].display(), error))
+    named.map_err(|error| Error::writing(order.files[0].display(), error))
 }
 
 /// On the paper, with the lines apart. A screen whose ink is much like one of the job's takes that, so that its

@@ -1,5 +1,6 @@
 //! What a job makes.
 
+use crate::Warning;
 use std::{fmt, path::PathBuf};
 
 /// What a job makes. It displays as a few lines of text.
@@ -16,8 +17,8 @@ pub struct Report {
     pub plates: Vec<Plate>,
     /// The one file or each plate's, then the proof.
     pub files: Vec<PathBuf>,
-    /// A sentence for each thing that is unlikely to be meant, such as screens that make moire. They are not displayed.
-    pub warnings: Vec<String>,
+    /// What is unlikely to be meant, such as screens that make moire. They are not displayed.
+    pub warnings: Vec<Warning>,
 }
 
 /// One ink's part of a page.

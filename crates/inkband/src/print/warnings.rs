@@ -1,6 +1,7 @@
 //! What can be printed, but is unlikely to be what was meant.
 
 use super::order::{Kind, Order};
+use crate::Warning;
 use inkband_look::LineColor;
 use inkband_print::{Depth, Shape, lightness};
 
@@ -11,8 +12,7 @@ const SLOW_BEAT: f64 = 0.12;
 /// Lines lighter than this are lost on white.
 const PALE: f32 = 0.8;
 
-/// A sentence for each.
-pub(super) fn of(order: &Order) -> Vec<String> {
+pub(super) fn of(order: &Order) -> Vec<Warning> {
     let mut warnings = Vec::new();
     if order.kind == Kind::Svg {
         warnings.extend(pale_lines(order));
@@ -25,7 +25,7 @@ pub(super) fn of(order: &Order) -> Vec<String> {
         warnings
             .push(format!("dot gain is in percent, so {gain} does next to nothing; {:.0} may be meant", gain * 100.0));
     }
-    warnings
+    warnings.into_iter().map(Warning).collect()
 }
 
 fn pale_lines(order: &Order) -> Option<String> {

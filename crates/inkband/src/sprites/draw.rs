@@ -18,7 +18,7 @@ struct Session<'a> {
 }
 
 impl Plan {
-    /// Draws the sheet, and tells `progress` what part of it is done, from 0 to 1.
+    /// Draws the sheet, and tells `progress` what part of it is done, from 0 to 1. An error from `progress` ends it.
     ///
     /// The view gives the size of a frame, the timing, and the nodes that show; its camera, turntable, frames, region
     /// and pass are not used. The look is drawn as it is, on a transparent background: see [`legible`](super::legible).
@@ -28,7 +28,7 @@ impl Plan {
         model: &Model,
         look: &Look,
         view: &View,
-        mut progress: impl FnMut(f64),
+        mut progress: impl FnMut(f64) -> Result<()>,
     ) -> Result<Sheet> {
         self.check(view)?;
         let (view, look) = (&plain(view), &look.with(["background=transparent"])?);
@@ -58,7 +58,7 @@ impl Plan {
                     sprites.extend(drawn);
                 }
                 done += sprites.len();
-                progress(done as f64 / frames as f64);
+                progress(done as f64 / frames as f64)?;
                 reel.add(name(take, facing, &facings), take.looped, sprites);
             }
             break (reel, framing);

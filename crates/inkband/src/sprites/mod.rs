@@ -9,7 +9,7 @@
 //! let (model, view) = (Model::load("builtin:knot")?, View::new().size(64, 64));
 //! let look = legible(&Look::default(), 64)?;
 //! let plan = Plan::new().directions(4).camera(Camera::Isometric); // and .clip("Walk"), where there is one
-//! let sheet = plan.draw(&mut Renderer::new(), &model, &look, &view, |_done| ())?;
+//! let sheet = plan.draw(&mut Renderer::new(), &model, &look, &view, |_done| Ok(()))?;
 //! assert!(sheet.animations().eq(["default_SE", "default_NE", "default_NW", "default_SW"]));
 //! assert_eq!(sheet.save("knot.png")?.len(), 2); // and knot.json
 //! # Ok::<(), Box<dyn std::error::Error>>(())

@@ -30,8 +30,13 @@ pub enum Camera {
     Isometric,
     /// Straight down. The model faces S.
     TopDown,
-    /// The azimuth and the elevation, as in [`View::orbit`].
-    Orbit(f64, f64),
+    /// From any direction, as in [`View::orbit`].
+    Orbit {
+        /// Degrees from the front towards +X.
+        azimuth: f64,
+        /// Degrees above the horizon.
+        elevation: f64,
+    },
 }
 
 impl Camera {
@@ -41,7 +46,7 @@ impl Camera {
             Self::Side => [-90.0, 0.0],
             Self::Isometric => [-45.0, 30.0],
             Self::TopDown => [0.0, 90.0],
-            Self::Orbit(azimuth, elevation) => [azimuth, elevation],
+            Self::Orbit { azimuth, elevation } => [azimuth, elevation],
         }
     }
 }

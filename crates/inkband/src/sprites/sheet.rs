@@ -36,7 +36,7 @@ impl Sheet {
     }
 
     /// How many frames all animations have together.
-    pub fn frames(&self) -> usize {
+    pub fn frame_count(&self) -> usize {
         self.atlas.frame_count()
     }
 
@@ -99,6 +99,6 @@ fn names(path: &Path) -> Result<Names<'_>> {
 
 impl fmt::Debug for Sheet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Sheet({} frames on {} pages)", self.frames(), self.atlas.pages.len())
+        write!(f, "Sheet({} frames on {} pages)", self.frame_count(), self.atlas.pages.len())
     }
 }

@@ -51,7 +51,7 @@ zoom = 1.5
 #[test]
 fn a_file_says_what_code_says_also_as_windows_saves_it() {
     let folder = folder();
-    let flag = Placed::new(&bender().model()).name("flag").height(3.0).ground().rotation([0.0, 20.0, 0.0]);
+    let flag = Placed::new(&bender().model()).name("flag").height(3.0).ground(true).rotation([0.0, 20.0, 0.0]);
     let lamp = Placed::new(&runner().model()).scale([0.5; 3]).position([0.0, 1.0, 0.0]).attach("flag", Some("elbow"));
     let tall = View::new().eye([1.0, 1.0, 9.0]).target([0.0, 1.0, 0.0]).fov(40.0).roll(12.0).shift(0.0, 0.1);
     let scene =
@@ -154,7 +154,7 @@ fn the_limits_count_all_models_together() {
 
 #[test]
 fn an_edit_that_only_moves_a_model_keeps_the_prepared_meshes() {
-    let (folder, mut reader) = (folder(), SceneReader::new(Loader::new()));
+    let (folder, mut reader) = (folder(), internal::SceneReader::new(Loader::new()));
     let mut read = |text: &str| reader.read(text, folder.path().join("panel.toml")).unwrap();
     let (first, moved) = (read(EVERY_KEY), read(&EVERY_KEY.replace("time = 0.5", "time = 0.9")));
     assert!(std::sync::Arc::ptr_eq(internal::scene(&first), internal::scene(&moved)));

@@ -48,7 +48,7 @@ fn mixamo() -> Gltf {
 fn animated(model: &Gltf, clips: &Gltf, file: &str) -> Result<Model> {
     let folder = tempfile::tempdir().unwrap();
     clips.save(folder.path().join(file));
-    Loader::new().animate(&model.model(), folder.path().join(file), None)
+    Loader::new().add_clips(&model.model(), folder.path().join(file), None)
 }
 
 #[test]
@@ -191,7 +191,7 @@ fn a_clip_that_misses_most_bones_warns_and_in_a_scene_leaves_that_model_alone() 
     clips().save(folder.path().join("Reach.glb"));
     let cube = Gltf::new(json!([{"name": "Hips", "mesh": 1}])).model();
     let scene = Scene::new().model(Placed::new(&avatar().model())).model(Placed::new(&cube).name("prop"));
-    let scene = Loader::new().animate(&scene.build().unwrap(), folder.path().join("Reach.glb"), None).unwrap();
+    let scene = Loader::new().add_clips(&scene.build().unwrap(), folder.path().join("Reach.glb"), None).unwrap();
     let view = View::new().size(40, 40).eye([9.0, 0.0, 0.0]).target([0.0; 3]).only("prop");
     assert!(scene.warnings().is_empty());
     assert!(draw(&scene, &silhouette(), &view.clone().time(1.0)) == draw(&scene, &silhouette(), &view));

@@ -43,7 +43,7 @@ fn a_model_is_scaled_then_turned_then_moved() {
 fn height_goes_by_the_rest_pose_and_ground_by_the_pose_as_turned() {
     // Bent, the flag reaches from x = -1 to 1; on its left side, that is down and up.
     let placed = Placed::new(&bender().model()).height(6.0).clip("act", 1.0).rotation([0.0, 0.0, 90.0]);
-    let [low, high] = bounds(placed.position([0.0, 5.0, 0.0]).ground());
+    let [low, high] = bounds(placed.position([0.0, 5.0, 0.0]).ground(true));
     assert_near(low, [-6.0, 5.0, 0.0]);
     assert_near(high, [0.0, 11.0, 0.0]);
 }
@@ -51,7 +51,7 @@ fn height_goes_by_the_rest_pose_and_ground_by_the_pose_as_turned() {
 #[test]
 fn hidden_parts_are_not_drawn_measured_or_stood_on() {
     let model = Gltf::new(json!([{"mesh": 1}, {"name": "plinth", "mesh": 1, "translation": [0, -1, 0]}])).model();
-    let scene = Scene::new().model(Placed::new(&model).hide("pl*").height(2.0).ground()).build().unwrap();
+    let scene = Scene::new().model(Placed::new(&model).hide("pl*").height(2.0).ground(true)).build().unwrap();
     assert_eq!(covered(draw(&scene, &silhouette(), &front()).rgba(), 80), [20, 59, 0, 39]);
     assert_near(scene.info().bounds[0], [-1.0, 0.0, -1.0]);
 }
@@ -132,7 +132,7 @@ fn a_shifted_lens_slides_the_picture_and_keeps_its_perspective() {
 fn a_model_that_is_grounded_in_a_leap_plays_other_clips_on_the_floor() {
     let leaper =
         Gltf::new(json!([{"mesh": 1}])).track(0, "translation", "LINEAR", &[0.0, 1.0], &[[0.0; 3], [0.0, 1.0, 0.0]]);
-    let scene = Scene::new().model(Placed::new(&leaper.model()).clip("act", 0.5).ground()).build().unwrap();
+    let scene = Scene::new().model(Placed::new(&leaper.model()).clip("act", 0.5).ground(true)).build().unwrap();
     let feet = |view: View| covered(draw(&scene, &silhouette(), &view).rgba(), 80)[3];
     // The floor is under row 39, and a unit is 20 rows.
     assert_eq!([feet(front()), feet(front().clip("scene").time(0.0))], [39, 39]);

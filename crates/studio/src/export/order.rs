@@ -9,7 +9,6 @@ use crate::{
 use inkband::{Encoder, Format, Look, Model, Pass, Renderer, print::Job};
 use std::{
     io,
-    ops::ControlFlow,
     path::{Path, PathBuf},
     sync::{
         Arc,
@@ -58,9 +57,13 @@ impl Progress {
         self.is_cancelled.store(true, Ordering::Relaxed);
     }
 
-    fn report(&self, share: f64) -> ControlFlow<()> {
+    fn report(&self, share: f64) -> inkband::Result<()> {
         self.share.store((share as f32).to_bits(), Ordering::Relaxed);
-        if self.is_cancelled.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if self.is_cancelled.load(Ordering::Relaxed) {
+            Err(io::Error::from(io::ErrorKind::Interrupted).into())
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -161,21 +164,20 @@ impl Order {
     /// Gives what to tell the user.
     pub fn carry_out(&self, progress: &Progress) -> Result<String, String> {
         match self.write(progress) {
-            Ok(true) => Ok(format!("Exported {}", self.path)),
+            Ok(()) => Ok(format!("Exported {}", self.path)),
             Err(error) if error.io_kind() != Some(io::ErrorKind::Interrupted) => Err(error.to_string()),
             _ => Ok("The export was cancelled".into()),
         }
     }
 
-    /// On the CPU back end, whose bytes are those of the command on any machine. Says whether it got to the end.
-    fn write(&self, progress: &Progress) -> inkband::Result<bool> {
+    /// On the CPU back end, whose bytes are those of the command on any machine.
+    fn write(&self, progress: &Progress) -> inkband::Result<()> {
         let (look, view, mut renderer) = (self.look.with(&self.settings)?, flags::view(&self.flags), Renderer::new());
         let (format, quality) = match &self.output {
             Output::Frames(format, quality) => (*format, *quality),
             Output::Page(job, _) => {
-                let report =
-                    job.write(&mut renderer, &self.model, &look, &view, &self.path, |share| progress.report(share))?;
-                return Ok(report.is_some());
+                job.write(&mut renderer, &self.model, &look, &view, &self.path, |share| progress.report(share))?;
+                return Ok(());
             }
         };
         let size = self.model.output_size(&view)?;
@@ -187,11 +189,8 @@ impl Order {
         let (rows, mut done) = (self.model.frames(&view)?.len() as f64 * f64::from(size[1]), 0.0);
         renderer.stream(&self.model, &look, &view, |strip| {
             done += f64::from(strip.rows);
-            match progress.report(done / rows) {
-                ControlFlow::Continue(()) => encoder.write(strip),
-                ControlFlow::Break(()) => Err(io::Error::from(io::ErrorKind::Interrupted).into()),
-            }
+            progress.report(done / rows).and_then(|()| encoder.write(strip))
         })?;
-        encoder.finish().map(|()| true)
+        encoder.finish()
     }
 }

@@ -43,7 +43,7 @@ const DIALS: [Dial; 8] = [
     dial("Smallest dot", "--min-dot", "%", 4.0, Job::min_dot, "The smallest dot that prints."),
     dial("Largest dot", "--max-dot", "%", 96.0, Job::max_dot, "The largest dot that stays open."),
     dial("Ink limit", "--ink-limit", "%", 300.0, Job::ink_limit, "The most ink of all plates together."),
-    dial("Solid", "--solid", "%", 85.0, Job::solid, "The most ink of any one plate; a risograph takes about 85."),
+    dial("Solid limit", "--solid-limit", "%", 85.0, Job::solid_limit, "The most ink of any one plate; a risograph takes about 85."),
 ];
 const COMMON: usize = 2;
 const CREAM: Color = Color([0xf4, 0xeb, 0xd5]);

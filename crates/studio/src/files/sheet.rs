@@ -109,7 +109,7 @@ impl Sheet {
     /// Writes `text`, whose paths start beside `path`, whole or not at all.
     pub fn save(&mut self, path: &Path, text: String) -> Result<(), String> {
         let saved = Contents { text, ..self.file.borrow().saved };
-        inkband::write_file(path, saved.raw().as_bytes()).map_err(|error| error.to_string())?;
+        inkband::internal::write_file(path, saved.raw().as_bytes()).map_err(|error| error.to_string())?;
         (self.text, self.folder) = (saved.text.clone(), paths::folder(path).into());
         *self.file.borrow_mut() = File { path: Some(path.into()), saved };
         Ok(())

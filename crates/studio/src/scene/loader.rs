@@ -3,7 +3,10 @@
 use crate::{files::paths, flags::Flag};
 use eframe::egui::Context;
 use glam::DQuat;
-use inkband::{Loader, Model, SceneReader, internal};
+use inkband::{
+    Loader, Model,
+    internal::{self, SceneReader},
+};
 use inkband_panel::{Panel, Placed};
 use inkband_scene::{Rig, Scene, Trs};
 use std::{

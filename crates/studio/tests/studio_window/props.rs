@@ -23,7 +23,7 @@ impl Folder {
     }
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
-        inkband::write_file(self.path(name), bytes).unwrap();
+        inkband::internal::write_file(self.path(name), bytes).unwrap();
         self.path(name)
     }
 

@@ -15,7 +15,7 @@ use inkband_print::file::Psd;
 use inkband_print::layers::{self, Blend, Layer, Pixel};
 use rayon::prelude::*;
 use stack::{Source, Stack};
-use std::{io, ops::ControlFlow};
+use std::io;
 
 /// Five strips are held at once.
 const STRIP_PIXELS: u32 = 8 << 20;
@@ -35,7 +35,7 @@ struct Binder<'a> {
     merged: Vec<Pixel>,
 }
 
-pub(super) fn write(easel: &mut Easel, order: &Order, model: &Model) -> Result<ControlFlow<()>> {
+pub(super) fn write(easel: &mut Easel, order: &Order, model: &Model) -> Result<()> {
     let (path, sheet, stack) = (&order.files[0], &order.sheet, Stack::new(&easel.frame, order, model));
     if stack.layers.len() > Psd::MOST_LAYERS {
         return Err(refuse(format!(
@@ -51,13 +51,11 @@ pub(super) fn write(easel: &mut Easel, order: &Order, model: &Model) -> Result<C
         binder.begin(strip);
         for (index, source) in stack.sources.iter().enumerate() {
             draw(easel, order, source, strip, &mut |part| binder.add(part).map_err(failed))?;
-            if easel.done(strip, (index + 1) as f64 / stack.sources.len() as f64).is_break() {
-                return Ok(ControlFlow::Break(()));
-            }
+            easel.done(strip, (index + 1) as f64 / stack.sources.len() as f64)?;
         }
         binder.psd.merged(&binder.merged).map_err(failed)?;
     }
-    binder.psd.finish(&mut file).and_then(|()| file.commit()).map(ControlFlow::Continue).map_err(failed)
+    binder.psd.finish(&mut file).and_then(|()| file.commit()).map_err(failed)
 }
 
 /// A layer's part of a strip.

@@ -1,6 +1,6 @@
-//! Files of any kind that appear whole or not at all.
+//! Files of any kind, under the rules of inkband's own.
 
-use crate::{Error, Result};
+use crate::{Error, Result, loader};
 use inkband_output::WholeFile;
 use std::{io::Write, path::Path};
 
@@ -14,10 +14,7 @@ pub fn write_file(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<()>
     written.map_err(|error| Error::writing(path.display(), error))
 }
 
-/// For a program that is told to stop: removes the hidden drafts of all unfinished files, and stops `ffmpeg`.
-///
-/// It then calls `exit`, which should end the process; meanwhile no other thread can begin or complete a file. Call it
-/// from a thread that waits for signals, not from within a signal handler.
-pub fn discard_unfinished(exit: impl FnOnce()) {
-    inkband_output::discard_unfinished(exit);
+/// A look or a scene file, under the rules of any other input.
+pub fn read_text(path: &Path) -> std::result::Result<String, String> {
+    String::from_utf8(loader::open(path, None)?.bytes).map_err(|_| "it is not UTF-8 text; save it as UTF-8".into())
 }
