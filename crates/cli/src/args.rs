@@ -8,7 +8,7 @@ pub use drawing::{Backend, Camera, Drawing, Engine, Nodes, Settings, chosen_look
 pub use motion::{Pose, Timing};
 pub use reading::Reading;
 
-use crate::values;
+use crate::{stats::StatsFlag, values};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use inkband::{Loader, Pass, View};
 use std::{num::NonZeroUsize, ops::Range, path::PathBuf};
@@ -94,6 +94,8 @@ pub struct Render {
     /// Draw again whenever the model, the look or a file that they refer to is saved
     #[arg(long)]
     pub watch: bool,
+    #[command(flatten)]
+    pub stats: StatsFlag,
     /// In pixels [default: a scene camera's own, or 1920x1080]
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     pub size: Option<[u32; 2]>,

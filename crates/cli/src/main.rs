@@ -10,6 +10,7 @@ mod print;
 mod progress;
 mod render;
 mod sprites;
+mod stats;
 #[cfg(feature = "studio")]
 mod studio;
 mod target;

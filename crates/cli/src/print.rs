@@ -6,6 +6,7 @@ mod report;
 use crate::{
     args::{self, Drawing, Given, Pose},
     progress::Progress,
+    stats::StatsFlag,
     target::{Subject, Target, check_placeholders, spare},
     terminal::{self, Failure, warn},
 };
@@ -38,6 +39,8 @@ pub struct Args {
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    stats: StatsFlag,
     #[command(flatten)]
     sheet: Sheet,
     #[command(flatten)]
@@ -110,6 +113,7 @@ fn target(template: &str) -> Result<Target<'_>, Failure> {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
+    let timer = args.stats.start();
     let (view, drawing, failure) = (args.view()?, &args.drawing, |error| Failure::drawing(&args.model, error));
     let model = drawing.reading.model(&args.model)?;
     let (look, cameras) =
@@ -150,5 +154,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     }
     drop(progress);
     let is_colored = args.inks.inks.is_some() || args.inks.proof.is_some();
-    terminal::print(&if args.json { report::as_json(&reports, &told) } else { report::as_text(&reports, is_colored) })
+    let mut json = args.json.then(|| report::as_json(&reports, &told));
+    timer.tell(json.as_mut());
+    terminal::print(&json.as_ref().map_or_else(|| report::as_text(&reports, is_colored), terminal::json))
 }

@@ -3,12 +3,14 @@
 use crate::{
     args::{Engine, Given, Nodes, Reading, Settings, Timing, chosen_look},
     progress::Progress,
+    stats::StatsFlag,
     target,
     terminal::{Failure, advise, print, printable, tell_warnings, warn},
     values,
 };
 use inkband::{
     Look, Model, View,
+    internal::Clock,
     sprites::{self, Plan, legible},
 };
 use std::path::PathBuf;
@@ -43,6 +45,8 @@ pub struct Args {
     directions: u32,
     #[command(flatten)]
     engine: Engine,
+    #[command(flatten)]
+    stats: StatsFlag,
 
     /// A clip that loops, by name or by number from 0; * and ? are wildcards; repeatable
     #[arg(long, value_name = "NAME", help_heading = "Motion")]
@@ -116,6 +120,7 @@ enum Camera {
 impl Given for Plan {}
 
 pub fn run(args: &Args) -> Result<(), Failure> {
+    let timer = args.stats.start();
     let view = args.reading.view().size(args.size[0], args.size[1]).given(args.time, View::time);
     let (plan, view) = (args.plan(), args.timing.apply(args.nodes.apply(view)));
     plan.check(&view).map_err(Failure::usage)?;
@@ -126,7 +131,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     }
 
     let (model, failure) = (args.reading.model(&args.model)?, |error| Failure::drawing(&args.model, error));
-    let (look, mut renderer) = (args.look(&model)?, args.engine.renderer()?);
+    let (look, mut renderer) = (Clock::Load.time(|| args.look(&model))?, args.engine.renderer()?);
     if args.timing.is_given() && args.clip.is_empty() && args.once.is_empty() && args.time.is_none() {
         advise("nothing moves without --clip or --once; `inkband info` lists the clips");
     }
@@ -138,7 +143,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     drop(progress);
     let sheet = sheet.map_err(failure).inspect_err(|_| tell_warnings(&args.model, model.warnings()))?;
     warn(&args.model, sheet.warnings(), args.reading.strict)?;
-    let files = sheet.save(&path)?;
+    let files = Clock::Write.time(|| sheet.save(&path))?;
+    timer.tell(None);
     print(&files.iter().map(|file| printable(&file.display().to_string()) + "\n").collect::<String>())
 }
 

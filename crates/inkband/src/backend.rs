@@ -1,10 +1,12 @@
 //! The only place that talks to the back ends.
 
 mod relay;
+mod strips;
 
 pub(crate) use relay::Relay;
+pub(crate) use strips::strips;
 
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, internal::Clock};
 use inkband_plan::{Frame, Region};
 
 /// What rasterises and shades.
@@ -68,7 +70,7 @@ impl Engine {
 
     /// Starts on a region. The frame may change as soon as this returns.
     pub fn submit(&mut self, frame: &Frame, region: Region) -> Result<Pending> {
-        match self {
+        Clock::Draw.time(|| match self {
             Self::Cpu { renderer, rgba } => {
                 let bytes = 4 * region.width as usize * region.height as usize;
                 if rgba.len() < bytes {
@@ -79,24 +81,25 @@ impl Engine {
             }
             #[cfg(feature = "gpu")]
             Self::Gpu(renderer) => renderer.submit(frame, region).map(Pending::Gpu).map_err(failed),
-        }
+        })
     }
 
     /// The visible pieces of line in a region. The CPU finds them, whichever back end draws.
     pub fn segments(&self, frame: &Frame, region: Region) -> Vec<inkband_cpu::Segment> {
-        inkband_cpu::Renderer::new().segments(frame, region)
+        Clock::Draw.time(|| inkband_cpu::Renderer::new().segments(frame, region))
     }
 
     /// Waits for the oldest pending strip, and lends its RGBA rows to `take`.
     ///
     /// After an error, the other pending strips are dropped unfinished.
     pub fn finish(&mut self, pending: Pending, take: impl FnOnce(&[u8]) -> Result<()>) -> Result<()> {
-        match (self, pending) {
+        let take = |rgba: &[u8]| Clock::Write.time(|| take(rgba));
+        Clock::Draw.time(|| match (self, pending) {
             (Self::Cpu { rgba, .. }, Pending::Cpu { bytes }) => take(&rgba[..bytes]),
             #[cfg(feature = "gpu")]
             (Self::Gpu(renderer), Pending::Gpu(pending)) => renderer.finish(pending, take).map_err(failed)?,
             #[cfg(feature = "gpu")]
             _ => Err(Error::new(ErrorKind::Backend, "the strip was submitted to another back end")),
-        }
+        })
     }
 }

@@ -5,7 +5,7 @@ mod format;
 
 pub use format::Format;
 
-use crate::{Error, Result, Strip, View};
+use crate::{Error, Result, Strip, View, internal::Clock};
 use codec::{Codec, Settings};
 use inkband_output::WholeFile;
 use std::{
@@ -102,7 +102,7 @@ impl<'a> Encoder<'a> {
     pub fn finish(mut self) -> Result<()> {
         match self.expected {
             Some(_) => Err(self.sink.error(io::Error::other("the last frame is incomplete"))),
-            None => self.end(),
+            None => Clock::Write.time(|| self.end()),
         }
     }
 

@@ -4,6 +4,7 @@
 mod easel;
 mod files;
 mod look_files;
+pub(crate) mod stats;
 
 pub use crate::{
     print::page::millimetres,
@@ -19,6 +20,7 @@ pub use inkband_look::{Color, is_name};
 pub use inkband_output::discard_unfinished;
 pub use inkband_plan::Aim;
 pub use look_files::LookFiles;
+pub use stats::{Clock, Stats, Stopwatch};
 
 use crate::{Look, Model, View, shot::Shot};
 use glam::DVec3;

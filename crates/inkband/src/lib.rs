@@ -31,6 +31,7 @@ mod error;
 mod info;
 #[doc(hidden)]
 pub mod internal;
+mod kept_stage;
 mod loader;
 mod look;
 mod measure;

@@ -1,6 +1,6 @@
 //! What a view of a model comes to, without drawing it.
 
-use crate::{Model, Result, View, shot::Shot};
+use crate::{Model, Result, View, internal::Clock, shot::Shot};
 use glam::DVec3;
 use std::{collections::HashSet, ops::Range};
 
@@ -23,9 +23,12 @@ impl Model {
     /// same size where this is the same.
     pub fn view_height(&self, view: &View) -> Result<f64> {
         let mut shot = Shot::new(self, view)?;
-        let mut stage = inkband_plan::Stage::new(self.scene.clone());
-        stage.plan(&inkband_look::Look::default(), shot.at(0));
-        Ok(stage.camera().map_or(1.0, |aim| {
+        let camera = Clock::Prepare.time(|| {
+            let mut stage = inkband_plan::Stage::new(self.scene.clone());
+            stage.plan(&inkband_look::Look::default(), shot.at(0));
+            stage.camera()
+        });
+        Ok(camera.map_or(1.0, |aim| {
             let depth = -aim.pose.inverse().transform_point3(aim.pivot).z;
             2.0 * aim.half_height * if aim.perspective { depth } else { 1.0 }
         }))

@@ -2,24 +2,23 @@
 
 use crate::{
     Backend, Error, ErrorKind, Look, Model, Picture, Result, View, Warning,
-    backend::{Engine, Relay},
+    backend::{Engine, Relay, strips},
+    internal::{Clock, stats::count_frame},
+    kept_stage::KeptStage,
     shot::Shot,
 };
-use inkband_plan::{Darkroom, Finish, Frame, Pass, Region, Stage};
-use inkband_scene::Scene;
-use std::{fmt, ops::Range, sync::Arc};
+use inkband_plan::{Darkroom, Finish, Frame, Pass, Region};
+use std::{fmt, ops::Range};
 
 /// About the pixels in a strip: 64 MiB, which holds a 4K frame whole.
 const STRIP_PIXELS: u32 = 16 << 20;
-/// Strips start on whole rows of tiles.
-const STRIP_STEP: u32 = 64;
 /// Each strip goes over the model again, so thinner ones cost more than they save.
 const FEWEST_STRIP_ROWS: u32 = 512;
 
 /// Draws models. Keep it between pictures: it holds on to what it prepared for the last model, and to its buffers.
 pub struct Renderer {
     engine: Engine,
-    stage: Option<(Arc<Scene>, Stage)>,
+    stage: KeptStage,
 }
 
 /// Whole rows of one frame. A frame's strips come in order from the top; up to 4K, a frame is one strip.
@@ -53,20 +52,20 @@ impl Strip<'_> {
 impl Renderer {
     /// A renderer on the CPU back end.
     pub fn new() -> Self {
-        Self { engine: Engine::cpu(), stage: None }
+        Self { engine: Engine::cpu(), stage: KeptStage::default() }
     }
 
     /// A renderer on this back end. [`Backend::Gpu`] fails without an adapter, or without the feature `gpu`.
     pub fn with_backend(backend: Backend) -> Result<Self> {
-        Ok(Self { engine: Engine::new(backend)?, stage: None })
+        Ok(Self { engine: Clock::Start.time(|| Engine::new(backend))?, stage: KeptStage::default() })
     }
 
     /// Does the work that comes before pixels, and returns all that a picture will lack: the model's own warnings,
     /// textures that cannot be decoded, and names that match no node. Drawing does not need this to be called.
     pub fn prepare(&mut self, model: &Model, look: &Look, view: &View) -> Result<Vec<Warning>> {
         let mut shot = Shot::new(model, view)?;
-        let stage = stage(&mut self.stage, model);
-        stage.plan(&look.0, shot.at(shot.frames.start));
+        let stage = self.stage.of(model);
+        Clock::Prepare.time(|| _ = stage.plan(&look.0, shot.at(shot.frames.start)));
         let textures = stage.warnings().into_iter().map(Warning);
         Ok(model.warnings().iter().cloned().chain(textures).chain(shot.warnings).collect())
     }
@@ -81,7 +80,8 @@ impl Renderer {
     /// The view's first frame, and the back end to draw it on.
     pub(crate) fn planned(&mut self, model: &Model, look: &Look, view: &View) -> Result<(Frame<'_>, &mut Engine)> {
         let mut shot = Shot::new(model, view)?;
-        Ok((stage(&mut self.stage, model).plan(&look.0, shot.at(shot.frames.start)), &mut self.engine))
+        let stage = self.stage.of(model);
+        Ok((Clock::Plan.time(|| stage.plan(&look.0, shot.at(shot.frames.start))), &mut self.engine))
     }
 
     /// Draws the view's first frame into memory.
@@ -131,17 +131,18 @@ impl Renderer {
             let (rgba, rgba16) = darkroom.develop(&finish, drawn);
             frames.into_iter().try_for_each(|frame| take(&Strip { frame, size, top, rows, opaque, rgba, rgba16 }))
         };
-        let is_one_strip = strips(area).count() == 1;
+        let is_one_strip = strips(area, STRIP_PIXELS, FEWEST_STRIP_ROWS).count() == 1;
         // On a thread of the pool, each parallel step starts at once instead of waking a sleeper and waiting for it.
         rayon::scope(|_| {
-            let (mut relay, stage) = (Relay::new(&mut self.engine), stage(&mut self.stage, model));
+            let (mut relay, stage) = (Relay::new(&mut self.engine), self.stage.of(model));
             let mut rest = shot.frames.clone();
             while let Some(first) = rest.next() {
                 // A drawing that is held is made once.
                 let is_held = |number: &u32| is_one_strip && shot.run.drawing(*number) == shot.run.drawing(first);
                 rest.start += rest.clone().take_while(is_held).count() as u32;
-                let frame = stage.plan(&look.0, shot.at(first));
-                for region in strips(area) {
+                let frame = Clock::Plan.time(|| stage.plan(&look.0, shot.at(first)));
+                count_frame();
+                for region in strips(area, STRIP_PIXELS, FEWEST_STRIP_ROWS) {
                     let piece = Piece { frames: first..rest.start, region, finish: frame.finish.clone() };
                     relay.draw(&frame, region, piece, &mut deliver)?;
                 }
@@ -156,20 +157,6 @@ struct Piece {
     frames: Range<u32>,
     region: Region,
     finish: Finish,
-}
-
-fn stage<'a>(kept: &'a mut Option<(Arc<Scene>, Stage)>, model: &Model) -> &'a mut Stage {
-    kept.take_if(|(scene, _)| !Arc::ptr_eq(scene, &model.scene));
-    &mut kept.get_or_insert_with(|| (model.scene.clone(), Stage::new(model.scene.clone()))).1
-}
-
-fn strips(area: Region) -> impl Iterator<Item = Region> {
-    let rows = (STRIP_PIXELS / area.width).max(FEWEST_STRIP_ROWS) / STRIP_STEP * STRIP_STEP;
-    let bottom = area.y + area.height;
-    (area.y / STRIP_STEP * STRIP_STEP..bottom).step_by(rows as usize).map(move |start| {
-        let y = start.max(area.y);
-        Region { y, height: bottom.min(start + rows) - y, ..area }
-    })
 }
 
 impl Default for Renderer {
@@ -188,19 +175,5 @@ impl fmt::Debug for Strip<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { frame, size, top, rows, .. } = self;
         write!(f, "Strip {{ frame: {frame}, size: {size:?}, top: {top}, rows: {rows}, .. }}")
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn strips_tile_a_poster_in_bounded_pieces_on_rows_of_tiles() {
-        let area = Region { x: 7, y: 100, width: 40_000, height: 39_000 };
-        let strips: Vec<Region> = strips(area).collect();
-        assert_eq!((strips[0].y, strips.iter().map(|strip| strip.height).sum()), (100, 39_000));
-        assert!(strips.windows(2).all(|pair| pair[0].y + pair[0].height == pair[1].y && pair[1].y % 64 == 0));
-        assert!(strips.iter().all(|strip| (strip.x, strip.width) == (7, 40_000) && strip.height <= 512));
     }
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 /// The most pixels along a side, unless [`View::max_side`] raises it.
 const MAX_SIDE: u32 = 65_536;
 /// Beyond this a position within a pixel no longer fits single precision.
-const HIGHEST_MAX_SIDE: u32 = 1 << 18;
+pub(crate) const HIGHEST_MAX_SIDE: u32 = 1 << 18;
 /// Positions whose squares and products stay far from overflow.
 const FARTHEST: f64 = 1e30;
 

@@ -3,7 +3,7 @@
 use super::{Given, Reading};
 use crate::{terminal::Failure, values};
 use clap::{Args, ValueEnum};
-use inkband::{Loader, Look, Model, Renderer, View};
+use inkband::{Loader, Look, Model, Renderer, View, internal::Clock};
 use std::path::Path;
 
 /// The flags of every command that draws.
@@ -140,7 +140,7 @@ impl Settings {
 
     /// The [`chosen_look`], with the settings on top.
     pub fn look(&self, loader: &Loader, flag: Option<&Path>, model: Option<&Model>) -> Result<Look, Failure> {
-        Ok(loader.look_with(&chosen_look(loader, flag, model)?, self.list())?)
+        Clock::Load.time(|| Ok(loader.look_with(&chosen_look(loader, flag, model)?, self.list())?))
     }
 }
 

@@ -6,7 +6,7 @@ use crate::{
     values::{self, Limited},
 };
 use clap::{Args, ValueEnum};
-use inkband::{Loader, Model, View};
+use inkband::{Loader, Model, View, internal::Clock};
 use std::path::{Path, PathBuf};
 
 /// The flags of every command that reads a model.
@@ -62,7 +62,7 @@ impl Reading {
     pub fn model(&self, path: &Path) -> Result<Model, Failure> {
         let loader = self.loader();
         let animate = |model, (name, file)| loader.add_clips(&model, file, name);
-        Ok(self.anims().try_fold(loader.model(path)?, animate)?)
+        Ok(Clock::Load.time(|| self.anims().try_fold(loader.model(path)?, animate))?)
     }
 
     /// The name and the file of each `--anim`. A file that exists is taken whole, even with `=` in its path.

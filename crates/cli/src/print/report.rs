@@ -1,6 +1,6 @@
 //! What was printed, as text or as JSON.
 
-use crate::terminal::{json, printable};
+use crate::terminal::printable;
 use inkband::internal::Color;
 use inkband::print::{Plate, Report};
 use serde_json::{Value, json};
@@ -12,8 +12,8 @@ pub fn as_text(pages: &[Report], is_colored: bool) -> String {
     text.lines().chain(is_colored.then_some(COLOR_MODEL)).map(|line| printable(line) + "\n").collect()
 }
 
-pub fn as_json(pages: &[Report], warnings: &[String]) -> String {
-    json(&json!({ "pages": pages.iter().map(page).collect::<Value>(), "warnings": warnings }))
+pub fn as_json(pages: &[Report], warnings: &[String]) -> Value {
+    json!({ "pages": pages.iter().map(page).collect::<Value>(), "warnings": warnings })
 }
 
 fn page(report: &Report) -> Value {

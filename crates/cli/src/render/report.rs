@@ -1,6 +1,9 @@
 //! What became of each model.
 
-use crate::terminal::{Failure, json, print};
+use crate::{
+    stats::Timer,
+    terminal::{Failure, json, print},
+};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
@@ -63,16 +66,18 @@ impl Report {
     }
 
     /// Prints the report if it is asked for. The failures of several models have been told as they happened.
-    pub fn conclude(mut self, as_json: bool) -> Result<(), Failure> {
+    pub fn conclude(mut self, as_json: bool, timer: Timer) -> Result<(), Failure> {
         let [done, skipped, failed, pending] =
             ["done", "skipped", "failed", "pending"].map(|status| self.count(status));
-        if as_json {
+        let mut report = as_json.then(|| {
             let models: Vec<Value> = self.outcomes.iter().map(Outcome::as_json).collect();
-            print(&json(&json!({
+            json!({
                 "done": done, "skipped": skipped, "failed": failed, "pending": pending,
                 "view_height": self.height, "models": models,
-            })))?;
-        }
+            })
+        });
+        timer.tell(report.as_mut());
+        report.iter().try_for_each(|report| print(&json(report)))?;
         let count = self.outcomes.len();
         let failures = self.outcomes.drain(..).filter_map(|outcome| match outcome.status {
             Status::Failed(failure) => Some(failure),

@@ -117,7 +117,7 @@ pub fn run(job: &Job) -> Result<(), Failure> {
 
 /// The last of `sources` is the look's. A model stays due until it has had its turn.
 fn round(job: &Job, sources: &mut [Sources], due: &mut [bool], skip_existing: bool) -> Result<(), Failure> {
-    let (start, look) = (SystemTime::now(), job.look());
+    let (timer, start, look) = (job.args.stats.start(), SystemTime::now(), job.look());
     let read = look.iter().flatten().flat_map(|look| look.files()).cloned().collect::<Vec<_>>();
     sources[due.len()].learn(&read, if look.is_ok() { Health::Sound } else { Health::Failed }, start);
     let numbers: Vec<usize> = (0..due.len()).filter(|number| due[*number]).collect();
@@ -132,7 +132,7 @@ fn round(job: &Job, sources: &mut [Sources], due: &mut [bool], skip_existing: bo
         sources[number].learn(&outcome.read, health, start);
         due[number] = matches!(outcome.status, Status::Pending);
     }
-    report.conclude(job.args.json)
+    report.conclude(job.args.json, timer)
 }
 
 /// Waits until files have changed and then held still for a moment, and says whose they are.

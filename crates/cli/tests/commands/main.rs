@@ -5,6 +5,7 @@ mod clips;
 mod desk;
 #[cfg(unix)]
 mod mishaps;
+mod stats;
 mod watching;
 
 use desk::{Desk, FRAME};

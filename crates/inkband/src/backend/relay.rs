@@ -1,7 +1,7 @@
 //! Keeps a back end drawing while earlier strips are being written.
 
 use super::{Engine, Pending};
-use crate::Result;
+use crate::{Result, internal::Clock};
 use inkband_plan::{Frame, Region};
 use std::collections::VecDeque;
 
@@ -33,7 +33,8 @@ impl<'a, T: Send> Relay<'a, T> {
             (Some((Pending::Cpu { bytes }, earlier)), Engine::Cpu { rgba, .. }) => {
                 std::mem::swap(rgba, &mut self.spare);
                 let (engine, drawn) = (&mut *self.engine, &self.spare[..bytes]);
-                let (delivered, pending) = rayon::join(|| deliver(earlier, drawn), || engine.submit(frame, region));
+                let write = || Clock::Write.time(|| deliver(earlier, drawn));
+                let (delivered, pending) = rayon::join(write, || engine.submit(frame, region));
                 delivered.and(pending)
             }
             // The later strips in flight keep the GPU busy.

@@ -1,10 +1,9 @@
 //! Draws single frames for a window, and tells what is where in them.
 
-use crate::{Error, ErrorKind, Look, Model, Result, View, shot::Shot};
+use crate::{Error, ErrorKind, Look, Model, Result, View, kept_stage::KeptStage, shot::Shot};
 use inkband_gpu::{Presenter, Shared, wgpu};
-use inkband_plan::{Aim, Frame, Region, Stage};
-use inkband_scene::{Pose, Scene};
-use std::sync::Arc;
+use inkband_plan::{Aim, Frame, Region};
+use inkband_scene::Pose;
 
 /// Keeps a model prepared from one frame to the next.
 #[derive(Default)]
@@ -12,12 +11,6 @@ pub struct Easel {
     cpu: inkband_cpu::Renderer,
     gpu: Option<Presenter>,
     stage: KeptStage,
-}
-
-#[derive(Default)]
-struct KeptStage {
-    kept: Option<(Arc<Scene>, Stage)>,
-    made: u32,
 }
 
 /// A frame, where its back end left it.
@@ -89,13 +82,5 @@ impl Easel {
         let first = shot.frames.start;
         let pick = self.cpu.pick(&self.stage.of(model).plan(&look.0, shot.at(first)), x, y);
         Ok(pick.map(|pick| Picked { node: pick.node, material: pick.material, depth: pick.depth }))
-    }
-}
-
-impl KeptStage {
-    fn of(&mut self, model: &Model) -> &mut Stage {
-        self.kept.take_if(|(scene, _)| !Arc::ptr_eq(scene, &model.scene));
-        self.made += u32::from(self.kept.is_none());
-        &mut self.kept.get_or_insert_with(|| (model.scene.clone(), Stage::new(model.scene.clone()))).1
     }
 }

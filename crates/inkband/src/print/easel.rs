@@ -1,12 +1,14 @@
 //! The view, planned on the page, and drawn strip by strip.
 
 use super::order::{Kind, Order};
-use crate::{Model, Pass, Renderer, Result, View, backend::Engine};
+use crate::{
+    Model, Pass, Renderer, Result, View,
+    backend::{Engine, strips},
+    internal::stats::count_frame,
+};
 use inkband_plan::{Frame, Paint, Pattern, Region, Space};
 use inkband_print::Depth;
 
-/// Strips start on whole rows of the renderer's tiles.
-const STRIP_STEP: u32 = 64;
 /// Each strip goes over the model again, so thinner ones cost more than they save.
 const FEWEST_STRIP_ROWS: u32 = 256;
 /// In pixels. A thinner line would break up where pixels are all or nothing.
@@ -34,6 +36,7 @@ impl<'a> Easel<'a> {
         let [width, height] = page.map(|side| side.div_ceil(shrink));
         let view = view.clone().size(width, height).pass(Pass::Picture);
         let (mut frame, engine) = renderer.planned(model, &order.look, &view)?;
+        count_frame();
 
         let hard = order.depth == Depth::Screened && order.kind != Kind::Svg;
         frame.samples = if hard { 1 } else { frame.samples };
@@ -53,8 +56,7 @@ impl<'a> Easel<'a> {
     /// The frame from top to bottom, in strips of about that many pixels.
     pub fn strips(&self, pixels: u32) -> impl Iterator<Item = Region> + use<> {
         let [width, height] = self.frame.size;
-        let rows = (pixels / width).max(FEWEST_STRIP_ROWS) / STRIP_STEP * STRIP_STEP;
-        (0..height).step_by(rows as usize).map(move |y| Region { x: 0, y, width, height: rows.min(height - y) })
+        strips(Region { x: 0, y: 0, width, height }, pixels, FEWEST_STRIP_ROWS)
     }
 
     /// Draws a region of a frame, and lends its RGBA rows to `take`.

@@ -1,7 +1,7 @@
 //! The settings of a print job.
 
 use super::{Inks, Page, Report, easel::Easel, layers, line_art, order::Kind, order::Order, plates};
-use crate::{Look, Model, Renderer, Result, View};
+use crate::{Look, Model, Renderer, Result, View, internal::Clock};
 use std::path::{Path, PathBuf};
 
 /// The shape of a screen's dots.
@@ -191,11 +191,11 @@ impl Job {
     ) -> Result<Report> {
         let order = Order::new(self, look, path.as_ref())?;
         let mut easel = Easel::new(renderer, model, view, &order, &mut progress)?;
-        match order.kind {
+        Clock::Write.time(|| match order.kind {
             Kind::Png | Kind::Tiff | Kind::Pdf => plates::write(&mut easel, &order),
             Kind::Psd => layers::write(&mut easel, &order, model),
             Kind::Svg => line_art::write(&mut easel, &order),
-        }?;
+        })?;
         Ok(order.report())
     }
 }

@@ -1,7 +1,7 @@
 //! A job that has been checked, with all that it left open decided from the look and the path.
 
 use super::{Dot, Job, Plate, Report, Ruling, inks::file_part, refuse, warnings};
-use crate::{Error, Look, Result};
+use crate::{Error, Look, Result, view::HIGHEST_MAX_SIDE};
 use inkband_look::{LineColor, Pattern, ScreenSpace, Style};
 use inkband_output::WholeFile;
 use inkband_print::file::{Pdf, Psd, Tiff};
@@ -13,8 +13,6 @@ use std::{
 
 /// From the darkest ink on, whose dots show least at 45°.
 const ANGLES: [f64; MOST_INKS] = [45.0, 75.0, 15.0, 0.0, 30.0, 60.0, 22.5, 67.5];
-/// The most that any view can be raised to.
-const MOST_SIDE: u32 = 1 << 18;
 /// A look's own ink is the black of a one-ink page if it is no lighter than this.
 const NEAR_BLACK: f32 = 0.2;
 
@@ -148,7 +146,7 @@ fn sheet(job: &Job, kind: Kind, depth: Depth) -> Result<Sheet> {
         Kind::Pdf if side > Pdf::MOST_INCHES * job.dpi => {
             format!("a PDF has at most {} inches a side", Pdf::MOST_INCHES)
         }
-        _ if side > MOST_SIDE => format!("a page has at most {MOST_SIDE} a side"),
+        _ if side > HIGHEST_MAX_SIDE => format!("a page has at most {HIGHEST_MAX_SIDE} a side"),
         Kind::Tiff if depth.bytes(width) as u64 * u64::from(height) > Tiff::MOST_BYTES => {
             "a TIFF holds at most 4 GB".into()
         }

@@ -6,7 +6,7 @@ use super::{
     refused,
     takes::{Take, takes},
 };
-use crate::{Look, Model, Pass, Renderer, Result, View};
+use crate::{Look, Model, Pass, Renderer, Result, View, internal::Clock};
 use inkband_sprites::{Facing, Framing, Reel, Sprite, Stage, facings};
 
 /// What stays the same through all frames.
@@ -38,9 +38,17 @@ impl Plan {
             frames += model.frames(view)?.len() as u64 * u64::from(self.directions);
         }
         self.check_frames(frames, view.size)?;
-        let reach = Reach::new(self, model, look, &takes, &facings)?;
+        let reach = Clock::Prepare.time(|| Reach::new(self, model, look, &takes, &facings))?;
+        let mut warnings = Vec::new();
+        for take in &takes {
+            for warning in renderer.prepare(model, look, &take.views[0])? {
+                if !warnings.contains(&warning) {
+                    warnings.push(warning);
+                }
+            }
+        }
 
-        let (mut session, mut warnings) = (Session { renderer, model, look, normals: self.normals }, Vec::new());
+        let mut session = Session { renderer, model, look, normals: self.normals };
         let (least, mut spare) = (margin(look, view.size[1]), 0.0);
         // An override's lines, a material's own outline or the shadow of a model's own light can reach further than
         // was foreseen. The margin then grows until all is held, or until there is no room left.
@@ -63,17 +71,11 @@ impl Plan {
             }
             break (reel, framing);
         };
-        for take in &takes {
-            for warning in session.renderer.prepare(model, look, &take.views[0])? {
-                if !warnings.contains(&warning) {
-                    warnings.push(warning);
-                }
-            }
-        }
         let (pixels_per_unit, frame_rate) = (f64::from(view.size[1]) / height, view.frame_rate());
         let stage = Stage { anchor, pixels_per_unit, frame_rate, facings };
         let inputs = [model.files(), look.files()].concat();
-        Ok(Sheet { atlas: reel.lay_out(view.size, self.layout()), stage, godot: self.godot, warnings, inputs })
+        let atlas = Clock::Write.time(|| reel.lay_out(view.size, self.layout()));
+        Ok(Sheet { atlas, stage, godot: self.godot, warnings, inputs })
     }
 }
 
