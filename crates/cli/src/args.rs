@@ -9,7 +9,7 @@ pub use motion::{Pose, Timing};
 pub use reading::Reading;
 
 use crate::{stats::StatsFlag, values};
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use inkband::{Loader, Pass, View};
 use std::{num::NonZeroUsize, ops::Range, path::PathBuf};
 
@@ -71,6 +71,10 @@ pub enum Command {
             inkband init --schema=scene scene.schema.json"
     )]
     Init(Init),
+    Completions(crate::completions::Args),
+    /// Print the manual page
+    #[command(after_help = "Examples:\n  inkband man > ~/.local/share/man/man1/inkband.1")]
+    Man,
 }
 
 #[derive(Args)]
@@ -80,7 +84,7 @@ pub struct Render {
     pub models: Vec<PathBuf>,
     /// A file whose extension picks the format, and in which {name}, {path}, {camera} and {frame} are filled in; or -
     /// for stdout
-    #[arg(short, long, value_name = "OUT")]
+    #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
     pub output: String,
     /// In place of the one that the extension picks; rgba is raw frames, top row first
     #[arg(long)]
@@ -148,7 +152,7 @@ pub struct Looks {
     #[arg(requires = "output")]
     pub model: Option<PathBuf>,
     /// The labelled sheet: a .png, .jpg or .webp file
-    #[arg(short, long, value_name = "SHEET", requires = "model")]
+    #[arg(short, long, value_name = "SHEET", value_hint = ValueHint::FilePath, requires = "model")]
     pub output: Option<String>,
     /// Of each look's panel, in pixels
     #[arg(long, value_name = "WxH", default_value = "720x720", value_parser = values::size)]

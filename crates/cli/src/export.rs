@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long, value_name = "TARGET", ignore_case = true)]
     to: To,
     /// The folder to write to
-    #[arg(short, long, value_name = "DIR")]
+    #[arg(short, long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     output: PathBuf,
     /// For three: the model that the page shows [default: builtin:demo]
     #[arg(long, value_name = "FILE")]

@@ -1,11 +1,13 @@
 //! The `inkband` command. It reads flags and prints; all else is the `inkband` library.
 
 mod args;
+mod completions;
 mod export;
 mod info;
 mod init;
 mod interrupt;
 mod looks;
+mod man;
 mod print;
 mod progress;
 mod render;
@@ -39,6 +41,8 @@ fn main() -> ExitCode {
         Command::Info(args) => info::run(&args),
         Command::Looks(args) => looks::run(&args),
         Command::Init(args) => init::run(&args),
+        Command::Completions(args) => completions::run(&args),
+        Command::Man => man::run(),
     };
     let outcome = match pool {
         Some(threads) => inkband::with_threads(threads, run).unwrap_or_else(|error| Err(error.into())),

@@ -34,7 +34,7 @@ pub struct Args {
     /// A model or a scene file, or builtin:demo, builtin:knot, builtin:sphere
     model: PathBuf,
     /// A .tif, .png, .pdf, .psd or .svg file, in which {ink}, {name} and {camera} are filled in
-    #[arg(short, long, value_name = "OUT")]
+    #[arg(short, long, value_name = "OUT", value_hint = clap::ValueHint::FilePath)]
     output: String,
     /// Print the report as JSON
     #[arg(long)]

@@ -35,7 +35,7 @@ pub struct Args {
     /// A model file or a scene file
     model: PathBuf,
     /// The sheet, a .png file in which {name} is filled in; its .json and other files are written beside it
-    #[arg(short, long, value_name = "SHEET")]
+    #[arg(short, long, value_name = "SHEET", value_hint = clap::ValueHint::FilePath)]
     output: String,
     /// Of each frame before trimming, in pixels
     #[arg(long, value_name = "WxH", default_value = "128x128", value_parser = values::size)]

@@ -30,6 +30,7 @@ pub struct Reading {
     pub strict: bool,
     /// Keep the files that a model or a look refers to inside this folder
     #[arg(long, help_heading = "Model", value_name = "DIR", value_parser = values::folder)]
+    #[arg(value_hint = clap::ValueHint::DirPath)]
     root: Option<PathBuf>,
     /// Raise or lower a limit: triangles, nodes, texture-side, texture-pixels, file-bytes, expansion, picture-side
     #[arg(long, help_heading = "Model", value_name = "NAME=N", value_parser = values::limit)]

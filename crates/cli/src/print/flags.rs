@@ -72,7 +72,7 @@ pub struct Separation {
     #[arg(long, value_name = "#RRGGBB", value_parser = color, help_heading = "Inks")]
     paper: Option<[u8; 3]>,
     /// Also write a .png of the plates printed together; it is no ICC proof
-    #[arg(long, value_name = "FILE", help_heading = "Inks")]
+    #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath, help_heading = "Inks")]
     pub proof: Option<String>,
 }
 

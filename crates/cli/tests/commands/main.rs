@@ -3,6 +3,7 @@
 mod batches;
 mod clips;
 mod desk;
+mod manual;
 #[cfg(unix)]
 mod mishaps;
 mod stats;
