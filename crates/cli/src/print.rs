@@ -153,6 +153,13 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         reports.push(job.write(&mut renderer, &model, &look, &view, path, advance).map_err(failure)?);
     }
     drop(progress);
+    // The files are written by now, so `--strict` cannot hold them back.
+    for (report, subject) in reports.iter().zip(subjects()) {
+        let news = report.warnings.iter().filter(|warning| !told.contains(&warning.to_string()));
+        let news: Vec<String> = news.map(|warning| format!("{subject}: {warning}")).collect();
+        news.iter().for_each(|warning| terminal::advise(warning));
+        told.extend(news);
+    }
     let is_colored = args.inks.inks.is_some() || args.inks.proof.is_some();
     let mut json = args.json.then(|| report::as_json(&reports, &told));
     timer.tell(json.as_mut());

@@ -217,7 +217,20 @@ fn what_is_unlikely_to_be_meant_is_warned_of() {
         "--transparent -o a.PSD",
     ] {
         let output = run(flags);
-        assert!(output.status.success() && output.stderr.is_empty(), "{flags}: {output:?}");
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success() && said.lines().all(|line| line.contains("is blank")), "{flags}: {said}");
+    }
+}
+
+#[test]
+fn a_plate_with_nothing_but_crop_marks_is_called_blank() {
+    let shop = Shop::new();
+    for flags in ["", " --crop-marks --bleed 1", " --crop-marks --greys"] {
+        let report = shop.json(&format!("{TONE} --inks cyan,black -o a.pdf{flags}"));
+        assert_eq!(
+            report["warnings"],
+            json!(["wall.obj: the plate `cyan` is blank: nothing on the page takes that ink"])
+        );
     }
 }
 

@@ -2,7 +2,6 @@
 
 use crate::{Error, ErrorKind, Look, Model, Result, View, Warning, model::Set};
 use glam::DVec3;
-use inkband_import::Limits;
 use inkband_panel::{Attach, Cast, Fault, Scale};
 use std::{path::Path, sync::Arc};
 
@@ -134,30 +133,6 @@ impl Scene {
             }?;
         }
         Ok(())
-    }
-}
-
-/// What a scene's models come to, held against the limits as each is added.
-#[derive(Default)]
-pub(crate) struct Tally {
-    triangles: u64,
-    nodes: u64,
-    texture_pixels: u64,
-}
-
-impl Tally {
-    /// Textures are counted only where the model is `new`.
-    pub fn add(&mut self, model: &Model, new: bool, limits: &Limits) -> std::result::Result<(), inkband_import::Fault> {
-        self.triangles += model.scene.triangle_count();
-        self.nodes += model.scene.nodes.len() as u64;
-        self.texture_pixels += if new { model.texture_pixels } else { 0 };
-        let sums = [
-            ("triangles", self.triangles, limits.triangles),
-            ("nodes", self.nodes, limits.nodes),
-            ("pixels of textures", self.texture_pixels, limits.texture_pixels),
-        ];
-        let over = sums.into_iter().find(|(_, asked, limit)| asked > limit);
-        over.map_or(Ok(()), |(what, asked, limit)| Err(inkband_import::Fault::OverLimit { what, asked, limit }))
     }
 }
 

@@ -1,14 +1,17 @@
 //! Reads a scene file, and the files that it names.
 
+mod camera;
+mod tally;
+
 use crate::borrow::lend;
 use crate::loader::{self, local, noting};
-use crate::scene::Tally;
-use crate::{Error, ErrorKind, Loader, Look, Model, Placed, Result, Scene, Up, View};
-use inkband_panel::{Fault, MOST_MODELS, Ortho, Shot, Source};
+use crate::{Error, ErrorKind, Loader, Look, Model, Placed, Result, Scene, Up};
+use inkband_panel::{Fault, MOST_MODELS, Source};
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use tally::Tally;
 
 /// The most bytes in a scene file.
 const MOST_BYTES: usize = 8 << 20;
@@ -65,7 +68,7 @@ impl SceneReader {
         let mut cameras: Vec<_> = panel.cameras.iter().collect();
         cameras.sort_by_cached_key(|(name, _)| source.span(&["cameras", name]).start);
         for (name, shot) in cameras {
-            scene = scene.camera(name, view(name, shot).map_err(|fault| located((ErrorKind::Model, fault)))?);
+            scene = scene.camera(name, camera::view(name, shot).map_err(|fault| located((ErrorKind::Model, fault)))?);
         }
         if let Some(light) = panel.light {
             scene = scene.light(light.direction);
@@ -173,16 +176,25 @@ impl SceneReader {
         self.lenders.retain(|path, _| wanted.iter().any(|(_, anim)| anim.as_ref() == Some(path)));
 
         let (mut tally, mut counted, mut placed) = (Tally::default(), HashSet::new(), Vec::new());
+        let mut lenders: HashSet<&Path> = used.iter().map(|file| &*file.path).collect();
         for (index, entry) in entries.into_iter().enumerate() {
             let failed = |key: &'static str| move |error: Error| (error.kind(), Fault::of_model(index, &[key], error));
             let (file, anim) = &wanted[index];
             let model = self.model(&wanted[index..]).map_err(failed("file"))?;
-            let over = |over| (ErrorKind::Limit, Fault::of_model(index, &["file"], format!("with this model {over}")));
-            tally.add(&model, counted.insert(file), &self.loader.options.limits).map_err(over)?;
+            let over = |key, what| {
+                move |over| (ErrorKind::Limit, Fault::of_model(index, &[key], format!("with this {what} {over}")))
+            };
+            tally.add(&model, counted.insert(file), &self.loader.options.limits).map_err(over("file", "model"))?;
             let model = match anim {
                 Some(anim) => self.animated(&model, file, anim).map_err(failed("anim"))?,
                 None => model,
             };
+            // A file that is read only for its clips stays in memory too.
+            if let Some(lender) =
+                anim.as_ref().filter(|anim| lenders.insert(anim)).and_then(|anim| self.lenders.get(anim))
+            {
+                tally.add(lender, true, &self.loader.options.limits).map_err(over("anim", "file"))?;
+            }
             placed.push(Placed { model, entry });
         }
         Ok(placed)
@@ -235,41 +247,4 @@ impl SceneReader {
         };
         loader::model(inkband_import::load(&file.path, &loader.options))
     }
-}
-
-fn view(name: &str, shot: &Shot) -> std::result::Result<View, Fault> {
-    let both =
-        |key, other| Err(Fault::at(&["cameras", name, key], format!("`{key}` takes the place of `{other}`; keep one")));
-    let mut view = match (shot.fov, shot.ortho) {
-        (Some(_), Some(_)) => return both("ortho", "fov"),
-        _ if shot.eye.is_some() && shot.orbit.is_some() => return both("orbit", "eye"),
-        (Some(fov), _) => View::new().fov(fov),
-        (_, Some(Ortho::Height(height))) => View::new().ortho(Some(height)),
-        (_, Some(Ortho::Auto)) => View::new().ortho(None),
-        (None, None) => View::new(),
-    };
-    let camera = &mut view.camera;
-    (camera.eye, camera.target) = (shot.eye.map(Into::into), shot.target.map(Into::into));
-    (camera.orbit, camera.zoom) = (shot.orbit.unwrap_or(camera.orbit), shot.zoom.unwrap_or(camera.zoom));
-    (camera.roll, camera.shift) = (shot.roll.unwrap_or_default(), shot.shift.unwrap_or_default());
-    if let Some([width, height]) = shot.size {
-        view = view.size(width, height);
-    }
-    // The keys go on one by one, so that a mistake is shown at its own line.
-    let (camera, lens) = (view.camera, if shot.fov.is_some() { "fov" } else { "ortho" });
-    let mut so_far = View::new().max_side(u32::MAX);
-    for key in ["size", lens, "eye", "target", "orbit", "zoom", "roll", "shift"] {
-        match key {
-            "size" => so_far.size = view.size,
-            "eye" => so_far.camera.eye = camera.eye,
-            "target" => so_far.camera.target = camera.target,
-            "orbit" => so_far.camera.orbit = camera.orbit,
-            "zoom" => so_far.camera.zoom = camera.zoom,
-            "roll" => so_far.camera.roll = camera.roll,
-            "shift" => so_far.camera.shift = camera.shift,
-            _ => so_far.lens = view.lens,
-        }
-        so_far.check().map_err(|why| Fault::at(&["cameras", name, key], why))?;
-    }
-    Ok(view)
 }

@@ -191,11 +191,13 @@ impl Job {
     ) -> Result<Report> {
         let order = Order::new(self, look, path.as_ref())?;
         let mut easel = Easel::new(renderer, model, view, &order, &mut progress)?;
-        Clock::Write.time(|| match order.kind {
+        let found = Clock::Write.time(|| match order.kind {
             Kind::Png | Kind::Tiff | Kind::Pdf => plates::write(&mut easel, &order),
-            Kind::Psd => layers::write(&mut easel, &order, model),
-            Kind::Svg => line_art::write(&mut easel, &order),
+            Kind::Psd => layers::write(&mut easel, &order, model).map(|()| Vec::new()),
+            Kind::Svg => line_art::write(&mut easel, &order).map(|()| Vec::new()),
         })?;
-        Ok(order.report())
+        let mut report = order.report();
+        report.warnings.extend(found);
+        Ok(report)
     }
 }

@@ -3,8 +3,9 @@
 use super::{
     easel::{Easel, repainted},
     order::{Kind, Order, create},
+    warnings::Blanks,
 };
-use crate::{Error, Result};
+use crate::{Error, Result, Warning};
 use glam::Vec3;
 use inkband_look::Color;
 use inkband_output::WholeFile;
@@ -25,17 +26,19 @@ struct Output<'a> {
     writer: Box<dyn PlateWriter>,
 }
 
-pub(super) fn write(easel: &mut Easel, order: &Order) -> Result<()> {
+/// Warns of each plate that came out blank.
+pub(super) fn write(easel: &mut Easel, order: &Order) -> Result<Vec<Warning>> {
     let mut outputs = outputs(order)?;
     let screened = if order.depth == Depth::Screened { order.inks.len() } else { 0 };
     let screens = (0..screened).into_par_iter().map(|ink| order.screen(ink)).collect();
     let separator = Separator::new(&order.inks, order.paper, order.curve, order.limits);
     let mut press = Press::new(order.sheet.clone(), separator, screens);
 
-    let frame = on_press(&easel.frame, order);
+    let (frame, mut blanks) = (on_press(&easel.frame, order), Blanks::new(order));
     for strip in easel.strips(STRIP_PIXELS) {
         easel.draw(&frame, strip, |rgba| {
             let plates = press.rows(rgba);
+            blanks.see(&plates);
             outputs.par_iter_mut().try_for_each(|Output { path, file, writer }| {
                 writer.rows(file, &plates).map_err(|error| Error::writing(path.display(), error))
             })
@@ -46,7 +49,7 @@ pub(super) fn write(easel: &mut Easel, order: &Order) -> Result<()> {
         writer.finish(file).map_err(|error| Error::writing(path.display(), error))?;
     }
     let named = WholeFile::commit_all(outputs.into_iter().map(|output| output.file));
-    named.map_err(|error| Error::writing(order.files[0].display(), error))
+    named.map(|()| blanks.warnings()).map_err(|error| Error::writing(order.files[0].display(), error))
 }
 
 /// On the paper, with the lines apart. A screen whose ink is much like one of the job's takes that, so that its

@@ -17,7 +17,8 @@ pub struct Report {
     pub plates: Vec<Plate>,
     /// The one file or each plate's, then the proof.
     pub files: Vec<PathBuf>,
-    /// What is unlikely to be meant, such as screens that make moire. They are not displayed.
+    /// What is unlikely to be meant, such as screens that make moire. They are not displayed. Only
+    /// [`Job::write`](super::Job::write) can tell of a blank plate.
     pub warnings: Vec<Warning>,
 }
 

@@ -3,7 +3,7 @@
 use super::order::{Kind, Order};
 use crate::Warning;
 use inkband_look::LineColor;
-use inkband_print::{Depth, Shape, lightness};
+use inkband_print::{Depth, Plates, Shape, lightness};
 
 /// A ruling that misses the one asked for by more than this share is another screen to the eye.
 const RULING_ERROR: f64 = 0.15;
@@ -59,4 +59,36 @@ fn moire(order: &Order) -> Vec<String> {
         }
     }
     warnings
+}
+
+/// Finds the plates that have no ink on the page. Crop marks lie outside it.
+pub(super) struct Blanks<'a> {
+    order: &'a Order<'a>,
+    /// The inks that have not been seen yet.
+    inks: Vec<usize>,
+    /// The sheet's row that comes next.
+    top: u32,
+}
+
+impl<'a> Blanks<'a> {
+    pub fn new(order: &'a Order) -> Self {
+        Self { order, inks: (0..order.inks.len()).collect(), top: 0 }
+    }
+
+    pub fn see(&mut self, plates: &Plates) {
+        let (trim, depth) = (self.order.sheet.trim, plates.depth);
+        let bytes = depth.bytes(trim.at[0] + 1) - 1..depth.bytes(trim.at[0] + trim.size[0]);
+        let on_page = |row: &usize| (trim.at[1]..trim.at[1] + trim.size[1]).contains(&(self.top + *row as u32));
+        let rows = (0..plates.rows()).filter(on_page);
+        self.inks
+            .retain(|&ink| rows.clone().all(|row| plates.row(row, ink)[bytes.clone()].iter().all(|&byte| byte == 0)));
+        self.top += plates.rows() as u32;
+    }
+
+    pub fn warnings(&self) -> Vec<Warning> {
+        let warning = |&ink: &usize| {
+            format!("the plate `{}` is blank: nothing on the page takes that ink", self.order.inks[ink].name)
+        };
+        self.inks.iter().map(warning).map(Warning).collect()
+    }
 }

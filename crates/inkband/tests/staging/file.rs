@@ -153,6 +153,17 @@ fn the_limits_count_all_models_together() {
 }
 
 #[test]
+fn the_limits_count_each_file_of_clips_once() {
+    let (folder, limited) = (folder(), Loader::new().limit(Limit::Nodes, 4));
+    ["a.glb", "b.glb"].into_iter().for_each(|name| runner().save(folder.path().join(name)));
+    let text =
+        |anims: [&str; 3]| anims.map(|anim| format!("[[models]]\nfile = 'runner.glb'\nanim = '{anim}'\n")).concat();
+    assert!(open(&limited, &folder, &text(["a.glb", "runner.glb", "a.glb"])).is_ok());
+    let error = open(&limited, &folder, &text(["a.glb", "a.glb", "b.glb"])).unwrap_err();
+    assert!(error.kind() == ErrorKind::Limit && error.to_string().contains("panel.toml:9:"), "{error}");
+}
+
+#[test]
 fn an_edit_that_only_moves_a_model_keeps_the_prepared_meshes() {
     let (folder, mut reader) = (folder(), internal::SceneReader::new(Loader::new()));
     let mut read = |text: &str| reader.read(text, folder.path().join("panel.toml")).unwrap();

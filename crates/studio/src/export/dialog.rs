@@ -120,6 +120,9 @@ impl Studio {
             Ok(order) => ui.weak(order.summary.replace('\n', "   ·   ")),
             Err(why) => ui.colored_label(theme::TROUBLE, why),
         };
+        for warning in order.iter().flat_map(|order| &order.warnings) {
+            ui.colored_label(theme::ACCENT, format!("Warning: {warning}."));
+        }
         replaced.iter().for_each(|name| {
             _ = ui.colored_label(theme::ACCENT, format!("{name} is there already, and will be replaced."))
         });

@@ -6,7 +6,7 @@ use crate::{
     files::paths,
     flags::{self, Flag, quoted, typed},
 };
-use inkband::{Encoder, Format, Look, Model, Pass, Renderer, print::Job};
+use inkband::{Encoder, Format, Look, Model, Pass, Renderer, Warning, print::Job};
 use std::{
     io,
     path::{Path, PathBuf},
@@ -31,6 +31,8 @@ pub struct Order {
     pub files: Vec<PathBuf>,
     /// What it makes, in a line or two.
     pub summary: String,
+    /// What is unlikely to be meant.
+    pub warnings: Vec<Warning>,
 }
 
 enum Output {
@@ -96,7 +98,17 @@ impl Studio {
             let (job, typed) = export.press.job(&path)?;
             let report = job.report(&look, &path).map_err(|error| error.to_string())?;
             let (summary, output) = (report.to_string(), Output::Page(Box::new(job), typed));
-            return Ok(Order { model, look, settings: Vec::new(), flags, path, output, files: report.files, summary });
+            return Ok(Order {
+                model,
+                look,
+                settings: Vec::new(),
+                flags,
+                path,
+                output,
+                files: report.files,
+                summary,
+                warnings: report.warnings,
+            });
         }
 
         flags.extend(self.frame_flags());
@@ -128,6 +140,7 @@ impl Studio {
                 Some(export.quality).filter(|&own| export.is_lossy() && own != USUAL_QUALITY),
             ),
             summary,
+            warnings: Vec::new(),
         })
     }
 
@@ -164,20 +177,24 @@ impl Order {
     /// Gives what to tell the user.
     pub fn carry_out(&self, progress: &Progress) -> Result<String, String> {
         match self.write(progress) {
-            Ok(()) => Ok(format!("Exported {}", self.path)),
+            Ok(warnings) => {
+                let news = warnings.iter().filter(|warning| !self.warnings.contains(warning));
+                Ok(news.fold(format!("Exported {}", self.path), |text, warning| format!("{text}; {warning}")))
+            }
             Err(error) if error.io_kind() != Some(io::ErrorKind::Interrupted) => Err(error.to_string()),
             _ => Ok("The export was cancelled".into()),
         }
     }
 
     /// On the CPU back end, whose bytes are those of the command on any machine.
-    fn write(&self, progress: &Progress) -> inkband::Result<()> {
+    fn write(&self, progress: &Progress) -> inkband::Result<Vec<Warning>> {
         let (look, view, mut renderer) = (self.look.with(&self.settings)?, flags::view(&self.flags), Renderer::new());
         let (format, quality) = match &self.output {
             Output::Frames(format, quality) => (*format, *quality),
             Output::Page(job, _) => {
-                job.write(&mut renderer, &self.model, &look, &view, &self.path, |share| progress.report(share))?;
-                return Ok(());
+                let report =
+                    job.write(&mut renderer, &self.model, &look, &view, &self.path, |share| progress.report(share))?;
+                return Ok(report.warnings);
             }
         };
         let size = self.model.output_size(&view)?;
@@ -191,6 +208,6 @@ impl Order {
             done += f64::from(strip.rows);
             progress.report(done / rows).and_then(|()| encoder.write(strip))
         })?;
-        encoder.finish()
+        encoder.finish().map(|()| Vec::new())
     }
 }

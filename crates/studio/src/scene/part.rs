@@ -133,6 +133,7 @@ impl Studio {
             }
         }
         let hide = wide(ui, part.node.is_some(), Button::new("Hide this part"));
+        let hide = hide.on_hover_text("Also hides the parts that it carries, and others of its name.");
         if hide.on_disabled_hover_text("Parts are hidden by name, and this one has none.").clicked() {
             let hidden = self.scene.panel.models.get(part.member).into_iter().flat_map(|entry| entry.hide.clone());
             self.scene.set_hidden(part.member, hidden.chain(part.node.as_deref().map(glob)).collect::<Vec<_>>());

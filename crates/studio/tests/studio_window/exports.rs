@@ -107,7 +107,10 @@ fn a_page_has_a_paper_and_an_angle_for_each_ink() {
     ["Give Paper", "Proof", "For the press"].into_iter().for_each(|name| user.clicks(name));
     user.types("Angles", "steep");
     assert!(user.sees("The angles must be numbers"));
+    user.types("Angles", "0, 5");
+    assert!(user.sees("make moire"));
     user.types("Angles", "0°, 45");
+    assert!(!user.sees("make moire"));
     assert!(user.sees("at 0.00°") && user.sees("at 45.00°"));
     user.clicks("Copy the command");
     assert!(user.clipboard.contains("--angle 0,45 --paper '#f4ebd5'"), "{}", user.clipboard);
