@@ -1,0 +1,190 @@
+//! Look files, their defaults, and the built-in looks.
+
+use crate::{assert_as_frozen, frozen, text};
+use inkband::{Look, Model, Renderer, View, internal};
+use inkband_look::*;
+
+#[rustfmt::skip]
+const NAMES: [&str; 12] = [
+    "comic", "banded", "halftone", "anime", "manga", "newsprint", "pop-art", "riso", "engraving", "noir", "blueprint",
+    "pixel",
+];
+
+fn load(name: &str) -> Look {
+    Look::load(frozen(name)).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn hex(text: &str) -> Color {
+    Color::from_hex(text).unwrap()
+}
+
+/// All that is drawn from, however it was written.
+fn meaning(look: &Look) -> impl PartialEq + std::fmt::Debug + use<> {
+    let own = internal::look(look).clone();
+    let style = own.style(&[]);
+    (
+        style,
+        own.background,
+        own.samples,
+        own.lights,
+        own.model_lights,
+        own.shadows,
+        own.ground,
+        own.occlusion,
+        own.palette,
+    )
+}
+
+#[test]
+fn the_built_in_looks_say_what_they_said() {
+    for name in NAMES {
+        assert!(Look::named(name).unwrap() == load(&format!("built-in/{name}.toml")), "{name}");
+    }
+    assert!(Look::default() == load("built-in/comic.toml"));
+}
+
+#[test]
+fn a_key_that_is_left_out_has_its_first_default() {
+    let spelt = text("defaults.toml");
+    let bare = spelt.lines().filter(|line| ["[", "image", "colors"].iter().any(|start| line.starts_with(start)));
+    let bare = internal::LookFiles::default().read(&bare.collect::<Vec<_>>().join("\n"), &frozen("bare.toml")).unwrap();
+    assert_eq!(meaning(&bare), meaning(&load("defaults.toml")));
+    let tone = Look::parse("bands.tones = [{}]").unwrap();
+    assert_eq!(meaning(&tone), meaning(&Look::parse("bands.tones = [{ from = 0, color = '#fff' }]").unwrap()));
+}
+
+#[test]
+fn each_key_takes_what_it_took() {
+    let (look, allowed) = (load("defaults.toml"), text("allowed.txt"));
+    for (key, values) in allowed.lines().skip(1).filter_map(|line| line.split_once(' ')) {
+        for value in values.split(' ') {
+            look.with([format!("{key}={value}")]).unwrap_or_else(|error| panic!("{key}={value}: {error}"));
+        }
+    }
+}
+
+#[test]
+fn the_frozen_looks_use_every_key() {
+    fn walk(keys: &[Key], path: &str, looks: &[Look]) {
+        for key in keys.iter().filter(|key| !["version", "extends"].contains(&key.name)) {
+            let path = format!("{path}{}", key.name);
+            let is_written = |path: &str| looks.iter().any(|look| internal::look(look).written(path).is_some());
+            assert!(is_written(&path) || is_written(&format!("overrides.0.{path}")), "no frozen look has `{path}`");
+            match key.kind {
+                // An override's tables have the keys of the look's own.
+                Kind::Table(inner) if !path.starts_with("overrides") => walk(inner, &format!("{path}."), looks),
+                Kind::Tables(inner, ..) if !path.starts_with("overrides.") => {
+                    let second = usize::from(["lights", "tones"].contains(&key.name));
+                    walk(inner, &format!("{path}.{second}."), looks);
+                }
+                _ => {}
+            }
+        }
+    }
+    walk(ROOT, "", &["look.toml", "parts/parent.toml", "defaults.toml"].map(load));
+}
+
+#[test]
+fn the_keys_for_the_whole_picture_mean_what_they_meant() {
+    let look = load("look.toml").with(["palette.enabled=true"]).unwrap();
+    let look = internal::look(&look);
+    assert_eq!((look.background, look.samples, look.model_lights), (Some(Color([0xf0, 0xe8, 0xd0])), 1, true));
+    assert_eq!((look.lights.len(), look.lights[0].direction), (2, [0.0, 0.6, 0.8]));
+    let spot = Light {
+        kind: LightKind::Spot,
+        direction: [1.0, 0.0, 0.0],
+        position: [6.0, 0.5, 1.0],
+        space: LightSpace::World,
+        color: hex("#80c0ff"),
+        intensity: 0.5,
+        range: Some(20.0),
+        cone: [15.0, 35.0],
+        shadows: false,
+    };
+    assert_eq!((look.lights[1], look.shadows), (spot, Some(Shadows { indoor_lamp: false })));
+    assert_eq!(look.ground, Some(Ground { color: hex("#201040"), opacity: 0.5, tone: 0.25 }));
+    assert_eq!(look.occlusion, Some(Occlusion { strength: 0.75, radius: 0.0625 }));
+    assert_eq!(look.palette, Some(vec![Color([0; 3]), Color([255; 3])]));
+}
+
+#[test]
+fn the_keys_for_a_surface_mean_what_they_meant() {
+    let style = internal::look(&load("look.toml")).style(&[]);
+    let image = style.matcap.clone().unwrap().image;
+    assert_eq!((image.width, &image.rgba[..4]), (4, &[40, 40, 200, 255][..]));
+    let line = |width, color| Some(Line { width, color: LineColor::Color(hex(color)) });
+    #[rustfmt::skip]
+    let expected = Style {
+        model_toon: false,
+        shading: Shading {
+            mode: Mode::Vertex, tint: hex("#ffe0c0"), diffuse: 0.875, ambient: hex("#202030"), combine: Combine::Each,
+            unlit: false, paint: 0.75, paper: hex("#fffaf0"), saturation: 1.5, lift: 0.25,
+        },
+        specular: Some(Specular {
+            color: hex("#ffff00"), intensity: 0.625, power: 24.0, threshold: Some(0.5), softness: 0.125,
+        }),
+        bands: Some(Bands {
+            steps: Steps::Even { count: 4.0, half_step: false }, softness: 0.0625, shadow: hex("#302060"),
+        }),
+        screens: vec![
+            Screen {
+                pattern: Pattern::Diamonds, space: ScreenSpace::Surface, tiling: 60.0, rotation: 30.0, softness: 0.25,
+                shade: 0.375, range: [-0.25, 0.5], ink: Ink::Surface, opacity: 0.875, blend: ScreenBlend::Multiply,
+                tone: ScreenTone::Band,
+            },
+            Screen {
+                pattern: Pattern::Image(image.clone()), space: ScreenSpace::Screen, tiling: 40.0, rotation: -15.0,
+                softness: 0.5, shade: 0.125, range: [0.125, 0.75], ink: Ink::Color(hex("#0078bf")), opacity: 0.25,
+                blend: ScreenBlend::Over, tone: ScreenTone::Cyan,
+            },
+        ],
+        lines: Some(Lines {
+            shade: 0.5, pixels: None, taper: 0.25, swell: 0.75, detail: 4.0, model_outlines: true, crease_angle: 55.0,
+            silhouettes: line(7.0, "#102030"), contours: Some(Line { width: 4.0, color: LineColor::Surface }),
+            creases: line(3.0, "#203040"), borders: None, materials: line(1.0, "#405060"),
+            intersections: line(6.0, "#506070"),
+        }),
+        casts_shadows: true,
+        receives_shadows: false,
+        rim: Some(Rim { color: hex("#c0ffff"), intensity: 0.25, width: 0.375, softness: 0.125, lit_side: 0.5 }),
+        matcap: Some(Matcap { image, intensity: 0.125, blend: MatcapBlend::Multiply }),
+        emission: Some(2.0),
+        normal_maps: Some(0.5),
+    };
+    assert_eq!(style, expected);
+}
+
+#[test]
+fn overrides_pick_and_merge_as_they_did() {
+    let look = load("look.toml");
+    let look = internal::look(&look);
+    let picks = [("hero", "Face2", "Head"), ("hero", "EyeL", "Head"), ("foe", "EyeL", "Head"), ("hero", "Face", "Arm")];
+    let picked = picks.map(|(model, material, node)| look.matching(model, material, &["Body", node]));
+    assert_eq!(picked, [vec![0], vec![0, 1], vec![1], vec![]]);
+
+    let (own, face) = (look.style(&[]), look.style(&[0]));
+    let tones = [(0.0, "#404080", 0.0625), (0.5, "#ffffff", 0.25)];
+    let steps = Steps::Tones(tones.map(|(from, color, softness)| Tone { from, color: hex(color), softness }).into());
+    #[rustfmt::skip]
+    let expected = Style {
+        model_toon: true,
+        shading: Shading { unlit: true, ..own.shading },
+        bands: own.bands.map(|bands| Bands { steps, ..bands }),
+        lines: own.lines.map(|lines| Lines { pixels: Some(2), ..lines }),
+        screens: Vec::new(), casts_shadows: false, receives_shadows: false,
+        specular: None, rim: None, matcap: None, emission: None, normal_maps: None,
+    };
+    assert_eq!(face, expected);
+    assert_eq!(look.style(&[0, 1]).bands.unwrap().steps, Steps::Even { count: 2.5, half_step: false });
+}
+
+#[test]
+fn each_look_draws_what_it_drew() {
+    let (knot, mut renderer) = (Model::load("builtin:knot").unwrap(), Renderer::new());
+    // A piece of a picture that is large enough for its dots to show.
+    let view = View::new().size(720, 720).zoom(0.4).region(230, 300, 160, 120);
+    let built_in = NAMES.map(|name| (name, Look::named(name).unwrap()));
+    for (name, look) in built_in.into_iter().chain([("every-key", load("look.toml"))]) {
+        assert_as_frozen(name, &renderer.render(&knot, &look, &view).unwrap());
+    }
+}

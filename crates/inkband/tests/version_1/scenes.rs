@@ -1,0 +1,52 @@
+//! Scene files.
+
+use crate::{assert_as_frozen, frozen, text};
+use inkband::{Look, Model, Renderer, Scene, View, internal};
+use serde_json::Value;
+
+fn scene() -> Model {
+    Model::load(frozen("scene.toml")).unwrap()
+}
+
+#[test]
+fn the_scene_uses_every_key() {
+    let (schema, text): (Value, _) = (serde_json::from_str(&Scene::schema()).unwrap(), text("scene.toml"));
+    let lines = text.lines().filter(|line| !line.starts_with('#'));
+    let words: Vec<&str> = lines.flat_map(|line| line.split(['[', ']', '.', ' '])).collect();
+    let tables = schema["definitions"].as_object().unwrap().values().chain([&schema]);
+    let keys: Vec<&String> =
+        tables.filter_map(|table| table["properties"].as_object()).flat_map(|keys| keys.keys()).collect();
+    assert!(keys.len() > 30);
+    keys.iter().for_each(|key| assert!(words.contains(&key.as_str()), "no frozen scene has `{key}`"));
+}
+
+/// The boxes are worked out from the manual and the description in the file.
+#[test]
+fn each_model_stands_where_its_keys_say() {
+    let scene = scene();
+    assert_eq!((scene.warnings(), scene.look()), (&[][..], Some(&Look::load(frozen("parts/day.toml")).unwrap())));
+    let expected = [
+        ("hero", [[9.0, 0.0, -3.0], [11.0, 2.25, 0.0]]),
+        ("block", [[5.25, 0.5, -0.75], [6.75, 3.5, 0.75]]),
+        ("prop", [[8.0, 1.875, -2.25], [9.0, 2.125, -1.75]]),
+        ("waver", [[12.5, 0.0, -0.5], [13.5, 2.0, 0.5]]),
+        ("bender", [[15.5, 0.0, -1.0], [16.5, 2.0, 0.5]]),
+        ("tumbler", [[2.75, 0.0, -0.25], [3.25, 1.0, 0.25]]),
+    ];
+    let (names, boxes) = (scene.info().models, internal::member_bounds(&scene));
+    assert_eq!(boxes.len(), expected.len());
+    for (found, (name, corners)) in boxes.into_iter().flatten().zip(expected) {
+        let is_near = found.iter().zip(corners).all(|(found, corner)| found.abs_diff_eq(corner.into(), 1e-5));
+        assert!(is_near && names.contains(&name.into()), "{name}: {found:?}");
+    }
+}
+
+#[test]
+fn each_camera_shows_what_it_did() {
+    let (scene, mut renderer) = (scene(), Renderer::new());
+    assert_eq!(scene.info().cameras, ["low", "plan", "front"]);
+    for camera in scene.info().cameras {
+        let picture = renderer.render(&scene, scene.look().unwrap(), &View::new().camera(&camera)).unwrap();
+        assert_as_frozen(&format!("scene-{camera}"), &picture);
+    }
+}
