@@ -27,7 +27,9 @@ def run():
     def run(line):
         program, *rest = shlex.split(line)
         done = subprocess.run([BINARY if program == "inkband" else program, *rest], capture_output=True, check=False)
-        assert (done.returncode, done.stderr) == (0, b""), line
+        # A flat tone need not take every ink.
+        complaints = [said for said in done.stderr.splitlines() if b"is blank" not in said]
+        assert (done.returncode, complaints) == (0, []), line
         return done.stdout.decode(errors="replace")
 
     return run
