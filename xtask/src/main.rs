@@ -1,5 +1,7 @@
 //! Chores that keep the docs true to the code: `cargo xtask [reference] [figures] [gallery]`, or all without a name.
+//! `cargo xtask bench` measures, and writes nothing.
 
+mod bench;
 mod figures;
 mod gallery;
 mod reference;
@@ -22,9 +24,12 @@ fn checkout(path: &str) -> PathBuf {
 
 fn main() -> ExitCode {
     let asked: Vec<String> = std::env::args().skip(1).collect();
+    if asked.first().is_some_and(|first| first == "bench") {
+        return bench::run(&asked);
+    }
     let names = CHORES.map(|(name, _)| name);
     if !asked.iter().all(|name| names.contains(&name.as_str())) {
-        eprintln!("usage: cargo xtask [{}]...", names.join("|"));
+        eprintln!("usage: cargo xtask [{}]...\n       cargo xtask bench --help", names.join("|"));
         return ExitCode::from(2);
     }
     for (name, chore) in CHORES.iter().filter(|(name, _)| asked.is_empty() || asked.iter().any(|one| one == name)) {

@@ -1,6 +1,6 @@
 //! The time from a slider's change to the finished frame, through the real interface but without a window.
 //!
-//! `cargo run --release -p inkband-studio --example latency -- MODEL [cpu|gpu]`
+//! `cargo xtask bench studio` runs it as `latency MODEL cpu|gpu`, and sets what it prints in a table.
 
 use eframe::{egui::Ui, egui_wgpu::RenderState};
 use egui_kittest::{Harness, kittest::Queryable};
@@ -60,8 +60,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let on_gpu = studio.texture().map(|texture| [texture.width() as usize, texture.height() as usize]);
     let [width, height] = on_gpu.or(studio.picture().map(|picture| picture.resolution())).ok_or("no picture")?;
     let [first, full] = times.map(|mut times| times.select_nth_unstable(CHANGES / 2).1.as_secs_f64() * 1e3);
-    println!(
-        "{backend}, {width}x{height}, median of {CHANGES}: first picture {first:.1} ms, full picture {full:.1} ms"
-    );
+    println!("{backend} | {width}x{height} | {first:.1} | {full:.1}");
     Ok(())
 }
