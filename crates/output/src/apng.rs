@@ -5,7 +5,8 @@
 use crate::{
     Channels,
     canvas::{Area, pixels},
-    png::{Checksum, ZLIB_HEADER, chunk, color_runs, head},
+    png::{chunk, color_runs, head},
+    zlib::{self, Stream},
 };
 use std::{
     fs::File,
@@ -48,15 +49,14 @@ impl Apng {
         let delay = self.delay.map(u16::to_be_bytes);
         self.numbered(b"fcTL", &[place.as_flattened(), delay.as_flattened(), &[DISPOSE_NONE, BLEND_SOURCE]].concat())?;
 
-        let (mut stream, mut checksum) = (ZLIB_HEADER.to_vec(), Checksum::new());
+        let (mut data, mut stream) = (zlib::HEADER.to_vec(), Stream::default());
         for run in color_runs(area.cut(pixels, width).as_flattened(), area.x.len(), self.channels)? {
-            stream.extend(&run.packed);
-            checksum.add(&run);
+            data.extend(stream.add(run));
         }
-        stream.extend(checksum.end());
+        data.extend(stream.end());
         match self.frames {
-            0 => self.spool.write_all(&chunk(b"IDAT", &stream))?,
-            _ => self.numbered(b"fdAT", &stream)?,
+            0 => self.spool.write_all(&chunk(b"IDAT", &data))?,
+            _ => self.numbered(b"fdAT", &data)?,
         }
         pixels.clone_into(&mut self.previous);
         self.frames += 1;

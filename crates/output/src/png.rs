@@ -1,21 +1,18 @@
 //! A PNG encoder that takes a picture strip by strip and compresses on all cores.
 //!
-//! Each run of rows is deflated alone and ends on a byte, so the runs join into one zlib stream. Where they are cut
-//! follows from the strips and the width, never from the threads.
+//! Where the runs of its zlib stream are cut follows from the strips and the width, never from the threads.
 
+use crate::zlib::{self, Run, Stream};
 use rayon::prelude::*;
 use std::io::{self, Write};
-use zlib_rs::{Deflate, DeflateFlush, adler32, crc32};
+use zlib_rs::crc32;
 
 /// About the bytes in one run: eight deflate windows, so that starting afresh costs little.
 const RUN_BYTES: usize = 256 << 10;
-const LEVEL: i32 = 2;
 /// Screens repeat along a row and flat colour runs, both of which deflate finds best in plain pixels.
 const NO_FILTER: u8 = 0;
 /// Each byte less that of the pixel to its left, which suits the slopes of depth and normals.
 const SUB_FILTER: u8 = 1;
-pub(crate) const ZLIB_HEADER: [u8; 2] = [0x78, 0x5e];
-const LAST_BLOCK: [u8; 2] = [0x03, 0x00];
 const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
 
 /// What a PNG keeps of each pixel.
@@ -34,19 +31,8 @@ pub struct Png {
     /// `None` for 16-bit data.
     channels: Option<Channels>,
     rows_left: usize,
-    checksum: Checksum,
+    stream: Stream,
 }
-
-/// Rows, deflated.
-pub(crate) struct Run {
-    pub packed: Vec<u8>,
-    checksum: u32,
-    plain_length: usize,
-}
-
-/// Of all the runs of one zlib stream so far.
-#[derive(Debug)]
-pub(crate) struct Checksum(u32);
 
 impl Png {
     /// Writes all that comes before the pixels of an 8-bit sRGB picture.
@@ -60,8 +46,8 @@ impl Png {
     }
 
     fn begin_with(out: &mut dyn Write, size: [u32; 2], channels: Option<Channels>) -> io::Result<Self> {
-        out.write_all(&[head(size, channels)?, chunk(b"IDAT", &ZLIB_HEADER)].concat())?;
-        Ok(Self { width: size[0] as usize, channels, rows_left: size[1] as usize, checksum: Checksum::new() })
+        out.write_all(&[head(size, channels)?, chunk(b"IDAT", &zlib::HEADER)].concat())?;
+        Ok(Self { width: size[0] as usize, channels, rows_left: size[1] as usize, stream: Stream::default() })
     }
 
     /// Writes the next whole rows of 8-bit RGBA, on the current thread pool.
@@ -91,29 +77,13 @@ impl Png {
 
     fn write(&mut self, out: &mut dyn Write, rows: usize, runs: Vec<Run>) -> io::Result<()> {
         for run in runs {
-            out.write_all(&chunk(b"IDAT", &run.packed))?;
-            self.checksum.add(&run);
+            out.write_all(&chunk(b"IDAT", &self.stream.add(run)))?;
         }
         self.rows_left -= rows;
         if self.rows_left == 0 {
-            out.write_all(&[chunk(b"IDAT", &self.checksum.end()), chunk(b"IEND", &[])].concat())?;
+            out.write_all(&[chunk(b"IDAT", &self.stream.end()), chunk(b"IEND", &[])].concat())?;
         }
         Ok(())
-    }
-}
-
-impl Checksum {
-    pub fn new() -> Self {
-        Self(1)
-    }
-
-    pub fn add(&mut self, run: &Run) {
-        self.0 = adler32::adler32_combine(self.0, run.checksum, run.plain_length as u64);
-    }
-
-    /// The bytes that end the stream.
-    pub fn end(&self) -> Vec<u8> {
-        [&LAST_BLOCK[..], &self.0.to_be_bytes()].concat()
     }
 }
 
@@ -155,23 +125,13 @@ fn runs<T: Sync>(
     let compress = |run: &[T]| {
         let mut plain = vec![NO_FILTER; run.len() / stride * line];
         plain.chunks_exact_mut(line).zip(run.chunks_exact(stride)).for_each(|(line, row)| fill(line, row));
-        deflate(&plain)
+        Run::new(&plain)
     };
     rgba.par_chunks(stride * RUN_BYTES.div_ceil(stride * size_of::<T>())).map(compress).collect()
 }
 
-fn deflate(plain: &[u8]) -> io::Result<Run> {
-    let mut packed = vec![0; zlib_rs::compress_bound(plain.len()) + 16];
-    let mut deflate = Deflate::new(LEVEL, false, 15);
-    let status = deflate.compress(plain, &mut packed, DeflateFlush::SyncFlush);
-    let length = deflate.total_out() as usize;
-    if status.is_err() || deflate.total_in() != plain.len() as u64 || length == packed.len() {
-        return Err(io::Error::other("the pixels could not be compressed"));
-    }
-    Ok(Run { packed: packed[..length].to_vec(), checksum: adler32::adler32(1, plain), plain_length: plain.len() })
-}
-
-pub(crate) fn chunk(kind: &[u8; 4], data: &[u8]) -> Vec<u8> {
+/// A chunk of a PNG file, with its length and its CRC.
+pub fn chunk(kind: &[u8; 4], data: &[u8]) -> Vec<u8> {
     let crc = crc32::crc32(crc32::crc32(0, kind), data);
     [&(data.len() as u32).to_be_bytes(), &kind[..], data, &crc.to_be_bytes()].concat()
 }

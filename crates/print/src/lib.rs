@@ -13,7 +13,10 @@ mod sheet;
 pub mod strokes;
 
 pub use ink::{Curve, Ink, Limits, MOST_INKS, Separator, darkest_first, lightness, overprint};
-pub use plates::{BATCH_ROWS, Depth, Plates};
+pub use plates::{Depth, Plates};
 pub use press::Press;
-pub use screen::{Cell, Screen, Shape, remove_specks};
+pub use screen::{Cell, Screen, Shape};
 pub use sheet::{Rect, Sheet, page_names, page_size};
+
+use plates::BATCH_ROWS;
+use screen::remove_specks;

@@ -37,7 +37,7 @@ impl Pdf {
 
     /// For plates of these inks.
     pub fn new(sheet: &Sheet, depth: Depth, inks: &[Ink]) -> Self {
-        let mut pdf = Self { objects: vec![String::new(); INFO], only: None, zlib: Zlib::new(), image_bytes: None };
+        let mut pdf = Self { objects: vec![String::new(); INFO], only: None, zlib: Zlib::default(), image_bytes: None };
         // Sizes follow from the pixels, so that each falls on one pixel of a press of that resolution.
         let points = |pixels: u32| decimal(f64::from(pixels) * 72.0 / f64::from(sheet.dpi), 6);
         let bounds = |Rect { at, size }: Rect| [at[0], at[1], at[0] + size[0], at[1] + size[1]].map(points).join(" ");

@@ -2,8 +2,8 @@
 
 use super::{PlateWriter, zlib::Zlib};
 use crate::{Depth, Ink, Plates, Sheet, overprint, plates::palette};
+use inkband_output::chunk;
 use std::io::{self, Write};
-use zlib_rs::crc32::crc32;
 
 const GREY: u8 = 0;
 const RGB: u8 = 2;
@@ -25,13 +25,13 @@ enum Shows {
 impl Png {
     /// The plate of that number.
     pub fn plate(sheet: &Sheet, depth: Depth, ink: usize) -> Self {
-        Self { head: head(sheet, depth.bits(), GREY), shows: Shows::Plate(ink), zlib: Zlib::new() }
+        Self { head: head(sheet, depth.bits(), GREY), shows: Shows::Plate(ink), zlib: Zlib::default() }
     }
 
     /// All plates, each in its ink, on this paper.
     pub fn proof(sheet: &Sheet, paper: [u8; 3], inks: &[Ink]) -> Self {
         let head = [head(sheet, 8, RGB), chunk(b"sRGB", &[0])].concat();
-        Self { head, shows: Shows::Proof { paper, inks: inks.into() }, zlib: Zlib::new() }
+        Self { head, shows: Shows::Proof { paper, inks: inks.into() }, zlib: Zlib::default() }
     }
 }
 
@@ -82,8 +82,4 @@ fn head(sheet: &Sheet, bits: u8, color_type: u8) -> Vec<u8> {
         chunk(b"pHYs", &[&per_metre[..], &per_metre, &[PER_METRE]].concat()),
     ]
     .concat()
-}
-
-fn chunk(kind: &[u8; 4], data: &[u8]) -> Vec<u8> {
-    [&(data.len() as u32).to_be_bytes(), &kind[..], data, &crc32(crc32(0, kind), data).to_be_bytes()].concat()
 }

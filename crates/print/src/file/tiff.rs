@@ -40,7 +40,7 @@ impl Tiff {
         if self.depth == Depth::Screened {
             return Ok(fax::compress(rows.map(|y| plates.row(y, self.ink)), plates.width));
         }
-        let mut zlib = Zlib::new();
+        let mut zlib = Zlib::default();
         let data = zlib.rows(rows.len(), plates.width as usize, |y, row| {
             row.iter_mut().zip(plates.row(rows.start + y, self.ink)).for_each(|(light, ink)| *light = !ink);
         })?;
