@@ -4,7 +4,8 @@ use crate::Error;
 use crate::effects::Effects;
 use crate::meshes::Meshes;
 use crate::paints::{Paints, bits};
-use bytemuck::{Pod, Zeroable};
+use crate::records::records;
+use bytemuck::Zeroable;
 use glam::{Mat3, Mat4, Vec3, Vec4};
 use inkband_plan::*;
 use std::sync::Arc;
@@ -16,77 +17,89 @@ const STROKE_SLICE: f32 = 32.0 * 4096.0;
 /// The camera's, and the occlusion picture's.
 pub(crate) const FIRST_LAMP_VIEW: u32 = 2;
 
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-struct ViewRecord {
-    clip: Mat4,
-    nearest: f32,
-    padding: [u32; 3],
-}
+records! {
+    struct ViewRecord {
+        clip: Mat4,
+        nearest: f32,
+        padding: [u32; 3],
+    }
 
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-struct LampRecord {
-    radiance: Vec3,
-    weight: f32,
-    place: Vec3,
-    near: u32,
-    axis: Vec3,
-    edge: f32,
-    fade: f32,
-    full: f32,
-    gain: f32,
-    view: u32,
-    rotation: [Vec4; 3],
-    origin: Vec3,
-    texel: f32,
-    finest: f32,
-    perspective: u32,
-    padding: [u32; 2],
-}
+    struct LampRecord {
+        radiance: Vec3,
+        weight: f32,
+        place: Vec3,
+        near: u32,
+        axis: Vec3,
+        edge: f32,
+        fade: f32,
+        full: f32,
+        gain: f32,
+        view: u32,
+        rotation: [Vec4; 3],
+        origin: Vec3,
+        texel: f32,
+        finest: f32,
+        perspective: u32,
+        padding: [u32; 2],
+    }
 
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct FrameRecord {
-    background: Vec4,
-    pub size: [u32; 2],
-    pub occlusion_size: [u32; 2],
-    perspective: u32,
-    pixel: f32,
-    far: f32,
-    focus: f32,
-    occlusion_strength: f32,
-    occlusion_scale: f32,
-    occlusion_radius: f32,
-    pub line_reach: f32,
-    first_normal: u32,
-    first_color: u32,
-    first_second_uv: u32,
-    first_link: u32,
-    first_cluster: u32,
-    draw_count: u32,
-    pub placements: u32,
-    lamp_count: u32,
-    pub view_count: u32,
-    stroke_slices: u32,
-    axis: [i32; 2],
-    first_rest: u32,
-    padding: [u32; 3],
-    lamps: [LampRecord; MOST_LAMPS],
-    views: [[ViewRecord; 25]; 2],
-    taps: [[i32; 4]; 48],
-    finish: FinishRecord,
-}
+    pub(crate) struct FrameRecord {
+        background: Vec4,
+        pub size: [u32; 2],
+        pub occlusion_size: [u32; 2],
+        perspective: u32,
+        pixel: f32,
+        far: f32,
+        focus: f32,
+        occlusion_strength: f32,
+        occlusion_scale: f32,
+        occlusion_radius: f32,
+        pub line_reach: f32,
+        first_normal: u32,
+        first_color: u32,
+        first_second_uv: u32,
+        first_link: u32,
+        first_cluster: u32,
+        draw_count: u32,
+        pub placements: u32,
+        lamp_count: u32,
+        pub view_count: u32,
+        stroke_slices: u32,
+        axis: [i32; 2],
+        first_rest: u32,
+        padding: [u32; 3],
+        lamps: [LampRecord; MOST_LAMPS],
+        views: [[ViewRecord; 25]; 2],
+        taps: [[i32; 4]; 48],
+        finish: FinishRecord,
+    }
 
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-struct FinishRecord {
-    depths: [f32; 2],
-    unit: f32,
-    materials: u32,
-    swatch_count: u32,
-    padding: [u32; 3],
-    swatches: [Swatch; MOST_SWATCHES],
+    struct FinishRecord {
+        depths: [f32; 2],
+        unit: f32,
+        materials: u32,
+        swatch_count: u32,
+        padding: [u32; 3],
+        swatches: [Swatch; MOST_SWATCHES],
+    }
+
+    pub(crate) struct DrawRecord {
+        clip: Mat4,
+        to_eye: Mat4,
+        to_mesh: Mat4,
+        normal_to_eye: [Vec4; 3],
+        triangles: [u32; 2],
+        scale: f32,
+        flags: u32,
+        first_cluster: u32,
+        first_placement: u32,
+        colors: u32,
+        second_uvs: u32,
+        paint: u32,
+        node: u32,
+        material: u32,
+        rest: u32,
+    }
 }
 
 impl FinishRecord {
@@ -97,26 +110,6 @@ impl FinishRecord {
         record.swatches[..swatches.len()].copy_from_slice(swatches);
         record
     }
-}
-
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct DrawRecord {
-    clip: Mat4,
-    to_eye: Mat4,
-    to_mesh: Mat4,
-    normal_to_eye: [Vec4; 3],
-    triangles: [u32; 2],
-    scale: f32,
-    flags: u32,
-    first_cluster: u32,
-    first_placement: u32,
-    colors: u32,
-    second_uvs: u32,
-    paint: u32,
-    node: u32,
-    material: u32,
-    rest: u32,
 }
 
 /// Which surfaces a sweep is about, as in `frame.wgsl`.

@@ -61,6 +61,13 @@ impl Kernel {
         }
     }
 
+    /// Its whole source.
+    pub fn text(self, effects: Effects) -> String {
+        let settings = format!("const TARGET = {}u;\nconst EFFECTS = {}u;\n", self.target() as u32, effects.bits());
+        let pure = [inkband_shaders::MODEL, inkband_shaders::SHADING].concat().concat();
+        [&settings, &pure, wgsl!("frame" "paint" "work"), self.source().1].concat()
+    }
+
     /// What tells its compilations apart.
     fn variant(self, effects: Effects) -> (Self, Effects) {
         (self, effects & self.source().2)
@@ -123,11 +130,7 @@ impl Kernels {
     }
 
     fn compile(&self, gpu: &Gpu, (kernel, effects): (Kernel, Effects)) -> wgpu::ComputePipeline {
-        let (entry, own, _) = kernel.source();
-        let settings = format!("const TARGET = {}u;\nconst EFFECTS = {}u;\n", kernel.target() as u32, effects.bits());
-        let pure = [inkband_shaders::MODEL, inkband_shaders::SHADING].concat().concat();
-        let source = [&settings, &pure, wgsl!("frame" "paint" "work"), own].concat();
-        let source = wgpu::ShaderSource::Wgsl(source.into());
+        let (entry, source) = (kernel.source().0, wgpu::ShaderSource::Wgsl(kernel.text(effects).into()));
         let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(entry), source });
         let groups = [Some(&self.shared), Some(&self.sizes)];
         let bind_group_layouts = &groups[..1 + usize::from(kernel.sizes())];

@@ -12,6 +12,7 @@ mod meshes;
 mod paints;
 mod passes;
 mod present;
+mod records;
 mod scratch;
 mod texels;
 

@@ -3,97 +3,96 @@
 use crate::Error;
 use crate::device::Gpu;
 use crate::effects::Effects;
+use crate::records::records;
 use crate::texels::Shelf;
-use bytemuck::{Pod, Zeroable, cast_slice};
+use bytemuck::{Pod, cast_slice};
 use glam::{Vec2, Vec3, Vec4};
 use inkband_plan::*;
 use inkband_scene::{Filter, Wrap};
 use std::collections::HashMap;
 use std::sync::Arc;
 
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-struct MapRecord {
-    matrix: [f32; 4],
-    offset: Vec2,
-    wrap: [u32; 2],
-    levels: u32,
-    level_count: u32,
-    flags: u32,
-    padding: u32,
-}
+records! {
+    #[derive(Default)]
+    struct MapRecord {
+        matrix: [f32; 4],
+        offset: Vec2,
+        wrap: [u32; 2],
+        levels: u32,
+        level_count: u32,
+        flags: u32,
+        padding: u32,
+    }
 
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-struct InkRecord {
-    color: Vec3,
-    kind: u32,
-}
+    #[derive(Default)]
+    struct InkRecord {
+        color: Vec3,
+        kind: u32,
+    }
 
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-struct PaintRecord {
-    color: Vec4,
-    maps: [MapRecord; 9],
-    ambient: Vec3,
-    diffuse: f32,
-    shadow: Vec3,
-    saturation: f32,
-    paper: Vec3,
-    paint: f32,
-    shade: Vec3,
-    bands: u32,
-    band_values: Vec3,
-    band_table: u32,
-    specular: Vec3,
-    power: f32,
-    rim: Vec3,
-    rim_kind: u32,
-    rim_values: Vec3,
-    normal_strength: f32,
-    matcap: Vec3,
-    ground_tone: f32,
-    emission: Vec3,
-    cutoff: f32,
-    gloss_edge: Vec2,
-    screens: [u32; 2],
-    cover: u32,
-    lighting: u32,
-    combine: u32,
-    flags: u32,
-    inks: [InkRecord; 6],
-    widths: [f32; 6],
-    taper: f32,
-    swell: f32,
-    detail: f32,
-    crease_cosine: f32,
-    lift: f32,
-    shift_scale: f32,
-    line_pixels: f32,
-    line_height: f32,
-    line_mix: f32,
-    padding: u32,
-}
+    #[derive(Default)]
+    struct PaintRecord {
+        color: Vec4,
+        maps: [MapRecord; 9],
+        ambient: Vec3,
+        diffuse: f32,
+        shadow: Vec3,
+        saturation: f32,
+        paper: Vec3,
+        paint: f32,
+        shade: Vec3,
+        bands: u32,
+        band_values: Vec3,
+        band_table: u32,
+        specular: Vec3,
+        power: f32,
+        rim: Vec3,
+        rim_kind: u32,
+        rim_values: Vec3,
+        normal_strength: f32,
+        matcap: Vec3,
+        ground_tone: f32,
+        emission: Vec3,
+        cutoff: f32,
+        gloss_edge: Vec2,
+        screens: [u32; 2],
+        cover: u32,
+        lighting: u32,
+        combine: u32,
+        flags: u32,
+        inks: [InkRecord; 6],
+        widths: [f32; 6],
+        taper: f32,
+        swell: f32,
+        detail: f32,
+        crease_cosine: f32,
+        lift: f32,
+        shift_scale: f32,
+        line_pixels: f32,
+        line_height: f32,
+        line_mix: f32,
+        padding: u32,
+    }
 
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-struct ScreenRecord {
-    ink: InkRecord,
-    turn: Vec2,
-    tiling: f32,
-    softness: f32,
-    dark: f32,
-    gain: f32,
-    opacity: f32,
-    multiply: u32,
-    pattern: u32,
-    space: u32,
-    tone: u32,
-    table: u32,
-    side: u32,
-    values: u32,
-    coverage: u32,
-    mean: u32,
+    #[derive(Default)]
+    struct ScreenRecord {
+        ink: InkRecord,
+        turn: Vec2,
+        tiling: f32,
+        softness: f32,
+        dark: f32,
+        gain: f32,
+        opacity: f32,
+        multiply: u32,
+        pattern: u32,
+        space: u32,
+        tone: u32,
+        table: u32,
+        side: u32,
+        values: u32,
+        coverage: u32,
+        mean: u32,
+    }
 }
 
 /// A look's paints.

@@ -4,6 +4,7 @@ use crate::Error;
 use crate::device::Gpu;
 use crate::effects::Effects;
 use crate::job::{FrameRecord, Job};
+use crate::records::records;
 use bytemuck::{Pod, Zeroable};
 use glam::UVec2;
 use inkband_plan::Region;
@@ -63,23 +64,24 @@ impl Room {
     }
 }
 
-/// As `Piece` in `frame.wgsl`.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct PieceRecord {
-    origin: UVec2,
-    pub size: UVec2,
-    canvas_origin: UVec2,
-    pub canvas_size: UVec2,
-    pub room: Room,
-    page_slots: u32,
-    first_page_name: u32,
-    first_occluded: u32,
-    first_pair: u32,
-    pub first_cell: u32,
-    first_ink: u32,
-    pub first_page: u32,
-    padding: [u32; 2],
+records! {
+    pub(crate) struct PieceRecord {
+        origin: UVec2,
+        pub size: UVec2,
+        canvas_origin: UVec2,
+        pub canvas_size: UVec2,
+        most_pairs: u32,
+        most_pages: u32,
+        most_cells: u32,
+        page_slots: u32,
+        first_page_name: u32,
+        first_occluded: u32,
+        first_pair: u32,
+        pub first_cell: u32,
+        first_ink: u32,
+        pub first_page: u32,
+        padding: [u32; 2],
+    }
 }
 
 /// The scratch buffers, in the order of their bindings. The host has no use for the second, `lists`.
@@ -124,7 +126,9 @@ impl Layout {
                 size,
                 canvas_origin,
                 canvas_size,
-                room,
+                most_pairs: room.pairs,
+                most_pages: room.pages,
+                most_cells: room.cells,
                 page_slots: page_slots as u32,
                 first_page_name: job.frame.placements,
                 first_occluded: first_occluded as u32,
