@@ -1,6 +1,7 @@
 """Draws the same models, cameras and lights with inkband and with three.js, and compares the pictures.
 
 Usage: pictures.py BINARY FOLDER [CASE...]. FOLDER also gets the manual's figure, as figure.webp.
+Without ../shared, only the built-in models are drawn.
 """
 
 import json
@@ -152,6 +153,10 @@ PAGES = {
 FIGURE = [*(f"{name}-small" for name in MAIN), "inked"]
 
 
+def at_hand(model: str) -> bool:
+    return model.startswith("builtin:") or MODELS.parent.exists()
+
+
 def export(binary: str, look: str, model: str, folder: Path) -> None:
     line = [binary, "export", "--look", look, "--to", "three", "--model", model, "-o", str(folder)]
     if (done := subprocess.run(line, capture_output=True, text=True, check=False)).returncode:
@@ -189,11 +194,11 @@ def figure(folder: Path) -> None:
 
 def main() -> None:
     binary, folder, chosen = sys.argv[1], Path(sys.argv[2]).resolve(), sys.argv[3:]
-    cases = [case for case in CASES if case.name in chosen or not chosen]
+    cases = [case for case in CASES if (case.name in chosen or not chosen) and at_hand(case.model)]
     write_images(folder)
     for case in cases:
         prepare(binary, folder, case)
-    pages = [name for name in PAGES if name in chosen or not chosen]
+    pages = [name for name in PAGES if (name in chosen or not chosen) and at_hand(PAGES[name])]
     for name in pages:
         export(binary, "comic", PAGES[name], folder / name)
     jobs = {"jobs": [asdict(case) for case in cases], "pages": pages}
@@ -209,6 +214,7 @@ def main() -> None:
         steps = [tones(folder / f"{name}.three.png") for name in ("one-light", "two-lights", "each")]
         print(f"3 bands give {steps[0]} tones under one light, {steps[1]} under two, and {steps[2]} if each is banded")
         failed += ["a second light"] * (steps[:2] != [3, 3] or steps[2] <= 3)
+    if cases == CASES:
         figure(folder)
     if failed:
         sys.exit(f"these differ too much: {', '.join(failed)}")

@@ -18,6 +18,7 @@ FOX = MODELS / "features/Fox.glb"
 WALKS = [(FOX, "Walk"), (MODELS / "showcase/Knight.glb", "Walking_A")]
 PAPER = (0x20, 0xC0, 0x60)
 FLAT = ["builtin:sphere", "--look", "flat.toml", "--turntable", 5]
+needs_models = pytest.mark.skipif(not MODELS.parent.exists(), reason="needs ../shared")
 
 
 @pytest.fixture(autouse=True)
@@ -74,6 +75,7 @@ def clip_frames(model, clip, rate):
 
 @pytest.mark.parametrize("name", ["a.mp4", "a.webm"])
 @pytest.mark.parametrize("model, clip", WALKS)
+@needs_models
 def test_a_video_has_the_frames_of_the_walk_in_order(model, clip, name):
     flags, size = [model, "--clip", clip, "--fps", "30000/1001"], (320, 240)
     render(flags, size, "-o", name)
@@ -134,6 +136,7 @@ def test_a_video_on_stdout_is_the_file():
 
 @pytest.mark.parametrize("background", [[], ["--transparent"]])
 @pytest.mark.parametrize("model, clip", WALKS)
+@needs_models
 def test_gif_and_apng_play_the_walk(model, clip, background):
     flags, size = [model, "--clip", clip, "--hold", 2, *background], (241, 179)
     expected, count = drawn(flags, size), clip_frames(model, clip, 24)
@@ -192,6 +195,7 @@ def recipe(word):
     return next(block for block in blocks if word in block)
 
 
+@needs_models
 def test_the_gnu_parallel_recipe_gives_the_bytes_of_the_whole_run():
     Path("Fox.glb").symlink_to(FOX)
     run("bash", "-euo", "pipefail", "-c", recipe("| parallel"))

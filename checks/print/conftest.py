@@ -9,13 +9,21 @@ from pathlib import Path
 import pytest
 
 BINARY = Path(os.environ["INKBAND"]).resolve()
-SHOWCASE = Path(__file__).resolve().parents[3] / "shared/models/showcase"
+SHARED = Path(__file__).resolve().parents[3] / "shared"
+SHOWCASE = SHARED / "models/showcase"
 
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("wall.obj").write_text("v -9 -9 0\nv 9 -9 0\nv 9 9 0\nv -9 9 0\nf 1 2 3 4\n")
+
+
+@pytest.fixture
+def models(folder: None) -> None:
+    """Puts the castle and the knight in the folder."""
+    if not SHARED.exists():
+        pytest.skip("needs ../shared")
     for source in [*(SHOWCASE / "building_castle_red").iterdir(), SHOWCASE / "Knight.glb"]:
         Path("castle.gltf" if source.suffix == ".gltf" else source.name).write_bytes(source.read_bytes())
 

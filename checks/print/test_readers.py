@@ -12,6 +12,8 @@ from psd_tools.constants import Resource
 
 import measure
 
+pytestmark = pytest.mark.usefixtures("models")
+
 PAGE = "castle.gltf --page 40x60mm --bleed 3 --crop-marks"
 SVG = "{http://www.w3.org/2000/svg}"
 

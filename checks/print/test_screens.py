@@ -74,6 +74,7 @@ def test_dot_gain_and_dot_limits(flat):
     assert share(1, "--solid-limit 85") == pytest.approx(0.85, abs=0.01)
 
 
+@pytest.mark.usefixtures("models")
 def test_a_manga_page_has_solid_lines_clean_paper_and_no_stray_pixel(printed, run):
     width, height = printed("castle.gltf --look manga --page b6 --dpi 600 --lpi 60 -o page.tif")["size"]
     page = measure.read("page.tif")
@@ -86,6 +87,7 @@ def test_a_manga_page_has_solid_lines_clean_paper_and_no_stray_pixel(printed, ru
     assert page[~picture].sum() < 20
 
 
+@pytest.mark.usefixtures("models")
 def test_the_ink_limit_holds_everywhere(printed):
     def most(flags):
         files = printed(f"castle.gltf --page 40x60mm --inks cmyk --greys {flags} -o {{ink}}.tif")["files"]

@@ -32,8 +32,14 @@ LEAST = 0.98
 Verdicts = Iterator[tuple[bool, str] | None]
 
 
+def at_hand(shots: dict[str, Shot]) -> dict[str, Shot]:
+    """Without ../shared, only those of our own shapes."""
+    shared = MODELS.parent.resolve()
+    return {name: shot for name, shot in shots.items() if shared.exists() or shared not in shot.model.parents}
+
+
 def agree(studio: Studio, shots: dict[str, Shot], least: float = LEAST) -> Verdicts:
-    pairs = {name: (studio.reference(name, shot), studio.order(name, shot)) for name, shot in shots.items()}
+    pairs = {name: (studio.reference(name, shot), studio.order(name, shot)) for name, shot in at_hand(shots).items()}
     yield None
     for name, (reference, picture) in pairs.items():
         share = agreement(reference, picture)
@@ -107,7 +113,7 @@ def motion(studio: Studio) -> Verdicts:
         "morphed-after-prepass": replace(cube, camera=("Prepass",)),
     }
     yield from agree(studio, shots)
-    for name, shot in shots.items():
+    for name, shot in at_hand(shots).items():
         share = agreement(
             studio.reference(f"{name}-at-rest", replace(shot, clip=None)), studio.folder / f"{name}.bevy.png"
         )
@@ -181,7 +187,7 @@ def outlines(studio: Studio) -> Verdicts:
         "running-knight": RUNNING,
     }
     pairs = {}
-    for name, shot in cases.items():
+    for name, shot in at_hand(cases).items():
         bare = replace(shot, look="banded", settings=STEPS, size=360)
         pairs[name] = (
             studio.reference(f"{name}-bare", bare),
@@ -222,7 +228,7 @@ def main() -> int:
     verdicts = [verdict for check in checks for verdict in check if verdict]
     for passed, text in verdicts:
         print("ok    " if passed else "FAILED", text)
-    if arguments.only == list(CHECKS):
+    if arguments.only == list(CHECKS) and MODELS.exists():
         sides = ("inkband", "bevy")
         sheet(studio.folder, "bevy-looks", [[f"{look}.{side}" for look in MAIN_LOOKS] for side in sides])
         sheet(studio.folder, "bevy-lines", [[f"comic-in-full.{side}" for side in sides]])
