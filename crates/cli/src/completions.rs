@@ -4,7 +4,7 @@ use crate::{
     args::Cli,
     terminal::{Failure, print},
 };
-use clap::{Arg, CommandFactory, builder::PossibleValuesParser};
+use clap::{Arg, CommandFactory, ValueHint, builder::PossibleValuesParser};
 use clap_complete::Shell;
 use inkband::Look;
 
@@ -23,12 +23,15 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let looks: Vec<&str> = Look::built_in().map(|(name, _)| name).collect();
-    let with_looks = |arg: Arg| match arg.get_long() {
+    let hinted = |arg: Arg| match arg.get_long() {
         Some("look") => arg.value_parser(PossibleValuesParser::new(&looks)),
+        // Or else files would be offered for a number or a name.
+        Some(_) if arg.get_action().takes_values() && arg.get_value_hint() == ValueHint::Unknown => {
+            arg.value_hint(ValueHint::Other)
+        }
         _ => arg,
     };
-    let (mut command, mut script) =
-        (Cli::command().mut_subcommands(|command| command.mut_args(with_looks)), Vec::new());
+    let (mut command, mut script) = (Cli::command().mut_subcommands(|command| command.mut_args(hinted)), Vec::new());
     clap_complete::generate(args.shell, &mut command, "inkband", &mut script);
     // clap offers words or files, and `--look` takes both. Bash turns to files by itself where no word fits.
     let (script, words, first) = (String::from_utf8_lossy(&script), looks.join(" "), looks[0]);

@@ -4,7 +4,7 @@ use crate::{
     args::Cli,
     terminal::{Failure, print},
 };
-use clap::{Command, CommandFactory};
+use clap::{Arg, Command, CommandFactory};
 use clap_mangen::{
     Man,
     roff::{Roff, bold, roman},
@@ -20,7 +20,11 @@ type Section = fn(&Man, &mut dyn Write) -> io::Result<()>;
 fn page() -> io::Result<String> {
     let mut root = Cli::command().disable_help_subcommand(true);
     root.build();
-    let man = Man::new(root.clone()).title("INKBAND").date(env!("CARGO_PKG_VERSION")).manual("User Commands");
+    let man = Man::new(root.clone())
+        .title("INKBAND")
+        .date(env!("CARGO_PKG_VERSION"))
+        .source("inkband")
+        .manual("User Commands");
     let mut page = String::new();
     for section in
         [Man::render_title, Man::render_name_section, Man::render_synopsis_section, Man::render_options_section]
@@ -41,10 +45,25 @@ fn section(command: &Command) -> io::Result<String> {
     head.text([bold(usage.trim_start_matches("Usage: "))]).control("PP", []);
     head.text([roman(command.get_about().unwrap_or_default().to_string() + ".")]);
     // Those that every command takes are at the top of the page.
-    let own = command.get_arguments().filter(|arg| !arg.is_global_set() && arg.get_id() != "help").cloned();
+    let own = command
+        .get_arguments()
+        .filter(|arg| !arg.is_global_set() && arg.get_id() != "help")
+        .cloned()
+        .map(with_choices_inline);
     let own = Command::new("inkband").disable_help_flag(true).args(own);
     let options = text(&Man::new(own), Man::render_options_section)?.replace("\n.SH ", "\n.SS ");
     Ok(head.render() + &options + &examples(&command, "SS"))
+}
+
+/// Bare words need no list of their own.
+fn with_choices_inline(arg: Arg) -> Arg {
+    let choices = arg.get_possible_values();
+    if choices.is_empty() || choices.iter().any(|choice| choice.get_help().is_some()) {
+        return arg;
+    }
+    let words: Vec<&str> = choices.iter().map(|choice| choice.get_name()).collect();
+    let help = format!("{} [one of: {}]", arg.get_help().unwrap_or_default(), words.join(", "));
+    arg.help(help).hide_possible_values(true)
 }
 
 /// The text after a command's help. What is indented there is a command line, and is not filled.
