@@ -264,6 +264,11 @@ pub struct Lines {
     pub intersections: Option<Line>,
 }
 
+impl Lines {
+    /// The tables of the kinds of line, in the order of the fields.
+    pub const KINDS: [&str; 6] = ["silhouettes", "contours", "creases", "borders", "materials", "intersections"];
+}
+
 /// One kind of line.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Line {

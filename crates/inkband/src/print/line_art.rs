@@ -7,11 +7,10 @@ use super::{
 };
 use crate::{Error, Result};
 use glam::{UVec2, Vec2};
+use inkband_look::Lines;
 use inkband_print::strokes::{Pen, Segment, strokes};
 
 const STRIP_PIXELS: u32 = 8 << 20;
-/// In the order of `LineKind`, and named as in a look.
-const GROUPS: [&str; 6] = ["silhouettes", "contours", "creases", "borders", "materials", "intersections"];
 
 pub(super) fn write(easel: &mut Easel, order: &Order) -> Result<()> {
     if easel.frame.line_reach.is_none() {
@@ -33,6 +32,6 @@ pub(super) fn write(easel: &mut Easel, order: &Order) -> Result<()> {
         stroke.points.iter_mut().for_each(|point| *point = (*point - traced / 2.0) * scale + whole / 2.0);
         stroke.pen.width *= scale;
     }
-    let written = inkband_print::file::svg(&mut file, sheet, &GROUPS, &strokes).and_then(|()| file.commit());
+    let written = inkband_print::file::svg(&mut file, sheet, &Lines::KINDS, &strokes).and_then(|()| file.commit());
     written.map_err(|error| Error::writing(path.display(), error))
 }

@@ -26,6 +26,7 @@ mod order;
 pub(crate) mod page;
 mod plates;
 mod report;
+mod screens;
 mod warnings;
 
 pub use inks::Inks;
@@ -33,8 +34,17 @@ pub use job::{Dot, Job};
 pub use page::Page;
 pub use report::{Plate, Report, Ruling};
 
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Result};
+use std::ops::RangeInclusive;
 
 fn refuse(why: impl ToString) -> Error {
     Error::new(ErrorKind::View, why)
+}
+
+fn within(name: &str, value: f64, range: RangeInclusive<f64>, unit: &str) -> Result<()> {
+    let [low, high] = [range.start(), range.end()].map(|end| (end * 100.0).round() / 100.0);
+    match range.contains(&value) {
+        true => Ok(()),
+        false => Err(refuse(format!("the {name} must be from {low} to {high}{unit}, not {value}"))),
+    }
 }

@@ -1,18 +1,19 @@
 //! A job that has been checked, with all that it left open decided from the look and the path.
 
-use super::{Dot, Job, Plate, Report, Ruling, inks::file_part, refuse, warnings};
+use super::{
+    Job, Plate, Report, Ruling,
+    inks::file_part,
+    refuse,
+    screens::{screens, shape},
+    warnings, within,
+};
 use crate::{Error, Look, Result, view::HIGHEST_MAX_SIDE};
-use inkband_look::{LineColor, Pattern, ScreenSpace, Style};
+use inkband_look::{LineColor, Style};
 use inkband_output::WholeFile;
 use inkband_print::file::{Pdf, Psd, Tiff};
-use inkband_print::{Cell, Curve, Depth, Ink, Limits, MOST_INKS, Screen, Shape, Sheet, darkest_first, lightness};
-use std::{
-    ops::RangeInclusive,
-    path::{Path, PathBuf},
-};
+use inkband_print::{Cell, Curve, Depth, Ink, Limits, Screen, Shape, Sheet, lightness};
+use std::path::{Path, PathBuf};
 
-/// From the darkest ink on, whose dots show least at 45°.
-const ANGLES: [f64; MOST_INKS] = [45.0, 75.0, 15.0, 0.0, 30.0, 60.0, 22.5, 67.5];
 /// A look's own ink is the black of a one-ink page if it is no lighter than this.
 const NEAR_BLACK: f32 = 0.2;
 
@@ -110,14 +111,6 @@ pub(super) fn create(path: &Path) -> Result<WholeFile> {
     WholeFile::create(path).map_err(|error| Error::writing(path.display(), error))
 }
 
-fn within(name: &str, value: f64, range: RangeInclusive<f64>, unit: &str) -> Result<()> {
-    let [low, high] = [range.start(), range.end()].map(|end| (end * 100.0).round() / 100.0);
-    match range.contains(&value) {
-        true => Ok(()),
-        false => Err(refuse(format!("the {name} must be from {low} to {high}{unit}, not {value}"))),
-    }
-}
-
 fn kind(path: &Path) -> Result<Kind> {
     Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("png") => Kind::Png,
@@ -190,62 +183,6 @@ fn tone_layers(style: &Style) -> Vec<Ink> {
 /// A layer's name, with its number if there are several.
 pub(super) fn numbered(name: &str, index: usize, count: usize) -> String {
     if count == 1 { name.into() } else { format!("{name} {}", index + 1) }
-}
-
-/// The dot of a screen that is ruled anew. Any other is a drawing, and is printed as it is drawn.
-fn shape(screen: &inkband_look::Screen) -> Option<Shape> {
-    let shape = match screen.pattern {
-        Pattern::Dots => Shape::Round,
-        Pattern::Ellipses => Shape::Ellipse,
-        Pattern::Squares => Shape::Square,
-        Pattern::Diamonds => Shape::Diamond,
-        Pattern::Lines => Shape::Line,
-        _ => return None,
-    };
-    (screen.space == ScreenSpace::Screen).then_some(shape)
-}
-
-fn screens(job: &Job, kind: Kind, style: &Style, inks: &[Ink]) -> Result<Vec<(Cell, Shape)>> {
-    let dpi = f64::from(job.dpi);
-    let lpi = job.lpi.unwrap_or((dpi / 5.0).min(60.0));
-    within(&format!("ruling at {dpi} dpi"), lpi, dpi / 500.0..=dpi / 2.0, " lpi")?;
-    job.angles.iter().try_for_each(|&angle| within("angle", angle, -360.0..=360.0, " degrees"))?;
-
-    let own = |screen: &inkband_look::Screen| shape(screen).map(|shape| (f64::from(screen.rotation), shape));
-    let (first, order) = (style.screens.iter().find_map(own), darkest_first(inks));
-    let usual = |(rank, &ink): (usize, &usize)| match kind {
-        Kind::Psd => style.screens.get(ink).and_then(own).unwrap_or((ANGLES[rank], Shape::Round)),
-        _ if inks.len() == 1 => first.unwrap_or((ANGLES[0], Shape::Round)),
-        // Line screens that cross make a coarse plaid.
-        _ => {
-            (ANGLES[rank], first.map(|(_, shape)| shape).filter(|&shape| shape != Shape::Line).unwrap_or(Shape::Round))
-        }
-    };
-    let (usual, shapes): (Vec<f64>, Vec<Shape>) = order.iter().enumerate().map(usual).unzip();
-    let angles: Vec<f64> = match job.angles[..] {
-        [] => usual,
-        [darkest] => usual.iter().map(|angle| angle - usual[0] + darkest).collect(),
-        ref given if given.len() == inks.len() || matches!(kind, Kind::Psd | Kind::Svg) => {
-            order.iter().zip(usual).map(|(&ink, usual)| given.get(ink).copied().unwrap_or(usual)).collect()
-        }
-        ref given => {
-            return Err(refuse(format!(
-                "give one angle, or one for each of the {} inks, not {}",
-                inks.len(),
-                given.len()
-            )));
-        }
-    };
-    let asked = job.dot.map(|dot| match dot {
-        Dot::Round => Shape::Round,
-        Dot::Ellipse => Shape::Ellipse,
-        Dot::Square => Shape::Square,
-        Dot::Diamond => Shape::Diamond,
-        Dot::Line => Shape::Line,
-    });
-    let mut screens: Vec<_> = order.into_iter().zip(Cell::set(dpi / lpi, &angles, job.dpi)).zip(shapes).collect();
-    screens.sort_by_key(|((ink, _), _)| *ink);
-    Ok(screens.into_iter().map(|((_, cell), shape)| (cell, asked.unwrap_or(shape))).collect())
 }
 
 fn files(job: &Job, kind: Kind, path: &Path, inks: &[Ink]) -> Result<Vec<PathBuf>> {

@@ -14,8 +14,6 @@ const WIDEST: f64 = 100.0;
 const COARSEST: f64 = 1080.0;
 const FLAT_TILING: f64 = 100_000.0;
 
-const KINDS: [&str; 6] = ["silhouettes", "contours", "creases", "borders", "materials", "intersections"];
-
 /// The look, made legible in frames of this many pixels' height.
 ///
 /// Lines and screens scale with the picture, so in a sprite the lines would vanish and the dots would be noise. This
@@ -44,7 +42,7 @@ fn widened(look: &Written, overrides: &[String], height: f64) -> Vec<String> {
         // What an override leaves unsaid comes from `[lines]`, which is widened itself.
         let inherits = !scope.is_empty() && look.written("lines").is_some();
         settings.push(format!("{scope}lines.model_outlines=false"));
-        let widths = KINDS.iter().map(|kind| format!("{kind}.width")).chain(["width".into()]);
+        let widths = Lines::KINDS.iter().map(|kind| format!("{kind}.width")).chain(["width".into()]);
         for (key, most) in widths.map(|key| (key, WIDEST)).chain([("detail".into(), COARSEST)]) {
             let key = format!("{scope}lines.{key}");
             if let Some(Value::Number(value)) = if inherits { look.written(&key).cloned() } else { look.value(&key) } {

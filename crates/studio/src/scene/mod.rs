@@ -2,6 +2,7 @@
 
 mod arrival;
 mod file;
+mod keys;
 mod loader;
 mod panel;
 mod part;

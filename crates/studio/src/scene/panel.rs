@@ -1,6 +1,6 @@
 //! The Scene tab: the models and how they stand, the light, and the cameras.
 
-use super::{Tool, file::number};
+use super::{Tool, keys::number};
 use crate::{
     Studio,
     camera::Camera,

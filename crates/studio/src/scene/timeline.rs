@@ -2,7 +2,7 @@
 //!
 //! Where a model is in its clip is part of the scene. Playing leaves the scene alone until it stops.
 
-use super::{file::number, loader::Member};
+use super::{keys::number, loader::Member};
 use crate::{
     Studio, controls,
     flags::{Flag, rounded},
