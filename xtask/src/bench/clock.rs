@@ -68,7 +68,7 @@ impl Bench {
         // Enough frames to outlast a second, and the start-up whose unevenness would drown them.
         let enough = |job| -> Result<u32> {
             let start = turn(job, FEW)?.min(turn(job, FEW)?);
-            let mut extra = 16;
+            let mut extra = FEW;
             while turn(job, FEW + extra)? - start < start.max(1.0) {
                 extra *= 2;
             }
