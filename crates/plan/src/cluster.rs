@@ -1,7 +1,8 @@
 //! Cuts a primitive into small, compact runs of triangles, which are culled and binned as one.
 
+use crate::sort::sort_by_key;
 use bytemuck::{Pod, Zeroable};
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 use rayon::prelude::*;
 
 /// The most triangles in a cluster.
@@ -49,29 +50,38 @@ impl Cluster {
 }
 
 pub(crate) fn bounds(points: impl Iterator<Item = Vec3>) -> (Vec3, Vec3) {
-    points.fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(low, high), p| (low.min(p), high.max(p)))
+    let widened = |(low, high): (Vec3A, Vec3A), point| (low.min(point), high.max(point));
+    let (low, high) = points.map(Vec3A::from).fold((Vec3A::INFINITY, Vec3A::NEG_INFINITY), widened);
+    (low.into(), high.into())
 }
+
+/// Each number of ten bits, with two zeros put between each two of them.
+const SPREAD: [u32; 1024] = {
+    let (mut table, mut number) = ([0; 1024], 1);
+    while number < 1024 {
+        table[number] = table[number / 2] << 3 | number as u32 & 1;
+        number += 1;
+    }
+    table
+};
 
 /// The triangles along a Morton curve: its code above, the index below. Unless `all`, only those with three distinct
 /// corners.
 pub(crate) fn spatial_order(positions: &[Vec3], triangles: &[[u32; 3]], all: bool) -> Vec<u64> {
     let (low, high) = bounds(positions.iter().copied());
     let cells = 1023.0 / (high - low).max_element().max(f32::MIN_POSITIVE);
-    let spread = |cell: u32| {
-        [(16, 0x0300_00ff), (8, 0x0300_f00f), (4, 0x030c_30c3), (2, 0x0924_9249)]
-            .iter()
-            .fold(cell.min(1023), |bits, (shift, mask)| (bits | bits << shift) & mask)
-    };
-    let key = |(index, corners): (usize, &[u32; 3])| {
-        let [a, b, c] = corners.map(|corner| positions[corner as usize]);
+    let spread = |along: f32| SPREAD[usize::from(along as u16).min(1023)];
+    let key = |(index, &[a, b, c]): (usize, &[u32; 3])| {
+        let corner = |vertex: u32| Vec3A::from(positions[vertex as usize]);
+        let (a, b, c, low) = (corner(a), corner(b), corner(c), Vec3A::from(low));
         if !all && (a == b || b == c || c == a) {
             return u64::MAX;
         }
-        let cell = (((a - low) + (b - low) + (c - low)) * (cells / 3.0)).as_uvec3();
+        let cell = ((a - low) + (b - low) + (c - low)) * (cells / 3.0);
         u64::from(spread(cell.x) | spread(cell.y) << 1 | spread(cell.z) << 2) << 32 | index as u64
     };
     let mut order: Vec<u64> = triangles.par_iter().enumerate().map(key).collect();
-    order.par_sort_unstable();
+    sort_by_key(&mut order, |&key| key);
     order.truncate(order.partition_point(|&key| key != u64::MAX));
     order
 }
@@ -104,6 +114,9 @@ pub(crate) fn renumber(run: &[u64], triangles: &[[u32; 3]]) -> (Vec<u32>, Vec<[u
         }
         slots[slot]
     };
-    let corners = run.iter().map(|&key| triangles[key as u32 as usize].map(&mut local)).collect();
+    // Fetched first, so that their cache misses overlap.
+    let mut fetched = [[0; 3]; CLUSTER_TRIANGLES];
+    fetched.iter_mut().zip(run).for_each(|(corners, &key)| *corners = triangles[key as u32 as usize]);
+    let corners = fetched[..run.len()].iter().map(|&[a, b, c]| [local(a), local(b), local(c)]).collect();
     (vertices, corners)
 }

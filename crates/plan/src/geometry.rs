@@ -3,7 +3,7 @@
 use crate::cluster::{self, Cluster};
 use crate::groups::Groups;
 use crate::links::Link;
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec3A, Vec4};
 use inkband_scene::{Posed, Primitive};
 use rayon::prelude::*;
 use std::ops::Range;
@@ -144,7 +144,12 @@ impl Geometry {
 
     pub(crate) fn corners(&self, triangle: usize) -> [Vec3; 3] {
         let [a, b, c, _] = self.triangles[triangle];
-        [a, b, c].map(|vertex| Vec3::from_slice(&self.positions[vertex as usize]))
+        [self.position(a).into(), self.position(b).into(), self.position(c).into()]
+    }
+
+    #[inline]
+    pub(crate) fn position(&self, vertex: u32) -> Vec3A {
+        Vec3A::from_vec4(self.positions[vertex as usize].into())
     }
 }
 
@@ -173,15 +178,16 @@ fn finish(
 ) {
     let mut faces = [Vec3::ZERO; cluster::CLUSTER_TRIANGLES];
     for ((corners, output), face) in corners.iter().zip(output).zip(&mut faces) {
-        let [a, b, c] = corners.map(|corner| Vec3::from_slice(&positions[usize::from(corner)]));
-        *face = (b - a).cross(c - a).normalize_or_zero();
+        let position = |corner: usize| Vec3::from_slice(&positions[usize::from(corners[corner])]);
+        *face = (position(1) - position(0)).cross(position(2) - position(0)).normalize_or_zero();
         // An island can reach round to both sides of a hard edge; the way that a face looks tells those apart.
         let axis = face.abs().max_position();
         let facing = 2 * axis as u32 + u32::from(face[axis] < 0.0);
-        let patch = island(corners[0]).wrapping_mul(6).wrapping_add(facing).wrapping_mul(0x9e37_79b1);
-        let island = island(corners[0]).wrapping_mul(0x9e37_79b1) >> 16;
-        let [a, b, c] = corners.map(|corner| cluster.first_vertex + u32::from(corner));
-        *output = [a, b, c, (patch ^ patch >> 15).wrapping_mul(0x85eb_ca6b) & !ISLAND | island];
+        let island = island(corners[0]);
+        let patch = island.wrapping_mul(6).wrapping_add(facing).wrapping_mul(0x9e37_79b1);
+        let (island, vertex) =
+            (island.wrapping_mul(0x9e37_79b1) >> 16, |corner: usize| cluster.first_vertex + u32::from(corners[corner]));
+        *output = [vertex(0), vertex(1), vertex(2), (patch ^ patch >> 15).wrapping_mul(0x85eb_ca6b) & !ISLAND | island];
     }
     cluster.enclose(positions, &faces[..corners.len()]);
 }

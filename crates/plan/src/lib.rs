@@ -20,6 +20,7 @@ mod paint;
 mod pattern;
 mod pens;
 mod posing;
+mod sort;
 mod spaces;
 mod stage;
 mod style;

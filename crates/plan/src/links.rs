@@ -3,8 +3,9 @@
 use crate::cluster::Cluster;
 use crate::geometry::{Geometry, Shape, per_cluster};
 use crate::groups::Groups;
+use crate::sort::sort_by_key;
 use bytemuck::{Pod, Zeroable};
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 use rayon::prelude::*;
 use std::collections::HashMap;
 
@@ -26,7 +27,7 @@ pub struct Link {
 
 /// A name for a position, the same for points that differ only by rounding.
 fn place(position: Vec3) -> u64 {
-    let cell = (position * (1 << 21) as f32 + 0.37).floor().as_i64vec3();
+    let cell = (Vec3A::from(position) * (1 << 21) as f32 + 0.37).floor().as_i64vec3();
     let mix = |hash: u64, word: i64| {
         let mixed = (hash ^ word as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         mixed ^ mixed >> 29
@@ -50,7 +51,7 @@ impl Geometry {
         for shape in shapes {
             let clusters = shape.parts.iter().flat_map(|part| part.clusters.clone());
             let mut edges: Vec<_> = clusters.flat_map(|cluster| std::mem::take(&mut left[cluster as usize])).collect();
-            edges.par_sort_unstable();
+            sort_by_key(&mut edges, |edge| edge.0);
             for twins in edges.chunk_by(|a, b| a.0 == b.0) {
                 if let [(_, a), (_, b)] = *twins {
                     links[a as usize / 4].across[a as usize % 4] = b;
@@ -69,8 +70,8 @@ impl Geometry {
         let mut waiting: Vec<(u64, u32)> = Vec::with_capacity(3 * links.len());
         let first = cluster.first_triangle as usize;
         for triangle in cluster.triangles() {
-            let [a, b, c, _] = self.triangles[triangle];
-            let corners = [a, b, c].map(|vertex| places[(vertex - cluster.first_vertex) as usize]);
+            let place = |corner: usize| places[(self.triangles[triangle][corner] - cluster.first_vertex) as usize];
+            let corners = [place(0), place(1), place(2)];
             if corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0] {
                 continue;
             }
@@ -99,17 +100,23 @@ impl Geometry {
 
     /// Marks the edges of a shape that bend by more than their part's angle, given by its cosine.
     pub(crate) fn mark_creases(&mut self, shape: &Shape, cosines: &[f32]) {
+        const RUN: usize = 1024;
         let mut creases: Vec<u32> = Vec::new();
         for (part, &cosine) in shape.parts.iter().zip(cosines) {
             let triangles = part.triangles.start as usize..part.triangles.end as usize;
             self.links[triangles.clone()].par_iter_mut().for_each(|link| link.creases = [0; 4]);
-            creases.par_extend(
-                triangles.into_par_iter().flat_map_iter(|triangle| self.creases_of(triangle, cosine.max(DOUBLED))),
-            );
+            creases.par_extend(triangles.into_par_iter().step_by(RUN).flat_map_iter(|first| {
+                let mut found = Vec::new();
+                for triangle in first..(first + RUN).min(part.triangles.end as usize) {
+                    let creased = (0..3).filter(|&edge| self.bends(triangle, edge, cosine.max(DOUBLED)));
+                    creased.for_each(|edge| found.push((4 * triangle + edge) as u32));
+                }
+                found
+            }));
         }
         // Faces that lie flat on one another are doubles, as a sheet made two-sided has, and not neighbours.
         creases.retain(|&edge| {
-            let doubled = self.creases_of(edge as usize / 4, DOUBLED).any(|other| other == edge);
+            let doubled = self.bends(edge as usize / 4, edge as usize % 4, DOUBLED);
             if doubled {
                 let twin = std::mem::replace(&mut self.links[edge as usize / 4].across[edge as usize % 4], OPEN);
                 self.links[twin as usize / 4].across[twin as usize % 4] = OPEN;
@@ -150,23 +157,19 @@ impl Geometry {
         here.distance_squared(there) < 1e-3
     }
 
-    /// The triangle's creases with later triangles. The angle comes from positions alone, whatever the winding.
-    fn creases_of(&self, triangle: usize, cosine: f32) -> impl Iterator<Item = u32> {
-        let corners = self.corners(triangle);
-        let creased = move |&edge: &usize| {
-            let across = self.links[triangle].across[edge];
-            if across == OPEN || (across as usize / 4) < triangle {
-                return false;
-            }
-            let [from, to] = ends(&corners, edge);
-            let beyond = self.positions[self.triangles[across as usize / 4][across as usize % 4] as usize];
-            let along = to - from;
-            let (near, far) = (along.cross(corners[edge] - from), (Vec3::from_slice(&beyond) - from).cross(along));
-            // A triangle as thin as the rounding of its corners has no direction to speak of.
-            let thinnest = 1e-6 * along.length();
-            let (near_length, far_length) = (near.length(), far.length());
-            near_length.min(far_length) > thinnest && near.dot(far) < cosine * near_length * far_length
-        };
-        (0..3).filter(creased).map(move |edge| (4 * triangle + edge) as u32)
+    /// Whether an edge is a crease with a later triangle. The angle comes from positions alone, whatever the winding.
+    #[inline(always)]
+    fn bends(&self, triangle: usize, edge: usize, cosine: f32) -> bool {
+        let (across, corners) = (self.links[triangle].across[edge], &self.triangles[triangle]);
+        if across == OPEN || (across as usize / 4) < triangle {
+            return false;
+        }
+        let ([from, to], beyond) = (ends(corners, edge), self.triangles[across as usize / 4][across as usize % 4]);
+        let (from, along) = (self.position(from), self.position(to) - self.position(from));
+        let (near, far) =
+            (along.cross(self.position(corners[edge]) - from), (self.position(beyond) - from).cross(along));
+        let (near_length, far_length) = (near.length(), far.length());
+        // A triangle as thin as the rounding of its corners has no direction to speak of.
+        near.dot(far) < cosine * near_length * far_length && near_length.min(far_length) > 1e-6 * along.length()
     }
 }

@@ -1,6 +1,6 @@
 //! Mipmapped textures, in a form that both back ends filter by the same formula.
 
-use glam::{Affine2, Vec3};
+use glam::Affine2;
 use inkband_scene::{Filter, Pixels, Wrap};
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -104,6 +104,13 @@ impl Texture {
             let (source, rest) = texels[from.start as usize..].split_at_mut((to.start - from.start) as usize);
             let rows = rest[..(to.width * to.height) as usize].par_chunks_mut(to.width as usize);
             rows.enumerate().with_min_len(32).for_each(|(y, row)| {
+                if (from.width, from.height) == (2 * to.width, 2 * to.height) {
+                    let (upper, lower) = source[4 * y * row.len()..][..4 * row.len()].as_chunks().0.split_at(row.len());
+                    for (texel, (&[a, b], &[c, d])) in row.iter_mut().zip(upper.iter().zip(lower)) {
+                        *texel = mean([a, b, c, d], color);
+                    }
+                    return;
+                }
                 for (x, texel) in row.iter_mut().enumerate() {
                     *texel = mean(from.parents(x, y, &to).map(|parent| source[parent]), color);
                 }
@@ -113,13 +120,19 @@ impl Texture {
     }
 }
 
+/// Written so that the compiler can do several at once.
+#[inline(always)]
 fn mean(texels: [u32; 4], color: bool) -> u32 {
-    let values = texels.map(|texel| Vec3::from([0, 10, 20].map(|shift| (texel >> shift & 1023) as f32)));
-    let mean = if color {
-        (values.iter().map(|value| value * value).sum::<Vec3>() / 4.0).map(f32::sqrt)
-    } else {
-        values.iter().sum::<Vec3>() / 4.0
+    // Adding this leaves a number, rounded, in the low bits.
+    const ROUNDER: f32 = (1 << 23) as f32;
+    let channel = |shift: u32| {
+        let values = texels.iter().map(|texel| (texel >> shift & 1023) as i32 as f32);
+        let mean = if color {
+            (values.map(|value| value * value).sum::<f32>() / 4.0).sqrt()
+        } else {
+            values.sum::<f32>() / 4.0
+        };
+        ((mean + ROUNDER).to_bits() & 1023) << shift
     };
-    let code = (mean + 0.5).as_uvec3();
-    code.x | code.y << 10 | code.z << 20
+    channel(0) | channel(10) | channel(20)
 }
