@@ -2,7 +2,7 @@
 
 use crate::lanes::*;
 use crate::raster::Canvas;
-use crate::tile::Target;
+use crate::tiles::Target;
 use inkband_plan::{Frame, NORMAL_STEPS, Pass};
 
 /// The 24 bits of a direction of any length.
@@ -19,6 +19,7 @@ pub fn packed_normal<S: Simd>(normal: V3<S>) -> I<S> {
 /// Writes the depth or the id of each pixel's sample.
 pub fn label(frame: &Frame, canvas: &Canvas, target: &mut Target) {
     let [near, far] = frame.finish.depths;
+    target.bare = false;
     for (row, y) in target.rows.iter_mut().zip(target.top..) {
         for (pixel, x) in row.iter_mut().zip(target.columns.clone()) {
             let word = canvas.first_sample(x, y).map_or(0, |(draw, nearness)| {

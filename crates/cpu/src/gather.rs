@@ -6,52 +6,75 @@
 
 use crate::lanes::*;
 
-/// The indices, in memory, after checking that each is under `limit`.
-#[inline(always)]
-fn checked<S: Simd>(index: I<S>, limit: usize, at: &mut [u32; LANES]) {
-    let index = index.cast_unsigned();
-    assert!(index.simd_lt(u32::try_from(limit).unwrap_or(u32::MAX)).all_true(), "a gather is out of bounds");
-    index.store_array(at);
-    // Loading them back is cheaper than taking them out of the vector one by one.
-    std::hint::black_box(at);
+/// Sixteen indices that have been checked. They are kept in memory, since loading them is cheaper than taking them
+/// out of a vector one by one.
+#[repr(align(64))]
+struct Places([u32; LANES]);
+
+impl Places {
+    #[inline(always)]
+    fn set<S: Simd>(&mut self, index: I<S>, limit: usize, scale: u32) {
+        let (index, limit) = (index.cast_unsigned(), limit.min((u32::MAX >> scale) as usize) as u32);
+        assert!(index.simd_lt(limit).all_true(), "a gather is out of bounds");
+        (index << scale).store_array(&mut self.0);
+        std::hint::black_box(self);
+    }
 }
 
 /// The values at these indices.
 #[inline(always)]
 pub fn gather<S: Simd, T: Copy + Default>(values: &[T], index: I<S>) -> [T; LANES] {
-    let (mut at, mut found) = ([0; LANES], [T::default(); LANES]);
-    checked(index, values.len(), &mut at);
-    for (found, &at) in found.iter_mut().zip(&at) {
-        // SAFETY: `checked` has seen that it is under the length.
+    let (mut at, mut found) = (Places([0; LANES]), [T::default(); LANES]);
+    at.set(index, values.len(), 0);
+    for (found, &at) in found.iter_mut().zip(&at.0) {
+        // SAFETY: `set` has seen that it is under the length.
         *found = unsafe { *values.get_unchecked(at as usize) };
     }
     found
 }
 
-/// The fields of the records at these indices.
+/// The fields of the records at these indices, for each of the slices.
 #[inline(always)]
-pub fn gather_records<S: Simd>(records: &[[f32; 4]], index: I<S>) -> [F<S>; 4] {
-    let mut at = [0; LANES];
-    checked(index, records.len(), &mut at);
-    // SAFETY: `checked` has seen that each is under the length.
-    gather_with(
-        index.simd,
-        #[inline(always)]
-        |lane| unsafe { records.get_unchecked(at[lane] as usize) },
-    )
+pub fn gather_records<S: Simd, const N: usize>(slices: [&[[f32; 4]]; N], index: I<S>) -> [[F<S>; 4]; N] {
+    let (mut at, mut found) = (Places([0; LANES]), [[splat(index.simd, 0.0); 4]; N]);
+    // In half records, since an address can be scaled by eight but not by sixteen.
+    at.set(index, slices.iter().fold(usize::MAX, |least, slice| least.min(slice.len())), 1);
+    for (found, records) in found.iter_mut().zip(slices) {
+        // SAFETY: `set` has seen that each is twice an index under every length.
+        *found = gather_with(
+            index.simd,
+            #[inline(always)]
+            |lane| unsafe { &*records.as_ptr().cast::<[f32; 2]>().add(at.0[lane] as usize).cast() },
+        );
+    }
+    found
 }
 
-/// The four values from each of these indices on.
+/// The four values from each of these indices on, for each of `N` rows that lie `stride` apart.
 #[inline(always)]
-pub fn gather_fours<S: Simd>(values: &[f32], index: I<S>) -> [F<S>; 4] {
-    let mut at = [0; LANES];
-    checked(index, values.len().saturating_sub(3), &mut at);
-    // SAFETY: `checked` has seen that three more values follow each, and an array is aligned as its items are.
-    gather_with(
-        index.simd,
-        #[inline(always)]
-        |lane| unsafe { &*values.as_ptr().add(at[lane] as usize).cast() },
-    )
+pub fn gather_fours<S: Simd, const N: usize>(values: &[f32], index: I<S>, stride: usize) -> [[F<S>; 4]; N] {
+    let (mut at, mut found) = (Places([0; LANES]), [[splat(index.simd, 0.0); 4]; N]);
+    at.set(index, values.len().saturating_sub(stride.saturating_mul(N - 1)).saturating_sub(3), 0);
+    for (row, found) in found.iter_mut().enumerate() {
+        // SAFETY: `set` has seen that three more values follow each in the last row, and an array is aligned as its
+        // items are.
+        *found = gather_with(
+            index.simd,
+            #[inline(always)]
+            |lane| unsafe { &*values.as_ptr().add(row * stride).add(at.0[lane] as usize).cast() },
+        );
+    }
+    found
+}
+
+/// Asks for memory that will soon be wanted.
+#[inline(always)]
+pub fn prefetch<S: Simd, T>(_: S, values: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    for line in values.chunks(64usize.div_ceil(size_of::<T>())) {
+        // SAFETY: every x86-64 has the instruction, and it changes nothing.
+        unsafe { std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(line.as_ptr().cast()) };
+    }
 }
 
 #[cfg(test)]
@@ -60,7 +83,7 @@ mod tests {
     use fearless_simd::{Level, dispatch};
 
     fn last_of_four_from(index: i32) -> f32 {
-        dispatch!(Level::new(), simd => gather_fours(&[1.0, 2.0, 3.0, 4.0, 5.0], I::splat(simd, index))[3][15])
+        dispatch!(Level::new(), simd => gather_fours::<_, 2>(&[0.0, 0.0, 1.0, 2.0, 3.0, 4.0, 5.0], I::splat(simd, index), 2)[1][3][15])
     }
 
     #[test]

@@ -1,11 +1,13 @@
 //! Sixteen values at a time, with the same bits on every instruction set.
 //!
-//! Only exactly rounded operations are used: no fused multiply-add and no estimates. The width is sixteen
-//! everywhere, so that a shortcut taken for a whole vector is taken on every processor alike.
+//! Only exactly rounded operations are used: no estimates, and no fused multiply-add, which gains a few percent with
+//! AVX2 and would have to be emulated, at a third of the speed, without it. The width is sixteen everywhere,
+//! so that a shortcut taken for a whole vector is taken on every processor alike.
 
-pub use crate::gather::{gather, gather_fours, gather_records};
+pub use crate::gather::{gather, gather_fours, gather_records, prefetch};
+pub use crate::records::{across, counting_across, gather_with, load_across, load_records, store_across, transposed};
 pub use fearless_simd::prelude::*;
-use fearless_simd::{f32x4, f32x16, i32x16, mask32x16};
+use fearless_simd::{f32x16, i32x16, mask32x16};
 pub use fearless_simd_macros::simd;
 use glam::{Mat3, Vec3, Vec4};
 use std::ops::{Add, Mul, Sub};
@@ -23,6 +25,16 @@ pub type M<S> = mask32x16<S>;
 #[inline(always)]
 pub fn splat<S: Simd>(simd: S, value: f32) -> F<S> {
     F::splat(simd, value)
+}
+
+/// The polynomial with these coefficients, the lowest power first.
+#[inline(always)]
+pub fn polynomial<S: Simd, const N: usize>(x: F<S>, coefficients: [f32; N]) -> F<S> {
+    let mut sum = splat(x.simd, coefficients[N - 1]);
+    for power in (0..N - 1).rev() {
+        sum = sum * x + coefficients[power];
+    }
+    sum
 }
 
 /// 0 to 15.
@@ -132,16 +144,14 @@ impl<S: Simd> Lanes<S> for F<S> {
         let exponent = (bits - HALF_ROOT_TWO) >> 23u32;
         let mantissa: Self = (bits - (exponent << 23u32)).bitcast();
         let s = (mantissa - 1.0) / (mantissa + 1.0);
-        let square = s * s;
-        float(exponent) + s * (2.885_391 + square * (0.961_47 + square * 0.598_98))
+        s * polynomial(s * s, [2.885_391, 0.961_47, 0.598_98]) + float(exponent)
     }
 
     #[inline(always)]
     fn exp2(self) -> Self {
         let bounded = self.at_least(-60.0).at_most(60.0);
         let whole = bounded.floor();
-        let t = bounded - whole;
-        let rest = 1.0 + t * (0.693_018_6 + t * (0.241_404_4 + t * (0.052_073_97 + t * 0.013_493_48)));
+        let rest = polynomial(bounded - whole, [1.0, 0.693_018_6, 0.241_404_4, 0.052_073_97, 0.013_493_48]);
         (rest.bitcast::<I<S>>() + (whole.int() << 23u32)).bitcast()
     }
 
@@ -263,50 +273,3 @@ macro_rules! operator {
 operator!(Add add);
 operator!(Sub sub);
 operator!(Mul mul);
-
-/// Sixteen records of four, in order, as one vector for each field.
-#[inline(always)]
-pub fn fields<S: Simd>([a, b, c, d]: [F<S>; 4]) -> [F<S>; 4] {
-    let ((even_ab, odd_ab), (even_cd, odd_cd)) = (a.deinterleave(b), c.deinterleave(d));
-    let ((x, z), (y, w)) = (even_ab.deinterleave(even_cd), odd_ab.deinterleave(odd_cd));
-    [x, y, z, w]
-}
-
-/// The inverse of [`fields`].
-#[inline(always)]
-pub fn store_records<S: Simd>([x, y, z, w]: [F<S>; 4], records: &mut [[f32; 4]]) {
-    let ((even_ab, even_cd), (odd_ab, odd_cd)) = (x.interleave(z), y.interleave(w));
-    let ((a, b), (c, d)) = (even_ab.interleave(odd_ab), even_cd.interleave(odd_cd));
-    let out = records[..LANES].as_flattened_mut();
-    a.store_slice(&mut out[..16]);
-    b.store_slice(&mut out[16..32]);
-    c.store_slice(&mut out[32..48]);
-    d.store_slice(&mut out[48..]);
-}
-
-/// The fields of the first sixteen records; zero past the end.
-#[inline(always)]
-pub fn load_records<S: Simd>(simd: S, records: &[[f32; 4]]) -> [F<S>; 4] {
-    let mut padded;
-    let flat = if records.len() >= LANES {
-        records[..LANES].as_flattened()
-    } else {
-        padded = [[0.0; 4]; LANES];
-        padded[..records.len()].copy_from_slice(records);
-        padded.as_flattened()
-    };
-    let (a, b) = (F::from_slice(simd, &flat[..16]), F::from_slice(simd, &flat[16..32]));
-    fields([a, b, F::from_slice(simd, &flat[32..48]), F::from_slice(simd, &flat[48..])])
-}
-
-/// The fields of one record for each lane.
-#[inline(always)]
-pub fn gather_with<'a, S: Simd>(simd: S, record: impl Fn(usize) -> &'a [f32; 4]) -> [F<S>; 4] {
-    macro_rules! joined {
-        ($a:literal $b:literal) => {
-            f32x4::load_array_ref(simd, record($a)).combine(f32x4::load_array_ref(simd, record($b)))
-        };
-    }
-    let (a, b) = (joined!(0 1).combine(joined!(2 3)), joined!(4 5).combine(joined!(6 7)));
-    fields([a, b, joined!(8 9).combine(joined!(10 11)), joined!(12 13).combine(joined!(14 15))])
-}

@@ -7,6 +7,7 @@
 compile_error!("pixels are packed with red in the lowest byte");
 
 mod data;
+mod fragments;
 mod gather;
 pub mod lanes;
 mod lines;
@@ -15,30 +16,34 @@ mod occlusion;
 mod palette;
 mod pick;
 mod raster;
+mod records;
 mod resolve;
 mod shade;
 mod shadow;
 mod srgb;
 pub mod stats;
 mod tile;
+mod tiles;
 
 pub use lines::Segment;
 pub use pick::Pick;
+pub use tiles::Sheet;
 
 use fearless_simd::{Level, dispatch};
 use glam::{IVec2, UVec2};
 use inkband_plan::{Frame, Region};
 use lanes::*;
-use lines::stroke::{self, Inking, Strokes};
+use lines::stroke::{self, Strokes};
 use occlusion::OcclusionMap;
-use raster::bins::{Bins, Bounds, cull};
+use raster::bins::{Bins, Bounds, Item, cull};
 use raster::{Layout, Pass, SIDE};
 use rayon::prelude::*;
 use shadow::{Atlas, Page};
 use stats::Stage;
 use std::cell::RefCell;
 use std::sync::Mutex;
-use tile::{Desk, Job, Target};
+use tile::{Desk, Job};
+use tiles::{Bare, Target, Tiles};
 
 /// Draws frames on the current thread pool.
 pub struct Renderer {
@@ -78,7 +83,21 @@ impl Renderer {
     /// Fills `rgba` with a region that lies within the picture, top row first, with straight alpha.
     pub fn draw(&mut self, frame: &Frame, region: Region, rgba: &mut [u8]) {
         if region.width > 0 && region.height > 0 {
-            dispatch!(self.level, simd => draw(simd, frame, region, &self.spare_pages, rgba.as_chunks_mut().0));
+            dispatch!(self.level, simd => draw(simd, frame, region, &self.spare_pages, rgba.as_chunks_mut().0, None));
+        }
+    }
+
+    /// Likewise, and sooner if the sheet last held the same region.
+    pub fn draw_on(&mut self, frame: &Frame, region: Region, sheet: &mut Sheet) {
+        let (bytes, before) = (4 * region.width as usize * region.height as usize, sheet.bare.take());
+        if sheet.rgba.capacity() < bytes {
+            // Fresh pages are zeros already, and are first touched by the threads that draw on them.
+            sheet.rgba = vec![0; bytes];
+        }
+        sheet.rgba.resize(bytes, 0);
+        if bytes > 0 {
+            let pixels = sheet.rgba.as_chunks_mut().0;
+            sheet.bare = dispatch!(self.level, simd => draw(simd, frame, region, &self.spare_pages, pixels, before));
         }
     }
 
@@ -95,7 +114,7 @@ impl Renderer {
             return Vec::new();
         }
         let tiles = Tiles::new(frame, region, Some(0.0));
-        let none = || (0..tiles.count.element_product()).map(|_| Target::default()).collect();
+        let none = |_: &Bins<Item>| (0..tiles.total()).map(|_| Target::default()).collect();
         let (strokes, _) = dispatch!(self.level, simd => surfaces(simd, frame, &tiles, &self.spare_pages, true, none));
         let centre = IVec2::from(frame.axis).as_vec2() / 2.0;
         let all = strokes.iter().flat_map(|strokes| strokes.within.iter().chain(&strokes.spilling));
@@ -118,69 +137,40 @@ fn levels() -> Vec<(&'static str, Level)> {
     levels.into_iter().filter_map(|(name, level)| Some((name, level?))).collect()
 }
 
-/// The tiles that a region needs: its own, and those whose lines can reach it.
-struct Tiles {
-    first: IVec2,
-    count: IVec2,
-    /// How many tiles a line can reach across.
-    reach: i32,
+/// The background as a finished pixel.
+fn blank<S: Simd>(simd: S, frame: &Frame) -> i32 {
+    let background = srgb::encode(V3::splat(simd, frame.background.truncate()), splat(simd, frame.background.w))[0];
+    if frame.finish.pass == inkband_plan::Pass::Press { background & 0xff_ffff } else { background }
 }
 
-impl Tiles {
-    fn new(frame: &Frame, region: Region, line_reach: Option<f32>) -> Self {
-        // A tile's strokes begin up to a pixel and a half past its edge.
-        let margin = line_reach.map_or(0, |reach| reach as u32 + 3);
-        let low = UVec2::new(region.x, region.y);
-        let high = (low + UVec2::new(region.width, region.height) + margin).min(frame.size.into()) - 1;
-        let first = (low.saturating_sub(UVec2::splat(margin)) / SIDE as u32).as_ivec2();
-        Self { first, count: (high / SIDE as u32).as_ivec2() - first + 1, reach: margin.div_ceil(SIDE as u32) as i32 }
-    }
-
-    fn at(&self, index: usize) -> IVec2 {
-        IVec2::new(index as i32 % self.count.x, index as i32 / self.count.x)
-    }
-
-    /// Deals the region's pixels out to the tiles.
-    fn targets<'a>(&self, region: Region, mut pixels: &'a mut [[u8; 4]]) -> Vec<Target<'a>> {
-        let within = |tile: i32, start: u32, length: u32| {
-            let edge = |at: u32| (at as usize).saturating_sub(tile as usize * SIDE).min(SIDE);
-            edge(start)..edge(start + length)
-        };
-        let mut targets = Vec::new();
-        targets.resize_with((self.count.x * self.count.y) as usize, Target::default);
-        let bands: Vec<_> = (0..self.count.y)
-            .map(|y| {
-                let rows = within(self.first.y + y, region.y, region.height);
-                (rows.clone(), pixels.split_off_mut(..rows.len() * region.width as usize).unwrap_or_default())
-            })
-            .collect();
-        targets.par_chunks_mut(self.count.x as usize).zip(bands).for_each(|(targets, (rows, pixels))| {
-            let mut lines: Vec<_> = pixels.chunks_mut(region.width as usize).collect();
-            for (target, x) in targets.iter_mut().zip(self.first.x..) {
-                (target.top, target.columns) = (rows.start, within(x, region.x, region.width));
-                let width = target.columns.len();
-                if width > 0 {
-                    target.rows =
-                        lines.iter_mut().map(|line| line.split_off_mut(..width).unwrap_or_default()).collect();
-                }
-            }
-        });
-        targets
-    }
-}
-
-fn draw<S: Simd>(simd: S, frame: &Frame, region: Region, spare_pages: &Mutex<Vec<Page>>, pixels: &mut [[u8; 4]]) {
-    let tiles = Tiles::new(frame, region, frame.line_reach);
-    let (strokes, mut targets) = surfaces(simd, frame, &tiles, spare_pages, false, || tiles.targets(region, pixels));
-    let swatches = frame.finish.swatches();
+/// `before` is what the pixels are known to hold. Returns the same of them afterwards.
+fn draw<S: Simd>(
+    simd: S,
+    frame: &Frame,
+    region: Region,
+    spare_pages: &Mutex<Vec<Page>>,
+    pixels: &mut [[u8; 4]],
+    before: Option<Bare>,
+) -> Option<Bare> {
+    let (tiles, swatches) = (Tiles::new(frame, region, frame.line_reach), frame.finish.swatches());
+    let of = (tiles, blank(simd, frame));
+    let before = before.filter(|before| before.of == of && swatches.is_empty());
+    let bare = before.map_or_else(|| vec![false; tiles.total()], |before| before.tiles);
+    let (strokes, mut targets) = surfaces(simd, frame, &tiles, spare_pages, false, |bins| {
+        tiles.targets(pixels, &bare, |tile| !bins.get(tile).is_empty())
+    });
     if frame.line_reach.is_some() || !swatches.is_empty() {
-        targets.par_iter_mut().enumerate().with_max_len(8).for_each(|(index, target)| {
-            Stage::Lines.time(|| ink(simd, frame, &tiles, &strokes, tiles.at(index), target));
+        let mut drawn: Vec<_> = targets.iter_mut().enumerate().filter(|(_, target)| !target.rows.is_empty()).collect();
+        drawn.par_iter_mut().with_max_len(4).for_each(|(index, target)| {
+            let offset = |other: usize| ((tiles.at(other) - tiles.at(*index)) * SIDE as i32).as_vec2();
+            let near = tiles.around(*index).map(|other| (&strokes[other], offset(other)));
+            Stage::Lines.time(|| stroke::ink(simd, frame, near, target));
             if !swatches.is_empty() {
                 Stage::Pixels.time(|| palette::snap(simd, swatches, &mut target.rows));
             }
         });
     }
+    swatches.is_empty().then(|| Bare { of, tiles: targets.iter().map(|target| target.bare).collect() })
 }
 
 /// Draws each tile's surfaces into its target, and finds its strokes. See [`Job::exact`].
@@ -190,7 +180,7 @@ fn surfaces<'a, S: Simd>(
     tiles: &Tiles,
     spare_pages: &Mutex<Vec<Page>>,
     exact: bool,
-    targets: impl FnOnce() -> Vec<Target<'a>> + Send,
+    targets: impl FnOnce(&Bins<Item>) -> Vec<Target<'a>> + Send,
 ) -> (Vec<Strokes>, Vec<Target<'a>>) {
     thread_local!(static DESK: RefCell<Desk> = RefCell::default());
     let bin = || {
@@ -199,56 +189,23 @@ fn surfaces<'a, S: Simd>(
         let items = cull(frame, &frame.camera, &[Pass::Opaque, Pass::Blended], window);
         // A tile also looks at the first pixels of the next ones.
         let grown = items.iter().map(|&(item, bounds)| (item, Bounds { low: bounds.low - 1.0, ..bounds }));
-        Bins::new(low, SIDE as f32, tiles.count, grown)
+        let bins = Bins::new(low, SIDE as f32, tiles.count, grown);
+        (targets(&bins), bins)
     };
-    let ((bins, atlas), mut targets) = {
-        let atlas = || Stage::Shadows.time(|| Atlas::new(frame, spare_pages));
-        rayon::join(|| rayon::join(|| Stage::Bin.time(bin), atlas), targets)
-    };
+    let ((mut targets, bins), atlas) =
+        rayon::join(|| Stage::Bin.time(bin), || Stage::Shadows.time(|| Atlas::new(frame, spare_pages)));
     let occlusion = frame.occlusion.map(|settings| OcclusionMap::new(simd, frame, settings));
-    let background = srgb::encode(V3::splat(simd, frame.background.truncate()), splat(simd, frame.background.w))[0];
-    let blank = if frame.finish.pass == inkband_plan::Pass::Press { background & 0xff_ffff } else { background };
-    let layout = Layout::picture(frame.samples);
+    let (layout, blank) = (Layout::picture(frame.samples), blank(simd, frame));
     let job = Job { frame, layout, atlas: &atlas, occlusion: occlusion.as_ref(), blank, exact };
 
-    let draw = |(index, target): (usize, &mut Target)| {
-        DESK.with_borrow_mut(|desk| {
-            tile::draw(simd, &job, desk, tiles.first + tiles.at(index), bins.get(index), target)
-        })
-    };
-    (targets.par_iter_mut().enumerate().with_max_len(2).map(draw).collect(), targets)
-}
-
-/// Strokes a tile with its own lines and its neighbours'.
-fn ink<S: Simd>(simd: S, frame: &Frame, tiles: &Tiles, strokes: &[Strokes], tile: IVec2, target: &mut Target) {
-    thread_local!(static INKING: RefCell<Inking> = RefCell::default());
-    if target.rows.is_empty() {
-        return;
-    }
-    let (low, high) = ((tile - tiles.reach).max(IVec2::ZERO), (tile + tiles.reach).min(tiles.count - 1));
-    INKING.with_borrow_mut(|inking| {
-        for other in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y))) {
-            let offset = ((other - tile) * SIDE as i32).as_vec2();
-            let Strokes { within, spilling } = &strokes[(other.y * tiles.count.x + other.x) as usize];
-            for strokes in [if other == tile { &within[..] } else { &[] }, spilling] {
-                if !strokes.is_empty() {
-                    stroke::stroke(simd, inking, strokes, offset, frame.samples > 1);
-                }
-            }
-        }
-        let mut row = [[0; 4]; SIDE];
-        for y in 0..SIDE {
-            if inking.touches(y) {
-                let out = target.rows.get_mut(y.wrapping_sub(target.top)).map_or(&mut [][..], |out| out);
-                if let Some(whole) = out.first_chunk_mut() {
-                    stroke::print_row(simd, inking, y, frame.finish.pass, whole);
-                } else {
-                    let columns = target.columns.start..target.columns.start + out.len();
-                    row[columns.clone()].copy_from_slice(out);
-                    stroke::print_row(simd, inking, y, frame.finish.pass, &mut row);
-                    out.copy_from_slice(&row[columns]);
-                }
-            }
-        }
+    let mut strokes: Vec<Strokes> = (0..tiles.total()).map(|_| Strokes::default()).collect();
+    let all = targets.iter_mut().zip(&mut strokes).enumerate();
+    let mut due: Vec<_> = all.filter(|(index, (target, _))| !target.bare || !bins.get(*index).is_empty()).collect();
+    // Tiles that are drawn one after the other then share their shadow pages while those are in the cache.
+    due.sort_by_key(|(index, _)| (tiles.at(*index).y / 4, tiles.at(*index).x));
+    due.par_iter_mut().with_max_len(1).for_each(|(index, (target, strokes))| {
+        let (tile, items) = (tiles.first + tiles.at(*index), bins.get(*index));
+        **strokes = DESK.with_borrow_mut(|desk| tile::draw(simd, &job, desk, tile, items, target));
     });
+    (strokes, targets)
 }

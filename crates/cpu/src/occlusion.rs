@@ -51,8 +51,8 @@ impl OcclusionMap {
         let first = y.int() * self.stride as i32 + x.int();
         let (sharpness, flat) = (0.15 * scale / surface.pixel, self.pixels.as_flattened());
         let (mut sum, mut weights) = (splat(simd, 0.0), splat(simd, 1e-4));
-        for (row, share) in [(0, 1.0 - down), (self.stride, down)] {
-            let [left_depth, left, right_depth, right] = gather_fours(flat, (first + row as i32) * 2);
+        let rows = gather_fours::<S, 2>(flat, first * 2, 2 * self.stride);
+        for ([left_depth, left, right_depth, right], share) in rows.into_iter().zip([1.0 - down, down]) {
             for (depth, occluded, share) in
                 [(left_depth, left, share * (1.0 - across)), (right_depth, right, share * across)]
             {
@@ -71,7 +71,7 @@ fn depths<S: Simd>(simd: S, frame: &Frame, settings: &Occlusion, tiles: IVec2) -
     let half = size.as_vec2() / 2.0;
     let items = cull(frame, projection, &[Pass::Occlusion], Bounds { low: -half, high: half });
     let bins = Bins::new(-half, SIDE as f32, tiles, items.iter().copied());
-    let (stride, layout) = (tiles.x as usize * SIDE, &Layout::depth());
+    let (stride, layout) = (tiles.x as usize * SIDE, Layout::depth());
     let mut depth = vec![NOTHING; stride * tiles.y as usize * SIDE];
     depth.par_chunks_mut(stride * SIDE).enumerate().for_each(|(row, depth)| {
         let (mut canvas, mut page) = (Canvas::default(), [0.0; SIDE * SIDE]);

@@ -27,7 +27,7 @@ pub fn pick<S: Simd>(simd: S, frame: &Frame, pixel: UVec2) -> Option<Pick> {
     };
     let near = cull(frame, &frame.camera, &passes, Bounds { low, high: low + 1.0 });
     let items: Vec<Item> = near.into_iter().map(|(item, _)| item).filter(is_model).collect();
-    let (mut canvas, layout) = (Canvas::default(), &Layout::picture(1));
+    let (mut canvas, layout) = (Canvas::default(), Layout::picture(1));
     let found = passes.map(|pass| {
         let window = Window { frame, projection: &frame.camera, pass, layout, corner, side: SIDE, ceiling: None };
         canvas.draw(simd, &window, &items, None);

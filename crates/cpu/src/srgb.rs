@@ -8,7 +8,7 @@ fn to_value<S: Simd>(linear: F<S>) -> F<S> {
     let linear = linear.saturate();
     // A fit of the power curve in the fourth root, to a fiftieth of a code.
     let t = linear.sqrt().sqrt();
-    let curve = -16.534_231 + t * (50.494_48 + t * (284.936_16 + t * (-84.000_725 + t * 20.111_366)));
+    let curve = polynomial(t, [-16.534_231, 50.494_48, 284.936_16, -84.000_725, 20.111_366]);
     linear.simd_le(0.003_130_8).select(linear * (12.92 * 255.0), curve)
 }
 
@@ -25,7 +25,9 @@ fn decode_channel<S: Simd>(code: I<S>) -> F<S> {
 /// Of a value from 0 to 1.
 #[inline(always)]
 fn to_linear<S: Simd>(value: F<S>) -> F<S> {
-    value.simd_le(0.040_45).select(value * (1.0 / 12.92), ((value + 0.055) * (1.0 / 1.055)).pow(2.4))
+    // A fit of the power curve, to a three-hundredth of a code.
+    let curve = [0.000_871_59, 0.034_501_9, 0.498_118_6, 0.771_916_4, -0.541_221_3, 0.323_474_6, -0.087_693_2];
+    value.simd_le(0.040_45).select(value * (1.0 / 12.92), polynomial(value, curve))
 }
 
 /// The three colour bytes.

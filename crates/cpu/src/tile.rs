@@ -1,35 +1,26 @@
 //! Draws one tile: finds its surfaces, shades them front to back, and traces its lines.
 
 use crate::data;
+use crate::fragments::{self, Fragments};
 use crate::lanes::*;
 use crate::lines::Tracer;
 use crate::lines::stroke::Strokes;
 use crate::occlusion::OcclusionMap;
 use crate::raster::bins::Item;
 use crate::raster::{Block, Canvas, Layout, Pass, SIDE, Window};
-use crate::resolve::{self, Fragment, Sums};
+use crate::resolve::{self, Sums};
 use crate::shade::Shader;
 use crate::shade::hit::Seen;
 use crate::shadow::{Atlas, Shadows};
 use crate::stats::Stage;
+use crate::tiles::Target;
 use glam::IVec2;
 use inkband_plan::{self as plan, Frame, LAYERS};
-use std::ops::Range;
-
-/// The part of a tile that lies in the region.
-#[derive(Default)]
-pub struct Target<'a> {
-    /// Of the tile.
-    pub columns: Range<usize>,
-    /// The tile's row that `rows` starts with.
-    pub top: usize,
-    pub rows: Vec<&'a mut [[u8; 4]]>,
-}
 
 /// What all tiles of a region share.
 pub struct Job<'a> {
     pub frame: &'a Frame<'a>,
-    pub layout: Layout,
+    pub layout: &'a Layout,
     pub atlas: &'a Atlas<'a>,
     pub occlusion: Option<&'a OcclusionMap>,
     /// The background as a finished pixel.
@@ -44,7 +35,7 @@ pub struct Desk {
     opaque: Canvas,
     layer: Canvas,
     ceiling: Vec<Block<f32>>,
-    fragments: Vec<Vec<Fragment>>,
+    fragments: Vec<Fragments>,
     sums: Sums,
     tracer: Tracer,
 }
@@ -64,7 +55,7 @@ pub fn draw<S: Simd>(simd: S, job: &Job, desk: &mut Desk, tile: IVec2, items: &[
         frame,
         projection: &frame.camera,
         pass: Pass::Opaque,
-        layout: &job.layout,
+        layout: job.layout,
         corner,
         side,
         ceiling: None,
@@ -72,16 +63,16 @@ pub fn draw<S: Simd>(simd: S, job: &Job, desk: &mut Desk, tile: IVec2, items: &[
     let Desk { opaque, layer, ceiling, fragments, sums, tracer } = desk;
     let shadows = Shadows::new(job.atlas);
     let mut shade = |canvas: &Canvas, sums: &mut Sums| {
-        resolve::fragments(simd, canvas, &frame.optics, fragments);
+        fragments::find(simd, canvas, &frame.optics, fragments);
         let shown = canvas.draws.iter().zip(&*fragments).filter(|(_, fragments)| !fragments.is_empty());
         let mut draws = shown.map(|(&draw, fragments)| {
             let draw = &frame.draws[draw as usize];
             let (seen, paint) =
                 (Seen::new(frame.geometry, draw, &frame.camera.clip), &frame.paints[draw.paint as usize]);
             let filter = f32::from(frame.samples > 1);
-            (Shader { frame, seen, paint, shadows: &shadows, occlusion: job.occlusion, filter }, &fragments[..])
+            (Shader { frame, seen, paint, shadows: &shadows, occlusion: job.occlusion, filter }, fragments)
         });
-        if fragments.iter().any(|fragments| !fragments.is_empty()) {
+        if fragments[..canvas.draws.len()].iter().any(|fragments| !fragments.is_empty()) {
             resolve::add(simd, &mut draws, corner.as_vec2() / 2.0, sums);
         }
     };
@@ -118,36 +109,24 @@ pub fn draw<S: Simd>(simd: S, job: &Job, desk: &mut Desk, tile: IVec2, items: &[
     if !wanted || opaque.slots.is_empty() && sums.through.is_empty() {
         Stage::Pixels.time(|| fill(simd, target, job.blank));
     } else {
+        target.rows.iter().for_each(|row| prefetch(simd, row));
         Stage::Shade.time(|| shade(opaque, sums));
-        Stage::Pixels.time(|| finish(simd, job, sums, target));
+        Stage::Pixels.time(|| resolve::finish(simd, sums, frame, job.blank, target));
     }
     strokes
 }
 
 #[simd]
 fn fill<S: Simd>(_: S, target: &mut Target, pixel: i32) {
+    if std::mem::replace(&mut target.bare, true) {
+        return;
+    }
     for row in &mut target.rows {
-        write_row(&[pixel; SIDE], row);
-    }
-}
-
-#[simd]
-fn finish<S: Simd>(simd: S, job: &Job, sums: &mut Sums, target: &mut Target) {
-    let mut row = [0; SIDE];
-    for y in 0..SIDE {
-        resolve::finish_row(simd, sums, y, job.frame, job.blank, &mut row);
-        if let Some(out) = target.rows.get_mut(y.wrapping_sub(target.top)) {
-            write_row(&row[target.columns.clone()], out);
+        match row.first_chunk_mut::<SIDE>() {
+            // A length that is known makes it a few wide stores.
+            Some(whole) => *whole = [pixel.to_le_bytes(); SIDE],
+            None => row.fill(pixel.to_le_bytes()),
         }
-    }
-}
-
-#[inline(always)]
-fn write_row(pixels: &[i32], out: &mut [[u8; 4]]) {
-    match (pixels.first_chunk::<SIDE>(), out.first_chunk_mut::<SIDE>()) {
-        // A length that is known makes it a few wide stores.
-        (Some(pixels), Some(out)) => *out = bytemuck::cast(*pixels),
-        _ => out.iter_mut().zip(pixels).for_each(|(out, pixel)| *out = pixel.to_le_bytes()),
     }
 }
 

@@ -24,7 +24,7 @@ pub enum Backend {
 pub(crate) enum Engine {
     Cpu {
         renderer: inkband_cpu::Renderer,
-        rgba: Vec<u8>,
+        sheet: inkband_cpu::Sheet,
     },
     #[cfg(feature = "gpu")]
     Gpu(Box<inkband_gpu::Renderer>),
@@ -32,8 +32,8 @@ pub(crate) enum Engine {
 
 /// A strip that was submitted and is not yet finished.
 pub(crate) enum Pending {
-    /// Already drawn, at the start of the engine's buffer.
-    Cpu { bytes: usize },
+    /// Already drawn, on the engine's sheet.
+    Cpu,
     #[cfg(feature = "gpu")]
     Gpu(inkband_gpu::Pending),
 }
@@ -45,7 +45,7 @@ fn failed(error: inkband_gpu::Error) -> Error {
 
 impl Engine {
     pub fn cpu() -> Self {
-        Self::Cpu { renderer: inkband_cpu::Renderer::new(), rgba: Vec::new() }
+        Self::Cpu { renderer: inkband_cpu::Renderer::new(), sheet: inkband_cpu::Sheet::default() }
     }
 
     pub fn new(backend: Backend) -> Result<Self> {
@@ -71,13 +71,9 @@ impl Engine {
     /// Starts on a region. The frame may change as soon as this returns.
     pub fn submit(&mut self, frame: &Frame, region: Region) -> Result<Pending> {
         Clock::Draw.time(|| match self {
-            Self::Cpu { renderer, rgba } => {
-                let bytes = 4 * region.width as usize * region.height as usize;
-                if rgba.len() < bytes {
-                    *rgba = vec![0; bytes];
-                }
-                renderer.draw(frame, region, &mut rgba[..bytes]);
-                Ok(Pending::Cpu { bytes })
+            Self::Cpu { renderer, sheet } => {
+                renderer.draw_on(frame, region, sheet);
+                Ok(Pending::Cpu)
             }
             #[cfg(feature = "gpu")]
             Self::Gpu(renderer) => renderer.submit(frame, region).map(Pending::Gpu).map_err(failed),
@@ -95,7 +91,7 @@ impl Engine {
     pub fn finish(&mut self, pending: Pending, take: impl FnOnce(&[u8]) -> Result<()>) -> Result<()> {
         let take = |rgba: &[u8]| Clock::Write.time(|| take(rgba));
         Clock::Draw.time(|| match (self, pending) {
-            (Self::Cpu { rgba, .. }, Pending::Cpu { bytes }) => take(&rgba[..bytes]),
+            (Self::Cpu { sheet, .. }, Pending::Cpu) => take(sheet.rgba()),
             #[cfg(feature = "gpu")]
             (Self::Gpu(renderer), Pending::Gpu(pending)) => renderer.finish(pending, take).map_err(failed)?,
             #[cfg(feature = "gpu")]

@@ -11,9 +11,10 @@ mod walk;
 
 pub use segment::Segment;
 
+use crate::fragments::tolerance;
 use crate::lanes::*;
-use crate::raster::{CREASED, Canvas, PATCH, SIDE, STRIDE, Slot, Window};
-use crate::resolve::{GROUPS, by_sample, tolerance};
+use crate::raster::{Block, CREASED, Canvas, PATCH, SIDE, STRIDE, Slot, Window};
+use crate::resolve::GROUPS;
 use crate::shade::hit::Seen;
 use crossing::{Crossing, Finder};
 use glam::Vec2;
@@ -56,7 +57,7 @@ impl Tracer {
         let frame = window.frame;
         let seen = |&draw: &u32| Seen::new(frame.geometry, &frame.draws[draw as usize], &frame.camera.clip);
         let seen: Vec<Seen> = canvas.draws.iter().map(seen).collect();
-        let first = Vec2::new(window.layout.x[0] as f32, window.layout.y[0] as f32) / 8.0;
+        let first = Vec2::new(window.layout.x.0[0] as f32, window.layout.y.0[0] as f32) / 8.0;
         let origin = window.corner.as_vec2() / 2.0;
         let finder = Finder { frame, pass: window.pass, first };
         suspects(simd, self, window, canvas);
@@ -90,6 +91,7 @@ impl Tracer {
             }
         }
         color::color(simd, frame, &seen, &mut self.crossings);
+        strokes.within.reserve(self.crossings.len() * 5 / 4);
         if exact {
             self.join(Vec2::ZERO, false, |stroke| strokes.within.push(stroke));
         } else {
@@ -115,22 +117,23 @@ impl Tracer {
         };
         let [right, below] = &self.found;
         for y in 0..SIDE {
-            for x in set_bits((right[y] | right[y + 1] | below[y] | below[y] >> 1) as u64) {
+            let sides = [right[y], right[y + 1], below[y], below[y] >> 1].map(|bits| bits as u64);
+            let numbers =
+                [&self.numbers[y][0][..], &self.numbers[y + 1][0], &self.numbers[y][1], &self.numbers[y][1][1..]];
+            for x in set_bits(sides[0] | sides[1] | sides[2] | sides[3]) {
                 let (mut round, mut count) = ([&self.crossings[0]; 4], 0);
-                for (axis, x, y) in [(0, x, y), (0, x, y + 1), (1, x, y), (1, x + 1, y)] {
-                    if self.found[axis][y] >> x & 1 == 1 {
-                        let crossing = &self.crossings[usize::from(self.numbers[y][axis][x])];
-                        match crossing.stamp {
-                            _ if crossing.radius == 0.0 => {}
-                            Some(at) if stamped => {
-                                push(Stroke {
-                                    from: at - origin,
-                                    hard: true,
-                                    ..stroke(crossing, at, crossing.radius - 0.25)
-                                });
-                            }
-                            _ => (round[count], count) = (crossing, count + 1),
+                for side in set_bits((0..4).fold(0, |crossed, side| crossed | (sides[side] >> x & 1) << side)) {
+                    let crossing = &self.crossings[usize::from(numbers[side % 4][x])];
+                    match crossing.stamp {
+                        _ if crossing.radius == 0.0 => {}
+                        Some(at) if stamped => {
+                            push(Stroke {
+                                from: at - origin,
+                                hard: true,
+                                ..stroke(crossing, at, crossing.radius - 0.25)
+                            });
                         }
+                        _ => (round[count], count) = (crossing, count + 1),
                     }
                 }
                 match round[..count] {
@@ -159,8 +162,8 @@ fn suspects<S: Simd>(simd: S, tracer: &mut Tracer, window: &Window, canvas: &Can
     for y in 0..POINTS {
         for group in 0..=GROUPS {
             let first = y * STRIDE + 4 * group;
-            let nearness = by_sample(simd, &canvas.nearness[first..])[0];
-            let ids = by_sample(simd, &canvas.ids[first..])[0].only(nearness.simd_gt(0.0));
+            let nearness = load_records(simd, &Block::records(&canvas.nearness[first..]))[0];
+            let ids = load_records(simd, &Block::records(&canvas.ids[first..]))[0].only(nearness.simd_gt(0.0));
             nearness.store_slice(&mut tracer.nearness[y][group * LANES..][..LANES]);
             ids.bitcast::<I<S>>().store_slice(&mut tracer.ids[y][group * LANES..][..LANES]);
         }

@@ -2,10 +2,11 @@
 
 use crate::lanes::*;
 use crate::raster::{Block, SIDE};
-use crate::resolve::GROUPS;
 use crate::srgb;
+use crate::tiles::Target;
 use glam::Vec2;
-use inkband_plan::{LUMA, LineKind, Pass};
+use inkband_plan::{Frame, LUMA, LineKind, Pass};
+use std::cell::RefCell;
 
 /// A straight piece of line with round ends, in pixels from its tile's corner.
 #[derive(Clone, Copy)]
@@ -37,39 +38,56 @@ impl Strokes {
     }
 }
 
+/// Squares of four by four pixels along a tile.
+const SQUARES: usize = SIDE / 4;
+
 /// The ink on a tile. Each pixel keeps the greatest of coverage × 2^24 + the inverted colour, so the order of
 /// strokes does not matter, and the darker wins where two cover it fully.
-pub struct Inking {
-    /// All zeros between tiles.
-    blocks: Vec<Block<u32>>,
-    /// For each row, a bit for each block that a stroke came near.
-    touched: [u8; SIDE],
+struct Inking {
+    /// One for each square, row by row; all zeros between tiles.
+    blocks: [[Block<u32>; SQUARES]; SQUARES],
+    /// For each row of squares, a bit for each that a stroke came near.
+    touched: [u16; SQUARES],
 }
 
-impl Default for Inking {
-    fn default() -> Self {
-        Self { blocks: vec![Block::default(); SIDE * GROUPS], touched: [0; SIDE] }
-    }
+/// Strokes a tile with its own lines and its neighbours', each of which comes with how far off its tile lies.
+pub fn ink<'a, S: Simd>(simd: S, frame: &Frame, near: impl Iterator<Item = (&'a Strokes, Vec2)>, target: &mut Target) {
+    thread_local!(static INKING: RefCell<Box<Inking>> = RefCell::new(Box::new(Inking {
+        blocks: Default::default(),
+        touched: [0; SQUARES],
+    })));
+    INKING.with_borrow_mut(|inking| {
+        for (Strokes { within, spilling }, offset) in near {
+            for strokes in [if offset == Vec2::ZERO { &within[..] } else { &[] }, spilling] {
+                if !strokes.is_empty() {
+                    stroke(simd, inking, strokes, offset, frame.samples > 1);
+                }
+            }
+        }
+        if inking.touched != [0; SQUARES] {
+            target.bare = false;
+            print(simd, inking, frame.finish.pass, target);
+        }
+    });
 }
 
 /// Adds the strokes of a tile that lies `offset` pixels away. Unfiltered, a pixel is inked wholly or not at all.
 #[simd]
-pub fn stroke<S: Simd>(simd: S, inking: &mut Inking, strokes: &[Stroke], offset: Vec2, filtered: bool) {
-    let centres = float(counting(simd)) + 0.5;
+fn stroke<S: Simd>(simd: S, inking: &mut Inking, strokes: &[Stroke], offset: Vec2, filtered: bool) {
+    let centres = [float(counting(simd) & 3) + 0.5, float(counting(simd) >> 2u32) + 0.5];
     for stroke in strokes {
         let (from, to, radius) = (stroke.from + offset, stroke.to + offset, stroke.radius);
         let (low, high) = (from.min(to) - radius, from.max(to) + radius);
         if high.min_element() <= 0.0 || low.max_element() >= SIDE as f32 {
             continue;
         }
-        let (low, high) = (low.as_uvec2(), high.as_uvec2().min(glam::UVec2::splat(SIDE as u32 - 1)));
-        let way = to - from;
-        let onto = way / way.length_squared().max(1e-12);
-        let (groups, color) = (low.x as usize / LANES..high.x as usize / LANES + 1, !stroke.color & 0xff_ffff);
-        for y in low.y as usize..high.y as usize + 1 {
-            let dy = y as f32 + 0.5 - from.y;
-            for group in groups.clone() {
-                let dx = centres + ((group * LANES) as f32 - from.x);
+        let square = |at: f32| usize::from((0.25 * at) as u8).min(SQUARES - 1);
+        let (left, right, way) = (square(low.x), square(high.x), to - from);
+        let (onto, color) = (way / way.length_squared().max(1e-12), !stroke.color & 0xff_ffff);
+        for y in square(low.y)..square(high.y) + 1 {
+            let dy = centres[1] + ((4 * y as i32) as f32 - from.y);
+            for x in left..right + 1 {
+                let dx = centres[0] + ((4 * x as i32) as f32 - from.x);
                 let along = (dx * onto.x + dy * onto.y).saturate();
                 let distance = (dx - along * way.x).hypot(dy - along * way.y);
                 // The part of the pixel that lies between the line's two sides.
@@ -78,47 +96,72 @@ pub fn stroke<S: Simd>(simd: S, inking: &mut Inking, strokes: &[Stroke], offset:
                     false => splat(simd, 1.0).only(distance.simd_le(radius)),
                 };
                 let ink = ((covered * 255.0 + 0.5).int() << 24u32 | color).cast_unsigned();
-                let block = &mut inking.blocks[y * GROUPS + group].0;
+                let block = &mut inking.blocks[y][x].0;
                 ink.max(fearless_simd::u32x16::load_array_ref(simd, block)).store_array(block);
-                inking.touched[y] |= 1 << group;
             }
+            inking.touched[y] |= ((2u32 << right) - (1 << left)) as u16;
         }
     }
 }
 
-impl Inking {
-    pub fn touches(&self, y: usize) -> bool {
-        self.touched[y] != 0
-    }
-}
-
-/// Lays a row of ink over its pixels, in linear light, and clears it.
+/// Lays the ink over the tile's pixels, and clears it.
 #[simd]
-pub fn print_row<S: Simd>(simd: S, inking: &mut Inking, y: usize, pass: Pass, row: &mut [[u8; 4]; SIDE]) {
-    for group in set_bits(std::mem::take(&mut inking.touched[y]).into()) {
-        let ink = I::load_array(simd, bytemuck::cast(std::mem::take(&mut inking.blocks[y * GROUPS + group]).0));
-        let pixels = &mut row.as_chunks_mut::<LANES>().0[group];
-        let (under, covered) = (I::load_array(simd, bytemuck::cast(*pixels)), srgb::alpha(ink));
-        let inked = covered.simd_gt(0.0);
-        if inked.all_false() {
-            continue;
+fn print<S: Simd>(simd: S, inking: &mut Inking, pass: Pass, target: &mut Target) {
+    for y in 0..SQUARES {
+        for x in set_bits(std::mem::take(&mut inking.touched[y]).into()) {
+            let ink = I::load_array(simd, bytemuck::cast(std::mem::take(&mut inking.blocks[y][x % SQUARES]).0));
+            if (ink >> 24u32).simd_ne(0).all_false() {
+                continue;
+            }
+            let (left, top) = ((4 * x).wrapping_sub(target.columns.start), (4 * y).wrapping_sub(target.top));
+            if let Some([a, b, c, d]) = target.rows.get_mut(top..).and_then(|rows| rows.first_chunk_mut())
+                && let [Some(a), Some(b), Some(c), Some(d)] =
+                    [a, b, c, d].map(|row| row.get_mut(left..)?.first_chunk_mut::<4>())
+            {
+                let under = I::load_array(simd, bytemuck::cast([*a, *b, *c, *d]));
+                [*a, *b, *c, *d] = bytemuck::cast(printed(ink, under, pass).to_array());
+            } else {
+                print_part(ink, [left, top], pass, target);
+            }
         }
-        let printed = match pass {
-            // A surface keeps its normal under a line; beyond it, the line brings that of its edge.
-            Pass::Normal => {
-                let alpha = srgb::alpha(under);
-                let normal = covered.simd_gt(alpha).select(!ink, under) & 0xff_ffff;
-                normal | srgb::alpha_code(alpha * (1.0 - covered) + covered) << 24u32
-            }
-            Pass::Press => {
-                let values = V3::new(float(!ink & 255), float(!ink >> 8u32 & 255), float(!ink >> 16u32 & 255));
-                let (light, apart) = (inked & values.along(LUMA).simd_gt(127.5), under | ink & !0xff_ffff);
-                if light.any_true() { light.select(over(ink, under | !0xff_ffff) & 0xff_ffff, apart) } else { apart }
-            }
-            _ => over(ink, under),
-        };
-        *pixels = bytemuck::cast(inked.select(printed, under).to_array());
     }
+}
+
+/// For a square that the region's edge cuts. Its corner wraps round where it lies outside.
+#[simd]
+fn print_part<S: Simd>(ink: I<S>, [left, top]: [usize; 2], pass: Pass, target: &mut Target) {
+    let mut each = |pixels: &mut [i32; LANES], copy: fn(&mut i32, &mut [u8; 4])| {
+        for (lane, pixel) in pixels.iter_mut().enumerate() {
+            let row = target.rows.get_mut(top.wrapping_add(lane / 4));
+            row.and_then(|row| row.get_mut(left.wrapping_add(lane % 4))).into_iter().for_each(|out| copy(pixel, out));
+        }
+    };
+    let mut pixels = [0; LANES];
+    each(&mut pixels, |pixel, out| *pixel = i32::from_le_bytes(*out));
+    pixels = printed(ink, I::load_array(ink.simd, pixels), pass).to_array();
+    each(&mut pixels, |pixel, out| *out = pixel.to_le_bytes());
+}
+
+/// Pixels with ink on them, mixed in linear light.
+#[inline(always)]
+fn printed<S: Simd>(ink: I<S>, under: I<S>, pass: Pass) -> I<S> {
+    let covered = srgb::alpha(ink);
+    let inked = covered.simd_gt(0.0);
+    let printed = match pass {
+        // A surface keeps its normal under a line; beyond it, the line brings that of its edge.
+        Pass::Normal => {
+            let alpha = srgb::alpha(under);
+            let normal = covered.simd_gt(alpha).select(!ink, under) & 0xff_ffff;
+            normal | srgb::alpha_code(alpha * (1.0 - covered) + covered) << 24u32
+        }
+        Pass::Press => {
+            let values = V3::new(float(!ink & 255), float(!ink >> 8u32 & 255), float(!ink >> 16u32 & 255));
+            let (light, apart) = (inked & values.along(LUMA).simd_gt(127.5), under | ink & !0xff_ffff);
+            if light.any_true() { light.select(over(ink, under | !0xff_ffff) & 0xff_ffff, apart) } else { apart }
+        }
+        _ => over(ink, under),
+    };
+    inked.select(printed, under)
 }
 
 #[inline(always)]

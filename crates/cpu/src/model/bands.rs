@@ -16,5 +16,5 @@ pub fn banded<S: Simd>(x: F<S>, width: F<S>, count: f32, offset: f32, softness: 
     // x is never negative, so the darkest band does not blur into one below it.
     let below = (step - 0.5 * span).at_least(offset).floor();
     let crossed = ((step + 0.5 * span - below - 1.0) / span.at_least(1e-6)).saturate();
-    ((below + crossed) / count).saturate()
+    ((below + crossed) * (1.0 / count)).saturate()
 }

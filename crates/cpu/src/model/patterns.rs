@@ -10,7 +10,7 @@ use std::f32::consts::{FRAC_1_SQRT_2, PI, TAU};
 fn overhang<S: Simd>(radius: F<S>, side: f32) -> F<S> {
     let cosine = (side / radius.at_least(side)).at_most(1.0);
     // Abramowitz and Stegun 4.4.45 for the arc cosine.
-    let arc = 1.570_728_8 + cosine * (-0.212_114_4 + cosine * (0.074_261 - cosine * 0.018_729_3));
+    let arc = polynomial(cosine, [1.570_728_8, -0.212_114_4, 0.074_261, -0.018_729_3]);
     radius * radius * (1.0 - cosine).sqrt() * (arc - cosine * (1.0 + cosine).sqrt())
 }
 

@@ -2,7 +2,7 @@
 
 use super::fill::Triangle;
 use super::setup::GUARD;
-use super::{SUBPIXELS, Window};
+use super::{STRIDE, SUBPIXELS, Window};
 use crate::shade::hit::Seen;
 use glam::{DVec4, I64Vec2, Vec4};
 use inkband_plan::{Draw, Sides};
@@ -93,14 +93,14 @@ pub fn wide_setup(window: &Window, draw: &Draw, [(p, pz), (q, qz), (r, rz)]: [Sn
     }
 
     let rows = window.layout.rows;
-    let blocks = [low.x >> 2, high.x >> 2, low.y >> rows, high.y >> rows].map(|block| block as i32);
-    let origin = glam::IVec2::new(blocks[0] * 32, (blocks[2] * 8) << rows);
+    let [left, right, top, bottom] = [low.x >> 2, high.x >> 2, low.y >> rows, high.y >> rows].map(|block| block as i32);
+    let origin = glam::IVec2::new(left * 32, (top * 8) << rows);
     let (to_q, to_r) = ((q - p).as_dvec2(), (r - p).as_dvec2());
     let slope = (to_q * (rz - pz) - to_r * (qz - pz)).perp() / area as f64;
     let at_origin = pz + slope.dot((origin.as_i64vec2() * 32 - p).as_dvec2());
     Some(Triangle {
         edges: edges.map(|[a, b, c]| [a, b, c + a * origin.x + b * origin.y]),
         plane: [slope.x * 32.0, slope.y * 32.0, at_origin].map(|value| value as f32),
-        blocks,
+        blocks: [top * STRIDE as i32 + left, right - left + 1, bottom - top + 1],
     })
 }

@@ -1,6 +1,6 @@
 //! Covers a triangle's samples, a block at a time.
 
-use super::{BLOCKS, Block, Canvas, Layout, Pending, STRIDE, Window};
+use super::{BLOCKS, Block, Canvas, Pending, STRIDE, Window};
 use crate::lanes::*;
 
 /// Keep nearness alone.
@@ -16,154 +16,103 @@ pub struct Triangle {
     pub edges: [[i32; 3]; 3],
     /// Nearness.
     pub plane: [f32; 3],
-    /// The left, right, top and bottom blocks.
-    pub blocks: [i32; 4],
+    /// The first block of its box, and the box's columns and rows.
+    pub blocks: [i32; 3],
 }
 
-/// A layout's positions, as vectors.
-pub struct Samples<S: Simd> {
-    whole: [I<S>; 2],
-    real: [F<S>; 2],
+/// Sixteen of those, and their ids.
+#[derive(Clone, Copy)]
+pub struct Triangles<S: Simd> {
+    pub edges: [[I<S>; 3]; 3],
+    pub plane: [F<S>; 3],
+    pub blocks: [I<S>; 3],
+    pub ids: I<S>,
 }
 
-impl<S: Simd> Samples<S> {
+impl<S: Simd> Triangles<S> {
     #[inline(always)]
-    pub fn new(simd: S, layout: &Layout) -> Self {
-        let (x, y) = (I::load_array(simd, layout.x), I::load_array(simd, layout.y));
-        Self { whole: [x, y], real: [float(x), float(y)] }
-    }
-}
-
-/// Narrows the rows of a wide triangle to the blocks that it may touch.
-struct Spans {
-    /// For each edge, the block at which it crosses the first row, and its step a row.
-    lefts: [[f32; 2]; 2],
-    rights: [[f32; 2]; 2],
-}
-
-impl Spans {
-    #[inline(always)]
-    fn new(edges: &[[i32; 3]; 3], height: i32) -> Self {
-        let mut spans = Self { lefts: [[0.0; 2]; 2], rights: [[1e6, 0.0]; 2] };
-        let (mut lefts, mut rights) = (0, 0);
-        for &[a, b, c] in edges {
-            let scale = -1.0 / (32.0 * a as f32);
-            let (start, step) = ((c + b.max(0) * height) as f32 * scale, (b * height) as f32 * scale);
-            // Too level to place with the precision at hand; the test of each sample settles it.
-            if step.abs() < 2e3 && a > 0 {
-                (spans.lefts[lefts % 2], lefts) = ([start - 0.02, step], lefts + 1);
-            } else if step.abs() < 2e3 {
-                (spans.rights[rights % 2], rights) = ([start + 1.02, step], rights + 1);
-            }
+    pub fn get(&self, lane: usize) -> Triangle {
+        let Self { edges: [a, b, c], plane, blocks, .. } = self;
+        macro_rules! lane {
+            ($three:ident) => {
+                [$three[0][lane], $three[1][lane], $three[2][lane]]
+            };
         }
-        spans
+        Triangle { edges: [lane!(a), lane!(b), lane!(c)], plane: lane!(plane), blocks: lane!(blocks) }
     }
+}
 
-    #[inline(always)]
-    fn at(&self, row: f32, count: usize) -> (usize, usize) {
-        let [[a, da], [b, db]] = self.lefts;
-        let [[c, dc], [d, dd]] = self.rights;
-        let (a, b, c, d) = (a + da * row, b + db * row, c + dc * row, d + dd * row);
-        let (from, to) = (if a > b { a } else { b }, if c < d { c } else { d });
-        ((from as u8 as usize).min(count), (to as u8 as usize).min(count))
+/// For sixteen columns of blocks from `first` on: the first row that a triangle may touch, and the one past the last.
+#[inline(always)]
+fn spans<S: Simd>(simd: S, edges: &[[i32; 3]; 3], first: usize, height: i32, rows: usize) -> [[i32; LANES]; 2] {
+    let (mut from, mut to) = (splat(simd, 0.0), splat(simd, rows as f32));
+    for &[a, b, c] in edges {
+        // The most that the edge's function reaches in the top block. No sample lies on a block's border.
+        let most = (counting(simd) + first as i32) * (32 * a) + (c + a.max(31 * a) + b.max((height - 1) * b));
+        let (row, b) = (float(most) * (-1.0 / (b * height) as f32), I::splat(simd, b));
+        from = b.simd_gt(0).select((row - 0.001).ceil().at_least(from), from);
+        to = b.simd_lt(0).select((row + 1.001).at_most(to), to);
+    }
+    [from.at_most(rows as f32).int().to_array(), to.at_least(0.0).int().to_array()]
+}
+
+/// Each run of blocks ends at a branch that cannot be foreseen. Blocks are wide, so runs are fewer down than across.
+#[simd]
+pub fn fill<S: Simd, const MODE: u8>(simd: S, canvas: &mut Canvas, window: &Window, triangle: &Triangle, id: i32) {
+    let (x, y) = (I::load_array_ref(simd, &window.layout.x.0), I::load_array_ref(simd, &window.layout.y.0));
+    let Triangle { edges: [e0, e1, e2], plane: [by_x, by_y, at_origin], blocks } = *triangle;
+    let ([first, columns, rows], height) = (blocks.map(|value| value as usize), 8 << window.layout.rows);
+    let mut at_top = [x * e0[0] + y * e0[1] + e0[2], x * e1[0] + y * e1[1] + e1[2], x * e2[0] + y * e2[1] + e2[2]];
+    let (across, down) = ([32 * e0[0], 32 * e1[0], 32 * e2[0]], [e0[1] * height, e1[1] * height, e2[1] * height]);
+    let (origin, rise) = (float(x) * by_x + float(y) * by_y + at_origin, by_y * height as f32);
+    let mut blocks = Blocks::new(canvas, window);
+    for start in (0..columns).step_by(LANES) {
+        let [from, to] = spans(simd, &triangle.edges, start, height, rows);
+        for (column, (&from, &to)) in (start..columns).zip(from.iter().zip(&to)) {
+            let (top, mut row) = (origin + (32 * column as i32) as f32 * by_x, splat(simd, from as f32));
+            let mut edges = moved(at_top, [down[0] * from, down[1] * from, down[2] * from]);
+            let (mut block, end) = (first + column + from as usize * STRIDE, first + to as usize * STRIDE);
+            while block < end {
+                // Nearness is not summed, so that its rounding does not pile up.
+                blocks.cover::<S, MODE>(block, edges, row * rise + top, id);
+                (edges, row, block) = (moved(edges, down), row + 1.0, block + STRIDE);
+            }
+            at_top = moved(at_top, across);
+        }
     }
 }
 
 #[inline(always)]
-pub fn fill<S: Simd, const MODE: u8>(
-    canvas: &mut Canvas,
-    window: &Window,
-    samples: &Samples<S>,
-    triangle: &Triangle,
-    id: i32,
-) {
-    let ([x, y], [left, right, top, bottom], [e0, e1, e2]) = (samples.whole, triangle.blocks, triangle.edges);
-    let (height, count) = (8 << window.layout.rows, (right - left + 1) as usize);
-    let [by_x, by_y, at_origin] = triangle.plane;
-    let mut start = Values {
-        edges: [x * e0[0] + y * e0[1] + e0[2], x * e1[0] + y * e1[1] + e1[2], x * e2[0] + y * e2[1] + e2[2]],
-        nearness: samples.real[0] * by_x + samples.real[1] * by_y + at_origin,
-    };
-    let (across, down) = (Step::new(x.simd, triangle, 0, 32), Step::new(x.simd, triangle, 1, height));
-    let (nearness, ids) = (&mut canvas.nearness[..BLOCKS], &mut canvas.ids[..BLOCKS]);
-    let mut blocks = Blocks { nearness, ids, pending: &mut canvas.pending, ceiling: window.ceiling, id };
-    let mut first = top as usize * STRIDE + left as usize;
-    // Nearness starts afresh on each row, so that its rounding does not pile up.
-    let (first_row, rise) = (start.nearness, by_y * height as f32);
-    if count <= 4 {
-        for row in 0..bottom - top + 1 {
-            let mut values = Values { nearness: first_row + rise * row as f32, ..start };
-            for block in first..first + count {
-                blocks.cover::<S, MODE>(block, &values);
-                values = across.after(&values);
-            }
-            (start, first) = (down.after(&start), first + STRIDE);
-        }
-        return;
-    }
-    // Each span ends at a branch that cannot be foreseen, so two rows share one.
-    let spans = Spans::new(&triangle.edges, 2 * height);
-    for pair in 0..(bottom - top) / 2 + 1 {
-        let (from, to) = spans.at(pair as f32, count);
-        start.nearness = first_row + 2.0 * rise * pair as f32;
-        let mut upper = Step::new(x.simd, triangle, 0, 32 * from as i32).after(&start);
-        let mut lower = down.after(&upper);
-        if top + 2 * pair == bottom {
-            lower.nearness = splat(x.simd, f32::MIN);
-        }
-        for block in first + from..first + to {
-            blocks.cover::<S, MODE>(block, &upper);
-            blocks.cover::<S, MODE>(block + STRIDE, &lower);
-            (upper, lower) = (across.after(&upper), across.after(&lower));
-        }
-        (start, first) = (down.after(&down.after(&start)), first + 2 * STRIDE);
-    }
+fn moved<S: Simd>([a, b, c]: [I<S>; 3], by: [i32; 3]) -> [I<S>; 3] {
+    [a + by[0], b + by[1], c + by[2]]
 }
 
-/// A triangle's functions at the samples of one block.
-#[derive(Clone, Copy)]
-struct Values<S: Simd> {
-    edges: [I<S>; 3],
-    nearness: F<S>,
-}
-
-/// How they change over a distance.
-struct Step<S: Simd>(Values<S>);
-
-impl<S: Simd> Step<S> {
-    #[inline(always)]
-    fn new(simd: S, triangle: &Triangle, axis: usize, eighths: i32) -> Self {
-        let [a, b, c] = triangle.edges;
-        let edges =
-            [I::splat(simd, a[axis] * eighths), I::splat(simd, b[axis] * eighths), I::splat(simd, c[axis] * eighths)];
-        Self(Values { edges, nearness: splat(simd, triangle.plane[axis] * eighths as f32) })
-    }
-
-    #[inline(always)]
-    fn after(&self, Values { edges: [a, b, c], nearness }: &Values<S>) -> Values<S> {
-        let [by_a, by_b, by_c] = self.0.edges;
-        Values { edges: [*a + by_a, *b + by_b, *c + by_c], nearness: *nearness + self.0.nearness }
-    }
-}
-
-/// What one triangle is drawn into.
-struct Blocks<'a> {
+/// What triangles are drawn into.
+pub struct Blocks<'a> {
     nearness: &'a mut [Block<f32>],
     ids: &'a mut [Block<i32>],
     pending: &'a mut Vec<Pending>,
     ceiling: Option<&'a [Block<f32>]>,
-    id: i32,
 }
 
-impl Blocks<'_> {
+impl<'a> Blocks<'a> {
     #[inline(always)]
-    fn cover<S: Simd, const MODE: u8>(&mut self, block: usize, &Values { edges: [a, b, c], nearness }: &Values<S>) {
-        let (simd, id) = (a.simd, self.id);
+    pub fn new(canvas: &'a mut Canvas, window: &Window<'a>) -> Self {
+        let (nearness, ids) = (&mut canvas.nearness[..BLOCKS], &mut canvas.ids[..BLOCKS]);
+        Self { nearness, ids, pending: &mut canvas.pending, ceiling: window.ceiling }
+    }
+
+    #[inline(always)]
+    pub fn cover<S: Simd, const MODE: u8>(&mut self, block: usize, [a, b, c]: [I<S>; 3], nearness: F<S>, id: i32) {
+        let simd = a.simd;
         let old = F::load_array_ref(simd, &self.nearness[block].0);
-        let mut wins = (a | b | c).simd_ge(0) & nearness.simd_gt(old);
-        if MODE != DEPTH
-            && let Some(ceiling) = self.ceiling
-        {
+        // Outside, an edge lends its sign, and no negative nearness wins.
+        let nearness: F<S> = (nearness.bitcast::<I<S>>() | (a | b | c) & i32::MIN).bitcast();
+        if MODE == DEPTH {
+            return nearness.at_least(old).store_array(&mut self.nearness[block].0);
+        }
+        let mut wins = nearness.simd_gt(old);
+        if let Some(ceiling) = self.ceiling {
             wins &= nearness.simd_lt(F::load_array_ref(simd, &ceiling[block].0));
         }
         if MODE == DEFER {

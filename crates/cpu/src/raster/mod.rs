@@ -4,24 +4,26 @@
 pub mod bins;
 mod clip;
 mod fill;
+mod layout;
 mod setup;
+mod tiny;
+
+pub use layout::Layout;
 
 use crate::lanes::*;
 use crate::shade::hit::Seen;
 use crate::shade::texture::alpha_at;
 use bins::Item;
 use glam::IVec2;
-use inkband_plan::{
-    CASTING, CLEAR, CLUSTER_TRIANGLES, Cover, Draw, Frame, Lighting, Paint, Projection, SAMPLE_POSITIONS, SOLID,
-};
+use inkband_plan::{CASTING, CLEAR, CLUSTER_TRIANGLES, Cover, Draw, Frame, Lighting, Paint, Projection, SOLID};
 use std::ops::Range;
 
 /// The side of a window, in pixels.
 pub const SIDE: usize = 64;
 /// Blocks in a row of a canvas: a tile, its extra column for lines, and padding to a whole vector of pixels.
 pub const STRIDE: usize = 20;
-/// Blocks in a canvas: a tile, its extra row for lines, and one more because rows are filled in pairs.
-const BLOCKS: usize = STRIDE * (SIDE + 2);
+/// Blocks in a canvas: a tile, and its extra row for lines.
+const BLOCKS: usize = STRIDE * (SIDE + 1);
 /// Vertices are snapped to this many steps a pixel.
 const SUBPIXELS: i32 = 256;
 
@@ -37,31 +39,11 @@ pub const PATCH: i32 = CREASED - 1;
 #[repr(C, align(64))]
 pub struct Block<T>(pub [T; LANES]);
 
-/// Where a block's samples lie. A block is four pixels wide.
-#[derive(Clone, Copy)]
-pub struct Layout {
-    /// In eighths of a pixel from the block's corner.
-    pub x: [i32; LANES],
-    pub y: [i32; LANES],
-    /// log2 of a block's height in pixels.
-    rows: u32,
-    /// log2 of the subpixels between neighbouring rows or columns of samples.
-    pitch: u32,
-}
-
-impl Layout {
-    /// One row of pixels with four samples each. One sample a pixel is four in the same place.
-    pub fn picture(samples: u32) -> Self {
-        let (positions, pitch) = if samples == 1 { ([[0.5; 2]; 4], 8) } else { (SAMPLE_POSITIONS, 6) };
-        let x = std::array::from_fn(|lane| 8 * (lane as i32 / 4) + (8.0 * positions[lane % 4][0]) as i32);
-        Self { x, y: std::array::from_fn(|lane| (8.0 * positions[lane % 4][1]) as i32), rows: 0, pitch }
-    }
-
-    /// Four rows of pixel centres.
-    pub fn depth() -> Self {
-        let (x, y) =
-            (std::array::from_fn(|lane| lane as i32 % 4 * 8 + 4), std::array::from_fn(|lane| lane as i32 / 4 * 8 + 4));
-        Self { x, y, rows: 2, pitch: 8 }
+impl<T: bytemuck::Pod> Block<T> {
+    /// The first four blocks, as a record for each of their pixels.
+    #[inline(always)]
+    pub fn records(blocks: &[Self]) -> [[f32; 4]; LANES] {
+        bytemuck::cast([blocks[0].0, blocks[1].0, blocks[2].0, blocks[3].0])
     }
 }
 
@@ -138,6 +120,8 @@ pub struct Canvas {
     pub slots: Vec<Slot>,
     /// The frame's draws that reach the window, in order.
     pub draws: Vec<u32>,
+    /// For each of those, its first slot.
+    starts: Vec<usize>,
     pending: Vec<Pending>,
     /// Of the cluster in hand: x and y in subpixels from the corner as bits, then nearness.
     vertices: Vec<[f32; 4]>,
@@ -147,7 +131,7 @@ impl Default for Canvas {
     fn default() -> Self {
         let (nearness, ids) = (vec![Block::default(); BLOCKS], vec![Block::default(); BLOCKS]);
         let vertices = vec![[0.0; 4]; setup::VERTICES];
-        Self { nearness, ids, slots: Vec::new(), draws: Vec::new(), pending: Vec::new(), vertices }
+        Self { nearness, ids, slots: Vec::new(), draws: Vec::new(), starts: Vec::new(), pending: Vec::new(), vertices }
     }
 }
 
@@ -157,12 +141,14 @@ impl Canvas {
         clear(simd, &mut self.nearness, window, floor);
         self.slots.clear();
         self.draws.clear();
+        self.starts.clear();
         for items in items.chunk_by(|a, b| a.draw == b.draw) {
             let draw = &window.frame.draws[items[0].draw as usize];
             let paint = &window.frame.paints[draw.paint as usize];
             let Some(alphas) = window.pass.keeps(draw, paint) else { continue };
             let seen = Seen::new(window.frame.geometry, draw, &window.projection.clip);
             self.draws.push(items[0].draw);
+            self.starts.push(self.slots.len());
             for item in items {
                 if self.slots.len() + CLUSTER_TRIANGLES > 1 << (32 - SLOT_SHIFT) {
                     self.drop_hidden_slots();
@@ -185,6 +171,12 @@ impl Canvas {
         self.slots[(id as u32 >> SLOT_SHIFT) as usize]
     }
 
+    /// The slots of one of the canvas's draws.
+    #[inline(always)]
+    pub fn slots_of(&self, run: usize) -> Range<usize> {
+        self.starts[run]..self.starts.get(run + 1).copied().unwrap_or(self.slots.len())
+    }
+
     /// The draw and the nearness at a pixel's first sample, in the layout of a picture.
     #[inline]
     pub fn first_sample(&self, x: usize, y: usize) -> Option<(u32, f32)> {
@@ -205,6 +197,9 @@ impl Canvas {
             ids.iter_mut().for_each(|kept| **kept = (self.slots.len() << SLOT_SHIFT) as i32 | id & (CREASED | PATCH));
             // Samples that hold only a floor or a depth have stale ids, which nothing reads.
             self.slots.push(old[((id as u32 >> SLOT_SHIFT) as usize).min(old.len() - 1)]);
+        }
+        for (run, start) in self.starts.iter_mut().enumerate() {
+            *start = self.slots.partition_point(|slot| (slot.run as usize) < run);
         }
     }
 }
@@ -240,8 +235,8 @@ fn cut_out<S: Simd>(simd: S, canvas: &mut Canvas, window: &Window, seen: &Seen, 
             let Pending { sample, id, .. } = pending[lane.min(pending.len() - 1)];
             let (block, within) = (sample as usize / LANES, sample as usize % LANES);
             triangles[lane] = canvas.slot(id).triangle as i32;
-            x[lane] = 4 * window.corner.x + (block % STRIDE * 32) as i32 + layout.x[within];
-            y[lane] = 4 * window.corner.y + (((block / STRIDE) * 8) << layout.rows) as i32 + layout.y[within];
+            x[lane] = 4 * window.corner.x + (block % STRIDE * 32) as i32 + layout.x.0[within];
+            y[lane] = 4 * window.corner.y + (((block / STRIDE) * 8) << layout.rows) as i32 + layout.y.0[within];
         }
         let (x, y) = (float(I::load_array(simd, x)) * 0.125, float(I::load_array(simd, y)) * 0.125);
         let alpha = alpha_at(simd, seen, paint, I::load_array(simd, triangles), x, y);

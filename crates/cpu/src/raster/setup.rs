@@ -1,7 +1,7 @@
 //! Projects a cluster's vertices, and culls and sets up its triangles a vector at a time.
 
-use super::fill::{DEPTH, Samples, Triangle, fill};
-use super::{CREASED, Canvas, SLOT_SHIFT, SUBPIXELS, Slot, Window, clip};
+use super::fill::{DEPTH, Triangles, fill};
+use super::{CREASED, Canvas, PATCH, SLOT_SHIFT, STRIDE, SUBPIXELS, Slot, Window, clip, tiny};
 use crate::lanes::*;
 use crate::shade::hit::Seen;
 use inkband_plan::{CLUSTER_TRIANGLES, Cluster, Sides};
@@ -17,11 +17,14 @@ const OUTSIDE: f32 = -1.0;
 /// Up to this extent, in subpixels, a triangle's edge functions fit 32 bits as they are.
 const SMALL: i32 = 96 * SUBPIXELS;
 
+/// Returns whether the vertices may span any of the window, which their box tells only roughly.
 #[inline(always)]
-fn project<S: Simd>(simd: S, canvas: &mut Canvas, window: &Window, seen: &Seen, cluster: &Cluster) {
-    let corner = window.corner * (SUBPIXELS / 2);
+fn project<S: Simd>(simd: S, canvas: &mut Canvas, window: &Window, seen: &Seen, cluster: &Cluster) -> bool {
+    let (corner, side) = (window.corner * (SUBPIXELS / 2), window.side as i32 * SUBPIXELS);
+    // Each is negative in the lanes whose vertices have all lain beyond one side.
+    let mut beyond = [I::splat(simd, -1); 4];
     for first in (0..cluster.vertex_count as usize).step_by(LANES) {
-        let [x, y, z, _] = load_records(simd, &seen.geometry.positions[cluster.first_vertex as usize + first..]);
+        let [x, y, z, _] = load_across(simd, &seen.geometry.positions[cluster.first_vertex as usize + first..]);
         let position = V3::new(x, y, z);
         let (z, w) = (position.row(seen.rows[2]), position.row(seen.rows[3]));
         let inverse = 1.0 / w;
@@ -32,8 +35,19 @@ fn project<S: Simd>(simd: S, canvas: &mut Canvas, window: &Window, seen: &Seen, 
         let nearness = ahead.select(nearness, splat(simd, BEHIND));
         let x = (x.only(within) * SUBPIXELS as f32).round_ties_even().int() - corner.x;
         let y = (y.only(within) * SUBPIXELS as f32).round_ties_even().int() - corner.y;
-        store_records([x.bitcast(), y.bitcast(), nearness, nearness], &mut canvas.vertices[first..]);
+        store_across([x.bitcast(), y.bitcast(), nearness, nearness], &mut canvas.vertices[first..]);
+        // The signs tell whether a lane holds one of the cluster's vertices, and whether that was snapped.
+        let own = counting_across(simd) - (cluster.vertex_count as i32 - first as i32);
+        let snapped = !nearness.bitcast::<I<S>>();
+        for (beyond, outside) in beyond.iter_mut().zip([x, y, side - x, side - y]) {
+            *beyond &= outside & snapped | !own;
+        }
     }
+    let mut spans = true;
+    for beyond in beyond {
+        spans &= beyond.simd_ge(0).any_true();
+    }
+    spans
 }
 
 /// The first and last pixel that has a sample from `low` to `high`, and whether there is any.
@@ -48,10 +62,9 @@ fn pixels<S: Simd>(window: &Window, low: I<S>, high: I<S>) -> (I<S>, I<S>, M<S>)
 /// Draws a cluster.
 #[simd]
 pub fn cluster<S: Simd, const MODE: u8>(simd: S, canvas: &mut Canvas, window: &Window, seen: &Seen, cluster: &Cluster) {
-    project(simd, canvas, window, seen, cluster);
-    let samples = Samples::new(simd, window.layout);
-    let run = canvas.draws.len() as u32 - 1;
-    let salt = canvas.draws[run as usize].wrapping_mul(0x9e37_79b1) as i32;
+    if !project(simd, canvas, window, seen, cluster) {
+        return;
+    }
     for done in (0..cluster.triangle_count).step_by(LANES) {
         let first = (cluster.first_triangle + done) as usize;
         let indices = load_records(simd, bytemuck::cast_slice(&seen.geometry.triangles[first..]));
@@ -60,7 +73,7 @@ pub fn cluster<S: Simd, const MODE: u8>(simd: S, canvas: &mut Canvas, window: &W
         for corner in 0..3 {
             // Lanes past the cluster's end hold other clusters' vertices.
             let local = (indices[corner].bitcast::<I<S>>() - cluster.first_vertex as i32) & (VERTICES as i32 - 1);
-            let [px, py, nearness, _] = gather_records(vertices, local);
+            let [[px, py, nearness, _]] = gather_records([vertices], local);
             (x[corner], y[corner], z[corner]) = (px.bitcast(), py.bitcast(), nearness);
         }
         let (low_x, high_x) = (x[0].min(x[1]).min(x[2]), x[0].max(x[1]).max(x[2]));
@@ -78,15 +91,15 @@ pub fn cluster<S: Simd, const MODE: u8>(simd: S, canvas: &mut Canvas, window: &W
             Sides::Front if seen.draw.mirrored => area.simd_gt(0),
             Sides::Front => area.simd_lt(0),
         };
-        let drawn = (real & (clipped | whole & wide & high & (shows | !small))).to_bitmask();
-        if drawn == 0 {
+        let drawn = real & (clipped | whole & wide & high & (shows | !small));
+        if drawn.all_false() {
             continue;
         }
 
         let (left, right, top, bottom) =
             (left >> 2u32, right >> 2u32, top >> window.layout.rows, bottom >> window.layout.rows);
         let (origin_x, origin_y) = (left << 10u32, top << (8 + window.layout.rows));
-        let (mut a, mut b, mut c) = ([[0; LANES]; 3], [[0; LANES]; 3], [[0; LANES]; 3]);
+        let mut edges = [x; 3];
         let flip = area >> 31u32;
         for edge in 0..3 {
             let next = (edge + 1) % 3;
@@ -94,41 +107,49 @@ pub fn cluster<S: Simd, const MODE: u8>(simd: S, canvas: &mut Canvas, window: &W
             // A sample exactly on an edge belongs to the triangle whose left or top edge it is.
             let owns = by_x.simd_gt(0) | by_x.simd_eq(0) & by_y.simd_gt(0);
             let at_origin = by_x * (origin_x - x[edge]) + by_y * (origin_y - y[edge]) + (!owns).to_vector();
-            (a[edge], b[edge], c[edge]) = (by_x.to_array(), by_y.to_array(), (at_origin >> 5u32).to_array());
+            edges[edge] = [by_x, by_y, at_origin >> 5u32];
         }
         let (inverse, rise) = (1.0 / float(area), [z[1] - z[0], z[2] - z[0]]);
         let by_x = (rise[0] * float(y[2] - y[0]) - rise[1] * float(y[1] - y[0])) * inverse;
         let by_y = (rise[1] * float(x[1] - x[0]) - rise[0] * float(x[2] - x[0])) * inverse;
         let at_origin = z[0] + (by_x * float(origin_x - x[0]) + by_y * float(origin_y - y[0]));
-        let plane = [(by_x * 32.0).to_array(), (by_y * 32.0).to_array(), at_origin.to_array()];
-        let blocks = [left.to_array(), right.to_array(), top.to_array(), bottom.to_array()];
-        let patches = ((indices[3].bitcast::<I<S>>() + salt) >> 17u32 & (CREASED - 1)).to_array();
+        let triangles = Triangles {
+            edges,
+            plane: [by_x * 32.0, by_y * 32.0, at_origin],
+            blocks: [top * STRIDE as i32 + left, right - left + 1, bottom - top + 1],
+            ids: if MODE == DEPTH { area } else { enter(canvas, window, seen, first, indices[3].bitcast(), drawn) },
+        };
 
-        let small = small.to_bitmask();
-        for lane in set_bits(drawn) {
-            let lane = lane % LANES;
-            let mut id = 0;
-            if MODE != DEPTH {
-                let links = if window.side > super::SIDE { seen.geometry.links.get(first + lane) } else { None };
-                let creased = links.is_some_and(|link| link.creases != [0; 4]);
-                id = (canvas.slots.len() << SLOT_SHIFT) as i32 | if creased { CREASED } else { 0 } | patches[lane];
-                canvas.slots.push(Slot { run, triangle: (first + lane) as u32 });
-            }
+        let (tiny, small) = ((drawn & small & tiny::among(&triangles)).to_bitmask(), small.to_bitmask());
+        for lane in set_bits(drawn.to_bitmask() & !tiny) {
+            let (lane, id) = (lane % LANES, triangles.ids[lane % LANES]);
             if small >> lane & 1 == 0 {
                 large::<S, MODE>(simd, canvas, window, seen, cluster, first + lane, id);
-                continue;
+            } else {
+                fill::<S, MODE>(simd, canvas, window, &triangles.get(lane), id);
             }
-            let triangle = Triangle {
-                edges: [
-                    [a[0][lane], b[0][lane], c[0][lane]],
-                    [a[1][lane], b[1][lane], c[1][lane]],
-                    [a[2][lane], b[2][lane], c[2][lane]],
-                ],
-                plane: [plane[0][lane], plane[1][lane], plane[2][lane]],
-                blocks: [blocks[0][lane], blocks[1][lane], blocks[2][lane], blocks[3][lane]],
-            };
-            fill::<S, MODE>(canvas, window, &samples, &triangle, id);
         }
+        if tiny != 0 {
+            tiny::fill::<S, MODE>(canvas, window, &triangles, tiny);
+        }
+    }
+}
+
+/// Gives a slot to each of the sixteen triangles from `first` on that is `drawn`, and returns their ids.
+#[inline(always)]
+fn enter<S: Simd>(canvas: &mut Canvas, window: &Window, seen: &Seen, first: usize, patches: I<S>, drawn: M<S>) -> I<S> {
+    let (simd, run, slots) = (patches.simd, canvas.draws.len() - 1, canvas.slots.len());
+    let (low, high) = I::splat(simd, run as i32).interleave((counting(simd) + first as i32).compress(drawn));
+    canvas.slots.extend_from_slice(&bytemuck::cast::<_, [Slot; LANES]>([low.to_array(), high.to_array()]));
+    canvas.slots.truncate(slots + drawn.to_bitmask().count_ones() as usize);
+
+    let patches = (patches + canvas.draws[run].wrapping_mul(0x9e37_79b1) as i32) >> 17u32 & PATCH;
+    let ids = (counting(simd) + slots as i32).expand(drawn) << SLOT_SHIFT | patches;
+    match seen.geometry.links.get(first..).filter(|_| window.side > super::SIDE) {
+        Some(links) => {
+            load_records(simd, bytemuck::cast_slice(links))[3].bitcast::<I<S>>().simd_eq(0).select(ids, ids | CREASED)
+        }
+        None => ids,
     }
 }
 
@@ -149,7 +170,7 @@ fn large<S: Simd, const MODE: u8>(
     for corner in 2..count {
         if let Some(triangle) = clip::wide_setup(window, seen.draw, [polygon[0], polygon[corner - 1], polygon[corner]])
         {
-            fill::<S, MODE>(canvas, window, &Samples::new(simd, window.layout), &triangle, id);
+            fill::<S, MODE>(simd, canvas, window, &triangle, id);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Finds where points of a picture lie within their triangles.
 
 use crate::lanes::*;
-use glam::{Mat4, Vec4};
+use glam::{Mat4, Vec3, Vec4};
 use inkband_plan::{Draw, Geometry, Map};
 
 /// A draw, seen through one projection.
@@ -85,18 +85,28 @@ impl<S: Simd> Hit<S> {
     /// corner's weight is the area that the other two span in homogeneous coordinates.
     #[inline(always)]
     pub fn find(&mut self, seen: &Seen, triangles: I<S>, x: F<S>, y: F<S>) {
-        let Self { vertices, corners, normals, uvs, weights, back } = self;
-        let [a, b, c, _] = gather_records(bytemuck::cast_slice(&seen.geometry.triangles), triangles);
-        *vertices = [a.bitcast(), b.bitcast(), c.bitcast()];
-        let mut rays = [V3::grey(x); 3];
-        for corner in 0..3 {
-            let [px, py, pz, u] = gather_records(&seen.geometry.positions, vertices[corner]);
-            let [nx, ny, nz, v] = gather_records(&seen.geometry.normals, vertices[corner]);
-            let position = V3::new(px, py, pz);
-            (corners[corner], normals[corner]) = (position, V3::new(nx, ny, nz));
-            (uvs[0][corner], uvs[1][corner]) = (u, v);
+        let (simd, Geometry { positions, normals, .. }) = (x.simd, seen.geometry);
+        if triangles.simd_eq(triangles[0]).all_true() {
+            for (corner, &vertex) in seen.geometry.triangles[triangles[0] as usize][..3].iter().enumerate() {
+                let (position, normal) = (positions[vertex as usize], normals[vertex as usize]);
+                self.vertices[corner] = I::splat(simd, vertex as i32);
+                self.corners[corner] = V3::splat(simd, Vec3::from_slice(&position));
+                self.normals[corner] = V3::splat(simd, Vec3::from_slice(&normal));
+                (self.uvs[0][corner], self.uvs[1][corner]) = (splat(simd, position[3]), splat(simd, normal[3]));
+            }
+        } else {
+            let [[a, b, c, _]] = gather_records([bytemuck::cast_slice(&seen.geometry.triangles)], triangles);
+            self.vertices = [a.bitcast(), b.bitcast(), c.bitcast()];
+            for corner in 0..3 {
+                let [[px, py, pz, u], [nx, ny, nz, v]] = gather_records([positions, normals], self.vertices[corner]);
+                (self.corners[corner], self.normals[corner]) = (V3::new(px, py, pz), V3::new(nx, ny, nz));
+                (self.uvs[0][corner], self.uvs[1][corner]) = (u, v);
+            }
+        }
+        let (Self { corners, weights, back, .. }, mut rays) = (self, [V3::grey(x); 3]);
+        for (ray, position) in rays.iter_mut().zip(corners) {
             let w = position.row(seen.rows[3]);
-            rays[corner] = V3::new(position.row(seen.rows[0]) - x * w, position.row(seen.rows[1]) - y * w, w);
+            *ray = V3::new(position.row(seen.rows[0]) - x * w, position.row(seen.rows[1]) - y * w, w);
         }
         let (first, second, third) = (rays[1].cross(rays[2]), rays[2].cross(rays[0]), rays[0].cross(rays[1]));
         let sum = first + second + third;
@@ -136,6 +146,9 @@ impl<S: Simd> Hit<S> {
             }
             _ => self.first_uv(),
         };
+        if map.transform == glam::Affine2::IDENTITY {
+            return [u, v];
+        }
         let [a, b, c, d, e, f] = map.transform.to_cols_array();
         [u.combined(v, [a, c, e]), u.combined(v, [b, d, f])]
     }
@@ -166,7 +179,7 @@ impl<S: Simd> Hit<S> {
 fn optional<S: Simd>(simd: S, hit: &Hit<S>, stream: &[[f32; 4]], offset: u32) -> [[F<S>; 3]; 4] {
     let mut fields = [[splat(simd, 0.0); 3]; 4];
     for (corner, &vertex) in hit.vertices.iter().enumerate() {
-        for (field, value) in fields.iter_mut().zip(gather_records(stream, vertex + offset as i32)) {
+        for (field, value) in fields.iter_mut().zip(gather_records([stream], vertex + offset as i32)[0]) {
             field[corner] = value;
         }
     }

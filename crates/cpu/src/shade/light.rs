@@ -6,9 +6,12 @@ use super::surface::{Surface, point_to_eye, steps, to_viewer};
 use super::texture::shift;
 use crate::lanes::*;
 use crate::model::bands::{banded, edge};
-use crate::model::blinn_phong::gloss;
+use crate::model::blinn_phong::{gloss, least_n_dot_h};
 use glam::Vec3;
-use inkband_plan::{Bands, Combine, LUMA, Lamp, LampShape, Lighting, Paint, RAMP_STEPS};
+use inkband_plan::{Bands, Combine, LUMA, Lamp, LampShape, Lighting, Paint, RAMP_STEPS, Specular};
+
+/// Occlusion takes this much more than its share of the light, so that corners darken in the shade too.
+const SHADE_OCCLUSION: f32 = 0.3;
 
 /// The light on sixteen points.
 #[derive(Clone, Copy)]
@@ -72,15 +75,33 @@ fn arrival<S: Simd>(simd: S, shader: &Shader, lamp: &Lamp, hit: &Hit<S>, surface
     if shader.paint.lighting == Lighting::Vertex {
         at_vertices(simd, shader, lamp, hit, surface, &mut arrival);
     } else if let Some(specular) = &shader.paint.specular {
-        let halfway = (towards + surface.view).unit();
-        let n_dot_h = surface.normal.at.dot(halfway);
-        arrival.gloss = gloss(n_dot_h, n_dot_l.at, specular.power);
-        if specular.edge.is_some() {
-            let width = surface.normal.dot(halfway).width();
-            arrival.gloss_width = arrival.gloss * specular.power * width / n_dot_h.at_least(0.01);
-        }
+        (arrival.gloss, arrival.gloss_width) = glint(specular, surface, towards, n_dot_l.at).unwrap_or((zero, zero));
     }
     arrival
+}
+
+/// The gloss, and for a hard highlight its change across the pixel; `None` where there is plainly none.
+#[inline(always)]
+fn glint<S: Simd>(specular: &Specular, surface: &Surface<S>, towards: V3<S>, n_dot_l: F<S>) -> Option<(F<S>, F<S>)> {
+    let (sum, least) = (towards + surface.view, least_n_dot_h(specular.power));
+    let along = surface.normal.at.dot(sum);
+    if ((along * along.abs()).simd_gt(sum.dot(sum) * (0.999 * least * least)) & n_dot_l.simd_gt(0.0)).all_false() {
+        return None;
+    }
+    let inverse = sum.inverse_length();
+    let (n_dot_h, mut width) = (along * inverse, splat(along.simd, 0.0));
+    let gloss = gloss(n_dot_h, n_dot_l, specular.power);
+    if specular.edge.is_some() {
+        width = gloss * specular.power * surface.normal.dot(sum).width() * inverse / n_dot_h.at_least(0.01);
+    }
+    Some((gloss, width))
+}
+
+/// The gloss as it shows: with a hard edge, if the look gives it one.
+#[inline(always)]
+fn highlight<S: Simd>(shader: &Shader, specular: &Specular, surface: &Surface<S>, gloss: F<S>, width: F<S>) -> F<S> {
+    let Some((threshold, softness)) = specular.edge else { return gloss };
+    (edge(gloss, width * shader.filter, threshold, softness) * surface.curved(shader.frame)).only(gloss.simd_gt(0.0))
 }
 
 /// Adds to the slopes what comes from a lamp being near: L and the falloff change along the surface.
@@ -120,7 +141,7 @@ fn band<S: Simd>(paint: &Paint, x: F<S>, width: F<S>) -> V3<S> {
             let mut d = V3::splat(x.simd, tones[0].color);
             for pair in tones.windows(2) {
                 let passed = edge(x, width, pair[1].from, pair[1].softness);
-                d = d + V3::grey(passed) * (pair[1].color - pair[0].color);
+                d = d + V3::splat(x.simd, pair[1].color - pair[0].color) * passed;
             }
             d
         }
@@ -138,14 +159,64 @@ fn ramp<S: Simd>(simd: S, sums: &[[f32; 4]], x: F<S>, width: F<S>) -> V3<S> {
     let mut integrals = [V3::grey(splat(simd, 0.0)); 2];
     for (integral, end) in integrals.iter_mut().zip(ends) {
         let step = end.floor().at_most(STEPS - 1.0);
-        let ([r, g, b, _], next) = (gather_records(sums, step.int()), gather_records(sums, step.int() + 1));
+        let [[r, g, b, _], next] = gather_records([sums, &sums[1..]], step.int());
         *integral = V3::new(r, g, b).mix(V3::new(next[0], next[1], next[2]), end - step);
     }
     (integrals[1] - integrals[0]) * (1.0 / (ends[1] - ends[0]))
 }
 
-/// `occluded` is how much of the light ambient occlusion takes.
+/// L, if one distant lamp is all that lights a draw, and it is banded in the plain way. Most looks are so.
+pub fn sun(shader: &Shader) -> Option<Vec3> {
+    let paint = shader.paint;
+    let plain = paint.lighting != Lighting::Vertex
+        && paint.combine != Combine::Each
+        && !matches!(paint.bands, Bands::Toon { .. });
+    match shader.frame.lamps[..] {
+        [Lamp { shape: LampShape::Distant(towards), .. }] if plain => Some(towards),
+        _ => None,
+    }
+}
+
+/// What [`light`] comes to under a [`sun`].
 #[inline(always)]
+pub fn sunlight<S: Simd>(
+    shader: &Shader,
+    towards: Vec3,
+    surface: &Surface<S>,
+    visible: F<S>,
+    occluded: F<S>,
+) -> Light<S> {
+    let (simd, paint, lamp) = (visible.simd, shader.paint, &shader.frame.lamps[0]);
+    let (towards, zero) = (V3::splat(simd, towards), splat(simd, 0.0));
+    let visible = if lamp.shadow.is_some() && paint.receives { visible } else { splat(simd, 1.0) };
+    let n_dot_l = surface.normal.dot(towards);
+    let (lambert, facing, slope) = (n_dot_l.at.at_least(0.0), n_dot_l.at.simd_gt(0.0), n_dot_l.width());
+    let (x, penumbra) = (lambert * visible, 2.0 * visible.at_most(1.0 - visible) * lambert);
+    let width = (slope * visible + penumbra).only(facing) * shader.filter;
+    let tone = facing.select(x, n_dot_l.at) - occluded * (x + SHADE_OCCLUSION);
+    let (d, mut gloss) = (band(paint, tone.at_least(0.0), width), V3::grey(zero));
+    if let Some(specular) = &paint.specular
+        && let Some((glint, width)) = glint(specular, surface, towards, n_dot_l.at)
+    {
+        gloss =
+            V3::grey(highlight(shader, specular, surface, glint, width) * visible) * (specular.color * lamp.radiance);
+    }
+    Light {
+        diffuse: d * lamp.radiance,
+        band: d.along(LUMA),
+        gloss,
+        tone,
+        width: facing.select(width, slope * shader.filter),
+        shadow: if matches!(paint.lighting, Lighting::Ground(_)) {
+            (lambert - x) / lambert.at_least(1e-9)
+        } else {
+            zero
+        },
+    }
+}
+
+/// `occluded` is how much of the light ambient occlusion takes.
+#[simd]
 pub fn light<S: Simd>(
     simd: S,
     shader: &Shader,
@@ -194,12 +265,7 @@ pub fn light<S: Simd>(
                     * lamp.radiance;
         }
         if let Some(specular) = &paint.specular {
-            let gloss = match specular.edge {
-                Some((threshold, softness)) => (edge(gloss, gloss_width * filter, threshold, softness)
-                    * surface.curved(frame))
-                .only(gloss.simd_gt(0.0)),
-                None => gloss,
-            };
+            let gloss = highlight(shader, specular, surface, gloss, gloss_width);
             glosses = glosses + V3::grey(gloss * reaching) * (specular.color * lamp.radiance);
         }
     }
@@ -209,8 +275,7 @@ pub fn light<S: Simd>(
     let e =
         if frame.lamps.len() == 1 { brightest } else { (radiance * (1.0 / x.at.at_least(1e-20))).or(lit, brightest) };
     let width = (x.width() + penumbra) * filter;
-    // Occlusion takes a little more than its share, so that corners darken in the shade too.
-    let tone = lit.select(x.at, key.at.at_most(0.0)) - occluded * (x.at + 0.3);
+    let tone = lit.select(x.at, key.at.at_most(0.0)) - occluded * (x.at + SHADE_OCCLUSION);
     let d = match paint.bands {
         Bands::Toon { .. } => V3::grey(toon * (1.0 - occluded)),
         _ => band(paint, tone.at_least(0.0), width),

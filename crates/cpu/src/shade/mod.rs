@@ -15,7 +15,7 @@ use crate::srgb;
 use glam::Vec3;
 use hit::{Hit, Seen, Sloped};
 use inkband_plan::{Bands, Cover, Frame, Ink, LUMA, Lighting, MOST_LAMPS, Paint, Pass, RimFalloff, ToneSource};
-use light::{Light, incidence, light};
+use light::{Light, incidence, light, sun, sunlight};
 use surface::Surface;
 
 /// What one draw is shaded with.
@@ -103,6 +103,7 @@ pub fn shade<S: Simd>(simd: S, shader: &Shader, batch: &mut [Points<S>]) {
                 points.visible[index] = shadows.visibility(simd, index, grid, &points.lookup);
             }
         }
+        let sun = sun(shader);
         for points in &mut *batch {
             let occluded = match shader.occlusion {
                 Some(map) if !matches!(paint.lighting, Lighting::Ground(_)) => {
@@ -110,7 +111,10 @@ pub fn shade<S: Simd>(simd: S, shader: &Shader, batch: &mut [Points<S>]) {
                 }
                 _ => splat(simd, 0.0),
             };
-            points.light = light(simd, shader, &points.hit, &points.surface, &points.visible, occluded);
+            points.light = match sun {
+                Some(towards) => sunlight(shader, towards, &points.surface, points.visible[0], occluded),
+                None => light(simd, shader, &points.hit, &points.surface, &points.visible, occluded),
+            };
         }
     }
     for points in batch {

@@ -49,25 +49,30 @@ pub fn detail<S: Simd>([u, v]: &Uv<S>, full: Level) -> F<S> {
     if square.simd_eq(1.0).all_true() { splat(square.simd, 0.0) } else { 0.5 * square.log2() }
 }
 
+/// Each channel stays where it lies in the word, so the second is 2^10 times too large and the third 2^20.
 #[inline(always)]
-fn unpacked<S: Simd>(map: &Map, texels: I<S>) -> V3<S> {
-    let stored = V3::new(float(texels & 1023), float(texels >> 10u32 & 1023), float(texels >> 20u32));
-    if map.texture.color { stored * stored } else { stored }
+fn unpacked<S: Simd>(color: bool, texels: F<S>) -> V3<S> {
+    let texels: I<S> = texels.bitcast();
+    let stored = V3::new(float(texels & 1023), float(texels & 1023 << 10), float(texels & 1023 << 20));
+    if color { stored * stored } else { stored }
 }
 
-/// Two texels of a row, blended.
+/// The two texels of the upper row and of the lower one.
 #[inline(always)]
-fn between<S: Simd>(map: &Map, left: I<S>, right: I<S>, share: F<S>) -> V3<S> {
-    let (simd, texels) = (left.simd, &map.texture.texels[..]);
-    // Away from the image's edge they lie side by side, and one read brings both.
-    let (left, right) = if (right.simd_eq(left + 1) & left.simd_lt(texels.len() as i32 - 3)).all_true() {
-        let [left, right, ..] = gather_fours(bytemuck::cast_slice(texels), left);
-        (left.bitcast(), right.bitcast())
-    } else {
-        let texels = bytemuck::cast_slice(texels);
-        (I::load_array(simd, gather(texels, left)), I::load_array(simd, gather(texels, right)))
-    };
-    unpacked(map, left).mix(unpacked(map, right), share)
+fn quad<S: Simd>(texels: &[f32], [left, right]: [I<S>; 2], [top, bottom]: [I<S>; 2]) -> [F<S>; 4] {
+    let (simd, width) = (left.simd, (bottom - top)[0]);
+    // Away from the image's edges, and within one level, one read brings both of a row, and one index both rows.
+    let plain =
+        right.simd_eq(left + 1) & bottom.simd_eq(top + width) & (bottom + left).simd_lt(texels.len() as i32 - 3);
+    if width >= 0 && plain.all_true() {
+        let [[a, b, ..], [c, d, ..]] = gather_fours(texels, top + left, width as usize);
+        return [a, b, c, d];
+    }
+    let mut found = [splat(simd, 0.0); 4];
+    for (found, at) in found.iter_mut().zip([top + left, top + right, bottom + left, bottom + right]) {
+        *found = F::load_array(simd, gather(texels, at));
+    }
+    found
 }
 
 /// Linear light, or data from 0 to 1.
@@ -91,12 +96,15 @@ pub fn sample<S: Simd>(simd: S, map: &Map, uv: &Uv<S>) -> V3<S> {
             down = magnified.select((down + 0.5).floor(), down);
         }
         let (top, bottom) = (start + top * width.int(), start + bottom * width.int());
-        let upper = between(map, top + left, top + right, across);
-        let lower = between(map, bottom + left, bottom + right, across);
+        let (texels, color) = (bytemuck::cast_slice(&map.texture.texels), map.texture.color);
+        let [a, b, c, d] = quad(texels, [left, right], [top, bottom]);
+        let upper = unpacked(color, a).mix(unpacked(color, b), across);
+        let lower = unpacked(color, c).mix(unpacked(color, d), across);
         sum = sum + upper.mix(lower, down) * share;
         level = (level + 1.0).at_most(last);
     }
-    sum * if map.texture.color { 1.0 / (1023.0 * 1023.0) } else { 1.0 / 1023.0 }
+    let unit = glam::Vec3::new(1.0, 1.0 / 1024.0, 1.0 / (1024.0 * 1024.0)) / 1023.0;
+    sum * if map.texture.color { unit * unit } else { unit }
 }
 
 /// A colour, times its map if it has one.

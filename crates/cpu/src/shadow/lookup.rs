@@ -1,6 +1,8 @@
 //! Places points of a surface in a lamp's grid, clear of the surface's own texels.
 
+use super::PAGE_STEP;
 use crate::lanes::*;
+use crate::raster::SIDE;
 use crate::shade::hit::{Hit, Seen};
 use crate::shade::surface::Surface;
 use glam::Mat3;
@@ -13,8 +15,12 @@ pub struct Lookup<S: Simd> {
     pub wanted: M<S>,
     /// The level × 8 + the face.
     pub sheet: I<S>,
-    /// In texels.
-    pub at: [F<S>; 2],
+    /// The page's column and row.
+    pub page: [I<S>; 2],
+    /// The top left of the four by four texels about the point, within the page.
+    pub first: I<S>,
+    /// Of the point, from their second column and row.
+    pub shares: [F<S>; 2],
     pub nearness: F<S>,
     /// How the triangle's own nearness changes from one texel to the next.
     pub slope: [F<S>; 2],
@@ -22,11 +28,29 @@ pub struct Lookup<S: Simd> {
     pub sharpness: F<S>,
 }
 
+/// Along one axis: the page, the first of the four texels about a point within it, and how far past the second it lies.
+#[inline(always)]
+fn paged<S: Simd>(texels: F<S>) -> (I<S>, F<S>, F<S>) {
+    const STEP: f32 = PAGE_STEP as f32;
+    let first = (texels - 1.5).floor();
+    let page = (first * (1.0 / STEP) + 0.5 / STEP).floor();
+    (page.int(), first - page * STEP, texels - 1.5 - first)
+}
+
 impl<S: Simd> Lookup<S> {
     #[inline(always)]
     pub fn blank(simd: S) -> Self {
         let (zero, wanted, sheet) = (splat(simd, 0.0), M::splat(simd, false), I::splat(simd, 0));
-        Self { wanted, sheet, at: [zero; 2], nearness: zero, slope: [zero; 2], sharpness: zero }
+        Self {
+            wanted,
+            sheet,
+            page: [sheet; 2],
+            first: sheet,
+            shares: [zero; 2],
+            nearness: zero,
+            slope: [zero; 2],
+            sharpness: zero,
+        }
     }
 
     /// `towards` is L.
@@ -42,16 +66,17 @@ impl<S: Simd> Lookup<S> {
 
         // Facets cut the corners of the smooth surface that their normals describe, and would shadow one another
         // along the terminator. So the point is lifted onto the corners' tangent planes (after Hanika, 2021).
-        let weights = [1.0 - hit.weights[0].at - hit.weights[1].at, hit.weights[0].at, hit.weights[1].at];
-        let within = hit.vector(hit.corners).at;
-        let mut lift = V3::grey(splat(simd, 0.0));
-        for ((corner, normal), weight) in hit.corners.into_iter().zip(hit.normals).zip(weights) {
-            lift = lift + normal * (((corner - within).dot(normal) * surface.side).at_least(0.0) * weight.saturate());
+        let (cosine, mut position) = (surface.smooth.dot(towards), surface.position);
+        let (grazing, needed) = ((1.2 - cosine * 4.0).saturate(), (2.0 - cosine * 2.5).saturate());
+        if needed.simd_gt(0.0).any_true() {
+            let weights = [1.0 - hit.weights[0].at - hit.weights[1].at, hit.weights[0].at, hit.weights[1].at];
+            let (within, mut lift) = (hit.vector(hit.corners).at, V3::grey(splat(simd, 0.0)));
+            for ((&corner, &normal), weight) in hit.corners.iter().zip(&hit.normals).zip(&weights) {
+                let height = (corner - within).dot(normal) * surface.side;
+                lift = lift + normal * (height.at_least(0.0) * weight.saturate());
+            }
+            position = position + lift.turned(&Mat3::from_mat4(draw.to_eye)) * (surface.side * needed);
         }
-        let cosine = surface.smooth.dot(towards);
-        let grazing = 1.0 - (cosine * 4.0 - 0.2).saturate();
-        let needed = 1.0 - (cosine * 2.5 - 1.0).saturate();
-        let position = surface.position + lift.turned(&Mat3::from_mat4(draw.to_eye)) * (surface.side * needed);
 
         // A large face seen edge-on would ask for a new page at every pixel.
         let (one_edge, other_edge) = (hit.corners[1] - hit.corners[0], hit.corners[2] - hit.corners[0]);
@@ -61,16 +86,17 @@ impl<S: Simd> Lookup<S> {
         let broad = edge.simd_gt(surface.pixel * 300.0);
         let footprint =
             broad.select(surface.pixel * 0.5, surface.pixel).at_least(stretched.at_most(edge * (1.0 / 32.0)));
-        let mut texel = splat(simd, grid.texel);
+        let (mut texel, mut texels) = (splat(simd, grid.texel), footprint * (1.0 / grid.texel));
         if grid.perspective {
             let at = (position - grid.origin).turned(&grid.rotation);
             texel *= at.x.abs().at_least(at.y.abs()).at_least(at.z.abs()).at_least(1e-6);
+            texels = footprint / texel;
         }
         // The nearest power of two, from the exponent's bits.
-        let level = ((footprint / texel * std::f32::consts::SQRT_2).at_least(0.0).bitcast::<I<S>>() >> 23u32) - 127;
+        let level = ((texels * std::f32::consts::SQRT_2).at_least(0.0).bitcast::<I<S>>() >> 23u32) - 127;
         let level = level.max(grid.finest).min(ShadowGrid::COARSEST);
         let size: F<S> = ((level + 127) << 23u32).bitcast();
-        let offset = texel * size * (1.1 + 1.9 * grazing) + 2e-6;
+        let offset = texel * size * (grazing * 1.9 + 1.1) + 2e-6;
         let mut at = (position + surface.smooth * offset - grid.origin).turned(&grid.rotation);
         let mut face = face.turned(&grid.rotation);
 
@@ -89,16 +115,20 @@ impl<S: Simd> Lookup<S> {
             nearness = 1.0 / (-at.z).at_least(1e-6);
             (inverse, rate) = (nearness / step, nearness * step / (-face.dot(at) * nearness).at_least(0.12));
         } else {
-            (inverse, nearness) = (1.0 / step, (at.z + ShadowGrid::BEHIND).at_least(1.0));
+            inverse = ((127 - level) << 23u32).bitcast::<F<S>>() * (1.0 / grid.texel);
+            nearness = (at.z + ShadowGrid::BEHIND).at_least(1.0);
             rate = step / face.z.at_least(0.12);
         }
         const FAR: f32 = 2e6;
         let (x, y) = ((at.x * inverse).at_least(-FAR).at_most(FAR), (-at.y * inverse).at_least(-FAR).at_most(FAR));
+        let ((page_x, left, across), (page_y, top, down)) = (paged(x), paged(y));
         let sharpness = broad.select(splat(simd, 1.5), splat(simd, 1.8));
         *self = Self {
             wanted,
             sheet,
-            at: [x, y],
+            page: [page_x, page_y],
+            first: (top * SIDE as f32 + left).int(),
+            shares: [across, down],
             nearness: nearness * 1.000_002,
             slope: [-face.x * rate, face.y * rate],
             sharpness,

@@ -103,7 +103,7 @@ impl<'a> Atlas<'a> {
         found.dedup();
         let items: Vec<Item> = found.iter().map(|&index| casters.items[index as usize].0).collect();
 
-        let (projection, layout) = (&grid.projection(face, level), &Layout::depth());
+        let (projection, layout) = (&grid.projection(face, level), Layout::depth());
         let window = Window {
             frame: self.frame,
             projection,
@@ -115,6 +115,7 @@ impl<'a> Atlas<'a> {
         };
         let spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner).pop();
         let mut page = spare.unwrap_or_else(|| Box::new([0.0; SIDE * SIDE]));
+        prefetch(simd, &page[..]);
         CANVAS.with_borrow_mut(|canvas| {
             canvas.draw(simd, &window, &items, None);
             copy_depth(simd, canvas, &mut page);
@@ -164,13 +165,7 @@ fn spline<S: Simd>(t: F<S>) -> [F<S>; 4] {
 
 #[inline(always)]
 fn filtered<S: Simd>(simd: S, shadows: &Shadows, lamp: usize, grid: &ShadowGrid, lookup: &Lookup<S>) -> F<S> {
-    const PER_TEXEL: f32 = 1.0 / PAGE_STEP as f32;
-    let (x, y) = (lookup.at[0] - 1.5, lookup.at[1] - 1.5);
-    let (left, top) = (x.floor(), y.floor());
-    let (page_x, page_y) = (((left + 0.5) * PER_TEXEL).floor().int(), ((top + 0.5) * PER_TEXEL).floor().int());
-    let first = (top.int() - page_y * PAGE_STEP) * SIDE as i32 + (left.int() - page_x * PAGE_STEP);
-    let footprint = Footprint { first, across: x - left, down: y - top };
-
+    let [page_x, page_y] = &lookup.page;
     let (mut used, mut lit) = (shadows.used.borrow_mut(), splat(simd, 1.0));
     let mut left_to_find = lookup.wanted.to_bitmask();
     while left_to_find != 0 {
@@ -183,46 +178,38 @@ fn filtered<S: Simd>(simd: S, shadows: &Shadows, lamp: usize, grid: &ShadowGrid,
             used.len() - 1
         });
         if let Some(page) = used[index].1.get() {
-            lit = here.select(footprint.lit(page, lookup, here), lit);
+            lit = here.select(lookup.lit(page, here), lit);
         }
         left_to_find &= !here.to_bitmask();
     }
     lit
 }
 
-/// Four by four texels about each point.
-struct Footprint<S: Simd> {
-    /// The top left one, within its page.
-    first: I<S>,
-    /// Of the point, from the second column and row.
-    across: F<S>,
-    down: F<S>,
-}
-
-impl<S: Simd> Footprint<S> {
+impl<S: Simd> Lookup<S> {
     /// Which texels of a row hide the point. Each is held against the triangle's own plane there, so a slanted
     /// face does not shadow itself.
     #[inline(always)]
-    fn row(&self, page: &Page, lookup: &Lookup<S>, row: usize) -> [M<S>; 4] {
-        let [by_x, by_y] = lookup.slope;
-        let second = lookup.nearness - by_x * self.across + by_y * (row as f32 - 1.0 - self.down);
-        let [a, b, c, d] = gather_fours(&page[row * SIDE..], self.first);
+    fn row(&self, [a, b, c, d]: [F<S>; 4], row: f32) -> [M<S>; 4] {
+        let [by_x, by_y] = self.slope;
+        let second = self.nearness - by_x * self.shares[0] + by_y * (row - 1.0 - self.shares[1]);
         [a.simd_gt(second - by_x), b.simd_gt(second), c.simd_gt(second + by_x), d.simd_gt(second + 2.0 * by_x)]
     }
 
     /// The share that is lit, for the lanes in `here`.
     #[inline(always)]
-    fn lit(&self, page: &Page, lookup: &Lookup<S>, here: M<S>) -> F<S> {
-        let (simd, upper, lower) = (self.down.simd, self.row(page, lookup, 1), self.row(page, lookup, 2));
+    fn lit(&self, page: &Page, here: M<S>) -> F<S> {
+        let (simd, [upper, lower]) = (self.shares[1].simd, gather_fours(&page[SIDE..], self.first, SIDE));
+        let (upper, lower) = (self.row(upper, 1.0), self.row(lower, 2.0));
         // The outer rows weigh a sixth at most, which sharpening takes away where the inner ones all agree.
         let any = upper[0] | upper[1] | upper[2] | upper[3] | lower[0] | lower[1] | lower[2] | lower[3];
         let all = upper[0] & upper[1] & upper[2] & upper[3] & lower[0] & lower[1] & lower[2] & lower[3];
         if (any & !all & here).all_false() {
             return splat(simd, 1.0).only(!any);
         }
-        let (columns, mut lit) = (spline(self.across), splat(simd, 1.0));
-        let rows = [self.row(page, lookup, 0), upper, lower, self.row(page, lookup, 3)];
-        for ([a, b, c, d], weight) in rows.into_iter().zip(spline(self.down)) {
+        let (columns, mut lit) = (spline(self.shares[0]), splat(simd, 1.0));
+        let [top, bottom] = gather_fours(&page[..], self.first, 3 * SIDE);
+        let rows = [self.row(top, 0.0), upper, lower, self.row(bottom, 3.0)];
+        for ([a, b, c, d], weight) in rows.into_iter().zip(spline(self.shares[1])) {
             lit -= (columns[0].only(a) + columns[1].only(b) + columns[2].only(c) + columns[3].only(d)) * weight;
         }
         lit

@@ -1,7 +1,7 @@
 use crate::props::*;
 use glam::Vec3;
-use inkband_cpu::Renderer;
-use inkband_plan::{Lens, Region, Stage, View};
+use inkband_cpu::{Renderer, Sheet};
+use inkband_plan::{Lens, Pass, Region, Stage, View};
 use std::sync::Arc;
 
 pub const EVERYTHING: &str = "background = 'transparent'
@@ -107,4 +107,31 @@ fn the_pieces_of_a_poster_join_exactly() {
     });
     assert!(small == crop(&large, outer, inner));
     assert_eq!(small[4 * 100 * 50..][..4], [0, 0, 0, 255], "the cube's edge runs through the centre");
+}
+
+#[test]
+fn a_sheet_keeps_nothing_of_its_earlier_pictures() {
+    let mut stage = staged(&one(ball(Vec3::X * 2.0, 0.4, 12)));
+    let (mut renderer, mut sheet) = (Renderer::new(), Sheet::default());
+    let looks = ["[lines]\nwidth = 90", "", "background = '#336699'", "[palette]\ncolors = ['#000000', '#ffff00']", ""];
+    let part = Region { x: 70, y: 9, width: 260, height: 200 };
+    for (text, region) in looks.into_iter().flat_map(|text| [(text, part), (text, WHOLE)]).chain([("", WHOLE)]) {
+        for (turn, pass) in [(0.0, Pass::Picture), (2.0, Pass::Picture), (4.0, Pass::Id), (5.0, Pass::Picture)] {
+            let still = view([WHOLE.width, WHOLE.height], [0.0, 3.0, 6.0], [0.0; 3], Lens::Perspective { fov: 45.0 });
+            let frame = stage.plan(&look(text), &View { turn, pass, ..still });
+            let mut fresh = vec![7; (4 * region.width * region.height) as usize];
+            renderer.draw(&frame, region, &mut fresh);
+            renderer.draw_on(&frame, region, &mut sheet);
+            assert!(sheet.rgba() == fresh, "{text:?} at {turn} in {region:?}");
+        }
+    }
+}
+
+#[test]
+fn one_distant_light_gives_the_same_picture_alone_as_among_dark_ones() {
+    let text = "[specular]\nthreshold = 0.5\n[bands]\n[halftone]\n[shadows]\n[ground]\n[occlusion]\n[[lights]]\n";
+    let scene = scene(vec![cube(0.8), vec![ball(Vec3::new(0.3, 0.9, 0.2), 0.7, 40)]]);
+    let view = view([300, 200], [2.0, 2.0, 5.0], [0.0; 3], Lens::Perspective { fov: 45.0 });
+    let among = render(&scene, &format!("{text}[[lights]]\nintensity = 0"), &view);
+    assert_eq!(render(&scene, text, &view).differences(&among, 1), 0);
 }

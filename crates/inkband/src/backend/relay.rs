@@ -9,13 +9,13 @@ use std::collections::VecDeque;
 pub(crate) struct Relay<'a, T> {
     engine: &'a mut Engine,
     in_flight: VecDeque<(Pending, T)>,
-    /// The CPU's second buffer.
-    spare: Vec<u8>,
+    /// The CPU's second sheet.
+    spare: inkband_cpu::Sheet,
 }
 
 impl<'a, T: Send> Relay<'a, T> {
     pub fn new(engine: &'a mut Engine) -> Self {
-        Self { engine, in_flight: VecDeque::new(), spare: Vec::new() }
+        Self { engine, in_flight: VecDeque::new(), spare: inkband_cpu::Sheet::default() }
     }
 
     /// Starts on a region, and meanwhile gives `deliver` an earlier strip, if one is due.
@@ -30,9 +30,9 @@ impl<'a, T: Send> Relay<'a, T> {
         let due = if self.in_flight.len() < depth { None } else { self.in_flight.pop_front() };
         let pending = match (due, &mut *self.engine) {
             (None, engine) => engine.submit(frame, region),
-            (Some((Pending::Cpu { bytes }, earlier)), Engine::Cpu { rgba, .. }) => {
-                std::mem::swap(rgba, &mut self.spare);
-                let (engine, drawn) = (&mut *self.engine, &self.spare[..bytes]);
+            (Some((Pending::Cpu, earlier)), Engine::Cpu { sheet, .. }) => {
+                std::mem::swap(sheet, &mut self.spare);
+                let (engine, drawn) = (&mut *self.engine, self.spare.rgba());
                 let write = || Clock::Write.time(|| deliver(earlier, drawn));
                 let (delivered, pending) = rayon::join(write, || engine.submit(frame, region));
                 delivered.and(pending)

@@ -1,0 +1,120 @@
+//! Turns a canvas's samples into fragments, one for each surface in a pixel.
+
+use crate::lanes::*;
+use crate::raster::{Block, Canvas, PATCH, SIDE, SLOT_SHIFT, STRIDE};
+use inkband_plan::Optics;
+
+/// Samples of one patch are one surface if their depths are within this many pixels.
+const TOGETHER: f32 = 5.0;
+
+/// The change of nearness that a step of so many pixels in depth makes.
+#[inline(always)]
+pub fn tolerance<S: Simd>(optics: &Optics, nearness: F<S>, pixels: f32) -> F<S> {
+    if optics.perspective { nearness * (pixels * optics.pixel) } else { splat(nearness.simd, pixels * optics.pixel) }
+}
+
+/// Sixteen fragments.
+#[derive(Clone, Copy, Default)]
+pub struct Sixteen {
+    pub triangles: Block<i32>,
+    /// The pixel × 16 + a bit for each of its samples.
+    pub codes: Block<i32>,
+}
+
+/// The fragments of one draw.
+#[derive(Default)]
+pub struct Fragments {
+    /// Those that fill squares of four by four pixels, in the order of [`across`]. Being close together, they
+    /// mostly take the same shortcuts.
+    pub squares: Vec<Sixteen>,
+    /// The others. Lanes past `loose_count` repeat a fragment.
+    pub loose: Vec<Sixteen>,
+    pub loose_count: usize,
+}
+
+impl Fragments {
+    pub fn is_empty(&self) -> bool {
+        self.squares.is_empty() && self.loose.is_empty()
+    }
+
+    #[inline(always)]
+    fn push(&mut self, triangle: i32, code: i32) {
+        let lane = self.loose_count % LANES;
+        self.loose_count += 1;
+        match self.loose.last_mut() {
+            Some(last) if lane > 0 => (last.triangles.0[lane], last.codes.0[lane]) = (triangle, code),
+            _ => self.loose.push(Sixteen { triangles: Block([triangle; LANES]), codes: Block([code; LANES]) }),
+        }
+    }
+}
+
+/// The four rows of a square, from its first block on.
+#[inline(always)]
+fn square<S: Simd, T: bytemuck::Pod>(simd: S, blocks: &[Block<T>]) -> [F<S>; 4] {
+    let (mut rows, blocks) = ([splat(simd, 0.0); 4], &blocks[..3 * STRIDE + 1]);
+    for (y, row) in rows.iter_mut().enumerate() {
+        *row = F::from_slice(simd, bytemuck::cast_slice(&blocks[y * STRIDE].0));
+    }
+    rows
+}
+
+/// Lists the fragments of each of the canvas's draws.
+#[simd]
+pub fn find<S: Simd>(simd: S, canvas: &Canvas, optics: &Optics, lists: &mut Vec<Fragments>) {
+    lists.resize_with(lists.len().max(canvas.draws.len()), Fragments::default);
+    for list in &mut lists[..canvas.draws.len()] {
+        list.squares.clear();
+        list.loose.clear();
+        list.loose_count = 0;
+    }
+    let within = (counting(simd) >> 2u32) + (counting(simd) & 3) * SIDE as i32;
+    for index in 0..SIDE * SIDE / LANES {
+        let (x, y) = (index % (SIDE / 4) * 4, index / (SIDE / 4) * 4);
+        let [a, b, c, d] = square(simd, &canvas.nearness[y * STRIDE + x / 4..]);
+        if a.max(b).max(c.max(d)).simd_eq(0.0).all_true() {
+            continue;
+        }
+        let (nearness, pixels) = (transposed([a, b, c, d]), (within + (y * SIDE + x) as i32) << 4u32);
+        let mut left =
+            [nearness[0].simd_gt(0.0), nearness[1].simd_gt(0.0), nearness[2].simd_gt(0.0), nearness[3].simd_gt(0.0)];
+        let mut any = (left[0] | left[1] | left[2] | left[3]).to_bitmask();
+        let [a, b, c, d] = transposed(square(simd, &canvas.ids[y * STRIDE + x / 4..]));
+        let ids: [I<S>; 4] = [a.bitcast(), b.bitcast(), c.bitcast(), d.bitcast()];
+        while any != 0 {
+            // The first sample that is left leads, and takes along the others of its surface.
+            let id = left[0].select(ids[0], left[1].select(ids[1], left[2].select(ids[2], ids[3])));
+            let lead =
+                left[0].select(nearness[0], left[1].select(nearness[1], left[2].select(nearness[2], nearness[3])));
+            let (tolerance, mut codes) = (tolerance(optics, lead, TOGETHER), pixels);
+            for sample in 0..4 {
+                let close =
+                    ((ids[sample] ^ id) & PATCH).simd_eq(0) & (nearness[sample] - lead).abs().simd_le(tolerance);
+                let joins = left[sample] & (close | ids[sample].simd_eq(id));
+                codes = joins.select(codes | 1 << sample, codes);
+                left[sample] &= !joins;
+            }
+            list(canvas, id, codes, any, lists);
+            any = (left[0] | left[1] | left[2] | left[3]).to_bitmask();
+        }
+    }
+}
+
+/// Adds a fragment for each lane in `lanes` to its draw's list.
+#[inline(always)]
+fn list<S: Simd>(canvas: &Canvas, ids: I<S>, codes: I<S>, lanes: u64, lists: &mut [Fragments]) {
+    let simd = ids.simd;
+    if lanes == 0xffff {
+        let (slots, run) = (ids >> SLOT_SHIFT & 0xffff, canvas.slot(ids[0]).run as usize);
+        let own = canvas.slots_of(run);
+        if (slots.simd_ge(own.start as i32) & slots.simd_lt(own.end as i32)).all_true() {
+            let triangles = I::load_array(simd, gather(bytemuck::cast_slice(&canvas.slots), slots + slots + 1));
+            lists[run].squares.push(Sixteen { triangles: Block(triangles.to_array()), codes: Block(codes.to_array()) });
+            return;
+        }
+    }
+    let (ids, codes) = (ids.to_array(), codes.to_array());
+    for lane in set_bits(lanes) {
+        let slot = canvas.slot(ids[lane % LANES]);
+        lists[slot.run as usize].push(slot.triangle as i32, codes[lane % LANES]);
+    }
+}

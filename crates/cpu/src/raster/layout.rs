@@ -1,0 +1,46 @@
+//! Where samples lie.
+
+use super::Block;
+use super::tiny::{Stamp, stamps};
+use crate::lanes::*;
+use inkband_plan::SAMPLE_POSITIONS;
+use std::array::from_fn;
+use std::sync::LazyLock;
+
+/// Where a block's samples lie. A block is four pixels wide.
+pub struct Layout {
+    /// In eighths of a pixel from the block's corner.
+    pub x: Block<i32>,
+    pub y: Block<i32>,
+    /// log2 of a block's height in pixels.
+    pub(super) rows: u32,
+    /// log2 of the subpixels between neighbouring rows or columns of samples.
+    pub(super) pitch: u32,
+    pub(super) stamps: Box<[Stamp]>,
+}
+
+impl Layout {
+    fn new(x: [i32; LANES], y: [i32; LANES], rows: u32, pitch: u32) -> Self {
+        Self { x: Block(x), y: Block(y), rows, pitch, stamps: stamps(&x, &y, 8 << rows) }
+    }
+
+    fn pixels(positions: [[f32; 2]; 4], pitch: u32) -> Self {
+        let x = from_fn(|lane| 8 * (lane as i32 / 4) + (8.0 * positions[lane % 4][0]) as i32);
+        Self::new(x, from_fn(|lane| (8.0 * positions[lane % 4][1]) as i32), 0, pitch)
+    }
+
+    /// One row of pixels with four samples each. One sample a pixel is four in the same place.
+    pub fn picture(samples: u32) -> &'static Self {
+        static ONE: LazyLock<Layout> = LazyLock::new(|| Layout::pixels([[0.5; 2]; 4], 8));
+        static FOUR: LazyLock<Layout> = LazyLock::new(|| Layout::pixels(SAMPLE_POSITIONS, 6));
+        if samples == 1 { &ONE } else { &FOUR }
+    }
+
+    /// Four rows of pixel centres.
+    pub fn depth() -> &'static Self {
+        static DEPTH: LazyLock<Layout> = LazyLock::new(|| {
+            Layout::new(from_fn(|lane| lane as i32 % 4 * 8 + 4), from_fn(|lane| lane as i32 / 4 * 8 + 4), 2, 8)
+        });
+        &DEPTH
+    }
+}

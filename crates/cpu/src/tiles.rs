@@ -1,0 +1,115 @@
+//! Cuts a region into tiles, and deals its pixels out to them.
+
+use crate::raster::SIDE;
+use glam::{IVec2, UVec2};
+use inkband_plan::{Frame, Region};
+use rayon::prelude::*;
+use std::ops::Range;
+
+/// Memory to draw into again and again. It knows which tiles still hold only the background, and those are not
+/// written twice.
+#[derive(Default)]
+pub struct Sheet {
+    pub(crate) rgba: Vec<u8>,
+    pub(crate) bare: Option<Bare>,
+}
+
+impl Sheet {
+    /// What was last drawn, top row first, with straight alpha.
+    pub fn rgba(&self) -> &[u8] {
+        &self.rgba
+    }
+}
+
+/// For each tile, whether it is all one background.
+pub struct Bare {
+    pub of: (Tiles, i32),
+    pub tiles: Vec<bool>,
+}
+
+/// The part of a tile that lies in the region.
+#[derive(Default)]
+pub struct Target<'a> {
+    /// Of the tile.
+    pub columns: Range<usize>,
+    /// The tile's row that `rows` starts with.
+    pub top: usize,
+    pub rows: Vec<&'a mut [[u8; 4]]>,
+    /// Whether its pixels are the background.
+    pub bare: bool,
+}
+
+/// The tiles that a region needs: its own, and those whose lines can reach it.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Tiles {
+    region: Region,
+    pub first: IVec2,
+    pub count: IVec2,
+    /// How many tiles a line can reach across.
+    reach: i32,
+}
+
+impl Tiles {
+    pub fn new(frame: &Frame, region: Region, line_reach: Option<f32>) -> Self {
+        // A tile's strokes begin up to a pixel and a half past its edge.
+        let margin = line_reach.map_or(0, |reach| reach as u32 + 3);
+        let low = UVec2::new(region.x, region.y);
+        let high = (low + UVec2::new(region.width, region.height) + margin).min(frame.size.into()) - 1;
+        let first = (low.saturating_sub(UVec2::splat(margin)) / SIDE as u32).as_ivec2();
+        let count = (high / SIDE as u32).as_ivec2() - first + 1;
+        Self { region, first, count, reach: margin.div_ceil(SIDE as u32) as i32 }
+    }
+
+    pub fn total(&self) -> usize {
+        self.count.element_product() as usize
+    }
+
+    pub fn at(&self, index: usize) -> IVec2 {
+        IVec2::new(index as i32 % self.count.x, index as i32 / self.count.x)
+    }
+
+    /// The tiles whose lines can reach one, itself among them.
+    pub fn around(&self, index: usize) -> impl Iterator<Item = usize> {
+        let (tile, columns) = (self.at(index), self.count.x);
+        let (low, high) = ((tile - self.reach).max(IVec2::ZERO), (tile + self.reach).min(self.count - 1));
+        (low.y..high.y + 1).flat_map(move |y| (low.x..high.x + 1).map(move |x| (y * columns + x) as usize))
+    }
+
+    /// Deals the region's pixels out to the tiles. One that is `bare` and that nothing `reaches` gets none.
+    pub fn targets<'a>(
+        &self,
+        mut pixels: &'a mut [[u8; 4]],
+        bare: &[bool],
+        reaches: impl Fn(usize) -> bool + Sync,
+    ) -> Vec<Target<'a>> {
+        let Region { x: left, y: top, width, height } = self.region;
+        let within = |tile: i32, start: u32, length: u32| {
+            let edge = |at: u32| (at as usize).saturating_sub(tile as usize * SIDE).min(SIDE);
+            edge(start)..edge(start + length)
+        };
+        let mut targets: Vec<_> = bare.iter().map(|&bare| Target { bare, ..Target::default() }).collect();
+        let bands: Vec<_> = (0..self.count.y)
+            .map(|y| {
+                let rows = within(self.first.y + y, top, height);
+                (rows.start, pixels.split_off_mut(..rows.len() * width as usize).unwrap_or_default())
+            })
+            .collect();
+        let rows_of_tiles = targets.par_chunks_mut(self.count.x as usize).zip(bands).enumerate();
+        rows_of_tiles.with_min_len(4).for_each(|(y, (targets, (top, pixels)))| {
+            let (mut lines, mut passed): (Vec<_>, _) = (pixels.chunks_mut(width as usize).collect(), 0);
+            for (x, target) in targets.iter_mut().enumerate() {
+                (target.top, target.columns) = (top, within(self.first.x + x as i32, left, width));
+                let length = target.columns.len();
+                if length == 0 || target.bare && !self.around(y * self.count.x as usize + x).any(&reaches) {
+                    passed += length;
+                    continue;
+                }
+                let skip = std::mem::take(&mut passed);
+                let cut =
+                    |line: &mut &'a mut [[u8; 4]]| &mut line.split_off_mut(..skip + length).unwrap_or_default()[skip..];
+                target.rows = lines.iter_mut().map(cut).collect();
+            }
+        });
+        targets
+    }
+}
