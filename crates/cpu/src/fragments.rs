@@ -50,7 +50,7 @@ impl Fragments {
 
 /// The four rows of a square, from its first block on.
 #[inline(always)]
-fn square<S: Simd, T: bytemuck::Pod>(simd: S, blocks: &[Block<T>]) -> [F<S>; 4] {
+pub fn square<S: Simd, T: bytemuck::Pod>(simd: S, blocks: &[Block<T>]) -> [F<S>; 4] {
     let (mut rows, blocks) = ([splat(simd, 0.0); 4], &blocks[..3 * STRIDE + 1]);
     for (y, row) in rows.iter_mut().enumerate() {
         *row = F::from_slice(simd, bytemuck::cast_slice(&blocks[y * STRIDE].0));
@@ -75,10 +75,15 @@ pub fn find<S: Simd>(simd: S, canvas: &Canvas, optics: &Optics, lists: &mut Vec<
             continue;
         }
         let (nearness, pixels) = (transposed([a, b, c, d]), (within + (y * SIDE + x) as i32) << 4u32);
+        let ids = square(simd, &canvas.ids[y * STRIDE + x / 4..]);
+        if is_one_surface(optics, &nearness, &ids) {
+            list(canvas, transposed(ids)[0].bitcast(), pixels | 15, 0xffff, lists);
+            continue;
+        }
         let mut left =
             [nearness[0].simd_gt(0.0), nearness[1].simd_gt(0.0), nearness[2].simd_gt(0.0), nearness[3].simd_gt(0.0)];
         let mut any = (left[0] | left[1] | left[2] | left[3]).to_bitmask();
-        let [a, b, c, d] = transposed(square(simd, &canvas.ids[y * STRIDE + x / 4..]));
+        let [a, b, c, d] = transposed(ids);
         let ids: [I<S>; 4] = [a.bitcast(), b.bitcast(), c.bitcast(), d.bitcast()];
         while any != 0 {
             // The first sample that is left leads, and takes along the others of its surface.
@@ -97,6 +102,18 @@ pub fn find<S: Simd>(simd: S, canvas: &Canvas, optics: &Optics, lists: &mut Vec<
             any = (left[0] | left[1] | left[2] | left[3]).to_bitmask();
         }
     }
+}
+
+/// Whether a square plainly shows one surface at all its samples, as most do. The ids may be in any order.
+#[inline(always)]
+fn is_one_surface<S: Simd>(optics: &Optics, &[a, b, c, d]: &[F<S>; 4], ids: &[F<S>; 4]) -> bool {
+    let (low, high, first) = (a.min(b).min(c.min(d)), a.max(b).max(c.max(d)), ids[0][0].to_bits() as i32);
+    let mut differences = I::splat(a.simd, 0);
+    for ids in ids {
+        differences |= ids.bitcast::<I<S>>() ^ first;
+    }
+    ((differences & PATCH).simd_eq(0) & low.simd_gt(0.0) & (high - low).simd_le(tolerance(optics, a, TOGETHER)))
+        .all_true()
 }
 
 /// Adds a fragment for each lane in `lanes` to its draw's list.

@@ -11,7 +11,7 @@ use glam::{Vec2, Vec4};
 use inkband_plan::{Frame, Pass, SAMPLE_POSITIONS};
 
 /// Vectors of pixels in a row of a tile.
-pub const GROUPS: usize = SIDE / LANES;
+const GROUPS: usize = SIDE / LANES;
 
 /// A tile's colours while they are added up.
 pub struct Sums {
@@ -119,7 +119,8 @@ pub fn finish<S: Simd>(simd: S, sums: &mut Sums, frame: &Frame, blank: i32, targ
             let finished = if (alike & first.simd_eq(above.0)).all_true() {
                 above.1
             } else {
-                let [r, g, b, alpha] = load_records(simd, &Block::records(blocks));
+                let [r, g, b, alpha] =
+                    load_records(simd, bytemuck::cast_slice(&[blocks[0].0, blocks[1].0, blocks[2].0, blocks[3].0]));
                 let finished = if pass == Pass::Normal {
                     let normal = packed_normal(V3::new(r, g, b)) | srgb::alpha_code(alpha) << 24u32;
                     alpha.simd_eq(0.0).select(I::splat(simd, blank), normal)

@@ -7,31 +7,28 @@ mod crossing;
 mod runs;
 mod segment;
 pub mod stroke;
+mod suspects;
 mod walk;
 
 pub use segment::Segment;
 
-use crate::fragments::tolerance;
 use crate::lanes::*;
-use crate::raster::{Block, CREASED, Canvas, PATCH, SIDE, STRIDE, Slot, Window};
-use crate::resolve::GROUPS;
+use crate::raster::{Canvas, SIDE, Slot, Window};
 use crate::shade::hit::Seen;
 use crossing::{Crossing, Finder};
 use glam::Vec2;
 use inkband_plan::{Geometry, Lighting, Link};
 use stroke::{Stroke, Strokes};
+use suspects::{Samples, Suspect};
 use walk::End;
 
 /// Pixels along a tile that crossings are found between: it includes the first of the next tile.
 const POINTS: usize = SIDE + 1;
-/// Within one patch, a smaller step in depth than this many pixels is not looked into.
-const SMOOTH: f32 = 2.5;
 
 /// Memory for finding one tile's lines.
 pub struct Tracer {
-    /// The first sample of each pixel.
-    ids: Vec<[i32; SIDE + 2 * LANES]>,
-    nearness: Vec<[f32; SIDE + 2 * LANES]>,
+    samples: Samples,
+    suspects: Vec<Suspect>,
     /// For each row, a bit for each pixel with a crossing to its right; then likewise below it.
     found: [[u128; POINTS]; 2],
     /// Indices into `crossings`, in the same arrangement.
@@ -42,8 +39,8 @@ pub struct Tracer {
 impl Default for Tracer {
     fn default() -> Self {
         Self {
-            ids: vec![[0; SIDE + 2 * LANES]; POINTS + 1],
-            nearness: vec![[0.0; SIDE + 2 * LANES]; POINTS + 1],
+            samples: Samples::default(),
+            suspects: Vec::new(),
             found: [[0; POINTS]; 2],
             numbers: vec![[[0; POINTS]; 2]; POINTS],
             crossings: Vec::new(),
@@ -60,34 +57,29 @@ impl Tracer {
         let first = Vec2::new(window.layout.x.0[0] as f32, window.layout.y.0[0] as f32) / 8.0;
         let origin = window.corner.as_vec2() / 2.0;
         let finder = Finder { frame, pass: window.pass, first };
-        suspects(simd, self, window, canvas);
+        suspects::find(simd, canvas, &frame.optics, &mut self.samples, &mut self.suspects);
 
-        let slot = |x: usize, y: usize| (self.nearness[y][x] > 0.0).then(|| canvas.slot(self.ids[y][x]));
-        let end = |x: usize, y: usize| {
-            let (slot, nearness) = (slot(x, y)?, self.nearness[y][x]);
+        let end = |(slot, nearness): (Slot, f32), x: usize, y: usize| {
             let seen = &seen[slot.run as usize];
             let paint = &frame.paints[seen.draw.paint as usize];
-            let at = origin + first + Vec2::new(x as f32, y as f32);
+            let at = origin + first + Vec2::new(x as i32 as f32, y as i32 as f32);
             let end = End { seen, paint, run: slot.run, triangle: slot.triangle, nearness, at };
             (!matches!(paint.lighting, Lighting::Ground(_))).then_some(end)
         };
         self.crossings.clear();
-        for (axis, step) in [Vec2::X, Vec2::Y].into_iter().enumerate() {
-            for y in 0..POINTS - axis {
-                let mut suspects = std::mem::take(&mut self.found[axis][y]) & ((1 << (SIDE + axis)) - 1);
-                while suspects != 0 {
-                    let x = suspects.trailing_zeros() as usize;
-                    suspects &= suspects - 1;
-                    let next = (x + 1 - axis, y + axis);
-                    if slot(x, y).zip(slot(next.0, next.1)).is_some_and(|(a, b)| plainly_joined(frame.geometry, a, b)) {
-                        continue;
-                    }
-                    if let Some(crossing) = finder.between(simd, end(x, y), end(next.0, next.1), step) {
-                        self.found[axis][y] |= 1 << x;
-                        self.numbers[y][axis][x] = self.crossings.len() as u16;
-                        self.crossings.push(crossing);
-                    }
-                }
+        self.found = [[0; POINTS]; 2];
+        for &Suspect { x, y, axis } in &self.suspects {
+            let (x, y, axis) = (usize::from(x), usize::from(y), usize::from(axis));
+            let shown = |x, y| self.samples.at(x, y).map(|(id, nearness)| (canvas.slot(id), nearness));
+            let (a, b) = (shown(x, y), shown(x + 1 - axis, y + axis));
+            if a.zip(b).is_some_and(|(a, b)| plainly_joined(frame.geometry, a.0, b.0)) {
+                continue;
+            }
+            let (a, b) = (a.and_then(|a| end(a, x, y)), b.and_then(|b| end(b, x + 1 - axis, y + axis)));
+            if let Some(crossing) = finder.between(simd, a, b, Vec2::AXES[axis]) {
+                self.found[axis][y] |= 1 << x;
+                self.numbers[y][axis][x] = self.crossings.len() as u16;
+                self.crossings.push(crossing);
             }
         }
         color::color(simd, frame, &seen, &mut self.crossings);
@@ -154,35 +146,4 @@ fn plainly_joined(geometry: &Geometry, a: Slot, b: Slot) -> bool {
     let Link { across, creases } = &geometry.links[a.triangle as usize];
     (0..3).fold(false, |joined, edge| joined | (across[edge] / 4 == b.triangle) & (creases[edge] == 0))
         & (a.run == b.run)
-}
-
-/// Marks the neighbours that a line may pass between: all but those plainly on one smooth surface.
-#[simd]
-fn suspects<S: Simd>(simd: S, tracer: &mut Tracer, window: &Window, canvas: &Canvas) {
-    for y in 0..POINTS {
-        for group in 0..=GROUPS {
-            let first = y * STRIDE + 4 * group;
-            let nearness = load_records(simd, &Block::records(&canvas.nearness[first..]))[0];
-            let ids = load_records(simd, &Block::records(&canvas.ids[first..]))[0].only(nearness.simd_gt(0.0));
-            nearness.store_slice(&mut tracer.nearness[y][group * LANES..][..LANES]);
-            ids.bitcast::<I<S>>().store_slice(&mut tracer.ids[y][group * LANES..][..LANES]);
-        }
-    }
-    for y in 0..POINTS {
-        let mut found = [0; 2];
-        for x in (0..POINTS).step_by(LANES) {
-            let id = I::from_slice(simd, &tracer.ids[y][x..][..LANES]);
-            let nearness = F::from_slice(simd, &tracer.nearness[y][x..][..LANES]);
-            let tolerance = tolerance(&window.frame.optics, nearness, SMOOTH);
-            for (found, (x_next, y_next)) in found.iter_mut().zip([(x + 1, y), (x, y + 1)]) {
-                let other = I::from_slice(simd, &tracer.ids[y_next][x_next..][..LANES]);
-                let other_nearness = F::from_slice(simd, &tracer.nearness[y_next][x_next..][..LANES]);
-                let apart = (nearness - other_nearness).abs().simd_gt(tolerance);
-                let marked = ((id ^ other) & PATCH | (id | other) & CREASED).simd_ne(0);
-                let outline = nearness.simd_gt(0.0) ^ other_nearness.simd_gt(0.0);
-                *found |= u128::from((id.simd_ne(other) & (apart | marked) | outline).to_bitmask()) << x;
-            }
-        }
-        (tracer.found[0][y], tracer.found[1][y]) = (found[0], found[1]);
-    }
 }

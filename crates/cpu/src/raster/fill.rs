@@ -69,12 +69,12 @@ pub fn fill<S: Simd, const MODE: u8>(simd: S, canvas: &mut Canvas, window: &Wind
     for start in (0..columns).step_by(LANES) {
         let [from, to] = spans(simd, &triangle.edges, start, height, rows);
         for (column, (&from, &to)) in (start..columns).zip(from.iter().zip(&to)) {
-            let (top, mut row) = (origin + (32 * column as i32) as f32 * by_x, splat(simd, from as f32));
+            let (top, mut row) = (origin + (32 * column as i32) as f32 * by_x, from as f32);
             let mut edges = moved(at_top, [down[0] * from, down[1] * from, down[2] * from]);
             let (mut block, end) = (first + column + from as usize * STRIDE, first + to as usize * STRIDE);
             while block < end {
                 // Nearness is not summed, so that its rounding does not pile up.
-                blocks.cover::<S, MODE>(block, edges, row * rise + top, id);
+                blocks.cover::<S, MODE>(block, edges, top + row * rise, id);
                 (edges, row, block) = (moved(edges, down), row + 1.0, block + STRIDE);
             }
             at_top = moved(at_top, across);

@@ -20,10 +20,10 @@ use std::ops::Range;
 
 /// The side of a window, in pixels.
 pub const SIDE: usize = 64;
-/// Blocks in a row of a canvas: a tile, its extra column for lines, and padding to a whole vector of pixels.
-pub const STRIDE: usize = 20;
-/// Blocks in a canvas: a tile, and its extra row for lines.
-const BLOCKS: usize = STRIDE * (SIDE + 1);
+/// Blocks in a row of a canvas: a tile, and its extra column for lines.
+pub const STRIDE: usize = SIDE / 4 + 1;
+/// Blocks in a canvas: a tile, and its extra row for lines, padded to whole squares of four by four pixels.
+const BLOCKS: usize = STRIDE * (SIDE + 4);
 /// Vertices are snapped to this many steps a pixel.
 const SUBPIXELS: i32 = 256;
 
@@ -38,14 +38,6 @@ pub const PATCH: i32 = CREASED - 1;
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
 pub struct Block<T>(pub [T; LANES]);
-
-impl<T: bytemuck::Pod> Block<T> {
-    /// The first four blocks, as a record for each of their pixels.
-    #[inline(always)]
-    pub fn records(blocks: &[Self]) -> [[f32; 4]; LANES] {
-        bytemuck::cast([blocks[0].0, blocks[1].0, blocks[2].0, blocks[3].0])
-    }
-}
 
 /// Which surfaces a pass draws.
 #[derive(Clone, Copy, PartialEq, Eq)]
