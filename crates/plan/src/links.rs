@@ -50,7 +50,8 @@ impl Geometry {
             self.clusters.par_iter().zip(outputs).map(|(cluster, links)| self.link_within(cluster, links)).collect();
         for shape in shapes {
             let clusters = shape.parts.iter().flat_map(|part| part.clusters.clone());
-            let mut edges: Vec<_> = clusters.flat_map(|cluster| std::mem::take(&mut left[cluster as usize])).collect();
+            let mut edges =
+                clusters.map(|cluster| std::mem::take(&mut left[cluster as usize])).collect::<Vec<_>>().concat();
             sort_by_key(&mut edges, |edge| edge.0);
             for twins in edges.chunk_by(|a, b| a.0 == b.0) {
                 if let [(_, a), (_, b)] = *twins {
@@ -95,24 +96,19 @@ impl Geometry {
                 }
             }
         }
-        waiting.iter().copied().filter(|&(_, edge)| edge != OPEN).collect()
+        waiting.retain(|&(_, edge)| edge != OPEN);
+        waiting.to_vec()
     }
 
     /// Marks the edges of a shape that bend by more than their part's angle, given by its cosine.
     pub(crate) fn mark_creases(&mut self, shape: &Shape, cosines: &[f32]) {
-        const RUN: usize = 1024;
         let mut creases: Vec<u32> = Vec::new();
         for (part, &cosine) in shape.parts.iter().zip(cosines) {
             let triangles = part.triangles.start as usize..part.triangles.end as usize;
-            self.links[triangles.clone()].par_iter_mut().for_each(|link| link.creases = [0; 4]);
-            creases.par_extend(triangles.into_par_iter().step_by(RUN).flat_map_iter(|first| {
-                let mut found = Vec::new();
-                for triangle in first..(first + RUN).min(part.triangles.end as usize) {
-                    let creased = (0..3).filter(|&edge| self.bends(triangle, edge, cosine.max(DOUBLED)));
-                    creased.for_each(|edge| found.push((4 * triangle + edge) as u32));
-                }
-                found
-            }));
+            self.links[triangles].par_iter_mut().for_each(|link| link.creases = [0; 4]);
+            let clusters = &self.clusters[part.clusters.start as usize..part.clusters.end as usize];
+            creases
+                .par_extend(clusters.par_iter().flat_map_iter(|cluster| self.creases_in(cluster, cosine.max(DOUBLED))));
         }
         // Faces that lie flat on one another are doubles, as a sheet made two-sided has, and not neighbours.
         creases.retain(|&edge| {
@@ -155,6 +151,26 @@ impl Geometry {
             ends.iter().map(|&vertex| Vec3::from_slice(&self.normals[vertex as usize])).sum::<Vec3>()
         });
         here.distance_squared(there) < 1e-3
+    }
+
+    /// A cluster's creases with later triangles.
+    fn creases_in(&self, cluster: &Cluster, cosine: f32) -> Vec<u32> {
+        // No two of its faces differ by more than the width of its cone.
+        let is_gentle = cluster.spread < 1.0 && 1.0 - 2.0 * cluster.spread * cluster.spread > cosine;
+        let mut found = Vec::new();
+        for triangle in cluster.triangles() {
+            for (edge, across) in self.links[triangle].across.into_iter().enumerate() {
+                // Only within a cluster are vertices shared. Faces that are wound alike run along their edge both ways.
+                let other = self.triangles.get(across as usize / 4).unwrap_or(&[OPEN; 4]);
+                let [to, from] = ends(other, across as usize % 4);
+                if !(is_gentle && [from, to] == ends(&self.triangles[triangle], edge))
+                    && self.bends(triangle, edge, cosine)
+                {
+                    found.push((4 * triangle + edge) as u32);
+                }
+            }
+        }
+        found
     }
 
     /// Whether an edge is a crease with a later triangle. The angle comes from positions alone, whatever the winding.
