@@ -17,12 +17,12 @@ const OUTSIDE: f32 = -1.0;
 /// Up to this extent, in subpixels, a triangle's edge functions fit 32 bits as they are.
 const SMALL: i32 = 96 * SUBPIXELS;
 
-/// Returns whether the vertices may span any of the window, which their box tells only roughly.
+/// Returns whether any of the cluster may show, which its vertices tell better than its box did.
 #[inline(always)]
 fn project<S: Simd>(simd: S, canvas: &mut Canvas, window: &Window, seen: &Seen, cluster: &Cluster) -> bool {
-    let (corner, side) = (window.corner * (SUBPIXELS / 2), window.side as i32 * SUBPIXELS);
-    // Each is negative in the lanes whose vertices have all lain beyond one side.
-    let mut beyond = [I::splat(simd, -1); 4];
+    let corner = window.corner * (SUBPIXELS / 2);
+    let (mut low, mut high) = ([I::splat(simd, i32::MAX); 2], [I::splat(simd, i32::MIN); 2]);
+    let (mut farthest, mut nearest) = (splat(simd, 0.0), splat(simd, 0.0));
     for first in (0..cluster.vertex_count as usize).step_by(LANES) {
         let [x, y, z, _] = load_across(simd, &seen.geometry.positions[cluster.first_vertex as usize + first..]);
         let position = V3::new(x, y, z);
@@ -36,18 +36,34 @@ fn project<S: Simd>(simd: S, canvas: &mut Canvas, window: &Window, seen: &Seen, 
         let x = (x.only(within) * SUBPIXELS as f32).round_ties_even().int() - corner.x;
         let y = (y.only(within) * SUBPIXELS as f32).round_ties_even().int() - corner.y;
         store_across([x.bitcast(), y.bitcast(), nearness, nearness], &mut canvas.vertices[first..]);
-        // The signs tell whether a lane holds one of the cluster's vertices, and whether that was snapped.
-        let own = counting_across(simd) - (cluster.vertex_count as i32 - first as i32);
-        let snapped = !nearness.bitcast::<I<S>>();
-        for (beyond, outside) in beyond.iter_mut().zip([x, y, side - x, side - y]) {
-            *beyond &= outside & snapped | !own;
+        let own = counting_across(simd).simd_lt(cluster.vertex_count as i32 - first as i32);
+        for (axis, at) in [x, y].into_iter().enumerate() {
+            (low[axis], high[axis]) =
+                (own.select(low[axis].min(at), low[axis]), own.select(high[axis].max(at), high[axis]));
+        }
+        (farthest, nearest) = (farthest.min(nearness.only(own)), nearest.max(nearness.only(own)));
+    }
+    if farthest.simd_lt(0.0).any_true() {
+        return true;
+    }
+    let (last, rows) = (window.side as i32 - 1, window.layout.rows);
+    let (left, right) = ((low[0].reduce_min() >> 8).max(0), (high[0].reduce_max() >> 8).min(last));
+    let (top, bottom) = ((low[1].reduce_min() >> 8).max(0), (high[1].reduce_max() >> 8).min(last));
+    if left > right || top > bottom {
+        return false;
+    }
+    // It is hidden if all that it spans is nearer already. The factor is room for rounding.
+    let nearest = splat(simd, nearest.reduce_max() * 1.000_01);
+    for row in (top >> rows) as usize..(bottom >> rows) as usize + 1 {
+        let mut least = nearest;
+        for block in &canvas.nearness[row * STRIDE..][left as usize / 4..right as usize / 4 + 1] {
+            least = least.min(F::load_array_ref(simd, &block.0));
+        }
+        if least.simd_lt(nearest).any_true() {
+            return true;
         }
     }
-    let mut spans = true;
-    for beyond in beyond {
-        spans &= beyond.simd_ge(0).any_true();
-    }
-    spans
+    false
 }
 
 /// The first and last pixel that has a sample from `low` to `high`, and whether there is any.

@@ -8,6 +8,7 @@ pub use lookup::Lookup;
 use crate::lanes::*;
 use crate::raster::bins::{Bins, Bounds, Item, cull};
 use crate::raster::{Canvas, Layout, Pass, SIDE, Window, copy_depth};
+use crate::shade::hit::Seen;
 use crate::stats::Stage;
 use glam::{IVec2, Vec2};
 use inkband_plan::{Frame, ShadowGrid};
@@ -40,7 +41,15 @@ impl Casters {
     fn new(frame: &Frame, grid: &ShadowGrid, face: usize) -> Self {
         let half = if grid.perspective { 1.25 } else { 16.0 + grid.origin.length() } / grid.texel;
         let window = Bounds { low: Vec2::splat(-half), high: Vec2::splat(half) };
-        let items = cull(frame, &grid.projection(face, 0), &[Pass::Shadow], window);
+        let projection = grid.projection(face, 0);
+        let mut items = cull(frame, &projection, &[Pass::Shadow], window);
+        // The nearest first, so that what they hide is not drawn. Depths alone are the same in any order.
+        for items in items.chunk_by_mut(|a, b| a.0.draw == b.0.draw) {
+            let [.., z, w] = Seen::new(frame.geometry, &frame.draws[items[0].0.draw as usize], &projection.clip).rows;
+            let away = if grid.perspective { w } else { -z };
+            let distance = |item: &Item| away.dot(frame.geometry.clusters[item.cluster as usize].centre.extend(1.0));
+            items.sort_by_cached_key(|(item, _)| (distance(item) * 1024.0) as i32);
+        }
         let low = items.iter().fold(window.high, |low, (_, bounds)| low.min(bounds.low));
         let high = items.iter().fold(low, |high, (_, bounds)| high.max(bounds.high));
         let side = (high - low).max_element().max(1.0);
