@@ -24,6 +24,10 @@ use clap::Parser;
 use std::process::ExitCode;
 use terminal::Failure;
 
+/// It reuses freed memory and asks for huge pages. With the system's, a fifth of a still's time goes to page faults.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let Cli { command, threads } = Cli::parse();
     interrupt::listen();
