@@ -1,4 +1,4 @@
-//! Reads sixteen places of a slice, with one bounds check for all.
+//! Reads sixteen places of a slice, with one bounds check for all, and fetches memory ahead.
 //!
 //! This is the only unsafe code. Every vector of fragments takes seven gathers or more, and safe indexing adds a
 //! comparison and a branch to each lane of each.

@@ -1,8 +1,8 @@
 //! Sixteen values at a time, with the same bits on every instruction set.
 //!
 //! Only exactly rounded operations are used: no estimates, and no fused multiply-add, which gains a few percent with
-//! AVX2 and would have to be emulated, at a third of the speed, without it. The width is sixteen everywhere,
-//! so that a shortcut taken for a whole vector is taken on every processor alike.
+//! AVX2 and would have to be emulated, at a third of the speed, without it. The width is sixteen everywhere, so that a
+//! shortcut taken for a whole vector is taken on every processor alike.
 
 pub use crate::gather::{gather, gather_fours, gather_records, prefetch};
 pub use crate::records::{across, counting_across, gather_with, load_across, load_records, store_across, transposed};
