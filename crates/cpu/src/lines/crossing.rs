@@ -1,11 +1,12 @@
 //! Decides what line, if any, passes between two neighbouring samples.
 
-use super::walk::{Cut, End, Stop, Walk, walk};
+use super::walk::{Cut, End, Side, Stop};
 use crate::lanes::*;
 use crate::raster::{Pass, alpha_varies};
 use crate::shade::texture::alpha_at;
 use glam::{Vec2, Vec3};
 use inkband_plan::{Frame, ISLAND, Ink, LampShape, LineKind, Lines, Pen};
+use std::ops::ControlFlow::{self, Break, Continue};
 
 /// Surfaces within this many pixels of each other in depth touch.
 const TOUCHING: f32 = 0.25;
@@ -48,34 +49,15 @@ pub struct Finder<'a> {
     pub first: Vec2,
 }
 
-/// One sample's side of the way between the two.
-struct Side<'a> {
-    end: End<'a>,
-    step: Vec2,
-    walk: Walk,
-}
-
-impl<'a> Side<'a> {
-    fn new(end: End<'a>, step: Vec2, other: Option<&End>) -> Self {
-        let guess = || Walk {
-            stop: Stop::Fold,
-            last: Cut { along: 0.5, ..Cut::default() },
-            nearness: end.nearness,
-            crease: None,
-            left: None,
-        };
-        Self { walk: walk(&end, step, other).unwrap_or_else(guess), end, step }
-    }
-
-    fn stops(&self) -> bool {
-        matches!(self.walk.stop, Stop::Fold | Stop::Open)
-    }
-
-    /// At a share of the way from this side, or where the surface ends if that is sooner.
-    fn nearness(&self, along: f32) -> f32 {
-        let share = (along / self.walk.last.along.max(1e-6)).clamp(0.0, 1.0);
-        self.end.nearness + (self.walk.nearness - self.end.nearness) * share
-    }
+/// The nearer sample's side of the way, and the other sample, if either can have lines. `step` leads from `a` to `b`,
+/// and either is `None` where there is only background.
+pub fn near_side<'a>(a: Option<End<'a>>, b: Option<End<'a>>, step: Vec2) -> Option<(Side<'a>, Option<End<'a>>)> {
+    let (a, b, step) = match (a, b) {
+        (Some(a), Some(b)) if a.nearness < b.nearness => (b, Some(a), -step),
+        (Some(a), b) => (a, b, step),
+        (None, b) => (b?, None, -step),
+    };
+    (a.paint.lines.is_some() || b.is_some_and(|b| b.paint.lines.is_some())).then(|| (Side::new(a, step, b.as_ref()), b))
 }
 
 fn pen(end: &End, kind: LineKind) -> Option<Pen> {
@@ -92,38 +74,38 @@ fn wider(a: Pen, b: Pen) -> Pen {
 }
 
 impl Finder<'_> {
-    /// `step` leads from `a` to `b`; either is `None` where there is only background.
-    pub fn between<S: Simd>(&self, simd: S, a: Option<End>, b: Option<End>, step: Vec2) -> Option<Crossing> {
-        let (a, b, step) = match (a, b) {
-            (Some(a), Some(b)) if a.nearness < b.nearness => (b, Some(a), -step),
-            (Some(a), b) => (a, b, step),
-            (None, b) => (b?, None, -step),
-        };
-        if a.paint.lines.is_none() && b.is_none_or(|b| b.paint.lines.is_none()) {
-            return None;
-        }
-        let near = Side::new(a, step, b.as_ref());
+    /// Decides by the near side's walk, or else gives the far side, which has to be walked too.
+    pub fn by_near_side<'a, S: Simd>(
+        &self,
+        simd: S,
+        near: &Side,
+        b: Option<End<'a>>,
+    ) -> ControlFlow<Option<Crossing>, Side<'a>> {
         let Some(b) = b else {
-            return match (near.stops(), self.pass) {
+            return Break(match (near.stops(), self.pass) {
                 // Soft decals such as blush and painted shadows have no outline.
-                (_, Pass::Blended) if alpha_varies(a.seen.draw, a.paint) => None,
+                (_, Pass::Blended) if alpha_varies(near.end.seen.draw, near.end.paint) => None,
                 (false, Pass::Blended) => None,
-                _ => self.outline(simd, &near, None, f32::MAX),
-            };
+                _ => self.outline(simd, near, None, f32::MAX),
+            });
         };
         if near.walk.stop == Stop::Joined {
-            return self.seam(&near, &b);
+            return Break(self.seam(near, &b));
         }
         let optics = &self.frame.optics;
         // An edge that stands well clear of the other sample is an outline whatever that surface does.
         let depth = optics.depth(near.walk.nearness);
         let clear = (optics.depth(b.nearness) - depth) / optics.pixel_at(depth);
         if near.stops() && self.pass == Pass::Opaque && clear > 8.0 + 2.0 * FULL_GAP * self.frame.size[1] as f32 {
-            return self.outline(simd, &near, Some(&b), clear);
+            return Break(self.outline(simd, near, Some(&b), clear));
         }
-        let far = Side::new(b, -step, Some(&a));
+        Continue(Side::new(b, -near.step, Some(&near.end)))
+    }
+
+    pub fn by_both_sides<S: Simd>(&self, simd: S, near: &Side, far: &Side) -> Option<Crossing> {
+        let (a, b, optics) = (&near.end, &far.end, &self.frame.optics);
         if far.walk.stop == Stop::Joined {
-            return self.seam(&far, &a);
+            return self.seam(far, a);
         }
         if self.pass == Pass::Blended && (alpha_varies(a.seen.draw, a.paint) || alpha_varies(b.seen.draw, b.paint)) {
             return None;
@@ -134,16 +116,16 @@ impl Finder<'_> {
             let depth = optics.depth(side.walk.nearness);
             (optics.depth(other.nearness(1.0 - side.walk.last.along)) - depth) / optics.pixel_at(depth)
         };
-        let (near_gap, far_gap) = (gap(&near, &far), gap(&far, &near));
+        let (near_gap, far_gap) = (gap(near, far), gap(far, near));
         let abut = (near.walk.last.along + far.walk.last.along - 1.0).abs() < 0.05 && near_gap.abs() < TOUCHING;
         if abut && near.walk.stop == Stop::Open && far.walk.stop == Stop::Open {
-            return self.butt_joint(&near, &b);
+            return self.butt_joint(near, b);
         }
-        if self.flush(&a, &b) {
+        if self.flush(a, b) {
             return None;
         }
         // A walk that crosses a crease and ends on the other sample has met a double of its triangle.
-        for (side, gap, other) in [(&near, near_gap, &b), (&far, far_gap, &a)] {
+        for (side, gap, other) in [(near, near_gap, b), (far, far_gap, a)] {
             if side.walk.stop == Stop::Passed && side.walk.crease.is_some() && gap.abs() < 0.1 * TOUCHING {
                 return self.seam(side, other);
             }
@@ -157,18 +139,18 @@ impl Finder<'_> {
                 gap > TOUCHING && alpha_varies(side.end.seen.draw, side.end.paint)
             }
         };
-        match (ends(&near, near_gap), ends(&far, far_gap)) {
-            (true, false) => self.outline(simd, &near, Some(&b), near_gap),
-            (true, true) if standing(&near, near_gap) >= standing(&far, far_gap) => {
-                self.outline(simd, &near, Some(&b), near_gap)
+        match (ends(near, near_gap), ends(far, far_gap)) {
+            (true, false) => self.outline(simd, near, Some(b), near_gap),
+            (true, true) if standing(near, near_gap) >= standing(far, far_gap) => {
+                self.outline(simd, near, Some(b), near_gap)
             }
-            (_, true) => self.outline(simd, &far, Some(&a), far_gap),
+            (_, true) => self.outline(simd, far, Some(a), far_gap),
             (false, false) => {
                 let crosses = -(near_gap + far_gap) > 0.1 && a.face().dot(b.face()).abs() < COPLANAR;
                 let along = near.walk.last.along.min(1.0);
                 let start = 1.0 - far.walk.last.along.min(1.0);
                 let at = start + (along - start) * far_gap / (near_gap + far_gap);
-                crosses.then(|| self.shared(&near, &b, LineKind::Intersection, at, 1.0)).flatten()
+                crosses.then(|| self.shared(near, b, LineKind::Intersection, at, 1.0)).flatten()
             }
         }
     }

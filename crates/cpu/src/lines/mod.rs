@@ -6,6 +6,7 @@ mod color;
 mod crossing;
 mod runs;
 mod segment;
+mod slice;
 pub mod stroke;
 mod suspects;
 mod walk;
@@ -15,12 +16,13 @@ pub use segment::Segment;
 use crate::lanes::*;
 use crate::raster::{Canvas, SIDE, Slot, Window};
 use crate::shade::hit::Seen;
-use crossing::{Crossing, Finder};
+use crossing::{Crossing, Finder, near_side};
 use glam::Vec2;
 use inkband_plan::{Geometry, Lighting, Link};
+use std::ops::ControlFlow;
 use stroke::{Stroke, Strokes};
 use suspects::{Samples, Suspect};
-use walk::End;
+use walk::{End, Side, walk};
 
 /// Pixels along a tile that crossings are found between: it includes the first of the next tile.
 const POINTS: usize = SIDE + 1;
@@ -66,22 +68,21 @@ impl Tracer {
             let end = End { seen, paint, run: slot.run, triangle: slot.triangle, nearness, at };
             (!matches!(paint.lighting, Lighting::Ground(_))).then_some(end)
         };
-        self.crossings.clear();
-        self.found = [[0; POINTS]; 2];
-        for &Suspect { x, y, axis } in &self.suspects {
-            let (x, y, axis) = (usize::from(x), usize::from(y), usize::from(axis));
+        let (mut near, mut others) = (Vec::with_capacity(self.suspects.len()), Vec::with_capacity(self.suspects.len()));
+        for &suspect in &self.suspects {
+            let (x, y, axis) = (usize::from(suspect.x), usize::from(suspect.y), usize::from(suspect.axis));
             let shown = |x, y| self.samples.at(x, y).map(|(id, nearness)| (canvas.slot(id), nearness));
             let (a, b) = (shown(x, y), shown(x + 1 - axis, y + axis));
             if a.zip(b).is_some_and(|(a, b)| plainly_joined(frame.geometry, a.0, b.0)) {
                 continue;
             }
             let (a, b) = (a.and_then(|a| end(a, x, y)), b.and_then(|b| end(b, x + 1 - axis, y + axis)));
-            if let Some(crossing) = finder.between(simd, a, b, Vec2::AXES[axis]) {
-                self.found[axis][y] |= 1 << x;
-                self.numbers[y][axis][x] = self.crossings.len() as u16;
-                self.crossings.push(crossing);
+            if let Some((side, other)) = near_side(a, b, Vec2::AXES[axis]) {
+                near.push(side);
+                others.push((other, suspect));
             }
         }
+        self.cross(simd, &finder, near, others);
         color::color(simd, frame, &seen, &mut self.crossings);
         strokes.within.reserve(self.crossings.len() * 5 / 4);
         if exact {
@@ -94,6 +95,33 @@ impl Tracer {
                 |stroke| if stroke.radius > runs::WIDE { wide.push(stroke) } else { strokes.push(stroke) },
             );
             runs::merge(&wide, |stroke| strokes.push(stroke));
+        }
+    }
+
+    /// Walks from each near side, and from the other sample where that does not settle it, and notes the crossings.
+    fn cross<S: Simd>(&mut self, simd: S, finder: &Finder, mut near: Vec<Side>, others: Vec<(Option<End>, Suspect)>) {
+        self.crossings.clear();
+        self.found = [[0; POINTS]; 2];
+        let mut note = |Suspect { x, y, axis }, crossing: Option<Crossing>| {
+            let Some(crossing) = crossing else { return };
+            self.found[usize::from(axis)][usize::from(y)] |= 1 << x;
+            self.numbers[usize::from(y)][usize::from(axis)][usize::from(x)] = self.crossings.len() as u16;
+            self.crossings.push(crossing);
+        };
+        let (mut far, mut waiting) = (Vec::with_capacity(near.len()), Vec::with_capacity(near.len()));
+        walk(simd, finder.frame.geometry, &mut near);
+        for (near, (other, suspect)) in near.iter().zip(others) {
+            match finder.by_near_side(simd, near, other) {
+                ControlFlow::Break(crossing) => note(suspect, crossing),
+                ControlFlow::Continue(side) => {
+                    far.push(side);
+                    waiting.push((near, suspect));
+                }
+            }
+        }
+        walk(simd, finder.frame.geometry, &mut far);
+        for (far, (near, suspect)) in far.iter().zip(waiting) {
+            note(suspect, finder.by_both_sides(simd, near, far));
         }
     }
 

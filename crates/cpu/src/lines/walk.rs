@@ -1,13 +1,14 @@
-//! Follows a surface from one pixel towards the next, triangle by triangle.
+//! Follows a surface from one pixel towards the next, triangle by triangle. Each step waits for the one before, so
+//! sixteen walks are made together.
 
+use super::slice::{Plane, Slice, whole};
+use crate::lanes::*;
 use crate::shade::hit::Seen;
-use glam::{Vec2, Vec3, Vec4};
-use inkband_plan::{OPEN, Paint};
+use glam::{Vec2, Vec3};
+use inkband_plan::{Geometry, OPEN, Paint};
 
 /// Past this many triangles within a pixel, the surface is as good as edge-on.
 const MOST_STEPS: usize = 48;
-/// Snapping lets a triangle own a sample that lies just outside it.
-const OVERSHOOT: f32 = 1.02;
 
 /// A sample, and what it shows.
 #[derive(Clone, Copy)]
@@ -69,73 +70,67 @@ pub struct Walk {
     pub left: Option<f32>,
 }
 
-/// The mesh is sliced by the plane through both samples' rays. Each point of the slice is (u, v, Z, W), with
-/// u / W pixels along the way and v / W across it. `None` if the first triangle, unsnapped, misses the plane.
-#[inline(always)]
-pub fn walk(from: &End, step: Vec2, other: Option<&End>) -> Option<Walk> {
-    let (geometry, [x, y, z, w]) = (from.seen.geometry, from.seen.rows);
-    let (x, y) = (x - w * from.at.x, y - w * from.at.y);
-    let (u, v) = if step.x == 0.0 { (y * step.y, x) } else { (x * step.x, y) };
-    let columns = glam::Mat4::from_cols(u, v, z, w).transpose();
-    let project = |vertex: u32| {
-        let [x, y, z, _] = geometry.positions[vertex as usize];
-        (vertex, columns.x_axis * x + columns.y_axis * y + columns.z_axis * z + columns.w_axis)
-    };
-    let slice = |(first, a): (u32, Vec4), (second, b): (u32, Vec4)| {
-        let share = a.y / (a.y - b.y);
-        let point = a + (b - a) * share;
-        (point, Cut { along: point.x / point.w.max(1e-20), crease: 0, vertices: [first, second], share })
-    };
-    let goal = other.filter(|other| other.seen.draw.node == from.seen.draw.node).map(|other| other.triangle as usize);
+/// One sample's side of the way between two.
+pub struct Side<'a> {
+    pub end: End<'a>,
+    pub step: Vec2,
+    /// The other sample's triangle, if a walk could reach it; else [`OPEN`].
+    goal: u32,
+    /// A guess, which [`walk`] replaces unless the first triangle, unsnapped, misses the way.
+    pub walk: Walk,
+}
 
-    let mut triangle = from.triangle as usize;
-    let [a, b, c, _] = geometry.triangles[triangle];
-    let mut corners = [project(a), project(b), project(c)];
-    let above = corners.map(|(_, point)| point.y > 0.0);
-    // The plane cuts the two edges at the corner that is alone on its side.
-    let alone =
-        (0..3).find(|&corner| above[corner] != above[(corner + 1) % 3] && above[corner] != above[(corner + 2) % 3])?;
-    let (next, previous) = ((alone + 1) % 3, (alone + 2) % 3);
-    let (one, two) = (slice(corners[alone], corners[next]), slice(corners[alone], corners[previous]));
-    let (mut entry, (mut exit, mut cut), mut edge) =
-        if one.1.along > two.1.along { (two.0, one, previous) } else { (one.0, two, next) };
-
-    let mut walk = Walk { stop: Stop::Fold, last: cut, nearness: from.nearness, crease: None, left: None };
-    for _ in 0..MOST_STEPS {
-        if cut.along > OVERSHOOT {
-            // Nearness is linear along the way, so Z is a fixed blend of u and W.
-            let blend =
-                (entry.z * (exit.w - exit.x) + exit.z * (entry.x - entry.w)) / (entry.x * exit.w - exit.x * entry.w);
-            return Some(Walk { stop: Stop::Passed, last: Cut { along: 1.0, ..cut }, nearness: blend, ..walk });
+impl<'a> Side<'a> {
+    pub fn new(end: End<'a>, step: Vec2, other: Option<&End>) -> Self {
+        let goal =
+            other.filter(|other| other.seen.draw.node == end.seen.draw.node).map_or(OPEN, |other| other.triangle);
+        let last = Cut { along: 0.5, ..Cut::default() };
+        Self {
+            end,
+            step,
+            goal,
+            walk: Walk { stop: Stop::Fold, last, nearness: end.nearness, crease: None, left: None },
         }
-        let link = &geometry.links[triangle];
-        cut.crease = link.creases[edge];
-        (walk.last, walk.nearness) = (cut, exit.z / exit.w);
-        if link.across[edge] == OPEN {
-            return Some(Walk { stop: Stop::Open, ..walk });
-        }
-        let (ends, entered) = ([corners[(edge + 1) % 3], corners[(edge + 2) % 3]], link.across[edge] as usize % 4);
-        triangle = link.across[edge] as usize / 4;
-        let vertices = geometry.triangles[triangle];
-        corners = [project(vertices[0]), project(vertices[1]), project(vertices[2])];
-        let (apex, next, previous) = (corners[entered], (entered + 1) % 3, (entered + 2) % 3);
-        edge = if (apex.1.y > 0.0) == (corners[next].1.y > 0.0) { next } else { previous };
-        let across = if (apex.1.y > 0.0) == (ends[0].1.y > 0.0) { ends[1] } else { ends[0] };
-        let beyond = slice(apex, across);
-        let reached = goal == Some(triangle);
-        if beyond.1.along < cut.along - 1e-4 && !reached {
-            return Some(walk);
-        }
-        if cut.crease != 0 && walk.crease.is_none() {
-            walk.crease = Some(cut);
-        }
-        if walk.left.is_none() && !from.seen.draw.triangles.contains(&(triangle as u32)) {
-            walk.left = Some(cut.along);
-        }
-        if reached {
-            return Some(Walk { stop: Stop::Joined, ..walk });
-        }
-        (entry, (exit, cut)) = (exit, beyond);
     }
-    Some(walk)
+
+    pub fn stops(&self) -> bool {
+        matches!(self.walk.stop, Stop::Fold | Stop::Open)
+    }
+
+    /// At a share of the way from this side, or where the surface ends if that is sooner.
+    pub fn nearness(&self, along: f32) -> f32 {
+        let share = (along / self.walk.last.along.max(1e-6)).clamp(0.0, 1.0);
+        self.end.nearness + (self.walk.nearness - self.end.nearness) * share
+    }
+}
+
+/// Walks from each side.
+#[simd]
+pub fn walk<S: Simd>(simd: S, geometry: &Geometry, sides: &mut [Side]) {
+    for sides in sides.chunks_mut(LANES) {
+        let (mut numbers, mut ways) = ([[0.0; 4]; LANES], [[0; 4]; LANES]);
+        for (lane, Side { end, step, goal, .. }) in sides.iter().enumerate() {
+            numbers[lane] = [end.at.x, end.at.y, step.x, step.y];
+            ways[lane] = [end.triangle, *goal, end.seen.draw.triangles.start, end.seen.draw.triangles.end];
+        }
+        let (mut rows, last) = ([[splat(simd, 0.0); 4]; 4], sides.len() - 1);
+        for (index, row) in rows.iter_mut().enumerate() {
+            *row = gather_with(
+                simd,
+                #[inline(always)]
+                |lane| sides[lane.min(last)].end.seen.rows[index].as_ref(),
+            );
+        }
+        let plane = Plane::new(geometry, rows, load_records(simd, &numbers));
+        let [first, goal, start, end] = whole(load_records(simd, bytemuck::cast_slice(&ways)));
+        let mut slice = Slice::new(&plane, first, counting(simd).simd_le(last as i32));
+        let begun = slice.going.to_bitmask();
+        for step in 1..=MOST_STEPS {
+            if !slice.cross(&plane, goal, [start, end], step == MOST_STEPS) {
+                break;
+            }
+        }
+        let nearness = slice.nearness();
+        set_bits(begun).for_each(|lane| sides[lane].walk = slice.found(lane % LANES, &nearness));
+    }
 }

@@ -1,0 +1,218 @@
+//! Sixteen walks on their way. A mesh is sliced by the plane through both samples' rays. Each point of the slice is
+//! (u, v, Z, W), with u / W pixels along the way and v / W across it.
+
+use super::walk::{Cut, Stop, Walk};
+use crate::lanes::*;
+use inkband_plan::{Geometry, OPEN};
+
+/// Snapping lets a triangle own a sample that lies just outside it.
+const OVERSHOOT: f32 = 1.02;
+
+/// Fields that hold whole numbers.
+#[inline(always)]
+pub fn whole<S: Simd>([a, b, c, d]: [F<S>; 4]) -> [I<S>; 4] {
+    [a.bitcast(), b.bitcast(), c.bitcast(), d.bitcast()]
+}
+
+/// In each lane, the one of three that `index` names.
+#[inline(always)]
+fn nth<S: Simd>(index: I<S>, [a, b, c]: [I<S>; 3]) -> I<S> {
+    index.simd_eq(0).select(a, index.simd_eq(1).select(b, c))
+}
+
+#[inline(always)]
+fn either<S: Simd>(mask: M<S>, a: &[F<S>; 4], b: &[F<S>; 4]) -> [F<S>; 4] {
+    [mask.select(a[0], b[0]), mask.select(a[1], b[1]), mask.select(a[2], b[2]), mask.select(a[3], b[3])]
+}
+
+/// From a mesh's space to that of the slice.
+pub struct Plane<'a, S: Simd> {
+    geometry: &'a Geometry,
+    rows: [[F<S>; 4]; 4],
+}
+
+impl<'a, S: Simd> Plane<'a, S> {
+    /// `rows` lead to X, Y, Z and W. The way starts at `x` and `y`, and leads one pixel along an axis.
+    #[inline(always)]
+    pub fn new(geometry: &'a Geometry, mut rows: [[F<S>; 4]; 4], [x, y, step_x, step_y]: [F<S>; 4]) -> Self {
+        let ([u, v, _, w], upright) = (&mut rows, step_x.simd_eq(0.0));
+        for ((u, v), &w) in u.iter_mut().zip(v).zip(&*w) {
+            let (right, down) = (*u - w * x, *v - w * y);
+            (*u, *v) = (upright.select(down * step_y, right * step_x), upright.select(right, down));
+        }
+        Self { geometry, rows }
+    }
+
+    #[inline(always)]
+    fn corner(&self, vertex: I<S>) -> Corner<S> {
+        let [[x, y, z, _]] = gather_records([&self.geometry.positions], vertex);
+        let mut at = [x; 4];
+        for (at, row) in at.iter_mut().zip(&self.rows) {
+            *at = row[0] * x + row[1] * y + row[2] * z + row[3];
+        }
+        Corner { vertex, at }
+    }
+
+    #[inline(always)]
+    fn vertices(&self, triangle: I<S>) -> [I<S>; 3] {
+        let [a, b, c, _] = whole(gather_records([bytemuck::cast_slice(&self.geometry.triangles)], triangle)[0]);
+        [a, b, c]
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Corner<S: Simd> {
+    vertex: I<S>,
+    at: [F<S>; 4],
+}
+
+impl<S: Simd> Corner<S> {
+    #[inline(always)]
+    fn or(&self, mask: M<S>, other: &Self) -> Self {
+        Self { vertex: mask.select(self.vertex, other.vertex), at: either(mask, &self.at, &other.at) }
+    }
+
+    /// Whether the plane passes between the two.
+    #[inline(always)]
+    fn parts_from(&self, other: &Self) -> M<S> {
+        self.at[1].simd_gt(0.0) ^ other.at[1].simd_gt(0.0)
+    }
+
+    /// Where the plane cuts the edge between the two: u, the other's share, Z and W.
+    #[inline(always)]
+    fn cut(&self, other: &Self) -> [F<S>; 4] {
+        let ([u, v, z, w], to) = (self.at, &other.at);
+        let share = v / (v - to[1]);
+        [u.mix(to[0], share), share, z.mix(to[2], share), w.mix(to[3], share)]
+    }
+}
+
+#[inline(always)]
+fn along<S: Simd>(cut: &[F<S>; 4]) -> F<S> {
+    cut[0] / cut[3].at_least(1e-20)
+}
+
+/// How far each walk has come. The lanes of one that has stopped stay as they are.
+pub struct Slice<S: Simd> {
+    pub going: M<S>,
+    stop: I<S>,
+    triangle: I<S>,
+    /// By which the triangle is left, named for the corner opposite; its two ends; and its crease.
+    edge: I<S>,
+    ends: [Corner<S>; 2],
+    crease: I<S>,
+    /// For [`Cut::vertices`].
+    second_vertex: I<S>,
+    /// Where the triangle is entered, and left.
+    entry: [F<S>; 4],
+    exit: [F<S>; 4],
+    along: F<S>,
+    /// The first crease, or 0, and how far along it lies.
+    first_crease: (I<S>, F<S>),
+    /// Whether it has left its primitive, and how far along.
+    left: (M<S>, F<S>),
+}
+
+impl<S: Simd> Slice<S> {
+    /// Those lanes are `going` whose triangle the plane cuts.
+    #[inline(always)]
+    pub fn new(plane: &Plane<S>, triangle: I<S>, lanes: M<S>) -> Self {
+        let (simd, [a, b, c]) = (triangle.simd, plane.vertices(triangle));
+        let (a, b, c, zero) = (plane.corner(a), plane.corner(b), plane.corner(c), I::splat(simd, 0));
+        // The plane cuts the two edges at the corner that is alone on its side.
+        let (first, second) = (a.parts_from(&b) & a.parts_from(&c), a.parts_from(&b));
+        let alone = a.or(first, &b.or(second, &c));
+        let (next, previous) = (b.or(first, &c.or(second, &a)), c.or(first, &a.or(second, &b)));
+        let (one, two) = (alone.cut(&next), alone.cut(&previous));
+        let by_next = along(&one).simd_gt(along(&two));
+        let (exit, end) = (either(by_next, &one, &two), next.or(by_next, &previous));
+        let edge = first.select(zero + 1, second.select(zero + 2, zero + 3));
+        let edge = by_next.select(edge + 1, edge);
+        Self {
+            going: lanes & (second | a.parts_from(&c)),
+            stop: zero + Stop::Fold as i32,
+            triangle,
+            edge: edge.simd_gt(2).select(edge - 3, edge),
+            ends: [alone, end],
+            crease: zero,
+            second_vertex: end.vertex,
+            entry: either(by_next, &two, &one),
+            exit,
+            along: along(&exit),
+            first_crease: (zero, exit[0]),
+            left: (M::splat(simd, false), exit[0]),
+        }
+    }
+
+    #[inline(always)]
+    fn halt(&mut self, lanes: M<S>, stop: Stop) {
+        self.stop = (self.going & lanes).select(I::splat(self.stop.simd, stop as i32), self.stop);
+        self.going &= !lanes;
+    }
+
+    /// Goes over the edge into the next triangle. `own` bounds the triangles of the walk's primitive. Returns whether
+    /// any walk goes on.
+    #[inline(always)]
+    pub fn cross(&mut self, plane: &Plane<S>, goal: I<S>, own: [I<S>; 2], is_last: bool) -> bool {
+        self.halt(self.along.simd_gt(OVERSHOOT), Stop::Passed);
+        if self.going.all_false() {
+            return false;
+        }
+        let [a, b, c, creases] = whole(gather_records([bytemuck::cast_slice(&plane.geometry.links)], self.triangle)[0]);
+        let (across, crease) =
+            (nth(self.edge, [a, b, c]), nth(self.edge, [creases, creases >> 8u32, creases >> 16u32]));
+        self.crease = self.going.select(crease & 255, self.crease);
+        self.halt(across.simd_eq(OPEN as i32), Stop::Open);
+        self.triangle = self.going.select(across >> 2u32 & 0x3fff_ffff, self.triangle);
+
+        // The way out lies between the new corner and whichever end of the way in is on the other side of the plane.
+        let (entered, [a, b, c]) = (across & 3, plane.vertices(self.triangle));
+        let (apex, next) = (plane.corner(nth(entered, [a, b, c])), plane.corner(nth(entered, [b, c, a])));
+        let end = self.ends[0].or(apex.parts_from(&self.ends[0]), &self.ends[1]);
+        let (exit, reached) = (apex.cut(&end), self.triangle.simd_eq(goal));
+        self.halt(along(&exit).simd_lt(self.along - 1e-4) & !reached, Stop::Fold);
+        let uncreased = self.going & self.first_crease.0.simd_eq(0);
+        self.first_crease =
+            (uncreased.select(self.crease, self.first_crease.0), uncreased.select(self.along, self.first_crease.1));
+        let leaves = self.going & !self.left.0 & (self.triangle.simd_lt(own[0]) | self.triangle.simd_ge(own[1]));
+        self.left = (self.left.0 | leaves, leaves.select(self.along, self.left.1));
+        self.halt(reached, Stop::Joined);
+        if is_last || self.going.all_false() {
+            return false;
+        }
+
+        let (going, by_next) = (self.going, apex.parts_from(&next));
+        let edge = by_next.select(entered + 2, entered + 1);
+        self.edge = going.select(edge.simd_gt(2).select(edge - 3, edge), self.edge);
+        self.second_vertex = going.select(end.vertex, self.second_vertex);
+        let end = Corner { vertex: by_next.select(next.vertex, nth(entered, [c, a, b])), ..end };
+        self.ends = [apex.or(going, &self.ends[0]), end];
+        (self.entry, self.exit) = (either(going, &self.exit, &self.entry), either(going, &exit, &self.exit));
+        (self.along, self.crease) =
+            (going.select(along(&exit), self.along), going.select(I::splat(edge.simd, 0), self.crease));
+        true
+    }
+
+    /// Where each walk has stopped.
+    #[inline(always)]
+    pub fn nearness(&self) -> F<S> {
+        // Nearness is linear along the way, so at its end Z is a fixed blend of u and W.
+        let ([u, _, z, w], [far_u, _, far_z, far_w]) = (self.entry, self.exit);
+        let passed = (z * (far_w - far_u) + far_z * (u - w)) / (u * far_w - far_u * w);
+        self.stop.simd_eq(Stop::Passed as i32).select(passed, far_z / far_w)
+    }
+
+    #[inline(always)]
+    pub fn found(&self, lane: usize, nearness: &F<S>) -> Walk {
+        let stop = [Stop::Joined, Stop::Passed, Stop::Fold, Stop::Open][self.stop[lane] as usize % 4];
+        let last = Cut {
+            along: if stop == Stop::Passed { 1.0 } else { self.along[lane] },
+            crease: self.crease[lane] as u8,
+            vertices: [self.ends[0].vertex[lane] as u32, self.second_vertex[lane] as u32],
+            share: self.exit[1][lane],
+        };
+        let crease = Cut { along: self.first_crease.1[lane], crease: self.first_crease.0[lane] as u8, ..last };
+        let left = (self.left.0.to_bitmask() >> lane & 1 == 1).then_some(self.left.1[lane]);
+        Walk { stop, last, nearness: nearness[lane], crease: (crease.crease != 0).then_some(crease), left }
+    }
+}
