@@ -4,6 +4,7 @@ use crate::{
     args::{Init, Schema},
     terminal::{Failure, json, print},
 };
+use clap::ValueEnum;
 use inkband::{Look, Scene};
 use std::{
     fs, io,
@@ -11,6 +12,10 @@ use std::{
 };
 
 pub fn run(args: &Init) -> Result<(), Failure> {
+    if let Some(kind) = args.file.to_str().filter(|name| args.schema.is_some() && Schema::from_str(name, false).is_ok())
+    {
+        return Err(Failure::usage(format!("write --schema={kind}, with the sign, and then the file")));
+    }
     let text = match args.schema {
         Some(Schema::Look) => Look::schema(),
         Some(Schema::Scene) => Scene::schema(),

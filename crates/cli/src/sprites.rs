@@ -22,7 +22,7 @@ Examples:
   inkband sprites fox.glb --clip Run --in-place --camera side --directions 2 --grid -o fox.png
   inkband sprites tower.obj --camera isometric --directions 4 --look pixel --size 64x96 -o tower.png
 
-Animations are named for the clip and for where the model faces on the screen: Walk_S faces the viewer,
+Animations are named for the clip and for where the model faces on the screen: Walk_S faces the viewer, \
 Walk_E faces right and Walk_N faces away.";
 
 /// The steps of the progress bar.

@@ -37,11 +37,10 @@ fn as_text(stats: &Stats) -> String {
     let row = |name: &str, time: Duration, is_per_frame: bool| {
         let milliseconds = time.as_secs_f64() * 1e3;
         let each = is_per_frame && stats.frames > 1;
-        let each =
-            if each { format!("{:>10.2} ms a frame", milliseconds / stats.frames as f64) } else { String::new() };
+        let each = if each { format!("{:>10.2} ms each", milliseconds / stats.frames as f64) } else { String::new() };
         format!("{name:<14}{milliseconds:>10.1} ms{each}")
     };
-    let mut lines = vec![format!("{:<14}{:>10}", "frames", stats.frames)];
+    let mut lines = vec![format!("{:<14}{:>10}", "drawings", stats.frames)];
     lines.extend(stats.stages.iter().map(|&(name, time)| row(name, time, ["plan", "draw", "write"].contains(&name))));
     lines.push(row("total", stats.total, true));
     if stats.stages.iter().map(|(_, time)| *time).sum::<Duration>() > stats.total {
@@ -59,7 +58,7 @@ fn as_json(stats: &Stats) -> Value {
         times.iter().map(|&(name, time)| (name.into(), time.as_secs_f64().into())).collect()
     };
     json!({
-        "frames": stats.frames,
+        "drawings": stats.frames,
         "stages": seconds(&stats.stages),
         "draw_parts": seconds(&stats.draw_parts),
         "total": stats.total.as_secs_f64(),
@@ -77,6 +76,6 @@ mod tests {
             as_text(&Stats { frames: 4, stages, draw_parts: Vec::new(), total: Duration::from_millis(total) })
         };
         assert!(text(39).contains("side by side") && !text(40).contains("side by side"));
-        assert!(text(40).contains("10.0 ms\ndraw                30.0 ms      7.50 ms a frame\n"), "{}", text(40));
+        assert!(text(40).contains("10.0 ms\ndraw                30.0 ms      7.50 ms each\n"), "{}", text(40));
     }
 }

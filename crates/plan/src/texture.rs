@@ -125,6 +125,8 @@ impl Texture {
 fn mean(texels: [u32; 4], color: bool) -> u32 {
     // Adding this leaves a number, rounded, in the low bits.
     const ROUNDER: f32 = (1 << 23) as f32;
+    // It would round a half to even; this makes that upwards.
+    const NUDGE: f32 = 1.0 / 16_384.0;
     let channel = |shift: u32| {
         let values = texels.iter().map(|texel| (texel >> shift & 1023) as i32 as f32);
         let mean = if color {
@@ -132,7 +134,20 @@ fn mean(texels: [u32; 4], color: bool) -> u32 {
         } else {
             values.sum::<f32>() / 4.0
         };
-        ((mean + ROUNDER).to_bits() & 1023) << shift
+        ((mean + NUDGE + ROUNDER).to_bits() & 1023) << shift
     };
     channel(0) | channel(10) | channel(20)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_mean_is_rounded_to_the_nearest_code_and_a_half_upwards() {
+        for code in 0..1023 {
+            let means = [1, 2].map(|raised| super::mean([0, 1, 2, 3].map(|at| code + u32::from(at < raised)), false));
+            assert_eq!(means, [code, code + 1]);
+        }
+        // Colours are averaged as light, of which they hold the square root.
+        assert_eq!(super::mean([1023 << 20 | 5, 0, 0, 0], true), 512 << 20 | 3);
+    }
 }

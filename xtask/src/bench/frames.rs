@@ -152,7 +152,7 @@ pub fn motion(bench: &Bench) -> Result {
         for _ in 0..bench.options.rounds {
             let report = bench.report(&job)?;
             let read = |path| report.pointer(&format!("/stats/{path}")).and_then(Value::as_f64).ok_or("no stats");
-            let (frames, prepare) = (read("frames")?, read("stages/prepare")?);
+            let (frames, prepare) = (read("drawings")?, read("stages/prepare")?);
             let playing = read("total")? - read("stages/start")? - read("stages/load")? - prepare;
             rounds.push([frames, 1e3 * prepare, 1e3 * playing / frames, 1e3 * read("stages/plan")? / frames]);
         }

@@ -232,6 +232,7 @@ fn init_writes_a_look_that_draws_as_its_original_and_replaces_nothing() {
     assert_eq!(schema["properties"]["samples"]["enum"], json!([1, 4]));
     let schema: Value = serde_json::from_slice(&desk.out("init --schema=scene -")).unwrap();
     assert!(schema["properties"]["models"].is_object());
+    assert!(desk.err(2, "init --schema scene").contains("--schema=scene") && !desk.path("scene").exists());
 }
 
 #[test]
