@@ -24,7 +24,7 @@ use clap::Parser;
 use std::process::ExitCode;
 use terminal::Failure;
 
-/// It reuses freed memory and asks for huge pages. With the system's, a fifth of a still's time goes to page faults.
+/// It reuses large blocks that are freed, where the system's would fault their pages in again.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
