@@ -80,6 +80,7 @@ fn read(bytes: Vec<u8>, path: &Path, options: &Options, for_clips: bool) -> Resu
     if !matches!(format, Format::Gltf) && (options.scene.is_some() || options.variant.is_some()) {
         import.warn("only glTF has scenes and variants to choose from, so the choice is ignored");
     }
+    let loose_winding = !matches!(format, Format::Gltf);
     let (scene, up) = match format {
         Format::Gltf => (gltf::read(bytes, &mut import)?, Up::Y),
         Format::Obj => (obj::read(bytes, &mut import)?, Up::Y),
@@ -88,5 +89,5 @@ fn read(bytes: Vec<u8>, path: &Path, options: &Options, for_clips: bool) -> Resu
         Format::Stl => (stl::read(bytes, &mut import)?, Up::Z),
         Format::ThreeMf => (threemf::read(bytes, &mut import)?, Up::Z),
     };
-    import.finish(scene, up)
+    import.finish(Scene { loose_winding, ..scene }, up)
 }

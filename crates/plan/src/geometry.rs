@@ -49,6 +49,7 @@ pub(crate) struct Part {
     pub sources: Vec<u32>,
     pub material: usize,
     pub has_uvs: bool,
+    pub one_sided: bool,
 }
 
 /// A mesh in one pose. The mesh's own point is `centre + position × scale`.
@@ -139,6 +140,7 @@ impl Geometry {
             second_uvs,
             material: primitive.material,
             has_uvs: !primitive.uvs[0].is_empty(),
+            one_sided: primitive.one_sided,
         }
     }
 

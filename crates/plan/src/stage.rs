@@ -234,7 +234,8 @@ impl Stage {
             self.shapes[instance.shape].parts.iter().map(move |part| (instance.node, to_eye, part))
         });
         let draws = parts.zip(&dressed.worn).map(|((node, to_eye, part), &paint)| {
-            let sides = if self.scene.materials[part.material].double_sided { Sides::Both } else { Sides::Front };
+            let two_sided = self.scene.materials[part.material].double_sided && !part.one_sided;
+            let sides = if two_sided { Sides::Both } else { Sides::Front };
             draw(&to_eye, part, sides, paint, node as u32)
         });
         draws

@@ -37,6 +37,8 @@ pub struct Primitive {
     pub triangles: Vec<[u32; 3]>,
     /// An index into the scene's materials.
     pub material: usize,
+    /// Whether its back faces are left out even though its material is two-sided.
+    pub one_sided: bool,
     /// The joints that move each vertex, four to a set. A vertex's weights sum to 1, or to 0 where it is unbound.
     pub influences: Vec<Vec<Influence>>,
     /// Shapes that can be blended in.
@@ -78,6 +80,7 @@ impl Primitive {
             colors: pick(&self.colors, sources),
             triangles: Vec::new(),
             material: self.material,
+            one_sided: self.one_sided,
             influences: self.influences.iter().map(|set| pick(set, sources)).collect(),
             morphs: self.morphs.iter().map(morph).collect(),
         }

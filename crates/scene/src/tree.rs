@@ -29,6 +29,8 @@ pub struct Scene {
     pub members: Vec<Member>,
     /// Applied above the root nodes, to stand the model upright.
     pub transform: DAffine3,
+    /// Whether its format, unlike glTF, neither lets winding decide a face's front nor says which faces are culled.
+    pub loose_winding: bool,
 }
 
 /// One of the models in a scene.

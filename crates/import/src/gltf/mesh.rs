@@ -67,6 +67,7 @@ impl<'a> Reader<'a, '_> {
         let material = self.material(self.chosen_material(primitive))?;
         let second_set = material.second_set.map_or(String::new(), |set| format!("TEXCOORD_{set}"));
         Ok(Primitive {
+            one_sided: false,
             positions: self.attribute(&source, "POSITION", Vec3::from_array)?,
             normals: self.attribute(&source, "NORMAL", Vec3::from_array)?,
             uvs: [
