@@ -32,7 +32,7 @@ impl Images {
     pub fn add(&mut self, name: &str, bytes: Bytes, limits: &Limits) -> Result<usize, Fault> {
         let size = size(&bytes).map_err(|why| damaged(format!("the texture \"{name}\" cannot be read: {why}")))?;
         self.cut_short.extend((bytes.starts_with(JPEG) && is_cut_jpeg(&bytes)).then(|| name.into()));
-        self.push(Image { name: name.into(), decode: Arc::new(move || decode(&bytes, size)) }, size, limits)
+        self.push(Image { name: name.into(), size, decode: Arc::new(move || decode(&bytes, size)) }, size, limits)
     }
 
     pub fn add_file(&mut self, path: PathBuf, name: &str, bytes: Bytes, limits: &Limits) -> Result<usize, Fault> {
@@ -68,7 +68,7 @@ impl Images {
             let rgba = places.flat_map(|(x, y)| mix(texel(&base, x, y), texel(&other, x, y))).collect();
             Ok(Pixels { width, height, rgba })
         };
-        self.push(Image { name, decode: Arc::new(decode) }, [width, height], limits)
+        self.push(Image { name, size: [width, height], decode: Arc::new(decode) }, [width, height], limits)
     }
 
     /// The colour image with `mask` for its alpha. A mask has its shape in its alpha or in its grey.

@@ -92,7 +92,8 @@ impl Mesh {
             let (image, transform) = (scene.images.len(), glam::Affine2::IDENTITY);
             let (wrap, magnify) = ([Wrap::Repeat; 2], Filter::Linear);
             self.material.color_texture = Some(TextureRef { image, uv_set: 0, transform, wrap, magnify });
-            scene.images.push(Image { name: name.clone(), decode: Arc::new(move || Ok(pixels.clone())) });
+            let size = [pixels.width, pixels.height];
+            scene.images.push(Image { name: name.clone(), size, decode: Arc::new(move || Ok(pixels.clone())) });
         }
         self.primitive.material = scene.materials.len();
         scene.materials.push(self.material);

@@ -192,6 +192,8 @@ pub struct Pixels {
 pub struct Image {
     /// For messages.
     pub name: String,
+    /// Its width and height in pixels.
+    pub size: [u32; 2],
     /// Gives the pixels, or why they cannot be had.
     pub decode: Arc<dyn Fn() -> Result<Pixels, String> + Send + Sync>,
 }

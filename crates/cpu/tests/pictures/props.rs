@@ -87,7 +87,8 @@ pub fn pixels(side: u32, texel: impl Fn(u32, u32) -> [u8; 4]) -> Pixels {
 }
 
 pub fn texture(scene: &mut Scene, pixels: Pixels) -> Option<TextureRef> {
-    scene.images.push(Image { name: String::new(), decode: Arc::new(move || Ok(pixels.clone())) });
+    let size = [pixels.width, pixels.height];
+    scene.images.push(Image { name: String::new(), size, decode: Arc::new(move || Ok(pixels.clone())) });
     let (image, transform) = (scene.images.len() - 1, glam::Affine2::IDENTITY);
     Some(TextureRef { image, uv_set: 0, transform, wrap: [Wrap::Clamp; 2], magnify: Filter::Linear })
 }

@@ -74,8 +74,11 @@ pub fn colored(red: f32, green: f32, blue: f32) -> Material {
 
 /// One node for each mesh. Its two images are swirls, the second large enough for several rows of the texel store.
 pub fn scene(meshes: Vec<Vec<Primitive>>, materials: Vec<Material>) -> Scene {
-    let image =
-        |[width, height]: [u32; 2]| Image { name: "swirl".into(), decode: Arc::new(move || Ok(swirl(width, height))) };
+    let image = |[width, height]: [u32; 2]| Image {
+        name: "swirl".into(),
+        size: [width, height],
+        decode: Arc::new(move || Ok(swirl(width, height))),
+    };
     let scene = Scene {
         nodes: (0..meshes.len()).map(|mesh| Node { mesh: Some(mesh), ..Node::default() }).collect(),
         meshes: meshes.into_iter().map(|primitives| Mesh { primitives, ..Mesh::default() }).collect(),
