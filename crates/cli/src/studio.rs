@@ -18,6 +18,9 @@ pub struct Args {
     /// A built-in look (no dot or slash), or a look file [default: the scene's, or comic]
     #[arg(long, value_name = "NAME|FILE")]
     look: Option<PathBuf>,
+    /// The folder that models, scenes and looks may read from [default: a model's own, and textures beside it]
+    #[arg(long, value_name = "DIR", value_parser = values::folder, value_hint = clap::ValueHint::DirPath)]
+    root: Option<PathBuf>,
     /// Of the exported picture, whose shape the viewport has
     #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = values::size)]
     size: [u32; 2],
@@ -36,7 +39,7 @@ pub fn run(args: &Args, threads: Option<NonZeroUsize>) -> Result<(), Failure> {
         inkband::Look::named(name)?;
     }
     let backend = args.backend.map(Into::into);
-    let (model, look) = (args.model.clone(), args.look.clone());
-    let options = inkband_studio::Options { model, look, size: args.size, backend, desktop_dialogs: true };
+    let (model, look, root) = (args.model.clone(), args.look.clone(), args.root.clone());
+    let options = inkband_studio::Options { model, look, root, size: args.size, backend, desktop_dialogs: true };
     inkband_studio::run(&options).map_err(Failure::failed)
 }

@@ -1,9 +1,11 @@
 //! One model's import: its warnings, the files that it reaches, and its standing against the limits.
 
 use crate::error::{Fault, damaged, printable, within_limit};
-use crate::files::{self, Finder};
+use crate::files;
+use crate::finder::folder_of;
 use crate::images::Images;
-use crate::{Loaded, Options};
+use crate::reach::Reach;
+use crate::{Limits, Loaded, Options};
 use glam::{DMat3, DVec3};
 use inkband_scene::{Primitive, Scene, Up};
 use std::collections::HashMap;
@@ -53,7 +55,7 @@ pub(crate) struct Import<'a> {
     pub images: Images,
     /// Whether the file is read for its clips, and need have nothing to draw.
     pub for_clips: bool,
-    finder: Finder<'a>,
+    pub reach: Reach<'a>,
     files: HashMap<PathBuf, Bytes>,
     warnings: Vec<String>,
     unshown_warnings: usize,
@@ -68,7 +70,7 @@ impl<'a> Import<'a> {
             path,
             images: Images::default(),
             for_clips: false,
-            finder: Finder::new(options.root.as_deref()),
+            reach: Reach::new(path, options.root.as_deref()),
             files: HashMap::new(),
             warnings: Vec::new(),
             unshown_warnings: 0,
@@ -79,7 +81,7 @@ impl<'a> Import<'a> {
 
     /// The model's folder.
     pub fn folder(&self) -> &'a Path {
-        self.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+        folder_of(self.path)
     }
 
     /// Notes something that is left out of the picture.
@@ -107,7 +109,7 @@ impl<'a> Import<'a> {
 
     /// The most that the files read so far may unpack to.
     pub fn unpack_limit(&self) -> u64 {
-        self.bytes_read.saturating_mul(self.options.limits.expansion).saturating_add(ALLOWANCE)
+        unpack_limit(self.bytes_read, &self.options.limits)
     }
 
     /// Holds a scene's size, with each instance counted, against the limits.
@@ -119,7 +121,7 @@ impl<'a> Import<'a> {
     /// Reads the file that `reference` means from `folder`, once however often it is named.
     pub fn file(&mut self, kind: &str, folder: &Path, reference: &str) -> Result<(PathBuf, Bytes), Fault> {
         let unreadable = |why: String| Fault::Unreadable(format!("the {kind} \"{reference}\" {why}"));
-        let path = self.finder.find(folder, reference).map_err(unreadable)?;
+        let path = self.reach.find(kind, folder, reference).map_err(Fault::Unreadable)?;
         if let Some(bytes) = self.files.get(&path) {
             return Ok((path, bytes.clone()));
         }
@@ -158,6 +160,7 @@ impl<'a> Import<'a> {
         for name in std::mem::take(&mut self.images.cut_short) {
             self.warn(format!("the texture \"{name}\" is cut short, so a part of it may be blank"));
         }
+        self.reach.take_warnings().into_iter().for_each(|warning| self.warn(warning));
         if self.unshown_warnings > 0 {
             self.warnings.push(format!("and {} more warnings", self.unshown_warnings));
         }
@@ -182,6 +185,11 @@ impl<'a> Import<'a> {
         }
         Ok(Loaded { scene, warnings: self.warnings, files, texture_pixels })
     }
+}
+
+/// The most that so many bytes may unpack to.
+pub(crate) fn unpack_limit(bytes: u64, limits: &Limits) -> u64 {
+    bytes.saturating_mul(limits.expansion).saturating_add(ALLOWANCE)
 }
 
 /// Whether some triangle has an area, or could be given one by a clip, a skin or a morph.

@@ -9,6 +9,7 @@ mod error;
 mod fbx;
 mod figure;
 mod files;
+mod finder;
 mod format;
 mod gltf;
 mod images;
@@ -17,6 +18,8 @@ mod obj;
 mod options;
 mod ply;
 mod polygon;
+mod reach;
+mod references;
 mod stl;
 mod text;
 mod threemf;
@@ -24,8 +27,10 @@ mod threemf;
 pub use builtin::BUILTINS;
 pub use error::{Error, Fault};
 pub use files::{read_file, resolve};
+pub use gltf::copy::gltf_copy;
 pub use inkband_scene::Up;
 pub use options::{Limits, Options};
+pub use references::references;
 
 use format::Format;
 use import::Import;
@@ -80,6 +85,7 @@ fn read(bytes: Vec<u8>, path: &Path, options: &Options, for_clips: bool) -> Resu
     if !matches!(format, Format::Gltf) && (options.scene.is_some() || options.variant.is_some()) {
         import.warn("only glTF has scenes and variants to choose from, so the choice is ignored");
     }
+    import.reach.is_fbx = format == Format::Fbx;
     let loose_winding = !matches!(format, Format::Gltf);
     let (scene, up) = match format {
         Format::Gltf => (gltf::read(bytes, &mut import)?, Up::Y),

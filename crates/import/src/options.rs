@@ -14,7 +14,8 @@ pub struct Options {
     pub up: Option<Up>,
     /// Whether a warning fails the import.
     pub strict: bool,
-    /// A folder outside which no file that the model refers to is opened.
+    /// The folder outside which no file that the model refers to is opened. Without it, that is the model's own
+    /// folder and a `texture` or `textures` folder beside that.
     pub root: Option<PathBuf>,
     /// What a file may claim.
     pub limits: Limits,

@@ -40,6 +40,7 @@ mod model;
 mod pass;
 mod picture;
 pub mod print;
+mod references;
 mod renderer;
 mod scene;
 mod scene_file;

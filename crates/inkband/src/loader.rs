@@ -87,7 +87,8 @@ impl Loader {
 
     /// Keeps all that a model, a scene, a look or a setting refers to inside this folder, with links followed.
     ///
-    /// The model or look file that the caller names may lie anywhere.
+    /// Without it, a model reads only its own folder and a `texture` or `textures` folder beside that, while scenes,
+    /// looks and settings name what they like. The model or look file that the caller names may lie anywhere.
     pub fn root(mut self, folder: impl Into<PathBuf>) -> Self {
         self.options.root = Some(folder.into());
         self

@@ -6,6 +6,7 @@ mod tally;
 use crate::borrow::lend;
 use crate::loader::{self, local, noting};
 use crate::{Error, ErrorKind, Loader, Look, Model, Placed, Result, Scene, Up};
+use inkband_look::path_from;
 use inkband_panel::{Fault, MOST_MODELS, Source};
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
@@ -116,11 +117,7 @@ impl SceneReader {
         if inkband_look::is_name(name) {
             return Look::named(name);
         }
-        noting(
-            Vec::new(),
-            |_| self.root(),
-            |open| inkband_look::Look::load(&folder.join(name.replace('\\', "/")), open),
-        )
+        noting(Vec::new(), |_| self.root(), |open| inkband_look::Look::load(&path_from(folder, name), open))
     }
 
     /// The one path of a file, however it is spelt.
@@ -134,7 +131,7 @@ impl SceneReader {
         if written.contains("://") {
             return Err(format!("`{written}` is on the network, which is never used; put a copy beside the scene"));
         }
-        let path = folder.join(written.replace('\\', "/"));
+        let path = path_from(folder, written);
         let real =
             local(&path).and_then(|()| inkband_import::resolve(&path, self.root()).map_err(|why| why.to_string()));
         match real.map_err(|why| format!("cannot read {}: {why}", path.display()))? {

@@ -37,10 +37,10 @@ pub use look::Look;
 pub use manual::{reference, schema, starter};
 pub use names::{choose, list};
 pub use picture::{Ground, Light, LightKind, LightSpace, Occlusion, Shadows};
-pub use read::{File, Opener, is_name};
+pub use read::{File, Opener, is_name, path_from};
 pub use style::{
     Bands, Combine, Ink, Line, LineColor, Lines, Matcap, MatcapBlend, Mode, Pattern, Rim, Screen, ScreenBlend,
     ScreenSpace, ScreenTone, Shading, Specular, Steps, Style, Tone,
 };
-pub use tidy::{map_paths, own_settings, tidy};
+pub use tidy::{map_paths, own_settings, paths, tidy};
 pub use value::{Entry, Table, Value};

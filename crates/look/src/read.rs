@@ -59,6 +59,12 @@ pub fn is_name(look: &str) -> bool {
     !look.contains(['.', '/', '\\'])
 }
 
+/// The file that a look or a scene in `folder` means. A backslash is a slash, since it may be written on Windows.
+pub fn path_from(folder: &Path, written: &str) -> PathBuf {
+    // Windows takes either, but only backslashes in a path that begins `\\?\`.
+    if cfg!(windows) { folder.join(written) } else { folder.join(written.replace('\\', "/")) }
+}
+
 /// Reads a built-in look; `cause` is the place that asked for it.
 pub(crate) fn named(name: &str, cause: Option<&Place>) -> Result<Table, Error> {
     let Some(look) = builtin::find(name) else {
@@ -91,7 +97,10 @@ pub(crate) fn text(name: &str, text: &str, folder: &Path, open: Opener, trail: &
     let source = Arc::new(Source { name: name.into(), text: text.trim_start_matches('\u{feff}').into() });
     let reader = Reader { source: source.clone(), folder, open, images: trail.images.clone(), offset: 0 };
     let document = DeTable::parse(&source.text).map_err(|error| {
-        reader.place(error.span().unwrap_or(0..0)).error(format!("this is not valid TOML: {}", error.message()))
+        let span = error.span().unwrap_or(0..0);
+        let line = source.text.get(..span.start).and_then(|before| before.lines().next_back()).unwrap_or_default();
+        let hint = if line.contains('\\') { "; put a path with backslashes in single quotes" } else { "" };
+        reader.place(span).error(format!("this is not valid TOML: {}{hint}", error.message()))
     })?;
     if let Some(models) = document.get_ref().get("models") {
         return Err(reader.place(models.span()).error("this is a scene and not a look; give it in place of the model"));
@@ -107,7 +116,7 @@ pub(crate) fn text(name: &str, text: &str, folder: &Path, open: Opener, trail: &
     };
     let mut base = match is_name(&parent) {
         true => named(&parent, Some(&place))?,
-        false => file(&folder.join(parent), Some(&place), open, trail)?,
+        false => file(&path_from(folder, &parent), Some(&place), open, trail)?,
     };
     merge(&mut base, &own);
     Ok(base)
@@ -158,7 +167,7 @@ impl Reader<'_> {
                 tables.collect::<Option<Result<_, _>>>().transpose()?.map(Value::Tables)
             }
             (Kind::Image(words), DeValue::String(file)) if words.is_empty() || !is_name(file) => {
-                let file = self.folder.join(&**file);
+                let file = path_from(self.folder, file);
                 let fail = |why| place.error(format!("cannot use the image {}: {why}", file.display()));
                 Some(Value::Image(self.images.get_or_decode(&file, || self.image(&file)).map_err(fail)?))
             }

@@ -35,24 +35,28 @@ pub fn tidy(text: &str, saved: &str, read: impl Fn(&str) -> Option<Look>) -> Str
     })
 }
 
-/// `text` with each path of an image or of another look replaced.
-pub fn map_paths(text: &str, map: impl Fn(&str) -> String) -> String {
-    let Ok(document) = Document::parse(text) else { return text.into() };
-    let mut mapped = text.to_string();
+/// The dotted key and the text of each path of an image or of another look.
+pub fn paths(text: &str) -> Vec<(String, String)> {
+    let Ok(document) = Document::parse(text) else { return Vec::new() };
+    let mut paths = Vec::new();
     walk(document.as_item(), "", &mut |path, item| {
         let names_a_file = |word: &&str| match key(path).map(|key| key.kind) {
             Some(Kind::Image([])) => true,
             Some(Kind::Image(_) | Kind::Parent) => !is_name(word),
             _ => false,
         };
-        if let Some(old) = item.as_str().filter(names_a_file)
-            && map(old) != old
-        {
-            mapped = put(&mapped, &steps(path), map(old).into());
-        }
+        paths.extend(item.as_str().filter(names_a_file).map(|written| (path.into(), written.into())));
         true
     });
-    mapped
+    paths
+}
+
+/// `text` with each of its [`paths`] replaced.
+pub fn map_paths(text: &str, map: impl Fn(&str) -> String) -> String {
+    paths(text).iter().fold(text.into(), |text, (key, old)| match map(old) {
+        new if new == *old => text,
+        new => put(&text, &steps(key), new.into()),
+    })
 }
 
 /// What `text` says and `base` does not, as `KEY=VALUE` settings. Paths stay as they are written.

@@ -8,8 +8,8 @@ use crate::{
     task::Task,
 };
 use eframe::egui::Context;
-use inkband::{Look, internal::LookFiles};
-use inkband_look::{Edit, Images, map_paths, own_settings, tidy, toml_text};
+use inkband::{Loader, Look, internal::LookFiles};
+use inkband_look::{Edit, Images, map_paths, own_settings, path_from, tidy, toml_text};
 use std::{
     cell::OnceCell,
     path::{Path, PathBuf},
@@ -44,7 +44,7 @@ pub fn sheet_extending(name: &str) -> Sheet {
 }
 
 impl LookFile {
-    pub fn new() -> Self {
+    pub fn new(loader: Loader) -> Self {
         let (sheet, look) = (sheet_extending("comic"), Arc::new(Look::default()));
         let own = sheet.text.parse().unwrap_or_default();
         Self {
@@ -52,7 +52,7 @@ impl LookFile {
             look,
             own,
             flags: OnceCell::new(),
-            files: LookFiles::default(),
+            files: LookFiles::new(loader),
             reading: None,
             wanted: Vec::new(),
         }
@@ -60,7 +60,7 @@ impl LookFile {
 
     /// Starts to read a version afresh, with all that it names.
     pub fn read(&mut self, ctx: &Context, sheet: Sheet, contents: Option<Contents>) {
-        self.start(ctx, sheet, contents, LookFiles::default());
+        self.start(ctx, sheet, contents, self.files.emptied());
     }
 
     fn start(&mut self, ctx: &Context, sheet: Sheet, contents: Option<Contents>, files: LookFiles) {
@@ -198,7 +198,7 @@ impl LookFile {
 
     fn find_flags(&self) -> Option<(String, Vec<String>)> {
         let file = self.sheet.path().map(|path| path.display().to_string());
-        let whole = |text: &str| map_paths(text, |path| self.sheet.folder.join(path).display().to_string());
+        let whole = |text: &str| map_paths(text, |path| path_from(&self.sheet.folder, path).display().to_string());
         let text = whole(&tidy(&self.sheet.text, "", |text| self.trial(text)));
         let parent =
             text.parse::<DocumentMut>().ok()?.get("extends").and_then(|parent| Some(parent.as_str()?.to_string()));

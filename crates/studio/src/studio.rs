@@ -4,7 +4,7 @@ use crate::{
     camera::Camera,
     controls,
     export::Export,
-    files::{Desk, Purpose, sheet::Sheet},
+    files::{Desk, Purpose, paths, sheet::Sheet},
     history::History,
     inspector::Inspector,
     look_file::LookFile,
@@ -18,7 +18,7 @@ use eframe::{
     egui::{self, CentralPanel, ColorImage, Context, Margin, Panel, ScrollArea, Ui, UiBuilder},
     egui_wgpu::RenderState,
 };
-use inkband::Backend;
+use inkband::{Backend, Loader};
 use inkband_look::Edit;
 use std::{collections::VecDeque, path::PathBuf, time::Duration};
 
@@ -29,6 +29,8 @@ pub struct Options {
     pub model: Option<PathBuf>,
     /// A built-in look's name, or a file.
     pub look: Option<PathBuf>,
+    /// The folder that models, scenes and looks may read from; without it, a model reads only what is its own.
+    pub root: Option<PathBuf>,
     /// Of the picture, in pixels.
     pub size: [u32; 2],
     /// What draws the viewport; without it, a GPU that is not a software one, or else the CPU.
@@ -65,6 +67,7 @@ pub struct Studio {
     pub(crate) ctx: Context,
     pub(crate) look: LookFile,
     pub(crate) scene: SceneFile,
+    pub(crate) root: Option<PathBuf>,
     pub(crate) history: History<Work>,
     /// Whether what was opened at the start is in, so that changes are the user's.
     has_begun: bool,
@@ -91,7 +94,7 @@ pub struct Studio {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { model: None, look: None, size: [1920, 1080], backend: None, desktop_dialogs: false }
+        Self { model: None, look: None, root: None, size: [1920, 1080], backend: None, desktop_dialogs: false }
     }
 }
 
@@ -99,12 +102,15 @@ impl Studio {
     /// The viewport is drawn on `gpu`, or without one by the CPU back end.
     pub fn new(ctx: &Context, gpu: Option<RenderState>, options: &Options) -> Self {
         theme::apply(ctx);
-        let (look, scene) = (LookFile::new(), SceneFile::new(ctx));
+        let root = options.root.as_deref().map(paths::absolute);
+        let loader = root.iter().fold(Loader::new(), Loader::root);
+        let (look, scene) = (LookFile::new(loader.clone()), SceneFile::new(ctx, loader));
         let mut studio = Self {
             ctx: ctx.clone(),
             history: History::new((look.sheet.clone(), scene.sheet.clone())),
             look,
             scene,
+            root,
             has_begun: false,
             desk: Desk::new(options.desktop_dialogs),
             notices: Notices::default(),

@@ -28,7 +28,7 @@ pub struct Reading {
     /// Fail on a warning, such as a missing texture
     #[arg(long, help_heading = "Model")]
     pub strict: bool,
-    /// Keep the files that a model or a look refers to inside this folder
+    /// The folder that models, scenes and looks may read from [default: a model's own, and textures beside it]
     #[arg(long, help_heading = "Model", value_name = "DIR", value_parser = values::folder)]
     #[arg(value_hint = clap::ValueHint::DirPath)]
     root: Option<PathBuf>,

@@ -4,6 +4,7 @@ mod accessor;
 mod animation;
 mod body;
 mod buffers;
+pub(crate) mod copy;
 mod draco;
 mod material;
 mod mesh;

@@ -1,6 +1,6 @@
 //! Reads the changing text of a look without going back to the disk.
 
-use crate::{Look, loader};
+use crate::{Loader, Look, loader};
 use inkband_look::{Error, File, Images};
 use std::{
     collections::BTreeMap,
@@ -11,12 +11,22 @@ use std::{
 /// The files that a look names, each as it was when it was first asked for. A clone shares them.
 #[derive(Clone, Default)]
 pub struct LookFiles {
+    loader: Loader,
     images: Images,
     /// `None` for one that could not be read.
     opened: Arc<Mutex<BTreeMap<PathBuf, Option<File>>>>,
 }
 
 impl LookFiles {
+    pub fn new(loader: Loader) -> Self {
+        Self { loader, ..Self::default() }
+    }
+
+    /// One that goes back to the disk for everything.
+    pub fn emptied(&self) -> Self {
+        Self::new(self.loader.clone())
+    }
+
     /// Reads `text` as if it were the file at `path`.
     pub fn read(&self, text: &str, path: &Path) -> Result<Look, Error> {
         let look = inkband_look::Look::parse_as(text, path, &|file| self.open(file), &self.images)?;
@@ -34,7 +44,7 @@ impl LookFiles {
 
     fn open(&self, path: &Path) -> Result<File, String> {
         let kept = self.opened().get(path).cloned().flatten();
-        let file = kept.map_or_else(|| loader::open(path, None), Ok);
+        let file = kept.map_or_else(|| loader::open(path, self.loader.options.root.as_deref()), Ok);
         self.opened().insert(path.into(), file.clone().ok());
         file
     }

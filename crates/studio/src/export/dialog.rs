@@ -108,7 +108,7 @@ impl Studio {
     /// The command, or the file that it needs saved first.
     fn command(&self, order: &Order) -> Result<String, Document> {
         let source = self.scene.saved_source().ok_or(Document::Scene)?;
-        Ok(order.command(&source, self.look.flags().ok_or(Document::Look)?))
+        Ok(order.command(&source, self.root.as_deref(), self.look.flags().ok_or(Document::Look)?))
     }
 
     fn export_outcome(&mut self, ui: &mut Ui) {

@@ -161,7 +161,7 @@ impl Studio {
 
 impl Order {
     /// `look` is what `--look` and `--set` are given.
-    pub fn command(&self, source: &Path, (look, settings): &(String, Vec<String>)) -> String {
+    pub fn command(&self, source: &Path, root: Option<&Path>, (look, settings): &(String, Vec<String>)) -> String {
         let (verb, own) = match &self.output {
             Output::Frames(_, quality) => {
                 ("render", Vec::from_iter(quality.map(|quality| typed("--quality", &quality.to_string()))))
@@ -170,7 +170,8 @@ impl Order {
         };
         let start = ["inkband".into(), verb.into(), quoted(&source.display().to_string()), typed("--look", look)];
         let settings = settings.iter().chain(&self.settings).map(|setting| typed("--set", setting));
-        let words = start.into_iter().chain(settings).chain(self.flags.iter().map(Flag::typed)).chain(own);
+        let root = root.map(|root| typed("--root", &root.display().to_string()));
+        let words = start.into_iter().chain(root).chain(settings).chain(self.flags.iter().map(Flag::typed)).chain(own);
         words.chain([typed("-o", &self.path)]).collect::<Vec<_>>().join(" ")
     }
 

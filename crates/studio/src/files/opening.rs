@@ -200,6 +200,21 @@ impl Studio {
         is_new.then(|| self.desk.opening.remove(&document)).flatten().map(|(_, intent)| intent)
     }
 
+    /// Unlike a look that the user chooses, it must lie inside the root.
+    fn open_look_of_scene(&mut self, look: &Path) {
+        let intent = look_intent(look);
+        let holds = |root: &Path| {
+            look.canonicalize().is_ok_and(|real| root.canonicalize().is_ok_and(|root| real.starts_with(root)))
+        };
+        if let Some(root) = self.root.as_deref().filter(|root| matches!(intent, Intent::Look(_)) && !holds(root)) {
+            let why = format!("cannot read {}: no such file inside the root folder {}", look.display(), root.display());
+            self.notices.raise(Topic::Look, why);
+            return;
+        }
+        self.desk.intents.push_front(intent);
+        self.carry_out_next_intent();
+    }
+
     fn scene_loaded(&mut self, is_new: bool, is_from_disk: bool) {
         self.notices.clear(Topic::Change);
         // After a change here, the fault in a file that was changed elsewhere is still there.
@@ -211,8 +226,7 @@ impl Studio {
             self.export.forget_path();
         }
         if let (Some(Intent::Scene(_, true)), Some(look)) = (opened, self.scene.look()) {
-            self.desk.intents.push_front(look_intent(&look));
-            self.carry_out_next_intent();
+            self.open_look_of_scene(&look);
         }
         match (self.next_camera.take(), self.camera.clone()) {
             (Some(name), _) | (None, Camera::Saved(name)) if cameras.contains(&name) => self.look_through(&name),

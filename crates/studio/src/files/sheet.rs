@@ -121,7 +121,7 @@ impl Sheet {
         if is_kept || paths::is_built_in(Path::new(written)) {
             return written.into();
         }
-        paths::relative(&self.folder.join(written), folder)
+        paths::relative(&inkband_look::path_from(&self.folder, written), folder)
     }
 
     /// How its text should name a file.

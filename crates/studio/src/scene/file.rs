@@ -9,7 +9,10 @@ use crate::files::{
     sheet::{Contents, Sheet},
 };
 use eframe::egui::Context;
-use inkband_look::toml_text::{self, Step};
+use inkband_look::{
+    path_from,
+    toml_text::{self, Step},
+};
 use inkband_panel::{Panel, Placed};
 use std::{
     path::{Path, PathBuf},
@@ -60,9 +63,9 @@ pub fn sheet_of_model(model: &Path) -> Sheet {
 }
 
 impl SceneFile {
-    pub fn new(ctx: &Context) -> Self {
+    pub fn new(ctx: &Context, rules: inkband::Loader) -> Self {
         let ((orders, their_orders), (their_replies, replies), ctx) = (mpsc::channel(), mpsc::channel(), ctx.clone());
-        thread::spawn(move || loader::run(&ctx, &their_orders, &their_replies));
+        thread::spawn(move || loader::run(&ctx, &rules, &their_orders, &their_replies));
         Self {
             sheet: Sheet::untitled(String::new()),
             panel: Panel::default(),
@@ -180,7 +183,7 @@ impl SceneFile {
 
     fn named_files(&self) -> Vec<PathBuf> {
         let named = self.panel.models.iter().flat_map(|entry| entry.anim.iter().chain([&entry.file]));
-        named.map(|file| self.sheet.folder.join(file)).collect()
+        named.map(|file| path_from(&self.sheet.folder, file)).collect()
     }
 
     /// All that it is read from.
@@ -217,7 +220,7 @@ impl SceneFile {
         Some(if inkband_look::is_name(look) {
             look.into()
         } else {
-            paths::absolute(&self.sheet.folder.join(look.replace('\\', "/")))
+            paths::absolute(&path_from(&self.sheet.folder, look))
         })
     }
 

@@ -63,13 +63,13 @@ pub struct Joint {
     pub at_rest: DQuat,
 }
 
-pub fn run(ctx: &Context, orders: &Receiver<Order>, replies: &Sender<(u32, Result<Loaded, String>)>) {
-    let mut reader = SceneReader::new(Loader::new());
+pub fn run(ctx: &Context, loader: &Loader, orders: &Receiver<Order>, replies: &Sender<(u32, Result<Loaded, String>)>) {
+    let mut reader = SceneReader::new(loader.clone());
     while let Ok(first) = orders.recv() {
         let order =
             orders.try_iter().fold(first, |older, newer| Order { is_fresh: older.is_fresh || newer.is_fresh, ..newer });
         // Until new files prove sound, the old ones stay loaded.
-        let mut fresh = order.is_fresh.then(|| SceneReader::new(Loader::new()));
+        let mut fresh = order.is_fresh.then(|| SceneReader::new(loader.clone()));
         let loaded = load(fresh.as_mut().unwrap_or(&mut reader), &order);
         reader = fresh.filter(|_| loaded.is_ok()).unwrap_or(reader);
         _ = replies.send((order.number, loaded.map_err(|error| error.to_string())));

@@ -181,3 +181,14 @@ fn a_message_leaves_the_light_within_reach_and_news_gives_way_to_the_hints() {
     user.clicks("Viewport");
     assert!(user.sees("Drag to orbit"));
 }
+
+#[test]
+fn a_model_reads_outside_its_folder_only_with_a_root() {
+    let folder = Folder::new();
+    let figure = folder.figure();
+    let model = folder.write("shop/figure.gltf", folder.read("figure.gltf").replace("figure.bin", "../figure.bin"));
+    assert!(User::opens(&model, None).sees("outside the model's folder"));
+    let (model, root) = (Some(model), Some(folder.path("")));
+    let user = User::with(inkband_studio::Options { model, root, size: crate::user::SIZE, ..Default::default() }, None);
+    assert!(user.shows(&figure, &comic(&[])));
+}

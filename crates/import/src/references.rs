@@ -1,0 +1,193 @@
+//! The files that a model names, found without reading the model into a scene.
+
+use crate::Options;
+use crate::files::{open, read_model};
+use crate::finder::{Finder, Reference, folder_of};
+use crate::format::Format;
+use crate::text::{self, Words, name, statements, without_mark};
+use percent_encoding::percent_decode_str;
+use serde::Deserialize;
+use serde_json::Value;
+use std::collections::BTreeSet;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+/// Enough of a file to tell its format.
+const SIGNATURE_BYTES: u64 = 4096;
+/// Enough of a PLY file to hold its header.
+const HEADER_BYTES: u64 = 1 << 20;
+
+/// The real path of every file that the model at `path` refers to, whether or not it would be read or may be.
+///
+/// A file that may not be read is not opened. What cannot be understood refers to nothing.
+pub fn references(path: &Path, options: &Options) -> BTreeSet<PathBuf> {
+    let mut scan = Scan { path, options, finder: Finder::new(path, options.root.as_deref()), files: BTreeSet::new() };
+    scan.model();
+    scan.files
+}
+
+struct Scan<'a> {
+    path: &'a Path,
+    options: &'a Options,
+    finder: Finder<'a>,
+    files: BTreeSet<PathBuf>,
+}
+
+impl Scan<'_> {
+    fn model(&mut self) -> Option<()> {
+        let start = self.start(SIGNATURE_BYTES)?;
+        match Format::of(&start, self.path).ok()? {
+            Format::Gltf if start.starts_with(b"glTF") => {
+                let length = u32::from_le_bytes(*start.get(12..)?.first_chunk()?);
+                self.gltf(self.start(20 + u64::from(length))?.get(20..)?)
+            }
+            Format::Gltf => self.gltf(&self.start(u64::MAX)?),
+            Format::Obj => self.obj(&self.start(u64::MAX)?),
+            Format::Ply => self.ply(&self.start(HEADER_BYTES)?),
+            Format::Fbx => self.fbx(&self.start(u64::MAX)?),
+            Format::Stl | Format::ThreeMf => None,
+        }
+    }
+
+    /// At most so many of the model's first bytes.
+    fn start(&self, most: u64) -> Option<Vec<u8>> {
+        let (file, length) = open(self.path).ok().filter(|(_, length)| *length <= self.options.limits.file_bytes)?;
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(usize::try_from(length.min(most)).ok()?).ok()?;
+        file.take(length.min(most)).read_to_end(&mut bytes).ok()?;
+        Some(bytes)
+    }
+
+    /// Lists what a reference leads to, and gives the file that may be read.
+    fn add(&mut self, folder: &Path, reference: &str) -> Option<PathBuf> {
+        let found = self.finder.search(folder, &Reference::new(reference));
+        self.files.extend(found.outside.into_iter().chain(found.allowed.clone()));
+        found.allowed
+    }
+
+    fn uri(&mut self, uri: &str) -> Option<PathBuf> {
+        let folder = folder_of(self.path);
+        self.add(folder, &percent_decode_str(uri).decode_utf8_lossy()).or_else(|| self.add(folder, uri))
+    }
+
+    fn gltf(&mut self, json: &[u8]) -> Option<()> {
+        #[derive(Default, Deserialize)]
+        #[serde(default)]
+        struct Lists {
+            buffers: Value,
+            images: Value,
+        }
+        let json = String::from_utf8_lossy(without_mark(json));
+        let Lists { buffers, images } = serde_json::from_str(json.trim_end_matches('\0')).ok()?;
+        let entries = [&buffers, &images].into_iter().filter_map(Value::as_array).flatten();
+        for uri in entries.filter_map(|entry| entry["uri"].as_str()).filter(|uri| !uri.starts_with("data:")) {
+            self.uri(uri);
+        }
+        Some(())
+    }
+
+    fn obj(&mut self, text: &[u8]) -> Option<()> {
+        let (folder, mut libraries) = (folder_of(self.path), BTreeSet::new());
+        let namesake = format!("{}.mtl", self.path.file_stem()?.to_string_lossy());
+        let named = library_statements(text);
+        for statement in &named {
+            if let Some(library) = self.add(folder, &name(statement)) {
+                libraries.insert(library);
+                continue;
+            }
+            let several: Vec<_> = Words(statement).map(|word| self.add(folder, &name(word))).collect();
+            if several.contains(&None) {
+                libraries.extend(self.add(folder, &namesake));
+            }
+            libraries.extend(several.into_iter().flatten());
+        }
+        if named.is_empty() {
+            libraries.extend(self.add(folder, &namesake));
+        }
+        for library in libraries {
+            self.mtl(&library);
+        }
+        Some(())
+    }
+
+    fn mtl(&mut self, library: &Path) -> Option<()> {
+        let (text, mut maps) = (read_model(library, &self.options.limits).ok()?, BTreeSet::new());
+        statements(&text, |keyword, words| {
+            let keyword = &keyword.to_ascii_lowercase()[..];
+            if keyword.starts_with(b"map_") || matches!(keyword, b"bump" | b"disp" | b"decal" | b"refl" | b"norm") {
+                maps.insert(name(without_options(words)));
+            }
+            Ok(())
+        })
+        .ok()?;
+        for map in maps {
+            self.add(folder_of(library), &map);
+        }
+        Some(())
+    }
+
+    fn ply(&mut self, start: &[u8]) -> Option<()> {
+        let header = &start[..memchr::memmem::find(start, b"end_header").unwrap_or(start.len())];
+        for line in header.split(|byte| matches!(byte, b'\n' | b'\r')) {
+            let mut words = Words(line);
+            if words.nth(1).is_some_and(|word| word.eq_ignore_ascii_case(b"TextureFile")) {
+                self.add(folder_of(self.path), &name(words.rest()));
+            }
+        }
+        Some(())
+    }
+
+    fn fbx(&mut self, bytes: &[u8]) -> Option<()> {
+        let limit = crate::import::unpack_limit(bytes.len() as u64, &self.options.limits);
+        let memory_limit = usize::try_from(limit).unwrap_or(usize::MAX);
+        let options = ufbx::LoadOpts {
+            temp_allocator: ufbx::AllocatorOpts { memory_limit, ..Default::default() },
+            result_allocator: ufbx::AllocatorOpts { memory_limit, ..Default::default() },
+            file_format: ufbx::FileFormat::Fbx,
+            ignore_all_content: true,
+            // ufbx walks from each node to the root, so depth costs time.
+            node_depth_limit: 4096,
+            ..Default::default()
+        };
+        let file = ufbx::load_memory(bytes, options).ok()?;
+        let textures = file.textures.iter().flat_map(|it| [&it.relative_filename, &it.absolute_filename, &it.filename]);
+        let videos = file.videos.iter().flat_map(|it| [&it.relative_filename, &it.absolute_filename, &it.filename]);
+        for reference in textures.chain(videos).map(|name| &**name).collect::<BTreeSet<&str>>() {
+            self.add(folder_of(self.path), reference);
+        }
+        Some(())
+    }
+}
+
+/// What follows each `mtllib`. The lines between them, which are nearly all of a file, are skipped.
+fn library_statements(text: &[u8]) -> BTreeSet<Vec<u8>> {
+    let (mut found, mut rest) = (BTreeSet::new(), text);
+    while let Some(word) = memchr::memmem::find(rest, b"mtllib") {
+        let start = memchr::memrchr2(b'\n', b'\r', &rest[..word]).map_or(0, |end| end + 1);
+        let mut ends = memchr::memchr2_iter(b'\n', b'\r', &rest[word..]).map(|end| word + end);
+        let is_continued = |end: usize| rest[..end].strip_suffix(b"\r").unwrap_or(&rest[..end]).ends_with(b"\\");
+        let end = ends.find(|&end| !is_continued(end)).unwrap_or(rest.len());
+        _ = statements(&rest[start..end], |keyword, words| {
+            found.extend((keyword == b"mtllib").then(|| words.rest().to_vec()));
+            Ok(())
+        });
+        rest = &rest[end..];
+    }
+    found
+}
+
+/// The file name of a map statement, which may have spaces.
+fn without_options(mut words: Words<'_>) -> &[u8] {
+    loop {
+        let mut ahead = words.clone();
+        match ahead.next().unwrap_or_default() {
+            b"-s" | b"-o" | b"-t" | b"-mm" | b"-bm" | b"-boost" | b"-texres" => {
+                let numbers = ahead.clone().take(3).take_while(|word| text::number(word).is_some()).count();
+                ahead.by_ref().take(numbers).for_each(drop);
+            }
+            b"-clamp" | b"-blendu" | b"-blendv" | b"-cc" | b"-imfchan" | b"-type" => _ = ahead.next(),
+            _ => return words.rest(),
+        }
+        words = ahead;
+    }
+}

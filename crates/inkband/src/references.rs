@@ -1,0 +1,74 @@
+//! The files that a model, a scene or a look names, found without loading it.
+
+use crate::loader::{local, open};
+use crate::{Loader, scene_file::is_scene};
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+impl Loader {
+    /// The real path of every existing file that a model, a scene file or a look file refers to, directly or not, in
+    /// order of name. No mesh is built and no image is decoded.
+    ///
+    /// Unlike [`Model::files`](crate::Model::files), it includes what is never drawn, and what may not be read. The
+    /// latter is not opened, but the list does tell that it exists, so keep the list from those whom a
+    /// [`root`](Self::root) confines. A file that cannot be understood refers to nothing.
+    pub fn references(&self, path: impl AsRef<Path>) -> Vec<PathBuf> {
+        let path = path.as_ref();
+        if !is_scene(path) {
+            return inkband_import::references(path, &self.options).into_iter().collect();
+        }
+        let mut scan = Scan { loader: self, files: BTreeSet::new(), opened: HashSet::new() };
+        if let Some(text) = text_of(path) {
+            scan.scene(&text, path);
+            scan.look(&text, path);
+        }
+        scan.files.into_iter().collect()
+    }
+}
+
+struct Scan<'a> {
+    loader: &'a Loader,
+    files: BTreeSet<PathBuf>,
+    /// Each by its real folder and its own name, since a link's references start from where the link is.
+    opened: HashSet<PathBuf>,
+}
+
+impl Scan<'_> {
+    fn scene(&mut self, text: &str, path: &Path) {
+        let Ok(panel) = inkband_panel::Panel::parse("", text) else { return };
+        for written in panel.models.iter().flat_map(|model| [Some(&model.file), model.anim.as_ref()]).flatten() {
+            if let Some(model) = self.add(path, written) {
+                self.files.extend(inkband_import::references(&model, &self.loader.options));
+            }
+        }
+        let look = panel.look.filter(|look| !inkband_look::is_name(look)).and_then(|look| self.add(path, &look));
+        if let Some((text, look)) = look.and_then(|look| Some((text_of(&look)?, look))) {
+            self.look(&text, &look);
+        }
+    }
+
+    fn look(&mut self, text: &str, path: &Path) {
+        let mut next = Some((text.to_owned(), path.to_owned()));
+        while let Some((text, path)) = next.take() {
+            for (key, written) in inkband_look::paths(&text) {
+                if let Some(parent) = self.add(&path, &written).filter(|_| key == "extends") {
+                    next = text_of(&parent).map(|text| (text, parent));
+                }
+            }
+        }
+    }
+
+    /// Lists what the file `from` means by `written`. Gives its path if it may be opened and has not been yet.
+    fn add(&mut self, from: &Path, written: &str) -> Option<PathBuf> {
+        let path = inkband_look::path_from(from.parent()?, written);
+        local(&path).ok()?;
+        self.files.insert(path.canonicalize().ok().filter(|real| real.is_file())?);
+        inkband_import::resolve(&path, self.loader.options.root.as_deref()).ok()?;
+        let named = std::path::absolute(&path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?);
+        self.opened.insert(named).then_some(path)
+    }
+}
+
+fn text_of(path: &Path) -> Option<String> {
+    String::from_utf8(open(path, None).ok()?.bytes).ok()
+}
