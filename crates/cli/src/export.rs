@@ -2,7 +2,8 @@
 
 use crate::{
     args::Settings,
-    terminal::{Failure, note, printable, warn},
+    terminal::{Failure, advise, note, printable, warn},
+    values,
 };
 use clap::ValueEnum;
 use inkband::{Loader, internal};
@@ -32,6 +33,9 @@ pub struct Args {
     /// For three: the model that the page shows [default: builtin:demo]
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
+    /// The folder that the model and the look may read from [default: a model's own, and textures beside it]
+    #[arg(long, value_name = "DIR", value_parser = values::folder, value_hint = clap::ValueHint::DirPath)]
+    root: Option<PathBuf>,
     /// Replace files in a folder that is not an earlier export to the same target
     #[arg(long)]
     force: bool,
@@ -74,11 +78,11 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     if args.output == Path::new("-") {
         return Err(Failure::usage("an export is a folder, so it cannot go to stdout"));
     }
-    let loader = Loader::new();
+    let loader = args.root.iter().fold(Loader::new(), Loader::root);
     let look = args.settings.look(&loader, Some(&args.look), None)?;
     let path = args.model.as_deref().unwrap_or(Path::new("builtin:demo"));
     let model = (target == Target::Three).then(|| loader.model(path)).transpose()?;
-    let shown = model.as_ref().map(|model| shown(path, model)).transpose()?;
+    let shown = model.as_ref().map(|model| shown(path, args.root.as_deref(), model)).transpose()?;
     let export = inkband_export::export(internal::look(&look), target, shown).map_err(Failure::failed)?;
 
     let is_again = check_folder(args, &export.files, look.files())?;
@@ -90,6 +94,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             inkband::internal::write_file(path, &file.bytes)?;
         }
     }
+    export.warnings.iter().for_each(|warning| advise(warning));
     for limit in &export.limits {
         note(&format!("note: {}", printable(limit)));
     }
@@ -97,22 +102,13 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     Ok(())
 }
 
-/// A glTF file is copied, so that it keeps its skins and animations.
-fn shown<'a>(path: &Path, model: &'a inkband::Model) -> Result<Model<'a>, Failure> {
+fn shown<'a>(path: &'a Path, root: Option<&'a Path>, model: &'a inkband::Model) -> Result<Model<'a>, Failure> {
     warn(path, model.warnings(), false)?;
     let scene = internal::scene(model);
     if !scene.members.is_empty() {
         return Err(Failure::usage(format!("{} is a scene file; --model takes one model", path.display())));
     }
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    if !["gltf", "glb", "vrm"].iter().any(|known| extension == *known) {
-        return Ok(Model::Scene(scene));
-    }
-    let read = |file: &PathBuf| {
-        let read = fs::canonicalize(file).and_then(|real| Ok((real, fs::read(file)?)));
-        read.map_err(|error| Failure::failed(format!("cannot read {}: {error}", file.display())))
-    };
-    Ok(Model::Gltf(model.files().iter().map(read).collect::<Result<_, _>>()?))
+    Ok(Model { path, root, scene })
 }
 
 /// Only an earlier export to the same target is replaced unasked, and the look's own files never. Says whether the

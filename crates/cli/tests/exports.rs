@@ -90,6 +90,56 @@ fn a_mistake_writes_nothing() {
     assert_eq!(fs::read_dir(desk.path()).unwrap().count(), 1);
 }
 
+/// A triangle whose buffer lies beside its folder, with a texture from `uri` and a map of roughness, which is not drawn.
+fn write_card(desk: &Path, uri: &str) {
+    let corners = [-1.0, -1.0, 0.0, 1.0, -1.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 1.0_f32];
+    let gltf = serde_json::json!({
+        "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "material": 0}]}],
+        "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}, "metallicRoughnessTexture": {"index": 1}}}],
+        "textures": [{"source": 0}, {"source": 1}], "images": [{"uri": uri}, {"uri": "rough.png"}],
+        "buffers": [{"uri": "../textures/card.bin", "byteLength": 60}], "bufferViews": [{"buffer": 0, "byteLength": 60}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"},
+                      {"bufferView": 0, "byteOffset": 36, "componentType": 5126, "count": 3, "type": "VEC2"}],
+    });
+    for folder in ["pack/models", "pack/textures"] {
+        fs::create_dir_all(desk.join(folder)).unwrap();
+    }
+    fs::write(desk.join("pack/models/card.gltf"), gltf.to_string()).unwrap();
+    fs::write(desk.join("pack/textures/card.bin"), corners.map(f32::to_le_bytes).as_flattened()).unwrap();
+    assert_eq!(inkband(desk, "render builtin:knot --size 16x16 -o pack/models/rough.png").0, 0);
+}
+
+#[test]
+fn an_export_holds_only_the_models_own_files_and_draws_the_same() {
+    let desk = tempfile::tempdir().unwrap();
+    let (desk, model) = (desk.path(), "pack/models/card.gltf");
+    write_card(desk, "../../private.png");
+    assert_eq!(inkband(desk, "render builtin:demo --size 32x32 --set background=#ff0000 -o private.png").0, 0);
+    let drawn = |model: &str| {
+        assert_eq!(inkband(desk, &format!("render {model} --size 48x48 -o drawn.png")).0, 0);
+        image::open(desk.join("drawn.png")).unwrap().into_rgba8()
+    };
+
+    let (status, said) = inkband(desk, &format!("export --to three --model {model} -o own"));
+    assert!(status == 0 && said.contains("private.png") && said.contains("--root"), "{said}");
+    let listed = fs::read_to_string(desk.join("own/look.js")).unwrap();
+    assert!(listed.contains(r#"model = ["model/card.gltf","model/files/card.bin","model/rough.png"];"#));
+    assert_eq!(fs::read_dir(desk.join("own/model/files")).unwrap().count(), 1);
+    assert!(drawn("own/model/card.gltf") == drawn(model));
+
+    assert_eq!(inkband(desk, &format!("export --to three --model {model} --root . -o all")).0, 0);
+    let whole = drawn("all/model/card.gltf --strict");
+    assert!(whole == drawn(&format!("{model} --root .")) && whole != drawn(model));
+}
+
+#[test]
+fn an_override_that_is_dropped_is_a_warning() {
+    let desk = tempfile::tempdir().unwrap();
+    let (status, said) = inkband(desk.path(), "export --to unity --set overrides.0.material=Skin -o out");
+    assert!(status == 0 && said.contains("warning: `overrides.0` (material = [\"Skin\"]) is left out"), "{said}");
+}
+
 #[test]
 fn a_model_of_another_format_becomes_a_gltf_that_draws_the_same() {
     let desk = tempfile::tempdir().unwrap();

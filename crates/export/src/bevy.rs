@@ -1,11 +1,14 @@
 //! A look for the `bevy_inkband` plugin, which reads look files itself.
 
 use crate::limits::{HULL, is_lined, styles, those};
-use crate::{Error, Export, File, readme::readme};
+use crate::{Error, Export, File, overrides, readme::readme};
 use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
 use inkband_look::{LightKind, Lines, Look, Mode, ScreenSpace, Style};
 use inkband_scene::Pixels;
 use std::sync::Arc;
+
+/// The keys of an override that the plugin does not act on.
+const LOST: [&str; 4] = ["model_toon", "lines.model_outlines", "lines.taper", "lines.intersections"];
 
 const USE: &str = r#"
 `look.toml` is the whole look, with all that it extends merged in. Put it, and any images beside it, in your game's
@@ -56,7 +59,9 @@ pub(crate) fn export(look: &Look) -> Result<Export, Error> {
         written.map_err(|error| Error(format!("cannot encode {name}: {error}")))?;
         files.push(File::new(name, png));
     }
-    Ok(Export { files, limits })
+    let mut warnings = overrides::needing_a_name(look, "as the `Name` of its `Inked` entity");
+    warnings.extend(overrides::losing(look, |key| LOST.iter().any(|lost| key.starts_with(lost))));
+    Ok(Export { files, limits, warnings })
 }
 
 fn limits(look: &Look) -> Vec<String> {

@@ -16,6 +16,8 @@ struct Lists {
     named: HashMap<&'static str, Vec<Value>>,
     /// By the scene's image; `None` for one that is broken.
     images: HashMap<usize, Option<usize>>,
+    /// The one-sided twin of each two-sided material that needs one.
+    one_sided: HashMap<usize, usize>,
 }
 
 impl Lists {
@@ -60,7 +62,20 @@ impl Lists {
         let indices = json!({
             "bufferView": self.view(&corners), "componentType": UNSIGNED_INT, "type": "SCALAR", "count": corners.len() / 4,
         });
-        json!({ "attributes": attributes, "indices": self.add("accessors", indices), "material": part.material })
+        let material = if part.one_sided { self.one_sided(part.material) } else { part.material };
+        json!({ "attributes": attributes, "indices": self.add("accessors", indices), "material": material })
+    }
+
+    /// In glTF only a material can say that back faces are left out.
+    fn one_sided(&mut self, material: usize) -> usize {
+        if let Some(&twin) = self.one_sided.get(&material) {
+            return twin;
+        }
+        let mut entry = self.named["materials"][material].clone();
+        entry["doubleSided"] = false.into();
+        let twin = self.add("materials", entry);
+        self.one_sided.insert(material, twin);
+        twin
     }
 
     fn image(&mut self, scene: &Scene, index: usize) -> Option<usize> {
@@ -90,10 +105,11 @@ impl Lists {
     }
 
     fn material(&mut self, scene: &Scene, material: &Material) {
+        let strength = material.emission.max_element().max(1.0);
         let mut entry = json!({
             "name": material.name,
             "pbrMetallicRoughness": { "baseColorFactor": material.color.to_array(), "metallicFactor": 0 },
-            "emissiveFactor": material.emission.to_array().map(|part| part.min(1.0)),
+            "emissiveFactor": (material.emission / strength).to_array(),
             "doubleSided": material.double_sided,
         });
         match material.alpha {
@@ -103,6 +119,8 @@ impl Lists {
         }
         if material.unlit {
             entry["extensions"] = json!({ "KHR_materials_unlit": {} });
+        } else if strength > 1.0 {
+            entry["extensions"] = json!({ "KHR_materials_emissive_strength": { "emissiveStrength": strength } });
         }
         if let Some(texture) = self.texture(scene, material.color_texture) {
             entry["pbrMetallicRoughness"]["baseColorTexture"] = texture;
@@ -155,7 +173,7 @@ pub(crate) fn write(scene: &Scene) -> Result<Vec<u8>, Error> {
 
     let mut root = json!({
         "asset": { "version": "2.0", "generator": "inkband" },
-        "extensionsUsed": ["KHR_materials_unlit", "KHR_texture_transform"],
+        "extensionsUsed": ["KHR_materials_emissive_strength", "KHR_materials_unlit", "KHR_texture_transform"],
         "scene": 0,
         "scenes": [{ "nodes": roots }],
         "nodes": nodes,

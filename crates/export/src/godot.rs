@@ -1,7 +1,7 @@
 //! Godot 4: spatial shaders, an outline pass, and a script that gives them to imported materials.
 
 use crate::{
-    Error, Export, File, limits,
+    Error, Export, File, limits, overrides,
     parameters::{Override, Parameter, Parameters, Setting},
     readme::readme,
     source,
@@ -100,7 +100,9 @@ pub(crate) fn export(look: &Look) -> Result<Export, Error> {
         parameters.tables.file(false)?,
         readme("An inkband look for Godot 4", &body, &limits),
     ]);
-    Ok(Export { files, limits })
+    let mut warnings = overrides::needing_a_name(look, "in the property `model` of inkband.gd");
+    warnings.extend(overrides::beyond(look, &parameters.base));
+    Ok(Export { files, limits, warnings })
 }
 
 /// As a `source_color`'s default, which is sRGB.

@@ -8,6 +8,7 @@ mod glb;
 mod godot;
 mod limits;
 mod model;
+mod overrides;
 mod parameters;
 mod plain;
 mod readme;
@@ -51,6 +52,8 @@ pub struct Export {
     pub files: Vec<File>,
     /// A sentence for each thing that the target cannot do.
     pub limits: Vec<String>,
+    /// One for each override that will not do all that it says. They quote the look, so escape them.
+    pub warnings: Vec<String>,
 }
 
 /// One file of an export.

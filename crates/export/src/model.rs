@@ -1,15 +1,19 @@
 //! The model that three.js's page shows.
 
 use crate::{Error, File, glb};
+use inkband_import::{Options, gltf_copy};
 use inkband_scene::Scene;
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
-/// A model for the page.
-pub enum Model<'a> {
-    /// A glTF file, and then each file that it reads. They are copied as they are. The paths are absolute.
-    Gltf(Vec<(PathBuf, Vec<u8>)>),
-    /// Any other model. It is written as a glTF file, in its default pose.
-    Scene(&'a Scene),
+/// A model for the page. A glTF file is copied with its own files, so that it keeps its skins and animations. Any
+/// other model is written as glTF, in its default pose.
+pub struct Model<'a> {
+    /// Where it was read from.
+    pub path: &'a Path,
+    /// The folder to which its references were confined, if that was not its own.
+    pub root: Option<&'a Path>,
+    /// What was read.
+    pub scene: &'a Scene,
 }
 
 pub(crate) struct Shown {
@@ -23,14 +27,18 @@ const FOLDER: &str = "model";
 
 impl Model<'_> {
     pub(crate) fn shown(self) -> Result<Shown, Error> {
-        let (files, limits) = match self {
-            Self::Gltf(files) => (copies(files), Vec::new()),
-            Self::Scene(scene) => {
+        let Self { path, root, scene } = self;
+        let options = Options { root: root.map(Into::into), ..Options::default() };
+        let (files, limits) = match gltf_copy(path, &options).map_err(|error| Error(error.to_string()))? {
+            Some(files) => (files, Vec::new()),
+            None => {
                 let still = "The page's model is converted to glTF without its animations.";
                 let limits = crate::limits::those([(!scene.clips.is_empty(), still)]);
-                (vec![File::new(Path::new(FOLDER).join("model.glb"), glb::write(scene)?)], limits)
+                (vec![("model.glb".into(), glb::write(scene)?)], limits)
             }
         };
+        let files: Vec<File> =
+            files.into_iter().map(|(name, bytes)| File::new(Path::new(FOLDER).join(name), bytes)).collect();
         let url =
             |file: &File| file.name.iter().map(|part| escaped(part.as_encoded_bytes())).collect::<Vec<_>>().join("/");
         Ok(Shown { urls: files.iter().map(url).collect(), files, limits })
@@ -44,24 +52,4 @@ fn escaped(name: &[u8]) -> String {
         _ => format!("%{byte:02X}"),
     };
     name.iter().map(byte).collect()
-}
-
-/// The files as they lie to one another, from the nearest folder that holds them all.
-fn copies(files: Vec<(PathBuf, Vec<u8>)>) -> Vec<File> {
-    let plain = |path: &Path| {
-        let mut parts = PathBuf::new();
-        for part in path.components() {
-            match part {
-                Component::Normal(name) => parts.push(name),
-                Component::ParentDir => drop(parts.pop()),
-                _ => {}
-            }
-        }
-        parts
-    };
-    let paths: Vec<PathBuf> = files.iter().map(|file| plain(&file.0)).collect();
-    let mut folders = paths.iter().take(1).flat_map(|path| path.ancestors().skip(1));
-    let shared = folders.find(|folder| paths.iter().all(|path| path.starts_with(folder))).unwrap_or(Path::new(""));
-    let name = |path: &PathBuf| Path::new(FOLDER).join(path.strip_prefix(shared).unwrap_or(path));
-    paths.iter().zip(files).map(|(path, (_, bytes))| File::new(name(path), bytes)).collect()
 }

@@ -1,7 +1,7 @@
 //! The libraries of functions, for any engine.
 
 use crate::{
-    Error, Export, File, limits,
+    Error, Export, File, limits, overrides,
     parameters::{Parameter, Parameters},
     readme::readme,
     source,
@@ -66,5 +66,6 @@ pub(crate) fn export(look: &Look, language: Language) -> Result<Export, Error> {
     if tables {
         files.push(parameters.tables.file(false)?);
     }
-    Ok(Export { files, limits })
+    let warnings = overrides::left_out(look, "set its parameters for those surfaces");
+    Ok(Export { files, limits, warnings })
 }

@@ -1,7 +1,7 @@
 //! three.js: an ES module, its types, and a page that shows a model.
 
 use crate::{
-    Error, Export, File, Model, limits,
+    Error, Export, File, Model, limits, overrides,
     parameters::{Override, Parameter, Parameters, Setting},
     plain::prefixed,
     readme::readme,
@@ -56,7 +56,9 @@ pub(crate) fn export(look: &Look, model: Option<Model>) -> Result<Export, Error>
         parameters.tables.file(false)?,
         readme("An inkband look for three.js", &body, &limits),
     ]);
-    Ok(Export { files, limits })
+    let mut warnings = overrides::needing_a_name(look, "in the option `model` of `restyle`; the page gives none");
+    warnings.extend(overrides::beyond(look, &parameters.base));
+    Ok(Export { files, limits, warnings })
 }
 
 /// With no more digits than single precision holds.

@@ -1,7 +1,7 @@
 //! Unity's Universal Render Pipeline: a shader, and functions for Shader Graph.
 
 use crate::{
-    Error, Export, File, limits,
+    Error, Export, File, limits, overrides,
     parameters::{Parameter, Parameters, Setting},
     readme::readme,
     source,
@@ -85,7 +85,8 @@ pub(crate) fn export(look: &Look) -> Result<Export, Error> {
         parameters.tables.file(true)?,
         readme("An inkband look for Unity URP", &body, &limits),
     ]);
-    Ok(Export { files, limits })
+    let warnings = overrides::left_out(look, "set its properties on those materials");
+    Ok(Export { files, limits, warnings })
 }
 
 /// `bands.half_step` is `_BandsHalfStep`.

@@ -63,15 +63,13 @@ function addControls(gui, look, redraw) {
 }
 
 /**
- * The copy of a file that the model names. inkband finds misplaced files by their names, and copies no image that a
- * look has no use for, such as one of roughness: white stands in for those.
+ * The copy of a file that the model names. White stands in for an image that was missing, or not the model's own.
  * @param {string} url
  */
 function copied(url) {
   if (/^(data|blob):/.test(url)) return url;
   const plain = (/** @type {string} */ path) => unescape(new URL(path.replaceAll('\\', '/'), location.href).pathname);
-  const name = (/** @type {string} */ path) => plain(path).split('/').at(-1)?.toLowerCase();
-  const found = model.find((file) => plain(file) === plain(url)) ?? model.find((file) => name(file) === name(url));
+  const found = model.find((file) => plain(file) === plain(url));
   if (found) return found;
   const canvas = Object.assign(document.createElement('canvas'), { width: 1, height: 1 });
   canvas.getContext('2d')?.putImageData(new ImageData(new Uint8ClampedArray(4).fill(255), 1), 0, 0);

@@ -4,7 +4,7 @@ use inkband_export::{Export, Model, Target, export};
 use inkband_look::{BUILT_IN, Look};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use serde_json::{Value, json};
-use std::{io::Cursor, path::PathBuf};
+use std::io::Cursor;
 
 const SHADERS: [Target; 6] = [Target::Three, Target::Godot, Target::Unity, Target::Wgsl, Target::Glsl, Target::Hlsl];
 
@@ -149,12 +149,39 @@ fn names_and_paths_stay_inside_their_strings() {
 }
 
 #[test]
-fn a_models_files_keep_their_places_inside_the_folder() {
-    let files = ["/a/b/x \"#?.gltf", "/a/b/../maps/é.png"].map(|path| (PathBuf::from(path), Vec::new()));
-    let export = export(&Look::default(), Target::Three, Some(Model::Gltf(files.into()))).unwrap();
-    assert!(file(&export, "look.js").contains("model = [\"model/b/x%20%22%23%3F.gltf\",\"model/maps/%C3%A9.png\"];"));
-    let copies: Vec<_> = export.files.iter().map(|file| &file.name).filter(|name| name.starts_with("model")).collect();
-    assert_eq!(copies, [&PathBuf::from("model/b/x \"#?.gltf"), &PathBuf::from("model/maps/é.png")]);
+fn the_page_is_given_the_address_of_each_of_a_models_files() {
+    let place = tempfile::tempdir().unwrap();
+    let path = place.path().join("x #.gltf");
+    std::fs::write(&path, r#"{"buffers": [{"uri": "é.bin"}], "bufferViews": [{"buffer": 0}]}"#).unwrap();
+    std::fs::write(place.path().join("é.bin"), "0000").unwrap();
+    let model = Model { path: &path, root: None, scene: &Default::default() };
+    let export = export(&Look::default(), Target::Three, Some(model)).unwrap();
+    assert!(file(&export, "look.js").contains("model = [\"model/x%20%23.gltf\",\"model/%C3%A9.bin\"];"));
+    assert_eq!(file(&export, "model/é.bin"), "0000");
+}
+
+#[test]
+fn an_override_that_is_not_carried_whole_is_a_warning() {
+    let warnings =
+        |text: &str, target| export(&look(&format!("[[overrides]]\n{text}")), target, None).unwrap().warnings;
+    let plain = "material = 'Skin*'\nbands = { step_size = 8, steps = 2 }\nlines.width = 2\nscreens = []\n\
+                 halftone = { ink = 'surface', pattern = 'p.png' }\nmatcap.enabled = false\nshadows.cast = false\nrim = {}";
+    for target in [Target::Three, Target::Godot, Target::Bevy] {
+        assert_eq!(warnings(plain, target), [""; 0], "{target:?}");
+        for (text, named) in [
+            ("model = 'castle'\nlines.width = 2", "`overrides.0` (model = [\"castle\"])"),
+            ("node = 'a'\nlines.taper = 0.5", "`lines.taper`"),
+            ("node = 'a'\nlines.intersections = {}", "`lines.intersections`"),
+            ("node = 'a'\nmodel_toon = false", "`model_toon`"),
+        ] {
+            assert!(matches!(&warnings(text, target)[..], [only] if only.contains(named)), "{target:?}: {named}");
+        }
+    }
+    let creases = "node = 'a'\nlines.creases.width = 9";
+    assert!(warnings(creases, Target::Three).is_empty() && warnings(creases, Target::Godot)[0].contains("creases"));
+    for target in [Target::Unity, Target::Wgsl, Target::Glsl, Target::Hlsl] {
+        assert!(matches!(&warnings(plain, target)[..], [only] if only.contains("Skin*") && only.contains("left out")));
+    }
 }
 
 #[test]
