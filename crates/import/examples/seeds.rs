@@ -44,7 +44,7 @@ fn seeds(path: &Path, bytes: Vec<u8>) -> Vec<(&'static str, Vec<u8>)> {
         "ply" => vec![("ply", bytes)],
         "fbx" => vec![("fbx", bytes)],
         "toml" => vec![("look", bytes)],
-        "png" | "jpg" | "jpeg" | "webp" | "bmp" | "tga" | "ktx2" => vec![("texture", bytes)],
+        "png" | "jpg" | "jpeg" | "webp" | "bmp" | "tga" | "ktx2" | "tif" | "tiff" | "avif" => vec![("texture", bytes)],
         _ => Vec::new(),
     }
 }

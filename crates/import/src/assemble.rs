@@ -117,6 +117,28 @@ pub(crate) fn from_srgb(color: Vec4) -> Vec4 {
     color.truncate().map(linear).extend(color.w)
 }
 
+/// The value that stands for full light, in a file whose colours may run to 1 or to 255.
+#[derive(Default)]
+pub(crate) struct ColorScale {
+    greatest: f32,
+    has_fractions: bool,
+}
+
+impl ColorScale {
+    pub fn note(&mut self, color: Vec3) {
+        if color.is_finite() {
+            self.greatest = self.greatest.max(color.max_element());
+            self.has_fractions |= color.as_ivec3().as_vec3() != color;
+        }
+    }
+
+    pub fn white(&self) -> f32 {
+        // Baked light overshoots 1 here and there.
+        let most = if self.has_fractions { 8.0 } else { 1.0 };
+        if self.greatest > most { 255.0 } else { 1.0 }
+    }
+}
+
 /// A material for formats that do not say which side of a face is its front, or whose files often get it wrong.
 pub(crate) fn two_sided(name: String) -> Material {
     Material { name, double_sided: true, ..Material::default() }

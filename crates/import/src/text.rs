@@ -41,10 +41,7 @@ impl<'a> Words<'a> {
     /// The next word, which must be a number.
     pub fn number(&mut self) -> Result<f64, Fault> {
         let word = self.next().ok_or_else(|| damaged("a number is missing; is the file cut short?"))?;
-        number(word).ok_or_else(|| {
-            let advice = if word.contains(&b',') { "; export it again with decimal points" } else { "" };
-            damaged(format!("{:?} is not a number{advice}", name(word)))
-        })
+        number(word).ok_or_else(|| damaged(format!("{:?} is not a number", name(word))))
     }
 
     /// The next word if it is a number; else nothing is taken.
@@ -64,7 +61,13 @@ impl<'a> Words<'a> {
 pub(crate) fn number(word: &[u8]) -> Option<f64> {
     // C libraries spell what is not a number in their own ways: `-1.#IND00`, `1.#QNAN`, `-nan(ind)`.
     let is_failed = || word.windows(3).any(|part| part == b"1.#") || word.ends_with(b"nan(ind)");
-    fast_float2::parse(word).ok().or_else(|| is_failed().then_some(f64::NAN))
+    let mended = || fast_float2::parse(with_point(word).collect::<Vec<u8>>()).ok();
+    fast_float2::parse(word).ok().or_else(mended).or_else(|| is_failed().then_some(f64::NAN))
+}
+
+/// A number with a point for the decimal comma that some locales write, and without a comma that follows it.
+pub(crate) fn with_point(word: &[u8]) -> impl Iterator<Item = u8> {
+    word.strip_suffix(b",").unwrap_or(word).iter().map(|&byte| if byte == b',' { b'.' } else { byte })
 }
 
 /// The lines of a text, however they end, and without space at their ends.

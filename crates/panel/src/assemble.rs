@@ -43,6 +43,7 @@ pub fn assemble(cast: &[Cast]) -> Result<Scene, Fault> {
         let nodes = first_nodes[entry]..scene.nodes.len();
         scene.members.push(Member { name: name.into(), entry, nodes, body: own.body.clone() });
     }
+    scene.name_cameras();
     Ok(scene)
 }
 

@@ -4,6 +4,7 @@
 //! and nothing after that checks it again.
 
 mod bones;
+mod cameras;
 mod clip;
 mod deform;
 mod material;

@@ -168,6 +168,18 @@ fn camera_all_draws_each_camera_under_a_plain_name() {
 }
 
 #[test]
+fn camera_all_draws_cameras_of_one_name_in_a_model_and_across_a_scene() {
+    let desk = Desk::new();
+    with_cameras(&desk, "a.gltf", ["eye", "eye"]);
+    desk.out("render a.gltf --look inked.toml --size 96x64 --camera all -o out/{camera}.png");
+    assert_eq!(desk.list("out"), ["eye-2.png", "eye.png"]);
+    assert!(desk.image("out/eye-2.png").into_raw() == desk.raw("a.gltf --camera 1"));
+    std::fs::write(desk.path("pair.toml"), "[[models]]\nfile = 'a.gltf'\n".repeat(2)).unwrap();
+    desk.out("render pair.toml --size 96x64 --camera all -o pair/{camera}.png");
+    assert_eq!(desk.list("pair").len(), 4);
+}
+
+#[test]
 fn cameras_that_would_write_one_file_are_refused_before_any_work() {
     let desk = Desk::new();
     with_cameras(&desk, "a.gltf", ["wide", "b-c"]);

@@ -39,6 +39,27 @@ fn opacity(material: &ufbx::Material) -> f32 {
     opacity.filter(|&opacity| opacity > 0.0 && opacity < 1.0).unwrap_or(1.0)
 }
 
+/// From a mesh's coordinates to a texture's, with v pointing up.
+///
+/// `Scaling` counts repeats and `Rotation` is in degrees, except from Blender, which writes the inverse of its
+/// scale, and its angle negated and in radians. ufbx's matrices know nothing of that, and collapse under `UVSwap`.
+fn placement(texture: &ufbx::Texture, is_from_blender: bool) -> Affine2 {
+    let props = &texture.element.props;
+    let vector = |name: &str| {
+        props.find_prop(name).map(|prop| DVec3::new(prop.value_vec4.x, prop.value_vec4.y, prop.value_vec4.z).as_vec3())
+    };
+    let pair = |name: &str| vector(name).unwrap_or(Vec3::ZERO).truncate();
+    let (scale, angle) = (vector("Scaling").unwrap_or(Vec3::ONE).truncate(), vector("Rotation").map_or(0.0, |r| r.z));
+    let (scale, angle) = if is_from_blender { (scale.recip(), -angle) } else { (scale, angle.to_radians()) };
+    let about = |pivot: &str, change: Affine2| {
+        Affine2::from_translation(pair(pivot)) * change * Affine2::from_translation(-pair(pivot))
+    };
+    let placed = Affine2::from_translation(pair("Translation"))
+        * about("TextureRotationPivot", Affine2::from_angle(angle))
+        * about("TextureScalingPivot", Affine2::from_scale(scale));
+    if pair("UVSwap").x == 0.0 { placed } else { Affine2::from_cols(Vec2::Y, Vec2::X, Vec2::ZERO) * placed }
+}
+
 /// A model that is black all over was exported without the textures that it was made for, and would show only its
 /// outline.
 pub(super) fn whiten_if_all_black(materials: &mut [Material]) {
@@ -62,7 +83,7 @@ impl Reader<'_, '_> {
         Ok(converted)
     }
 
-    /// A texture replaces the colour that it is connected to.
+    /// A texture replaces the colour that it is connected to, and the factor multiplies either.
     fn convert(&mut self, from: &ufbx::Material) -> Result<Material, Fault> {
         let (pbr, fbx) = (&from.pbr, &from.fbx);
         let mut material = two_sided(from.element.name.to_string());
@@ -71,10 +92,12 @@ impl Reader<'_, '_> {
         material.normal_texture = self.texture(&[&pbr.normal_map])?;
         let is_mapped = |map| file_texture(map).is_some();
         // The colour under a lost texture is often black.
+        let has_map = is_mapped(&pbr.base_color) || is_mapped(&fbx.diffuse_color);
         let plain = color(&pbr.base_color).or(color(&fbx.diffuse_color));
-        let plain = plain
-            .filter(|&plain| material.color_texture.is_none() && (plain != Vec3::ZERO || !is_mapped(&pbr.base_color)));
-        material.color = plain.unwrap_or(Vec3::ONE).extend(opacity(from));
+        let plain = plain.filter(|&plain| material.color_texture.is_none() && (plain != Vec3::ZERO || !has_map));
+        let is_pbr = pbr.base_color.has_value || is_mapped(&pbr.base_color);
+        let factor = number(if is_pbr { &pbr.base_factor } else { &fbx.diffuse_factor }).unwrap_or(1.0);
+        material.color = (plain.unwrap_or(Vec3::ONE) * factor).extend(opacity(from));
         let glow = match material.emission_texture {
             Some(_) => Vec3::ONE,
             None => color(&pbr.emission_color).filter(|_| !is_mapped(&pbr.emission_color)).unwrap_or(Vec3::ZERO),
@@ -83,7 +106,7 @@ impl Reader<'_, '_> {
         if let Some(mask) = self.texture(&[&pbr.opacity, &fbx.transparency_color, &fbx.transparency_factor])? {
             let color = material.color_texture;
             let limits = &self.import.options.limits;
-            let image = self.import.images.masked(color.map(|color| color.image), mask.image, limits)?;
+            let image = self.import.images.masked(color.map(|color| color.image), mask.image, None, limits)?;
             material.color_texture = Some(TextureRef { image, ..color.unwrap_or(mask) });
             // A colour image's own alpha is a cut-out, as a rule; an image of its own may hold any degree.
             material.alpha = if image == mask.image { Alpha::Mask(0.5) } else { Alpha::Blend };
@@ -98,11 +121,10 @@ impl Reader<'_, '_> {
         let Some(texture) = maps.iter().find_map(|map| file_texture(map)) else { return Ok(None) };
         let image = self.image(texture);
         let Some(image) = self.import.optional(image)?.flatten() else { return Ok(None) };
-        let m = &texture.uv_to_texture;
-        let placed = Affine2::from_cols_array(&[m.m00, m.m10, m.m01, m.m11, m.m03, m.m13].map(|value| value as f32));
+        let placed = placement(texture, self.is_from_blender);
         // FBX's v points up.
         let flip = Affine2::from_cols(Vec2::X, Vec2::NEG_Y, Vec2::Y);
-        let transform = Some(flip * placed * flip).filter(|placed| texture.has_uv_transform && placed.is_finite());
+        let transform = Some(flip * placed * flip).filter(|placed| placed.is_finite());
         let wrap = [texture.wrap_u, texture.wrap_v].map(|mode| match mode {
             ufbx::WrapMode::Repeat => Wrap::Repeat,
             ufbx::WrapMode::Clamp => Wrap::Clamp,

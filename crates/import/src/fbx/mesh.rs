@@ -1,8 +1,7 @@
 //! Polygons, skins and blend shapes.
 
-use super::material::Converted;
-use super::{Reader, affine};
-use crate::assemble::{Assembler, Corner, from_srgb};
+use super::{Reader, affine, material};
+use crate::assemble::{Assembler, Corner, from_srgb, localise};
 use crate::error::{Fault, damaged};
 use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
 use inkband_scene::{Influence, Joint, Mesh, Morph, Skin};
@@ -11,6 +10,14 @@ use inkband_scene::{Influence, Joint, Mesh, Morph, Skin};
 const MOST_SETS: usize = 2;
 /// The most that a corner takes once it is a vertex.
 const CORNER_BYTES: usize = 64;
+
+/// A mesh that is in the scene.
+#[derive(Clone, Copy)]
+pub(super) struct Converted {
+    pub index: usize,
+    /// Puts back vertices that lay far from their origin.
+    pub transform: DAffine3,
+}
 
 fn vector(vector: &ufbx::Vec3) -> Vec3 {
     DVec3::new(vector.x, vector.y, vector.z).as_vec3()
@@ -27,8 +34,8 @@ fn skin_of(mesh: &ufbx::Mesh) -> Option<&ufbx::SkinDeformer> {
 }
 
 impl Reader<'_, '_> {
-    /// The mesh's place in the scene, when it is drawn with these materials.
-    pub(super) fn mesh(&mut self, mesh: &ufbx::Mesh, materials: &[Converted]) -> Result<usize, Fault> {
+    /// The mesh as it is drawn with these materials.
+    pub(super) fn mesh(&mut self, mesh: &ufbx::Mesh, materials: &[material::Converted]) -> Result<Converted, Fault> {
         let key = (mesh.element.typed_id, materials.iter().map(|material| material.index).collect());
         if let Some(&known) = self.meshes.get(&key) {
             return Ok(known);
@@ -38,25 +45,37 @@ impl Reader<'_, '_> {
             self.import.warn(format!("mesh {name:?} has points or lines, which are not drawn"));
         }
         self.import.unpack(mesh.num_indices.max(mesh.num_vertices), CORNER_BYTES)?;
-        let mut assembler = self.polygons(mesh, materials)?;
+        let (points, transform) = localise(mesh.vertices.iter().map(|at| DVec3::new(at.x, at.y, at.z)).collect());
+        let mut assembler = self.polygons(mesh, points, materials)?;
         if let Some(skin) = skin_of(mesh) {
             assembler.primitive.influences = influences(skin, &assembler.sources);
         }
         let mut morph_weights = Vec::new();
         let channels = mesh.blend_deformers.iter().flat_map(|deformer| deformer.channels.iter());
         for keyframe in channels.flat_map(|channel| channel.keyframes.iter()) {
-            self.import.unpack(assembler.sources.len().max(mesh.num_vertices), size_of::<Vec3>())?;
+            self.import.unpack(assembler.sources.len().max(mesh.num_vertices), 2 * size_of::<Vec3>())?;
             assembler.primitive.morphs.push(morph(&keyframe.shape, mesh.num_vertices, &assembler.sources));
             morph_weights.push(keyframe.effective_weight as f32);
         }
-        self.meshes.insert(key, self.scene.meshes.len());
+        assembler.primitive.turn_normals_with_morphs()?;
+        let converted = Converted { index: self.scene.meshes.len(), transform };
+        self.meshes.insert(key, converted);
         self.scene.meshes.push(Mesh { name, primitives: assembler.finish()?, morph_weights });
-        Ok(self.scene.meshes.len() - 1)
+        Ok(converted)
     }
 
-    fn polygons(&mut self, mesh: &ufbx::Mesh, materials: &[Converted]) -> Result<Assembler, Fault> {
-        let mut assembler = Assembler::new(mesh.vertices.iter().map(vector).collect());
-        let mut corners = Vec::new();
+    fn polygons(
+        &mut self,
+        mesh: &ufbx::Mesh,
+        points: Vec<Vec3>,
+        materials: &[material::Converted],
+    ) -> Result<Assembler, Fault> {
+        let (mut assembler, mut corners) = (Assembler::new(points), Vec::new());
+        let made = normals_from_smoothing(mesh);
+        let (normals, normal_indices): (&[ufbx::Vec3], &[u32]) = match &made {
+            Some((normals, indices)) => (normals, indices),
+            None => (&mesh.vertex_normal.values, &mesh.vertex_normal.indices),
+        };
         for (number, face) in mesh.faces.iter().enumerate().filter(|(_, face)| face.num_indices >= 3) {
             let slot = mesh.face_material.get(number).map_or(0, |&slot| slot as usize);
             let material = materials.get(slot).unwrap_or(&materials[0]);
@@ -70,7 +89,7 @@ impl Reader<'_, '_> {
                 let color = at(&mesh.vertex_color.values, &mesh.vertex_color.indices, corner).filter(|_| !is_textured);
                 corners.push(Corner {
                     point: *point.ok_or_else(|| damaged("a face has an index out of range"))?,
-                    normal: at(&mesh.vertex_normal.values, &mesh.vertex_normal.indices, corner).map(vector),
+                    normal: at(normals, normal_indices, corner).map(vector),
                     uvs: [at(&uvs.values, &uvs.indices, corner).map(|uv| Vec2::new(uv.x as f32, uv.y as f32)), None],
                     color: color.map(|color| from_srgb(Vec4::new(color.x as f32, color.y as f32, color.z as f32, 1.0))),
                 });
@@ -81,17 +100,31 @@ impl Reader<'_, '_> {
     }
 
     /// The skin's last joint is the mesh's own node, which holds the vertices that no bone does.
-    pub(super) fn skin(&mut self, mesh: &ufbx::Mesh, node: &ufbx::Node) -> Result<Option<usize>, Fault> {
+    pub(super) fn skin(&mut self, mesh: &ufbx::Mesh, node: usize, transform: DAffine3) -> Result<Option<usize>, Fault> {
         let Some(skin) = skin_of(mesh) else { return Ok(None) };
         self.import.unpack(skin.clusters.len(), size_of::<Joint>())?;
-        let own = Joint { node: node.element.typed_id as usize, inverse_bind: DAffine3::IDENTITY };
+        let own = Joint { node, inverse_bind: DAffine3::IDENTITY };
         let joint = |cluster: &ufbx::Ref<ufbx::SkinCluster>| {
-            let inverse_bind = affine(&cluster.geometry_to_bone);
+            let inverse_bind = affine(&cluster.geometry_to_bone) * transform;
             cluster.bone_node.as_ref().map_or(own, |bone| Joint { node: bone.element.typed_id as usize, inverse_bind })
         };
         self.scene.skins.push(Skin { joints: skin.clusters.iter().map(joint).chain([own]).collect() });
         Ok(Some(self.scene.skins.len() - 1))
     }
+}
+
+/// Normals, and the index of each corner's, for a mesh that has none but says which faces or edges are smooth.
+fn normals_from_smoothing(mesh: &ufbx::Mesh) -> Option<(Vec<ufbx::Vec3>, Vec<u32>)> {
+    let has_smoothing = !mesh.face_smoothing.is_empty() || !mesh.edge_smoothing.is_empty();
+    let is_sound = || mesh.vertex_indices.iter().all(|&point| (point as usize) < mesh.num_vertices);
+    if mesh.vertex_normal.exists || !has_smoothing || !is_sound() {
+        return None;
+    }
+    let (mut edges, mut indices) = (vec![ufbx::TopoEdge::default(); mesh.num_indices], vec![0; mesh.num_indices]);
+    ufbx::compute_topology(mesh, &mut edges);
+    let mut normals = vec![ufbx::Vec3::default(); ufbx::generate_normal_mapping(mesh, &edges, &mut indices, false)];
+    ufbx::compute_normals(mesh, &mesh.vertex_position, &indices, &mut normals);
+    Some((normals, indices))
 }
 
 fn influences(skin: &ufbx::SkinDeformer, points: &[u32]) -> Vec<Vec<Influence>> {
@@ -113,11 +146,17 @@ fn influences(skin: &ufbx::SkinDeformer, points: &[u32]) -> Vec<Vec<Influence>> 
 }
 
 fn morph(shape: &ufbx::BlendShape, point_count: usize, points: &[u32]) -> Morph {
-    let mut offsets = vec![Vec3::ZERO; point_count];
-    for (&point, offset) in shape.offset_vertices.iter().zip(shape.position_offsets.iter()) {
-        if let Some(slot) = offsets.get_mut(point as usize) {
-            *slot = vector(offset);
+    let spread = |listed: &[ufbx::Vec3]| {
+        let mut offsets = vec![Vec3::ZERO; point_count];
+        for (&point, offset) in shape.offset_vertices.iter().zip(listed) {
+            if let Some(slot) = offsets.get_mut(point as usize) {
+                *slot = vector(offset);
+            }
         }
-    }
-    Morph { positions: points.iter().map(|&point| offsets[point as usize]).collect(), normals: Vec::new() }
+        points.iter().map(|&point| offsets[point as usize]).collect()
+    };
+    // Blender writes zeros for the normals, and makes them again from the shape.
+    let has_normals = shape.normal_offsets.iter().any(|offset| vector(offset) != Vec3::ZERO);
+    let normals = if has_normals { spread(&shape.normal_offsets) } else { Vec::new() };
+    Morph { positions: spread(&shape.position_offsets), normals }
 }

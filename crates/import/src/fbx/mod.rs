@@ -3,6 +3,7 @@
 mod animation;
 mod material;
 mod mesh;
+mod visibility;
 
 use crate::error::{Fault, damaged};
 use crate::figure::name_morphs;
@@ -16,23 +17,30 @@ use ufbx::{CoordinateAxis, ErrorType};
 /// ufbx walks from each node to the root, so depth costs time.
 const DEEPEST: u32 = 4096;
 
+/// The version of that release's exporter, 4.12.0, as ufbx packs it.
+const BLENDER_2_80: u32 = 4_012_000;
+
 /// A file being read. The maps go from ufbx's numbers to the scene's.
 struct Reader<'a, 'b> {
     import: &'a mut Import<'b>,
     scene: Scene,
     cutter: Triangulator,
     /// A mesh is shared between the nodes that give it the same materials.
-    meshes: HashMap<(u32, Vec<usize>), usize>,
+    meshes: HashMap<(u32, Vec<usize>), mesh::Converted>,
     materials: HashMap<Option<u32>, material::Converted>,
     /// Embedded images, by the address of their bytes.
     embedded: HashMap<usize, usize>,
     users: animation::Users,
+    /// Whether Blender 2.80 or later wrote the file.
+    is_from_blender: bool,
 }
 
 pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> {
     let file = parse(&bytes, import.unpack_limit())?;
     drop(bytes);
-    let triangles = file.nodes.iter().filter_map(|node| Some(node.mesh.as_ref()?.num_triangles as u64)).sum();
+    let shown = visibility::shown(&file);
+    let drawn = || file.nodes.iter().filter(|node| shown[node.element.typed_id as usize]);
+    let triangles = drawn().filter_map(|node| Some(node.mesh.as_ref()?.num_triangles as u64)).sum();
     import.admit(triangles, file.nodes.len() as u64)?;
     if !file.line_curves.is_empty() || !file.nurbs_curves.is_empty() {
         import.warn("it has lines or curves, which are not drawn");
@@ -49,11 +57,16 @@ pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> 
         materials: HashMap::new(),
         embedded: HashMap::new(),
         users: HashMap::new(),
+        is_from_blender: file.metadata.exporter == ufbx::Exporter::BlenderBinary
+            && file.metadata.exporter_version >= BLENDER_2_80,
     };
     // ufbx lists parents before their children, and a node's number is its place in that list.
-    file.nodes.iter().try_for_each(|node| reader.node(node))?;
+    file.nodes.iter().for_each(|node| reader.node(node));
+    drawn().try_for_each(|node| reader.place_mesh(node))?;
+    reader.scene.name_cameras();
     reader.clips(&file)?;
     material::whiten_if_all_black(&mut reader.scene.materials);
+    reader.import.images.infer_alpha_and_filters(&mut reader.scene.materials);
     Ok(reader.scene)
 }
 
@@ -117,8 +130,13 @@ fn affine(m: &ufbx::Matrix) -> DAffine3 {
     DAffine3::from_cols_array(&[m.m00, m.m10, m.m20, m.m01, m.m11, m.m21, m.m02, m.m12, m.m22, m.m03, m.m13, m.m23])
 }
 
+/// The node itself, or the one whose geometric transform it carries.
+fn owner(node: &ufbx::Node) -> &ufbx::Node {
+    node.parent.as_deref().filter(|_| node.is_geometry_transform_helper).unwrap_or(node)
+}
+
 impl Reader<'_, '_> {
-    fn node(&mut self, from: &ufbx::Node) -> Result<(), Fault> {
+    fn node(&mut self, from: &ufbx::Node) {
         let mut node = Node {
             name: from.element.name.to_string(),
             parent: from.parent.as_ref().map(|parent| parent.element.typed_id as usize),
@@ -128,34 +146,42 @@ impl Reader<'_, '_> {
         let (translation, scale) = (DVec3::new(t.x, t.y, t.z), DVec3::new(s.x, s.y, s.z));
         node.set_parts(Trs { translation, rotation: DQuat::from_xyzw(r.x, r.y, r.z, r.w), scale });
         node.transform = affine(&from.node_to_parent);
-        let (place, mut morphs) = (self.scene.nodes.len(), Vec::new());
-        let owner = from.parent.as_deref().filter(|_| from.is_geometry_transform_helper).unwrap_or(from);
-        if let Some(mesh) = from.mesh.as_ref().filter(|_| owner.visible) {
-            let listed = [&from.materials, &owner.materials, &mesh.materials].into_iter().find(|list| !list.is_empty());
-            let materials: Vec<_> = match listed {
-                Some(listed) => {
-                    listed.iter().map(|material| self.material(Some(material))).collect::<Result<_, _>>()?
-                }
-                None => vec![self.material(None)?],
-            };
-            node.mesh = Some(self.mesh(mesh, &materials).map_err(|fault| fault.at(format!("mesh {:?}", node.name)))?);
-            node.skin = self.skin(mesh, from)?;
-            for channel in mesh.blend_deformers.iter().flat_map(|deformer| deformer.channels.iter()) {
-                self.import.unpack(1 + channel.keyframes.len(), size_of::<[usize; 4]>())?;
-                self.users.entry(channel.element.element_id).or_default().push((place, morphs.len()));
-                // The last shape is the channel's own; any before it are in-betweens.
-                morphs.extend(channel.keyframes.iter().skip(1).map(|_| ""));
-                morphs.extend((!channel.keyframes.is_empty()).then_some(&*channel.element.name));
-            }
-        }
+        let place = self.scene.nodes.len();
         if let Some((camera, projection)) =
             from.camera.as_deref().and_then(|camera| Some((camera, projection(camera)?)))
         {
             self.users.entry(camera.element.element_id).or_default().push((place, 0));
-            let name = owner.element.name.to_string();
+            let name = owner(from).element.name.to_string();
             self.scene.cameras.push(Camera { name, node: place, projection });
         }
         self.scene.nodes.push(node);
+    }
+
+    fn place_mesh(&mut self, from: &ufbx::Node) -> Result<(), Fault> {
+        let Some(mesh) = &from.mesh else { return Ok(()) };
+        let listed = [&from.materials, &owner(from).materials, &mesh.materials].into_iter().find(|l| !l.is_empty());
+        let materials: Vec<_> = match listed {
+            Some(listed) => listed.iter().map(|material| self.material(Some(material))).collect::<Result<_, _>>()?,
+            None => vec![self.material(None)?],
+        };
+        let at = |fault: Fault| fault.at(format!("mesh {:?}", &*from.element.name));
+        let mesh::Converted { index, transform } = self.mesh(mesh, &materials).map_err(at)?;
+        let mut place = from.element.typed_id as usize;
+        if transform != DAffine3::IDENTITY {
+            // The file's node cannot take it, since that has children and tracks.
+            self.scene.nodes.push(Node { parent: Some(place), transform, ..Node::default() });
+            place = self.scene.nodes.len() - 1;
+        }
+        self.scene.nodes[place].mesh = Some(index);
+        self.scene.nodes[place].skin = self.skin(mesh, place, transform)?;
+        let mut morphs = Vec::new();
+        for channel in mesh.blend_deformers.iter().flat_map(|deformer| deformer.channels.iter()) {
+            self.import.unpack(1 + channel.keyframes.len(), size_of::<[usize; 4]>())?;
+            self.users.entry(channel.element.element_id).or_default().push((place, morphs.len()));
+            // The last shape is the channel's own; any before it are in-betweens.
+            morphs.extend(channel.keyframes.iter().skip(1).map(|_| ""));
+            morphs.extend((!channel.keyframes.is_empty()).then_some(&*channel.element.name));
+        }
         name_morphs(&mut self.scene, self.import, place, morphs.into_iter())
     }
 }

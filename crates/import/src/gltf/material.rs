@@ -7,15 +7,14 @@ use glam::{Vec3, Vec4};
 use inkband_scene::{Alpha, Material, TextureRef, linear};
 use serde_json::Value;
 
-/// How much of what is behind it clear glass shows. The rest keeps the glass itself visible.
-const CLEAREST: f32 = 0.75;
-
 /// A material that is in the scene.
 #[derive(Clone, Copy)]
 pub(super) struct Converted {
     pub index: usize,
     /// The file's number for the coordinates that go in a primitive's second slot.
     pub second_set: Option<usize>,
+    /// What alpha meant in the file, where transmission has made the material a blended one.
+    pub coverage: Option<Alpha>,
 }
 
 impl Reader<'_, '_> {
@@ -24,9 +23,9 @@ impl Reader<'_, '_> {
         if let Some(&known) = self.materials.get(&key) {
             return Ok(known);
         }
-        let mut material = match index {
+        let (mut material, coverage) = match index {
             Some(index) => self.convert(item(&self.document.materials, "material", index)?, index)?,
-            None => Material::default(),
+            None => (Material::default(), None),
         };
         let (mut second_set, mut too_many) = (None, false);
         for texture in material.textures_mut().filter(|texture| texture.uv_set > 0) {
@@ -37,14 +36,16 @@ impl Reader<'_, '_> {
             let name = &material.name;
             self.import.warn(format!("material {name:?} uses more than one further UV set; only the first is read"));
         }
-        let converted = Converted { index: self.scene.materials.len(), second_set };
+        let converted = Converted { index: self.scene.materials.len(), second_set, coverage };
         self.scene.materials.push(material);
         self.materials.insert(key, converted);
         Ok(converted)
     }
 
     /// A metal keeps its base colour, since there are no surroundings for it to mirror.
-    fn convert(&mut self, json: &Value, index: Int) -> Result<Material, Fault> {
+    ///
+    /// The second value is [`Converted::coverage`].
+    fn convert(&mut self, json: &Value, index: Int) -> Result<(Material, Option<Alpha>), Fault> {
         let extensions = &json["extensions"];
         let strength = extensions["KHR_materials_emissive_strength"]["emissiveStrength"].number();
         let strength = strength.or(extensions["VRMC_materials_hdr_emissiveMultiplier"]["emissiveMultiplier"].number());
@@ -74,9 +75,13 @@ impl Reader<'_, '_> {
                 material.color_texture = self.texture(&json["pbrMetallicRoughness"]["baseColorTexture"])?;
             }
         }
-        self.transmission(&extensions["KHR_materials_transmission"], &mut material)?;
+        let coverage = if material.unlit { None } else { self.transmission(json, &mut material)? };
         self.mtoon(json, index, &mut material)?;
-        Ok(material)
+        if material.unlit {
+            // Emission is then only a stand-in, for viewers that lack the extension.
+            (material.emission, material.emission_texture) = (Vec3::ZERO, None);
+        }
+        Ok((material, coverage))
     }
 
     /// In this model a metal is black, and has its colour in its specular.
@@ -101,35 +106,15 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn transmission(&mut self, json: &Value, material: &mut Material) -> Result<(), Fault> {
-        let clear = json["transmissionFactor"].number().unwrap_or(0.0).clamp(0.0, 1.0) * CLEAREST;
-        if clear == 0.0 {
-            return Ok(());
-        }
-        let was = std::mem::replace(&mut material.alpha, Alpha::Blend);
-        if was == Alpha::Opaque {
-            material.color.w = 1.0;
-        }
-        let mix = move |[r, g, b, alpha]: [u8; 4], map: [u8; 4]| {
-            let alpha = if was == Alpha::Opaque { 255.0 } else { f32::from(alpha) };
-            [r, g, b, (alpha * (1.0 - clear * f32::from(map[0]) / 255.0)).round() as u8]
-        };
-        let map = self.texture(&json["transmissionTexture"])?;
-        if !map.map_or(Ok(false), |map| self.bake(material, map, mix))? {
-            material.color.w *= 1.0 - clear;
-        }
-        Ok(())
-    }
-
     /// Mixes `map` into the colour texture. False where the two are not laid alike.
-    fn bake(
+    pub(super) fn bake(
         &mut self,
         material: &mut Material,
         map: TextureRef,
         mix: impl Fn([u8; 4], [u8; 4]) -> [u8; 4] + Send + Sync + 'static,
     ) -> Result<bool, Fault> {
         let base = material.color_texture;
-        if base.is_some_and(|base| (base.uv_set, base.transform) != (map.uv_set, map.transform)) {
+        if base.is_some_and(|base| !are_laid_alike(base, map)) {
             return Ok(false);
         }
         let limits = &self.import.options.limits;
@@ -137,6 +122,10 @@ impl Reader<'_, '_> {
         material.color_texture = Some(TextureRef { image, ..base.unwrap_or(map) });
         Ok(true)
     }
+}
+
+pub(super) fn are_laid_alike(a: TextureRef, b: TextureRef) -> bool {
+    (a.uv_set, a.transform) == (b.uv_set, b.transform)
 }
 
 /// The diffuse colour, giving way to the specular one as it nears black. Non-metals reflect 4%.

@@ -4,6 +4,7 @@ use super::Reader;
 use super::accessor::Rows;
 use super::draco::Draco;
 use super::schema::{self, Int, Lenient, attribute, item};
+use super::transmission::coverage;
 use crate::error::{Fault, damaged};
 use glam::{Vec2, Vec3, Vec4};
 use inkband_scene::{Influence, Mesh, Morph, Primitive};
@@ -66,7 +67,7 @@ impl<'a> Reader<'a, '_> {
         let source = Source { attributes: &primitive.attributes, draco, rows };
         let material = self.material(self.chosen_material(primitive))?;
         let second_set = material.second_set.map_or(String::new(), |set| format!("TEXCOORD_{set}"));
-        Ok(Primitive {
+        let mut made = Primitive {
             one_sided: false,
             positions: self.attribute(&source, "POSITION", Vec3::from_array)?,
             normals: self.attribute(&source, "NORMAL", Vec3::from_array)?,
@@ -84,7 +85,16 @@ impl<'a> Reader<'a, '_> {
             material: material.index,
             influences: self.influences(&source)?,
             morphs: self.morphs(&primitive.targets, source.rows)?,
-        })
+        };
+        if let Some(mode) = material.coverage {
+            made.colors.iter_mut().for_each(|color| color.w = coverage(mode, color.w));
+        }
+        if made.normals.is_empty() {
+            // The specification asks for flat normals. Each corner of a morph then has an offset for both.
+            self.import.unpack(made.triangles.len().saturating_mul(made.morphs.len()), 6 * size_of::<Vec3>())?;
+            made.shade_flat()?;
+        }
+        Ok(made)
     }
 
     fn chosen_material(&self, primitive: &schema::Primitive) -> Option<Int> {

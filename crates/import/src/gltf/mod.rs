@@ -12,6 +12,7 @@ mod meshopt;
 mod mtoon;
 mod schema;
 mod texture;
+mod transmission;
 mod tree;
 
 use crate::error::{Fault, damaged};
@@ -28,6 +29,8 @@ use std::collections::HashMap;
 const EXTENSIONS: &[&str] = &[
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
+    #[cfg(feature = "avif")]
+    "EXT_texture_avif",
     "EXT_texture_webp",
     "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
@@ -91,6 +94,7 @@ pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> 
         materials: HashMap::new(),
     };
     let origins = reader.tree()?;
+    reader.scene.name_cameras();
     reader.clips(&origins)?;
     reader.body(&origins)?;
     if document.extensions["VRM"].is_object() && !document.extensions["VRMC_vrm"].is_object() {

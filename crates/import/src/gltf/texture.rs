@@ -29,9 +29,9 @@ impl Reader<'_, '_> {
         let Some(texture) = self.import.optional(item(&self.document.textures, "texture", index))? else {
             return Ok(None);
         };
-        let extensions = &texture["extensions"];
-        let sources = [texture, &extensions["EXT_texture_webp"], &extensions["KHR_texture_basisu"]];
-        let sources: Vec<Int> = sources.iter().filter_map(|holder| holder["source"].int()).collect();
+        let others = ["EXT_texture_webp", "KHR_texture_basisu", "EXT_texture_avif"];
+        let holders = [texture].into_iter().chain(others.map(|name| &texture["extensions"][name]));
+        let sources: Vec<Int> = holders.filter_map(|holder| holder["source"].int()).collect();
         let mut image = Err(Fault::Unsupported(format!("texture {} has no image in a format that is read", index.0)));
         for source in sources {
             image = self.image(source);

@@ -20,7 +20,9 @@ struct Visit<'a> {
     node: &'a schema::Node,
     /// An earlier visit.
     parent: Option<usize>,
-    /// False for a hidden node, and for one outside the scene that is only there as a joint.
+    /// False for a node outside the scene, which is only there as a joint.
+    in_scene: bool,
+    /// False for that, and for a hidden node.
     shown: bool,
 }
 
@@ -54,6 +56,8 @@ impl<'a> Reader<'a, '_> {
                     node.skin = Some(once(&mut skins, skin, make)?);
                 }
                 node.light = self.light(&from.extensions["KHR_lights_punctual"]["light"]);
+            }
+            if visit.in_scene {
                 self.camera(from, place);
             }
             self.scene.nodes.push(node);
@@ -108,15 +112,15 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// Depth first, with a stack of its own, since a tree may be as deep as the file is long.
-    fn walk(&mut self, root: Int, shown: bool, visits: &mut Vec<Visit<'a>>) -> Result<(), Fault> {
-        let mut stack = vec![(root, None, shown)];
+    fn walk(&mut self, root: Int, in_scene: bool, visits: &mut Vec<Visit<'a>>) -> Result<(), Fault> {
+        let mut stack = vec![(root, None, in_scene)];
         while let Some((index, parent, shown)) = stack.pop() {
             let node = item(&self.document.nodes, "node", index)?;
             let shown = shown && node.extensions["KHR_node_visibility"]["visible"] != false;
             let owned = node.name.as_ref().map_or(0, String::len) + size_of_val(node.weights.as_slice());
             self.import.unpack(1, size_of::<Node>() + owned)?;
             stack.extend(node.children.iter().rev().map(|&child| (child, Some(visits.len()), shown)));
-            visits.push(Visit { index: index.0, node, parent, shown });
+            visits.push(Visit { index: index.0, node, parent, in_scene, shown });
         }
         Ok(())
     }

@@ -1,13 +1,13 @@
 //! MTL, the material libraries of OBJ.
 
-use super::tidy::{put, put_name, unescaped};
+use super::tidy::{put_name, put_numbers, unescaped};
 use crate::assemble::two_sided;
 use crate::error::Fault;
 use crate::import::{Bytes, Import};
 use crate::text::{self, Words, name, statements};
 use glam::{Affine2, DVec3, Vec2, Vec3};
 use indexmap::IndexSet;
-use inkband_scene::{Alpha, Material, TextureRef, Wrap};
+use inkband_scene::{Alpha, Material, TextureRef, Wrap, linear};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -15,7 +15,12 @@ use std::path::{Path, PathBuf};
 struct Definition<'a> {
     folder: &'a Path,
     material: &'a ufbx::Material,
+    /// Whether its colours are linear light, and not sRGB.
+    is_linear: bool,
 }
+
+/// A map statement's image, and the channel that `-imfchan` picks.
+type Map = (TextureRef, Option<usize>);
 
 /// A material for each of `names`, from the libraries that `mtllib` statements gave.
 pub(super) fn materials(
@@ -34,13 +39,13 @@ pub(super) fn materials(
     }
     let (mut parsed, mut seen) = (Vec::new(), HashSet::new());
     for (path, bytes) in files.iter().filter(|(path, _)| seen.insert(path)) {
-        let library = super::parse(&tidied(bytes, names)?, ufbx::FileFormat::Mtl, import)?;
-        parsed.push((path.parent().unwrap_or(Path::new(".")), library));
+        let library = super::parse(&tidied(bytes, names, import)?, ufbx::FileFormat::Mtl, import)?;
+        parsed.push((path.parent().unwrap_or(Path::new(".")), library, is_from_blender(bytes)));
     }
     let mut definitions = HashMap::new();
-    for (folder, library) in &parsed {
+    for &(folder, ref library, is_linear) in &parsed {
         for material in &library.materials {
-            definitions.insert(unescaped(&material.element.name), Definition { folder, material });
+            definitions.insert(unescaped(&material.element.name), Definition { folder, material, is_linear });
         }
     }
     let material = |&wanted: &&[u8]| {
@@ -74,15 +79,24 @@ fn namesake(import: &mut Import) -> Result<(PathBuf, Bytes), Fault> {
     import.file("material library", import.folder(), &format!("{stem}.mtl"))
 }
 
+/// The format names no colour space. Most programs write what their colour picker shows; Blender writes linear light,
+/// and begins with `# Blender MTL File` or `# Blender 4.2.0 MTL File`.
+fn is_from_blender(library: &[u8]) -> bool {
+    let lines = text::without_mark(library).split(|byte| matches!(byte, b'\n' | b'\r')).map(<[u8]>::trim_ascii);
+    let mut comments = lines.filter(|line| !line.is_empty()).map_while(|line| line.strip_prefix(b"#"));
+    comments.any(|comment| matches!(Words(comment).next(), Some(b"Blender" | b"Blender3D")))
+}
+
 /// The `wanted` materials' statements that are read, each spelt in the one way that ufbx knows.
-fn tidied(library: &[u8], wanted: &IndexSet<&[u8]>) -> Result<Vec<u8>, Fault> {
+fn tidied(library: &[u8], wanted: &IndexSet<&[u8]>, import: &mut Import) -> Result<Vec<u8>, Fault> {
     let (mut text, mut is_wanted) = (b"#\n".to_vec(), false);
     statements(library, |keyword, words| {
         let keyword = &keyword.to_ascii_lowercase()[..];
         if keyword == b"newmtl" {
             is_wanted = wanted.contains(words.rest());
         }
-        let numbers = words.clone().take_while(|word| text::number(word).is_some_and(f64::is_finite));
+        let numbers = words.clone().skip_while(|&word| word == b"-halo");
+        let numbers = numbers.take_while(|word| text::number(word).is_some_and(f64::is_finite));
         // A bump map is a height field by the specification, and a normal map from Blender. Only its name tells.
         let is_normal =
             || ["norm", "nrm", "_nor_", "_n."].iter().any(|hint| name(words.0).to_lowercase().contains(hint));
@@ -91,8 +105,15 @@ fn tidied(library: &[u8], wanted: &IndexSet<&[u8]>) -> Result<Vec<u8>, Fault> {
             b"newmtl" | b"map_kd" | b"map_ke" | b"map_d" => put_name(&mut text, keyword, words.rest()),
             b"norm" | b"map_kn" => put_name(&mut text, b"norm", words.rest()),
             b"bump" | b"map_bump" if is_normal() => put_name(&mut text, b"norm", words.rest()),
+            b"kd" | b"ke" | b"d" | b"tr" if numbers.clone().next().is_none() => {
+                import.warn(format!(
+                    "\"{} {}\" in its material library is not read",
+                    name(keyword),
+                    name(words.rest())
+                ));
+            }
             // One number stands for all three.
-            b"kd" | b"ke" | b"d" | b"tr" => put(&mut text, keyword, numbers.cycle().take(3)),
+            b"kd" | b"ke" | b"d" | b"tr" => put_numbers(&mut text, keyword, numbers.cycle().take(3)),
             _ => {}
         }
         Ok(())
@@ -106,6 +127,11 @@ impl Definition<'_> {
         Some(DVec3::new(x, y, z).as_vec3()).filter(|numbers| numbers.is_finite())
     }
 
+    /// As linear light. Past 1, a value is a strength.
+    fn color(&self, keyword: &str) -> Option<Vec3> {
+        Some(self.numbers(keyword)?.map(|value| if self.is_linear || value > 1.0 { value } else { linear(value) }))
+    }
+
     /// What follows a map's keyword, or nothing.
     fn statement(&self, map: &str) -> Vec<u8> {
         let texture = self.material.find_prop_texture(map);
@@ -113,24 +139,28 @@ impl Definition<'_> {
     }
 
     fn apply(&self, material: &mut Material, import: &mut Import) -> Result<(), Fault> {
-        material.color_texture = self.map("kd", import)?;
-        material.emission_texture = self.map("ke", import)?;
-        material.normal_texture = self.map("norm", import)?;
+        material.color_texture = self.map("kd", import)?.map(|map| map.0);
+        material.emission_texture = self.map("ke", import)?.map(|map| map.0);
+        material.normal_texture = self.map("norm", import)?.map(|map| map.0);
         // Beside a map, exporters write black or their default grey, and mean the map alone.
-        let is_meant = |color: &Vec3| material.color_texture.is_none() || color.min_element() != color.max_element();
-        let color = self.numbers("kd").filter(is_meant).unwrap_or(Vec3::ONE);
+        let is_meant = |color: &Vec3| match material.color_texture {
+            Some(_) => color.min_element() != color.max_element(),
+            None => *color != Vec3::ZERO || self.statement("kd").is_empty(),
+        };
+        let color = self.color("kd").filter(is_meant).unwrap_or(Vec3::ONE);
         material.emission = match (self.statement("ke").is_empty(), material.emission_texture) {
-            (true, _) => self.numbers("ke").unwrap_or(Vec3::ZERO),
-            (false, Some(_)) => self.numbers("ke").filter(|&color| color != Vec3::ZERO).unwrap_or(Vec3::ONE),
+            (true, _) => self.color("ke").unwrap_or(Vec3::ZERO),
+            (false, Some(_)) => self.color("ke").filter(|&color| color != Vec3::ZERO).unwrap_or(Vec3::ONE),
             (false, None) => Vec3::ZERO,
         };
         // Exporters disagree on which way `Tr` and `d` run, and nobody means a material to be invisible.
         let opacity = self.numbers("d").or(self.numbers("tr").map(|clear| 1.0 - clear)).map(|numbers| numbers.x);
         let opacity = opacity.filter(|&opacity| opacity > 0.0 && opacity < 1.0);
         material.color = color.extend(opacity.unwrap_or(1.0));
-        if let Some(mask) = self.map("d", import)? {
+        if let Some((mask, channel)) = self.map("d", import)? {
             let color = material.color_texture;
-            let image = import.images.masked(color.map(|color| color.image), mask.image, &import.options.limits)?;
+            let limits = &import.options.limits;
+            let image = import.images.masked(color.map(|color| color.image), mask.image, channel, limits)?;
             material.color_texture = Some(TextureRef { image, ..color.unwrap_or(mask) });
             material.alpha = Alpha::Mask(0.5);
         }
@@ -142,8 +172,8 @@ impl Definition<'_> {
 
     /// A map statement: options, and then a file name that may have spaces. ufbx would take all but the last word of
     /// such a name for the last option's values.
-    fn map(&self, map: &str, import: &mut Import) -> Result<Option<TextureRef>, Fault> {
-        let statement = &self.statement(map);
+    fn map(&self, map: &str, import: &mut Import) -> Result<Option<Map>, Fault> {
+        let (statement, mut channel) = (&self.statement(map), None);
         let (mut words, mut scale, mut offset, mut wrap) = (Words(statement), Vec2::ONE, Vec2::ZERO, Wrap::Repeat);
         loop {
             let mut ahead = words.clone();
@@ -157,7 +187,8 @@ impl Definition<'_> {
                 b"-o" => offset = pair(0.0),
                 b"-t" | b"-mm" | b"-bm" | b"-boost" | b"-texres" => _ = pair(0.0),
                 b"-clamp" => wrap = if ahead.next() == Some(b"on") { Wrap::Clamp } else { Wrap::Repeat },
-                b"-blendu" | b"-blendv" | b"-cc" | b"-imfchan" | b"-type" => _ = ahead.next(),
+                b"-imfchan" => channel = ahead.next().and_then(|word| b"rgbm".iter().position(|&one| word == [one])),
+                b"-blendu" | b"-blendv" | b"-cc" | b"-type" => _ = ahead.next(),
                 _ => break,
             }
             words = ahead;
@@ -173,6 +204,7 @@ impl Definition<'_> {
             Err(Fault::Unreadable(_)) => import.image_file(import.folder(), &reference),
             found => found,
         };
-        Ok(import.optional(image)?.map(|image| TextureRef { transform, wrap: [wrap; 2], ..TextureRef::new(image) }))
+        let texture = |image| TextureRef { transform, wrap: [wrap; 2], ..TextureRef::new(image) };
+        Ok(import.optional(image)?.map(|image| (texture(image), channel)))
     }
 }

@@ -1,11 +1,12 @@
 //! OBJ as exporters write it, made into what ufbx reads rightly.
 //!
 //! ufbx knows no byte-order mark or lone carriage return, continues a comment that ends in a backslash, cuts
-//! `Material #25` short, wants names in UTF-8, and keeps only the last `mtllib`.
+//! `Material #25` short, wants names in UTF-8 and numbers with points, and keeps only the last `mtllib`.
 
+use super::groups::Groups;
 use crate::error::{Fault, damaged};
 use crate::import::Import;
-use crate::text::{self, Words, name, statements};
+use crate::text::{self, Words, name, statements, with_point};
 use indexmap::IndexSet;
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 
@@ -22,13 +23,13 @@ pub(super) struct Tidied {
     pub text: Vec<u8>,
     /// What follows each `mtllib`.
     pub libraries: Vec<Vec<u8>>,
+    pub groups: Groups,
     /// Whether faces hold nothing but digits, signs and slashes. ufbx would read `1.5` as 15.
     pub has_plain_faces: bool,
 }
 
 pub(super) fn model(file: &[u8], care: Care, import: &mut Import) -> Result<Tidied, Fault> {
     let mut text = Vec::with_capacity(file.len() + 16);
-    put_name(&mut text, b"g", b"");
     put_name(&mut text, b"usemtl", b"");
     // A face may come before its vertices.
     let (mut totals, mut so_far) = ([0; 3], [0; 3]);
@@ -38,10 +39,15 @@ pub(super) fn model(file: &[u8], care: Care, import: &mut Import) -> Result<Tidi
             Ok(())
         })?;
     }
-    let (mut libraries, mut faces, mut has_plain_faces) = (IndexSet::new(), 0, true);
+    let (mut libraries, mut groups, mut has_plain_faces) = (IndexSet::new(), Groups::default(), true);
     statements(file, |keyword, words| {
         count(keyword, &mut so_far);
-        faces += u64::from(matches!(keyword, b"f" | b"fo"));
+        if matches!(keyword, b"f" | b"fo") {
+            if words.clone().next().is_none_or(|word| word.starts_with(b"#")) {
+                return Ok(());
+            }
+            groups.face();
+        }
         match (keyword, care) {
             (b"v" | b"vt" | b"vn", Care::Lines) => put(&mut text, keyword, [words.0]),
             (b"f" | b"fo", Care::Lines) => {
@@ -52,10 +58,12 @@ pub(super) fn model(file: &[u8], care: Care, import: &mut Import) -> Result<Tidi
             // Exporters spell a failed normal or coordinate in many ways. Validation repairs a zero.
             (b"vt" | b"vn", _) => {
                 let numbers = words.map(|word| if is_number(word) { word } else { b"0" });
-                put(&mut text, keyword, numbers.chain(std::iter::repeat(&b"0"[..])).take(3));
+                put_numbers(&mut text, keyword, numbers.chain(std::iter::repeat(&b"0"[..])).take(3));
             }
             (b"f" | b"fo", _) => face(&mut text, words, so_far, totals)?,
-            (b"o" | b"g", _) if !words.rest().is_empty() => put_name(&mut text, b"g", words.rest()),
+            (b"o", _) => groups.object(words.rest()),
+            (b"g", _) => groups.group(words.rest()),
+            (b"s", _) => groups.smoothing(words),
             (b"usemtl", _) => put_name(&mut text, keyword, words.rest()),
             (b"#MRGB", _) => put(&mut text, keyword, words.take(1)),
             (b"mtllib", _) => _ = libraries.insert(words.rest().to_vec()),
@@ -68,11 +76,11 @@ pub(super) fn model(file: &[u8], care: Care, import: &mut Import) -> Result<Tidi
         }
         Ok(())
     })?;
-    if faces == 0 && so_far[0] > 0 {
+    if groups.faces == 0 && so_far[0] > 0 {
         import.warn("it has vertices but no faces, like a point cloud; make a mesh of it first, in MeshLab for one");
     }
-    import.admit(faces, 1)?;
-    Ok(Tidied { text, libraries: libraries.into_iter().collect(), has_plain_faces })
+    import.admit(groups.faces as u64, groups.names.len() as u64)?;
+    Ok(Tidied { text, libraries: libraries.into_iter().collect(), groups, has_plain_faces })
 }
 
 /// Writes a statement. The space at its end keeps a backslash from continuing it.
@@ -83,6 +91,16 @@ pub(super) fn put<'a>(text: &mut Vec<u8>, keyword: &[u8], words: impl IntoIterat
         text.extend_from_slice(word);
     }
     text.extend_from_slice(b" \n");
+}
+
+/// Writes a statement of numbers, with decimal points.
+pub(super) fn put_numbers<'a>(text: &mut Vec<u8>, keyword: &[u8], numbers: impl Iterator<Item = &'a [u8]>) {
+    text.extend_from_slice(keyword);
+    for number in numbers {
+        text.push(b' ');
+        text.extend(with_point(number));
+    }
+    text.push(b'\n');
 }
 
 /// Writes a statement with any bytes, or none, as one plain word, which [`unescaped`] undoes.
@@ -115,7 +133,7 @@ fn position(text: &mut Vec<u8>, words: Words) -> Result<(), Fault> {
         return Err(damaged("a position is not a number"));
     }
     let has_color = rest.take(3).filter(|word| is_number(word)).count() == 3;
-    put(text, b"v", words.take(if has_color { 6 } else { 3 }));
+    put_numbers(text, b"v", words.take(if has_color { 6 } else { 3 }));
     Ok(())
 }
 

@@ -2,14 +2,14 @@
 
 mod table;
 
-use crate::assemble::{Assembler, Corner, from_srgb, localise, lone, two_sided};
+use crate::assemble::{Assembler, ColorScale, Corner, from_srgb, localise, lone, two_sided};
 use crate::error::{Fault, damaged};
 use crate::import::Import;
 use crate::polygon::Triangulator;
 use glam::{DVec3, Vec2, Vec3, Vec4};
 use inkband_scene::{Material, Scene, TextureRef};
 use ply_rs_bw::ply::{ElementDef, PropertyType, ScalarType};
-use table::{Body, Row};
+use table::Body;
 
 /// A file's vertices. Each list but `positions` may be empty.
 #[derive(Default)]
@@ -34,8 +34,19 @@ pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> 
     let place = elements.iter().position(|element| element.name == "vertex");
     let (before, from) = elements.split_at(place.ok_or_else(|| damaged("it has no vertices"))?);
     let mut body = start.clone();
-    before.iter().try_for_each(|element| body.rows(element, |_| Ok(())))?;
+    let mut scale = ColorScale::default();
+    before.iter().try_for_each(|element| note_colors(element, &mut body, &mut scale))?;
     let mut vertices = vertices(&from[0], &mut body)?;
+    let is_float = |element: &ElementDef| has(element, &["r", "g", "b"]) && whole_white(element).is_none();
+    if is_float(&from[0]) {
+        vertices.colors.iter().for_each(|color| scale.note(color.truncate()));
+    }
+    if let Some(last) = from.iter().rposition(|element| has_faces(element) && is_float(element)) {
+        let mut ahead = body.clone();
+        from[1..=last].iter().try_for_each(|element| note_colors(element, &mut ahead, &mut scale))?;
+    }
+    let white = whole_white(&from[0]).unwrap_or(scale.white());
+    vertices.colors.iter_mut().for_each(|color| *color = linear_color(color.truncate(), white));
 
     let (points, transform) = localise(std::mem::take(&mut vertices.positions));
     let mut faces = Faces {
@@ -43,6 +54,7 @@ pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> 
         cutter: Triangulator::default(),
         vertices,
         textures: textures.len(),
+        float_white: scale.white(),
     };
     for (elements, mut body) in [(before, start), (&from[1..], body)] {
         for element in &elements[..elements.iter().rposition(has_faces).map_or(0, |last| last + 1)] {
@@ -67,6 +79,7 @@ pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> 
         // A scan that has both has the same colours in both.
         assembler.primitive.colors.clear();
     }
+    import.images.infer_alpha_and_filters(&mut materials);
     materials.resize(materials.len().max(1), two_sided(String::new()));
     Ok(lone(assembler.finish()?, transform, materials))
 }
@@ -76,13 +89,13 @@ fn vertices(element: &ElementDef, body: &mut Body) -> Result<Vertices, Fault> {
         return Err(damaged("its vertices lack x, y or z"));
     }
     let (has_normals, has_uvs) = (has(element, &["nx", "ny", "nz"]), has(element, &["u", "v"]));
-    let color = color_reader(element);
+    let has_colors = has(element, &["r", "g", "b"]);
     let mut vertices = Vertices::default();
     body.rows(element, |row| {
         vertices.positions.push(row.position);
         vertices.normals.extend(has_normals.then(|| row.normal.as_vec3()));
         vertices.uvs.extend(has_uvs.then(|| Vec2::from_array(row.uv.map(|number| number as f32))));
-        vertices.colors.extend(color(row));
+        vertices.colors.extend(has_colors.then(|| row.color.as_vec3().extend(1.0)));
         Ok(())
     })?;
     Ok(vertices)
@@ -92,18 +105,29 @@ fn has(element: &ElementDef, properties: &[&str]) -> bool {
     properties.iter().all(|&property| element.properties.contains_key(property))
 }
 
-/// Reads an element's sRGB colour, if it has one. Alpha is left out, since scanners fill it with anything.
-fn color_reader(element: &ElementDef) -> impl Fn(&Row) -> Option<Vec4> {
-    let red = element.properties.get("r").filter(|_| has(element, &["g", "b"]));
-    move |row| {
-        let color = row.color.as_vec3();
-        let white = match red?.data_type {
-            PropertyType::Scalar(ScalarType::Float | ScalarType::Double) if color.max_element() < 1.5 => 1.0,
-            PropertyType::Scalar(ScalarType::UShort) => 65535.0,
-            _ => 255.0,
-        };
-        Some(from_srgb((color / white).extend(1.0)))
+/// Full light in an element whose colours are whole numbers. Floats run to 1 or to 255, which only their values tell.
+fn whole_white(element: &ElementDef) -> Option<f32> {
+    match element.properties.get("r")?.data_type {
+        PropertyType::Scalar(ScalarType::Float | ScalarType::Double) => None,
+        PropertyType::Scalar(ScalarType::UShort) => Some(65535.0),
+        _ => Some(255.0),
     }
+}
+
+/// Goes through an element's rows for the scale of the faces' colours, if those are floats.
+fn note_colors(element: &ElementDef, body: &mut Body, scale: &mut ColorScale) -> Result<(), Fault> {
+    let counts = matches!(&*element.name, "face" | "tristrips") && whole_white(element).is_none();
+    body.rows(element, |row| {
+        if counts {
+            scale.note(row.color.as_vec3());
+        }
+        Ok(())
+    })
+}
+
+/// Alpha is left out, since scanners fill it with anything.
+fn linear_color(srgb: Vec3, white: f32) -> Vec4 {
+    from_srgb((srgb / white).extend(1.0))
 }
 
 struct Faces {
@@ -111,6 +135,8 @@ struct Faces {
     cutter: Triangulator,
     vertices: Vertices,
     textures: usize,
+    /// Full light, in colours that are floats.
+    float_white: f32,
 }
 
 impl Faces {
@@ -118,13 +144,14 @@ impl Faces {
         if !has(element, &["vertex_indices"]) {
             return Err(damaged("its faces have no vertex_indices"));
         }
-        let (color, is_strips) = (color_reader(element), element.name == "tristrips");
+        let white = has(element, &["r", "g", "b"]).then(|| whole_white(element).unwrap_or(self.float_white));
+        let is_strips = element.name == "tristrips";
         import.admit(element.count as u64, 1)?;
         let (mut indices, mut uvs, mut corners) = (Vec::new(), Vec::new(), Vec::new());
         body.rows(element, |row| {
             row.lists(&mut indices, &mut uvs);
             let material = (row.texture as usize).min(self.textures.saturating_sub(1));
-            let (uvs, color) = (uvs.as_chunks().0, color(row));
+            let (uvs, color) = (uvs.as_chunks().0, white.map(|white| linear_color(row.color.as_vec3(), white)));
             for run in indices.split(|&index| is_strips && index == -1.0) {
                 corners.clear();
                 for (i, &index) in run.iter().enumerate() {

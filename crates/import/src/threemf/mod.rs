@@ -31,8 +31,15 @@ pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> 
     while let Some(entry) = waiting.pop() {
         let mut part = Part::new(&mut scene, &mut cutter, &project, entry == start);
         package.xml(entry, import, |tag, import| part.tag(tag, import))?;
+        let unit = part.unit;
         let (mut found, mut items) = part.finish(&mut package, import)?;
+        // Each part has its own unit, and the scene is in millimetres.
+        for (_, placed) in found.values_mut().filter_map(|object| object.mesh.as_mut()) {
+            placed.translation *= unit;
+            placed.matrix3 *= unit;
+        }
         for used in found.values_mut().flat_map(|object| &mut object.components).chain(&mut items) {
+            used.transform.translation *= unit;
             used.entry = used.path.as_ref().map_or(Ok(entry), |path| package.find(path))?;
             waiting.extend(seen.insert(used.entry).then_some(used.entry));
         }

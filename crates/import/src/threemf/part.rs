@@ -48,6 +48,8 @@ pub(super) struct Part<'a> {
     objects: HashMap<u32, Object>,
     build: Vec<Use>,
     open: Open<'a>,
+    /// Its unit of length, in millimetres.
+    pub unit: f64,
 }
 
 /// The object whose tags are being read.
@@ -69,7 +71,7 @@ struct Open<'a> {
 impl<'a> Part<'a> {
     pub fn new(scene: &'a mut Scene, cutter: &'a mut Triangulator, project: &'a Project, is_first: bool) -> Self {
         let (properties, objects, build, open) = Default::default();
-        Self { scene, cutter, project, is_first, properties, objects, build, open }
+        Self { scene, cutter, project, is_first, properties, objects, build, open, unit: 1.0 }
     }
 
     pub fn tag(&mut self, tag: Tag, import: &mut Import) -> Result<(), Fault> {
@@ -83,7 +85,10 @@ impl<'a> Part<'a> {
             Tag::Close("mesh") => self.open.is_in_mesh = false,
             Tag::Open("booleanshape", _) => import.warn("it has boolean shapes, which are not drawn; export a mesh"),
             Tag::Open("displacementmesh", _) => import.warn("it has displaced meshes, which are not drawn"),
-            Tag::Open("model", attributes) => check_extensions(&attributes)?,
+            Tag::Open("model", attributes) => {
+                check_extensions(&attributes)?;
+                self.unit = unit(&attributes, import);
+            }
             Tag::Open("object", attributes) => {
                 let id = attributes.required("id")?;
                 self.open = Open {
@@ -167,6 +172,22 @@ impl<'a> Part<'a> {
     pub fn finish(self, package: &mut Package, import: &mut Import) -> Result<(HashMap<u32, Object>, Vec<Use>), Fault> {
         self.properties.load_textures(&mut self.scene.materials, package, import)?;
         Ok((self.objects, self.build))
+    }
+}
+
+/// In millimetres.
+fn unit(model: &Attributes, import: &mut Import) -> f64 {
+    match model.text("unit").unwrap_or_default().trim() {
+        "micron" => 0.001,
+        "" | "millimeter" => 1.0,
+        "centimeter" => 10.0,
+        "inch" => 25.4,
+        "foot" => 304.8,
+        "meter" => 1000.0,
+        other => {
+            import.warn(format!("its unit {other:?} is not one of 3MF's, and is taken for millimetres"));
+            1.0
+        }
     }
 }
 

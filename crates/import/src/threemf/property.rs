@@ -8,7 +8,7 @@ use glam::{Vec2, Vec4};
 use inkband_scene::{Alpha, Filter, Material, TextureRef, Wrap};
 use std::collections::HashMap;
 
-/// Of a multi-property; later ones are not read.
+/// Of a multi-property or a composite; later ones are not read.
 const MOST_LAYERS: usize = 8;
 
 /// What one entry of a group gives a corner.
@@ -24,7 +24,8 @@ struct Texture {
     path: String,
     material: usize,
     wrap: [Wrap; 2],
-    magnify: Filter,
+    /// `None` where the file leaves the choice.
+    magnify: Option<Filter>,
 }
 
 /// One part's groups.
@@ -34,7 +35,8 @@ pub(super) struct Properties {
     textures: Vec<Texture>,
     /// The material made for each texture's id.
     textured: HashMap<u32, u32>,
-    /// The group being read: its id, its texture's material, and the groups that it layers.
+    /// The group being read: its id, its texture's material or the group that it mixes from, and the groups that it
+    /// layers or the entries that it mixes.
     open: (u32, u32, Vec<u32>),
 }
 
@@ -59,6 +61,17 @@ impl Properties {
                 self.open = (attributes.required("id")?, texture.unwrap_or(0), numbers("pids"));
                 return Ok(());
             }
+            "compositematerials" => {
+                self.open = (attributes.required("id")?, attributes.required("matid")?, numbers("matindices"));
+                return Ok(());
+            }
+            "composite" => {
+                let shares = text("values");
+                let shares = shares.split_whitespace().map(|share| share.parse().unwrap_or(0.0));
+                let base = |&index: &u32| materials[self.get(self.open.1, index as usize).material as usize].color;
+                let color = mixture(self.open.2.iter().map(base).zip(shares.chain(std::iter::repeat(0.0))));
+                Property { color: Some(color), ..Property::default() }
+            }
             "texture2d" => {
                 import.unpack(1, size_of::<Material>())?;
                 self.textured.insert(attributes.required("id")?, materials.len() as u32);
@@ -66,7 +79,11 @@ impl Properties {
                     path: text("path").into(),
                     material: materials.len(),
                     wrap: ["tilestyleu", "tilestylev"].map(|key| wrap(&text(key))),
-                    magnify: if text("filter") == "nearest" { Filter::Nearest } else { Filter::Linear },
+                    magnify: match &*text("filter") {
+                        "nearest" => Some(Filter::Nearest),
+                        "linear" => Some(Filter::Linear),
+                        _ => None,
+                    },
                 });
                 materials.push(two_sided(text("path").into()));
                 return Ok(());
@@ -109,11 +126,20 @@ impl Properties {
         for Texture { path, material, wrap, magnify } in self.textures {
             let bytes = package.find(&path).and_then(|entry| package.bytes(entry, import));
             let image = bytes.and_then(|bytes| import.images.add(&path, bytes.into(), &import.options.limits));
-            let texture = import.optional(image)?.map(|image| TextureRef { wrap, magnify, ..TextureRef::new(image) });
+            let texture = import.optional(image)?.map(|image| {
+                let magnify = magnify.unwrap_or_else(|| import.images.filter(image));
+                TextureRef { wrap, magnify, ..TextureRef::new(image) }
+            });
             materials[material].color_texture = texture;
         }
         Ok(())
     }
+}
+
+/// Colours mixed by their shares, or evenly where all of those are zero.
+fn mixture(parts: impl Iterator<Item = (Vec4, f32)>) -> Vec4 {
+    let sum: Vec4 = parts.map(|(color, share)| color.with_w(1.0) * share.max(1e-9)).sum();
+    sum / sum.w
 }
 
 fn wrap(style: &str) -> Wrap {

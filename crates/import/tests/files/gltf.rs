@@ -1,5 +1,5 @@
 use crate::samples::{self, CORNERS, Gltf, ORANGE, data_uri};
-use crate::{assert_bounds, assert_refused, first, one, open, texel, triangles};
+use crate::{assert_bounds, assert_refused, corner_normals, first, one, open, texel, triangles};
 use draco_core::{DataType, EncoderBuffer, EncoderOptions, GeometryAttributeType, MeshEncoder, PointAttribute};
 use glam::{DVec3, Vec2, Vec3, Vec4};
 use inkband_import::{Options, Up};
@@ -137,8 +137,8 @@ fn webp_and_ktx2_textures_load() {
 #[test]
 fn a_required_extension_that_is_lacking_is_refused_by_name() {
     let mut gltf = Gltf::new();
-    gltf.json["extensionsRequired"] = json!(["KHR_texture_transform", "EXT_texture_avif"]);
-    assert_refused("a.glb", gltf.glb(), "requires EXT_texture_avif,");
+    gltf.json["extensionsRequired"] = json!(["KHR_texture_transform", "MSFT_texture_dds"]);
+    assert_refused("a.glb", gltf.glb(), "requires MSFT_texture_dds,");
 }
 
 #[test]
@@ -155,13 +155,11 @@ fn a_later_uv_set_takes_the_second_slot_and_its_transform_turns_counter_clockwis
 }
 
 #[test]
-fn metals_are_not_black_and_glass_shows_what_is_behind_it() {
+fn metals_are_not_black_and_emission_has_its_strength() {
     let material = |json| load(&Gltf::painted(json)).materials.remove(0);
     let gold = json!({"diffuseFactor": [0, 0, 0, 1], "specularFactor": [1, 0.52, 0.04]});
     let gold = material(json!({"extensions": {"KHR_materials_pbrSpecularGlossiness": gold}}));
     assert!(gold.color.abs_diff_eq(Vec4::new(1.0, 0.5, 0.0, 1.0), 1e-5));
-    let glass = material(json!({"extensions": {"KHR_materials_transmission": {"transmissionFactor": 1}}}));
-    assert_eq!((glass.alpha, glass.color.w), (Alpha::Blend, 0.25));
     let strong = json!({"KHR_materials_emissive_strength": {"emissiveStrength": 4}});
     assert_eq!(material(json!({"emissiveFactor": [0.5, 0, 0], "extensions": strong})).emission, Vec3::X * 2.0);
 }
@@ -226,4 +224,75 @@ fn lines_are_a_warning_that_names_the_mesh_and_an_error_when_alone() {
     assert!(open(&[("a.glb", &gltf.glb())], &Options { strict: true, ..Options::default() }).is_err());
     gltf.json["meshes"][0]["primitives"] = json!([lines]);
     assert_refused("a.glb", gltf.glb(), "nothing to draw: mesh \"wire\" has lines");
+}
+
+#[test]
+fn a_primitive_without_normals_is_flat_and_stays_so_when_morphed() {
+    let mut gltf = Gltf::new();
+    let bent = gltf.floats(&[[0.0, 0.0, 0.0], [0.0, 1.0, 0.0], [-1.0, 0.0, 0.0], [24.0, 0.0, 7.0]]);
+    let lift = gltf.floats(&[[0.0; 3], [0.0; 3], [0.0, 0.0, 1.0], [0.0; 3]]);
+    let indices = gltf.accessor(&[0, 1, 2, 1, 0, 3], 5121, "SCALAR", 6);
+    *gltf.primitive() = json!({"attributes": {"POSITION": bent}, "indices": indices, "targets": [{"POSITION": lift}]});
+    let scene = load(&gltf);
+    let part = first(&scene);
+    for (corners, face) in corner_normals(part).into_iter().zip([Vec3::Z, Vec3::new(-0.28, 0.0, 0.96)]) {
+        assert!(corners.iter().all(|normal| normal.abs_diff_eq(face, 1e-6)), "{corners:?}");
+    }
+    for corner in part.triangles[0].map(|corner| corner as usize) {
+        assert!((part.normals[corner] + part.morphs[0].normals[corner]).abs_diff_eq(Vec3::X + Vec3::Z, 1e-6));
+    }
+}
+
+#[test]
+fn an_unlit_material_has_no_emission() {
+    let glowing = json!({
+        "emissiveFactor": [1, 0, 0], "emissiveTexture": {"index": 0}, "extensions": {"KHR_materials_unlit": {}}});
+    let material = load(&Gltf::painted(glowing)).materials.remove(0);
+    assert_eq!((material.unlit, material.emission, material.emission_texture), (true, Vec3::ZERO, None));
+}
+
+#[test]
+fn a_hidden_node_keeps_its_camera_and_loses_its_mesh_and_lamp() {
+    let mut gltf = Gltf::new();
+    gltf.json["cameras"] = json!([{"type": "perspective", "perspective": {"yfov": 1}}]);
+    gltf.json["extensions"]["KHR_lights_punctual"]["lights"] = json!([{"type": "point"}]);
+    let all = json!({"mesh": 0, "camera": 0, "extensions": {"KHR_lights_punctual": {"light": 0}}});
+    let hidden = json!({"children": [2], "extensions": {"KHR_node_visibility": {"visible": false}}});
+    (gltf.json["nodes"], gltf.json["scenes"]) = (json!([all, hidden, all]), json!([{"nodes": [0, 1]}]));
+    let scene = load(&gltf);
+    let lamps = scene.nodes.iter().filter(|node| node.light.is_some()).count();
+    assert_eq!((scene.triangle_count(), lamps, scene.cameras.len()), (1, 1, 2));
+}
+
+#[test]
+fn cameras_that_are_shared_or_named_alike_get_names_of_their_own() {
+    let mut gltf = Gltf::new();
+    let lens = |name| json!({"name": name, "type": "perspective", "perspective": {"yfov": 1}});
+    gltf.json["cameras"] = json!([lens("eye"), lens("eye"), lens("eye-2")]);
+    gltf.json["nodes"] = json!([{"mesh": 0, "camera": 0}, {"name": "side", "camera": 0}, {"camera": 1}, {"camera": 2}]);
+    gltf.json["scenes"] = json!([{"nodes": [0, 1, 2, 3]}]);
+    let names: Vec<String> = load(&gltf).cameras.into_iter().map(|camera| camera.name).collect();
+    assert_eq!(names, ["eye", "side", "eye-3", "eye-2"]);
+}
+
+#[test]
+fn transmission_lets_light_through_what_is_there_and_is_not_metal() {
+    let glass = |mode: &str, pbr: serde_json::Value| {
+        let extensions = json!({"KHR_materials_transmission": {"transmissionFactor": 1}});
+        load(&Gltf::painted(json!({"alphaMode": mode, "pbrMetallicRoughness": pbr, "extensions": extensions})))
+    };
+    for (mode, alpha, metal, expected) in [
+        ("OPAQUE", 0.4, 0.0, (Alpha::Blend, 0.25)),
+        ("OPAQUE", 1.0, 0.5, (Alpha::Blend, 0.625)),
+        ("OPAQUE", 1.0, 1.0, (Alpha::Opaque, 1.0)),
+        ("BLEND", 0.5, 0.0, (Alpha::Blend, 0.125)),
+        ("MASK", 0.6, 0.0, (Alpha::Blend, 0.25)),
+        ("MASK", 0.4, 0.0, (Alpha::Blend, 0.0)),
+    ] {
+        let scene = glass(mode, json!({"baseColorFactor": [1, 1, 1, alpha], "metallicFactor": metal}));
+        assert_eq!((scene.materials[0].alpha, scene.materials[0].color.w), expected, "{mode} {alpha} {metal}");
+    }
+    // Metalness is in the map's blue, and orange has none.
+    let scene = glass("OPAQUE", json!({"metallicRoughnessTexture": {"index": 0}}));
+    assert_eq!((texel(&scene, scene.materials[0].color_texture)[3], scene.materials[0].color.w), (64, 1.0));
 }

@@ -1,9 +1,13 @@
 //! Small files of each format, made here: sound, untidy, damaged and hostile.
 
+#[cfg(feature = "avif")]
+mod avif;
+mod codecs;
 mod damage;
 mod fbx;
 mod gltf;
 mod hostile;
+mod mtl;
 mod obj;
 mod ply;
 mod references;
@@ -15,7 +19,7 @@ mod vrm;
 
 use glam::{DVec3, Vec3};
 use inkband_import::{BUILTINS, Error, Loaded, Options};
-use inkband_scene::{Primitive, Scene, TextureRef};
+use inkband_scene::{Pixels, Primitive, Scene, TextureRef};
 use std::path::Path;
 use tempfile::TempDir;
 
@@ -78,6 +82,18 @@ fn triangles(scene: &Scene) -> Vec<[DVec3; 3]> {
 /// The first texel of a texture.
 fn texel(scene: &Scene, texture: Option<TextureRef>) -> [u8; 4] {
     *(scene.images[texture.unwrap().image].decode)().unwrap().rgba.first_chunk().unwrap()
+}
+
+/// An image file, read as a model's texture.
+fn decoded(image: &[u8]) -> Result<Pixels, String> {
+    let files = [("a.obj", samples::OBJ.as_bytes()), ("a.mtl", b"newmtl paint\nmap_Kd a.png"), ("a.png", image)];
+    let loaded = open(&files, &Options::default()).map_err(|error| error.to_string())?;
+    (loaded.scene.images.first().ok_or(loaded.warnings.join("; "))?.decode)()
+}
+
+/// The normal at each corner of each triangle.
+fn corner_normals(part: &Primitive) -> Vec<[Vec3; 3]> {
+    part.triangles.iter().map(|triangle| triangle.map(|corner| part.normals[corner as usize])).collect()
 }
 
 #[test]

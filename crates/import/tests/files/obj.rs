@@ -1,10 +1,10 @@
 use crate::samples::{self, OBJ, ORANGE};
-use crate::{assert_refused, clean, first, one, texel, triangles};
+use crate::{assert_refused, clean, corner_normals, first, one, texel, triangles};
 use glam::{DVec3, Vec2, Vec3, Vec4};
 use image::ImageFormat;
-use inkband_scene::{Alpha, Scene};
+use inkband_scene::{Alpha, Scene, linear};
 
-fn painted(statements: &str, files: &[(&str, &[u8])]) -> Scene {
+pub fn painted(statements: &str, files: &[(&str, &[u8])]) -> Scene {
     let library = format!("newmtl paint\n{statements}\n");
     clean(&[&[("a.obj", OBJ.as_bytes()), ("a.mtl", library.as_bytes())], files].concat())
 }
@@ -78,7 +78,7 @@ fn map_options_place_the_texture_and_map_d_cuts_it_out() {
 
 #[test]
 fn objects_become_named_nodes_with_no_crease_between_them() {
-    let scene = one("a.obj", "v 0 0 0\nv 0 1 0\nv -9 0 0\nv 9 0 3\no left\nf 1 2 3\ng right\nf 2 1 4\n");
+    let scene = one("a.obj", "v 0 0 0\nv 0 1 0\nv -9 0 0\nv 9 0 3\no left\nf 1 2 3\no right\nf 2 1 4\n");
     assert_eq!(scene.nodes.iter().map(|node| &node.name).collect::<Vec<_>>(), ["left", "right"]);
     assert_eq!(first(&scene).normals[0], scene.meshes[1].primitives[0].normals[1]);
 }
@@ -93,7 +93,7 @@ fn a_small_model_far_from_the_origin_keeps_its_shape() {
 
 #[test]
 fn damage_is_reported_with_its_place() {
-    assert_refused("a.obj", "v 0 0 0\r\nv 0,5 0 0\r\n", "line 2: \"0,5\" is not a number");
+    assert_refused("a.obj", "v 0 0 0\r\nv 0;5 0 0\r\n", "line 2: \"0;5\" is not a number");
     assert_refused("a.obj", "v 0 0 0\nf 1 1 9\n", "vertex 9, of only 1");
     assert_refused("a.obj", "v 0 0 0\nf 1 1 -2\n", "line 2");
     assert_refused("a.obj", "v 0 0 0\nf 1 1 0.1\n", "line 2: the corner \"0.1\"");
@@ -111,7 +111,7 @@ fn names_that_differ_only_after_a_hash_or_outside_utf8_stay_apart() {
     let scene = clean(&[("a.obj", &obj), ("a.mtl", &library)]);
     let blues: Vec<f32> =
         scene.meshes[0].primitives.iter().map(|part| scene.materials[part.material].color.z).collect();
-    assert_eq!((blues, &*scene.materials[1].name), (vec![0.0, 0.1, 0.2, 0.3], "Material #2"));
+    assert_eq!((blues, &*scene.materials[1].name), ([0.0, 0.1, 0.2, 0.3].map(linear).to_vec(), "Material #2"));
 }
 
 #[test]
@@ -148,5 +148,68 @@ fn colours_come_after_a_vertex_or_from_zbrush() {
     let zbrush = "v 0 0 0\nv 1 0 0\nv 0 2 0\n#MRGB ffff0000ff00ff00ff0000ff\n# End of MRGB block\nf 1 2 3";
     for obj in [beside, zbrush] {
         assert_eq!(first(&one("a.obj", obj)).colors, Vec3::AXES.map(|color| color.extend(1.0)));
+    }
+}
+
+#[test]
+fn an_object_holds_its_groups_and_either_name_finds_the_faces() {
+    let parts = ["o lid\ng hinge", "g knob", "o box\ng knob", "g left wall", "o base"];
+    let scene = one("a.obj", format!("v 0 0 0\nv 1 0 0\nv 0 2 0\n{}\nf 1 2 3\n", parts.join("\nf 1 2 3\n")));
+    let meshes_below = |name: &str| -> Vec<usize> {
+        let below = scene.below(|node| node.name == name);
+        scene.nodes.iter().zip(below).filter_map(|(node, is_below)| node.mesh.filter(|_| is_below)).collect()
+    };
+    let names = ["lid", "hinge", "knob", "box", "wall", "left wall", "base"];
+    assert_eq!(names.map(meshes_below), [&[0, 1][..], &[0], &[1, 2], &[2, 3], &[3], &[3], &[4]]);
+}
+
+#[test]
+fn smoothing_groups_say_which_edges_are_smooth() {
+    let is_smooth = |rise: f32, [left, right]: [&str; 2]| {
+        let scene =
+            one("a.obj", format!("v 0 0 0\nv 0 1 0\nv -1 0 0\nv 1 0 {rise}\n{left}\nf 1 2 3\n{right}\nf 2 1 4"));
+        let normals = corner_normals(first(&scene));
+        assert_eq!(normals[0][2], Vec3::Z);
+        normals[0][0] == normals[1][1]
+    };
+    for flat in [["s off", ""], ["s 0", ""], ["s 1", "s 2"], ["s 1", "s off"]] {
+        assert!(!is_smooth(0.2, flat), "{flat:?}");
+    }
+    assert!(is_smooth(0.2, ["s 1", ""]) && is_smooth(2.0, ["s 1", ""]));
+    // Without `s`, the angle decides.
+    assert!(is_smooth(0.2, ["", ""]) && !is_smooth(2.0, ["", ""]));
+}
+
+#[test]
+fn s_off_leaves_the_file_s_own_normals() {
+    let scene = one("a.obj", "v 0 0 0\nv 1 0 0\nv 0 2 0\nvn 0 0.6 0.8\ns off\nf 1//1 2//1 3\n");
+    let own = Vec3::new(0.0, 0.6, 0.8);
+    assert_eq!(corner_normals(first(&scene)), [[own, own, Vec3::Z]]);
+}
+
+#[test]
+fn vertex_colours_give_way_to_a_texture_and_replace_a_grey() {
+    let obj = OBJ.replace("v 0 0 0\nv 1 0 0\nv 0 2 0", "v 0 0 0 1 0 0\nv 1 0 0 1 0 0\nv 0 2 0 1 0 0");
+    let load = |library: &[u8]| clean(&[("a.obj", obj.as_bytes()), ("a.mtl", library), ("a.png", &samples::png())]);
+    assert!(first(&load(b"newmtl paint\nmap_Kd a.png")).colors.is_empty());
+    let plain = load(b"newmtl paint\nKd 0.5 0.5 0.5");
+    assert_eq!(plain.materials[0].color * first(&plain).colors[0], Vec4::new(1.0, 0.0, 0.0, 1.0));
+}
+
+#[test]
+fn vertex_colours_up_to_255_have_one_scale() {
+    let scene = one("a.obj", "v 0 0 0 255 0 0\nv 1 0 0 1 1 1\nv 0 2 0 0 0 0\nf 1 2 3");
+    assert_eq!(first(&scene).colors[1].x, linear(1.0 / 255.0));
+}
+
+#[test]
+fn a_decimal_comma_is_a_point_in_obj_ply_and_stl() {
+    let stl = samples::ascii_stl("a", [[0.0; 3], [1.5, 0.0, 0.0], [0.0, 2.0, 0.0]]);
+    let [obj, ply] = [OBJ.into(), samples::ascii_ply()].map(|text: String| text.replace("1 0 0", "1.5 0 0"));
+    for (name, text) in
+        [("a.obj", obj.replace("mtllib a.mtl", "").replace("vt 1", "vt 0.5")), ("a.ply", ply), ("a.stl", stl)]
+    {
+        let [points, commas] = [text.clone(), text.replace(".5", ",5")].map(|text| one(name, text));
+        assert_eq!((triangles(&commas), &first(&commas).uvs), (triangles(&points), &first(&points).uvs), "{name}");
     }
 }

@@ -64,10 +64,27 @@ fn text_far_from_the_origin_keeps_all_its_digits() {
 
 #[test]
 fn damage_is_reported_with_its_place() {
-    assert_refused("a.ply", ascii_ply().replace("1 0 0", "1,5 0 0"), "vertex 1: \"1,5\" is not a number");
+    assert_refused("a.ply", ascii_ply().replace("1 0 0", "1;5 0 0"), "vertex 1: \"1;5\" is not a number");
     assert_refused("a.ply", ascii_ply().replace("1 0 0", "nan 0 0"), "not a number");
     assert_refused("a.ply", ascii_ply().replace("3 0 1 2", "3 0 1"), "face 0: \"3 0 1\" is cut short");
     assert_refused("a.ply", ascii_ply().replace("float y", "real y"), "\"property real y\"");
     let binary = big_endian_ply();
     assert_refused("a.ply", &binary[..binary.len() - 1], "face 0: it is cut short");
+}
+
+#[test]
+fn float_colours_have_one_scale_for_the_whole_file() {
+    let floats = "property float red\nproperty float green\nproperty float blue\n";
+    let on_vertices = ply_header("ascii", "").replace("element face", &format!("{floats}element face"));
+    let on_faces = ply_header("ascii", floats).replace("face 1", "face 2");
+    for (other, expected) in [("200 0 0", 1.0 / 255.0 / 12.92), ("0.8 0 0", 1.0), ("1.02 0 0", 1.0)] {
+        for file in [
+            format!("{on_vertices}0 0 0 1 1 1\n1 0 0 {other}\n0 2 0 0 0 0\n3 0 1 2\n"),
+            format!("{on_faces}0 0 0\n1 0 0\n0 2 0\n3 0 1 2 1 1 1\n3 0 1 2 {other}\n"),
+        ] {
+            let scene = one("a.ply", &file);
+            let part = first(&scene);
+            assert!((part.colors[part.triangles[0][0] as usize].y - expected).abs() < 1e-6, "{file}");
+        }
+    }
 }

@@ -18,6 +18,12 @@ pub fn png() -> Vec<u8> {
     image(ImageFormat::Png, ORANGE)
 }
 
+pub fn drawn_png(side: u32, texel: impl Fn(u32, u32) -> [u8; 4]) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    RgbaImage::from_fn(side, side, |x, y| Rgba(texel(x, y))).write_to(&mut bytes, ImageFormat::Png).unwrap();
+    bytes.into_inner()
+}
+
 pub fn base64(bytes: &[u8]) -> String {
     STANDARD.encode(bytes)
 }

@@ -2,7 +2,7 @@ use crate::samples::{ORANGE, model, object, threemf, zip};
 use crate::{assert_bounds, assert_refused, first, one, open, texel};
 use glam::Vec3;
 use inkband_import::Options;
-use inkband_scene::{Primitive, Scene};
+use inkband_scene::{Filter, Primitive, Scene};
 
 const ITEM: &str = r#"<item objectid="1"/>"#;
 
@@ -152,4 +152,37 @@ fn the_vertices_of_slices_are_not_the_mesh_s() {
 fn a_number_that_is_none_is_refused() {
     assert_refused("a.3mf", threemf(&object("").replace("x=\"1\"", "x=\"1,5\""), ITEM), "1,5");
     assert_refused("a.3mf", threemf(&object("").replace("v3=\"2\"", "v3=\"-1\""), ITEM), "v3");
+}
+
+#[test]
+fn each_part_s_unit_is_turned_into_millimetres() {
+    let in_unit = |unit: &str, xml: String| xml.replace("<model>", &format!(r#"<model unit="{unit}">"#));
+    let inches = in_unit("inch", model(&object(""), ITEM));
+    assert_bounds(&one("a.3mf", zip(&[("3D/3dmodel.model", inches.as_bytes())])), [0.0, 0.0, -50.8], [25.4, 0.0, 0.0]);
+    let component = r#"<component p:path="/3D/part.model" objectid="1" transform="1 0 0 0 1 0 0 0 1 3 0 0"/>"#;
+    let root = model(&format!(r#"<object id="1"><components>{component}</components></object>"#), ITEM);
+    let root = in_unit("centimeter", root);
+    let scene = one("a.3mf", zip(&[("3D/3dmodel.model", root.as_bytes()), ("3D/part.model", inches.as_bytes())]));
+    assert_bounds(&scene, [30.0, 0.0, -50.8], [55.4, 0.0, 0.0]);
+}
+
+#[test]
+fn a_composite_mixes_its_base_materials() {
+    let groups = r##"<basematerials id="2"><base displaycolor="#FF0000"/><base displaycolor="#0000FF"/></basematerials>
+        <m:compositematerials id="3" matid="2" matindices="0 1"><m:composite values="0.75 0.25"/></m:compositematerials>"##;
+    let scene = one("a.3mf", threemf(&(groups.to_owned() + &object(r#"pid="3" p1="0""#)), ITEM));
+    let color = first(&scene).colors[0] * scene.materials[first(&scene).material].color;
+    assert!(color.truncate().abs_diff_eq(Vec3::new(0.75, 0.0, 0.25), 1e-5), "{color}");
+}
+
+#[test]
+fn a_tiny_texture_is_crisp_unless_the_file_names_a_filter() {
+    for (filter, expected) in [("auto", Filter::Nearest), ("linear", Filter::Linear)] {
+        let groups = format!(
+            r#"<m:texture2d id="4" path="/3D/Textures/a.png" filter="{filter}"/>
+            <m:texture2dgroup id="5" texid="4"><m:tex2coord u="0" v="0"/></m:texture2dgroup>"#
+        );
+        let scene = one("a.3mf", threemf(&(groups + &object(r#"pid="5" p1="0""#)), ITEM));
+        assert_eq!(scene.materials[first(&scene).material].color_texture.unwrap().magnify, expected);
+    }
 }

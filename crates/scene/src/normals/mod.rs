@@ -1,7 +1,10 @@
-//! Normals for meshes that lack them: smooth, with creases kept.
+//! Normals for meshes that lack them: smooth with creases kept, or as a file's smoothing groups say.
 //!
 //! The triangles round a point form its fan. Creases cut the fan into sectors, and each sector has one normal, so a
 //! vertex is split only where the surface is not smooth.
+
+mod flat;
+mod morph;
 
 use crate::{Primitive, weld};
 use glam::Vec3;
@@ -17,6 +20,8 @@ const CORNER: f32 = 0.174;
 const STRAIGHT: f32 = 0.866;
 /// Fans whose edges are all shorter than this share of the mesh's size may be noise.
 const GRAIN: f32 = 0.015;
+/// The cosine of 155°, past which a surface is folded back on itself, and smooth in no group.
+const FOLD: f32 = -0.9;
 /// Points in one parallel task.
 const RUN: usize = 1 << 13;
 
@@ -27,6 +32,21 @@ pub(crate) fn unit(vector: Vec3) -> Option<Vec3> {
 
 /// Gives a normal to each vertex whose own is absent or zero. Triangles keep their order.
 pub(crate) fn make_normals(primitive: &mut Primitive) {
+    make_in_groups(primitive, &[]);
+}
+
+impl Primitive {
+    /// Gives a normal to each vertex whose own is absent or zero, from each triangle's smoothing group: an edge is
+    /// smooth between two triangles of one group, at any angle. Group 0 is smooth with nothing.
+    ///
+    /// Indices must be in range.
+    pub fn smooth_by_groups(&mut self, groups: &[u32]) {
+        make_in_groups(self, groups);
+    }
+}
+
+/// Without `groups`, angles decide.
+fn make_in_groups(primitive: &mut Primitive, groups: &[u32]) {
     let surface = Surface::new(primitive);
     let point_count = surface.starts.len() - 1;
     let runs: Vec<Vertices> = (0..point_count.div_ceil(RUN))
@@ -34,7 +54,7 @@ pub(crate) fn make_normals(primitive: &mut Primitive) {
         .map(|run| {
             let (mut vertices, mut fan) = (Vertices::default(), Fan::default());
             for point in run * RUN..point_count.min((run + 1) * RUN) {
-                fan.gather(&surface, point);
+                fan.gather(&surface, groups, point);
                 fan.cut();
                 fan.emit(&primitive.normals, &mut vertices);
             }
@@ -103,12 +123,24 @@ struct Vertices {
 /// One triangle of a fan.
 struct Wedge {
     vertex: u32,
+    /// Its smoothing group, where the file has those.
+    group: Option<u32>,
     /// Of unit length; zero for a triangle without area.
     normal: Vec3,
     /// By area, so that a flat face stays flat beside a fillet, and by angle, so that tessellation matters less.
     weight: f32,
     /// Its two edges from the fan's point: where each ends, and its vector.
     edges: [(u32, Vec3); 2],
+}
+
+impl Wedge {
+    /// Across the edge that both have, and that ends at the point `end`.
+    fn is_smooth_with(&self, other: &Self, end: u32) -> bool {
+        let cosine = self.normal.dot(other.normal);
+        let Some(group) = self.group else { return cosine >= CREASE };
+        let is_wound_alike = (self.edges[0].0 == end) != (other.edges[0].0 == end);
+        group != 0 && other.group == self.group && is_wound_alike && cosine > FOLD
+    }
 }
 
 /// The triangles round one point. Its vectors are reused from point to point.
@@ -124,13 +156,13 @@ struct Fan {
 }
 
 impl Fan {
-    fn gather(&mut self, surface: &Surface, point: usize) {
+    fn gather(&mut self, surface: &Surface, groups: &[u32], point: usize) {
         let Primitive { positions, triangles, .. } = surface.primitive;
         let corners = &surface.corners[surface.starts[point] as usize..surface.starts[point + 1] as usize];
         self.wedges.clear();
         self.wedges.extend(corners.iter().map(|&corner| {
             let (triangle, at) = (triangles[corner as usize / 3], corner as usize % 3);
-            let vertex = triangle[at];
+            let (vertex, group) = (triangle[at], groups.get(corner as usize / 3).copied());
             let edge = |end: u32| {
                 (surface.points[end as usize], (positions[end as usize] - positions[vertex as usize]) * surface.scale)
             };
@@ -141,9 +173,9 @@ impl Fan {
             // The normal of a sliver is rounding error.
             if area > lengths * 1e-6 && lengths > 0.0 {
                 let half_angle_sine = (0.5 - 0.5 * a.dot(b) / lengths).max(1e-12).sqrt();
-                Wedge { vertex, normal: cross / area, weight: area * half_angle_sine, edges }
+                Wedge { vertex, group, normal: cross / area, weight: area * half_angle_sine, edges }
             } else {
-                Wedge { vertex, normal: Vec3::ZERO, weight: 0.0, edges }
+                Wedge { vertex, group, normal: Vec3::ZERO, weight: 0.0, edges }
             }
         }));
     }
@@ -153,7 +185,8 @@ impl Fan {
         let count = self.wedges.len();
         self.sectors.clear();
         let mean = self.wedges.iter().map(|wedge| wedge.normal).sum::<Vec3>().normalize_or_zero();
-        if self.wedges.iter().all(|wedge| wedge.normal.dot(mean) >= HALF_CREASE) {
+        let is_alike = |wedge: &Wedge| wedge.group == self.wedges[0].group && wedge.group != Some(0);
+        if self.wedges.iter().all(|wedge| wedge.normal.dot(mean) >= HALF_CREASE && is_alike(wedge)) {
             self.sectors.resize(count, 0);
             return;
         }
@@ -166,11 +199,11 @@ impl Fan {
         self.creases.clear();
         for shared in self.edges.chunk_by(|a, b| a.0 == b.0) {
             // More than two faces may share an edge; a few neighbours are enough to pair them.
-            for (i, &(_, a, vector)) in shared.iter().enumerate() {
+            for (i, &(end, a, vector)) in shared.iter().enumerate() {
                 for &(_, b, _) in shared[i + 1..].iter().take(3) {
-                    if self.wedges[a].normal.dot(self.wedges[b].normal) >= CREASE {
+                    if self.wedges[a].is_smooth_with(&self.wedges[b], end) {
                         join(&mut self.sectors, a, b);
-                    } else {
+                    } else if self.wedges[a].group.is_none() {
                         self.creases.push((a, b, vector.normalize_or_zero()));
                     }
                 }
