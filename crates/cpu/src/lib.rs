@@ -83,7 +83,8 @@ impl Renderer {
     /// Fills `rgba` with a region that lies within the picture, top row first, with straight alpha.
     pub fn draw(&mut self, frame: &Frame, region: Region, rgba: &mut [u8]) {
         if region.width > 0 && region.height > 0 {
-            dispatch!(self.level, simd => draw(simd, frame, region, &self.spare_pages, rgba.as_chunks_mut().0, None));
+            let (pages, pixels) = (&self.spare_pages, rgba.as_chunks_mut().0);
+            with_enough_stack(|| dispatch!(self.level, simd => draw(simd, frame, region, pages, pixels, None)));
         }
     }
 
@@ -97,14 +98,18 @@ impl Renderer {
         sheet.rgba.resize(bytes, 0);
         if bytes > 0 {
             let pixels = sheet.rgba.as_chunks_mut().0;
-            sheet.bare = dispatch!(self.level, simd => draw(simd, frame, region, &self.spare_pages, pixels, before));
+            sheet.bare = with_enough_stack(
+                || dispatch!(self.level, simd => draw(simd, frame, region, &self.spare_pages, pixels, before)),
+            );
         }
     }
 
     /// What a pixel of the picture shows; `None` where it is background or ground.
     pub fn pick(&self, frame: &Frame, x: u32, y: u32) -> Option<Pick> {
         let inside = x < frame.size[0] && y < frame.size[1];
-        inside.then(|| dispatch!(self.level, simd => pick::pick(simd, frame, UVec2::new(x, y)))).flatten()
+        inside
+            .then(|| with_enough_stack(|| dispatch!(self.level, simd => pick::pick(simd, frame, UVec2::new(x, y)))))
+            .flatten()
     }
 
     /// The visible pieces of line whose middles lie in a region of the picture, tile by tile.
@@ -115,10 +120,23 @@ impl Renderer {
         }
         let tiles = Tiles::new(frame, region, Some(0.0));
         let none = |_: &Bins<Item>| (0..tiles.total()).map(|_| Target::default()).collect();
-        let (strokes, _) = dispatch!(self.level, simd => surfaces(simd, frame, &tiles, &self.spare_pages, true, none));
+        let (strokes, _) = with_enough_stack(
+            || dispatch!(self.level, simd => surfaces(simd, frame, &tiles, &self.spare_pages, true, none)),
+        );
         let centre = IVec2::from(frame.axis).as_vec2() / 2.0;
         let all = strokes.iter().flat_map(|strokes| strokes.within.iter().chain(&strokes.spilling));
         all.filter_map(|stroke| Segment::new(stroke, centre, region)).collect()
+    }
+}
+
+/// Runs vector code. Unoptimised, it keeps every inlined value apart on the stack and needs about 5 MiB where a
+/// thread has 2. So it then gets as many threads again as the current pool has, with larger stacks.
+fn with_enough_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    const STACK_BYTES: usize = 32 << 20;
+    let pool = || rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).stack_size(STACK_BYTES);
+    match cfg!(unoptimized).then(|| pool().build()) {
+        Some(Ok(pool)) => pool.install(work),
+        _ => work(),
     }
 }
 
