@@ -200,7 +200,7 @@ def test_the_gnu_parallel_recipe_gives_the_bytes_of_the_whole_run():
     Path("Fox.glb").symlink_to(FOX)
     run("bash", "-euo", "pipefail", "-c", recipe("| parallel"))
     render(["Fox.glb", "--clip", "Walk", "--fps", 60], (960, 540), "-o", "whole/{frame}.png")
-    parts, whole = ({file.name: file.read_bytes() for file in Path(folder).iterdir()} for folder in ["walk", "whole"])
+    parts, whole = ({file.name: file.read_bytes() for file in Path(name).glob("*.png")} for name in ["walk", "whole"])
     assert parts == whole and len(set(whole.values())) == clip_frames(FOX, "Walk", 60)
 
     run("bash", "-euo", "pipefail", "-c", recipe("ffmpeg "))

@@ -6,9 +6,9 @@ mod reading;
 
 pub use drawing::{Backend, Camera, Drawing, Engine, Nodes, Settings, chosen_look};
 pub use motion::{Pose, Timing};
-pub use reading::Reading;
+pub use reading::{Access, Reading};
 
-use crate::{stats::StatsFlag, values};
+use crate::{outputs::Force, stats::StatsFlag, values};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use inkband::{Loader, Pass, View};
 use std::{num::NonZeroUsize, ops::Range, path::PathBuf};
@@ -82,19 +82,21 @@ pub struct Render {
     /// Model or scene files, or builtin:demo, builtin:knot, builtin:sphere
     #[arg(required_unless_present = "from", value_name = "MODEL")]
     pub models: Vec<PathBuf>,
-    /// A file whose extension picks the format, and in which {name}, {path}, {camera} and {frame} are filled in; or -
-    /// for stdout
+    /// A file whose extension picks the format, and in which {name}, {path}, {camera}, {pass} and {frame} are filled
+    /// in; or - for stdout
     #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
     pub output: String,
+    #[command(flatten)]
+    pub force: Force,
     /// In place of the one that the extension picks; rgba is raw frames, top row first
     #[arg(long)]
     pub format: Option<Format>,
     /// Of JPEG, MP4 and WebM, from 1 to 100 [default: 90]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=100))]
     pub quality: Option<u8>,
-    /// One part of the picture alone, on a transparent background
+    /// One part of the picture alone, on a transparent background; repeatable, with {pass} in the output
     #[arg(long, value_parser = values::pass())]
-    pub pass: Option<Pass>,
+    pub pass: Vec<Pass>,
     /// Draw again whenever the model, the look or a file that they refer to is saved
     #[arg(long)]
     pub watch: bool,
@@ -125,7 +127,7 @@ pub struct Render {
     /// Draw all at one scale: that which holds the largest, or that at which a picture is HEIGHT units high
     #[arg(long, value_name = "HEIGHT", require_equals = true, value_parser = values::height, help_heading = "Batch")]
     pub same_scale: Option<Option<f64>>,
-    /// Leave the files that are there already, and draw the rest
+    /// Leave the files that are up to date, and draw the rest
     #[arg(long, help_heading = "Batch")]
     pub skip_existing: bool,
     /// Print what became of each model, as JSON
@@ -154,6 +156,8 @@ pub struct Looks {
     /// The labelled sheet: a .png, .jpg or .webp file
     #[arg(short, long, value_name = "SHEET", value_hint = ValueHint::FilePath, requires = "model")]
     pub output: Option<String>,
+    #[command(flatten)]
+    pub force: Force,
     /// Of each look's panel, in pixels
     #[arg(long, value_name = "WxH", default_value = "720x720", value_parser = values::size)]
     pub size: [u32; 2],

@@ -1,14 +1,16 @@
 //! `inkband export`.
 
 use crate::{
-    args::Settings,
-    terminal::{Failure, advise, note, printable, warn},
-    values,
+    args::{Access, Settings},
+    outputs::{self, Force},
+    terminal::{Failure, advise, advise_or_fail, note, printable, warn},
 };
 use clap::ValueEnum;
-use inkband::{Loader, internal};
+use inkband::internal;
 use inkband_export::{File, Model, README, Target};
+use inkband_output::{Claim, Digest, Naming};
 use std::{
+    collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
 };
@@ -33,17 +35,15 @@ pub struct Args {
     /// For three: the model that the page shows [default: builtin:demo]
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
-    /// The folder that the model and the look may read from [default: a model's own, and textures beside it]
-    #[arg(long, value_name = "DIR", value_parser = values::folder, value_hint = clap::ValueHint::DirPath)]
-    root: Option<PathBuf>,
-    /// Replace files in a folder that is not an earlier export to the same target
-    #[arg(long)]
-    force: bool,
+    #[command(flatten)]
+    force: Force,
     /// A built-in look (no dot or slash), or a look file
     #[arg(long, value_name = "NAME|FILE", default_value = "comic", help_heading = "Look")]
     look: PathBuf,
     #[command(flatten)]
     settings: Settings,
+    #[command(flatten)]
+    access: Access,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -78,23 +78,28 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     if args.output == Path::new("-") {
         return Err(Failure::usage("an export is a folder, so it cannot go to stdout"));
     }
-    let loader = args.root.iter().fold(Loader::new(), Loader::root);
+    let loader = args.access.loader();
     let look = args.settings.look(&loader, Some(&args.look), None)?;
     let path = args.model.as_deref().unwrap_or(Path::new("builtin:demo"));
     let model = (target == Target::Three).then(|| loader.model(path)).transpose()?;
-    let shown = model.as_ref().map(|model| shown(path, args.root.as_deref(), model)).transpose()?;
+    let shown = model.as_ref().map(|model| shown(path, model, &args.access)).transpose()?;
     let export = inkband_export::export(internal::look(&look), target, shown).map_err(Failure::failed)?;
 
-    let is_again = check_folder(args, &export.files, look.files())?;
-    // The README marks the folder as an export, so that one cut short can be run again.
-    let (readme, others): (Vec<_>, Vec<_>) = export.files.iter().partition(|file| file.name == Path::new(README));
-    for file in readme.into_iter().chain(others) {
-        let path = args.output.join(&file.name);
-        if !(is_again && file.holds_id() && path.exists()) {
-            inkband::internal::write_file(path, &file.bytes)?;
-        }
-    }
-    export.warnings.iter().for_each(|warning| advise(warning));
+    export.warnings.iter().try_for_each(|warning| advise_or_fail(warning, args.access.strict))?;
+
+    let is_again = is_same_target(args, &export.files)?;
+    let path_of = |file: &File| args.output.join(&file.name);
+    let is_kept = |file: &File| is_again && file.holds_id() && path_of(file).exists();
+    let files: Vec<_> = export.files.iter().filter(|file| !is_kept(file)).map(|file| (path_of(file), file)).collect();
+    let naming = args.force.naming(true);
+    outputs::check(files.iter().map(|(path, _)| (path.clone(), naming)), || {
+        let read = model.iter().flat_map(|model| model.files()).chain(look.files()).cloned();
+        read.chain(outputs::with_references(&loader, [path, args.look.as_path()])).collect()
+    })?;
+    write(&files, naming)?;
+
+    let old = left_over(&args.output, &export.files.iter().map(path_of).collect::<Vec<_>>());
+    outputs::left_over(&old, "this export").iter().for_each(|warning| advise(warning));
     for limit in &export.limits {
         note(&format!("note: {}", printable(limit)));
     }
@@ -102,41 +107,58 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     Ok(())
 }
 
-fn shown<'a>(path: &'a Path, root: Option<&'a Path>, model: &'a inkband::Model) -> Result<Model<'a>, Failure> {
-    warn(path, model.warnings(), false)?;
+fn shown<'a>(path: &'a Path, model: &'a inkband::Model, access: &'a Access) -> Result<Model<'a>, Failure> {
+    warn(path, model.warnings(), access.strict)?;
     let scene = internal::scene(model);
     if !scene.members.is_empty() {
         return Err(Failure::usage(format!("{} is a scene file; --model takes one model", path.display())));
     }
-    Ok(Model { path, root, scene })
+    Ok(Model { path, root: access.root.as_deref(), scene })
 }
 
-/// Only an earlier export to the same target is replaced unasked, and the look's own files never. Says whether the
-/// folder is such an export.
-fn check_folder(args: &Args, files: &[File], sources: &[PathBuf]) -> Result<bool, Failure> {
+/// Whether the folder holds an export to this target. One to another is replaced only with `--force`.
+fn is_same_target(args: &Args, files: &[File]) -> Result<bool, Failure> {
     if fs::metadata(&args.output).is_ok_and(|earlier| !earlier.is_dir()) {
         return Err(Failure::failed(format!("{} is not a folder", args.output.display())));
     }
     let readme = args.output.join(README);
-    let earlier = readme.is_file().then(|| fs::read_to_string(readme).ok()).flatten();
-    let earlier = earlier.filter(|text| inkband_export::is_own_readme(text));
+    let earlier = readme.is_file().then(|| fs::read_to_string(&readme).ok()).flatten();
+    let Some(earlier) = earlier.filter(|text| inkband_export::is_own_readme(text)) else { return Ok(false) };
     // The title names the target. Targets share the names of files, but not what they hold.
-    let title = earlier.as_deref().and_then(|text| text.trim_start_matches('\u{feff}').lines().next());
-    let has_title = |file: &File| title.is_some_and(|title| file.bytes.starts_with(format!("{title}\n").as_bytes()));
-    let is_again = files.iter().any(|file| file.name == Path::new(README) && has_title(file));
-    let sources: Vec<_> = sources.iter().filter_map(|source| fs::canonicalize(source).ok()).collect();
-    for path in files.iter().map(|file| args.output.join(&file.name)) {
-        let Ok(real) = fs::canonicalize(&path) else { continue };
-        let why = match () {
-            () if !real.is_file() => "is not a regular file",
-            () if sources.contains(&real) => "is part of the look that is being exported; choose another folder",
-            () if is_again || args.force => continue,
-            () if earlier.is_some() => {
-                "is in an export to another target; choose another folder, or replace it with --force"
-            }
-            () => "exists already; choose another folder, or replace it with --force",
-        };
-        return Err(Failure::failed(format!("{} {why}", path.display())));
+    let title = format!("{}\n", earlier.trim_start_matches('\u{feff}').lines().next().unwrap_or_default());
+    let is_same = files.iter().any(|file| file.name == Path::new(README) && file.bytes.starts_with(title.as_bytes()));
+    if !is_same && !args.force.force {
+        let advice = "is of an export to another target; choose another folder, or replace it with --force";
+        return Err(Failure::failed(format!("{} {advice}", readme.display())));
     }
-    Ok(is_again)
+    Ok(is_same)
+}
+
+fn recipe() -> Digest {
+    Digest::of("export")
+}
+
+/// All of the files, or none and no new folder.
+fn write(files: &[(PathBuf, &File)], naming: Naming) -> Result<(), Failure> {
+    let folders = files.iter().flat_map(|(path, _)| path.ancestors().skip(1));
+    let new_folders: BTreeSet<&Path> = folders.filter(|folder| !folder.exists()).collect();
+    let claim = |(path, file): &(PathBuf, &File)| {
+        Ok(Claim { draft: outputs::draft(path, &file.bytes)?, naming, recipe: recipe() })
+    };
+    let claims = files.iter().map(claim).collect::<Result<Vec<_>, Failure>>();
+    let written = claims.and_then(|claims| Ok(Claim::commit_all(&claims)?));
+    // Only an empty folder can be removed so.
+    written.inspect_err(|_| new_folders.iter().rev().for_each(|folder| drop(fs::remove_dir(folder))))
+}
+
+/// The files of earlier exports in `folder`, and in the folders below it that have any.
+fn left_over(folder: &Path, written: &[PathBuf]) -> Vec<PathBuf> {
+    let mut old = inkband_output::left_over(folder, recipe(), written);
+    if !old.is_empty() || written.iter().any(|file| file.starts_with(folder)) {
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        let inner = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+        old.extend(inner.flat_map(|entry| left_over(&entry.path(), written)));
+    }
+    old.sort();
+    old
 }

@@ -12,7 +12,7 @@ const LISTED: usize = 200;
 
 pub fn run(args: &args::Info) -> Result<(), Failure> {
     let model = args.reading.model(&args.model)?;
-    warn(&args.model, model.warnings(), args.reading.strict)?;
+    warn(&args.model, model.warnings(), args.reading.access.strict)?;
     print(&if args.json { as_json(&model.info(), model.warnings()) } else { as_text(&model.info()) })
 }
 

@@ -6,6 +6,7 @@ use crate::{
 };
 use clap::ValueEnum;
 use inkband::{Look, Scene};
+use inkband_output::Inputs;
 use std::{
     fs, io,
     path::{Path, PathBuf},
@@ -38,10 +39,7 @@ fn starter(look: &Path, file: &Path) -> Result<String, Failure> {
     if loaded.files().is_empty() {
         return Ok(Look::starter(&look.to_string_lossy())?);
     }
-    if file
-        .canonicalize()
-        .is_ok_and(|file| loaded.files().iter().any(|part| part.canonicalize().is_ok_and(|part| part == file)))
-    {
+    if Inputs::of(loaded.files()).spare(file).is_err() {
         return Err(Failure::usage(format!("{} is part of the look that it would extend", file.display())));
     }
     let parent =

@@ -14,7 +14,7 @@ pub fn listen() {
     std::thread::spawn(move || {
         // Once it is caught, a limit on a file's size fails the write, as a full disk does.
         if let Some(signal) = signals.forever().find(|signal| *signal != SIGXFSZ) {
-            inkband::internal::discard_unfinished(|| {
+            inkband_output::discard_unfinished(|| {
                 // A shell's loop stops only if the command dies of the signal, which a container's first process cannot.
                 if std::process::id() != 1 {
                     let _ = signal_hook::low_level::emulate_default_handler(signal);
@@ -34,5 +34,5 @@ fn ignored_signals() -> Option<u128> {
 
 #[cfg(windows)]
 pub fn listen() {
-    let _ = ctrlc::set_handler(|| inkband::internal::discard_unfinished(|| std::process::exit(130)));
+    let _ = ctrlc::set_handler(|| inkband_output::discard_unfinished(|| std::process::exit(130)));
 }

@@ -8,6 +8,7 @@ mod init;
 mod interrupt;
 mod looks;
 mod man;
+mod outputs;
 mod print;
 mod progress;
 mod render;

@@ -5,15 +5,23 @@ mod report;
 
 use crate::{
     args::{self, Drawing, Given, Pose},
+    outputs::{self, Force},
     progress::Progress,
     stats::StatsFlag,
-    target::{Subject, Target, check_placeholders, spare},
+    target::{Subject, Target, check_placeholders},
     terminal::{self, Failure, warn},
 };
 use flags::{Screens, Separation, Sheet};
 use inkband::print::{Job, Page};
-use inkband::{Look, Model, View, internal::millimetres};
-use std::{collections::BTreeSet, path::PathBuf};
+use inkband::{
+    Look, Model, View,
+    internal::{Clock, millimetres},
+};
+use inkband_output::{Claim, Digest, Draft, Naming};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,6 +44,8 @@ pub struct Args {
     /// A .tif, .png, .pdf, .psd or .svg file, in which {ink}, {name} and {camera} are filled in
     #[arg(short, long, value_name = "OUT", value_hint = clap::ValueHint::FilePath)]
     output: String,
+    #[command(flatten)]
+    force: Force,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -75,11 +85,13 @@ impl Args {
     }
 
     fn advise(&self, why: &str) -> Result<(), Failure> {
-        if self.drawing.reading.strict {
-            return Err(Failure::failed(format!("{why}; with --strict, a warning is a failure")));
-        }
-        terminal::advise(why);
-        Ok(())
+        terminal::advise_or_fail(why, self.drawing.reading.access.strict)
+    }
+
+    /// A file whose name is not as it was typed has had something filled in.
+    fn naming(&self, file: &Path) -> Naming {
+        let is_typed = [&self.output].into_iter().chain(&self.inks.proof).any(|typed| Path::new(typed) == file);
+        self.force.naming(!is_typed)
     }
 
     /// With the output's path.
@@ -96,7 +108,7 @@ impl Args {
         let known = &["name", "path", "camera"][..2 + usize::from(self.drawing.camera.camera.is_some())];
         check_placeholders(&self.output, &[known, &["ink"]].concat())?;
         self.inks.proof.iter().try_for_each(|proof| check_placeholders(proof, known))?;
-        let (job, path) = self.job(Subject { model: &self.model, camera: None }, self.sheet.page(None))?;
+        let (job, path) = self.job(Subject::new(&self.model, None), self.sheet.page(None))?;
         let report = job.report(&Look::default(), path).map_err(Failure::usage)?;
         let view = self.pose.apply(self.drawing.view(report.trim));
         view.check().map_err(Failure::usage)?;
@@ -118,7 +130,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let model = drawing.reading.model(&args.model)?;
     let (look, cameras) =
         (drawing.look(args.look.as_deref(), Some(&model))?, drawing.camera.each(&args.model, &model)?);
-    let subjects = || cameras.iter().map(|camera| Subject { model: &args.model, camera: camera.as_deref() });
+    let subjects = || cameras.iter().map(|camera| Subject::new(&args.model, camera.as_deref()));
     for template in [&args.output].into_iter().chain(&args.inks.proof) {
         target(template)?.check_names(subjects())?;
     }
@@ -126,39 +138,52 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut warnings = BTreeSet::new();
     let job = |subject| args.job(subject, args.page_for(&model, subject, &mut warnings)?);
     let jobs = subjects().map(job).collect::<Result<Vec<_>, _>>()?;
+    let mut files = Vec::new();
     for (job, path) in &jobs {
         let report = job.report(&look, path).map_err(Failure::usage)?;
-        report.files.iter().try_for_each(|file| spare(file, &model, &look))?;
+        files.extend(report.files.iter().map(|file| (file.clone(), args.naming(file))));
         warnings.extend(report.warnings.iter().map(ToString::to_string));
         let layered = path.extension().is_some_and(|end| ["psd", "svg"].iter().any(|it| end.eq_ignore_ascii_case(it)));
         if drawing.settings.transparent && !layered {
             warnings.insert("a plate has no transparency, so the background is bare paper; use .psd".into());
         }
     }
+    let named = [args.model.as_path()].into_iter().chain(args.look.as_deref());
+    outputs::check(files, || [&drawing.reading.inputs(named)[..], model.files(), look.files()].concat())?;
     warnings.iter().try_for_each(|why| args.advise(why))?;
 
     let (mut renderer, mut progress) = (drawing.renderer()?, Progress::new(STEPS * cameras.len() as u64));
     let (mut reports, mut told) = (Vec::new(), Vec::from_iter(warnings));
-    for (page, ((job, path), camera)) in (0..).zip(jobs.into_iter().zip(&cameras)) {
-        let view = view.clone().given(camera, View::camera);
+    let mut claims = Vec::new();
+    for (page, ((job, path), subject)) in (0..).zip(jobs.iter().zip(subjects())) {
+        let view = view.clone().given(subject.camera, View::camera);
         if page == 0 {
             let lacks = renderer.prepare(&model, &look, &view).map_err(failure)?;
-            warn(&args.model, &lacks, drawing.reading.strict)?;
+            warn(&args.model, &lacks, drawing.reading.access.strict)?;
             told.extend(lacks.iter().map(ToString::to_string));
         }
         let advance = |done: f64| {
             progress.set(STEPS * page + (STEPS as f64 * done) as u64);
             Ok(())
         };
-        reports.push(job.write(&mut renderer, &model, &look, &view, path, advance).map_err(failure)?);
-    }
-    drop(progress);
-    // The files are written by now, so `--strict` cannot hold them back.
-    for (report, subject) in reports.iter().zip(subjects()) {
+        let (report, drafts) = job.draft(&mut renderer, &model, &look, &view, path, advance).map_err(failure)?;
         let news = report.warnings.iter().filter(|warning| !told.contains(&warning.to_string()));
         let news: Vec<String> = news.map(|warning| format!("{subject}: {warning}")).collect();
-        news.iter().for_each(|warning| terminal::advise(warning));
+        progress.aside(|| news.iter().try_for_each(|why| args.advise(why)))?;
         told.extend(news);
+        reports.push(report);
+        let claim = |draft: Draft| Claim { naming: args.naming(draft.path()), draft, recipe: Digest::of_set(path) };
+        claims.extend(drafts.into_iter().map(claim));
+        // With `--strict` a later page may yet fail, and then nothing is to be written.
+        if !drawing.reading.access.strict || reports.len() == jobs.len() {
+            Clock::Write.time(|| Claim::commit_all(&std::mem::take(&mut claims)))?;
+        }
+    }
+    drop(progress);
+    let written: Vec<PathBuf> = reports.iter().flat_map(|report| report.files.clone()).collect();
+    for (_, path) in jobs.iter().filter(|_| args.output.contains("{ink}")) {
+        let old = inkband_output::left_over(path.parent().unwrap_or(path), Digest::of_set(path), &written);
+        told.extend(outputs::left_over(&old, "this page").inspect(|warning| terminal::advise(warning)));
     }
     let is_colored = args.inks.inks.is_some() || args.inks.proof.is_some();
     let mut json = args.json.then(|| report::as_json(&reports, &told));

@@ -1,12 +1,16 @@
 //! `inkband render`.
 
+mod guard;
 mod idle;
 mod job;
 mod lanes;
 mod list;
 mod models;
+mod numbered;
+mod recipe;
 mod report;
 mod round;
+mod take;
 mod watch;
 
 use crate::{

@@ -2,18 +2,21 @@
 
 use crate::{
     args::{Engine, Given, Nodes, Reading, Settings, Timing, chosen_look},
+    outputs::{self, Force},
     progress::Progress,
     stats::StatsFlag,
     target,
-    terminal::{Failure, advise, print, printable, tell_warnings, warn},
+    terminal::{Failure, advise, json, print, printable, tell_warnings, warn},
     values,
 };
 use inkband::{
     Look, Model, View,
     internal::Clock,
-    sprites::{self, Plan, legible},
+    sprites::{self, Plan, Sheet, legible},
 };
-use std::path::PathBuf;
+use inkband_output::{Claim, Digest};
+use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,6 +40,11 @@ pub struct Args {
     /// The sheet, a .png file in which {name} is filled in; its .json and other files are written beside it
     #[arg(short, long, value_name = "SHEET", value_hint = clap::ValueHint::FilePath)]
     output: String,
+    #[command(flatten)]
+    force: Force,
+    /// Print a report that names the files, as JSON
+    #[arg(long)]
+    json: bool,
     /// Of each frame before trimming, in pixels
     #[arg(long, value_name = "WxH", default_value = "128x128", value_parser = values::size)]
     size: [u32; 2],
@@ -132,6 +140,14 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 
     let (model, failure) = (args.reading.model(&args.model)?, |error| Failure::drawing(&args.model, error));
     let (look, mut renderer) = (Clock::Load.time(|| args.look(&model))?, args.engine.renderer()?);
+    let naming = |file: &Path| args.force.naming(file != Path::new(&args.output));
+    let check = |files: &[PathBuf]| {
+        let named = [args.model.as_path()].into_iter().chain(args.look.as_deref());
+        let inputs = || [&args.reading.inputs(named)[..], model.files(), look.files()].concat();
+        outputs::check(files.iter().map(|file| (file.clone(), naming(file))), inputs)
+    };
+    let foreseen = plan.files(&path)?;
+    check(&foreseen)?;
     if args.timing.is_given() && args.clip.is_empty() && args.once.is_empty() && args.time.is_none() {
         advise("nothing moves without --clip or --once; `inkband info` lists the clips");
     }
@@ -142,10 +158,32 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     });
     drop(progress);
     let sheet = sheet.map_err(failure).inspect_err(|_| tell_warnings(&args.model, model.warnings()))?;
-    warn(&args.model, sheet.warnings(), args.reading.strict)?;
-    let files = Clock::Write.time(|| sheet.save(&path))?;
-    timer.tell(None);
-    print(&files.iter().map(|file| printable(&file.display().to_string()) + "\n").collect::<String>())
+    warn(&args.model, sheet.warnings(), args.reading.access.strict)?;
+    let (drafts, recipe) = (Clock::Write.time(|| sheet.drafts(&path))?, Digest::of_set(&path));
+    let files: Vec<PathBuf> = drafts.iter().map(|draft| draft.path().into()).collect();
+    // Only now is it known how many pages there are.
+    check(&files.iter().filter(|file| !foreseen.contains(file)).cloned().collect::<Vec<_>>())?;
+    let claims: Vec<_> =
+        drafts.into_iter().map(|draft| Claim { naming: naming(draft.path()), draft, recipe }).collect();
+    Clock::Write.time(|| Claim::commit_all(&claims))?;
+
+    let old = inkband_output::left_over(path.parent().unwrap_or(&path), recipe, &files);
+    let left_over = outputs::left_over(&old, "this sheet").inspect(|warning| advise(warning));
+    let mut report = args.json.then(|| report(&sheet, &files, left_over));
+    timer.tell(report.as_mut());
+    let lines = || files.iter().map(|file| printable(&file.display().to_string()) + "\n").collect();
+    print(&report.as_ref().map_or_else(lines, json))
+}
+
+fn report(sheet: &Sheet, files: &[PathBuf], left_over: Option<String>) -> Value {
+    json!({
+        "files": files.iter().map(|file| file.to_string_lossy()).collect::<Value>(),
+        "animations": sheet.animations().collect::<Value>(),
+        "frames": sheet.frame_count(),
+        "anchor": sheet.anchor(),
+        "pixels_per_unit": sheet.pixels_per_unit(),
+        "warnings": sheet.warnings().iter().map(ToString::to_string).chain(left_over).collect::<Value>(),
+    })
 }
 
 impl Args {

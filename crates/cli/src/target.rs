@@ -1,10 +1,11 @@
-//! Where pictures go: `-o`, with its `{name}`, `{path}`, `{camera}` and `{frame}`.
+//! Where pictures go: `-o`, with its `{name}`, `{path}`, `{camera}`, `{pass}` and `{frame}`.
 
 use crate::{
     args,
     terminal::{Failure, is_command},
 };
-use inkband::{Encoder, Format, Look, Model, Picture};
+use inkband::{Encoder, Format, Pass};
+use inkband_output::Queued;
 use std::{
     collections::HashMap,
     fmt,
@@ -13,6 +14,7 @@ use std::{
     path::{self, Component, Path, PathBuf},
 };
 
+const PLACEHOLDERS: [&str; 5] = ["{name}", "{path}", "{camera}", "{pass}", "{frame}"];
 const EXTENSIONS: &str = ".png, .jpg, .webp, .gif, .apng, .mp4, .webm or .rgba";
 
 pub struct Target<'a> {
@@ -27,6 +29,14 @@ pub struct Target<'a> {
 pub struct Subject<'a> {
     pub model: &'a Path,
     pub camera: Option<&'a str>,
+    pub pass: Pass,
+}
+
+impl<'a> Subject<'a> {
+    /// The whole picture.
+    pub fn new(model: &'a Path, camera: Option<&'a str>) -> Self {
+        Self { model, camera, pass: Pass::Picture }
+    }
 }
 
 impl<'a> Target<'a> {
@@ -50,6 +60,11 @@ impl<'a> Target<'a> {
 
     pub fn has(&self, placeholder: &str) -> bool {
         self.template.contains(placeholder)
+    }
+
+    /// Whether inkband fills in a part of the name.
+    pub fn is_derived(&self) -> bool {
+        PLACEHOLDERS.iter().any(|placeholder| self.has(placeholder))
     }
 
     /// Whether all files lie in one folder.
@@ -95,18 +110,27 @@ impl<'a> Target<'a> {
         Ok(())
     }
 
+    pub fn path(&self, subject: Subject, frame: u32) -> PathBuf {
+        self.fill(self.template, subject, frame).into()
+    }
+
+    /// All of the path that comes before a frame's number, if it has one.
+    pub fn before_frame(&self, subject: Subject) -> Option<String> {
+        self.template.split_once("{frame}").map(|(start, _)| self.fill(start, subject, 0))
+    }
+
     /// The template is read once, so that braces in a name stay as they are.
-    pub fn path(&self, Subject { model, camera }: Subject, frame: u32) -> PathBuf {
-        let mut pieces = self.template.split('{');
+    fn fill(&self, template: &str, Subject { model, camera, pass }: Subject, frame: u32) -> String {
+        let mut pieces = template.split('{');
         let start = pieces.next().unwrap_or_default().to_owned();
-        let filled = pieces.fold(start, |path, piece| match (piece.split_once('}'), camera) {
+        pieces.fold(start, |path, piece| match (piece.split_once('}'), camera) {
             (Some(("name", rest)), _) => path + &name(model) + rest,
             (Some(("path", rest)), _) => path + &self.folders(model) + &name(model) + rest,
+            (Some(("pass", rest)), _) => path + pass.name() + rest,
             (Some(("frame", rest)), _) => format!("{path}{frame:04}{rest}"),
             (Some(("camera", rest)), Some(camera)) => path + &plain(camera) + rest,
             _ => path + "{" + piece,
-        });
-        filled.into()
+        })
     }
 
     /// Those of the model's path, each with its slash, and none that leads up or to the root.
@@ -115,18 +139,12 @@ impl<'a> Target<'a> {
         parts(folder).iter().map(|part| plain(part) + "/").collect()
     }
 
-    pub fn encoder(&'a self, subject: Subject<'a>) -> inkband::Result<Encoder<'a>> {
+    /// Each whole file goes to `queue`.
+    pub fn encoder(&'a self, subject: Subject<'a>, queue: Queued<'a>) -> inkband::Result<Encoder<'a>> {
         Ok(match self.template {
             "-" => Encoder::writer(self.format, raw_stdout()?),
-            _ => Encoder::files(self.format, move |frame| self.path(subject, frame)),
+            _ => Encoder::drafts(self.format, move |frame| self.path(subject, frame), queue),
         })
-    }
-
-    pub fn save(&self, model: &Path, picture: &Picture) -> Result<(), Failure> {
-        Ok(match self.template {
-            "-" => picture.write(self.format, io::stdout()),
-            _ => picture.save(self.path(Subject { model, camera: None }, 0)),
-        }?)
     }
 }
 
@@ -152,17 +170,6 @@ pub fn check_placeholders(template: &str, known: &[&str]) -> Result<(), Failure>
         }
     }
     Ok(())
-}
-
-/// Refuses to replace a file that is read, as `-o {name}.png` would a texture that lies beside its model.
-pub fn spare(output: &Path, model: &Model, look: &Look) -> Result<(), Failure> {
-    let mut inputs = model.files().iter().chain(look.files());
-    match output.canonicalize() {
-        Ok(real) if inputs.any(|input| input.canonicalize().is_ok_and(|input| input == real)) => {
-            Err(Failure::failed(format!("{} is read by the model or the look; write elsewhere", output.display())))
-        }
-        _ => Ok(()),
-    }
 }
 
 /// Without its root, and with `..` only at the start.
@@ -208,7 +215,7 @@ mod tests {
 
     fn filled(template: &str, model: &str, camera: &str) -> PathBuf {
         let target = Target { template, format: Format::Png, base: "/home/me".into() };
-        target.path(Subject { model: model.as_ref(), camera: Some(camera) }, 7)
+        target.path(Subject::new(model.as_ref(), Some(camera)), 7)
     }
 
     #[test]

@@ -1,8 +1,9 @@
 //! All that is printed. A model's names pass through here as text, never as commands to the terminal.
 
-use crate::values::limit_names;
-use inkband::{ErrorKind, Warning};
+use crate::values::limit_named_in;
+use inkband::ErrorKind;
 use std::{
+    fmt::Display,
     io::{self, Write},
     path::Path,
     process::ExitCode,
@@ -64,7 +65,8 @@ impl From<inkband::Error> for Failure {
             ErrorKind::Output => Self::Output(printable(&text)),
             ErrorKind::Look => Self::Failed(text.lines().map(printable).collect::<Vec<_>>().join("\n")),
             ErrorKind::Limit => {
-                Self::Failed(format!("{}\n  --limit NAME=N sets one of {}", with_excerpt(&text), limit_names()))
+                let hint = limit_named_in(&text).map(|name| format!("\n  --limit {name}=N raises it"));
+                Self::Failed(with_excerpt(&text) + &hint.unwrap_or_default())
             }
             _ => Self::Failed(with_excerpt(&text)),
         }
@@ -121,16 +123,25 @@ pub fn advise(advice: &str) {
     note(&printable(&format!("warning: {advice}")));
 }
 
-pub fn tell_warnings(model: &Path, warnings: &[Warning]) {
+pub fn tell_warnings(model: &Path, warnings: &[impl Display]) {
     for warning in warnings {
         note(&printable(&format!("warning: {}: {warning}", model.display())));
     }
 }
 
-pub fn warn(model: &Path, warnings: &[Warning], strict: bool) -> Result<(), Failure> {
+pub fn warn(model: &Path, warnings: &[impl Display], strict: bool) -> Result<(), Failure> {
     tell_warnings(model, warnings);
     if strict && !warnings.is_empty() {
         return Err(Failure::failed(format!("{}: with --strict, a warning is a failure", model.display())));
     }
+    Ok(())
+}
+
+/// A warning that is not about a model's file.
+pub fn advise_or_fail(why: &str, strict: bool) -> Result<(), Failure> {
+    if strict {
+        return Err(Failure::failed(format!("{why}; with --strict, a warning is a failure")));
+    }
+    advise(why);
     Ok(())
 }

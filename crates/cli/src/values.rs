@@ -78,7 +78,12 @@ pub fn folder(text: &str) -> Result<PathBuf, &'static str> {
     Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("expected a folder that exists")
 }
 
-pub fn limit_names() -> String {
+/// The limit that a refusal says to raise. Some limits are fixed, and have no name.
+pub fn limit_named_in(refusal: &str) -> Option<&'static str> {
+    LIMITS.into_iter().map(|(name, _)| name).find(|name| refusal.contains(&format!("raise `{name}`")))
+}
+
+fn limit_names() -> String {
     LIMITS.map(|(name, _)| name).join(", ")
 }
 

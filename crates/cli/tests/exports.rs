@@ -125,7 +125,10 @@ fn an_export_holds_only_the_models_own_files_and_draws_the_same() {
     assert!(status == 0 && said.contains("private.png") && said.contains("--root"), "{said}");
     let listed = fs::read_to_string(desk.join("own/look.js")).unwrap();
     assert!(listed.contains(r#"model = ["model/card.gltf","model/files/card.bin","model/rough.png"];"#));
-    assert_eq!(fs::read_dir(desk.join("own/model/files")).unwrap().count(), 1);
+    assert_eq!(
+        fs::read_dir(desk.join("own/model/files")).unwrap().flatten().filter(|it| it.path().is_file()).count(),
+        1
+    );
     assert!(drawn("own/model/card.gltf") == drawn(model));
 
     assert_eq!(inkband(desk, &format!("export --to three --model {model} --root . -o all")).0, 0);

@@ -55,7 +55,8 @@ impl Shop {
     /// Those that the shop did not begin with.
     fn files(&self) -> Vec<String> {
         let names = fs::read_dir(&self.0).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-        let mut names: Vec<_> = names.filter(|name| !name.ends_with(".obj") && !name.ends_with(".toml")).collect();
+        let mut names: Vec<_> =
+            names.filter(|name| !name.ends_with(".obj") && !name.ends_with(".toml") && name != ".inkband").collect();
         names.sort();
         names
     }
@@ -251,7 +252,7 @@ fn neither_a_plate_nor_a_proof_replaces_a_file_that_is_read() {
     let before = shop.open("black.png");
     for output in ["-o {ink}.png", "--proof black.png -o a.tif"] {
         let output = shop.run(&format!("{TONE} --dpi 100 --set halftone.pattern=black.png {output}"));
-        assert!(String::from_utf8_lossy(&output.stderr).contains("is read by") && shop.open("black.png") == before);
+        assert!(String::from_utf8_lossy(&output.stderr).contains("is an input") && shop.open("black.png") == before);
     }
 }
 

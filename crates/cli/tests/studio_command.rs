@@ -14,8 +14,8 @@ const BINARY: &str = env!("CARGO_BIN_EXE_inkband");
 
 /// Takes all that is in a folder out of it.
 fn take_files(folder: &Path) -> BTreeMap<OsString, Vec<u8>> {
-    let files =
-        folder.read_dir().unwrap().flatten().map(|file| (file.file_name(), fs::read(file.path()).unwrap())).collect();
+    let files = folder.read_dir().unwrap().flatten().filter(|file| file.path().is_file());
+    let files = files.map(|file| (file.file_name(), fs::read(file.path()).unwrap())).collect();
     fs::remove_dir_all(folder).unwrap();
     files
 }

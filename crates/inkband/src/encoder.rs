@@ -5,7 +5,7 @@ mod format;
 
 pub use format::Format;
 
-use crate::{Error, Result, Strip, View, internal::Clock};
+use crate::{Draft, Error, Result, Strip, View, internal::Clock};
 use codec::{Codec, Settings};
 use inkband_output::WholeFile;
 use std::{
@@ -18,7 +18,8 @@ const DEFAULT_QUALITY: u8 = 90;
 
 /// Writes the strips of [`Renderer::stream`](crate::Renderer::stream), in memory that does not grow with their number.
 ///
-/// A file takes its name only when it is complete, so a failure leaves no half of one and harms no earlier one.
+/// A file takes its name only when it is complete and on disk, so a failure leaves no half of one and harms no
+/// earlier one.
 ///
 /// ```
 /// use inkband::{Encoder, Format, Look, Model, Renderer, View};
@@ -45,7 +46,12 @@ pub struct Encoder<'a> {
 
 enum Sink<'a> {
     Writer(Box<dyn Write + Send + 'a>),
-    Files { path_of: Box<dyn FnMut(u32) -> PathBuf + Send + 'a>, path: PathBuf, file: Option<WholeFile> },
+    Files {
+        path_of: Box<dyn FnMut(u32) -> PathBuf + Send + 'a>,
+        take: Box<dyn FnMut(Draft) -> io::Result<()> + Send + 'a>,
+        path: PathBuf,
+        file: Option<WholeFile>,
+    },
 }
 
 impl<'a> Encoder<'a> {
@@ -53,7 +59,17 @@ impl<'a> Encoder<'a> {
     ///
     /// Frames that follow each other at one path share the file, where the format [holds a clip](Format::holds_clip).
     pub fn files(format: Format, path_of: impl FnMut(u32) -> PathBuf + Send + 'a) -> Self {
-        Self::new(format, Sink::Files { path_of: Box::new(path_of), path: PathBuf::new(), file: None })
+        Self::drafts(format, path_of, Draft::commit)
+    }
+
+    /// As [`Encoder::files`], but each whole file goes to `take`, which decides whether and when it takes its name.
+    pub fn drafts(
+        format: Format,
+        path_of: impl FnMut(u32) -> PathBuf + Send + 'a,
+        take: impl FnMut(Draft) -> io::Result<()> + Send + 'a,
+    ) -> Self {
+        let (path_of, take) = (Box::new(path_of), Box::new(take));
+        Self::new(format, Sink::Files { path_of, take, path: PathBuf::new(), file: None })
     }
 
     /// Writes all frames to `writer`, as one clip or one after another. It needs no buffer, since the pieces are large.
@@ -109,7 +125,7 @@ impl<'a> Encoder<'a> {
     /// Begins a file for this frame, unless it belongs in the one that is open.
     fn begin(&mut self, strip: &Strip) -> Result<()> {
         let next = match &mut self.sink {
-            Sink::Files { path_of, path, file } => {
+            Sink::Files { path_of, path, file, .. } => {
                 Some(path_of(strip.frame)).filter(|next| file.is_none() || next != path)
             }
             Sink::Writer(_) => None,
@@ -166,7 +182,7 @@ impl Sink<'_> {
     fn close(&mut self) -> io::Result<()> {
         match self {
             Self::Writer(writer) => writer.flush(),
-            Self::Files { file, .. } => file.take().map_or(Ok(()), WholeFile::commit),
+            Self::Files { file, take, .. } => file.take().map_or(Ok(()), |file| take(file.close()?)),
         }
     }
 

@@ -1,5 +1,6 @@
 //! What stops a picture, and what only mars it.
 
+use inkband_output::Refusal;
 use std::{fmt, io};
 
 /// The result of anything that can fail.
@@ -40,6 +41,14 @@ impl Error {
 
     pub(crate) fn writing(what: impl fmt::Display, error: io::Error) -> Self {
         Self { kind: ErrorKind::Output, message: format!("cannot write {what}: {error}"), io: Some(error.kind()) }
+    }
+
+    pub(crate) fn refused(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Io(path, error) => Self::writing(path.display(), error),
+            Refusal::Input(_) => Self::new(ErrorKind::Output, format!("{refusal}; write elsewhere")),
+            Refusal::Taken { .. } => Self::new(ErrorKind::Output, format!("{refusal}; remove it, or write elsewhere")),
+        }
     }
 
     /// What it is about.

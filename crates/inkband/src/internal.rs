@@ -17,7 +17,6 @@ pub use files::{read_text, write_file};
 #[cfg(feature = "gpu")]
 pub use inkband_gpu::{Courier, Shared};
 pub use inkband_look::{Color, is_name};
-pub use inkband_output::discard_unfinished;
 pub use inkband_plan::Aim;
 pub use look_files::LookFiles;
 pub use stats::{Clock, Stats, Stopwatch};

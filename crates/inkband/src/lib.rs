@@ -25,6 +25,7 @@
 //! The default feature `gpu` brings the [`Backend::Gpu`] back end.
 
 mod backend;
+mod blank;
 mod borrow;
 mod encoder;
 mod error;
@@ -54,6 +55,7 @@ pub use backend::Backend;
 pub use encoder::{Encoder, Format};
 pub use error::{Error, ErrorKind, Result, Warning};
 pub use info::{ClipInfo, Info};
+pub use inkband_output::Draft;
 pub use loader::{Limit, Loader, Up};
 pub use look::Look;
 pub use mesh::Mesh;

@@ -1,15 +1,25 @@
 //! A picture in memory.
 
-use crate::{Encoder, Error, ErrorKind, Format, Result, Strip};
+use crate::{Encoder, Error, ErrorKind, Format, Result, Strip, blank::Background};
 use inkband_output::{LABEL_HEIGHT, label};
+use inkband_plan::Pass;
 use std::{fmt, io::Write, path::Path};
 
 /// A picture in memory: four bytes a pixel, sRGB with straight alpha, top row first.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Eq)]
 pub struct Picture {
     pub(crate) width: u32,
     pub(crate) height: u32,
     pub(crate) rgba: Vec<u8>,
+    /// So that a file of data names no colour space.
+    pub(crate) pass: Pass,
+}
+
+/// Two pictures with the same pixels are equal, whichever pass they show.
+impl PartialEq for Picture {
+    fn eq(&self, other: &Self) -> bool {
+        (self.width, self.height, &self.rgba) == (other.width, other.height, &other.rgba)
+    }
 }
 
 impl Picture {
@@ -84,13 +94,14 @@ impl Picture {
                 rgba[4 * ((top + y) * width + left)..][..stride].copy_from_slice(row);
             }
         }
-        Ok(Self { width: width as u32, height: height as u32, rgba })
+        Ok(Self { width: width as u32, height: height as u32, rgba, pass: Pass::Picture })
     }
 
     fn encode(&self, mut encoder: Encoder) -> Result<()> {
         let (size, rgba) = ([self.width, self.height], &self.rgba[..]);
         let opaque = rgba.chunks_exact(4).all(|pixel| pixel[3] == 255);
-        encoder.write(&Strip { frame: 0, size, top: 0, rows: self.height, opaque, rgba, rgba16: None })?;
+        let (rows, pass, background) = (self.height, self.pass, Background::Clear);
+        encoder.write(&Strip { frame: 0, size, top: 0, rows, opaque, rgba, rgba16: None, pass, background })?;
         encoder.finish()
     }
 }

@@ -3,6 +3,7 @@
 use crate::{
     Backend, Error, ErrorKind, Look, Model, Picture, Result, View, Warning,
     backend::{Engine, Relay, strips},
+    blank::Background,
     internal::{Clock, stats::count_frame},
     kept_stage::KeptStage,
     shot::Shot,
@@ -40,12 +41,19 @@ pub struct Strip<'a> {
     /// For [`Pass::Normal`](crate::Pass::Normal) and [`Pass::Depth`](crate::Pass::Depth), which are data and not sRGB:
     /// the same pixels in sixteen bits a channel.
     pub rgba16: Option<&'a [u16]>,
+    pub(crate) pass: Pass,
+    pub(crate) background: Background,
 }
 
 impl Strip<'_> {
     /// Whether it completes its frame.
     pub fn is_last(&self) -> bool {
         self.top.saturating_add(self.rows) == self.size[1]
+    }
+
+    /// Whether it shows nothing but the background.
+    pub fn is_blank(&self) -> bool {
+        self.background.fills(self.rgba)
     }
 }
 
@@ -96,7 +104,7 @@ impl Renderer {
             rgba.extend_from_slice(strip.rgba);
             Ok(())
         })?;
-        Ok(Picture { width, height, rgba })
+        Ok(Picture { width, height, rgba, pass: view.pass })
     }
 
     /// Draws each of the view's frames, and lends `take` one strip at a time. An error from `take` ends the run.
@@ -125,11 +133,12 @@ impl Renderer {
     ) -> Result<()> {
         let mut shot = Shot::new(model, view)?;
         let (area, opaque) = (shot.area, look.0.background.is_some() && view.pass == Pass::Picture);
-        let mut darkroom = Darkroom::default();
+        let (pass, background, mut darkroom) = (view.pass, Background::of(look, view.pass), Darkroom::default());
         let mut deliver = |Piece { frames, region, finish }: Piece, drawn: &[u8]| {
             let (size, top, rows) = ([area.width, area.height], region.y - area.y, region.height);
             let (rgba, rgba16) = darkroom.develop(&finish, drawn);
-            frames.into_iter().try_for_each(|frame| take(&Strip { frame, size, top, rows, opaque, rgba, rgba16 }))
+            let strip = |frame| Strip { frame, size, top, rows, opaque, rgba, rgba16, pass, background };
+            frames.into_iter().try_for_each(|frame| take(&strip(frame)))
         };
         let is_one_strip = strips(area, STRIP_PIXELS, FEWEST_STRIP_ROWS).count() == 1;
         // On a thread of the pool, each parallel step starts at once instead of waking a sleeper and waiting for it.

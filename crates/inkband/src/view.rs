@@ -195,7 +195,7 @@ impl View {
             Err("the size must be at least 1x1".into())
         } else if known && width.max(height) > most {
             let advice = format!("; the limit `picture-side` can be raised to {HIGHEST_MAX_SIDE}");
-            let advice = if most < HIGHEST_MAX_SIDE { &advice } else { "" };
+            let advice = if width.max(height) <= HIGHEST_MAX_SIDE { &advice } else { "" };
             Err(format!("the size {width}x{height} is over {most} pixels a side{advice}"))
         } else if !inside(area.x, area.width, wide) || !inside(area.y, area.height, high) {
             Err(format!("the region must hold a pixel, and lie within the {width}x{height} picture"))

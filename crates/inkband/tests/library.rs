@@ -199,3 +199,20 @@ fn all_that_a_server_shares_can_cross_threads() {
     let drawn = std::thread::scope(|scope| scope.spawn(move || renderer.render(model, look, view)).join().unwrap());
     assert_eq!(shared(&drawn).as_ref().unwrap().pixel(20, 20), Some(RED));
 }
+
+#[test]
+fn a_sheet_and_plates_replace_their_own_files_and_no_others() {
+    let (folder, model) = (tempfile::tempdir().unwrap(), Model::load("builtin:sphere").unwrap());
+    let (look, view, mut renderer) = (Look::default(), View::new().size(16, 16), Renderer::new());
+    let sheet = inkband::sprites::Plan::new().draw(&mut renderer, &model, &look, &view, |_| Ok(())).unwrap();
+    let job = inkband::print::Job::new().page(inkband::print::Page::new(9.0, 9.0)).dpi(99).greys(true);
+    let mut write = || {
+        let page = job.write(&mut renderer, &model, &look, &view, folder.path().join("{ink}.tif"), |_| Ok(()));
+        [sheet.save(folder.path().join("a.png")).is_ok(), page.is_ok()]
+    };
+    assert_eq!([write(), write()], [[true; 2]; 2]);
+    let derived = ["a.json", "black.tif"].map(|name| folder.path().join(name));
+    derived.iter().for_each(|file| fs::write(file, "edited").unwrap());
+    assert_eq!(write(), [false; 2]);
+    assert!(derived.iter().all(|file| fs::read(file).unwrap() == b"edited"));
+}

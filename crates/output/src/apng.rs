@@ -3,9 +3,9 @@
 //! The count of frames comes before the first of them, so they wait in a nameless file until it is known.
 
 use crate::{
-    Channels,
+    Channels, Values,
     canvas::{Area, pixels},
-    png::{chunk, color_runs, head},
+    png::{Layout, chunk, color_runs, head},
     zlib::{self, Stream},
 };
 use std::{
@@ -24,6 +24,7 @@ pub struct Apng {
     spool: File,
     size: [u32; 2],
     channels: Channels,
+    values: Values,
     /// Seconds a frame, as a fraction.
     delay: [u16; 2],
     previous: Vec<[u8; 4]>,
@@ -33,9 +34,9 @@ pub struct Apng {
 
 impl Apng {
     /// The frames wait in `folder`.
-    pub fn begin(folder: &Path, size: [u32; 2], channels: Channels, rate: f64) -> io::Result<Self> {
+    pub fn begin(folder: &Path, size: [u32; 2], channels: Channels, values: Values, rate: f64) -> io::Result<Self> {
         let (spool, delay) = (tempfile::tempfile_in(folder)?, fraction(1.0 / rate));
-        Ok(Self { spool, size, channels, delay, previous: Vec::new(), frames: 0, sequence: 0 })
+        Ok(Self { spool, size, channels, values, delay, previous: Vec::new(), frames: 0, sequence: 0 })
     }
 
     /// Adds a frame of RGBA, on the current thread pool.
@@ -66,7 +67,7 @@ impl Apng {
     /// Writes the file.
     pub fn finish(mut self, out: &mut dyn Write) -> io::Result<()> {
         let control = chunk(b"acTL", [self.frames, LOOP_FOR_EVER].map(u32::to_be_bytes).as_flattened());
-        out.write_all(&[head(self.size, Some(self.channels))?, control].concat())?;
+        out.write_all(&[head(self.size, Layout::Bytes(self.channels, self.values))?, control].concat())?;
         self.spool.rewind()?;
         io::copy(&mut io::BufReader::with_capacity(1 << 20, self.spool), out)?;
         out.write_all(&chunk(b"IEND", &[]))

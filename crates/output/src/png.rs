@@ -24,45 +24,69 @@ pub enum Channels {
     Rgba,
 }
 
+/// What a picture's values are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Values {
+    /// Colours, which the file says are sRGB.
+    Srgb,
+    /// Numbers that no reader may convert, so the file names no colour space.
+    Data,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Layout {
+    Bytes(Channels, Values),
+    Rgba16,
+    Grey16,
+}
+
 /// A PNG on its way. It ends itself with its last row.
 #[derive(Debug)]
 pub struct Png {
     width: usize,
-    /// `None` for 16-bit data.
-    channels: Option<Channels>,
+    layout: Layout,
     rows_left: usize,
     stream: Stream,
 }
 
 impl Png {
-    /// Writes all that comes before the pixels of an 8-bit sRGB picture.
-    pub fn begin(out: &mut dyn Write, size: [u32; 2], channels: Channels) -> io::Result<Self> {
-        Self::begin_with(out, size, Some(channels))
+    /// Writes all that comes before the pixels of an 8-bit picture.
+    pub fn begin(out: &mut dyn Write, size: [u32; 2], channels: Channels, values: Values) -> io::Result<Self> {
+        Self::begin_with(out, size, Layout::Bytes(channels, values))
     }
 
-    /// Writes all that comes before 16-bit RGBA that is data, and has no colour space.
-    pub fn begin_data(out: &mut dyn Write, size: [u32; 2]) -> io::Result<Self> {
-        Self::begin_with(out, size, None)
+    /// Writes all that comes before 16-bit RGBA that is data.
+    pub fn begin_rgba16(out: &mut dyn Write, size: [u32; 2]) -> io::Result<Self> {
+        Self::begin_with(out, size, Layout::Rgba16)
     }
 
-    fn begin_with(out: &mut dyn Write, size: [u32; 2], channels: Option<Channels>) -> io::Result<Self> {
-        out.write_all(&[head(size, channels)?, chunk(b"IDAT", &zlib::HEADER)].concat())?;
-        Ok(Self { width: size[0] as usize, channels, rows_left: size[1] as usize, stream: Stream::default() })
+    /// Writes all that comes before 16-bit grey that is data. It keeps the red of the rows that it is given.
+    pub fn begin_grey16(out: &mut dyn Write, size: [u32; 2]) -> io::Result<Self> {
+        Self::begin_with(out, size, Layout::Grey16)
+    }
+
+    fn begin_with(out: &mut dyn Write, size: [u32; 2], layout: Layout) -> io::Result<Self> {
+        out.write_all(&[head(size, layout)?, chunk(b"IDAT", &zlib::HEADER)].concat())?;
+        Ok(Self { width: size[0] as usize, layout, rows_left: size[1] as usize, stream: Stream::default() })
     }
 
     /// Writes the next whole rows of 8-bit RGBA, on the current thread pool.
     pub fn rows(&mut self, out: &mut dyn Write, rgba: &[u8]) -> io::Result<()> {
-        let (rows, channels) = (self.count(rgba.len())?, self.channels.ok_or_else(misfit)?);
+        let (rows, Layout::Bytes(channels, _)) = (self.count(rgba.len())?, self.layout) else { return Err(misfit()) };
         self.write(out, rows, color_runs(rgba, self.width, channels)?)
     }
 
-    /// Writes the next whole rows of a file that [`Png::begin_data`] began.
-    pub fn data_rows(&mut self, out: &mut dyn Write, rgba: &[u16]) -> io::Result<()> {
-        let rows = self.count(rgba.len()).and_then(|rows| self.channels.map_or(Ok(rows), |_| Err(misfit())))?;
-        let runs = runs(rgba, self.width, 8, |line, row| {
+    /// Writes the next whole rows of 16-bit RGBA, to a file of that depth.
+    pub fn rows16(&mut self, out: &mut dyn Write, rgba: &[u16]) -> io::Result<()> {
+        let (rows, step) = match self.layout {
+            Layout::Rgba16 => (self.count(rgba.len())?, 1),
+            Layout::Grey16 => (self.count(rgba.len())?, 4),
+            Layout::Bytes(..) => return Err(misfit()),
+        };
+        let runs = runs(rgba, self.width, 8 / step, |line, row| {
             line[0] = SUB_FILTER;
-            let lefts = [0; 4].iter().chain(row);
-            for ((bytes, value), left) in line[1..].as_chunks_mut().0.iter_mut().zip(row).zip(lefts) {
+            let pairs = row.iter().zip([0; 4].iter().chain(row)).step_by(step);
+            for (bytes, (value, left)) in line[1..].as_chunks_mut().0.iter_mut().zip(pairs) {
                 let ([high, low], [left_high, left_low]) = (value.to_be_bytes(), u16::to_be_bytes(*left));
                 *bytes = [high.wrapping_sub(left_high), low.wrapping_sub(left_low)];
             }
@@ -91,15 +115,19 @@ fn misfit() -> io::Error {
     io::Error::other("the rows do not fit the picture")
 }
 
-/// The signature, the header and the colour space; without `channels`, of 16-bit data.
-pub(crate) fn head([width, height]: [u32; 2], channels: Option<Channels>) -> io::Result<Vec<u8>> {
+/// The signature, the header and any colour space.
+pub(crate) fn head([width, height]: [u32; 2], layout: Layout) -> io::Result<Vec<u8>> {
     if [width, height].iter().any(|side| !(1..1 << 31).contains(side)) {
         return Err(io::Error::other(format!("a PNG cannot be {width} by {height} pixels")));
     }
-    let (depth, color_type) =
-        (if channels.is_some() { 8 } else { 16 }, if channels == Some(Channels::Rgb) { 2 } else { 6 });
+    let (depth, color_type) = match layout {
+        Layout::Bytes(Channels::Rgb, _) => (8, 2),
+        Layout::Bytes(Channels::Rgba, _) => (8, 6),
+        Layout::Rgba16 => (16, 6),
+        Layout::Grey16 => (16, 0),
+    };
     let header = [&width.to_be_bytes()[..], &height.to_be_bytes(), &[depth, color_type, 0, 0, 0]].concat();
-    let space = channels.map(|_| chunk(b"sRGB", &[0])).unwrap_or_default();
+    let space = if matches!(layout, Layout::Bytes(_, Values::Srgb)) { chunk(b"sRGB", &[0]) } else { Vec::new() };
     Ok([SIGNATURE, &chunk(b"IHDR", &header), &space].concat())
 }
 

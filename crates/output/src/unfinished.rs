@@ -8,6 +8,9 @@ use std::{
     process::{Child, ChildStderr, ChildStdin, Command, ExitStatus},
     sync::{Mutex, MutexGuard, PoisonError},
 };
+use tempfile::NamedTempFile;
+
+const PREFIX: &str = ".inkband-";
 
 struct Unfinished {
     drafts: BTreeSet<PathBuf>,
@@ -45,7 +48,7 @@ impl Hidden {
         let mut unfinished = unfinished();
         // Opened like any file, since a temporary file's own permissions would hide the picture from other users.
         let open = |path: &Path| File::options().read(true).write(true).create_new(true).open(path);
-        let (file, path) = tempfile::Builder::new().prefix(".inkband-").make_in(folder, open)?.keep()?;
+        let (file, path) = tempfile::Builder::new().prefix(PREFIX).make_in(folder, open)?.keep()?;
         unfinished.drafts.insert(path.clone());
         Ok((file, Self(path)))
     }
@@ -54,14 +57,31 @@ impl Hidden {
         &self.0
     }
 
-    /// An interruption comes before all of these or after all.
-    pub fn rename_all<'a>(moves: impl IntoIterator<Item = &'a (Self, PathBuf)>) -> io::Result<()> {
-        let mut unfinished = unfinished();
-        moves.into_iter().try_for_each(|(hidden, name)| {
-            fs::rename(&hidden.0, name)?;
+    /// An interruption comes before all of these or after all. If one fails, the earlier ones are taken back.
+    pub fn rename_all(moves: &[&(Self, PathBuf)]) -> io::Result<()> {
+        let (mut unfinished, mut done) = (unfinished(), Vec::new());
+        for (index, (hidden, name)) in moves.iter().enumerate() {
+            let is_new = !name.exists();
+            // A second link to the file that is replaced, where the disk has links and a later step could fail.
+            let link = |folder| tempfile::Builder::new().prefix(PREFIX).make_in(folder, |to| fs::hard_link(name, to));
+            let earlier = name.parent().filter(|_| !is_new && index + 1 < moves.len()).and_then(|at| link(at).ok());
+            if let Err(error) = fs::rename(&hidden.0, name) {
+                done.into_iter().for_each(take_back);
+                return Err(error);
+            }
             unfinished.drafts.remove(&hidden.0);
-            Ok(())
-        })
+            done.push((name.as_path(), is_new, earlier));
+        }
+        Ok(())
+    }
+}
+
+/// As far as it can be: the error that led here is the one to tell.
+fn take_back((name, is_new, earlier): (&Path, bool, Option<NamedTempFile<()>>)) {
+    match earlier {
+        Some(earlier) => drop(earlier.persist(name)),
+        None if is_new => drop(fs::remove_file(name)),
+        None => {}
     }
 }
 

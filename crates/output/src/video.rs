@@ -3,7 +3,7 @@
 mod yuv;
 
 use crate::{
-    Channels,
+    Channels, Values,
     canvas::pixels,
     unfinished::{Hidden, Program},
 };
@@ -22,6 +22,8 @@ use std::{
 /// ffmpeg 7 would convert them to match the stream.
 const COLOR_TAGS: &str = "-vf setparams=range=tv:color_primaries=bt709:color_trc=iec61966-2-1:colorspace=bt709 \
     -color_range tv -color_primaries bt709 -color_trc iec61966-2-1 -colorspace bt709";
+/// Data has no primaries and no curve, but a reader still needs the matrix and the range to get it back.
+const DATA_TAGS: &str = "-vf setparams=range=tv:colorspace=bt709 -color_range tv -colorspace bt709";
 /// Of ffmpeg's messages, the last that are shown.
 const KEPT_LINES: usize = 6;
 
@@ -43,6 +45,8 @@ pub struct VideoSettings {
     pub size: [u32; 2],
     /// Whether the frames have transparency.
     pub channels: Channels,
+    /// Whether they are colours.
+    pub values: Values,
     /// Frames a second.
     pub rate: f64,
     /// From 1 to 100.
@@ -124,10 +128,11 @@ impl VideoSettings {
                 format!("-deadline good -cpu-used 5 -row-mt 1 -b:v 0 -crf {} -f webm", 15 + 12 * loss / 25)
             }
         };
+        let tags = if self.values == Values::Srgb { COLOR_TAGS } else { DATA_TAGS };
         let flags = format!(
             "-hide_banner -nostdin -nostats -loglevel level+error -xerror -y \
              -f rawvideo -pix_fmt {layout} -video_size {width}x{height} -framerate {rate} -i pipe:0 \
-             {COLOR_TAGS} -pix_fmt {layout} -threads {} -fflags +bitexact -c:v {} {codec}",
+             {tags} -pix_fmt {layout} -threads {} -fflags +bitexact -c:v {} {codec}",
             threads.min(16),
             self.container.name_and_encoder().1,
         );

@@ -5,10 +5,17 @@ use std::{
     fs::{self, File, Permissions},
     io::{self, Write},
     path::{Path, PathBuf},
+    sync::{
+        OnceLock,
+        atomic::{AtomicUsize, Ordering},
+    },
+    thread,
 };
 
 /// As many symbolic links in a row as Linux follows.
 const MOST_LINKS: usize = 40;
+/// A disk flushes this many files in about the time of one, if it is asked for them together.
+const SYNCS_AT_ONCE: usize = 16;
 
 /// A file that takes its name only in [`WholeFile::commit`]. Dropped before that, it leaves an earlier file as it was.
 #[derive(Debug)]
@@ -19,11 +26,12 @@ pub struct WholeFile {
     permissions: Option<Permissions>,
 }
 
-/// A file that is written and closed, and still waits for its name.
+/// A whole file under a hidden name, which waits for its own. Dropped, it leaves an earlier file as it was.
 #[derive(Debug)]
 pub struct Draft {
     /// From where to where; `None` for a pipe or a device, which a rename would destroy.
-    rename: Option<(Hidden, PathBuf)>,
+    pub(crate) rename: Option<(Hidden, PathBuf)>,
+    path: PathBuf,
 }
 
 impl WholeFile {
@@ -32,14 +40,14 @@ impl WholeFile {
         let earlier = fs::metadata(path).ok();
         if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
             let file = File::options().write(true).open(path)?;
-            return Ok(Self { file, draft: Draft { rename: None }, permissions: None });
+            return Ok(Self { file, draft: Draft { rename: None, path: path.into() }, permissions: None });
         }
-        let path = follow_links(std::path::absolute(path)?);
-        let folder = path.parent().unwrap_or(&path);
+        let place = real_place(path)?;
+        let folder = place.parent().unwrap_or(&place);
         make_folder(folder)?;
         let (file, hidden) = Hidden::create(folder)?;
         let permissions = earlier.map(|earlier| earlier.permissions());
-        Ok(Self { file, draft: Draft { rename: Some((hidden, path)) }, permissions })
+        Ok(Self { file, draft: Draft { rename: Some((hidden, place)), path: path.into() }, permissions })
     }
 
     /// Where it lies until it is committed; `None` for a pipe or a device.
@@ -63,33 +71,69 @@ impl WholeFile {
     pub fn commit(self) -> io::Result<()> {
         self.close()?.commit()
     }
-
-    /// Gives files that belong together their names, once all are whole.
-    pub fn commit_all(files: impl IntoIterator<Item = Self>) -> io::Result<()> {
-        Draft::commit_all(files.into_iter().map(Self::close).collect::<io::Result<Vec<_>>>()?)
-    }
 }
 
 impl Draft {
+    /// The name that it waits for, as it was given.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// Gives the file its name.
     pub fn commit(self) -> io::Result<()> {
         Self::commit_all([self])
     }
 
-    /// Gives files that belong together their names, with no interruption in between.
+    /// Gives files that belong together their names, once their data is on disk, with no interruption in between.
     pub fn commit_all(drafts: impl IntoIterator<Item = Self>) -> io::Result<()> {
-        Hidden::rename_all(&drafts.into_iter().filter_map(|draft| draft.rename).collect::<Vec<_>>())
+        let moves: Vec<_> = drafts.into_iter().filter_map(|draft| draft.rename).collect();
+        on_many_threads(&moves, |(hidden, _)| sync(&reopen(hidden.path())?)).into_iter().collect::<io::Result<()>>()?;
+        Hidden::rename_all(&moves.iter().collect::<Vec<_>>())
     }
 }
 
+/// For [`sync`]. Windows flushes only what is open for writing.
+pub(crate) fn reopen(draft: &Path) -> io::Result<File> {
+    File::options().read(true).write(cfg!(windows)).open(draft)
+}
+
+/// Without this, a power cut soon after a rename can leave the name on a file with nothing in it.
+pub(crate) fn sync(file: &File) -> io::Result<()> {
+    match file.sync_all() {
+        // Some network and user-space file systems have no such call.
+        Err(error) if matches!(error.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput) => Ok(()),
+        synced => synced,
+    }
+}
+
+/// For work that waits on the disk, and so must not take the threads that draw.
+pub(crate) fn on_many_threads<'a, T: Sync, R: Send + Sync>(items: &'a [T], work: impl Fn(&'a T) -> R + Sync) -> Vec<R> {
+    let (results, next): (Vec<_>, _) = (items.iter().map(|_| OnceLock::new()).collect(), AtomicUsize::new(0));
+    let drain = || {
+        let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        for index in turns.take_while(|index| *index < items.len()) {
+            results[index].get_or_init(|| work(&items[index]));
+        }
+    };
+    thread::scope(|scope| {
+        for _ in 1..items.len().min(SYNCS_AT_ONCE) {
+            // The others do the share of one that cannot start.
+            let _ = thread::Builder::new().spawn_scoped(scope, drain);
+        }
+        drain();
+    });
+    results.into_iter().filter_map(OnceLock::into_inner).collect()
+}
+
 /// Unlike `canonicalize`, this reaches a target that does not exist yet.
-fn follow_links(mut path: PathBuf) -> PathBuf {
+pub(crate) fn real_place(path: &Path) -> io::Result<PathBuf> {
+    let mut path = std::path::absolute(path)?;
     for _ in 0..MOST_LINKS {
         let Ok(target) = fs::read_link(&path) else { break };
         path.pop();
         path.push(target);
     }
-    path
+    Ok(path)
 }
 
 fn make_folder(folder: &Path) -> io::Result<()> {

@@ -51,8 +51,9 @@ fn id(&pixel: &[u8; 4]) -> [u8; 4] {
     [red, green, blue, pixel[3]]
 }
 
+/// Only a clear pixel is black, since a file of depths has no alpha.
 fn depth(&[low, high, _, alpha]: &[u8; 4]) -> [u16; 4] {
-    let value = u16::from_le_bytes([low, high]);
+    let value = u16::from_le_bytes([low, high]).max(u16::from(alpha > 0));
     [value, value, value, 257 * u16::from(alpha)]
 }
 

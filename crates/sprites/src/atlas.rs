@@ -113,6 +113,11 @@ impl Atlas {
         self.frames.len()
     }
 
+    /// Whether nothing shows in any frame.
+    pub fn is_blank(&self) -> bool {
+        self.sprites.iter().all(|sprite| sprite.colors.iter().all(|pixel| pixel[3] == 0))
+    }
+
     /// Whether it has [`Layer::Normals`].
     pub fn has_normals(&self) -> bool {
         self.sprites.iter().any(|sprite| !sprite.normals.is_empty())

@@ -18,4 +18,4 @@ pub use framing::{Extent, Framing, Lamp, foot};
 pub use godot::tres;
 pub use names::{Names, distinct};
 pub use sprite::{Rect, Sprite};
-pub use texture_packer::{Stage, json, left_over};
+pub use texture_packer::{Stage, json};

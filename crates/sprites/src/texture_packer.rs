@@ -72,21 +72,6 @@ pub fn json(atlas: &Atlas, stage: &Stage, names: Names, page: usize) -> String {
     format!("{{\n{},\n{},\n{}\n}}\n", table("frames", frames), table("animations", animations), table("meta", meta))
 }
 
-/// The files of the pages that an earlier sheet had beyond `pages`, going by its first page's description.
-///
-/// They are spelt by `names`, so that a foreign or edited description cannot point at any other file.
-pub fn left_over(earlier: &[u8], names: Names, pages: usize) -> Vec<String> {
-    let earlier: Value = serde_json::from_slice(earlier).unwrap_or_default();
-    let meta = &earlier["meta"];
-    let further = meta["related_multi_packs"].as_array().filter(|_| meta["app"] == APP).into_iter().flatten();
-    let stale = (1..).zip(further).filter(|&(page, name)| page >= pages && *name == names.json(page));
-    let files = stale.flat_map(|(page, _)| {
-        let normals = meta["normalMap"].is_string().then(|| names.image(page, Layer::Normals));
-        [names.json(page), names.image(page, Layer::Colors)].into_iter().chain(normals)
-    });
-    files.collect()
-}
-
 /// An object in the order given, an entry a line: some readers number frames as they come.
 fn table(name: &str, entries: Vec<(impl AsRef<str>, Value)>) -> String {
     let lines: Vec<String> =

@@ -30,7 +30,7 @@ pub struct Engine {
     pub backend: Backend,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Backend {
     Cpu,
     Gpu,

@@ -2,6 +2,7 @@
 
 use super::Given;
 use crate::{
+    outputs::with_references,
     terminal::Failure,
     values::{self, Limited},
 };
@@ -25,38 +26,59 @@ pub struct Reading {
     /// Add the clips of another file, matched to the model's bones by name, and called NAME or after the file; repeatable
     #[arg(long, help_heading = "Model", value_name = "[NAME=]FILE")]
     anim: Vec<PathBuf>,
+    #[command(flatten)]
+    pub access: Access,
+}
+
+/// What may be read, and what a flaw in it leads to.
+#[derive(Args, Clone)]
+#[group(skip)]
+pub struct Access {
     /// Fail on a warning, such as a missing texture
     #[arg(long, help_heading = "Model")]
     pub strict: bool,
     /// The folder that models, scenes and looks may read from [default: a model's own, and textures beside it]
     #[arg(long, help_heading = "Model", value_name = "DIR", value_parser = values::folder)]
     #[arg(value_hint = clap::ValueHint::DirPath)]
-    root: Option<PathBuf>,
+    pub root: Option<PathBuf>,
     /// Raise or lower a limit: triangles, nodes, texture-side, texture-pixels, file-bytes, expansion, picture-side
     #[arg(long, help_heading = "Model", value_name = "NAME=N", value_parser = values::limit)]
     limit: Vec<(Limited, u64)>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, Debug, ValueEnum)]
 enum Up {
     Y,
     Z,
 }
 
+impl Access {
+    pub fn loader(&self) -> Loader {
+        Loader::new().given(&self.root, Loader::root).given(&self.limit, |loader, &(limited, most)| match limited {
+            Limited::Model(limit) => loader.limit(limit, most),
+            Limited::PictureSide => loader,
+        })
+    }
+}
+
 impl Reading {
     pub fn loader(&self) -> Loader {
-        Loader::new()
-            .given(&self.scene, Loader::gltf_scene)
-            .given(&self.variant, Loader::variant)
-            .given(&self.root, Loader::root)
-            .given(self.up, |loader, up| match up {
-                Up::Y => loader.up(inkband::Up::Y),
-                Up::Z => loader.up(inkband::Up::Z),
-            })
-            .given(&self.limit, |loader, &(limited, most)| match limited {
-                Limited::Model(limit) => loader.limit(limit, most),
-                Limited::PictureSide => loader,
-            })
+        let loader = self.access.loader().given(&self.scene, Loader::gltf_scene).given(&self.variant, Loader::variant);
+        loader.given(self.up, |loader, up| match up {
+            Up::Y => loader.up(inkband::Up::Y),
+            Up::Z => loader.up(inkband::Up::Z),
+        })
+    }
+
+    /// These models and looks and the files of `--anim`, with all that they refer to.
+    pub fn inputs<'a>(&'a self, files: impl IntoIterator<Item = &'a Path>) -> Vec<PathBuf> {
+        with_references(&self.loader(), files.into_iter().chain(self.anims().map(|(_, file)| file)))
+    }
+
+    /// The flags that make another model of the same files, as text.
+    pub fn choices(&self) -> String {
+        let names: Vec<_> = self.anims().map(|(name, _)| name).collect();
+        format!("{:?}", (&self.scene, &self.variant, self.up, names))
     }
 
     /// Reads a model or a scene file, with the clips of each `--anim`.
@@ -76,7 +98,7 @@ impl Reading {
 
     /// The default view, with the limit on a picture's side.
     pub fn view(&self) -> View {
-        View::new().given(&self.limit, |view, &(limited, most)| match limited {
+        View::new().given(&self.access.limit, |view, &(limited, most)| match limited {
             Limited::PictureSide => view.max_side(most.try_into().unwrap_or(u32::MAX)),
             Limited::Model(_) => view,
         })

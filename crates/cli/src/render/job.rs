@@ -6,14 +6,17 @@ use crate::{
     target::{Subject, Target, check_placeholders},
     terminal::Failure,
 };
-use inkband::{Look, Model, Renderer, View, internal::is_scene};
+use inkband::{Look, Model, Pass, Renderer, View, internal::is_scene};
+use inkband_output::Naming;
 use std::{
     num::NonZeroUsize,
     ops::Range,
     path::{Path, PathBuf},
     sync::{Mutex, MutexGuard, PoisonError},
+    time::SystemTime,
 };
 
+pub const DEFAULT_QUALITY: u8 = 90;
 const DEFAULT_SIZE: [u32; 2] = [1920, 1080];
 /// The most pixels of all the pictures that are drawn at once.
 const PIXELS_AT_ONCE: u64 = 32 << 20;
@@ -25,11 +28,21 @@ pub struct Job<'a> {
     pub models: Vec<PathBuf>,
     pub target: Target<'a>,
     pub lanes: Lanes,
+    /// Each once.
+    pub passes: Vec<Pass>,
+    /// Of the whole run, whatever `--frames` says.
     view: View,
     /// Those that no lane is using.
     renderers: Mutex<Vec<Renderer>>,
     /// Where there is only one, so that it is not read again for a new look.
-    only_model: Mutex<Option<Model>>,
+    only_model: Mutex<Option<Loaded>>,
+}
+
+#[derive(Clone)]
+pub struct Loaded {
+    pub model: Model,
+    /// When the reading of its files began.
+    pub since: SystemTime,
 }
 
 pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -39,10 +52,12 @@ pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl<'a> Job<'a> {
     pub fn new(args: &'a Render, threads: Option<NonZeroUsize>) -> Result<Self, Failure> {
         let view = args.timing.apply(args.pose.apply(args.drawing.view(args.size)));
-        let view = view.given(args.turntable, View::turntable).given(args.frames.clone(), View::frames);
+        let view = view.given(args.turntable, View::turntable);
         let view = view.given(args.region, |view, [x, y, width, height]| view.region(x, y, width, height));
-        let view = view.given(args.pass, View::pass);
-        view.check().map_err(Failure::usage)?;
+        view.clone().given(args.frames.clone(), View::frames).check().map_err(Failure::usage)?;
+        let is_first = |(index, pass): &(usize, Pass)| !args.pass[..*index].contains(pass);
+        let passes: Vec<_> = args.pass.iter().copied().enumerate().filter(is_first).map(|(_, pass)| pass).collect();
+        let passes = if passes.is_empty() { vec![Pass::Picture] } else { passes };
 
         let models = models::gather(args)?;
         let target = Target::new(&args.output, args.format)?;
@@ -54,7 +69,7 @@ impl<'a> Job<'a> {
         };
         let threads = threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
         let (lanes, renderers, only_model) = (Lanes { threads, most }, Mutex::default(), Mutex::default());
-        let job = Self { args, models, target, lanes, view, renderers, only_model };
+        let job = Self { args, models, target, lanes, passes, view, renderers, only_model };
         job.check(size)?;
         job.with_renderer(|_| Ok(()))?;
         Ok(job)
@@ -66,12 +81,16 @@ impl<'a> Job<'a> {
         if let Some((flag, _)) = for_files.iter().find(|(_, given)| *given && target.is_stdout()) {
             return Err(Failure::usage(format!("{flag} needs the pictures to go to files, not to stdout")));
         }
-        check_placeholders(&args.output, &["name", "path", "camera", "frame"])?;
+        check_placeholders(&args.output, &["name", "path", "camera", "pass", "frame"])?;
+        if self.passes.len() > 1 && !target.has("{pass}") {
+            let count = self.passes.len();
+            return Err(Failure::usage(format!("{count} passes need {{pass}} in the output, as in out/{{pass}}.png")));
+        }
         if target.has("{camera}") && args.drawing.camera.camera.is_none() {
             return Err(Failure::usage("{camera} in the output needs --camera NAME or --camera all"));
         }
         target.check_frames(self.known_frames().map_or(1, |frames| frames.len()))?;
-        target.check_names(self.models.iter().map(|model| Subject { model, camera: self.camera().named() }))?;
+        target.check_names(self.models.iter().flat_map(|model| self.subjects(model, [self.camera().named()])))?;
         // A missing ffmpeg is not the fault of the flags; a size or a rate that the format cannot hold is.
         target.format.check([1, 1], 1.0)?;
         target.format.check(size, self.view.frame_rate()).map_err(Failure::usage)
@@ -94,8 +113,8 @@ impl<'a> Job<'a> {
         }
     }
 
-    pub fn model(&self, path: &Path) -> Result<Model, Failure> {
-        let load = || self.args.drawing.reading.model(path);
+    pub fn model(&self, path: &Path) -> Result<Loaded, Failure> {
+        let load = || Ok(Loaded { since: SystemTime::now(), model: self.args.drawing.reading.model(path)? });
         if self.models.len() > 1 {
             return load();
         }
@@ -120,22 +139,39 @@ impl<'a> Job<'a> {
         &self.args.drawing.camera
     }
 
-    pub fn view(&self, camera: Option<&str>) -> View {
-        self.view.clone().given(camera, View::camera)
+    /// Each pass from each of these cameras.
+    pub fn subjects<'s>(
+        &self,
+        model: &'s Path,
+        cameras: impl IntoIterator<Item = Option<&'s str>>,
+    ) -> Vec<Subject<'s>> {
+        let cameras: Vec<_> = cameras.into_iter().collect();
+        let each = |&pass: &Pass| cameras.iter().map(move |&camera| Subject { model, camera, pass });
+        self.passes.iter().flat_map(each).collect()
+    }
+
+    /// With all the frames of the whole run.
+    pub fn view(&self, subject: Subject) -> View {
+        self.view.clone().given(subject.camera, View::camera).pass(subject.pass)
+    }
+
+    /// Those that are asked for.
+    pub fn frames(&self, model: &Model, view: &View) -> inkband::Result<Range<u32>> {
+        model.frames(&view.clone().given(self.args.frames.clone(), View::frames))
+    }
+
+    pub fn naming(&self) -> Naming {
+        match self.args.force.naming(self.target.is_derived()) {
+            // It replaces as much, and its record is also kept where the disk has no attributes.
+            Naming::Typed if self.args.skip_existing => Naming::Forced,
+            naming => naming,
+        }
     }
 
     /// The frames, where the flags settle them.
-    fn known_frames(&self) -> Option<Range<u32>> {
+    pub fn known_frames(&self) -> Option<Range<u32>> {
         let Render { pose, turntable, frames, .. } = self.args;
         let plays = !pose.clip.is_empty() && pose.time.is_none();
         frames.clone().or_else(|| turntable.or((!plays).then_some(1)).map(|count| 0..count))
-    }
-
-    /// Whether all its files are there, as far as can be told without reading it.
-    pub fn is_finished(&self, model: &Path) -> bool {
-        let (subject, target) = (Subject { model, camera: self.camera().named() }, &self.target);
-        let frames = if target.has("{frame}") { self.known_frames() } else { Some(0..1) };
-        !(self.camera().is_all() && target.has("{camera}"))
-            && frames.is_some_and(|mut frames| frames.all(|frame| target.path(subject, frame).is_file()))
     }
 }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 pub enum Status {
     Done,
-    /// All its files were there already.
+    /// All its files were up to date.
     Skipped,
     Failed(Failure),
     /// The run ended before its turn.

@@ -1,20 +1,25 @@
 //! Drawing each model once.
 
 use super::{
-    idle,
+    guard, idle,
     job::{Job, locked},
+    numbered::Numbered,
+    recipe::Recipe,
     report::{Outcome, Report, Status},
+    take::{Fault, Sources, Take},
 };
 use crate::{
+    outputs,
     progress::Progress,
-    target::{Subject, spare},
+    target::Subject,
     terminal::{Failure, advise, tell_warnings, warn},
 };
-use inkband::{ErrorKind, Look, Model, Renderer, View};
+use inkband::{ErrorKind, Look, Model, Pass, Renderer, View};
+use inkband_output::{Inputs, Refusal, Standing};
 use std::{
     io,
     ops::Range,
-    path::{Path, PathBuf},
+    path::Path,
     sync::{
         Mutex,
         atomic::{AtomicBool, Ordering},
@@ -30,28 +35,38 @@ pub struct Round<'a> {
     /// Of every picture, in the models' units.
     height: Option<f64>,
     skip_existing: bool,
+    numbered: Numbered,
     progress: Mutex<Progress>,
     /// Nothing more can be written.
     stopped: AtomicBool,
 }
 
-/// Frames in a row that are to be drawn.
-struct Take<'a> {
-    subject: Subject<'a>,
-    view: View,
-    frames: Range<u32>,
-    rows: u64,
+/// What must be known of a model before any is drawn.
+#[derive(Default)]
+struct Survey {
+    /// None for a model that fails, which is reported when its turn comes.
+    cameras: Vec<Option<String>>,
+    /// Of its largest view, for `--same-scale`.
+    height: Option<f64>,
 }
 
 impl<'a> Round<'a> {
     /// It fails as a whole only before anything is drawn.
     pub fn run(job: &'a Job, look: Option<Look>, models: &[&Path], skip_existing: bool) -> Result<Report, Failure> {
-        let must_survey = job.camera().is_all() || job.args.same_scale == Some(None);
-        let has_work = || !(skip_existing && models.iter().all(|model| job.is_finished(model)));
-        let greatest = if must_survey && has_work() { survey(job, models)? } else { None };
+        let surveys = survey(job, models);
+        let cameras = models.iter().zip(&surveys).map(|(model, survey)| (*model, &survey.cameras));
+        let subjects: Vec<Subject> =
+            cameras.flat_map(|(model, cameras)| job.subjects(model, cameras.iter().map(Option::as_deref))).collect();
+        if job.camera().is_all() {
+            job.target.check_names(subjects.iter().copied())?;
+        }
+        let numbered = Numbered::default();
+        guard::check(job, look.as_ref(), &subjects, &numbered)?;
+
+        let greatest = surveys.iter().filter_map(|survey| survey.height).reduce(f64::max);
         let height = job.args.same_scale.and_then(|given| given.or(greatest));
         let progress = Mutex::new(Progress::new(STEPS * models.len() as u64));
-        let round = Self { job, look, height, skip_existing, progress, stopped: AtomicBool::new(false) };
+        let round = Self { job, look, height, skip_existing, numbered, progress, stopped: AtomicBool::new(false) };
         Ok(Report { outcomes: job.lanes.map(models, |model| round.attempt(model, models.len() > 1)), height })
     }
 
@@ -82,11 +97,10 @@ impl<'a> Round<'a> {
         advance: &mut (impl FnMut(f64) + Send),
     ) -> Result<Status, Failure> {
         let job = self.job;
-        if self.skip_existing && job.is_finished(path) {
-            return Ok(Status::Skipped);
-        }
-        let model = job.model(path)?;
-        let look = job.look_for(&model, self.look.as_ref())?;
+        let loaded = job.model(path)?;
+        let (model, look) = (&loaded.model, &job.look_for(&loaded.model, self.look.as_ref())?);
+        let recipe = &Recipe::new(job, &loaded, look, &path.to_string_lossy());
+        let sources = Sources { model, look, recipe };
         let own_look = model.look().filter(|_| job.args.look.is_none()).map_or(&[][..], Look::files);
         if job.args.watch {
             outcome.read = [model.files(), own_look].concat();
@@ -96,61 +110,108 @@ impl<'a> Round<'a> {
             outcome.warnings = model.warnings().iter().map(ToString::to_string).collect();
             locked(&self.progress).aside(|| tell_warnings(path, model.warnings()));
         };
-        let (cameras, mut takes) = (job.camera().each(path, &model).inspect_err(&mut explain)?, Vec::new());
-        for camera in &cameras {
-            let subject = Subject { model: path, camera: camera.as_deref() };
-            takes.extend(self.takes(subject, &model, &look).inspect_err(&mut explain)?);
+        let cameras = job.camera().each(path, model).inspect_err(&mut explain)?;
+        let (mut takes, mut left_over) = (Vec::new(), Vec::new());
+        for subject in job.subjects(path, cameras.iter().map(Option::as_deref)) {
+            takes.extend(self.takes(subject, sources).inspect_err(&mut explain)?);
+            left_over.extend(self.left_over(subject, model));
         }
-        let Some(first) = takes.first() else { return Ok(Status::Skipped) };
-        if let Some(advice) = idle::standing_still(job, &model) {
+        locked(&self.progress).aside(|| left_over.iter().for_each(|warning| advise(warning)));
+        outcome.warnings = left_over;
+        if takes.is_empty() {
+            return Ok(Status::Skipped);
+        }
+        if let Some(advice) = idle::standing_still(job, model) {
             locked(&self.progress).aside(|| advise(&format!("{}: {advice}", path.display())));
         }
-        job.with_renderer(|renderer| {
-            let warnings = renderer.prepare(&model, &look, &first.view).map_err(|error| self.failure(path, error))?;
-            outcome.warnings = warnings.iter().map(ToString::to_string).collect();
-            locked(&self.progress).aside(|| warn(path, &warnings, job.args.drawing.reading.strict))?;
-            let (total, mut done) = (takes.iter().map(|take| take.rows as f64).sum::<f64>(), 0.0);
-            for take in &takes {
-                let count = |rows| {
-                    done += f64::from(rows);
-                    advance(done / total);
-                };
-                let drawn = self.encode(renderer, (&model, &look), take, &mut outcome.written, count);
-                drawn.map_err(|error| self.failure(path, error))?;
-            }
-            Ok(Status::Done)
-        })
+        job.with_renderer(|renderer| self.write(renderer, sources, &takes, outcome, advance)).map(|()| Status::Done)
     }
 
-    /// What is still to be drawn from one camera, checked.
-    fn takes<'s>(&self, subject: Subject<'s>, model: &Model, look: &Look) -> Result<Vec<Take<'s>>, Failure> {
-        let (target, failure) = (&self.job.target, |error| self.failure(subject.model, error));
-        let view = self.scaled(subject, model)?;
-        let (frames, size) = (model.frames(&view).map_err(failure)?, model.output_size(&view).map_err(failure)?);
-        target.check_frames(frames.len())?;
-        target.format.check(size, view.frame_rate()).map_err(failure)?;
-        spare(&target.path(subject, frames.start), model, look)?;
-
-        let is_missing = |frame| !target.path(subject, frame).is_file();
-        let mut runs: Vec<Range<u32>> = Vec::new();
-        if self.skip_existing && target.has("{frame}") {
-            for frame in frames.filter(|frame| is_missing(*frame)) {
-                let start = runs.pop_if(|run| run.end == frame).map_or(frame, |run| run.start);
-                runs.push(start..frame + 1);
-            }
-        } else if !self.skip_existing || is_missing(frames.start) {
-            runs.push(frames);
-        }
-        let take = |frames: Range<u32>| {
-            let rows = frames.len() as u64 * u64::from(size[1]);
-            Take { subject, view: view.clone().frames(frames.clone()), frames, rows }
+    fn write(
+        &self,
+        renderer: &mut Renderer,
+        sources: Sources,
+        takes: &[Take],
+        outcome: &mut Outcome,
+        advance: &mut (impl FnMut(f64) + Send),
+    ) -> Result<(), Failure> {
+        let Outcome { model: path, written, warnings: told, .. } = outcome;
+        let mut tell = |mut warnings: Vec<String>| {
+            warnings.retain(|warning| !told.contains(warning));
+            told.extend_from_slice(&warnings);
+            locked(&self.progress).aside(|| warn(path, &warnings, self.job.args.drawing.reading.access.strict))
         };
-        Ok(runs.into_iter().map(take).collect())
+        // Each pass may read other textures.
+        for first in takes.chunk_by(|a, b| a.subject.pass == b.subject.pass).map(|takes| &takes[0]) {
+            let warnings = renderer.prepare(sources.model, sources.look, &first.view);
+            tell(warnings.map_err(|error| self.failure(path, error))?.iter().map(ToString::to_string).collect())?;
+        }
+        let (total, mut done) = (takes.iter().map(|take| take.rows as f64).sum::<f64>(), 0.0);
+        for take in takes {
+            let count = |rows| {
+                done += f64::from(rows);
+                advance(done / total);
+            };
+            match take.write(self.job, renderer, sources, written, count) {
+                Ok(false) => {}
+                Ok(true) => tell(vec![blank(take.subject)])?,
+                Err(Fault::Drawing(error)) => return Err(self.failure(path, error)),
+                Err(Fault::Naming(refusal)) => return Err(self.refusal(refusal)),
+            }
+        }
+        Ok(())
+    }
+
+    /// What is still to be drawn of one pass from one camera, checked.
+    fn takes<'s>(&self, subject: Subject<'s>, sources: Sources) -> Result<Vec<Take<'s>>, Failure> {
+        let (job, model, failure) = (self.job, sources.model, |error| self.failure(subject.model, error));
+        let view = self.scaled(subject, model)?;
+        let (frames, size) = (job.frames(model, &view).map_err(failure)?, model.output_size(&view).map_err(failure)?);
+        job.target.check_frames(frames.len())?;
+        job.target.format.check(size, view.frame_rate()).map_err(failure)?;
+        // A scene's own look, with the images of `--set` on top, was not known before.
+        Inputs::of(model.files().iter().chain(sources.look.files())).spare(&job.target.path(subject, frames.start))?;
+
+        let mut runs: Vec<Range<u32>> = Vec::new();
+        let mut next = frames.start;
+        for fresh in self.fresh(subject, &view, frames.clone(), sources.recipe) {
+            runs.push(std::mem::replace(&mut next, fresh.end)..fresh.start);
+        }
+        runs.push(next..frames.end);
+        let take = |run: Range<u32>| {
+            let (rows, is_part) = (run.len() as u64 * u64::from(size[1]), run != frames || job.args.region.is_some());
+            Take { subject, view: view.clone().frames(run.clone()), frames: run, rows, is_part }
+        };
+        Ok(runs.into_iter().filter(|run| !run.is_empty()).map(take).collect())
+    }
+
+    /// The frames of each file that `--skip-existing` leaves, in order.
+    fn fresh(&self, subject: Subject, view: &View, frames: Range<u32>, recipe: &Recipe) -> Vec<Range<u32>> {
+        if !self.skip_existing {
+            return Vec::new();
+        }
+        let (target, recipe) = (&self.job.target, recipe.of(view));
+        let files: Vec<Range<u32>> = match target.has("{frame}") {
+            true => self.numbered.frames(target, subject).range(frames).map(|&frame| frame..frame + 1).collect(),
+            false => Vec::from([frames]),
+        };
+        let paths: Vec<_> = files.iter().map(|frames| target.path(subject, frames.start)).collect();
+        let is_fresh = |(frames, standing): &(Range<u32>, Standing)| matches!(standing, Standing::Own(recorded) if recipe(frames.clone()) == Some(*recorded));
+        files.into_iter().zip(Standing::of_all(&paths)).filter(is_fresh).map(|(frames, _)| frames).collect()
+    }
+
+    /// The warning for numbered files past the end of the whole run, which a video tool would take as part of it.
+    fn left_over(&self, subject: Subject, model: &Model) -> Option<String> {
+        let target = &self.job.target;
+        let present = Some(self.numbered.frames(target, subject)).filter(|present| !present.is_empty())?;
+        let end = model.frames(&self.job.view(subject)).ok()?.end;
+        let files: Vec<_> = present.range(end..).map(|frame| target.path(subject, *frame)).collect();
+        outputs::left_over(&files, &format!("the frames 0..{end}"))
     }
 
     /// The subject's view, zoomed to the scale that all share.
     fn scaled(&self, subject: Subject, model: &Model) -> Result<View, Failure> {
-        let view = self.job.view(subject.camera);
+        let view = self.job.view(subject);
         let Some(height) = self.height else { return Ok(view) };
         let own = model.view_height(&view.clone().zoom(1.0)).map_err(|error| self.failure(subject.model, error))?;
         let view = view.zoom(own / height);
@@ -158,72 +219,53 @@ impl<'a> Round<'a> {
         view.check().map(|()| view).map_err(|_| Failure::failed(misfit))
     }
 
-    fn encode(
-        &self,
-        renderer: &mut Renderer,
-        (model, look): (&Model, &Look),
-        take: &Take,
-        written: &mut Vec<PathBuf>,
-        mut count_rows: impl FnMut(u32) + Send,
-    ) -> inkband::Result<()> {
-        let Job { args, target, .. } = self.job;
-        let mut encoder = target.encoder(take.subject)?.fps(take.view.frame_rate());
-        if let Some(quality) = args.quality {
-            encoder = encoder.quality(quality);
+    /// A file that cannot be written stops the other models only where they would fail alike.
+    fn stops_all(&self, cause: io::ErrorKind) -> bool {
+        use io::ErrorKind::{NotADirectory, PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull};
+        match cause {
+            StorageFull | QuotaExceeded | ReadOnlyFilesystem => true,
+            NotADirectory | PermissionDenied => self.job.target.is_flat(),
+            _ => self.job.target.is_stdout(),
         }
-        // A still is whole with its last strip, and a clip only when the encoder has gone on to another file or ended.
-        let mut whole = take.frames.start;
-        let drawn = renderer.stream(model, look, &take.view, |strip| {
-            encoder.write(strip)?;
-            whole = strip.frame + u32::from(strip.is_last() && !target.format.holds_clip());
-            count_rows(strip.rows);
-            Ok(())
-        });
-        let drawn = drawn.and_then(|()| encoder.finish());
-        let files = match (&drawn, target.has("{frame}")) {
-            _ if !args.json => 0..0,
-            (Ok(()), true) => take.frames.clone(),
-            (Ok(()), false) => 0..1,
-            (Err(_), true) => take.frames.start..whole,
-            (Err(_), false) => 0..0,
-        };
-        written.extend(files.map(|frame| target.path(take.subject, frame)));
-        drawn
     }
 
-    /// A file that cannot be written stops the other models only where they would fail alike.
     fn failure(&self, model: &Path, error: inkband::Error) -> Failure {
-        use io::ErrorKind::{NotADirectory, PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull};
-        let stops_all = match error.io_kind() {
-            Some(StorageFull | QuotaExceeded | ReadOnlyFilesystem) => true,
-            Some(NotADirectory | PermissionDenied) => self.job.target.is_flat(),
-            Some(_) => self.job.target.is_stdout(),
-            None => false,
-        };
-        match error.kind() {
-            ErrorKind::Output if error.io_kind().is_none() => Failure::failed(format!("{}: {error}", model.display())),
-            ErrorKind::Output if !stops_all => Failure::failed(error),
+        match (error.kind(), error.io_kind()) {
+            (ErrorKind::Output, None) => Failure::failed(format!("{}: {error}", model.display())),
+            (ErrorKind::Output, Some(cause)) if !self.stops_all(cause) => Failure::failed(error),
             _ => Failure::drawing(model, error),
+        }
+    }
+
+    fn refusal(&self, refusal: Refusal) -> Failure {
+        match &refusal {
+            Refusal::Io(_, error) if !self.stops_all(error.kind()) => Failure::failed(&refusal),
+            _ => refusal.into(),
         }
     }
 }
 
-/// Reads every model for what must be known first: refuses cameras whose files collide, and returns the height of the
-/// largest view. A model that fails here is reported when its turn comes.
-fn survey(job: &Job, models: &[&Path]) -> Result<Option<f64>, Failure> {
+fn blank(Subject { camera, pass, .. }: Subject) -> String {
+    let what = if pass == Pass::Picture { "the picture".into() } else { format!("the pass `{}`", pass.name()) };
+    let from = camera.map(|camera| format!(" from camera `{camera}`")).unwrap_or_default();
+    format!("{what}{from} is blank: nothing in view differs from the background")
+}
+
+/// Reads the models only where the flags leave their cameras or the shared scale open.
+fn survey(job: &Job, models: &[&Path]) -> Vec<Survey> {
+    let must_measure = job.args.same_scale == Some(None);
+    if !job.camera().is_all() && !must_measure {
+        return models.iter().map(|_| Survey { cameras: vec![job.camera().camera.clone()], height: None }).collect();
+    }
     let progress = Mutex::new(Progress::new(models.len() as u64));
-    let found = job.lanes.map(models, |path| {
+    let of_model = |path: &Path| {
         locked(&progress).add(1);
-        let model = job.model(path).ok()?;
+        let model = job.model(path).ok()?.model;
         let cameras = job.camera().each(path, &model).ok()?;
-        let measured = cameras.iter().filter(|_| job.args.same_scale == Some(None));
-        let heights = measured.filter_map(|camera| model.view_height(&job.view(camera.as_deref())).ok());
-        let height = heights.reduce(f64::max);
-        Some((cameras, height))
-    });
-    let found = || models.iter().zip(&found).filter_map(|(model, found)| Some((*model, found.as_ref()?)));
-    job.target.check_names(found().flat_map(|(model, (cameras, _))| {
-        cameras.iter().map(move |camera| Subject { model, camera: camera.as_deref() })
-    }))?;
-    Ok(found().filter_map(|(_, (_, height))| *height).reduce(f64::max))
+        let views =
+            cameras.iter().filter(|_| must_measure).map(|camera| job.view(Subject::new(path, camera.as_deref())));
+        let height = views.filter_map(|view| model.view_height(&view).ok()).reduce(f64::max);
+        Some(Survey { cameras, height })
+    };
+    job.lanes.map(models, |path| of_model(path).unwrap_or_default())
 }

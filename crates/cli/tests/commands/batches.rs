@@ -2,7 +2,7 @@
 
 use crate::desk::Desk;
 use serde_json::{Value, json};
-use std::fs::{self, File};
+use std::fs::File;
 
 const SMALL: &str = "render --look flat.toml --size 32x32";
 
@@ -79,24 +79,6 @@ fn at_the_same_scale_half_the_size_is_half_the_pixels() {
 }
 
 #[test]
-fn skip_existing_draws_only_the_missing_files_and_reads_no_finished_model() {
-    let desk = Desk::new();
-    desk.square("a.obj", 1.0);
-    desk.square("b.obj", 1.0);
-    let line = format!("{SMALL} a.obj b.obj --turntable 5 -o {{name}}/{{frame}}.png --skip-existing");
-    assert_eq!(statuses(&desk.report(0, &line)), ["done", "done"]);
-    let missing = ["b/0001.png", "b/0003.png", "b/0004.png"];
-    let before = missing.map(|name| desk.read(name));
-    missing.iter().for_each(|name| fs::remove_file(desk.path(name)).unwrap());
-    desk.write("b/0002.png", "kept");
-    fs::remove_file(desk.path("a.obj")).unwrap();
-
-    let report = desk.report(0, &line);
-    assert_eq!((statuses(&report), &report["models"][1]["files"]), (vec!["skipped", "done"], &json!(missing)));
-    assert!(missing.map(|name| desk.read(name)) == before && desk.read("b/0002.png") == b"kept");
-}
-
-#[test]
 fn a_file_that_cannot_be_written_stops_only_those_that_would_fail_alike() {
     let desk = Desk::new();
     let line = format!("{SMALL} builtin:knot builtin:sphere");
@@ -105,21 +87,6 @@ fn a_file_that_cannot_be_written_stops_only_those_that_would_fail_alike() {
     let report = desk.report(1, &format!("{line} -o knot/deeper/{{name}}.png"));
     assert_eq!(statuses(&report), ["failed", "pending"]);
     assert!(report["models"][0]["error"].as_str().unwrap().contains("knot is a file, not a folder"));
-}
-
-#[test]
-fn a_models_texture_is_never_replaced_by_its_picture() {
-    let desk = Desk::new();
-    desk.out(&format!("{SMALL} builtin:knot -o chair.png"));
-    let (texture, materials) =
-        (desk.read("chair.png"), json!([{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }]));
-    desk.model(
-        "chair.gltf",
-        json!({ "materials": materials, "textures": [{ "source": 0 }], "images": [{ "uri": "chair.png" }] }),
-    );
-    assert!(desk.err(1, &format!("{SMALL} chair.gltf -o {{name}}.png")).contains("chair.png is read by the model"));
-    assert!(desk.err(1, "looks chair.gltf --size 32x32 -o {name}.png").contains("chair.png is read by the model"));
-    assert!(desk.read("chair.png") == texture);
 }
 
 #[test]

@@ -74,10 +74,11 @@ impl Desk {
         fs::read(self.path(name)).unwrap()
     }
 
-    /// All that is in a folder, hidden files included, in order.
+    /// All that is in a folder but for the records, in order. Drafts are included.
     pub fn list(&self, folder: &str) -> Vec<String> {
         let entries = fs::read_dir(self.path(folder)).into_iter().flatten();
         let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.retain(|name| name != ".inkband");
         names.sort();
         names
     }

@@ -6,6 +6,9 @@ mod desk;
 mod manual;
 #[cfg(unix)]
 mod mishaps;
+mod passes;
+mod replacing;
+mod resuming;
 mod stats;
 mod watching;
 
@@ -37,7 +40,7 @@ fn numbered_pngs_hold_the_frames_of_the_raw_stream() {
     let desk = Desk::new();
     desk.out("render builtin:knot --look inked.toml --size 96x64 --turntable 3 --frames 1..3 -o {name}/{frame}.png");
     assert!(desk.image("knot/0002.png").into_raw() == desk.raw("builtin:knot --turntable 3")[2 * FRAME..]);
-    assert_eq!(fs::read_dir(desk.path("knot")).unwrap().count(), 2);
+    assert_eq!(desk.list("knot"), ["0001.png", "0002.png"]);
 }
 
 #[test]
@@ -161,7 +164,7 @@ fn a_damaged_model_is_named_and_the_others_go_on() {
     let desk = Desk::new();
     desk.write("broken.glb", b"glTF\x02\0\0\0\xff\xff");
     desk.write("broken.png", "earlier");
-    let message = desk.err(1, "render broken.glb builtin:sphere --size 32x32 -o {name}.png");
+    let message = desk.err(1, "render broken.glb builtin:sphere --size 32x32 --force -o {name}.png");
     assert!(message.contains("broken.glb") && message.contains("1 of 2"), "{message}");
     assert_eq!(fs::read(desk.path("broken.png")).unwrap(), b"earlier");
     assert_eq!(desk.image("sphere.png").width(), 32);
@@ -198,6 +201,19 @@ fn root_and_limits_refuse_a_model() {
     desk.out("info a.gltf --root . --limit triangles=1");
     assert!(desk.err(1, "info a.gltf --root elsewhere").contains("corners.bin"));
     assert!(desk.err(1, "info builtin:knot --limit triangles=1e2").contains("--limit"));
+}
+
+#[test]
+fn a_refusal_suggests_only_a_limit_that_helps() {
+    let desk = Desk::new();
+    for line in ["info builtin:knot", "export --to three -o web --model builtin:knot"] {
+        assert!(desk.err(1, &format!("{line} --limit triangles=100")).contains("--limit triangles=N"));
+        desk.out(&format!("{line} --limit triangles=1e6"));
+    }
+    desk.write("long.toml", "#".repeat(9 << 20));
+    let message = desk.err(1, "info long.toml");
+    assert!(message.contains("at most") && !message.contains("--limit"), "{message}");
+    assert!(!desk.err(2, "render builtin:knot --size 300000x8 -o a.png").contains("picture-side"));
 }
 
 #[test]

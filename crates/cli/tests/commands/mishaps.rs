@@ -104,6 +104,23 @@ fn a_write_that_fails_harms_no_earlier_file_in_any_command() {
 }
 
 #[test]
+fn a_failed_export_leaves_the_old_folder_whole() {
+    let desk = Desk::new();
+    desk.square("a.obj", 1.0);
+    desk.out("export --to three --look banded --model a.obj -o web");
+    let files = || {
+        let names = ["web", "web/model"].map(|at| desk.list(at).into_iter().map(move |name| format!("{at}/{name}")));
+        names.into_iter().flatten().map(|name| (fs::read(desk.path(&name)).ok(), name)).collect::<Vec<_>>()
+    };
+    let (before, line) = (files(), "export --to three --look comic --model builtin:demo -o");
+    assert!(failure(after(&desk, "ulimit -f 256", &format!("{line} web"))).contains("model.glb"));
+    assert!(files() == before);
+    failure(after(&desk, "ulimit -f 256", &format!("{line} new/web")));
+    assert!(!desk.path("new").exists());
+    desk.out(&format!("{line} web"));
+}
+
+#[test]
 fn a_named_pipe_that_closes_ends_the_run_and_stays_a_pipe() {
     let desk = Desk::new();
     assert!(Command::new("mkfifo").arg(desk.path("a.rgba")).status().unwrap().success());

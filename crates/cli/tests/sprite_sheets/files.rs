@@ -3,6 +3,7 @@ use crate::*;
 fn listing(desk: &Desk, folder: &str) -> Vec<String> {
     let entries = fs::read_dir(desk.path(folder)).unwrap();
     let mut names: Vec<String> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.retain(|name| name != ".inkband");
     names.sort();
     names
 }
@@ -79,18 +80,13 @@ fn an_absurd_request_is_refused_with_its_cause() {
 }
 
 #[test]
-fn a_smaller_sheet_removes_the_pages_of_the_earlier_one_and_nothing_else() {
-    let (desk, line) = (Desk::new(), "figure.gltf --size 32x32 --grid --directions 3 --normals -o out/a.png");
-    desk.expect(0, &format!("{line} --max-size 32"));
-    desk.write("out/a-page4.png", "not of the sheet");
-    desk.expect(0, &format!("{line} --max-size 64"));
-    let kept = ["a-page2.json", "a-page2.png", "a-page2_n.png", "a-page4.png", "a.json", "a.png", "a_n.png"];
-    assert_eq!(listing(&desk, "out"), kept);
-    for (app, page) in [("another", "a-page2.json"), ("inkband", "a-page4.png")] {
-        desk.write("out/a.json", json!({ "meta": { "app": app, "related_multi_packs": [page] } }).to_string());
-        desk.expect(0, line);
-        assert_eq!(listing(&desk, "out"), kept);
-    }
+fn the_report_names_the_files_and_what_an_earlier_sheet_left() {
+    let (desk, line) = (Desk::new(), "figure.gltf --size 32x32 --clip Bob --fps 2 --directions 2 --json -o a.png");
+    let report = |flags: &str| serde_json::from_str::<Value>(&desk.expect(0, &format!("{line} {flags}"))).unwrap();
+    let first = report("--normals");
+    assert_eq!([&first["files"], &first["warnings"]], [&json!(["a.png", "a_n.png", "a.json"]), &json!([])]);
+    assert_eq!([&first["animations"], &first["frames"]], [&json!(["Bob_S", "Bob_N"]), &json!(4)]);
+    assert!(report("")["warnings"][0].as_str().unwrap().ends_with(": a_n.png"));
 }
 
 #[test]
@@ -103,7 +99,7 @@ fn no_file_of_a_sheet_replaces_a_texture() {
         RgbaImage::from_pixel(1, 1, RED.into()).save(desk.path(name)).unwrap();
         let before = listing(&desk, "");
         let error = desk.expect(1, "figure.gltf --size 32x32 --normals -o {name}.png");
-        assert!(error.contains(&format!("{name} is read by the model")), "{error}");
+        assert!(error.contains(&format!("{name} is an input")), "{error}");
         assert!(desk.image(name).dimensions() == (1, 1) && listing(&desk, "") == before);
     }
 }

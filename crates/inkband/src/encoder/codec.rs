@@ -2,7 +2,8 @@
 
 use super::Format;
 use crate::Strip;
-use inkband_output::{Apng, Channels, Container, Gif, Png, Video, VideoSettings, jpeg, webp};
+use inkband_output::{Apng, Channels, Container, Gif, Png, Values, Video, VideoSettings, jpeg, webp};
+use inkband_plan::Pass;
 use std::{
     io::{self, Write},
     path::Path,
@@ -29,18 +30,23 @@ impl Codec {
     /// `draft` is where `out` writes, if that is a file.
     pub fn begin(settings: Settings, first: &Strip, draft: Option<&Path>, out: &mut dyn Write) -> io::Result<Self> {
         let Settings { format, fps: rate, quality } = settings;
+        let values =
+            if matches!(first.pass, Pass::Normal | Pass::Depth | Pass::Id) { Values::Data } else { Values::Srgb };
         let (size, channels) = (first.size, if first.opaque { Channels::Rgb } else { Channels::Rgba });
         // Frames wait beside the file, since the system's temporary folder is often in memory.
         let folder = || draft.and_then(Path::parent).map_or_else(std::env::temp_dir, Path::to_path_buf);
-        let video = |container| Video::begin(draft, VideoSettings { container, size, channels, rate, quality });
+        let video = |container| Video::begin(draft, VideoSettings { container, size, channels, values, rate, quality });
         Ok(match format {
-            Format::Png if first.rgba16.is_some() => Self::Png(Png::begin_data(out, size)?),
-            Format::Png => Self::Png(Png::begin(out, size, channels)?),
+            Format::Png if first.rgba16.is_some() && first.pass == Pass::Depth => {
+                Self::Png(Png::begin_grey16(out, size)?)
+            }
+            Format::Png if first.rgba16.is_some() => Self::Png(Png::begin_rgba16(out, size)?),
+            Format::Png => Self::Png(Png::begin(out, size, channels, values)?),
             Format::Rgba => Self::Rgba,
             Format::Jpeg => Self::Jpeg { quality },
             Format::WebP => Self::WebP(channels),
             Format::Gif => Self::Gif(Gif::begin(&folder(), size, rate)?),
-            Format::Apng => Self::Apng(Apng::begin(&folder(), size, channels, rate)?),
+            Format::Apng => Self::Apng(Apng::begin(&folder(), size, channels, values, rate)?),
             Format::Mp4 => Self::Video(video(Container::Mp4)?),
             Format::WebM => Self::Video(video(Container::WebM)?),
         })
@@ -50,7 +56,7 @@ impl Codec {
     pub fn write(&mut self, strip: &Strip, out: &mut dyn Write) -> io::Result<()> {
         match self {
             Self::Png(png) => match strip.rgba16 {
-                Some(data) => png.data_rows(out, data),
+                Some(data) => png.rows16(out, data),
                 None => png.rows(out, strip.rgba),
             },
             Self::Rgba => out.write_all(strip.rgba),

@@ -9,7 +9,7 @@ const MOST_WHOLE_PIXELS: u64 = 1 << 28;
 /// Frames a second that APNG's fractions and WebM's milliseconds can tell.
 const RATES: RangeInclusive<f64> = 0.001..=1000.0;
 
-/// How pictures are written. All are sRGB.
+/// How pictures are written. All are sRGB, but for the [passes](crate::Pass) that are data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {

@@ -1,7 +1,8 @@
 //! The settings of a print job.
 
-use super::{Inks, Page, Report, easel::Easel, layers, line_art, order::Kind, order::Order, plates};
-use crate::{Look, Model, Renderer, Result, View, internal::Clock};
+use super::{Inks, Page, Report, easel::Easel, layers, line_art, order::Kind, order::Order, plates, warnings};
+use crate::{Draft, Error, Look, Model, Renderer, Result, View, internal::Clock};
+use inkband_output::{Claim, Digest, Inputs, Naming};
 use std::path::{Path, PathBuf};
 
 /// The shape of a screen's dots.
@@ -177,7 +178,8 @@ impl Job {
     /// Draws the view's first frame on the page, in place of the view's own size, and writes it strip by strip.
     ///
     /// The path ends in `.png`, `.tif`, `.pdf`, `.psd` or `.svg`. `{ink}` in it makes a file of each plate. The files
-    /// take their names together, when all are whole.
+    /// take their names together, when all are whole. None replaces a file of the model or the look, and a name that is
+    /// filled in replaces only what inkband wrote and nobody has changed.
     ///
     /// `progress` is told the share that is done, from 0 to 1. An error from it ends the job, and leaves no file.
     pub fn write(
@@ -187,17 +189,40 @@ impl Job {
         look: &Look,
         view: &View,
         path: impl AsRef<Path>,
-        mut progress: impl FnMut(f64) -> Result<()>,
+        progress: impl FnMut(f64) -> Result<()>,
     ) -> Result<Report> {
+        let path = path.as_ref();
+        let naming = |file: &Path| Naming::new(file != path && Some(file) != self.proof.as_deref(), false);
+        let files = self.report(look, path)?.files;
+        let outputs: Vec<_> = files.iter().map(|file| (file.clone(), naming(file))).collect();
+        Inputs::of(model.files().iter().chain(look.files())).check(&outputs).map_err(Error::refused)?;
+        let (report, drafts) = self.draft(renderer, model, look, view, path, progress)?;
+        let claim = |draft: Draft| Claim { naming: naming(draft.path()), draft, recipe: Digest::of_set(path) };
+        let claims: Vec<_> = drafts.into_iter().map(claim).collect();
+        Clock::Write.time(|| Claim::commit_all(&claims)).map(|()| report).map_err(Error::refused)
+    }
+
+    /// As [`Job::write`], but the caller decides whether the files take their names, and what they may replace.
+    pub fn draft(
+        &self,
+        renderer: &mut Renderer,
+        model: &Model,
+        look: &Look,
+        view: &View,
+        path: impl AsRef<Path>,
+        mut progress: impl FnMut(f64) -> Result<()>,
+    ) -> Result<(Report, Vec<Draft>)> {
         let order = Order::new(self, look, path.as_ref())?;
         let mut easel = Easel::new(renderer, model, view, &order, &mut progress)?;
-        let found = Clock::Write.time(|| match order.kind {
+        let blank = warnings::blank_page(&mut easel, &order)?;
+        let (drafts, blank_plates) = Clock::Write.time(|| match order.kind {
             Kind::Png | Kind::Tiff | Kind::Pdf => plates::write(&mut easel, &order),
-            Kind::Psd => layers::write(&mut easel, &order, model).map(|()| Vec::new()),
-            Kind::Svg => line_art::write(&mut easel, &order).map(|()| Vec::new()),
+            Kind::Psd => layers::write(&mut easel, &order, model).map(|draft| (vec![draft], Vec::new())),
+            Kind::Svg => line_art::write(&mut easel, &order).map(|draft| (vec![draft], Vec::new())),
         })?;
         let mut report = order.report();
-        report.warnings.extend(found);
-        Ok(report)
+        // On a blank page, blank plates are no news.
+        report.warnings.extend(blank.map_or(blank_plates, |page| vec![page]));
+        Ok((report, drafts))
     }
 }

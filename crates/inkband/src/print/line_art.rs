@@ -5,14 +5,14 @@ use super::{
     order::{Order, create},
     refuse,
 };
-use crate::{Error, Result};
+use crate::{Draft, Error, Result};
 use glam::{UVec2, Vec2};
 use inkband_look::Lines;
 use inkband_print::strokes::{Pen, Segment, strokes};
 
 const STRIP_PIXELS: u32 = 8 << 20;
 
-pub(super) fn write(easel: &mut Easel, order: &Order) -> Result<()> {
+pub(super) fn write(easel: &mut Easel, order: &Order) -> Result<Draft> {
     if easel.frame.line_reach.is_none() {
         return Err(refuse("the look draws no lines, so the SVG would be empty; give a line width, or another look"));
     }
@@ -32,6 +32,6 @@ pub(super) fn write(easel: &mut Easel, order: &Order) -> Result<()> {
         stroke.points.iter_mut().for_each(|point| *point = (*point - traced / 2.0) * scale + whole / 2.0);
         stroke.pen.width *= scale;
     }
-    let written = inkband_print::file::svg(&mut file, sheet, &Lines::KINDS, &strokes).and_then(|()| file.commit());
+    let written = inkband_print::file::svg(&mut file, sheet, &Lines::KINDS, &strokes).and_then(|()| file.close());
     written.map_err(|error| Error::writing(path.display(), error))
 }

@@ -5,7 +5,7 @@ use super::{
     order::{Kind, Order, create},
     warnings::Blanks,
 };
-use crate::{Error, Result, Warning};
+use crate::{Draft, Error, Result, Warning};
 use glam::Vec3;
 use inkband_look::Color;
 use inkband_output::WholeFile;
@@ -27,7 +27,7 @@ struct Output<'a> {
 }
 
 /// Warns of each plate that came out blank.
-pub(super) fn write(easel: &mut Easel, order: &Order) -> Result<Vec<Warning>> {
+pub(super) fn write(easel: &mut Easel, order: &Order) -> Result<(Vec<Draft>, Vec<Warning>)> {
     let mut outputs = outputs(order)?;
     let screened = if order.depth == Depth::Screened { order.inks.len() } else { 0 };
     let screens = (0..screened).into_par_iter().map(|ink| order.screen(ink)).collect();
@@ -45,11 +45,10 @@ pub(super) fn write(easel: &mut Easel, order: &Order) -> Result<Vec<Warning>> {
         })?;
         easel.done(strip, 1.0)?;
     }
-    for Output { path, file, writer } in &mut outputs {
-        writer.finish(file).map_err(|error| Error::writing(path.display(), error))?;
-    }
-    let named = WholeFile::commit_all(outputs.into_iter().map(|output| output.file));
-    named.map(|()| blanks.warnings()).map_err(|error| Error::writing(order.files[0].display(), error))
+    let close = |Output { path, mut file, mut writer }| {
+        writer.finish(&mut file).and_then(|()| file.close()).map_err(|error| Error::writing(path.display(), error))
+    };
+    Ok((outputs.into_iter().map(close).collect::<Result<_>>()?, blanks.warnings()))
 }
 
 /// On the paper, with the lines apart. A screen whose ink is much like one of the job's takes that, so that its

@@ -18,7 +18,7 @@ pub struct Report {
     /// The one file or each plate's, then the proof.
     pub files: Vec<PathBuf>,
     /// What is unlikely to be meant, such as screens that make moire. They are not displayed. Only
-    /// [`Job::write`](super::Job::write) can tell of a blank plate.
+    /// [`Job::write`](super::Job::write) can tell of a blank page or plate.
     pub warnings: Vec<Warning>,
 }
 

@@ -1,8 +1,12 @@
 //! What can be printed, but is unlikely to be what was meant.
 
-use super::order::{Kind, Order};
-use crate::Warning;
+use super::{
+    easel::Easel,
+    order::{Kind, Order},
+};
+use crate::{Result, Warning, blank::Background};
 use inkband_look::LineColor;
+use inkband_plan::{Pass, Region};
 use inkband_print::{Depth, Plates, Shape, lightness};
 
 /// A ruling that misses the one asked for by more than this share is another screen to the eye.
@@ -11,6 +15,10 @@ const RULING_ERROR: f64 = 0.15;
 const SLOW_BEAT: f64 = 0.12;
 /// Lines lighter than this are lost on white.
 const PALE: f32 = 0.8;
+/// Of the band across the middle of a page that is searched first, and which nearly always shows something.
+const MIDDLE_ROWS: u32 = 16;
+/// Of the strips in which the rest is searched.
+const STRIP_PIXELS: u32 = 2 << 20;
 
 pub(super) fn of(order: &Order) -> Vec<Warning> {
     let mut warnings = Vec::new();
@@ -59,6 +67,29 @@ fn moire(order: &Order) -> Vec<String> {
         }
     }
     warnings
+}
+
+/// Tells of a page that shows only the look's background, which may well take ink; or, as line art, has no line.
+pub(super) fn blank_page(easel: &mut Easel, order: &Order) -> Result<Option<Warning>> {
+    let (frame, background) = (easel.frame.clone(), Background::of(&order.look, Pass::Picture));
+    let [width, height] = frame.size;
+    let middle = Region { x: 0, y: height / 2, width, height: MIDDLE_ROWS.min(height - height / 2) };
+    for region in [middle].into_iter().chain(easel.strips(STRIP_PIXELS)) {
+        let mut shows = false;
+        if order.kind == Kind::Svg {
+            shows = !easel.engine.segments(&frame, region).is_empty();
+        } else {
+            easel.draw(&frame, region, |rgba| {
+                shows = !background.fills(rgba);
+                Ok(())
+            })?;
+        }
+        if shows {
+            return Ok(None);
+        }
+    }
+    let what = if order.kind == Kind::Svg { "no line" } else { "nothing" };
+    Ok(Some(Warning(format!("the page is blank: {what} is in view"))))
 }
 
 /// Finds the plates that have no ink on the page. Crop marks lie outside it.

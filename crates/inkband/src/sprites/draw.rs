@@ -6,7 +6,7 @@ use super::{
     refused,
     takes::{Take, takes},
 };
-use crate::{Look, Model, Pass, Renderer, Result, View, internal::Clock};
+use crate::{Look, Model, Pass, Renderer, Result, View, Warning, internal::Clock};
 use inkband_sprites::{Facing, Framing, Reel, Sprite, Stage, facings};
 
 /// What stays the same through all frames.
@@ -75,6 +75,7 @@ impl Plan {
         let stage = Stage { anchor, pixels_per_unit, frame_rate, facings };
         let inputs = [model.files(), look.files()].concat();
         let atlas = Clock::Write.time(|| reel.lay_out(view.size, self.layout()));
+        warnings.extend(atlas.is_blank().then(|| Warning("the sheet is blank: nothing shows in any frame".into())));
         Ok(Sheet { atlas, stage, godot: self.godot, warnings, inputs })
     }
 }

@@ -1,10 +1,11 @@
 //! A drawn sheet, and its files.
 
-use crate::{Error, ErrorKind, Result, Warning};
-use inkband_output::{Channels, Draft, Png, WholeFile};
-use inkband_sprites::{Atlas, Layer, Names, Stage, json, left_over, tres};
+use super::Plan;
+use crate::{Draft, Error, ErrorKind, Result, Warning};
+use inkband_output::{Channels, Claim, Digest, Inputs, Naming, Png, Values, WholeFile};
+use inkband_sprites::{Atlas, Layer, Names, Stage, json, tres};
 use std::{
-    fmt, fs,
+    fmt,
     io::{self, Write},
     path::{Path, PathBuf},
 };
@@ -17,6 +18,14 @@ pub struct Sheet {
     pub(super) warnings: Vec<Warning>,
     /// The files of the model and the look.
     pub(super) inputs: Vec<PathBuf>,
+}
+
+/// What one of a sheet's files holds.
+#[derive(Clone, Copy)]
+enum Part {
+    Image(usize, Layer),
+    Json(usize),
+    Tres,
 }
 
 impl Sheet {
@@ -48,46 +57,66 @@ impl Sheet {
     /// Writes the first page to `path`, which ends in `.png`, and the other files beside it. Returns all their paths.
     ///
     /// For `walk.png` those are `walk.json`, and as needed `walk_n.png`, `walk-page2.png`, `walk-page2.json` and so
-    /// on, and `walk.tres`. None takes its name until all are written, and none may replace a file of the model or
-    /// the look. The further pages of an earlier, larger sheet of this name are then removed.
+    /// on, and `walk.tres`. None takes its name until all are written, and none replaces a file of the model or the
+    /// look. Those beside `path` replace only what inkband wrote and nobody has changed.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
-        let (path, atlas) = (path.as_ref(), &self.atlas);
-        let names = names(path)?;
-        let inputs: Vec<PathBuf> = self.inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
-        let is_input = |path: &Path| path.canonicalize().is_ok_and(|real| inputs.contains(&real));
-        let (mut paths, mut drafts) = (Vec::new(), Vec::new());
-        let mut add = |name: String, write: &dyn Fn(&mut WholeFile) -> io::Result<()>| {
-            let path = path.with_file_name(name);
-            if is_input(&path) {
-                let why = format!("{} is read by the model or the look; write elsewhere", path.display());
-                return Err(Error::new(ErrorKind::Output, why));
-            }
-            let draft = WholeFile::create(&path).and_then(|mut file| write(&mut file).and_then(|()| file.close()));
-            drafts.push(draft.map_err(|error| Error::writing(path.display(), error))?);
-            paths.push(path);
-            Ok::<(), Error>(())
-        };
-        for (page, &size) in atlas.pages.iter().enumerate() {
-            for layer in [Layer::Colors].into_iter().chain(atlas.has_normals().then_some(Layer::Normals)) {
-                add(names.image(page, layer), &|file| {
-                    Png::begin(file, size, Channels::Rgba)?.rows(file, &atlas.paint(page, layer))
-                })?;
-            }
-            add(names.json(page), &|file| file.write_all(json(atlas, &self.stage, names, page).as_bytes()))?;
-        }
-        if self.godot {
-            add(names.tres(), &|file| file.write_all(tres(atlas, &self.stage, names).as_bytes()))?;
-        }
-        let earlier = Some(path.with_file_name(names.json(0))).filter(|earlier| earlier.is_file());
-        let earlier = earlier.and_then(|earlier| fs::read(earlier).ok()).unwrap_or_default();
-        Draft::commit_all(drafts).map_err(|error| Error::writing(path.display(), error))?;
-        let stale = left_over(&earlier, names, atlas.pages.len()).into_iter().map(|name| path.with_file_name(name));
-        for file in stale.filter(|file| !is_input(file)) {
-            // The sheet is whole whether or not this succeeds.
-            let _ = fs::remove_file(file);
-        }
-        Ok(paths)
+        let (path, recipe) = (path.as_ref(), Digest::of_set(path.as_ref()));
+        let claim = |(index, draft)| Claim { draft, naming: Naming::new(index > 0, false), recipe };
+        let claims: Vec<_> = self.drafts(path)?.into_iter().enumerate().map(claim).collect();
+        let (inputs, files) = (Inputs::of(&self.inputs), claims.iter().map(|claim| claim.draft.path()));
+        let saved = files.clone().try_for_each(|file| inputs.spare(file)).and_then(|()| Claim::commit_all(&claims));
+        saved.map(|()| files.map(PathBuf::from).collect()).map_err(Error::refused)
     }
+
+    /// As [`Sheet::save`], but the caller decides whether the files take their names, and what they may replace.
+    pub fn drafts(&self, path: impl AsRef<Path>) -> Result<Vec<Draft>> {
+        let (path, names) = (path.as_ref(), names(path.as_ref())?);
+        let draft = |part: Part| {
+            let file = part.path(path, names);
+            self.draft(part, names, &file).map_err(|error| Error::writing(file.display(), error))
+        };
+        parts(self.atlas.pages.len(), self.atlas.has_normals(), self.godot).map(draft).collect()
+    }
+
+    fn draft(&self, part: Part, names: Names, path: &Path) -> io::Result<Draft> {
+        let (mut file, Self { atlas, stage, .. }) = (WholeFile::create(path)?, self);
+        match part {
+            Part::Image(page, layer) => {
+                let values = if layer == Layer::Normals { Values::Data } else { Values::Srgb };
+                let mut png = Png::begin(&mut file, atlas.pages[page], Channels::Rgba, values)?;
+                png.rows(&mut file, &atlas.paint(page, layer))?;
+            }
+            Part::Json(page) => file.write_all(json(atlas, stage, names, page).as_bytes())?,
+            Part::Tres => file.write_all(tres(atlas, stage, names).as_bytes())?,
+        }
+        file.close()
+    }
+}
+
+impl Plan {
+    /// The files that a sheet at `path` has at the least: those of its first page, and any Godot resource.
+    pub fn files(&self, path: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+        let (path, names) = (path.as_ref(), names(path.as_ref())?);
+        Ok(parts(1, self.normals, self.godot).map(|part| part.path(path, names)).collect())
+    }
+}
+
+impl Part {
+    fn path(self, sheet: &Path, names: Names) -> PathBuf {
+        sheet.with_file_name(match self {
+            Self::Image(page, layer) => names.image(page, layer),
+            Self::Json(page) => names.json(page),
+            Self::Tres => names.tres(),
+        })
+    }
+}
+
+fn parts(pages: usize, has_normals: bool, has_tres: bool) -> impl Iterator<Item = Part> {
+    let page = move |page| {
+        let normals = has_normals.then_some(Part::Image(page, Layer::Normals));
+        [Some(Part::Image(page, Layer::Colors)), normals, Some(Part::Json(page))].into_iter().flatten()
+    };
+    (0..pages).flat_map(page).chain(has_tres.then_some(Part::Tres))
 }
 
 fn names(path: &Path) -> Result<Names<'_>> {

@@ -98,7 +98,7 @@ fn the_delays_of_a_gif_never_drift_from_its_rate() {
 #[test]
 fn an_apng_plays_exactly_at_its_rate_and_stores_only_what_changed() {
     let frames = [0, 5, 5, 70].map(|x| square(x, [9, 8, 7, 100], CLEAR));
-    let mut apng = Apng::begin(&std::env::temp_dir(), SIZE, Channels::Rgba, 30000.0 / 1001.0).unwrap();
+    let mut apng = Apng::begin(&std::env::temp_dir(), SIZE, Channels::Rgba, Values::Srgb, 30000.0 / 1001.0).unwrap();
     frames.iter().for_each(|frame| apng.frame(frame.as_flattened()).unwrap());
     let mut file = Vec::new();
     apng.finish(&mut file).unwrap();

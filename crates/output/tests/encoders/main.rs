@@ -13,7 +13,7 @@ fn noise(length: usize) -> Vec<u8> {
 
 fn encode(rgba: &[u8], size: [u32; 2], channels: Channels, strip_rows: usize) -> Vec<u8> {
     let mut bytes = Vec::new();
-    let mut png = Png::begin(&mut bytes, size, channels).unwrap();
+    let mut png = Png::begin(&mut bytes, size, channels, Values::Srgb).unwrap();
     for strip in rgba.chunks(4 * size[0] as usize * strip_rows) {
         png.rows(&mut bytes, strip).unwrap();
     }
@@ -59,8 +59,8 @@ fn a_png_does_not_depend_on_the_threads() {
 fn data_keeps_all_sixteen_bits_and_names_no_colour_space() {
     let data: Vec<u16> = noise(8 * 300 * 200).as_chunks().0.iter().map(|pair| u16::from_le_bytes(*pair)).collect();
     let mut bytes = Vec::new();
-    let mut png = Png::begin_data(&mut bytes, [300, 200]).unwrap();
-    data.chunks(4 * 300 * 150).for_each(|strip| png.data_rows(&mut bytes, strip).unwrap());
+    let mut png = Png::begin_rgba16(&mut bytes, [300, 200]).unwrap();
+    data.chunks(4 * 300 * 150).for_each(|strip| png.rows16(&mut bytes, strip).unwrap());
     assert!(image::load_from_memory(&bytes).unwrap().as_rgba16().unwrap().as_raw() == &data);
     assert!(png::Decoder::new(std::io::Cursor::new(bytes)).read_info().unwrap().info().srgb.is_none());
 }
@@ -98,7 +98,7 @@ fn a_link_is_followed_even_to_a_file_that_is_not_there_yet() {
 
 #[test]
 fn rows_that_do_not_fit_are_refused() {
-    let mut png = Png::begin(&mut Vec::new(), [2, 2], Channels::Rgb).unwrap();
+    let mut png = Png::begin(&mut Vec::new(), [2, 2], Channels::Rgb, Values::Srgb).unwrap();
     assert!(png.rows(&mut Vec::new(), &[0; 12]).is_err() && png.rows(&mut Vec::new(), &[0; 24]).is_err());
 }
 

@@ -1,6 +1,6 @@
 //! The export dialog.
 
-use super::{Kind, order::Order};
+use super::{FORCE, Kind, order::Order};
 use crate::{
     Studio, controls,
     files::{Document, Purpose, paths},
@@ -10,6 +10,7 @@ use eframe::egui::{
     self, Button, Checkbox, Context, DragValue, Id, Label, Modal, RichText, ScrollArea, Slider, TextEdit, Ui,
 };
 use inkband::Pass;
+use std::path::Path;
 
 const KINDS: [(Kind, &str); 4] =
     [(Kind::Picture, "Picture"), (Kind::Turntable, "Turntable"), (Kind::Clip, "Clip"), (Kind::Print, "Print")];
@@ -114,8 +115,9 @@ impl Studio {
     fn export_outcome(&mut self, ui: &mut Ui) {
         let order = self.order();
         let command = order.as_ref().ok().map(|order| self.command(order));
-        let replaced =
-            order.iter().flat_map(|order| &order.files).find(|file| file.exists()).map(|file| paths::name(file));
+        let typed = order.as_ref().ok().map(|order| Path::new(&order.destination.path));
+        let replaced = typed.filter(|file| file.exists()).map(paths::name);
+        let has_derived = order.iter().any(|order| order.files.iter().any(|file| order.destination.is_derived(file)));
         match &order {
             Ok(order) => ui.weak(order.summary.replace('\n', "   ·   ")),
             Err(why) => ui.colored_label(theme::TROUBLE, why),
@@ -126,6 +128,11 @@ impl Studio {
         replaced.iter().for_each(|name| {
             _ = ui.colored_label(theme::ACCENT, format!("{name} is there already, and will be replaced."))
         });
+        if has_derived {
+            ui.checkbox(&mut self.export.is_forced, FORCE).on_hover_text(
+                "Numbered frames, plates and a proof otherwise replace only inkband's own unchanged files.",
+            );
+        }
         if let Some(command) = &command {
             let text = command.as_deref().unwrap_or("A command can make the same, once what is here has been saved.");
             egui::Frame::new().fill(theme::BACKDROP).corner_radius(theme::CORNER).inner_margin(8).show(ui, |ui| {

@@ -1,5 +1,6 @@
 //! Exporting: a picture, a turntable, a clip or a printed page, and the command that makes the same.
 
+mod destination;
 mod dialog;
 mod order;
 mod press;
@@ -14,6 +15,8 @@ use std::{
     sync::Arc,
 };
 
+/// What the box for `--force` is called.
+const FORCE: &str = "Replace files that inkband did not write";
 /// The command line's own default, which the copied command leaves unsaid.
 const USUAL_QUALITY: u8 = 90;
 
@@ -58,6 +61,8 @@ pub struct Export {
     kind: Kind,
     /// As it is typed; empty until the dialog is first opened for a model.
     path: String,
+    /// As `--force`. It lasts for one export.
+    is_forced: bool,
     is_transparent: bool,
     pass: Pass,
     quality: u8,
@@ -79,6 +84,7 @@ impl Default for Export {
             is_open: false,
             kind: Kind::Picture,
             path: String::new(),
+            is_forced: false,
             is_transparent: false,
             pass: Pass::Picture,
             quality: USUAL_QUALITY,
@@ -152,6 +158,7 @@ impl Studio {
     fn start_export(&mut self, order: Order) {
         let progress = Arc::new(Progress::default());
         (self.export.progress, self.export.is_open) = (progress.clone(), false);
+        self.export.is_forced = false;
         self.notices.clear(Topic::Other);
         self.export.task = Some(Task::spawn(&self.ctx, move || order.carry_out(&progress)));
     }

@@ -1,12 +1,16 @@
 //! One export: checked, written out as a command, and carried out through the library as the command would.
 
-use super::{Kind, USUAL_QUALITY};
+use super::{
+    FORCE, Kind, USUAL_QUALITY,
+    destination::{Destination, FRAME, Stop},
+};
 use crate::{
     Studio,
     files::paths,
     flags::{self, Flag, quoted, typed},
 };
-use inkband::{Encoder, Format, Look, Model, Pass, Renderer, Warning, print::Job};
+use inkband::{Format, Look, Model, Pass, Warning, print::Job};
+use inkband_output::Refusal;
 use std::{
     io,
     path::{Path, PathBuf},
@@ -16,16 +20,13 @@ use std::{
     },
 };
 
-const FRAME: &str = "{frame}";
-
 pub struct Order {
     model: Arc<Model>,
     look: Arc<Look>,
     /// On top of the look.
     settings: Vec<String>,
     flags: Vec<Flag>,
-    /// `{frame}` or `{ink}` may stand in it.
-    path: String,
+    pub destination: Destination,
     output: Output,
     /// Those that it would write; of numbered frames, the first.
     pub files: Vec<PathBuf>,
@@ -74,10 +75,6 @@ pub fn marked(path: &str, word: &str) -> String {
     path.rsplit_once('.').map_or(path.into(), |(stem, extension)| format!("{stem}-{word}.{extension}"))
 }
 
-fn numbered(path: &str, frame: u32) -> PathBuf {
-    path.replace(FRAME, &format!("{frame:04}")).into()
-}
-
 impl Studio {
     /// What the dialog asks for, or why that cannot be.
     pub(super) fn order(&self) -> Result<Order, String> {
@@ -93,6 +90,12 @@ impl Studio {
             _ => loaded.flags.clone(),
         });
         let model = loaded.model.clone();
+        let destination = |path: String| Destination {
+            path,
+            is_forced: export.is_forced,
+            sources: [self.scene.sources(), self.look.sources()].concat(),
+            root: self.root.clone(),
+        };
         if export.kind == Kind::Print {
             let path = export.press.plate_names(path).replace(FRAME, "0000");
             let (job, typed) = export.press.job(&path)?;
@@ -103,7 +106,7 @@ impl Studio {
                 look,
                 settings: Vec::new(),
                 flags,
-                path,
+                destination: destination(path),
                 output,
                 files: report.files,
                 summary,
@@ -128,13 +131,14 @@ impl Studio {
             }
         };
         let settings = Vec::from_iter(export.is_transparent.then(|| "background=transparent".to_string()));
+        let destination = destination(path);
         Ok(Order {
             model,
             look,
             settings,
             flags,
-            files: vec![numbered(&path, 0)],
-            path,
+            files: vec![destination.numbered(0)],
+            destination,
             output: Output::Frames(
                 format,
                 Some(export.quality).filter(|&own| export.is_lossy() && own != USUAL_QUALITY),
@@ -172,43 +176,36 @@ impl Order {
         let settings = settings.iter().chain(&self.settings).map(|setting| typed("--set", setting));
         let root = root.map(|root| typed("--root", &root.display().to_string()));
         let words = start.into_iter().chain(root).chain(settings).chain(self.flags.iter().map(Flag::typed)).chain(own);
-        words.chain([typed("-o", &self.path)]).collect::<Vec<_>>().join(" ")
+        let force = self.destination.is_forced.then(|| "--force".to_string());
+        words.chain(force).chain([typed("-o", &self.destination.path)]).collect::<Vec<_>>().join(" ")
     }
 
     /// Gives what to tell the user.
     pub fn carry_out(&self, progress: &Progress) -> Result<String, String> {
         match self.write(progress) {
             Ok(warnings) => {
-                let news = warnings.iter().filter(|warning| !self.warnings.contains(warning));
-                Ok(news.fold(format!("Exported {}", self.path), |text, warning| format!("{text}; {warning}")))
+                let is_known = |warning: &&String| self.warnings.iter().any(|known| known.to_string() == **warning);
+                let (news, done) = (warnings.iter().filter(|warning| !is_known(warning)), &self.destination.path);
+                Ok(news.fold(format!("Exported {done}"), |text, warning| format!("{text}; {warning}")))
             }
-            Err(error) if error.io_kind() != Some(io::ErrorKind::Interrupted) => Err(error.to_string()),
-            _ => Ok("The export was cancelled".into()),
+            Err(Stop::Refused(refusal @ Refusal::Taken { .. })) => {
+                Err(format!("{refusal}; choose another name, or tick \"{FORCE}\""))
+            }
+            Err(Stop::Refused(refusal)) => Err(refusal.to_string()),
+            Err(Stop::Failed(error)) if error.io_kind() != Some(io::ErrorKind::Interrupted) => Err(error.to_string()),
+            Err(Stop::Failed(_)) => Ok("The export was cancelled".into()),
         }
     }
 
     /// On the CPU back end, whose bytes are those of the command on any machine.
-    fn write(&self, progress: &Progress) -> inkband::Result<Vec<Warning>> {
-        let (look, view, mut renderer) = (self.look.with(&self.settings)?, flags::view(&self.flags), Renderer::new());
-        let (format, quality) = match &self.output {
-            Output::Frames(format, quality) => (*format, *quality),
-            Output::Page(job, _) => {
-                let report =
-                    job.write(&mut renderer, &self.model, &look, &view, &self.path, |share| progress.report(share))?;
-                return Ok(report.warnings);
+    fn write(&self, progress: &Progress) -> Result<Vec<String>, Stop> {
+        let (look, view) = (self.look.with(&self.settings)?, flags::view(&self.flags));
+        let (what, report) = ((&*self.model, &look, &view), |share: f64| progress.report(share));
+        match &self.output {
+            Output::Frames(format, quality) => {
+                self.destination.frames((*format, quality.unwrap_or(USUAL_QUALITY)), what, report)
             }
-        };
-        let size = self.model.output_size(&view)?;
-        format.check(size, view.frame_rate())?;
-        let mut encoder = Encoder::files(format, |frame| numbered(&self.path, frame)).fps(view.frame_rate());
-        if let Some(quality) = quality {
-            encoder = encoder.quality(quality);
+            Output::Page(job, _) => self.destination.page(job, what, report),
         }
-        let (rows, mut done) = (self.model.frames(&view)?.len() as f64 * f64::from(size[1]), 0.0);
-        renderer.stream(&self.model, &look, &view, |strip| {
-            done += f64::from(strip.rows);
-            progress.report(done / rows).and_then(|()| encoder.write(strip))
-        })?;
-        encoder.finish().map(|()| Vec::new())
     }
 }

@@ -37,7 +37,7 @@ fn a_clip_is_exported_as_numbered_frames() {
     set_up(&mut user, "Clip", &folder.path("wave/f.png"));
     user.types("Frame rate", "2");
     user.clicks("Export the files");
-    assert_eq!(folder.path("wave").read_dir().unwrap().count(), 4);
+    assert_eq!(folder.path("wave").read_dir().unwrap().flatten().filter(|entry| entry.path().is_file()).count(), 4);
     assert!(
         read(&folder.path("wave/f-0003.png")) == drawn(&model, &comic(&[]), &view().clip("Wave").fps(2.0).frames(3..4))
     );
@@ -56,6 +56,21 @@ fn an_export_runs_beside_the_interface_and_a_cancelled_one_harms_nothing() {
     user.clicks("Cancel the export");
     assert!(user.sees("cancelled"));
     assert_eq!((folder.read("out/turn.apng").as_str(), folder.path("out").read_dir().unwrap().count()), ("earlier", 1));
+}
+
+#[test]
+fn numbered_frames_replace_a_strangers_file_only_when_the_box_is_ticked() {
+    let (folder, mut user) = (Folder::new(), User::opens(SPHERE, None));
+    let theirs = folder.write("out/f-0001.png", "theirs");
+    set_up(&mut user, "Turntable", &folder.path("out/f.png"));
+    user.types("Frames a turn", "2");
+    user.clicks("Export the files");
+    assert!(user.sees("Not exported") && !folder.path("out/f-0000.png").exists());
+    assert_eq!(folder.read("out/f-0001.png"), "theirs");
+    user.clicks("Export…");
+    user.clicks("Replace files that inkband did not write");
+    user.clicks("Export the files");
+    assert!(std::fs::read(theirs).unwrap().starts_with(b"\x89PNG"));
 }
 
 #[test]

@@ -35,7 +35,7 @@ struct Binder<'a> {
     merged: Vec<Pixel>,
 }
 
-pub(super) fn write(easel: &mut Easel, order: &Order, model: &Model) -> Result<()> {
+pub(super) fn write(easel: &mut Easel, order: &Order, model: &Model) -> Result<crate::Draft> {
     let (path, sheet, stack) = (&order.files[0], &order.sheet, Stack::new(&easel.frame, order, model));
     if stack.layers.len() > Psd::MOST_LAYERS {
         return Err(refuse(format!(
@@ -55,7 +55,7 @@ pub(super) fn write(easel: &mut Easel, order: &Order, model: &Model) -> Result<(
         }
         binder.psd.merged(&binder.merged).map_err(failed)?;
     }
-    binder.psd.finish(&mut file).and_then(|()| file.commit()).map_err(failed)
+    binder.psd.finish(&mut file).and_then(|()| file.close()).map_err(failed)
 }
 
 /// A layer's part of a strip.

@@ -1,0 +1,82 @@
+//! All that decides a file's bytes, as one digest. `--skip-existing` keeps a file whose recipe is still the same.
+//!
+//! Files count by their contents and their own names, so a recipe is the same on any machine and in any folder.
+
+use super::job::{DEFAULT_QUALITY, Job, Loaded};
+use crate::args::Given;
+use inkband::{Format, Look, View, internal};
+use inkband_output::Digest;
+use std::{fs::Metadata, ops::Range, path::PathBuf, sync::OnceLock, time::SystemTime};
+
+/// That of one model in one look.
+pub struct Recipe<'a> {
+    job: &'a Job<'a>,
+    loaded: &'a Loaded,
+    look: &'a Look,
+    /// All that a built-in model has to go by.
+    name: String,
+    sources: OnceLock<Option<Digest>>,
+}
+
+impl<'a> Recipe<'a> {
+    pub fn new(job: &'a Job<'a>, loaded: &'a Loaded, look: &'a Look, name: &str) -> Self {
+        Self { job, loaded, look, name: name.into(), sources: OnceLock::new() }
+    }
+
+    /// Gives that of the file which holds some frames of the view, or `None` if the model's files have changed since
+    /// they were read.
+    pub fn of(&self, view: &View) -> impl Fn(Range<u32>) -> Option<Digest> + Send {
+        let view = self.essential(view);
+        move |frames| {
+            let sources = (*self.sources.get_or_init(|| self.sources()))?;
+            Some(Digest::of(format!("{sources} {:?}", view.clone().frames(frames))))
+        }
+    }
+
+    fn sources(&self) -> Option<Digest> {
+        let (Job { args, target, .. }, Loaded { model, since }) = (self.job, self.loaded);
+        let digest = |file: &PathBuf| {
+            let (digest, changed) = (Digest::of_file(file).ok()?, changed(&file.metadata().ok()?)?);
+            (!(*since..=SystemTime::now()).contains(&changed)).then_some(digest)
+        };
+        // A look counts by what it says, and only if it is the one in use.
+        let is_of_look = |file: &PathBuf| model.look().is_some_and(|look| look.files().contains(file));
+        let files = model.files().iter().filter(|file| !is_of_look(file)).map(digest).collect::<Option<Vec<_>>>()?;
+        let look = internal::look(self.look)
+            .to_toml(|_, image| format!("{}x{} {}", image.width, image.height, Digest::of(&image.rgba)));
+        let is_lossy = matches!(target.format, Format::Jpeg | Format::Mp4 | Format::WebM);
+        let quality = is_lossy.then(|| args.quality.unwrap_or(DEFAULT_QUALITY));
+        let (choices, backend) = (args.drawing.reading.choices(), args.drawing.engine.backend);
+        let built_in = model.files().is_empty().then_some(&self.name);
+        let all = (env!("CARGO_PKG_VERSION"), built_in, files, choices, look, backend, target.format, quality);
+        Some(Digest::of(format!("{all:?}")))
+    }
+
+    /// The view, with each setting that has no effect on this run's files at its default.
+    fn essential(&self, view: &View) -> View {
+        let (args, format) = (self.job.args, self.job.target.format);
+        let is_posed = !args.pose.clip.is_empty() || args.pose.time.is_some();
+        let plays = is_posed && args.pose.time.is_none();
+        let has_rate = plays || (format.holds_clip() && format != Format::Rgba);
+        let size = self.loaded.model.output_size(view).ok().filter(|_| args.region.is_none());
+        view.clone()
+            .max_side(u32::MAX)
+            .given(size, |view, [width, height]| view.size(width, height))
+            .given((!has_rate).then(|| View::new().frame_rate()), View::fps)
+            .given((!plays && args.turntable.is_none()).then_some(1), View::hold)
+            .given((!is_posed).then_some(false), View::in_place)
+    }
+}
+
+/// When it was last written or renamed. Unlike the time of modification, no program can set this.
+#[cfg(unix)]
+fn changed(file: &Metadata) -> Option<SystemTime> {
+    use std::{os::unix::fs::MetadataExt, time::Duration};
+    let since_epoch = Duration::new(file.ctime().try_into().unwrap_or(0), file.ctime_nsec().try_into().unwrap_or(0));
+    SystemTime::UNIX_EPOCH.checked_add(since_epoch)
+}
+
+#[cfg(not(unix))]
+fn changed(file: &Metadata) -> Option<SystemTime> {
+    file.modified().ok()
+}

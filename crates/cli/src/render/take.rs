@@ -1,0 +1,91 @@
+//! Frames in a row, from the renderer to their files.
+
+use super::{
+    job::{DEFAULT_QUALITY, Job, locked},
+    recipe::Recipe,
+};
+use crate::target::Subject;
+use inkband::{Draft, Look, Model, Renderer, View};
+use inkband_output::{Queued, Refusal, commit_behind};
+use std::{
+    ops::Range,
+    path::PathBuf,
+    sync::{
+        Mutex,
+        atomic::{AtomicBool, Ordering},
+    },
+};
+
+pub struct Take<'a> {
+    pub subject: Subject<'a>,
+    pub view: View,
+    pub frames: Range<u32>,
+    pub rows: u64,
+    /// Whether it is only a region, or only the stale ones of the frames that are asked for. That may well be blank.
+    pub is_part: bool,
+}
+
+/// What a take is drawn of.
+#[derive(Clone, Copy)]
+pub struct Sources<'a> {
+    pub model: &'a Model,
+    pub look: &'a Look,
+    pub recipe: &'a Recipe<'a>,
+}
+
+pub enum Fault {
+    Drawing(inkband::Error),
+    Naming(Refusal),
+}
+
+impl Take<'_> {
+    /// Says whether it is blank, in which case `--strict` keeps its files from being written.
+    pub fn write(
+        &self,
+        job: &Job,
+        renderer: &mut Renderer,
+        sources: Sources,
+        written: &mut Vec<PathBuf>,
+        count_rows: impl FnMut(u32) + Send,
+    ) -> Result<bool, Fault> {
+        let (first, is_numbered) = (self.frames.start, job.target.has("{frame}"));
+        let recipe = (!job.target.is_stdout()).then(|| sources.recipe.of(&self.view));
+        let recipe = move |file: u32| {
+            let frames = if is_numbered { first + file..first + file + 1 } else { self.frames.clone() };
+            recipe.as_ref().and_then(|recipe| recipe(frames)).unwrap_or_default()
+        };
+        let (count, result) =
+            commit_behind(job.naming(), recipe, |queue| self.draw(job, renderer, sources, queue, count_rows));
+        if job.args.json {
+            written.extend((first..first + count).map(|frame| job.target.path(self.subject, frame)));
+        }
+        result.map_err(Fault::Naming)?.map_err(Fault::Drawing)
+    }
+
+    fn draw(
+        &self,
+        job: &Job,
+        renderer: &mut Renderer,
+        Sources { model, look, .. }: Sources,
+        queue: Queued,
+        mut count_rows: impl FnMut(u32) + Send,
+    ) -> inkband::Result<bool> {
+        let (is_blank, held) = (AtomicBool::new(!self.is_part), Mutex::new(Vec::new()));
+        // With `--strict`, files wait until a frame has shown something.
+        let hold_or_queue = |draft: Draft| {
+            let mut held = locked(&held);
+            held.push(draft);
+            let must_wait = job.args.drawing.reading.access.strict && is_blank.load(Ordering::Relaxed);
+            if must_wait { Ok(()) } else { held.drain(..).try_for_each(queue) }
+        };
+        let encoder = job.target.encoder(self.subject, &hold_or_queue)?.fps(self.view.frame_rate());
+        let mut encoder = encoder.quality(job.args.quality.unwrap_or(DEFAULT_QUALITY));
+        renderer.stream(model, look, &self.view, |strip| {
+            if is_blank.load(Ordering::Relaxed) && !strip.is_blank() {
+                is_blank.store(false, Ordering::Relaxed);
+            }
+            encoder.write(strip).map(|()| count_rows(strip.rows))
+        })?;
+        encoder.finish().map(|()| is_blank.load(Ordering::Relaxed))
+    }
+}

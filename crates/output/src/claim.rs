@@ -1,0 +1,130 @@
+//! What a new file may replace.
+
+use crate::{
+    Digest, Draft, Standing,
+    record::{self, Record},
+    unfinished::Hidden,
+    whole::{on_many_threads, reopen, sync},
+};
+use std::{
+    fmt, io,
+    path::{Path, PathBuf},
+};
+
+/// Who chose a file's name, which settles what it replaces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Naming {
+    /// The user, in full. It replaces any file.
+    Typed,
+    /// Inkband. It replaces only what inkband wrote and nobody has changed.
+    Derived,
+    /// Inkband, with leave to replace any file.
+    Forced,
+}
+
+/// A whole file that is to take its name, and be known as inkband's from then on.
+#[derive(Debug)]
+pub struct Claim {
+    /// The file.
+    pub draft: Draft,
+    /// What it may replace.
+    pub naming: Naming,
+    /// What [`Standing`] is to tell of it.
+    pub recipe: Digest,
+}
+
+/// Why a file does not get its name.
+#[derive(Debug)]
+pub enum Refusal {
+    /// The run reads the file that has it, or something that the run reads refers to that.
+    Input(PathBuf),
+    /// The file that has it is not [`Standing::Own`]. [`Naming::Forced`] would replace it.
+    Taken {
+        /// The file.
+        path: PathBuf,
+        /// Whether it is [`Standing::Changed`].
+        is_changed: bool,
+        /// How many more of the run's names are taken.
+        others: usize,
+    },
+    /// The system's own.
+    Io(PathBuf, io::Error),
+}
+
+/// A file that is on disk and may have its name, with its record and that of the file which it replaces, if those are
+/// to be listed.
+pub(crate) struct Ready<'a>(&'a Claim, Option<(Record, Option<Record>)>);
+
+impl Naming {
+    /// That of a name which inkband has derived or not, with leave to replace any file or not.
+    pub fn new(is_derived: bool, is_forced: bool) -> Self {
+        match (is_derived, is_forced) {
+            (false, _) => Self::Typed,
+            (true, false) => Self::Derived,
+            (true, true) => Self::Forced,
+        }
+    }
+
+    pub(crate) fn check(self, path: &Path, standing: Standing) -> Result<(), Refusal> {
+        match (self, standing) {
+            (Self::Derived, Standing::Foreign | Standing::Changed) => {
+                Err(Refusal::Taken { path: path.into(), is_changed: standing == Standing::Changed, others: 0 })
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Claim {
+    /// Gives all of the files their names, or none. What they replace is judged now, however long they took to draw.
+    pub fn commit_all(claims: &[Self]) -> Result<(), Refusal> {
+        Ready::name_all(&on_many_threads(claims, Self::prepare).into_iter().collect::<Result<Vec<_>, _>>()?)
+    }
+
+    pub(crate) fn prepare(&self) -> Result<Ready<'_>, Refusal> {
+        let Some((hidden, place)) = &self.draft.rename else { return Ok(Ready(self, None)) };
+        let failed = |error| Refusal::Io(self.draft.path().into(), error);
+        let file = reopen(hidden.path()).map_err(failed)?;
+        let record = Record { contents: Digest::of_open(&file, place).map_err(failed)?, recipe: self.recipe };
+        record.attach(&file);
+        sync(&file).map_err(failed)?;
+        if self.naming == Naming::Typed && !record::is_listed(place) {
+            return Ok(Ready(self, None));
+        }
+        let (standing, replaced) = record::look_up(place);
+        self.naming.check(self.draft.path(), standing).map(|()| Ready(self, Some((record, replaced))))
+    }
+}
+
+impl Ready<'_> {
+    pub(crate) fn name_all(files: &[Self]) -> Result<(), Refusal> {
+        for Self(claim, records) in files {
+            if let (Some((_, place)), Some((record, replaced))) = (&claim.draft.rename, records) {
+                // Without it a later run asks for `--force` at worst, which is no reason to lose the picture.
+                let _ = record.list(place, *replaced);
+            }
+        }
+        let moves: Vec<_> = files.iter().filter_map(|file| file.0.draft.rename.as_ref()).collect();
+        let first = || files.first().map(|file| file.0.draft.path().into()).unwrap_or_default();
+        Hidden::rename_all(&moves).map_err(|error| Refusal::Io(first(), error))
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Input(path) => write!(f, "{} is an input, or a file that an input refers to", path.display()),
+            Self::Taken { path, is_changed, others } => {
+                let why = match is_changed {
+                    true => "has been changed since inkband wrote it",
+                    false => "exists, and inkband has no record of writing it",
+                };
+                let others = if *others > 0 { format!(" (and {others} more would be lost)") } else { String::new() };
+                write!(f, "{} {why}{others}", path.display())
+            }
+            Self::Io(path, error) => write!(f, "cannot write {}: {error}", path.display()),
+        }
+    }
+}
+
+impl std::error::Error for Refusal {}

@@ -1,0 +1,60 @@
+//! Files that take their names while the next ones are drawn, so that drawing never waits for the disk.
+
+use crate::{Claim, Digest, Draft, Naming, Refusal, claim::Ready, whole::on_many_threads};
+use std::{
+    io, panic,
+    path::PathBuf,
+    sync::mpsc::{Receiver, sync_channel},
+    thread,
+};
+
+/// The most whole files that wait for their names.
+const WAITING: usize = 16;
+
+/// Takes a whole file. It fails once an earlier one has been refused.
+pub type Queued<'a> = &'a (dyn Fn(Draft) -> io::Result<()> + Sync);
+
+/// Runs `work`, and commits the files that it hands over, in their order. `recipe` is given each one's number from 0.
+///
+/// Returns how many took their names, and why the next did not or else what `work` gave.
+pub fn commit_behind<T>(
+    naming: Naming,
+    recipe: impl Fn(u32) -> Digest + Send,
+    work: impl FnOnce(Queued) -> T,
+) -> (u32, Result<T, Refusal>) {
+    let (sender, receiver) = sync_channel(WAITING);
+    let commit = move || {
+        let mut count = 0;
+        let result = drain(receiver, naming, recipe, &mut count);
+        (count, result)
+    };
+    thread::scope(move |scope| {
+        let committer = match thread::Builder::new().spawn_scoped(scope, commit) {
+            Ok(committer) => committer,
+            Err(error) => return (0, Err(Refusal::Io(PathBuf::from("the output"), error))),
+        };
+        let done = work(&|draft| sender.send(draft).map_err(|_| io::Error::other("an earlier file was refused")));
+        drop(sender);
+        let (count, result) = committer.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
+        (count, result.map(|()| done))
+    })
+}
+
+fn drain(
+    drafts: Receiver<Draft>,
+    naming: Naming,
+    recipe: impl Fn(u32) -> Digest,
+    count: &mut u32,
+) -> Result<(), Refusal> {
+    // The first recipe may have to read the model's files, for which there is time while the first picture is drawn.
+    recipe(0);
+    while let Ok(first) = drafts.recv() {
+        let waiting = [first].into_iter().chain(drafts.try_iter().take(WAITING)).zip(*count..);
+        let claims: Vec<_> = waiting.map(|(draft, number)| Claim { draft, naming, recipe: recipe(number) }).collect();
+        for ready in on_many_threads(&claims, Claim::prepare) {
+            Ready::name_all(&[ready?])?;
+            *count += 1;
+        }
+    }
+    Ok(())
+}
