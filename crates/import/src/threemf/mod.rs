@@ -3,6 +3,7 @@
 //! It is read with zip and quick-xml. `docs/formats.md` says why no 3MF crate serves.
 
 mod package;
+mod paint;
 mod part;
 mod property;
 mod slicer;

@@ -1,8 +1,9 @@
 //! One model part: its objects and its build.
 
 use super::package::{Attributes, Package, Tag, parsed, required};
+use super::paint;
 use super::property::Properties;
-use super::slicer::{self, Printed, Project};
+use super::slicer::{Printed, Project};
 use crate::assemble::{Assembler, Corner, localise};
 use crate::error::{Fault, damaged};
 use crate::import::Import;
@@ -66,6 +67,8 @@ struct Open<'a> {
     triangles: usize,
     points: Vec<DVec3>,
     mesh: Option<(Assembler, DAffine3)>,
+    /// The code of each painted triangle, with its place in `mesh`.
+    paint: Vec<(usize, String)>,
 }
 
 impl<'a> Part<'a> {
@@ -80,7 +83,7 @@ impl<'a> Part<'a> {
                 let [x, y, z] = attributes.raw(["x", "y", "z"]);
                 self.open.points.push(DVec3::new(required("x", x)?, required("y", y)?, required("z", z)?));
             }
-            Tag::Open("triangle", attributes) if self.open.is_in_mesh => self.triangle(&attributes)?,
+            Tag::Open("triangle", attributes) if self.open.is_in_mesh => self.triangle(&attributes, import)?,
             Tag::Open("mesh", _) => self.open.is_in_mesh = true,
             Tag::Close("mesh") => self.open.is_in_mesh = false,
             Tag::Open("booleanshape", _) => import.warn("it has boolean shapes, which are not drawn; export a mesh"),
@@ -105,9 +108,12 @@ impl<'a> Part<'a> {
             Tag::Open("beamlattice", _) => import.warn("it has a beam lattice, which is not drawn"),
             Tag::Open(name, attributes) => self.properties.tag(name, &attributes, &mut self.scene.materials, import)?,
             Tag::Close("object") => {
-                let Open { id, mut object, mesh, .. } = std::mem::take(&mut self.open);
+                let Open { id, mut object, mesh, paint, .. } = std::mem::take(&mut self.open);
                 import.unpack(1, size_of::<Object>())?;
-                if let Some((assembler, transform)) = mesh {
+                if let Some((mut assembler, transform)) = mesh {
+                    if !paint.is_empty() {
+                        paint::apply(&mut assembler, &paint, self.project, import)?;
+                    }
                     object.mesh = Some((self.scene.meshes.len(), transform));
                     let primitives = assembler.finish()?;
                     self.scene.meshes.push(Mesh { name: object.name.clone(), primitives, ..Mesh::default() });
@@ -140,7 +146,7 @@ impl<'a> Part<'a> {
         Ok(())
     }
 
-    fn triangle(&mut self, attributes: &Attributes) -> Result<(), Fault> {
+    fn triangle(&mut self, attributes: &Attributes, import: &mut Import) -> Result<(), Fault> {
         let keys = ["v1", "v2", "v3", "pid", "p1", "p2", "p3", "paint_color", "slic3rpe:mmu_segmentation"];
         let [v1, v2, v3, group, p1, p2, p3, bambu_paint, prusa_paint] = attributes.raw(keys);
         let open = &mut self.open;
@@ -151,9 +157,10 @@ impl<'a> Part<'a> {
         }
         let points = [required("v1", v1)?, required("v2", v2)?, required("v3", v3)?];
         let mut corners = points.map(|point| Corner { point, ..Corner::default() });
-        let paint = bambu_paint.or(prusa_paint).and_then(|code| self.project.material(slicer::painted(&code)));
-        let mut material = paint.or(volume.and_then(|volume| self.project.material(volume.filament))).unwrap_or(0);
+        let mut paint = bambu_paint.or(prusa_paint).filter(|_| self.project.material(1).is_some());
+        let mut material = volume.and_then(|volume| self.project.material(volume.filament)).unwrap_or(0);
         if let Some((group, first)) = parsed("pid", group)?.or(open.group).zip(parsed("p1", p1)?.or(open.index)) {
+            paint = None;
             let indices = [first, parsed("p2", p2)?.unwrap_or(first), parsed("p3", p3)?.unwrap_or(first)];
             // The first corner's material stands for the triangle.
             for (corner, index) in corners.iter_mut().zip(indices).rev() {
@@ -165,6 +172,10 @@ impl<'a> Part<'a> {
             let (points, transform) = localise(std::mem::take(&mut open.points));
             (Assembler::new(points), transform)
         });
+        if let Some(code) = paint {
+            import.unpack(1, size_of::<(usize, String)>())?;
+            open.paint.push((assembler.materials.len(), code.into()));
+        }
         assembler.polygon(&corners, material, self.cutter).map_err(|fault| fault.at(format_args!("object {}", open.id)))
     }
 

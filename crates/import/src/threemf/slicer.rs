@@ -148,26 +148,3 @@ fn filament_colors(settings: &[u8]) -> Vec<Vec4> {
     let of = |number| [&extruders, &filaments].into_iter().find_map(|list| *list.get(number)?).unwrap_or(Vec4::ONE);
     (0..extruders.len().max(filaments.len())).map(of).collect()
 }
-
-/// The filament that is painted on most of a triangle, or 0 for none.
-///
-/// The code is a tree in hexadecimal digits, read from the last. A digit's low two bits count the sides that are split,
-/// and one more child than that follows. In a leaf the high two bits are the filament, where 3 means "add the next
-/// digit, and go on while that is 15". Children are taken to be of one size.
-pub(super) fn painted(code: &str) -> usize {
-    let mut digits = code.chars().rev().map_while(|digit| Some(digit.to_digit(16)? as usize));
-    let (mut waiting, mut shares) = (vec![1.0], BTreeMap::<usize, f32>::new());
-    while let (Some(share), Some(digit)) = (waiting.pop(), digits.next()) {
-        let (children, mut filament) = ((digit & 3) + 1, digit >> 2);
-        if children > 1 {
-            waiting.extend(std::iter::repeat_n(share / children as f32, children));
-            continue;
-        }
-        let mut goes_on = filament == 3;
-        while goes_on && let Some(digit) = digits.next() {
-            (filament, goes_on) = (filament + digit, digit == 15);
-        }
-        *shares.entry(filament).or_default() += share;
-    }
-    shares.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(filament, _)| filament)
-}

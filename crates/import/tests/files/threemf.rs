@@ -1,6 +1,6 @@
 use crate::samples::{ORANGE, model, object, threemf, zip};
 use crate::{assert_bounds, assert_refused, first, one, open, texel};
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use inkband_import::Options;
 use inkband_scene::{Filter, Primitive, Scene};
 
@@ -98,12 +98,38 @@ fn a_bambu_project_has_its_filaments_and_no_modifiers() {
 }
 
 #[test]
-fn a_triangle_takes_the_filament_that_is_painted_on_most_of_it() {
-    // The last two are split in four: three quarters in filament 3, and three quarters unpainted.
-    for (code, expected) in [("4", Vec3::X), ("0C", Vec3::Z), ("0C0C40C3", Vec3::Z), ("00403", Vec3::Y)] {
+fn paint_cuts_a_triangle_as_the_slicer_did() {
+    // The filaments near each corner and in the middle. The second is the object's own.
+    let places = [[0.1, 0.1], [0.8, 0.1], [0.1, 1.7], [0.33, 0.6]].map(Vec2::from);
+    for (code, expected) in [
+        ("4", [1, 1, 1, 1]),
+        ("0C", [3, 3, 3, 3]),
+        ("400C03", [1, 2, 3, 2]),
+        ("00043", [2, 2, 2, 1]),
+        ("400C2", [1, 2, 3, 2]),
+        ("40C9", [1, 3, 3, 1]),
+    ] {
         let scene = one("a.3mf", bambu(&object(&format!(r#"paint_color="{code}""#)), BAMBU_SETTINGS));
-        assert_eq!(colours(&scene)[0].1, [expected], "{code}");
+        let parts = &scene.meshes[scene.nodes.iter().find_map(|node| node.mesh).unwrap()].primitives;
+        let color_at = |place: Vec2| {
+            let holds = |part: &&Primitive| {
+                let mut corners =
+                    part.triangles.iter().map(|t| t.map(|i| part.positions[i as usize].truncate() - place));
+                corners.any(|[a, b, c]| a.perp_dot(b).min(b.perp_dot(c)).min(c.perp_dot(a)) >= 0.0)
+            };
+            scene.materials[parts.iter().find(holds).unwrap().material].color.truncate()
+        };
+        assert_eq!(places.map(color_at), expected.map(|filament| Vec3::AXES[filament - 1]), "{code}");
     }
+}
+
+#[test]
+fn paint_leaves_no_crack_beside_an_unpainted_triangle() {
+    let back = r#"<triangle v1="0" v2="2" v3="1"/></triangles>"#;
+    let closed = object(r#"paint_color="000430043""#).replace("</triangles>", back);
+    let all = crate::triangles(&one("a.3mf", bambu(&closed, BAMBU_SETTINGS)));
+    let edges: Vec<_> = all.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]).collect();
+    assert!(all.len() > 3 * 8 && edges.iter().all(|&(a, b)| edges.contains(&(b, a))));
 }
 
 #[test]
