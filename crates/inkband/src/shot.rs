@@ -2,9 +2,9 @@
 
 use crate::{Error, ErrorKind, Model, Result, View, Warning, timing::Run};
 use glam::DVec3;
-use inkband_look::{choose, glob_matches, list};
+use inkband_look::{Globs, choose, list};
 use inkband_plan::{Camera, Lens, Region};
-use inkband_scene::{Pose, Projection, Scene};
+use inkband_scene::{Node, Pose, Projection, Scene};
 use std::{f64::consts::TAU, ops::Range, sync::Arc};
 
 pub(crate) struct Shot {
@@ -38,9 +38,7 @@ impl Shot {
                 frames.start, frames.end, run.frames
             )));
         }
-        let matches_none = |glob: &&String| !scene.nodes.iter().any(|node| glob_matches(glob, &node.name));
-        let unused = view.hide.iter().chain(&view.only).filter(matches_none);
-        let mut warnings: Vec<_> = unused.map(|glob| Warning(format!("no node is called `{glob}`"))).collect();
+        let mut warnings = idle_globs(scene, &[&view.hide[..], &view.only].concat());
         warnings.append(&mut run.warnings);
         let planned = inkband_plan::View {
             size: asked.size,
@@ -97,16 +95,31 @@ fn mount(model: &Model, view: &View) -> Result<(View, Option<usize>)> {
     Ok((view, None))
 }
 
+/// A warning for each glob that fits no node.
+fn idle_globs(scene: &Scene, globs: &[String]) -> Vec<Warning> {
+    let (index, mut used) = (Globs::new(globs.chunks(1)), vec![false; globs.len()]);
+    scene.nodes.iter().flat_map(|node| index.matching(&node.name)).for_each(|glob| used[glob] = true);
+    let idle = globs.iter().zip(used).filter(|(_, used)| !used);
+    idle.map(|(glob, _)| Warning(format!("no node is called `{glob}`"))).collect()
+}
+
 fn hidden(model: &Model, view: &View) -> Result<Vec<bool>> {
     let (scene, own) = (&model.scene, &model.set.hidden);
     if view.hide.is_empty() && view.only.is_empty() && own.is_empty() {
         return Ok(Vec::new());
     }
-    let picked = |globs: &[String]| scene.below(|node| globs.iter().any(|glob| glob_matches(glob, &node.name)));
-    let picks = picked(&view.hide).into_iter().zip(picked(&view.only)).enumerate();
-    let hidden: Vec<bool> = picks
-        .map(|(node, (hide, only))| hide || !(only || view.only.is_empty()) || own.get(node) == Some(&true))
-        .collect();
+    let picked = |globs: &[String]| {
+        let globs = Globs::new([globs]);
+        scene.below(|node| !globs.matching(&node.name).is_empty())
+    };
+    let (hide, only) = (picked(&view.hide), picked(&view.only));
+    // Whoever picks only meshes still wants them lit.
+    let picks_lamps = scene.nodes.iter().zip(&only).any(|(node, only)| *only && node.light.is_some());
+    let is_hidden = |(index, node): (usize, &Node)| {
+        let spared = view.only.is_empty() || !picks_lamps && node.light.is_some() && node.mesh.is_none();
+        hide[index] || !(only[index] || spared) || own.get(index) == Some(&true)
+    };
+    let hidden: Vec<bool> = scene.nodes.iter().enumerate().map(is_hidden).collect();
     let drawable = |mesh: Option<usize>| mesh.is_some_and(|mesh| !scene.meshes[mesh].primitives.is_empty());
     if scene.nodes.iter().zip(&hidden).all(|(node, hidden)| *hidden || !drawable(node.mesh)) {
         let names = list(scene.nodes.iter().filter(|node| drawable(node.mesh)).map(|node| format!("`{}`", node.name)));

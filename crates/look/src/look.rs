@@ -1,14 +1,15 @@
 //! A whole look, and the style that it gives each surface.
 
 use crate::{
-    Color, Error, Ground, Light, Occlusion, Opener, Shadows, Style, builtin, glob_matches,
+    Color, Error, Ground, Light, Occlusion, Opener, Shadows, Style, builtin,
     keys::{LIGHT, ROOT},
     read, resolve, rules,
     section::Section,
+    selectors::Selectors,
     set,
     value::{Table, merge},
 };
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path};
 
 /// A look that can be rendered.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,16 +32,10 @@ pub struct Look {
     pub palette: Option<Vec<Color>>,
     /// All that was written, but for the overrides.
     base: Table,
-    overrides: Vec<Override>,
+    /// Each one's settings.
+    overrides: Vec<Table>,
+    selectors: Selectors,
     pub(crate) written: Table,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-struct Override {
-    models: Option<Vec<String>>,
-    materials: Option<Vec<String>>,
-    nodes: Option<Vec<String>>,
-    settings: Table,
 }
 
 /// The look of an empty file: white light, and no effect.
@@ -82,21 +77,25 @@ impl Look {
 
     /// The overrides that apply to a material, given the names of its model, of its node and of that node's ancestors.
     pub fn matching(&self, model: &str, material: &str, nodes: &[&str]) -> Vec<usize> {
-        let any = |globs: &Option<Vec<String>>, names: &[&str]| {
-            let matches = |glob: &String| names.iter().any(|name| glob_matches(glob, name));
-            globs.as_ref().is_none_or(|globs| globs.iter().any(matches))
-        };
-        let applies = |over: &Override| {
-            any(&over.models, &[model]) && any(&over.materials, &[material]) && any(&over.nodes, nodes)
-        };
-        self.overrides.iter().enumerate().filter(|(_, over)| applies(over)).map(|(index, _)| index).collect()
+        let naming: BTreeSet<usize> = nodes.iter().flat_map(|node| self.naming_node(node)).collect();
+        self.matching_among(model, material, &Vec::from_iter(naming))
+    }
+
+    /// The overrides whose `node` fits a name, in order.
+    pub fn naming_node(&self, node: &str) -> Vec<usize> {
+        self.selectors.naming_node(node)
+    }
+
+    /// As [`Look::matching`], given each override that names the node or an ancestor once.
+    pub fn matching_among(&self, model: &str, material: &str, naming_nodes: &[usize]) -> Vec<usize> {
+        self.selectors.matching(model, material, naming_nodes)
     }
 
     /// The style of a surface to which these overrides apply, as [`Look::matching`] gives them.
     pub fn style(&self, overrides: &[usize]) -> Style {
         let mut merged = self.base.clone();
         for over in overrides.iter().filter_map(|index| self.overrides.get(*index)) {
-            merge(&mut merged, &over.settings);
+            merge(&mut merged, over);
         }
         resolve::style(Section { keys: ROOT, written: Some(&merged) }, self.shadows.is_some())
     }
@@ -140,12 +139,9 @@ impl Look {
         if lights.is_empty() {
             lights.push(Section { keys: LIGHT, written: None });
         }
-        let overrides = root.tables("overrides").into_iter().map(|over| Override {
-            models: over.globs("model"),
-            materials: over.globs("material"),
-            nodes: over.globs("node"),
-            settings: over.written.cloned().unwrap_or_default(),
-        });
+        let overrides = root.tables("overrides");
+        let globs: Vec<_> =
+            overrides.iter().map(|over| ["model", "material", "node"].map(|key| over.globs(key))).collect();
         let mut base = written.clone();
         base.remove("overrides");
         Self {
@@ -158,7 +154,8 @@ impl Look {
             occlusion: root.effect("occlusion").map(resolve::occlusion),
             palette: root.effect("palette").and_then(resolve::palette),
             base,
-            overrides: overrides.collect(),
+            overrides: overrides.iter().map(|over| over.written.cloned().unwrap_or_default()).collect(),
+            selectors: Selectors::new(&globs),
             written,
         }
     }
