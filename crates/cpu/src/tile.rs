@@ -15,7 +15,7 @@ use crate::shadow::{Atlas, Shadows};
 use crate::stats::Stage;
 use crate::tiles::Target;
 use glam::IVec2;
-use inkband_plan::{self as plan, Frame, LAYERS};
+use inkband_plan::{self as plan, Frame, LAYERS, QUEUE_LAYERS};
 
 /// What all tiles of a region share.
 pub struct Job<'a> {
@@ -83,25 +83,32 @@ pub fn draw<S: Simd>(simd: S, job: &Job, desk: &mut Desk, tile: IVec2, items: &[
         return strokes;
     }
     sums.through.clear();
-    let blended = |item: &Item| {
+    // Later render queues lie over earlier ones, so they come first; within a queue, depth decides.
+    let queue_of = |item: &Item| {
         let draw = &frame.draws[item.draw as usize];
-        Pass::Blended.keeps(draw, &frame.paints[draw.paint as usize]).is_some()
+        let paint = &frame.paints[draw.paint as usize];
+        Pass::Blended.keeps(draw, paint).map(|_| paint.later_queues)
     };
-    let layers = if items.chunk_by(|a, b| a.draw == b.draw).any(|items| blended(&items[0])) { LAYERS } else { 0 };
-    for depth in 0..if wanted { layers } else { layers.min(1) } {
-        let window = Window { pass: Pass::Blended, ceiling: (depth > 0).then_some(&ceiling[..]), ..window };
-        Stage::Raster.time(|| layer.draw(simd, &window, items, Some(&opaque.nearness)));
-        if !keep_blended(simd, &mut layer.nearness, &opaque.nearness) {
-            break;
+    let runs = || items.chunk_by(|a, b| a.draw == b.draw);
+    let queues = runs().filter_map(|run| queue_of(&run[0])).fold(0_u64, |queues, queue| queues | 1 << queue);
+    for queue in set_bits(if wanted { queues } else { queues & 1 }) {
+        let items: Vec<Item> = runs().filter(|run| queue_of(&run[0]) == Some(queue as u8)).flatten().copied().collect();
+        let layers = if queue > 0 { QUEUE_LAYERS } else { LAYERS };
+        for depth in 0..if wanted { layers } else { 1 } {
+            let window = Window { pass: Pass::Blended, ceiling: (depth > 0).then_some(&ceiling[..]), ..window };
+            Stage::Raster.time(|| layer.draw(simd, &window, &items, Some(&opaque.nearness)));
+            if !keep_blended(simd, &mut layer.nearness, &opaque.nearness) {
+                break;
+            }
+            if lined && depth == 0 && queue == 0 {
+                Stage::Lines.time(|| tracer.trace(simd, &window, layer, job.exact, &mut strokes));
+            }
+            if wanted {
+                sums.through.resize(SIDE * SIDE, [1.0; 4]);
+                Stage::Shade.time(|| shade(layer, sums));
+            }
+            ceiling.clone_from(&layer.nearness);
         }
-        if lined && depth == 0 {
-            Stage::Lines.time(|| tracer.trace(simd, &window, layer, job.exact, &mut strokes));
-        }
-        if wanted {
-            sums.through.resize(SIDE * SIDE, [1.0; 4]);
-            Stage::Shade.time(|| shade(layer, sums));
-        }
-        ceiling.clone_from(&layer.nearness);
     }
     if lined && !opaque.slots.is_empty() {
         Stage::Lines.time(|| tracer.trace(simd, &window, opaque, job.exact, &mut strokes));

@@ -8,12 +8,15 @@ use crate::records::records;
 use bytemuck::Zeroable;
 use glam::{Mat3, Mat4, Vec3, Vec4};
 use inkband_plan::*;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// A sample's id has 25 bits for its cluster, and the last value means none.
 const MOST_PLACEMENTS: u64 = (1 << 25) - 1;
 /// The most pixels that one workgroup inks of a stroke. Software drivers cut long loops short.
 const STROKE_SLICE: f32 = 32.0 * 4096.0;
+/// Where a draw's flags hold its paint's later queues.
+const QUEUE_SHIFT: u32 = 16;
 /// The camera's, and the occlusion picture's.
 pub(crate) const FIRST_LAMP_VIEW: u32 = 2;
 
@@ -69,7 +72,7 @@ records! {
         first_rest: u32,
         padding: [u32; 3],
         lamps: [LampRecord; MOST_LAMPS],
-        views: [[ViewRecord; 25]; 2],
+        views: [[ViewRecord; 28]; 7],
         taps: [[i32; 4]; 48],
         finish: FinishRecord,
     }
@@ -129,6 +132,8 @@ impl Surfaces {
         let alphas = match (self, paint.cover) {
             (Self::Casting, _) if !paint.casts => return false,
             (Self::Occluding, _) if matches!(paint.lighting, Lighting::Ground(_)) => return false,
+            (Self::Solid, _) if paint.later_queues > 0 => return false,
+            (Self::Blended, _) if paint.later_queues > 0 => CLEAR..f32::MAX,
             (Self::Blended, Cover::Blend) => CLEAR..SOLID,
             (Self::Blended, _) => return false,
             (_, Cover::Opaque) => return true,
@@ -146,6 +151,8 @@ pub(crate) struct Job {
     pub frame: FrameRecord,
     pub draws: Vec<DrawRecord>,
     pub effects: Effects,
+    /// The render queues that have blended surfaces, by how many lie over each.
+    pub queues: BTreeSet<usize>,
     pub meshes: Arc<Meshes>,
     pub paints: Arc<Paints>,
 }
@@ -162,8 +169,9 @@ impl Job {
         if placements > MOST_PLACEMENTS {
             return Err(Error::TooLarge { what: "the instances", needed: 8 * placements, limit: 8 * MOST_PLACEMENTS });
         }
-        let blended = draws.iter().any(|draw| draw.flags & 1 << Surfaces::Blended as u32 != 0);
-        let effects = paints.effects | Effects::of_frame(frame, blended);
+        let blended = draws.iter().filter(|draw| draw.flags & 1 << Surfaces::Blended as u32 != 0);
+        let queues: BTreeSet<usize> = blended.map(|draw| (draw.flags >> QUEUE_SHIFT) as usize).collect();
+        let effects = paints.effects | Effects::of_frame(frame, !queues.is_empty());
 
         let (optics, line_reach) = (frame.optics, frame.line_reach.unwrap_or(0.0));
         let mut record = FrameRecord {
@@ -198,7 +206,7 @@ impl Job {
             let clip = Mat4::from_scale(Vec3::new(scale, scale, 1.0)) * frame.camera.clip;
             record.set_view(1, Projection { clip, ..frame.camera });
         }
-        Ok(Self { frame: record, draws, effects, meshes, paints })
+        Ok(Self { frame: record, draws, effects, queues, meshes, paints })
     }
 }
 
@@ -237,8 +245,16 @@ fn draw_record(frame: &Frame, draw: &Draw, first_placement: u32) -> DrawRecord {
     let (paint, to_mesh) = (&frame.paints[draw.paint as usize], draw.to_eye.inverse());
     let varies = paint.cover != Cover::Opaque && (paint.alpha_map.is_some() || draw.colors.is_some());
     let (colored, second, deforms) = (draw.colors.is_some(), draw.second_uvs.is_some(), draw.rest.is_some());
-    let traits =
-        bits([draw.mirrored, draw.sides == Sides::Both, colored, second, varies, to_mesh.is_finite(), deforms]);
+    let traits = bits([
+        draw.mirrored,
+        draw.sides == Sides::Both,
+        colored,
+        second,
+        varies,
+        to_mesh.is_finite(),
+        deforms,
+        varies && paint.fades,
+    ]);
     DrawRecord {
         clip: frame.camera.clip * draw.to_eye,
         to_eye: draw.to_eye,
@@ -246,7 +262,9 @@ fn draw_record(frame: &Frame, draw: &Draw, first_placement: u32) -> DrawRecord {
         normal_to_eye: columns(draw.normal_to_eye),
         triangles: [draw.triangles.start, draw.triangles.end],
         scale: draw.scale,
-        flags: bits(Surfaces::ALL.map(|surfaces| surfaces.include(paint, varies))) | traits << 4,
+        flags: bits(Surfaces::ALL.map(|surfaces| surfaces.include(paint, varies)))
+            | traits << 4
+            | u32::from(paint.later_queues) << QUEUE_SHIFT,
         first_cluster: draw.clusters.start,
         first_placement,
         colors: draw.colors.unwrap_or(0),

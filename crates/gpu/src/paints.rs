@@ -178,8 +178,8 @@ impl Packer {
                 Wrap::Clamp => 1,
                 Wrap::Mirror => 2,
             }),
-            levels: self.levels(&map.texture.levels, first),
-            level_count: map.texture.levels.len() as u32,
+            levels: self.levels(map.levels(), first),
+            level_count: map.levels().len() as u32,
             flags: bits([map.texture.color, map.second_uvs, map.magnify == Filter::Nearest]),
             padding: 0,
         }

@@ -7,13 +7,16 @@ use crate::job::{FIRST_LAMP_VIEW, Job, Surfaces};
 use crate::kernels::{Kernel, Kernels, Target};
 use crate::scratch::{Layout, Part, Scratch};
 use glam::UVec2;
-use inkband_plan::LAYERS;
+use inkband_plan::{LAYERS, QUEUE_LAYERS, QUEUES};
 use wgpu::BufferUsages;
 
 /// A long list is dispatched in rows of this many workgroups, as in `frame.wgsl`.
 const FOLD: u32 = 1024;
 /// Bytes between sweeps; no adapter aligns uniforms more coarsely.
 const SWEEP_STRIDE: usize = 256;
+
+/// Each render queue's layers are numbered on from those of the queue that lies over it.
+const ALL_LAYERS: usize = QUEUES as usize * LAYERS;
 
 /// A dispatch that is sized on the device, in the order of `Sizes` in `size.wgsl`.
 #[derive(Clone, Copy)]
@@ -64,7 +67,7 @@ impl Sweep {
 
     /// In the buffer that holds every sweep.
     fn offset(self) -> usize {
-        ((self.surfaces as usize * LAYERS + self.layer) * 2 + usize::from(self.second)) * SWEEP_STRIDE
+        ((self.surfaces as usize * ALL_LAYERS + self.layer) * 2 + usize::from(self.second)) * SWEEP_STRIDE
     }
 }
 
@@ -84,9 +87,9 @@ impl<'a> Schedule<'a> {
             schedule.raster(Target::Occlusion, Sweep::first(Surfaces::Occluding, 0), clusters);
             schedule.steps.push((Kernel::Occlude, solid, Groups::of_pixels(frame.occlusion_size.into())));
         }
-        if job.effects.has(Effects::LAYERS) {
+        for &queue in &job.queues {
             schedule.steps.push((Kernel::SizeLayer, solid, Groups::ONE));
-            (0..LAYERS).for_each(|layer| schedule.layer(layer));
+            (0..if queue > 0 { QUEUE_LAYERS } else { LAYERS }).for_each(|layer| schedule.layer(queue * LAYERS + layer));
         }
         let casters = Groups::of_list(frame.placements, frame.view_count - FIRST_LAMP_VIEW);
         schedule.shade(solid, Groups::of_pixels(layout.record.size), casters);
@@ -156,8 +159,9 @@ fn bind_group<'a>(
 
 impl Passes {
     pub fn new(gpu: &Gpu) -> Result<Self, Error> {
-        let mut words = vec![0; Surfaces::ALL.len() * LAYERS * 2 * SWEEP_STRIDE / 4];
-        let firsts = Surfaces::ALL.into_iter().flat_map(|kind| (0..LAYERS).map(move |layer| Sweep::first(kind, layer)));
+        let mut words = vec![0; Surfaces::ALL.len() * ALL_LAYERS * 2 * SWEEP_STRIDE / 4];
+        let firsts =
+            Surfaces::ALL.into_iter().flat_map(|kind| (0..ALL_LAYERS).map(move |layer| Sweep::first(kind, layer)));
         for sweep in firsts.flat_map(|sweep| [sweep, sweep.second()]) {
             let record = [sweep.surfaces as u32, sweep.layer as u32, sweep.second.into()];
             words[sweep.offset() / 4..][..3].copy_from_slice(&record);

@@ -15,7 +15,7 @@ const TILE: u32 = 32;
 /// Words in a shadow page.
 const PAGE: u64 = 64 * 64;
 /// Words before the table of pages, as in `work.wgsl`.
-const COUNTERS: u64 = 64;
+const COUNTERS: u64 = 256;
 
 /// The lengths of the lists that only drawing can tell. It mirrors the first words of `work.wgsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

@@ -30,7 +30,7 @@ impl Action {
         scene.pose(&self.staging, self.start.map(later))
     }
 
-    /// The poses that framing looks at: all, unless that would take more than seconds. `cost` counts the vertices of
+    /// The poses that an outline is taken from: all, unless that would take more than seconds. `cost` counts the vertices of
     /// one.
     pub fn sampled(&self, cost: usize) -> impl Iterator<Item = u32> + use<> {
         let (last, most) = (u64::from(self.poses - 1), (200_000_000 / (cost as u64 + 2000)).max(64));

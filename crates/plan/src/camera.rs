@@ -1,5 +1,6 @@
 //! The view that is asked for, and the framing that fills in what it leaves open.
 
+use crate::extent::Cast;
 use crate::{Action, Pass};
 use glam::{DAffine3, DMat3, DVec3};
 
@@ -14,7 +15,7 @@ pub struct View {
     pub turn: f64,
     /// Whether framing holds a whole turn.
     pub turntable: bool,
-    /// For each node, whether its mesh is left out; may be empty.
+    /// For each node, whether its mesh and its lamp are left out; may be empty.
     pub hidden: Vec<bool>,
     /// How the scene is posed; without it, as its file has it.
     pub action: Option<Action>,
@@ -111,16 +112,18 @@ pub struct Aim {
 /// Balls that together hold the visible model closely, as centres and radii in the world.
 pub(crate) type Hull = Vec<(DVec3, f64)>;
 
+/// How far a hull reaches towards the right, left, top and bottom of a view, and towards its camera.
+pub(crate) type Reaches = [f64; 5];
+
 impl Aim {
-    /// `sweep` is given the camera's axes, and shows the hull of each pose to the function that follows them. It is
+    /// `sweep` is given the camera's axes and a measure of a hull, and returns the greatest measures of all poses. It is
     /// only called where the view leaves something open.
     pub(crate) fn new(
         view: &View,
-        centre: DVec3,
-        radius: f64,
-        sweep: impl FnOnce(&DMat3, &mut dyn FnMut(Hull)),
+        cast: &Cast,
+        sweep: impl FnOnce(&DMat3, &dyn Fn(&Hull) -> Reaches) -> Reaches,
     ) -> Self {
-        let camera = &view.camera;
+        let (camera, (centre, radius)) = (&view.camera, cast.subject);
         let pivot = camera.target.unwrap_or(centre);
         let axes = axes(camera, pivot);
         let height = f64::from(view.size[1]);
@@ -130,7 +133,6 @@ impl Aim {
             Lens::Perspective { fov } => libm::tan(fov.to_radians() / 2.0) * FILL,
             Lens::Orthographic { .. } => 0.0,
         };
-        // How far the model reaches from the pivot towards the four sides of the view, and towards the camera.
         let sides = [
             (1.0, 0.0, slope * aspect),
             (-1.0, 0.0, slope * aspect),
@@ -138,21 +140,20 @@ impl Aim {
             (0.0, -1.0, slope),
             (0.0, 0.0, 1.0),
         ];
-        let mut reaches = [f64::MIN; 5];
-        if camera.eye.is_none() || camera.lens == (Lens::Orthographic { height: None }) {
-            sweep(&axes, &mut |hull| {
-                for (side, reach) in sides.into_iter().zip(&mut reaches) {
-                    let along = axes * DVec3::from(side);
-                    let (level, length) = (along.with_y(0.0).length(), along.length());
-                    let of = |&(centre, radius): &(DVec3, f64)| {
-                        let offset = centre - pivot;
-                        let turned = || offset.with_y(0.0).length() * level + offset.y * along.y;
-                        (if view.turntable { turned() } else { offset.dot(along) }) + radius * length
-                    };
-                    *reach = hull.iter().map(of).fold(*reach, f64::max);
-                }
-            });
-        }
+        let measure = |hull: &Hull| {
+            sides.map(|side| {
+                let along = axes * DVec3::from(side);
+                let (level, length) = (along.with_y(0.0).length(), along.length());
+                let of = |&(centre, radius): &(DVec3, f64)| {
+                    let offset = centre - pivot;
+                    let turned = || offset.with_y(0.0).length() * level + offset.y * along.y;
+                    (if view.turntable { turned() } else { offset.dot(along) }) + radius * length
+                };
+                hull.iter().map(of).fold(f64::MIN, f64::max)
+            })
+        };
+        let open = camera.eye.is_none() || camera.lens == (Lens::Orthographic { height: None });
+        let reaches = if open { sweep(&axes, &measure) } else { [f64::MIN; 5] };
         let [right, left, top, bottom, front] = if reaches[0] == f64::MIN { [0.0; 5] } else { reaches };
         // For two opposite sides of the view: where their middle is, and how far both are from it.
         let centred = camera.target.is_none() && camera.eye.is_none();
@@ -164,7 +165,9 @@ impl Aim {
                 (middle.with_z((half / slope).max(front + 0.05 * radius)), libm::tan(fov.to_radians() / 2.0))
             }
             Lens::Orthographic { height } => {
-                (middle.with_z(front + radius), height.map_or(half / FILL, |height| height / 2.0))
+                // Behind a vast ground's nearest edge too.
+                let clear = if cast.vast_ground.is_some() { 2.0 * cast.radius } else { radius };
+                (middle.with_z(front + clear), height.map_or(half / FILL, |height| height / 2.0))
             }
         };
         Self {
@@ -173,7 +176,7 @@ impl Aim {
             perspective: matches!(camera.lens, Lens::Perspective { .. }),
             half_height: half_height / camera.zoom,
             shift,
-            radius,
+            radius: cast.radius,
         }
     }
 

@@ -2,8 +2,12 @@
 
 use crate::camera::Hull;
 use crate::geometry::{Geometry, Shape};
+use crate::subject::VastGround;
 use crate::{Action, Cluster, Draw};
 use glam::{DAffine3, DVec3, Vec3};
+
+/// The least and the greatest corner of a box.
+pub(crate) type Bounds = (DVec3, DVec3);
 
 /// A shape in the world.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +30,9 @@ pub(crate) struct Cast {
     pub high: DVec3,
     pub centre: DVec3,
     pub radius: f64,
+    /// The centre and the radius of what framing holds: all of the cast, unless it has a vast ground.
+    pub subject: (DVec3, f64),
+    pub vast_ground: Option<VastGround>,
 }
 
 impl Cast {
@@ -44,20 +51,29 @@ pub(crate) struct Visible<'a> {
 }
 
 impl<'a> Visible<'a> {
-    fn clusters(self) -> impl Iterator<Item = (&'a DAffine3, &'a Cluster)> {
+    pub(crate) fn clusters(self) -> impl Iterator<Item = (&'a DAffine3, &'a Cluster)> {
         self.instances.iter().flat_map(move |instance| {
             let clusters = self.shapes[instance.shape].parts.iter().flat_map(|part| part.clusters.clone());
             clusters.map(move |cluster| (&instance.to_world, &self.geometry.clusters[cluster as usize]))
         })
     }
 
-    fn points(self, to_world: &'a DAffine3, cluster: &Cluster) -> impl Iterator<Item = DVec3> + 'a {
+    pub(crate) fn triangles(
+        self,
+        to_world: &'a DAffine3,
+        cluster: &Cluster,
+    ) -> impl Iterator<Item = [DVec3; 3]> + use<'a> {
+        let corners = cluster.triangles().map(move |triangle| self.geometry.corners(triangle));
+        corners.map(|corners| corners.map(|corner| to_world.transform_point3(corner.as_dvec3())))
+    }
+
+    pub(crate) fn points(self, to_world: &'a DAffine3, cluster: &Cluster) -> impl Iterator<Item = DVec3> + 'a {
         let positions = self.geometry.positions[cluster.vertices()].iter();
         positions.map(|position| to_world.transform_point3(Vec3::from_slice(position).as_dvec3()))
     }
 
     /// Widens a box to hold them exactly. Only clusters that could widen it are opened.
-    pub(crate) fn widen(self, (mut low, mut high): (DVec3, DVec3)) -> (DVec3, DVec3) {
+    pub(crate) fn widen(self, (mut low, mut high): Bounds) -> Bounds {
         for (to_world, cluster) in self.clusters() {
             let (centre, extent) = boxed(to_world, cluster);
             if (centre - extent).cmplt(low).any() || (centre + extent).cmpgt(high).any() {
@@ -83,7 +99,8 @@ impl<'a> Visible<'a> {
     }
 }
 
-fn boxed(to_world: &DAffine3, cluster: &Cluster) -> (DVec3, DVec3) {
+/// The centre of a box round a cluster, and half its size.
+pub(crate) fn boxed(to_world: &DAffine3, cluster: &Cluster) -> (DVec3, DVec3) {
     (to_world.transform_point3(cluster.centre.as_dvec3()), to_world.matrix3.abs() * cluster.extent.as_dvec3())
 }
 

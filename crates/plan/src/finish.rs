@@ -167,7 +167,9 @@ fn stripped(mut paint: Paint, pass: Pass) -> Paint {
             }
         }
         Pass::Normal if !ground => (paint.lighting, paint.screens) = (Lighting::Unlit, Vec::new()),
-        Pass::Depth | Pass::Id if paint.cover == Cover::Blend => paint.cover = Cover::Mask(CASTING),
+        Pass::Depth | Pass::Id if paint.cover == Cover::Blend => {
+            (paint.cover, paint.later_queues) = (Cover::Mask(CASTING), 0);
+        }
         _ => {}
     }
     paint

@@ -47,7 +47,7 @@ pub struct Frame<'a> {
     pub paints: Arc<[Paint]>,
     /// In the order that settles ties of depth: the first wins.
     pub draws: Vec<Draw>,
-    /// One to eight, the brightest first.
+    /// One to [`MOST_LAMPS`](crate::MOST_LAMPS), the brightest first.
     pub lamps: Vec<Lamp>,
     /// What the pixels hold in the end.
     pub finish: Finish,

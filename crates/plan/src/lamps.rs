@@ -6,7 +6,7 @@ use inkband_look::{LightKind, LightSpace, Look};
 use inkband_scene::{self as scene, Scene};
 
 /// The brightest so many lights are used.
-pub const MOST_LAMPS: usize = 8;
+pub const MOST_LAMPS: usize = 32;
 
 /// The weights of luma.
 pub const LUMA: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
@@ -151,8 +151,12 @@ fn near(position: Vec3, range: Option<f32>, full: f32, cone: Option<(Vec3, [f32;
     LampShape::Near { position, fade, full, axis, edge, gain: 1.0 / (inner - edge).max(1e-4) }
 }
 
-pub(crate) fn lamps(look: &Look, scene: &Scene, world: &[DAffine3], setting: &Setting) -> Vec<Lamp> {
-    let mut sources = if look.model_lights { of_model(scene, world, setting) } else { Vec::new() };
+/// A scene, its nodes' transforms to the world, and which of them are hidden.
+type Posed<'a> = (&'a Scene, &'a [DAffine3], &'a [bool]);
+
+/// The lamps, and a warning if there are too many.
+pub(crate) fn lamps(look: &Look, model: Posed, setting: &Setting) -> (Vec<Lamp>, Option<String>) {
+    let mut sources = if look.model_lights { of_model(model, setting) } else { Vec::new() };
     if sources.is_empty() {
         sources = of_look(look, setting);
     }
@@ -168,7 +172,10 @@ pub(crate) fn lamps(look: &Look, scene: &Scene, world: &[DAffine3], setting: &Se
         shadow: (source.shadows && (look.shadows.is_some() || look.ground.is_some()))
             .then(|| ShadowGrid::new(source.shape, setting)),
     };
-    sources.iter().take(MOST_LAMPS).map(lamp).collect()
+    let count = sources.len();
+    let warning =
+        (count > MOST_LAMPS).then(|| format!("only the brightest {MOST_LAMPS} of the model's {count} lamps shine"));
+    (sources.iter().take(MOST_LAMPS).map(lamp).collect(), warning)
 }
 
 fn of_look(look: &Look, setting: &Setting) -> Vec<Source> {
@@ -200,9 +207,10 @@ fn of_look(look: &Look, setting: &Setting) -> Vec<Source> {
 
 /// A model's lights come in physical units, and there is no exposure: the one that is brightest at the scene's
 /// centre is given full strength there, and the others their share.
-fn of_model(scene: &Scene, world: &[DAffine3], setting: &Setting) -> Vec<Source> {
+fn of_model((scene, world, hidden): Posed, setting: &Setting) -> Vec<Source> {
     let source = |(index, (node, to_world)): (usize, (&scene::Node, &DAffine3))| {
-        let (light, to_eye) = (node.light?, setting.model_to_eye * *to_world);
+        let light = node.light.filter(|_| hidden.get(index) != Some(&true))?;
+        let to_eye = setting.model_to_eye * *to_world;
         let (position, back) = (to_eye.translation.as_vec3(), to_eye.matrix3.z_axis.normalize_or(DVec3::Z).as_vec3());
         let full = position.distance_squared(setting.centre).max(0.25);
         // glTF's lights ignore their nodes' scale, but the size that a scene gives a model changes its unit.

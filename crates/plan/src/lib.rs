@@ -4,6 +4,7 @@
 //! Transcendental functions come from `libm`, since a platform's own would change bytes.
 
 mod action;
+mod alpha;
 mod camera;
 mod cluster;
 mod develop;
@@ -11,11 +12,14 @@ mod dress;
 mod extent;
 mod finish;
 mod frame;
+mod framing;
 mod geometry;
 mod groups;
+mod key_poses;
 mod lamps;
 mod links;
 mod look_images;
+mod overrides;
 mod paint;
 mod pattern;
 mod pens;
@@ -24,7 +28,10 @@ mod sort;
 mod spaces;
 mod stage;
 mod style;
+mod subject;
 mod texture;
+mod texture_cache;
+mod texture_detail;
 
 pub use action::Action;
 pub use camera::{Aim, Camera, Lens, View};

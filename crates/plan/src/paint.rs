@@ -15,6 +15,11 @@ pub struct Paint {
     pub alpha_map: Option<Map>,
     /// What alpha means.
     pub cover: Cover,
+    /// Whether a blended surface's alpha may fade to nothing, as blush does. Its translucent parts then have no lines.
+    pub fades: bool,
+    /// For a blended surface, how many render queues are laid over it whatever their depth; under [`QUEUES`]. Unless
+    /// that is none, it is never drawn as an opaque surface, and has no lines.
+    pub later_queues: u8,
     /// Of the base colour; 1 leaves it.
     pub saturation: f32,
     /// The base colour is scaled so that its brightest channel m becomes m^(1 − lift).
@@ -67,6 +72,10 @@ pub const CLEAR: f32 = 0.002;
 pub const CASTING: f32 = 0.5;
 /// The most blended surfaces that show through one another, from the front.
 pub const LAYERS: usize = 16;
+/// The same within each render queue but the last.
+pub const QUEUE_LAYERS: usize = 4;
+/// The most render queues.
+pub const QUEUES: u8 = 10;
 
 /// What alpha means.
 #[derive(Clone, Copy, Debug, PartialEq)]

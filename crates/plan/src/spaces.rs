@@ -39,7 +39,7 @@ impl Spaces {
         let far = -centre.z + 2.0 * GROUND_REACH as f32;
         let target = -world_to_eye.transform_point3(shot.pivot).z as f32;
         // A target says where to look, not how far: the subject cannot lie outside the scene.
-        let focus = target.clamp(-centre.z - 1.0, -centre.z + 1.0).max(0.02);
+        let focus = target.clamp(-centre.z - 1.0, -centre.z + 1.0).max(0.02 * (cast.subject.1 / cast.radius) as f32);
         let (z, w, nearest, viewer) = if shot.perspective {
             (Vec4::W, Vec4::NEG_Z, 1.0 / (1e-3 * target.min(1.0)).max(1e-6), Vec4::W)
         } else {
@@ -81,7 +81,7 @@ pub(crate) fn add_ground_shadows(hull: &mut Hull, look: &Look, axes: &DMat3, cas
             };
             if towards.y > 0.0 {
                 let run = (towards.with_y(0.0) * (cast.ground() - centre.y).min(0.0) / towards.y)
-                    .clamp_length_max(2.0 * cast.radius);
+                    .clamp_length_max(2.0 * cast.subject.1);
                 hull.push((centre.with_y(cast.ground()) + run, radius));
             }
         }

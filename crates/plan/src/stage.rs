@@ -1,13 +1,15 @@
 //! A scene prepared for drawing, from which frames are planned.
 
-use crate::camera::Hull;
-use crate::dress::Dressed;
-use crate::extent::{Cast, Instance, Visible};
+use crate::dress::{Conditions, Dressed};
+use crate::extent::{Cast, Instance};
 use crate::geometry::Shape;
+use crate::key_poses::KeyPoses;
 use crate::lamps::{self, Setting};
+use crate::look_images::LookImages;
 use crate::posing::{self, Figure};
-use crate::spaces::{Spaces, add_ground_shadows, ground_place, hang};
-use crate::style::Textures;
+use crate::spaces::{Spaces, ground_place, hang};
+use crate::texture_cache::TextureCache;
+use crate::texture_detail::TextureDetail;
 use crate::*;
 use glam::{DAffine3, DMat3, DMat4, DVec3, Vec2, Vec3, Vec4};
 use inkband_look::{LightKind, LightSpace, Look};
@@ -22,16 +24,19 @@ use std::sync::atomic::{AtomicU64, Ordering};
 pub struct Stage {
     pub(crate) scene: Arc<Scene>,
     /// The pose that the geometry is in, and what it was asked for by.
-    pose: (Pose, Option<(Action, u32)>),
+    pub(crate) pose: (Pose, Option<(Action, u32)>),
     figures: Vec<Figure>,
-    geometry: Geometry,
+    pub(crate) key_poses: KeyPoses,
+    pub(crate) geometry: Geometry,
     geometry_stamp: u64,
     /// The first is the ground's square.
     pub(crate) shapes: Vec<Shape>,
-    instances: Vec<Instance>,
+    pub(crate) instances: Vec<Instance>,
     /// For each shape, the cosines that its parts' creases are marked with.
     creases: Vec<Vec<f32>>,
-    pub(crate) textures: Textures,
+    pub(crate) textures: TextureCache,
+    texture_detail: TextureDetail,
+    pub(crate) look_images: LookImages,
     pub(crate) warnings: BTreeSet<String>,
     cast: Option<Cast>,
     dressed: Option<Dressed>,
@@ -60,18 +65,21 @@ impl Stage {
         let (mut geometry, rest) = (Geometry::default(), scene.rest());
         let mut shapes = vec![geometry.add(&[ground_square()], None, false)];
         let (instances, figures) = posing::add_meshes(&scene, &rest, &mut geometry, &mut shapes);
-        let (creases, textures, geometry_stamp) = (vec![Vec::new(); shapes.len()], Textures::default(), stamp());
+        let (creases, geometry_stamp) = (vec![Vec::new(); shapes.len()], stamp());
         let (cast, dressed, shot) = (None, None, None);
         Self {
             scene,
             pose: (rest, None),
             figures,
+            key_poses: KeyPoses::default(),
             geometry,
             geometry_stamp,
             shapes,
             instances,
             creases,
-            textures,
+            textures: TextureCache::default(),
+            texture_detail: TextureDetail::default(),
+            look_images: LookImages::default(),
             warnings: BTreeSet::new(),
             cast,
             dressed,
@@ -101,26 +109,23 @@ impl Stage {
             self.select(view)
         });
         let dressed = self.dressed.take().filter(|dressed| dressed.look == *look);
-        let dressed = dressed.unwrap_or_else(|| {
-            self.shot = None;
-            self.dress(look, &cast)
-        });
         let unturned = View { turn: 0.0, pose: 0, ..view.clone() };
-        let shot = self.shot.take().filter(|(kept, _)| *kept == unturned).map(|(_, shot)| shot);
-        let shot = shot.unwrap_or_else(|| {
-            let sweep = |axes: &DMat3, take: &mut dyn FnMut(Hull)| {
-                self.sweep(view, &mut cast.instances.clone(), |visible| {
-                    let mut hull = visible.hull(cast.radius);
-                    if look.ground.is_some() {
-                        add_ground_shadows(&mut hull, look, axes, &cast);
-                    }
-                    take(hull);
-                });
-            };
-            Aim::new(view, cast.centre, cast.radius, sweep)
-        });
-        self.strike(view.action.clone().map(|action| (action, view.pose)));
+        let shot = self.shot.take().filter(|(kept, _)| dressed.is_some() && *kept == unturned).map(|(_, shot)| shot);
+        let shot = shot.unwrap_or_else(|| self.aim(look, view, &cast));
+        let pose = view.action.clone().map(|action| (action, view.pose));
+        self.strike(pose.clone());
         posing::place(&mut cast.instances, &self.shapes, &self.scene, &self.pose.0);
+
+        let conditions = self.conditions(&cast, &shot, view);
+        let dressed = match dressed {
+            Some(mut dressed) => {
+                dressed.update(&self.scene, &mut self.textures, conditions);
+                dressed
+            }
+            None => self.dress(look, &cast, conditions),
+        };
+        // Dressing may have brought the geometry to rest.
+        self.strike(pose);
 
         let spaces = Spaces::new(&shot, view, &cast);
         let mut draws = self.draws(&cast, &dressed, &spaces.model_to_eye);
@@ -128,7 +133,8 @@ impl Stage {
         let Spaces { optics, world_to_eye, model_to_eye, eye, centre, .. } = spaces;
         let unit = (1.0 / cast.radius) as f32;
         let setting = Setting { optics, world_to_eye, model_to_eye, eye, unit, centre, hang: &hang };
-        let lamps = lamps::lamps(look, &self.scene, &self.pose.0.world, &setting);
+        let (lamps, warning) = lamps::lamps(look, (&self.scene, &self.pose.0.world, &view.hidden), &setting);
+        self.warnings.extend(warning);
         if view.pass == crate::Pass::Id {
             // The two nodes that place each member are not counted, so a model alone in a scene keeps its colours.
             let members = &self.scene.members;
@@ -165,8 +171,16 @@ impl Stage {
         .showing(view.pass)
     }
 
+    fn conditions(&mut self, cast: &Cast, aim: &Aim, view: &View) -> Conditions {
+        let bound = self.scene.materials.iter().any(|material| !material.binds.is_empty());
+        Conditions {
+            skipped: self.texture_detail.skipped_levels((&self.scene, &self.geometry, &self.shapes), cast, aim, view),
+            expressions: if bound { self.pose.0.expressions.clone() } else { Vec::new() },
+        }
+    }
+
     /// Brings the geometry into one pose of an action, or to rest.
-    fn strike(&mut self, wanted: Option<(Action, u32)>) {
+    pub(crate) fn strike(&mut self, wanted: Option<(Action, u32)>) {
         if self.pose.1 == wanted {
             return;
         }
@@ -176,38 +190,6 @@ impl Stage {
             self.geometry.pose_stamp = stamp();
         }
         self.pose = (pose, wanted);
-    }
-
-    /// Shows `take` these instances in each pose that the view holds.
-    fn sweep(&mut self, view: &View, instances: &mut [Instance], mut take: impl FnMut(Visible)) {
-        let cost = self.geometry.positions.len() + 20 * self.scene.nodes.len();
-        let poses =
-            view.action.iter().flat_map(|action| action.sampled(cost).map(|index| Some((action.clone(), index))));
-        for pose in poses.chain(view.action.is_none().then_some(None)) {
-            self.strike(pose);
-            posing::place(instances, &self.shapes, &self.scene, &self.pose.0);
-            take(Visible { geometry: &self.geometry, shapes: &self.shapes, instances });
-        }
-    }
-
-    fn select(&mut self, view: &View) -> Cast {
-        let shown = |instance: &&Instance| view.hidden.get(instance.node) != Some(&true);
-        let mut instances: Vec<Instance> = self.instances.iter().filter(shown).copied().collect();
-        let mut bounds = (DVec3::INFINITY, DVec3::NEG_INFINITY);
-        self.sweep(view, &mut instances, |visible| bounds = visible.widen(bounds));
-        let (low, high) = if (bounds.1 - bounds.0).is_finite() { bounds } else { (DVec3::NEG_ONE, DVec3::ONE) };
-        let low = low.with_y(view.floor.map_or(low.y, |floor| floor.min(low.y)));
-        let (centre, radius) = (low.midpoint(high), (low.distance(high) / 2.0).max(1e-30));
-        Cast {
-            hidden: view.hidden.clone(),
-            action: view.action.clone(),
-            floor: view.floor,
-            instances,
-            low,
-            high,
-            centre,
-            radius,
-        }
     }
 
     /// Brings links and creases up to date.

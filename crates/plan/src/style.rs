@@ -4,58 +4,22 @@ use crate::look_images::LookImages;
 use crate::paint::*;
 use crate::pens::*;
 use crate::texture::{Channels, decode_srgb};
-use crate::{Map, Pattern, Ranks, Spot, Texture};
+use crate::texture_cache::TextureCache;
+use crate::{Map, Pattern, Ranks, Spot};
 use glam::{Affine2, Vec2, Vec3, Vec4};
 use inkband_look::{self as look, Color, Style};
-use inkband_scene::{Alpha, Filter, Material, OutlineWidth, Pixels, TextureRef, Toon, Wrap};
-use rayon::prelude::*;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::sync::Arc;
+use inkband_scene::{Alpha, Filter, Material, OutlineWidth, TextureRef, Toon, Wrap};
 
 fn linear(color: Color) -> Vec3 {
     color.linear().into()
 }
 
-/// A scene's images as textures, each made when a look first needs it.
-#[derive(Debug, Default)]
-pub(crate) struct Textures {
-    /// `None` where the image is broken, or its alpha is 1 throughout.
-    made: HashMap<(usize, Channels), Option<Arc<Texture>>>,
-    pub warnings: BTreeSet<String>,
-    pub of_look: LookImages,
-}
-
-impl Textures {
-    /// Decodes, in parallel, the images that these pairs read.
-    pub(crate) fn make(&mut self, images: &[inkband_scene::Image], pairs: &[(&Material, &Style)]) {
-        let mut wanted: BTreeMap<usize, BTreeSet<Channels>> = BTreeMap::new();
-        for (texture, channels) in pairs.iter().flat_map(|(material, style)| reads(material, style)) {
-            if !self.made.contains_key(&(texture.image, channels)) {
-                wanted.entry(texture.image).or_default().insert(channels);
-            }
-        }
-        let make = |(&image, uses): (&usize, &BTreeSet<Channels>)| {
-            let pixels = (images[image].decode)();
-            let texture = |&channels: &Channels| {
-                let useful = |pixels: &&Pixels| {
-                    channels != Channels::Alpha || pixels.rgba.iter().skip(3).step_by(4).any(|&alpha| alpha < 255)
-                };
-                let pixels = pixels.as_ref().ok().filter(useful);
-                ((image, channels), pixels.map(|pixels| Arc::new(Texture::new(pixels, channels))))
-            };
-            let made: Vec<_> = uses.iter().map(texture).collect();
-            (made, pixels.err().map(|why| format!("the texture {:?} is left out: {why}", images[image].name)))
-        };
-        for (made, warning) in wanted.par_iter().map(make).collect::<Vec<_>>() {
-            self.made.extend(made);
-            self.warnings.extend(warning);
-        }
-    }
-
-    fn map(&self, texture: Option<TextureRef>, channels: Channels) -> Option<Map> {
-        let TextureRef { image, uv_set, transform, wrap, magnify } = texture?;
-        let texture = self.made.get(&(image, channels))?.clone()?;
-        Some(Map { texture, second_uvs: uv_set == 1, transform, wrap, magnify })
+/// How a material's alpha is read from its colour texture, if at all.
+fn alpha_channel(material: &Material) -> Option<Channels> {
+    match material.alpha {
+        Alpha::Opaque => None,
+        Alpha::Mask(cutoff) => Some(Channels::Cutout((1023.0 * cutoff / material.color.w).ceil() as u16)),
+        Alpha::Blend => Some(Channels::Alpha),
     }
 }
 
@@ -68,12 +32,12 @@ fn outlined<'a>(material: &'a Material, style: &Style) -> Option<&'a Toon> {
     toon(material, style).filter(|_| style.lines.is_some_and(|lines| lines.model_outlines))
 }
 
-fn reads(material: &Material, style: &Style) -> impl Iterator<Item = (TextureRef, Channels)> {
+/// The textures that a material needs in a style.
+pub(crate) fn reads(material: &Material, style: &Style) -> impl Iterator<Item = (TextureRef, Channels)> + use<> {
     let toon = toon(material, style);
     let glows = style.emission.is_some() && material.emission != Vec3::ZERO;
     [
         (material.color_texture, Channels::Color),
-        (material.color_texture.filter(|_| material.alpha != Alpha::Opaque), Channels::Alpha),
         (material.emission_texture.filter(|_| glows), Channels::Color),
         (material.normal_texture.filter(|_| style.normal_maps.is_some_and(|strength| strength != 0.0)), Channels::Data),
         (toon.and_then(|toon| toon.shade_texture), Channels::Color),
@@ -84,9 +48,11 @@ fn reads(material: &Material, style: &Style) -> impl Iterator<Item = (TextureRef
     ]
     .into_iter()
     .filter_map(|(texture, channels)| Some((texture?, channels)))
+    .chain(material.color_texture.zip(alpha_channel(material)))
 }
 
 /// The parts of a paint that are costly to make and the same for every material of a style.
+#[derive(Debug)]
 pub(crate) struct Shared {
     bands: Bands,
     matcap: Option<Matcap>,
@@ -98,6 +64,7 @@ impl Shared {
         let matcap = style.matcap.as_ref().map(|matcap| Matcap {
             map: Map {
                 texture: images.matcap(&matcap.image),
+                first_level: 0,
                 second_uvs: false,
                 transform: Affine2::IDENTITY,
                 wrap: [Wrap::Clamp; 2],
@@ -213,14 +180,26 @@ fn lines(lines: &look::Lines) -> Lines {
 impl Paint {
     /// A style on a plain white material, for engines that bring their own.
     pub fn of_style(style: &Style) -> Self {
-        paint(&Material::default(), style, &Shared::new(style, &mut LookImages::default()), &Textures::default(), 1.0)
+        paint(
+            &Material::default(),
+            style,
+            &Shared::new(style, &mut LookImages::default()),
+            &TextureCache::default(),
+            1.0,
+        )
     }
 }
 
 /// `height` is that of the model in its own units.
-pub(crate) fn paint(material: &Material, style: &Style, shared: &Shared, textures: &Textures, height: f32) -> Paint {
+pub(crate) fn paint(
+    material: &Material,
+    style: &Style,
+    shared: &Shared,
+    textures: &TextureCache,
+    height: f32,
+) -> Paint {
     let shading = &style.shading;
-    let alpha_map = textures.map(material.color_texture.filter(|_| material.alpha != Alpha::Opaque), Channels::Alpha);
+    let alpha_map = alpha_channel(material).and_then(|channels| textures.map(material.color_texture, channels));
     let normal_strength = style.normal_maps.filter(|&strength| strength != 0.0);
     let mut paint = Paint {
         color: material.color * linear(shading.tint).extend(1.0),
@@ -231,6 +210,8 @@ pub(crate) fn paint(material: &Material, style: &Style, shared: &Shared, texture
             Alpha::Mask(cutoff) => Cover::Mask(cutoff),
             Alpha::Blend => Cover::Blend,
         },
+        fades: true,
+        later_queues: if material.alpha == Alpha::Blend { material.later_queues.min(QUEUES - 1) } else { 0 },
         saturation: shading.saturation,
         lift: shading.lift,
         lighting: match shading.mode {
@@ -283,7 +264,7 @@ pub(crate) fn paint(material: &Material, style: &Style, shared: &Shared, texture
     paint
 }
 
-fn apply_toon(paint: &mut Paint, toon: &Toon, tint: Vec3, textures: &Textures) {
+fn apply_toon(paint: &mut Paint, toon: &Toon, tint: Vec3, textures: &TextureCache) {
     let shade = Tinted { color: toon.shade_color * tint, map: textures.map(toon.shade_texture, Channels::Color) };
     paint.bands = Bands::Toon { threshold: -toon.shift, softness: (2.0 - 2.0 * toon.toony).max(0.0), shade };
     paint.specular = None;
@@ -297,7 +278,7 @@ fn apply_toon(paint: &mut Paint, toon: &Toon, tint: Vec3, textures: &Textures) {
 }
 
 /// MToon draws outlines only. A material that has none, as eyes do, keeps just the look's silhouette.
-fn apply_outline(lines: &mut Lines, toon: &Toon, textures: &Textures, height: f32) {
+fn apply_outline(lines: &mut Lines, toon: &Toon, textures: &TextureCache, height: f32) {
     let [silhouette, contour, ..] = lines.pens;
     let Some(outline) = toon.outline else {
         lines.pens = [silhouette, None, None, None, None, None];
@@ -323,6 +304,6 @@ pub(crate) fn ground(ground: &look::Ground, style: &Style, shared: &Shared) -> P
         lines: None,
         casts: false,
         receives: true,
-        ..paint(&Material::default(), style, shared, &Textures::default(), 1.0)
+        ..paint(&Material::default(), style, shared, &TextureCache::default(), 1.0)
     }
 }

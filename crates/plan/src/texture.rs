@@ -1,5 +1,6 @@
 //! Mipmapped textures, in a form that both back ends filter by the same formula.
 
+use crate::alpha;
 use glam::Affine2;
 use inkband_scene::{Filter, Pixels, Wrap};
 use rayon::prelude::*;
@@ -11,7 +12,7 @@ use std::sync::Arc;
 pub struct Texture {
     /// All levels, each top row first.
     pub texels: Vec<u32>,
-    /// From full size down to one texel, each half the last, rounded down.
+    /// From the largest down, each half the last, rounded down.
     pub levels: Vec<Level>,
     /// Whether a channel is squared when read.
     pub color: bool,
@@ -59,6 +60,8 @@ impl Level {
 pub struct Map {
     /// The texture.
     pub texture: Arc<Texture>,
+    /// The first of its levels that is read.
+    pub first_level: usize,
     /// Whether it reads the second set of coordinates, where the mesh has one.
     pub second_uvs: bool,
     /// Applied to the coordinates.
@@ -69,12 +72,23 @@ pub struct Map {
     pub magnify: Filter,
 }
 
+impl Map {
+    /// The levels that are read, the largest first.
+    #[inline]
+    pub fn levels(&self) -> &[Level] {
+        &self.texture.levels[self.first_level..]
+    }
+}
+
 /// What a texture is made from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Channels {
     Color,
     Data,
+    /// Alpha, for blending.
     Alpha,
+    /// Alpha, of which this ten-bit value and more is kept.
+    Cutout(u16),
 }
 
 pub(crate) fn decode_srgb(value: u8) -> f32 {
@@ -85,13 +99,14 @@ pub(crate) fn decode_srgb(value: u8) -> f32 {
 impl Texture {
     pub(crate) fn new(pixels: &Pixels, channels: Channels) -> Self {
         let color = channels == Channels::Color;
+        let full = if channels == Channels::Alpha { f32::from(alpha::opaque_value(pixels)) } else { 255.0 };
         let codes: [u32; 256] = std::array::from_fn(|value| {
-            let stored = if color { decode_srgb(value as u8).sqrt() } else { value as f32 / 255.0 };
+            let stored = if color { decode_srgb(value as u8).sqrt() } else { (value as f32 / full).min(1.0) };
             (stored * 1023.0 + 0.5) as u32
         });
         let code = |value: u8| codes[usize::from(value)];
         let pack = |&[r, g, b, a]: &[u8; 4]| match channels {
-            Channels::Alpha => code(a),
+            Channels::Alpha | Channels::Cutout(_) => code(a),
             _ => code(r) | code(g) << 10 | code(b) << 20,
         };
         let levels = Level::chain(pixels.width, pixels.height);
@@ -116,7 +131,21 @@ impl Texture {
                 }
             });
         }
-        Self { texels, levels, color }
+        let mut texture = Self { texels, levels, color };
+        if let Channels::Cutout(least) = channels {
+            alpha::preserve_coverage(&mut texture, least.clamp(1, 1023).into());
+        }
+        texture
+    }
+
+    /// Frees so many of the largest levels, which must not be all.
+    pub(crate) fn without_levels(self, count: usize) -> Self {
+        if count == 0 {
+            return self;
+        }
+        let first = self.levels[count].start;
+        let levels = self.levels[count..].iter().map(|level| Level { start: level.start - first, ..*level });
+        Self { texels: self.texels[first as usize..].to_vec(), levels: levels.collect(), color: self.color }
     }
 }
 

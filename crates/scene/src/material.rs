@@ -1,5 +1,6 @@
 //! Materials, and the images that they read.
 
+use crate::MaterialBind;
 use glam::{Affine2, Vec3, Vec4};
 use std::{fmt, sync::Arc};
 
@@ -28,6 +29,11 @@ pub struct Material {
     pub normal_scale: f32,
     /// The cel shading that the model's author chose.
     pub toon: Option<Toon>,
+    /// For a blended material, how many of its model's render queues are drawn after its own. Their surfaces are laid
+    /// over it even where they lie behind it.
+    pub later_queues: u8,
+    /// What expressions do to it.
+    pub binds: Vec<MaterialBind>,
 }
 
 impl Material {
@@ -114,6 +120,8 @@ impl Default for Material {
             normal_texture: None,
             normal_scale: 1.0,
             toon: None,
+            later_queues: 0,
+            binds: Vec::new(),
         }
     }
 }

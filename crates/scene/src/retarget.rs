@@ -140,10 +140,10 @@ impl Retarget {
             }
             own.push(parent.child(&local));
         }
-        moves.express(self.body.expressions.iter().filter_map(|(name, expression)| {
-            let weight = played.locals.get(&expression.driver?)?.translation.x.clamp(0.0, 1.0);
-            Some((to.body.expressions.get(name)?, weight as f32))
-        }));
+        let weights = self.body.expressions.iter().filter_map(|(name, expression)| {
+            Some((name, played.locals.get(&expression.driver?)?.translation.x.clamp(0.0, 1.0) as f32))
+        });
+        moves.express(to.body, weights);
         moves
     }
 }

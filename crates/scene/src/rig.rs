@@ -20,6 +20,8 @@ pub struct Expression {
     pub binds: Vec<Bind>,
     /// In a VRM animation, the node whose translation along x is its weight.
     pub driver: Option<usize>,
+    /// Whether it is off up to a weight of one half, and fully on above that.
+    pub binary: bool,
 }
 
 /// One morph of an expression.
@@ -53,6 +55,8 @@ pub(crate) struct Moves {
     /// By node and morph.
     pub weights: BTreeMap<(usize, usize), f32>,
     pub lenses: BTreeMap<usize, f64>,
+    /// The weights of expressions, by name.
+    pub expressions: BTreeMap<String, f32>,
 }
 
 /// Where a node is in its rig's upright space.
@@ -149,10 +153,13 @@ impl Rig<'_> {
 }
 
 impl Moves {
-    /// Sets the morphs of these expressions. Those that share a morph add up.
-    pub fn express<'a>(&mut self, expressions: impl Iterator<Item = (&'a Expression, f32)>) {
+    /// Sets these expressions of a body, and their morphs. Those that share a morph add up.
+    pub fn express<'a>(&mut self, body: &Body, weights: impl Iterator<Item = (&'a String, f32)>) {
         let mut sums = BTreeMap::new();
-        for (expression, weight) in expressions {
+        for (name, weight) in weights {
+            let Some(expression) = body.expressions.get(name) else { continue };
+            let weight = if expression.binary { f32::from(weight > 0.5) } else { weight };
+            self.expressions.insert(name.clone(), weight);
             for bind in &expression.binds {
                 *sums.entry((bind.node, bind.morph)).or_insert(0.0) += weight * bind.weight;
             }

@@ -51,6 +51,8 @@ pub struct Pose {
     /// The weights that differ from the file's, by node and morph.
     pub(crate) weights: BTreeMap<(usize, usize), f32>,
     lenses: BTreeMap<usize, f64>,
+    /// For each rig, the weights of the expressions that are set, by name.
+    pub expressions: Vec<BTreeMap<String, f32>>,
 }
 
 impl Staging {
@@ -118,6 +120,7 @@ impl Scene {
             let weights = moves.weights.into_iter().filter(|(_, weight)| weight.is_finite());
             pose.weights.extend(weights.map(|((node, morph), weight)| ((rig.first + node, morph), weight)));
             pose.lenses.extend(moves.lenses.into_iter().map(|(node, lens)| (rig.first + node, lens)));
+            pose.expressions.push(moves.expressions);
         }
         pose
     }
@@ -156,6 +159,5 @@ fn adjust(rig: &Rig, stance: &Stance, moves: &mut Moves) {
         local.rotation *= axes.conjugate() * turn * axes;
         moves.locals.insert(node, local);
     }
-    let weighted = |(name, &weight): (&String, &f32)| Some((rig.body.expressions.get(name)?, weight));
-    moves.express(stance.expressions.iter().filter_map(weighted));
+    moves.express(rig.body, stance.expressions.iter().map(|(name, &weight)| (name, weight)));
 }

@@ -173,7 +173,12 @@ impl Scene {
 
     /// The member that a node belongs to.
     pub fn member_of(&self, node: usize) -> Option<&Member> {
-        self.members.get(self.members.partition_point(|member| member.nodes.end <= node))
+        self.members.get(self.rig_of(node))
+    }
+
+    /// Which of the [rigs](Scene::rigs) a node belongs to.
+    pub fn rig_of(&self, node: usize) -> usize {
+        self.members.partition_point(|member| member.nodes.end <= node)
     }
 
     /// For each node, whether it or an ancestor is picked.

@@ -60,6 +60,10 @@ pub fn near_side<'a>(a: Option<End<'a>>, b: Option<End<'a>>, step: Vec2) -> Opti
     (a.paint.lines.is_some() || b.is_some_and(|b| b.paint.lines.is_some())).then(|| (Side::new(a, step, b.as_ref()), b))
 }
 
+fn fades(end: &End) -> bool {
+    end.paint.fades && alpha_varies(end.seen.draw, end.paint)
+}
+
 fn pen(end: &End, kind: LineKind) -> Option<Pen> {
     end.paint.lines.as_ref()?.pens[kind as usize]
 }
@@ -84,7 +88,7 @@ impl Finder<'_> {
         let Some(b) = b else {
             return Break(match (near.stops(), self.pass) {
                 // Soft decals such as blush and painted shadows have no outline.
-                (_, Pass::Blended) if alpha_varies(near.end.seen.draw, near.end.paint) => None,
+                (_, Pass::Blended) if fades(&near.end) => None,
                 (false, Pass::Blended) => None,
                 _ => self.outline(simd, near, None, f32::MAX),
             });
@@ -107,7 +111,7 @@ impl Finder<'_> {
         if far.walk.stop == Stop::Joined {
             return self.seam(far, a);
         }
-        if self.pass == Pass::Blended && (alpha_varies(a.seen.draw, a.paint) || alpha_varies(b.seen.draw, b.paint)) {
+        if self.pass == Pass::Blended && (fades(a) || fades(b)) {
             return None;
         }
 

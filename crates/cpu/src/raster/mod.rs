@@ -27,6 +27,9 @@ const BLOCKS: usize = STRIDE * (SIDE + 4);
 /// Vertices are snapped to this many steps a pixel.
 const SUBPIXELS: i32 = 256;
 
+/// Past this many alpha tests, which is a few for each sample, a window gets a depth pre-pass.
+const MOST_ALPHA_TESTS: usize = 3 * LANES * BLOCKS;
+
 /// In an id, the slot lies above these bits: [`CREASED`], and a hash of the draw and the patch.
 pub const SLOT_SHIFT: u32 = 16;
 /// In an id: the triangle has a crease.
@@ -59,6 +62,8 @@ impl Pass {
         let alphas = match (self, paint.cover) {
             (Self::Shadow, _) if !paint.casts => return None,
             (Self::Occlusion, _) if matches!(paint.lighting, Lighting::Ground(_)) => return None,
+            (Self::Opaque, _) if paint.later_queues > 0 => return None,
+            (Self::Blended, _) if paint.later_queues > 0 => CLEAR..f32::MAX,
             (Self::Blended, Cover::Blend) => CLEAR..SOLID,
             (Self::Blended, _) => return None,
             (_, Cover::Opaque) => f32::MIN..f32::MAX,
@@ -131,9 +136,36 @@ impl Canvas {
     /// Draws the clusters, which come in the order of their draws, over `floor` or over nothing.
     pub fn draw<S: Simd>(&mut self, simd: S, window: &Window, items: &[Item], floor: Option<&[Block<f32>]>) {
         clear(simd, &mut self.nearness, window, floor);
+        if self.draw_in_order(simd, window, items, MOST_ALPHA_TESTS) {
+            return;
+        }
+        // Deep foliage. A depth pre-pass from front to back spares the alpha tests of what is hidden.
+        self.draw_in_order(simd, window, &front_to_back(window, items), usize::MAX);
+        if matches!(window.pass, Pass::Shadow | Pass::Occlusion) {
+            return;
+        }
+        // Each sample then goes to the first triangle that reaches its depth, as it would have without the pre-pass.
+        let floor_of = |index: usize| floor.map_or([0.0; LANES], |floor| floor[index].0);
+        for (index, block) in self.nearness.iter_mut().enumerate() {
+            let floor = floor_of(index);
+            block.0 = std::array::from_fn(|lane| block.0[lane].next_down().max(floor[lane]));
+        }
+        let lowered = self.nearness.clone();
+        self.draw_in_order(simd, window, items, usize::MAX);
+        // Rounding can cull a sliver that the pre-pass drew. Its samples have no id, so they are emptied.
+        for (index, (block, lowered)) in self.nearness.iter_mut().zip(lowered).enumerate() {
+            let floor = floor_of(index);
+            block.0 =
+                std::array::from_fn(|lane| if block.0[lane] > lowered.0[lane] { block.0[lane] } else { floor[lane] });
+        }
+    }
+
+    /// Gives up, and returns false, once the alpha of more than `most_tests` samples has been tested.
+    fn draw_in_order<S: Simd>(&mut self, simd: S, window: &Window, items: &[Item], most_tests: usize) -> bool {
         self.slots.clear();
         self.draws.clear();
         self.starts.clear();
+        let mut tests = 0;
         for items in items.chunk_by(|a, b| a.draw == b.draw) {
             let draw = &window.frame.draws[items[0].draw as usize];
             let paint = &window.frame.paints[draw.paint as usize];
@@ -147,7 +179,11 @@ impl Canvas {
                 }
                 let cluster = &window.frame.geometry.clusters[item.cluster as usize];
                 if alpha_varies(draw, paint) {
+                    if tests > most_tests {
+                        return false;
+                    }
                     setup::cluster::<S, { fill::DEFER }>(simd, self, window, &seen, cluster);
+                    tests += self.pending.len();
                     cut_out(simd, self, window, &seen, paint, &alphas);
                 } else if matches!(window.pass, Pass::Shadow | Pass::Occlusion) {
                     setup::cluster::<S, { fill::DEPTH }>(simd, self, window, &seen, cluster);
@@ -156,6 +192,7 @@ impl Canvas {
                 }
             }
         }
+        true
     }
 
     #[inline(always)]
@@ -194,6 +231,19 @@ impl Canvas {
             *start = self.slots.partition_point(|slot| (slot.run as usize) < run);
         }
     }
+}
+
+/// The items by the distance of their clusters' centres.
+fn front_to_back(window: &Window, items: &[Item]) -> Vec<Item> {
+    let (frame, viewer) = (window.frame, window.projection.viewer);
+    let distance = |item: &Item| {
+        let centre = frame.geometry.clusters[item.cluster as usize].centre;
+        let centre = frame.draws[item.draw as usize].to_eye.transform_point3(centre);
+        if viewer.w == 0.0 { -centre.dot(viewer.truncate()) } else { centre.distance_squared(viewer.truncate()) }
+    };
+    let mut sorted: Vec<(f32, Item)> = items.iter().map(|item| (distance(item), *item)).collect();
+    sorted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    sorted.into_iter().map(|(_, item)| item).collect()
 }
 
 /// After a pass in the depth layout: the window's rows.

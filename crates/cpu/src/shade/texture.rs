@@ -78,7 +78,7 @@ fn quad<S: Simd>(texels: &[f32], [left, right]: [I<S>; 2], [top, bottom]: [I<S>;
 /// Linear light, or data from 0 to 1.
 #[simd]
 pub fn sample<S: Simd>(simd: S, map: &Map, uv: &Uv<S>) -> V3<S> {
-    let levels = &map.texture.levels;
+    let levels = map.levels();
     let last = (levels.len() - 1) as f32;
     let detail = detail(uv, levels[0]).at_most(last);
     let (mut level, mut sum) = (detail.floor(), V3::grey(splat(simd, 0.0)));

@@ -166,3 +166,34 @@ fn occlusion_darkens_corners_alike_at_any_size_and_leaves_flat_walls() {
     assert!(corner(200) > 0.45);
     assert_near(corner(200), corner(600), 0.04);
 }
+
+/// A wall, and a row of narrow spots that each light a patch of it.
+fn spots(count: usize) -> inkband_scene::Scene {
+    let mut scene = one(wall(1.0));
+    scene.nodes.extend((0..count).map(|index| inkband_scene::Node {
+        transform: glam::DAffine3::from_translation(glam::DVec3::new(index as f64 - 19.5, 0.0, 40.0)),
+        light: Some(inkband_scene::Light {
+            kind: inkband_scene::LightKind::Spot { inner: 0.0, outer: 0.0145 },
+            color: Vec3::ONE,
+            intensity: 1.0,
+            range: None,
+        }),
+        ..Default::default()
+    }));
+    scene
+}
+
+#[test]
+fn thirty_two_of_a_models_lamps_shine_and_more_are_warned_of() {
+    for (count, lit, warnings) in [(32, 32, 0), (40, 32, 1)] {
+        let mut stage = staged(&spots(count));
+        let (picture, _) = developed(&stage.plan(&look("model_lights = true\n[shadows]"), &front(400, 40.0)));
+        assert_eq!((picture.patches(false).len(), stage.warnings().len()), (lit, warnings));
+    }
+}
+
+#[test]
+fn the_lamp_of_a_hidden_node_is_dark() {
+    let view = inkband_plan::View { hidden: vec![false, false, true], ..front(400, 40.0) };
+    assert_eq!(render(&spots(3), "model_lights = true", &view).patches(false).len(), 2);
+}

@@ -144,3 +144,23 @@ fn a_turntable_turns_counter_clockwise_from_above_and_stays_in_the_picture() {
         assert!(picture.total_ink() > 50.0 && picture.total_ink() == picture.ink_in(1..89, 0..60));
     }
 }
+
+#[test]
+fn an_override_reaches_every_node_below_the_one_that_it_names() {
+    let mut scene = one(quad(Vec3::ZERO, 0.5 * Vec3::X, 0.5 * Vec3::Y));
+    let step = DAffine3::from_translation(DVec3::X);
+    scene.nodes[0].transform = DAffine3::from_translation(DVec3::X * -1.5);
+    scene.nodes.extend((1..4).map(|index| inkband_scene::Node {
+        name: format!("link{index}"),
+        parent: Some(index - 1),
+        transform: step,
+        mesh: Some(0),
+        ..Default::default()
+    }));
+    let overrides = "[[overrides]]\nnode = 'l*k1'\nshading.tint = '#ff0000'\n\
+                     [[overrides]]\nnode = ['link3', '*3']\nmaterial = '*'\nshading.tint = '#0000ff'\n\
+                     [[overrides]]\nnode = 'link2'\nmaterial = 'other'\nshading.tint = '#00ff00'";
+    let picture = render(&scene, &format!("{HEADLIGHT}{overrides}"), &front(40, 4.0));
+    let (red, blue) = ([255, 0, 0, 255], [0, 0, 255, 255]);
+    assert_eq!([5, 15, 25, 35].map(|x| picture.at(x, 20)), [[255; 4], red, red, blue]);
+}

@@ -115,7 +115,8 @@ fn bin(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thr
         let last = topology[cluster + 3u].y - 1u;
         lists[placement] = vec2u(draw | (last << DRAW_BITS), topology[cluster + 1u].w);
     }
-    if !draw_has(draw, 1u << sweep.surfaces) {
+    let queued = sweep.surfaces != BLENDED_SURFACES || (draws[draw].flags >> QUEUE_SHIFT) == sweep.layer / MOST_LAYERS;
+    if !draw_has(draw, 1u << sweep.surfaces) || !queued {
         return;
     }
     let view = target_view(FIRST_LAMP_VIEW + group.z);

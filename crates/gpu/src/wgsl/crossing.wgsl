@@ -66,6 +66,10 @@ fn alpha_varies(end: End) -> bool {
     return ALPHA && end.present && draw_has(end.draw, ALPHA_VARIES);
 }
 
+fn fades(end: End) -> bool {
+    return ALPHA && end.present && draw_has(end.draw, FADES);
+}
+
 // Of unit length, in eye space.
 fn end_face(end: End) -> vec3f {
     let corners = topology[end.triangle];
@@ -222,7 +226,7 @@ fn between(a: End, b: End, step: vec2f) -> Crossing {
     let near = walk(a, step, b);
     // Soft decals such as blush and painted shadows have no outline.
     let blended = sweep.surfaces == BLENDED_SURFACES;
-    let soft = blended && (alpha_varies(a) || alpha_varies(b));
+    let soft = blended && (fades(a) || fades(b));
     var far = Side();
     var gaps = vec2f(1e30, 0.0);
     var far_ends = false;

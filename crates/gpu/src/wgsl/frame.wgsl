@@ -118,8 +118,8 @@ struct Frame {
     // Twice the point that the camera looks straight at.
     axis: vec2i,
     first_rest: u32,
-    lamps: array<Lamp, 8>,
-    views: array<View, 50>,
+    lamps: array<Lamp, 32>,
+    views: array<View, 196>,
     taps: array<vec4i, 48>,
     finish: Finish,
 }
@@ -154,10 +154,13 @@ struct Settings {
 // What differs between dispatches of one kernel.
 struct Sweep {
     surfaces: u32,
+    // The render queue × `MOST_LAYERS`, plus the layer within it.
     layer: u32,
     // The rasteriser finds nearness, then ids; the shader marks shadow pages, then shades.
     second: u32,
 }
+
+const MOST_LAYERS = 16u;
 
 const SOLID_SURFACES = 0u;
 const BLENDED_SURFACES = 1u;
@@ -190,6 +193,9 @@ const HAS_SECOND_UVS = 0x80u;
 const ALPHA_VARIES = 0x100u;
 const INVERTIBLE = 0x200u;
 const DEFORMS = 0x400u;
+const FADES = 0x800u;
+// Above these bits: how many render queues lie over it.
+const QUEUE_SHIFT = 16u;
 
 @group(0) @binding(0) var<uniform> the: Settings;
 @group(0) @binding(1) var<uniform> sweep: Sweep;

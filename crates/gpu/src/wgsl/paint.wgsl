@@ -149,7 +149,7 @@ fn paint_has(paint: u32, flag: u32) -> bool {
 // The least alpha that the sweep draws, and the least above that which it does not.
 fn kept_alphas(paint: u32) -> vec2f {
     if sweep.surfaces == BLENDED_SURFACES {
-        return vec2f(CLEAR, SOLID);
+        return vec2f(CLEAR, select(SOLID, 2.0, sweep.layer >= MOST_LAYERS));
     }
     let blended = select(SOLID, CASTING, sweep.surfaces == CASTING_SURFACES);
     return vec2f(select(blended, paints[paint].cutoff, paints[paint].cover == MASK), 2.0);

@@ -130,7 +130,7 @@ fn keep(pairing: Pairing, number: u32, pixel: vec2i, sample: u32, within: vec2i,
         } else if ALPHA && sweep.surfaces == BLENDED_SURFACES {
             let solid = atomicLoad(&nearnesses[4u * canvas_index(at, 0u) + sample]);
             let ceiling = atomicLoad(&nearnesses[4u * canvas_index(at, 3u - current_plane()) + sample]);
-            wins = nearness > solid && (sweep.layer == 0u || nearness < ceiling);
+            wins = nearness > solid && (sweep.layer % MOST_LAYERS == 0u || nearness < ceiling);
         }
     } else if TARGET == PAGES_TARGET {
         index = the.piece.first_page + u32((pairing.origin.x * SIDE + pixel.y) * SIDE + pixel.x);

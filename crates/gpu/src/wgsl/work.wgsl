@@ -17,7 +17,7 @@ const LAYER_FOUND = 9u;
 // For each view, a bit for each of its levels that has a page.
 const LEVEL_MASKS = 14u;
 // Three words a slot: the two of a page's name, and its index.
-const PAGE_SLOTS = 64u;
+const PAGE_SLOTS = 256u;
 
 const LOWEST_LEVEL = -8;
 const NO_PAGE = 0xffffffffu;

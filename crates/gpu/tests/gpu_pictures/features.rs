@@ -257,3 +257,24 @@ fn a_frame_without_draws_is_its_background() {
     assert!(picture.chunks(4).all(|pixel| pixel == [0xd9, 0x4f, 0x30, 255]));
     assert_eq!(picture, on_cpu(&frame, frame.whole()));
 }
+
+#[test]
+fn render_queues_agree() {
+    let pane = |material, z: f32| Primitive { material, ..card(Vec3::Z * z, Vec3::X, Vec3::Y) };
+    let queued = |later_queues, color| Material { later_queues, color, ..textured(Alpha::Blend) };
+    let materials = vec![queued(2, Vec4::ONE), queued(1, Vec4::new(1.0, 0.0, 0.0, 0.7)), queued(0, Vec4::splat(0.5))];
+    assert_agree(scene(vec![vec![pane(0, 0.4), pane(1, 0.2), pane(2, 0.0)]], materials), &look("[lines]"), &view());
+}
+
+#[test]
+fn thirty_two_lamps_with_shadows_agree() {
+    let mut scene = plain();
+    scene.nodes.extend((0..32).map(|index| {
+        let (sin, cos) = f64::from(index).sin_cos();
+        let (kind, color) = (inkband_scene::LightKind::Spot { inner: 0.05, outer: 0.1 }, Vec3::ONE);
+        let place = glam::DAffine3::from_translation(DVec3::new(1.2 * cos, 0.05 * f64::from(index) - 0.8, 4.0 + sin));
+        let light = Some(inkband_scene::Light { kind, color, intensity: 1.0, range: None });
+        inkband_scene::Node { transform: place, light, ..Default::default() }
+    }));
+    assert_agree(scene, &look("model_lights = true\n[shadows]"), &view());
+}

@@ -7,7 +7,7 @@ use crate::error::Fault;
 use crate::figure::name_morphs;
 use inkband_scene::{Bind, Expression};
 use serde_json::Value;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 /// VRM 0.x's presets that 1.0 renamed.
 const PRESETS: [(&str, &str); 14] = [
@@ -48,11 +48,14 @@ impl Reader<'_, '_> {
             }
         }
 
-        let (extensions, body) = (&document.extensions, &mut self.scene.body);
+        let extensions = &document.extensions;
         let place = |holder: &Value| places.get(holder["node"].int()?.0)?.first().copied();
         for bone in extensions["VRM"]["humanoid"]["humanBones"].list() {
             let name = bone["bone"].text().replace("ThumbProximal", "ThumbMetacarpal");
-            body.humanoid.extend(place(bone).map(|node| (name.replace("ThumbIntermediate", "ThumbProximal"), node)));
+            self.scene
+                .body
+                .humanoid
+                .extend(place(bone).map(|node| (name.replace("ThumbIntermediate", "ThumbProximal"), node)));
         }
         for group in extensions["VRM"]["blendShapeMaster"]["blendShapeGroups"].list() {
             let mut binds = Vec::new();
@@ -64,13 +67,16 @@ impl Reader<'_, '_> {
             }
             let preset = group["presetName"].text();
             let preset = PRESETS.iter().find(|(old, _)| *old == preset).map_or(preset, |(_, new)| new);
-            for name in [group["name"].text(), preset].into_iter().filter(|name| !["", "unknown"].contains(name)) {
-                body.expressions.insert(name.into(), Expression { binds: binds.clone(), driver: None });
+            let names = BTreeSet::from([group["name"].text(), preset]);
+            for name in names.into_iter().filter(|name| !["", "unknown"].contains(name)) {
+                let expression = Expression { binds: binds.clone(), driver: None, binary: group["isBinary"] == true };
+                self.scene.body.expressions.insert(name.into(), expression);
+                self.old_material_binds(name, group)?;
             }
         }
         for vrm in [&extensions["VRMC_vrm"], &extensions["VRMC_vrm_animation"]] {
             let bones = entries(&vrm["humanoid"]["humanBones"]);
-            body.humanoid.extend(bones.filter_map(|(name, bone)| Some((name.clone(), place(bone)?))));
+            self.scene.body.humanoid.extend(bones.filter_map(|(name, bone)| Some((name.clone(), place(bone)?))));
             for (name, expression) in
                 ["custom", "preset"].into_iter().flat_map(|kind| entries(&vrm["expressions"][kind]))
             {
@@ -78,7 +84,9 @@ impl Reader<'_, '_> {
                     Some(Bind { node: place(bind)?, morph: bind["index"].int()?.0, weight: bind["weight"].number()? })
                 };
                 let binds = expression["morphTargetBinds"].list().iter().filter_map(bind).collect();
-                body.expressions.insert(name.clone(), Expression { binds, driver: place(expression) });
+                let (driver, binary) = (place(expression), expression["isBinary"] == true);
+                self.scene.body.expressions.insert(name.clone(), Expression { binds, driver, binary });
+                self.material_binds(name, expression)?;
             }
         }
         Ok(())

@@ -7,6 +7,7 @@ mod buffers;
 pub(crate) mod copy;
 mod draco;
 mod material;
+mod material_binds;
 mod mesh;
 mod meshopt;
 mod mtoon;
@@ -97,6 +98,7 @@ pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> 
     reader.scene.name_cameras();
     reader.clips(&origins)?;
     reader.body(&origins)?;
+    reader.render_queues();
     if document.extensions["VRM"].is_object() && !document.extensions["VRMC_vrm"].is_object() {
         // VRM 0.x faces -Z.
         reader.scene.transform = DAffine3::from_scale(DVec3::new(-1.0, 1.0, -1.0));

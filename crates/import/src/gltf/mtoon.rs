@@ -7,6 +7,7 @@ use crate::error::Fault;
 use glam::{Affine2, Vec2, Vec3};
 use inkband_scene::{Alpha, Material, Outline, OutlineWidth, TextureRef, Toon, linear};
 use serde_json::Value;
+use std::collections::BTreeSet;
 
 impl Reader<'_, '_> {
     pub(super) fn mtoon(&mut self, json: &Value, Int(index): Int, material: &mut Material) -> Result<(), Fault> {
@@ -29,6 +30,27 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
+    /// Ranks the blended materials by their render queues. One that writes depth is hidden or shown by depth alone,
+    /// like any other blended surface.
+    pub(super) fn render_queues(&mut self) {
+        let queue = |index: usize| {
+            let current = &self.document.materials[index]["extensions"]["VRMC_materials_mtoon"];
+            let old = &self.document.extensions["VRM"]["materialProperties"][index];
+            let writes_depth = current["transparentWithZWrite"] == true
+                || old["floatProperties"]["_BlendMode"].number() == Some(3.0)
+                || old["shader"].text().ends_with("ZWrite");
+            // Unity's transparent queue is 3000, and -1 stands for the shader's own.
+            let old_offset = old["renderQueue"].number().filter(|&queue| queue > 0.0).map(|queue| queue - 3000.0);
+            (!writes_depth).then(|| current["renderQueueOffsetNumber"].number().or(old_offset).unwrap_or(0.0) as i32)
+        };
+        let blended = self.materials.iter().filter(|(_, own)| self.scene.materials[own.index].alpha == Alpha::Blend);
+        let queued: Vec<(usize, i32)> = blended.filter_map(|(&key, own)| Some((own.index, queue(key?)?))).collect();
+        let queues: BTreeSet<i32> = queued.iter().map(|&(_, queue)| queue).collect();
+        for (material, queue) in queued {
+            self.scene.materials[material].later_queues = queues.range(queue..).skip(1).take(255).count() as u8;
+        }
+    }
+
     fn toon(&mut self, json: &Value) -> Result<Toon, Fault> {
         let number = |key: &str, default| json[key].number().unwrap_or(default);
         let width = match (json["outlineWidthMode"].text(), number("outlineWidthFactor", 0.0)) {
@@ -37,7 +59,8 @@ impl Reader<'_, '_> {
             _ => None,
         };
         Ok(Toon {
-            shade_color: rgb(&json["shadeColorFactor"], Vec3::ZERO),
+            // White, as in the extension's schema and in UniVRM.
+            shade_color: rgb(&json["shadeColorFactor"], Vec3::ONE),
             shade_texture: self.texture(&json["shadeMultiplyTexture"])?,
             shift: number("shadingShiftFactor", 0.0),
             shift_texture: self.texture(&json["shadingShiftTexture"])?,

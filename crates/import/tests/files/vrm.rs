@@ -83,3 +83,61 @@ fn old_mtoon_has_them_too_and_mixes_its_outline_only_when_asked() {
         assert_eq!((toon.shift + toon.shift_scale, toon.shift_scale, toon.outline_mix), (0.0, 0.5, mix));
     }
 }
+
+/// One blended material for each of these, the first on the sample's own primitive.
+fn blended(materials: &[serde_json::Value]) -> Gltf {
+    let mut gltf = Gltf::painted(json!({}));
+    let primitive = gltf.json["meshes"][0]["primitives"][0].clone();
+    let with = |index: usize| json!({"attributes": primitive["attributes"], "indices": primitive["indices"], "material": index});
+    gltf.json["meshes"][0]["primitives"] = (0..materials.len()).map(with).collect();
+    gltf.json["materials"] =
+        materials.iter().map(|extensions| json!({"alphaMode": "BLEND", "extensions": extensions})).collect();
+    gltf
+}
+
+fn later_queues(gltf: Gltf) -> Vec<u8> {
+    one("a.vrm", gltf.glb()).materials.iter().map(|material| material.later_queues).collect()
+}
+
+#[test]
+fn render_queues_rank_the_blended_materials_that_write_no_depth() {
+    let current = |offset: i32, depth: bool| json!({"VRMC_materials_mtoon": {"renderQueueOffsetNumber": offset, "transparentWithZWrite": depth}});
+    assert_eq!(
+        later_queues(blended(&[current(-7, false), current(-2, false), current(3, true), json!({})])),
+        [2, 1, 0, 0]
+    );
+
+    let mut old = blended(&[json!({}), json!({}), json!({})]);
+    let properties = |queue: i32, mode: i32| json!({"shader": "VRM/MToon", "renderQueue": queue, "floatProperties": {"_BlendMode": mode}});
+    old.json["extensions"]["VRM"]["materialProperties"] =
+        json!([properties(3500, 2), properties(3000, 2), properties(2501, 3)]);
+    assert_eq!(later_queues(old), [0, 1, 0]);
+}
+
+#[test]
+fn a_missing_shade_colour_is_white() {
+    let scene = one("a.vrm", Gltf::painted(json!({"extensions": {"VRMC_materials_mtoon": {}}})).glb());
+    assert_eq!(scene.materials[0].toon.unwrap().shade_color, Vec3::ONE);
+}
+
+#[test]
+fn an_expression_blends_a_colour_and_a_texture_transform_in_both_versions() {
+    let material = json!({"name": "face", "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}});
+    let (mut current, mut old) = (Gltf::painted(material.clone()), Gltf::painted(material));
+    current.json["extensions"]["VRMC_vrm"]["expressions"]["preset"]["happy"] = json!({
+        "materialColorBinds": [{"material": 0, "type": "color", "targetValue": [1, 0, 0, 1]}],
+        "textureTransformBinds": [{"material": 0, "scale": [1, 0.5], "offset": [0.5, 0.25]}],
+    });
+    old.json["extensions"]["VRM"]["blendShapeMaster"]["blendShapeGroups"] = json!([{
+        "name": "Joy", "presetName": "joy", "materialValues": [
+            {"materialName": "face", "propertyName": "_Color", "targetValue": [1, 0, 0, 1]},
+            {"materialName": "face", "propertyName": "_MainTex_ST", "targetValue": [1, 0.5, 0.5, 0.25]},
+        ],
+    }]);
+    for gltf in [current, old] {
+        let scene = one("a.vrm", gltf.glb());
+        let half = scene.materials[0].expressed(|name| if name == "happy" { 0.5 } else { 0.0 });
+        assert!(half.color.truncate().abs_diff_eq(Vec3::new(1.0, 0.5, 0.5), 1e-6));
+        assert_eq!(half.color_texture.unwrap().transform.to_cols_array(), [1.0, 0.0, 0.0, 0.75, 0.25, 0.125]);
+    }
+}

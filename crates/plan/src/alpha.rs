@@ -1,0 +1,149 @@
+//! Alpha textures: what counts as opaque in a blended one, and mipmaps that keep a cut-out's coverage.
+
+use crate::{Level, Texture};
+use inkband_scene::Pixels;
+use rayon::prelude::*;
+
+/// A blended surface whose alpha is at least this was meant to be opaque. Painting and compression leave such values.
+pub(crate) const NEARLY_OPAQUE: f32 = 0.96;
+
+/// The alpha that stands for opaque: the lowest nearly opaque value that is commoner than soft edges explain.
+pub(crate) fn opaque_value(pixels: &Pixels) -> u8 {
+    const SOFT_VALUES: usize = 32;
+    let mut counts = [0_usize; 256];
+    pixels.rgba.iter().skip(3).step_by(4).for_each(|&alpha| counts[usize::from(alpha)] += 1);
+    let first = (NEARLY_OPAQUE * 255.0).ceil() as usize;
+    let soft = counts[first - SOFT_VALUES..first].iter().sum::<usize>() / SOFT_VALUES;
+    let common = 4 * soft + counts[first..].iter().sum::<usize>() / 1000;
+    (first..255).find(|&value| counts[value] > common).unwrap_or(255) as u8
+}
+
+/// The side of the squares of texels whose coverage is kept one by one, so that an atlas keeps each of its parts'.
+const BLOCK: usize = 8;
+/// A cut-out's mipmaps end at about this many texels. Fewer could not hold a share of coverage.
+const FEWEST_TEXELS: u32 = 64;
+/// The share of the next level in each of a texel's samples, since lookups are trilinear.
+const BLENDS: [f32; 4] = [0.0, 0.15, 0.3, 0.45];
+/// Samples lie in their texels by Roberts's R2 sequence, which no regular pattern lines up with.
+const R2: [f32; 2] = [0.754_877_7, 0.569_840_3];
+
+/// One level's values.
+#[derive(Clone, Copy)]
+struct Grid<'a> {
+    level: Level,
+    texels: &'a [u32],
+}
+
+impl Grid<'_> {
+    /// Bilinear, at coordinates from 0 to 1.
+    fn sample(&self, u: f32, v: f32) -> f32 {
+        let neighbours = |at: f32, size: u32| {
+            let at = (at * size as f32 - 0.5).max(0.0);
+            (at as usize, (at as usize + 1).min(size as usize - 1), at - (at as usize) as f32)
+        };
+        let ((left, right, across), (top, bottom, down)) =
+            (neighbours(u, self.level.width), neighbours(v, self.level.height));
+        let row = |y: usize| {
+            let row = &self.texels[y * self.level.width as usize..];
+            row[left] as f32 * (1.0 - across) + row[right] as f32 * across
+        };
+        row(top) * (1.0 - down) + row(bottom) * down
+    }
+}
+
+/// Shifts the alpha of each smaller level so that as much of it reaches `cutoff` as of the largest. Plain means fall
+/// under the cutoff, and leaves vanish with distance. This follows Castaño (2010), block by block.
+pub(crate) fn preserve_coverage(texture: &mut Texture, cutoff: u32) {
+    let kept = texture.levels.iter().skip(1).take_while(|level| level.width * level.height >= FEWEST_TEXELS).count();
+    texture.levels.truncate(1 + kept);
+    let Texture { texels, levels, .. } = texture;
+    let coverages = coverages(texels, levels, cutoff);
+    // From the smallest, so that each level knows the one that it is blended with.
+    for index in (1..levels.len()).rev() {
+        let (level, next) = (levels[index], levels.get(index + 1));
+        let (own, rest) = texels[level.start as usize..].split_at_mut((level.width * level.height) as usize);
+        let next = next.map(|&level| Grid { level, texels: rest });
+        let band = BLOCK * level.width as usize;
+        let jitter = |(at, &alpha): (u32, &u32)| jittered(alpha, [at % level.width, at / level.width], index as u32);
+        let jittered: Vec<u32> = (0..).zip(&*own).map(jitter).collect();
+        let grid = Grid { level, texels: &jittered };
+        own.par_chunks_mut(band).enumerate().for_each(|(row, own)| {
+            for left in (0..level.width as usize).step_by(BLOCK) {
+                let columns = left..(left + BLOCK).min(level.width as usize);
+                let places = (0..own.len())
+                    .step_by(level.width as usize)
+                    .flat_map(|start| columns.clone().map(move |x| start + x));
+                let in_level = places.clone().map(|at| row * band + at);
+                if let Some(shift) = block_shift(grid, next, &coverages[index - 1], in_level, cutoff as f32) {
+                    places
+                        .for_each(|at| own[at] = (jittered[row * band + at] as f32 + shift).clamp(0.0, 1023.0) as u32);
+                }
+            }
+        });
+    }
+}
+
+/// For each level but the largest, the share of each texel that the largest keeps.
+fn coverages(texels: &[u32], levels: &[Level], cutoff: u32) -> Vec<Vec<f32>> {
+    let mut coverages: Vec<Vec<f32>> = Vec::new();
+    for pair in levels.windows(2) {
+        let (from, to, finer) = (pair[0], pair[1], coverages.last());
+        let parent = |at: usize| finer.map_or_else(|| f32::from(texels[at] >= cutoff), |finer| finer[at]);
+        let mut coverage = vec![0.0; (to.width * to.height) as usize];
+        coverage.par_chunks_mut(to.width as usize).enumerate().with_min_len(32).for_each(|(y, row)| {
+            for (x, share) in row.iter_mut().enumerate() {
+                *share = from.parents(x, y, &to).map(parent).iter().sum::<f32>() / 4.0;
+            }
+        });
+        coverages.push(coverage);
+    }
+    coverages
+}
+
+/// A little noise, so that a regular pattern, whose means are all equal, still has a part that can be kept. Most of it
+/// is shared with the next level, or blending the two would cancel it.
+fn jittered(alpha: u32, [x, y]: [u32; 2], level: u32) -> u32 {
+    let octave = |octave: u32| {
+        let hash =
+            (x >> octave).wrapping_mul(0x9e37_79b1) ^ (y >> octave | (level + octave) << 24).wrapping_mul(0x85eb_ca6b);
+        (hash ^ hash >> 15).wrapping_mul(0xc2b2_ae35) >> 28
+    };
+    if (24..1000).contains(&alpha) { alpha + octave(0) + octave(1) + octave(2) - 23 } else { alpha }
+}
+
+/// What to add to a block's alphas; `None` where its coverage is right as it is.
+fn block_shift(
+    grid: Grid,
+    next: Option<Grid>,
+    coverage: &[f32],
+    block: impl Iterator<Item = usize> + Clone,
+    cutoff: f32,
+) -> Option<f32> {
+    let covered: f32 = block.clone().map(|at| coverage[at]).sum();
+    let kept = block.clone().filter(|&at| grid.texels[at] as f32 >= cutoff).count();
+    let count = block.clone().count();
+    if covered == kept as f32 && (kept == 0 || kept == count) {
+        return None;
+    }
+    // For each sample, the shift from which it is kept.
+    let (mut shifts, mut length) = ([0.0; BLENDS.len() * BLOCK * BLOCK], 0);
+    let Level { width, height, .. } = grid.level;
+    for at in block {
+        let (x, y) = ((at as u32 % width) as f32, (at as u32 / width) as f32);
+        for blend in BLENDS {
+            let [dx, dy] = R2.map(|step| step * length as f32).map(|at| at - at as u32 as f32);
+            let (u, v) = ((x + dx) / width as f32, (y + dy) / height as f32);
+            let from_next = next.map_or(0.0, |next| (next.sample(u, v) - cutoff) * blend / (1.0 - blend));
+            (shifts[length], length) = (cutoff - grid.sample(u, v) - from_next, length + 1);
+        }
+    }
+    let (shifts, wanted) = (&mut shifts[..length], covered * BLENDS.len() as f32);
+    let found = shifts.iter().filter(|&&shift| shift <= 0.0).count() as f32;
+    // The edge of a large shape is left as it is, or it would show the blocks.
+    if (found - wanted).abs() <= 1.0 + 0.04 * wanted.min(length as f32 - wanted) {
+        return None;
+    }
+    let rank = ((wanted - 0.5).max(0.0) as usize).min(length - 1);
+    // What is wholly clear, or wholly kept, stays so.
+    Some((*shifts.select_nth_unstable_by(rank, f32::total_cmp).1 + 0.5).min(cutoff - 1.0).max(cutoff - 1023.0))
+}

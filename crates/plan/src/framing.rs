@@ -1,0 +1,98 @@
+//! Measures a view's cast through all of its poses: for its bounds, and for a camera that holds it.
+
+use crate::camera::{Hull, Reaches};
+use crate::extent::{Bounds, Cast, Instance, Visible};
+use crate::key_poses::Effort;
+use crate::spaces::add_ground_shadows;
+use crate::subject::VastGround;
+use crate::{Aim, Stage, View, posing};
+use glam::{DMat3, DVec3};
+use inkband_look::Look;
+
+const EMPTY: Bounds = (DVec3::INFINITY, DVec3::NEG_INFINITY);
+
+fn bounding_ball((low, high): Bounds) -> (DVec3, f64) {
+    (low.midpoint(high), (low.distance(high) / 2.0).max(1e-30))
+}
+
+impl Stage {
+    /// The instances that a view shows, and their bounds.
+    pub(crate) fn select(&mut self, view: &View) -> Cast {
+        let shown = |instance: &&Instance| view.hidden.get(instance.node) != Some(&true);
+        let mut instances: Vec<Instance> = self.instances.iter().filter(shown).copied().collect();
+        let poses = self.poses_to_measure(view, &instances, Effort::Bounds, |hull| {
+            let (low, high) = hull.iter().fold(EMPTY, |(low, high), &(point, _)| (low.min(point), high.max(point)));
+            [-low.x, -low.y, -low.z, high.x, high.y, high.z]
+        });
+        let mut bounds = EMPTY;
+        self.sweep(view, &poses, &mut instances, |visible| bounds = visible.widen(bounds));
+        let (low, high) = if (bounds.1 - bounds.0).is_finite() { bounds } else { (DVec3::NEG_ONE, DVec3::ONE) };
+
+        let visible = Visible { geometry: &self.geometry, shapes: &self.shapes, instances: &instances };
+        let subject = VastGround::find(visible, (low, high)).and_then(|ground| {
+            let mut bounds = Some(EMPTY);
+            self.sweep(view, &poses, &mut instances, |visible| {
+                bounds = bounds.and_then(|bounds| ground.widen(visible, bounds));
+            });
+            Some((ground, bounding_ball(bounds?)))
+        });
+        let low = low.with_y(view.floor.map_or(low.y, |floor| floor.min(low.y)));
+        let (centre, radius) = bounding_ball((low, high));
+        Cast {
+            hidden: view.hidden.clone(),
+            action: view.action.clone(),
+            floor: view.floor,
+            instances,
+            low,
+            high,
+            centre,
+            radius,
+            subject: subject.map_or((centre, radius), |(_, ball)| ball),
+            vast_ground: subject.map(|(ground, _)| ground),
+        }
+    }
+
+    /// The view's camera, with what it leaves open filled in.
+    pub(crate) fn aim(&mut self, look: &Look, view: &View, cast: &Cast) -> Aim {
+        Aim::new(view, cast, |axes: &DMat3, measure: &dyn Fn(&Hull) -> Reaches| {
+            let measure = |mut hull: Hull| {
+                if look.ground.is_some() {
+                    add_ground_shadows(&mut hull, look, axes, cast);
+                }
+                measure(&hull)
+            };
+            let (poses, mut reaches) =
+                (self.poses_to_measure(view, &cast.instances, Effort::Framing, measure), [f64::MIN; 5]);
+            self.sweep(view, &poses, &mut cast.instances.clone(), |visible| {
+                let own = measure(match &cast.vast_ground {
+                    Some(ground) => ground.subject(visible).map(|point| (point, 0.0)).collect(),
+                    None => visible.hull(cast.radius),
+                });
+                reaches = std::array::from_fn(|side| reaches[side].max(own[side]));
+            });
+            reaches
+        })
+    }
+
+    fn poses_to_measure<const N: usize>(
+        &mut self,
+        view: &View,
+        instances: &[Instance],
+        effort: Effort,
+        measure: impl Fn(Hull) -> [f64; N],
+    ) -> Vec<u32> {
+        let Some(action) = view.action.as_ref().filter(|action| action.poses > 1) else { return vec![0] };
+        let nodes: Vec<usize> = instances.iter().map(|instance| instance.node).collect();
+        let vertices = self.geometry.positions.len();
+        Vec::from_iter(self.key_poses.find((&self.scene, action, &nodes), vertices, effort, measure))
+    }
+
+    /// Shows `take` these instances in each of these poses.
+    fn sweep(&mut self, view: &View, poses: &[u32], instances: &mut [Instance], mut take: impl FnMut(Visible)) {
+        for &pose in poses {
+            self.strike(view.action.clone().map(|action| (action, pose)));
+            posing::place(instances, &self.shapes, &self.scene, &self.pose.0);
+            take(Visible { geometry: &self.geometry, shapes: &self.shapes, instances });
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Tells what stands on a vast ground from the ground itself, so that framing can let the ground run out of view.
+
+use crate::extent::{Bounds, Visible, boxed};
+use glam::{DVec3, Vec3Swizzles};
+
+/// Ground that is no thicker than the first share of its width is vast beside a subject under the second. A thick one
+/// has to be wider, since it may be a plate or a board that is itself the subject.
+const VAST: [(f64, f64); 2] = [(0.001, 1.0 / 4.0), (0.02, 1.0 / 12.0)];
+/// The rim begins at this share of the way from the middle of the bounds to their side.
+const RIM: f64 = 0.8;
+/// The least share of the bounds' footprint that a ground covers. A square that is turned by 45° covers half.
+const FOOTPRINT: f64 = 0.45;
+
+/// A ground that is far wider than all that stands on it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct VastGround {
+    /// Triangles that reach above this height are the subject.
+    pub top: f64,
+    /// The most that the subject may measure.
+    widest: f64,
+}
+
+impl VastGround {
+    /// From one pose, and the bounds of all.
+    pub(crate) fn find(visible: Visible, (low, high): Bounds) -> Option<Self> {
+        let size = high - low;
+        let width = size.x.max(size.z);
+        if size.y > VAST[0].1 * width {
+            return None;
+        }
+        let rim = rim_height(visible, (low, high));
+        let (_, share) = VAST.into_iter().find(|(thickness, _)| rim - low.y <= thickness * width)?;
+        let ground = Self { top: rim + 0.02 * (high.y - rim) + 1e-6 * width, widest: share * width };
+        let stands = ground.widen(visible, (DVec3::INFINITY, DVec3::NEG_INFINITY)).filter(|(low, _)| low.is_finite());
+        (stands.is_some() && ground.area(visible) >= FOOTPRINT * size.x * size.z).then_some(ground)
+    }
+
+    /// Widens a box to hold the subject; `None` if that is too large for the ground to be vast.
+    pub(crate) fn widen(&self, visible: Visible, bounds: Bounds) -> Option<Bounds> {
+        self.subject(visible).try_fold(bounds, |(low, high), point| {
+            Some((low.min(point), high.max(point))).filter(|(low, high)| (*high - *low).max_element() <= self.widest)
+        })
+    }
+
+    /// The corners of the subject's triangles.
+    pub(crate) fn subject(&self, visible: Visible) -> impl Iterator<Item = DVec3> {
+        let clusters = visible.clusters().filter(|(to_world, cluster)| {
+            let (centre, extent) = boxed(to_world, cluster);
+            centre.y + extent.y > self.top
+        });
+        let triangles = clusters.flat_map(move |(to_world, cluster)| visible.triangles(to_world, cluster));
+        triangles.filter(|corners| corners.iter().any(|corner| corner.y > self.top)).flatten()
+    }
+
+    /// Of its faces that look up, or of those that look down, seen from above.
+    fn area(&self, visible: Visible) -> f64 {
+        let triangles = visible.clusters().flat_map(|(to_world, cluster)| visible.triangles(to_world, cluster));
+        let mut areas = [0.0; 2];
+        for [a, b, c] in triangles.filter(|corners| corners.iter().all(|corner| corner.y <= self.top)) {
+            let area = (b - a).xz().perp_dot((c - a).xz()) / 2.0;
+            areas[usize::from(area > 0.0)] += area.abs();
+        }
+        areas[0].max(areas[1])
+    }
+}
+
+/// The greatest height near the sides of the bounds.
+fn rim_height(visible: Visible, (low, high): Bounds) -> f64 {
+    let (middle, inner, mut height) = (low.midpoint(high).xz(), RIM * (high - low).xz() / 2.0, low.y);
+    for (to_world, cluster) in visible.clusters() {
+        let (centre, extent) = boxed(to_world, cluster);
+        if centre.y + extent.y > height && ((centre.xz() - middle).abs() + extent.xz()).cmpge(inner).any() {
+            let rim = visible.points(to_world, cluster).filter(|point| (point.xz() - middle).abs().cmpge(inner).any());
+            height = rim.fold(height, |height, point| height.max(point.y));
+        }
+    }
+    height
+}

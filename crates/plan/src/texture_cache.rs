@@ -1,0 +1,108 @@
+//! A scene's images as textures, each decoded when a look first needs it, and no larger than a view needs.
+
+use crate::texture::Channels;
+use crate::{Map, Texture};
+use inkband_scene::{Filter, Image, Pixels, TextureRef};
+use rayon::prelude::*;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+/// About the most texels that are decoded at once only to be made smaller.
+const BATCH_TEXELS: u64 = 64 << 20;
+
+/// For each image that needs less than all, how many of its largest mip levels are not read.
+pub(crate) type SkippedLevels = BTreeMap<usize, usize>;
+
+#[derive(Debug)]
+struct Cached {
+    /// `None` where the image is broken, or its alpha is 1 throughout.
+    texture: Option<Arc<Texture>>,
+    /// How many of the largest levels it lacks.
+    dropped: usize,
+    least_alpha: u8,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct TextureCache {
+    cached: HashMap<(usize, Channels), Cached>,
+    skipped: SkippedLevels,
+    pub warnings: BTreeSet<String>,
+}
+
+impl TextureCache {
+    /// Decodes, in parallel, those of these textures that are missing or too small.
+    pub(crate) fn load(
+        &mut self,
+        images: &[Image],
+        wanted: impl Iterator<Item = (TextureRef, Channels)>,
+        skipped: &SkippedLevels,
+    ) {
+        let mut missing: BTreeMap<usize, BTreeMap<Channels, usize>> = BTreeMap::new();
+        for (TextureRef { image, .. }, channels) in wanted {
+            let skip = skipped.get(&image).copied().unwrap_or(0);
+            let dropped = match self.cached.get(&(image, channels)) {
+                None => skip,
+                // The camera moves, so it may come nearer still.
+                Some(cached) if cached.dropped > skip => 0,
+                Some(_) => continue,
+            };
+            missing.entry(image).or_default().insert(channels, dropped);
+        }
+        self.skipped.clone_from(skipped);
+
+        let mut batches = vec![(0, Vec::new())];
+        for (image, uses) in missing {
+            let [width, height] = images[image].size.map(u64::from);
+            let passing = if uses.values().all(|&dropped| dropped > 0) { width * height } else { 0 };
+            match batches.last_mut() {
+                Some((texels, batch)) if *texels + passing <= BATCH_TEXELS => {
+                    *texels += passing;
+                    batch.push((image, uses));
+                }
+                _ => batches.push((passing, vec![(image, uses)])),
+            }
+        }
+        for (_, batch) in batches {
+            let made: Vec<_> = batch.par_iter().map(|(image, uses)| (*image, decode(&images[*image], uses))).collect();
+            for (image, (textures, warning)) in made {
+                self.cached.extend(textures.into_iter().map(|(channels, cached)| ((image, channels), cached)));
+                self.warnings.extend(warning);
+            }
+        }
+    }
+
+    /// It reads the same levels whichever others are held, so that a picture does not depend on those before it.
+    pub(crate) fn map(&self, texture: Option<TextureRef>, channels: Channels) -> Option<Map> {
+        let TextureRef { image, uv_set, transform, wrap, magnify } = texture?;
+        let (cached, skip) = (self.cached.get(&(image, channels))?, self.skipped.get(&image).copied().unwrap_or(0));
+        let texture = cached.texture.clone()?;
+        let first_level = (skip - cached.dropped).min(texture.levels.len() - 1);
+        let magnify = if skip > 0 { Filter::Linear } else { magnify };
+        Some(Map { texture, first_level, second_uvs: uv_set == 1, transform, wrap, magnify })
+    }
+
+    /// The least alpha of a blended texture.
+    pub(crate) fn least_alpha(&self, texture: Option<TextureRef>) -> f32 {
+        let cached = texture.and_then(|texture| self.cached.get(&(texture.image, Channels::Alpha)));
+        cached.map_or(1.0, |cached| f32::from(cached.least_alpha) / 255.0)
+    }
+}
+
+/// One image's textures, each without so many levels, and the warning if it is broken.
+fn decode(image: &Image, uses: &BTreeMap<Channels, usize>) -> (Vec<(Channels, Cached)>, Option<String>) {
+    let pixels = (image.decode)();
+    let cached = |(&channels, &dropped): (&Channels, &usize)| {
+        let of_alpha = matches!(channels, Channels::Alpha | Channels::Cutout(_));
+        let least = |pixels: &Pixels| pixels.rgba.as_chunks::<4>().0.iter().map(|texel| texel[3]).min();
+        let least_alpha = pixels.as_ref().ok().filter(|_| of_alpha).and_then(least).unwrap_or(255);
+        let texture = pixels.as_ref().ok().filter(|_| !of_alpha || least_alpha < 255).map(|pixels| {
+            let texture = Texture::new(pixels, channels);
+            let last = texture.levels.len() - 1;
+            Arc::new(texture.without_levels(dropped.min(last)))
+        });
+        let dropped = if texture.is_some() { dropped } else { 0 };
+        (channels, Cached { texture, dropped, least_alpha })
+    };
+    let textures = uses.iter().map(cached).collect();
+    (textures, pixels.err().map(|why| format!("the texture {:?} is left out: {why}", image.name)))
+}
