@@ -17,9 +17,9 @@ const PAUSE: Duration = Duration::from_millis(60);
 /// With thousands of files, the pause is this many times as long as looking at them takes.
 const IDLE_SHARE: u32 = 20;
 /// What models and looks refer to. Other files, such as a log of these very messages, must not start a round.
-const PARTS: [&str; 17] = [
+const PARTS: [&str; 21] = [
     "toml", "bin", "mtl", "gltf", "glb", "vrm", "vrma", "fbx", "obj", "stl", "ply", "3mf", "png", "jpg", "jpeg", "bmp",
-    "tga",
+    "tga", "webp", "avif", "tif", "tiff",
 ];
 
 /// Differs after a save; `None` for a file that is not there.

@@ -1,7 +1,7 @@
 //! GIF and APNG, played back by the rules of their specifications.
 
 use super::noise;
-use inkband_output::{Apng, Channels, Gif};
+use inkband_output::{Apng, Channels, Gif, Values};
 use std::io::Cursor;
 
 type Pixels = Vec<[u8; 4]>;

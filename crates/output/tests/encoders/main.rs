@@ -1,5 +1,6 @@
 //! What is written is read back by another decoder, and appears whole or not at all.
 
+mod claims;
 mod loops;
 
 use inkband_output::*;
