@@ -31,7 +31,9 @@ const TYPES = {
 const beside = (path) => readFileSync(fileURLToPath(new URL(path, import.meta.url)));
 const folder = process.argv[2];
 const files = new Map(
-  readdirSync(folder).map((name) => [name, /** @type {Buffer} */ (readFileSync(join(folder, name)))]),
+  readdirSync(folder)
+    .filter((name) => !name.startsWith("."))
+    .map((name) => [name, /** @type {Buffer} */ (readFileSync(join(folder, name)))]),
 );
 files.set("index.html", beside("index.html")).set("play.js", beside("play.js"));
 files.set("pixi.mjs", beside("node_modules/pixi.js/dist/pixi.min.mjs"));
