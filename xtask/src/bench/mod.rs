@@ -5,6 +5,8 @@
 mod clock;
 mod files;
 mod frames;
+mod gltf;
+mod growth;
 mod peers;
 mod sheet;
 mod studio;
@@ -74,6 +76,8 @@ enum Part {
     Print,
     /// Reading each model format at two sizes
     Load,
+    /// Jobs that could cost far more than a like one: a frame of a long clip, foliage, models, textures and nodes
+    Growth,
     /// From moving a slider to the finished frame; with `--binary`, needs `examples/latency` in its folder
     Studio,
 }
@@ -113,6 +117,7 @@ impl Bench {
                 Part::Motion => frames::motion,
                 Part::Print => files::print,
                 Part::Load => files::load,
+                Part::Growth => growth::growth,
                 Part::Studio => studio::studio,
             };
             if let Err(error) = measure(self) {
