@@ -137,7 +137,7 @@ def test_each_model_of_a_scene_has_a_mask(printed):
     def alpha(name):
         (layer,) = (layer for layer in psd if layer.name == name)
         whole = np.zeros(psd.size[::-1], int)
-        whole[layer.top : layer.bottom] = pixels(layer.topil(), "RGBA")[..., 3]
+        whole[layer.top : layer.bottom, layer.left : layer.right] = pixels(layer.topil(), "RGBA")[..., 3]
         return whole
 
     masks = [alpha(f"Mask: {name}") for name in names]

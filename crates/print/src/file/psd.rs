@@ -32,6 +32,7 @@ pub struct Psd {
 /// The rows of a layer, from the first that shows anything to the last.
 #[derive(Default)]
 struct Image {
+    columns: Range<u32>,
     rows: Range<u32>,
     channels: [Channel; 4],
 }
@@ -54,13 +55,19 @@ impl Psd {
 
     /// With these layers from the bottom up. If it is `opaque`, so is all that the visible ones make together.
     pub fn new(size: [u32; 2], dpi: u32, layers: impl IntoIterator<Item = Layer>, opaque: bool) -> Self {
-        let layers = layers.into_iter().map(|layer| (layer, Image::default())).collect();
+        let image = || Image { columns: 0..size[0], ..Image::default() };
+        let layers = layers.into_iter().map(|layer| (layer, image())).collect();
         Self { size, dpi, layers, merged: Image::default(), opaque, spool: spool() }
     }
 
-    /// Adds whole rows to a layer, from the row `top`. Each layer's rows come from the top down.
+    /// Confines a layer that has no rows yet to these columns, of which there is at least one.
+    pub fn narrow(&mut self, index: usize, columns: Range<u32>) {
+        self.layers[index].1.columns = columns;
+    }
+
+    /// Adds rows to a layer, each as wide as it is, from the row `top`. Each layer's rows come from the top down.
     pub fn layer(&mut self, index: usize, top: u32, pixels: &[Pixel]) -> io::Result<()> {
-        let width = self.size[0] as usize;
+        let width = self.layers[index].1.columns.len();
         let shows = |row: &[Pixel]| row.iter().any(|pixel| pixel[3] > 0);
         let Some(first) = pixels.chunks(width).position(shows) else { return Ok(()) };
         let last = pixels.chunks(width).rposition(shows).unwrap_or(first);
@@ -84,8 +91,7 @@ impl Psd {
     /// Writes the file.
     pub fn finish(mut self, out: &mut dyn Write) -> io::Result<()> {
         let merged = &self.merged.channels[..if self.opaque { 3 } else { 4 }];
-        let records: Vec<u8> =
-            self.layers.iter().flat_map(|(layer, image)| record(layer, image, self.size[0])).collect();
+        let records: Vec<u8> = self.layers.iter().flat_map(|(layer, image)| record(layer, image)).collect();
         let channels = || self.layers.iter().flat_map(|(_, image)| &image.channels);
         let layer_bytes = 2 + records.len() as u64 + channels().map(Channel::bytes).sum::<u64>();
         let padded = layer_bytes.next_multiple_of(4);
@@ -158,8 +164,9 @@ fn counted(data: &[u8]) -> Vec<u8> {
     [&(data.len() as u32).to_be_bytes(), data].concat()
 }
 
-fn record(layer: &Layer, image: &Image, width: u32) -> Vec<u8> {
-    let bounds = [image.rows.start, 0, image.rows.end, if image.rows.is_empty() { 0 } else { width }];
+fn record(layer: &Layer, image: &Image) -> Vec<u8> {
+    let Image { rows, columns, .. } = image;
+    let bounds = if rows.is_empty() { [0; 4] } else { [rows.start, columns.start, rows.end, columns.end] };
     let mut record = [bounds.map(u32::to_be_bytes).as_flattened(), &[0, 4]].concat();
     for (id, channel) in CHANNEL_IDS.into_iter().zip(&image.channels) {
         record.extend([&id.to_be_bytes()[..], &(channel.bytes() as u32).to_be_bytes()].concat());

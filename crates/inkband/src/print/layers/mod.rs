@@ -1,5 +1,6 @@
 //! A page as a layered PSD. Each strip is drawn once for each layer, and the visible ones are merged as they come.
 
+mod masks;
 mod stack;
 
 use super::{
@@ -13,7 +14,7 @@ use inkband_plan::{Frame, Region};
 use inkband_print::Sheet;
 use inkband_print::file::Psd;
 use inkband_print::layers::{self, Blend, Layer, Pixel};
-use rayon::prelude::*;
+use masks::Masks;
 use stack::{Source, Stack};
 use std::io;
 
@@ -44,14 +45,26 @@ pub(super) fn write(easel: &mut Easel, order: &Order, model: &Model) -> Result<c
         )));
     }
     let (mut file, failed) = (create(path)?, |error| Error::writing(path.display(), error));
-    let psd = Psd::new(sheet.size, sheet.dpi, stack.layers.clone(), order.look.0.background.is_some());
+    let mut psd = Psd::new(sheet.size, sheet.dpi, stack.layers.clone(), order.look.0.background.is_some());
+    let (masks, [left, top]) = (Masks::new(&easel.frame, &model.scene), sheet.art.at);
+    let first_mask = stack.layers.len() - masks.areas.len();
+    for (index, area) in masks.areas.iter().enumerate().filter_map(|(index, area)| Some((index, (*area)?))) {
+        psd.narrow(first_mask + index, left + area.x..left + area.x + area.width);
+    }
     let (placed, merged) = Default::default();
     let mut binder = Binder { psd, sheet, layers: &stack.layers, next: 0, rows: 0..0, above: 0, placed, merged };
+    let steps = (stack.sources.len() + masks.passes()) as f64;
     for strip in easel.strips(STRIP_PIXELS) {
         binder.begin(strip);
         for (index, source) in stack.sources.iter().enumerate() {
             draw(easel, order, source, strip, &mut |part| binder.add(part).map_err(failed))?;
-            easel.done(strip, (index + 1) as f64 / stack.sources.len() as f64)?;
+            easel.done(strip, (index + 1) as f64 / steps)?;
+        }
+        for pass in 0..masks.passes() {
+            masks.draw(easel, pass, strip, |index, y, pixels| {
+                binder.psd.layer(first_mask + index, top + y, pixels).map_err(failed)
+            })?;
+            easel.done(strip, (stack.sources.len() + pass + 1) as f64 / steps)?;
         }
         binder.psd.merged(&binder.merged).map_err(failed)?;
     }
@@ -113,15 +126,6 @@ fn draw(
             layers::screen(&mut pixels, strip.width, [-bleed, i64::from(top) - bleed], screen, &order.curve, *solid);
             take(Part::Art(&pixels[own]))
         }
-        Source::Masks(frame, count) => easel.draw(frame, strip, |rgba| {
-            let alpha: [u8; 256] =
-                std::array::from_fn(|value| (Color([value as u8; 3]).linear()[0] * 255.0 + 0.5) as u8);
-            (0..*count).try_for_each(|channel| {
-                let mask =
-                    rgba.as_chunks::<4>().0.par_iter().map(|pixel| [0, 0, 0, alpha[usize::from(pixel[channel])]]);
-                take(Part::Art(&mask.collect::<Vec<_>>()))
-            })
-        }),
     }
 }
 

@@ -5,8 +5,8 @@ use super::super::{
     order::{Order, numbered},
 };
 use crate::Model;
-use glam::{Vec3, Vec4};
-use inkband_plan::{Frame, Lighting, Paint, Pass};
+use glam::Vec4;
+use inkband_plan::{Frame, Pass};
 use inkband_print::layers::{Blend, Layer};
 use inkband_print::{Depth, Screen};
 
@@ -20,13 +20,11 @@ pub(super) enum Source<'a> {
     Lighting { flat: Frame<'a>, lit: Box<Frame<'a>> },
     /// Greys, then the same through a screen. `solid` is the alpha of full tone.
     Tones { frame: Frame<'a>, screen: Screen, solid: u8 },
-    /// Up to three masks, in red, green and blue.
-    Masks(Frame<'a>, usize),
     /// The crop marks.
     Marks,
 }
 
-/// From the bottom up.
+/// From the bottom up. The last layers are the masks, which have no source here.
 #[derive(Default)]
 pub(super) struct Stack<'a> {
     pub layers: Vec<Layer>,
@@ -48,7 +46,7 @@ impl<'a> Stack<'a> {
             stack.layer("Crop marks", Blend::Normal, true);
             stack.sources.push(Source::Marks);
         }
-        stack.add_masks(frame, model);
+        stack.name_masks(model);
         stack
     }
 
@@ -102,28 +100,12 @@ impl<'a> Stack<'a> {
         }
     }
 
-    fn add_masks(&mut self, frame: &Frame<'a>, model: &Model) {
-        let (scene, flat) = (&model.scene, frame.clone().showing(Pass::Flat));
-        let mut names: Vec<String> = scene.members.iter().map(|member| member.name.clone()).collect();
+    fn name_masks(&mut self, model: &Model) {
+        let mut names: Vec<String> = model.scene.members.iter().map(|member| member.name.clone()).collect();
         if names.is_empty() {
             let stem = model.files().first().and_then(|file| file.file_stem());
             names.push(stem.map_or("model".into(), |stem| stem.to_string_lossy().into()));
         }
         names.iter().for_each(|name| self.layer(format!("Mask: {name}"), Blend::Normal, false));
-
-        let filled = |paper: Vec3| {
-            flat.paints.iter().map(move |paint| Paint { paint: 0.0, paper, lighting: Lighting::Unlit, ..paint.clone() })
-        };
-        let mut blank = Frame { background: Vec4::W, ..flat.clone() };
-        blank.paints = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::ZERO].into_iter().flat_map(filled).collect();
-        blank.finish.palette = Default::default();
-        for first in (0..names.len()).step_by(3) {
-            let mut masks = blank.clone();
-            for draw in &mut masks.draws {
-                let member = scene.members.partition_point(|member| member.nodes.end <= draw.node as usize);
-                draw.paint += (member.wrapping_sub(first).min(3) * flat.paints.len()) as u32;
-            }
-            self.sources.push(Source::Masks(masks, (names.len() - first).min(3)));
-        }
     }
 }
