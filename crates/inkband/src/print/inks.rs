@@ -27,9 +27,11 @@ impl FromStr for Inks {
         if inks.len() > MOST_INKS {
             return Err(refuse(format!("{} inks are too many; the most is {MOST_INKS}", inks.len())));
         }
-        // As they are in file names, some of which ignore letter case.
-        let names: Vec<String> = inks.iter().map(|ink| file_part(&ink.name).to_lowercase()).collect();
-        match (1..inks.len()).find(|&index| names[..index].contains(&names[index])) {
+        // As they are in file names, some of which ignore letter case, and in a PDF.
+        let is_namesake = |a: &Ink, b: &Ink| {
+            file_part(&a.name).to_lowercase() == file_part(&b.name).to_lowercase() || a.separation() == b.separation()
+        };
+        match (1..inks.len()).find(|&index| inks[..index].iter().any(|ink| is_namesake(ink, &inks[index]))) {
             Some(twice) => Err(refuse(format!("two inks are called `{}`; rename one", inks[twice].name))),
             None => Ok(Self(inks)),
         }

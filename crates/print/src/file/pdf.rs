@@ -10,7 +10,6 @@ use crate::{
 };
 use std::io::{self, Write};
 
-const PROCESS_NAMES: [&str; 4] = ["Cyan", "Magenta", "Yellow", "Black"];
 /// The numbers of the objects that come first; colour spaces follow.
 const CATALOG: usize = 1;
 const PAGES: usize = 2;
@@ -162,7 +161,7 @@ impl PlateWriter for Pdf {
 
 /// An ink's name as a PDF name, in which anything but letters and digits is escaped.
 fn name(ink: &Ink) -> String {
-    let text = ink.process_index().map_or(ink.name.as_str(), |index| PROCESS_NAMES[index]);
+    let text = ink.separation();
     let escape = |byte: u8| if byte.is_ascii_alphanumeric() { char::from(byte).into() } else { format!("#{byte:02X}") };
     ["/".into()].into_iter().chain(text.bytes().map(escape)).collect()
 }

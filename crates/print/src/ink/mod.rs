@@ -39,9 +39,19 @@ impl Ink {
         .map(|(name, color)| Self { name: name.into(), color })
     }
 
-    /// Which of the four process inks it is named after.
+    /// Which of the four process inks it is, by name and by colour.
     pub fn process_index(&self) -> Option<usize> {
-        Self::process().iter().position(|ink| ink.name.eq_ignore_ascii_case(&self.name))
+        Self::process().iter().position(|ink| ink.name.eq_ignore_ascii_case(&self.name) && ink.color == self.color)
+    }
+
+    /// Its plate's name in a PDF. A press gives the four process names to its process plates, so no spot ink has one.
+    pub fn separation(&self) -> String {
+        const PROCESS: [&str; 4] = ["Cyan", "Magenta", "Yellow", "Black"];
+        match self.process_index() {
+            Some(index) => PROCESS[index].into(),
+            None if PROCESS.iter().any(|name| name.eq_ignore_ascii_case(&self.name)) => format!("Spot {}", self.name),
+            None => self.name.clone(),
+        }
     }
 }
 

@@ -7,6 +7,10 @@ use glam::Vec3;
 const HUE: f32 = 0.2;
 /// A colour this near to a tint of one ink, in sRGB values, is that tint alone.
 const TINT: f32 = 1.2 / 255.0;
+/// A colour is near-black where its brightest sRGB value is under the first of these, and not at all past the second.
+const DARK: [f32; 2] = [56.0 / 255.0, 88.0 / 255.0];
+/// Likewise for how far its values lie apart.
+const NEUTRAL: [f32; 2] = [18.0 / 255.0, 40.0 / 255.0];
 const MOST_SWEEPS: usize = 400;
 
 pub(super) type Shares = [f32; MOST_INKS];
@@ -29,11 +33,29 @@ impl Recipes {
     /// For the only ink, the tint of the colour's lightness. Else the tint that is the colour, if any is.
     pub fn tint(&self, color: Vec3) -> Option<Shares> {
         self.order.iter().find_map(|&ink| {
-            let absorbs = self.absorbs[ink];
-            let mut shares = Shares::default();
-            shares[ink] = ((1.0 - color).dot(LUMA) / absorbs.dot(LUMA).max(1e-6)).clamp(0.0, 1.0);
-            (self.order.len() == 1 || (1.0 - absorbs * shares[ink]).abs_diff_eq(color, TINT)).then_some(shares)
+            let shares = self.as_light_as(color, ink);
+            let printed = 1.0 - self.absorbs[ink] * shares[ink];
+            (self.order.len() == 1 || printed.abs_diff_eq(color, TINT)).then_some(shares)
         })
+    }
+
+    /// The tint of one ink that has the colour's lightness.
+    fn as_light_as(&self, color: Vec3, ink: usize) -> Shares {
+        let mut shares = Shares::default();
+        shares[ink] = ((1.0 - color).dot(LUMA) / self.absorbs[ink].dot(LUMA).max(1e-6)).clamp(0.0, 1.0);
+        shares
+    }
+
+    /// A colour's mixture, given over to the black ink, if there is one, as far as the colour is near-black.
+    ///
+    /// Under so much black a tinge takes a lot of ink and does not show, and a plate that shifts gives it a fringe.
+    pub fn blackened(&self, color: Vec3, mixture: Shares) -> Shares {
+        let black = self.order[0];
+        if near_black(1.0 - self.absorbs[black]) < 1.0 {
+            return mixture;
+        }
+        let (alone, share) = (self.as_light_as(color, black), near_black(color));
+        std::array::from_fn(|ink| mixture[ink] + (alone[ink] - mixture[ink]) * share)
     }
 
     /// The best mixture.
@@ -76,4 +98,13 @@ impl Recipes {
             }
         }
     }
+}
+
+/// From 1 for black with a tinge to 0 for a colour, without a step that would show in a gradient.
+fn near_black(color: Vec3) -> f32 {
+    let under = |value: f32, [whole, none]: [f32; 2]| {
+        let share = ((none - value) / (none - whole)).clamp(0.0, 1.0);
+        share * share * (3.0 - 2.0 * share)
+    };
+    under(color.max_element(), DARK) * under(color.max_element() - color.min_element(), NEUTRAL)
 }

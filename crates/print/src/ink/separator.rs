@@ -50,7 +50,8 @@ impl Separator {
         // Some looks give an ink's colour as it is on their paper, and others as it is on white.
         let solid =
             self.recipes.tint(color).filter(|shares| self.inks > 1 && shares.iter().any(|&share| share > 0.995));
-        let tones = solid.or_else(|| self.recipes.tint(on_paper)).unwrap_or_else(|| self.interpolate(on_paper));
+        let mixture = || self.recipes.blackened(on_paper, self.interpolate(on_paper));
+        let tones = solid.or_else(|| self.recipes.tint(on_paper)).unwrap_or_else(mixture);
         // In whole levels, so that no rounding carries the sum past the limit.
         let mut levels = tones.map(|tone| (self.curve.dot(tone).min(self.limits.solid) * 255.0).round());
         let most = (self.limits.total * 255.0).floor();

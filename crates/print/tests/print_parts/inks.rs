@@ -36,8 +36,34 @@ fn process_inks_match_the_colours_that_they_can_make() {
     for index in 0..256 {
         let color = overprint([255; 3], &inks, [0, 2, 4, 6].map(|shift| 20 + (index >> shift & 3) as u8 * 55));
         let printed = overprint([255; 3], &inks, separate(color, 0));
-        assert!(printed.iter().zip(color).all(|(a, b)| a.abs_diff(b) <= 5), "{printed:?} for {color:?}");
+        // A near-black loses its tinge.
+        let most = if color.iter().all(|&value| value < 88) { 18 } else { 5 };
+        assert!(printed.iter().zip(color).all(|(a, b)| a.abs_diff(b) <= most), "{printed:?} for {color:?}");
     }
+}
+
+#[test]
+fn a_near_black_takes_black_alone_and_a_dark_colour_keeps_its_hue() {
+    let mut black_first = Ink::process().to_vec();
+    black_first.rotate_right(1);
+    for (inks, black) in [(Ink::process().to_vec(), 3), (black_first, 0), ([riso(), black()].concat(), 2)] {
+        let separate = levels(&inks, [255; 3], Limits::NONE);
+        let others = |color| separate(color, 0).into_iter().enumerate().filter(|ink| ink.0 != black).map(|ink| ink.1);
+        for color in [[0, 0, 6], [10, 13, 17], [0x23, 0x1f, 0x20], [0x1a, 0x1a, 0x2e], [0x10, 0x18, 0x20], [20, 5, 5]] {
+            assert!(others(color).all(|level| level < 25) && separate(color, 0)[black] > 210, "{color:?}");
+        }
+        assert!(others([10, 20, 90]).any(|level| level > 100));
+    }
+}
+
+#[test]
+fn only_a_process_ink_has_a_process_plate() {
+    assert_eq!(Ink::process().map(|ink| ink.separation()), ["Cyan", "Magenta", "Yellow", "Black"]);
+    let gold = Ink { name: "Yellow".into(), color: [255, 200, 0] };
+    let mut pdf = Vec::new();
+    let mut writer = inkband_print::file::Pdf::new(&sheet([8, 8]), Depth::Grey, &[gold]);
+    inkband_print::file::PlateWriter::finish(&mut writer, &mut pdf).unwrap();
+    assert!(String::from_utf8_lossy(&pdf).contains("/Separation /Spot#20Yellow /DeviceRGB"));
 }
 
 #[test]
