@@ -26,6 +26,8 @@ pub(crate) struct Assembler {
     pub sources: Vec<u32>,
     /// The material of each triangle.
     pub materials: Vec<u32>,
+    /// The triangles of each polygon that has several.
+    polygons: Vec<std::ops::Range<u32>>,
     points: Vec<Vec3>,
     /// The last vertex made from each point, and the one before each vertex.
     latest: Vec<u32>,
@@ -37,7 +39,16 @@ impl Assembler {
     pub fn new(points: Vec<Vec3>) -> Self {
         let latest = vec![NONE; points.len()];
         let [sources, materials, earlier, vertices] = Default::default();
-        Self { primitive: Primitive::default(), sources, materials, points, latest, earlier, vertices }
+        Self {
+            primitive: Primitive::default(),
+            sources,
+            materials,
+            polygons: Vec::new(),
+            points,
+            latest,
+            earlier,
+            vertices,
+        }
     }
 
     pub fn polygon(&mut self, corners: &[Corner], material: u32, cutter: &mut Triangulator) -> Result<(), Fault> {
@@ -49,6 +60,9 @@ impl Assembler {
         let Primitive { positions, triangles, .. } = &mut self.primitive;
         let position = |corner: usize| positions[self.vertices[corner] as usize];
         cutter.cut(corners.len(), position, |triangle| triangles.push(triangle.map(|corner| self.vertices[corner])))?;
+        if corners.len() > 3 {
+            self.polygons.push(self.materials.len() as u32..triangles.len() as u32);
+        }
         self.materials.resize(triangles.len(), material);
         Ok(())
     }
@@ -82,8 +96,9 @@ impl Assembler {
     }
 
     /// One primitive for each material.
-    pub fn finish(self) -> Result<Vec<Primitive>, Fault> {
+    pub fn finish(mut self) -> Result<Vec<Primitive>, Fault> {
         drop((self.points, self.latest, self.earlier, self.sources));
+        self.primitive.cut_doubles_alike(&std::mem::take(&mut self.polygons));
         Ok(self.primitive.split(&self.materials)?)
     }
 }

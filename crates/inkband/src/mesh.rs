@@ -75,7 +75,8 @@ impl Mesh {
         Self { texture: Some(Pixels { width, height, rgba }), ..self }
     }
 
-    /// Whether its back faces are drawn too.
+    /// Whether its back faces are drawn too. Its normals then outrank its winding, and an inside-out outline shell
+    /// round another mesh is still drawn as an outline.
     pub fn double_sided(mut self, double_sided: bool) -> Self {
         self.material.double_sided = double_sided;
         self

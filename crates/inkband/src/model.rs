@@ -52,7 +52,7 @@ impl Model {
     /// A model from triangles in memory; [`Mesh`] has an example.
     pub fn from_meshes(meshes: impl IntoIterator<Item = Mesh>) -> Result<Self> {
         let refuse = |why: String| Error::new(ErrorKind::Model, why);
-        let mut scene = Scene::default();
+        let mut scene = Scene { loose_winding: true, ..Scene::default() };
         for mesh in meshes {
             mesh.add_to(&mut scene).map_err(refuse)?;
         }

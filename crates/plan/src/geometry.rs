@@ -1,10 +1,10 @@
 //! Every mesh of a scene as flat arrays, in clusters.
 
 use crate::cluster::{self, Cluster};
-use crate::groups::Groups;
+use crate::frame::Sides;
 use crate::links::Link;
 use glam::{Vec2, Vec3, Vec3A, Vec4};
-use inkband_scene::{Posed, Primitive};
+use inkband_scene::{Groups, Material, Posed, Primitive};
 use rayon::prelude::*;
 use std::ops::Range;
 
@@ -50,6 +50,20 @@ pub(crate) struct Part {
     pub material: usize,
     pub has_uvs: bool,
     pub one_sided: bool,
+    pub twin: Option<isize>,
+}
+
+impl Part {
+    /// Which of its faces a node shows; `None` while another node shows the same.
+    pub fn sides(&self, material: &Material, node: usize, hidden: &[bool]) -> Option<Sides> {
+        let own = if material.double_sided { Sides::Both } else { Sides::Front };
+        match self.twin {
+            Some(twin) if hidden.get(node.wrapping_add_signed(twin)) == Some(&true) => Some(own),
+            _ if self.one_sided => Some(Sides::Front),
+            Some(_) => None,
+            None => Some(own),
+        }
+    }
 }
 
 /// A mesh in one pose. The mesh's own point is `centre + position × scale`.
@@ -141,6 +155,7 @@ impl Geometry {
             material: primitive.material,
             has_uvs: !primitive.uvs[0].is_empty(),
             one_sided: primitive.one_sided,
+            twin: primitive.twin,
         }
     }
 

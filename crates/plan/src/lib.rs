@@ -14,7 +14,6 @@ mod finish;
 mod frame;
 mod framing;
 mod geometry;
-mod groups;
 mod key_poses;
 mod lamps;
 mod links;

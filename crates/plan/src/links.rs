@@ -2,18 +2,22 @@
 
 use crate::cluster::Cluster;
 use crate::geometry::{Geometry, Shape, per_cluster};
-use crate::groups::Groups;
 use crate::sort::sort_by_key;
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec3A};
+use inkband_scene::Groups;
 use rayon::prelude::*;
 use std::collections::HashMap;
+use std::f32::consts::TAU;
 
-/// In [`Link::across`]: no triangle, or more than one, shares the edge.
+/// In [`Link::across`]: no triangle goes on from the edge.
 pub const OPEN: u32 = u32::MAX;
 
 /// The cosine of a bend that lays a face back on its neighbour.
 const DOUBLED: f32 = -0.999_99;
+
+/// The most triangles at one edge that are paired.
+const MOST_AT_AN_EDGE: usize = 12;
 
 /// A triangle's three edges. Edge `i` lies opposite corner `i`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -44,27 +48,69 @@ impl Geometry {
     pub(crate) fn link(&mut self, shapes: &[Shape]) {
         let unlinked = Link { across: [OPEN; 3], creases: [0; 4] };
         let mut links: Vec<Link> = rayon::iter::repeat_n(unlinked, self.triangles.len()).collect();
-        // Most edges find their twin within the cluster, which leaves few to sort.
-        let outputs = per_cluster(&mut links, &self.clusters);
+        // Most edges find their twin within the cluster, which leaves few to sort. Where faces may lie back to back,
+        // the first to be found may be the wrong one, so all are left.
+        let mut is_backed = vec![false; self.clusters.len()];
+        for part in shapes.iter().flat_map(|shape| &shape.parts).filter(|part| part.one_sided) {
+            is_backed[part.clusters.start as usize..part.clusters.end as usize].fill(true);
+        }
+        let clusters = self.clusters.par_iter().zip(per_cluster(&mut links, &self.clusters)).zip(&is_backed);
         let mut left: Vec<_> =
-            self.clusters.par_iter().zip(outputs).map(|(cluster, links)| self.link_within(cluster, links)).collect();
+            clusters.map(|((cluster, links), &is_backed)| self.link_within(cluster, links, is_backed)).collect();
+        let is_backed = |&(_, edge): &(u64, u32)| {
+            is_backed[self.clusters.partition_point(|cluster| cluster.first_triangle <= edge / 4) - 1]
+        };
+        let mut join = |a: u32, b: u32| {
+            links[a as usize / 4].across[a as usize % 4] = b;
+            links[b as usize / 4].across[b as usize % 4] = a;
+        };
         for shape in shapes {
             let clusters = shape.parts.iter().flat_map(|part| part.clusters.clone());
             let mut edges =
                 clusters.map(|cluster| std::mem::take(&mut left[cluster as usize])).collect::<Vec<_>>().concat();
             sort_by_key(&mut edges, |edge| edge.0);
             for twins in edges.chunk_by(|a, b| a.0 == b.0) {
-                if let [(_, a), (_, b)] = *twins {
-                    links[a as usize / 4].across[a as usize % 4] = b;
-                    links[b as usize / 4].across[b as usize % 4] = a;
+                match *twins {
+                    [(_, a), (_, b)] => join(a, b),
+                    [_, _, _, ..] if twins.len() <= MOST_AT_AN_EDGE && twins.iter().any(is_backed) => {
+                        self.pair_by_side(twins, &mut join);
+                    }
+                    _ => {}
                 }
             }
         }
         self.links = links;
     }
 
+    /// Pairs the triangles at one edge so that each side of a sheet goes on as that side, and each solid as that solid.
+    fn pair_by_side(&self, edges: &[(u64, u32)], mut join: impl FnMut(u32, u32)) {
+        let mut pairs = Vec::new();
+        for &(_, a) in edges {
+            let later = edges.iter().filter(|&&(_, b)| b > a);
+            pairs.extend(later.filter_map(|&(_, b)| Some((self.angle_behind(a, b)?, a, b))));
+        }
+        pairs.sort_by(|x, y| x.0.total_cmp(&y.0).then((x.1, x.2).cmp(&(y.1, y.2))));
+        while let Some(&(_, a, b)) = pairs.first() {
+            join(a, b);
+            pairs.retain(|&(_, c, d)| ![a, b].contains(&c) && ![a, b].contains(&d));
+        }
+    }
+
+    /// The angle between the backs of two triangles at an edge; `None` if they are not wound alike, or lie on each other.
+    fn angle_behind(&self, edge: u32, other: u32) -> Option<f32> {
+        let [[apex, from, to], [beyond, start, _]] = [edge, other].map(|edge| {
+            let corners = self.corners(edge as usize / 4);
+            [0, 1, 2].map(|step| corners[(edge as usize % 4 + step) % 3])
+        });
+        let front = (to - from).cross(apex - from).normalize_or_zero();
+        let (inwards, away) = (front.cross((to - from).normalize_or_zero()), beyond - from);
+        let angle = libm::atan2f(-front.dot(away), inwards.dot(away));
+        let is_neighbour = place(start) == place(to) && place(beyond) != place(apex) && angle.abs() > 1e-3;
+        is_neighbour.then_some(if angle < 0.0 { angle + TAU } else { angle })
+    }
+
     /// Returns the edges that are still open, each with a name for where it lies.
-    fn link_within(&self, cluster: &Cluster, links: &mut [Link]) -> Vec<(u64, u32)> {
+    fn link_within(&self, cluster: &Cluster, links: &mut [Link], leaves_all: bool) -> Vec<(u64, u32)> {
         const SLOTS: usize = 1024;
         let places: Vec<u64> = self.positions[cluster.vertices()].iter().map(|p| place(Vec3::from_slice(p))).collect();
         let mut slots = [u16::MAX; SLOTS];
@@ -84,7 +130,7 @@ impl Geometry {
                     slot = (slot + 1) % SLOTS;
                 }
                 match waiting.get_mut(usize::from(slots[slot])) {
-                    Some((_, twin)) if *twin != OPEN => {
+                    Some((_, twin)) if *twin != OPEN && !leaves_all => {
                         links[triangle - first].across[edge] = *twin;
                         links[*twin as usize / 4 - first].across[*twin as usize % 4] = here;
                         *twin = OPEN;

@@ -215,10 +215,9 @@ impl Stage {
             let to_eye = *model_to_eye * instance.to_world;
             self.shapes[instance.shape].parts.iter().map(move |part| (instance.node, to_eye, part))
         });
-        let draws = parts.zip(&dressed.worn).map(|((node, to_eye, part), &paint)| {
-            let two_sided = self.scene.materials[part.material].double_sided && !part.one_sided;
-            let sides = if two_sided { Sides::Both } else { Sides::Front };
-            draw(&to_eye, part, sides, paint, node as u32)
+        let draws = parts.zip(&dressed.worn).filter_map(|((node, to_eye, part), &paint)| {
+            let sides = part.sides(&self.scene.materials[part.material], node, &cast.hidden)?;
+            Some(draw(&to_eye, part, sides, paint, node as u32))
         });
         draws
             .filter(|draw| draw.to_eye.is_finite() && draw.normal_to_eye.is_finite() && !draw.clusters.is_empty())

@@ -37,8 +37,12 @@ pub struct Primitive {
     pub triangles: Vec<[u32; 3]>,
     /// An index into the scene's materials.
     pub material: usize,
-    /// Whether its back faces are left out even though its material is two-sided.
+    /// Whether its back faces are left out, whatever its material says: it is an outline shell, or has faces that lie
+    /// back to back with others.
     pub one_sided: bool,
+    /// A node that has the same triangles, counted from this one's own. While that node is shown these are left out,
+    /// or only their backs if they are `one_sided`. While it is hidden they are drawn as their material says.
+    pub twin: Option<isize>,
     /// The joints that move each vertex, four to a set. A vertex's weights sum to 1, or to 0 where it is unbound.
     pub influences: Vec<Vec<Influence>>,
     /// Shapes that can be blended in.
@@ -81,6 +85,7 @@ impl Primitive {
             triangles: Vec::new(),
             material: self.material,
             one_sided: self.one_sided,
+            twin: self.twin,
             influences: self.influences.iter().map(|set| pick(set, sources)).collect(),
             morphs: self.morphs.iter().map(morph).collect(),
         }

@@ -1,7 +1,7 @@
 //! The one check between a file and the renderer.
 //!
 //! What has no meaning is refused: an index out of range, a position that is not a number. What exporters often get
-//! wrong is repaired: normals, weights, stray colours and texture coordinates.
+//! wrong is repaired: normals, weights, stray colours and texture coordinates here, and faces in `repair`.
 
 use crate::{
     Alpha, Light, LightKind, Material, OutlineWidth, Primitive, Projection, Scene,
@@ -57,6 +57,7 @@ impl Scene {
         });
         meshes.find_first(Result::is_err).unwrap_or(Ok(()))?;
         self.validate_tree()?;
+        self.repair();
         Ok(self)
     }
 

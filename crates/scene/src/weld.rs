@@ -55,8 +55,14 @@ pub fn weld(count: usize, position: impl Fn(usize) -> Vec3 + Sync) -> Welded {
 }
 
 /// Adding zero makes -0 the same as 0.
-fn key(position: Vec3) -> [u32; 3] {
+pub(crate) fn key(position: Vec3) -> [u32; 3] {
     (position + Vec3::ZERO).to_array().map(f32::to_bits)
+}
+
+/// The same for equal positions. Its high bits are mixed best.
+pub(crate) fn hash(position: Vec3) -> u64 {
+    let mix = |hash: u64, part: u32| (hash.rotate_left(29) ^ u64::from(part)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    key(position).into_iter().fold(0, mix)
 }
 
 fn weld_run(indices: &mut [u32], position: impl Fn(usize) -> Vec3) -> Vec<Vec3> {
@@ -68,9 +74,7 @@ fn weld_run(indices: &mut [u32], position: impl Fn(usize) -> Vec3) -> Vec<Vec3> 
     for (i, index) in indices.iter_mut().enumerate() {
         let point = position(i);
         let bits = key(point);
-        let hash = bits
-            .iter()
-            .fold(0, |hash: u64, &part| (hash.rotate_left(29) ^ u64::from(part)).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        let hash = hash(point);
         let slot = (0..TRIES)
             .map(|step| ((hash >> 48) as usize + step) & mask)
             .find(|&slot| table[slot] == u16::MAX || key(points[usize::from(table[slot])]) == bits);

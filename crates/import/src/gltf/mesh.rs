@@ -82,6 +82,7 @@ impl<'a> Reader<'a, '_> {
                 self.colors(&source)?
             },
             triangles,
+            twin: None,
             material: material.index,
             influences: self.influences(&source)?,
             morphs: self.morphs(&primitive.targets, source.rows)?,

@@ -125,8 +125,10 @@ fn paint_cuts_a_triangle_as_the_slicer_did() {
 
 #[test]
 fn paint_leaves_no_crack_beside_an_unpainted_triangle() {
-    let back = r#"<triangle v1="0" v2="2" v3="1"/></triangles>"#;
-    let closed = object(r#"paint_color="000430043""#).replace("</triangles>", back);
+    let sides = [[0, 3, 1], [1, 3, 2], [2, 3, 0]].map(|[a, b, c]| format!(r#"<triangle v1="{a}" v2="{b}" v3="{c}"/>"#));
+    let closed = object(r#"paint_color="000430043""#)
+        .replace("</vertices>", r#"<vertex x="0" y="0" z="-1"/></vertices>"#)
+        .replace("</triangles>", &(sides.concat() + "</triangles>"));
     let all = crate::triangles(&one("a.3mf", bambu(&closed, BAMBU_SETTINGS)));
     let edges: Vec<_> = all.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]).collect();
     assert!(all.len() > 3 * 8 && edges.iter().all(|&(a, b)| edges.contains(&(b, a))));

@@ -5,6 +5,7 @@
 
 mod flat;
 mod morph;
+mod untidy;
 
 use crate::{Primitive, weld};
 use glam::Vec3;
@@ -55,6 +56,7 @@ fn make_in_groups(primitive: &mut Primitive, groups: &[u32]) {
             let (mut vertices, mut fan) = (Vertices::default(), Fan::default());
             for point in run * RUN..point_count.min((run + 1) * RUN) {
                 fan.gather(&surface, groups, point);
+                fan.tidy();
                 fan.cut();
                 fan.emit(&primitive.normals, &mut vertices);
             }
@@ -131,6 +133,8 @@ struct Wedge {
     weight: f32,
     /// Its two edges from the fan's point: where each ends, and its vector.
     edges: [(u32, Vec3); 2],
+    /// Whether `normal` and `edges` are reversed from the triangle's own, to agree with its neighbours.
+    is_turned: bool,
 }
 
 impl Wedge {
@@ -173,9 +177,9 @@ impl Fan {
             // The normal of a sliver is rounding error.
             if area > lengths * 1e-6 && lengths > 0.0 {
                 let half_angle_sine = (0.5 - 0.5 * a.dot(b) / lengths).max(1e-12).sqrt();
-                Wedge { vertex, group, normal: cross / area, weight: area * half_angle_sine, edges }
+                Wedge { vertex, group, normal: cross / area, weight: area * half_angle_sine, edges, is_turned: false }
             } else {
-                Wedge { vertex, group, normal: Vec3::ZERO, weight: 0.0, edges }
+                Wedge { vertex, group, normal: Vec3::ZERO, weight: 0.0, edges, is_turned: false }
             }
         }));
     }
@@ -236,16 +240,17 @@ impl Fan {
         self.order.clear();
         for (i, (wedge, &sector)) in self.wedges.iter().zip(&self.sectors).enumerate() {
             self.sums[sector] += wedge.normal * wedge.weight;
-            self.order.push((wedge.vertex, if given(wedge.vertex).is_some() { 0 } else { sector }, i));
+            let side = 2 * sector + usize::from(wedge.is_turned);
+            self.order.push((wedge.vertex, if given(wedge.vertex).is_some() { 0 } else { side }, i));
         }
         self.order.sort_unstable();
         let first = vertices.of_corner.len();
         vertices.of_corner.resize(first + self.wedges.len(), 0);
         for same in self.order.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-            let (vertex, sector, _) = same[0];
+            let (vertex, side, _) = same[0];
             same.iter().for_each(|&(.., wedge)| vertices.of_corner[first + wedge] = vertices.sources.len() as u32);
             vertices.sources.push(vertex);
-            let made = || unit(self.sums[sector]).unwrap_or(Vec3::Y);
+            let made = || unit(self.sums[side / 2]).unwrap_or(Vec3::Y) * [1.0, -1.0][side % 2];
             vertices.normals.push(given(vertex).unwrap_or_else(made));
         }
     }

@@ -1,0 +1,187 @@
+//! Triangles with the same three corners. Drawn together they fight for each pixel, and confuse the links of lines.
+//!
+//! One that could add nothing to the picture is left out. Two that lie back to back each show their own side.
+
+use super::repeats::{position_hashes, repeats};
+use super::{Change, Changes, PartIndex, is_opaque, winding};
+use crate::weld::key;
+use crate::{Influence, Material, Primitive, Scene};
+use glam::Vec3;
+use rayon::prelude::*;
+use std::collections::HashMap;
+
+/// In a stack of triangles, each is held against no more than this many, so that no input makes this slow.
+const MOST_LAYERS: usize = 8;
+
+/// A primitive, among those that stand in one space.
+struct Part<'a> {
+    index: PartIndex,
+    /// The only node that has its mesh; else 0, and the mesh is alone in its space.
+    node: usize,
+    primitive: &'a Primitive,
+    material: &'a Material,
+}
+
+/// A triangle that another may lie on.
+struct Face<'a> {
+    part: &'a Part<'a>,
+    triangle: usize,
+    /// In the order of their positions.
+    vertices: [u32; 3],
+    positions: [[u32; 3]; 3],
+    /// Whether that order runs clockwise.
+    is_reversed: bool,
+}
+
+pub(super) fn find(scene: &Scene) -> Changes {
+    let found: Vec<_> = spaces(scene).par_iter().flat_map_iter(|parts| among(parts)).collect();
+    let mut changes = Changes::new();
+    for (index, triangle, change) in found {
+        changes.entry(index).or_default().push((triangle, change));
+    }
+    // What its material culls already needs no primitive of its own, and is marked whole.
+    let culled = Change::Set { one_sided: true, twin: None };
+    for (&(mesh, index), changes) in &mut changes {
+        let primitive = &scene.meshes[mesh].primitives[index];
+        if !scene.materials[primitive.material].double_sided && changes.iter().any(|change| change.1 == culled) {
+            changes.splice(..0, (0..primitive.triangles.len()).map(|triangle| (triangle, culled)));
+        }
+    }
+    changes
+}
+
+/// The primitives, grouped so that equal positions within a group stay together in every clip.
+fn spaces(scene: &Scene) -> Vec<Vec<Part<'_>>> {
+    let mut movers: Vec<Option<usize>> = vec![None; scene.nodes.len()];
+    let tracks = scene.clips.iter().flat_map(|clip| &clip.plays).flat_map(|play| &play.motion.tracks);
+    let joints = scene.skins.iter().flat_map(|skin| &skin.joints);
+    tracks.map(|track| track.node).chain(joints.map(|joint| joint.node)).for_each(|node| movers[node] = Some(node));
+    let mut users = vec![(0_usize, 0); scene.meshes.len()];
+    for (index, node) in scene.nodes.iter().enumerate() {
+        movers[index] = movers[index].or_else(|| movers[node.parent?]);
+        if let Some(mesh) = node.mesh {
+            users[mesh] = (users[mesh].0 + 1, index);
+        }
+    }
+    let (world, mut spaces, mut space_of) = (scene.world_transforms(), Vec::<Vec<Part>>::new(), HashMap::new());
+    for (mesh, (count, node)) in users.into_iter().enumerate() {
+        let (mut space, node) = (spaces.len(), if count == 1 { node } else { 0 });
+        if count == 1 {
+            let transform = world[node].to_cols_array().map(|value| (value + 0.0).to_bits());
+            space = *space_of.entry((transform, movers[node], scene.nodes[node].skin)).or_insert(space);
+        }
+        spaces.resize_with(spaces.len().max(space + 1), Vec::new);
+        spaces[space].extend(scene.meshes[mesh].primitives.iter().enumerate().map(|(index, primitive)| Part {
+            index: (mesh, index),
+            node,
+            primitive,
+            material: &scene.materials[primitive.material],
+        }));
+    }
+    // The order in which they are drawn, where the first wins a tie of depth.
+    spaces.iter_mut().for_each(|parts| parts.sort_by_key(|part| part.node));
+    spaces
+}
+
+fn among(parts: &[Part]) -> Vec<(PartIndex, usize, Change)> {
+    let hashes: Vec<Vec<u32>> = parts.iter().map(|part| position_hashes(&part.primitive.positions)).collect();
+    let triangles = parts.iter().zip(&hashes).enumerate().flat_map(|(number, (part, hashes))| {
+        part.primitive.triangles.iter().enumerate().map(move |(triangle, &[a, b, c])| {
+            let sum = hashes[a as usize].wrapping_add(hashes[b as usize]).wrapping_add(hashes[c as usize]);
+            (sum, (number as u32, triangle as u32))
+        })
+    });
+    let repeated = repeats(parts.iter().map(|part| part.primitive.triangles.len()).sum(), triangles);
+
+    let (mut changes, mut faces) = (Vec::new(), Vec::new());
+    for alike in repeated.chunk_by(|a, b| a.0 == b.0) {
+        faces.clear();
+        let face = |&(_, (part, triangle)): &(u32, (u32, u32))| Face::new(&parts[part as usize], triangle as usize);
+        faces.extend(alike.iter().filter_map(face));
+        // Within a primitive, one that is wound as its normals say is the one to keep.
+        faces.sort_by_key(|face| (face.positions, face.part.node, face.part.index, face.is_against_its_normals()));
+        for stack in faces.chunk_by(|a, b| a.positions == b.positions) {
+            settle(stack, |face, change| changes.push((face.part.index, face.triangle, change)));
+        }
+    }
+    changes
+}
+
+/// Decides for triangles that all lie on one another.
+fn settle(stack: &[Face], mut change: impl FnMut(&Face, Change)) {
+    let twin = |face: &Face, other: &Face| Some(other.part.node as isize - face.part.node as isize).filter(|&n| n != 0);
+    let mut kept: Vec<&Face> = Vec::new();
+    for face in stack {
+        match kept.iter().take(MOST_LAYERS).find(|earlier| earlier.hides(face)).map(|earlier| twin(face, earlier)) {
+            None => kept.push(face),
+            Some(None) => change(face, Change::Collapse),
+            Some(twin) => change(face, Change::Set { one_sided: false, twin }),
+        }
+    }
+    for face in &kept {
+        let backs = |other: &&&Face| other.is_reversed != face.is_reversed && other.moves_with(face);
+        let twins = kept.iter().take(MOST_LAYERS).filter(backs).map(|other| twin(face, other));
+        // Lines are linked within a mesh, so what is culled already has nothing to learn from another.
+        if let Some(twin) = twins.min().filter(|twin| twin.is_none() || face.part.material.double_sided) {
+            change(face, Change::Set { one_sided: true, twin });
+        }
+    }
+}
+
+impl<'a> Face<'a> {
+    /// `None` for a triangle without three distinct corners.
+    fn new(part: &'a Part<'a>, triangle: usize) -> Option<Self> {
+        let corners = part.primitive.triangles[triangle];
+        let position = |vertex: u32| key(part.primitive.positions[vertex as usize]);
+        let mut order = [0, 1, 2];
+        order.sort_by_key(|&corner| position(corners[corner]));
+        let vertices = order.map(|corner| corners[corner]);
+        let (positions, is_reversed) = (vertices.map(position), (order[0] + 1) % 3 != order[1]);
+        let is_whole = positions[0] != positions[1] && positions[1] != positions[2];
+        is_whole.then_some(Self { part, triangle, vertices, positions, is_reversed })
+    }
+
+    fn is_against_its_normals(&self) -> bool {
+        winding::is_against_normals(self.part.primitive, self.part.primitive.triangles[self.triangle])
+    }
+
+    /// Whether a later triangle adds nothing to this one.
+    fn hides(&self, later: &Self) -> bool {
+        let (own, theirs) = (self.part, later.part);
+        let mut corners = self.vertices.into_iter().zip(later.vertices);
+        let looks_alike = corners.all(|(a, b)| own.primitive.looks_like(a, theirs.primitive, b));
+        let covers = if self.is_reversed == later.is_reversed {
+            let has_the_sides = own.material.double_sided || !theirs.material.double_sided;
+            looks_alike || has_the_sides && is_opaque(own.material) && is_opaque(theirs.material)
+        } else {
+            looks_alike && own.material.double_sided && own.node == theirs.node
+        };
+        covers && self.moves_with(later)
+    }
+
+    /// Whether no morph or skin can part the two.
+    fn moves_with(&self, other: &Self) -> bool {
+        let (own, theirs) = (self.part.primitive, other.part.primitive);
+        let offset = |primitive: &Primitive, morph: usize, vertex: u32| {
+            primitive
+                .morphs
+                .get(morph)
+                .and_then(|morph| morph.positions.get(vertex as usize))
+                .map_or(Vec3::ZERO, |v| *v)
+        };
+        self.vertices.into_iter().zip(other.vertices).all(|(a, b)| {
+            // Each node has its own weights.
+            let morphs_alike = (0..own.morphs.len().max(theirs.morphs.len())).all(|morph| {
+                let moved = offset(own, morph, a);
+                moved == offset(theirs, morph, b) && (moved == Vec3::ZERO || self.part.node == other.part.node)
+            });
+            morphs_alike && joints(own, a).eq(joints(theirs, b))
+        })
+    }
+}
+
+/// The joints that move a vertex, with their weights.
+fn joints(primitive: &Primitive, vertex: u32) -> impl Iterator<Item = (u16, f32)> {
+    let pairs = |Influence { joints, weights }| joints.into_iter().zip(weights);
+    primitive.influences.iter().flat_map(move |set| pairs(set[vertex as usize])).filter(|&(_, weight)| weight > 0.0)
+}

@@ -1,0 +1,109 @@
+//! Makes untidy meshes draw as tidy ones do.
+//!
+//! Each repair starts with a cheap test that a tidy mesh passes, and then leaves that mesh as it is. None changes the
+//! count of triangles: one that must go is collapsed to a point.
+
+mod doubles;
+mod orient;
+mod polygons;
+mod repeats;
+mod shells;
+mod winding;
+
+use crate::{Alpha, Material, Primitive, Scene};
+use glam::DVec3;
+use rayon::prelude::*;
+use std::collections::BTreeMap;
+
+/// How a triangle is to be drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Change {
+    /// As it is.
+    None,
+    /// With these values of [`Primitive::one_sided`] and [`Primitive::twin`].
+    Set { one_sided: bool, twin: Option<isize> },
+    /// Not at all.
+    Collapse,
+}
+
+/// A mesh, and one of its primitives.
+type PartIndex = (usize, usize);
+
+/// For each primitive that changes, those of its triangles that do.
+type Changes = BTreeMap<PartIndex, Vec<(usize, Change)>>;
+
+impl Scene {
+    /// For a scene that has been checked. Doubles and shells are told by the file's own winding, so they go first.
+    pub(crate) fn repair(&mut self) {
+        self.apply(doubles::find(self));
+        if self.loose_winding {
+            self.apply(shells::find(self));
+        }
+        let (materials, is_loose) = (&self.materials, self.loose_winding);
+        let primitives = self.meshes.par_iter_mut().flat_map(|mesh| mesh.primitives.par_iter_mut());
+        primitives.filter(|primitive| materials[primitive.material].double_sided).for_each(|primitive| {
+            match (is_loose, primitive.one_sided) {
+                (true, true) => return winding::turn_normals(primitive),
+                (false, true) => return,
+                (true, false) => winding::turn_triangles(primitive),
+                (false, false) => {}
+            }
+            // Of two faces that lay back to back, either may have been kept.
+            let collapsed = primitive.triangles.iter().filter(|[a, b, c]| a == b && b == c).count();
+            if collapsed > primitive.triangles.len() / 100 || is_loose && orient::is_mixed(primitive) {
+                orient::orient(primitive);
+            }
+        });
+    }
+
+    fn apply(&mut self, changes: Changes) {
+        // From the last, so that the primitives that are added move none that is still to come.
+        for ((mesh, index), changes) in changes.into_iter().rev() {
+            let primitives = &mut self.meshes[mesh].primitives;
+            let parts = changed(std::mem::take(&mut primitives[index]), &changes);
+            primitives.splice(index..=index, parts);
+        }
+    }
+}
+
+/// One primitive for each way that the triangles are drawn.
+fn changed(mut primitive: Primitive, changes: &[(usize, Change)]) -> Vec<Primitive> {
+    let mut of_triangle = vec![Change::None; primitive.triangles.len()];
+    changes.iter().for_each(|&(triangle, change)| of_triangle[triangle] = change);
+    // Collapsed triangles go with any others, so that they need no primitive of their own.
+    let host = of_triangle.iter().copied().find(|&change| change != Change::Collapse).unwrap_or(Change::None);
+    let mut groups = BTreeMap::<Change, Vec<[u32; 3]>>::new();
+    for (triangle, change) in std::mem::take(&mut primitive.triangles).into_iter().zip(of_triangle) {
+        let (change, triangle) = if change == Change::Collapse { (host, [triangle[0]; 3]) } else { (change, triangle) };
+        groups.entry(change).or_default().push(triangle);
+    }
+    let mut renumbered = vec![u32::MAX; primitive.positions.len()];
+    let part = |(change, triangles)| {
+        let part = primitive.subset(triangles, &mut renumbered);
+        match change {
+            Change::Set { one_sided, twin } => Primitive { one_sided, twin, ..part },
+            _ => part,
+        }
+    };
+    groups.into_iter().map(part).collect()
+}
+
+fn is_opaque(material: &Material) -> bool {
+    material.alpha == Alpha::Opaque
+}
+
+impl Primitive {
+    /// The way that a triangle faces, times twice its area. Single precision would overflow, or vanish.
+    fn facing(&self, triangle: [u32; 3]) -> DVec3 {
+        let [a, b, c] = triangle.map(|vertex| self.positions[vertex as usize].as_dvec3());
+        (b - a).cross(c - a)
+    }
+
+    /// Whether a vertex is painted just as one of another primitive is.
+    fn looks_like(&self, vertex: u32, other: &Self, theirs: u32) -> bool {
+        let (vertex, theirs) = (vertex as usize, theirs as usize);
+        self.material == other.material
+            && self.colors.get(vertex) == other.colors.get(theirs)
+            && self.uvs.iter().zip(&other.uvs).all(|(own, other)| own.get(vertex) == other.get(theirs))
+    }
+}

@@ -1,0 +1,124 @@
+//! Neighbours that face opposite ways, normals and all. Two-sided, they are lit alike, but lines swell by the normal,
+//! and would come out lumpy.
+
+use super::repeats::position_hashes;
+use crate::{Groups, Primitive};
+use glam::DVec3;
+use rayon::prelude::*;
+
+/// A large mesh is first judged by about this many triangles' worth of its edges.
+const SAMPLED: usize = 1 << 14;
+
+/// A triangle's edge.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Edge {
+    /// The hashes of its ends, the lower first.
+    ends: [u32; 2],
+    triangle: u32,
+    /// Whether the triangle runs along it from the lower.
+    rises: bool,
+}
+
+/// About one edge in `step`, a power of two, with all the triangles at it side by side.
+fn edges(triangles: &[[u32; 3]], hashes: &[u32], step: usize) -> Vec<Edge> {
+    let mut edges = Vec::new();
+    for (triangle, &[a, b, c]) in (0..).zip(triangles) {
+        let [a, b, c] = [hashes[a as usize], hashes[b as usize], hashes[c as usize]];
+        for [from, to] in [[a, b], [b, c], [c, a]] {
+            if (from ^ to) as usize & (step - 1) == 0 && a != b && b != c && c != a {
+                edges.push(Edge { ends: [from.min(to), from.max(to)], triangle, rises: from < to });
+            }
+        }
+    }
+    edges.par_sort_unstable();
+    edges
+}
+
+/// The two triangles at each edge that has just two, and whether they are wound alike.
+fn neighbours(edges: &[Edge]) -> impl Iterator<Item = (u32, u32, bool)> {
+    edges.chunk_by(|a, b| a.ends == b.ends).filter_map(|shared| match *shared {
+        [a, b] => Some((a.triangle, b.triangle, a.rises != b.rises)),
+        _ => None,
+    })
+}
+
+/// Whether some neighbours are wound opposite ways. A few among very many may be missed.
+pub(super) fn is_mixed(primitive: &Primitive) -> bool {
+    let step = (primitive.triangles.len() / SAMPLED).next_power_of_two();
+    neighbours(&edges(&primitive.triangles, &position_hashes(&primitive.positions), step)).any(|(.., alike)| !alike)
+}
+
+/// What a connected piece comes to, when it is wound as its first triangle is.
+#[derive(Clone, Copy, Default)]
+struct Piece {
+    facing: DVec3,
+    area: f64,
+    volume: f64,
+    /// The area that is wound so already, less the rest.
+    majority: f64,
+}
+
+impl Piece {
+    /// A closed piece is to face outwards, and an open one as most of it does.
+    fn is_backwards(&self) -> bool {
+        if self.facing.length() < 1e-3 * self.area { self.volume < 0.0 } else { self.majority < 0.0 }
+    }
+}
+
+/// Turns triangles and their normals, so that each connected piece faces one way.
+pub(super) fn orient(primitive: &mut Primitive) {
+    let count = primitive.triangles.len();
+    // Each triangle is a member twice: as it is, and turned.
+    let mut groups = Groups::new(2 * count);
+    for (a, b, alike) in neighbours(&edges(&primitive.triangles, &position_hashes(&primitive.positions), 1)) {
+        groups.join(2 * a, 2 * b + u32::from(!alike));
+        groups.join(2 * a + 1, 2 * b + u32::from(alike));
+    }
+    let roots = groups.into_roots();
+    let place = |triangle: usize| (roots[2 * triangle] as usize / 2, roots[2 * triangle] % 2 == 1);
+
+    let (mut pieces, mut piece_of) = (Vec::<Piece>::new(), vec![0_u32; count]);
+    let corner = |triangle: usize| primitive.positions[primitive.triangles[triangle][0] as usize].as_dvec3();
+    for (triangle, &corners) in primitive.triangles.iter().enumerate() {
+        let (first, differs) = place(triangle);
+        if first == triangle {
+            piece_of[first] = pieces.len() as u32;
+            pieces.push(Piece::default());
+        }
+        let (piece, sign) = (&mut pieces[piece_of[first] as usize], if differs { -1.0 } else { 1.0 });
+        let facing = sign * primitive.facing(corners);
+        piece.facing += facing;
+        piece.area += facing.length();
+        piece.volume += facing.dot(corner(triangle) - corner(first));
+        piece.majority += sign * facing.length();
+    }
+    turn(primitive, |triangle| {
+        let (first, differs) = place(triangle);
+        differs != pieces[piece_of[first] as usize].is_backwards()
+    });
+}
+
+/// A vertex that turned and unturned triangles share becomes two.
+fn turn(primitive: &mut Primitive, is_turned: impl Fn(usize) -> bool) {
+    let mut triangles = std::mem::take(&mut primitive.triangles);
+    let (mut renumbered, mut sources, mut signs) = (vec![[u32::MAX; 2]; primitive.positions.len()], vec![], vec![]);
+    for (index, triangle) in triangles.iter_mut().enumerate() {
+        let is_turned = is_turned(index);
+        if is_turned {
+            triangle.reverse();
+        }
+        for corner in triangle {
+            let number = &mut renumbered[*corner as usize][usize::from(is_turned)];
+            if *number == u32::MAX {
+                *number = sources.len() as u32;
+                sources.push(*corner);
+                signs.push(if is_turned { -1.0_f32 } else { 1.0 });
+            }
+            *corner = *number;
+        }
+    }
+    *primitive = Primitive { triangles, ..primitive.gather(&sources) };
+    for normals in primitive.morphs.iter_mut().map(|morph| &mut morph.normals).chain([&mut primitive.normals]) {
+        normals.iter_mut().zip(&signs).for_each(|(normal, sign)| *normal *= *sign);
+    }
+}

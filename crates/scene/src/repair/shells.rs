@@ -1,0 +1,271 @@
+//! Outline shells, or inverted hulls: a swollen, inside-out copy of a model, which games draw with its back faces
+//! culled so that only a rim shows. Drawn two-sided, it hides the model.
+//!
+//! A room or a mirrored model is inside out too, and must stay two-sided. So each inside-out piece is probed with short
+//! rays: a shell has a surface of another colour close under it, all over, that faces it.
+
+use super::{Change, Changes, PartIndex, winding::is_against_normals};
+use crate::{Alpha, Groups, Material, Primitive, Scene, weld};
+use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
+use rayon::prelude::*;
+use std::ops::Range;
+
+/// Rays for each piece.
+const PROBES: usize = 24;
+/// How far a ray goes, as a share of the diagonal of the piece's box.
+const REACH: f32 = 0.07;
+/// The cosine under which two surfaces face each other.
+const FACING: f32 = -0.7;
+/// The linear light under which a colour is taken for ink. A lighter shell must be a copy of what it covers.
+const INK: f32 = 0.05;
+/// A piece's mean normal is shorter than this if it goes round something. A hemisphere's is 0.5.
+const ROUND: f32 = 0.6;
+/// If this share of a primitive's area is shell, so is the rest: flat cards, and pieces too small to tell.
+const MOSTLY: f32 = 0.7;
+/// Consecutive triangles that share a box.
+const RUN: usize = 64;
+/// The boxes and triangles that may be tried for one model, so that no input makes this slow.
+const MOST_TESTS: usize = 1 << 27;
+
+/// A primitive where its mesh first stands.
+struct Placed<'a> {
+    index: PartIndex,
+    primitive: &'a Primitive,
+    material: &'a Material,
+    /// In the world, from a point near the model.
+    positions: Vec<Vec3>,
+    /// Whether its placement reverses its winding.
+    is_mirrored: bool,
+}
+
+/// The least and the greatest corner.
+type Bounds = [Vec3; 2];
+
+struct Run<'a> {
+    part: &'a Placed<'a>,
+    triangles: Range<usize>,
+    bounds: Bounds,
+}
+
+pub(super) fn find(scene: &Scene) -> Changes {
+    let primitives = || scene.meshes.iter().flat_map(|mesh| &mesh.primitives);
+    let is_alone = primitives().nth(1).is_none();
+    let may_be_shell = |primitive: &Primitive| {
+        let material = &scene.materials[primitive.material];
+        let has_colors = !primitive.colors.is_empty() || material.color_texture.is_some();
+        let is_solid = material.double_sided && !primitive.one_sided && material.alpha != Alpha::Blend;
+        // A shell is larger than its model, so a primitive that holds both is inside out on the whole.
+        is_solid && (has_colors || !is_alone) && is_inside_out(primitive)
+    };
+    let suspects: Vec<Vec<bool>> =
+        scene.meshes.par_iter().map(|mesh| mesh.primitives.par_iter().map(may_be_shell).collect()).collect();
+    if !suspects.iter().flatten().any(|&suspect| suspect) {
+        return Changes::new();
+    }
+
+    let parts = placed(scene);
+    let runs: Vec<Run> = parts.iter().flat_map(Placed::runs).collect();
+    let (mut changes, mut tests) = (Changes::new(), 0);
+    for part in parts.iter().filter(|part| suspects[part.index.0][part.index.1]) {
+        let (pieces, mut shell) = (pieces(part.primitive), Vec::new());
+        for piece in pieces.iter().filter(|_| !is_alone || pieces.len() > 1) {
+            if tests < MOST_TESTS && part.goes_round(piece) && part.is_shell(piece, &runs, &mut tests) {
+                shell.extend_from_slice(piece);
+            }
+        }
+        if shell.is_empty() {
+            continue;
+        }
+        let all = 0..part.primitive.triangles.len();
+        if part.area(shell.iter().copied()) >= MOSTLY * part.area(all.clone()) {
+            shell = all.collect();
+        }
+        let culled = Change::Set { one_sided: true, twin: None };
+        changes.insert(part.index, shell.into_iter().map(|triangle| (triangle, culled)).collect());
+    }
+    changes
+}
+
+/// Whether its signed volume is negative, by more than rounding.
+fn is_inside_out(primitive: &Primitive) -> bool {
+    let positions = &primitive.positions;
+    let centre = positions.iter().map(|position| position.as_dvec3()).sum::<DVec3>() / positions.len() as f64;
+    let (mut volume, mut size) = (0.0, 0.0);
+    for &triangle in &primitive.triangles {
+        let (facing, corner) = (primitive.facing(triangle), positions[triangle[0] as usize].as_dvec3() - centre);
+        (volume, size) = (volume + facing.dot(corner), size + facing.abs().element_sum() * corner.abs().max_element());
+    }
+    volume < -1e-4 * size
+}
+
+/// Every mesh where it first stands, in its default pose, scaled so that single precision holds its areas.
+fn placed(scene: &Scene) -> Vec<Placed<'_>> {
+    let (rest, mut is_placed, mut parts) = (scene.rest(), vec![false; scene.meshes.len()], Vec::new());
+    let mut placements = scene.placements();
+    placements.retain(|placement| !std::mem::replace(&mut is_placed[placement.mesh], true));
+    let [low, high] = scene.bounds_in(&rest, placements.iter().map(|placement| placement.node)).unwrap_or_default();
+    let fit = DAffine3::from_scale(DVec3::splat(1.0 / low.distance(high))) * DAffine3::from_translation(-low);
+    for placement in placements {
+        let (posed, transform) = (scene.posed(placement.node, &rest), fit * placement.transform);
+        for (index, primitive) in scene.meshes[placement.mesh].primitives.iter().enumerate() {
+            let positions = posed.as_ref().map_or(&primitive.positions, |posed| &posed[index].positions);
+            parts.push(Placed {
+                index: (placement.mesh, index),
+                primitive,
+                material: &scene.materials[primitive.material],
+                positions: positions.iter().map(|at| transform.transform_point3(at.as_dvec3()).as_vec3()).collect(),
+                is_mirrored: placement.transform.matrix3.determinant() < 0.0,
+            });
+        }
+    }
+    parts
+}
+
+/// The triangles of each connected piece.
+fn pieces(primitive: &Primitive) -> Vec<Vec<usize>> {
+    let welded = weld(primitive.positions.len(), |vertex| primitive.positions[vertex]);
+    let (point, mut groups) = (|vertex: u32| welded.indices[vertex as usize], Groups::new(welded.points.len()));
+    for &[a, b, c] in &primitive.triangles {
+        groups.join(point(a), point(b));
+        groups.join(point(a), point(c));
+    }
+    let (roots, mut piece_of) = (groups.into_roots(), vec![usize::MAX; welded.points.len()]);
+    let mut pieces: Vec<Vec<usize>> = Vec::new();
+    for (triangle, corners) in primitive.triangles.iter().enumerate() {
+        let piece = &mut piece_of[roots[point(corners[0]) as usize] as usize];
+        if *piece == usize::MAX {
+            *piece = pieces.len();
+            pieces.push(Vec::new());
+        }
+        pieces[*piece].push(triangle);
+    }
+    pieces
+}
+
+/// What a ray from a piece finds.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Found {
+    Nothing,
+    /// The model, outside the shell. One that was swollen by scaling sinks into hollows.
+    Outside,
+    Inside,
+}
+
+impl<'a> Placed<'a> {
+    /// Counter-clockwise from the front.
+    fn corners(&self, triangle: usize) -> [Vec3; 3] {
+        let [a, b, c] = self.primitive.triangles[triangle].map(|vertex| self.positions[vertex as usize]);
+        if self.is_mirrored { [a, c, b] } else { [a, b, c] }
+    }
+
+    fn area(&self, triangles: impl Iterator<Item = usize>) -> f32 {
+        triangles.map(|triangle| f64::from(facing(self.corners(triangle)).length())).sum::<f64>() as f32
+    }
+
+    fn bounds(&self, triangles: impl Iterator<Item = usize>) -> Bounds {
+        let corners = triangles.flat_map(|triangle| self.corners(triangle));
+        corners.fold([Vec3::MAX, Vec3::MIN], |[low, high], corner| [low.min(corner), high.max(corner)])
+    }
+
+    fn runs(&'a self) -> impl Iterator<Item = Run<'a>> {
+        let count = self.primitive.triangles.len();
+        (0..count).step_by(RUN).map(move |start| {
+            let triangles = start..count.min(start + RUN);
+            Run { part: self, bounds: self.bounds(triangles.clone()), triangles }
+        })
+    }
+
+    /// Whether a piece goes round a space, and faces into it.
+    fn goes_round(&self, piece: &[usize]) -> bool {
+        let ([low, high], mut sum, mut volume) = (self.bounds(piece.iter().copied()), DVec3::ZERO, 0.0);
+        for corners in piece.iter().map(|&triangle| self.corners(triangle)) {
+            let facing = facing(corners).as_dvec3();
+            (sum, volume) = (sum + facing, volume + facing.dot((corners[0] - low.midpoint(high)).as_dvec3()));
+        }
+        volume < 0.0 && (sum.length() as f32) < ROUND * self.area(piece.iter().copied())
+    }
+
+    fn is_shell(&self, piece: &[usize], runs: &[Run], tests: &mut usize) -> bool {
+        let [low, high] = self.bounds(piece.iter().copied());
+        let reach = REACH * low.distance(high);
+        let near: Vec<&Run> = runs.iter().filter(|run| overlap(run.bounds, [low - reach, high + reach])).collect();
+        *tests += runs.len();
+        // Probes are spread evenly over the area.
+        let step = f64::from(self.area(piece.iter().copied())) / PROBES as f64;
+        let (mut passed, mut next, mut counts) = (0.0, step / 2.0, [0; 3]);
+        for &triangle in piece {
+            passed += f64::from(facing(self.corners(triangle)).length());
+            if passed > next {
+                let probes = ((passed - next) / step) as usize + 1;
+                counts[self.probe(piece, triangle, reach, &near, tests) as usize] += probes;
+                next += step * probes as f64;
+            }
+            if counts[Found::Nothing as usize] > PROBES * 2 / 5 || *tests > MOST_TESTS {
+                return false;
+            }
+        }
+        counts[Found::Inside as usize] >= PROBES / 3
+    }
+
+    /// Looks both ways along a triangle's normal for the surface that it would be the shell of.
+    fn probe(&self, piece: &[usize], triangle: usize, reach: f32, near: &[&Run], tests: &mut usize) -> Found {
+        let (corners, paint) = (self.corners(triangle), self.paint(triangle));
+        let (start, normal) = (corners.into_iter().sum::<Vec3>() / 3.0, facing(corners).normalize_or_zero());
+        let is_ink = paint.0.truncate().max_element() < INK;
+        if !is_ink && is_against_normals(self.primitive, self.primitive.triangles[triangle]) {
+            return Found::Nothing;
+        }
+        let ray = [start - reach * normal.abs(), start + reach * normal.abs()];
+        // How far ahead the model is, and the piece's own far wall.
+        let (mut model, mut far_wall, mut found) = (reach, reach, Found::Nothing);
+        *tests += near.len();
+        for run in near.iter().filter(|run| overlap(run.bounds, ray)) {
+            *tests += RUN;
+            for other in run.triangles.clone() {
+                let theirs = run.part.corners(other);
+                let Some(along) = hit(start, normal, theirs).filter(|along| along.abs() < reach) else { continue };
+                if run.part.index == self.index && piece.binary_search(&other).is_ok() {
+                    far_wall = if along > 0.0 { far_wall.min(along) } else { far_wall };
+                } else if run.part.paint(other) != paint && (is_ink || is_copy(corners, theirs)) {
+                    if along > 1e-4 * reach { model = model.min(along) } else { found = Found::Outside }
+                }
+            }
+        }
+        if model < far_wall { Found::Inside } else { found }
+    }
+
+    /// The colour at a triangle's first corner, and the image that multiplies it with the place there.
+    fn paint(&self, triangle: usize) -> (Vec4, Option<(usize, Option<&Vec2>)>) {
+        let (primitive, vertex) = (self.primitive, self.primitive.triangles[triangle][0] as usize);
+        let texel =
+            self.material.color_texture.map(|texture| (texture.image, primitive.uvs[texture.uv_set].get(vertex)));
+        (self.material.color * primitive.colors.get(vertex).copied().unwrap_or(Vec4::ONE), texel)
+    }
+}
+
+fn facing([a, b, c]: [Vec3; 3]) -> Vec3 {
+    (b - a).cross(c - a)
+}
+
+fn overlap(a: Bounds, b: Bounds) -> bool {
+    a[0].cmple(b[1]).all() && b[0].cmple(a[1]).all()
+}
+
+/// How far along a line a triangle lies, if the line passes through it and it faces against the line's direction.
+fn hit(start: Vec3, direction: Vec3, corners: [Vec3; 3]) -> Option<f32> {
+    let ([a, b, c], facing) = (corners.map(|corner| corner - start), facing(corners));
+    let slope = facing.dot(direction);
+    let is_within = |from: Vec3, to: Vec3| from.cross(to - from).dot(direction) <= -1e-3 * slope;
+    let is_hit = is_within(a, b) && is_within(b, c) && is_within(c, a) && slope < FACING * facing.length();
+    is_hit.then(|| a.dot(facing) / slope)
+}
+
+/// Whether two triangles have nearly the same shape and size.
+fn is_copy(one: [Vec3; 3], other: [Vec3; 3]) -> bool {
+    let [one, other] = [one, other].map(|[a, b, c]| {
+        let mut sides = [a.distance(b), b.distance(c), c.distance(a)];
+        sides.sort_by(f32::total_cmp);
+        sides
+    });
+    one.into_iter().zip(other).all(|(a, b)| a.min(b) > 0.8 * a.max(b))
+}
