@@ -1,13 +1,19 @@
 //! `inkband export`.
+//!
+//! It draws nothing. The shader generator works on a look's settings and a model's meshes, which the library does not
+//! show, so they are read here with the crates below it.
 
 use crate::{
     args::{Access, Settings},
     outputs::{self, Force},
     terminal::{Failure, advise, advise_or_fail, note, printable, warn},
+    values::{Limited, is_scene},
 };
 use clap::ValueEnum;
-use inkband::internal;
+use inkband::Limit;
 use inkband_export::{File, Model, README, Target};
+use inkband_import::{Fault, Loaded, Options, read_document};
+use inkband_look::Look;
 use inkband_output::{Claim, Digest, Naming};
 use std::{
     collections::BTreeSet,
@@ -79,11 +85,12 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         return Err(Failure::usage("an export is a folder, so it cannot go to stdout"));
     }
     let loader = args.access.loader();
-    let look = args.settings.look(&loader, Some(&args.look), None)?;
-    let path = args.model.as_deref().unwrap_or(Path::new("builtin:demo"));
-    let model = (target == Target::Three).then(|| loader.model(path)).transpose()?;
-    let shown = model.as_ref().map(|model| shown(path, model, &args.access)).transpose()?;
-    let export = inkband_export::export(internal::look(&look), target, shown).map_err(Failure::failed)?;
+    let look_files = args.settings.look(&loader, Some(&args.look), None)?.files().to_vec();
+    let (path, root) = (args.model.as_deref().unwrap_or(Path::new("builtin:demo")), args.access.root.as_deref());
+    let model = (target == Target::Three).then(|| read_model(path, &args.access)).transpose()?;
+    let shown = model.as_ref().map(|model| Model { path, root, scene: &model.scene });
+    let look = read_look(args).map_err(Failure::failed)?;
+    let export = inkband_export::export(&look, target, shown).map_err(Failure::failed)?;
 
     export.warnings.iter().try_for_each(|warning| advise_or_fail(warning, args.access.strict))?;
 
@@ -93,7 +100,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let files: Vec<_> = export.files.iter().filter(|file| !is_kept(file)).map(|file| (path_of(file), file)).collect();
     let naming = args.force.naming(true);
     outputs::check(files.iter().map(|(path, _)| (path.clone(), naming)), || {
-        let read = model.iter().flat_map(|model| model.files()).chain(look.files()).cloned();
+        let read = model.iter().flat_map(|model| &model.files).chain(&look_files).cloned();
         read.chain(outputs::with_references(&loader, [path, args.look.as_path()])).collect()
     })?;
     write(&files, naming)?;
@@ -107,13 +114,40 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     Ok(())
 }
 
-fn shown<'a>(path: &'a Path, model: &'a inkband::Model, access: &'a Access) -> Result<Model<'a>, Failure> {
-    warn(path, model.warnings(), access.strict)?;
-    let scene = internal::scene(model);
-    if !scene.members.is_empty() {
+/// The library has checked it already, and told any mistake with its line.
+fn read_look(args: &Args) -> Result<Look, inkband_look::Error> {
+    let root_for = |file: &Path| args.access.root.as_deref().filter(|_| file != args.look);
+    let open = |file: &Path| read_document(file, root_for(file)).map(Into::into);
+    let look = match args.look.to_str().filter(|name| inkband_look::is_name(name)) {
+        Some(name) => Look::named(name)?,
+        None => Look::load(&args.look, &open)?,
+    };
+    look.with(&args.settings.list().collect::<Vec<_>>(), &open)
+}
+
+fn read_model(path: &Path, access: &Access) -> Result<Loaded, Failure> {
+    if is_scene(path) {
         return Err(Failure::usage(format!("{} is a scene file; --model takes one model", path.display())));
     }
-    Ok(Model { path, root: access.root.as_deref(), scene })
+    let mut options = Options { root: access.root.clone(), ..Options::default() };
+    for &(limited, most) in &access.limit {
+        let limits = &mut options.limits;
+        *match limited {
+            Limited::Model(Limit::Triangles) => &mut limits.triangles,
+            Limited::Model(Limit::Nodes) => &mut limits.nodes,
+            Limited::Model(Limit::TextureSide) => &mut limits.texture_side,
+            Limited::Model(Limit::TexturePixels) => &mut limits.texture_pixels,
+            Limited::Model(Limit::FileBytes) => &mut limits.file_bytes,
+            Limited::Model(Limit::Expansion) => &mut limits.expansion,
+            _ => continue,
+        } = most;
+    }
+    let model = inkband_import::load(path, &options).map_err(|error| match error.fault {
+        Fault::OverLimit { .. } => Failure::over_limit(&error.to_string()),
+        _ => Failure::failed(error),
+    })?;
+    warn(path, &model.warnings, access.strict)?;
+    Ok(model)
 }
 
 /// Whether the folder holds an export to this target. One to another is replaced only with `--force`.

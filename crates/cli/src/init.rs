@@ -29,7 +29,7 @@ pub fn run(args: &Init) -> Result<(), Failure> {
     match fs::metadata(&args.file) {
         Ok(earlier) if !earlier.is_file() => Err(Failure::failed(format!("{name} is not a regular file"))),
         Ok(_) if !args.force => Err(Failure::failed(format!("{name} exists already; --force replaces it"))),
-        _ => Ok(inkband::internal::write_file(&args.file, text)?),
+        _ => Ok(inkband_output::write_file(&args.file, text.as_bytes())?),
     }
 }
 

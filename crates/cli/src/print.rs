@@ -12,11 +12,8 @@ use crate::{
     terminal::{self, Failure, warn},
 };
 use flags::{Screens, Separation, Sheet};
-use inkband::print::{Job, Page};
-use inkband::{
-    Look, Model, View,
-    internal::{Clock, millimetres},
-};
+use inkband::print::{Job, Page, millimetres};
+use inkband::{Look, Model, View};
 use inkband_output::{Claim, Digest, Draft, Naming};
 use std::{
     collections::BTreeSet,
@@ -176,7 +173,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         claims.extend(drafts.into_iter().map(claim));
         // With `--strict` a later page may yet fail, and then nothing is to be written.
         if !drawing.reading.access.strict || reports.len() == jobs.len() {
-            Clock::Write.time(|| Claim::commit_all(&std::mem::take(&mut claims)))?;
+            timer.writing(|| Claim::commit_all(&std::mem::take(&mut claims)))?;
         }
     }
     drop(progress);

@@ -11,7 +11,6 @@ use crate::{
 };
 use inkband::{
     Look, Model, View,
-    internal::Clock,
     sprites::{self, Plan, Sheet, legible},
 };
 use inkband_output::{Claim, Digest};
@@ -139,7 +138,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     }
 
     let (model, failure) = (args.reading.model(&args.model)?, |error| Failure::drawing(&args.model, error));
-    let (look, mut renderer) = (Clock::Load.time(|| args.look(&model))?, args.engine.renderer()?);
+    let (look, mut renderer) = (args.look(&model)?, args.engine.renderer()?);
     let naming = |file: &Path| args.force.naming(file != Path::new(&args.output));
     let check = |files: &[PathBuf]| {
         let named = [args.model.as_path()].into_iter().chain(args.look.as_deref());
@@ -159,13 +158,13 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     drop(progress);
     let sheet = sheet.map_err(failure).inspect_err(|_| tell_warnings(&args.model, model.warnings()))?;
     warn(&args.model, sheet.warnings(), args.reading.access.strict)?;
-    let (drafts, recipe) = (Clock::Write.time(|| sheet.drafts(&path))?, Digest::of_set(&path));
+    let (drafts, recipe) = (sheet.drafts(&path)?, Digest::of_set(&path));
     let files: Vec<PathBuf> = drafts.iter().map(|draft| draft.path().into()).collect();
     // Only now is it known how many pages there are.
     check(&files.iter().filter(|file| !foreseen.contains(file)).cloned().collect::<Vec<_>>())?;
     let claims: Vec<_> =
         drafts.into_iter().map(|draft| Claim { naming: naming(draft.path()), draft, recipe }).collect();
-    Clock::Write.time(|| Claim::commit_all(&claims))?;
+    timer.writing(|| Claim::commit_all(&claims))?;
 
     let old = inkband_output::left_over(path.parent().unwrap_or(&path), recipe, &files);
     let left_over = outputs::left_over(&old, "this sheet").inspect(|warning| advise(warning));

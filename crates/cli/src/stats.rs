@@ -1,7 +1,7 @@
 //! `--stats`: where the time went.
 
 use crate::terminal::note;
-use inkband::internal::{Stats, Stopwatch};
+use inkband::stats::{Stats, Stopwatch};
 use serde_json::{Map, Value, json};
 use std::time::Duration;
 
@@ -23,6 +23,14 @@ impl StatsFlag {
 }
 
 impl Timer {
+    /// Counts `work` under `write`.
+    pub fn writing<T>(&self, work: impl FnOnce() -> T) -> T {
+        match &self.0 {
+            Some(stopwatch) => stopwatch.time_writing(work),
+            None => work(),
+        }
+    }
+
     /// Prints the times on stderr, and adds them to the command's report if it makes one.
     pub fn tell(self, report: Option<&mut Value>) {
         let Some(stats) = self.0.map(|stopwatch| stopwatch.read()) else { return };
@@ -36,11 +44,11 @@ impl Timer {
 fn as_text(stats: &Stats) -> String {
     let row = |name: &str, time: Duration, is_per_frame: bool| {
         let milliseconds = time.as_secs_f64() * 1e3;
-        let each = is_per_frame && stats.frames > 1;
-        let each = if each { format!("{:>10.2} ms each", milliseconds / stats.frames as f64) } else { String::new() };
+        let each = is_per_frame && stats.drawings > 1;
+        let each = if each { format!("{:>10.2} ms each", milliseconds / stats.drawings as f64) } else { String::new() };
         format!("{name:<14}{milliseconds:>10.1} ms{each}")
     };
-    let mut lines = vec![format!("{:<14}{:>10}", "drawings", stats.frames)];
+    let mut lines = vec![format!("{:<14}{:>10}", "drawings", stats.drawings)];
     lines.extend(stats.stages.iter().map(|&(name, time)| row(name, time, ["plan", "draw", "write"].contains(&name))));
     lines.push(row("total", stats.total, true));
     if stats.stages.iter().map(|(_, time)| *time).sum::<Duration>() > stats.total {
@@ -58,7 +66,7 @@ fn as_json(stats: &Stats) -> Value {
         times.iter().map(|&(name, time)| (name.into(), time.as_secs_f64().into())).collect()
     };
     json!({
-        "drawings": stats.frames,
+        "drawings": stats.drawings,
         "stages": seconds(&stats.stages),
         "draw_parts": seconds(&stats.draw_parts),
         "total": stats.total.as_secs_f64(),
@@ -72,8 +80,10 @@ mod tests {
     #[test]
     fn overlap_is_told_only_where_the_stages_exceed_the_total() {
         let text = |total| {
-            let stages = vec![("load", Duration::from_millis(10)), ("draw", Duration::from_millis(30))];
-            as_text(&Stats { frames: 4, stages, draw_parts: Vec::new(), total: Duration::from_millis(total) })
+            let mut stats = Stats::default();
+            stats.stages.extend([("load", Duration::from_millis(10)), ("draw", Duration::from_millis(30))]);
+            (stats.drawings, stats.total) = (4, Duration::from_millis(total));
+            as_text(&stats)
         };
         assert!(text(39).contains("side by side") && !text(40).contains("side by side"));
         assert!(text(40).contains("10.0 ms\ndraw                30.0 ms      7.50 ms each\n"), "{}", text(40));

@@ -30,12 +30,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, threads: Option<NonZeroUsize>) -> Result<(), Failure> {
-    threads.map(inkband::internal::limit_threads).transpose()?;
+    if let Some(threads) = threads {
+        // The studio draws on several threads of its own, which all use the global pool.
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global();
+        pool.map_err(|why| Failure::failed(format!("cannot start {threads} threads: {why}")))?;
+    }
     inkband::View::new().size(args.size[0], args.size[1]).check().map_err(Failure::usage)?;
     // A file can be mended while the window shows its mistake, but a wrong name cannot.
-    if let Some(name) =
-        args.look.as_ref().and_then(|look| look.to_str()).filter(|look| inkband::internal::is_name(look))
-    {
+    if let Some(name) = args.look.as_ref().and_then(|look| look.to_str()).filter(|look| inkband_look::is_name(look)) {
         inkband::Look::named(name)?;
     }
     let backend = args.backend.map(Into::into);

@@ -30,6 +30,12 @@ impl Failure {
         Self::Failed(printable(&message.to_string()))
     }
 
+    /// With the flag that raises the limit.
+    pub fn over_limit(message: &str) -> Self {
+        let hint = limit_named_in(message).map(|name| format!("\n  --limit {name}=N raises it"));
+        Self::Failed(with_excerpt(message) + &hint.unwrap_or_default())
+    }
+
     /// An error that arose while a model was drawn; only those of the view do not name a file themselves.
     pub fn drawing(model: &Path, error: inkband::Error) -> Self {
         match error.kind() {
@@ -64,10 +70,7 @@ impl From<inkband::Error> for Failure {
             _ if error.io_kind() == Some(io::ErrorKind::BrokenPipe) => Self::Closed,
             ErrorKind::Output => Self::Output(printable(&text)),
             ErrorKind::Look => Self::Failed(text.lines().map(printable).collect::<Vec<_>>().join("\n")),
-            ErrorKind::Limit => {
-                let hint = limit_named_in(&text).map(|name| format!("\n  --limit {name}=N raises it"));
-                Self::Failed(with_excerpt(&text) + &hint.unwrap_or_default())
-            }
+            ErrorKind::Limit => Self::over_limit(&text),
             _ => Self::Failed(with_excerpt(&text)),
         }
     }

@@ -2,7 +2,12 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use inkband::{Limit, Pass};
-use std::{num::NonZeroUsize, ops::Range, path::PathBuf, str::FromStr};
+use std::{
+    num::NonZeroUsize,
+    ops::Range,
+    path::{Path, PathBuf},
+    str::FromStr,
+};
 
 /// More only exhausts the machine.
 const MOST_THREADS: usize = 1024;
@@ -76,6 +81,15 @@ pub fn setting(text: &str) -> Result<String, &'static str> {
 
 pub fn folder(text: &str) -> Result<PathBuf, &'static str> {
     Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("expected a folder that exists")
+}
+
+pub fn has_extension(file: &Path, extension: &str) -> bool {
+    file.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+/// Whether what is given as a model is a scene file.
+pub fn is_scene(model: &Path) -> bool {
+    has_extension(model, "toml")
 }
 
 /// The limit that a refusal says to raise. Some limits are fixed, and have no name.

@@ -39,7 +39,7 @@ use raster::bins::{Bins, Bounds, Item, cull};
 use raster::{Layout, Pass, SIDE};
 use rayon::prelude::*;
 use shadow::{Atlas, Page};
-use stats::Stage;
+use stats::Phase;
 use std::cell::RefCell;
 use std::sync::Mutex;
 use tile::{Desk, Job};
@@ -182,9 +182,9 @@ fn draw<S: Simd>(
         drawn.par_iter_mut().with_max_len(4).for_each(|(index, target)| {
             let offset = |other: usize| ((tiles.at(other) - tiles.at(*index)) * SIDE as i32).as_vec2();
             let near = tiles.around(*index).map(|other| (&strokes[other], offset(other)));
-            Stage::Lines.time(|| stroke::ink(simd, frame, near, target));
+            Phase::Lines.time(|| stroke::ink(simd, frame, near, target));
             if !swatches.is_empty() {
-                Stage::Pixels.time(|| palette::snap(simd, swatches, &mut target.rows));
+                Phase::Pixels.time(|| palette::snap(simd, swatches, &mut target.rows));
             }
         });
     }
@@ -211,7 +211,7 @@ fn surfaces<'a, S: Simd>(
         (targets(&bins), bins)
     };
     let ((mut targets, bins), atlas) =
-        rayon::join(|| Stage::Bin.time(bin), || Stage::Shadows.time(|| Atlas::new(frame, spare_pages)));
+        rayon::join(|| Phase::Bin.time(bin), || Phase::Shadows.time(|| Atlas::new(frame, spare_pages)));
     let occlusion = frame.occlusion.map(|settings| OcclusionMap::new(simd, frame, settings));
     let (layout, blank) = (Layout::picture(frame.samples), blank(simd, frame));
     let job = Job { frame, layout, atlas: &atlas, occlusion: occlusion.as_ref(), blank, exact };

@@ -4,7 +4,7 @@ use crate::lanes::*;
 use crate::raster::bins::{Bins, Bounds, cull};
 use crate::raster::{Canvas, Layout, Pass, SIDE, Window, copy_depth};
 use crate::shade::surface::Surface;
-use crate::stats::Stage;
+use crate::stats::Phase;
 use glam::{IVec2, Mat4, UVec2, Vec3};
 use inkband_plan::{Frame, Occlusion, Projection};
 use rayon::prelude::*;
@@ -31,7 +31,7 @@ impl OcclusionMap {
         pixels.par_chunks_mut(stride).enumerate().take(settings.size[1] as usize - margin).skip(margin).for_each(
             |(y, row)| {
                 let picture = DepthPicture { frame, settings: &settings, depth: &depth, stride };
-                Stage::Occlusion.time(|| {
+                Phase::Occlusion.time(|| {
                     for x in (margin..settings.size[0] as usize - margin).step_by(LANES) {
                         occlude(simd, &picture, &taps, IVec2::new(x as i32, y as i32), &mut row[x..x + LANES]);
                     }
@@ -78,7 +78,7 @@ fn depths<S: Simd>(simd: S, frame: &Frame, settings: &Occlusion, tiles: IVec2) -
         for column in 0..tiles.x as usize {
             let corner = IVec2::new(column as i32, row as i32) * (2 * SIDE as i32) - size;
             let window = Window { frame, projection, pass: Pass::Occlusion, layout, corner, side: SIDE, ceiling: None };
-            Stage::Occlusion.time(|| canvas.draw(simd, &window, bins.get(row * tiles.x as usize + column), None));
+            Phase::Occlusion.time(|| canvas.draw(simd, &window, bins.get(row * tiles.x as usize + column), None));
             copy_depth(simd, &canvas, &mut page);
             for (to, from) in depth.chunks_mut(stride).zip(page.chunks(SIDE)) {
                 for (to, &nearness) in to[column * SIDE..].iter_mut().zip(from) {

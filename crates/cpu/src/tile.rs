@@ -12,7 +12,7 @@ use crate::resolve::{self, Sums};
 use crate::shade::Shader;
 use crate::shade::hit::Seen;
 use crate::shadow::{Atlas, Shadows};
-use crate::stats::Stage;
+use crate::stats::Phase;
 use crate::tiles::Target;
 use glam::IVec2;
 use inkband_plan::{self as plan, Frame, LAYERS, QUEUE_LAYERS};
@@ -44,7 +44,7 @@ pub struct Desk {
 pub fn draw<S: Simd>(simd: S, job: &Job, desk: &mut Desk, tile: IVec2, items: &[Item], target: &mut Target) -> Strokes {
     let (frame, mut strokes) = (job.frame, Strokes::default());
     if items.is_empty() {
-        Stage::Pixels.time(|| fill(simd, target, job.blank));
+        Phase::Pixels.time(|| fill(simd, target, job.blank));
         return strokes;
     }
     let (lined, wanted) =
@@ -77,7 +77,7 @@ pub fn draw<S: Simd>(simd: S, job: &Job, desk: &mut Desk, tile: IVec2, items: &[
         }
     };
 
-    Stage::Raster.time(|| opaque.draw(simd, &window, items, None));
+    Phase::Raster.time(|| opaque.draw(simd, &window, items, None));
     if matches!(frame.finish.pass, plan::Pass::Depth | plan::Pass::Id) {
         data::label(frame, opaque, target);
         return strokes;
@@ -96,29 +96,29 @@ pub fn draw<S: Simd>(simd: S, job: &Job, desk: &mut Desk, tile: IVec2, items: &[
         let layers = if queue > 0 { QUEUE_LAYERS } else { LAYERS };
         for depth in 0..if wanted { layers } else { 1 } {
             let window = Window { pass: Pass::Blended, ceiling: (depth > 0).then_some(&ceiling[..]), ..window };
-            Stage::Raster.time(|| layer.draw(simd, &window, &items, Some(&opaque.nearness)));
+            Phase::Raster.time(|| layer.draw(simd, &window, &items, Some(&opaque.nearness)));
             if !keep_blended(simd, &mut layer.nearness, &opaque.nearness) {
                 break;
             }
             if lined && depth == 0 && queue == 0 {
-                Stage::Lines.time(|| tracer.trace(simd, &window, layer, job.exact, &mut strokes));
+                Phase::Lines.time(|| tracer.trace(simd, &window, layer, job.exact, &mut strokes));
             }
             if wanted {
                 sums.through.resize(SIDE * SIDE, [1.0; 4]);
-                Stage::Shade.time(|| shade(layer, sums));
+                Phase::Shade.time(|| shade(layer, sums));
             }
             ceiling.clone_from(&layer.nearness);
         }
     }
     if lined && !opaque.slots.is_empty() {
-        Stage::Lines.time(|| tracer.trace(simd, &window, opaque, job.exact, &mut strokes));
+        Phase::Lines.time(|| tracer.trace(simd, &window, opaque, job.exact, &mut strokes));
     }
     if !wanted || opaque.slots.is_empty() && sums.through.is_empty() {
-        Stage::Pixels.time(|| fill(simd, target, job.blank));
+        Phase::Pixels.time(|| fill(simd, target, job.blank));
     } else {
         target.rows.iter().for_each(|row| prefetch(simd, row));
-        Stage::Shade.time(|| shade(opaque, sums));
-        Stage::Pixels.time(|| resolve::finish(simd, sums, frame, job.blank, target));
+        Phase::Shade.time(|| shade(opaque, sums));
+        Phase::Pixels.time(|| resolve::finish(simd, sums, frame, job.blank, target));
     }
     strokes
 }

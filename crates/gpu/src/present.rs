@@ -35,6 +35,12 @@ impl Presenter {
         Ok(Self { renderer, pipeline })
     }
 
+    /// Draws into main memory, on the same device.
+    pub fn renderer(&mut self) -> &mut Renderer {
+        self.renderer.canvas = None;
+        &mut self.renderer
+    }
+
     /// Draws a whole frame, and waits for it. The texture is `Rgba8Unorm`, and holds sRGB times alpha.
     pub fn draw(&mut self, frame: &Frame) -> Result<wgpu::Texture, Error> {
         let [width, height] = frame.size;

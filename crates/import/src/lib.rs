@@ -5,6 +5,7 @@
 
 mod assemble;
 mod builtin;
+mod documents;
 mod error;
 mod fbx;
 mod figure;
@@ -23,8 +24,10 @@ mod references;
 mod stl;
 mod text;
 mod threemf;
+pub mod watch;
 
 pub use builtin::BUILTINS;
+pub use documents::{check_local, read_document, read_text};
 pub use error::{Error, Fault};
 pub use files::{read_file, resolve};
 pub use gltf::copy::gltf_copy;

@@ -6,7 +6,8 @@ mod strips;
 pub(crate) use relay::Relay;
 pub(crate) use strips::strips;
 
-use crate::{Error, ErrorKind, Result, internal::Clock};
+use crate::{Error, ErrorKind, Result};
+use inkband_cpu::stats::Phase;
 use inkband_plan::{Frame, Region};
 
 /// What rasterises and shades.
@@ -28,6 +29,9 @@ pub(crate) enum Engine {
     },
     #[cfg(feature = "gpu")]
     Gpu(Box<inkband_gpu::Renderer>),
+    /// On the caller's device, where it can also draw textures.
+    #[cfg(feature = "gpu")]
+    SharedGpu(Box<inkband_gpu::Presenter>),
 }
 
 /// A strip that was submitted and is not yet finished.
@@ -39,7 +43,7 @@ pub(crate) enum Pending {
 }
 
 #[cfg(feature = "gpu")]
-fn failed(error: inkband_gpu::Error) -> Error {
+pub(crate) fn gpu_error(error: inkband_gpu::Error) -> Error {
     Error::new(ErrorKind::Backend, error.to_string())
 }
 
@@ -52,7 +56,7 @@ impl Engine {
         match backend {
             Backend::Cpu => Ok(Self::cpu()),
             #[cfg(feature = "gpu")]
-            Backend::Gpu => Ok(Self::Gpu(Box::new(inkband_gpu::Renderer::new().map_err(failed)?))),
+            Backend::Gpu => Ok(Self::Gpu(Box::new(inkband_gpu::Renderer::new().map_err(gpu_error)?))),
             #[cfg(not(feature = "gpu"))]
             Backend::Gpu => Err(Error::new(ErrorKind::Backend, "this build has no GPU back end; use the CPU back end")),
         }
@@ -64,36 +68,42 @@ impl Engine {
             Self::Cpu { .. } => 1,
             // One is drawn, one is copied to main memory, and one is written out.
             #[cfg(feature = "gpu")]
-            Self::Gpu(_) => 3,
+            Self::Gpu(_) | Self::SharedGpu(_) => 3,
         }
     }
 
     /// Starts on a region. The frame may change as soon as this returns.
     pub fn submit(&mut self, frame: &Frame, region: Region) -> Result<Pending> {
-        Clock::Draw.time(|| match self {
+        Phase::Draw.time(|| match self {
             Self::Cpu { renderer, sheet } => {
                 renderer.draw_on(frame, region, sheet);
                 Ok(Pending::Cpu)
             }
             #[cfg(feature = "gpu")]
-            Self::Gpu(renderer) => renderer.submit(frame, region).map(Pending::Gpu).map_err(failed),
+            Self::Gpu(renderer) => renderer.submit(frame, region).map(Pending::Gpu).map_err(gpu_error),
+            #[cfg(feature = "gpu")]
+            Self::SharedGpu(shared) => shared.renderer().submit(frame, region).map(Pending::Gpu).map_err(gpu_error),
         })
     }
 
     /// The visible pieces of line in a region. The CPU finds them, whichever back end draws.
     pub fn segments(&self, frame: &Frame, region: Region) -> Vec<inkband_cpu::Segment> {
-        Clock::Draw.time(|| inkband_cpu::Renderer::new().segments(frame, region))
+        Phase::Draw.time(|| inkband_cpu::Renderer::new().segments(frame, region))
     }
 
     /// Waits for the oldest pending strip, and lends its RGBA rows to `take`.
     ///
     /// After an error, the other pending strips are dropped unfinished.
     pub fn finish(&mut self, pending: Pending, take: impl FnOnce(&[u8]) -> Result<()>) -> Result<()> {
-        let take = |rgba: &[u8]| Clock::Write.time(|| take(rgba));
-        Clock::Draw.time(|| match (self, pending) {
+        let take = |rgba: &[u8]| Phase::Write.time(|| take(rgba));
+        Phase::Draw.time(|| match (self, pending) {
             (Self::Cpu { sheet, .. }, Pending::Cpu) => take(sheet.rgba()),
             #[cfg(feature = "gpu")]
-            (Self::Gpu(renderer), Pending::Gpu(pending)) => renderer.finish(pending, take).map_err(failed)?,
+            (Self::Gpu(renderer), Pending::Gpu(pending)) => renderer.finish(pending, take).map_err(gpu_error)?,
+            #[cfg(feature = "gpu")]
+            (Self::SharedGpu(shared), Pending::Gpu(pending)) => {
+                shared.renderer().finish(pending, take).map_err(gpu_error)?
+            }
             #[cfg(feature = "gpu")]
             _ => Err(Error::new(ErrorKind::Backend, "the strip was submitted to another back end")),
         })

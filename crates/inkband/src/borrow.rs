@@ -1,6 +1,7 @@
 //! Clips from another file.
 
 use crate::{Error, ErrorKind, Loader, Model, Result, Warning, loader};
+use inkband_cpu::stats::Phase;
 use inkband_look::list;
 use inkband_scene::{Clip, Play, Retarget, Rig, Staging};
 use std::{collections::BTreeSet, path::Path, sync::Arc};
@@ -12,7 +13,7 @@ impl Loader {
     /// clip is called `name`, or else after the file; several are called `name/CLIP`, or else keep their own names.
     /// They replace clips of the same name. In a scene they play on each model that they fit.
     pub fn add_clips(&self, model: &Model, path: impl AsRef<Path>, name: Option<&str>) -> Result<Model> {
-        lend(&self.clips(path.as_ref())?, path.as_ref(), name, model)
+        Phase::Load.time(|| lend(&self.clips(path.as_ref())?, path.as_ref(), name, model))
     }
 
     /// A file that is read for its clips alone. The choices that were made for the model are not its own.

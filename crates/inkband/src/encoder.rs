@@ -5,8 +5,9 @@ mod format;
 
 pub use format::Format;
 
-use crate::{Draft, Error, Result, Strip, View, internal::Clock};
+use crate::{Draft, Error, Result, Strip, View};
 use codec::{Codec, Settings};
+use inkband_cpu::stats::Phase;
 use inkband_output::WholeFile;
 use std::{
     fmt,
@@ -118,7 +119,7 @@ impl<'a> Encoder<'a> {
     pub fn finish(mut self) -> Result<()> {
         match self.expected {
             Some(_) => Err(self.sink.error(io::Error::other("the last frame is incomplete"))),
-            None => Clock::Write.time(|| self.end()),
+            None => Phase::Write.time(|| self.end()),
         }
     }
 

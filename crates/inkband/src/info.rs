@@ -1,6 +1,7 @@
 //! What is in a model.
 
 use crate::Model;
+use inkband_scene::Staging;
 use std::collections::BTreeSet;
 
 /// What is in a model. A name that the file does not give is empty.
@@ -38,6 +39,12 @@ pub struct ClipInfo {
     pub seconds: f64,
 }
 
+impl ClipInfo {
+    pub(crate) fn all(staging: &Staging) -> Vec<Self> {
+        staging.clips.iter().map(|clip| Self { name: clip.name.clone(), seconds: clip.duration }).collect()
+    }
+}
+
 impl Info {
     pub(crate) fn of(model: &Model) -> Self {
         let (scene, pose) = (&model.scene, model.scene.pose(&model.staging, None));
@@ -49,12 +56,7 @@ impl Info {
             nodes: scene.nodes.iter().map(|node| node.name.clone()).collect(),
             materials: scene.materials.iter().map(|material| material.name.clone()).collect(),
             cameras: model.camera_names().map(String::from).collect(),
-            clips: model
-                .staging
-                .clips
-                .iter()
-                .map(|clip| ClipInfo { name: clip.name.clone(), seconds: clip.duration })
-                .collect(),
+            clips: model.clips(),
             expressions: expressions.into_iter().cloned().collect(),
             models: scene.members.iter().map(|member| member.name.clone()).collect(),
             variants: scene.variants.clone(),

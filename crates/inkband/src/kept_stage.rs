@@ -1,25 +1,53 @@
 //! The prepared meshes and textures of the model that was drawn last.
 
-use crate::{Model, internal::Clock};
-use inkband_plan::Stage;
+use crate::{
+    Look, Model, Warning,
+    shot::Shot,
+    viewer::{CameraInfo, FrameInfo},
+};
+use inkband_cpu::stats::Phase;
+use inkband_plan::{Frame, Stage};
 use inkband_scene::Scene;
-use std::sync::Arc;
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 #[derive(Default)]
 pub(crate) struct KeptStage {
     kept: Option<(Arc<Scene>, Stage)>,
-    /// How many times it has prepared a model.
-    pub made: u32,
+    last: LastPlan,
+}
+
+#[derive(Default)]
+struct LastPlan {
+    model_warnings: Vec<Warning>,
+    view_warnings: Vec<Warning>,
+    time: Duration,
+    prepared_meshes: bool,
 }
 
 impl KeptStage {
-    /// The earlier one is dropped before another is made.
-    pub fn of(&mut self, model: &Model) -> &mut Stage {
+    /// Plans one of a view's frames. Another model's meshes are dropped before this one's are prepared.
+    pub fn plan(&mut self, model: &Model, look: &Look, shot: &mut Shot, number: u32) -> Frame<'_> {
+        let began = Instant::now();
         self.kept.take_if(|(scene, _)| !Arc::ptr_eq(scene, &model.scene));
-        let prepare = || {
-            self.made += 1;
-            (model.scene.clone(), Clock::Prepare.time(|| Stage::new(model.scene.clone())))
-        };
-        &mut self.kept.get_or_insert_with(prepare).1
+        let prepared_meshes = self.kept.is_none();
+        let prepare = || (model.scene.clone(), Phase::Prepare.time(|| Stage::new(model.scene.clone())));
+        let frame = self.kept.get_or_insert_with(prepare).1.plan(&look.0, shot.at(number));
+        let (model_warnings, view_warnings) = (model.warnings.clone(), shot.warnings.clone());
+        self.last = LastPlan { model_warnings, view_warnings, time: began.elapsed(), prepared_meshes };
+        frame
+    }
+
+    pub fn last_frame(&self) -> Option<FrameInfo> {
+        let ((_, prepared), last) = (self.kept.as_ref()?, &self.last);
+        let planning = prepared.warnings().into_iter().map(Warning).collect();
+        Some(FrameInfo {
+            camera: CameraInfo::of(&prepared.camera()?),
+            warnings: [last.model_warnings.clone(), planning, last.view_warnings.clone()].concat(),
+            plan_time: last.time,
+            prepared_meshes: last.prepared_meshes,
+        })
     }
 }

@@ -19,7 +19,8 @@
 //! - [`Renderer::stream`] and an [`Encoder`] draw turntables and posters in bounded memory.
 //! - [`sprites`] draws sprite sheets, and [`print`](mod@print) makes pages for a press.
 //! - [`Loader`] chooses glTF scenes and variants, sets limits, and keeps references inside a folder.
-//! - [`with_threads`] limits the cores that all of this uses.
+//! - [`viewer`] has what a window needs: picking, the camera, joints, and drawing on its own device.
+//! - [`with_threads`] limits the cores that all of this uses, and [`stats`] tells where their time goes.
 //!
 //! The library never prints: what goes wrong is an [`Error`], or a [`Warning`] where a picture is still possible.
 //! The default feature `gpu` brings the [`Backend::Gpu`] back end.
@@ -27,11 +28,10 @@
 mod backend;
 mod blank;
 mod borrow;
+mod caching_loader;
 mod encoder;
 mod error;
 mod info;
-#[doc(hidden)]
-pub mod internal;
 mod kept_stage;
 mod loader;
 mod look;
@@ -47,9 +47,11 @@ mod scene;
 mod scene_file;
 mod shot;
 pub mod sprites;
+pub mod stats;
 mod threads;
 mod timing;
 mod view;
+pub mod viewer;
 
 pub use backend::Backend;
 pub use encoder::{Encoder, Format};

@@ -1,18 +1,13 @@
 //! How models and looks are read.
 
-use crate::{
-    Error, ErrorKind, Look, Model, Result, Warning,
-    scene_file::{SceneReader, is_scene},
-};
-use inkband_import::{Fault, Loaded, Options};
+use crate::{Error, ErrorKind, Look, Model, Result, Warning, scene_file::is_scene, viewer::CachingLoader};
+use inkband_cpu::stats::Phase;
+use inkband_import::{Fault, Loaded, Options, read_document};
+use inkband_look::{File, Opener};
 use std::{
     cell::RefCell,
-    fs,
     path::{Path, PathBuf},
 };
-
-/// The most bytes in a look file or in an image that it names: twice the largest such image, uncompressed.
-const LOOK_FILE_BYTES: u64 = 128 << 20;
 
 /// Reads models and looks with other settings than the defaults.
 ///
@@ -112,7 +107,7 @@ impl Loader {
     pub fn model(&self, path: impl AsRef<Path>) -> Result<Model> {
         let path = path.as_ref();
         if !is_scene(path) {
-            return model(inkband_import::load(path, &self.options));
+            return Phase::Load.time(|| model(inkband_import::load(path, &self.options)));
         }
         let unreadable = |why| Error::new(ErrorKind::Model, format!("{}: cannot be read: {why}", path.display()));
         let mut scene = self.model_from_bytes(open(path, None).map_err(unreadable)?.bytes, path)?;
@@ -124,11 +119,11 @@ impl Loader {
     pub fn model_from_bytes(&self, bytes: impl Into<Vec<u8>>, path: impl AsRef<Path>) -> Result<Model> {
         let path = path.as_ref();
         if !is_scene(path) {
-            return model(inkband_import::load_bytes(bytes.into(), path, &self.options));
+            return Phase::Load.time(|| model(inkband_import::load_bytes(bytes.into(), path, &self.options)));
         }
         let refuse =
             |_| Error::new(ErrorKind::Model, format!("{}: it is not UTF-8 text; save it as UTF-8", path.display()));
-        SceneReader::new(self.clone()).read(&String::from_utf8(bytes.into()).map_err(refuse)?, path)
+        CachingLoader::new(self.clone()).scene(&String::from_utf8(bytes.into()).map_err(refuse)?, path)
     }
 
     /// Reads a look file; a name with no dot or slash in it is a built-in look.
@@ -138,27 +133,28 @@ impl Loader {
             return Look::named(name);
         }
         let root_for = |file: &Path| self.options.root.as_deref().filter(|_| file != path);
-        noting(Vec::new(), root_for, |open| inkband_look::Look::load(path, open))
+        read_look(Vec::new(), &|file| open(file, root_for(file)), |open| inkband_look::Look::load(path, open))
     }
 
     /// As [`Look::with`], with images kept inside the root folder.
     pub fn look_with(&self, look: &Look, settings: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Look> {
         let settings: Vec<_> = settings.into_iter().collect();
-        noting(look.1.clone(), |_| self.options.root.as_deref(), |open| look.0.with(&settings, open))
+        read_look(look.1.clone(), &|file| open(file, self.options.root.as_deref()), |open| look.0.with(&settings, open))
     }
 }
 
-/// Reads a look, and adds the files that it opens to `files`.
-pub(crate) fn noting<'a>(
+/// Reads a look through `open`, and adds the files that it opens to `files`.
+pub(crate) fn read_look(
     files: Vec<PathBuf>,
-    root_for: impl Fn(&Path) -> Option<&'a Path>,
-    read: impl FnOnce(inkband_look::Opener) -> std::result::Result<inkband_look::Look, inkband_look::Error>,
+    open: Opener,
+    read: impl FnOnce(Opener) -> std::result::Result<inkband_look::Look, inkband_look::Error>,
 ) -> Result<Look> {
     let files = RefCell::new(files);
-    let look = Look::wrap(read(&|file| {
+    let open = |file: &Path| {
         files.borrow_mut().push(file.into());
-        open(file, root_for(file))
-    }))?;
+        open(file)
+    };
+    let look = Look::wrap(Phase::Load.time(|| read(&open)))?;
     Ok(Look(look.0, files.into_inner()))
 }
 
@@ -170,24 +166,6 @@ pub(crate) fn model(loaded: std::result::Result<Loaded, inkband_import::Error>) 
     Ok(Model { warnings: warnings.into_iter().map(Warning).collect(), files, texture_pixels, ..Model::of(scene) })
 }
 
-pub(crate) fn open(path: &Path, root: Option<&Path>) -> std::result::Result<inkband_look::File, String> {
-    local(path)?;
-    let identity = path.canonicalize().unwrap_or_else(|_| path.into());
-    // The size of a file outside the root is not to be told.
-    let inside = root.is_none_or(|root| root.canonicalize().is_ok_and(|root| identity.starts_with(root)));
-    if inside && fs::metadata(&identity).is_ok_and(|file| file.len() > LOOK_FILE_BYTES) {
-        return Err(format!("it is larger than {} MiB", LOOK_FILE_BYTES >> 20));
-    }
-    let bytes = inkband_import::read_file(path, root).map_err(|error| error.to_string())?;
-    Ok(inkband_look::File { identity, bytes })
-}
-
-/// Windows would reach a path with two slashes in front over the network.
-pub(crate) fn local(path: &Path) -> std::result::Result<(), String> {
-    match path.as_os_str().as_encoded_bytes() {
-        [b'/' | b'\\', b'/' | b'\\', next, ..] if *next != b'?' => {
-            Err("it is on the network, which is never used".into())
-        }
-        _ => Ok(()),
-    }
+pub(crate) fn open(path: &Path, root: Option<&Path>) -> std::result::Result<File, String> {
+    read_document(path, root).map(File::from)
 }

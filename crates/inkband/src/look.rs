@@ -1,6 +1,7 @@
 //! How light becomes bands, dots and lines.
 
-use crate::{Error, ErrorKind, Loader, Result};
+use crate::{Error, ErrorKind, Loader, Picture, Result};
+use inkband_plan::Pass;
 use std::{
     fmt,
     path::{Path, PathBuf},
@@ -56,6 +57,15 @@ impl Look {
     /// Every file that was read for it: its own, those that it extends, and its images.
     pub fn files(&self) -> &[PathBuf] {
         &self.1
+    }
+
+    /// The whole look as the text of one file that extends nothing. `name_image` is given each of its images, after
+    /// the dotted key that names it, and returns the path to write there.
+    pub fn to_toml(&self, mut name_image: impl FnMut(&str, Picture) -> String) -> String {
+        self.0.to_toml(|key, image| {
+            let (width, height, rgba) = (image.width, image.height, image.rgba.clone());
+            name_image(key, Picture { width, height, rgba, pass: Pass::Picture })
+        })
     }
 
     /// Each built-in look's name, with a line about it.

@@ -1,7 +1,8 @@
 //! What a view of a model comes to, without drawing it.
 
-use crate::{Model, Result, View, internal::Clock, shot::Shot};
+use crate::{Model, Result, View, shot::Shot};
 use glam::DVec3;
+use inkband_cpu::stats::Phase;
 use std::{collections::HashSet, ops::Range};
 
 /// Past this many points, an outline keeps one for each cell of a grid that has `CELLS` along its longest side.
@@ -23,7 +24,7 @@ impl Model {
     /// same size where this is the same.
     pub fn view_height(&self, view: &View) -> Result<f64> {
         let mut shot = Shot::new(self, view)?;
-        let camera = Clock::Prepare.time(|| {
+        let camera = Phase::Prepare.time(|| {
             let mut stage = inkband_plan::Stage::new(self.scene.clone());
             stage.plan(&inkband_look::Look::default(), shot.at(0));
             stage.camera()

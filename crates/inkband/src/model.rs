@@ -1,6 +1,6 @@
 //! A model that is ready to be drawn.
 
-use crate::{Error, ErrorKind, Info, Loader, Look, Mesh, Result, View, Warning};
+use crate::{ClipInfo, Error, ErrorKind, Info, Loader, Look, Mesh, Result, View, Warning};
 use glam::DVec3;
 use inkband_scene::{Scene, Staging};
 use std::{
@@ -28,6 +28,17 @@ pub(crate) struct Set {
     pub cameras: Vec<(String, View)>,
     /// For each node; may be empty.
     pub hidden: Vec<bool>,
+    /// In the order in which they were placed.
+    pub members: Vec<MemberSource>,
+}
+
+/// What a scene keeps of each model, for [`Model::members`].
+#[derive(Clone)]
+pub(crate) struct MemberSource {
+    /// The model's own, with its clips.
+    pub staging: Arc<Staging>,
+    /// As the scene names them.
+    pub turned_joints: Vec<String>,
 }
 
 impl Model {
@@ -63,7 +74,7 @@ impl Model {
         Ok(Self::of(scene))
     }
 
-    /// What is in it.
+    /// What is in it. This visits every vertex, to find the bounds.
     pub fn info(&self) -> Info {
         Info::of(self)
     }
@@ -83,8 +94,24 @@ impl Model {
         self.set.look.as_ref()
     }
 
-    /// A scene's cameras, or without any the models' own.
-    pub(crate) fn camera_names(&self) -> impl Iterator<Item = &str> {
+    /// Whether the two have the same meshes, textures and nodes, however they are posed. A
+    /// [`Renderer`](crate::Renderer) then goes from one to the other without preparing anything again.
+    pub fn shares_meshes(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.scene, &other.scene)
+    }
+
+    /// [`Info::triangles`] alone.
+    pub fn triangle_count(&self) -> u64 {
+        self.scene.triangle_count()
+    }
+
+    /// [`Info::clips`] alone.
+    pub fn clips(&self) -> Vec<ClipInfo> {
+        ClipInfo::all(&self.staging)
+    }
+
+    /// [`Info::cameras`] alone: a scene's cameras, or without any the models' own.
+    pub fn camera_names(&self) -> impl Iterator<Item = &str> {
         let saved = self.set.cameras.iter().map(|(name, _)| name.as_str());
         let own = self.scene.cameras.iter().filter(|_| self.set.cameras.is_empty());
         saved.chain(own.map(|camera| camera.name.as_str()))

@@ -1,7 +1,7 @@
 //! The files that a model, a scene or a look names, found without loading it.
 
-use crate::loader::{local, open};
 use crate::{Loader, scene_file::is_scene};
+use inkband_import::{check_local, read_text};
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -61,7 +61,7 @@ impl Scan<'_> {
     /// Lists what the file `from` means by `written`. Gives its path if it may be opened and has not been yet.
     fn add(&mut self, from: &Path, written: &str) -> Option<PathBuf> {
         let path = inkband_look::path_from(from.parent()?, written);
-        local(&path).ok()?;
+        check_local(&path).ok()?;
         self.files.insert(path.canonicalize().ok().filter(|real| real.is_file())?);
         inkband_import::resolve(&path, self.loader.options.root.as_deref()).ok()?;
         let named = std::path::absolute(&path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?);
@@ -70,5 +70,5 @@ impl Scan<'_> {
 }
 
 fn text_of(path: &Path) -> Option<String> {
-    String::from_utf8(open(path, None).ok()?.bytes).ok()
+    read_text(path).ok()
 }

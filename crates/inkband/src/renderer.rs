@@ -4,10 +4,11 @@ use crate::{
     Backend, Error, ErrorKind, Look, Model, Picture, Result, View, Warning,
     backend::{Engine, Relay, strips},
     blank::Background,
-    internal::{Clock, stats::count_frame},
     kept_stage::KeptStage,
     shot::Shot,
+    stats::count_drawing,
 };
+use inkband_cpu::stats::Phase;
 use inkband_plan::{Darkroom, Finish, Frame, Pass, Region};
 use std::{fmt, ops::Range};
 
@@ -19,7 +20,7 @@ const FEWEST_STRIP_ROWS: u32 = 512;
 /// Draws models. Keep it between pictures: it holds on to what it prepared for the last model, and to its buffers.
 pub struct Renderer {
     engine: Engine,
-    stage: KeptStage,
+    pub(crate) stage: KeptStage,
 }
 
 /// Whole rows of one frame. A frame's strips come in order from the top; up to 4K, a frame is one strip.
@@ -60,22 +61,25 @@ impl Strip<'_> {
 impl Renderer {
     /// A renderer on the CPU back end.
     pub fn new() -> Self {
-        Self { engine: Engine::cpu(), stage: KeptStage::default() }
+        Self::on(Engine::cpu())
     }
 
     /// A renderer on this back end. [`Backend::Gpu`] fails without an adapter, or without the feature `gpu`.
     pub fn with_backend(backend: Backend) -> Result<Self> {
-        Ok(Self { engine: Clock::Start.time(|| Engine::new(backend))?, stage: KeptStage::default() })
+        Phase::Start.time(|| Engine::new(backend)).map(Self::on)
+    }
+
+    pub(crate) fn on(engine: Engine) -> Self {
+        Self { engine, stage: KeptStage::default() }
     }
 
     /// Does the work that comes before pixels, and returns all that a picture will lack: the model's own warnings,
     /// textures that cannot be decoded, and names that match no node. Drawing does not need this to be called.
     pub fn prepare(&mut self, model: &Model, look: &Look, view: &View) -> Result<Vec<Warning>> {
         let mut shot = Shot::new(model, view)?;
-        let stage = self.stage.of(model);
-        Clock::Prepare.time(|| _ = stage.plan(&look.0, shot.at(shot.frames.start)));
-        let textures = stage.warnings().into_iter().map(Warning);
-        Ok(model.warnings().iter().cloned().chain(textures).chain(shot.warnings).collect())
+        let first = shot.frames.start;
+        Phase::Prepare.time(|| _ = self.stage.plan(model, look, &mut shot, first));
+        Ok(self.last_frame().map(|frame| frame.warnings).unwrap_or_default())
     }
 
     /// The distances from the camera along its view that white and black stand for in [`Pass::Depth`](crate::Pass::Depth),
@@ -88,19 +92,21 @@ impl Renderer {
     /// The view's first frame, and the back end to draw it on.
     pub(crate) fn planned(&mut self, model: &Model, look: &Look, view: &View) -> Result<(Frame<'_>, &mut Engine)> {
         let mut shot = Shot::new(model, view)?;
-        let stage = self.stage.of(model);
-        Ok((Clock::Plan.time(|| stage.plan(&look.0, shot.at(shot.frames.start))), &mut self.engine))
+        let (first, stage) = (shot.frames.start, &mut self.stage);
+        Ok((Phase::Plan.time(move || stage.plan(model, look, &mut shot, first)), &mut self.engine))
     }
 
     /// Draws the view's first frame into memory.
     pub fn render(&mut self, model: &Model, look: &Look, view: &View) -> Result<Picture> {
-        let (first, [width, height]) = (model.frames(view)?.start, model.output_size(view)?);
+        let mut shot = Shot::new(model, view)?;
+        shot.frames.end = shot.frames.start + 1;
+        let Region { width, height, .. } = shot.area;
         let mut rgba = Vec::new();
         let bytes = usize::try_from(4 * u64::from(width) * u64::from(height)).unwrap_or(usize::MAX);
         rgba.try_reserve_exact(bytes).map_err(|_| {
             Error::new(ErrorKind::View, format!("a {width}x{height} picture does not fit in memory; stream it"))
         })?;
-        self.stream(model, look, &view.clone().frames(first..first + 1), |strip| {
+        self.stream_resolved(model, look, shot, view.pass, |strip| {
             rgba.extend_from_slice(strip.rgba);
             Ok(())
         })?;
@@ -129,11 +135,21 @@ impl Renderer {
         model: &Model,
         look: &Look,
         view: &View,
+        take: impl FnMut(&Strip) -> Result<()> + Send,
+    ) -> Result<()> {
+        self.stream_resolved(model, look, Shot::new(model, view)?, view.pass, take)
+    }
+
+    fn stream_resolved(
+        &mut self,
+        model: &Model,
+        look: &Look,
+        mut shot: Shot,
+        pass: Pass,
         mut take: impl FnMut(&Strip) -> Result<()> + Send,
     ) -> Result<()> {
-        let mut shot = Shot::new(model, view)?;
-        let (area, opaque) = (shot.area, look.0.background.is_some() && view.pass == Pass::Picture);
-        let (pass, background, mut darkroom) = (view.pass, Background::of(look, view.pass), Darkroom::default());
+        let (area, opaque) = (shot.area, look.0.background.is_some() && pass == Pass::Picture);
+        let (background, mut darkroom) = (Background::of(look, pass), Darkroom::default());
         let mut deliver = |Piece { frames, region, finish }: Piece, drawn: &[u8]| {
             let (size, top, rows) = ([area.width, area.height], region.y - area.y, region.height);
             let (rgba, rgba16) = darkroom.develop(&finish, drawn);
@@ -143,14 +159,14 @@ impl Renderer {
         let is_one_strip = strips(area, STRIP_PIXELS, FEWEST_STRIP_ROWS).count() == 1;
         // On a thread of the pool, each parallel step starts at once instead of waking a sleeper and waiting for it.
         rayon::scope(|_| {
-            let (mut relay, stage) = (Relay::new(&mut self.engine), self.stage.of(model));
+            let mut relay = Relay::new(&mut self.engine);
             let mut rest = shot.frames.clone();
             while let Some(first) = rest.next() {
                 // A drawing that is held is made once.
                 let is_held = |number: &u32| is_one_strip && shot.run.drawing(*number) == shot.run.drawing(first);
                 rest.start += rest.clone().take_while(is_held).count() as u32;
-                let frame = Clock::Plan.time(|| stage.plan(&look.0, shot.at(first)));
-                count_frame();
+                let frame = Phase::Plan.time(|| self.stage.plan(model, look, &mut shot, first));
+                count_drawing();
                 for region in strips(area, STRIP_PIXELS, FEWEST_STRIP_ROWS) {
                     let piece = Piece { frames: first..rest.start, region, finish: frame.finish.clone() };
                     relay.draw(&frame, region, piece, &mut deliver)?;

@@ -1,6 +1,9 @@
 //! Several models, staged together.
 
-use crate::{Error, ErrorKind, Look, Model, Result, View, Warning, model::Set};
+use crate::{
+    Error, ErrorKind, Look, Model, Result, View, Warning,
+    model::{MemberSource, Set},
+};
 use glam::DVec3;
 use inkband_panel::{Attach, Cast, Fault, Scale};
 use std::{path::Path, sync::Arc};
@@ -80,7 +83,7 @@ impl Scene {
     /// Whether the two have the same meshes and the same tree of nodes, however they stand.
     pub(crate) fn is_assembled_like(&self, other: &Self) -> bool {
         let alike = |(a, b): (&Placed, &Placed)| {
-            Arc::ptr_eq(&a.model.scene, &b.model.scene)
+            a.model.shares_meshes(&b.model)
                 && (a.called(), &a.entry.name, &a.entry.attach) == (b.called(), &b.entry.name, &b.entry.attach)
         };
         self.models.len() == other.models.len() && self.models.iter().zip(&other.models).all(alike)
@@ -111,7 +114,8 @@ impl Scene {
         warnings.dedup();
         warnings.extend(staged.warnings.iter().take(100).map(|fault| Warning(told(fault))));
         let (look, cameras) = (self.look.clone(), self.cameras.clone());
-        let set = Arc::new(Set { look, key_light: self.light.map(DVec3::from), cameras, hidden: staged.hidden });
+        let (key_light, members) = (self.light.map(DVec3::from), self.models.iter().map(Placed::source).collect());
+        let set = Arc::new(Set { look, key_light, cameras, hidden: staged.hidden, members });
         Ok(Model { scene, staging: Arc::new(staged.staging), set, warnings, files, texture_pixels: 0 })
     }
 
@@ -206,6 +210,10 @@ impl Placed {
         let file = self.entry.file.rsplit(['/', '\\', ':']).next().filter(|file| !file.is_empty()).map(Path::new);
         let stem = || file.or(self.model.files.first().map(|file| file.as_path()))?.file_stem()?.to_str();
         self.entry.name.as_deref().or_else(stem).unwrap_or_default()
+    }
+
+    fn source(&self) -> MemberSource {
+        MemberSource { staging: self.model.staging.clone(), turned_joints: self.entry.joints.keys().cloned().collect() }
     }
 
     fn cast(&self) -> Cast<'_> {

@@ -4,8 +4,9 @@ mod camera;
 mod tally;
 
 use crate::borrow::lend;
-use crate::loader::{self, local, noting};
+use crate::loader::{self, open, read_look};
 use crate::{Error, ErrorKind, Loader, Look, Model, Placed, Result, Scene, Up};
+use inkband_import::check_local;
 use inkband_look::path_from;
 use inkband_panel::{Fault, MOST_MODELS, Source};
 use rayon::prelude::*;
@@ -18,7 +19,7 @@ use tally::Tally;
 const MOST_BYTES: usize = 8 << 20;
 
 /// Whether a path names a scene file, and not a model file.
-pub fn is_scene(path: &Path) -> bool {
+pub(crate) fn is_scene(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
@@ -32,7 +33,7 @@ struct Wanted {
 }
 
 /// Reads one scene again and again as it is edited, and does again only the work that an edit calls for.
-pub struct SceneReader {
+pub(crate) struct SceneReader {
     loader: Loader,
     models: HashMap<Wanted, Model>,
     /// Those that are read for their clips.
@@ -104,12 +105,7 @@ impl SceneReader {
         self.model(&[(file, None)])
     }
 
-    /// The models of the scene that was last read, in its file's order.
-    pub fn models_read(&self) -> impl Iterator<Item = &Model> {
-        self.last.iter().flat_map(|(scene, _)| &scene.models).map(|placed| &placed.model)
-    }
-
-    fn root(&self) -> Option<&Path> {
+    pub fn root(&self) -> Option<&Path> {
         self.loader.options.root.as_deref()
     }
 
@@ -117,7 +113,9 @@ impl SceneReader {
         if inkband_look::is_name(name) {
             return Look::named(name);
         }
-        noting(Vec::new(), |_| self.root(), |open| inkband_look::Look::load(&path_from(folder, name), open))
+        read_look(Vec::new(), &|file| open(file, self.root()), |open| {
+            inkband_look::Look::load(&path_from(folder, name), open)
+        })
     }
 
     /// The one path of a file, however it is spelt.
@@ -132,8 +130,8 @@ impl SceneReader {
             return Err(format!("`{written}` is on the network, which is never used; put a copy beside the scene"));
         }
         let path = path_from(folder, written);
-        let real =
-            local(&path).and_then(|()| inkband_import::resolve(&path, self.root()).map_err(|why| why.to_string()));
+        let real = check_local(&path)
+            .and_then(|()| inkband_import::resolve(&path, self.root()).map_err(|why| why.to_string()));
         match real.map_err(|why| format!("cannot read {}: {why}", path.display()))? {
             _ if is_scene(&path) => Err("a scene cannot be placed in a scene; copy its [[models]] here".into()),
             // A link may have another name and lie elsewhere, as in a cache of downloads.

@@ -40,7 +40,7 @@ pub struct View {
     pub(crate) only: Vec<String>,
     pub(crate) pass: inkband_plan::Pass,
     pub(crate) frames: Option<Range<u32>>,
-    region: Option<Region>,
+    pub(crate) region: Option<Region>,
     max_side: u32,
 }
 

@@ -29,4 +29,4 @@ pub use record::{Standing, left_over};
 pub use still::{jpeg, webp};
 pub use unfinished::discard_unfinished;
 pub use video::{Container, Video, VideoSettings};
-pub use whole::{Draft, WholeFile};
+pub use whole::{Draft, WholeFile, write_file};

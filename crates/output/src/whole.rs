@@ -34,6 +34,12 @@ pub struct Draft {
     path: PathBuf,
 }
 
+/// Writes a file whole or not at all, making its folder if need be.
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), crate::Refusal> {
+    let written = WholeFile::create(path).and_then(|mut file| file.write_all(bytes).and_then(|()| file.commit()));
+    written.map_err(|error| crate::Refusal::Io(path.into(), error))
+}
+
 impl WholeFile {
     /// Begins a file, making its folder if need be. A symbolic link is followed.
     pub fn create(path: &Path) -> io::Result<Self> {

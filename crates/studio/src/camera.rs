@@ -2,14 +2,37 @@
 
 use crate::flags::{Flag, rounded};
 use eframe::egui::{Pos2, Rect, vec2};
-use glam::{DMat3, DVec2, DVec3};
-use inkband::internal::Aim;
+use glam::{DAffine3, DMat3, DMat4, DVec2, DVec3};
+use inkband::viewer::{CameraInfo, Matrix};
 
 /// The command line's own defaults, which the copied command leaves unsaid.
 const ORBIT: [f64; 2] = [32.0, 18.0];
 const FOV: f64 = 30.0;
 /// Straight above, there would be no telling left from right.
 const STEEPEST: f64 = 89.9;
+
+pub fn affine(matrix: Matrix) -> DAffine3 {
+    DAffine3::from_mat4(DMat4::from_cols_array_2d(&matrix))
+}
+
+/// The camera that a picture was drawn with: the library's [`CameraInfo`], in vector types.
+#[derive(Clone, Copy)]
+pub struct Aim {
+    /// From camera space to the world.
+    pub pose: DAffine3,
+    pub pivot: DVec3,
+    pub perspective: bool,
+    pub half_height: f64,
+    pub shift: [f64; 2],
+    pub radius: f64,
+}
+
+impl From<CameraInfo> for Aim {
+    fn from(camera: CameraInfo) -> Self {
+        let CameraInfo { to_world, perspective, height, shift, pivot, scene_radius: radius, .. } = camera;
+        Self { pose: affine(to_world), pivot: pivot.into(), perspective, half_height: height / 2.0, shift, radius }
+    }
+}
 
 #[derive(Clone, PartialEq)]
 pub enum Camera {

@@ -7,7 +7,6 @@ use eframe::egui::{Button, Color32, Painter, Pos2, Response, Shape, Stroke, Ui, 
 pub enum Icon {
     Undo,
     Redo,
-    Up,
     Play,
     Pause,
     Plus,
@@ -29,10 +28,6 @@ impl Icon {
                 let bend = bend.map(|offset| [side * (1.5 + offset.x), 1.5 + offset.y]);
                 line(&[[-5.0 * side, -2.0]].into_iter().chain(bend).chain([[-2.0 * side, 5.0]]).collect::<Vec<_>>());
                 line(&[[-2.0 * side, -5.0], [-5.0 * side, -2.0], [-2.0 * side, 1.0]]);
-            }
-            Self::Up => {
-                line(&[[0.0, 5.5], [0.0, -5.0]]);
-                line(&[[-4.5, -0.5], [0.0, -5.0], [4.5, -0.5]]);
             }
             Self::Play => fill(&[[-4.0, -5.5], [5.5, 0.0], [-4.0, 5.5]]),
             Self::Pause => {

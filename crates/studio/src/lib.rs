@@ -13,6 +13,7 @@ mod history;
 mod icons;
 mod inspector;
 mod look_file;
+mod look_reader;
 mod notices;
 mod previews;
 mod scene;

@@ -5,10 +5,11 @@ use crate::{
         paths,
         sheet::{Contents, Sheet},
     },
+    look_reader::{self, LookReader, LookSettings},
     task::Task,
 };
 use eframe::egui::Context;
-use inkband::{Loader, Look, internal::LookFiles};
+use inkband::Look;
 use inkband_look::{Edit, Images, map_paths, own_settings, path_from, tidy, toml_text};
 use std::{
     cell::OnceCell,
@@ -21,10 +22,11 @@ use toml_edit::DocumentMut;
 pub struct LookFile {
     pub sheet: Sheet,
     pub look: Arc<Look>,
+    settings: LookSettings,
     /// What its own file says.
     own: DocumentMut,
     flags: OnceCell<Option<(String, Vec<String>)>>,
-    files: LookFiles,
+    files: Arc<LookReader>,
     reading: Option<Reading>,
     /// What the last read that failed had asked for, since mending any of them may mend it.
     pub wanted: Vec<PathBuf>,
@@ -34,8 +36,8 @@ struct Reading {
     sheet: Sheet,
     /// What its file was found to hold.
     contents: Option<Contents>,
-    files: LookFiles,
-    task: Option<Task<Result<Look, String>>>,
+    files: Arc<LookReader>,
+    task: Option<Task<Result<(LookSettings, Look), String>>>,
 }
 
 /// A look that has no file yet.
@@ -44,15 +46,16 @@ pub fn sheet_extending(name: &str) -> Sheet {
 }
 
 impl LookFile {
-    pub fn new(loader: Loader) -> Self {
+    pub fn new(root: Option<PathBuf>) -> Self {
         let (sheet, look) = (sheet_extending("comic"), Arc::new(Look::default()));
         let own = sheet.text.parse().unwrap_or_default();
         Self {
             sheet,
             look,
+            settings: LookSettings::named("comic").unwrap_or_default(),
             own,
             flags: OnceCell::new(),
-            files: LookFiles::new(loader),
+            files: Arc::new(LookReader::new(root)),
             reading: None,
             wanted: Vec::new(),
         }
@@ -60,10 +63,10 @@ impl LookFile {
 
     /// Starts to read a version afresh, with all that it names.
     pub fn read(&mut self, ctx: &Context, sheet: Sheet, contents: Option<Contents>) {
-        self.start(ctx, sheet, contents, self.files.emptied());
+        self.start(ctx, sheet, contents, Arc::new(self.files.emptied()));
     }
 
-    fn start(&mut self, ctx: &Context, sheet: Sheet, contents: Option<Contents>, files: LookFiles) {
+    fn start(&mut self, ctx: &Context, sheet: Sheet, contents: Option<Contents>, files: Arc<LookReader>) {
         let (text, path, theirs) = (sheet.text.clone(), sheet.stand_in(), files.clone());
         let task = Some(Task::spawn(ctx, move || theirs.read(&text, &path).map_err(|error| error.to_string())));
         self.reading = Some(Reading { sheet, contents, files, task });
@@ -73,7 +76,7 @@ impl LookFile {
     pub fn poll(&mut self) -> Option<Result<(), String>> {
         let result = Task::collect(&mut self.reading.as_mut()?.task);
         let Reading { sheet, contents, files, .. } = self.reading.take_if(|reading| reading.task.is_none())?;
-        self.wanted = files.paths();
+        self.wanted = files.cache.paths();
         Some(result?.map(|look| {
             contents.into_iter().for_each(|contents| sheet.acknowledge(contents));
             (self.files, self.wanted) = (files, Vec::new());
@@ -85,7 +88,8 @@ impl LookFile {
         self.reading.is_some()
     }
 
-    fn adopt(&mut self, sheet: Sheet, look: Look) {
+    fn adopt(&mut self, sheet: Sheet, (settings, look): (LookSettings, Look)) {
+        self.settings = settings;
         if *self.look != look {
             self.look = Arc::new(look);
         }
@@ -118,12 +122,12 @@ impl LookFile {
         self.sheet.with_text(map_paths(&text, shorten))
     }
 
-    pub fn inner(&self) -> &inkband_look::Look {
-        inkband::internal::look(&self.look)
+    pub fn inner(&self) -> &LookSettings {
+        &self.settings
     }
 
     pub fn images(&self) -> &Images {
-        self.files.images()
+        self.files.cache.images()
     }
 
     /// Whether its own file writes a key, and not only what that extends.
@@ -173,11 +177,11 @@ impl LookFile {
 
     /// All that it is read from.
     pub fn sources(&self) -> Vec<PathBuf> {
-        self.sheet.path().into_iter().chain(self.files.paths()).collect()
+        self.sheet.path().into_iter().chain(self.files.cache.paths()).collect()
     }
 
     pub fn save(&mut self, path: &Path) -> Result<(), String> {
-        if self.files.paths().iter().any(|source| paths::absolute(source) == path) {
+        if self.files.cache.paths().iter().any(|source| paths::absolute(source) == path) {
             return Err(format!("this look is built on {}, so it needs another name", path.display()));
         }
         let text = tidy(&self.sheet.text, &self.sheet.saved_text(), |text| self.trial(text));
@@ -192,8 +196,8 @@ impl LookFile {
     }
 
     /// The look of another text in its place.
-    fn trial(&self, text: &str) -> Option<inkband_look::Look> {
-        Some(inkband::internal::look(&self.files.read(text, &self.sheet.stand_in()).ok()?).clone())
+    fn trial(&self, text: &str) -> Option<LookSettings> {
+        self.files.settings(text, &self.sheet.stand_in()).ok()
     }
 
     fn find_flags(&self) -> Option<(String, Vec<String>)> {
@@ -205,8 +209,7 @@ impl LookFile {
         let on_file = file.map(|file| (file, own_settings(&whole(&self.sheet.text), &whole(&self.sheet.saved_text()))));
         // A setting cannot take a key away, so each way is tried out.
         on_file.into_iter().chain(parent.map(|parent| (parent, own_settings(&text, "")))).find(|(base, settings)| {
-            let look = Look::load(base).and_then(|base| base.with(settings));
-            look.is_ok_and(|look| inkband::internal::look(&look).says_the_same_as(self.inner()))
+            look_reader::from_flags(base, settings).is_ok_and(|look| look.says_the_same_as(self.inner()))
         })
     }
 }

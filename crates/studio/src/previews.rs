@@ -106,7 +106,7 @@ fn swatch(renderer: &mut Renderer, pattern: &str) -> inkband::Result<inkband::Pi
 
 fn bolder(name: &str) -> inkband::Result<Look> {
     let look = Look::named(name)?;
-    let inner = inkband::internal::look(&look);
+    let inner = inkband_look::Look::named(name).unwrap_or_default();
     let screens = (0..).map(|index| format!("screens.{index}")).take(match inner.written("screens") {
         Some(Value::Tables(screens)) => screens.len(),
         _ => 0,

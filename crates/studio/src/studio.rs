@@ -35,7 +35,7 @@ pub struct Options {
     pub size: [u32; 2],
     /// What draws the viewport; without it, a GPU that is not a software one, or else the CPU.
     pub backend: Option<Backend>,
-    /// Whether files are chosen in the desktop's dialog where it has one.
+    /// Whether files are chosen in the desktop's dialog. Without it, [`Studio::answer_file_dialog`] chooses them.
     pub desktop_dialogs: bool,
 }
 
@@ -104,7 +104,7 @@ impl Studio {
         theme::apply(ctx);
         let root = options.root.as_deref().map(paths::absolute);
         let loader = root.iter().fold(Loader::new(), Loader::root);
-        let (look, scene) = (LookFile::new(loader.clone()), SceneFile::new(ctx, loader));
+        let (look, scene) = (LookFile::new(root.clone()), SceneFile::new(ctx, loader));
         let mut studio = Self {
             ctx: ctx.clone(),
             history: History::new((look.sheet.clone(), scene.sheet.clone())),
@@ -112,7 +112,7 @@ impl Studio {
             scene,
             root,
             has_begun: false,
-            desk: Desk::new(options.desktop_dialogs),
+            desk: Desk::new(ctx, options.desktop_dialogs),
             notices: Notices::default(),
             tab: Tab::Look,
             selection: Selection::default(),
@@ -129,9 +129,6 @@ impl Studio {
             export: Export::default(),
             title: String::new(),
         };
-        if let Err(why) = studio.desk.watch(ctx) {
-            studio.notices.raise(Topic::Other, format!("Files that are changed elsewhere will not reload: {why}"));
-        }
         studio.open_at_start(options.model.as_deref(), options.look.as_deref());
         studio
     }

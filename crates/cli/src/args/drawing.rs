@@ -3,7 +3,7 @@
 use super::{Given, Reading};
 use crate::{terminal::Failure, values};
 use clap::{Args, ValueEnum};
-use inkband::{Loader, Look, Model, Renderer, View, internal::Clock};
+use inkband::{Loader, Look, Model, Renderer, View};
 use std::path::Path;
 
 /// The flags of every command that draws.
@@ -140,7 +140,7 @@ impl Settings {
 
     /// The [`chosen_look`], with the settings on top.
     pub fn look(&self, loader: &Loader, flag: Option<&Path>, model: Option<&Model>) -> Result<Look, Failure> {
-        Clock::Load.time(|| Ok(loader.look_with(&chosen_look(loader, flag, model)?, self.list())?))
+        Ok(loader.look_with(&chosen_look(loader, flag, model)?, self.list())?)
     }
 }
 
@@ -168,7 +168,7 @@ impl Camera {
             return Ok(vec![self.camera.clone()]);
         }
         let label = |(number, name): (usize, String)| Some(if name.is_empty() { number.to_string() } else { name });
-        let cameras: Vec<_> = model.info().cameras.into_iter().enumerate().map(label).collect();
+        let cameras: Vec<_> = model.camera_names().map(String::from).enumerate().map(label).collect();
         if cameras.is_empty() {
             return Err(Failure::failed(format!("{}: it has no camera for --camera all", path.display())));
         }

@@ -7,7 +7,7 @@ use crate::{
     values::{self, Limited},
 };
 use clap::{Args, ValueEnum};
-use inkband::{Loader, Model, View, internal::Clock};
+use inkband::{Loader, Model, View};
 use std::path::{Path, PathBuf};
 
 /// The flags of every command that reads a model.
@@ -43,7 +43,7 @@ pub struct Access {
     pub root: Option<PathBuf>,
     /// Raise or lower a limit: triangles, nodes, texture-side, texture-pixels, file-bytes, expansion, picture-side
     #[arg(long, help_heading = "Model", value_name = "NAME=N", value_parser = values::limit)]
-    limit: Vec<(Limited, u64)>,
+    pub limit: Vec<(Limited, u64)>,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -85,7 +85,7 @@ impl Reading {
     pub fn model(&self, path: &Path) -> Result<Model, Failure> {
         let loader = self.loader();
         let animate = |model, (name, file)| loader.add_clips(&model, file, name);
-        Ok(Clock::Load.time(|| self.anims().try_fold(loader.model(path)?, animate))?)
+        Ok(self.anims().try_fold(loader.model(path)?, animate)?)
     }
 
     /// The name and the file of each `--anim`. A file that exists is taken whole, even with `=` in its path.

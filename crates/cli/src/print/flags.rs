@@ -2,8 +2,8 @@
 
 use crate::args::Given;
 use clap::ValueEnum;
-use inkband::internal::{Color, millimetres};
-use inkband::print::{self, Inks, Job, Page};
+use inkband::print::{self, Inks, Job, Page, millimetres};
+use inkband_look::Color;
 
 #[derive(clap::Args)]
 #[group(skip)]

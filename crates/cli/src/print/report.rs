@@ -1,8 +1,8 @@
 //! What was printed, as text or as JSON.
 
 use crate::terminal::printable;
-use inkband::internal::Color;
 use inkband::print::{Plate, Report};
+use inkband_look::Color;
 use serde_json::{Value, json};
 
 const COLOR_MODEL: &str = "colour: transparent inks multiplied in sRGB values; no ICC profile, and no ICC proof";

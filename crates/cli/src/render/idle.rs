@@ -29,7 +29,7 @@ pub fn standing_still(job: &Job, model: &Model) -> Option<String> {
     if chosen || !(plays || args.timing.is_given()) {
         return None;
     }
-    Some(match model.info().clips.first() {
+    Some(match model.clips().first() {
         Some(clip) if clip.name.is_empty() => "nothing moves without --turntable N or a clip, as in --clip 0".into(),
         Some(clip) => format!("nothing moves without --turntable N or a clip, as in --clip '{}'", clip.name),
         None => "nothing moves without --turntable N, since it has no clip".into(),

@@ -5,8 +5,9 @@ use crate::{
     args::{Backend, Camera, Given, Render},
     target::{Subject, Target, check_placeholders},
     terminal::Failure,
+    values::is_scene,
 };
-use inkband::{Look, Model, Pass, Renderer, View, internal::is_scene};
+use inkband::{Look, Model, Pass, Renderer, View};
 use inkband_output::Naming;
 use std::{
     num::NonZeroUsize,

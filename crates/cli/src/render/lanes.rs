@@ -2,8 +2,7 @@
 //!
 //! Each lane has its own share of the threads and holds one model, which bounds the memory.
 
-use super::models::has_extension;
-use inkband::internal::is_scene;
+use crate::values::{has_extension, is_scene};
 use serde_json::Value;
 use std::{
     fs,

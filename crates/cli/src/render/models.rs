@@ -1,7 +1,7 @@
 //! The models that a command names, and the slips that would spoil a whole batch.
 
 use super::list;
-use crate::{args::Render, terminal::Failure};
+use crate::{args::Render, terminal::Failure, values::has_extension};
 use glob::{MatchOptions, Pattern};
 use std::path::{Path, PathBuf};
 
@@ -57,8 +57,4 @@ fn expand(model: &Path) -> Vec<PathBuf> {
     let found = pattern.and_then(|pattern| glob::glob_with(&pattern, options).ok());
     let found: Vec<PathBuf> = found.into_iter().flatten().flatten().collect();
     if found.is_empty() { vec![model.into()] } else { found }
-}
-
-pub fn has_extension(file: &Path, extension: &str) -> bool {
-    file.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

@@ -4,7 +4,7 @@
 
 use super::job::{DEFAULT_QUALITY, Job, Loaded};
 use crate::args::Given;
-use inkband::{Format, Look, View, internal};
+use inkband::{Format, Look, View};
 use inkband_output::Digest;
 use std::{fs::Metadata, ops::Range, path::PathBuf, sync::OnceLock, time::SystemTime};
 
@@ -42,8 +42,8 @@ impl<'a> Recipe<'a> {
         // A look counts by what it says, and only if it is the one in use.
         let is_of_look = |file: &PathBuf| model.look().is_some_and(|look| look.files().contains(file));
         let files = model.files().iter().filter(|file| !is_of_look(file)).map(digest).collect::<Option<Vec<_>>>()?;
-        let look = internal::look(self.look)
-            .to_toml(|_, image| format!("{}x{} {}", image.width, image.height, Digest::of(&image.rgba)));
+        let look =
+            self.look.to_toml(|_, image| format!("{}x{} {}", image.width(), image.height(), Digest::of(image.rgba())));
         let is_lossy = matches!(target.format, Format::Jpeg | Format::Mp4 | Format::WebM);
         let quality = is_lossy.then(|| args.quality.unwrap_or(DEFAULT_QUALITY));
         let (choices, backend) = (args.drawing.reading.choices(), args.drawing.engine.backend);

@@ -1,38 +1,28 @@
-//! `--watch`.
-//!
-//! Files are polled by name. That sees an editor that saves by renaming, a link that is pointed elsewhere, and network
-//! and container mounts, which send no events.
+//! `--watch`: draws again when a file of a model or of the look is saved.
 
 use super::{job::Job, report::Status, round::Round};
 use crate::terminal::{Failure, note};
+use inkband_import::watch::{FileStamp, Snapshot, snapshot, wait_for};
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
-    thread,
-    time::{Duration, Instant, SystemTime},
+    time::{Instant, SystemTime},
 };
 
-const PAUSE: Duration = Duration::from_millis(60);
-/// With thousands of files, the pause is this many times as long as looking at them takes.
-const IDLE_SHARE: u32 = 20;
 /// What models and looks refer to. Other files, such as a log of these very messages, must not start a round.
 const PARTS: [&str; 21] = [
     "toml", "bin", "mtl", "gltf", "glb", "vrm", "vrma", "fbx", "obj", "stl", "ply", "3mf", "png", "jpg", "jpeg", "bmp",
     "tga", "webp", "avif", "tif", "tiff",
 ];
 
-/// Differs after a save; `None` for a file that is not there.
-type Stamp = Option<(SystemTime, u64, u64)>;
-type Stamps = BTreeMap<PathBuf, Stamp>;
-
 /// The files of one model, or of the look.
 struct Sources {
     /// As they were before they were last read.
-    files: Stamps,
+    files: Snapshot,
     health: Health,
     /// The files beside them, as far as one of those may be what is missing or broken.
-    neighbours: Stamps,
+    neighbours: Snapshot,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,27 +33,14 @@ enum Health {
     Failed,
 }
 
-fn stamp(path: &Path) -> Stamp {
-    let file = fs::metadata(path).ok()?;
-    #[cfg(unix)]
-    let identity = std::os::unix::fs::MetadataExt::ino(&file);
-    #[cfg(not(unix))]
-    let identity = 0;
-    Some((file.modified().ok()?, file.len(), identity))
-}
-
-fn stamps(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Stamps {
-    paths.into_iter().map(|path| (path.as_ref().into(), stamp(path.as_ref()))).collect()
-}
-
 impl Sources {
     fn of(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
-        Self { files: stamps(paths), health: Health::Sound, neighbours: Stamps::new() }
+        Self { files: snapshot(paths), health: Health::Sound, neighbours: Snapshot::new() }
     }
 
-    fn beside(&self) -> Stamps {
+    fn beside(&self) -> Snapshot {
         if self.health == Health::Sound {
-            return Stamps::new();
+            return Snapshot::new();
         }
         let folders: BTreeSet<_> = self.files.keys().filter_map(|file| file.parent()).collect();
         let entries = folders.into_iter().filter_map(|folder| fs::read_dir(Path::new(".").join(folder)).ok());
@@ -71,18 +48,18 @@ impl Sources {
             path.extension().is_some_and(|end| PARTS.iter().any(|part| end.eq_ignore_ascii_case(part)))
         };
         let parts = entries.flatten().flatten().map(|entry| entry.path()).filter(is_part);
-        if self.health == Health::Failed { stamps(parts) } else { parts.map(|path| (path, None)).collect() }
+        if self.health == Health::Failed { snapshot(parts) } else { parts.map(|path| (path, None)).collect() }
     }
 
-    fn now(&self) -> (Stamps, Stamps) {
-        (stamps(self.files.keys()), self.beside())
+    fn now(&self) -> (Snapshot, Snapshot) {
+        (snapshot(self.files.keys()), self.beside())
     }
 
     /// Takes note of a reading that began at `start`. Files of earlier readings stay, for when a reference is mended.
     fn learn(&mut self, read: &[PathBuf], health: Health, start: SystemTime) {
         for path in read {
             // One that is new to us and was saved during the round may have been read too early.
-            let settled = || stamp(path).filter(|(saved, ..)| !(start..=SystemTime::now()).contains(saved));
+            let settled = || FileStamp::of(path).filter(|file| !(start..=SystemTime::now()).contains(&file.modified));
             self.files.entry(path.clone()).or_insert_with(settled);
         }
         self.health = health;
@@ -137,20 +114,14 @@ fn round(job: &Job, sources: &mut [Sources], due: &mut [bool], skip_existing: bo
 
 /// Waits until files have changed and then held still for a moment, and says whose they are.
 fn wait(sources: &mut [Sources]) -> Vec<bool> {
-    let mut before = Vec::new();
-    loop {
-        let began = Instant::now();
+    let differs = |(old, new): (&Sources, &(Snapshot, Snapshot))| old.files != new.0 || old.neighbours != new.1;
+    let now = wait_for(|| {
         let now: Vec<_> = sources.iter().map(Sources::now).collect();
-        let differs = |(old, new): (&Sources, &(Stamps, _))| old.files != new.0 || old.neighbours != new.1;
-        let changed: Vec<bool> = sources.iter().zip(&now).map(differs).collect();
-        if changed.contains(&true) && now == before {
-            sources
-                .iter_mut()
-                .zip(now)
-                .for_each(|(old, (files, neighbours))| *old = Sources { files, neighbours, ..*old });
-            return changed;
-        }
-        before = now;
-        thread::sleep(PAUSE.max(began.elapsed() * IDLE_SHARE));
+        sources.iter().zip(&now).any(differs).then_some(now)
+    });
+    let changed = sources.iter().zip(&now).map(differs).collect();
+    for (old, (files, neighbours)) in sources.iter_mut().zip(now) {
+        (old.files, old.neighbours) = (files, neighbours);
     }
+    changed
 }

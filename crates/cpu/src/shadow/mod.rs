@@ -9,7 +9,7 @@ use crate::lanes::*;
 use crate::raster::bins::{Bins, Bounds, Item, cull};
 use crate::raster::{Canvas, Layout, Pass, SIDE, Window, copy_depth};
 use crate::shade::hit::Seen;
-use crate::stats::Stage;
+use crate::stats::Phase;
 use glam::{IVec2, Vec2};
 use inkband_plan::{Frame, ShadowGrid};
 use rayon::prelude::*;
@@ -96,7 +96,7 @@ impl<'a> Atlas<'a> {
     #[inline(never)]
     fn page<S: Simd>(&self, simd: S, key: Key, grid: &ShadowGrid) -> Arc<OnceLock<Page>> {
         let page = self.pages.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
-        Stage::Shadows.time(|| page.get_or_init(|| self.draw(simd, key, grid)));
+        Phase::Shadows.time(|| page.get_or_init(|| self.draw(simd, key, grid)));
         page
     }
 

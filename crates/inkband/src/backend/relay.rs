@@ -1,7 +1,8 @@
 //! Keeps a back end drawing while earlier strips are being written.
 
 use super::{Engine, Pending};
-use crate::{Result, internal::Clock};
+use crate::Result;
+use inkband_cpu::stats::Phase;
 use inkband_plan::{Frame, Region};
 use std::collections::VecDeque;
 
@@ -33,7 +34,7 @@ impl<'a, T: Send> Relay<'a, T> {
             (Some((Pending::Cpu, earlier)), Engine::Cpu { sheet, .. }) => {
                 std::mem::swap(sheet, &mut self.spare);
                 let (engine, drawn) = (&mut *self.engine, self.spare.rgba());
-                let write = || Clock::Write.time(|| deliver(earlier, drawn));
+                let write = || Phase::Write.time(|| deliver(earlier, drawn));
                 let (delivered, pending) = rayon::join(write, || engine.submit(frame, region));
                 delivered.and(pending)
             }

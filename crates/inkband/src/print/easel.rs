@@ -4,7 +4,7 @@ use super::order::{Kind, Order};
 use crate::{
     Model, Pass, Renderer, Result, View,
     backend::{Engine, strips},
-    internal::stats::count_frame,
+    stats::count_drawing,
 };
 use inkband_plan::{Frame, Paint, Pattern, Region, Space};
 use inkband_print::Depth;
@@ -36,7 +36,7 @@ impl<'a> Easel<'a> {
         let [width, height] = page.map(|side| side.div_ceil(shrink));
         let view = view.clone().size(width, height).pass(Pass::Picture);
         let (mut frame, engine) = renderer.planned(model, &order.look, &view)?;
-        count_frame();
+        count_drawing();
 
         let hard = order.depth == Depth::Screened && order.kind != Kind::Svg;
         frame.samples = if hard { 1 } else { frame.samples };

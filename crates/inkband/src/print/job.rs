@@ -1,7 +1,8 @@
 //! The settings of a print job.
 
 use super::{Inks, Page, Report, easel::Easel, layers, line_art, order::Kind, order::Order, plates, warnings};
-use crate::{Draft, Error, Look, Model, Renderer, Result, View, internal::Clock};
+use crate::{Draft, Error, Look, Model, Renderer, Result, View};
+use inkband_cpu::stats::Phase;
 use inkband_output::{Claim, Digest, Inputs, Naming};
 use std::path::{Path, PathBuf};
 
@@ -199,7 +200,7 @@ impl Job {
         let (report, drafts) = self.draft(renderer, model, look, view, path, progress)?;
         let claim = |draft: Draft| Claim { naming: naming(draft.path()), draft, recipe: Digest::of_set(path) };
         let claims: Vec<_> = drafts.into_iter().map(claim).collect();
-        Clock::Write.time(|| Claim::commit_all(&claims)).map(|()| report).map_err(Error::refused)
+        Phase::Write.time(|| Claim::commit_all(&claims)).map(|()| report).map_err(Error::refused)
     }
 
     /// As [`Job::write`], but the caller decides whether the files take their names, and what they may replace.
@@ -215,7 +216,7 @@ impl Job {
         let order = Order::new(self, look, path.as_ref())?;
         let mut easel = Easel::new(renderer, model, view, &order, &mut progress)?;
         let blank = warnings::blank_page(&mut easel, &order)?;
-        let (drafts, blank_plates) = Clock::Write.time(|| match order.kind {
+        let (drafts, blank_plates) = Phase::Write.time(|| match order.kind {
             Kind::Png | Kind::Tiff | Kind::Pdf => plates::write(&mut easel, &order),
             Kind::Psd => layers::write(&mut easel, &order, model).map(|draft| (vec![draft], Vec::new())),
             Kind::Svg => line_art::write(&mut easel, &order).map(|draft| (vec![draft], Vec::new())),

@@ -23,7 +23,7 @@ mod job;
 mod layers;
 mod line_art;
 mod order;
-pub(crate) mod page;
+mod page;
 mod plates;
 mod report;
 mod screens;
@@ -31,7 +31,7 @@ mod warnings;
 
 pub use inks::Inks;
 pub use job::{Dot, Job};
-pub use page::Page;
+pub use page::{Page, millimetres};
 pub use report::{Plate, Report, Ruling};
 
 use crate::{Error, ErrorKind, Result};

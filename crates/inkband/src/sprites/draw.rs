@@ -6,7 +6,8 @@ use super::{
     refused,
     takes::{Take, takes},
 };
-use crate::{Look, Model, Pass, Renderer, Result, View, Warning, internal::Clock};
+use crate::{Look, Model, Pass, Renderer, Result, View, Warning};
+use inkband_cpu::stats::Phase;
 use inkband_sprites::{Facing, Framing, Reel, Sprite, Stage, facings};
 
 /// What stays the same through all frames.
@@ -38,7 +39,7 @@ impl Plan {
             frames += model.frames(view)?.len() as u64 * u64::from(self.directions);
         }
         self.check_frames(frames, view.size)?;
-        let reach = Clock::Prepare.time(|| Reach::new(self, model, look, &takes, &facings))?;
+        let reach = Phase::Prepare.time(|| Reach::new(self, model, look, &takes, &facings))?;
         let mut warnings = Vec::new();
         for take in &takes {
             for warning in renderer.prepare(model, look, &take.views[0])? {
@@ -74,7 +75,7 @@ impl Plan {
         let (pixels_per_unit, frame_rate) = (f64::from(view.size[1]) / height, view.frame_rate());
         let stage = Stage { anchor, pixels_per_unit, frame_rate, facings };
         let inputs = [model.files(), look.files()].concat();
-        let atlas = Clock::Write.time(|| reel.lay_out(view.size, self.layout()));
+        let atlas = Phase::Write.time(|| reel.lay_out(view.size, self.layout()));
         warnings.extend(atlas.is_blank().then(|| Warning("the sheet is blank: nothing shows in any frame".into())));
         Ok(Sheet { atlas, stage, godot: self.godot, warnings, inputs })
     }

@@ -2,6 +2,7 @@
 
 use super::Plan;
 use crate::{Draft, Error, ErrorKind, Result, Warning};
+use inkband_cpu::stats::Phase;
 use inkband_output::{Channels, Claim, Digest, Inputs, Naming, Png, Values, WholeFile};
 use inkband_sprites::{Atlas, Layer, Names, Stage, json, tres};
 use std::{
@@ -75,7 +76,7 @@ impl Sheet {
             let file = part.path(path, names);
             self.draft(part, names, &file).map_err(|error| Error::writing(file.display(), error))
         };
-        parts(self.atlas.pages.len(), self.atlas.has_normals(), self.godot).map(draft).collect()
+        Phase::Write.time(|| parts(self.atlas.pages.len(), self.atlas.has_normals(), self.godot).map(draft).collect())
     }
 
     fn draft(&self, part: Part, names: Names, path: &Path) -> io::Result<Draft> {

@@ -165,13 +165,13 @@ fn the_limits_count_each_file_of_clips_once() {
 
 #[test]
 fn an_edit_that_only_moves_a_model_keeps_the_prepared_meshes() {
-    let (folder, mut reader) = (folder(), internal::SceneReader::new(Loader::new()));
-    let mut read = |text: &str| reader.read(text, folder.path().join("panel.toml")).unwrap();
+    let (folder, mut reader) = (folder(), inkband::viewer::CachingLoader::new(Loader::new()));
+    let mut read = |text: &str| reader.scene(text, folder.path().join("panel.toml")).unwrap();
     let (first, moved) = (read(EVERY_KEY), read(&EVERY_KEY.replace("time = 0.5", "time = 0.9")));
-    assert!(std::sync::Arc::ptr_eq(internal::scene(&first), internal::scene(&moved)));
+    assert!(first.shares_meshes(&moved));
     assert_ne!(first.info().bounds, moved.info().bounds);
     let reattached = read(&EVERY_KEY.replace("\"elbow\"", "\"root\""));
-    assert!(!std::sync::Arc::ptr_eq(internal::scene(&first), internal::scene(&reattached)));
+    assert!(!first.shares_meshes(&reattached));
 }
 
 #[test]

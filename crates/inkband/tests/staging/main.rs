@@ -6,6 +6,7 @@ mod gltf;
 mod references;
 mod retarget;
 mod scenes;
+mod viewer;
 
 use inkband::*;
 

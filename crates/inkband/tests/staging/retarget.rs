@@ -174,9 +174,10 @@ fn a_prop_faces_forward_on_either_version_of_vrm() {
         let scene = scene.model(Placed::new(&mask).attach("her", bone).position([0.5, 0.0, 0.25]));
         let model = scene.build().unwrap();
         assert_near(model.info().bounds[0], [0.5, height, 1.25]);
-        let scene = internal::scene(&model);
-        let axes = scene.grip(scene.nodes[scene.members[1].nodes.start].parent.unwrap(), &scene.rest().world);
-        assert_near(axes.to_cols_array(), [1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0]);
+        let [x, y, z, _] = model.pose(&View::new()).unwrap().placement(1).unwrap();
+        assert_near(x, [1.0, 0.0, 0.0, 0.0]);
+        assert_near(y, [0.0, 1.0, 0.0, 0.0]);
+        assert_near(z, [0.0, 0.0, 1.0, 0.0]);
     }
 }
 

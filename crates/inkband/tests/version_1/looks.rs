@@ -1,7 +1,7 @@
 //! Look files, their defaults, and the built-in looks.
 
 use crate::{assert_as_frozen, frozen, text};
-use inkband::{Look, Model, Renderer, View, internal};
+use inkband::{Look, Model, Renderer, View};
 use inkband_look::*;
 
 #[rustfmt::skip]
@@ -14,13 +14,21 @@ fn load(name: &str) -> Look {
     Look::load(frozen(name)).unwrap_or_else(|error| panic!("{error}"))
 }
 
+fn open(path: &std::path::Path) -> Result<File, String> {
+    inkband_import::read_document(path, None).map(File::from)
+}
+
+/// The settings that the renderer reads, which the public `Look` does not show.
+fn settings(name: &str) -> inkband_look::Look {
+    inkband_look::Look::load(&frozen(name), &open).unwrap()
+}
+
 fn hex(text: &str) -> Color {
     Color::from_hex(text).unwrap()
 }
 
 /// All that is drawn from, however it was written.
-fn meaning(look: &Look) -> impl PartialEq + std::fmt::Debug + use<> {
-    let own = internal::look(look).clone();
+fn meaning(own: inkband_look::Look) -> impl PartialEq + std::fmt::Debug {
     let style = own.style(&[]);
     (
         style,
@@ -47,10 +55,9 @@ fn the_built_in_looks_say_what_they_said() {
 fn a_key_that_is_left_out_has_its_first_default() {
     let spelt = text("defaults.toml");
     let bare = spelt.lines().filter(|line| ["[", "image", "colors"].iter().any(|start| line.starts_with(start)));
-    let bare = internal::LookFiles::default().read(&bare.collect::<Vec<_>>().join("\n"), &frozen("bare.toml")).unwrap();
-    assert_eq!(meaning(&bare), meaning(&load("defaults.toml")));
-    let tone = Look::parse("bands.tones = [{}]").unwrap();
-    assert_eq!(meaning(&tone), meaning(&Look::parse("bands.tones = [{ from = 0, color = '#fff' }]").unwrap()));
+    let parse = |text: &str| inkband_look::Look::parse_in(text, &frozen(""), &open).unwrap();
+    assert_eq!(meaning(parse(&bare.collect::<Vec<_>>().join("\n"))), meaning(settings("defaults.toml")));
+    assert_eq!(meaning(parse("bands.tones = [{}]")), meaning(parse("bands.tones = [{ from = 0, color = '#fff' }]")));
 }
 
 #[test]
@@ -65,10 +72,10 @@ fn each_key_takes_what_it_took() {
 
 #[test]
 fn the_frozen_looks_use_every_key() {
-    fn walk(keys: &[Key], path: &str, looks: &[Look]) {
+    fn walk(keys: &[Key], path: &str, looks: &[inkband_look::Look]) {
         for key in keys.iter().filter(|key| !["version", "extends"].contains(&key.name)) {
             let path = format!("{path}{}", key.name);
-            let is_written = |path: &str| looks.iter().any(|look| internal::look(look).written(path).is_some());
+            let is_written = |path: &str| looks.iter().any(|look| look.written(path).is_some());
             assert!(is_written(&path) || is_written(&format!("overrides.0.{path}")), "no frozen look has `{path}`");
             match key.kind {
                 // An override's tables have the keys of the look's own.
@@ -81,13 +88,12 @@ fn the_frozen_looks_use_every_key() {
             }
         }
     }
-    walk(ROOT, "", &["look.toml", "parts/parent.toml", "defaults.toml"].map(load));
+    walk(ROOT, "", &["look.toml", "parts/parent.toml", "defaults.toml"].map(settings));
 }
 
 #[test]
 fn the_keys_for_the_whole_picture_mean_what_they_meant() {
-    let look = load("look.toml").with(["palette.enabled=true"]).unwrap();
-    let look = internal::look(&look);
+    let look = settings("look.toml").with(&["palette.enabled=true"], &open).unwrap();
     assert_eq!((look.background, look.samples, look.model_lights), (Some(Color([0xf0, 0xe8, 0xd0])), 1, true));
     assert_eq!((look.lights.len(), look.lights[0].direction), (2, [0.0, 0.6, 0.8]));
     let spot = Light {
@@ -109,7 +115,7 @@ fn the_keys_for_the_whole_picture_mean_what_they_meant() {
 
 #[test]
 fn the_keys_for_a_surface_mean_what_they_meant() {
-    let style = internal::look(&load("look.toml")).style(&[]);
+    let style = settings("look.toml").style(&[]);
     let image = style.matcap.clone().unwrap().image;
     assert_eq!((image.width, &image.rgba[..4]), (4, &[40, 40, 200, 255][..]));
     let line = |width, color| Some(Line { width, color: LineColor::Color(hex(color)) });
@@ -156,8 +162,7 @@ fn the_keys_for_a_surface_mean_what_they_meant() {
 
 #[test]
 fn overrides_pick_and_merge_as_they_did() {
-    let look = load("look.toml");
-    let look = internal::look(&look);
+    let look = settings("look.toml");
     let picks = [("hero", "Face2", "Head"), ("hero", "EyeL", "Head"), ("foe", "EyeL", "Head"), ("hero", "Face", "Arm")];
     let picked = picks.map(|(model, material, node)| look.matching(model, material, &["Body", node]));
     assert_eq!(picked, [vec![0], vec![0, 1], vec![1], vec![]]);

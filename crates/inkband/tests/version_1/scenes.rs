@@ -1,7 +1,8 @@
 //! Scene files.
 
 use crate::{assert_as_frozen, frozen, text};
-use inkband::{Look, Model, Renderer, Scene, View, internal};
+use glam::DVec3;
+use inkband::{Look, Model, Renderer, Scene, View};
 use serde_json::Value;
 
 fn scene() -> Model {
@@ -33,11 +34,12 @@ fn each_model_stands_where_its_keys_say() {
         ("bender", [[15.5, 0.0, -1.0], [16.5, 2.0, 0.5]]),
         ("tumbler", [[2.75, 0.0, -0.25], [3.25, 1.0, 0.25]]),
     ];
-    let (names, boxes) = (scene.info().models, internal::member_bounds(&scene));
-    assert_eq!(boxes.len(), expected.len());
-    for (found, (name, corners)) in boxes.into_iter().flatten().zip(expected) {
+    let (members, pose) = (scene.members(), scene.pose(&View::new()).unwrap());
+    assert_eq!(members.len(), expected.len());
+    for (index, (name, corners)) in expected.into_iter().enumerate() {
+        let found = pose.bounds(index).unwrap().map(DVec3::from);
         let is_near = found.iter().zip(corners).all(|(found, corner)| found.abs_diff_eq(corner.into(), 1e-5));
-        assert!(is_near && names.contains(&name.into()), "{name}: {found:?}");
+        assert!(is_near && members[index].name == name, "{name}: {found:?}");
     }
 }
 

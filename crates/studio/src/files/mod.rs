@@ -17,7 +17,7 @@ use std::{
     collections::{BTreeMap, VecDeque},
     path::PathBuf,
 };
-use watch::Watch;
+use watch::Watcher;
 
 /// The two files that the studio writes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,7 +64,7 @@ enum Asking {
 
 pub struct Desk {
     chooser: Chooser<Purpose>,
-    watch: Option<Watch>,
+    watcher: Watcher,
     intents: VecDeque<Intent>,
     /// These go before the intents, each with whether it is to have a new name.
     saves: VecDeque<(Document, bool)>,
@@ -79,10 +79,10 @@ pub struct Desk {
 }
 
 impl Desk {
-    pub fn new(use_desktop_dialogs: bool) -> Self {
+    pub fn new(ctx: &Context, use_desktop_dialogs: bool) -> Self {
         Self {
             chooser: Chooser::new(use_desktop_dialogs),
-            watch: None,
+            watcher: Watcher::new(ctx),
             intents: VecDeque::new(),
             saves: VecDeque::new(),
             asking: None,
@@ -93,17 +93,13 @@ impl Desk {
         }
     }
 
-    pub fn watch(&mut self, ctx: &Context) -> notify::Result<()> {
-        Watch::new(ctx).map(|watch| self.watch = Some(watch))
-    }
-
     /// Whether a question is in front of the window.
     pub fn is_asking(&self) -> bool {
         self.chooser.is_open() || self.asking.is_some()
     }
 
     pub fn is_busy(&self) -> bool {
-        self.chooser.is_listing() || !(self.is_asking() || self.intents.is_empty() && self.saves.is_empty())
+        !(self.is_asking() || self.intents.is_empty() && self.saves.is_empty())
     }
 
     fn give_up(&mut self) {

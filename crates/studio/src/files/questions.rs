@@ -1,8 +1,15 @@
 //! What the user is asked before work could be lost.
 
-use super::{Asking, Document, Intent, paths};
-use crate::{Studio, controls, notices::banner, theme};
+use super::{Asking, Document, Intent, chooser::Answer, paths};
+use crate::{
+    Studio, controls,
+    notices::{Topic, banner},
+    theme,
+};
 use eframe::egui::{Context, Id, Label, Modal, Sides, Ui, ViewportCommand};
+use std::path::PathBuf;
+
+const NO_DIALOG: &str = "No file dialog opened. On Linux it needs xdg-desktop-portal or zenity to be installed.";
 
 impl Studio {
     /// Holds the window open until the desk has dealt with its closing.
@@ -17,10 +24,25 @@ impl Studio {
         }
     }
 
+    /// Answers the open file dialog, if there is one; `None` cancels it. See [`Options::desktop_dialogs`](crate::Options).
+    pub fn answer_file_dialog(&mut self, path: Option<PathBuf>) {
+        if !self.desk.chooser.is_open() {
+            return;
+        }
+        match self.desk.chooser.answer(path) {
+            Some((purpose, path)) => self.chosen(purpose, path),
+            None => self.desk.give_up(),
+        }
+    }
+
     pub(crate) fn questions(&mut self, ctx: &Context) {
-        match self.desk.chooser.show(ctx) {
-            Some((purpose, Some(path))) => self.chosen(purpose, path),
-            Some((_, None)) => self.desk.give_up(),
+        match self.desk.chooser.poll() {
+            Some(Answer::Chosen(path)) => self.answer_file_dialog(Some(path)),
+            Some(Answer::Cancelled) => self.answer_file_dialog(None),
+            Some(Answer::NoDialog) => {
+                self.notices.raise(Topic::Other, NO_DIALOG.into());
+                self.answer_file_dialog(None);
+            }
             None => {}
         }
         let Some(asking) = self.desk.asking else { return };

@@ -20,9 +20,8 @@ impl Studio {
 
     pub(crate) fn follow_files(&mut self) {
         let files = BOTH.map(|document| [self.sources(document), self.wanted(document)]);
-        let Some(watch) = &mut self.desk.watch else { return };
-        let changed = watch.news(&self.ctx);
-        watch.follow(files.concat().concat());
+        let changed = self.desk.watcher.take_changed();
+        self.desk.watcher.follow(files.concat().concat());
         for (document, [sources, wanted]) in BOTH.into_iter().zip(files) {
             let own: Vec<&PathBuf> =
                 changed.iter().filter(|file| sources.contains(file) || wanted.contains(file)).collect();

@@ -33,7 +33,7 @@ pub struct Contents {
 
 impl Contents {
     pub fn read(path: &Path) -> Result<Self, String> {
-        let raw = inkband::internal::read_text(path).map_err(|why| format!("cannot read {}: {why}", path.display()))?;
+        let raw = inkband_import::read_text(path).map_err(|why| format!("cannot read {}: {why}", path.display()))?;
         let text = raw.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         Ok(Self { text, marked: raw.starts_with('\u{feff}'), crlf: raw.contains("\r\n") })
     }
@@ -109,7 +109,7 @@ impl Sheet {
     /// Writes `text`, whose paths start beside `path`, whole or not at all.
     pub fn save(&mut self, path: &Path, text: String) -> Result<(), String> {
         let saved = Contents { text, ..self.file.borrow().saved };
-        inkband::internal::write_file(path, saved.raw().as_bytes()).map_err(|error| error.to_string())?;
+        inkband_output::write_file(path, saved.raw().as_bytes()).map_err(|error| error.to_string())?;
         (self.text, self.folder) = (saved.text.clone(), paths::folder(path).into());
         *self.file.borrow_mut() = File { path: Some(path.into()), saved };
         Ok(())

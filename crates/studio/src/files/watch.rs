@@ -1,89 +1,69 @@
-//! Notices when files are changed elsewhere.
+//! The thread that watches the open files for changes made elsewhere.
 
-use super::paths;
 use eframe::egui::Context;
-use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use inkband_import::watch::{FileStamp, Snapshot, snapshot, wait_for};
 use std::{
-    collections::{BTreeMap, BTreeSet},
     path::PathBuf,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::{Duration, Instant},
+    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
+    thread,
 };
 
-/// Editors save in several steps, so a file is read once it has been left alone for this long.
-const QUIET: Duration = Duration::from_millis(80);
-
-/// Watches a set of files.
-pub struct Watch {
-    watcher: RecommendedWatcher,
-    asked: Vec<PathBuf>,
-    folders: BTreeSet<PathBuf>,
-    shared: Arc<Mutex<Shared>>,
-}
+/// Watches a set of files, until it is dropped.
+pub struct Watcher(Arc<Mutex<Watched>>);
 
 #[derive(Default)]
-struct Shared {
-    /// The files as they were asked for, by each name that an event may give them.
-    files: BTreeMap<PathBuf, PathBuf>,
+struct Watched {
+    /// As they were when they were first followed, or last reported.
+    files: Snapshot,
     changed: Vec<PathBuf>,
-    last_change: Option<Instant>,
 }
 
-fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock(watched: &Mutex<Watched>) -> MutexGuard<'_, Watched> {
+    watched.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Watch {
-    pub fn new(ctx: &Context) -> notify::Result<Self> {
-        let (ctx, shared) = (ctx.clone(), Arc::new(Mutex::new(Shared::default())));
-        let theirs = shared.clone();
-        let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            let (Ok(event), mut shared) = (event, lock(&theirs)) else { return };
-            let changed: Vec<_> = event.paths.iter().filter_map(|path| shared.files.get(path).cloned()).collect();
-            if !matches!(event.kind, EventKind::Access(_)) && !changed.is_empty() {
-                shared.changed.extend(changed);
-                shared.last_change = Some(Instant::now());
-                drop(shared);
+impl Watcher {
+    pub fn new(ctx: &Context) -> Self {
+        let watched = Arc::default();
+        let (ctx, theirs) = (ctx.clone(), Arc::downgrade(&watched));
+        thread::spawn(move || {
+            while report_next_change(&theirs).is_some() {
                 ctx.request_repaint();
             }
-        })?;
-        Ok(Self { watcher, asked: Vec::new(), folders: BTreeSet::new(), shared })
+        });
+        Self(watched)
     }
 
     /// Watches these files and no others. They need not exist.
-    pub fn follow(&mut self, files: Vec<PathBuf>) {
-        if files == self.asked {
-            return;
-        }
-        let mut names = BTreeMap::new();
-        for file in files.iter().filter(|file| !paths::is_built_in(file)) {
-            names.extend(
-                file.canonicalize().into_iter().chain([paths::absolute(file)]).map(|name| (name, file.clone())),
-            );
-        }
-        // A file that is saved by renaming another is a new file, so it is the folder that is watched.
-        let folders: BTreeSet<PathBuf> = names.keys().map(|file| paths::folder(file).into()).collect();
-        lock(&self.shared).files = names;
-        for folder in self.folders.difference(&folders) {
-            _ = self.watcher.unwatch(folder);
-        }
-        for folder in folders.difference(&self.folders) {
-            // The folder of a missing file may be missing too, and that error is on show already.
-            _ = self.watcher.watch(folder, RecursiveMode::NonRecursive);
-        }
-        (self.asked, self.folders) = (files, folders);
+    pub fn follow(&self, files: Vec<PathBuf>) {
+        let known = &mut lock(&self.0).files;
+        let stamp = |file: &PathBuf| known.get(file).copied().unwrap_or_else(|| FileStamp::of(file));
+        *known = files.into_iter().map(|file| (file.clone(), stamp(&file))).collect();
     }
 
-    /// Those that have changed and are quiet again. Each change is told once.
-    pub fn news(&self, ctx: &Context) -> Vec<PathBuf> {
-        let mut shared = lock(&self.shared);
-        match shared.last_change.and_then(|at| QUIET.checked_sub(at.elapsed())) {
-            Some(left) => {
-                drop(shared);
-                ctx.request_repaint_after(left);
-                Vec::new()
-            }
-            None => std::mem::take(&mut shared.changed),
+    /// The files that have changed since the last call.
+    pub fn take_changed(&self) -> Vec<PathBuf> {
+        std::mem::take(&mut lock(&self.0).changed)
+    }
+}
+
+/// Waits for a change and records it. `None` once the watcher is dropped.
+fn report_next_change(watched: &Weak<Mutex<Watched>>) -> Option<()> {
+    let changes = wait_for(|| {
+        let Some(watched) = watched.upgrade() else { return Some(Snapshot::new()) };
+        // The disk may be slow, so it is asked without the lock.
+        let known = lock(&watched).files.clone();
+        let mut changes = snapshot(known.keys());
+        changes.retain(|file, stamp| known[file] != *stamp);
+        (!changes.is_empty()).then_some(changes)
+    });
+    let watched = watched.upgrade()?;
+    let Watched { files, changed } = &mut *lock(&watched);
+    for (file, stamp) in changes {
+        if let Some(known) = files.get_mut(&file) {
+            *known = stamp;
+            changed.push(file);
         }
     }
+    Some(())
 }

@@ -47,7 +47,9 @@ impl Studio {
     /// Moves the models that were just added out of the others, now that their sizes are known.
     pub(crate) fn make_room(&mut self) {
         let Some((first, loaded)) = self.first_newcomer.take().zip(self.scene.loaded.as_ref()) else { return };
-        let mut bounds = inkband::internal::member_bounds(&loaded.model);
+        let Ok(pose) = loaded.model.pose(&inkband::View::new()) else { return };
+        let mut bounds: Vec<Option<Bounds>> =
+            (0..loaded.members.len()).map(|member| Some(pose.bounds(member)?.map(DVec3::from))).collect();
         let right = self.canvas.picture.as_ref().map_or(DVec3::X, |picture| picture.aim.pose.matrix3.x_axis);
         let side =
             if right.x.abs() >= right.z.abs() { DVec3::X * right.x.signum() } else { DVec3::Z * right.z.signum() };

@@ -10,7 +10,7 @@ use crate::{
 };
 use eframe::egui::{Button, Label, Ui};
 use glam::DVec3;
-use inkband::{Model, internal::Picked};
+use inkband::viewer::Pick;
 use inkband_look::{Edit, Value};
 
 /// A surface that was clicked.
@@ -39,24 +39,12 @@ fn glob(name: &str) -> String {
 }
 
 impl Studio {
-    pub(crate) fn select(&mut self, model: &Model, picked: Option<(DVec3, Picked)>) {
-        let (scene, Some((point, picked))) = (inkband::internal::scene(model), picked) else {
+    pub(crate) fn select(&mut self, pick: Option<Pick>) {
+        let Some(Pick { point, model, material, lineage, node, member, .. }) = pick else {
             return self.selection.part = None;
         };
-        let (member, nodes) =
-            (scene.member_of(picked.node), std::iter::successors(Some(picked.node), |&node| scene.nodes[node].parent));
-        // The first two nodes of a member are the scene's, and not its file's.
-        let is_own =
-            |node: &usize| member.is_none_or(|member| (member.nodes.start + 2..member.nodes.end).contains(node));
-        let name = |node: usize| scene.nodes[node].name.clone();
-        let part = Part {
-            point,
-            model: scene.model_of(picked.node).into(),
-            material: scene.materials[picked.material].name.clone(),
-            lineage: nodes.clone().map(name).collect(),
-            node: nodes.take_while(is_own).map(name).find(|name| !name.is_empty()),
-            member: member.map_or(0, |member| member.entry),
-        };
+        let node = Some(node).filter(|name| !name.is_empty());
+        let part = Part { point: point.into(), model, material, lineage, node, member };
         self.selection.joint.take_if(|_| part.member != self.selection.member);
         (self.selection.member, self.selection.part) = (part.member, Some(part));
         if self.tab == Tab::Look {

@@ -36,8 +36,8 @@ impl Studio {
     pub(crate) fn whole_clip(&self) -> Option<(String, f64)> {
         let loaded = self.scene.loaded.as_ref()?;
         let first = loaded.members.iter().find_map(|member| Some(member.clips[member.clip?].clone()))?;
-        let of_scene = inkband::internal::clips(&loaded.model).first().map(|clip| (clip.name.clone(), clip.duration));
-        if loaded.is_lone { Some(first) } else { of_scene }
+        let of_scene = || loaded.model.clips().into_iter().next().map(|clip| (clip.name, clip.seconds));
+        if loaded.is_lone { Some(first) } else { of_scene() }
     }
 
     /// The flags of the whole clip, without a time.

@@ -6,12 +6,9 @@ use eframe::{
     egui_wgpu::RenderState,
     wgpu,
 };
-use inkband::internal::{Courier, Shared};
+use inkband::Renderer;
 use std::{
-    sync::{
-        Arc,
-        mpsc::{self, Receiver, Sender},
-    },
+    sync::mpsc::{self, Receiver, Sender},
     thread,
 };
 
@@ -47,32 +44,31 @@ enum Texture {
     Native(TextureId),
 }
 
-struct Post(Context, Sender<Parcel>);
-
-impl std::fmt::Debug for Post {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("Post")
-    }
-}
-
-impl Courier for Post {
-    fn submit(&self, commands: wgpu::CommandBuffer) -> Option<wgpu::SubmissionIndex> {
+/// A renderer on the window's device. wgpu cannot resize a surface while another thread submits, so its commands go
+/// to the interface thread.
+fn gpu_renderer(
+    ctx: Context,
+    (device, queue): (wgpu::Device, wgpu::Queue),
+    submissions: Sender<Parcel>,
+) -> inkband::Result<Renderer> {
+    Renderer::with_device(device, queue, move |commands| {
         let (sender, receipt) = mpsc::channel();
-        self.1.send((commands, sender)).ok()?;
-        self.0.request_repaint();
+        submissions.send((commands, sender)).ok()?;
+        ctx.request_repaint();
         receipt.recv().ok()
-    }
+    })
 }
 
 impl Canvas {
     /// Draws on `gpu`, or without one on the CPU.
     pub fn new(ctx: &Context, gpu: Option<RenderState>) -> Self {
         let ((orders, their_orders), (their_replies, replies)) = (mpsc::channel(), mpsc::channel());
-        let (post, parcels) = mpsc::channel();
-        let courier = Arc::new(Post(ctx.clone(), post));
-        let device = gpu.as_ref().map(|gpu| Shared { device: gpu.device.clone(), queue: gpu.queue.clone(), courier });
-        let ctx = ctx.clone();
-        let worker = thread::spawn(move || worker::run(ctx, device, their_orders, their_replies));
+        let (submissions, parcels) = mpsc::channel();
+        let (ctx, device) = (ctx.clone(), gpu.as_ref().map(|gpu| (gpu.device.clone(), gpu.queue.clone())));
+        let worker = thread::spawn(move || {
+            let on_gpu = device.map(|device| gpu_renderer(ctx.clone(), device, submissions));
+            worker::run(ctx, on_gpu, their_orders, their_replies);
+        });
         let worker = Joined(gpu.is_some().then_some(worker));
         let gpu = gpu.map(|gpu| (gpu, parcels));
         Self {

@@ -3,7 +3,7 @@
 use super::{outlined, short, tag};
 use crate::{
     Studio,
-    camera::{Camera, Projector},
+    camera::{Camera, Projector, affine},
     scene::Tool,
     theme,
 };
@@ -11,8 +11,9 @@ use eframe::egui::{
     Align2, Color32, CursorIcon, Id, Pos2, Rect, Response, Role, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, vec2,
 };
 use glam::{DMat3, DQuat, DVec3, EulerRot};
+use inkband::viewer::{JointInfo, Pose};
 use inkband_scene::{Trs, turned};
-use std::{f64::consts::TAU, sync::Arc};
+use std::f64::consts::TAU;
 
 /// Of an arrow, and the radius of a ring, in points.
 const REACH: f64 = 72.0;
@@ -58,23 +59,21 @@ impl Studio {
     }
 
     /// The pose on show, if its nodes are those of the model as it is now.
-    fn world(&self) -> Option<&[glam::DAffine3]> {
-        let (picture, loaded, scene) =
-            (self.canvas.picture.as_ref()?, self.scene.loaded.as_ref()?, inkband::internal::scene);
-        Arc::ptr_eq(scene(&picture.request.model), scene(&loaded.model)).then_some(&picture.pose.world)
+    fn shown_pose(&self) -> Option<&Pose> {
+        let (picture, loaded) = (self.canvas.picture.as_ref()?, self.scene.loaded.as_ref()?);
+        picture.request.model.shares_meshes(&loaded.model).then_some(&picture.pose)
     }
 
     fn stand(&self) -> Option<Stand> {
         let (index, loaded) = (self.selection.member, self.scene.loaded.as_ref()?);
-        let (Some(world), Some(member)) = (self.world(), loaded.members.get(index)) else {
+        let (Some(pose), Some(member)) = (self.shown_pose(), loaded.members.get(index)) else {
             return self.grip.map(|grip| grip.stand);
         };
         if self.selection.tool != Tool::Pose {
-            let scene = inkband::internal::scene(&loaded.model);
-            let parent = member.place.and_then(|place| scene.nodes[place].parent);
+            let placement = affine(pose.placement(index)?);
             return Some(Stand {
-                origin: member.place.map_or(DVec3::ZERO, |place| world[place].translation),
-                axes: parent.map_or(DMat3::IDENTITY, |parent| scene.grip(parent, world)),
+                origin: placement.translation,
+                axes: placement.matrix3,
                 position: self.scene.triple(index, &["position"]).into(),
                 rotation: turned(self.scene.triple(index, &["rotation"])),
             });
@@ -82,13 +81,9 @@ impl Studio {
         let joint = member.joints.iter().find(|joint| Some(&joint.name) == self.selection.joint.as_ref())?;
         let rotation = turned(self.scene.triple(index, &["joints", &joint.name]));
         // A joint's turn is about the model's axes at rest, carried along by the joints above it.
-        let axes = Trs::of(&world[joint.node]).rotation * joint.at_rest.conjugate() * rotation.conjugate();
-        Some(Stand {
-            origin: world[joint.node].translation,
-            axes: DMat3::from_quat(axes),
-            position: DVec3::ZERO,
-            rotation,
-        })
+        let world = affine(pose.joint(joint)?);
+        let axes = world.matrix3 * DMat3::from_quat(rotation.conjugate());
+        Some(Stand { origin: world.translation, axes, position: DVec3::ZERO, rotation })
     }
 
     /// A handle under the pointer, or one that is held. `rate` is as in [`Grip`].
@@ -178,10 +173,10 @@ impl Studio {
 
     fn skeleton(&mut self, ui: &Ui, projector: Projector) {
         let member = self.scene.loaded.as_ref().and_then(|loaded| loaded.members.get(self.selection.member));
-        let (Some(member), Some(world)) = (member, self.world()) else { return };
-        let at = |node: usize| projector.project(world[node].translation);
-        let dots: Vec<_> = member.joints.iter().filter_map(|joint| Some((joint, at(joint.node)?))).collect();
-        for (from, to) in dots.iter().filter_map(|(joint, dot)| Some((at(joint.parent?)?, *dot))) {
+        let (Some(member), Some(pose)) = (member, self.shown_pose()) else { return };
+        let at = |joint: &JointInfo| projector.project(affine(pose.joint(joint)?).translation);
+        let dots: Vec<_> = member.joints.iter().filter_map(|joint| Some((joint, at(joint)?))).collect();
+        for (from, to) in dots.iter().filter_map(|(joint, dot)| Some((at(&member.joints[joint.parent?])?, *dot))) {
             outlined(ui, &[from, to], theme::TEXT, 1.0);
         }
         for (joint, dot) in &dots {

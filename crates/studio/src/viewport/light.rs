@@ -1,13 +1,18 @@
 //! Lights that are dragged: round a ball in the corner, or, where they have a place, in the picture.
 
 use super::short;
-use crate::{Studio, camera::Projector, inspector::band_color, theme};
+use crate::{
+    Studio,
+    camera::{Aim, Projector},
+    inspector::band_color,
+    theme,
+};
 use eframe::egui::{
     Color32, ColorImage, CursorIcon, Id, Pos2, Rect, Response, Role, Sense, Stroke, TextureHandle, TextureOptions, Ui,
     Vec2, WidgetInfo, pos2, vec2,
 };
 use glam::{DVec2, DVec3, Vec3};
-use inkband::{Look, internal::Aim};
+use inkband::Look;
 use inkband_look::{Edit, LightKind, LightSpace, Value};
 use std::{f64::consts::FRAC_PI_2, sync::Arc};
 

@@ -32,10 +32,9 @@ const ORBIT_RATE: f64 = 0.35;
 const LONGEST: f32 = 8192.0;
 
 /// A click whose pixel is being looked up.
-pub struct Click {
-    at: Pos2,
-    projector: Projector,
-    is_double: bool,
+pub enum Click {
+    Single,
+    Double,
 }
 
 impl Studio {
@@ -51,14 +50,11 @@ impl Studio {
                 Reply::GpuLost(why) => {
                     self.notices.raise(Topic::Other, format!("The CPU draws the viewport, since {why}."))
                 }
-                Reply::Picked(model, picked) => {
-                    let Some(Click { at, projector, is_double }) = self.clicks.pop_front() else { continue };
-                    let picked = picked.map(|picked| (projector.unproject(at, picked.depth), picked));
-                    match picked {
-                        Some((point, _)) if is_double => self.move_camera(|free| free.centre_on(point)),
-                        picked => self.select(&model, picked),
-                    }
-                }
+                Reply::Picked(pick) => match (self.clicks.pop_front(), pick) {
+                    (Some(Click::Double), Some(pick)) => self.move_camera(|free| free.centre_on(pick.point.into())),
+                    (Some(_), pick) => self.select(pick),
+                    (None, _) => {}
+                },
             }
         }
     }
@@ -103,11 +99,8 @@ impl Studio {
 
     /// Whether the picture on show is still of another model.
     fn is_preparing(&self) -> bool {
-        let scene = inkband::internal::scene;
         let both = self.canvas.picture.as_ref().zip(self.scene.loaded.as_ref()).filter(|_| !self.canvas.is_at_rest());
-        both.is_some_and(|(picture, loaded)| {
-            !std::sync::Arc::ptr_eq(scene(&picture.request.model), scene(&loaded.model))
-        })
+        both.is_some_and(|(picture, loaded)| !picture.request.model.shares_meshes(&loaded.model))
     }
 
     /// The largest rectangle of the picture's shape, on whole pixels of the screen.
@@ -174,7 +167,7 @@ impl Studio {
             if !projector.frame.contains(at) {
                 self.selection.part = None;
             } else if self.canvas.pick(share.into()) {
-                self.clicks.push_back(Click { at, projector, is_double: response.double_clicked() });
+                self.clicks.push_back(if response.double_clicked() { Click::Double } else { Click::Single });
             }
         }
     }

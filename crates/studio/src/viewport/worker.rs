@@ -1,13 +1,15 @@
 //! The thread that draws the viewport. It skips to the newest request, and sleeps while there is none.
 
-use crate::flags::{self, Flag};
+use crate::{
+    camera::Aim,
+    flags::{self, Flag},
+};
 use eframe::egui::{ColorImage, Context};
 use eframe::wgpu;
 use inkband::{
-    ErrorKind, Look, Model,
-    internal::{Aim, Easel, Picked, Pixels, Shared},
+    ErrorKind, Look, Model, Renderer, View,
+    viewer::{Pick, Pose},
 };
-use inkband_scene::Pose;
 use std::{
     sync::{
         Arc,
@@ -47,7 +49,7 @@ pub enum Order {
 pub enum Reply {
     Drawn(Box<Picture>),
     Failed(Request, String),
-    Picked(Arc<Model>, Option<Picked>),
+    Picked(Option<Pick>),
     /// The CPU draws from now on.
     GpuLost(String),
 }
@@ -69,7 +71,9 @@ pub enum Image {
 }
 
 struct Worker {
-    easel: Easel,
+    renderer: Renderer,
+    /// How many frames had to prepare a model's meshes.
+    preparations: u32,
     is_on_gpu: bool,
     /// Seconds a pixel in the last full frame, planning aside.
     cost: f64,
@@ -77,10 +81,13 @@ struct Worker {
     replies: Sender<Reply>,
 }
 
-pub fn run(ctx: Context, device: Option<Shared>, orders: Receiver<Order>, replies: Sender<Reply>) {
-    let mut worker = Worker { easel: Easel::default(), is_on_gpu: device.is_some(), cost: 0.0, ctx, replies };
-    if let Err(error) = worker.easel.use_device(device) {
-        worker.leave_gpu(&error);
+/// Without `on_gpu`, the CPU draws.
+pub fn run(ctx: Context, on_gpu: Option<inkband::Result<Renderer>>, orders: Receiver<Order>, replies: Sender<Reply>) {
+    let mut worker = Worker { renderer: Renderer::new(), preparations: 0, is_on_gpu: false, cost: 0.0, ctx, replies };
+    match on_gpu {
+        Some(Ok(renderer)) => (worker.renderer, worker.is_on_gpu) = (renderer, true),
+        Some(Err(error)) => worker.leave_gpu(&error),
+        None => {}
     }
     let mut unfinished: Option<Request> = None;
     loop {
@@ -118,7 +125,7 @@ impl Worker {
     }
 
     fn leave_gpu(&mut self, why: &inkband::Error) {
-        (self.is_on_gpu, _) = (false, self.easel.use_device(None));
+        (self.renderer, self.is_on_gpu) = (Renderer::new(), false);
         self.reply(Reply::GpuLost(why.to_string()));
     }
 
@@ -132,8 +139,7 @@ impl Worker {
     fn draw(&mut self, request: &Request, scale: f64) -> bool {
         let size = request.size.map(|side| (f64::from(side) * scale).round().max(1.0) as u32);
         let (view, start) = (flags::view(&request.flags).size(size[0], size[1]), Instant::now());
-        let mut planned = start;
-        let drawn = match self.easel.draw(&request.model, &request.look, &view, || planned = Instant::now()) {
+        let (image, took, pose) = match self.render(request, &view) {
             Ok(drawn) => drawn,
             Err(error) if error.kind() == ErrorKind::Backend && self.is_on_gpu => {
                 self.leave_gpu(&error);
@@ -144,31 +150,39 @@ impl Worker {
                 return false;
             }
         };
+        let Some(frame) = self.renderer.last_frame() else { return false };
+        self.preparations += u32::from(frame.prepared_meshes);
         // A small frame costs more a pixel than a full one, so it can only show that drawing has become cheaper.
-        let cost = planned.elapsed().as_secs_f64() / pixels(size);
+        let cost = took.saturating_sub(frame.plan_time).as_secs_f64() / pixels(size);
         self.cost = if size == request.size { cost } else { self.cost.min(cost) };
-        let image = match drawn.pixels {
-            Pixels::Memory(rgba) => {
-                Image::Memory(ColorImage::from_rgba_unmultiplied(size.map(|side| side as usize), &rgba).into())
-            }
-            Pixels::Texture(texture) => Image::Texture(texture),
-        };
         self.reply(Reply::Drawn(Box::new(Picture {
             request: request.clone(),
             image,
             is_full: scale == 1.0,
-            aim: drawn.aim,
-            pose: drawn.pose,
-            warnings: drawn.warnings,
+            aim: frame.camera.into(),
+            pose,
+            warnings: frame.warnings.iter().map(ToString::to_string).collect(),
             took: start.elapsed(),
-            preparations: self.easel.preparations(),
+            preparations: self.preparations,
         })));
         true
     }
 
-    fn pick(&mut self, request: Request, pixel: [u32; 2]) {
+    /// The picture, how long the renderer took over it, and its pose.
+    fn render(&mut self, request: &Request, view: &View) -> inkband::Result<(Image, Duration, Pose)> {
+        let Request { model, look, .. } = request;
+        let (pose, start) = (model.pose(view)?, Instant::now());
+        if self.is_on_gpu {
+            return Ok((Image::Texture(self.renderer.render_texture(model, look, view)?), start.elapsed(), pose));
+        }
+        let (picture, took) = (self.renderer.render(model, look, view)?, start.elapsed());
+        let size = [picture.width(), picture.height()].map(|side| side as usize);
+        Ok((Image::Memory(ColorImage::from_rgba_unmultiplied(size, picture.rgba()).into()), took, pose))
+    }
+
+    fn pick(&mut self, request: Request, [x, y]: [u32; 2]) {
         let view = flags::view(&request.flags).size(request.size[0], request.size[1]);
-        let picked = self.easel.pick(&request.model, &request.look, &view, pixel);
-        self.reply(Reply::Picked(request.model, picked.ok().flatten()));
+        let pick = self.renderer.pick(&request.model, &request.look, &view, x, y);
+        self.reply(Reply::Picked(pick.ok().flatten()));
     }
 }

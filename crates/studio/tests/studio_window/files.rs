@@ -158,15 +158,14 @@ fn models_looks_and_patterns_are_dropped() {
 }
 
 #[test]
-fn typing_replaces_the_suggested_name_which_goes_along_into_a_folder() {
-    let folder = Folder::new();
-    folder.write("looks/other.toml", MINE);
-    let mut user = User::opens(folder.figure(), None);
-    user.clicks("Save");
-    user.writes("hero");
-    user.clicks("looks/");
-    user.presses(Modifiers::NONE, Key::Enter);
-    assert!(folder.read("looks/hero.toml").contains("comic"));
+fn cancelling_the_file_dialog_keeps_the_work_and_drops_what_waited_for_it() {
+    let mut user = User::opens(SPHERE, None);
+    user.clicks("Count");
+    user.clicks("Look manga");
+    user.clicks("Save first");
+    user.harness.state_mut().as_mut().unwrap().answer_file_dialog(None);
+    user.settle();
+    assert!(user.sees("edited") && !user.sees("Save the look first?") && user.shows(SPHERE, &with_count(3)));
 }
 
 #[test]

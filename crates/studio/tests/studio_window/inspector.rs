@@ -144,7 +144,7 @@ fn another_built_in_look_keeps_the_light_and_the_overrides_and_asks_only_about_t
     user.clicks("Override this material");
     // An override's colours are on show at once.
     user.types("overrides.0.shading.diffuse", "0.5");
-    let material = &inkband::internal::scene(&inkband::Model::load(SPHERE).unwrap()).materials[0].name.clone();
+    let material = &inkband::Model::load(SPHERE).unwrap().info().materials[0];
     let overrides = format!("overrides=[{{material='{material}', shading.diffuse=0.5}}]");
     let kept = ["lights=[{direction=[0.9, 0.5, 0.72]}]", &overrides];
     // One of these has no lights of its own.

@@ -23,7 +23,7 @@ impl Folder {
     }
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
-        inkband::internal::write_file(self.path(name), bytes).unwrap();
+        inkband_output::write_file(&self.path(name), bytes.as_ref()).unwrap();
         self.path(name)
     }
 

@@ -144,8 +144,9 @@ impl User {
         self.settle();
     }
 
-    /// Answers the studio's own file dialog.
+    /// Answers the file dialog.
     pub fn names_file(&mut self, path: &Path) {
-        self.types("File name", path.to_str().unwrap());
+        self.harness.state_mut().as_mut().unwrap().answer_file_dialog(Some(path.into()));
+        self.settle();
     }
 }

@@ -1,0 +1,132 @@
+//! The models in a scene, their joints, and where a pose puts them.
+
+use super::{Matrix, matrix};
+use crate::{ClipInfo, Model, Result, View, model::MemberSource};
+use glam::{DAffine3, DMat3, DQuat, DVec3};
+use inkband_scene::{Member, Rig, Scene, Trs};
+use std::collections::{HashMap, HashSet};
+
+/// One of the models in a scene, or a model on its own, from [`Model::members`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MemberInfo {
+    /// Its name in the scene; empty for a model on its own.
+    pub name: String,
+    /// For [`Placed::clip`](crate::Placed::clip).
+    pub clips: Vec<ClipInfo>,
+    /// For [`Placed::expression`](crate::Placed::expression).
+    pub expressions: Vec<String>,
+    /// The bones of its skins, or without any its nodes, parents first. Those that no name picks are left out.
+    pub joints: Vec<JointInfo>,
+}
+
+/// A bone that can be turned.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct JointInfo {
+    /// For [`Placed::joint`](crate::Placed::joint). If the scene turns it by a humanoid name, it is that one.
+    pub name: String,
+    /// An index into [`MemberInfo::joints`].
+    pub parent: Option<usize>,
+    node: usize,
+    /// In the model's own space.
+    at_rest: DQuat,
+}
+
+/// Where the models and joints of a scene are in one frame, from [`Model::pose`].
+#[derive(Clone, Debug)]
+pub struct Pose {
+    model: Model,
+    pose: inkband_scene::Pose,
+}
+
+impl Model {
+    /// A scene's models, in the order in which they were placed; or this model alone.
+    pub fn members(&self) -> Vec<MemberInfo> {
+        let (scene, rigs) = (&self.scene, self.scene.rigs());
+        if scene.members.is_empty() {
+            let alone = MemberSource { staging: self.staging.clone(), turned_joints: Vec::new() };
+            return vec![MemberInfo::new("", &alone, scene, &rigs[0])];
+        }
+        let mut members: Vec<_> = scene.members.iter().zip(rigs).collect();
+        members.sort_by_key(|(member, _)| member.entry);
+        let members = members.iter().zip(&self.set.members);
+        members.map(|((member, rig), source)| MemberInfo::new(&member.name, source, scene, rig)).collect()
+    }
+
+    /// Its pose in a view's first frame, before a turntable turns it.
+    pub fn pose(&self, view: &View) -> Result<Pose> {
+        view.check()?;
+        let run = view.timing.run(self, view.turntable)?;
+        let first = view.frames.as_ref().map_or(0, |frames| frames.start);
+        Ok(Pose { model: self.clone(), pose: run.action.pose(&self.scene, run.pose(first)) })
+    }
+}
+
+impl MemberInfo {
+    fn new(name: &str, source: &MemberSource, scene: &Scene, rig: &Rig) -> Self {
+        Self {
+            name: name.into(),
+            clips: ClipInfo::all(&source.staging),
+            expressions: rig.body.expressions.keys().cloned().collect(),
+            joints: joints(&source.turned_joints, scene, rig),
+        }
+    }
+}
+
+fn joints(turned: &[String], scene: &Scene, rig: &Rig) -> Vec<JointInfo> {
+    let skins: HashSet<usize> = rig.nodes.iter().filter_map(|node| node.skin).collect();
+    let bones: HashSet<usize> =
+        skins.iter().flat_map(|&skin| &scene.skins[skin].joints).map(|joint| joint.node).collect();
+    let aliases: HashMap<usize, &String> = turned.iter().filter_map(|name| Some((rig.bone(name)?, name))).collect();
+    let (rest, mut taken, mut joints) = (rig.world_at_rest(), HashSet::from([""]), Vec::new());
+    // For each bone, its own place in `joints`, or else that of the nearest listed bone above it.
+    let mut nearest: Vec<Option<usize>> = Vec::with_capacity(rig.nodes.len());
+    for (index, node) in rig.nodes.iter().enumerate() {
+        let is_bone = skins.is_empty() || bones.contains(&(rig.first + index));
+        let parent = rig.parent(index).and_then(|parent| nearest[parent]);
+        if taken.insert(&node.name) && is_bone {
+            nearest.push(Some(joints.len()));
+            let name = aliases.get(&index).map_or(&node.name, |alias| alias).clone();
+            joints.push(JointInfo { name, parent, node: rig.first + index, at_rest: Trs::of(&rest[index]).rotation });
+        } else {
+            nearest.push(parent.filter(|_| is_bone));
+        }
+    }
+    joints
+}
+
+impl Pose {
+    /// A member's origin, and the axes that its [position](crate::Placed::position) and
+    /// [rotation](crate::Placed::rotation) are given in, in the world. `None` if there is no such member.
+    pub fn placement(&self, member: usize) -> Option<Matrix> {
+        let (scene, world) = (&self.model.scene, &self.pose.world);
+        if scene.members.is_empty() && member == 0 {
+            return Some(matrix(DAffine3::IDENTITY));
+        }
+        let node = self.member(member)?.nodes.start;
+        let axes = scene.nodes[node].parent.map_or(DMat3::IDENTITY, |carrier| scene.grip(carrier, world));
+        Some(matrix(DAffine3::from_mat3_translation(axes, world[node].translation)))
+    }
+
+    /// A joint's position in the world, and its rotation away from rest. The joint must be of a model that
+    /// [shares its meshes](Model::shares_meshes) with the posed one.
+    pub fn joint(&self, joint: &JointInfo) -> Option<Matrix> {
+        let world = self.pose.world.get(joint.node)?;
+        let rotation = Trs::of(world).rotation * joint.at_rest.conjugate();
+        Some(matrix(DAffine3::from_rotation_translation(rotation, world.translation)))
+    }
+
+    /// The least and the greatest corner of the box round a member, without what the scene hides.
+    pub fn bounds(&self, member: usize) -> Option<[[f64; 3]; 2]> {
+        let Model { scene, set, .. } = &self.model;
+        let is_alone = scene.members.is_empty() && member == 0;
+        let nodes = if is_alone { 0..scene.nodes.len() } else { self.member(member)?.nodes.clone() };
+        let shown = nodes.filter(|&node| set.hidden.get(node) != Some(&true));
+        Some(scene.bounds_in(&self.pose, shown)?.each_ref().map(DVec3::to_array))
+    }
+
+    fn member(&self, index: usize) -> Option<&Member> {
+        self.model.scene.members.iter().find(|member| member.entry == index)
+    }
+}

@@ -1,0 +1,55 @@
+//! What is under a pixel.
+
+use super::CameraInfo;
+use crate::{Look, Model, Pass, Renderer, Result, View};
+use glam::{DMat4, DVec2, UVec2};
+
+/// The surface at a pixel, from [`Renderer::pick`]. A name that the file does not give is empty.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pick {
+    /// In the world, at the pixel's centre.
+    pub point: [f64; 3],
+    /// Its model, as an index into [`Model::members`].
+    pub member: usize,
+    /// That model's name in a scene.
+    pub model: String,
+    /// Its material's name.
+    pub material: String,
+    /// The name by which [`View::hide`] hides it: its node's, or else that of the nearest ancestor in its own model.
+    pub node: String,
+    /// The names of its node and of all ancestors, upwards. A look's overrides match any of them.
+    pub lineage: Vec<String>,
+}
+
+impl Renderer {
+    /// The nearest surface at a pixel of the view's first frame, counted from the top left of the whole picture.
+    /// It is `None` on the background, on a look's ground and outside the picture.
+    pub fn pick(&mut self, model: &Model, look: &Look, view: &View, x: u32, y: u32) -> Result<Option<Pick>> {
+        let (frame, _) = self.planned(model, look, &view.clone().pass(Pass::Picture))?;
+        let (found, size) = (inkband_cpu::Renderer::new().pick(&frame, x, y), UVec2::from(frame.size));
+        drop(frame);
+        let Some((found, frame)) = found.zip(self.last_frame()) else { return Ok(None) };
+
+        let (scene, member) = (&model.scene, model.scene.member_of(found.node));
+        let lineage = std::iter::successors(Some(found.node), |&node| scene.nodes[node].parent);
+        // A member's first two nodes place it, and do not come from its file.
+        let is_own = |node: &usize| member.is_none_or(|own| (own.nodes.start + 2..own.nodes.end).contains(node));
+        let name = |node: usize| scene.nodes[node].name.clone();
+        Ok(Some(Pick {
+            point: unproject(&frame.camera, UVec2::new(x, y), size, found.depth),
+            member: member.map_or(0, |member| member.entry),
+            model: scene.model_of(found.node).into(),
+            material: scene.materials[found.material].name.clone(),
+            node: lineage.clone().take_while(is_own).map(name).find(|name| !name.is_empty()).unwrap_or_default(),
+            lineage: lineage.map(name).collect(),
+        }))
+    }
+}
+
+fn unproject(camera: &CameraInfo, pixel: UVec2, size: UVec2, depth: f64) -> [f64; 3] {
+    let from_centre = (pixel.as_dvec2() + 0.5 - size.as_dvec2() / 2.0) / f64::from(size.y) * DVec2::new(1.0, -1.0);
+    let height = camera.height * if camera.perspective { depth } else { 1.0 };
+    let in_camera = ((from_centre + DVec2::from(camera.shift)) * height).extend(-depth);
+    DMat4::from_cols_array_2d(&camera.to_world).transform_point3(in_camera).to_array()
+}
