@@ -4,9 +4,9 @@ mod drawing;
 mod motion;
 mod reading;
 
-pub use drawing::{Backend, Camera, Drawing, Engine, Nodes, Settings, chosen_look};
-pub use motion::{Pose, Timing};
-pub use reading::{Access, Reading};
+pub use drawing::{Backend, BackendFlag, CameraFlags, DrawFlags, LookFlags, NodeFlags, chosen_look};
+pub use motion::{PoseFlags, TimingFlags};
+pub use reading::{AccessFlags, ModelFlags};
 
 use crate::{outputs::Force, stats::StatsFlag, values};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
@@ -54,11 +54,11 @@ pub enum Command {
     /// Draw stills, turntables and clips, each model on its own
     #[command(after_help = RENDER_EXAMPLES, args_override_self = true)]
     Render(Box<Render>),
-    Sprites(Box<crate::sprites::Args>),
-    Print(Box<crate::print::Args>),
-    Export(Box<crate::export::Args>),
+    Sprites(Box<crate::sprites::SpritesArgs>),
+    Print(Box<crate::print::PrintArgs>),
+    Export(Box<crate::export::ExportArgs>),
     #[cfg(feature = "studio")]
-    Studio(Box<crate::studio::Args>),
+    Studio(Box<crate::studio::StudioArgs>),
     /// Say what is in a model
     #[command(after_help = "Examples:\n  inkband info knight.glb\n  inkband info knight.glb --json")]
     Info(Box<Info>),
@@ -71,7 +71,7 @@ pub enum Command {
             inkband init --schema=scene scene.schema.json"
     )]
     Init(Init),
-    Completions(crate::completions::Args),
+    Completions(crate::completions::CompletionsArgs),
     /// Print the manual page
     #[command(after_help = "Examples:\n  inkband man > ~/.local/share/man/man1/inkband.1")]
     Man,
@@ -118,9 +118,9 @@ pub struct Render {
     #[arg(long, value_name = "NAME|FILE", help_heading = "Look")]
     pub look: Option<PathBuf>,
     #[command(flatten)]
-    pub pose: Pose,
+    pub pose: PoseFlags,
     #[command(flatten)]
-    pub timing: Timing,
+    pub timing: TimingFlags,
     /// Also the models in this list, one a line; - for stdin
     #[arg(long, value_name = "LIST", help_heading = "Batch")]
     pub from: Vec<PathBuf>,
@@ -134,7 +134,7 @@ pub struct Render {
     #[arg(long, help_heading = "Batch")]
     pub json: bool,
     #[command(flatten)]
-    pub drawing: Drawing,
+    pub drawing: DrawFlags,
 }
 
 #[derive(Args)]
@@ -145,7 +145,7 @@ pub struct Info {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    pub reading: Reading,
+    pub reading: ModelFlags,
 }
 
 #[derive(Args)]
@@ -165,7 +165,7 @@ pub struct Looks {
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..))]
     pub columns: u32,
     #[command(flatten)]
-    pub drawing: Drawing,
+    pub drawing: DrawFlags,
 }
 
 #[derive(Args)]

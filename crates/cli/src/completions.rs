@@ -16,12 +16,12 @@ Examples:
 /// Print a script with which a shell completes commands, flags and looks
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
+pub struct CompletionsArgs {
     /// The shell
     shell: Shell,
 }
 
-pub fn run(args: &Args) -> Result<(), Failure> {
+pub fn run(args: &CompletionsArgs) -> Result<(), Failure> {
     let looks: Vec<&str> = Look::built_in().map(|(name, _)| name).collect();
     let hinted = |arg: Arg| match arg.get_long() {
         Some("look") => arg.value_parser(PossibleValuesParser::new(&looks)),

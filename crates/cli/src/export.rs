@@ -4,7 +4,7 @@
 //! show, so they are read here with the crates below it.
 
 use crate::{
-    args::{Access, Settings},
+    args::{AccessFlags, LookFlags},
     outputs::{self, Force},
     terminal::{Failure, advise, advise_or_fail, note, printable, warn},
     values::{Limited, is_scene},
@@ -31,7 +31,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, args_override_self = true)]
 #[group(skip)]
-pub struct Args {
+pub struct ExportArgs {
     /// The engine, or the language of a library of functions
     #[arg(long, value_name = "TARGET", ignore_case = true)]
     to: To,
@@ -47,9 +47,9 @@ pub struct Args {
     #[arg(long, value_name = "NAME|FILE", default_value = "comic", help_heading = "Look")]
     look: PathBuf,
     #[command(flatten)]
-    settings: Settings,
+    settings: LookFlags,
     #[command(flatten)]
-    access: Access,
+    access: AccessFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -70,7 +70,7 @@ enum To {
     Hlsl,
 }
 
-pub fn run(args: &Args) -> Result<(), Failure> {
+pub fn run(args: &ExportArgs) -> Result<(), Failure> {
     let target = match args.to {
         To::Three => Target::Three,
         _ if args.model.is_some() => return Err(Failure::usage("--model is for --to three, whose page shows it")),
@@ -115,7 +115,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 }
 
 /// The library has checked it already, and told any mistake with its line.
-fn read_look(args: &Args) -> Result<Look, inkband_look::Error> {
+fn read_look(args: &ExportArgs) -> Result<Look, inkband_look::Error> {
     let root_for = |file: &Path| args.access.root.as_deref().filter(|_| file != args.look);
     let open = |file: &Path| read_document(file, root_for(file)).map(Into::into);
     let look = match args.look.to_str().filter(|name| inkband_look::is_name(name)) {
@@ -125,7 +125,7 @@ fn read_look(args: &Args) -> Result<Look, inkband_look::Error> {
     look.with(&args.settings.list().collect::<Vec<_>>(), &open)
 }
 
-fn read_model(path: &Path, access: &Access) -> Result<Loaded, Failure> {
+fn read_model(path: &Path, access: &AccessFlags) -> Result<Loaded, Failure> {
     if is_scene(path) {
         return Err(Failure::usage(format!("{} is a scene file; --model takes one model", path.display())));
     }
@@ -151,7 +151,7 @@ fn read_model(path: &Path, access: &Access) -> Result<Loaded, Failure> {
 }
 
 /// Whether the folder holds an export to this target. One to another is replaced only with `--force`.
-fn is_same_target(args: &Args, files: &[File]) -> Result<bool, Failure> {
+fn is_same_target(args: &ExportArgs, files: &[File]) -> Result<bool, Failure> {
     if fs::metadata(&args.output).is_ok_and(|earlier| !earlier.is_dir()) {
         return Err(Failure::failed(format!("{} is not a folder", args.output.display())));
     }

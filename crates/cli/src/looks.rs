@@ -4,7 +4,7 @@ use crate::{
     args::Looks,
     outputs,
     progress::Progress,
-    target::{Subject, Target, check_placeholders},
+    target::{OutputTemplate, Subject, check_placeholders},
     terminal::{Failure, print, warn},
 };
 use inkband::{Look, Picture};
@@ -16,7 +16,7 @@ pub fn run(args: &Looks) -> Result<(), Failure> {
         return print(&Look::built_in().map(|(name, about)| format!("{name:<11} {about}\n")).collect::<String>());
     };
     let (drawing, failure) = (&args.drawing, |error| Failure::drawing(path, error));
-    let (view, target) = (drawing.view(args.size), Target::new(output, None)?);
+    let (view, target) = (drawing.view(args.size), OutputTemplate::new(output, None)?);
     check_placeholders(output, &["name", "path"])?;
     view.check().map_err(Failure::usage)?;
     let (file, naming) = (target.path(Subject::new(path, None), 0), args.force.naming(target.is_derived()));

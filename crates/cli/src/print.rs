@@ -4,14 +4,14 @@ mod flags;
 mod report;
 
 use crate::{
-    args::{self, Drawing, Given, Pose},
+    args::{self, DrawFlags, Given, PoseFlags},
     outputs::{self, Force},
     progress::Progress,
     stats::StatsFlag,
-    target::{Subject, Target, check_placeholders},
+    target::{OutputTemplate, Subject, check_placeholders},
     terminal::{self, Failure, warn},
 };
-use flags::{Screens, Separation, Sheet};
+use flags::{InkFlags, PageFlags, ScreenFlags};
 use inkband::print::{Job, Page, millimetres};
 use inkband::{Look, Model, View};
 use inkband_output::{Claim, Digest, Draft, Naming};
@@ -35,7 +35,7 @@ const STEPS: u64 = 1000;
 /// Make a page for a press or a drawing program: plates, PDF, layers or vector lines
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, args_override_self = true)]
-pub struct Args {
+pub struct PrintArgs {
     /// A model or a scene file, or builtin:demo, builtin:knot, builtin:sphere
     model: PathBuf,
     /// A .tif, .png, .pdf, .psd or .svg file, in which {ink}, {name} and {camera} are filled in
@@ -49,11 +49,11 @@ pub struct Args {
     #[command(flatten)]
     stats: StatsFlag,
     #[command(flatten)]
-    sheet: Sheet,
+    page: PageFlags,
     #[command(flatten)]
-    screens: Screens,
+    screens: ScreenFlags,
     #[command(flatten)]
-    inks: Separation,
+    inks: InkFlags,
     /// A built-in look (no dot or slash), or a look file [default: the scene's, or comic]
     #[arg(long, value_name = "NAME|FILE", help_heading = "Look")]
     look: Option<PathBuf>,
@@ -61,18 +61,18 @@ pub struct Args {
     #[arg(long, value_name = "MM", value_parser = millimetres, help_heading = "Look")]
     line_width: Option<f64>,
     #[command(flatten)]
-    drawing: Drawing,
+    drawing: DrawFlags,
     #[command(flatten)]
-    pose: Pose,
+    pose: PoseFlags,
 }
 
-impl Args {
+impl PrintArgs {
     /// The page for a camera. A view keeps its height, so a page that is narrower than its camera loses the sides.
     fn page_for(&self, model: &Model, subject: Subject, warnings: &mut BTreeSet<String>) -> Result<Page, Failure> {
-        let Some(camera) = subject.camera else { return Ok(self.sheet.page(None)) };
+        let Some(camera) = subject.camera else { return Ok(self.page.page(None)) };
         let size_of = |view: View| model.output_size(&view).map_err(|error| Failure::drawing(&self.model, error));
         let size = size_of(self.drawing.view(None).camera(camera))?;
-        let (page, [width, height]) = (self.sheet.page(Some(size)), size);
+        let (page, [width, height]) = (self.page.page(Some(size)), size);
         if size != size_of(View::new())?
             && page.size()[0] / page.size()[1] < 0.95 * f64::from(width) / f64::from(height)
         {
@@ -94,7 +94,7 @@ impl Args {
     /// With the output's path.
     fn job(&self, subject: Subject, page: Page) -> Result<(Job, PathBuf), Failure> {
         let filled = |template: &str| Ok::<_, Failure>(target(template)?.path(subject, 0));
-        let job = self.inks.apply(self.screens.apply(self.sheet.apply(Job::new().page(page))));
+        let job = self.inks.apply(self.screens.apply(self.page.apply(Job::new().page(page))));
         let job = job.given(self.line_width, Job::line_width);
         let job = job.given(self.inks.proof.as_deref().map(filled).transpose()?, Job::proof);
         Ok((job, filled(&self.output)?))
@@ -105,7 +105,7 @@ impl Args {
         let known = &["name", "path", "camera"][..2 + usize::from(self.drawing.camera.camera.is_some())];
         check_placeholders(&self.output, &[known, &["ink"]].concat())?;
         self.inks.proof.iter().try_for_each(|proof| check_placeholders(proof, known))?;
-        let (job, path) = self.job(Subject::new(&self.model, None), self.sheet.page(None))?;
+        let (job, path) = self.job(Subject::new(&self.model, None), self.page.page(None))?;
         let report = job.report(&Look::default(), path).map_err(Failure::usage)?;
         let view = self.pose.apply(self.drawing.view(report.trim));
         view.check().map_err(Failure::usage)?;
@@ -114,14 +114,14 @@ impl Args {
 }
 
 /// Only for filling in names: the library picks the format.
-fn target(template: &str) -> Result<Target<'_>, Failure> {
+fn target(template: &str) -> Result<OutputTemplate<'_>, Failure> {
     if template == "-" {
         return Err(Failure::usage("print writes files, not stdout: give a .tif, .png, .pdf, .psd or .svg file"));
     }
-    Target::new(template, Some(args::Format::Png))
+    OutputTemplate::new(template, Some(args::Format::Png))
 }
 
-pub fn run(args: &Args) -> Result<(), Failure> {
+pub fn run(args: &PrintArgs) -> Result<(), Failure> {
     let timer = args.stats.start();
     let (view, drawing, failure) = (args.view()?, &args.drawing, |error| Failure::drawing(&args.model, error));
     let model = drawing.reading.model(&args.model)?;

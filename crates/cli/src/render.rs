@@ -1,33 +1,33 @@
 //! `inkband render`.
 
-mod guard;
-mod idle;
+mod advice;
+mod batch;
 mod job;
-mod lanes;
 mod list;
 mod models;
 mod numbered;
+mod overwrite;
 mod recipe;
 mod report;
-mod round;
-mod take;
+mod sequence;
 mod watch;
+mod workers;
 
 use crate::{
     args::Render,
     terminal::{Failure, advise},
 };
-use job::Job;
-use round::Round;
+use batch::Batch;
+use job::RenderJob;
 use std::{num::NonZeroUsize, path::Path};
 
 pub fn run(args: &Render, threads: Option<NonZeroUsize>) -> Result<(), Failure> {
     let timer = args.stats.start();
-    let job = Job::new(args, threads)?;
-    idle::flags(&job).iter().for_each(|advice| advise(advice));
+    let job = RenderJob::new(args, threads)?;
+    advice::ineffective_flags(&job).iter().for_each(|advice| advise(advice));
     if args.watch {
         return watch::run(&job);
     }
     let models: Vec<&Path> = job.models.iter().map(|model| model.as_path()).collect();
-    Round::run(&job, job.look()?, &models, args.skip_existing)?.conclude(args.json, timer)
+    Batch::run(&job, job.look()?, &models, args.skip_existing)?.conclude(args.json, timer)
 }

@@ -1,7 +1,7 @@
 //! `inkband sprites`.
 
 use crate::{
-    args::{Engine, Given, Nodes, Reading, Settings, Timing, chosen_look},
+    args::{BackendFlag, Given, LookFlags, ModelFlags, NodeFlags, TimingFlags, chosen_look},
     outputs::{self, Force},
     progress::Progress,
     stats::StatsFlag,
@@ -33,7 +33,7 @@ const STEPS: u64 = 1000;
 /// Draw a sprite sheet, with its description for game engines
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, args_override_self = true)]
-pub struct Args {
+pub struct SpritesArgs {
     /// A model file or a scene file
     model: PathBuf,
     /// The sheet, a .png file in which {name} is filled in; its .json and other files are written beside it
@@ -51,7 +51,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 8)]
     directions: u32,
     #[command(flatten)]
-    engine: Engine,
+    engine: BackendFlag,
     #[command(flatten)]
     stats: StatsFlag,
 
@@ -65,7 +65,7 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, help_heading = "Motion")]
     time: Option<f64>,
     #[command(flatten)]
-    timing: Timing,
+    timing: TimingFlags,
 
     /// Whole frames in equal cells, an animation a row, in place of trimmed ones packed tightly
     #[arg(long, help_heading = "Sheet")]
@@ -105,11 +105,11 @@ pub struct Args {
     #[arg(long, help_heading = "Look")]
     exact_look: bool,
     #[command(flatten)]
-    settings: Settings,
+    settings: LookFlags,
     #[command(flatten)]
-    nodes: Nodes,
+    nodes: NodeFlags,
     #[command(flatten)]
-    reading: Reading,
+    reading: ModelFlags,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -126,7 +126,7 @@ enum Camera {
 
 impl Given for Plan {}
 
-pub fn run(args: &Args) -> Result<(), Failure> {
+pub fn run(args: &SpritesArgs) -> Result<(), Failure> {
     let timer = args.stats.start();
     let view = args.reading.view().size(args.size[0], args.size[1]).given(args.time, View::time);
     let (plan, view) = (args.plan(), args.timing.apply(args.nodes.apply(view)));
@@ -185,7 +185,7 @@ fn report(sheet: &Sheet, files: &[PathBuf], left_over: Option<String>) -> Value 
     })
 }
 
-impl Args {
+impl SpritesArgs {
     fn plan(&self) -> Plan {
         let camera = match self.camera {
             Camera::ThreeQuarter => sprites::Camera::ThreeQuarter,

@@ -12,7 +12,7 @@ Examples:
 /// Tune a look and stage a scene in a window
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
+pub struct StudioArgs {
     /// A model or a scene file [default: builtin:demo]
     model: Option<PathBuf>,
     /// A built-in look (no dot or slash), or a look file [default: the scene's, or comic]
@@ -29,7 +29,7 @@ pub struct Args {
     backend: Option<Backend>,
 }
 
-pub fn run(args: &Args, threads: Option<NonZeroUsize>) -> Result<(), Failure> {
+pub fn run(args: &StudioArgs, threads: Option<NonZeroUsize>) -> Result<(), Failure> {
     if let Some(threads) = threads {
         // The studio draws on several threads of its own, which all use the global pool.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global();

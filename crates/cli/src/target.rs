@@ -17,7 +17,7 @@ use std::{
 const PLACEHOLDERS: [&str; 5] = ["{name}", "{path}", "{camera}", "{pass}", "{frame}"];
 const EXTENSIONS: &str = ".png, .jpg, .webp, .gif, .apng, .mp4, .webm or .rgba";
 
-pub struct Target<'a> {
+pub struct OutputTemplate<'a> {
     template: &'a str,
     pub format: Format,
     /// The working folder, from which `{path}` starts.
@@ -39,7 +39,7 @@ impl<'a> Subject<'a> {
     }
 }
 
-impl<'a> Target<'a> {
+impl<'a> OutputTemplate<'a> {
     pub fn new(template: &'a str, format: Option<args::Format>) -> Result<Self, Failure> {
         let format = match format {
             Some(format) => format.into(),
@@ -214,7 +214,7 @@ mod tests {
     use super::*;
 
     fn filled(template: &str, model: &str, camera: &str) -> PathBuf {
-        let target = Target { template, format: Format::Png, base: "/home/me".into() };
+        let target = OutputTemplate { template, format: Format::Png, base: "/home/me".into() };
         target.path(Subject::new(model.as_ref(), Some(camera)), 7)
     }
 

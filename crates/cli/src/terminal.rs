@@ -121,7 +121,7 @@ pub fn note(line: &str) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 
-/// A flag that does nothing. It mars no picture, so `--strict` lets it pass.
+/// Warns of a flag that does nothing. The picture is not affected, so `--strict` lets it pass.
 pub fn advise(advice: &str) {
     note(&printable(&format!("warning: {advice}")));
 }

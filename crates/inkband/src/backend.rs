@@ -1,9 +1,9 @@
 //! The only place that talks to the back ends.
 
-mod relay;
+mod pipeline;
 mod strips;
 
-pub(crate) use relay::Relay;
+pub(crate) use pipeline::StripPipeline;
 pub(crate) use strips::strips;
 
 use crate::{Error, ErrorKind, Result};
@@ -21,8 +21,8 @@ pub enum Backend {
     Gpu,
 }
 
-/// A running back end.
-pub(crate) enum Engine {
+/// A back end that has been opened, with its buffers.
+pub(crate) enum ActiveBackend {
     Cpu {
         renderer: inkband_cpu::Renderer,
         sheet: inkband_cpu::Sheet,
@@ -35,8 +35,8 @@ pub(crate) enum Engine {
 }
 
 /// A strip that was submitted and is not yet finished.
-pub(crate) enum Pending {
-    /// Already drawn, on the engine's sheet.
+pub(crate) enum Submitted {
+    /// Already drawn, in the back end's buffer.
     Cpu,
     #[cfg(feature = "gpu")]
     Gpu(inkband_gpu::Pending),
@@ -47,12 +47,12 @@ pub(crate) fn gpu_error(error: inkband_gpu::Error) -> Error {
     Error::new(ErrorKind::Backend, error.to_string())
 }
 
-impl Engine {
+impl ActiveBackend {
     pub fn cpu() -> Self {
         Self::Cpu { renderer: inkband_cpu::Renderer::new(), sheet: inkband_cpu::Sheet::default() }
     }
 
-    pub fn new(backend: Backend) -> Result<Self> {
+    pub fn open(backend: Backend) -> Result<Self> {
         match backend {
             Backend::Cpu => Ok(Self::cpu()),
             #[cfg(feature = "gpu")]
@@ -73,16 +73,16 @@ impl Engine {
     }
 
     /// Starts on a region. The frame may change as soon as this returns.
-    pub fn submit(&mut self, frame: &Frame, region: Region) -> Result<Pending> {
+    pub fn submit(&mut self, frame: &Frame, region: Region) -> Result<Submitted> {
         Phase::Draw.time(|| match self {
             Self::Cpu { renderer, sheet } => {
                 renderer.draw_on(frame, region, sheet);
-                Ok(Pending::Cpu)
+                Ok(Submitted::Cpu)
             }
             #[cfg(feature = "gpu")]
-            Self::Gpu(renderer) => renderer.submit(frame, region).map(Pending::Gpu).map_err(gpu_error),
+            Self::Gpu(renderer) => renderer.submit(frame, region).map(Submitted::Gpu).map_err(gpu_error),
             #[cfg(feature = "gpu")]
-            Self::SharedGpu(shared) => shared.renderer().submit(frame, region).map(Pending::Gpu).map_err(gpu_error),
+            Self::SharedGpu(shared) => shared.renderer().submit(frame, region).map(Submitted::Gpu).map_err(gpu_error),
         })
     }
 
@@ -94,14 +94,14 @@ impl Engine {
     /// Waits for the oldest pending strip, and lends its RGBA rows to `take`.
     ///
     /// After an error, the other pending strips are dropped unfinished.
-    pub fn finish(&mut self, pending: Pending, take: impl FnOnce(&[u8]) -> Result<()>) -> Result<()> {
+    pub fn finish(&mut self, pending: Submitted, take: impl FnOnce(&[u8]) -> Result<()>) -> Result<()> {
         let take = |rgba: &[u8]| Phase::Write.time(|| take(rgba));
         Phase::Draw.time(|| match (self, pending) {
-            (Self::Cpu { sheet, .. }, Pending::Cpu) => take(sheet.rgba()),
+            (Self::Cpu { sheet, .. }, Submitted::Cpu) => take(sheet.rgba()),
             #[cfg(feature = "gpu")]
-            (Self::Gpu(renderer), Pending::Gpu(pending)) => renderer.finish(pending, take).map_err(gpu_error)?,
+            (Self::Gpu(renderer), Submitted::Gpu(pending)) => renderer.finish(pending, take).map_err(gpu_error)?,
             #[cfg(feature = "gpu")]
-            (Self::SharedGpu(shared), Pending::Gpu(pending)) => {
+            (Self::SharedGpu(shared), Submitted::Gpu(pending)) => {
                 shared.renderer().finish(pending, take).map_err(gpu_error)?
             }
             #[cfg(feature = "gpu")]

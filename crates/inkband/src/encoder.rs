@@ -6,7 +6,7 @@ mod format;
 pub use format::Format;
 
 use crate::{Draft, Error, Result, Strip, View};
-use codec::{Codec, Settings};
+use codec::{Codec, CodecSettings};
 use inkband_cpu::stats::Phase;
 use inkband_output::WholeFile;
 use std::{
@@ -35,7 +35,7 @@ const DEFAULT_QUALITY: u8 = 90;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Encoder<'a> {
-    settings: Settings,
+    settings: CodecSettings,
     // Dropped before the sink, so that ffmpeg has let go of a draft when that is removed.
     codec: Option<Codec>,
     sink: Sink<'a>,
@@ -79,7 +79,7 @@ impl<'a> Encoder<'a> {
     }
 
     fn new(format: Format, sink: Sink<'a>) -> Self {
-        let settings = Settings { format, fps: View::new().frame_rate(), quality: DEFAULT_QUALITY };
+        let settings = CodecSettings { format, fps: View::new().frame_rate(), quality: DEFAULT_QUALITY };
         Self { settings, codec: None, sink, gathered: Vec::new(), expected: None }
     }
 

@@ -1,4 +1,4 @@
-//! What stops a picture, and what only mars it.
+//! Errors, which stop a picture, and warnings, which do not.
 
 use inkband_output::Refusal;
 use std::{fmt, io};

@@ -48,7 +48,7 @@ impl ClipInfo {
 impl Info {
     pub(crate) fn of(model: &Model) -> Self {
         let (scene, pose) = (&model.scene, model.scene.pose(&model.staging, None));
-        let shown = (0..scene.nodes.len()).filter(|&node| model.set.hidden.get(node) != Some(&true));
+        let shown = (0..scene.nodes.len()).filter(|&node| model.settings.hidden.get(node) != Some(&true));
         let expressions: BTreeSet<&String> = scene.rigs().iter().flat_map(|rig| rig.body.expressions.keys()).collect();
         Self {
             triangles: scene.triangle_count(),

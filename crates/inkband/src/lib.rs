@@ -25,14 +25,13 @@
 //! The library never prints: what goes wrong is an [`Error`], or a [`Warning`] where a picture is still possible.
 //! The default feature `gpu` brings the [`Backend::Gpu`] back end.
 
+mod added_clips;
 mod backend;
-mod blank;
-mod borrow;
+mod background;
 mod caching_loader;
 mod encoder;
 mod error;
 mod info;
-mod kept_stage;
 mod loader;
 mod look;
 mod measure;
@@ -40,12 +39,13 @@ mod mesh;
 mod model;
 mod pass;
 mod picture;
+mod prepared;
 pub mod print;
 mod references;
 mod renderer;
+mod resolved_view;
 mod scene;
 mod scene_file;
-mod shot;
 pub mod sprites;
 pub mod stats;
 mod threads;

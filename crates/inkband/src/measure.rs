@@ -1,6 +1,6 @@
-//! What a view of a model comes to, without drawing it.
+//! A view's frame count, size and extent, found without drawing it.
 
-use crate::{Model, Result, View, shot::Shot};
+use crate::{Model, Result, View, resolved_view::ResolvedView};
 use glam::DVec3;
 use inkband_cpu::stats::Phase;
 use std::{collections::HashSet, ops::Range};
@@ -12,21 +12,21 @@ const CELLS: f64 = 512.0;
 impl Model {
     /// The frames of it that a view draws.
     pub fn frames(&self, view: &View) -> Result<Range<u32>> {
-        Ok(Shot::new(self, view)?.frames)
+        Ok(ResolvedView::new(self, view)?.frames)
     }
 
     /// The width and height of what a view draws of it: the region's, or else the picture's.
     pub fn output_size(&self, view: &View) -> Result<[u32; 2]> {
-        Shot::new(self, view).map(|shot| [shot.area.width, shot.area.height])
+        ResolvedView::new(self, view).map(|resolved| [resolved.area.width, resolved.area.height])
     }
 
     /// How many of its units the picture is high at the camera's target, in a view's first frame. Models look the
     /// same size where this is the same.
     pub fn view_height(&self, view: &View) -> Result<f64> {
-        let mut shot = Shot::new(self, view)?;
+        let mut resolved = ResolvedView::new(self, view)?;
         let camera = Phase::Prepare.time(|| {
             let mut stage = inkband_plan::Stage::new(self.scene.clone());
-            stage.plan(&inkband_look::Look::default(), shot.at(0));
+            stage.plan(&inkband_look::Look::default(), resolved.at(0));
             stage.camera()
         });
         Ok(camera.map_or(1.0, |aim| {
@@ -37,10 +37,10 @@ impl Model {
 
     /// Points whose convex hull holds what is shown through all of a view's poses, unturned.
     pub(crate) fn outline(&self, view: &View) -> Result<Vec<[f64; 3]>> {
-        let (shot, mut points, mut most) = (Shot::new(self, view)?, Vec::new(), MOST_POINTS);
+        let (resolved, mut points, mut most) = (ResolvedView::new(self, view)?, Vec::new(), MOST_POINTS);
         let primitives = self.scene.meshes.iter().flat_map(|mesh| &mesh.primitives);
-        for pose in shot.run.action.sampled(primitives.map(|primitive| primitive.positions.len()).sum()) {
-            self.scene.points_in(&shot.run.action.pose(&self.scene, pose), shot.shown(), |point| {
+        for pose in resolved.timeline.action.sampled(primitives.map(|primitive| primitive.positions.len()).sum()) {
+            self.scene.points_in(&resolved.timeline.action.pose(&self.scene, pose), resolved.shown(), |point| {
                 points.push(point);
                 if points.len() > most {
                     thin(&mut points);

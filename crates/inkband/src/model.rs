@@ -14,15 +14,15 @@ use std::{
 pub struct Model {
     pub(crate) scene: Arc<Scene>,
     pub(crate) staging: Arc<Staging>,
-    pub(crate) set: Arc<Set>,
+    pub(crate) settings: Arc<SceneSettings>,
     pub(crate) warnings: Vec<Warning>,
     pub(crate) files: Vec<PathBuf>,
     pub(crate) texture_pixels: u64,
 }
 
-/// What a scene has beside its models.
+/// A scene's look, light, cameras and hidden nodes. Empty for a model on its own.
 #[derive(Clone, Default)]
-pub(crate) struct Set {
+pub(crate) struct SceneSettings {
     pub look: Option<Look>,
     pub key_light: Option<DVec3>,
     pub cameras: Vec<(String, View)>,
@@ -47,7 +47,7 @@ impl Model {
         Self {
             scene: Arc::new(scene),
             staging,
-            set: Arc::default(),
+            settings: Arc::default(),
             warnings: Vec::new(),
             files: Vec::new(),
             texture_pixels: 0,
@@ -91,7 +91,7 @@ impl Model {
 
     /// The look that a scene names.
     pub fn look(&self) -> Option<&Look> {
-        self.set.look.as_ref()
+        self.settings.look.as_ref()
     }
 
     /// Whether the two have the same meshes, textures and nodes, however they are posed. A
@@ -112,8 +112,8 @@ impl Model {
 
     /// [`Info::cameras`] alone: a scene's cameras, or without any the models' own.
     pub fn camera_names(&self) -> impl Iterator<Item = &str> {
-        let saved = self.set.cameras.iter().map(|(name, _)| name.as_str());
-        let own = self.scene.cameras.iter().filter(|_| self.set.cameras.is_empty());
+        let saved = self.settings.cameras.iter().map(|(name, _)| name.as_str());
+        let own = self.scene.cameras.iter().filter(|_| self.settings.cameras.is_empty());
         saved.chain(own.map(|camera| camera.name.as_str()))
     }
 }

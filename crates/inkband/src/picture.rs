@@ -1,6 +1,6 @@
 //! A picture in memory.
 
-use crate::{Encoder, Error, ErrorKind, Format, Result, Strip, blank::Background};
+use crate::{Encoder, Error, ErrorKind, Format, Result, Strip, background::Background};
 use inkband_output::{LABEL_HEIGHT, label};
 use inkband_plan::Pass;
 use std::{fmt, io::Write, path::Path};

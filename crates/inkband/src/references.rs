@@ -17,7 +17,7 @@ impl Loader {
         if !is_scene(path) {
             return inkband_import::references(path, &self.options).into_iter().collect();
         }
-        let mut scan = Scan { loader: self, files: BTreeSet::new(), opened: HashSet::new() };
+        let mut scan = ReferenceScan { loader: self, files: BTreeSet::new(), opened: HashSet::new() };
         if let Some(text) = text_of(path) {
             scan.scene(&text, path);
             scan.look(&text, path);
@@ -26,14 +26,14 @@ impl Loader {
     }
 }
 
-struct Scan<'a> {
+struct ReferenceScan<'a> {
     loader: &'a Loader,
     files: BTreeSet<PathBuf>,
     /// Each by its real folder and its own name, since a link's references start from where the link is.
     opened: HashSet<PathBuf>,
 }
 
-impl Scan<'_> {
+impl ReferenceScan<'_> {
     fn scene(&mut self, text: &str, path: &Path) {
         let Ok(panel) = inkband_panel::Panel::parse("", text) else { return };
         for written in panel.models.iter().flat_map(|model| [Some(&model.file), model.anim.as_ref()]).flatten() {

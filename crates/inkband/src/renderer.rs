@@ -2,10 +2,10 @@
 
 use crate::{
     Backend, Error, ErrorKind, Look, Model, Picture, Result, View, Warning,
-    backend::{Engine, Relay, strips},
-    blank::Background,
-    kept_stage::KeptStage,
-    shot::Shot,
+    backend::{ActiveBackend, StripPipeline, strips},
+    background::Background,
+    prepared::PreparedModel,
+    resolved_view::ResolvedView,
     stats::count_drawing,
 };
 use inkband_cpu::stats::Phase;
@@ -19,8 +19,8 @@ const FEWEST_STRIP_ROWS: u32 = 512;
 
 /// Draws models. Keep it between pictures: it holds on to what it prepared for the last model, and to its buffers.
 pub struct Renderer {
-    engine: Engine,
-    pub(crate) stage: KeptStage,
+    backend: ActiveBackend,
+    pub(crate) prepared: PreparedModel,
 }
 
 /// Whole rows of one frame. A frame's strips come in order from the top; up to 4K, a frame is one strip.
@@ -61,24 +61,24 @@ impl Strip<'_> {
 impl Renderer {
     /// A renderer on the CPU back end.
     pub fn new() -> Self {
-        Self::on(Engine::cpu())
+        Self::on(ActiveBackend::cpu())
     }
 
     /// A renderer on this back end. [`Backend::Gpu`] fails without an adapter, or without the feature `gpu`.
     pub fn with_backend(backend: Backend) -> Result<Self> {
-        Phase::Start.time(|| Engine::new(backend)).map(Self::on)
+        Phase::Start.time(|| ActiveBackend::open(backend)).map(Self::on)
     }
 
-    pub(crate) fn on(engine: Engine) -> Self {
-        Self { engine, stage: KeptStage::default() }
+    pub(crate) fn on(backend: ActiveBackend) -> Self {
+        Self { backend, prepared: PreparedModel::default() }
     }
 
     /// Does the work that comes before pixels, and returns all that a picture will lack: the model's own warnings,
     /// textures that cannot be decoded, and names that match no node. Drawing does not need this to be called.
     pub fn prepare(&mut self, model: &Model, look: &Look, view: &View) -> Result<Vec<Warning>> {
-        let mut shot = Shot::new(model, view)?;
-        let first = shot.frames.start;
-        Phase::Prepare.time(|| _ = self.stage.plan(model, look, &mut shot, first));
+        let mut resolved = ResolvedView::new(model, view)?;
+        let first = resolved.frames.start;
+        Phase::Prepare.time(|| _ = self.prepared.plan(model, look, &mut resolved, first));
         Ok(self.last_frame().map(|frame| frame.warnings).unwrap_or_default())
     }
 
@@ -90,23 +90,28 @@ impl Renderer {
     }
 
     /// The view's first frame, and the back end to draw it on.
-    pub(crate) fn planned(&mut self, model: &Model, look: &Look, view: &View) -> Result<(Frame<'_>, &mut Engine)> {
-        let mut shot = Shot::new(model, view)?;
-        let (first, stage) = (shot.frames.start, &mut self.stage);
-        Ok((Phase::Plan.time(move || stage.plan(model, look, &mut shot, first)), &mut self.engine))
+    pub(crate) fn planned(
+        &mut self,
+        model: &Model,
+        look: &Look,
+        view: &View,
+    ) -> Result<(Frame<'_>, &mut ActiveBackend)> {
+        let mut resolved = ResolvedView::new(model, view)?;
+        let (first, prepared) = (resolved.frames.start, &mut self.prepared);
+        Ok((Phase::Plan.time(move || prepared.plan(model, look, &mut resolved, first)), &mut self.backend))
     }
 
     /// Draws the view's first frame into memory.
     pub fn render(&mut self, model: &Model, look: &Look, view: &View) -> Result<Picture> {
-        let mut shot = Shot::new(model, view)?;
-        shot.frames.end = shot.frames.start + 1;
-        let Region { width, height, .. } = shot.area;
+        let mut resolved = ResolvedView::new(model, view)?;
+        resolved.frames.end = resolved.frames.start + 1;
+        let Region { width, height, .. } = resolved.area;
         let mut rgba = Vec::new();
         let bytes = usize::try_from(4 * u64::from(width) * u64::from(height)).unwrap_or(usize::MAX);
         rgba.try_reserve_exact(bytes).map_err(|_| {
             Error::new(ErrorKind::View, format!("a {width}x{height} picture does not fit in memory; stream it"))
         })?;
-        self.stream_resolved(model, look, shot, view.pass, |strip| {
+        self.stream_resolved(model, look, resolved, view.pass, |strip| {
             rgba.extend_from_slice(strip.rgba);
             Ok(())
         })?;
@@ -137,20 +142,20 @@ impl Renderer {
         view: &View,
         take: impl FnMut(&Strip) -> Result<()> + Send,
     ) -> Result<()> {
-        self.stream_resolved(model, look, Shot::new(model, view)?, view.pass, take)
+        self.stream_resolved(model, look, ResolvedView::new(model, view)?, view.pass, take)
     }
 
     fn stream_resolved(
         &mut self,
         model: &Model,
         look: &Look,
-        mut shot: Shot,
+        mut resolved: ResolvedView,
         pass: Pass,
         mut take: impl FnMut(&Strip) -> Result<()> + Send,
     ) -> Result<()> {
-        let (area, opaque) = (shot.area, look.0.background.is_some() && pass == Pass::Picture);
+        let (area, opaque) = (resolved.area, look.0.background.is_some() && pass == Pass::Picture);
         let (background, mut darkroom) = (Background::of(look, pass), Darkroom::default());
-        let mut deliver = |Piece { frames, region, finish }: Piece, drawn: &[u8]| {
+        let mut deliver = |StripTag { frames, region, finish }: StripTag, drawn: &[u8]| {
             let (size, top, rows) = ([area.width, area.height], region.y - area.y, region.height);
             let (rgba, rgba16) = darkroom.develop(&finish, drawn);
             let strip = |frame| Strip { frame, size, top, rows, opaque, rgba, rgba16, pass, background };
@@ -159,26 +164,28 @@ impl Renderer {
         let is_one_strip = strips(area, STRIP_PIXELS, FEWEST_STRIP_ROWS).count() == 1;
         // On a thread of the pool, each parallel step starts at once instead of waking a sleeper and waiting for it.
         rayon::scope(|_| {
-            let mut relay = Relay::new(&mut self.engine);
-            let mut rest = shot.frames.clone();
+            let mut pipeline = StripPipeline::new(&mut self.backend);
+            let mut rest = resolved.frames.clone();
             while let Some(first) = rest.next() {
                 // A drawing that is held is made once.
-                let is_held = |number: &u32| is_one_strip && shot.run.drawing(*number) == shot.run.drawing(first);
+                let is_held = |number: &u32| {
+                    is_one_strip && resolved.timeline.drawing(*number) == resolved.timeline.drawing(first)
+                };
                 rest.start += rest.clone().take_while(is_held).count() as u32;
-                let frame = Phase::Plan.time(|| self.stage.plan(model, look, &mut shot, first));
+                let frame = Phase::Plan.time(|| self.prepared.plan(model, look, &mut resolved, first));
                 count_drawing();
                 for region in strips(area, STRIP_PIXELS, FEWEST_STRIP_ROWS) {
-                    let piece = Piece { frames: first..rest.start, region, finish: frame.finish.clone() };
-                    relay.draw(&frame, region, piece, &mut deliver)?;
+                    let tag = StripTag { frames: first..rest.start, region, finish: frame.finish.clone() };
+                    pipeline.draw(&frame, region, tag, &mut deliver)?;
                 }
             }
-            relay.drain(&mut deliver)
+            pipeline.drain(&mut deliver)
         })
     }
 }
 
-/// A strip on its way, and the frames that show it.
-struct Piece {
+/// Goes with a strip through the pipeline: its region, and the frames that show it.
+struct StripTag {
     frames: Range<u32>,
     region: Region,
     finish: Finish,

@@ -2,7 +2,7 @@
 
 use crate::{
     Error, ErrorKind, Look, Model, Result, View, Warning,
-    model::{MemberSource, Set},
+    model::{MemberSource, SceneSettings},
 };
 use glam::DVec3;
 use inkband_panel::{Attach, Cast, Fault, Scale};
@@ -115,8 +115,8 @@ impl Scene {
         warnings.extend(staged.warnings.iter().take(100).map(|fault| Warning(told(fault))));
         let (look, cameras) = (self.look.clone(), self.cameras.clone());
         let (key_light, members) = (self.light.map(DVec3::from), self.models.iter().map(Placed::source).collect());
-        let set = Arc::new(Set { look, key_light, cameras, hidden: staged.hidden, members });
-        Ok(Model { scene, staging: Arc::new(staged.staging), set, warnings, files, texture_pixels: 0 })
+        let settings = Arc::new(SceneSettings { look, key_light, cameras, hidden: staged.hidden, members });
+        Ok(Model { scene, staging: Arc::new(staged.staging), settings, warnings, files, texture_pixels: 0 })
     }
 
     fn check(&self) -> std::result::Result<(), Fault> {

@@ -1,9 +1,9 @@
 //! Reads a scene file, and the files that it names.
 
 mod camera;
-mod tally;
+mod totals;
 
-use crate::borrow::lend;
+use crate::added_clips::with_clips_of;
 use crate::loader::{self, open, read_look};
 use crate::{Error, ErrorKind, Loader, Look, Model, Placed, Result, Scene, Up};
 use inkband_import::check_local;
@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use tally::Tally;
+use totals::Totals;
 
 /// The most bytes in a scene file.
 const MOST_BYTES: usize = 8 << 20;
@@ -23,9 +23,9 @@ pub(crate) fn is_scene(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
-/// One way of loading one file.
+/// A model file, with the options that it is loaded with.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Wanted {
+struct ModelKey {
     path: PathBuf,
     up: Option<inkband_panel::Up>,
     scene: Option<String>,
@@ -35,11 +35,11 @@ struct Wanted {
 /// Reads one scene again and again as it is edited, and does again only the work that an edit calls for.
 pub(crate) struct SceneReader {
     loader: Loader,
-    models: HashMap<Wanted, Model>,
-    /// Those that are read for their clips.
-    lenders: HashMap<PathBuf, Model>,
-    /// With the clips of the file that the path names.
-    animated: HashMap<(Wanted, PathBuf), Model>,
+    models: HashMap<ModelKey, Model>,
+    /// The files that are read for their clips.
+    clip_files: HashMap<PathBuf, Model>,
+    /// Models with the clips of the file at the path added.
+    animated: HashMap<(ModelKey, PathBuf), Model>,
     last: Option<(Scene, Arc<inkband_scene::Scene>)>,
 }
 
@@ -49,7 +49,7 @@ type Failure = (ErrorKind, Fault);
 impl SceneReader {
     /// One that has loaded nothing. Files that change on disk need a new one.
     pub fn new(loader: Loader) -> Self {
-        Self { loader, models: HashMap::new(), lenders: HashMap::new(), animated: HashMap::new(), last: None }
+        Self { loader, models: HashMap::new(), clip_files: HashMap::new(), animated: HashMap::new(), last: None }
     }
 
     /// The scene that `text` describes. `path` names it, and its own paths start from there.
@@ -100,7 +100,7 @@ impl SceneReader {
     /// A model on its own, which a scene that is read next need not load again.
     pub fn lone(&mut self, path: &str) -> Result<Model> {
         let path = self.locate(path, Path::new("")).map_err(|why| Error::new(ErrorKind::Model, why))?;
-        let file = Wanted { path, up: None, scene: None, variant: None };
+        let file = ModelKey { path, up: None, scene: None, variant: None };
         self.models.retain(|kept, _| *kept == file);
         self.model(&[(file, None)])
     }
@@ -163,15 +163,15 @@ impl SceneReader {
             let (path, scene, variant) =
                 (locate(index, "file", &entry.file)?, entry.scene.clone(), entry.variant.clone());
             let anim = entry.anim.as_ref().map(|anim| locate(index, "anim", anim)).transpose()?;
-            wanted.push((Wanted { path, up: entry.up, scene, variant }, anim));
+            wanted.push((ModelKey { path, up: entry.up, scene, variant }, anim));
         }
-        let used: HashSet<&Wanted> = wanted.iter().map(|(file, _)| file).collect();
+        let used: HashSet<&ModelKey> = wanted.iter().map(|(file, _)| file).collect();
         self.models.retain(|file, _| used.contains(file));
         self.animated.retain(|(file, _), _| used.contains(file));
-        self.lenders.retain(|path, _| wanted.iter().any(|(_, anim)| anim.as_ref() == Some(path)));
+        self.clip_files.retain(|path, _| wanted.iter().any(|(_, anim)| anim.as_ref() == Some(path)));
 
-        let (mut tally, mut counted, mut placed) = (Tally::default(), HashSet::new(), Vec::new());
-        let mut lenders: HashSet<&Path> = used.iter().map(|file| &*file.path).collect();
+        let (mut totals, mut counted, mut placed) = (Totals::default(), HashSet::new(), Vec::new());
+        let mut clip_files: HashSet<&Path> = used.iter().map(|file| &*file.path).collect();
         for (index, entry) in entries.into_iter().enumerate() {
             let failed = |key: &'static str| move |error: Error| (error.kind(), Fault::of_model(index, &[key], error));
             let (file, anim) = &wanted[index];
@@ -179,16 +179,16 @@ impl SceneReader {
             let over = |key, what| {
                 move |over| (ErrorKind::Limit, Fault::of_model(index, &[key], format!("with this {what} {over}")))
             };
-            tally.add(&model, counted.insert(file), &self.loader.options.limits).map_err(over("file", "model"))?;
+            totals.add(&model, counted.insert(file), &self.loader.options.limits).map_err(over("file", "model"))?;
             let model = match anim {
                 Some(anim) => self.animated(&model, file, anim).map_err(failed("anim"))?,
                 None => model,
             };
             // A file that is read only for its clips stays in memory too.
-            if let Some(lender) =
-                anim.as_ref().filter(|anim| lenders.insert(anim)).and_then(|anim| self.lenders.get(anim))
+            if let Some(clip_file) =
+                anim.as_ref().filter(|anim| clip_files.insert(anim)).and_then(|anim| self.clip_files.get(anim))
             {
-                tally.add(lender, true, &self.loader.options.limits).map_err(over("anim", "file"))?;
+                totals.add(clip_file, true, &self.loader.options.limits).map_err(over("anim", "file"))?;
             }
             placed.push(Placed { model, entry });
         }
@@ -196,31 +196,31 @@ impl SceneReader {
     }
 
     /// `model`, which is that of `file`, with the clips of `anim`.
-    fn animated(&mut self, model: &Model, file: &Wanted, anim: &Path) -> Result<Model> {
+    fn animated(&mut self, model: &Model, file: &ModelKey, anim: &Path) -> Result<Model> {
         let key = (file.clone(), anim.to_owned());
         if let Some(known) = self.animated.get(&key) {
             return Ok(known.clone());
         }
-        let plain = Wanted { path: anim.into(), up: None, scene: None, variant: None };
-        let source = match self.models.get(&plain).or(self.lenders.get(anim)) {
+        let plain = ModelKey { path: anim.into(), up: None, scene: None, variant: None };
+        let source = match self.models.get(&plain).or(self.clip_files.get(anim)) {
             Some(known) => known.clone(),
             None => self.loader.clips(anim)?,
         };
-        let animated = lend(&source, anim, None, model)?;
-        self.lenders.insert(anim.into(), source);
+        let animated = with_clips_of(&source, anim, None, model)?;
+        self.clip_files.insert(anim.into(), source);
         self.animated.insert(key, animated.clone());
         Ok(animated)
     }
 
     /// The first of these. While it is loaded, the other threads load the next few.
-    fn model(&mut self, wanted: &[(Wanted, Option<PathBuf>)]) -> Result<Model> {
+    fn model(&mut self, wanted: &[(ModelKey, Option<PathBuf>)]) -> Result<Model> {
         if let Some(known) = self.models.get(&wanted[0].0) {
             return Ok(known.clone());
         }
         let mut seen = HashSet::new();
         let next =
             wanted.iter().map(|(file, _)| file).filter(|&file| !self.models.contains_key(file) && seen.insert(file));
-        let next: Vec<&Wanted> = next.take(rayon::current_num_threads().min(4)).collect();
+        let next: Vec<&ModelKey> = next.take(rayon::current_num_threads().min(4)).collect();
         let mut loaded: Vec<_> = next.par_iter().map(|file| self.load(file)).collect();
         // A file that failed fails again when its turn comes, with its own line.
         let good = next
@@ -231,7 +231,7 @@ impl SceneReader {
         loaded.swap_remove(0)
     }
 
-    fn load(&self, file: &Wanted) -> Result<Model> {
+    fn load(&self, file: &ModelKey) -> Result<Model> {
         let (scene, variant) = (file.scene.clone(), file.variant.clone());
         let loader =
             Loader { options: inkband_import::Options { scene, variant, up: None, ..self.loader.options.clone() } };

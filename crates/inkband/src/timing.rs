@@ -63,11 +63,11 @@ impl View {
     }
 }
 
-/// A timing applied to a model.
-pub(crate) struct Run {
+/// Maps a view's frame numbers to poses of a model.
+pub(crate) struct Timeline {
     pub action: Action,
     pub frames: u32,
-    /// The clip's own, after which it repeats.
+    /// The clip's length in frames, after which it repeats.
     cycle: u32,
     hold: u32,
     pub warnings: Vec<Warning>,
@@ -89,7 +89,7 @@ impl Timing {
         .into())
     }
 
-    pub fn run(&self, model: &Model, turntable: Option<u32>) -> Result<Run> {
+    pub fn timeline(&self, model: &Model, turntable: Option<u32>) -> Result<Timeline> {
         let refuse = |why: String| Error::new(ErrorKind::View, why);
         let clips = &model.staging.clips;
         let chosen = match (&self.clip, self.time) {
@@ -119,11 +119,11 @@ impl Timing {
         }
         let start = chosen.map(|clip| Moment { clip, seconds: self.time.unwrap_or(0.0), in_place: self.in_place });
         let action = Action { staging: model.staging.clone(), start, step: 1.0 / self.fps, poses: cycle };
-        Ok(Run { action, frames: turntable.unwrap_or(cycle), cycle, hold: self.hold, warnings })
+        Ok(Timeline { action, frames: turntable.unwrap_or(cycle), cycle, hold: self.hold, warnings })
     }
 }
 
-impl Run {
+impl Timeline {
     /// The first frame that shows the same drawing as this one.
     pub fn drawing(&self, frame: u32) -> u32 {
         frame / self.hold * self.hold

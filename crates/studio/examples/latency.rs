@@ -47,10 +47,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let mut times = [Vec::new(), Vec::new()];
     for change in 0..CHANGES {
-        let frames = window.state().as_ref().ok_or("no studio")?.tally().frames;
+        let frames = window.state().as_ref().ok_or("no studio")?.counters().frames;
         window.get_by_label("lines.width slider").set_value_accesskit(2.0 + 0.05 * change as f64 + 0.01);
         let start = Instant::now();
-        until(&mut window, |studio| studio.tally().frames > frames);
+        until(&mut window, |studio| studio.counters().frames > frames);
         times[0].push(start.elapsed());
         let is_full = window.state().as_ref().is_some_and(|studio| !studio.is_busy());
         (!is_full).then(|| until(&mut window, |studio| !studio.is_busy()));

@@ -7,7 +7,7 @@ use crate::{
     icons::Icon,
     studio::Tab,
     theme,
-    viewport::worker::Image,
+    viewport::worker::FramePixels,
 };
 use eframe::egui::{
     Align, Align2, Button, Color32, Id, Key, KeyboardShortcut, Label, LayerId, Layout, Modifiers, Order, RichText,
@@ -35,8 +35,8 @@ const SCENE_AS: Command =
     Command { name: "Save the scene as…", keys: None, run: |studio| studio.save(Document::Scene, true) };
 const EXPORT: Command = command("Export…", Modifiers::COMMAND, Key::E, Studio::open_export);
 const QUIT: Command = command("Quit", Modifiers::COMMAND, Key::Q, |studio| studio.intend(Intent::Close));
-const UNDO: Command = command("Undo", Modifiers::COMMAND, Key::Z, |studio| studio.travel(History::undo));
-const REDO: Command = command("Redo", WITH_SHIFT, Key::Z, |studio| studio.travel(History::redo));
+const UNDO: Command = command("Undo", Modifiers::COMMAND, Key::Z, |studio| studio.step_history(History::undo));
+const REDO: Command = command("Redo", WITH_SHIFT, Key::Z, |studio| studio.step_history(History::redo));
 
 /// Those with more modifiers come first, since the others would match them too.
 const ANYWHERE: [Command; 6] = [ADD, OPEN, LOOK_AS, SAVE, EXPORT, QUIT];
@@ -51,7 +51,7 @@ const OUTSIDE_TEXT: [Command; 5] = [
 
 impl Studio {
     pub(crate) fn shortcuts(&mut self) {
-        if self.desk.is_asking() || self.export.is_open {
+        if self.file_state.is_asking() || self.export.is_open {
             return;
         }
         let is_typing = self.ctx.text_edit_focused();
@@ -144,7 +144,7 @@ impl Studio {
 
     fn figures(&self, ui: &mut Ui) {
         let Some((picture, loaded)) = self.canvas.picture.as_ref().zip(self.scene.loaded.as_ref()) else { return };
-        let backend = if matches!(picture.image, Image::Memory(_)) { "CPU" } else { "GPU" };
+        let backend = if matches!(picture.image, FramePixels::Memory(_)) { "CPU" } else { "GPU" };
         ui.weak(format!("{} triangles   ·   {backend} {:.0} ms", loaded.triangles, picture.took.as_secs_f64() * 1e3));
         if let count @ 1.. = picture.warnings.len() {
             let text = format!("{count} warning{}", if count == 1 { "" } else { "s" });

@@ -17,7 +17,7 @@ pub fn affine(matrix: Matrix) -> DAffine3 {
 
 /// The camera that a picture was drawn with: the library's [`CameraInfo`], in vector types.
 #[derive(Clone, Copy)]
-pub struct Aim {
+pub struct DrawnCamera {
     /// From camera space to the world.
     pub pose: DAffine3,
     pub pivot: DVec3,
@@ -27,7 +27,7 @@ pub struct Aim {
     pub radius: f64,
 }
 
-impl From<CameraInfo> for Aim {
+impl From<CameraInfo> for DrawnCamera {
     fn from(camera: CameraInfo) -> Self {
         let CameraInfo { to_world, perspective, height, shift, pivot, scene_radius: radius, .. } = camera;
         Self { pose: affine(to_world), pivot: pivot.into(), perspective, half_height: height / 2.0, shift, radius }
@@ -94,7 +94,7 @@ impl Camera {
     }
 
     /// This camera as one that can be moved, given how the renderer aimed it.
-    pub fn as_free(&self, aim: &Aim) -> Free {
+    pub fn as_free(&self, aim: &DrawnCamera) -> Free {
         match *self {
             Self::Free(free) => free,
             Self::Framed { fov, is_ortho, .. } => Free { is_ortho, ..Free::of(aim, fov) },
@@ -103,7 +103,7 @@ impl Camera {
     }
 
     /// Holds the whole model, from the same side.
-    pub fn frame_all(&mut self, aim: &Aim) {
+    pub fn frame_all(&mut self, aim: &DrawnCamera) {
         let free = self.as_free(aim);
         *self = Self::Framed { orbit: free.angles(), fov: free.fov, is_ortho: free.is_ortho };
     }
@@ -111,7 +111,7 @@ impl Camera {
 
 impl Free {
     /// `fov` is kept for when an orthographic aim is turned to perspective.
-    fn of(aim: &Aim, fov: f64) -> Self {
+    fn of(aim: &DrawnCamera, fov: f64) -> Self {
         let (axes, eye) = (aim.pose.matrix3, aim.pose.translation);
         let depth = (eye - aim.pivot).dot(axes.z_axis).max(1e-6 * aim.radius);
         let target = eye - axes.z_axis * depth;
@@ -185,7 +185,7 @@ impl Free {
 /// Between the world and the picture on the screen.
 #[derive(Clone, Copy)]
 pub struct Projector {
-    pub aim: Aim,
+    pub aim: DrawnCamera,
     pub frame: Rect,
 }
 

@@ -3,7 +3,7 @@
 /// The most steps that can be undone.
 const DEPTH: usize = 500;
 
-/// The states that the work has rested in.
+/// The states before and after the present one.
 pub struct History<T> {
     past: Vec<T>,
     present: T,

@@ -24,5 +24,5 @@ mod viewport;
 mod window;
 
 pub use eframe;
-pub use studio::{Options, Studio, Tally};
+pub use studio::{Counters, Options, Studio};
 pub use window::{gpu_configuration, run};

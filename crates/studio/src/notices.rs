@@ -4,7 +4,7 @@ use crate::{icons::Icon, theme};
 use eframe::egui::{self, Color32, Label, RichText, ScrollArea, Sides, Ui};
 use std::collections::BTreeMap;
 
-/// A problem stays until its topic comes right, or it is dismissed.
+/// A problem stays until the next success in its topic, or until it is dismissed.
 #[derive(Clone, Copy, Debug, Hash, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Topic {
     Look,

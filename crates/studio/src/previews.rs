@@ -26,32 +26,33 @@ const THUMBNAIL: Vec2 = vec2(72.0, 58.0);
 /// Lines and dots scale with the picture, and at a thumbnail's size would vanish.
 const BOLDER: f64 = 3.5;
 
-type Order = (Arc<Model>, Vec<Flag>);
+type ThumbnailRequest = (Arc<Model>, Vec<Flag>);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Subject {
+enum PreviewOf {
     Look(&'static str),
     Pattern(&'static str),
 }
 
 pub struct Previews {
-    orders: Sender<Order>,
-    replies: Receiver<(Subject, ColorImage)>,
-    asked: Option<Order>,
-    textures: HashMap<Subject, TextureHandle>,
+    requests: Sender<ThumbnailRequest>,
+    replies: Receiver<(PreviewOf, ColorImage)>,
+    asked: Option<ThumbnailRequest>,
+    textures: HashMap<PreviewOf, TextureHandle>,
 }
 
 impl Previews {
     pub fn new(ctx: &Context) -> Self {
-        let ((orders, their_orders), (their_replies, replies), ctx) = (mpsc::channel(), mpsc::channel(), ctx.clone());
+        let ((requests, their_requests), (their_replies, replies), ctx) =
+            (mpsc::channel(), mpsc::channel(), ctx.clone());
         thread::spawn(move || {
-            draw_all(&their_orders, |subject, picture| {
+            draw_all(&their_requests, |subject, picture| {
                 let size = [picture.width(), picture.height()].map(|side| side as usize);
                 _ = their_replies.send((subject, ColorImage::from_rgba_unmultiplied(size, picture.rgba())));
                 ctx.request_repaint();
             });
         });
-        Self { orders, replies, asked: None, textures: HashMap::new() }
+        Self { requests, replies, asked: None, textures: HashMap::new() }
     }
 
     pub fn poll(&mut self, ctx: &Context) {
@@ -61,35 +62,35 @@ impl Previews {
     }
 
     pub fn pattern(&self, name: &'static str) -> Option<&TextureHandle> {
-        self.textures.get(&Subject::Pattern(name))
+        self.textures.get(&PreviewOf::Pattern(name))
     }
 
     fn request(&mut self, model: &Arc<Model>, flags: Vec<Flag>) {
         if !self.asked.as_ref().is_some_and(|asked| Arc::ptr_eq(&asked.0, model) && asked.1 == flags) {
             self.asked = Some((model.clone(), flags.clone()));
-            _ = self.orders.send((model.clone(), flags));
+            _ = self.requests.send((model.clone(), flags));
         }
     }
 }
 
-fn draw_all(orders: &Receiver<Order>, deliver: impl Fn(Subject, inkband::Picture)) {
+fn draw_all(requests: &Receiver<ThumbnailRequest>, deliver: impl Fn(PreviewOf, inkband::Picture)) {
     let mut renderer = Renderer::new();
     let patterns = inkband_look::key("halftone.pattern").map_or(&[][..], |key| key.kind.words());
     for &name in patterns {
-        swatch(&mut renderer, name).into_iter().for_each(|picture| deliver(Subject::Pattern(name), picture));
+        swatch(&mut renderer, name).into_iter().for_each(|picture| deliver(PreviewOf::Pattern(name), picture));
     }
-    let mut next = orders.recv().ok();
+    let mut next = requests.recv().ok();
     while let Some((model, flags)) = next.take() {
         for name in BUILT_IN.iter().map(|look| look.name) {
             // What stops a thumbnail stops the viewport too, and is shown there.
             let picture = bolder(name).and_then(|look| renderer.render(&model, &look, &flags::view(&flags)));
-            picture.into_iter().for_each(|picture| deliver(Subject::Look(name), picture));
-            next = orders.try_iter().last();
+            picture.into_iter().for_each(|picture| deliver(PreviewOf::Look(name), picture));
+            next = requests.try_iter().last();
             if next.is_some() {
                 break;
             }
         }
-        next = next.or_else(|| orders.recv().ok());
+        next = next.or_else(|| requests.recv().ok());
     }
 }
 
@@ -153,7 +154,7 @@ impl Studio {
         let (picture, is_open) = (rect.with_max_y(rect.top() + THUMBNAIL.y), self.look.built_in() == Some(name));
         response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_open, format!("Look {name}")));
         ui.painter().rect_filled(picture, theme::CORNER, theme::DIM);
-        if let Some(texture) = self.previews.textures.get(&Subject::Look(name)) {
+        if let Some(texture) = self.previews.textures.get(&PreviewOf::Look(name)) {
             Image::new(texture).corner_radius(theme::CORNER).paint_at(ui, picture);
         }
         let is_pointed_at = response.hovered() || response.has_focus();

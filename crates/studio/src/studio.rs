@@ -4,7 +4,7 @@ use crate::{
     camera::Camera,
     controls,
     export::Export,
-    files::{Desk, Purpose, paths, sheet::Sheet},
+    files::{FileState, Purpose, paths, revision::Revision},
     history::History,
     inspector::Inspector,
     look_file::LookFile,
@@ -12,7 +12,7 @@ use crate::{
     previews::Previews,
     scene::{Playback, SceneFile, Selection},
     theme,
-    viewport::{Ball, Click, Grip, canvas::Canvas, worker::Image},
+    viewport::{Click, Drag, LightBall, canvas::ViewportImage, worker::FramePixels},
 };
 use eframe::{
     egui::{self, CentralPanel, ColorImage, Context, Margin, Panel, ScrollArea, Ui, UiBuilder},
@@ -41,7 +41,7 @@ pub struct Options {
 
 /// How much work the studio has done, for tests and benchmarks.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Tally {
+pub struct Counters {
     /// Times that model files were read.
     pub loads: u32,
     /// Times that the viewport prepared a model's meshes.
@@ -60,7 +60,7 @@ pub(crate) enum Tab {
 }
 
 /// All that undo brings back: the look, and the scene.
-type Work = (Sheet, Sheet);
+type UndoState = (Revision, Revision);
 
 /// The studio, without its window.
 pub struct Studio {
@@ -68,25 +68,25 @@ pub struct Studio {
     pub(crate) look: LookFile,
     pub(crate) scene: SceneFile,
     pub(crate) root: Option<PathBuf>,
-    pub(crate) history: History<Work>,
+    pub(crate) history: History<UndoState>,
     /// Whether what was opened at the start is in, so that changes are the user's.
     has_begun: bool,
-    pub(crate) desk: Desk,
+    pub(crate) file_state: FileState,
     pub(crate) notices: Notices,
     pub(crate) tab: Tab,
     pub(crate) selection: Selection,
     /// The first of the models that were added and are still loading.
-    pub(crate) first_newcomer: Option<usize>,
+    pub(crate) first_added: Option<usize>,
     pub(crate) playback: Option<Playback>,
     pub(crate) camera: Camera,
     /// A camera to look through once the scene that has it is loaded.
     pub(crate) next_camera: Option<String>,
     /// Of the exported picture, whose shape the viewport has.
     pub(crate) size: [u32; 2],
-    pub(crate) canvas: Canvas,
+    pub(crate) canvas: ViewportImage,
     pub(crate) clicks: VecDeque<Click>,
-    pub(crate) grip: Option<Grip>,
-    pub(crate) ball: Option<Ball>,
+    pub(crate) drag: Option<Drag>,
+    pub(crate) ball: Option<LightBall>,
     pub(crate) previews: Previews,
     pub(crate) export: Export,
     pub(crate) title: String,
@@ -107,23 +107,23 @@ impl Studio {
         let (look, scene) = (LookFile::new(root.clone()), SceneFile::new(ctx, loader));
         let mut studio = Self {
             ctx: ctx.clone(),
-            history: History::new((look.sheet.clone(), scene.sheet.clone())),
+            history: History::new((look.revision.clone(), scene.revision.clone())),
             look,
             scene,
             root,
             has_begun: false,
-            desk: Desk::new(ctx, options.desktop_dialogs),
+            file_state: FileState::new(ctx, options.desktop_dialogs),
             notices: Notices::default(),
             tab: Tab::Look,
             selection: Selection::default(),
-            first_newcomer: None,
+            first_added: None,
             playback: None,
             camera: Camera::default(),
             next_camera: None,
             size: options.size,
-            canvas: Canvas::new(ctx, gpu),
+            canvas: ViewportImage::new(ctx, gpu),
             clicks: VecDeque::new(),
-            grip: None,
+            drag: None,
             ball: None,
             previews: Previews::new(ctx),
             export: Export::default(),
@@ -139,7 +139,7 @@ impl Studio {
         self.catch_close();
         self.follow_files();
         self.poll_reads();
-        self.work_through_desk();
+        self.process_file_queue();
         self.poll_viewport();
         self.previews.poll(&self.ctx);
         self.poll_export();
@@ -181,24 +181,24 @@ impl Studio {
     /// Whether anything is still being loaded, drawn or exported.
     pub fn is_busy(&self) -> bool {
         let is_drawing = !self.canvas.is_at_rest() || !self.clicks.is_empty();
-        self.is_reading() || is_drawing || self.desk.is_busy() || self.export.is_running()
+        self.is_reading() || is_drawing || self.file_state.is_busy() || self.export.is_running()
     }
 
     /// The picture on show, if the CPU drew it.
     pub fn picture(&self) -> Option<&ColorImage> {
-        if let Image::Memory(image) = &self.canvas.picture.as_ref()?.image { Some(image) } else { None }
+        if let FramePixels::Memory(image) = &self.canvas.picture.as_ref()?.image { Some(image) } else { None }
     }
 
     /// The picture on show, if the GPU drew it.
     pub fn texture(&self) -> Option<&eframe::wgpu::Texture> {
-        if let Image::Texture(texture) = &self.canvas.picture.as_ref()?.image { Some(texture) } else { None }
+        if let FramePixels::Texture(texture) = &self.canvas.picture.as_ref()?.image { Some(texture) } else { None }
     }
 
     /// How much work it has done.
-    pub fn tally(&self) -> Tally {
+    pub fn counters(&self) -> Counters {
         let (preparations, last_frame) =
             self.canvas.picture.as_ref().map(|picture| (picture.preparations, picture.took)).unwrap_or_default();
-        Tally { loads: self.scene.loads, preparations, frames: self.canvas.frames, last_frame }
+        Counters { loads: self.scene.loads, preparations, frames: self.canvas.frames, last_frame }
     }
 
     fn side_panel(&mut self, ui: &mut Ui) {
@@ -236,8 +236,8 @@ impl Studio {
         }
     }
 
-    pub(crate) fn work(&self) -> Work {
-        (self.look.sheet.clone(), self.scene.sheet.clone())
+    pub(crate) fn work(&self) -> UndoState {
+        (self.look.revision.clone(), self.scene.revision.clone())
     }
 
     fn is_reading(&self) -> bool {
@@ -246,7 +246,7 @@ impl Studio {
 
     /// A whole drag, or all that is typed into a field, is one step of undo.
     fn record(&mut self) {
-        if self.is_reading() || self.desk.is_busy() {
+        if self.is_reading() || self.file_state.is_busy() {
             return;
         }
         if !std::mem::replace(&mut self.has_begun, true) {
@@ -257,7 +257,7 @@ impl Studio {
     }
 
     /// Takes a step back, or forwards.
-    pub(crate) fn travel(&mut self, step: fn(&mut History<Work>) -> Option<Work>) {
+    pub(crate) fn step_history(&mut self, step: fn(&mut History<UndoState>) -> Option<UndoState>) {
         if !self.has_begun {
             return;
         }
@@ -266,9 +266,9 @@ impl Studio {
         self.notices.status = None;
         if let Err(why) = self.look.restore(look) {
             self.notices.raise(Topic::Look, why);
-            self.history.amend((self.look.sheet.clone(), scene.clone()));
+            self.history.amend((self.look.revision.clone(), scene.clone()));
         }
-        if scene != self.scene.sheet {
+        if scene != self.scene.revision {
             self.playback = None;
             self.scene.restore(scene);
         }

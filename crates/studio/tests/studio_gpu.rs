@@ -45,7 +45,7 @@ fn the_picture_stays_on_the_device_and_a_slider_compiles_nothing() {
     let pipelines = || gpu.instance.generate_report().unwrap().hub.compute_pipelines.num_allocated;
     let mut user =
         User::with(Options { model: Some("builtin:knot".into()), size: SIZE, ..Options::default() }, Some(gpu.clone()));
-    let (compiled, before) = (pipelines(), user.studio().tally());
+    let (compiled, before) = (pipelines(), user.studio().counters());
 
     let settings = ["shading.lift=0.8", "specular.power=20", "halftone.tiling=15", "lines.width=9"];
     for (key, value) in settings.map(|setting| setting.split_once('=').unwrap()) {
@@ -56,7 +56,7 @@ fn the_picture_stays_on_the_device_and_a_slider_compiles_nothing() {
         user.types(key, value);
         user.clicks(table);
     }
-    let after = user.studio().tally();
+    let after = user.studio().counters();
     assert!(after.frames >= before.frames + 8);
     assert_eq!((pipelines(), after.loads, after.preparations), (compiled, 1, 1));
 

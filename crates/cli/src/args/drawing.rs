@@ -1,6 +1,6 @@
 //! The flags that say how a model is drawn: back end, look, camera and nodes.
 
-use super::{Given, Reading};
+use super::{Given, ModelFlags};
 use crate::{terminal::Failure, values};
 use clap::{Args, ValueEnum};
 use inkband::{Loader, Look, Model, Renderer, View};
@@ -9,22 +9,22 @@ use std::path::Path;
 /// The flags of every command that draws.
 #[derive(Args)]
 #[group(skip)]
-pub struct Drawing {
+pub struct DrawFlags {
     #[command(flatten)]
-    pub engine: Engine,
+    pub engine: BackendFlag,
     #[command(flatten)]
-    pub settings: Settings,
+    pub settings: LookFlags,
     #[command(flatten)]
-    pub camera: Camera,
+    pub camera: CameraFlags,
     #[command(flatten)]
-    pub nodes: Nodes,
+    pub nodes: NodeFlags,
     #[command(flatten)]
-    pub reading: Reading,
+    pub reading: ModelFlags,
 }
 
 #[derive(Args)]
 #[group(skip)]
-pub struct Engine {
+pub struct BackendFlag {
     /// cpu gives the same bytes everywhere; gpu agrees with it within a tolerance
     #[arg(long, default_value = "cpu")]
     pub backend: Backend,
@@ -47,7 +47,7 @@ impl From<Backend> for inkband::Backend {
 
 #[derive(Args)]
 #[group(skip)]
-pub struct Settings {
+pub struct LookFlags {
     /// Override one key of the look, as in bands.count=4; repeatable
     #[arg(long, value_name = "KEY=VALUE", value_parser = values::setting, help_heading = "Look")]
     set: Vec<String>,
@@ -61,7 +61,7 @@ pub struct Settings {
 
 #[derive(Args)]
 #[group(skip)]
-pub struct Camera {
+pub struct CameraFlags {
     /// Degrees round from the front and above the horizon, from which the model is framed
     #[arg(long, help_heading = "Camera", value_name = "AZIMUTH,ELEVATION", allow_hyphen_values = true)]
     #[arg(value_parser = values::list::<f64, 2>)]
@@ -98,7 +98,7 @@ pub struct Camera {
 
 #[derive(Args)]
 #[group(skip)]
-pub struct Nodes {
+pub struct NodeFlags {
     /// Leave out the nodes of this name and all below them; * and ? are wildcards; repeatable
     #[arg(long, value_name = "NODE", help_heading = "Model")]
     hide: Vec<String>,
@@ -107,12 +107,12 @@ pub struct Nodes {
     only: Vec<String>,
 }
 
-impl Drawing {
+impl DrawFlags {
     pub fn renderer(&self) -> Result<Renderer, Failure> {
         self.engine.renderer()
     }
 
-    /// As [`Settings::look`].
+    /// As [`LookFlags::look`].
     pub fn look(&self, flag: Option<&Path>, model: Option<&Model>) -> Result<Look, Failure> {
         self.settings.look(&self.reading.loader(), flag, model)
     }
@@ -124,13 +124,13 @@ impl Drawing {
     }
 }
 
-impl Engine {
+impl BackendFlag {
     pub fn renderer(&self) -> Result<Renderer, Failure> {
         Ok(Renderer::with_backend(self.backend.into())?)
     }
 }
 
-impl Settings {
+impl LookFlags {
     /// Each as `KEY=VALUE`, in the order in which they apply.
     pub fn list(&self) -> impl Iterator<Item = String> {
         let samples = self.samples.iter().map(|samples| format!("samples={samples}"));
@@ -152,7 +152,7 @@ pub fn chosen_look(loader: &Loader, flag: Option<&Path>, model: Option<&Model>) 
     })
 }
 
-impl Camera {
+impl CameraFlags {
     pub fn is_all(&self) -> bool {
         self.camera.as_deref() == Some("all")
     }
@@ -188,7 +188,7 @@ impl Camera {
     }
 }
 
-impl Nodes {
+impl NodeFlags {
     pub fn apply(&self, view: View) -> View {
         view.given(&self.hide, View::hide).given(&self.only, View::only)
     }

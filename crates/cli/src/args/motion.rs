@@ -7,7 +7,7 @@ use inkband::View;
 
 #[derive(Args)]
 #[group(skip)]
-pub struct Pose {
+pub struct PoseFlags {
     /// One of the model's clips, by name or by number from 0
     #[arg(long, value_name = "NAME", help_heading = "Motion")]
     pub clip: Vec<String>,
@@ -18,7 +18,7 @@ pub struct Pose {
 
 #[derive(Args)]
 #[group(skip)]
-pub struct Timing {
+pub struct TimingFlags {
     /// Frames a second, as in 24, 29.97 or 30000/1001
     #[arg(long, value_name = "RATE", allow_negative_numbers = true, value_parser = values::rate)]
     #[arg(help_heading = "Motion")]
@@ -31,13 +31,13 @@ pub struct Timing {
     pub in_place: bool,
 }
 
-impl Pose {
+impl PoseFlags {
     pub fn apply(&self, view: View) -> View {
         view.given(self.clip.last(), View::clip).given(self.time, View::time)
     }
 }
 
-impl Timing {
+impl TimingFlags {
     pub fn is_given(&self) -> bool {
         self.fps.is_some() || self.hold.is_some() || self.in_place
     }

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 /// The flags of every command that reads a model.
 #[derive(Args, Clone)]
 #[group(skip)]
-pub struct Reading {
+pub struct ModelFlags {
     /// One of a glTF file's own scenes, by name or by number from 0
     #[arg(long, help_heading = "Model", value_name = "NAME")]
     scene: Option<String>,
@@ -27,13 +27,13 @@ pub struct Reading {
     #[arg(long, help_heading = "Model", value_name = "[NAME=]FILE")]
     anim: Vec<PathBuf>,
     #[command(flatten)]
-    pub access: Access,
+    pub access: AccessFlags,
 }
 
-/// What may be read, and what a flaw in it leads to.
+/// The root folder, the limits and `--strict`.
 #[derive(Args, Clone)]
 #[group(skip)]
-pub struct Access {
+pub struct AccessFlags {
     /// Fail on a warning, such as a missing texture
     #[arg(long, help_heading = "Model")]
     pub strict: bool,
@@ -52,7 +52,7 @@ enum Up {
     Z,
 }
 
-impl Access {
+impl AccessFlags {
     pub fn loader(&self) -> Loader {
         Loader::new().given(&self.root, Loader::root).given(&self.limit, |loader, &(limited, most)| match limited {
             Limited::Model(limit) => loader.limit(limit, most),
@@ -61,7 +61,7 @@ impl Access {
     }
 }
 
-impl Reading {
+impl ModelFlags {
     pub fn loader(&self) -> Loader {
         let loader = self.access.loader().given(&self.scene, Loader::gltf_scene).given(&self.variant, Loader::variant);
         loader.given(self.up, |loader, up| match up {

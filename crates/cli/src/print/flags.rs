@@ -7,7 +7,7 @@ use inkband_look::Color;
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct Sheet {
+pub struct PageFlags {
     /// a0 to a6, b3 to b6 (JIS), letter, legal, tabloid, us-comic, postcard; or a size, as in 120x80mm or 6x9in
     /// [default: a4; with --camera, that camera's shape within a4]
     #[arg(long, value_name = "NAME|WxH", help_heading = "Page")]
@@ -28,7 +28,7 @@ pub struct Sheet {
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct Screens {
+pub struct ScreenFlags {
     /// Rows of dots an inch; the nearest that fits the pixel grid is used and reported [default: 60]
     #[arg(long, value_name = "N", help_heading = "Screens")]
     lpi: Option<f64>,
@@ -58,7 +58,7 @@ pub struct Screens {
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct Separation {
+pub struct InkFlags {
     /// cmyk, or up to 8 spot inks, as in "black,#0078bf,Pink=#ff48b0" [default: black alone]
     #[arg(long, value_name = "LIST", help_heading = "Inks")]
     pub inks: Option<Inks>,
@@ -95,7 +95,7 @@ fn color(text: &str) -> Result<[u8; 3], &'static str> {
 
 impl Given for Job {}
 
-impl Sheet {
+impl PageFlags {
     /// The one that was asked for, or else the largest of that shape that fits on the default one.
     pub fn page(&self, shape: Option<[u32; 2]>) -> Page {
         let page = match (self.page, shape.map(|size| size.map(f64::from))) {
@@ -115,7 +115,7 @@ impl Sheet {
     }
 }
 
-impl Screens {
+impl ScreenFlags {
     pub fn apply(&self, job: Job) -> Job {
         let dot = self.dot.map(|dot| match dot {
             Dot::Round => print::Dot::Round,
@@ -135,7 +135,7 @@ impl Screens {
     }
 }
 
-impl Separation {
+impl InkFlags {
     /// All but the proof, whose name is to be filled in.
     pub fn apply(&self, job: Job) -> Job {
         job.given(self.inks.clone(), Job::inks)

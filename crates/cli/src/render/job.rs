@@ -1,9 +1,9 @@
 //! What the flags of `render` ask for, checked before any work.
 
-use super::{lanes::Lanes, models};
+use super::{models, workers::Workers};
 use crate::{
-    args::{Backend, Camera, Given, Render},
-    target::{Subject, Target, check_placeholders},
+    args::{Backend, CameraFlags, Given, Render},
+    target::{OutputTemplate, Subject, check_placeholders},
     terminal::Failure,
     values::is_scene,
 };
@@ -22,25 +22,25 @@ const DEFAULT_SIZE: [u32; 2] = [1920, 1080];
 /// The most pixels of all the pictures that are drawn at once.
 const PIXELS_AT_ONCE: u64 = 32 << 20;
 /// One loads while the other draws. Each has a device of its own.
-const GPU_LANES: usize = 2;
+const GPU_WORKERS: usize = 2;
 
-pub struct Job<'a> {
+pub struct RenderJob<'a> {
     pub args: &'a Render,
     pub models: Vec<PathBuf>,
-    pub target: Target<'a>,
-    pub lanes: Lanes,
-    /// Each once.
+    pub target: OutputTemplate<'a>,
+    pub workers: Workers,
+    /// Without duplicates.
     pub passes: Vec<Pass>,
     /// Of the whole run, whatever `--frames` says.
     view: View,
-    /// Those that no lane is using.
+    /// The renderers that no worker is using.
     renderers: Mutex<Vec<Renderer>>,
-    /// Where there is only one, so that it is not read again for a new look.
-    only_model: Mutex<Option<Loaded>>,
+    /// The model, if there is only one, so that a new look does not load it again.
+    only_model: Mutex<Option<LoadedModel>>,
 }
 
 #[derive(Clone)]
-pub struct Loaded {
+pub struct LoadedModel {
     pub model: Model,
     /// When the reading of its files began.
     pub since: SystemTime,
@@ -50,7 +50,7 @@ pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl<'a> Job<'a> {
+impl<'a> RenderJob<'a> {
     pub fn new(args: &'a Render, threads: Option<NonZeroUsize>) -> Result<Self, Failure> {
         let view = args.timing.apply(args.pose.apply(args.drawing.view(args.size)));
         let view = view.given(args.turntable, View::turntable);
@@ -61,16 +61,16 @@ impl<'a> Job<'a> {
         let passes = if passes.is_empty() { vec![Pass::Picture] } else { passes };
 
         let models = models::gather(args)?;
-        let target = Target::new(&args.output, args.format)?;
+        let target = OutputTemplate::new(&args.output, args.format)?;
         let size = args.region.map(|[_, _, width, height]| [width, height]).or(args.size).unwrap_or(DEFAULT_SIZE);
         let most = match args.drawing.engine.backend {
             _ if target.is_stdout() => 1,
-            Backend::Gpu => GPU_LANES,
+            Backend::Gpu => GPU_WORKERS,
             Backend::Cpu => (PIXELS_AT_ONCE / u64::from(size[0]) / u64::from(size[1])) as usize,
         };
         let threads = threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-        let (lanes, renderers, only_model) = (Lanes { threads, most }, Mutex::default(), Mutex::default());
-        let job = Self { args, models, target, lanes, passes, view, renderers, only_model };
+        let (workers, renderers, only_model) = (Workers { threads, most }, Mutex::default(), Mutex::default());
+        let job = Self { args, models, target, workers, passes, view, renderers, only_model };
         job.check(size)?;
         job.with_renderer(|_| Ok(()))?;
         Ok(job)
@@ -106,7 +106,7 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// `shared` is what [`Job::look`] gave.
+    /// `shared` is what [`RenderJob::look`] gave.
     pub fn look_for(&self, model: &Model, shared: Option<&Look>) -> Result<Look, Failure> {
         match shared.filter(|_| self.args.look.is_some() || model.look().is_none()) {
             Some(look) => Ok(look.clone()),
@@ -114,8 +114,8 @@ impl<'a> Job<'a> {
         }
     }
 
-    pub fn model(&self, path: &Path) -> Result<Loaded, Failure> {
-        let load = || Ok(Loaded { since: SystemTime::now(), model: self.args.drawing.reading.model(path)? });
+    pub fn model(&self, path: &Path) -> Result<LoadedModel, Failure> {
+        let load = || Ok(LoadedModel { since: SystemTime::now(), model: self.args.drawing.reading.model(path)? });
         if self.models.len() > 1 {
             return load();
         }
@@ -136,7 +136,7 @@ impl<'a> Job<'a> {
         result
     }
 
-    pub fn camera(&self) -> &Camera {
+    pub fn camera(&self) -> &CameraFlags {
         &self.args.drawing.camera
     }
 
@@ -156,14 +156,14 @@ impl<'a> Job<'a> {
         self.view.clone().given(subject.camera, View::camera).pass(subject.pass)
     }
 
-    /// Those that are asked for.
+    /// The frames that `--frames` selects.
     pub fn frames(&self, model: &Model, view: &View) -> inkband::Result<Range<u32>> {
         model.frames(&view.clone().given(self.args.frames.clone(), View::frames))
     }
 
     pub fn naming(&self) -> Naming {
         match self.args.force.naming(self.target.is_derived()) {
-            // It replaces as much, and its record is also kept where the disk has no attributes.
+            // `Forced` replaces the same files, and also keeps a record on a disk without extended attributes.
             Naming::Typed if self.args.skip_existing => Naming::Forced,
             naming => naming,
         }

@@ -1,4 +1,4 @@
-//! The models that a command names, and the slips that would spoil a whole batch.
+//! Gathers the models that a command names, and catches mistakes that would fail a whole batch.
 
 use super::list;
 use crate::{args::Render, terminal::Failure, values::has_extension};

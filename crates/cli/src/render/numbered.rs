@@ -1,7 +1,7 @@
 //! The numbered frames that are on disk.
 
 use super::job::locked;
-use crate::target::{Subject, Target};
+use crate::target::{OutputTemplate, Subject};
 use std::{
     collections::{BTreeSet, HashMap},
     fs,
@@ -11,11 +11,11 @@ use std::{
 
 /// The names in each folder, in lower case. A folder is read once, however many models write to it.
 #[derive(Default)]
-pub struct Numbered(Mutex<HashMap<String, BTreeSet<String>>>);
+pub struct NumberedFiles(Mutex<HashMap<String, BTreeSet<String>>>);
 
-impl Numbered {
+impl NumberedFiles {
     /// The numbers of the subject's files; none without `{frame}` in the output.
-    pub fn frames(&self, target: &Target, subject: Subject) -> BTreeSet<u32> {
+    pub fn frames(&self, target: &OutputTemplate, subject: Subject) -> BTreeSet<u32> {
         let Some(before) = target.before_frame(subject) else { return BTreeSet::new() };
         let (folder, start) = before.split_at(before.rfind(path::is_separator).map_or(0, |slash| slash + 1));
         let (mut folders, start) = (locked(&self.0), start.to_lowercase());

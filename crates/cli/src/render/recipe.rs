@@ -2,28 +2,28 @@
 //!
 //! Files count by their contents and their own names, so a recipe is the same on any machine and in any folder.
 
-use super::job::{DEFAULT_QUALITY, Job, Loaded};
+use super::job::{DEFAULT_QUALITY, LoadedModel, RenderJob};
 use crate::args::Given;
 use inkband::{Format, Look, View};
 use inkband_output::Digest;
 use std::{fs::Metadata, ops::Range, path::PathBuf, sync::OnceLock, time::SystemTime};
 
-/// That of one model in one look.
+/// The recipe of one model in one look.
 pub struct Recipe<'a> {
-    job: &'a Job<'a>,
-    loaded: &'a Loaded,
+    job: &'a RenderJob<'a>,
+    loaded: &'a LoadedModel,
     look: &'a Look,
-    /// All that a built-in model has to go by.
+    /// Identifies a built-in model, which has no files.
     name: String,
     sources: OnceLock<Option<Digest>>,
 }
 
 impl<'a> Recipe<'a> {
-    pub fn new(job: &'a Job<'a>, loaded: &'a Loaded, look: &'a Look, name: &str) -> Self {
+    pub fn new(job: &'a RenderJob<'a>, loaded: &'a LoadedModel, look: &'a Look, name: &str) -> Self {
         Self { job, loaded, look, name: name.into(), sources: OnceLock::new() }
     }
 
-    /// Gives that of the file which holds some frames of the view, or `None` if the model's files have changed since
+    /// Gives the digest for a file that holds some frames of the view, or `None` if the model's files have changed since
     /// they were read.
     pub fn of(&self, view: &View) -> impl Fn(Range<u32>) -> Option<Digest> + Send {
         let view = self.essential(view);
@@ -34,7 +34,7 @@ impl<'a> Recipe<'a> {
     }
 
     fn sources(&self) -> Option<Digest> {
-        let (Job { args, target, .. }, Loaded { model, since }) = (self.job, self.loaded);
+        let (RenderJob { args, target, .. }, LoadedModel { model, since }) = (self.job, self.loaded);
         let digest = |file: &PathBuf| {
             let (digest, changed) = (Digest::of_file(file).ok()?, changed(&file.metadata().ok()?)?);
             (!(*since..=SystemTime::now()).contains(&changed)).then_some(digest)

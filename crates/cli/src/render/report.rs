@@ -1,4 +1,4 @@
-//! What became of each model.
+//! The outcome of each model, for the exit status and `--json`.
 
 use crate::{
     stats::Timer,
@@ -16,7 +16,7 @@ pub enum Status {
     Pending,
 }
 
-pub struct Outcome {
+pub struct ModelOutcome {
     pub model: PathBuf,
     pub status: Status,
     /// Kept only for `--json`.
@@ -26,13 +26,13 @@ pub struct Outcome {
     pub read: Vec<PathBuf>,
 }
 
-pub struct Report {
-    pub outcomes: Vec<Outcome>,
+pub struct BatchReport {
+    pub outcomes: Vec<ModelOutcome>,
     /// Of the pictures of `--same-scale`, in the models' units.
     pub height: Option<f64>,
 }
 
-impl Outcome {
+impl ModelOutcome {
     pub fn pending(model: &Path) -> Self {
         Self { model: model.into(), status: Status::Pending, written: vec![], warnings: vec![], read: vec![] }
     }
@@ -60,7 +60,7 @@ impl Outcome {
     }
 }
 
-impl Report {
+impl BatchReport {
     pub fn count(&self, status: &str) -> usize {
         self.outcomes.iter().filter(|outcome| outcome.status() == status).count()
     }
@@ -70,7 +70,7 @@ impl Report {
         let [done, skipped, failed, pending] =
             ["done", "skipped", "failed", "pending"].map(|status| self.count(status));
         let mut report = as_json.then(|| {
-            let models: Vec<Value> = self.outcomes.iter().map(Outcome::as_json).collect();
+            let models: Vec<Value> = self.outcomes.iter().map(ModelOutcome::as_json).collect();
             json!({
                 "done": done, "skipped": skipped, "failed": failed, "pending": pending,
                 "view_height": self.height, "models": models,

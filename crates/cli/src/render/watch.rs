@@ -1,6 +1,6 @@
 //! `--watch`: draws again when a file of a model or of the look is saved.
 
-use super::{job::Job, report::Status, round::Round};
+use super::{batch::Batch, job::RenderJob, report::Status};
 use crate::terminal::{Failure, note};
 use inkband_import::watch::{FileStamp, Snapshot, snapshot, wait_for};
 use std::{
@@ -10,18 +10,18 @@ use std::{
     time::{Instant, SystemTime},
 };
 
-/// What models and looks refer to. Other files, such as a log of these very messages, must not start a round.
+/// Extensions that models and looks refer to. Other files, such as a log of these messages, must not cause a redraw.
 const PARTS: [&str; 21] = [
     "toml", "bin", "mtl", "gltf", "glb", "vrm", "vrma", "fbx", "obj", "stl", "ply", "3mf", "png", "jpg", "jpeg", "bmp",
     "tga", "webp", "avif", "tif", "tiff",
 ];
 
 /// The files of one model, or of the look.
-struct Sources {
+struct WatchedFiles {
     /// As they were before they were last read.
     files: Snapshot,
     health: Health,
-    /// The files beside them, as far as one of those may be what is missing or broken.
+    /// After a warning or a failure: the files in the same folders, one of which may be the missing or broken one.
     neighbours: Snapshot,
 }
 
@@ -33,7 +33,7 @@ enum Health {
     Failed,
 }
 
-impl Sources {
+impl WatchedFiles {
     fn of(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         Self { files: snapshot(paths), health: Health::Sound, neighbours: Snapshot::new() }
     }
@@ -55,10 +55,10 @@ impl Sources {
         (snapshot(self.files.keys()), self.beside())
     }
 
-    /// Takes note of a reading that began at `start`. Files of earlier readings stay, for when a reference is mended.
+    /// Adds the files of a load that began at `start`. Those of earlier loads stay, in case a reference is mended.
     fn learn(&mut self, read: &[PathBuf], health: Health, start: SystemTime) {
         for path in read {
-            // One that is new to us and was saved during the round may have been read too early.
+            // One that is new to us and was saved during the batch may have been read too early.
             let settled = || FileStamp::of(path).filter(|file| !(start..=SystemTime::now()).contains(&file.modified));
             self.files.entry(path.clone()).or_insert_with(settled);
         }
@@ -68,20 +68,21 @@ impl Sources {
 }
 
 /// Goes on until it is interrupted.
-pub fn run(job: &Job) -> Result<(), Failure> {
+pub fn run(job: &RenderJob) -> Result<(), Failure> {
     let anims = || job.args.drawing.reading.anims().map(|(_, file)| file);
-    let mut sources: Vec<_> = job.models.iter().map(|model| Sources::of(anims().chain([model.as_path()]))).collect();
-    sources.push(Sources::of(&job.args.look));
+    let mut watched: Vec<_> =
+        job.models.iter().map(|model| WatchedFiles::of(anims().chain([model.as_path()]))).collect();
+    watched.push(WatchedFiles::of(&job.args.look));
     let (mut due, mut skip_existing) = (vec![true; job.models.len()], job.args.skip_existing);
     loop {
         let began = Instant::now();
-        match round(job, &mut sources, &mut due, skip_existing) {
+        match draw_due(job, &mut watched, &mut due, skip_existing) {
             Err(Failure::Closed) => return Err(Failure::Closed),
             Err(failure) => failure.tell(),
             Ok(()) => note(&format!("drawn in {:.2} s", began.elapsed().as_secs_f64())),
         }
         note("watching for changes; Ctrl-C ends it");
-        let mut changed = wait(&mut sources);
+        let mut changed = wait(&mut watched);
         // The look, and a scale that all share, concern every model.
         let all = changed.pop() == Some(true) || job.args.same_scale == Some(None);
         if changed.contains(&true) {
@@ -92,35 +93,40 @@ pub fn run(job: &Job) -> Result<(), Failure> {
     }
 }
 
-/// The last of `sources` is the look's. A model stays due until it has had its turn.
-fn round(job: &Job, sources: &mut [Sources], due: &mut [bool], skip_existing: bool) -> Result<(), Failure> {
+/// The last of `watched` is the look's. A model stays due until it has had its turn.
+fn draw_due(
+    job: &RenderJob,
+    watched: &mut [WatchedFiles],
+    due: &mut [bool],
+    skip_existing: bool,
+) -> Result<(), Failure> {
     let (timer, start, look) = (job.args.stats.start(), SystemTime::now(), job.look());
     let read = look.iter().flatten().flat_map(|look| look.files()).cloned().collect::<Vec<_>>();
-    sources[due.len()].learn(&read, if look.is_ok() { Health::Sound } else { Health::Failed }, start);
+    watched[due.len()].learn(&read, if look.is_ok() { Health::Sound } else { Health::Failed }, start);
     let numbers: Vec<usize> = (0..due.len()).filter(|number| due[*number]).collect();
     let models: Vec<&Path> = numbers.iter().map(|number| job.models[*number].as_path()).collect();
-    let report = Round::run(job, look?, &models, skip_existing)?;
+    let report = Batch::run(job, look?, &models, skip_existing)?;
     for (number, outcome) in numbers.into_iter().zip(&report.outcomes) {
         let health = match outcome.status {
             Status::Failed(_) => Health::Failed,
             _ if outcome.warnings.is_empty() => Health::Sound,
             _ => Health::Warned,
         };
-        sources[number].learn(&outcome.read, health, start);
+        watched[number].learn(&outcome.read, health, start);
         due[number] = matches!(outcome.status, Status::Pending);
     }
     report.conclude(job.args.json, timer)
 }
 
 /// Waits until files have changed and then held still for a moment, and says whose they are.
-fn wait(sources: &mut [Sources]) -> Vec<bool> {
-    let differs = |(old, new): (&Sources, &(Snapshot, Snapshot))| old.files != new.0 || old.neighbours != new.1;
+fn wait(watched: &mut [WatchedFiles]) -> Vec<bool> {
+    let differs = |(old, new): (&WatchedFiles, &(Snapshot, Snapshot))| old.files != new.0 || old.neighbours != new.1;
     let now = wait_for(|| {
-        let now: Vec<_> = sources.iter().map(Sources::now).collect();
-        sources.iter().zip(&now).any(differs).then_some(now)
+        let now: Vec<_> = watched.iter().map(WatchedFiles::now).collect();
+        watched.iter().zip(&now).any(differs).then_some(now)
     });
-    let changed = sources.iter().zip(&now).map(differs).collect();
-    for (old, (files, neighbours)) in sources.iter_mut().zip(now) {
+    let changed = watched.iter().zip(&now).map(differs).collect();
+    for (old, (files, neighbours)) in watched.iter_mut().zip(now) {
         (old.files, old.neighbours) = (files, neighbours);
     }
     changed

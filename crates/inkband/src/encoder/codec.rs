@@ -10,7 +10,7 @@ use std::{
 };
 
 #[derive(Clone, Copy, Debug)]
-pub struct Settings {
+pub struct CodecSettings {
     pub format: Format,
     pub fps: f64,
     pub quality: u8,
@@ -28,8 +28,13 @@ pub enum Codec {
 
 impl Codec {
     /// `draft` is where `out` writes, if that is a file.
-    pub fn begin(settings: Settings, first: &Strip, draft: Option<&Path>, out: &mut dyn Write) -> io::Result<Self> {
-        let Settings { format, fps: rate, quality } = settings;
+    pub fn begin(
+        settings: CodecSettings,
+        first: &Strip,
+        draft: Option<&Path>,
+        out: &mut dyn Write,
+    ) -> io::Result<Self> {
+        let CodecSettings { format, fps: rate, quality } = settings;
         let values =
             if matches!(first.pass, Pass::Normal | Pass::Depth | Pass::Id) { Values::Data } else { Values::Srgb };
         let (size, channels) = (first.size, if first.opaque { Channels::Rgb } else { Channels::Rgba });

@@ -1,6 +1,8 @@
 //! The settings of a print job.
 
-use super::{Inks, Page, Report, easel::Easel, layers, line_art, order::Kind, order::Order, plates, warnings};
+use super::{
+    Inks, Page, Report, layers, line_art, page_renderer::PageRenderer, plates, setup::FileKind, setup::Setup, warnings,
+};
 use crate::{Draft, Error, Look, Model, Renderer, Result, View};
 use inkband_cpu::stats::Phase;
 use inkband_output::{Claim, Digest, Inputs, Naming};
@@ -173,7 +175,7 @@ impl Job {
 
     /// Checks the job, and says what [`Job::write`] would make. It draws nothing.
     pub fn report(&self, look: &Look, path: impl AsRef<Path>) -> Result<Report> {
-        Ok(Order::new(self, look, path.as_ref())?.report())
+        Ok(Setup::new(self, look, path.as_ref())?.report())
     }
 
     /// Draws the view's first frame on the page, in place of the view's own size, and writes it strip by strip.
@@ -213,16 +215,16 @@ impl Job {
         path: impl AsRef<Path>,
         mut progress: impl FnMut(f64) -> Result<()>,
     ) -> Result<(Report, Vec<Draft>)> {
-        let order = Order::new(self, look, path.as_ref())?;
-        let mut easel = Easel::new(renderer, model, view, &order, &mut progress)?;
-        let blank = warnings::blank_page(&mut easel, &order)?;
-        let (drafts, blank_plates) = Phase::Write.time(|| match order.kind {
-            Kind::Png | Kind::Tiff | Kind::Pdf => plates::write(&mut easel, &order),
-            Kind::Psd => layers::write(&mut easel, &order, model).map(|draft| (vec![draft], Vec::new())),
-            Kind::Svg => line_art::write(&mut easel, &order).map(|draft| (vec![draft], Vec::new())),
+        let setup = Setup::new(self, look, path.as_ref())?;
+        let mut page = PageRenderer::new(renderer, model, view, &setup, &mut progress)?;
+        let blank = warnings::blank_page(&mut page, &setup)?;
+        let (drafts, blank_plates) = Phase::Write.time(|| match setup.kind {
+            FileKind::Png | FileKind::Tiff | FileKind::Pdf => plates::write(&mut page, &setup),
+            FileKind::Psd => layers::write(&mut page, &setup, model).map(|draft| (vec![draft], Vec::new())),
+            FileKind::Svg => line_art::write(&mut page, &setup).map(|draft| (vec![draft], Vec::new())),
         })?;
-        let mut report = order.report();
-        // On a blank page, blank plates are no news.
+        let mut report = setup.report();
+        // A blank page gets one warning, not one for each plate.
         report.warnings.extend(blank.map_or(blank_plates, |page| vec![page]));
         Ok((report, drafts))
     }

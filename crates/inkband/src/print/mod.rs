@@ -17,16 +17,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod easel;
 mod inks;
 mod job;
 mod layers;
 mod line_art;
-mod order;
 mod page;
+mod page_renderer;
 mod plates;
 mod report;
 mod screens;
+mod setup;
 mod warnings;
 
 pub use inks::Inks;

@@ -1,6 +1,6 @@
 //! Each ink's screen: its ruling, angle and dot, from the job or else from the look.
 
-use super::{Dot, Job, order::Kind, refuse, within};
+use super::{Dot, Job, refuse, setup::FileKind, within};
 use crate::Result;
 use inkband_look::{Pattern, ScreenSpace, Style};
 use inkband_print::{Cell, Ink, MOST_INKS, Shape, darkest_first};
@@ -21,28 +21,28 @@ pub(super) fn shape(screen: &inkband_look::Screen) -> Option<Shape> {
     (screen.space == ScreenSpace::Screen).then_some(shape)
 }
 
-pub(super) fn screens(job: &Job, kind: Kind, style: &Style, inks: &[Ink]) -> Result<Vec<(Cell, Shape)>> {
+pub(super) fn screens(job: &Job, kind: FileKind, style: &Style, inks: &[Ink]) -> Result<Vec<(Cell, Shape)>> {
     let dpi = f64::from(job.dpi);
     let lpi = job.lpi.unwrap_or((dpi / 5.0).min(60.0));
     within(&format!("ruling at {dpi} dpi"), lpi, dpi / 500.0..=dpi / 2.0, " lpi")?;
     job.angles.iter().try_for_each(|&angle| within("angle", angle, -360.0..=360.0, " degrees"))?;
 
     let own = |screen: &inkband_look::Screen| shape(screen).map(|shape| (f64::from(screen.rotation), shape));
-    let (first, order) = (style.screens.iter().find_map(own), darkest_first(inks));
+    let (first, by_darkness) = (style.screens.iter().find_map(own), darkest_first(inks));
     let usual = |(rank, &ink): (usize, &usize)| match kind {
-        Kind::Psd => style.screens.get(ink).and_then(own).unwrap_or((ANGLES[rank], Shape::Round)),
+        FileKind::Psd => style.screens.get(ink).and_then(own).unwrap_or((ANGLES[rank], Shape::Round)),
         _ if inks.len() == 1 => first.unwrap_or((ANGLES[0], Shape::Round)),
         // Line screens that cross make a coarse plaid.
         _ => {
             (ANGLES[rank], first.map(|(_, shape)| shape).filter(|&shape| shape != Shape::Line).unwrap_or(Shape::Round))
         }
     };
-    let (usual, shapes): (Vec<f64>, Vec<Shape>) = order.iter().enumerate().map(usual).unzip();
+    let (usual, shapes): (Vec<f64>, Vec<Shape>) = by_darkness.iter().enumerate().map(usual).unzip();
     let angles: Vec<f64> = match job.angles[..] {
         [] => usual,
         [darkest] => usual.iter().map(|angle| angle - usual[0] + darkest).collect(),
-        ref given if given.len() == inks.len() || matches!(kind, Kind::Psd | Kind::Svg) => {
-            order.iter().zip(usual).map(|(&ink, usual)| given.get(ink).copied().unwrap_or(usual)).collect()
+        ref given if given.len() == inks.len() || matches!(kind, FileKind::Psd | FileKind::Svg) => {
+            by_darkness.iter().zip(usual).map(|(&ink, usual)| given.get(ink).copied().unwrap_or(usual)).collect()
         }
         ref given => {
             return Err(refuse(format!(
@@ -59,7 +59,7 @@ pub(super) fn screens(job: &Job, kind: Kind, style: &Style, inks: &[Ink]) -> Res
         Dot::Diamond => Shape::Diamond,
         Dot::Line => Shape::Line,
     });
-    let mut screens: Vec<_> = order.into_iter().zip(Cell::set(dpi / lpi, &angles, job.dpi)).zip(shapes).collect();
+    let mut screens: Vec<_> = by_darkness.into_iter().zip(Cell::set(dpi / lpi, &angles, job.dpi)).zip(shapes).collect();
     screens.sort_by_key(|((ink, _), _)| *ink);
     Ok(screens.into_iter().map(|((_, cell), shape)| (cell, asked.unwrap_or(shape))).collect())
 }

@@ -1,10 +1,10 @@
-//! What can be printed, but is unlikely to be what was meant.
+//! Warnings for a print job: a missed ruling, moire, pale lines, and blank pages or plates.
 
 use super::{
-    easel::Easel,
-    order::{Kind, Order},
+    page_renderer::PageRenderer,
+    setup::{FileKind, Setup},
 };
-use crate::{Result, Warning, blank::Background};
+use crate::{Result, Warning, background::Background};
 use inkband_look::LineColor;
 use inkband_plan::{Pass, Region};
 use inkband_print::{Depth, Plates, Shape, lightness};
@@ -20,15 +20,15 @@ const MIDDLE_ROWS: u32 = 16;
 /// Of the strips in which the rest is searched.
 const STRIP_PIXELS: u32 = 2 << 20;
 
-pub(super) fn of(order: &Order) -> Vec<Warning> {
+pub(super) fn of(setup: &Setup) -> Vec<Warning> {
     let mut warnings = Vec::new();
-    if order.kind == Kind::Svg {
-        warnings.extend(pale_lines(order));
-    } else if order.depth == Depth::Screened && order.kind != Kind::Psd {
-        warnings.extend(missed_ruling(order));
-        warnings.extend(moire(order));
+    if setup.kind == FileKind::Svg {
+        warnings.extend(pale_lines(setup));
+    } else if setup.depth == Depth::Screened && setup.kind != FileKind::Psd {
+        warnings.extend(missed_ruling(setup));
+        warnings.extend(moire(setup));
     }
-    let gain = order.job.dot_gain;
+    let gain = setup.job.dot_gain;
     if gain > 0.0 && gain < 1.0 {
         warnings
             .push(format!("dot gain is in percent, so {gain} does next to nothing; {:.0} may be meant", gain * 100.0));
@@ -36,21 +36,21 @@ pub(super) fn of(order: &Order) -> Vec<Warning> {
     warnings.into_iter().map(Warning).collect()
 }
 
-fn pale_lines(order: &Order) -> Option<String> {
-    let LineColor::Color(color) = order.look.0.style(&[]).lines?.silhouettes?.color else { return None };
+fn pale_lines(setup: &Setup) -> Option<String> {
+    let LineColor::Color(color) = setup.look.0.style(&[]).lines?.silhouettes?.color else { return None };
     let why = "the look's lines are pale, and an SVG has no background; set lines.color=#000000 to see them on white";
     (lightness(color.0) > PALE).then(|| why.into())
 }
 
-fn missed_ruling(order: &Order) -> Option<String> {
-    let (asked, dpi) = (order.job.lpi?, order.job.dpi);
-    let mut rulings = order.screens.iter().map(|(cell, _)| f64::from(dpi) / cell.pitch());
+fn missed_ruling(setup: &Setup) -> Option<String> {
+    let (asked, dpi) = (setup.job.lpi?, setup.job.dpi);
+    let mut rulings = setup.screens.iter().map(|(cell, _)| f64::from(dpi) / cell.pitch());
     let got = rulings.find(|got| (got / asked - 1.0).abs() > RULING_ERROR)?;
     Some(format!("{asked} lpi does not fit on {dpi} dpi, and becomes {got:.0}; raise the resolution"))
 }
 
-fn moire(order: &Order) -> Vec<String> {
-    let (screens, mut warnings) = (&order.screens, Vec::new());
+fn moire(setup: &Setup) -> Vec<String> {
+    let (screens, mut warnings) = (&setup.screens, Vec::new());
     for (first, second) in (0..screens.len()).flat_map(|second| (0..second).map(move |first| (first, second))) {
         let [a, b] = [first, second].map(|ink| screens[ink].0.frequency());
         // Dots lie in rows both ways, and lines in one.
@@ -58,8 +58,8 @@ fn moire(order: &Order) -> Vec<String> {
         let beat = [b, -b, b.perp(), -b.perp()][..ways].iter().map(|&b| a.distance(b)).fold(f64::MAX, f64::min);
         // Dot on dot, as screen printers like it, has no beat at all.
         if beat > 0.0 && beat < SLOW_BEAT * a.length() {
-            let [first, second] = [first, second].map(|ink| &order.inks[ink].name);
-            let apart = 25.4 / (beat * f64::from(order.job.dpi));
+            let [first, second] = [first, second].map(|ink| &setup.inks[ink].name);
+            let apart = 25.4 / (beat * f64::from(setup.job.dpi));
             warnings.push(format!(
                 "where {first} and {second} overlap, their screens make moire with bands {apart:.1} mm apart; \
                  set their angles further apart"
@@ -70,16 +70,16 @@ fn moire(order: &Order) -> Vec<String> {
 }
 
 /// Tells of a page that shows only the look's background, which may well take ink; or, as line art, has no line.
-pub(super) fn blank_page(easel: &mut Easel, order: &Order) -> Result<Option<Warning>> {
-    let (frame, background) = (easel.frame.clone(), Background::of(&order.look, Pass::Picture));
+pub(super) fn blank_page(page: &mut PageRenderer, setup: &Setup) -> Result<Option<Warning>> {
+    let (frame, background) = (page.frame.clone(), Background::of(&setup.look, Pass::Picture));
     let [width, height] = frame.size;
     let middle = Region { x: 0, y: height / 2, width, height: MIDDLE_ROWS.min(height - height / 2) };
-    for region in [middle].into_iter().chain(easel.strips(STRIP_PIXELS)) {
+    for region in [middle].into_iter().chain(page.strips(STRIP_PIXELS)) {
         let mut shows = false;
-        if order.kind == Kind::Svg {
-            shows = !easel.engine.segments(&frame, region).is_empty();
+        if setup.kind == FileKind::Svg {
+            shows = !page.backend.segments(&frame, region).is_empty();
         } else {
-            easel.draw(&frame, region, |rgba| {
+            page.draw(&frame, region, |rgba| {
                 shows = !background.fills(rgba);
                 Ok(())
             })?;
@@ -88,26 +88,26 @@ pub(super) fn blank_page(easel: &mut Easel, order: &Order) -> Result<Option<Warn
             return Ok(None);
         }
     }
-    let what = if order.kind == Kind::Svg { "no line" } else { "nothing" };
+    let what = if setup.kind == FileKind::Svg { "no line" } else { "nothing" };
     Ok(Some(Warning(format!("the page is blank: {what} is in view"))))
 }
 
 /// Finds the plates that have no ink on the page. Crop marks lie outside it.
-pub(super) struct Blanks<'a> {
-    order: &'a Order<'a>,
+pub(super) struct BlankPlates<'a> {
+    setup: &'a Setup<'a>,
     /// The inks that have not been seen yet.
     inks: Vec<usize>,
     /// The sheet's row that comes next.
     top: u32,
 }
 
-impl<'a> Blanks<'a> {
-    pub fn new(order: &'a Order) -> Self {
-        Self { order, inks: (0..order.inks.len()).collect(), top: 0 }
+impl<'a> BlankPlates<'a> {
+    pub fn new(setup: &'a Setup) -> Self {
+        Self { setup, inks: (0..setup.inks.len()).collect(), top: 0 }
     }
 
-    pub fn see(&mut self, plates: &Plates) {
-        let (trim, depth) = (self.order.sheet.trim, plates.depth);
+    pub fn add_rows(&mut self, plates: &Plates) {
+        let (trim, depth) = (self.setup.sheet.trim, plates.depth);
         let bytes = depth.bytes(trim.at[0] + 1) - 1..depth.bytes(trim.at[0] + trim.size[0]);
         let on_page = |row: &usize| (trim.at[1]..trim.at[1] + trim.size[1]).contains(&(self.top + *row as u32));
         let rows = (0..plates.rows()).filter(on_page);
@@ -118,7 +118,7 @@ impl<'a> Blanks<'a> {
 
     pub fn warnings(&self) -> Vec<Warning> {
         let warning = |&ink: &usize| {
-            format!("the plate `{}` is blank: nothing on the page takes that ink", self.order.inks[ink].name)
+            format!("the plate `{}` is blank: nothing on the page takes that ink", self.setup.inks[ink].name)
         };
         self.inks.iter().map(warning).map(Warning).collect()
     }

@@ -1,17 +1,17 @@
-//! Draws every take from every direction.
+//! Draws every clip from every direction.
 
 use super::{
     Plan, Sheet,
-    aim::{Reach, margin},
+    clips::{ClipViews, picked_clips},
+    framing::{SweptBounds, margin},
     refused,
-    takes::{Take, takes},
 };
 use crate::{Look, Model, Pass, Renderer, Result, View, Warning};
 use inkband_cpu::stats::Phase;
 use inkband_sprites::{Facing, Framing, Reel, Sprite, Stage, facings};
 
-/// What stays the same through all frames.
-struct Session<'a> {
+/// Draws the frames of one view as trimmed sprites.
+struct SpriteRenderer<'a> {
     renderer: &'a mut Renderer,
     model: &'a Model,
     look: &'a Look,
@@ -33,34 +33,34 @@ impl Plan {
     ) -> Result<Sheet> {
         self.check(view)?;
         let (view, look) = (&plain(view), &look.with(["background=transparent"])?);
-        let (takes, facings) = (takes(self, model, view)?, facings(self.directions, self.camera.orbit()[0]));
+        let (clips, facings) = (picked_clips(self, model, view)?, facings(self.directions, self.camera.orbit()[0]));
         let mut frames = 0;
-        for view in takes.iter().flat_map(|take| &take.views) {
+        for view in clips.iter().flat_map(|clip| &clip.views) {
             frames += model.frames(view)?.len() as u64 * u64::from(self.directions);
         }
         self.check_frames(frames, view.size)?;
-        let reach = Phase::Prepare.time(|| Reach::new(self, model, look, &takes, &facings))?;
+        let swept = Phase::Prepare.time(|| SweptBounds::new(self, model, look, &clips, &facings))?;
         let mut warnings = Vec::new();
-        for take in &takes {
-            for warning in renderer.prepare(model, look, &take.views[0])? {
+        for clip in &clips {
+            for warning in renderer.prepare(model, look, &clip.views[0])? {
                 if !warnings.contains(&warning) {
                     warnings.push(warning);
                 }
             }
         }
 
-        let mut session = Session { renderer, model, look, normals: self.normals };
+        let mut sprite_renderer = SpriteRenderer { renderer, model, look, normals: self.normals };
         let (least, mut spare) = (margin(look, view.size[1]), 0.0);
         // An override's lines, a material's own outline or the shadow of a model's own light can reach further than
         // was foreseen. The margin then grows until all is held, or until there is no room left.
         let (reel, Framing { height, anchor }) = 'framing: loop {
-            let framing = reach.extent.fit(view.size, least + spare, self.height).map_err(refused)?;
+            let framing = swept.extent.fit(view.size, least + spare, self.height).map_err(refused)?;
             let (mut reel, mut done) = (Reel::default(), 0);
-            for (take, facing) in takes.iter().flat_map(|take| facings.iter().map(move |facing| (take, facing))) {
+            for (clip, facing) in clips.iter().flat_map(|clip| facings.iter().map(move |facing| (clip, facing))) {
                 let mut sprites = Vec::new();
-                for view in &take.views {
-                    let view = reach.aim(view, facing.turn, framing);
-                    let Some(drawn) = session.sprites(&view)? else {
+                for view in &clip.views {
+                    let view = swept.aim(view, facing.turn, framing);
+                    let Some(drawn) = sprite_renderer.sprites(&view)? else {
                         spare = 1.0 + 1.5 * spare;
                         continue 'framing;
                     };
@@ -68,7 +68,7 @@ impl Plan {
                 }
                 done += sprites.len();
                 progress(done as f64 / frames as f64)?;
-                reel.add(name(take, facing, &facings), take.looped, sprites);
+                reel.add(name(clip, facing, &facings), clip.looped, sprites);
             }
             break (reel, framing);
         };
@@ -81,18 +81,18 @@ impl Plan {
     }
 }
 
-/// All of a view that a sheet takes from it.
+/// Keeps only the view's size, timing and hidden nodes.
 fn plain(view: &View) -> View {
     let mut plain = View::new().size(view.size[0], view.size[1]);
     (plain.timing, plain.hide, plain.only) = (view.timing.clone(), view.hide.clone(), view.only.clone());
     plain
 }
 
-fn name(take: &Take, facing: &Facing, all: &[Facing]) -> String {
-    if all.len() > 1 { format!("{}_{}", take.name, facing.name) } else { take.name.clone() }
+fn name(clip: &ClipViews, facing: &Facing, all: &[Facing]) -> String {
+    if all.len() > 1 { format!("{}_{}", clip.name, facing.name) } else { clip.name.clone() }
 }
 
-impl Session<'_> {
+impl SpriteRenderer<'_> {
     /// `None` if a frame may have been cut off.
     fn sprites(&mut self, view: &View) -> Result<Option<Vec<Sprite>>> {
         let mut cut = Vec::new();
@@ -109,12 +109,12 @@ impl Session<'_> {
         Ok(sprites)
     }
 
-    fn each_frame(&mut self, view: &View, mut take: impl FnMut(&[u8]) + Send) -> Result<()> {
+    fn each_frame(&mut self, view: &View, mut visit: impl FnMut(&[u8]) + Send) -> Result<()> {
         let mut rgba = Vec::new();
         self.renderer.stream(self.model, self.look, view, |strip| {
             rgba.extend_from_slice(strip.rgba);
             if strip.is_last() {
-                take(&rgba);
+                visit(&rgba);
                 rgba.clear();
             }
             Ok(())

@@ -15,12 +15,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod aim;
+mod clips;
 mod draw;
+mod framing;
 mod legible;
 mod plan;
 mod sheet;
-mod takes;
 
 pub use legible::legible;
 pub use plan::{Camera, Plan};

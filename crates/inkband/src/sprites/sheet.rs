@@ -23,7 +23,7 @@ pub struct Sheet {
 
 /// What one of a sheet's files holds.
 #[derive(Clone, Copy)]
-enum Part {
+enum SheetFile {
     Image(usize, Layer),
     Json(usize),
     Tres,
@@ -72,23 +72,23 @@ impl Sheet {
     /// As [`Sheet::save`], but the caller decides whether the files take their names, and what they may replace.
     pub fn drafts(&self, path: impl AsRef<Path>) -> Result<Vec<Draft>> {
         let (path, names) = (path.as_ref(), names(path.as_ref())?);
-        let draft = |part: Part| {
+        let draft = |part: SheetFile| {
             let file = part.path(path, names);
             self.draft(part, names, &file).map_err(|error| Error::writing(file.display(), error))
         };
         Phase::Write.time(|| parts(self.atlas.pages.len(), self.atlas.has_normals(), self.godot).map(draft).collect())
     }
 
-    fn draft(&self, part: Part, names: Names, path: &Path) -> io::Result<Draft> {
+    fn draft(&self, part: SheetFile, names: Names, path: &Path) -> io::Result<Draft> {
         let (mut file, Self { atlas, stage, .. }) = (WholeFile::create(path)?, self);
         match part {
-            Part::Image(page, layer) => {
+            SheetFile::Image(page, layer) => {
                 let values = if layer == Layer::Normals { Values::Data } else { Values::Srgb };
                 let mut png = Png::begin(&mut file, atlas.pages[page], Channels::Rgba, values)?;
                 png.rows(&mut file, &atlas.paint(page, layer))?;
             }
-            Part::Json(page) => file.write_all(json(atlas, stage, names, page).as_bytes())?,
-            Part::Tres => file.write_all(tres(atlas, stage, names).as_bytes())?,
+            SheetFile::Json(page) => file.write_all(json(atlas, stage, names, page).as_bytes())?,
+            SheetFile::Tres => file.write_all(tres(atlas, stage, names).as_bytes())?,
         }
         file.close()
     }
@@ -102,7 +102,7 @@ impl Plan {
     }
 }
 
-impl Part {
+impl SheetFile {
     fn path(self, sheet: &Path, names: Names) -> PathBuf {
         sheet.with_file_name(match self {
             Self::Image(page, layer) => names.image(page, layer),
@@ -112,12 +112,12 @@ impl Part {
     }
 }
 
-fn parts(pages: usize, has_normals: bool, has_tres: bool) -> impl Iterator<Item = Part> {
+fn parts(pages: usize, has_normals: bool, has_tres: bool) -> impl Iterator<Item = SheetFile> {
     let page = move |page| {
-        let normals = has_normals.then_some(Part::Image(page, Layer::Normals));
-        [Some(Part::Image(page, Layer::Colors)), normals, Some(Part::Json(page))].into_iter().flatten()
+        let normals = has_normals.then_some(SheetFile::Image(page, Layer::Normals));
+        [Some(SheetFile::Image(page, Layer::Colors)), normals, Some(SheetFile::Json(page))].into_iter().flatten()
     };
-    (0..pages).flat_map(page).chain(has_tres.then_some(Part::Tres))
+    (0..pages).flat_map(page).chain(has_tres.then_some(SheetFile::Tres))
 }
 
 fn names(path: &Path) -> Result<Names<'_>> {

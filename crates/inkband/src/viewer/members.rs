@@ -50,16 +50,16 @@ impl Model {
         }
         let mut members: Vec<_> = scene.members.iter().zip(rigs).collect();
         members.sort_by_key(|(member, _)| member.entry);
-        let members = members.iter().zip(&self.set.members);
+        let members = members.iter().zip(&self.settings.members);
         members.map(|((member, rig), source)| MemberInfo::new(&member.name, source, scene, rig)).collect()
     }
 
     /// Its pose in a view's first frame, before a turntable turns it.
     pub fn pose(&self, view: &View) -> Result<Pose> {
         view.check()?;
-        let run = view.timing.run(self, view.turntable)?;
+        let timeline = view.timing.timeline(self, view.turntable)?;
         let first = view.frames.as_ref().map_or(0, |frames| frames.start);
-        Ok(Pose { model: self.clone(), pose: run.action.pose(&self.scene, run.pose(first)) })
+        Ok(Pose { model: self.clone(), pose: timeline.action.pose(&self.scene, timeline.pose(first)) })
     }
 }
 
@@ -119,10 +119,10 @@ impl Pose {
 
     /// The least and the greatest corner of the box round a member, without what the scene hides.
     pub fn bounds(&self, member: usize) -> Option<[[f64; 3]; 2]> {
-        let Model { scene, set, .. } = &self.model;
+        let Model { scene, settings, .. } = &self.model;
         let is_alone = scene.members.is_empty() && member == 0;
         let nodes = if is_alone { 0..scene.nodes.len() } else { self.member(member)?.nodes.clone() };
-        let shown = nodes.filter(|&node| set.hidden.get(node) != Some(&true));
+        let shown = nodes.filter(|&node| settings.hidden.get(node) != Some(&true));
         Some(scene.bounds_in(&self.pose, shown)?.each_ref().map(DVec3::to_array))
     }
 

@@ -89,6 +89,6 @@ impl CameraInfo {
 impl Renderer {
     /// The frame that it last drew, [prepared](Renderer::prepare) or [picked](Renderer::pick) from.
     pub fn last_frame(&self) -> Option<FrameInfo> {
-        self.stage.last_frame()
+        self.prepared.last_frame()
     }
 }

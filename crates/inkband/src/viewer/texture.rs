@@ -2,7 +2,7 @@
 
 use crate::{
     Error, ErrorKind, Look, Model, Pass, Renderer, Result, View,
-    backend::{Engine, gpu_error},
+    backend::{ActiveBackend, gpu_error},
     stats::count_drawing,
 };
 use inkband_cpu::stats::Phase;
@@ -38,7 +38,7 @@ impl Renderer {
     ) -> Result<Self> {
         let shared = Shared { device, queue, courier: Arc::new(Submit(submit)) };
         let presenter = Phase::Start.time(|| Presenter::new(shared)).map_err(gpu_error)?;
-        Ok(Self::on(Engine::SharedGpu(Box::new(presenter))))
+        Ok(Self::on(ActiveBackend::SharedGpu(Box::new(presenter))))
     }
 
     /// Draws the view's first frame into a new texture on the device of [`Renderer::with_device`], and waits for it.
@@ -52,7 +52,7 @@ impl Renderer {
         }
         // On a thread of the pool, each parallel step starts at once.
         rayon::scope(|_| match self.planned(model, look, view)? {
-            (frame, Engine::SharedGpu(presenter)) => {
+            (frame, ActiveBackend::SharedGpu(presenter)) => {
                 count_drawing();
                 Phase::Draw.time(|| presenter.draw(&frame)).map_err(gpu_error)
             }

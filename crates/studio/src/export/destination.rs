@@ -17,18 +17,18 @@ pub struct Destination {
 }
 
 /// Why an export ends early.
-pub enum Stop {
+pub enum ExportError {
     Failed(Error),
     Refused(Refusal),
 }
 
-impl From<Error> for Stop {
+impl From<Error> for ExportError {
     fn from(error: Error) -> Self {
         Self::Failed(error)
     }
 }
 
-impl From<Refusal> for Stop {
+impl From<Refusal> for ExportError {
     fn from(refusal: Refusal) -> Self {
         Self::Refused(refusal)
     }
@@ -65,7 +65,7 @@ impl Destination {
         job: &Job,
         (model, look, view): (&Model, &Look, &View),
         progress: impl FnMut(f64) -> inkband::Result<()>,
-    ) -> Result<Vec<String>, Stop> {
+    ) -> Result<Vec<String>, ExportError> {
         let (path, recipe) = (Path::new(&self.path), Digest::of_set(Path::new(&self.path)));
         self.check(job.report(look, path)?.files.into_iter())?;
         let (report, drafts) = job.draft(&mut Renderer::new(), model, look, view, path, progress)?;
@@ -81,7 +81,7 @@ impl Destination {
         (format, quality): (Format, u8),
         (model, look, view): (&Model, &Look, &View),
         progress: impl Fn(f64) -> inkband::Result<()> + Sync,
-    ) -> Result<Vec<String>, Stop> {
+    ) -> Result<Vec<String>, ExportError> {
         let (size, frames, is_numbered) = (model.output_size(view)?, model.frames(view)?, self.path.contains(FRAME));
         format.check(size, view.frame_rate())?;
         self.check((if is_numbered { frames.clone() } else { 0..1 }).map(|frame| self.numbered(frame)))?;

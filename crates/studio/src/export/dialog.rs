@@ -1,6 +1,6 @@
 //! The export dialog.
 
-use super::{FORCE, Kind, order::Order};
+use super::{ExportKind, FORCE, job::ExportJob};
 use crate::{
     Studio, controls,
     files::{Document, Purpose, paths},
@@ -12,12 +12,16 @@ use eframe::egui::{
 use inkband::Pass;
 use std::path::Path;
 
-const KINDS: [(Kind, &str); 4] =
-    [(Kind::Picture, "Picture"), (Kind::Turntable, "Turntable"), (Kind::Clip, "Clip"), (Kind::Print, "Print")];
+const KINDS: [(ExportKind, &str); 4] = [
+    (ExportKind::Picture, "Picture"),
+    (ExportKind::Turntable, "Turntable"),
+    (ExportKind::Clip, "Clip"),
+    (ExportKind::Print, "Print"),
+];
 
 impl Studio {
     pub(crate) fn export_dialog(&mut self, ctx: &Context) {
-        if !self.export.is_open || self.desk.is_asking() {
+        if !self.export.is_open || self.file_state.is_asking() {
             return;
         }
         if self.export.path.is_empty() && !ctx.text_edit_focused() {
@@ -62,15 +66,15 @@ impl Studio {
             {
                 export.set_path(&export.path().with_extension(formats[index].0));
             }
-            let shape = export.press.shape().filter(|&shape| export.kind == Kind::Print && shape != self.size);
+            let shape = export.print.shape().filter(|&shape| export.kind == ExportKind::Print && shape != self.size);
             if let Some(shape) = shape
                 .filter(|_| ui.button("Frame for this page").on_hover_text("Give the viewport its shape.").clicked())
             {
                 (self.size, export.is_open) = (shape, false);
             }
         });
-        if export.kind == Kind::Print {
-            return export.press.show(ui, export.path.trim(), self.size);
+        if export.kind == ExportKind::Print {
+            return export.print.show(ui, export.path.trim(), self.size);
         }
         if export.is_lossy() {
             controls::row(ui, "Quality", |ui| {
@@ -91,38 +95,38 @@ impl Studio {
             );
         })
         .on_hover_text("The whole picture, or one part of it for compositing.");
-        if export.kind == Kind::Turntable {
+        if export.kind == ExportKind::Turntable {
             let frames = DragValue::new(&mut export.turntable_frames).range(1..=100_000);
             controls::row(ui, "Frames a turn", |ui| _ = ui.add(frames).accessible_name("Frames a turn"));
         }
-        if export.kind != Kind::Picture {
+        if export.kind != ExportKind::Picture {
             controls::row(ui, "Timing", |ui| {
                 ui.add(DragValue::new(&mut export.fps).range(1.0..=240.0).speed(0.2).suffix(" fps"))
                     .accessible_name("Frame rate");
                 let hold = ui.add(DragValue::new(&mut export.hold).range(1..=12).speed(0.05).prefix("on ").suffix("s"));
                 hold.accessible_name("Hold").on_hover_text("Each drawing is held for so many frames.");
-                (export.kind == Kind::Clip).then(|| ui.checkbox(&mut export.is_in_place, "Stay in place"));
+                (export.kind == ExportKind::Clip).then(|| ui.checkbox(&mut export.is_in_place, "Stay in place"));
             });
         }
     }
 
     /// The command, or the file that it needs saved first.
-    fn command(&self, order: &Order) -> Result<String, Document> {
+    fn command(&self, job: &ExportJob) -> Result<String, Document> {
         let source = self.scene.saved_source().ok_or(Document::Scene)?;
-        Ok(order.command(&source, self.root.as_deref(), self.look.flags().ok_or(Document::Look)?))
+        Ok(job.command(&source, self.root.as_deref(), self.look.flags().ok_or(Document::Look)?))
     }
 
     fn export_outcome(&mut self, ui: &mut Ui) {
-        let order = self.order();
-        let command = order.as_ref().ok().map(|order| self.command(order));
-        let typed = order.as_ref().ok().map(|order| Path::new(&order.destination.path));
+        let job = self.export_job();
+        let command = job.as_ref().ok().map(|job| self.command(job));
+        let typed = job.as_ref().ok().map(|job| Path::new(&job.destination.path));
         let replaced = typed.filter(|file| file.exists()).map(paths::name);
-        let has_derived = order.iter().any(|order| order.files.iter().any(|file| order.destination.is_derived(file)));
-        match &order {
-            Ok(order) => ui.weak(order.summary.replace('\n', "   ·   ")),
+        let has_derived = job.iter().any(|job| job.files.iter().any(|file| job.destination.is_derived(file)));
+        match &job {
+            Ok(job) => ui.weak(job.summary.replace('\n', "   ·   ")),
             Err(why) => ui.colored_label(theme::TROUBLE, why),
         };
-        for warning in order.iter().flat_map(|order| &order.warnings) {
+        for warning in job.iter().flat_map(|job| &job.warnings) {
             ui.colored_label(theme::ACCENT, format!("Warning: {warning}."));
         }
         replaced.iter().for_each(|name| {
@@ -144,10 +148,10 @@ impl Studio {
             });
         }
         controls::buttons(ui, |ui| {
-            let is_ready = order.is_ok() && !self.export.is_running() && !self.scene.is_loading();
+            let is_ready = job.is_ok() && !self.export.is_running() && !self.scene.is_loading();
             let go = ui.add_enabled(is_ready, controls::primary(if replaced.is_some() { "Replace" } else { "Export" }));
-            if let Some(order) = order.ok().filter(|_| go.accessible_name("Export the files").clicked()) {
-                self.start_export(order);
+            if let Some(job) = job.ok().filter(|_| go.accessible_name("Export the files").clicked()) {
+                self.start_export(job);
             }
             if ui.button("Close").clicked() {
                 ui.close();

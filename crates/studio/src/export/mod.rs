@@ -2,14 +2,14 @@
 
 mod destination;
 mod dialog;
-mod order;
-mod press;
+mod job;
+mod print;
 
 use crate::{Studio, files::paths, notices::Topic, task::Task};
 use eframe::egui::{ProgressBar, Ui};
 use inkband::{Format, Pass};
-use order::{Order, Progress};
-use press::Press;
+use job::{ExportJob, ExportProgress};
+use print::PrintSettings;
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
@@ -21,7 +21,7 @@ const FORCE: &str = "Replace files that inkband did not write";
 const USUAL_QUALITY: u8 = 90;
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Kind {
+enum ExportKind {
     #[default]
     Picture,
     Turntable,
@@ -29,7 +29,7 @@ enum Kind {
     Print,
 }
 
-impl Kind {
+impl ExportKind {
     /// Each format's extension and what to call it, the usual one first.
     fn formats(self) -> &'static [(&'static str, &'static str)] {
         match self {
@@ -58,7 +58,7 @@ impl Kind {
 /// What the dialog was last set to, and the export that is under way.
 pub struct Export {
     pub is_open: bool,
-    kind: Kind,
+    kind: ExportKind,
     /// As it is typed; empty until the dialog is first opened for a model.
     path: String,
     /// As `--force`. It lasts for one export.
@@ -70,10 +70,10 @@ pub struct Export {
     fps: f64,
     hold: u32,
     is_in_place: bool,
-    press: Press,
+    print: PrintSettings,
     /// Whether the command on show is the one on the clipboard.
     copied: Option<String>,
-    progress: Arc<Progress>,
+    progress: Arc<ExportProgress>,
     /// It ends with what to say.
     task: Option<Task<Result<String, String>>>,
 }
@@ -82,7 +82,7 @@ impl Default for Export {
     fn default() -> Self {
         Self {
             is_open: false,
-            kind: Kind::Picture,
+            kind: ExportKind::Picture,
             path: String::new(),
             is_forced: false,
             is_transparent: false,
@@ -92,7 +92,7 @@ impl Default for Export {
             fps: inkband::View::new().frame_rate(),
             hold: 1,
             is_in_place: false,
-            press: Press::default(),
+            print: PrintSettings::default(),
             copied: None,
             progress: Arc::default(),
             task: None,
@@ -155,12 +155,12 @@ impl Studio {
         (self.export.is_open, self.export.copied) = (true, None);
     }
 
-    fn start_export(&mut self, order: Order) {
-        let progress = Arc::new(Progress::default());
+    fn start_export(&mut self, job: ExportJob) {
+        let progress = Arc::new(ExportProgress::default());
         (self.export.progress, self.export.is_open) = (progress.clone(), false);
         self.export.is_forced = false;
         self.notices.clear(Topic::Other);
-        self.export.task = Some(Task::spawn(&self.ctx, move || order.carry_out(&progress)));
+        self.export.task = Some(Task::spawn(&self.ctx, move || job.run(&progress)));
     }
 
     pub(crate) fn poll_export(&mut self) {

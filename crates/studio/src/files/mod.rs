@@ -5,14 +5,14 @@ mod opening;
 pub mod paths;
 mod questions;
 mod reloading;
+pub mod revision;
 mod saving;
-pub mod sheet;
 mod watch;
 
 use crate::{Studio, notices::Topic};
 use chooser::Chooser;
 use eframe::egui::Context;
-use sheet::{Contents, Sheet};
+use revision::{Contents, Revision};
 use std::{
     collections::{BTreeMap, VecDeque},
     path::PathBuf,
@@ -62,7 +62,8 @@ enum Asking {
     ToReplace(Document),
 }
 
-pub struct Desk {
+/// The opens and saves that are queued, the question that holds them up, and the watcher.
+pub struct FileState {
     chooser: Chooser<Purpose>,
     watcher: Watcher,
     intents: VecDeque<Intent>,
@@ -78,7 +79,7 @@ pub struct Desk {
     may_close: bool,
 }
 
-impl Desk {
+impl FileState {
     pub fn new(ctx: &Context, use_desktop_dialogs: bool) -> Self {
         Self {
             chooser: Chooser::new(use_desktop_dialogs),
@@ -126,33 +127,35 @@ impl Document {
 }
 
 impl Studio {
-    fn sheet(&self, document: Document) -> &Sheet {
+    fn revision(&self, document: Document) -> &Revision {
         match document {
-            Document::Look => &self.look.sheet,
-            Document::Scene => &self.scene.sheet,
+            Document::Look => &self.look.revision,
+            Document::Scene => &self.scene.revision,
         }
     }
 
     pub(crate) fn is_changed(&self, document: Document) -> bool {
         match document {
-            Document::Look => self.look.sheet.is_changed(),
+            Document::Look => self.look.revision.is_changed(),
             Document::Scene => self.scene.is_changed(),
         }
     }
 
     pub(crate) fn intend(&mut self, intent: Intent) {
-        self.desk.intents.push_back(intent);
+        self.file_state.intents.push_back(intent);
         self.ctx.request_repaint();
     }
 
     /// Goes through the saves and then the intents, until one of them has a question.
-    pub(crate) fn work_through_desk(&mut self) {
-        while !self.desk.is_asking() && !self.look.is_reading() {
-            if let Some((document, is_renamed)) = self.desk.saves.pop_front() {
+    pub(crate) fn process_file_queue(&mut self) {
+        while !self.file_state.is_asking() && !self.look.is_reading() {
+            if let Some((document, is_renamed)) = self.file_state.saves.pop_front() {
                 self.begin_save(document, is_renamed);
-            } else if let Some(intent) = self.desk.intents.front() {
-                if !self.at_stake(intent).is_empty() || matches!(intent, Intent::Close) && self.export.is_running() {
-                    self.desk.asking = Some(Asking::ToSave);
+            } else if let Some(intent) = self.file_state.intents.front() {
+                if !self.unsaved_lost_by(intent).is_empty()
+                    || matches!(intent, Intent::Close) && self.export.is_running()
+                {
+                    self.file_state.asking = Some(Asking::ToSave);
                 } else {
                     self.carry_out_next_intent();
                 }
@@ -162,8 +165,8 @@ impl Studio {
         }
     }
 
-    /// The unsaved work that an intent would put away.
-    fn at_stake(&self, intent: &Intent) -> Vec<Document> {
+    /// The documents whose unsaved changes an intent would discard.
+    fn unsaved_lost_by(&self, intent: &Intent) -> Vec<Document> {
         let replaced: &[Document] = match intent {
             Intent::Restyle(_) if self.look.survives_restyling() => &[],
             Intent::Look(_) | Intent::BuiltIn(_) | Intent::Restyle(_) => &[Document::Look],

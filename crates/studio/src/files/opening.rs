@@ -4,14 +4,14 @@ use super::{
     Document, Intent, Purpose,
     chooser::Question,
     paths,
-    sheet::{Contents, Sheet},
+    revision::{Contents, Revision},
 };
 use crate::{
     Studio,
     camera::Camera,
-    look_file::sheet_extending,
+    look_file::revision_extending,
     notices::Topic,
-    scene::{Outcome, Selection, sheet_of_model},
+    scene::{LoadOutcome, Selection, revision_of_model},
     studio::Tab,
 };
 use eframe::egui::ViewportCommand;
@@ -67,7 +67,7 @@ impl Studio {
     }
 
     pub(crate) fn browse(&mut self, purpose: Purpose) {
-        let (mut folder, mut new_name) = (self.desk.folder.clone().unwrap_or_else(|| self.home_folder()), None);
+        let (mut folder, mut new_name) = (self.file_state.folder.clone().unwrap_or_else(|| self.home_folder()), None);
         let (title, extensions) = match &purpose {
             Purpose::Open => ("Open a model, a scene, a look or a pattern", [MODELS, &["toml"], IMAGES].concat()),
             Purpose::AddModel => ("Add a model", MODELS.into()),
@@ -75,7 +75,7 @@ impl Studio {
             Purpose::Key(path) if path == "extends" => ("Choose a look to start from", vec!["toml"]),
             Purpose::Key(_) => ("Choose an image", IMAGES.into()),
             &Purpose::Save(document) => {
-                let path = self.sheet(document).path().unwrap_or_else(|| match document {
+                let path = self.revision(document).path().unwrap_or_else(|| match document {
                     Document::Look => folder.join(format!("my-{}.toml", self.look.title())),
                     Document::Scene => folder.join(format!("{}-scene.toml", paths::stem(&self.scene.source()))),
                 });
@@ -88,7 +88,7 @@ impl Studio {
                 ("Export", self.export.extensions())
             }
         };
-        self.desk.chooser.ask(&self.ctx, purpose, Question { title, extensions, folder, new_name });
+        self.file_state.chooser.ask(&self.ctx, purpose, Question { title, extensions, folder, new_name });
     }
 
     /// Beside the model, or else the working folder.
@@ -99,7 +99,7 @@ impl Studio {
 
     pub(super) fn chosen(&mut self, purpose: Purpose, path: PathBuf) {
         let path = paths::absolute(&path);
-        self.desk.folder = Some(paths::folder(&path).into());
+        self.file_state.folder = Some(paths::folder(&path).into());
         match purpose {
             Purpose::Open => self.open(vec![path], false),
             Purpose::AddModel => self.intend(Intent::AddModel(path)),
@@ -112,13 +112,13 @@ impl Studio {
 
     /// Has a key of the look name a file, and turns its effect on.
     fn name_file(&mut self, key: &str, file: &Path) {
-        let mut edits = vec![Edit::Set(key.into(), Value::Text(self.look.sheet.reference(file)))];
+        let mut edits = vec![Edit::Set(key.into(), Value::Text(self.look.revision.reference(file)))];
         if let Some((table, name)) = key.rsplit_once('.') {
-            if self.look.inner().written(&format!("{table}.enabled")).is_some() {
+            if self.look.settings().written(&format!("{table}.enabled")).is_some() {
                 edits.push(Edit::Set(format!("{table}.enabled"), Value::Flag(true)));
             }
             // Repeated as often as a cell is, an image would be too small to see: it starts at its own size.
-            let is_first = name == "pattern" && !matches!(self.look.inner().written(key), Some(Value::Image(_)));
+            let is_first = name == "pattern" && !matches!(self.look.settings().written(key), Some(Value::Image(_)));
             if is_first
                 && file.is_file()
                 && let Ok((_, height)) = image::image_dimensions(file)
@@ -131,13 +131,15 @@ impl Studio {
     }
 
     pub(super) fn carry_out_next_intent(&mut self) {
-        let Some(intent) = self.desk.intents.pop_front() else { return };
+        let Some(intent) = self.file_state.intents.pop_front() else { return };
         self.notices.status = None;
         match intent.clone() {
-            Intent::Model(path) => self.begin_open(Document::Scene, &path, Ok(sheet_of_model(&path)), intent),
-            Intent::Scene(path, _) => self.begin_open(Document::Scene, &path, Sheet::read(&path), intent),
-            Intent::Look(path) => self.begin_open(Document::Look, &path, Sheet::read(&path), intent),
-            Intent::BuiltIn(name) => self.begin_open(Document::Look, Path::new(""), Ok(sheet_extending(name)), intent),
+            Intent::Model(path) => self.begin_open(Document::Scene, &path, Ok(revision_of_model(&path)), intent),
+            Intent::Scene(path, _) => self.begin_open(Document::Scene, &path, Revision::read(&path), intent),
+            Intent::Look(path) => self.begin_open(Document::Look, &path, Revision::read(&path), intent),
+            Intent::BuiltIn(name) => {
+                self.begin_open(Document::Look, Path::new(""), Ok(revision_extending(name)), intent)
+            }
             Intent::Restyle(name) => {
                 self.begin_open(Document::Look, Path::new(""), Ok(self.look.restyled(name)), intent)
             }
@@ -146,7 +148,7 @@ impl Studio {
                 self.tab = Tab::Scene;
             }
             Intent::Clips(path) => {
-                let file = self.scene.sheet.reference(&path).into();
+                let file = self.scene.revision.reference(&path).into();
                 self.scene.set(self.selection.member, [(&["anim"], Some(file)), (&["clip"], None), (&["time"], None)]);
             }
             Intent::Pattern(path) => {
@@ -157,47 +159,47 @@ impl Studio {
                 );
             }
             Intent::Close => {
-                self.desk.may_close = true;
+                self.file_state.may_close = true;
                 self.ctx.send_viewport_cmd(ViewportCommand::Close);
             }
         }
     }
 
-    fn begin_open(&mut self, document: Document, path: &Path, sheet: Result<Sheet, String>, intent: Intent) {
-        self.desk.opening.insert(document, (path.into(), intent));
-        match (sheet, document) {
-            (Ok(sheet), Document::Look) => self.look.read(&self.ctx, sheet, None),
-            (Ok(sheet), Document::Scene) => self.scene.read(sheet, None),
+    fn begin_open(&mut self, document: Document, path: &Path, revision: Result<Revision, String>, intent: Intent) {
+        self.file_state.opening.insert(document, (path.into(), intent));
+        match (revision, document) {
+            (Ok(revision), Document::Look) => self.look.read(&self.ctx, revision, None),
+            (Ok(revision), Document::Scene) => self.scene.read(revision, None),
             (Err(why), _) => self.notices.raise(document.topic(), why),
         }
     }
 
     /// Takes in what has been read since the last frame.
     pub(crate) fn poll_reads(&mut self) {
-        let before = self.look.sheet.clone();
+        let before = self.look.revision.clone();
         match self.look.poll() {
-            Some(Ok(())) => _ = self.came_right(Document::Look, !self.look.sheet.is_version_of(&before)),
+            Some(Ok(())) => _ = self.clear_problem(Document::Look, !self.look.revision.is_version_of(&before)),
             Some(Err(why)) => self.notices.raise(Topic::Look, why),
             None => {}
         }
         match self.scene.poll() {
-            Some(Outcome::Loaded { is_new, is_from_disk }) => self.scene_loaded(is_new, is_from_disk),
-            Some(Outcome::Refused { why, is_from_disk }) => {
+            Some(LoadOutcome::Loaded { is_new, is_from_disk }) => self.scene_loaded(is_new, is_from_disk),
+            Some(LoadOutcome::Refused { why, is_from_disk }) => {
                 self.notices.raise(if is_from_disk { Topic::Scene } else { Topic::Change }, why);
-                (self.next_camera, self.first_newcomer) = (None, None);
+                (self.next_camera, self.first_added) = (None, None);
             }
             None => {}
         }
-        if self.scene.loaded.is_none() && !self.scene.is_loading() && self.desk.intents.is_empty() {
-            self.scene.restore(sheet_of_model(Path::new(DEMO)));
+        if self.scene.loaded.is_none() && !self.scene.is_loading() && self.file_state.intents.is_empty() {
+            self.scene.restore(revision_of_model(Path::new(DEMO)));
         }
     }
 
-    /// Gives what was being opened, if this is it.
-    fn came_right(&mut self, document: Document, is_new: bool) -> Option<Intent> {
+    /// After a successful read. If that opened a new file, it gives the intent that asked for it.
+    fn clear_problem(&mut self, document: Document, is_new: bool) -> Option<Intent> {
         self.notices.clear(document.topic());
-        is_new.then(|| self.desk.conflicts.remove(&document));
-        is_new.then(|| self.desk.opening.remove(&document)).flatten().map(|(_, intent)| intent)
+        is_new.then(|| self.file_state.conflicts.remove(&document));
+        is_new.then(|| self.file_state.opening.remove(&document)).flatten().map(|(_, intent)| intent)
     }
 
     /// Unlike a look that the user chooses, it must lie inside the root.
@@ -211,14 +213,14 @@ impl Studio {
             self.notices.raise(Topic::Look, why);
             return;
         }
-        self.desk.intents.push_front(intent);
+        self.file_state.intents.push_front(intent);
         self.carry_out_next_intent();
     }
 
     fn scene_loaded(&mut self, is_new: bool, is_from_disk: bool) {
         self.notices.clear(Topic::Change);
         // After a change here, the fault in a file that was changed elsewhere is still there.
-        let opened = is_from_disk.then(|| self.came_right(Document::Scene, is_new)).flatten();
+        let opened = is_from_disk.then(|| self.clear_problem(Document::Scene, is_new)).flatten();
         let cameras = self.scene.loaded.as_ref().map(|loaded| loaded.cameras.clone()).unwrap_or_default();
         if is_new {
             (self.camera, self.selection, self.playback) = (Camera::default(), Selection::default(), None);
@@ -234,6 +236,6 @@ impl Studio {
             _ => {}
         }
         self.selection.member = self.selection.member.min(self.scene.panel.models.len().saturating_sub(1));
-        self.make_room();
+        self.separate_added_models();
     }
 }

@@ -12,13 +12,13 @@ use std::path::PathBuf;
 const NO_DIALOG: &str = "No file dialog opened. On Linux it needs xdg-desktop-portal or zenity to be installed.";
 
 impl Studio {
-    /// Holds the window open until the desk has dealt with its closing.
+    /// Holds the window open until the user has been asked about unsaved work.
     pub(crate) fn catch_close(&mut self) {
-        if self.ctx.input(|input| input.viewport().close_requested()) && !self.desk.may_close {
+        if self.ctx.input(|input| input.viewport().close_requested()) && !self.file_state.may_close {
             self.ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             self.ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
             self.pause();
-            if !self.desk.intents.iter().any(|intent| matches!(intent, Intent::Close)) {
+            if !self.file_state.intents.iter().any(|intent| matches!(intent, Intent::Close)) {
                 self.intend(Intent::Close);
             }
         }
@@ -26,17 +26,17 @@ impl Studio {
 
     /// Answers the open file dialog, if there is one; `None` cancels it. See [`Options::desktop_dialogs`](crate::Options).
     pub fn answer_file_dialog(&mut self, path: Option<PathBuf>) {
-        if !self.desk.chooser.is_open() {
+        if !self.file_state.chooser.is_open() {
             return;
         }
-        match self.desk.chooser.answer(path) {
+        match self.file_state.chooser.answer(path) {
             Some((purpose, path)) => self.chosen(purpose, path),
-            None => self.desk.give_up(),
+            None => self.file_state.give_up(),
         }
     }
 
     pub(crate) fn questions(&mut self, ctx: &Context) {
-        match self.desk.chooser.poll() {
+        match self.file_state.chooser.poll() {
             Some(Answer::Chosen(path)) => self.answer_file_dialog(Some(path)),
             Some(Answer::Cancelled) => self.answer_file_dialog(None),
             Some(Answer::NoDialog) => {
@@ -45,7 +45,7 @@ impl Studio {
             }
             None => {}
         }
-        let Some(asking) = self.desk.asking else { return };
+        let Some(asking) = self.file_state.asking else { return };
         let modal = Modal::new(Id::unique("question")).frame(theme::dialog(ctx)).show(ctx, |ui| {
             ui.set_width(420.0);
             ui.spacing_mut().item_spacing.y = 10.0;
@@ -55,14 +55,15 @@ impl Studio {
             }
         });
         if modal.should_close() {
-            self.desk.give_up();
+            self.file_state.give_up();
         }
     }
 
     fn ask_to_save(&mut self, ui: &mut Ui) {
-        let at_stake = self.desk.intents.front().map(|intent| self.at_stake(intent)).unwrap_or_default();
-        let nouns: Vec<_> = at_stake.iter().map(|document| format!("the {}", document.noun())).collect();
-        let is_closing = matches!(self.desk.intents.front(), Some(Intent::Close));
+        let unsaved_lost_by =
+            self.file_state.intents.front().map(|intent| self.unsaved_lost_by(intent)).unwrap_or_default();
+        let nouns: Vec<_> = unsaved_lost_by.iter().map(|document| format!("the {}", document.noun())).collect();
+        let is_closing = matches!(self.file_state.intents.front(), Some(Intent::Close));
         ui.heading(if nouns.is_empty() {
             "Stop the export?".into()
         } else {
@@ -79,14 +80,14 @@ impl Studio {
             ui.label("An export is still running, and closing stops it.");
         }
         controls::buttons(ui, |ui| {
-            if let Some(&last) = at_stake.last()
+            if let Some(&last) = unsaved_lost_by.last()
                 && ui.add(controls::primary("Save")).accessible_name("Save first").clicked()
             {
-                self.desk.asking = None;
+                self.file_state.asking = None;
                 self.save(last, false);
             }
             if ui.button(if nouns.is_empty() { "Stop and close" } else { "Don't save" }).clicked() {
-                self.desk.asking = None;
+                self.file_state.asking = None;
                 self.carry_out_next_intent();
             }
             if ui.button("Cancel").clicked() {
@@ -96,16 +97,16 @@ impl Studio {
     }
 
     fn ask_to_replace(&mut self, ui: &mut Ui, document: Document) {
-        let path = self.sheet(document).path().unwrap_or_default();
+        let path = self.revision(document).path().unwrap_or_default();
         ui.heading(format!("Replace {}?", paths::name(&path)));
         ui.label("It has been changed elsewhere, and those changes are not in the studio.");
         controls::buttons(ui, |ui| {
             if ui.add(controls::primary("Save as…")).clicked() {
-                self.desk.asking = None;
-                self.desk.saves.push_front((document, true));
+                self.file_state.asking = None;
+                self.file_state.saves.push_front((document, true));
             }
             if ui.button("Replace").clicked() {
-                self.desk.asking = None;
+                self.file_state.asking = None;
                 self.write(document, &path);
             }
             if ui.button("Cancel").clicked() {
@@ -115,17 +116,17 @@ impl Studio {
     }
 
     pub(crate) fn conflicts(&mut self, ui: &mut Ui) {
-        for (document, contents) in self.desk.conflicts.clone() {
-            let name = paths::name(&self.sheet(document).path().unwrap_or_default());
+        for (document, contents) in self.file_state.conflicts.clone() {
+            let name = paths::name(&self.revision(document).path().unwrap_or_default());
             let text =
                 Label::new(format!("{name} was changed elsewhere, and you have unsaved changes here.")).truncate();
             let buttons = |ui: &mut Ui| [ui.button("Keep mine").clicked(), ui.button("Load the file").clicked()];
             match banner(ui, theme::ACCENT, |ui| Sides::new().shrink_left().show(ui, |ui| ui.add(text), buttons).1) {
-                [true, _] => self.sheet(document).acknowledge(contents),
+                [true, _] => self.revision(document).acknowledge(contents),
                 [_, true] => self.take_from_disk(document, contents),
                 _ => continue,
             }
-            self.desk.conflicts.remove(&document);
+            self.file_state.conflicts.remove(&document);
         }
     }
 }

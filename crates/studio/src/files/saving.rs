@@ -8,8 +8,8 @@ impl Studio {
     /// All that has changed, or else the look.
     pub(crate) fn save_all(&mut self) {
         self.pause();
-        let is_scene_stale = self.scene.sheet.path().is_some()
-            && (self.look.sheet.is_changed() && self.look.sheet.path().is_none()
+        let is_scene_stale = self.scene.revision.path().is_some()
+            && (self.look.revision.is_changed() && self.look.revision.path().is_none()
                 || !self.scene.names_look(&self.saved_look()));
         match self.scene.is_changed() || is_scene_stale {
             true => self.save(Document::Scene, false),
@@ -20,22 +20,22 @@ impl Studio {
     pub(crate) fn save(&mut self, document: Document, is_renamed: bool) {
         // A scene names its look, which must be in a file by then.
         if document == Document::Scene && self.is_changed(Document::Look) {
-            self.desk.saves.push_back((Document::Look, false));
+            self.file_state.saves.push_back((Document::Look, false));
         }
-        self.desk.saves.push_back((document, is_renamed));
+        self.file_state.saves.push_back((document, is_renamed));
         self.ctx.request_repaint();
     }
 
     /// The look's file, or the built-in look that it is.
     fn saved_look(&self) -> PathBuf {
-        self.look.sheet.path().unwrap_or_else(|| self.look.title().into())
+        self.look.revision.path().unwrap_or_else(|| self.look.title().into())
     }
 
     pub(super) fn begin_save(&mut self, document: Document, is_renamed: bool) {
-        match self.sheet(document).path().filter(|_| !is_renamed) {
+        match self.revision(document).path().filter(|_| !is_renamed) {
             None => self.browse(Purpose::Save(document)),
-            Some(path) if path.exists() && !matches!(self.sheet(document).news(), Ok(None)) => {
-                self.desk.asking = Some(Asking::ToReplace(document));
+            Some(path) if path.exists() && !matches!(self.revision(document).changed_on_disk(), Ok(None)) => {
+                self.file_state.asking = Some(Asking::ToReplace(document));
             }
             Some(path) => self.write(document, &path),
         }
@@ -44,7 +44,7 @@ impl Studio {
     pub(super) fn write(&mut self, document: Document, path: &Path) {
         let other = if document == Document::Look { Document::Scene } else { Document::Look };
         let written = match document {
-            _ if self.sheet(other).path().as_deref() == Some(path) => Err(format!(
+            _ if self.revision(other).path().as_deref() == Some(path) => Err(format!(
                 "{} is the {}, so the {} needs another name",
                 path.display(),
                 other.noun(),
@@ -60,12 +60,12 @@ impl Studio {
             Ok(()) => {
                 self.notices.say(format!("Saved {}", path.display()));
                 self.notices.clear(document.topic());
-                self.desk.conflicts.remove(&document);
+                self.file_state.conflicts.remove(&document);
                 self.history.amend(self.work());
             }
             Err(why) => {
                 self.notices.raise(Topic::Other, format!("Not saved: {why}"));
-                self.desk.give_up();
+                self.file_state.give_up();
             }
         }
     }

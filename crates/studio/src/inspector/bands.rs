@@ -1,26 +1,26 @@
 //! The choice between the ways to give bands, and the edits that the strip asks for.
 
-use super::{Inspector, Place, strip};
+use super::{Inspector, TableRef, strip};
 use crate::controls;
 use eframe::egui::Ui;
 use inkband_look::{BAND_WAYS, Bands, Edit, Key, Kind, Steps, Tone, Value};
 
 /// Which of [`BAND_WAYS`] a table uses.
-fn way(place: Place) -> usize {
+fn way(place: TableRef) -> usize {
     BAND_WAYS.iter().position(|way| place.written(way[0]).is_some()).unwrap_or(0)
 }
 
 /// False for the keys of the ways that a table does not use.
-pub(super) fn is_in_use(key: &Key, place: Place) -> bool {
+pub(super) fn is_in_use(key: &Key, place: TableRef) -> bool {
     BAND_WAYS.iter().position(|way| way.contains(&key.name)).is_none_or(|own| own == way(place))
 }
 
 impl Inspector<'_> {
     fn current_bands(&self) -> Option<Bands> {
-        self.file.inner().style(self.over.as_slice()).bands
+        self.file.settings().style(self.over.as_slice()).bands
     }
 
-    pub(super) fn bands(&mut self, ui: &mut Ui, place: Place) {
+    pub(super) fn bands(&mut self, ui: &mut Ui, place: TableRef) {
         let Some(bands) = self.current_bands() else { return };
         let most = match inkband_look::key("bands.tones").map(|key| key.kind) {
             Some(Kind::Tables(_, _, most)) => most,
@@ -57,7 +57,7 @@ impl Inspector<'_> {
     }
 
     /// Writes only what differs from the tones that there are.
-    fn write_tones(&mut self, place: Place, bands: &Bands, tones: &[Tone]) {
+    fn write_tones(&mut self, place: TableRef, bands: &Bands, tones: &[Tone]) {
         let before = if let Steps::Tones(before) = &bands.steps { &before[..] } else { &[] };
         let list = place.path_to("tones");
         for (index, tone) in tones.iter().enumerate() {

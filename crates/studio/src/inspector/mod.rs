@@ -31,13 +31,13 @@ pub struct Inspector<'a> {
 
 /// A table of the look, which may not be written.
 #[derive(Clone, Copy)]
-struct Place<'a> {
+struct TableRef<'a> {
     keys: &'static [Key],
     path: &'a str,
     table: Option<&'a Table>,
 }
 
-impl<'a> Place<'a> {
+impl<'a> TableRef<'a> {
     fn path_to(self, name: &str) -> String {
         if self.path.is_empty() { name.into() } else { format!("{}.{name}", self.path) }
     }
@@ -58,7 +58,7 @@ impl<'a> Inspector<'a> {
 
     /// The whole look.
     pub fn look(&mut self, ui: &mut Ui) {
-        let root = Place { keys: ROOT, path: "", table: Some(self.file.inner().table()) };
+        let root = TableRef { keys: ROOT, path: "", table: Some(self.file.settings().table()) };
         let section = Section { open_at_first: false, ..Section::new("Picture", "The keys at the top of the file.") };
         if section.heading(ui, |_, _| {}) {
             controls::indented(ui, |ui| self.plain_keys(ui, root));
@@ -69,13 +69,13 @@ impl<'a> Inspector<'a> {
     /// One override, with the rest of the look showing through it.
     pub fn overriding(&mut self, ui: &mut Ui, index: usize) {
         let keys = inkband_look::key("overrides").and_then(|key| key.kind.keys()).unwrap_or_default();
-        let (path, table) = (format!("overrides.{index}"), self.file.inner().overridden(index));
+        let (path, table) = (format!("overrides.{index}"), self.file.settings().overridden(index));
         self.over = Some(index);
-        self.contents(ui, Place { keys, path: &path, table: Some(&table) });
+        self.contents(ui, TableRef { keys, path: &path, table: Some(&table) });
         self.over = None;
     }
 
-    fn contents(&mut self, ui: &mut Ui, place: Place) {
+    fn contents(&mut self, ui: &mut Ui, place: TableRef) {
         if place.keys.iter().any(|key| BAND_WAYS[0].contains(&key.name)) {
             self.bands(ui, place);
         }
@@ -83,7 +83,7 @@ impl<'a> Inspector<'a> {
         self.tables(ui, place);
     }
 
-    fn plain_keys(&mut self, ui: &mut Ui, place: Place) {
+    fn plain_keys(&mut self, ui: &mut Ui, place: TableRef) {
         // An effect's switch is on its heading.
         let shown = |key: &&Key| key.kind.keys().is_none() && key.name != "enabled" && bands::is_in_use(key, place);
         for key in place.keys.iter().filter(shown) {
@@ -91,7 +91,7 @@ impl<'a> Inspector<'a> {
         }
     }
 
-    fn row(&mut self, ui: &mut Ui, key: &'static Key, place: Place) {
+    fn row(&mut self, ui: &mut Ui, key: &'static Key, place: TableRef) {
         let path = place.path_to(key.name);
         let is_own = key.name != "version" && self.file.owns(&path);
         let label = RichText::new(controls::title(key.name)).color(if is_own { theme::ACCENT } else { theme::TEXT });
@@ -111,14 +111,14 @@ impl<'a> Inspector<'a> {
         });
     }
 
-    fn tables(&mut self, ui: &mut Ui, place: Place) {
+    fn tables(&mut self, ui: &mut Ui, place: TableRef) {
         for key in place.keys.iter().filter(|key| bands::is_in_use(key, place)) {
             let path = place.path_to(key.name);
             match key.kind {
                 Kind::Table(keys) => {
                     let table =
                         if let Some(Value::Table(table)) = place.written(key.name) { Some(table) } else { None };
-                    self.table(ui, key, &controls::title(key.name), Place { keys, path: &path, table }, false);
+                    self.table(ui, key, &controls::title(key.name), TableRef { keys, path: &path, table }, false);
                 }
                 Kind::Tables(..) => self.list(ui, key, &path, place.list(key.name)),
                 _ => {}
@@ -126,7 +126,7 @@ impl<'a> Inspector<'a> {
         }
     }
 
-    fn table(&mut self, ui: &mut Ui, key: &Key, title: &str, place: Place, is_removable: bool) {
+    fn table(&mut self, ui: &mut Ui, key: &Key, title: &str, place: TableRef, is_removable: bool) {
         let is_on = match place.written("enabled") {
             Some(Value::Flag(is_on)) => *is_on,
             _ => place.table.is_some() || key.is_on_unwritten(),
@@ -157,7 +157,7 @@ impl<'a> Inspector<'a> {
     }
 
     /// Turns an effect on or off. One that cannot go without an image or colours is given them.
-    fn switch(&mut self, place: Place, on: bool) {
+    fn switch(&mut self, place: TableRef, on: bool) {
         let is_lacking = |key: &&Key| on && place.written(key.name).is_none() && bands::is_in_use(key, place);
         for key in place.keys.iter().filter(is_lacking) {
             match key.kind {
@@ -186,7 +186,7 @@ impl<'a> Inspector<'a> {
         }
         controls::indented(ui, |ui| {
             for index in 0..count {
-                let place = Place { keys, path: &format!("{path}.{index}"), table: list.get(index) };
+                let place = TableRef { keys, path: &format!("{path}.{index}"), table: list.get(index) };
                 let title = format!("{} {}", controls::title(key.name.trim_end_matches('s')), index + 1);
                 let title = list.get(index).and_then(selection).unwrap_or(title);
                 self.table(ui, key, &title, place, list.len() > fewest);

@@ -1,12 +1,12 @@
-//! The scene that is being staged. Its text is the truth; a model that is opened alone is a scene of one.
+//! The scene that is being staged. Its text is the only state; a model that is opened alone is a scene of one.
 
 use super::{
     keys::in_model,
-    loader::{self, Loaded, Order},
+    loader::{self, LoadRequest, LoadedScene},
 };
 use crate::files::{
     paths,
-    sheet::{Contents, Sheet},
+    revision::{Contents, Revision},
 };
 use eframe::egui::Context;
 use inkband_look::{
@@ -23,28 +23,28 @@ use toml_edit::Value;
 
 pub struct SceneFile {
     /// It runs ahead of `loaded`, and goes back if it cannot be loaded.
-    pub sheet: Sheet,
+    pub revision: Revision,
     pub panel: Panel,
-    pub loaded: Option<Loaded>,
+    pub loaded: Option<LoadedScene>,
     /// The last version that loaded.
-    sound: Option<Sheet>,
+    sound: Option<Revision>,
     /// What the file was found to hold, if that is what is being loaded.
     contents: Option<Contents>,
     /// The files that the last failed version named.
     pub wanted: Vec<PathBuf>,
-    refusal: Option<Outcome>,
-    orders: Sender<Order>,
-    replies: Receiver<(u32, Result<Loaded, String>)>,
+    refusal: Option<LoadOutcome>,
+    requests: Sender<LoadRequest>,
+    replies: Receiver<(u32, Result<LoadedScene, String>)>,
     asked: u32,
     answered: u32,
-    /// How many orders had to read files, and the number of the last.
+    /// How many requests had to read files, and the number of the last.
     pub loads: u32,
     last_load: u32,
     is_from_disk: bool,
 }
 
 /// How a change to the scene ended.
-pub enum Outcome {
+pub enum LoadOutcome {
     Loaded {
         /// Whether it is another file's scene than the one before.
         is_new: bool,
@@ -57,24 +57,25 @@ pub enum Outcome {
     },
 }
 
-pub fn sheet_of_model(model: &Path) -> Sheet {
+pub fn revision_of_model(model: &Path) -> Revision {
     let file = Value::from(paths::absolute(model).display().to_string());
-    Sheet::untitled(format!("version = 1\n\n[[models]]\nfile = {file}\n"))
+    Revision::untitled(format!("version = 1\n\n[[models]]\nfile = {file}\n"))
 }
 
 impl SceneFile {
     pub fn new(ctx: &Context, rules: inkband::Loader) -> Self {
-        let ((orders, their_orders), (their_replies, replies), ctx) = (mpsc::channel(), mpsc::channel(), ctx.clone());
-        thread::spawn(move || loader::run(&ctx, &rules, &their_orders, &their_replies));
+        let ((requests, their_requests), (their_replies, replies), ctx) =
+            (mpsc::channel(), mpsc::channel(), ctx.clone());
+        thread::spawn(move || loader::run(&ctx, &rules, &their_requests, &their_replies));
         Self {
-            sheet: Sheet::untitled(String::new()),
+            revision: Revision::untitled(String::new()),
             panel: Panel::default(),
             loaded: None,
             sound: None,
             contents: None,
             wanted: Vec::new(),
             refusal: None,
-            orders,
+            requests,
             replies,
             asked: 0,
             answered: 0,
@@ -85,68 +86,75 @@ impl SceneFile {
     }
 
     /// Goes to a version, and loads all its files afresh.
-    pub fn read(&mut self, sheet: Sheet, contents: Option<Contents>) {
+    pub fn read(&mut self, revision: Revision, contents: Option<Contents>) {
         self.contents = contents;
-        self.go_to(sheet, true);
+        self.go_to(revision, true);
     }
 
-    pub fn restore(&mut self, sheet: Sheet) {
+    pub fn restore(&mut self, revision: Revision) {
         self.contents = None;
-        self.go_to(sheet, false);
+        self.go_to(revision, false);
     }
 
-    fn go_to(&mut self, sheet: Sheet, is_fresh: bool) {
-        let path = sheet.stand_in();
-        let panel = match Panel::parse(&path.display().to_string(), &sheet.text) {
+    fn go_to(&mut self, revision: Revision, is_fresh: bool) {
+        let path = revision.nominal_path();
+        let panel = match Panel::parse(&path.display().to_string(), &revision.text) {
             Ok(panel) => panel,
             Err(error) => {
-                self.refusal = Some(Outcome::Refused { why: error.to_string(), is_from_disk: is_fresh });
+                self.refusal = Some(LoadOutcome::Refused { why: error.to_string(), is_from_disk: is_fresh });
                 return self.contents = None;
             }
         };
         // The studio holds the look itself, so a fault in it must not stop the scene.
         let text = match panel.look {
-            Some(_) => toml_text::put(&sheet.text, &[Step::Key("look")], "comic".into()),
-            None => sheet.text.clone(),
+            Some(_) => toml_text::put(&revision.text, &[Step::Key("look")], "comic".into()),
+            None => revision.text.clone(),
         };
-        (self.sheet, self.panel, self.asked) = (sheet, panel.clone(), self.asked + 1);
+        (self.revision, self.panel, self.asked) = (revision, panel.clone(), self.asked + 1);
         self.is_from_disk |= is_fresh;
-        if is_fresh || self.sound.as_ref().is_none_or(|sound| !sound.is_version_of(&self.sheet)) {
+        if is_fresh || self.sound.as_ref().is_none_or(|sound| !sound.is_version_of(&self.revision)) {
             (self.loads, self.last_load) = (self.loads + 1, self.asked);
         }
-        _ = self.orders.send(Order { number: self.asked, text, path, panel, is_lone: self.is_lone(), is_fresh });
+        _ = self.requests.send(LoadRequest {
+            number: self.asked,
+            text,
+            path,
+            panel,
+            is_lone: self.is_lone(),
+            is_fresh,
+        });
     }
 
-    pub fn poll(&mut self) -> Option<Outcome> {
+    pub fn poll(&mut self) -> Option<LoadOutcome> {
         if self.refusal.is_some() {
             return self.refusal.take();
         }
         loop {
             let (number, loaded) = self.replies.try_recv().ok()?;
             self.answered = number;
-            let is_new = self.sound.as_ref().is_none_or(|sound| !sound.is_version_of(&self.sheet));
+            let is_new = self.sound.as_ref().is_none_or(|sound| !sound.is_version_of(&self.revision));
             match loaded {
                 Ok(loaded) if number == self.asked => {
                     self.wanted.retain(|_| !self.is_from_disk);
-                    self.contents.take().into_iter().for_each(|contents| self.sheet.acknowledge(contents));
-                    (self.loaded, self.sound) = (Some(loaded), Some(self.sheet.clone()));
-                    return Some(Outcome::Loaded { is_new, is_from_disk: std::mem::take(&mut self.is_from_disk) });
+                    self.contents.take().into_iter().for_each(|contents| self.revision.acknowledge(contents));
+                    (self.loaded, self.sound) = (Some(loaded), Some(self.revision.clone()));
+                    return Some(LoadOutcome::Loaded { is_new, is_from_disk: std::mem::take(&mut self.is_from_disk) });
                 }
                 // A step of a drag that has since gone on.
                 Ok(loaded) if !is_new => self.loaded = Some(loaded),
                 Err(why) if number == self.asked => {
                     self.wanted = self.named_files();
                     self.sound.clone().into_iter().for_each(|sound| self.fall_back(sound));
-                    return Some(Outcome::Refused { why, is_from_disk: std::mem::take(&mut self.is_from_disk) });
+                    return Some(LoadOutcome::Refused { why, is_from_disk: std::mem::take(&mut self.is_from_disk) });
                 }
                 _ => {}
             }
         }
     }
 
-    fn fall_back(&mut self, sound: Sheet) {
+    fn fall_back(&mut self, sound: Revision) {
         (self.panel, self.contents) = (Panel::parse("", &sound.text).unwrap_or_default(), None);
-        self.sheet = sound;
+        self.revision = sound;
     }
 
     pub fn is_loading(&self) -> bool {
@@ -163,54 +171,55 @@ impl SceneFile {
         let [Placed { file, hide, clip, time, .. }] = &self.panel.models[..] else { return false };
         let bare =
             Placed { file: file.clone(), hide: hide.clone(), clip: clip.clone(), time: *time, ..Placed::default() };
-        self.sheet.path().is_none() && self.panel == Panel { version: Some(1), models: vec![bare], ..Panel::default() }
+        self.revision.path().is_none()
+            && self.panel == Panel { version: Some(1), models: vec![bare], ..Panel::default() }
     }
 
     /// Whether there is work in it to lose. A lone model's place in a clip is no more that than the camera is.
     pub fn is_changed(&self) -> bool {
-        if self.is_lone() { !self.panel.models[0].hide.is_empty() } else { self.sheet.is_changed() }
+        if self.is_lone() { !self.panel.models[0].hide.is_empty() } else { self.revision.is_changed() }
     }
 
     /// Its file, or else its first model's.
     pub fn source(&self) -> PathBuf {
-        self.sheet.path().or_else(|| Some(self.panel.models.first()?.file.clone().into())).unwrap_or_default()
+        self.revision.path().or_else(|| Some(self.panel.models.first()?.file.clone().into())).unwrap_or_default()
     }
 
     /// What the command line can read it from.
     pub fn saved_source(&self) -> Option<PathBuf> {
-        (self.is_lone() || !self.sheet.is_changed()).then(|| self.source())
+        (self.is_lone() || !self.revision.is_changed()).then(|| self.source())
     }
 
     fn named_files(&self) -> Vec<PathBuf> {
         let named = self.panel.models.iter().flat_map(|entry| entry.anim.iter().chain([&entry.file]));
-        named.map(|file| path_from(&self.sheet.folder, file)).collect()
+        named.map(|file| path_from(&self.revision.folder, file)).collect()
     }
 
     /// All that it is read from.
     pub fn sources(&self) -> Vec<PathBuf> {
         let read = self.loaded.iter().flat_map(|loaded| loaded.model.files());
-        self.sheet.path().into_iter().chain(read.cloned()).collect()
+        self.revision.path().into_iter().chain(read.cloned()).collect()
     }
 
     /// `look` is a built-in look's name, or a file.
     pub fn save(&mut self, path: &Path, look: &Path) -> Result<(), String> {
-        let (mut text, folder) = (self.sheet.text.clone(), paths::folder(path));
+        let (mut text, folder) = (self.revision.text.clone(), paths::folder(path));
         for (member, entry) in self.panel.models.iter().enumerate() {
             let files = [("file", Some(&entry.file)), ("anim", entry.anim.as_ref())];
             for (key, written) in files.into_iter().filter_map(|(key, file)| Some((key, file?))) {
-                let moved = self.sheet.rebased(written, folder);
+                let moved = self.revision.rebased(written, folder);
                 if moved != *written {
                     text = toml_text::put(&text, &in_model(member, &[key]), moved.into());
                 }
             }
         }
-        if !self.names_look(look) || folder != self.sheet.folder && look.is_absolute() {
+        if !self.names_look(look) || folder != self.revision.folder && look.is_absolute() {
             let look = if look.is_absolute() { paths::relative(look, folder) } else { look.display().to_string() };
             text = toml_text::put(&text, &[Step::Key("look")], look.into());
         }
-        self.sheet.save(path, text)?;
-        self.sound = Some(self.sheet.clone());
-        self.restore(self.sheet.clone());
+        self.revision.save(path, text)?;
+        self.sound = Some(self.revision.clone());
+        self.restore(self.revision.clone());
         Ok(())
     }
 
@@ -220,7 +229,7 @@ impl SceneFile {
         Some(if inkband_look::is_name(look) {
             look.into()
         } else {
-            paths::absolute(&path_from(&self.sheet.folder, look))
+            paths::absolute(&path_from(&self.revision.folder, look))
         })
     }
 

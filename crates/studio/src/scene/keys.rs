@@ -23,12 +23,12 @@ pub fn in_model<'a>(member: usize, keys: &[&'a str]) -> Vec<Step<'a>> {
 
 impl SceneFile {
     fn edit<'a>(&mut self, changes: impl IntoIterator<Item = (Vec<Step<'a>>, Option<Item>)>) {
-        let text = changes.into_iter().fold(self.sheet.text.clone(), |text, (path, item)| match item {
+        let text = changes.into_iter().fold(self.revision.text.clone(), |text, (path, item)| match item {
             Some(item) => toml_text::put(&text, &path, item),
             None => toml_text::erase(&text, &path),
         });
-        if text != self.sheet.text {
-            self.restore(self.sheet.with_text(text));
+        if text != self.revision.text {
+            self.restore(self.revision.with_text(text));
         }
     }
 
@@ -61,7 +61,7 @@ impl SceneFile {
         let called = |entry: &Placed| entry.name.clone().unwrap_or_else(|| paths::stem(Path::new(&entry.file)));
         let is_free = |name: &String| self.panel.models.iter().all(|entry| called(entry) != *name);
         let name = (2..).map(|count| format!("{stem} {count}")).find(is_free).filter(|_| !is_free(&stem));
-        let file = self.sheet.reference(file);
+        let file = self.revision.reference(file);
         self.set(
             member,
             [

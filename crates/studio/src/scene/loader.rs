@@ -16,7 +16,7 @@ use std::{
     },
 };
 
-pub struct Order {
+pub struct LoadRequest {
     pub number: u32,
     pub text: String,
     pub path: PathBuf,
@@ -28,7 +28,7 @@ pub struct Order {
 }
 
 /// A scene that can be drawn, and what the panels need to know of it.
-pub struct Loaded {
+pub struct LoadedScene {
     pub model: Arc<Model>,
     /// What a lone model's entry says.
     pub flags: Vec<Flag>,
@@ -50,23 +50,29 @@ pub struct Member {
     pub expressions: Vec<String>,
 }
 
-pub fn run(ctx: &Context, loader: &Loader, orders: &Receiver<Order>, replies: &Sender<(u32, Result<Loaded, String>)>) {
+pub fn run(
+    ctx: &Context,
+    loader: &Loader,
+    requests: &Receiver<LoadRequest>,
+    replies: &Sender<(u32, Result<LoadedScene, String>)>,
+) {
     let mut reader = CachingLoader::new(loader.clone());
-    while let Ok(first) = orders.recv() {
-        let order =
-            orders.try_iter().fold(first, |older, newer| Order { is_fresh: older.is_fresh || newer.is_fresh, ..newer });
+    while let Ok(first) = requests.recv() {
+        let request = requests
+            .try_iter()
+            .fold(first, |older, newer| LoadRequest { is_fresh: older.is_fresh || newer.is_fresh, ..newer });
         // Until new files prove sound, the old ones stay loaded.
-        let mut fresh = order.is_fresh.then(|| CachingLoader::new(loader.clone()));
-        let loaded = load(fresh.as_mut().unwrap_or(&mut reader), &order);
+        let mut fresh = request.is_fresh.then(|| CachingLoader::new(loader.clone()));
+        let loaded = load(fresh.as_mut().unwrap_or(&mut reader), &request);
         reader = fresh.filter(|_| loaded.is_ok()).unwrap_or(reader);
-        _ = replies.send((order.number, loaded.map_err(|error| error.to_string())));
+        _ = replies.send((request.number, loaded.map_err(|error| error.to_string())));
         ctx.request_repaint();
     }
 }
 
-fn load(reader: &mut CachingLoader, order: &Order) -> inkband::Result<Loaded> {
-    let (model, members, flags) = match &order.panel.models[..] {
-        [entry] if order.is_lone => {
+fn load(reader: &mut CachingLoader, request: &LoadRequest) -> inkband::Result<LoadedScene> {
+    let (model, members, flags) = match &request.panel.models[..] {
+        [entry] if request.is_lone => {
             let model = reader.model(&entry.file)?;
             let name = paths::stem(Path::new(&entry.file));
             let member = Member { name, ..member(model.members().remove(0), entry) };
@@ -77,13 +83,13 @@ fn load(reader: &mut CachingLoader, order: &Order) -> inkband::Result<Loaded> {
             (model, vec![member], flags)
         }
         entries => {
-            let model = reader.scene(&order.text, &order.path)?;
+            let model = reader.scene(&request.text, &request.path)?;
             let members = model.members().into_iter().zip(entries).map(|(info, entry)| member(info, entry)).collect();
             (model, members, Vec::new())
         }
     };
     let (cameras, triangles) = (callable(model.camera_names()), model.triangle_count());
-    Ok(Loaded { model: Arc::new(model), flags, is_lone: order.is_lone, members, cameras, triangles })
+    Ok(LoadedScene { model: Arc::new(model), flags, is_lone: request.is_lone, members, cameras, triangles })
 }
 
 /// Each name, or its number where it is empty or taken.

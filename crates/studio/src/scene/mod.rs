@@ -1,6 +1,6 @@
-//! What is on stage: the scene file, the thread that loads it, and the panels that change it.
+//! The scene: its file, the thread that loads it, and the panels that change it.
 
-mod arrival;
+mod adding;
 mod file;
 mod keys;
 mod loader;
@@ -8,8 +8,8 @@ mod panel;
 mod part;
 mod timeline;
 
-pub use file::{Outcome, SceneFile, sheet_of_model};
-pub use part::Part;
+pub use file::{LoadOutcome, SceneFile, revision_of_model};
+pub use part::PickedPart;
 pub use timeline::Playback;
 
 /// What the panels and the gizmo act on.
@@ -19,7 +19,7 @@ pub struct Selection {
     pub member: usize,
     pub tool: Tool,
     pub joint: Option<String>,
-    pub part: Option<Part>,
+    pub part: Option<PickedPart>,
     /// What the next saved camera is to be called.
     pub camera_name: String,
 }

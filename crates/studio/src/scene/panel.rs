@@ -51,7 +51,7 @@ impl Studio {
             self.scene.set_key_light(self.key_light_in_world().as_deref().filter(|_| is_fixed));
         }
         ui.add_space(4.0);
-        if wide(ui, if self.scene.sheet.path().is_some() { "Save the scene" } else { "Save as a scene file…" }) {
+        if wide(ui, if self.scene.revision.path().is_some() { "Save the scene" } else { "Save as a scene file…" }) {
             self.save(Document::Scene, false);
         }
     }

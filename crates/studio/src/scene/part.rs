@@ -15,7 +15,7 @@ use inkband_look::{Edit, Value};
 
 /// A surface that was clicked.
 #[derive(Clone)]
-pub struct Part {
+pub struct PickedPart {
     pub point: DVec3,
     /// Empty for a model on its own.
     model: String,
@@ -27,7 +27,7 @@ pub struct Part {
     member: usize,
 }
 
-impl Part {
+impl PickedPart {
     pub fn title(&self) -> &str {
         self.node.as_deref().or(Some(self.material.as_str()).filter(|name| !name.is_empty())).unwrap_or("unnamed")
     }
@@ -44,7 +44,7 @@ impl Studio {
             return self.selection.part = None;
         };
         let node = Some(node).filter(|name| !name.is_empty());
-        let part = Part { point: point.into(), model, material, lineage, node, member };
+        let part = PickedPart { point: point.into(), model, material, lineage, node, member };
         self.selection.joint.take_if(|_| part.member != self.selection.member);
         (self.selection.member, self.selection.part) = (part.member, Some(part));
         if self.tab == Tab::Look {
@@ -55,7 +55,7 @@ impl Studio {
     /// The overrides that apply to the chosen part, in order.
     pub(crate) fn part_overrides(&self) -> Vec<usize> {
         let Some(part) = &self.selection.part else { return Vec::new() };
-        self.look.inner().matching(
+        self.look.settings().matching(
             &part.model,
             &part.material,
             &part.lineage.iter().map(String::as_str).collect::<Vec<_>>(),
@@ -63,7 +63,7 @@ impl Studio {
     }
 
     fn overrides(&self) -> &[inkband_look::Table] {
-        if let Some(Value::Tables(overrides)) = self.look.inner().written("overrides") { overrides } else { &[] }
+        if let Some(Value::Tables(overrides)) = self.look.settings().written("overrides") { overrides } else { &[] }
     }
 
     pub(crate) fn part_panel(&mut self, ui: &mut Ui) {
@@ -96,7 +96,7 @@ impl Studio {
         }
     }
 
-    fn part_card(&mut self, ui: &mut Ui, part: &Part) {
+    fn part_card(&mut self, ui: &mut Ui, part: &PickedPart) {
         for (label, name) in [("Part", part.node.as_deref().unwrap_or_default()), ("Material", &part.material)] {
             controls::row(ui, label, |ui| {
                 _ = ui.add(Label::new(if name.is_empty() { "unnamed" } else { name }).truncate())

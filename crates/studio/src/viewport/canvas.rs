@@ -1,6 +1,6 @@
-//! The picture on show, and the interface thread's end of the line to the thread that draws it.
+//! The viewport's current picture, and the channels to the thread that draws it.
 
-use super::worker::{self, Image, Order, Picture, Reply, Request};
+use super::worker::{self, FramePixels, Message, Reply, Request, ViewportFrame};
 use eframe::{
     egui::{Context, TextureHandle, TextureId, TextureOptions},
     egui_wgpu::RenderState,
@@ -12,16 +12,16 @@ use std::{
     thread,
 };
 
-type Parcel = (wgpu::CommandBuffer, Sender<wgpu::SubmissionIndex>);
+type Submission = (wgpu::CommandBuffer, Sender<wgpu::SubmissionIndex>);
 
-pub struct Canvas {
-    orders: Sender<Order>,
+pub struct ViewportImage {
+    messages: Sender<Message>,
     replies: Receiver<Reply>,
-    gpu: Option<(RenderState, Receiver<Parcel>)>,
+    gpu: Option<(RenderState, Receiver<Submission>)>,
     asked: Option<Request>,
     /// The last request that was drawn in full, or that failed.
     answered: Option<Request>,
-    pub picture: Option<Box<Picture>>,
+    pub picture: Option<Box<ViewportFrame>>,
     texture: Option<Texture>,
     /// Whether the picture is pixel for pixel the export, and is enlarged without blur.
     pub is_actual_size: bool,
@@ -49,7 +49,7 @@ enum Texture {
 fn gpu_renderer(
     ctx: Context,
     (device, queue): (wgpu::Device, wgpu::Queue),
-    submissions: Sender<Parcel>,
+    submissions: Sender<Submission>,
 ) -> inkband::Result<Renderer> {
     Renderer::with_device(device, queue, move |commands| {
         let (sender, receipt) = mpsc::channel();
@@ -59,20 +59,20 @@ fn gpu_renderer(
     })
 }
 
-impl Canvas {
+impl ViewportImage {
     /// Draws on `gpu`, or without one on the CPU.
     pub fn new(ctx: &Context, gpu: Option<RenderState>) -> Self {
-        let ((orders, their_orders), (their_replies, replies)) = (mpsc::channel(), mpsc::channel());
-        let (submissions, parcels) = mpsc::channel();
+        let ((messages, their_messages), (their_replies, replies)) = (mpsc::channel(), mpsc::channel());
+        let (submissions, submitted) = mpsc::channel();
         let (ctx, device) = (ctx.clone(), gpu.as_ref().map(|gpu| (gpu.device.clone(), gpu.queue.clone())));
         let worker = thread::spawn(move || {
             let on_gpu = device.map(|device| gpu_renderer(ctx.clone(), device, submissions));
-            worker::run(ctx, on_gpu, their_orders, their_replies);
+            worker::run(ctx, on_gpu, their_messages, their_replies);
         });
         let worker = Joined(gpu.is_some().then_some(worker));
-        let gpu = gpu.map(|gpu| (gpu, parcels));
+        let gpu = gpu.map(|gpu| (gpu, submitted));
         Self {
-            orders,
+            messages,
             replies,
             gpu,
             asked: None,
@@ -89,7 +89,7 @@ impl Canvas {
     pub fn request(&mut self, request: Request) {
         if self.asked.as_ref() != Some(&request) {
             (self.asked, self.answered) = (Some(request.clone()), None);
-            _ = self.orders.send(Order::Draw(request));
+            _ = self.messages.send(Message::Draw(request));
         }
     }
 
@@ -97,7 +97,7 @@ impl Canvas {
     pub fn pick(&self, at: [f32; 2]) -> bool {
         self.picture.as_ref().is_some_and(|picture| {
             let pixel = [0, 1].map(|axis| (at[axis] * picture.request.size[axis] as f32) as u32);
-            self.orders.send(Order::Pick(picture.request.clone(), pixel)).is_ok()
+            self.messages.send(Message::Pick(picture.request.clone(), pixel)).is_ok()
         })
     }
 
@@ -114,8 +114,8 @@ impl Canvas {
 
     /// Submits what the worker has recorded, and gives its next reply.
     pub fn poll(&mut self) -> Option<Reply> {
-        if let Some((gpu, parcels)) = &self.gpu {
-            parcels.try_iter().for_each(|(commands, receipt)| _ = receipt.send(gpu.queue.submit([commands])));
+        if let Some((gpu, submitted)) = &self.gpu {
+            submitted.try_iter().for_each(|(commands, receipt)| _ = receipt.send(gpu.queue.submit([commands])));
         }
         let reply = self.replies.try_recv().ok()?;
         match &reply {
@@ -126,14 +126,14 @@ impl Canvas {
         Some(reply)
     }
 
-    pub fn show(&mut self, ctx: &Context, picture: Box<Picture>) {
+    pub fn show(&mut self, ctx: &Context, picture: Box<ViewportFrame>) {
         let is_sharp = picture.is_full && self.is_actual_size;
         let texture = match (&picture.image, &self.gpu) {
-            (Image::Memory(image), _) => {
+            (FramePixels::Memory(image), _) => {
                 let options = if is_sharp { TextureOptions::NEAREST } else { TextureOptions::LINEAR };
                 Some(Texture::Uploaded(ctx.load_texture("picture", image.clone(), options)))
             }
-            (Image::Texture(texture), gpu) => gpu.as_ref().map(|(gpu, _)| {
+            (FramePixels::Texture(texture), gpu) => gpu.as_ref().map(|(gpu, _)| {
                 let filter = if is_sharp { wgpu::FilterMode::Nearest } else { wgpu::FilterMode::Linear };
                 let view = texture.create_view(&Default::default());
                 Texture::Native(gpu.renderer.write().register_native_texture(&gpu.device, &view, filter))

@@ -3,7 +3,7 @@
 use super::short;
 use crate::{
     Studio,
-    camera::{Aim, Projector},
+    camera::{DrawnCamera, Projector},
     inspector::band_color,
     theme,
 };
@@ -22,7 +22,7 @@ const RADIUS: f32 = 28.0;
 const RING: f64 = 1.5;
 
 /// The lit ball, and what it was drawn for.
-pub struct Ball {
+pub struct LightBall {
     look: Arc<Look>,
     towards: DVec3,
     texture: TextureHandle,
@@ -46,9 +46,9 @@ fn place(direction: DVec3) -> DVec2 {
 
 impl Studio {
     /// Towards each directional light, in camera space.
-    fn suns(&self, aim: &Aim) -> Vec<(usize, DVec3)> {
+    fn suns(&self, aim: &DrawnCamera) -> Vec<(usize, DVec3)> {
         let seen = |world: DVec3| aim.pose.matrix3.transpose() * world.normalize_or(DVec3::Y);
-        let lights = self.look.inner().lights.iter().enumerate();
+        let lights = self.look.settings().lights.iter().enumerate();
         let suns = lights.filter_map(|(index, light)| match self.scene.key_light().filter(|_| index == 0) {
             Some(fixed) => Some((0, seen(fixed))),
             None if light.kind != LightKind::Directional => None,
@@ -64,18 +64,18 @@ impl Studio {
         Some(short(aim.pose.matrix3 * self.suns(aim).first().map_or(DVec3::Y, |sun| sun.1), 100.0))
     }
 
-    pub(super) fn aim_key_light(&mut self, place: DVec2, aim: &Aim) {
+    pub(super) fn aim_key_light(&mut self, place: DVec2, aim: &DrawnCamera) {
         if let Some(&(index, _)) = self.suns(aim).first() {
             self.aim_light(index, place, aim);
         }
     }
 
-    fn aim_light(&mut self, index: usize, place: DVec2, aim: &Aim) {
+    fn aim_light(&mut self, index: usize, place: DVec2, aim: &DrawnCamera) {
         let (seen, world) = (direction(place), aim.pose.matrix3 * direction(place));
         if index == 0 && self.scene.key_light().is_some() {
             return self.scene.set_key_light(Some(&short(world, 100.0)));
         }
-        let towards = if self.look.inner().lights[index].space == LightSpace::World { world } else { seen };
+        let towards = if self.look.settings().lights[index].space == LightSpace::World { world } else { seen };
         self.edit_look(&[Edit::Set(format!("lights.{index}.direction"), Value::Numbers(short(towards, 100.0)))]);
     }
 
@@ -111,7 +111,7 @@ impl Studio {
     /// Points and spots, which are dragged across the view.
     fn lamps(&mut self, ui: &Ui, projector: Projector) {
         let pose = projector.aim.pose;
-        for (index, light) in self.look.inner().lights.clone().into_iter().enumerate() {
+        for (index, light) in self.look.settings().lights.clone().into_iter().enumerate() {
             let space = if light.space == LightSpace::Camera { pose } else { glam::DAffine3::IDENTITY };
             let position = space.transform_point3(light.position.into());
             if light.kind == LightKind::Directional || index == 0 && self.scene.key_light().is_some() {
@@ -135,7 +135,7 @@ impl Studio {
     fn ball(&mut self, ui: &Ui, towards: DVec3) -> &TextureHandle {
         self.ball.take_if(|ball| !Arc::ptr_eq(&ball.look, &self.look.look) || ball.towards != towards);
         let draw = || {
-            let bands = self.look.inner().style(&[]).bands;
+            let bands = self.look.settings().style(&[]).bands;
             let shade =
                 |x: f32| bands.as_ref().map_or(eframe::egui::Rgba::from_gray(x).into(), |bands| band_color(bands, x));
             let shades: Vec<Color32> = (0..=100).map(|step| shade(step as f32 / 100.0)).collect();
@@ -147,7 +147,7 @@ impl Studio {
                 if lit.is_nan() { Color32::TRANSPARENT } else { shades[(lit.clamp(0.0, 1.0) * 100.0) as usize] }
             };
             let image = ColorImage::new([side; 2], (0..side * side).map(pixel).collect());
-            Ball {
+            LightBall {
                 look: self.look.look.clone(),
                 towards,
                 texture: ui.ctx().load_texture("ball", image, TextureOptions::LINEAR),

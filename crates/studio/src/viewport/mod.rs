@@ -6,8 +6,8 @@ mod light;
 mod toolbar;
 pub mod worker;
 
-pub use gizmo::Grip;
-pub use light::Ball;
+pub use gizmo::Drag;
+pub use light::LightBall;
 pub use toolbar::size_fields;
 
 use crate::{
@@ -123,7 +123,7 @@ impl Studio {
 
     fn paint_picture(&self, ui: &Ui, frame: Rect) {
         let (painter, Some(texture)) = (ui.painter_at(frame), self.canvas.texture()) else { return };
-        if self.look.inner().background.is_none() {
+        if self.look.settings().background.is_none() {
             painter.rect_filled(frame, 0, Color32::from_gray(205));
             let (side, squares) = (14.0, (frame.size() / 14.0).ceil());
             for (x, y) in (0..squares.y as u32).flat_map(|y| (y % 2..squares.x as u32).step_by(2).map(move |x| (x, y)))

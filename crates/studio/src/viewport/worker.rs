@@ -1,7 +1,7 @@
 //! The thread that draws the viewport. It skips to the newest request, and sleeps while there is none.
 
 use crate::{
-    camera::Aim,
+    camera::DrawnCamera,
     flags::{self, Flag},
 };
 use eframe::egui::{ColorImage, Context};
@@ -41,31 +41,31 @@ impl PartialEq for Request {
     }
 }
 
-pub enum Order {
+pub enum Message {
     Draw(Request),
     Pick(Request, [u32; 2]),
 }
 
 pub enum Reply {
-    Drawn(Box<Picture>),
+    Drawn(Box<ViewportFrame>),
     Failed(Request, String),
     Picked(Option<Pick>),
     /// The CPU draws from now on.
     GpuLost(String),
 }
 
-pub struct Picture {
+pub struct ViewportFrame {
     pub request: Request,
-    pub image: Image,
+    pub image: FramePixels,
     pub is_full: bool,
-    pub aim: Aim,
+    pub aim: DrawnCamera,
     pub pose: Pose,
     pub warnings: Vec<String>,
     pub took: Duration,
     pub preparations: u32,
 }
 
-pub enum Image {
+pub enum FramePixels {
     Memory(Arc<ColorImage>),
     Texture(wgpu::Texture),
 }
@@ -82,7 +82,12 @@ struct Worker {
 }
 
 /// Without `on_gpu`, the CPU draws.
-pub fn run(ctx: Context, on_gpu: Option<inkband::Result<Renderer>>, orders: Receiver<Order>, replies: Sender<Reply>) {
+pub fn run(
+    ctx: Context,
+    on_gpu: Option<inkband::Result<Renderer>>,
+    messages: Receiver<Message>,
+    replies: Sender<Reply>,
+) {
     let mut worker = Worker { renderer: Renderer::new(), preparations: 0, is_on_gpu: false, cost: 0.0, ctx, replies };
     match on_gpu {
         Some(Ok(renderer)) => (worker.renderer, worker.is_on_gpu) = (renderer, true),
@@ -92,17 +97,17 @@ pub fn run(ctx: Context, on_gpu: Option<inkband::Result<Renderer>>, orders: Rece
     let mut unfinished: Option<Request> = None;
     loop {
         let first = match &unfinished {
-            Some(_) => orders.recv_timeout(REST),
-            None => orders.recv().map_err(RecvTimeoutError::from),
+            Some(_) => messages.recv_timeout(REST),
+            None => messages.recv().map_err(RecvTimeoutError::from),
         };
         if matches!(first, Err(RecvTimeoutError::Disconnected)) {
             return;
         }
         let (is_at_rest, mut newest) = (first.is_err(), None);
-        for order in first.into_iter().chain(orders.try_iter()) {
-            match order {
-                Order::Draw(request) => newest = Some(request),
-                Order::Pick(request, pixel) => worker.pick(request, pixel),
+        for message in first.into_iter().chain(messages.try_iter()) {
+            match message {
+                Message::Draw(request) => newest = Some(request),
+                Message::Pick(request, pixel) => worker.pick(request, pixel),
             }
         }
         if let Some(request) = newest {
@@ -155,7 +160,7 @@ impl Worker {
         // A small frame costs more a pixel than a full one, so it can only show that drawing has become cheaper.
         let cost = took.saturating_sub(frame.plan_time).as_secs_f64() / pixels(size);
         self.cost = if size == request.size { cost } else { self.cost.min(cost) };
-        self.reply(Reply::Drawn(Box::new(Picture {
+        self.reply(Reply::Drawn(Box::new(ViewportFrame {
             request: request.clone(),
             image,
             is_full: scale == 1.0,
@@ -169,15 +174,15 @@ impl Worker {
     }
 
     /// The picture, how long the renderer took over it, and its pose.
-    fn render(&mut self, request: &Request, view: &View) -> inkband::Result<(Image, Duration, Pose)> {
+    fn render(&mut self, request: &Request, view: &View) -> inkband::Result<(FramePixels, Duration, Pose)> {
         let Request { model, look, .. } = request;
         let (pose, start) = (model.pose(view)?, Instant::now());
         if self.is_on_gpu {
-            return Ok((Image::Texture(self.renderer.render_texture(model, look, view)?), start.elapsed(), pose));
+            return Ok((FramePixels::Texture(self.renderer.render_texture(model, look, view)?), start.elapsed(), pose));
         }
         let (picture, took) = (self.renderer.render(model, look, view)?, start.elapsed());
         let size = [picture.width(), picture.height()].map(|side| side as usize);
-        Ok((Image::Memory(ColorImage::from_rgba_unmultiplied(size, picture.rgba()).into()), took, pose))
+        Ok((FramePixels::Memory(ColorImage::from_rgba_unmultiplied(size, picture.rgba()).into()), took, pose))
     }
 
     fn pick(&mut self, request: Request, [x, y]: [u32; 2]) {

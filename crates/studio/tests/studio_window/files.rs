@@ -92,7 +92,7 @@ fn a_parent_reloads_under_unsaved_work() {
     folder.write("base/parent.toml", MINE.replace('3', "2"));
     let wanted = drawn(SPHERE, &comic(&["bands.count=2", "bands.softness=0.3"]), &view());
     user.until("the parent is reloaded", |user| user.picture() == wanted);
-    assert_eq!(user.studio().tally().loads, 1);
+    assert_eq!(user.studio().counters().loads, 1);
 }
 
 #[test]

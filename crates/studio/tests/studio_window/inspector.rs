@@ -35,9 +35,9 @@ fn a_slider_neither_loads_nor_prepares_the_model_and_its_drag_is_one_step() {
     let folder = Folder::new();
     let (mut user, look) = (User::opens(folder.figure(), None), comic(&[]));
     user.clicks("lines");
-    let (before, slider) = (user.studio().tally(), user.place_of("lines.width slider"));
+    let (before, slider) = (user.studio().counters(), user.place_of("lines.width slider"));
     user.drags(slider.center(), vec2(slider.width(), 0.0), PointerButton::Primary);
-    let after = user.studio().tally();
+    let after = user.studio().counters();
     assert!(after.frames > before.frames && !user.shows(folder.path("figure.gltf"), &look));
     assert_eq!((after.loads, after.preparations), (1, 1));
     user.clicks("Undo");

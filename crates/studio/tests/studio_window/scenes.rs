@@ -36,11 +36,11 @@ fn a_clip_is_chosen_scrubbed_and_played() {
     assert!(user.sees("0.50 / 2.00 s") && !user.sees("edited"));
 
     user.harness.get_by_label("Play").click();
-    let frames = user.studio().tally().frames;
-    user.until("frames are played", |user| user.studio().tally().frames > frames + 3);
+    let frames = user.studio().counters().frames;
+    user.until("frames are played", |user| user.studio().counters().frames > frames + 3);
     user.presses(Modifiers::NONE, Key::Space);
     assert!(user.sees("Play") && !user.sees("0.50 / 2.00 s"));
-    assert_eq!(user.studio().tally().preparations, 1);
+    assert_eq!(user.studio().counters().preparations, 1);
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn the_gizmo_moves_and_turns_a_model_and_the_file_keeps_its_comments() {
     let [x, y, z] = saved(&mut user, &folder).models[0].rotation;
     assert!(x == 0.0 && y == 0.0 && (z - 0.5_f64.to_degrees()).abs() < 0.3, "{x} {y} {z}");
     assert!(user.picture() == drawn(folder.path("street.toml"), &comic(&[]), &view().camera("front")));
-    assert_eq!((user.studio().tally().loads, user.studio().tally().preparations), (1, 1));
+    assert_eq!((user.studio().counters().loads, user.studio().counters().preparations), (1, 1));
 }
 
 #[test]

@@ -13,11 +13,11 @@ fn alike(a: &ColorImage, b: &ColorImage) -> bool {
 #[test]
 fn nothing_is_drawn_while_nothing_changes() {
     let mut user = User::opens(SPHERE, None);
-    let before = user.studio().tally();
+    let before = user.studio().counters();
     user.harness.hover_at(user.place_of("Viewport").center());
     user.clicks("Scene");
     user.clicks("Look");
-    assert_eq!(user.studio().tally(), before);
+    assert_eq!(user.studio().counters(), before);
     user.harness.remove_cursor();
     user.until("the interface asks for no further frame", |user| !user.harness.ctx.has_requested_repaint());
 }

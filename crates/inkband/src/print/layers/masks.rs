@@ -3,7 +3,7 @@
 //! Where every pixel shows one model, a picture of their numbers holds all the masks. Smooth edges and glass share a
 //! pixel between models. Then each is drawn in red, green or blue, and those that lie apart share a channel.
 
-use super::super::easel::Easel;
+use super::super::page_renderer::PageRenderer;
 use crate::Result;
 use glam::{BVec3, IVec2, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 use inkband_look::Color;
@@ -60,7 +60,7 @@ impl<'a> Masks<'a> {
     /// Gives `take` each mask that one drawing of a strip holds: its model, its first row, and rows as wide as its area.
     pub fn draw(
         &self,
-        easel: &mut Easel,
+        page: &mut PageRenderer,
         pass: usize,
         strip: Region,
         mut take: impl FnMut(usize, u32, &[Pixel]) -> Result<()>,
@@ -74,7 +74,7 @@ impl<'a> Masks<'a> {
             draw.paint += (channel(draw.node as usize).unwrap_or(0) * self.frame.paints.len() / 4) as u32;
         }
         let alpha: [u8; 256] = std::array::from_fn(|value| (Color([value as u8; 3]).linear()[0] * 255.0 + 0.5) as u8);
-        easel.draw(&frame, region, |rgba| {
+        page.draw(&frame, region, |rgba| {
             let mut mask: Vec<Pixel> = Vec::new();
             shown.iter().try_for_each(|&(model, area)| {
                 let (channel, number) = (channel(model), 0xff00_0001 + model as u32);

@@ -4,9 +4,9 @@ mod masks;
 mod stack;
 
 use super::{
-    easel::Easel,
-    order::{Order, create},
+    page_renderer::PageRenderer,
     refuse,
+    setup::{Setup, create},
 };
 use crate::{Error, Model, Result};
 use inkband_look::Color;
@@ -15,14 +15,14 @@ use inkband_print::Sheet;
 use inkband_print::file::Psd;
 use inkband_print::layers::{self, Blend, Layer, Pixel};
 use masks::Masks;
-use stack::{Source, Stack};
+use stack::{LayerSource, Stack};
 use std::io;
 
 /// Five strips are held at once.
 const STRIP_PIXELS: u32 = 8 << 20;
 
 /// Takes each layer's part of a strip in turn.
-struct Binder<'a> {
+struct LayerWriter<'a> {
     psd: Psd,
     sheet: &'a Sheet,
     layers: &'a [Layer],
@@ -36,8 +36,8 @@ struct Binder<'a> {
     merged: Vec<Pixel>,
 }
 
-pub(super) fn write(easel: &mut Easel, order: &Order, model: &Model) -> Result<crate::Draft> {
-    let (path, sheet, stack) = (&order.files[0], &order.sheet, Stack::new(&easel.frame, order, model));
+pub(super) fn write(page: &mut PageRenderer, setup: &Setup, model: &Model) -> Result<crate::Draft> {
+    let (path, sheet, stack) = (&setup.files[0], &setup.sheet, Stack::new(&page.frame, setup, model));
     if stack.layers.len() > Psd::MOST_LAYERS {
         return Err(refuse(format!(
             "a mask for each model makes over {} layers, which no PSD holds",
@@ -45,34 +45,34 @@ pub(super) fn write(easel: &mut Easel, order: &Order, model: &Model) -> Result<c
         )));
     }
     let (mut file, failed) = (create(path)?, |error| Error::writing(path.display(), error));
-    let mut psd = Psd::new(sheet.size, sheet.dpi, stack.layers.clone(), order.look.0.background.is_some());
-    let (masks, [left, top]) = (Masks::new(&easel.frame, &model.scene), sheet.art.at);
+    let mut psd = Psd::new(sheet.size, sheet.dpi, stack.layers.clone(), setup.look.0.background.is_some());
+    let (masks, [left, top]) = (Masks::new(&page.frame, &model.scene), sheet.art.at);
     let first_mask = stack.layers.len() - masks.areas.len();
     for (index, area) in masks.areas.iter().enumerate().filter_map(|(index, area)| Some((index, (*area)?))) {
         psd.narrow(first_mask + index, left + area.x..left + area.x + area.width);
     }
     let (placed, merged) = Default::default();
-    let mut binder = Binder { psd, sheet, layers: &stack.layers, next: 0, rows: 0..0, above: 0, placed, merged };
+    let mut writer = LayerWriter { psd, sheet, layers: &stack.layers, next: 0, rows: 0..0, above: 0, placed, merged };
     let steps = (stack.sources.len() + masks.passes()) as f64;
-    for strip in easel.strips(STRIP_PIXELS) {
-        binder.begin(strip);
+    for strip in page.strips(STRIP_PIXELS) {
+        writer.begin(strip);
         for (index, source) in stack.sources.iter().enumerate() {
-            draw(easel, order, source, strip, &mut |part| binder.add(part).map_err(failed))?;
-            easel.done(strip, (index + 1) as f64 / steps)?;
+            draw(page, setup, source, strip, &mut |part| writer.add(part).map_err(failed))?;
+            page.done(strip, (index + 1) as f64 / steps)?;
         }
         for pass in 0..masks.passes() {
-            masks.draw(easel, pass, strip, |index, y, pixels| {
-                binder.psd.layer(first_mask + index, top + y, pixels).map_err(failed)
+            masks.draw(page, pass, strip, |index, y, pixels| {
+                writer.psd.layer(first_mask + index, top + y, pixels).map_err(failed)
             })?;
-            easel.done(strip, (stack.sources.len() + pass + 1) as f64 / steps)?;
+            page.done(strip, (stack.sources.len() + pass + 1) as f64 / steps)?;
         }
-        binder.psd.merged(&binder.merged).map_err(failed)?;
+        writer.psd.merged(&writer.merged).map_err(failed)?;
     }
-    binder.psd.finish(&mut file).and_then(|()| file.close()).map_err(failed)
+    writer.psd.finish(&mut file).and_then(|()| file.close()).map_err(failed)
 }
 
 /// A layer's part of a strip.
-enum Part<'a> {
+enum LayerRows<'a> {
     /// Whole rows of the art.
     Art(&'a [Pixel]),
     /// The art in this colour, and the margin white.
@@ -82,54 +82,54 @@ enum Part<'a> {
 
 /// Gives `take` a part for each of the source's layers.
 fn draw(
-    easel: &mut Easel,
-    order: &Order,
-    source: &Source,
+    page: &mut PageRenderer,
+    setup: &Setup,
+    source: &LayerSource,
     strip: Region,
-    take: &mut dyn FnMut(Part) -> Result<()>,
+    take: &mut dyn FnMut(LayerRows) -> Result<()>,
 ) -> Result<()> {
     let mut drawn = |frame: &Frame, region: Region| {
         let mut pixels: Vec<Pixel> = Vec::new();
-        easel.draw(frame, region, |rgba| {
+        page.draw(frame, region, |rgba| {
             pixels.extend_from_slice(rgba.as_chunks().0);
             Ok(())
         })?;
         Ok::<_, Error>(pixels)
     };
     match source {
-        Source::Fill(color) => take(Part::Paper(*color)),
-        Source::Marks => take(Part::Marks),
-        Source::Plain(frame) => easel.draw(frame, strip, |rgba| take(Part::Art(rgba.as_chunks().0))),
-        Source::Lighting { flat, lit } => {
+        LayerSource::Fill(color) => take(LayerRows::Paper(*color)),
+        LayerSource::Marks => take(LayerRows::Marks),
+        LayerSource::Plain(frame) => page.draw(frame, strip, |rgba| take(LayerRows::Art(rgba.as_chunks().0))),
+        LayerSource::Lighting { flat, lit } => {
             let mut under = drawn(flat, strip)?;
-            take(Part::Art(&under))?;
-            if let Some(Color([red, green, blue])) = order.look.0.background {
+            take(LayerRows::Art(&under))?;
+            if let Some(Color([red, green, blue])) = setup.look.0.background {
                 let flat = std::mem::take(&mut under);
                 under.resize(flat.len(), [red, green, blue, 255]);
                 layers::lay(&mut under, &flat, Blend::Normal);
             }
-            easel.draw(lit, strip, |rgba| {
+            page.draw(lit, strip, |rgba| {
                 [layers::shadows, layers::highlights].into_iter().try_for_each(|derive| {
                     let mut layer = rgba.as_chunks().0.to_vec();
                     derive(&mut layer, &under);
-                    take(Part::Art(&layer))
+                    take(LayerRows::Art(&layer))
                 })
             })
         }
-        Source::Tones { frame, screen, solid } => {
+        LayerSource::Tones { frame, screen, solid } => {
             // A row more on each side shows which pixels of the strip's own are specks.
             let (top, bottom) = (strip.y.saturating_sub(1), frame.size[1].min(strip.y + strip.height + 1));
             let mut pixels = drawn(frame, Region { y: top, height: bottom - top, ..strip })?;
             let own = ((strip.y - top) * strip.width) as usize..((strip.y - top + strip.height) * strip.width) as usize;
-            take(Part::Art(&pixels[own.clone()]))?;
-            let bleed = i64::from(order.sheet.trim.at[0] - order.sheet.art.at[0]);
-            layers::screen(&mut pixels, strip.width, [-bleed, i64::from(top) - bleed], screen, &order.curve, *solid);
-            take(Part::Art(&pixels[own]))
+            take(LayerRows::Art(&pixels[own.clone()]))?;
+            let bleed = i64::from(setup.sheet.trim.at[0] - setup.sheet.art.at[0]);
+            layers::screen(&mut pixels, strip.width, [-bleed, i64::from(top) - bleed], screen, &setup.curve, *solid);
+            take(LayerRows::Art(&pixels[own]))
         }
     }
 }
 
-impl Binder<'_> {
+impl LayerWriter<'_> {
     fn begin(&mut self, strip: Region) {
         let Sheet { size, art, .. } = *self.sheet;
         let bottom = if strip.y + strip.height == art.size[1] { size[1] } else { art.at[1] + strip.y + strip.height };
@@ -139,20 +139,20 @@ impl Binder<'_> {
         self.merged.resize(self.rows.len() * size[0] as usize, [0; 4]);
     }
 
-    fn add(&mut self, part: Part) -> io::Result<()> {
+    fn add(&mut self, part: LayerRows) -> io::Result<()> {
         let Sheet { size, art, .. } = *self.sheet;
         let (width, left, columns) = (size[0] as usize, art.at[0] as usize, art.size[0] as usize);
         let pixels = match part {
-            Part::Art(pixels) if art.size == size => pixels,
+            LayerRows::Art(pixels) if art.size == size => pixels,
             _ => {
                 self.placed.clear();
-                self.placed.resize(self.merged.len(), [if matches!(part, Part::Paper(_)) { 255 } else { 0 }; 4]);
+                self.placed.resize(self.merged.len(), [if matches!(part, LayerRows::Paper(_)) { 255 } else { 0 }; 4]);
                 for (index, (y, row)) in self.rows.clone().zip(self.placed.chunks_mut(width)).enumerate() {
                     match part {
-                        Part::Marks => self.sheet.marked(y).for_each(|x| row[x] = [0, 0, 0, 255]),
+                        LayerRows::Marks => self.sheet.marked(y).for_each(|x| row[x] = [0, 0, 0, 255]),
                         _ if !(art.at[1]..art.at[1] + art.size[1]).contains(&y) => {}
-                        Part::Paper([red, green, blue]) => row[left..][..columns].fill([red, green, blue, 255]),
-                        Part::Art(pixels) => {
+                        LayerRows::Paper([red, green, blue]) => row[left..][..columns].fill([red, green, blue, 255]),
+                        LayerRows::Art(pixels) => {
                             row[left..][..columns]
                                 .copy_from_slice(&pixels[(index - self.above) * columns..][..columns]);
                         }

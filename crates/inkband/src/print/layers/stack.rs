@@ -1,8 +1,8 @@
 //! Which layers a page has, and the frames that they are drawn from.
 
 use super::super::{
-    easel::repainted,
-    order::{Order, numbered},
+    page_renderer::repainted,
+    setup::{Setup, numbered},
 };
 use crate::Model;
 use glam::Vec4;
@@ -11,7 +11,7 @@ use inkband_print::layers::{Blend, Layer};
 use inkband_print::{Depth, Screen};
 
 /// What is drawn for one or more layers that follow each other.
-pub(super) enum Source<'a> {
+pub(super) enum LayerSource<'a> {
     /// One colour throughout.
     Fill([u8; 3]),
     /// As it is drawn.
@@ -28,23 +28,23 @@ pub(super) enum Source<'a> {
 #[derive(Default)]
 pub(super) struct Stack<'a> {
     pub layers: Vec<Layer>,
-    pub sources: Vec<Source<'a>>,
+    pub sources: Vec<LayerSource<'a>>,
 }
 
 impl<'a> Stack<'a> {
-    pub fn new(frame: &Frame<'a>, order: &Order, model: &Model) -> Self {
+    pub fn new(frame: &Frame<'a>, setup: &Setup, model: &Model) -> Self {
         let mut stack = Self::default();
-        if let Some(background) = order.look.0.background {
+        if let Some(background) = setup.look.0.background {
             stack.layer("Paper", Blend::Normal, true);
-            stack.sources.push(Source::Fill(background.0));
+            stack.sources.push(LayerSource::Fill(background.0));
         }
         stack.add_colors(frame);
-        stack.add_tones(frame, order);
+        stack.add_tones(frame, setup);
         stack.layer("Lines", Blend::Normal, true);
-        stack.sources.push(Source::Plain(frame.clone().showing(Pass::Lines)));
-        if !order.sheet.marks.is_empty() {
+        stack.sources.push(LayerSource::Plain(frame.clone().showing(Pass::Lines)));
+        if !setup.sheet.marks.is_empty() {
             stack.layer("Crop marks", Blend::Normal, true);
-            stack.sources.push(Source::Marks);
+            stack.sources.push(LayerSource::Marks);
         }
         stack.name_masks(model);
         stack
@@ -61,20 +61,21 @@ impl<'a> Stack<'a> {
         let mut painted = unscreened.clone();
         if bare {
             self.layer("Base", Blend::Normal, true);
-            self.sources.push(Source::Plain(Frame { background: Vec4::ZERO, ..unscreened }.showing(Pass::Picture)));
+            self.sources
+                .push(LayerSource::Plain(Frame { background: Vec4::ZERO, ..unscreened }.showing(Pass::Picture)));
             painted = repainted(&painted, |paint| paint.paint = 1.0);
         }
         self.layer("Flat colour", Blend::Normal, !bare);
         self.layer("Shadows", Blend::Multiply, !bare);
         self.layer("Highlights", Blend::Screen, !bare);
-        self.sources.push(Source::Lighting {
+        self.sources.push(LayerSource::Lighting {
             flat: painted.clone().showing(Pass::Flat),
             lit: painted.showing(Pass::Picture).into(),
         });
     }
 
     /// A pair of layers for each of the look's screens, of which one is shown.
-    fn add_tones(&mut self, frame: &Frame<'a>, order: &Order) {
+    fn add_tones(&mut self, frame: &Frame<'a>, setup: &Setup) {
         let count = frame.paints.iter().map(|paint| paint.screens.len()).fold(1, usize::max);
         for index in 0..count {
             let screens = || frame.paints.iter().filter_map(|paint| paint.screens.get(index));
@@ -83,19 +84,19 @@ impl<'a> Stack<'a> {
             let alone =
                 repainted(frame, |paint| paint.screens = paint.screens.get(index).cloned().into_iter().collect());
             let ruled = screens().any(|screen| screen.mean);
-            let screened = order.depth == Depth::Screened || !ruled;
+            let screened = setup.depth == Depth::Screened || !ruled;
             self.layer(numbered("Greys", index, count), blend, !screened);
             self.layer(numbered("Tones", index, count), blend, screened);
             if ruled {
                 let solid = (screens().map(|screen| screen.opacity).fold(0.0, f32::max) * 255.0).round() as u8;
-                self.sources.push(Source::Tones {
+                self.sources.push(LayerSource::Tones {
                     frame: alone.showing(Pass::Tone),
-                    screen: order.screen(index),
+                    screen: setup.screen(index),
                     solid,
                 });
             } else {
                 let greys = repainted(&alone, |paint| paint.screens.iter_mut().for_each(|screen| screen.mean = true));
-                self.sources.extend([greys, alone].map(|frame| Source::Plain(frame.showing(Pass::Tone))));
+                self.sources.extend([greys, alone].map(|frame| LayerSource::Plain(frame.showing(Pass::Tone))));
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Clips from another file.
+//! Adds clips from another file to a model, retargeted to its bones.
 
 use crate::{Error, ErrorKind, Loader, Model, Result, Warning, loader};
 use inkband_cpu::stats::Phase;
@@ -13,7 +13,7 @@ impl Loader {
     /// clip is called `name`, or else after the file; several are called `name/CLIP`, or else keep their own names.
     /// They replace clips of the same name. In a scene they play on each model that they fit.
     pub fn add_clips(&self, model: &Model, path: impl AsRef<Path>, name: Option<&str>) -> Result<Model> {
-        Phase::Load.time(|| lend(&self.clips(path.as_ref())?, path.as_ref(), name, model))
+        Phase::Load.time(|| with_clips_of(&self.clips(path.as_ref())?, path.as_ref(), name, model))
     }
 
     /// A file that is read for its clips alone. The choices that were made for the model are not its own.
@@ -24,7 +24,7 @@ impl Loader {
 }
 
 /// `model` with the clips of `source`, which was read from `path`.
-pub(crate) fn lend(source: &Model, path: &Path, name: Option<&str>, model: &Model) -> Result<Model> {
+pub(crate) fn with_clips_of(source: &Model, path: &Path, name: Option<&str>, model: &Model) -> Result<Model> {
     let refuse = |why: &str| Error::new(ErrorKind::Model, format!("{}: {why}", path.display()));
     let (from, own) = (source.scene.rigs()[0], &source.scene.clips);
     let first = &own.first().ok_or_else(|| refuse("it has no animation"))?.plays[0].motion;
@@ -36,7 +36,7 @@ pub(crate) fn lend(source: &Model, path: &Path, name: Option<&str>, model: &Mode
         .filter_map(fit)
         .partition(|(_, retarget)| own.iter().any(|clip| retarget.suits(&clip.plays[0].motion)));
     let mut warnings = model.warnings.clone();
-    // A prop that only shares a node called `root` with the actors keeps out of their clips.
+    // A prop that only shares a node called `root` with the actors is left out of their clips.
     if let (true, Some((_, retarget))) = (retargets.is_empty(), poor.first()) {
         let (reached, lost) = retarget.reach(first);
         let (file, moved, lost) = (path.display(), reached + lost.len(), names(&from, lost));
@@ -44,7 +44,7 @@ pub(crate) fn lend(source: &Model, path: &Path, name: Option<&str>, model: &Mode
             .push(Warning(format!("the model has only {reached} of the {moved} bones that {file} moves; not {lost}")));
         retargets = poor;
     }
-    let added = borrowed(own, &retargets, name, &path.file_stem().unwrap_or_default().to_string_lossy());
+    let added = retargeted(own, &retargets, name, &path.file_stem().unwrap_or_default().to_string_lossy());
     if added.is_empty() {
         let bones = names(&from, first.tracks.iter().map(|track| track.node));
         return Err(refuse(&format!(
@@ -59,7 +59,7 @@ pub(crate) fn lend(source: &Model, path: &Path, name: Option<&str>, model: &Mode
     Ok(Model { staging: Arc::new(staging), files, warnings, ..model.clone() })
 }
 
-/// Each of these nodes once, and those without a name together.
+/// Lists these nodes by name, and counts those without one.
 fn names(rig: &Rig, nodes: impl IntoIterator<Item = usize>) -> String {
     let nodes: BTreeSet<usize> = nodes.into_iter().collect();
     let named = || nodes.iter().map(|&node| &rig.nodes[node].name).filter(|name| !name.is_empty());
@@ -67,9 +67,9 @@ fn names(rig: &Rig, nodes: impl IntoIterator<Item = usize>) -> String {
     list(named().map(|name| format!("`{name}`")).chain(nameless.map(|count| format!("{count} without a name"))))
 }
 
-/// A lone model's clips, as played by those of the numbered rigs that they reach.
-fn borrowed(own: &[Clip], retargets: &[(usize, Arc<Retarget>)], name: Option<&str>, stem: &str) -> Vec<Clip> {
-    let borrow = |(number, clip): (usize, &Clip)| {
+/// The source's clips, each retargeted to the rigs that have bones which it moves.
+fn retargeted(own: &[Clip], retargets: &[(usize, Arc<Retarget>)], name: Option<&str>, stem: &str) -> Vec<Clip> {
+    let retarget_clip = |(number, clip): (usize, &Clip)| {
         let fitting = retargets.iter().filter(|(_, retarget)| retarget.carries(&clip.plays[0].motion));
         let play = |(rig, retarget): &(usize, Arc<Retarget>)| Play {
             rig: *rig,
@@ -85,5 +85,5 @@ fn borrowed(own: &[Clip], retargets: &[(usize, Arc<Retarget>)], name: Option<&st
         Some(Clip { name, duration: clip.duration, plays: fitting.map(play).collect() })
             .filter(|clip| !clip.plays.is_empty())
     };
-    own.iter().enumerate().filter_map(borrow).collect()
+    own.iter().enumerate().filter_map(retarget_clip).collect()
 }

@@ -8,8 +8,8 @@ use inkband_sprites::distinct;
 /// Godot plays the animation of this name unless told otherwise.
 const WITHOUT_A_CLIP: &str = "default";
 
-/// One clip, before it is turned.
-pub(super) struct Take {
+/// The views that make one animation, before a direction is chosen.
+pub(super) struct ClipViews {
     pub name: String,
     pub looped: bool,
     /// Their frames follow each other.
@@ -17,7 +17,7 @@ pub(super) struct Take {
 }
 
 /// The clips that loop come first. One that is picked both ways plays once.
-pub(super) fn takes(plan: &Plan, model: &Model, view: &View) -> Result<Vec<Take>> {
+pub(super) fn picked_clips(plan: &Plan, model: &Model, view: &View) -> Result<Vec<ClipViews>> {
     let clips = &model.staging.clips;
     let implied = view.timing.clip.clone().or_else(|| view.timing.time.map(|_| "0".into()));
     let implied = implied.filter(|_| plan.clips.is_empty() && plan.once.is_empty() && !clips.is_empty());
@@ -32,15 +32,15 @@ pub(super) fn takes(plan: &Plan, model: &Model, view: &View) -> Result<Vec<Take>
         }
     }
     if picked.is_empty() {
-        return Ok(vec![Take { name: WITHOUT_A_CLIP.into(), looped: true, views: vec![view.clone()] }]);
+        return Ok(vec![ClipViews { name: WITHOUT_A_CLIP.into(), looped: true, views: vec![view.clone()] }]);
     }
     let names = distinct(picked.iter().map(|&(index, _)| &*clips[index].name));
-    let take = |((index, looped), name): ((usize, bool), String)| {
+    let views_of = |((index, looped), name): ((usize, bool), String)| {
         let (view, seconds) = (view.clone().clip(number(model, index)), clips[index].duration);
         let end = (!looped && view.timing.time.is_none() && seconds > 0.0).then(|| view.clone().time(seconds));
-        Take { name, looped, views: [view].into_iter().chain(end).collect() }
+        ClipViews { name, looped, views: [view].into_iter().chain(end).collect() }
     };
-    Ok(picked.into_iter().zip(names).map(take).collect())
+    Ok(picked.into_iter().zip(names).map(views_of).collect())
 }
 
 fn pick(model: &Model, wanted: &str) -> Result<Vec<usize>> {

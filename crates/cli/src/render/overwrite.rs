@@ -1,11 +1,16 @@
-//! The check, before any model is drawn, of all that the run would replace.
+//! Checks, before any model is drawn, that the run may overwrite each file that it would.
 
-use super::{job::Job, numbered::Numbered};
+use super::{job::RenderJob, numbered::NumberedFiles};
 use crate::{outputs, target::Subject, terminal::Failure};
 use inkband::Look;
 use std::path::{Path, PathBuf};
 
-pub fn check(job: &Job, look: Option<&Look>, subjects: &[Subject], numbered: &Numbered) -> Result<(), Failure> {
+pub fn check(
+    job: &RenderJob,
+    look: Option<&Look>,
+    subjects: &[Subject],
+    numbered: &NumberedFiles,
+) -> Result<(), Failure> {
     if job.target.is_stdout() {
         return Ok(());
     }
@@ -13,8 +18,8 @@ pub fn check(job: &Job, look: Option<&Look>, subjects: &[Subject], numbered: &Nu
     outputs::check(files.map(|file| (file, job.naming())), || inputs(job, look))
 }
 
-/// Those that the subject would write. Of numbered frames, only those that exist.
-fn files(job: &Job, subject: Subject, numbered: &Numbered) -> Vec<PathBuf> {
+/// The files that the subject would write. Of numbered frames, only those that exist.
+fn files(job: &RenderJob, subject: Subject, numbered: &NumberedFiles) -> Vec<PathBuf> {
     let target = &job.target;
     if !target.has("{frame}") {
         return vec![target.path(subject, 0)];
@@ -29,11 +34,11 @@ fn files(job: &Job, subject: Subject, numbered: &Numbered) -> Vec<PathBuf> {
     present.range(frames).map(|frame| target.path(subject, *frame)).collect()
 }
 
-/// Those of every model, since one's picture may have the name of another's texture.
-fn inputs(job: &Job, look: Option<&Look>) -> Vec<PathBuf> {
+/// The input files of every model, since one's picture may have the name of another's texture.
+fn inputs(job: &RenderJob, look: Option<&Look>) -> Vec<PathBuf> {
     let (args, loader) = (job.args, job.args.drawing.reading.loader());
     let models: Vec<&Path> = job.models.iter().map(PathBuf::as_path).collect();
-    let mut inputs = job.lanes.map(&models, |model| outputs::with_references(&loader, [model])).concat();
+    let mut inputs = job.workers.map(&models, |model| outputs::with_references(&loader, [model])).concat();
     inputs.extend(args.drawing.reading.inputs(args.look.as_deref()));
     inputs.extend(look.iter().flat_map(|look| look.files()).chain(&args.from).cloned());
     inputs

@@ -1,9 +1,9 @@
-//! From a model and a look to the camera that all frames share.
+//! Fits the one camera that all frames of a sheet share.
 
 use super::{
     Plan,
+    clips::ClipViews,
     legible::{REFERENCE_HEIGHT, widest},
-    takes::Take,
 };
 use crate::{Look, Model, Result, View};
 use glam::DVec3;
@@ -11,22 +11,22 @@ use inkband_look::{Light, LightKind, LightSpace, Lines};
 use inkband_plan::{Camera, Lens};
 use inkband_sprites::{Extent, Facing, Framing, Lamp, foot};
 
-/// Where all takes reach, from all directions.
-pub(super) struct Reach {
+/// The bounds of the model over all clips and directions.
+pub(super) struct SweptBounds {
     pub extent: Extent,
     floor: f64,
 }
 
-impl Reach {
-    pub fn new(plan: &Plan, model: &Model, look: &Look, takes: &[Take], facings: &[Facing]) -> Result<Self> {
+impl SweptBounds {
+    pub fn new(plan: &Plan, model: &Model, look: &Look, clips: &[ClipViews], facings: &[Facing]) -> Result<Self> {
         let outline =
             |view: &View| model.outline(view).map(|points| points.into_iter().map(DVec3::from).collect::<Vec<_>>());
         // Taken at rest, so that sheets of different clips agree on it.
-        let mut at_rest = takes[0].views[0].clone();
+        let mut at_rest = clips[0].views[0].clone();
         at_rest.timing = Default::default();
         let (stands_on, lamps) = (foot(&outline(&at_rest)?), lamps(model, look));
         let mut extent = Extent::new(plan.foot.map_or(stands_on, DVec3::from), stands_on.y, plan.camera.orbit());
-        for view in takes.iter().flat_map(|take| &take.views) {
+        for view in clips.iter().flat_map(|clip| &clip.views) {
             extent.hold(&outline(view)?, facings.iter().map(|facing| facing.turn), &lamps);
         }
         Ok(Self { extent, floor: stands_on.y })
@@ -47,7 +47,7 @@ impl Reach {
 
 /// The lights whose shadows fall on the look's ground.
 fn lamps(model: &Model, look: &Look) -> Vec<Lamp> {
-    let lamp = |(index, light): (usize, &Light)| match model.set.key_light.filter(|_| index == 0) {
+    let lamp = |(index, light): (usize, &Light)| match model.settings.key_light.filter(|_| index == 0) {
         Some(vector) => Lamp { vector, distant: true, follows_camera: false },
         None => {
             let distant = light.kind == LightKind::Directional;

@@ -1,9 +1,9 @@
-//! The view, planned on the page, and drawn strip by strip.
+//! Plans a view at the size of the page, and draws it strip by strip.
 
-use super::order::{Kind, Order};
+use super::setup::{FileKind, Setup};
 use crate::{
     Model, Pass, Renderer, Result, View,
-    backend::{Engine, strips},
+    backend::{ActiveBackend, strips},
     stats::count_drawing,
 };
 use inkband_plan::{Frame, Paint, Pattern, Region, Space};
@@ -16,41 +16,41 @@ const THINNEST_LINE: f32 = 1.5;
 /// Line art is traced on a picture no larger than this, which bounds its memory. Lines are placed within a pixel.
 const LINE_ART_SIDE: u32 = 8192;
 
-pub(super) struct Easel<'a> {
-    /// The page with its bleed. The screens that are ruled anew are at their mean.
+pub(super) struct PageRenderer<'a> {
+    /// The page with its bleed. Screens that the job rules itself are drawn as flat tone.
     pub frame: Frame<'a>,
-    pub engine: &'a mut Engine,
+    pub backend: &'a mut ActiveBackend,
     progress: &'a mut dyn FnMut(f64) -> Result<()>,
 }
 
-impl<'a> Easel<'a> {
+impl<'a> PageRenderer<'a> {
     pub fn new(
         renderer: &'a mut Renderer,
         model: &Model,
         view: &View,
-        order: &Order,
+        setup: &Setup,
         progress: &'a mut dyn FnMut(f64) -> Result<()>,
     ) -> Result<Self> {
-        let (page, bleed) = (order.sheet.trim.size, order.sheet.trim.at[0] - order.sheet.art.at[0]);
-        let shrink = if order.kind == Kind::Svg { page[0].max(page[1]).div_ceil(LINE_ART_SIDE) } else { 1 };
+        let (page, bleed) = (setup.sheet.trim.size, setup.sheet.trim.at[0] - setup.sheet.art.at[0]);
+        let shrink = if setup.kind == FileKind::Svg { page[0].max(page[1]).div_ceil(LINE_ART_SIDE) } else { 1 };
         let [width, height] = page.map(|side| side.div_ceil(shrink));
         let view = view.clone().size(width, height).pass(Pass::Picture);
-        let (mut frame, engine) = renderer.planned(model, &order.look, &view)?;
+        let (mut frame, backend) = renderer.planned(model, &setup.look, &view)?;
         count_drawing();
 
-        let hard = order.depth == Depth::Screened && order.kind != Kind::Svg;
+        let hard = setup.depth == Depth::Screened && setup.kind != FileKind::Svg;
         frame.samples = if hard { 1 } else { frame.samples };
         let thinnest = if hard { THINNEST_LINE / height as f32 } else { 0.0 };
         let frame = repainted(&frame, |paint| {
             for screen in &mut paint.screens {
                 let ruled = screen.space == Space::Screen && matches!(screen.pattern, Pattern::Spot(_));
-                screen.mean = ruled && !order.job.keep_screens;
+                screen.mean = ruled && !setup.job.keep_screens;
             }
             let soft = paint.lines.iter_mut().filter(|lines| lines.pixels.is_none());
             let pens = soft.flat_map(|lines| lines.pens.iter_mut().flatten());
             pens.filter(|pen| pen.width > 0.0).for_each(|pen| pen.width = pen.width.max(thinnest));
         });
-        Ok(Self { frame: with_bleed(frame, bleed / shrink), engine, progress })
+        Ok(Self { frame: with_bleed(frame, bleed / shrink), backend, progress })
     }
 
     /// The frame from top to bottom, in strips of about that many pixels.
@@ -61,11 +61,11 @@ impl<'a> Easel<'a> {
 
     /// Draws a region of a frame, and lends its RGBA rows to `take`.
     pub fn draw(&mut self, frame: &Frame, region: Region, take: impl FnOnce(&[u8]) -> Result<()>) -> Result<()> {
-        let pending = self.engine.submit(frame, region)?;
-        self.engine.finish(pending, take)
+        let pending = self.backend.submit(frame, region)?;
+        self.backend.finish(pending, take)
     }
 
-    /// Tells the caller that all above this strip and that share of it are done, and returns their answer.
+    /// Reports progress: all above this strip, and that share of it. An error cancels the job.
     pub fn done(&mut self, strip: Region, share: f64) -> Result<()> {
         (self.progress)((f64::from(strip.y) + share * f64::from(strip.height)) / f64::from(self.frame.size[1]))
     }

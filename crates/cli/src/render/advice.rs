@@ -1,10 +1,10 @@
-//! Flags that do less than they seem to.
+//! Warnings for flags that have no effect.
 
-use super::job::Job;
+use super::job::RenderJob;
 use inkband::{Format, Model};
 
-/// A sentence for each that the flags alone show.
-pub fn flags(job: &Job) -> Vec<String> {
+/// Those that can be found without a model.
+pub fn ineffective_flags(job: &RenderJob) -> Vec<String> {
     let (args, format, mut advice) = (job.args, job.target.format, Vec::new());
     if let [earlier @ .., last] = &args.pose.clip[..]
         && earlier.iter().any(|clip| clip != last)
@@ -21,8 +21,8 @@ pub fn flags(job: &Job) -> Vec<String> {
     advice
 }
 
-/// What to add, where the flags or the format promise motion and there is none.
-pub fn standing_still(job: &Job, model: &Model) -> Option<String> {
+/// The warning for flags or a format that imply motion, where there is none.
+pub fn nothing_moves(job: &RenderJob, model: &Model) -> Option<String> {
     let args = job.args;
     let plays = matches!(job.target.format, Format::Gif | Format::Apng | Format::Mp4 | Format::WebM);
     let chosen = !args.pose.clip.is_empty() || args.pose.time.is_some() || args.turntable.is_some();

@@ -1,6 +1,6 @@
 //! The settings of a printed page, as `inkband print` has them.
 
-use super::order::marked;
+use super::job::marked;
 use crate::{
     controls::{self, Section},
     files::paths,
@@ -12,8 +12,8 @@ use inkband::print::{Dot, Job, Page};
 use inkband_look::Color;
 use std::path::Path;
 
-/// A number that is left to the library until its box is ticked.
-struct Dial {
+/// A number that has the library's default until its box is ticked.
+struct OptionalNumber {
     label: &'static str,
     flag: &'static str,
     unit: &'static str,
@@ -22,28 +22,28 @@ struct Dial {
     apply: fn(Job, f64) -> Job,
 }
 
-const fn dial(
+const fn number(
     label: &'static str,
     flag: &'static str,
     unit: &'static str,
     usual: f64,
     apply: fn(Job, f64) -> Job,
     about: &'static str,
-) -> Dial {
-    Dial { label, flag, unit, usual, about, apply }
+) -> OptionalNumber {
+    OptionalNumber { label, flag, unit, usual, about, apply }
 }
 
 /// The first few are always on show.
 #[rustfmt::skip]
-const DIALS: [Dial; 8] = [
-    dial("Ruling", "--lpi", " lpi", 60.0, Job::lpi, "Rows of dots an inch."),
-    dial("Bleed", "--bleed", " mm", 3.0, Job::bleed, "How far the picture goes on past each edge."),
-    dial("Line width", "--line-width", " mm", 0.3, Job::line_width, "In place of the look's."),
-    dial("Dot gain", "--dot-gain", "%", 15.0, Job::dot_gain, "Makes up for a press on which a 50% dot grows by this much."),
-    dial("Smallest dot", "--min-dot", "%", 4.0, Job::min_dot, "The smallest dot that prints."),
-    dial("Largest dot", "--max-dot", "%", 96.0, Job::max_dot, "The largest dot that stays open."),
-    dial("Ink limit", "--ink-limit", "%", 300.0, Job::ink_limit, "The most ink of all plates together."),
-    dial("Solid limit", "--solid-limit", "%", 85.0, Job::solid_limit, "The most ink of any one plate; a risograph takes about 85."),
+const OPTIONAL_NUMBERS: [OptionalNumber; 8] = [
+    number("Ruling", "--lpi", " lpi", 60.0, Job::lpi, "Rows of dots an inch."),
+    number("Bleed", "--bleed", " mm", 3.0, Job::bleed, "How far the picture goes on past each edge."),
+    number("Line width", "--line-width", " mm", 0.3, Job::line_width, "In place of the look's."),
+    number("Dot gain", "--dot-gain", "%", 15.0, Job::dot_gain, "Makes up for a press on which a 50% dot grows by this much."),
+    number("Smallest dot", "--min-dot", "%", 4.0, Job::min_dot, "The smallest dot that prints."),
+    number("Largest dot", "--max-dot", "%", 96.0, Job::max_dot, "The largest dot that stays open."),
+    number("Ink limit", "--ink-limit", "%", 300.0, Job::ink_limit, "The most ink of all plates together."),
+    number("Solid limit", "--solid-limit", "%", 85.0, Job::solid_limit, "The most ink of any one plate; a risograph takes about 85."),
 ];
 const COMMON: usize = 2;
 const CREAM: Color = Color([0xf4, 0xeb, 0xd5]);
@@ -59,7 +59,7 @@ const DOTS: [(&str, Option<Dot>); 6] = [
 ];
 const INKS: [(&str, &str); 3] = [("Black", ""), ("CMYK", "cmyk"), ("Spot colours", "#0078bf,#ff48b0")];
 
-pub struct Press {
+pub struct PrintSettings {
     page: String,
     is_landscape: bool,
     /// Whether the user has said which way up the page is.
@@ -76,10 +76,10 @@ pub struct Press {
     angles: String,
     /// Without one, the look's.
     paper: Option<Color>,
-    dials: [Option<f64>; DIALS.len()],
+    numbers: [Option<f64>; OPTIONAL_NUMBERS.len()],
 }
 
-impl Default for Press {
+impl Default for PrintSettings {
     fn default() -> Self {
         Self {
             page: "a4".into(),
@@ -94,7 +94,7 @@ impl Default for Press {
             dot: 0,
             angles: String::new(),
             paper: None,
-            dials: [None; DIALS.len()],
+            numbers: [None; OPTIONAL_NUMBERS.len()],
         }
     }
 }
@@ -103,7 +103,7 @@ fn has_plates(path: &str) -> bool {
     !paths::has_extension(Path::new(path), &["psd", "svg"])
 }
 
-impl Press {
+impl PrintSettings {
     /// Only a PDF holds several plates.
     pub fn plate_names(&self, path: String) -> String {
         let are_several = self.inks.contains(',') || self.inks.trim().eq_ignore_ascii_case("cmyk");
@@ -119,19 +119,24 @@ impl Press {
         }
     }
 
-    fn sheet(&self) -> Result<Page, String> {
+    fn oriented_page(&self) -> Result<Page, String> {
         let page: Page = self.page.parse().map_err(|error: inkband::Error| error.to_string())?;
         Ok(if self.is_landscape { page.landscape() } else { page })
     }
 
     /// A size in pixels of the page's shape.
     pub fn shape(&self) -> Option<[u32; 2]> {
-        Some(self.sheet().ok()?.size().map(|millimetres| (10.0 * millimetres).round().clamp(1.0, 65_536.0) as u32))
+        Some(
+            self.oriented_page()
+                .ok()?
+                .size()
+                .map(|millimetres| (10.0 * millimetres).round().clamp(1.0, 65_536.0) as u32),
+        )
     }
 
     /// The job for this file, and its flags as they are typed.
     pub fn job(&self, path: &str) -> Result<(Job, Vec<String>), String> {
-        let job = Job::new().page(self.sheet()?).dpi(self.dpi).crop_marks(self.has_marks);
+        let job = Job::new().page(self.oriented_page()?).dpi(self.dpi).crop_marks(self.has_marks);
         let mut job = job.greys(self.is_grey).keep_screens(self.keeps_screens);
         let mut words = vec![typed("--page", &self.page), typed("--dpi", &self.dpi.to_string())];
         let switches = [
@@ -141,9 +146,11 @@ impl Press {
             (self.keeps_screens, "--keep-screens"),
         ];
         words.extend(switches.into_iter().filter(|(is_on, _)| *is_on).map(|(_, flag)| flag.to_string()));
-        for (dial, value) in DIALS.iter().zip(self.dials).filter_map(|(dial, value)| Some((dial, value?))) {
-            job = (dial.apply)(job, value);
-            words.push(typed(dial.flag, &value.to_string()));
+        for (number, value) in
+            OPTIONAL_NUMBERS.iter().zip(self.numbers).filter_map(|(number, value)| Some((number, value?)))
+        {
+            job = (number.apply)(job, value);
+            words.push(typed(number.flag, &value.to_string()));
         }
         if let (name, Some(dot)) = DOTS[self.dot] {
             job = job.dot(dot);
@@ -195,7 +202,7 @@ impl Press {
         controls::row(ui, "Resolution", |ui| {
             _ = ui.add(DragValue::new(&mut self.dpi).speed(5).suffix(" dpi")).accessible_name("Resolution")
         });
-        (0..COMMON).for_each(|index| self.dial(ui, index));
+        (0..COMMON).for_each(|index| self.number(ui, index));
         if has_plates(path) {
             self.inks(ui);
             self.paper(ui);
@@ -214,7 +221,7 @@ impl Press {
                 ui.add_sized([170.0, theme::ROW], field).accessible_name("Angles");
             })
             .on_hover_text("In degrees: one for the darkest ink's screen, or one for each ink, as in 15, 75, 0, 45.");
-            (COMMON..DIALS.len()).for_each(|index| self.dial(ui, index));
+            (COMMON..OPTIONAL_NUMBERS.len()).for_each(|index| self.number(ui, index));
         }
     }
 
@@ -246,25 +253,25 @@ impl Press {
         .on_hover_text("The paper's own colour, which takes no ink.");
     }
 
-    fn dial(&mut self, ui: &mut Ui, index: usize) {
-        let (dial, value) = (&DIALS[index], &mut self.dials[index]);
-        let label = controls::row(ui, dial.label, |ui| {
+    fn number(&mut self, ui: &mut Ui, index: usize) {
+        let (number, value) = (&OPTIONAL_NUMBERS[index], &mut self.numbers[index]);
+        let label = controls::row(ui, number.label, |ui| {
             if ui
                 .add(Checkbox::without_text(&mut value.is_some()))
-                .accessible_name(format!("Give {}", dial.label))
+                .accessible_name(format!("Give {}", number.label))
                 .clicked()
             {
-                *value = value.xor(Some(dial.usual));
+                *value = value.xor(Some(number.usual));
             }
             match value {
                 Some(value) => {
                     _ = ui
-                        .add(DragValue::new(value).speed(dial.usual / 100.0).suffix(dial.unit))
-                        .accessible_name(dial.label)
+                        .add(DragValue::new(value).speed(number.usual / 100.0).suffix(number.unit))
+                        .accessible_name(number.label)
                 }
                 None => _ = ui.weak("the default"),
             }
         });
-        label.on_hover_text(dial.about);
+        label.on_hover_text(number.about);
     }
 }

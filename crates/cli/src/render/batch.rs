@@ -1,12 +1,13 @@
-//! Drawing each model once.
+//! Draws a batch: each model once, in every pass and from every camera.
 
 use super::{
-    guard, idle,
-    job::{Job, locked},
-    numbered::Numbered,
+    advice,
+    job::{RenderJob, locked},
+    numbered::NumberedFiles,
+    overwrite,
     recipe::Recipe,
-    report::{Outcome, Report, Status},
-    take::{Fault, Sources, Take},
+    report::{BatchReport, ModelOutcome, Status},
+    sequence::{DrawInputs, Sequence, SequenceError},
 };
 use crate::{
     outputs,
@@ -29,15 +30,15 @@ use std::{
 /// Steps of the progress bar for each model.
 const STEPS: u64 = 1 << 24;
 
-pub struct Round<'a> {
-    job: &'a Job<'a>,
+pub struct Batch<'a> {
+    job: &'a RenderJob<'a>,
     look: Option<Look>,
-    /// Of every picture, in the models' units.
+    /// The view height that `--same-scale` gives every picture, in the models' units.
     height: Option<f64>,
     skip_existing: bool,
-    numbered: Numbered,
+    numbered: NumberedFiles,
     progress: Mutex<Progress>,
-    /// Nothing more can be written.
+    /// Set when a write fails in a way that would fail every other model too.
     stopped: AtomicBool,
 }
 
@@ -50,9 +51,14 @@ struct Survey {
     height: Option<f64>,
 }
 
-impl<'a> Round<'a> {
+impl<'a> Batch<'a> {
     /// It fails as a whole only before anything is drawn.
-    pub fn run(job: &'a Job, look: Option<Look>, models: &[&Path], skip_existing: bool) -> Result<Report, Failure> {
+    pub fn run(
+        job: &'a RenderJob,
+        look: Option<Look>,
+        models: &[&Path],
+        skip_existing: bool,
+    ) -> Result<BatchReport, Failure> {
         let surveys = survey(job, models);
         let cameras = models.iter().zip(&surveys).map(|(model, survey)| (*model, &survey.cameras));
         let subjects: Vec<Subject> =
@@ -60,18 +66,18 @@ impl<'a> Round<'a> {
         if job.camera().is_all() {
             job.target.check_names(subjects.iter().copied())?;
         }
-        let numbered = Numbered::default();
-        guard::check(job, look.as_ref(), &subjects, &numbered)?;
+        let numbered = NumberedFiles::default();
+        overwrite::check(job, look.as_ref(), &subjects, &numbered)?;
 
         let greatest = surveys.iter().filter_map(|survey| survey.height).reduce(f64::max);
         let height = job.args.same_scale.and_then(|given| given.or(greatest));
         let progress = Mutex::new(Progress::new(STEPS * models.len() as u64));
-        let round = Self { job, look, height, skip_existing, numbered, progress, stopped: AtomicBool::new(false) };
-        Ok(Report { outcomes: job.lanes.map(models, |model| round.attempt(model, models.len() > 1)), height })
+        let batch = Self { job, look, height, skip_existing, numbered, progress, stopped: AtomicBool::new(false) };
+        Ok(BatchReport { outcomes: job.workers.map(models, |model| batch.attempt(model, models.len() > 1)), height })
     }
 
-    fn attempt(&self, model: &Path, among_others: bool) -> Outcome {
-        let (mut outcome, mut steps) = (Outcome::pending(model), 0);
+    fn attempt(&self, model: &Path, among_others: bool) -> ModelOutcome {
+        let (mut outcome, mut steps) = (ModelOutcome::pending(model), 0);
         if self.stopped.load(Ordering::Relaxed) {
             return outcome;
         }
@@ -93,77 +99,77 @@ impl<'a> Round<'a> {
     fn draw(
         &self,
         path: &Path,
-        outcome: &mut Outcome,
+        outcome: &mut ModelOutcome,
         advance: &mut (impl FnMut(f64) + Send),
     ) -> Result<Status, Failure> {
         let job = self.job;
         let loaded = job.model(path)?;
         let (model, look) = (&loaded.model, &job.look_for(&loaded.model, self.look.as_ref())?);
         let recipe = &Recipe::new(job, &loaded, look, &path.to_string_lossy());
-        let sources = Sources { model, look, recipe };
+        let sources = DrawInputs { model, look, recipe };
         let own_look = model.look().filter(|_| job.args.look.is_none()).map_or(&[][..], Look::files);
         if job.args.watch {
             outcome.read = [model.files(), own_look].concat();
         }
-        // What could not be read may be why the view cannot be had.
+        // A warning from loading may explain why the view fails.
         let mut explain = |_: &Failure| {
             outcome.warnings = model.warnings().iter().map(ToString::to_string).collect();
             locked(&self.progress).aside(|| tell_warnings(path, model.warnings()));
         };
         let cameras = job.camera().each(path, model).inspect_err(&mut explain)?;
-        let (mut takes, mut left_over) = (Vec::new(), Vec::new());
+        let (mut sequences, mut left_over) = (Vec::new(), Vec::new());
         for subject in job.subjects(path, cameras.iter().map(Option::as_deref)) {
-            takes.extend(self.takes(subject, sources).inspect_err(&mut explain)?);
+            sequences.extend(self.sequences(subject, sources).inspect_err(&mut explain)?);
             left_over.extend(self.left_over(subject, model));
         }
         locked(&self.progress).aside(|| left_over.iter().for_each(|warning| advise(warning)));
         outcome.warnings = left_over;
-        if takes.is_empty() {
+        if sequences.is_empty() {
             return Ok(Status::Skipped);
         }
-        if let Some(advice) = idle::standing_still(job, model) {
+        if let Some(advice) = advice::nothing_moves(job, model) {
             locked(&self.progress).aside(|| advise(&format!("{}: {advice}", path.display())));
         }
-        job.with_renderer(|renderer| self.write(renderer, sources, &takes, outcome, advance)).map(|()| Status::Done)
+        job.with_renderer(|renderer| self.write(renderer, sources, &sequences, outcome, advance)).map(|()| Status::Done)
     }
 
     fn write(
         &self,
         renderer: &mut Renderer,
-        sources: Sources,
-        takes: &[Take],
-        outcome: &mut Outcome,
+        sources: DrawInputs,
+        sequences: &[Sequence],
+        outcome: &mut ModelOutcome,
         advance: &mut (impl FnMut(f64) + Send),
     ) -> Result<(), Failure> {
-        let Outcome { model: path, written, warnings: told, .. } = outcome;
+        let ModelOutcome { model: path, written, warnings: told, .. } = outcome;
         let mut tell = |mut warnings: Vec<String>| {
             warnings.retain(|warning| !told.contains(warning));
             told.extend_from_slice(&warnings);
             locked(&self.progress).aside(|| warn(path, &warnings, self.job.args.drawing.reading.access.strict))
         };
         // Each pass may read other textures.
-        for first in takes.chunk_by(|a, b| a.subject.pass == b.subject.pass).map(|takes| &takes[0]) {
+        for first in sequences.chunk_by(|a, b| a.subject.pass == b.subject.pass).map(|sequences| &sequences[0]) {
             let warnings = renderer.prepare(sources.model, sources.look, &first.view);
             tell(warnings.map_err(|error| self.failure(path, error))?.iter().map(ToString::to_string).collect())?;
         }
-        let (total, mut done) = (takes.iter().map(|take| take.rows as f64).sum::<f64>(), 0.0);
-        for take in takes {
+        let (total, mut done) = (sequences.iter().map(|sequence| sequence.rows as f64).sum::<f64>(), 0.0);
+        for sequence in sequences {
             let count = |rows| {
                 done += f64::from(rows);
                 advance(done / total);
             };
-            match take.write(self.job, renderer, sources, written, count) {
+            match sequence.write(self.job, renderer, sources, written, count) {
                 Ok(false) => {}
-                Ok(true) => tell(vec![blank(take.subject)])?,
-                Err(Fault::Drawing(error)) => return Err(self.failure(path, error)),
-                Err(Fault::Naming(refusal)) => return Err(self.refusal(refusal)),
+                Ok(true) => tell(vec![blank(sequence.subject)])?,
+                Err(SequenceError::Drawing(error)) => return Err(self.failure(path, error)),
+                Err(SequenceError::Naming(refusal)) => return Err(self.refusal(refusal)),
             }
         }
         Ok(())
     }
 
-    /// What is still to be drawn of one pass from one camera, checked.
-    fn takes<'s>(&self, subject: Subject<'s>, sources: Sources) -> Result<Vec<Take<'s>>, Failure> {
+    /// The runs of frames that are still to be drawn, for one pass from one camera.
+    fn sequences<'s>(&self, subject: Subject<'s>, sources: DrawInputs) -> Result<Vec<Sequence<'s>>, Failure> {
         let (job, model, failure) = (self.job, sources.model, |error| self.failure(subject.model, error));
         let view = self.scaled(subject, model)?;
         let (frames, size) = (job.frames(model, &view).map_err(failure)?, model.output_size(&view).map_err(failure)?);
@@ -178,11 +184,11 @@ impl<'a> Round<'a> {
             runs.push(std::mem::replace(&mut next, fresh.end)..fresh.start);
         }
         runs.push(next..frames.end);
-        let take = |run: Range<u32>| {
+        let sequence = |run: Range<u32>| {
             let (rows, is_part) = (run.len() as u64 * u64::from(size[1]), run != frames || job.args.region.is_some());
-            Take { subject, view: view.clone().frames(run.clone()), frames: run, rows, is_part }
+            Sequence { subject, view: view.clone().frames(run.clone()), frames: run, rows, is_part }
         };
-        Ok(runs.into_iter().filter(|run| !run.is_empty()).map(take).collect())
+        Ok(runs.into_iter().filter(|run| !run.is_empty()).map(sequence).collect())
     }
 
     /// The frames of each file that `--skip-existing` leaves, in order.
@@ -252,7 +258,7 @@ fn blank(Subject { camera, pass, .. }: Subject) -> String {
 }
 
 /// Reads the models only where the flags leave their cameras or the shared scale open.
-fn survey(job: &Job, models: &[&Path]) -> Vec<Survey> {
+fn survey(job: &RenderJob, models: &[&Path]) -> Vec<Survey> {
     let must_measure = job.args.same_scale == Some(None);
     if !job.camera().is_all() && !must_measure {
         return models.iter().map(|_| Survey { cameras: vec![job.camera().camera.clone()], height: None }).collect();
@@ -267,5 +273,5 @@ fn survey(job: &Job, models: &[&Path]) -> Vec<Survey> {
         let height = views.filter_map(|view| model.view_height(&view).ok()).reduce(f64::max);
         Some(Survey { cameras, height })
     };
-    job.lanes.map(models, |path| of_model(path).unwrap_or_default())
+    job.workers.map(models, |path| of_model(path).unwrap_or_default())
 }

@@ -1,4 +1,4 @@
-//! Pictures with nothing on them.
+//! Tells whether a picture shows only its background.
 
 use crate::Look;
 use inkband_look::Color;

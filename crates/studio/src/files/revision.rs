@@ -9,7 +9,7 @@ use std::{
 
 /// One version of a file's text. The versions that undo keeps all share what is known of the file.
 #[derive(Clone)]
-pub struct Sheet {
+pub struct Revision {
     file: Rc<RefCell<File>>,
     /// With plain newlines and no byte-order mark.
     pub text: String,
@@ -44,13 +44,13 @@ impl Contents {
     }
 }
 
-impl PartialEq for Sheet {
+impl PartialEq for Revision {
     fn eq(&self, other: &Self) -> bool {
         self.is_version_of(other) && self.text == other.text
     }
 }
 
-impl Sheet {
+impl Revision {
     pub fn untitled(text: String) -> Self {
         Self::new(None, paths::absolute(Path::new(".")), Contents { text, ..Contents::default() })
     }
@@ -77,7 +77,7 @@ impl Sheet {
     }
 
     /// The path to read its text by: messages name it, and the paths in the text start beside it.
-    pub fn stand_in(&self) -> PathBuf {
+    pub fn nominal_path(&self) -> PathBuf {
         self.folder.join(self.path().as_deref().and_then(Path::file_name).unwrap_or("untitled.toml".as_ref()))
     }
 
@@ -90,13 +90,13 @@ impl Sheet {
     }
 
     /// What is in its file now, if something else has written it since.
-    pub fn news(&self) -> Result<Option<Contents>, String> {
+    pub fn changed_on_disk(&self) -> Result<Option<Contents>, String> {
         let file = self.file.borrow();
         let now = file.path.as_deref().map(Contents::read).transpose()?;
         Ok(now.filter(|now| now.text != file.saved.text))
     }
 
-    /// The version that its file holds, to be [`Sheet::acknowledge`]d once it proves sound.
+    /// The version that its file holds, to be [`Revision::acknowledge`]d once it proves sound.
     pub fn as_on_disk(&self, contents: &Contents) -> Self {
         let folder = self.path().map_or(self.folder.clone(), |path| paths::folder(&path).into());
         Self { text: contents.text.clone(), folder, file: self.file.clone() }

@@ -2,7 +2,7 @@
 
 use crate::{
     Look, Model, Warning,
-    shot::Shot,
+    resolved_view::ResolvedView,
     viewer::{CameraInfo, FrameInfo},
 };
 use inkband_cpu::stats::Phase;
@@ -14,7 +14,7 @@ use std::{
 };
 
 #[derive(Default)]
-pub(crate) struct KeptStage {
+pub(crate) struct PreparedModel {
     kept: Option<(Arc<Scene>, Stage)>,
     last: LastPlan,
 }
@@ -27,15 +27,15 @@ struct LastPlan {
     prepared_meshes: bool,
 }
 
-impl KeptStage {
+impl PreparedModel {
     /// Plans one of a view's frames. Another model's meshes are dropped before this one's are prepared.
-    pub fn plan(&mut self, model: &Model, look: &Look, shot: &mut Shot, number: u32) -> Frame<'_> {
+    pub fn plan(&mut self, model: &Model, look: &Look, resolved: &mut ResolvedView, number: u32) -> Frame<'_> {
         let began = Instant::now();
         self.kept.take_if(|(scene, _)| !Arc::ptr_eq(scene, &model.scene));
         let prepared_meshes = self.kept.is_none();
         let prepare = || (model.scene.clone(), Phase::Prepare.time(|| Stage::new(model.scene.clone())));
-        let frame = self.kept.get_or_insert_with(prepare).1.plan(&look.0, shot.at(number));
-        let (model_warnings, view_warnings) = (model.warnings.clone(), shot.warnings.clone());
+        let frame = self.kept.get_or_insert_with(prepare).1.plan(&look.0, resolved.at(number));
+        let (model_warnings, view_warnings) = (model.warnings.clone(), resolved.warnings.clone());
         self.last = LastPlan { model_warnings, view_warnings, time: began.elapsed(), prepared_meshes };
         frame
     }

@@ -1,6 +1,6 @@
 //! Several models at once. Much of the work on a small model is serial, so that one at a time leaves cores idle.
 //!
-//! Each lane has its own share of the threads and holds one model, which bounds the memory.
+//! Each worker has its own share of the threads and holds one model, which bounds the memory.
 
 use crate::values::{has_extension, is_scene};
 use serde_json::Value;
@@ -17,22 +17,22 @@ use std::{
 
 /// A file of this many bytes keeps all cores busy by itself, and may need all the memory.
 const LARGE_FILE: u64 = 64 << 20;
-/// With fewer for each, lanes would stand idle while the last one finishes.
-const MODELS_IN_A_LANE: usize = 3;
+/// With fewer for each, workers would stand idle while the last one finishes.
+const MODELS_PER_WORKER: usize = 3;
 
 #[derive(Clone, Copy)]
-pub struct Lanes {
+pub struct Workers {
     pub threads: usize,
     pub most: usize,
 }
 
-impl Lanes {
+impl Workers {
     /// What `work` gives for each model, in their order.
     pub fn map<T: Send + Sync>(self, models: &[&Path], work: impl Fn(&Path) -> T + Sync) -> Vec<T> {
         // A scene file may gather any number of models.
         let is_small = |index: &usize| !is_scene(models[*index]) && own_bytes(models[*index]) < LARGE_FILE;
         let small: Vec<usize> = (0..models.len()).filter(is_small).collect();
-        let lanes = (small.len() / MODELS_IN_A_LANE).min(self.most).min(self.threads);
+        let workers = (small.len() / MODELS_PER_WORKER).min(self.most).min(self.threads);
         let (results, next): (Vec<_>, _) = (models.iter().map(|_| OnceLock::new()).collect(), AtomicUsize::new(0));
         let drain = || {
             while let Some(&index) = small.get(next.fetch_add(1, Ordering::Relaxed)) {
@@ -41,10 +41,10 @@ impl Lanes {
                 }
             }
         };
-        if lanes > 1 {
+        if workers > 1 {
             thread::scope(|scope| {
-                for threads in (0..lanes).filter_map(|lane| NonZeroUsize::new((self.threads + lane) / lanes)) {
-                    // What a lane that cannot start would have done is done below.
+                for threads in (0..workers).filter_map(|worker| NonZeroUsize::new((self.threads + worker) / workers)) {
+                    // What a worker that cannot start would have done is done below.
                     let _ = thread::Builder::new().spawn_scoped(scope, move || inkband::with_threads(threads, drain));
                 }
             });
@@ -78,14 +78,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_small_file_with_large_parts_waits_until_the_lanes_are_done() {
+    fn a_small_file_with_large_parts_waits_until_the_workers_are_done() {
         let folder = tempfile::tempdir().unwrap();
         let [large, small, scene] = ["large.gltf", "small.gltf", "scene.toml"].map(|name| folder.path().join(name));
         fs::write(&large, r#"{"buffers": [{"byteLength": 40000000}, {"byteLength": 40000000}]}"#).unwrap();
         fs::write(&small, r#"{"buffers": [{"byteLength": 40000000}]}"#).unwrap();
         let models = [&large, &scene, &small, &small, &small, &small, &small, &small].map(|path| path.as_path());
         let turn = AtomicUsize::new(0);
-        let turns = Lanes { threads: 2, most: 2 }.map(&models, |_| turn.fetch_add(1, Ordering::Relaxed));
+        let turns = Workers { threads: 2, most: 2 }.map(&models, |_| turn.fetch_add(1, Ordering::Relaxed));
         assert_eq!(turns[..2], [6, 7]);
     }
 }

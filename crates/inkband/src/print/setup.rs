@@ -1,4 +1,4 @@
-//! A job that has been checked, with all that it left open decided from the look and the path.
+//! A checked print job, with its defaults filled in from the look and the output path.
 
 use super::{
     Job, Plate, Report, Ruling,
@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 const NEAR_BLACK: f32 = 0.2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum FileKind {
     Png,
     Tiff,
     Pdf,
@@ -26,11 +26,11 @@ pub(super) enum Kind {
     Svg,
 }
 
-pub(super) struct Order<'a> {
+pub(super) struct Setup<'a> {
     pub job: &'a Job,
     /// With the job's line width.
     pub look: Look,
-    pub kind: Kind,
+    pub kind: FileKind,
     pub sheet: Sheet,
     pub depth: Depth,
     /// One for each plate. In a PSD, for each of the look's screens; in an SVG, none.
@@ -44,23 +44,23 @@ pub(super) struct Order<'a> {
     pub files: Vec<PathBuf>,
 }
 
-impl<'a> Order<'a> {
+impl<'a> Setup<'a> {
     pub fn new(job: &'a Job, look: &Look, path: &Path) -> Result<Self> {
         let (kind, depth) = (kind(path)?, if job.greys { Depth::Grey } else { Depth::Screened });
         let (sheet, style) = (sheet(job, kind, depth)?, look.0.style(&[]));
         let inks = match (kind, &job.inks) {
-            (Kind::Psd | Kind::Svg, inks) if inks.is_some() || job.proof.is_some() => {
+            (FileKind::Psd | FileKind::Svg, inks) if inks.is_some() || job.proof.is_some() => {
                 return Err(refuse("inks and a proof need plates: write a .tif, .png or .pdf"));
             }
-            (Kind::Svg, _) => Vec::new(),
-            (Kind::Psd, _) => tone_layers(&style),
+            (FileKind::Svg, _) => Vec::new(),
+            (FileKind::Psd, _) => tone_layers(&style),
             (_, Some(inks)) => inks.0.clone(),
             (_, None) => vec![Ink { name: "black".into(), color: own_black(&style) }],
         };
         let own_paper = Some(style.shading.paper.0).filter(|&paper| lightness(paper) > 0.5);
         let share =
             |name: &str, percent: f64, range| within(name, percent, range, "%").map(|()| percent as f32 / 100.0);
-        let [least, most] = if job.greys && kind != Kind::Psd { [0.0, 100.0] } else { [4.0, 96.0] };
+        let [least, most] = if job.greys && kind != FileKind::Psd { [0.0, 100.0] } else { [4.0, 96.0] };
         Ok(Self {
             job,
             look: with_line_width(job, look)?,
@@ -93,7 +93,7 @@ impl<'a> Order<'a> {
         let (Sheet { size, trim, dpi, .. }, style) = (&self.sheet, self.look.0.style(&[]));
         let plate = |(index, (ink, &(cell, _))): (usize, (&Ink, &(Cell, Shape)))| {
             let screened = match self.kind {
-                Kind::Psd => !self.job.keep_screens && style.screens.get(index).and_then(shape).is_some(),
+                FileKind::Psd => !self.job.keep_screens && style.screens.get(index).and_then(shape).is_some(),
                 _ => self.depth == Depth::Screened,
             };
             let ruling =
@@ -111,13 +111,13 @@ pub(super) fn create(path: &Path) -> Result<WholeFile> {
     WholeFile::create(path).map_err(|error| Error::writing(path.display(), error))
 }
 
-fn kind(path: &Path) -> Result<Kind> {
+fn kind(path: &Path) -> Result<FileKind> {
     Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("png") => Kind::Png,
-        Some("tif" | "tiff") => Kind::Tiff,
-        Some("pdf") => Kind::Pdf,
-        Some("psd") => Kind::Psd,
-        Some("svg") => Kind::Svg,
+        Some("png") => FileKind::Png,
+        Some("tif" | "tiff") => FileKind::Tiff,
+        Some("pdf") => FileKind::Pdf,
+        Some("psd") => FileKind::Psd,
+        Some("svg") => FileKind::Svg,
         _ => {
             let path = path.display();
             return Err(refuse(format!(
@@ -127,7 +127,7 @@ fn kind(path: &Path) -> Result<Kind> {
     })
 }
 
-fn sheet(job: &Job, kind: Kind, depth: Depth) -> Result<Sheet> {
+fn sheet(job: &Job, kind: FileKind, depth: Depth) -> Result<Sheet> {
     let page = job.page.size();
     page.iter().try_for_each(|&side| within("page's sides", side, 2.0..=100_000.0, " mm"))?;
     within("resolution", job.dpi.into(), 30.0..=9600.0, " dpi")?;
@@ -135,12 +135,12 @@ fn sheet(job: &Job, kind: Kind, depth: Depth) -> Result<Sheet> {
     let sheet = Sheet::new(page, job.bleed, job.crop_marks, job.dpi);
     let ([width, height], side) = (sheet.size, sheet.size[0].max(sheet.size[1]));
     let limit = match kind {
-        Kind::Psd if side > Psd::MOST_SIDE => format!("a PSD has at most {} a side", Psd::MOST_SIDE),
-        Kind::Pdf if side > Pdf::MOST_INCHES * job.dpi => {
+        FileKind::Psd if side > Psd::MOST_SIDE => format!("a PSD has at most {} a side", Psd::MOST_SIDE),
+        FileKind::Pdf if side > Pdf::MOST_INCHES * job.dpi => {
             format!("a PDF has at most {} inches a side", Pdf::MOST_INCHES)
         }
         _ if side > HIGHEST_MAX_SIDE => format!("a page has at most {HIGHEST_MAX_SIDE} a side"),
-        Kind::Tiff if depth.bytes(width) as u64 * u64::from(height) > Tiff::MOST_BYTES => {
+        FileKind::Tiff if depth.bytes(width) as u64 * u64::from(height) > Tiff::MOST_BYTES => {
             "a TIFF holds at most 4 GB".into()
         }
         _ => return Ok(sheet),
@@ -185,11 +185,13 @@ pub(super) fn numbered(name: &str, index: usize, count: usize) -> String {
     if count == 1 { name.into() } else { format!("{name} {}", index + 1) }
 }
 
-fn files(job: &Job, kind: Kind, path: &Path, inks: &[Ink]) -> Result<Vec<PathBuf>> {
+fn files(job: &Job, kind: FileKind, path: &Path, inks: &[Ink]) -> Result<Vec<PathBuf>> {
     let files = match (path.to_str().filter(|path| path.contains("{ink}")), kind) {
-        (Some(_), Kind::Psd | Kind::Svg) => return Err(refuse("{ink} needs plates: write a .tif, .png or .pdf")),
+        (Some(_), FileKind::Psd | FileKind::Svg) => {
+            return Err(refuse("{ink} needs plates: write a .tif, .png or .pdf"));
+        }
         (Some(path), _) => inks.iter().map(|ink| path.replace("{ink}", &file_part(&ink.name)).into()).collect(),
-        (None, Kind::Png | Kind::Tiff) if inks.len() > 1 => {
+        (None, FileKind::Png | FileKind::Tiff) if inks.len() > 1 => {
             let advice = "put {ink} in the output, as in plate-{ink}.tif, or write a .pdf";
             return Err(refuse(format!("{} inks need a file each: {advice}", inks.len())));
         }
@@ -197,7 +199,7 @@ fn files(job: &Job, kind: Kind, path: &Path, inks: &[Ink]) -> Result<Vec<PathBuf
     };
     let place = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.into());
     match &job.proof {
-        Some(proof) if self::kind(proof).ok() != Some(Kind::Png) => Err(refuse("the proof must be a .png file")),
+        Some(proof) if self::kind(proof).ok() != Some(FileKind::Png) => Err(refuse("the proof must be a .png file")),
         Some(proof) if files.iter().any(|file| place(file) == place(proof)) => {
             Err(refuse(format!("the proof and a plate would both be {}", proof.display())))
         }

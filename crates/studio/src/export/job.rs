@@ -1,8 +1,8 @@
 //! One export: checked, written out as a command, and carried out through the library as the command would.
 
 use super::{
-    FORCE, Kind, USUAL_QUALITY,
-    destination::{Destination, FRAME, Stop},
+    ExportKind, FORCE, USUAL_QUALITY,
+    destination::{Destination, ExportError, FRAME},
 };
 use crate::{
     Studio,
@@ -20,23 +20,23 @@ use std::{
     },
 };
 
-pub struct Order {
+pub struct ExportJob {
     model: Arc<Model>,
     look: Arc<Look>,
     /// On top of the look.
     settings: Vec<String>,
     flags: Vec<Flag>,
     pub destination: Destination,
-    output: Output,
+    output: ExportOutput,
     /// Those that it would write; of numbered frames, the first.
     pub files: Vec<PathBuf>,
     /// What it makes, in a line or two.
     pub summary: String,
-    /// What is unlikely to be meant.
+    /// From checking a print job.
     pub warnings: Vec<Warning>,
 }
 
-enum Output {
+enum ExportOutput {
     /// With its quality, unless that is the usual one or has no say.
     Frames(Format, Option<u8>),
     /// With its flags as they are typed.
@@ -45,13 +45,13 @@ enum Output {
 
 /// Shared between an export and the window.
 #[derive(Default)]
-pub struct Progress {
+pub struct ExportProgress {
     /// The bits of an `f32`.
     share: AtomicU32,
     is_cancelled: AtomicBool,
 }
 
-impl Progress {
+impl ExportProgress {
     pub fn share(&self) -> f32 {
         f32::from_bits(self.share.load(Ordering::Relaxed))
     }
@@ -77,7 +77,7 @@ pub fn marked(path: &str, word: &str) -> String {
 
 impl Studio {
     /// What the dialog asks for, or why that cannot be.
-    pub(super) fn order(&self) -> Result<Order, String> {
+    pub(super) fn export_job(&self) -> Result<ExportJob, String> {
         let (export, loaded) = (&self.export, self.scene.loaded.as_ref().ok_or("The model is still loading.")?);
         let (path, look) =
             (paths::absolute(&self.home_folder().join(export.path())).display().to_string(), self.look.look.clone());
@@ -86,7 +86,7 @@ impl Studio {
         }
         let mut flags = self.camera.flags();
         flags.extend(match export.kind {
-            Kind::Clip => self.clip_flags().ok_or("Choose a clip under the picture first.")?,
+            ExportKind::Clip => self.clip_flags().ok_or("Choose a clip under the picture first.")?,
             _ => loaded.flags.clone(),
         });
         let model = loaded.model.clone();
@@ -96,12 +96,12 @@ impl Studio {
             sources: [self.scene.sources(), self.look.sources()].concat(),
             root: self.root.clone(),
         };
-        if export.kind == Kind::Print {
-            let path = export.press.plate_names(path).replace(FRAME, "0000");
-            let (job, typed) = export.press.job(&path)?;
+        if export.kind == ExportKind::Print {
+            let path = export.print.plate_names(path).replace(FRAME, "0000");
+            let (job, typed) = export.print.job(&path)?;
             let report = job.report(&look, &path).map_err(|error| error.to_string())?;
-            let (summary, output) = (report.to_string(), Output::Page(Box::new(job), typed));
-            return Ok(Order {
+            let (summary, output) = (report.to_string(), ExportOutput::Page(Box::new(job), typed));
+            return Ok(ExportJob {
                 model,
                 look,
                 settings: Vec::new(),
@@ -118,8 +118,8 @@ impl Studio {
         let format = Format::from_path(&path).ok_or("The file's name must end as one of the formats does.")?;
         let (view, [width, height]) = (flags::view(&flags), self.size);
         let frames = match export.kind {
-            Kind::Turntable => export.turntable_frames,
-            Kind::Clip => model.frames(&view).map_err(|error| error.to_string())?.len() as u32,
+            ExportKind::Turntable => export.turntable_frames,
+            ExportKind::Clip => model.frames(&view).map_err(|error| error.to_string())?.len() as u32,
             _ => 1,
         };
         let path =
@@ -132,14 +132,14 @@ impl Studio {
         };
         let settings = Vec::from_iter(export.is_transparent.then(|| "background=transparent".to_string()));
         let destination = destination(path);
-        Ok(Order {
+        Ok(ExportJob {
             model,
             look,
             settings,
             flags,
             files: vec![destination.numbered(0)],
             destination,
-            output: Output::Frames(
+            output: ExportOutput::Frames(
                 format,
                 Some(export.quality).filter(|&own| export.is_lossy() && own != USUAL_QUALITY),
             ),
@@ -150,11 +150,11 @@ impl Studio {
 
     fn frame_flags(&self) -> Vec<Flag> {
         let export = &self.export;
-        let (is_clip, is_moving) = (export.kind == Kind::Clip, export.kind != Kind::Picture);
+        let (is_clip, is_moving) = (export.kind == ExportKind::Clip, export.kind != ExportKind::Picture);
         let flags = [
             (true, Flag::Size(self.size)),
             (export.pass != Pass::Picture, Flag::Pass(export.pass)),
-            (export.kind == Kind::Turntable, Flag::Turntable(export.turntable_frames)),
+            (export.kind == ExportKind::Turntable, Flag::Turntable(export.turntable_frames)),
             (is_moving, Flag::Fps(export.fps)),
             (is_moving && export.hold > 1, Flag::Hold(export.hold)),
             (is_clip && export.is_in_place, Flag::InPlace),
@@ -163,14 +163,14 @@ impl Studio {
     }
 }
 
-impl Order {
+impl ExportJob {
     /// `look` is what `--look` and `--set` are given.
     pub fn command(&self, source: &Path, root: Option<&Path>, (look, settings): &(String, Vec<String>)) -> String {
         let (verb, own) = match &self.output {
-            Output::Frames(_, quality) => {
+            ExportOutput::Frames(_, quality) => {
                 ("render", Vec::from_iter(quality.map(|quality| typed("--quality", &quality.to_string()))))
             }
-            Output::Page(_, own) => ("print", own.clone()),
+            ExportOutput::Page(_, own) => ("print", own.clone()),
         };
         let start = ["inkband".into(), verb.into(), quoted(&source.display().to_string()), typed("--look", look)];
         let settings = settings.iter().chain(&self.settings).map(|setting| typed("--set", setting));
@@ -181,31 +181,33 @@ impl Order {
     }
 
     /// Gives what to tell the user.
-    pub fn carry_out(&self, progress: &Progress) -> Result<String, String> {
+    pub fn run(&self, progress: &ExportProgress) -> Result<String, String> {
         match self.write(progress) {
             Ok(warnings) => {
                 let is_known = |warning: &&String| self.warnings.iter().any(|known| known.to_string() == **warning);
                 let (news, done) = (warnings.iter().filter(|warning| !is_known(warning)), &self.destination.path);
                 Ok(news.fold(format!("Exported {done}"), |text, warning| format!("{text}; {warning}")))
             }
-            Err(Stop::Refused(refusal @ Refusal::Taken { .. })) => {
+            Err(ExportError::Refused(refusal @ Refusal::Taken { .. })) => {
                 Err(format!("{refusal}; choose another name, or tick \"{FORCE}\""))
             }
-            Err(Stop::Refused(refusal)) => Err(refusal.to_string()),
-            Err(Stop::Failed(error)) if error.io_kind() != Some(io::ErrorKind::Interrupted) => Err(error.to_string()),
-            Err(Stop::Failed(_)) => Ok("The export was cancelled".into()),
+            Err(ExportError::Refused(refusal)) => Err(refusal.to_string()),
+            Err(ExportError::Failed(error)) if error.io_kind() != Some(io::ErrorKind::Interrupted) => {
+                Err(error.to_string())
+            }
+            Err(ExportError::Failed(_)) => Ok("The export was cancelled".into()),
         }
     }
 
     /// On the CPU back end, whose bytes are those of the command on any machine.
-    fn write(&self, progress: &Progress) -> Result<Vec<String>, Stop> {
+    fn write(&self, progress: &ExportProgress) -> Result<Vec<String>, ExportError> {
         let (look, view) = (self.look.with(&self.settings)?, flags::view(&self.flags));
         let (what, report) = ((&*self.model, &look, &view), |share: f64| progress.report(share));
         match &self.output {
-            Output::Frames(format, quality) => {
+            ExportOutput::Frames(format, quality) => {
                 self.destination.frames((*format, quality.unwrap_or(USUAL_QUALITY)), what, report)
             }
-            Output::Page(job, _) => self.destination.page(job, what, report),
+            ExportOutput::Page(job, _) => self.destination.page(job, what, report),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Where a model stands when it is added: where the camera looks, but not inside one of its like.
+//! Places a model that is added: where the camera looks, but not inside another of about its size.
 
 use super::Tool;
 use crate::{Studio, camera::Camera, flags::rounded};
@@ -7,7 +7,7 @@ use std::path::Path;
 
 /// A model over this many times the size of another is its set, which it may stand in.
 const SET_RATIO: f64 = 3.0;
-/// Between neighbours, as a share of the newcomer's size.
+/// Between neighbours, as a share of the added model's size.
 const GAP: f64 = 0.05;
 
 /// The lowest and the highest corner.
@@ -41,12 +41,12 @@ impl Studio {
             place.with_y(0.0).to_array().map(|value| rounded(value, 1000.0 * aim.radius))
         });
         (self.selection.member, self.selection.tool) = (self.scene.add_model(file, position), Tool::Move);
-        self.first_newcomer.get_or_insert(self.selection.member);
+        self.first_added.get_or_insert(self.selection.member);
     }
 
     /// Moves the models that were just added out of the others, now that their sizes are known.
-    pub(crate) fn make_room(&mut self) {
-        let Some((first, loaded)) = self.first_newcomer.take().zip(self.scene.loaded.as_ref()) else { return };
+    pub(crate) fn separate_added_models(&mut self) {
+        let Some((first, loaded)) = self.first_added.take().zip(self.scene.loaded.as_ref()) else { return };
         let Ok(pose) = loaded.model.pose(&inkband::View::new()) else { return };
         let mut bounds: Vec<Option<Bounds>> =
             (0..loaded.members.len()).map(|member| Some(pose.bounds(member)?.map(DVec3::from))).collect();

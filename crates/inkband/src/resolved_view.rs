@@ -1,23 +1,23 @@
 //! A view applied to a model: its names turned into nodes, cameras and poses.
 
-use crate::{Error, ErrorKind, Model, Result, View, Warning, timing::Run};
+use crate::{Error, ErrorKind, Model, Result, View, Warning, timing::Timeline};
 use glam::DVec3;
 use inkband_look::{Globs, choose, list};
 use inkband_plan::{Camera, Lens, Region};
 use inkband_scene::{Node, Pose, Projection, Scene};
 use std::{f64::consts::TAU, ops::Range, sync::Arc};
 
-pub(crate) struct Shot {
+pub(crate) struct ResolvedView {
     scene: Arc<Scene>,
     view: inkband_plan::View,
-    /// With a scene's camera filled in.
+    /// The caller's view, with a named camera of the scene filled in.
     asked: View,
-    /// One of the model's cameras, and the box that tells how far off its subject is.
-    mounted: Option<(usize, [DVec3; 2])>,
-    pub run: Run,
-    /// Those that are drawn.
+    /// The index of the model's camera that is looked through, and the model's bounds, which give it a target.
+    model_camera: Option<(usize, [DVec3; 2])>,
+    pub timeline: Timeline,
+    /// The frames that are drawn.
     pub frames: Range<u32>,
-    /// What is drawn of each.
+    /// The region that is drawn of each frame.
     pub area: Region,
     pub warnings: Vec<Warning>,
 }
@@ -26,49 +26,60 @@ fn refuse(why: String) -> Error {
     Error::new(ErrorKind::View, why)
 }
 
-impl Shot {
+impl ResolvedView {
     pub fn new(model: &Model, view: &View) -> Result<Self> {
-        let (scene, (asked, mounted)) = (&model.scene, mount(model, view)?);
+        let (scene, (asked, model_camera)) = (&model.scene, resolve_camera(model, view)?);
         asked.check()?;
-        let mut run = view.timing.run(model, view.turntable)?;
-        let frames = view.frames.clone().unwrap_or(0..run.frames);
-        if frames.end > run.frames {
+        let mut timeline = view.timing.timeline(model, view.turntable)?;
+        let frames = view.frames.clone().unwrap_or(0..timeline.frames);
+        if frames.end > timeline.frames {
             return Err(refuse(format!(
                 "the frames {}..{} must lie within 0..{}",
-                frames.start, frames.end, run.frames
+                frames.start, frames.end, timeline.frames
             )));
         }
-        let mut warnings = idle_globs(scene, &[&view.hide[..], &view.only].concat());
-        warnings.append(&mut run.warnings);
+        let mut warnings = unmatched_globs(scene, &[&view.hide[..], &view.only].concat());
+        warnings.append(&mut timeline.warnings);
         let planned = inkband_plan::View {
             size: asked.size,
             camera: Camera { lens: asked.lens.unwrap_or(asked.camera.lens), ..asked.camera },
             turntable: view.turntable.is_some() || view.turn != 0.0,
             hidden: hidden(model, view)?,
-            action: Some(run.action.clone()),
+            action: Some(timeline.action.clone()),
             floor: view.floor,
-            key_light: model.set.key_light,
+            key_light: model.settings.key_light,
             pass: view.pass,
             ..inkband_plan::View::default()
         };
-        let bounds = || scene.bounds_in(&run.action.pose(scene, 0), 0..scene.nodes.len()).unwrap_or_default();
-        let mounted = mounted.map(|camera| (camera, bounds()));
-        Ok(Self { scene: scene.clone(), view: planned, area: asked.area(), asked, mounted, run, frames, warnings })
+        let bounds = || scene.bounds_in(&timeline.action.pose(scene, 0), 0..scene.nodes.len()).unwrap_or_default();
+        let model_camera = model_camera.map(|camera| (camera, bounds()));
+        Ok(Self {
+            scene: scene.clone(),
+            view: planned,
+            area: asked.area(),
+            asked,
+            model_camera,
+            timeline,
+            frames,
+            warnings,
+        })
     }
 
     pub fn at(&mut self, frame: u32) -> &inkband_plan::View {
-        let round =
-            self.asked.turntable.map_or(0.0, |frames| TAU * f64::from(self.run.drawing(frame)) / f64::from(frames));
-        (self.view.turn, self.view.pose) = (self.asked.turn.to_radians() + round, self.run.pose(frame));
-        if let Some((camera, bounds)) = self.mounted {
-            let camera = model_camera(&self.scene.cameras[camera], &self.pose(frame), bounds, self.asked.camera);
+        let round = self
+            .asked
+            .turntable
+            .map_or(0.0, |frames| TAU * f64::from(self.timeline.drawing(frame)) / f64::from(frames));
+        (self.view.turn, self.view.pose) = (self.asked.turn.to_radians() + round, self.timeline.pose(frame));
+        if let Some((camera, bounds)) = self.model_camera {
+            let camera = camera_in_pose(&self.scene.cameras[camera], &self.pose(frame), bounds, self.asked.camera);
             self.view.camera = Camera { lens: self.asked.lens.unwrap_or(camera.lens), ..camera };
         }
         &self.view
     }
 
     pub fn pose(&self, frame: u32) -> Pose {
-        self.run.action.pose(&self.scene, self.run.pose(frame))
+        self.timeline.action.pose(&self.scene, self.timeline.pose(frame))
     }
 
     /// The nodes that are not hidden.
@@ -78,9 +89,9 @@ impl Shot {
 }
 
 /// The view with the scene's camera that it names filled in, or else the model's camera that it names.
-fn mount(model: &Model, view: &View) -> Result<(View, Option<usize>)> {
+fn resolve_camera(model: &Model, view: &View) -> Result<(View, Option<usize>)> {
     let Some(name) = &view.model_camera else { return Ok((view.clone(), None)) };
-    let (scene, saved) = (&model.scene, &model.set.cameras);
+    let (scene, saved) = (&model.scene, &model.settings.cameras);
     let by_node = scene.cameras.iter().position(|camera| scene.nodes[camera.node].name == *name);
     let chosen = choose("camera", name, model.camera_names());
     let index = chosen.or_else(|why| by_node.map(|index| saved.len() + index).ok_or_else(|| refuse(why)))?;
@@ -96,7 +107,7 @@ fn mount(model: &Model, view: &View) -> Result<(View, Option<usize>)> {
 }
 
 /// A warning for each glob that fits no node.
-fn idle_globs(scene: &Scene, globs: &[String]) -> Vec<Warning> {
+fn unmatched_globs(scene: &Scene, globs: &[String]) -> Vec<Warning> {
     let (index, mut used) = (Globs::new(globs.chunks(1)), vec![false; globs.len()]);
     scene.nodes.iter().flat_map(|node| index.matching(&node.name)).for_each(|glob| used[glob] = true);
     let idle = globs.iter().zip(used).filter(|(_, used)| !used);
@@ -104,7 +115,7 @@ fn idle_globs(scene: &Scene, globs: &[String]) -> Vec<Warning> {
 }
 
 fn hidden(model: &Model, view: &View) -> Result<Vec<bool>> {
-    let (scene, own) = (&model.scene, &model.set.hidden);
+    let (scene, own) = (&model.scene, &model.settings.hidden);
     if view.hide.is_empty() && view.only.is_empty() && own.is_empty() {
         return Ok(Vec::new());
     }
@@ -128,7 +139,7 @@ fn hidden(model: &Model, view: &View) -> Result<Vec<bool>> {
     Ok(hidden)
 }
 
-fn model_camera(camera: &inkband_scene::Camera, pose: &Pose, [low, high]: [DVec3; 2], asked: Camera) -> Camera {
+fn camera_in_pose(camera: &inkband_scene::Camera, pose: &Pose, [low, high]: [DVec3; 2], asked: Camera) -> Camera {
     let place = pose.world[camera.node];
     let (eye, forward) = (place.translation, -place.matrix3.z_axis.normalize_or(DVec3::Z));
     // A camera has no target, but a turntable needs one: the point ahead that is level with the model's middle.

@@ -1,16 +1,16 @@
-//! What a scene's files come to, held against the limits as each is added.
+//! Sums a scene's triangles, nodes and texture pixels, and checks them against the limits.
 
 use crate::Model;
 use inkband_import::{Fault, Limits};
 
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct Totals {
     triangles: u64,
     nodes: u64,
     texture_pixels: u64,
 }
 
-impl Tally {
+impl Totals {
     /// Textures are counted only where the model is `new`.
     pub fn add(&mut self, model: &Model, new: bool, limits: &Limits) -> Result<(), Fault> {
         self.triangles += model.scene.triangle_count();

@@ -1,7 +1,7 @@
-//! Frames in a row, from the renderer to their files.
+//! Draws a run of consecutive frames, and writes their files.
 
 use super::{
-    job::{DEFAULT_QUALITY, Job, locked},
+    job::{DEFAULT_QUALITY, RenderJob, locked},
     recipe::Recipe,
 };
 use crate::target::Subject;
@@ -16,7 +16,7 @@ use std::{
     },
 };
 
-pub struct Take<'a> {
+pub struct Sequence<'a> {
     pub subject: Subject<'a>,
     pub view: View,
     pub frames: Range<u32>,
@@ -25,29 +25,29 @@ pub struct Take<'a> {
     pub is_part: bool,
 }
 
-/// What a take is drawn of.
+/// What a sequence is drawn from.
 #[derive(Clone, Copy)]
-pub struct Sources<'a> {
+pub struct DrawInputs<'a> {
     pub model: &'a Model,
     pub look: &'a Look,
     pub recipe: &'a Recipe<'a>,
 }
 
-pub enum Fault {
+pub enum SequenceError {
     Drawing(inkband::Error),
     Naming(Refusal),
 }
 
-impl Take<'_> {
+impl Sequence<'_> {
     /// Says whether it is blank, in which case `--strict` keeps its files from being written.
     pub fn write(
         &self,
-        job: &Job,
+        job: &RenderJob,
         renderer: &mut Renderer,
-        sources: Sources,
+        sources: DrawInputs,
         written: &mut Vec<PathBuf>,
         count_rows: impl FnMut(u32) + Send,
-    ) -> Result<bool, Fault> {
+    ) -> Result<bool, SequenceError> {
         let (first, is_numbered) = (self.frames.start, job.target.has("{frame}"));
         let recipe = (!job.target.is_stdout()).then(|| sources.recipe.of(&self.view));
         let recipe = move |file: u32| {
@@ -59,14 +59,14 @@ impl Take<'_> {
         if job.args.json {
             written.extend((first..first + count).map(|frame| job.target.path(self.subject, frame)));
         }
-        result.map_err(Fault::Naming)?.map_err(Fault::Drawing)
+        result.map_err(SequenceError::Naming)?.map_err(SequenceError::Drawing)
     }
 
     fn draw(
         &self,
-        job: &Job,
+        job: &RenderJob,
         renderer: &mut Renderer,
-        Sources { model, look, .. }: Sources,
+        DrawInputs { model, look, .. }: DrawInputs,
         queue: Queued,
         mut count_rows: impl FnMut(u32) + Send,
     ) -> inkband::Result<bool> {
