@@ -2,7 +2,7 @@
 
 use crate::limits::{HULL, is_lined, styles, those};
 use crate::{Error, Export, File, overrides, readme::readme};
-use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
+use inkband_codecs::encode_png;
 use inkband_look::{LightKind, Lines, Look, Mode, ScreenSpace, Style};
 use inkband_scene::Pixels;
 use std::sync::Arc;
@@ -53,10 +53,8 @@ pub(crate) fn export(look: &Look) -> Result<Export, Error> {
     let limits = limits(look);
     let mut files = vec![File::new("look.toml", text), readme("An inkband look for Bevy", USE, &limits)];
     for (name, pixels) in images {
-        let mut png = Vec::new();
-        let written =
-            PngEncoder::new(&mut png).write_image(&pixels.rgba, pixels.width, pixels.height, ExtendedColorType::Rgba8);
-        written.map_err(|error| Error(format!("cannot encode {name}: {error}")))?;
+        let png = encode_png(&pixels.rgba, [pixels.width, pixels.height])
+            .map_err(|error| Error(format!("cannot encode {name}: {error}")))?;
         files.push(File::new(name, png));
     }
     let mut warnings = overrides::needing_a_name(look, "as the `Name` of its `Inked` entity");

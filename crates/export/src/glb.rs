@@ -1,7 +1,7 @@
 //! A scene in its default pose as a binary glTF file, with the names that overrides go by.
 
 use crate::Error;
-use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
+use inkband_codecs::encode_png;
 use inkband_scene::{Alpha, Filter, Material, Posed, Primitive, Scene, TextureRef, Wrap};
 use serde_json::{Value, json};
 use std::collections::HashMap;
@@ -79,10 +79,8 @@ impl Lists {
     }
 
     fn image(&mut self, scene: &Scene, index: usize) -> Option<usize> {
-        let (pixels, mut png) = ((scene.images[index].decode)().ok()?, Vec::new());
-        PngEncoder::new(&mut png)
-            .write_image(&pixels.rgba, pixels.width, pixels.height, ExtendedColorType::Rgba8)
-            .ok()?;
+        let pixels = (scene.images[index].decode)().ok()?;
+        let png = encode_png(&pixels.rgba, [pixels.width, pixels.height]).ok()?;
         let entry = json!({ "bufferView": self.view(&png), "mimeType": "image/png" });
         Some(self.add("images", entry))
     }

@@ -4,10 +4,10 @@
 //! the last.
 
 use crate::{Error, File};
-use image::{ImageFormat, Rgb, RgbImage, imageops};
+use inkband_codecs::encode_png;
 use inkband_plan::{NEST_STEPS, RAMP_STEPS, Ranks, Spot};
 use inkband_scene::Pixels;
-use std::{io::Cursor, sync::Arc};
+use std::sync::Arc;
 
 const WIDTH: u32 = 256;
 const OWN_ROWS: u32 = 64;
@@ -30,15 +30,36 @@ struct Placed {
     rows: RgbImage,
 }
 
+/// Rows of texels, from the top.
+struct RgbImage {
+    width: u32,
+    height: u32,
+    texels: Vec<[u8; 3]>,
+}
+
+impl RgbImage {
+    fn new(width: u32, height: u32) -> Self {
+        Self { width, height, texels: vec![[0; 3]; (width * height) as usize] }
+    }
+
+    fn from_fn(width: u32, height: u32, texel: impl Fn(u32, u32) -> [u8; 3]) -> Self {
+        Self { width, height, texels: (0..width * height).map(|index| texel(index % width, index / width)).collect() }
+    }
+
+    fn put_pixel(&mut self, x: u32, y: u32, texel: [u8; 3]) {
+        self.texels[(y * self.width + x) as usize] = texel;
+    }
+}
+
 /// From 0 to 1, in red and green.
-fn number(value: f32) -> Rgb<u8> {
+fn number(value: f32) -> [u8; 3] {
     let [high, low] = ((value * 65535.0).round() as u16).to_be_bytes();
-    Rgb([high, low, 0])
+    [high, low, 0]
 }
 
 impl Tables {
     fn height(&self) -> u32 {
-        self.images.last().map_or(OWN_ROWS, |last| last.top + last.rows.height())
+        self.images.last().map_or(OWN_ROWS, |last| last.top + last.rows.height)
     }
 
     /// Whether the look has an image of its own.
@@ -72,7 +93,7 @@ impl Tables {
 
     /// `tables.png`. An engine that counts rows from the bottom takes it upside down.
     pub fn file(&self, upside_down: bool) -> Result<File, Error> {
-        let width = self.images.iter().map(|placed| placed.rows.width()).fold(WIDTH, u32::max);
+        let width = self.images.iter().map(|placed| placed.rows.width).fold(WIDTH, u32::max);
         let mut all = RgbImage::new(width, self.height());
         for (left, ranks) in [(0, Ranks::blue_noise()), (BAYER_LEFT, Ranks::bayer())] {
             for (index, &value) in (0..).zip(&ranks.values) {
@@ -85,22 +106,24 @@ impl Tables {
                 all.put_pixel(NESTINGS_LEFT + place * side + index % side, index / side, number(size));
             }
         }
-        for placed in &self.images {
-            imageops::replace(&mut all, &placed.rows, 0, placed.top.into());
+        let mut rows: Vec<_> = all.texels.chunks_exact_mut(width as usize).collect();
+        for Placed { top, rows: image, .. } in &self.images {
+            for (to, from) in rows[*top as usize..].iter_mut().zip(image.texels.chunks_exact(image.width as usize)) {
+                to[..from.len()].copy_from_slice(from);
+            }
         }
         if upside_down {
-            imageops::flip_vertical_in_place(&mut all);
+            rows.reverse();
         }
-        let mut png = Cursor::new(Vec::new());
-        all.write_to(&mut png, ImageFormat::Png)
+        let png = encode_png(rows.concat().as_flattened(), [width, all.height])
             .map_err(|error| Error(format!("cannot encode the tables: {error}")))?;
-        Ok(File::new("tables.png", png.into_inner()))
+        Ok(File::new("tables.png", png))
     }
 }
 
-fn at(pixels: &Pixels, x: u32, y: u32) -> Rgb<u8> {
+fn at(pixels: &Pixels, x: u32, y: u32) -> [u8; 3] {
     let [r, g, b, _] = pixels.rgba.as_chunks().0[(y * pixels.width + x) as usize];
-    Rgb([r, g, b])
+    [r, g, b]
 }
 
 /// Its middle row, in as many flat steps as the renderer takes.
@@ -114,7 +137,7 @@ fn pattern(pixels: &Pixels) -> RgbImage {
     let mut rows = RgbImage::new(pixels.width.max(WIDTH), pixels.height + 1);
     let mut counts = [0u32; 256];
     for (x, y) in (0..pixels.height).flat_map(|y| (0..pixels.width).map(move |x| (x, y))) {
-        let color = at(pixels, x, y).0.map(f32::from);
+        let color = at(pixels, x, y).map(f32::from);
         let grey = (inkband_plan::LUMA.dot(color.into()) + 0.5) as u8;
         counts[usize::from(grey)] += 1;
         rows.put_pixel(x, y, number(f32::from(grey) / 255.0));

@@ -2,9 +2,8 @@
 
 use crate::error::Fault;
 use crate::text::without_mark;
+use inkband_codecs::LFS_POINTER;
 use std::path::Path;
-
-pub(crate) const LFS_POINTER: &[u8] = b"version https://git-lfs";
 
 /// The formats that are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

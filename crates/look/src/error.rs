@@ -1,9 +1,7 @@
 //! Mistakes in a look, and where they stand.
 
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::{fmt, ops::Range, sync::Arc};
-
-/// The most characters of a line that are shown on either side of a mistake.
-const EXCERPT: usize = 60;
 
 /// A text that a look was read from.
 #[derive(Debug)]
@@ -25,15 +23,12 @@ impl Place {
         let (before, after) = text.split_at(text.floor_char_boundary(self.span.start));
         let lead = before.rsplit('\n').next().unwrap_or_default();
         let rest = after.lines().next().unwrap_or_default();
-        let column = lead.chars().count();
-        let shown = lead.chars().skip(column.saturating_sub(EXCERPT)).chain(rest.chars().take(2 * EXCERPT));
-        let marked = rest.char_indices().take_while(|(byte, _)| *byte < self.span.len()).count();
         let excerpt = Excerpt {
             source: self.source.name.clone(),
             line: before.matches('\n').count() + 1,
-            column: column + 1,
-            text: shown.map(|letter| if letter.is_control() { ' ' } else { letter }).collect(),
-            marks: " ".repeat(column.min(EXCERPT)) + &"^".repeat(marked.clamp(1, 2 * EXCERPT)),
+            column: lead.chars().count() + 1,
+            text: [lead, rest].concat(),
+            span: lead.len()..lead.len() + rest.ceil_char_boundary(self.span.len()),
         };
         Error { message: message.into(), excerpt: Some(Box::new(excerpt)) }
     }
@@ -51,8 +46,10 @@ struct Excerpt {
     source: String,
     line: usize,
     column: usize,
+    /// The whole line.
     text: String,
-    marks: String,
+    /// The bytes of `text` that are at fault.
+    span: Range<usize>,
 }
 
 impl Error {
@@ -87,10 +84,12 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(Excerpt { source, line, column, text, marks }) = self.excerpt.as_deref() else {
+        let Some(Excerpt { source, line, column, text, span }) = self.excerpt.as_deref() else {
             return f.write_str(&self.message);
         };
-        write!(f, "{source}:{line}:{column}: {}\n{line:>5} | {text}\n      | {marks}", self.message)
+        let snippet = Snippet::source(text).line_start(*line).annotation(AnnotationKind::Primary.span(span.clone()));
+        let quoted = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
+        write!(f, "{source}:{line}:{column}: {}\n{quoted}", self.message)
     }
 }
 

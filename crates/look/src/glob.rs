@@ -1,12 +1,13 @@
 //! Names with wildcards.
 
 use std::collections::{BTreeSet, HashMap};
+use wildmatch::WildMatch;
 
 /// Numbered lists of globs. Each glob is indexed by one run of its plain characters, so a name is tried only against
 /// those that could fit it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Globs {
-    by_literal: HashMap<Vec<u8>, Vec<(usize, String)>>,
+    by_literal: HashMap<Vec<u8>, Vec<(usize, WildMatch)>>,
     /// Of the keys of `by_literal`.
     lengths: BTreeSet<usize>,
 }
@@ -21,7 +22,7 @@ impl Globs {
             let runs = glob.split(['*', '?']);
             let literal = runs.max_by_key(|run| (run.contains(char::is_numeric), run.len())).unwrap_or_default();
             globs.lengths.insert(literal.len());
-            globs.by_literal.entry(literal.into()).or_default().push((list, glob.clone()));
+            globs.by_literal.entry(literal.into()).or_default().push((list, WildMatch::new(glob)));
         }
         globs
     }
@@ -35,32 +36,12 @@ impl Globs {
         let mut present: Vec<_> = runs.filter_map(|run| self.by_literal.get_key_value(run)).collect();
         present.sort_unstable_by_key(|(literal, _)| *literal);
         present.dedup_by_key(|(literal, _)| *literal);
-        let fitting = present.into_iter().flat_map(|(_, globs)| globs).filter(|(_, glob)| glob_matches(glob, name));
+        let fitting = present.into_iter().flat_map(|(_, globs)| globs).filter(|(_, glob)| glob.matches(name));
         fitting.map(|(list, _)| *list).collect::<BTreeSet<_>>().into_iter().collect()
     }
 }
 
 /// Whether all of `name` fits `glob`, in which `*` is any run of characters and `?` is any one. Case counts.
 pub fn glob_matches(glob: &str, name: &str) -> bool {
-    let (mut glob, mut name) = (glob.chars(), name.chars());
-    // Only the last star need ever take more, so the time is at worst the product of the lengths.
-    let mut star = None;
-    loop {
-        let before = name.clone();
-        match (glob.next(), name.next()) {
-            (Some('*'), _) => {
-                name = before;
-                star = Some((glob.clone(), name.clone()));
-            }
-            (None, None) => return true,
-            (Some(wanted), Some(letter)) if wanted == '?' || wanted == letter => {}
-            _ => {
-                let Some((after_star, rest)) = &mut star else { return false };
-                if rest.next().is_none() {
-                    return false;
-                }
-                (glob, name) = (after_star.clone(), rest.clone());
-            }
-        }
-    }
+    WildMatch::new(glob).matches(name)
 }

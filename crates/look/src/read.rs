@@ -10,7 +10,6 @@ use crate::{
 };
 use inkband_scene::Pixels;
 use std::{
-    io::Cursor,
     ops::Range,
     path::{Path, PathBuf},
     sync::Arc,
@@ -186,22 +185,12 @@ impl Reader<'_> {
     }
 
     fn image(&self, path: &Path) -> Result<Pixels, String> {
-        let mut reader = image::ImageReader::new(Cursor::new((self.open)(path)?.bytes));
-        if let Ok(format) = image::ImageFormat::from_path(path) {
-            reader.set_format(format);
+        let bytes = (self.open)(path)?.bytes;
+        let size = inkband_codecs::header(&bytes)?.size;
+        if size.iter().any(|&side| side > IMAGE_SIDE) {
+            return Err(format!("it is larger than {IMAGE_SIDE} pixels a side"));
         }
-        let mut limits = image::Limits::default();
-        (limits.max_image_width, limits.max_image_height) = (Some(IMAGE_SIDE), Some(IMAGE_SIDE));
-        reader.limits(limits);
-        let decoded = reader.with_guessed_format().map_err(|error| error.to_string())?.decode();
-        let image = decoded.map_err(|error| match error {
-            image::ImageError::Limits(_) => format!("it is larger than {IMAGE_SIDE} pixels a side"),
-            error => error.to_string(),
-        })?;
-        match (image.width(), image.height()) {
-            (0, _) | (_, 0) => Err("it has no pixels".into()),
-            (width, height) => Ok(Pixels { width, height, rgba: image.into_rgba8().into_raw() }),
-        }
+        inkband_codecs::decode(&bytes, size)
     }
 }
 

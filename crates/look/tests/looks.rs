@@ -163,7 +163,17 @@ fn a_mistake_points_at_its_line_and_says_what_is_allowed() {
 #[test]
 fn an_error_marks_the_word_at_fault() {
     let shown = Look::parse("[bands]\ncount = 'é'").unwrap_err().to_string();
-    assert!(shown.starts_with("look:2:9: ") && shown.ends_with("    2 | count = 'é'\n      |         ^^^"), "{shown}");
+    assert!(shown.starts_with("look:2:9: ") && shown.ends_with("\n2 | count = 'é'\n  |         ^^^"), "{shown}");
+}
+
+#[test]
+fn an_excerpt_is_short_and_printable_wherever_its_span_lies() {
+    let text = format!("a\r\n{}\n", "x = '漢é\t\u{1b}e\u{301}' ".repeat(40));
+    for (start, length) in (0..text.len() + 2).flat_map(|start| [0, 1, 7, 500].map(|length| (start, length))) {
+        let shown = inkband_look::Error::in_text("look", &text, start..start + length, "wrong").to_string();
+        assert!(shown.contains('^') && !shown.contains('\u{1b}'), "{start}+{length}: {shown}");
+        assert!(shown.lines().all(|line| line.chars().count() < 400), "{start}+{length}: {shown}");
+    }
 }
 
 #[test]

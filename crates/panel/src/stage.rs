@@ -3,7 +3,7 @@
 use crate::assemble::find_bone;
 use crate::{Cast, Fault, Scale};
 use glam::{DAffine3, DVec3};
-use inkband_look::{choose, glob_matches, suggestion};
+use inkband_look::{Globs, choose, suggestion};
 use inkband_scene::{Clip, Play, Scene, Staging, Stance, Trs, turned};
 use std::collections::HashMap;
 
@@ -141,14 +141,14 @@ impl Actor<'_> {
     /// For each of its file's nodes.
     fn hidden(&mut self) -> Vec<bool> {
         let (nodes, globs) = (&self.model.scene.nodes, &self.model.placed.hide);
-        for (index, glob) in
-            globs.iter().enumerate().filter(|(_, glob)| !nodes.iter().any(|n| glob_matches(glob, &n.name)))
-        {
+        let (index, mut is_used) = (Globs::new(globs.chunks(1)), vec![false; globs.len()]);
+        nodes.iter().flat_map(|node| index.matching(&node.name)).for_each(|number| is_used[number] = true);
+        for (number, glob) in globs.iter().enumerate().filter(|&(number, _)| !is_used[number]) {
             let nearest = suggestion(glob, nodes.iter().map(|node| node.name.as_str()));
             let message = format!("`{}` has no node `{glob}` to hide{nearest}", self.model.name);
-            self.warnings.push(self.fault(&["hide", &index.to_string()], message));
+            self.warnings.push(self.fault(&["hide", &number.to_string()], message));
         }
-        self.model.scene.below(|node| globs.iter().any(|glob| glob_matches(glob, &node.name)))
+        self.model.scene.below(|node| !index.matching(&node.name).is_empty())
     }
 
     fn place(&self, hidden: &[bool]) -> Result<Trs, Fault> {

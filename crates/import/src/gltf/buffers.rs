@@ -49,7 +49,7 @@ impl Reader<'_, '_> {
             Some(uri) => {
                 let folder = self.import.folder();
                 let (_, bytes) = spelled_either_way(uri, |reference| self.import.file("buffer", folder, reference))?;
-                if bytes.starts_with(crate::format::LFS_POINTER) {
+                if bytes.starts_with(inkband_codecs::LFS_POINTER) {
                     let advice = format!("the buffer \"{uri}\" is a Git LFS pointer; run `git lfs pull`");
                     return Err(Fault::Unsupported(advice));
                 }

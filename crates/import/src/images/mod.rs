@@ -1,17 +1,11 @@
 //! A model's textures. Only their headers are read on import; the pixels wait until a look needs them.
 
-#[cfg(feature = "avif")]
-mod avif;
-mod bmp;
-mod codec;
-mod jpeg;
 mod pixel_art;
-mod tga;
-mod tiff;
 
 use crate::error::{Fault, damaged, within_limit};
 use crate::import::Bytes;
 use crate::options::Limits;
+use inkband_codecs as codecs;
 use inkband_scene::{Alpha, Filter, Image, Material, Pixels};
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
@@ -37,11 +31,11 @@ struct Entry {
 
 impl Images {
     pub fn add(&mut self, name: &str, bytes: Bytes, limits: &Limits) -> Result<usize, Fault> {
-        let codec::Header { size, has_alpha } =
-            codec::header(&bytes).map_err(|why| damaged(format!("the texture \"{name}\" cannot be read: {why}")))?;
-        let is_jpeg = jpeg::is_jpeg(&bytes);
-        self.cut_short.extend((is_jpeg && jpeg::is_cut(&bytes)).then(|| name.into()));
-        let image = Image { name: name.into(), size, decode: Arc::new(move || codec::decode(&bytes, size)) };
+        let codecs::Header { size, has_alpha } =
+            codecs::header(&bytes).map_err(|why| damaged(format!("the texture \"{name}\" cannot be read: {why}")))?;
+        let is_jpeg = codecs::is_jpeg(&bytes);
+        self.cut_short.extend(codecs::is_truncated_jpeg(&bytes).then(|| name.into()));
+        let image = Image { name: name.into(), size, decode: Arc::new(move || codecs::decode(&bytes, size)) };
         self.push(Entry { image, has_alpha, is_jpeg }, limits)
     }
 

@@ -121,7 +121,8 @@ impl Studio {
             let is_first = name == "pattern" && !matches!(self.look.inner().written(key), Some(Value::Image(_)));
             if is_first
                 && file.is_file()
-                && let Ok((_, height)) = image::image_dimensions(file)
+                && let Ok(bytes) = std::fs::read(file)
+                && let Ok([_, height]) = inkband_codecs::header(&bytes).map(|header| header.size)
             {
                 let repeats = (1080.0 / f64::from(height.max(1))).round().clamp(1.0, 120.0);
                 edits.push(Edit::Set(format!("{table}.tiling"), Value::Number(repeats)));

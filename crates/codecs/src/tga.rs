@@ -1,6 +1,7 @@
 //! TGA: true colour, grey or with a palette, each plain or in runs.
 
-use super::codec::{CUT_SHORT, Codec, Header, field, flip};
+use crate::texels::{field, flip};
+use crate::{CUT_SHORT, Codec, Header};
 
 pub(super) const CODEC: Codec = Codec { header, decode };
 

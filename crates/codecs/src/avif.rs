@@ -1,6 +1,7 @@
 //! AVIF. gamut-isobmff reads the container and rav1d the AV1 frames; tiles, colour and alpha are put together here.
 
-use super::codec::{BT_601, Codec, Header, damage, from_ycbcr, to_bytes};
+use crate::texels::{BT_601, from_ycbcr, to_bytes};
+use crate::{Codec, Header, damage};
 use gamut_isobmff::{ColourInformation, ImageGrid, IsoBmffImage, Item, NclxColr, PropertyKind};
 use glam::Vec3;
 use re_rav1d::pixel::YUVRange;

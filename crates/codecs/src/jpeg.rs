@@ -1,6 +1,7 @@
 //! JPEG. The decoder makes up whatever a file lacks, so its length is checked here.
 
-use super::codec::{Codec, Header, damage, widen};
+use crate::texels::widen;
+use crate::{Codec, Header, damage};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions};
 
@@ -9,12 +10,17 @@ pub(super) const CODEC: Codec = Codec { header, decode };
 /// A JPEG spends at least one bit on each block of 8 by 8 pixels.
 const PIXELS_A_BYTE: usize = 512;
 
-pub(super) fn is_jpeg(bytes: &[u8]) -> bool {
+/// Whether a file has JPEG's signature.
+pub fn is_jpeg(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\xff\xd8\xff")
 }
 
-/// Whether no end marker follows the first scan. The segments before it are stepped over, as they may hold a thumbnail.
-pub(super) fn is_cut(bytes: &[u8]) -> bool {
+/// Whether a file is a JPEG with no end marker after its first scan. It still decodes, in part.
+pub fn is_truncated_jpeg(bytes: &[u8]) -> bool {
+    if !is_jpeg(bytes) {
+        return false;
+    }
+    // The segments before the scan are skipped, as they may hold a thumbnail with an end marker of its own.
     let mut rest = &bytes[2..];
     while let [0xff, marker, high, low, ..] = *rest {
         let length = match marker {

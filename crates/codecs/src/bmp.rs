@@ -1,6 +1,7 @@
 //! BMP: palettes of 1 to 8 bits, plain or in runs, and colours of 16, 24 or 32 bits, with or without bit fields.
 
-use super::codec::{CUT_SHORT, Codec, Header, field, flip};
+use crate::texels::{field, flip};
+use crate::{CUT_SHORT, Codec, Header};
 
 pub(super) const CODEC: Codec = Codec { header, decode };
 

@@ -1,6 +1,7 @@
 //! TIFF. The crate gives a file's first image as bare samples; their meaning is added here.
 
-use super::codec::{BT_601, Codec, Header, from_ycbcr, room, to_bytes};
+use crate::texels::{BT_601, from_ycbcr, to_bytes};
+use crate::{Codec, Header, memory_limit};
 use glam::Vec3;
 use std::borrow::Cow;
 use std::io::Cursor;
@@ -80,7 +81,7 @@ fn decode(bytes: &[u8]) -> Result<Vec<u8>, String> {
     let Tiff { mut decoder, color, alpha, is_premultiplied, palette } = open(bytes)?;
     let (width, height) = decoder.dimensions().map_err(fault)?;
     let mut limits = Limits::default();
-    limits.decoding_buffer_size = room([width, height]).saturating_add(bytes.len());
+    limits.decoding_buffer_size = memory_limit([width, height]).saturating_add(bytes.len());
     limits.intermediate_buffer_size = limits.decoding_buffer_size;
     let (mut decoder, mut samples) = (decoder.with_limits(limits), DecodingResult::U8(Vec::new()));
     let layout = decoder.read_image_to_buffer(&mut samples).map_err(fault)?;
