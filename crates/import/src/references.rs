@@ -4,7 +4,8 @@ use crate::Options;
 use crate::files::{open, read_model};
 use crate::finder::{Finder, Reference, folder_of};
 use crate::format::Format;
-use crate::text::{self, Words, name, statements, without_mark};
+use crate::obj::MapStatement;
+use crate::text::{Words, name, statements, without_mark};
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 use serde_json::Value;
@@ -112,10 +113,10 @@ impl Scan<'_> {
 
     fn mtl(&mut self, library: &Path) -> Option<()> {
         let (text, mut maps) = (read_model(library, &self.options.limits).ok()?, BTreeSet::new());
-        statements(&text, |keyword, words| {
+        statements(&text, |_, keyword, words| {
             let keyword = &keyword.to_ascii_lowercase()[..];
             if keyword.starts_with(b"map_") || matches!(keyword, b"bump" | b"disp" | b"decal" | b"refl" | b"norm") {
-                maps.insert(name(without_options(words)));
+                maps.insert(name(MapStatement::parse(words).file));
             }
             Ok(())
         })
@@ -167,27 +168,11 @@ fn library_statements(text: &[u8]) -> BTreeSet<Vec<u8>> {
         let mut ends = memchr::memchr2_iter(b'\n', b'\r', &rest[word..]).map(|end| word + end);
         let is_continued = |end: usize| rest[..end].strip_suffix(b"\r").unwrap_or(&rest[..end]).ends_with(b"\\");
         let end = ends.find(|&end| !is_continued(end)).unwrap_or(rest.len());
-        _ = statements(&rest[start..end], |keyword, words| {
+        _ = statements(&rest[start..end], |_, keyword, words| {
             found.extend((keyword == b"mtllib").then(|| words.rest().to_vec()));
             Ok(())
         });
         rest = &rest[end..];
     }
     found
-}
-
-/// The file name of a map statement, which may have spaces.
-fn without_options(mut words: Words<'_>) -> &[u8] {
-    loop {
-        let mut ahead = words.clone();
-        match ahead.next().unwrap_or_default() {
-            b"-s" | b"-o" | b"-t" | b"-mm" | b"-bm" | b"-boost" | b"-texres" => {
-                let numbers = ahead.clone().take(3).take_while(|word| text::number(word).is_some()).count();
-                ahead.by_ref().take(numbers).for_each(drop);
-            }
-            b"-clamp" | b"-blendu" | b"-blendv" | b"-cc" | b"-imfchan" | b"-type" => _ = ahead.next(),
-            _ => return words.rest(),
-        }
-        words = ahead;
-    }
 }

@@ -66,7 +66,7 @@ pub(crate) fn number(word: &[u8]) -> Option<f64> {
 }
 
 /// A number with a point for the decimal comma that some locales write, and without a comma that follows it.
-pub(crate) fn with_point(word: &[u8]) -> impl Iterator<Item = u8> {
+fn with_point(word: &[u8]) -> impl Iterator<Item = u8> {
     word.strip_suffix(b",").unwrap_or(word).iter().map(|&byte| if byte == b',' { b'.' } else { byte })
 }
 
@@ -80,11 +80,14 @@ fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
     })
 }
 
-/// Gives `read` the keyword and the other words of each line of an OBJ or MTL file, with continued lines joined.
-/// A comment's keyword begins with `#`.
-pub(crate) fn statements(text: &[u8], mut read: impl FnMut(&[u8], Words) -> Result<(), Fault>) -> Result<(), Fault> {
+/// Gives `read` the line number, the keyword and the other words of each statement of an OBJ or MTL file, with
+/// continued lines joined. A comment's keyword begins with `#`.
+pub(crate) fn statements(
+    text: &[u8],
+    mut read: impl FnMut(usize, &[u8], Words) -> Result<(), Fault>,
+) -> Result<(), Fault> {
     let mut joined = Vec::new();
-    for (line, number) in lines(without_mark(text)).zip(1_usize..).chain([(&[][..], 0)]) {
+    for (line, number) in lines(without_mark(text)).chain([&[][..]]).zip(1_usize..) {
         let is_comment = || joined.is_empty() && line.trim_ascii_start().starts_with(b"#");
         if let Some(begun) = line.strip_suffix(b"\\").filter(|_| !is_comment()) {
             joined.extend_from_slice(begun);
@@ -96,8 +99,7 @@ pub(crate) fn statements(text: &[u8], mut read: impl FnMut(&[u8], Words) -> Resu
         }
         let mut words = Words(if joined.is_empty() { line } else { &joined });
         if let Some(keyword) = words.next() {
-            let place = |fault: Fault| if number == 0 { fault } else { fault.at(format_args!("line {number}")) };
-            read(keyword, words).map_err(place)?;
+            read(number, keyword, words).map_err(|fault| fault.at(format_args!("line {number}")))?;
         }
         joined.clear();
     }

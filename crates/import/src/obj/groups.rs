@@ -1,4 +1,4 @@
-//! The object, the group and the smoothing group of each face. ufbx keeps one name, and of the last only on or off.
+//! The object, the group, the material and the smoothing group of each face.
 
 use crate::text::{Words, name};
 use indexmap::IndexSet;
@@ -8,42 +8,51 @@ const MOST_NAMES: usize = 8;
 
 /// What the statements before a face say of it.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Membership {
-    /// A place in [`Groups::names`].
-    pub part: usize,
+pub(super) struct FaceState {
+    /// An index into [`Groups::names`].
+    pub node: usize,
+    /// An index into [`Groups::materials`].
+    pub material: Option<usize>,
     /// 0 for a flat face.
     pub smoothing: u32,
 }
 
 #[derive(Default)]
 pub(super) struct Groups {
-    /// A tree of objects and the groups in them, each with the place of its parent. Parents come first.
+    /// A tree of objects and the groups in them, each with the index of its parent. Parents come first.
     pub names: IndexSet<(Option<usize>, Vec<u8>)>,
+    /// The names after `usemtl`.
+    pub materials: IndexSet<Vec<u8>>,
     /// Whether there is an `s` statement at all.
     pub has_smoothing: bool,
-    pub faces: usize,
+    faces: usize,
     /// Each with its first face.
-    runs: Vec<(usize, Membership)>,
+    runs: Vec<(usize, FaceState)>,
     object: Vec<u8>,
     group: Vec<u8>,
     /// The faces that came before the last `g`.
     group_start: usize,
     /// Where `object` and `group` lead, once a face has asked.
-    part: Option<usize>,
+    node: Option<usize>,
+    material: Option<usize>,
     smoothing: u32,
 }
 
 impl Groups {
     /// An object ends the group before it, unless that has no faces yet: some exporters write `g` first.
     pub fn object(&mut self, name: &[u8]) {
-        (self.object, self.part) = (name.into(), None);
+        (self.object, self.node) = (name.into(), None);
         if self.faces > self.group_start {
             self.group.clear();
         }
     }
 
     pub fn group(&mut self, names: &[u8]) {
-        (self.group, self.group_start, self.part) = (names.into(), self.faces, None);
+        (self.group, self.group_start, self.node) = (names.into(), self.faces, None);
+    }
+
+    pub fn material(&mut self, name: &[u8]) {
+        self.material = Some(self.materials.insert_full(name.into()).0);
     }
 
     pub fn smoothing(&mut self, mut words: Words) {
@@ -55,17 +64,17 @@ impl Groups {
     }
 
     pub fn face(&mut self) {
-        let part = self.part.unwrap_or_else(|| self.find_part());
-        let membership = Membership { part, smoothing: self.smoothing };
-        if self.runs.last().is_none_or(|run| run.1 != membership) {
-            self.runs.push((self.faces, membership));
+        let node = self.node.unwrap_or_else(|| self.find_node());
+        let state = FaceState { node, material: self.material, smoothing: self.smoothing };
+        if self.runs.last().is_none_or(|run| run.1 != state) {
+            self.runs.push((self.faces, state));
         }
-        (self.part, self.faces) = (Some(part), self.faces + 1);
+        (self.node, self.faces) = (Some(node), self.faces + 1);
     }
 
     /// `g a b` puts faces in two groups by the specification, and in one called "a b" from many exporters. They are
     /// hung below all three names.
-    fn find_part(&mut self) -> usize {
+    fn find_node(&mut self) -> usize {
         let several = (2..=MOST_NAMES).contains(&Words(&self.group).count());
         let each = Words(&self.group).filter(|_| several);
         let mut path: Vec<&[u8]> = [&self.object[..]].into_iter().chain(each).chain([&self.group[..]]).collect();
@@ -77,8 +86,8 @@ impl Groups {
     }
 
     /// For each face, in order.
-    pub fn memberships(&self) -> impl Iterator<Item = Membership> {
+    pub fn face_states(&self) -> impl Iterator<Item = FaceState> {
         let ends = self.runs.iter().skip(1).map(|run| run.0).chain([self.faces]);
-        self.runs.iter().zip(ends).flat_map(|(&(start, membership), end)| std::iter::repeat_n(membership, end - start))
+        self.runs.iter().zip(ends).flat_map(|(&(start, state), end)| std::iter::repeat_n(state, end - start))
     }
 }

@@ -1,36 +1,42 @@
-//! Wavefront OBJ, through ufbx.
+//! Wavefront OBJ.
 
 mod groups;
 mod mtl;
-mod tidy;
+mod parse;
+
+pub(crate) use mtl::MapStatement;
 
 use crate::assemble::{Assembler, ColorScale, Corner, from_srgb, localise};
-use crate::error::{Fault, damaged};
+use crate::error::Fault;
 use crate::import::Import;
 use crate::polygon::Triangulator;
 use crate::text::name;
-use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
-use groups::Groups;
+use glam::{DAffine3, DVec3, Vec3, Vec4};
 use indexmap::IndexSet;
 use inkband_scene::{Mesh, Node, Primitive, Scene};
-use tidy::{Care, Tidied, unescaped};
-
-/// ufbx's index for a corner that has none, or one out of range.
-const NO_INDEX: u32 = u32::MAX;
+use parse::ObjFile;
 
 pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> {
-    let (file, Tidied { libraries, groups, .. }) = load(&bytes, import)?;
+    let mut file = parse::parse(&bytes, import)?;
     drop(bytes);
-    let Some(mesh) = file.meshes.first() else { return Ok(Scene::default()) };
-    import.admit(mesh.num_triangles as u64, groups.names.len() as u64)?;
-    if mesh.faces.iter().any(|face| face.num_indices < 3) {
+    let Some(first_used) = file.corners.iter().map(|corner| corner[0] as usize).min() else {
+        if !file.positions.is_empty() {
+            import
+                .warn("it has vertices but no faces, like a point cloud; make a mesh of it first, in MeshLab for one");
+        }
+        return Ok(Scene::default());
+    };
+    let triangles = file.face_sizes.iter().map(|&size| u64::from(size.saturating_sub(2))).sum();
+    import.admit(triangles, file.groups.names.len() as u64)?;
+    if file.face_sizes.iter().any(|&size| size < 3) {
         import.warn("it has faces of fewer than 3 corners, which are not drawn");
     }
-    let materials: Vec<Vec<u8>> = mesh.materials.iter().map(|material| unescaped(&material.element.name)).collect();
-    let (points, transform) = localise(mesh.vertices.iter().map(|at| DVec3::new(at.x, at.y, at.z)).collect());
+    // A placeholder at the origin must not count towards the centre of a model that lies far from it.
+    file.positions[..first_used].fill(DVec3::NAN);
+    let (points, transform) = localise(std::mem::take(&mut file.positions));
     let mut parts = IndexSet::new();
-    let (mut assembler, smoothing) = assemble(mesh, points, &groups, &mut parts)?;
-    drop(file);
+    let (mut assembler, smoothing) = assemble(&file, points, &mut parts)?;
+    let ObjFile { groups, libraries, .. } = { file };
     smoothing.apply(&mut assembler.primitive);
 
     let (mut scene, mut used) = (Scene::default(), IndexSet::new());
@@ -47,7 +53,7 @@ pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> 
             scene.meshes.push(Mesh { name: node.name.clone(), ..Mesh::default() });
             scene.meshes.len() - 1
         });
-        let (material, _) = used.insert_full(materials.get(material).map_or(&[][..], Vec::as_slice));
+        let (material, _) = used.insert_full(material.map_or(&[][..], |index| &groups.materials[index][..]));
         scene.meshes[mesh].primitives.push(Primitive { material, ..primitive });
     }
     scene.materials = mtl::materials(&libraries, &used, import)?;
@@ -71,49 +77,6 @@ fn choose_colors(scene: &mut Scene) {
             material.color = Vec4::ONE.with_w(material.color.w);
         }
     }
-}
-
-/// The file, and the statements that were kept from ufbx.
-///
-/// ufbx does not say where a file is wrong, nor tell an index that is absent from one that is out of range. So where
-/// it fails or finds either, the text is gone through again, word by word.
-fn load(bytes: &[u8], import: &mut Import) -> Result<(ufbx::SceneRoot, Tidied), Fault> {
-    let has_gaps = |mesh: &ufbx::Ref<ufbx::Mesh>| {
-        let lists = [&mesh.vertex_position.indices, &mesh.vertex_uv.indices, &mesh.vertex_normal.indices];
-        lists.iter().any(|indices| indices.contains(&NO_INDEX))
-    };
-    let mut quick = tidy::model(bytes, Care::Lines, import)?;
-    let parsed = quick.has_plain_faces.then(|| parse(&quick.text, ufbx::FileFormat::Obj, import));
-    quick.text = Vec::new();
-    match parsed {
-        Some(Ok(file)) if !file.meshes.iter().any(has_gaps) => return Ok((file, quick)),
-        Some(Err(fault @ Fault::OverLimit { .. })) => return Err(fault),
-        doubtful => drop(doubtful),
-    }
-    let mut careful = tidy::model(bytes, Care::Words, import)?;
-    Ok((parse(&std::mem::take(&mut careful.text), ufbx::FileFormat::Obj, import)?, careful))
-}
-
-fn parse(text: &[u8], file_format: ufbx::FileFormat, import: &Import) -> Result<ufbx::SceneRoot, Fault> {
-    let limit = import.unpack_limit();
-    let memory_limit = usize::try_from(limit).unwrap_or(usize::MAX);
-    let options = ufbx::LoadOpts {
-        temp_allocator: ufbx::AllocatorOpts { memory_limit, ..Default::default() },
-        result_allocator: ufbx::AllocatorOpts { memory_limit, ..Default::default() },
-        file_format,
-        skip_mesh_parts: true,
-        index_error_handling: ufbx::IndexErrorHandling::NoIndex,
-        // One mesh, so that a surface stays smooth from one group to the next.
-        obj_merge_objects: true,
-        obj_merge_groups: true,
-        ..Default::default()
-    };
-    ufbx::load_memory(text, options).map_err(|error| match error.type_ {
-        ufbx::ErrorType::MemoryLimit => {
-            Fault::OverLimit { what: "unpacked bytes", asked: limit.saturating_add(1), limit }
-        }
-        _ => damaged(format!("it is not OBJ that can be read ({})", error.description)),
-    })
 }
 
 /// How triangles without normals are shaded. Both lists are empty where the file has no `s`, or lacks no normal.
@@ -147,42 +110,41 @@ impl Smoothing {
     }
 }
 
-/// Each triangle's material is its place in `parts`, the pairs of a node and a material.
+/// Each triangle's material is an index into `parts`, the pairs of a node and a material.
 fn assemble(
-    mesh: &ufbx::Mesh,
+    file: &ObjFile,
     points: Vec<Vec3>,
-    groups: &Groups,
-    parts: &mut IndexSet<(usize, usize)>,
+    parts: &mut IndexSet<(usize, Option<usize>)>,
 ) -> Result<(Assembler, Smoothing), Fault> {
-    let colors = mesh.vertex_color.values.iter().map(|color| DVec3::new(color.x, color.y, color.z).as_vec3());
     let mut scale = ColorScale::default();
-    colors.clone().for_each(|color| scale.note(color));
-    let colors: Vec<_> = colors.map(|color| from_srgb((color / scale.white()).extend(1.0))).collect();
-    let (normals, uvs) = (&mesh.vertex_normal, &mesh.vertex_uv);
-    let is_smoothed = groups.has_smoothing && (normals.indices.is_empty() || normals.indices.contains(&NO_INDEX));
-    let (mut assembler, mut cutter, mut corners) = (Assembler::new(points), Triangulator::default(), Vec::new());
+    file.colors.iter().flatten().for_each(|&color| scale.note(color));
+    let to_linear = |color: Vec3| from_srgb((color / scale.white()).extend(1.0));
+    let colors: Vec<_> = file.colors.iter().map(|color| color.map(to_linear)).collect();
+    let lacks_normal = |&[.., normal]: &[u32; 3]| normal as usize >= file.normals.len();
+    let is_smoothed = file.groups.has_smoothing && file.corners.iter().any(lacks_normal);
+    let (mut assembler, mut triangulator) = (Assembler::new(points), Triangulator::default());
     let (mut part, mut smoothing) = (0, Smoothing::default());
-    let faces = mesh.faces.iter().zip(groups.memberships()).enumerate();
-    for (number, (face, membership)) in faces.filter(|(_, (face, _))| face.num_indices >= 3) {
-        let pair = (membership.part, mesh.face_material.get(number).map_or(0, |&index| index as usize));
-        if parts.get_index(part) != Some(&pair) {
-            part = parts.insert_full(pair).0;
+    let (mut rest, mut corners) = (&file.corners[..], Vec::new());
+    for (&size, state) in file.face_sizes.iter().zip(file.groups.face_states()) {
+        let face;
+        (face, rest) = rest.split_at(size as usize);
+        if size < 3 {
+            continue;
+        }
+        if parts.get_index(part) != Some(&(state.node, state.material)) {
+            part = parts.insert_full((state.node, state.material)).0;
         }
         corners.clear();
-        corners.extend((face.index_begin as usize..).take(face.num_indices as usize).map(|corner| Corner {
-            point: mesh.vertex_indices.get(corner).copied().unwrap_or(NO_INDEX),
-            normal: at(&normals.values, &normals.indices, corner).map(|n| DVec3::new(n.x, n.y, n.z).as_vec3()),
-            uvs: [at(&uvs.values, &uvs.indices, corner).map(|uv| Vec2::new(uv.x as f32, uv.y as f32)), None],
-            color: at(&colors, &mesh.vertex_color.indices, corner).copied(),
+        corners.extend(face.iter().map(|&[point, uv, normal]| Corner {
+            point,
+            normal: file.normals.get(normal as usize).copied(),
+            uvs: [file.uvs.get(uv as usize).copied(), None],
+            color: colors.get(point as usize).copied().flatten(),
         }));
-        assembler.polygon(&corners, part as u32, &mut cutter)?;
+        assembler.polygon(&corners, part as u32, &mut triangulator)?;
         if is_smoothed {
-            smoothing.add(&assembler.primitive, membership.smoothing);
+            smoothing.add(&assembler.primitive, state.smoothing);
         }
     }
     Ok((assembler, smoothing))
-}
-
-fn at<'a, T>(values: &'a [T], indices: &[u32], corner: usize) -> Option<&'a T> {
-    values.get(*indices.get(corner)? as usize)
 }

@@ -1,11 +1,11 @@
 //! MTL, the material libraries of OBJ.
 
-use super::tidy::{put_name, put_numbers, unescaped};
 use crate::assemble::two_sided;
 use crate::error::Fault;
+use crate::finder::folder_of;
 use crate::import::{Bytes, Import};
 use crate::text::{self, Words, name, statements};
-use glam::{Affine2, DVec3, Vec2, Vec3};
+use glam::{Affine2, Vec2, Vec3};
 use indexmap::IndexSet;
 use inkband_scene::{Alpha, Material, TextureRef, Wrap, linear};
 use std::collections::{HashMap, HashSet};
@@ -14,17 +14,27 @@ use std::path::{Path, PathBuf};
 /// What a library in `folder` says of one material.
 struct Definition<'a> {
     folder: &'a Path,
-    material: &'a ufbx::Material,
+    /// By keyword, in lower case.
+    numbers: HashMap<Vec<u8>, Vec3>,
+    /// What follows the keyword of each map.
+    maps: HashMap<Vec<u8>, Vec<u8>>,
     /// Whether its colours are linear light, and not sRGB.
     is_linear: bool,
 }
 
-/// A map statement's image, and the channel that `-imfchan` picks.
-type Map = (TextureRef, Option<usize>);
+/// What follows the keyword of a map: options, and then a file name that may have spaces.
+pub(crate) struct MapStatement<'a> {
+    pub file: &'a [u8],
+    scale: Vec2,
+    offset: Vec2,
+    wrap: Wrap,
+    /// The one that `-imfchan` picks.
+    channel: Option<usize>,
+}
 
 /// A material for each of `names`, from the libraries that `mtllib` statements gave.
 pub(super) fn materials(
-    libraries: &[Vec<u8>],
+    libraries: &IndexSet<Vec<u8>>,
     names: &IndexSet<&[u8]>,
     import: &mut Import,
 ) -> Result<Vec<Material>, Fault> {
@@ -37,16 +47,9 @@ pub(super) fn materials(
     if libraries.is_empty() && names.iter().any(|name| !name.is_empty()) {
         files.extend(namesake(import).ok());
     }
-    let (mut parsed, mut seen) = (Vec::new(), HashSet::new());
+    let (mut definitions, mut seen) = (HashMap::new(), HashSet::new());
     for (path, bytes) in files.iter().filter(|(path, _)| seen.insert(path)) {
-        let library = super::parse(&tidied(bytes, names, import)?, ufbx::FileFormat::Mtl, import)?;
-        parsed.push((path.parent().unwrap_or(Path::new(".")), library, is_from_blender(bytes)));
-    }
-    let mut definitions = HashMap::new();
-    for &(folder, ref library, is_linear) in &parsed {
-        for material in &library.materials {
-            definitions.insert(unescaped(&material.element.name), Definition { folder, material, is_linear });
-        }
+        definitions.extend(parse(bytes, folder_of(path), names, import)?);
     }
     let material = |&wanted: &&[u8]| {
         let mut material = two_sided(name(wanted));
@@ -87,44 +90,77 @@ fn is_from_blender(library: &[u8]) -> bool {
     comments.any(|comment| matches!(Words(comment).next(), Some(b"Blender" | b"Blender3D")))
 }
 
-/// The `wanted` materials' statements that are read, each spelt in the one way that ufbx knows.
-fn tidied(library: &[u8], wanted: &IndexSet<&[u8]>, import: &mut Import) -> Result<Vec<u8>, Fault> {
-    let (mut text, mut is_wanted) = (b"#\n".to_vec(), false);
-    statements(library, |keyword, words| {
-        let keyword = &keyword.to_ascii_lowercase()[..];
+/// The definitions of the `wanted` materials, with their names.
+fn parse<'a>(
+    library: &[u8],
+    folder: &'a Path,
+    wanted: &IndexSet<&[u8]>,
+    import: &mut Import,
+) -> Result<Vec<(Vec<u8>, Definition<'a>)>, Fault> {
+    let (mut definitions, mut is_wanted, is_linear) = (Vec::new(), false, is_from_blender(library));
+    statements(library, |_, keyword, words| {
+        let keyword = keyword.to_ascii_lowercase();
         if keyword == b"newmtl" {
             is_wanted = wanted.contains(words.rest());
+            let empty = Definition { folder, numbers: HashMap::new(), maps: HashMap::new(), is_linear };
+            definitions.extend(is_wanted.then(|| (words.rest().to_vec(), empty)));
         }
-        let numbers = words.clone().skip_while(|&word| word == b"-halo");
-        let numbers = numbers.take_while(|word| text::number(word).is_some_and(f64::is_finite));
+        let Some((_, definition)) = definitions.last_mut().filter(|_| is_wanted) else { return Ok(()) };
+        let mut add_map = |key: &[u8]| _ = definition.maps.entry(key.into()).or_insert_with(|| words.rest().into());
         // A bump map is a height field by the specification, and a normal map from Blender. Only its name tells.
         let is_normal =
             || ["norm", "nrm", "_nor_", "_n."].iter().any(|hint| name(words.0).to_lowercase().contains(hint));
-        match keyword {
-            _ if !is_wanted => {}
-            b"newmtl" | b"map_kd" | b"map_ke" | b"map_d" => put_name(&mut text, keyword, words.rest()),
-            b"norm" | b"map_kn" => put_name(&mut text, b"norm", words.rest()),
-            b"bump" | b"map_bump" if is_normal() => put_name(&mut text, b"norm", words.rest()),
-            b"kd" | b"ke" | b"d" | b"tr" if numbers.clone().next().is_none() => {
-                import.warn(format!(
-                    "\"{} {}\" in its material library is not read",
-                    name(keyword),
-                    name(words.rest())
-                ));
-            }
-            // One number stands for all three.
-            b"kd" | b"ke" | b"d" | b"tr" => put_numbers(&mut text, keyword, numbers.cycle().take(3)),
+        match &keyword[..] {
+            b"map_kd" | b"map_ke" | b"map_d" => add_map(&keyword),
+            b"norm" | b"map_kn" => add_map(b"norm"),
+            b"bump" | b"map_bump" if is_normal() => add_map(b"norm"),
+            b"kd" | b"ke" | b"d" | b"tr" => match three_numbers(words.clone()) {
+                Some(numbers) => _ = definition.numbers.insert(keyword, numbers),
+                None => {
+                    let (keyword, rest) = (name(&keyword), name(words.rest()));
+                    import.warn(format!("\"{keyword} {rest}\" in its material library is not read"));
+                }
+            },
             _ => {}
         }
         Ok(())
     })?;
-    Ok(text)
+    Ok(definitions)
+}
+
+/// One number stands for all three.
+fn three_numbers(words: Words) -> Option<Vec3> {
+    let numbers = words.skip_while(|&word| word == b"-halo").map_while(text::number);
+    let mut numbers = numbers.map(|number| number as f32).take_while(|number| number.is_finite()).cycle();
+    Some(Vec3::new(numbers.next()?, numbers.next()?, numbers.next()?))
+}
+
+impl<'a> MapStatement<'a> {
+    pub fn parse(mut words: Words<'a>) -> Self {
+        let mut map = Self { file: b"", scale: Vec2::ONE, offset: Vec2::ZERO, wrap: Wrap::Repeat, channel: None };
+        loop {
+            map.file = words.rest();
+            let option = words.next().unwrap_or_default();
+            let mut pair = |default: f32| {
+                let [u, v, _] = [(); 3].map(|()| words.optional_number().filter(|n| n.is_finite()).unwrap_or(default));
+                Vec2::new(u, v)
+            };
+            match option {
+                b"-s" => map.scale = pair(1.0),
+                b"-o" => map.offset = pair(0.0),
+                b"-t" | b"-mm" | b"-bm" | b"-boost" | b"-texres" => _ = pair(0.0),
+                b"-clamp" => map.wrap = if words.next() == Some(b"on") { Wrap::Clamp } else { Wrap::Repeat },
+                b"-imfchan" => map.channel = words.next().and_then(|word| b"rgbm".iter().position(|&c| word == [c])),
+                b"-blendu" | b"-blendv" | b"-cc" | b"-type" => _ = words.next(),
+                _ => return map,
+            }
+        }
+    }
 }
 
 impl Definition<'_> {
     fn numbers(&self, keyword: &str) -> Option<Vec3> {
-        let ufbx::Vec4 { x, y, z, .. } = self.material.element.props.find_prop(keyword)?.value_vec4;
-        Some(DVec3::new(x, y, z).as_vec3()).filter(|numbers| numbers.is_finite())
+        self.numbers.get(keyword.as_bytes()).copied()
     }
 
     /// As linear light. Past 1, a value is a strength.
@@ -133,22 +169,21 @@ impl Definition<'_> {
     }
 
     /// What follows a map's keyword, or nothing.
-    fn statement(&self, map: &str) -> Vec<u8> {
-        let texture = self.material.find_prop_texture(map);
-        texture.map(|texture| unescaped(&texture.relative_filename)).unwrap_or_default()
+    fn statement(&self, map: &str) -> &[u8] {
+        self.maps.get(map.as_bytes()).map_or(&[], Vec::as_slice)
     }
 
     fn apply(&self, material: &mut Material, import: &mut Import) -> Result<(), Fault> {
-        material.color_texture = self.map("kd", import)?.map(|map| map.0);
-        material.emission_texture = self.map("ke", import)?.map(|map| map.0);
+        material.color_texture = self.map("map_kd", import)?.map(|map| map.0);
+        material.emission_texture = self.map("map_ke", import)?.map(|map| map.0);
         material.normal_texture = self.map("norm", import)?.map(|map| map.0);
         // Beside a map, exporters write black or their default grey, and mean the map alone.
         let is_meant = |color: &Vec3| match material.color_texture {
             Some(_) => color.min_element() != color.max_element(),
-            None => *color != Vec3::ZERO || self.statement("kd").is_empty(),
+            None => *color != Vec3::ZERO || self.statement("map_kd").is_empty(),
         };
         let color = self.color("kd").filter(is_meant).unwrap_or(Vec3::ONE);
-        material.emission = match (self.statement("ke").is_empty(), material.emission_texture) {
+        material.emission = match (self.statement("map_ke").is_empty(), material.emission_texture) {
             (true, _) => self.color("ke").unwrap_or(Vec3::ZERO),
             (false, Some(_)) => self.color("ke").filter(|&color| color != Vec3::ZERO).unwrap_or(Vec3::ONE),
             (false, None) => Vec3::ZERO,
@@ -157,7 +192,7 @@ impl Definition<'_> {
         let opacity = self.numbers("d").or(self.numbers("tr").map(|clear| 1.0 - clear)).map(|numbers| numbers.x);
         let opacity = opacity.filter(|&opacity| opacity > 0.0 && opacity < 1.0);
         material.color = color.extend(opacity.unwrap_or(1.0));
-        if let Some((mask, channel)) = self.map("d", import)? {
+        if let Some((mask, channel)) = self.map("map_d", import)? {
             let color = material.color_texture;
             let limits = &import.options.limits;
             let image = import.images.masked(color.map(|color| color.image), mask.image, channel, limits)?;
@@ -170,36 +205,16 @@ impl Definition<'_> {
         Ok(())
     }
 
-    /// A map statement: options, and then a file name that may have spaces. ufbx would take all but the last word of
-    /// such a name for the last option's values.
-    fn map(&self, map: &str, import: &mut Import) -> Result<Option<Map>, Fault> {
-        let (statement, mut channel) = (&self.statement(map), None);
-        let (mut words, mut scale, mut offset, mut wrap) = (Words(statement), Vec2::ONE, Vec2::ZERO, Wrap::Repeat);
-        loop {
-            let mut ahead = words.clone();
-            let option = ahead.next().unwrap_or_default();
-            let mut pair = |default: f32| {
-                let [u, v, _] = [(); 3].map(|()| ahead.optional_number().filter(|n| n.is_finite()).unwrap_or(default));
-                Vec2::new(u, v)
-            };
-            match option {
-                b"-s" => scale = pair(1.0),
-                b"-o" => offset = pair(0.0),
-                b"-t" | b"-mm" | b"-bm" | b"-boost" | b"-texres" => _ = pair(0.0),
-                b"-clamp" => wrap = if ahead.next() == Some(b"on") { Wrap::Clamp } else { Wrap::Repeat },
-                b"-imfchan" => channel = ahead.next().and_then(|word| b"rgbm".iter().position(|&one| word == [one])),
-                b"-blendu" | b"-blendv" | b"-cc" | b"-type" => _ = ahead.next(),
-                _ => break,
-            }
-            words = ahead;
-        }
-        if matches!(words.rest(), b"" | b".") {
+    /// A map's image, and the channel that it picks.
+    fn map(&self, map: &str, import: &mut Import) -> Result<Option<(TextureRef, Option<usize>)>, Fault> {
+        let MapStatement { file, scale, offset, wrap, channel } = MapStatement::parse(Words(self.statement(map)));
+        if matches!(file, b"" | b".") {
             return Ok(None);
         }
         // The options are for v pointing up.
         let transform =
             Affine2::from_scale_angle_translation(scale, 0.0, Vec2::new(offset.x, 1.0 - scale.y - offset.y));
-        let reference = name(words.rest());
+        let reference = name(file);
         let image = match import.image_file(self.folder, &reference) {
             Err(Fault::Unreadable(_)) => import.image_file(import.folder(), &reference),
             found => found,

@@ -213,3 +213,16 @@ fn a_decimal_comma_is_a_point_in_obj_ply_and_stl() {
         assert_eq!((triangles(&commas), &first(&commas).uvs), (triangles(&points), &first(&points).uvs), "{name}");
     }
 }
+
+#[test]
+fn zbrush_colours_run_on_from_one_comment_to_the_next() {
+    let obj = "v 0 0 0\nv 1 0 0\nv 0 2 0\n#MRGB ffff0000ff00ff00\n#MRGB ff0000ff\nf 1 2 3";
+    assert_eq!(first(&one("a.obj", obj)).colors, Vec3::AXES.map(|color| color.extend(1.0)));
+}
+
+#[test]
+fn a_position_that_is_not_a_number_matters_only_in_a_face() {
+    let vertices = "v 0 0 0\nv nan nan nan\nv 1 0 0\nv 0 2 0\n";
+    assert_eq!(triangles(&one("a.obj", format!("{vertices}f 1 3 4"))), [[DVec3::ZERO, DVec3::X, DVec3::Y * 2.0]]);
+    assert_refused("a.obj", format!("{vertices}f 1 2 4"), "line 2: a position is not a number");
+}
