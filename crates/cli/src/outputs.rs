@@ -25,13 +25,12 @@ impl Force {
     }
 }
 
-/// Refuses a run that would replace what it may not. `inputs` is asked only if something would be replaced.
+/// Refuses a run that would replace what it may not.
 pub fn check(
     outputs: impl IntoIterator<Item = (PathBuf, Naming)>,
     inputs: impl FnOnce() -> Vec<PathBuf>,
 ) -> Result<(), Failure> {
-    let present: Vec<_> = outputs.into_iter().filter(|(path, _)| path.exists()).collect();
-    if present.is_empty() { Ok(()) } else { Ok(Inputs::of(inputs()).check(&present)?) }
+    Ok(Inputs::of(inputs()).check(&Vec::from_iter(outputs))?)
 }
 
 /// A whole file that has yet to take its name.

@@ -47,6 +47,10 @@ impl Reference {
         self.parts.first().is_some_and(|part| part == "..")
     }
 
+    pub fn file_name(&self) -> Option<&str> {
+        self.parts.last().map(String::as_str)
+    }
+
     /// The names of its folders, in lower case, from the file's own outwards.
     pub fn folders(&self) -> impl Iterator<Item = String> {
         self.parts.iter().rev().skip(1).filter(|part| *part != "..").map(|part| part.to_lowercase())

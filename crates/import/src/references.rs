@@ -20,6 +20,7 @@ const HEADER_BYTES: u64 = 1 << 20;
 
 /// The real path of every file that the model at `path` refers to, whether or not it would be read or may be.
 ///
+/// For a file that is missing, it lists where the model would find it, since writing there would change the model.
 /// A file that may not be read is not opened. What cannot be understood refers to nothing.
 pub fn references(path: &Path, options: &Options) -> BTreeSet<PathBuf> {
     let mut scan = Scan { path, options, finder: Finder::new(path, options.root.as_deref()), files: BTreeSet::new() };
@@ -60,15 +61,33 @@ impl Scan<'_> {
     }
 
     /// Lists what a reference leads to, and gives the file that may be read.
-    fn add(&mut self, folder: &Path, reference: &str) -> Option<PathBuf> {
+    fn add_present(&mut self, folder: &Path, reference: &str) -> Option<PathBuf> {
         let found = self.finder.search(folder, &Reference::new(reference));
         self.files.extend(found.outside.into_iter().chain(found.allowed.clone()));
         found.allowed
     }
 
-    fn uri(&mut self, uri: &str) -> Option<PathBuf> {
-        let folder = folder_of(self.path);
-        self.add(folder, &percent_decode_str(uri).decode_utf8_lossy()).or_else(|| self.add(folder, uri))
+    /// Lists where a reference would lead if a file were there.
+    fn add_missing(&mut self, folder: &Path, reference: &str, is_found: bool) {
+        let (reference, Ok(folder)) = (Reference::new(reference), folder.canonicalize()) else { return };
+        let written = Some(reference.path_from(&folder)).filter(|_| !reference.is_remote());
+        // An absolute path into a folder that is gone was written on another machine.
+        let written = written.filter(|path| !reference.is_absolute() || path.parent().is_some_and(Path::is_dir));
+        let beside = reference.file_name().filter(|_| !is_found).map(|name| folder.join(name));
+        self.files.extend(written.into_iter().chain(beside).filter(|path| !path.exists()));
+    }
+
+    fn add(&mut self, folder: &Path, reference: &str) -> Option<PathBuf> {
+        let found = self.add_present(folder, reference);
+        self.add_missing(folder, reference, found.is_some());
+        found
+    }
+
+    /// Some exporters do not escape a URI.
+    fn uri(&mut self, uri: &str) {
+        let (folder, decoded) = (folder_of(self.path), percent_decode_str(uri).decode_utf8_lossy());
+        let found = self.add_present(folder, &decoded).or_else(|| self.add_present(folder, uri));
+        self.add_missing(folder, &decoded, found.is_some());
     }
 
     fn gltf(&mut self, json: &[u8]) -> Option<()> {
@@ -96,14 +115,14 @@ impl Scan<'_> {
                 libraries.insert(library);
                 continue;
             }
-            let several: Vec<_> = Words(statement).map(|word| self.add(folder, &name(word))).collect();
+            let several: Vec<_> = Words(statement).map(|word| self.add_present(folder, &name(word))).collect();
             if several.contains(&None) {
-                libraries.extend(self.add(folder, &namesake));
+                libraries.extend(self.add_present(folder, &namesake));
             }
             libraries.extend(several.into_iter().flatten());
         }
         if named.is_empty() {
-            libraries.extend(self.add(folder, &namesake));
+            libraries.extend(self.add_present(folder, &namesake));
         }
         for library in libraries {
             self.mtl(&library);

@@ -6,8 +6,8 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 impl Loader {
-    /// The real path of every existing file that a model, a scene file or a look file refers to, directly or not, in
-    /// order of name. No mesh is built and no image is decoded.
+    /// The real path of every file that a model, a scene file or a look file refers to, directly or not, in order of
+    /// name. A file that a model lacks is listed where it would be found. No mesh is built and no image is decoded.
     ///
     /// Unlike [`Model::files`](crate::Model::files), it includes what is never drawn, and what may not be read. The
     /// latter is not opened, but the list does tell that it exists, so keep the list from those whom a

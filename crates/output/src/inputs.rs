@@ -1,6 +1,9 @@
 //! The files that a run reads, and the check of its outputs before any work.
 
-use crate::{Naming, Refusal, Standing, whole::on_many_threads};
+use crate::{
+    Naming, Refusal, Standing,
+    whole::{on_many_threads, real_place},
+};
 use std::{
     collections::HashSet,
     io,
@@ -9,12 +12,23 @@ use std::{
 
 /// Files that no output may replace, even by way of a link or in another letter case.
 #[derive(Debug)]
-pub struct Inputs(HashSet<Identity>);
+pub struct Inputs {
+    present: HashSet<Identity>,
+    /// An output in such a place would become an input of the next run.
+    missing: HashSet<String>,
+}
 
 impl Inputs {
-    /// Those of these paths that are regular files.
+    /// Those of these paths that are regular files, or at which there is nothing yet.
     pub fn of(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
-        Self(paths.into_iter().filter_map(|path| identity(path.as_ref())).collect())
+        let (mut present, mut missing) = (HashSet::new(), HashSet::new());
+        for path in paths {
+            match identity(path.as_ref()) {
+                Some(file) => _ = present.insert(file),
+                None => missing.extend(missing_path(path.as_ref())),
+            }
+        }
+        Self { present, missing }
     }
 
     /// Refuses a run of which an output would replace one of them, a folder, or a file that its naming spares.
@@ -25,7 +39,8 @@ impl Inputs {
                 return Err(Refusal::Io(path.clone(), io::Error::new(io::ErrorKind::IsADirectory, "it is a folder")));
             }
         }
-        let derived: Vec<_> = outputs.iter().filter(|(_, naming)| *naming == Naming::Derived).collect();
+        let derived: Vec<_> =
+            outputs.iter().filter(|(path, naming)| *naming == Naming::Derived && path.exists()).collect();
         let verdicts = on_many_threads(&derived, |(path, naming)| naming.check(path, Standing::of(path)));
         let mut refusals = verdicts.into_iter().filter_map(Result::err);
         match refusals.next() {
@@ -38,11 +53,19 @@ impl Inputs {
 
     /// Refuses an output that is one of them.
     pub fn spare(&self, output: &Path) -> Result<(), Refusal> {
-        match identity(output) {
-            Some(file) if self.0.contains(&file) => Err(Refusal::Input(output.into())),
-            _ => Ok(()),
-        }
+        let is_input = match identity(output) {
+            Some(file) => self.present.contains(&file),
+            None => !self.missing.is_empty() && missing_path(output).is_some_and(|path| self.missing.contains(&path)),
+        };
+        if is_input { Err(Refusal::Input(output.into())) } else { Ok(()) }
     }
+}
+
+/// The real path that a file would have, in lower case, if there is nothing at `path`.
+fn missing_path(path: &Path) -> Option<String> {
+    let path = real_place(path).ok().filter(|_| !path.exists())?;
+    let (folder, real) = path.ancestors().find_map(|folder| Some((folder, folder.canonicalize().ok()?)))?;
+    Some(real.join(path.strip_prefix(folder).ok()?).to_string_lossy().to_lowercase())
 }
 
 /// The device and the inode.

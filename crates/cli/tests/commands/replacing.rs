@@ -119,3 +119,16 @@ fn what_an_earlier_run_left_over_is_named_and_kept() {
         assert!(left.split(", ").all(|file| desk.path(file).exists()));
     }
 }
+
+#[test]
+fn an_output_cannot_take_the_name_of_a_missing_texture() {
+    let desk = Desk::new();
+    desk.write("a.obj", "mtllib a.mtl\nusemtl paint\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    desk.write("a.mtl", "newmtl paint\nmap_Kd a.png\nmap_Ks maps/gloss.png\n");
+    for (output, file) in [("a.png", "a.png"), ("{name}.png --force", "a.png"), ("./maps/gloss.png", "maps/gloss.png")]
+    {
+        assert!(desk.err(1, &format!("render a.obj --size 16x16 -o {output}")).contains("refers to"), "{output}");
+        assert!(!desk.path(file).exists());
+    }
+    desk.out("render a.obj --size 16x16 -o b.png");
+}

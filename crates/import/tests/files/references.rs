@@ -146,7 +146,16 @@ fn references_are_listed_whether_or_not_they_are_read() {
     let place = folder(&[("a.obj", OBJ.as_bytes()), ("a.mtl", library), ("my gloss.png", b""), ("other.png", b"")]);
     let place = place.path().canonicalize().unwrap();
     let listed = references(&place.join("a.obj"), &Options::default());
-    assert_eq!(listed, ["a.mtl", "my gloss.png"].map(|name| place.join(name)).into());
+    assert_eq!(listed, ["a.mtl", "gone.png", "my gloss.png"].map(|name| place.join(name)).into());
+}
+
+#[test]
+fn a_missing_file_is_listed_wherever_it_would_be_found() {
+    let library = b"newmtl paint\nmap_Kd maps/a.png\nmap_Ke C:\\old\\b.png\nmap_d c.png";
+    let place = folder(&[("a.obj", OBJ.as_bytes()), ("a.mtl", library), ("textures/c.png", b"")]);
+    let place = place.path().canonicalize().unwrap();
+    let expected = ["a.mtl", "maps/a.png", "a.png", "b.png", "c.png", "textures/c.png"];
+    assert_eq!(references(&place.join("a.obj"), &Options::default()), expected.map(|name| place.join(name)).into());
 }
 
 fn names(files: &[(PathBuf, Vec<u8>)]) -> Vec<&str> {

@@ -49,14 +49,10 @@ impl Destination {
     }
 
     fn check(&self, files: impl Iterator<Item = PathBuf>) -> Result<(), Refusal> {
-        let present: Vec<_> =
-            files.filter(|file| file.exists()).map(|file| (file.clone(), self.naming(&file))).collect();
-        if present.is_empty() {
-            return Ok(());
-        }
+        let outputs: Vec<_> = files.map(|file| (file.clone(), self.naming(&file))).collect();
         let loader = self.root.iter().fold(Loader::new(), Loader::root);
         let references = self.sources.iter().flat_map(|source| loader.references(source));
-        Inputs::of(references.chain(self.sources.iter().cloned())).check(&present)
+        Inputs::of(references.chain(self.sources.iter().cloned())).check(&outputs)
     }
 
     /// Prints a page, and gives its warnings.
