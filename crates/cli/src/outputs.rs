@@ -30,7 +30,8 @@ pub fn check(
     outputs: impl IntoIterator<Item = (PathBuf, Naming)>,
     inputs: impl FnOnce() -> Vec<PathBuf>,
 ) -> Result<(), Failure> {
-    Ok(Inputs::of(inputs()).check(&Vec::from_iter(outputs))?)
+    let outputs = Vec::from_iter(outputs);
+    if outputs.is_empty() { Ok(()) } else { Ok(Inputs::of(inputs()).check(&outputs)?) }
 }
 
 /// A whole file that has yet to take its name.
