@@ -1,13 +1,13 @@
 //! AVIF. gamut-isobmff reads the container and rav1d the AV1 frames; tiles, colour and alpha are put together here.
 
 use crate::texels::{BT_601, from_ycbcr, to_bytes};
-use crate::{Codec, Header, damage};
+use crate::{Header, ImageCodec, damage};
 use gamut_isobmff::{ColourInformation, ImageGrid, IsoBmffImage, Item, NclxColr, PropertyKind};
 use glam::Vec3;
 use re_rav1d::pixel::YUVRange;
 use re_rav1d::{Decoder, Picture, PixelLayout, PlanarImageComponent, Settings};
 
-pub(super) const CODEC: Codec = Codec { header, decode };
+pub(super) const CODEC: ImageCodec = ImageCodec { header, decode };
 
 const ALPHA: &str = "urn:mpeg:mpegB:cicp:systems:auxiliary:alpha";
 /// How many pixels wider or higher than the image a coded frame may be.
@@ -76,7 +76,7 @@ fn paint(
     image: &Item,
     [width, height]: [u32; 2],
     texels: &mut [[u8; 4]],
-    remake: impl Fn(&Frame, [usize; 2], [u8; 4]) -> [u8; 4],
+    remake: impl Fn(&Av1Frame, [usize; 2], [u8; 4]) -> [u8; 4],
 ) -> Result<(), String> {
     let (columns, tiles): (usize, Vec<u32>) = match &image.item_type {
         b"av01" => (1, vec![image.id]),
@@ -95,7 +95,7 @@ fn paint(
             let tile = tiles.get(top / down * columns + left / across).filter(|_| left / across < columns);
             let tile = item(file, *tile.ok_or_else(|| damage("its frames do not cover it"))?)?;
             let picture = picture(tile, tile_size)?;
-            let frame = Frame::new(&picture, color_coding(image).or(color_coding(tile)))?;
+            let frame = Av1Frame::new(&picture, color_coding(image).or(color_coding(tile)))?;
             for (y, row) in texels.chunks_exact_mut(width).skip(top).take(down).enumerate() {
                 for (x, texel) in row[left..].iter_mut().take(across).enumerate() {
                     *texel = remake(&frame, [x, y], *texel);
@@ -139,7 +139,7 @@ enum Matrix {
 }
 
 /// A picture's samples, and what they mean.
-struct Frame {
+struct Av1Frame {
     planes: Vec<Vec<u16>>,
     /// Of luma, and of chroma.
     sizes: [[usize; 2]; 2],
@@ -148,7 +148,7 @@ struct Frame {
     ranges: [[f32; 2]; 2],
 }
 
-impl Frame {
+impl Av1Frame {
     /// What the container says of the colour outranks what the frame does.
     fn new(picture: &Picture, coding: Option<NclxColr>) -> Result<Self, String> {
         let (layout, [width, height]) =

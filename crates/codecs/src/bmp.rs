@@ -1,9 +1,9 @@
 //! BMP: palettes of 1 to 8 bits, plain or in runs, and colours of 16, 24 or 32 bits, with or without bit fields.
 
 use crate::texels::{field, flip};
-use crate::{CUT_SHORT, Codec, Header};
+use crate::{CUT_SHORT, Header, ImageCodec};
 
-pub(super) const CODEC: Codec = Codec { header, decode };
+pub(super) const CODEC: ImageCodec = ImageCodec { header, decode };
 
 /// The lengths of the file's header, of the oldest image header, and of the first that has a mask for alpha.
 const FILE_HEADER: usize = 14;

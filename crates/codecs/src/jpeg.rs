@@ -1,11 +1,11 @@
 //! JPEG. The decoder makes up whatever a file lacks, so its length is checked here.
 
 use crate::texels::widen;
-use crate::{Codec, Header, damage};
+use crate::{Header, ImageCodec, damage};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions};
 
-pub(super) const CODEC: Codec = Codec { header, decode };
+pub(super) const CODEC: ImageCodec = ImageCodec { header, decode };
 
 /// A JPEG spends at least one bit on each block of 8 by 8 pixels.
 const PIXELS_A_BYTE: usize = 512;

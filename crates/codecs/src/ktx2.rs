@@ -1,9 +1,9 @@
 //! KTX2 that holds Basis Universal.
 
-use crate::{Codec, Header};
+use crate::{Header, ImageCodec};
 use basisu::{DecodeFlags, TargetFormat, Transcoder};
 
-pub(super) const CODEC: Codec = Codec { header, decode };
+pub(super) const CODEC: ImageCodec = ImageCodec { header, decode };
 
 fn header(bytes: &[u8]) -> Result<Header, String> {
     Ok(Header { size: Transcoder::new(bytes).map_err(fault)?.base_dimensions().into(), has_alpha: true })

@@ -47,14 +47,14 @@ pub struct Header {
 }
 
 /// The reader of one kind of file.
-struct Codec {
+struct ImageCodec {
     header: fn(&[u8]) -> Result<Header, String>,
     /// Gives RGBA, top row first. The file's size has been held against the limits.
     decode: fn(&[u8]) -> Result<Vec<u8>, String>,
 }
 
 /// Goes by content, since extensions are often wrong. TGA alone has no signature.
-fn codec(bytes: &[u8]) -> Result<Codec, String> {
+fn codec(bytes: &[u8]) -> Result<ImageCodec, String> {
     if let Some((_, kind)) = UNSUPPORTED.iter().find(|(signature, _)| bytes.starts_with(signature)) {
         return Err(format!("it is {kind}; convert it to PNG"));
     }
@@ -75,7 +75,7 @@ fn codec(bytes: &[u8]) -> Result<Codec, String> {
 }
 
 /// HEIC and video have the same container.
-fn avif(brands: &[u8]) -> Result<Codec, String> {
+fn avif(brands: &[u8]) -> Result<ImageCodec, String> {
     if !brands.chunks(4).take(16).any(|brand| matches!(brand, b"avif" | b"avis")) {
         return Err("it is HEIC or video; convert it to PNG".into());
     }

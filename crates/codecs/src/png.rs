@@ -1,9 +1,9 @@
 //! PNG.
 
-use crate::{Codec, Header, damage, memory_limit, texels::widen};
+use crate::{Header, ImageCodec, damage, memory_limit, texels::widen};
 use std::io::Cursor;
 
-pub(super) const CODEC: Codec = Codec { header, decode };
+pub(super) const CODEC: ImageCodec = ImageCodec { header, decode };
 
 fn open(bytes: &[u8]) -> Result<png::Reader<Cursor<&[u8]>>, String> {
     let mut decoder = png::Decoder::new(Cursor::new(bytes));

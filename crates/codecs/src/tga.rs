@@ -1,9 +1,9 @@
 //! TGA: true colour, grey or with a palette, each plain or in runs.
 
 use crate::texels::{field, flip};
-use crate::{CUT_SHORT, Codec, Header};
+use crate::{CUT_SHORT, Header, ImageCodec};
 
-pub(super) const CODEC: Codec = Codec { header, decode };
+pub(super) const CODEC: ImageCodec = ImageCodec { header, decode };
 
 /// Image types, less the bit for runs.
 const MAPPED: u8 = 1;

@@ -1,7 +1,7 @@
 //! TIFF. The crate gives a file's first image as bare samples; their meaning is added here.
 
 use crate::texels::{BT_601, from_ycbcr, to_bytes};
-use crate::{Codec, Header, memory_limit};
+use crate::{Header, ImageCodec, memory_limit};
 use glam::Vec3;
 use std::borrow::Cow;
 use std::io::Cursor;
@@ -9,7 +9,7 @@ use tiff::ColorType;
 use tiff::decoder::{Decoder, DecodingResult, Limits};
 use tiff::tags::Tag;
 
-pub(super) const CODEC: Codec = Codec { header, decode };
+pub(super) const CODEC: ImageCodec = ImageCodec { header, decode };
 
 /// `ExtraSamples` for an alpha that the colours are already multiplied by, and for one that they are not.
 const PREMULTIPLIED: u16 = 1;
@@ -20,7 +20,7 @@ pub(super) fn is_tiff(bytes: &[u8]) -> bool {
 }
 
 /// An opened file, and what its samples mean.
-struct Tiff<'a> {
+struct TiffImage<'a> {
     decoder: Decoder<Cursor<Cow<'a, [u8]>>>,
     color: ColorType,
     /// Which of a pixel's samples it is.
@@ -30,7 +30,7 @@ struct Tiff<'a> {
     palette: Vec<u16>,
 }
 
-fn open(bytes: &[u8]) -> Result<Tiff<'_>, String> {
+fn open(bytes: &[u8]) -> Result<TiffImage<'_>, String> {
     let mut decoder = Decoder::new(Cursor::new(Cow::Borrowed(bytes))).map_err(fault)?;
     let mut palette = Vec::new();
     if let Some(grey) = palette_as_grey(bytes, &mut decoder) {
@@ -48,7 +48,7 @@ fn open(bytes: &[u8]) -> Result<Tiff<'_>, String> {
         ColorType::CMYKA(_) => Some(4),
         other => return Err(format!("it is TIFF in {other:?}; convert it to RGB")),
     };
-    Ok(Tiff { decoder, color, alpha, is_premultiplied: extra == Some(PREMULTIPLIED), palette })
+    Ok(TiffImage { decoder, color, alpha, is_premultiplied: extra == Some(PREMULTIPLIED), palette })
 }
 
 /// The crate refuses an image with a palette, but reads its indices from a copy that calls them greys.
@@ -78,7 +78,7 @@ fn header(bytes: &[u8]) -> Result<Header, String> {
 }
 
 fn decode(bytes: &[u8]) -> Result<Vec<u8>, String> {
-    let Tiff { mut decoder, color, alpha, is_premultiplied, palette } = open(bytes)?;
+    let TiffImage { mut decoder, color, alpha, is_premultiplied, palette } = open(bytes)?;
     let (width, height) = decoder.dimensions().map_err(fault)?;
     let mut limits = Limits::default();
     limits.decoding_buffer_size = memory_limit([width, height]).saturating_add(bytes.len());

@@ -1,10 +1,10 @@
 //! WebP.
 
-use crate::{Codec, Header, damage, memory_limit, texels::widen};
+use crate::{Header, ImageCodec, damage, memory_limit, texels::widen};
 use image_webp::WebPDecoder;
 use std::io::Cursor;
 
-pub(super) const CODEC: Codec = Codec { header, decode };
+pub(super) const CODEC: ImageCodec = ImageCodec { header, decode };
 
 fn header(bytes: &[u8]) -> Result<Header, String> {
     let decoder = WebPDecoder::new(Cursor::new(bytes)).map_err(damage)?;

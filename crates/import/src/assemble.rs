@@ -9,7 +9,7 @@ const NONE: u32 = u32::MAX;
 
 /// A polygon's corner.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Corner {
+pub(crate) struct PolygonCorner {
     /// An index into the assembler's points.
     pub point: u32,
     pub normal: Option<Vec3>,
@@ -20,7 +20,7 @@ pub(crate) struct Corner {
 }
 
 /// Gathers polygons into one primitive.
-pub(crate) struct Assembler {
+pub(crate) struct MeshBuilder {
     pub primitive: Primitive,
     /// The point that each vertex was made from.
     pub sources: Vec<u32>,
@@ -35,7 +35,7 @@ pub(crate) struct Assembler {
     vertices: Vec<u32>,
 }
 
-impl Assembler {
+impl MeshBuilder {
     pub fn new(points: Vec<Vec3>) -> Self {
         let latest = vec![NONE; points.len()];
         let [sources, materials, earlier, vertices] = Default::default();
@@ -51,7 +51,12 @@ impl Assembler {
         }
     }
 
-    pub fn polygon(&mut self, corners: &[Corner], material: u32, cutter: &mut Triangulator) -> Result<(), Fault> {
+    pub fn polygon(
+        &mut self,
+        corners: &[PolygonCorner],
+        material: u32,
+        triangulator: &mut Triangulator,
+    ) -> Result<(), Fault> {
         self.vertices.clear();
         for corner in corners {
             let vertex = self.vertex(corner)?;
@@ -59,7 +64,8 @@ impl Assembler {
         }
         let Primitive { positions, triangles, .. } = &mut self.primitive;
         let position = |corner: usize| positions[self.vertices[corner] as usize];
-        cutter.cut(corners.len(), position, |triangle| triangles.push(triangle.map(|corner| self.vertices[corner])))?;
+        triangulator
+            .cut(corners.len(), position, |triangle| triangles.push(triangle.map(|corner| self.vertices[corner])))?;
         if corners.len() > 3 {
             self.polygons.push(self.materials.len() as u32..triangles.len() as u32);
         }
@@ -67,7 +73,7 @@ impl Assembler {
         Ok(())
     }
 
-    fn vertex(&mut self, corner: &Corner) -> Result<u32, Fault> {
+    fn vertex(&mut self, corner: &PolygonCorner) -> Result<u32, Fault> {
         // Past this many vertices on a point, a repeat is cheaper than the search.
         const SEARCHED: usize = 12;
         let (point, count) = (corner.point as usize, self.points.len());
@@ -119,7 +125,7 @@ fn append<T: Copy>(values: &mut Vec<T>, vertex: usize, value: Option<T>, absent:
 ///
 /// A survey or a CAD assembly may lie so far from the origin that single precision would crumple it; such points
 /// are taken from their own centre.
-pub(crate) fn localise(points: Vec<DVec3>) -> (Vec<Vec3>, DAffine3) {
+pub(crate) fn recenter(points: Vec<DVec3>) -> (Vec<Vec3>, DAffine3) {
     let finite = points.iter().filter(|point| point.is_finite());
     let (low, high) = finite.fold((DVec3::MAX, DVec3::MIN), |(low, high), &point| (low.min(point), high.max(point)));
     let centre = low / 2.0 + high / 2.0;
@@ -132,7 +138,7 @@ pub(crate) fn from_srgb(color: Vec4) -> Vec4 {
     color.truncate().map(linear).extend(color.w)
 }
 
-/// The value that stands for full light, in a file whose colours may run to 1 or to 255.
+/// The value of white, in a file whose colours may run to 1 or to 255.
 #[derive(Default)]
 pub(crate) struct ColorScale {
     greatest: f32,
@@ -160,7 +166,7 @@ pub(crate) fn two_sided(name: String) -> Material {
 }
 
 /// A scene of one mesh.
-pub(crate) fn lone(primitives: Vec<Primitive>, transform: DAffine3, materials: Vec<Material>) -> Scene {
+pub(crate) fn single_mesh_scene(primitives: Vec<Primitive>, transform: DAffine3, materials: Vec<Material>) -> Scene {
     let nodes = vec![Node { mesh: Some(0), transform, ..Node::default() }];
     Scene { nodes, meshes: vec![Mesh { primitives, ..Mesh::default() }], materials, ..Scene::default() }
 }

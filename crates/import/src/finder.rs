@@ -1,4 +1,4 @@
-//! Which files are a model's own, and the search among them for those that it names carelessly.
+//! Which files are a model's own, and the search among them for those whose path is wrong.
 
 use std::collections::HashMap;
 use std::fs;
@@ -87,7 +87,7 @@ pub(crate) struct Found {
 }
 
 /// Finds the files that one model refers to.
-pub(crate) struct Finder<'a> {
+pub(crate) struct FileFinder<'a> {
     root: Option<&'a Path>,
     /// The real path of the model's folder; and if the model is a link, that of the file that it leads to.
     homes: Vec<PathBuf>,
@@ -95,7 +95,7 @@ pub(crate) struct Finder<'a> {
     listings: HashMap<PathBuf, HashMap<String, Vec<PathBuf>>>,
 }
 
-impl<'a> Finder<'a> {
+impl<'a> FileFinder<'a> {
     pub fn new(model: &Path, root: Option<&'a Path>) -> Self {
         let target = model.is_symlink().then(|| model.canonicalize().ok()).flatten().filter(|real| real.is_file());
         let homes = [Some(model), target.as_deref()].into_iter().flatten();
@@ -181,7 +181,7 @@ fn is_texture_folder(name: &str) -> bool {
     name.eq_ignore_ascii_case("texture") || name.eq_ignore_ascii_case("textures")
 }
 
-/// What is left of a name whatever its letter case and its encoding.
+/// A name's ASCII characters in lower case, which match in any letter case and encoding.
 fn folded(name: &str) -> String {
     name.chars().filter(char::is_ascii).map(|letter| letter.to_ascii_lowercase()).collect()
 }

@@ -1,7 +1,7 @@
 //! Telling what a file is: by its first bytes where they say, and else by its extension.
 
 use crate::error::Fault;
-use crate::text::without_mark;
+use crate::text::without_bom;
 use inkband_codecs::LFS_POINTER;
 use std::path::Path;
 
@@ -17,63 +17,75 @@ pub(crate) enum Format {
 }
 
 /// A kind of file that people try, and that is not read.
-struct Stranger {
+struct UnsupportedFormat {
     signatures: &'static [&'static [u8]],
     extensions: &'static [&'static str],
     advice: &'static str,
 }
 
-const STRANGERS: &[Stranger] = &[
-    Stranger {
+const UNSUPPORTED: &[UnsupportedFormat] = &[
+    UnsupportedFormat {
         signatures: &[LFS_POINTER],
         extensions: &[],
         advice: "a Git LFS pointer, not the model itself; run `git lfs pull`",
     },
-    Stranger {
+    UnsupportedFormat {
         signatures: &[b"BLENDER"],
         extensions: &["blend", "blend1"],
         advice: "a Blender .blend file; in Blender, choose File > Export > glTF 2.0",
     },
-    Stranger {
+    UnsupportedFormat {
         signatures: &[b"ISO-10303-21"],
         extensions: &["step", "stp"],
         advice: "a STEP file, which has surfaces but no triangles; convert it to GLB with cascadio, or export STL or 3MF",
     },
-    Stranger {
+    UnsupportedFormat {
         signatures: &[b"LASF", b"ASTM-E57", b"# .PCD"],
         extensions: &["las", "laz", "e57", "pcd", "pts", "xyz", "splat", "spz"],
         advice: "a point cloud, which has no surface; make a mesh of it first, in MeshLab or CloudCompare",
     },
-    Stranger {
+    UnsupportedFormat {
         signatures: &[b"PXR-USDC", b"#usda"],
         extensions: &["usd", "usda", "usdc", "usdz"],
         advice: "a USD file; convert it to glTF, in Blender for one",
     },
-    Stranger {
+    UnsupportedFormat {
         signatures: &[],
         extensions: &["dae"],
         advice: "a COLLADA file; convert it to glTF, with assimp for one",
     },
-    Stranger {
+    UnsupportedFormat {
         signatures: &[],
         extensions: &["max", "3ds", "ma", "mb", "c4d", "skp", "sldprt", "f3d", "iges", "igs", "3dm", "fcstd"],
         advice: "a modelling program's file; export glTF, FBX or STL from the program",
     },
-    Stranger { signatures: &[], extensions: &["vroid"], advice: "a VRoid Studio project; export it as VRM" },
-    Stranger {
+    UnsupportedFormat { signatures: &[], extensions: &["vroid"], advice: "a VRoid Studio project; export it as VRM" },
+    UnsupportedFormat {
         signatures: &[b"PMX "],
         extensions: &["pmx", "pmd"],
         advice: "a MikuMikuDance model; convert it to glTF, in Blender with MMD Tools for one",
     },
-    Stranger { signatures: &[], extensions: &["drc"], advice: "a bare Draco mesh; make PLY of it with draco_decoder" },
-    Stranger { signatures: &[], extensions: &["mtl"], advice: "an OBJ's material library; open the .obj beside it" },
-    Stranger { signatures: &[], extensions: &["zip", "7z", "rar", "gz"], advice: "an archive; unpack it first" },
-    Stranger {
+    UnsupportedFormat {
+        signatures: &[],
+        extensions: &["drc"],
+        advice: "a bare Draco mesh; make PLY of it with draco_decoder",
+    },
+    UnsupportedFormat {
+        signatures: &[],
+        extensions: &["mtl"],
+        advice: "an OBJ's material library; open the .obj beside it",
+    },
+    UnsupportedFormat {
+        signatures: &[],
+        extensions: &["zip", "7z", "rar", "gz"],
+        advice: "an archive; unpack it first",
+    },
+    UnsupportedFormat {
         signatures: &[b"<!DOCTYPE html", b"<!doctype html", b"<html"],
         extensions: &[],
         advice: "a web page, not the model that it shows; download the raw file",
     },
-    Stranger {
+    UnsupportedFormat {
         signatures: &[b"\xff\xfe", b"\xfe\xff"],
         extensions: &[],
         advice: "UTF-16 text; save it again as UTF-8",
@@ -86,16 +98,17 @@ impl Format {
             return Err(Fault::Empty("the file is empty".into()));
         }
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let start = without_mark(bytes).trim_ascii_start();
+        let start = without_bom(bytes).trim_ascii_start();
         let starts = |signatures: &[&[u8]]| signatures.iter().any(|signature| start.starts_with(signature));
         // A binary STL may begin with anything.
         if crate::stl::is_exactly_binary(bytes) && !starts(&[b"glTF"]) {
             return Ok(Self::Stl);
         }
-        if let Some(stranger) =
-            STRANGERS.iter().find(|stranger| starts(stranger.signatures) || stranger.extensions.contains(&&*extension))
+        if let Some(unsupported) = UNSUPPORTED
+            .iter()
+            .find(|unsupported| starts(unsupported.signatures) || unsupported.extensions.contains(&&*extension))
         {
-            return Err(Fault::Unsupported(format!("it is {}", stranger.advice)));
+            return Err(Fault::Unsupported(format!("it is {}", unsupported.advice)));
         }
         Ok(match &*extension {
             _ if starts(&[b"glTF"]) => Self::Gltf,

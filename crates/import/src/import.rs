@@ -1,10 +1,10 @@
-//! One model's import: its warnings, the files that it reaches, and its standing against the limits.
+//! One model's import: its warnings, the files that it reads, and what it has used of the limits.
 
 use crate::error::{Fault, damaged, printable, within_limit};
 use crate::files;
 use crate::finder::folder_of;
-use crate::images::Images;
-use crate::reach::Reach;
+use crate::images::ImageList;
+use crate::resolver::FileResolver;
 use crate::{Limits, Loaded, Options};
 use glam::{DMat3, DVec3};
 use inkband_scene::{Primitive, Scene, Up};
@@ -52,10 +52,10 @@ impl Deref for Bytes {
 pub(crate) struct Import<'a> {
     pub options: &'a Options,
     pub path: &'a Path,
-    pub images: Images,
+    pub images: ImageList,
     /// Whether the file is read for its clips, and need have nothing to draw.
     pub for_clips: bool,
-    pub reach: Reach<'a>,
+    pub resolver: FileResolver<'a>,
     files: HashMap<PathBuf, Bytes>,
     warnings: Vec<String>,
     unshown_warnings: usize,
@@ -68,9 +68,9 @@ impl<'a> Import<'a> {
         Self {
             options,
             path,
-            images: Images::default(),
+            images: ImageList::default(),
             for_clips: false,
-            reach: Reach::new(path, options.root.as_deref()),
+            resolver: FileResolver::new(path, options.root.as_deref()),
             files: HashMap::new(),
             warnings: Vec::new(),
             unshown_warnings: 0,
@@ -96,14 +96,14 @@ impl<'a> Import<'a> {
         }
     }
 
-    /// Accounts for memory that is about to be taken on the file's word alone.
+    /// Counts memory that is about to be allocated for a size that the file states.
     pub fn unpack(&mut self, count: usize, bytes_each: usize) -> Result<(), Fault> {
         self.bytes_unpacked = self.bytes_unpacked.saturating_add((count as u64).saturating_mul(bytes_each as u64));
         within_limit("unpacked bytes", self.bytes_unpacked, self.unpack_limit())
     }
 
-    /// Refuses at once what would otherwise be refused piece by piece, with the memory already taken.
-    pub fn foresee(&self, bytes: u64) -> Result<(), Fault> {
+    /// Checks a total against the limit up front, before [`Self::unpack`] allocates its parts one by one.
+    pub fn check_unpack(&self, bytes: u64) -> Result<(), Fault> {
         within_limit("unpacked bytes", self.bytes_unpacked.saturating_add(bytes), self.unpack_limit())
     }
 
@@ -112,8 +112,8 @@ impl<'a> Import<'a> {
         unpack_limit(self.bytes_read, &self.options.limits)
     }
 
-    /// Holds a scene's size, with each instance counted, against the limits.
-    pub fn admit(&self, triangles: u64, nodes: u64) -> Result<(), Fault> {
+    /// Checks a scene's size, with each instance counted, against the limits.
+    pub fn check_size(&self, triangles: u64, nodes: u64) -> Result<(), Fault> {
         within_limit("triangles", triangles, self.options.limits.triangles)?;
         within_limit("nodes", nodes, self.options.limits.nodes)
     }
@@ -121,7 +121,7 @@ impl<'a> Import<'a> {
     /// Reads the file that `reference` means from `folder`, once however often it is named.
     pub fn file(&mut self, kind: &str, folder: &Path, reference: &str) -> Result<(PathBuf, Bytes), Fault> {
         let unreadable = |why: String| Fault::Unreadable(format!("the {kind} \"{reference}\" {why}"));
-        let path = self.reach.find(kind, folder, reference).map_err(Fault::Unreadable)?;
+        let path = self.resolver.find(kind, folder, reference).map_err(Fault::Unreadable)?;
         if let Some(bytes) = self.files.get(&path) {
             return Ok((path, bytes.clone()));
         }
@@ -151,7 +151,7 @@ impl<'a> Import<'a> {
         self.images.add_file(path, reference, bytes, &self.options.limits)
     }
 
-    /// Stands the scene upright and validates it.
+    /// Turns the scene so that +Y is up, and validates it.
     pub fn finish(mut self, mut scene: Scene, up: Up) -> Result<Loaded, Fault> {
         let mut files: Vec<PathBuf> = std::mem::take(&mut self.files).into_keys().collect();
         files.sort();
@@ -160,18 +160,18 @@ impl<'a> Import<'a> {
         for name in std::mem::take(&mut self.images.cut_short) {
             self.warn(format!("the texture \"{name}\" is cut short, so a part of it may be blank"));
         }
-        self.reach.take_warnings().into_iter().for_each(|warning| self.warn(warning));
+        self.resolver.take_warnings().into_iter().for_each(|warning| self.warn(warning));
         if self.unshown_warnings > 0 {
             self.warnings.push(format!("and {} more warnings", self.unshown_warnings));
         }
         match scene.triangle_count() {
-            _ if self.for_clips => self.admit(0, scene.nodes.len() as u64)?,
+            _ if self.for_clips => self.check_size(0, scene.nodes.len() as u64)?,
             0 if !scene.clips.is_empty() && scene.meshes.is_empty() => {
                 return Err(Fault::Empty("it holds animation alone; play it on a model with --anim".into()));
             }
             0 if self.warnings.is_empty() => return Err(Fault::Empty("it has no triangles".into())),
             0 => return Err(Fault::Empty(self.warnings.join("; "))),
-            triangles => self.admit(triangles, scene.nodes.len() as u64)?,
+            triangles => self.check_size(triangles, scene.nodes.len() as u64)?,
         }
         if self.options.strict && !self.warnings.is_empty() {
             return Err(Fault::Strict(self.warnings));
@@ -180,7 +180,7 @@ impl<'a> Import<'a> {
         scene.images = self.images.into_list();
         scene.transform = self.options.up.unwrap_or(up).transform() * scene.transform;
         let scene = scene.validate().map_err(damaged)?;
-        if !self.for_clips && !may_show(&scene) {
+        if !self.for_clips && !has_visible_area(&scene) {
             return Err(Fault::Empty("all its triangles have no area, or are scaled to nothing".into()));
         }
         Ok(Loaded { scene, warnings: self.warnings, files, texture_pixels })
@@ -193,7 +193,7 @@ pub(crate) fn unpack_limit(bytes: u64, limits: &Limits) -> u64 {
 }
 
 /// Whether some triangle has an area, or could be given one by a clip, a skin or a morph.
-fn may_show(scene: &Scene) -> bool {
+fn has_visible_area(scene: &Scene) -> bool {
     let has_area = |part: &Primitive| {
         let corners = |triangle: &[u32; 3]| triangle.map(|corner| part.positions[corner as usize].as_dvec3());
         !part.morphs.is_empty()
@@ -209,7 +209,7 @@ fn may_show(scene: &Scene) -> bool {
     })
 }
 
-/// The place in `names` of `wanted`, which is a name or else a number from 0.
+/// The index in `names` of `wanted`, which is a name or else a number from 0.
 pub(crate) fn choose(kind: &str, wanted: &str, names: &[String]) -> Result<usize, Fault> {
     let by_number = || wanted.parse().ok().filter(|&number| number < names.len());
     names.iter().position(|name| name == wanted).or_else(by_number).ok_or_else(|| {

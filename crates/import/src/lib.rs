@@ -1,13 +1,13 @@
 //! Reads model files into a validated [`Scene`]. Internal to inkband: use the `inkband` crate.
 //!
-//! There is one module a format. Each takes the file's bytes and an `Import`, through which it reaches other files,
-//! gives warnings and is held to the [`Limits`].
+//! There is one module a format. Each takes the file's bytes and an `Import`, through which it opens other files,
+//! gives warnings and is checked against the [`Limits`].
 
 mod assemble;
 mod builtin;
 mod error;
+mod expressions;
 mod fbx;
-mod figure;
 mod files;
 mod finder;
 mod format;
@@ -18,8 +18,8 @@ mod obj;
 mod options;
 mod ply;
 mod polygon;
-mod reach;
 mod references;
+mod resolver;
 mod stl;
 mod text;
 mod threemf;
@@ -85,7 +85,7 @@ fn read(bytes: Vec<u8>, path: &Path, options: &Options, for_clips: bool) -> Resu
     if !matches!(format, Format::Gltf) && (options.scene.is_some() || options.variant.is_some()) {
         import.warn("only glTF has scenes and variants to choose from, so the choice is ignored");
     }
-    import.reach.is_fbx = format == Format::Fbx;
+    import.resolver.is_fbx = format == Format::Fbx;
     let loose_winding = !matches!(format, Format::Gltf);
     let (scene, up) = match format {
         Format::Gltf => (gltf::read(bytes, &mut import)?, Up::Y),

@@ -40,7 +40,7 @@ impl Triangulator {
         Ok(())
     }
 
-    /// Lays the polygon in a plane, counter-clockwise. False if it has no area.
+    /// Projects the polygon to a plane, counter-clockwise. False if it has no area.
     fn flatten(&mut self, count: usize, position: impl Fn(usize) -> Vec3) -> bool {
         let origin = position(0).as_dvec3();
         let at = |corner| position(corner).as_dvec3() - origin;

@@ -2,10 +2,10 @@
 
 use crate::Options;
 use crate::files::{open, read_model};
-use crate::finder::{Finder, Reference, folder_of};
+use crate::finder::{FileFinder, Reference, folder_of};
 use crate::format::Format;
 use crate::obj::MapStatement;
-use crate::text::{Words, name, statements, without_mark};
+use crate::text::{Words, name, statements, without_bom};
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 use serde_json::Value;
@@ -23,19 +23,20 @@ const HEADER_BYTES: u64 = 1 << 20;
 /// For a file that is missing, it lists where the model would find it, since writing there would change the model.
 /// A file that may not be read is not opened. What cannot be understood refers to nothing.
 pub fn references(path: &Path, options: &Options) -> BTreeSet<PathBuf> {
-    let mut scan = Scan { path, options, finder: Finder::new(path, options.root.as_deref()), files: BTreeSet::new() };
+    let mut scan =
+        ReferenceScan { path, options, finder: FileFinder::new(path, options.root.as_deref()), files: BTreeSet::new() };
     scan.model();
     scan.files
 }
 
-struct Scan<'a> {
+struct ReferenceScan<'a> {
     path: &'a Path,
     options: &'a Options,
-    finder: Finder<'a>,
+    finder: FileFinder<'a>,
     files: BTreeSet<PathBuf>,
 }
 
-impl Scan<'_> {
+impl ReferenceScan<'_> {
     fn model(&mut self) -> Option<()> {
         let start = self.start(SIGNATURE_BYTES)?;
         match Format::of(&start, self.path).ok()? {
@@ -93,12 +94,12 @@ impl Scan<'_> {
     fn gltf(&mut self, json: &[u8]) -> Option<()> {
         #[derive(Default, Deserialize)]
         #[serde(default)]
-        struct Lists {
+        struct UriLists {
             buffers: Value,
             images: Value,
         }
-        let json = String::from_utf8_lossy(without_mark(json));
-        let Lists { buffers, images } = serde_json::from_str(json.trim_end_matches('\0')).ok()?;
+        let json = String::from_utf8_lossy(without_bom(json));
+        let UriLists { buffers, images } = serde_json::from_str(json.trim_end_matches('\0')).ok()?;
         let entries = [&buffers, &images].into_iter().filter_map(Value::as_array).flatten();
         for uri in entries.filter_map(|entry| entry["uri"].as_str()).filter(|uri| !uri.starts_with("data:")) {
             self.uri(uri);

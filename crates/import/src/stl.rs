@@ -3,11 +3,11 @@
 //! stl_io reads the binary kind. Its reader of text rounds to single precision, which crumples a part that lies far
 //! from the origin, and stops without a word at the end of the first solid; so text is read here.
 
-use crate::assemble::{Assembler, Corner, from_srgb, localise, lone, two_sided};
+use crate::assemble::{MeshBuilder, PolygonCorner, from_srgb, recenter, single_mesh_scene, two_sided};
 use crate::error::{Fault, damaged};
 use crate::import::Import;
 use crate::polygon::Triangulator;
-use crate::text::{Words, without_mark};
+use crate::text::{Words, without_bom};
 use glam::{DAffine3, DVec3, Vec3, Vec4};
 use inkband_scene::{Primitive, Scene, Welded, weld};
 use std::io::Cursor;
@@ -26,11 +26,11 @@ pub(crate) fn is_exactly_binary(bytes: &[u8]) -> bool {
 
 pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> {
     // Many binary files begin with "solid" too, but text has no NUL before its end.
-    let start = without_mark(&bytes).trim_ascii_start();
+    let start = without_bom(&bytes).trim_ascii_start();
     let before_padding = start.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
     let is_text = start.get(..5).is_some_and(|word| word.eq_ignore_ascii_case(b"solid"))
         && !start[..before_padding.min(HEADER + 4 * FACET)].contains(&0);
-    if is_text && !is_exactly_binary(&bytes) { ascii(without_mark(&bytes), import) } else { binary(bytes, import) }
+    if is_text && !is_exactly_binary(&bytes) { ascii(without_bom(&bytes), import) } else { binary(bytes, import) }
 }
 
 fn binary(mut bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> {
@@ -40,13 +40,13 @@ fn binary(mut bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> {
     let count = if claimed == 0 { facets.len() } else { claimed as usize };
     let facets = (facets.get(..count))
         .ok_or_else(|| damaged(format!("it is cut short: it claims {claimed} triangles and holds {}", facets.len())))?;
-    import.admit(count as u64, 1)?;
+    import.check_size(count as u64, 1)?;
     if count * 3 >= u32::MAX as usize {
         return Err(Fault::Unsupported("it has 2³² corners or more; split it".into()));
     }
 
     // stl_io passes over colours.
-    let (convention, overall) = (Convention::of(header), overall_color(header));
+    let (convention, overall) = (ColorConvention::of(header), overall_color(header));
     let attributes: Vec<u16> = facets.iter().map(|facet| u16::from_le_bytes([facet[48], facet[49]])).collect();
     let color = |bits: u16| convention.color(bits).or(overall);
 
@@ -65,18 +65,22 @@ fn binary(mut bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> {
         material.color = attributes.first().copied().and_then(color).unwrap_or(Vec4::ONE);
         vec![plain(welded)]
     } else {
-        let (mut assembler, mut cutter) = (Assembler::new(welded.points), Triangulator::default());
+        let (mut builder, mut triangulator) = (MeshBuilder::new(welded.points), Triangulator::default());
         for (color, points) in attributes.into_iter().map(color).zip(welded.indices.as_chunks::<3>().0) {
-            assembler.polygon(&points.map(|point| Corner { point, color, ..Corner::default() }), 0, &mut cutter)?;
+            builder.polygon(
+                &points.map(|point| PolygonCorner { point, color, ..PolygonCorner::default() }),
+                0,
+                &mut triangulator,
+            )?;
         }
-        assembler.finish()?
+        builder.finish()?
     };
-    Ok(lone(primitives, DAffine3::IDENTITY, vec![material]))
+    Ok(single_mesh_scene(primitives, DAffine3::IDENTITY, vec![material]))
 }
 
 /// How a facet's last 16 bits hold a colour, at five bits a channel. Zero is what those without colours write.
 #[derive(Clone, Copy, PartialEq)]
-enum Convention {
+enum ColorConvention {
     /// The top bit is clear, and red is lowest.
     Materialise,
     /// The top bit is set, and red is lowest.
@@ -85,7 +89,7 @@ enum Convention {
     VisCam,
 }
 
-impl Convention {
+impl ColorConvention {
     fn of(header: &[u8]) -> Self {
         if header.starts_with(b"COLOR=\x7f\x7f\x7f MATERIAL=\x7f\x7f\x7f ") {
             Self::MeshLab
@@ -107,7 +111,7 @@ impl Convention {
 fn overall_color(header: &[u8]) -> Option<Vec4> {
     let rgb = header.windows(9).find_map(|window| window.strip_prefix(b"COLOR="))?;
     let color = Vec3::new(rgb[0].into(), rgb[1].into(), rgb[2].into()) / 255.0;
-    (Convention::of(header) == Convention::Materialise).then(|| from_srgb(color.extend(1.0)))
+    (ColorConvention::of(header) == ColorConvention::Materialise).then(|| from_srgb(color.extend(1.0)))
 }
 
 fn plain(Welded { points, indices }: Welded) -> Primitive {
@@ -143,14 +147,14 @@ fn ascii(text: &[u8], import: &mut Import) -> Result<Scene, Fault> {
     if !closed {
         import.warn("it has no closing `endsolid`, so it may be cut short");
     }
-    let (corners, transform) = localise(corners);
+    let (corners, transform) = recenter(corners);
     let Welded { points, indices } = weld(corners.len(), |corner| corners[corner]);
-    let (mut triangles, mut cutter, mut start) = (Vec::new(), Triangulator::default(), 0);
+    let (mut triangles, mut triangulator, mut start) = (Vec::new(), Triangulator::default(), 0);
     for end in ends {
         let emit = |triangle: [usize; 3]| triangles.push(triangle.map(|corner| indices[start + corner]));
-        cutter.cut(end - start, |corner| corners[start + corner], emit)?;
+        triangulator.cut(end - start, |corner| corners[start + corner], emit)?;
         start = end;
     }
     let primitive = Primitive { positions: points, triangles, ..Primitive::default() };
-    Ok(lone(vec![primitive], transform, vec![two_sided(String::new())]))
+    Ok(single_mesh_scene(vec![primitive], transform, vec![two_sided(String::new())]))
 }

@@ -3,7 +3,7 @@
 use crate::error::{Fault, damaged};
 
 /// Text without the byte-order mark that Windows programs put in front.
-pub(crate) fn without_mark(text: &[u8]) -> &[u8] {
+pub(crate) fn without_bom(text: &[u8]) -> &[u8] {
     text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text)
 }
 
@@ -87,7 +87,7 @@ pub(crate) fn statements(
     mut read: impl FnMut(usize, &[u8], Words) -> Result<(), Fault>,
 ) -> Result<(), Fault> {
     let mut joined = Vec::new();
-    for (line, number) in lines(without_mark(text)).chain([&[][..]]).zip(1_usize..) {
+    for (line, number) in lines(without_bom(text)).chain([&[][..]]).zip(1_usize..) {
         let is_comment = || joined.is_empty() && line.trim_ascii_start().starts_with(b"#");
         if let Some(begun) = line.strip_suffix(b"\\").filter(|_| !is_comment()) {
             joined.extend_from_slice(begun);

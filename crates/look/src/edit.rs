@@ -4,7 +4,7 @@ use crate::{
     Images, Kind, Look, Value,
     inspect::{find, key},
     toml_text::{Step, erase, has, put, steps},
-    value::rivals,
+    value::conflicting_keys,
     write,
 };
 use toml_edit::Item;
@@ -23,7 +23,7 @@ pub enum Edit {
 }
 
 impl Look {
-    /// `text`, from which this look was read with `images`, after the edits. The result may not be a sound look.
+    /// `text`, from which this look was read with `images`, after the edits. The result may not be a valid look.
     pub fn edited(&self, text: &str, edits: &[Edit], images: &Images) -> String {
         edits.iter().fold(text.into(), |text, edit| match edit {
             Edit::Set(path, value) => put(&self.make_way(text, path, images), &steps(path), write::plain(value)),
@@ -42,14 +42,14 @@ impl Look {
         })
     }
 
-    /// Clears the rivals of each key along a path, and copies in each inherited list that the path enters.
+    /// Clears the keys that conflict with each key along a path, and copies in each inherited list that the path enters.
     fn make_way(&self, mut text: String, path: &str, images: &Images) -> String {
         let all = steps(path);
         let ends = path.match_indices('.').map(|(dot, _)| dot).chain([path.len()]);
         for (depth, (step, end)) in all.iter().zip(ends).enumerate() {
             let (Step::Key(name), here) = (*step, &all[..=depth]) else { continue };
-            for rival in rivals(name) {
-                text = erase(&text, &[&all[..depth], &[Step::Key(rival)]].concat());
+            for conflict in conflicting_keys(name) {
+                text = erase(&text, &[&all[..depth], &[Step::Key(conflict)]].concat());
             }
             if depth + 1 < all.len()
                 && !has(&text, here)

@@ -1,23 +1,23 @@
-//! Mistakes in a look, and where they stand.
+//! Errors in a look, with their file, line and column.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::{fmt, ops::Range, sync::Arc};
 
 /// A text that a look was read from.
 #[derive(Debug)]
-pub(crate) struct Source {
+pub(crate) struct SourceText {
     pub name: String,
     pub text: String,
 }
 
-/// A stretch of a source, in bytes.
+/// A byte range of a source text.
 #[derive(Clone, Debug)]
-pub(crate) struct Place {
-    pub source: Arc<Source>,
+pub(crate) struct Location {
+    pub source: Arc<SourceText>,
     pub span: Range<usize>,
 }
 
-impl Place {
+impl Location {
     pub fn error(&self, message: impl Into<String>) -> Error {
         let text = &self.source.text;
         let (before, after) = text.split_at(text.floor_char_boundary(self.span.start));
@@ -55,7 +55,7 @@ struct Excerpt {
 impl Error {
     /// An error that points at some bytes of `text`, which is the file called `name`.
     pub fn in_text(name: &str, text: &str, span: Range<usize>, message: impl Into<String>) -> Self {
-        Place { source: Arc::new(Source { name: name.into(), text: text.into() }), span }.error(message)
+        Location { source: Arc::new(SourceText { name: name.into(), text: text.into() }), span }.error(message)
     }
 
     /// An error with no line to show.
@@ -64,7 +64,7 @@ impl Error {
     }
 
     /// An error at `place`, or about the look as a whole.
-    pub(crate) fn at(place: Option<&Place>, message: String) -> Self {
+    pub(crate) fn at(place: Option<&Location>, message: String) -> Self {
         match place {
             Some(place) => place.error(message),
             None => Self { message, excerpt: None },

@@ -2,7 +2,7 @@
 
 use crate::{
     Error, Look, Opener,
-    read::{self, Trail},
+    read::{self, ReadState},
 };
 use inkband_scene::Pixels;
 use std::{
@@ -41,7 +41,7 @@ impl Images {
 impl Look {
     /// Reads a text as if it were the file at `path`, and decodes only the images that `images` lacks.
     pub fn parse_as(text: &str, path: &Path, open: Opener, images: &Images) -> Result<Self, Error> {
-        let mut trail = Trail { chain: Vec::new(), images: images.clone() };
-        Self::checked(read::text(&path.display().to_string(), text, path.parent().unwrap_or(path), open, &mut trail)?)
+        let mut state = ReadState { chain: Vec::new(), images: images.clone() };
+        Self::checked(read::text(&path.display().to_string(), text, path.parent().unwrap_or(path), open, &mut state)?)
     }
 }

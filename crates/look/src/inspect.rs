@@ -45,7 +45,7 @@ impl Look {
         &self.written
     }
 
-    /// What holds for the surfaces that one override alone applies to: [`Look::table`] with the override laid on it.
+    /// What holds for the surfaces that one override alone applies to: [`Look::table`] with the override merged in.
     pub fn overridden(&self, index: usize) -> Table {
         let mut merged = self.written.clone();
         if let Some(Value::Tables(overrides)) = merged.remove("overrides").map(|entry| entry.value)

@@ -16,7 +16,7 @@ use std::{collections::BTreeSet, path::Path};
 pub struct Look {
     /// `None` is transparent.
     pub background: Option<Color>,
-    /// A pixel: 1 or 4.
+    /// Samples for each pixel: 1 or 4.
     pub samples: u32,
     /// One to eight.
     pub lights: Vec<Light>,
@@ -66,7 +66,7 @@ impl Look {
         Self::checked(read::text("look", text, folder, open, &mut Default::default())?)
     }
 
-    /// This look with each `KEY=VALUE` applied in turn. Only the result need be sound.
+    /// This look with each `KEY=VALUE` applied in turn. Only the result need be valid.
     pub fn with(&self, settings: &[impl AsRef<str>], open: Opener) -> Result<Self, Error> {
         let mut written = self.written.clone();
         for setting in settings {

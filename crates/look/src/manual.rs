@@ -5,7 +5,7 @@ use crate::{
     keys::ROOT,
     kind::{IMAGE_SIDE, Key, Kind},
     read::dotted,
-    value::{Table, Value, rivals},
+    value::{Table, Value, conflicting_keys},
 };
 use serde_json::{Value as Json, json};
 
@@ -24,7 +24,7 @@ pub fn starter(name: &str) -> Result<String, Error> {
 fn write_table(text: &mut String, keys: &[Key], path: &str, table: Option<&Table>, explained: bool) {
     let written = |name: &str| Some(&table?.get(name)?.value);
     for key in keys.iter().filter(|key| key.kind.keys().is_none() && !["version", "extends"].contains(&key.name)) {
-        let displaced = rivals(key.name).any(|rival| written(rival).is_some());
+        let displaced = conflicting_keys(key.name).any(|conflict| written(conflict).is_some());
         let preset = Value::of_preset(key.preset).filter(|_| !displaced).and_then(|preset| preset.toml());
         let line = match (written(key.name).and_then(Value::toml), preset) {
             (Some(value), _) => format!("{} = {value}", key.name),

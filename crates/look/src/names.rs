@@ -5,7 +5,7 @@ use crate::suggestion;
 /// The most names that an error lists.
 const LISTED: usize = 12;
 
-/// The place of `wanted` among the names: the name itself, its number from 0, or the one name that differs from it
+/// The index of `wanted` among the names: the name itself, its number from 0, or the one name that differs from it
 /// only in letter case or by a prefix such as `Armature|`.
 pub fn choose<'a>(kind: &str, wanted: &str, names: impl Iterator<Item = &'a str>) -> Result<usize, String> {
     let names: Vec<&str> = names.collect();

@@ -2,11 +2,11 @@
 
 use crate::{
     Color, builtin,
-    error::{Error, Place, Source},
+    error::{Error, Location, SourceText},
     images::Images,
     keys::ROOT,
     kind::{IMAGE_SIDE, Key, Kind, either, suggestion},
-    value::{Entry, Table, Value, merge, rivals},
+    value::{Entry, Table, Value, conflicting_keys, merge},
 };
 use inkband_scene::Pixels;
 use std::{
@@ -36,15 +36,15 @@ pub type Opener<'a> = &'a dyn Fn(&Path) -> Result<File, String>;
 
 /// What is carried along a chain of `extends`.
 #[derive(Default)]
-pub(crate) struct Trail {
+pub(crate) struct ReadState {
     /// The files that extend the one being read.
     pub chain: Vec<PathBuf>,
     pub images: Images,
 }
 
 /// Reads one source.
-pub(crate) struct Reader<'a> {
-    pub source: Arc<Source>,
+pub(crate) struct LookReader<'a> {
+    pub source: Arc<SourceText>,
     /// What its paths start from.
     pub folder: &'a Path,
     pub open: Opener<'a>,
@@ -65,7 +65,7 @@ pub fn path_from(folder: &Path, written: &str) -> PathBuf {
 }
 
 /// Reads a built-in look; `cause` is the place that asked for it.
-pub(crate) fn named(name: &str, cause: Option<&Place>) -> Result<Table, Error> {
+pub(crate) fn named(name: &str, cause: Option<&Location>) -> Result<Table, Error> {
     let Some(look) = builtin::find(name) else {
         let names = || builtin::BUILT_IN.iter().map(|look| look.name);
         let (nearest, all) = (suggestion(name, names()), either(names().map(String::from)));
@@ -73,28 +73,28 @@ pub(crate) fn named(name: &str, cause: Option<&Place>) -> Result<Table, Error> {
         return Err(Error::at(cause, format!("no built-in look is called `{name}` ({advice}){nearest}")));
     };
     let no_files = |_: &Path| Err("a built-in look reads no files".into());
-    text(name, look.text, Path::new(""), &no_files, &mut Trail::default())
+    text(name, look.text, Path::new(""), &no_files, &mut ReadState::default())
 }
 
 /// Reads a look file.
-pub(crate) fn file(path: &Path, cause: Option<&Place>, open: Opener, trail: &mut Trail) -> Result<Table, Error> {
+pub(crate) fn file(path: &Path, cause: Option<&Location>, open: Opener, state: &mut ReadState) -> Result<Table, Error> {
     let name = path.display().to_string();
     let fail = |why: &str| Error::at(cause, format!("cannot read the look {name}: {why}"));
     let File { identity, bytes } = open(path).map_err(|why| fail(&why))?;
-    if trail.chain.contains(&identity) {
+    if state.chain.contains(&identity) {
         return Err(fail("it extends itself, so `extends` forms a cycle"));
     }
-    if trail.chain.len() == DEPTH {
+    if state.chain.len() == DEPTH {
         return Err(fail(&format!("`extends` is more than {DEPTH} files deep")));
     }
-    trail.chain.push(identity);
+    state.chain.push(identity);
     let content = String::from_utf8(bytes).map_err(|_| fail("it is not UTF-8 text; save it as UTF-8"))?;
-    text(&name, &content, path.parent().unwrap_or(path), open, trail)
+    text(&name, &content, path.parent().unwrap_or(path), open, state)
 }
 
-pub(crate) fn text(name: &str, text: &str, folder: &Path, open: Opener, trail: &mut Trail) -> Result<Table, Error> {
-    let source = Arc::new(Source { name: name.into(), text: text.trim_start_matches('\u{feff}').into() });
-    let reader = Reader { source: source.clone(), folder, open, images: trail.images.clone(), offset: 0 };
+pub(crate) fn text(name: &str, text: &str, folder: &Path, open: Opener, state: &mut ReadState) -> Result<Table, Error> {
+    let source = Arc::new(SourceText { name: name.into(), text: text.trim_start_matches('\u{feff}').into() });
+    let reader = LookReader { source: source.clone(), folder, open, images: state.images.clone(), offset: 0 };
     let document = DeTable::parse(&source.text).map_err(|error| {
         let span = error.span().unwrap_or(0..0);
         let line = source.text.get(..span.start).and_then(|before| before.lines().next_back()).unwrap_or_default();
@@ -115,7 +115,7 @@ pub(crate) fn text(name: &str, text: &str, folder: &Path, open: Opener, trail: &
     };
     let mut base = match is_name(&parent) {
         true => named(&parent, Some(&place))?,
-        false => file(&path_from(folder, &parent), Some(&place), open, trail)?,
+        false => file(&path_from(folder, &parent), Some(&place), open, state)?,
     };
     merge(&mut base, &own);
     Ok(base)
@@ -125,9 +125,9 @@ pub(crate) fn dotted(path: &str, name: &str) -> String {
     if path.is_empty() { name.into() } else { format!("{path}.{name}") }
 }
 
-impl Reader<'_> {
-    pub fn place(&self, span: Range<usize>) -> Place {
-        Place { source: self.source.clone(), span: span.start + self.offset..span.end + self.offset }
+impl LookReader<'_> {
+    pub fn place(&self, span: Range<usize>) -> Location {
+        Location { source: self.source.clone(), span: span.start + self.offset..span.end + self.offset }
     }
 
     pub fn key(&self, keys: &'static [Key], path: &str, name: &str, span: Range<usize>) -> Result<&'static Key, Error> {
@@ -145,8 +145,8 @@ impl Reader<'_> {
         let mut table = Table::new();
         for (name, value) in written {
             let key = self.key(keys, path, name.get_ref(), name.span())?;
-            if let Some(rival) = rivals(key.name).find(|rival| table.contains_key(rival)) {
-                let message = format!("`{}` and `{rival}` are two ways to give the bands; keep one", key.name);
+            if let Some(conflict) = conflicting_keys(key.name).find(|conflict| table.contains_key(conflict)) {
+                let message = format!("`{}` and `{conflict}` are two ways to give the bands; keep one", key.name);
                 return Err(self.place(name.span()).error(message));
             }
             table.insert(key.name, self.value(key.kind, &dotted(path, key.name), value)?);
@@ -217,13 +217,13 @@ fn plain_value(kind: Kind, written: &DeValue) -> Option<Value> {
             let (length, least, most) = kind.list()?;
             let numbers = items.iter().map(|item| number(item.get_ref()).filter(|x| (least..=most).contains(x)));
             let numbers = numbers.collect::<Option<Vec<f64>>>().filter(|numbers| numbers.len() == length)?;
-            let sound = match kind {
+            let is_valid = match kind {
                 Kind::Direction => numbers.iter().any(|x| x.abs() > 1e-100),
                 Kind::Span => (numbers[1] - numbers[0]).abs() >= 1e-5,
                 Kind::Cone => numbers[0] <= numbers[1],
                 _ => true,
             };
-            sound.then_some(Value::Numbers(numbers))
+            is_valid.then_some(Value::Numbers(numbers))
         }
         _ => None,
     }

@@ -1,6 +1,6 @@
 //! The rules that span several keys, checked once all files and settings are merged.
 //!
-//! Each override is held to them on its own, in such a way that any set of overrides is sound too.
+//! Each override is checked on its own, in such a way that any set of overrides is valid too.
 
 use crate::{Error, keys::BAND_COUNT, section::Section};
 

@@ -2,7 +2,7 @@
 
 use crate::{
     Color,
-    error::Place,
+    error::Location,
     kind::{Key, Preset},
     value::{Table, Value},
 };
@@ -31,7 +31,7 @@ impl<'a> Section<'a> {
         Some(&self.written?.get(name)?.value)
     }
 
-    pub fn place(self, name: &str) -> Option<&'a Place> {
+    pub fn place(self, name: &str) -> Option<&'a Location> {
         Some(&self.written?.get(name)?.place)
     }
 

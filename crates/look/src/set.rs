@@ -1,28 +1,28 @@
 //! `KEY=VALUE`: changing one key of a look.
 
 use crate::{
-    error::{Error, Source},
+    error::{Error, SourceText},
     keys::ROOT,
     kind::{Key, Kind},
-    read::{Opener, Reader, dotted},
+    read::{LookReader, Opener, dotted},
     value::{Entry, Table, Value, clear_alternatives, merge},
 };
 use std::{ops::Range, path::Path, sync::Arc};
 use toml::{Spanned, de::DeValue};
 
-/// One part of a dotted key, and where it stands.
-type Part<'a> = (&'a str, Range<usize>);
+/// One part of a dotted key, and its byte range.
+type KeyPart<'a> = (&'a str, Range<usize>);
 
 struct Setter<'a> {
-    keys: Reader<'a>,
-    values: Reader<'a>,
+    keys: LookReader<'a>,
+    values: LookReader<'a>,
     value: Spanned<DeValue<'a>>,
 }
 
 pub(crate) fn apply(table: &mut Table, setting: &str, open: Opener) -> Result<(), Error> {
-    let source = Arc::new(Source { name: "setting".into(), text: setting.into() });
+    let source = Arc::new(SourceText { name: "setting".into(), text: setting.into() });
     let reader =
-        |offset| Reader { source: source.clone(), folder: Path::new(""), open, images: Default::default(), offset };
+        |offset| LookReader { source: source.clone(), folder: Path::new(""), open, images: Default::default(), offset };
     let Some((key, text)) = setting.split_once('=') else {
         return Err(reader(0).place(0..setting.len()).error("write KEY=VALUE, as in bands.count=4"));
     };
@@ -31,7 +31,7 @@ pub(crate) fn apply(table: &mut Table, setting: &str, open: Opener) -> Result<()
         start += part.len() + 1;
         (part.trim(), start - part.len() - 1..start - 1)
     });
-    let parts: Vec<Part> = parts.collect();
+    let parts: Vec<KeyPart> = parts.collect();
     let text = text.trim();
     let value = DeValue::parse(text).unwrap_or_else(|_| Spanned::new(0..text.len(), DeValue::String(text.into())));
     let setter = Setter { keys: reader(0), values: reader(setting.trim_end().len() - text.len()), value };
@@ -41,7 +41,7 @@ pub(crate) fn apply(table: &mut Table, setting: &str, open: Opener) -> Result<()
 }
 
 impl Setter<'_> {
-    fn set(&self, table: &mut Table, keys: &'static [Key], path: &str, parts: &[Part]) -> Result<(), Error> {
+    fn set(&self, table: &mut Table, keys: &'static [Key], path: &str, parts: &[KeyPart]) -> Result<(), Error> {
         let Some(((name, span), rest)) = parts.split_first() else {
             if let Value::Table(over) = self.values.value(Kind::Table(keys), path, &self.value)?.value {
                 merge(table, &over);

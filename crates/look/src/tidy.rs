@@ -1,4 +1,4 @@
-//! Readying the text of a look for a file, or for a command line.
+//! Cleaning up a look's text before it is saved, and turning it into `--set` arguments.
 
 use crate::{
     Key, Kind, Look, ROOT, Table, Value,
@@ -11,7 +11,7 @@ use toml_edit::{Document, Item};
 
 /// `text` without the changes since `saved` that make no difference. What was left untouched stays.
 ///
-/// `read` gives the look of a text, if it is sound.
+/// `read` gives the look of a text, if it is valid.
 pub fn tidy(text: &str, saved: &str, read: impl Fn(&str) -> Option<Look>) -> String {
     let (Some(look), Ok(now), Ok(before)) = (read(text), Document::parse(text), Document::parse(saved)) else {
         return text.into();

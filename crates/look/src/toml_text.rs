@@ -17,7 +17,7 @@ pub fn steps(path: &str) -> Vec<Step<'_>> {
     path.split('.').map(|part| part.parse().map_or(Step::Key(part), Step::Index)).collect()
 }
 
-/// What stands at a path.
+/// The item at a path.
 pub fn get<'a>(root: &'a Item, path: &[Step]) -> Option<&'a Item> {
     path.iter().try_fold(root, |item, step| match *step {
         Step::Key(name) => item.get(name),
@@ -25,7 +25,7 @@ pub fn get<'a>(root: &'a Item, path: &[Step]) -> Option<&'a Item> {
     })
 }
 
-/// Whether anything stands at a path.
+/// Whether there is an item at a path.
 pub fn has(text: &str, path: &[Step]) -> bool {
     Document::parse(text).is_ok_and(|document| get(document.as_item(), path).is_some())
 }
@@ -95,7 +95,7 @@ fn respace(item: &mut Item) {
     }
 }
 
-/// Takes out what stands at a path. Comments above it stay, and a line with a comment becomes a comment.
+/// Removes the item at a path. Comments above it stay, and a line with a comment becomes a comment.
 pub fn erase(text: &str, path: &[Step]) -> String {
     let (Ok(document), Some((last, outer))) = (Document::parse(text), path.split_last()) else { return text.into() };
     let (Some(item), Some(parent)) = (get(document.as_item(), path), get(document.as_item(), outer)) else {
@@ -137,7 +137,7 @@ fn erase_inline(mut document: DocumentMut, outer: &[Step], last: Step) -> Option
     Some(document.to_string())
 }
 
-/// Where each header and each value of an item stands.
+/// The byte range of each header and each value of an item.
 fn gather(item: &Item, spans: &mut Vec<Range<usize>>) {
     let mut of_table = |table: &Table| {
         if !table.is_implicit() && !table.is_dotted() {

@@ -1,6 +1,6 @@
 //! A look as it was written: checked values, before defaults are filled in.
 
-use crate::{error::Place, keys::BAND_ALTERNATIVES, kind::Preset};
+use crate::{error::Location, keys::BAND_ALTERNATIVES, kind::Preset};
 use inkband_scene::Pixels;
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -12,7 +12,7 @@ pub type Table = BTreeMap<&'static str, Entry>;
 pub struct Entry {
     /// What was written.
     pub value: Value,
-    pub(crate) place: Place,
+    pub(crate) place: Location,
 }
 
 /// Two looks that say the same are equal, wherever they say it.
@@ -82,7 +82,7 @@ impl Value {
     }
 }
 
-/// Lays `over` on `base`: tables key by key, and all else whole.
+/// Merges `over` into `base`: tables key by key, and all else whole.
 pub(crate) fn merge(base: &mut Table, over: &Table) {
     for (name, entry) in over {
         clear_alternatives(base, name);
@@ -93,14 +93,14 @@ pub(crate) fn merge(base: &mut Table, over: &Table) {
     }
 }
 
-/// The keys that cannot stand beside `name`.
-pub(crate) fn rivals(name: &str) -> impl Iterator<Item = &'static str> {
+/// The keys that cannot be in one table with `name`.
+pub(crate) fn conflicting_keys(name: &str) -> impl Iterator<Item = &'static str> {
     let is_alternative = BAND_ALTERNATIVES.iter().any(|way| way.contains(&name));
     BAND_ALTERNATIVES.into_iter().filter(move |way| is_alternative && !way.contains(&name)).flatten().copied()
 }
 
 pub(crate) fn clear_alternatives(table: &mut Table, name: &str) {
-    for rival in rivals(name) {
-        table.remove(rival);
+    for conflict in conflicting_keys(name) {
+        table.remove(conflict);
     }
 }

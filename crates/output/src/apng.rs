@@ -1,11 +1,11 @@
 //! Animated PNG, as in section 11.3.6 of the PNG specification's third edition.
 //!
-//! The count of frames comes before the first of them, so they wait in a nameless file until it is known.
+//! The count of frames comes before the first of them, so they wait in an anonymous temporary file until it is known.
 
 use crate::{
     Channels, Values,
-    canvas::{Area, pixels},
-    png::{Layout, chunk, color_runs, head},
+    frame::{PixelRect, pixels},
+    png::{PngLayout, chunk, color_runs, head},
     zlib::{self, Stream},
 };
 use std::{
@@ -18,7 +18,7 @@ const DISPOSE_NONE: u8 = 0;
 const BLEND_SOURCE: u8 = 0;
 const LOOP_FOR_EVER: u32 = 0;
 
-/// A lossless clip on its way. Of each frame it stores the rectangle that changed.
+/// An APNG that is being encoded. Of each frame it stores the rectangle that changed.
 #[derive(Debug)]
 pub struct Apng {
     spool: File,
@@ -43,8 +43,8 @@ impl Apng {
     pub fn frame(&mut self, rgba: &[u8]) -> io::Result<()> {
         let (pixels, width) = (pixels(rgba, self.size)?, self.size[0] as usize);
         let area = match self.frames {
-            0 => Area::whole(self.size),
-            _ => Area::around(&self.previous, pixels, width, PartialEq::ne).unwrap_or(Area::LEAST),
+            0 => PixelRect::whole(self.size),
+            _ => PixelRect::around(&self.previous, pixels, width, PartialEq::ne).unwrap_or(PixelRect::LEAST),
         };
         let place = [area.x.len(), area.y.len(), area.x.start, area.y.start].map(|value| (value as u32).to_be_bytes());
         let delay = self.delay.map(u16::to_be_bytes);
@@ -67,7 +67,7 @@ impl Apng {
     /// Writes the file.
     pub fn finish(mut self, out: &mut dyn Write) -> io::Result<()> {
         let control = chunk(b"acTL", [self.frames, LOOP_FOR_EVER].map(u32::to_be_bytes).as_flattened());
-        out.write_all(&[head(self.size, Layout::Bytes(self.channels, self.values))?, control].concat())?;
+        out.write_all(&[head(self.size, PngLayout::Bytes(self.channels, self.values))?, control].concat())?;
         self.spool.rewind()?;
         io::copy(&mut io::BufReader::with_capacity(1 << 20, self.spool), out)?;
         out.write_all(&chunk(b"IEND", &[]))

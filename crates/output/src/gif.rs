@@ -1,12 +1,12 @@
 //! GIF, in two passes: the frames are counted and put aside, then written with the one palette that suits them all.
 
-mod census;
+mod histogram;
 mod palette;
 mod spool;
 
-use crate::canvas::{Area, pixels};
-use census::{Census, visible};
+use crate::frame::{PixelRect, pixels};
 use gif::{DisposalMethod, Frame, Repeat};
+use histogram::{Histogram, visible};
 use palette::Palette;
 use rayon::prelude::*;
 use spool::Spool;
@@ -19,17 +19,17 @@ use std::{
 /// About the most pixels of frames that wait to be compressed side by side.
 const BATCH_PIXELS: usize = 16 << 20;
 
-/// A looping clip on its way.
+/// A looping GIF that is being encoded.
 pub struct Gif {
     size: [u32; 2],
     rate: f64,
-    census: Census,
+    histogram: Histogram,
     spool: Spool,
     frames: u32,
 }
 
 /// What a player shows, as indices into the palette.
-struct Screen {
+struct Canvas {
     shown: Vec<u8>,
     width: usize,
     transparent: u8,
@@ -44,21 +44,21 @@ impl Gif {
         if size.iter().any(|side| u16::try_from(*side).is_err()) {
             return Err(io::Error::other(format!("a GIF cannot be {} by {} pixels", size[0], size[1])));
         }
-        Ok(Self { size, rate, census: Census::new(), spool: Spool::new(folder)?, frames: 0 })
+        Ok(Self { size, rate, histogram: Histogram::new(), spool: Spool::new(folder)?, frames: 0 })
     }
 
     /// Adds a frame of RGBA, on the current thread pool.
     pub fn frame(&mut self, rgba: &[u8]) -> io::Result<()> {
         let pixels = pixels(rgba, self.size)?;
-        rayon::join(|| self.census.add(pixels), || self.spool.push(pixels)).1?;
+        rayon::join(|| self.histogram.add(pixels), || self.spool.push(pixels)).1?;
         self.frames += 1;
         Ok(())
     }
 
     /// Writes the file.
     pub fn finish(self, out: &mut dyn Write) -> io::Result<()> {
-        let Self { size, rate, census, spool, frames } = self;
-        let (palette, [width, height]) = (Palette::new(&census), size.map(|side| side as usize));
+        let Self { size, rate, histogram, spool, frames } = self;
+        let (palette, [width, height]) = (Palette::new(&histogram), size.map(|side| side as usize));
         let (transparent, mut replay) = (palette.transparent(), spool.replay()?);
         let mut read =
             || replay.next(width * height, |pixel| visible(pixel).map_or(transparent, |rgb| palette.index(rgb)));
@@ -70,15 +70,15 @@ impl Gif {
         if frames > 1 {
             encoder.set_repeat(Repeat::Infinite).map_err(io::Error::other)?;
         }
-        let mut screen = Screen { shown: vec![transparent; width * height], width, transparent };
+        let mut screen = Canvas { shown: vec![transparent; width * height], width, transparent };
         let batch_frames = (BATCH_PIXELS / (width * height)).clamp(1, rayon::current_num_threads());
         let (first, mut batch) = (read()?, Vec::new());
         let mut current = first.clone();
         for number in 0..frames {
             // Some players begin the loop again on top of the last frame.
             let next = if number + 1 < frames { read()? } else { first.clone() };
-            let mut frame = screen.show(&current, &next, (number == 0).then(|| Area::whole(size)));
-            frame.transparent = (number > 0 || census.has_transparency).then_some(transparent);
+            let mut frame = screen.show(&current, &next, (number == 0).then(|| PixelRect::whole(size)));
+            frame.transparent = (number > 0 || histogram.has_transparency).then_some(transparent);
             frame.delay = delay(number, rate);
             batch.push(frame);
             current = next;
@@ -99,15 +99,15 @@ fn delay(frame: u32, rate: f64) -> u16 {
     (moment(frame + 1) - moment(frame)) as u16
 }
 
-impl Screen {
+impl Canvas {
     /// The frame that brings `wanted` to the screen, and then clears what must be transparent in `next`: drawing
     /// cannot do that.
-    fn show(&mut self, wanted: &[u8], next: &[u8], area: Option<Area>) -> Frame<'static> {
+    fn show(&mut self, wanted: &[u8], next: &[u8], area: Option<PixelRect>) -> Frame<'static> {
         let (width, transparent) = (self.width, self.transparent);
-        let vanishing = Area::around(wanted, next, width, |now, then| now != then && *then == transparent);
-        let changed = area.or_else(|| Area::around(&self.shown, wanted, width, PartialEq::ne));
+        let vanishing = PixelRect::around(wanted, next, width, |now, then| now != then && *then == transparent);
+        let changed = area.or_else(|| PixelRect::around(&self.shown, wanted, width, PartialEq::ne));
         let dispose = if vanishing.is_some() { DisposalMethod::Background } else { DisposalMethod::Keep };
-        let area = changed.into_iter().chain(vanishing).reduce(Area::union).unwrap_or(Area::LEAST);
+        let area = changed.into_iter().chain(vanishing).reduce(PixelRect::union).unwrap_or(PixelRect::LEAST);
 
         // A pixel that is shown already may be left transparent, which is done where that prolongs a run.
         let (mut buffer, mut last) = (area.cut(wanted, width), transparent);

@@ -2,7 +2,7 @@
 
 use crate::{
     Naming, Refusal, Standing,
-    whole::{on_many_threads, real_place},
+    atomic::{on_many_threads, resolve_links},
 };
 use std::{
     collections::HashSet,
@@ -31,7 +31,7 @@ impl Inputs {
         Self { present, missing }
     }
 
-    /// Refuses a run of which an output would replace one of them, a folder, or a file that its naming spares.
+    /// Refuses a run of which an output would replace one of them, a folder, or a file that its [`Naming`] protects.
     pub fn check(&self, outputs: &[(PathBuf, Naming)]) -> Result<(), Refusal> {
         for (path, _) in outputs {
             self.spare(path)?;
@@ -63,7 +63,7 @@ impl Inputs {
 
 /// The real path that a file would have, in lower case, if there is nothing at `path`.
 fn missing_path(path: &Path) -> Option<String> {
-    let path = real_place(path).ok().filter(|_| !path.exists())?;
+    let path = resolve_links(path).ok().filter(|_| !path.exists())?;
     let (folder, real) = path.ancestors().find_map(|folder| Some((folder, folder.canonicalize().ok()?)))?;
     Some(real.join(path.strip_prefix(folder).ok()?).to_string_lossy().to_lowercase())
 }

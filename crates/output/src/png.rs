@@ -34,17 +34,17 @@ pub enum Values {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Layout {
+pub(crate) enum PngLayout {
     Bytes(Channels, Values),
     Rgba16,
     Grey16,
 }
 
-/// A PNG on its way. It ends itself with its last row.
+/// A PNG that is being written. Its last row ends the file.
 #[derive(Debug)]
 pub struct Png {
     width: usize,
-    layout: Layout,
+    layout: PngLayout,
     rows_left: usize,
     stream: Stream,
 }
@@ -52,36 +52,38 @@ pub struct Png {
 impl Png {
     /// Writes all that comes before the pixels of an 8-bit picture.
     pub fn begin(out: &mut dyn Write, size: [u32; 2], channels: Channels, values: Values) -> io::Result<Self> {
-        Self::begin_with(out, size, Layout::Bytes(channels, values))
+        Self::begin_with(out, size, PngLayout::Bytes(channels, values))
     }
 
     /// Writes all that comes before 16-bit RGBA that is data.
     pub fn begin_rgba16(out: &mut dyn Write, size: [u32; 2]) -> io::Result<Self> {
-        Self::begin_with(out, size, Layout::Rgba16)
+        Self::begin_with(out, size, PngLayout::Rgba16)
     }
 
     /// Writes all that comes before 16-bit grey that is data. It keeps the red of the rows that it is given.
     pub fn begin_grey16(out: &mut dyn Write, size: [u32; 2]) -> io::Result<Self> {
-        Self::begin_with(out, size, Layout::Grey16)
+        Self::begin_with(out, size, PngLayout::Grey16)
     }
 
-    fn begin_with(out: &mut dyn Write, size: [u32; 2], layout: Layout) -> io::Result<Self> {
+    fn begin_with(out: &mut dyn Write, size: [u32; 2], layout: PngLayout) -> io::Result<Self> {
         out.write_all(&[head(size, layout)?, chunk(b"IDAT", &zlib::HEADER)].concat())?;
         Ok(Self { width: size[0] as usize, layout, rows_left: size[1] as usize, stream: Stream::default() })
     }
 
     /// Writes the next whole rows of 8-bit RGBA, on the current thread pool.
     pub fn rows(&mut self, out: &mut dyn Write, rgba: &[u8]) -> io::Result<()> {
-        let (rows, Layout::Bytes(channels, _)) = (self.count(rgba.len())?, self.layout) else { return Err(misfit()) };
+        let (rows, PngLayout::Bytes(channels, _)) = (self.count(rgba.len())?, self.layout) else {
+            return Err(wrong_rows());
+        };
         self.write(out, rows, color_runs(rgba, self.width, channels)?)
     }
 
     /// Writes the next whole rows of 16-bit RGBA, to a file of that depth.
     pub fn rows16(&mut self, out: &mut dyn Write, rgba: &[u16]) -> io::Result<()> {
         let (rows, step) = match self.layout {
-            Layout::Rgba16 => (self.count(rgba.len())?, 1),
-            Layout::Grey16 => (self.count(rgba.len())?, 4),
-            Layout::Bytes(..) => return Err(misfit()),
+            PngLayout::Rgba16 => (self.count(rgba.len())?, 1),
+            PngLayout::Grey16 => (self.count(rgba.len())?, 4),
+            PngLayout::Bytes(..) => return Err(wrong_rows()),
         };
         let runs = runs(rgba, self.width, 8 / step, |line, row| {
             line[0] = SUB_FILTER;
@@ -96,7 +98,7 @@ impl Png {
 
     fn count(&self, values: usize) -> io::Result<usize> {
         let rows = values / (4 * self.width);
-        (rows * 4 * self.width == values && (1..=self.rows_left).contains(&rows)).then_some(rows).ok_or_else(misfit)
+        (rows * 4 * self.width == values && (1..=self.rows_left).contains(&rows)).then_some(rows).ok_or_else(wrong_rows)
     }
 
     fn write(&mut self, out: &mut dyn Write, rows: usize, runs: Vec<Run>) -> io::Result<()> {
@@ -111,23 +113,23 @@ impl Png {
     }
 }
 
-fn misfit() -> io::Error {
+fn wrong_rows() -> io::Error {
     io::Error::other("the rows do not fit the picture")
 }
 
 /// The signature, the header and any colour space.
-pub(crate) fn head([width, height]: [u32; 2], layout: Layout) -> io::Result<Vec<u8>> {
+pub(crate) fn head([width, height]: [u32; 2], layout: PngLayout) -> io::Result<Vec<u8>> {
     if [width, height].iter().any(|side| !(1..1 << 31).contains(side)) {
         return Err(io::Error::other(format!("a PNG cannot be {width} by {height} pixels")));
     }
     let (depth, color_type) = match layout {
-        Layout::Bytes(Channels::Rgb, _) => (8, 2),
-        Layout::Bytes(Channels::Rgba, _) => (8, 6),
-        Layout::Rgba16 => (16, 6),
-        Layout::Grey16 => (16, 0),
+        PngLayout::Bytes(Channels::Rgb, _) => (8, 2),
+        PngLayout::Bytes(Channels::Rgba, _) => (8, 6),
+        PngLayout::Rgba16 => (16, 6),
+        PngLayout::Grey16 => (16, 0),
     };
     let header = [&width.to_be_bytes()[..], &height.to_be_bytes(), &[depth, color_type, 0, 0, 0]].concat();
-    let space = if matches!(layout, Layout::Bytes(_, Values::Srgb)) { chunk(b"sRGB", &[0]) } else { Vec::new() };
+    let space = if matches!(layout, PngLayout::Bytes(_, Values::Srgb)) { chunk(b"sRGB", &[0]) } else { Vec::new() };
     Ok([SIGNATURE, &chunk(b"IHDR", &header), &space].concat())
 }
 

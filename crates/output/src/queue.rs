@@ -1,6 +1,6 @@
-//! Files that take their names while the next ones are drawn, so that drawing never waits for the disk.
+//! A thread that flushes and renames files while the next ones are drawn, so that drawing never waits for the disk.
 
-use crate::{Claim, Digest, Draft, Naming, Refusal, claim::Ready, whole::on_many_threads};
+use crate::{Claim, Digest, Draft, Naming, Refusal, atomic::on_many_threads, overwrite::SyncedFile};
 use std::{
     io, panic,
     path::PathBuf,
@@ -8,15 +8,15 @@ use std::{
     thread,
 };
 
-/// The most whole files that wait for their names.
+/// The most drafts that wait in the queue.
 const WAITING: usize = 16;
 
-/// Takes a whole file. It fails once an earlier one has been refused.
+/// Queues a draft. It fails once an earlier one has been refused.
 pub type Queued<'a> = &'a (dyn Fn(Draft) -> io::Result<()> + Sync);
 
 /// Runs `work`, and commits the files that it hands over, in their order. `recipe` is given each one's number from 0.
 ///
-/// Returns how many took their names, and why the next did not or else what `work` gave.
+/// Returns how many were committed, and why the next was not or else what `work` gave.
 pub fn commit_behind<T>(
     naming: Naming,
     recipe: impl Fn(u32) -> Digest + Send,
@@ -52,7 +52,7 @@ fn drain(
         let waiting = [first].into_iter().chain(drafts.try_iter().take(WAITING)).zip(*count..);
         let claims: Vec<_> = waiting.map(|(draft, number)| Claim { draft, naming, recipe: recipe(number) }).collect();
         for ready in on_many_threads(&claims, Claim::prepare) {
-            Ready::name_all(&[ready?])?;
+            SyncedFile::name_all(&[ready?])?;
             *count += 1;
         }
     }

@@ -6,9 +6,10 @@
 //! hidden folder beside it. There each file has its own, so that writers need no lock and folders can be merged.
 
 use crate::{
-    Digest, attribute,
-    unfinished::Hidden,
-    whole::{on_many_threads, real_place},
+    Digest,
+    atomic::{on_many_threads, resolve_links},
+    cleanup::TempFile,
+    xattr,
 };
 use std::{
     collections::BTreeSet,
@@ -23,7 +24,7 @@ const RECORDS: &str = ".inkband";
 /// Far more than two records take.
 const MOST_BYTES: u64 = 1024;
 
-/// Whose a file is.
+/// Whether inkband wrote a file, and whether it has changed since.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standing {
     /// No regular file has the name, so nothing can be lost.
@@ -45,7 +46,7 @@ pub(crate) struct Record {
 impl Standing {
     /// That of the file at `path`, with links followed.
     pub fn of(path: &Path) -> Self {
-        real_place(path).map_or(Self::Free, |place| look_up(&place).0)
+        resolve_links(path).map_or(Self::Free, |place| look_up(&place).0)
     }
 
     /// That of each.
@@ -61,7 +62,7 @@ pub(crate) fn look_up(place: &Path) -> (Standing, Option<Record>) {
     }
     // A writer that replaces the file meanwhile has listed both the old one and the new.
     let Ok(file) = File::open(place) else { return (Standing::Foreign, None) };
-    let records = [parse(&attribute::get(&file).unwrap_or_default()), listed(place)].concat();
+    let records = [parse(&xattr::get(&file).unwrap_or_default()), listed(place)].concat();
     if records.is_empty() {
         return (Standing::Foreign, None);
     }
@@ -85,7 +86,7 @@ pub fn left_over(folder: &Path, recipe: Digest, written: &[PathBuf]) -> Vec<Path
 
 impl Record {
     pub fn attach(self, draft: &File) {
-        attribute::set(draft, self.to_string().as_bytes());
+        xattr::set(draft, self.to_string().as_bytes());
     }
 
     /// To be called before the file takes its name. The record of the one that it replaces is kept, so that either is
@@ -94,11 +95,11 @@ impl Record {
         let (path, replaced) = (list_path(place), replaced.filter(|old| old.contents != self.contents));
         let folder = path.parent().unwrap_or(&path);
         fs::create_dir_all(folder)?;
-        let (mut file, hidden) = Hidden::create(folder)?;
+        let (mut file, hidden) = TempFile::create(folder)?;
         let lines: String = [self].into_iter().chain(replaced).map(|record| format!("{record}\n")).collect();
         file.write_all(lines.as_bytes())?;
         drop(file);
-        Hidden::rename_all(&[&(hidden, path)])
+        TempFile::rename_all(&[&(hidden, path)])
     }
 }
 

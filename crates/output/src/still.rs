@@ -2,7 +2,7 @@
 
 use crate::{
     Channels,
-    canvas::{on_white, pixels},
+    frame::{on_white, pixels},
 };
 use image_webp::WebPEncoder;
 use jpeg_encoder::SamplingFactor;

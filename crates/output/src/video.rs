@@ -4,8 +4,8 @@ mod yuv;
 
 use crate::{
     Channels, Values,
-    canvas::pixels,
-    unfinished::{Hidden, Program},
+    cleanup::{ChildProcess, TempFile},
+    frame::pixels,
 };
 use std::{
     collections::VecDeque,
@@ -53,16 +53,16 @@ pub struct VideoSettings {
     pub quality: u8,
 }
 
-/// A video on its way. Dropped, it stops its ffmpeg.
+/// A video that is being encoded. Dropped, it stops its ffmpeg.
 #[derive(Debug)]
 pub struct Video {
     // Stopped before its input closes, so that it does not go on to complete the file.
-    ffmpeg: Program,
+    ffmpeg: ChildProcess,
     input: Option<ChildStdin>,
     messages: Option<JoinHandle<Vec<String>>>,
     settings: VideoSettings,
     /// Where the file is made if its true place cannot be rewound.
-    spool: Option<(File, Hidden)>,
+    spool: Option<(File, TempFile)>,
 }
 
 impl Container {
@@ -156,11 +156,11 @@ impl Video {
         let (mut command, spool) = match path {
             Some(path) => (settings.command(path)?, None),
             None => {
-                let (file, hidden) = Hidden::create(&std::env::temp_dir())?;
+                let (file, hidden) = TempFile::create(&std::env::temp_dir())?;
                 (settings.command(hidden.path())?, Some((file, hidden)))
             }
         };
-        let (ffmpeg, input, errors) = Program::start(&mut command)?;
+        let (ffmpeg, input, errors) = ChildProcess::start(&mut command)?;
         let messages = Some(thread::Builder::new().spawn(|| last_lines(errors))?);
         Ok(Self { ffmpeg, input: Some(input), messages, settings, spool })
     }

@@ -12,7 +12,7 @@ pub struct Cast<'a> {
     pub placed: &'a Placed,
     /// The name that it goes by.
     pub name: &'a str,
-    /// A lone model.
+    /// The model itself, which is no scene file.
     pub scene: &'a Scene,
     /// Its own, and those that it was given.
     pub clips: &'a [Clip],
@@ -25,7 +25,7 @@ pub fn assemble(cast: &[Cast]) -> Result<Scene, Fault> {
     }
     let carriers = carriers(cast)?;
     let (mut scene, mut first_meshes, mut first_nodes) = (Scene::default(), HashMap::new(), vec![0; cast.len()]);
-    for entry in carried_last(&carriers)? {
+    for entry in carriers_first(&carriers)? {
         let Cast { name, scene: own, placed, .. } = cast[entry];
         let bone = placed.attach.as_ref().and_then(|attach| attach.bone.as_deref());
         let parent = match (carriers[entry], bone) {
@@ -83,11 +83,12 @@ fn carriers(cast: &[Cast]) -> Result<Vec<Option<usize>>, Fault> {
 }
 
 /// The file's order, but for a model that is listed before the one that carries it.
-fn carried_last(carriers: &[Option<usize>]) -> Result<Vec<usize>, Fault> {
+fn carriers_first(carriers: &[Option<usize>]) -> Result<Vec<usize>, Fault> {
     let (mut order, mut listed) = (Vec::new(), vec![false; carriers.len()]);
     for entry in 0..carriers.len() {
-        let lineage = std::iter::successors(Some(entry), |&model| carriers[model]).take_while(|&model| !listed[model]);
-        let waiting: Vec<usize> = lineage.take(carriers.len() + 1).collect();
+        let ancestors =
+            std::iter::successors(Some(entry), |&model| carriers[model]).take_while(|&model| !listed[model]);
+        let waiting: Vec<usize> = ancestors.take(carriers.len() + 1).collect();
         if waiting.len() > carriers.len() {
             return Err(Fault::of_model(waiting[carriers.len()], &["attach"], "it would end up attached to itself"));
         }
@@ -97,7 +98,7 @@ fn carried_last(carriers: &[Option<usize>]) -> Result<Vec<usize>, Fault> {
     Ok(order)
 }
 
-/// Returns the place of the first.
+/// Returns the index of the first.
 fn add_meshes(scene: &mut Scene, own: &Scene) -> usize {
     let (first_image, first_material, first_mesh) = (scene.images.len(), scene.materials.len(), scene.meshes.len());
     scene.images.extend_from_slice(&own.images);
@@ -110,7 +111,7 @@ fn add_meshes(scene: &mut Scene, own: &Scene) -> usize {
     first_mesh
 }
 
-/// Hangs a model's tree on the scene's last node.
+/// Adds a model's nodes as children of the scene's last node.
 fn add_nodes(scene: &mut Scene, own: &Scene, first_mesh: usize) {
     let (upright, first_skin) = (scene.nodes.len(), scene.skins.len());
     let moved = |node: usize| upright + 1 + node;

@@ -1,4 +1,4 @@
-//! From TOML to a panel, and from a mistake in a panel back to its line.
+//! Parses a scene file, and finds the line of an error in it.
 
 use crate::Panel;
 use inkband_look::{Error, suggestion};

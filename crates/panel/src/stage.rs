@@ -18,12 +18,12 @@ pub struct Staged {
     pub staging: Staging,
     /// For each node, whether it is left out.
     pub hidden: Vec<bool>,
-    /// What was asked for in vain.
+    /// For settings that had no effect.
     pub warnings: Vec<Fault>,
 }
 
-/// One model, as it is being staged.
-struct Actor<'a> {
+/// Works out the pose and the transform of one model.
+struct ModelPoser<'a> {
     entry: usize,
     model: Cast<'a>,
     warnings: &'a mut Vec<Fault>,
@@ -34,11 +34,11 @@ pub fn stage(scene: &Scene, cast: &[Cast]) -> Result<Staged, Fault> {
     let (mut staging, mut hidden, mut warnings) = (Staging::default(), Vec::new(), Vec::new());
     let mut places = Vec::new();
     for (rig, member) in scene.members.iter().enumerate() {
-        let mut actor = Actor { entry: member.entry, model: cast[member.entry], warnings: &mut warnings };
-        actor.check()?;
-        let own = actor.hidden();
-        places.push(actor.place(&own)?);
-        staging.stances.push(actor.stance(rig)?);
+        let mut poser = ModelPoser { entry: member.entry, model: cast[member.entry], warnings: &mut warnings };
+        poser.check()?;
+        let own = poser.hidden();
+        places.push(poser.place(&own)?);
+        staging.stances.push(poser.stance(rig)?);
         hidden.extend([false; 2].into_iter().chain(own));
     }
 
@@ -96,7 +96,7 @@ fn clips(scene: &Scene, cast: &[Cast], stances: &[Stance]) -> Vec<Clip> {
     clips
 }
 
-impl Actor<'_> {
+impl ModelPoser<'_> {
     fn fault(&self, keys: &[&str], message: impl ToString) -> Fault {
         Fault::of_model(self.entry, keys, message)
     }

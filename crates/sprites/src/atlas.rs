@@ -49,7 +49,7 @@ pub enum Layer {
 
 /// A rectangle of a page, which one or more frames show.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Region {
+pub(crate) struct AtlasRegion {
     sprite: usize,
     pub page: usize,
     pub on_page: Rect,
@@ -65,7 +65,7 @@ pub struct Atlas {
     pub pages: Vec<[u32; 2]>,
     /// In the order in which they came.
     pub animations: Vec<Animation>,
-    pub(crate) regions: Vec<Region>,
+    pub(crate) regions: Vec<AtlasRegion>,
     /// Each frame's region.
     pub(crate) frames: Vec<usize>,
     sprites: Vec<Sprite>,
@@ -90,7 +90,7 @@ impl Reel {
         let sprites: Vec<Sprite> = numbered.into_iter().map(|(sprite, _)| sprite).collect();
         let padded = |rect: Rect| [rect.w + 2 * padding, rect.h + 2 * padding];
         let whole = Rect { x: 0, y: 0, w: size[0], h: size[1] };
-        let (Packing { spots, pages }, shown, frames) = if grid {
+        let (Packing { placements, pages }, shown, frames) = if grid {
             let runs: Vec<usize> = self.animations.iter().map(|animation| animation.frames.len()).collect();
             let cells = (0..self.frames.len()).collect();
             (pack::grid(padded(whole), &runs, max_side), self.frames, cells)
@@ -98,10 +98,10 @@ impl Reel {
             let boxes: Vec<[u32; 2]> = sprites.iter().map(|sprite| padded(sprite.rect)).collect();
             (pack::tight(&boxes, max_side), (0..sprites.len()).collect(), self.frames)
         };
-        let regions = spots.iter().zip(shown).map(|(spot, sprite)| {
+        let regions = placements.iter().zip(shown).map(|(placement, sprite)| {
             let in_frame = if grid { whole } else { sprites[sprite].rect };
-            let on_page = Rect { x: spot.x + padding, y: spot.y + padding, ..in_frame };
-            Region { sprite, page: spot.page, on_page, in_frame }
+            let on_page = Rect { x: placement.x + padding, y: placement.y + padding, ..in_frame };
+            AtlasRegion { sprite, page: placement.page, on_page, in_frame }
         });
         Atlas { size, pages, animations: self.animations, regions: regions.collect(), frames, sprites, padding }
     }
@@ -127,7 +127,7 @@ impl Atlas {
     pub fn paint(&self, page: usize, layer: Layer) -> Vec<u8> {
         let [width, height] = self.pages[page].map(|side| side as usize);
         let mut pixels = vec![if layer == Layer::Normals { FLAT } else { [0; 4] }; width * height];
-        for &Region { sprite, on_page, in_frame, .. } in self.regions.iter().filter(|region| region.page == page) {
+        for &AtlasRegion { sprite, on_page, in_frame, .. } in self.regions.iter().filter(|region| region.page == page) {
             let Sprite { rect, colors, normals } = &self.sprites[sprite];
             let source = if layer == Layer::Normals { normals } else { colors };
             let (left, top) = (on_page.x + rect.x - in_frame.x, on_page.y + rect.y - in_frame.y);

@@ -30,7 +30,7 @@ pub struct Extent {
     high: DVec2,
 }
 
-/// An extent in a frame.
+/// The scale and the anchor at which the bounds fit a frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Framing {
     /// Of a frame, in the model's units.
@@ -42,9 +42,9 @@ pub struct Framing {
 /// A light that casts shadows on the ground.
 #[derive(Clone, Copy, Debug)]
 pub struct Lamp {
-    /// The way towards a distant light, or the place of a near one.
+    /// The direction of a directional light, or the position of any other.
     pub vector: DVec3,
-    /// Which of the two it is.
+    /// Whether `vector` is a direction.
     pub distant: bool,
     /// Whether `vector` is in the camera's space, and not the world's.
     pub follows_camera: bool,
@@ -59,7 +59,7 @@ impl Extent {
         Self { foot, floor: floor - foot.y, axes, radius: 0.0, low: DVec2::ZERO, high: DVec2::ZERO }
     }
 
-    /// Takes in these points at each of these turns, with their shadows on the ground.
+    /// Grows to hold these points at each of these turns, with their shadows on the ground.
     pub fn hold(&mut self, points: &[DVec3], turns: impl Iterator<Item = f64>, lamps: &[Lamp]) {
         self.radius = points.iter().map(|point| point.distance(self.foot)).fold(self.radius, f64::max);
         let Self { axes, foot, floor, radius, .. } = *self;
@@ -68,8 +68,8 @@ impl Extent {
             let seen = DVec2::new(point.dot(axes.x_axis), point.dot(axes.y_axis));
             (self.low, self.high) = (self.low.min(seen), self.high.max(seen));
         };
-        for spin in turns.map(spin) {
-            for point in points.iter().map(|point| spin * (*point - foot)) {
+        for rotation_y in turns.map(rotation_y) {
+            for point in points.iter().map(|point| rotation_y * (*point - foot)) {
                 see(point);
                 for &Lamp { vector, distant, follows_camera } in lamps {
                     let towards = match (distant, follows_camera) {
@@ -92,7 +92,7 @@ impl Extent {
     /// The anchor is as low as it can be, and as near the middle, where a sprite can be mirrored in place.
     pub fn fit(&self, size: [u32; 2], margin: f64, height: Option<f64>) -> Result<Framing, String> {
         let [width, rows] = size.map(f64::from);
-        // With the anchor that far along a side, the scale at which the reach before and after it both fit.
+        // With the anchor that far along a side, the scale at which the extents before and after it both fit.
         let scale_at = |anchor: u32, side: f64, before: f64, after: f64| {
             let room = [f64::from(anchor) - margin, side - f64::from(anchor) - margin];
             let scale = (room[0] / before.abs()).min(room[1] / after.abs());
@@ -117,13 +117,13 @@ impl Extent {
     ///
     /// The model turns about the target, so that is placed where this `turn` brings the foot to its place.
     pub fn camera(&self, aside: [f64; 2], turn: f64) -> [DVec3; 3] {
-        let target = self.foot + spin(-turn) * self.axes * DVec2::from(aside).extend(0.0);
+        let target = self.foot + rotation_y(-turn) * self.axes * DVec2::from(aside).extend(0.0);
         [target + self.axes.z_axis * DISTANCE * self.radius, target, self.axes.y_axis]
     }
 }
 
 /// Counter-clockwise from above.
-fn spin(degrees: f64) -> DMat3 {
+fn rotation_y(degrees: f64) -> DMat3 {
     let (sin, cos) = sin_cos(degrees);
     DMat3::from_cols(DVec3::new(cos, 0.0, -sin), DVec3::Y, DVec3::new(sin, 0.0, cos))
 }

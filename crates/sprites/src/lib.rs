@@ -1,6 +1,6 @@
 //! Sprite sheets and their descriptions. Internal to inkband: use the `inkband` crate or command.
 //!
-//! An [`Extent`] frames all poses alike. Frames are cut down to a [`Sprite`] each, gathered in a [`Reel`], laid out
+//! [`Extent`] frames all poses alike. Frames are cut down to a [`Sprite`] each, gathered by [`Reel`], laid out
 //! as an [`Atlas`], and described by [`json`] and [`tres`]. Nothing here renders or touches a file.
 
 mod atlas;

@@ -7,23 +7,23 @@ use glam::{DAffine3, DVec3, Vec2, Vec3};
 use inkband_scene::{Material, Mesh, Node, Primitive, Scene};
 use std::f32::consts::{PI, TAU};
 
-type Paint = (&'static str, u32);
+type NamedColor = (&'static str, u32);
 
-const CREAM: Paint = ("cream", 0xfff4dc);
-const RED: Paint = ("red", 0xf0452f);
-const STEEL: Paint = ("steel", 0x6f7fa8);
-const GOLD: Paint = ("gold", 0xffc933);
-const STARLIGHT: Paint = ("starlight", 0xffd93d);
-const GLASS: Paint = ("glass", 0x55d2f5);
-const DUST: Paint = ("dust", 0xffd98e);
-const CRATER: Paint = ("crater", 0xf5ac62);
-const ROCK: Paint = ("rock", 0xa37be0);
-const CRYSTAL: Paint = ("crystal", 0x3fe0c0);
-const PINK: Paint = ("pink", 0xff7fb0);
-const BLUE: Paint = ("blue", 0x4b9bf5);
+const CREAM: NamedColor = ("cream", 0xfff4dc);
+const RED: NamedColor = ("red", 0xf0452f);
+const STEEL: NamedColor = ("steel", 0x6f7fa8);
+const GOLD: NamedColor = ("gold", 0xffc933);
+const STARLIGHT: NamedColor = ("starlight", 0xffd93d);
+const GLASS: NamedColor = ("glass", 0x55d2f5);
+const DUST: NamedColor = ("dust", 0xffd98e);
+const CRATER: NamedColor = ("crater", 0xf5ac62);
+const ROCK: NamedColor = ("rock", 0xa37be0);
+const CRYSTAL: NamedColor = ("crystal", 0x3fe0c0);
+const PINK: NamedColor = ("pink", 0xff7fb0);
+const BLUE: NamedColor = ("blue", 0x4b9bf5);
 
 pub(super) fn scene() -> Result<Scene, Fault> {
-    let mut set = Set::default();
+    let mut set = SceneBuilder::default();
     set.moon();
     set.rocket(at(-0.3, 0.0, -0.5) * turn(20.0))?;
     set.astronaut(at(1.15, 0.0, 2.0) * turn(20.0))?;
@@ -90,18 +90,18 @@ fn hull_section(top: f32, bottom: f32) -> Primitive {
 
 /// The scene as it is put together. Parts go into the group that was opened last.
 #[derive(Default)]
-struct Set {
+struct SceneBuilder {
     scene: Scene,
     group: Option<usize>,
 }
 
-impl Set {
+impl SceneBuilder {
     fn group(&mut self, name: &str, transform: DAffine3) {
         self.group = Some(self.scene.nodes.len());
         self.scene.nodes.push(Node { name: name.into(), transform, ..Node::default() });
     }
 
-    fn part(&mut self, name: &str, shape: Primitive, color: Paint, places: impl IntoIterator<Item = DAffine3>) {
+    fn part(&mut self, name: &str, shape: Primitive, color: NamedColor, places: impl IntoIterator<Item = DAffine3>) {
         let materials = &mut self.scene.materials;
         let material = materials.iter().position(|known| known.name == color.0).unwrap_or_else(|| {
             materials.push(Material { unlit: color == STARLIGHT, ..paint(color.0, color.1) });

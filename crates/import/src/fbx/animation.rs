@@ -1,6 +1,6 @@
-//! Takes. ufbx bakes their curves, layers, pivots and Euler angles into keys that are joined by straight lines.
+//! Takes, which are FBX's clips. ufbx bakes their curves, layers, pivots and Euler angles into keys that are joined by straight lines.
 
-use super::{Reader, allocator, fault};
+use super::{FbxReader, allocator, fault};
 use crate::error::{Fault, printable};
 use inkband_scene::{Channel, Clip, Interpolation, Motion, Projection, Track};
 use std::collections::HashMap;
@@ -9,18 +9,18 @@ use std::collections::HashMap;
 const RATE: f64 = 120.0;
 /// The most samples between two keys.
 const SEGMENTS: usize = 32;
-/// What a key takes once it is baked.
+/// The bytes that a key takes once it is baked.
 const BAKED_KEY_BYTES: usize = 16;
 
-/// A blend channel's or a camera's appearances: each node, and for a channel the first of its morphs there.
-pub(super) type Users = HashMap<u32, Vec<(usize, usize)>>;
+/// For each blend channel or camera, the nodes that use it, and for a channel the index of its first morph there.
+pub(super) type AnimatedNodes = HashMap<u32, Vec<(usize, usize)>>;
 
-struct Take {
+struct TakeBaker {
     motion: Motion,
     start: f64,
 }
 
-impl Take {
+impl TakeBaker {
     fn add<const N: usize>(&mut self, node: usize, channel: Channel, keys: impl Iterator<Item = (f64, [f64; N])>) {
         let (times, values): (Vec<f32>, Vec<[f32; N]>) =
             keys.map(|(time, value)| ((time - self.start) as f32, value.map(|number| number as f32))).unzip();
@@ -33,7 +33,7 @@ impl Take {
     }
 }
 
-impl Reader<'_, '_> {
+impl FbxReader<'_, '_> {
     pub(super) fn clips(&mut self, file: &ufbx::Scene) -> Result<(), Fault> {
         for stack in &file.anim_stacks {
             // Mixamo's files have an empty take beside the real one.
@@ -73,7 +73,7 @@ impl Reader<'_, '_> {
             true => (stack.time_begin, stack.time_end),
             false => (baked.key_time_min, baked.key_time_max),
         };
-        let mut take = Take { motion: Motion { duration: end - start, ..Motion::default() }, start };
+        let mut take = TakeBaker { motion: Motion { duration: end - start, ..Motion::default() }, start };
         for node in &baked.nodes {
             let vector = |key: &ufbx::BakedVec3| (key.time, [key.value.x, key.value.y, key.value.z]);
             let turn = |key: &ufbx::BakedQuat| (key.time, [key.value.x, key.value.y, key.value.z, key.value.w]);

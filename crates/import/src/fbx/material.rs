@@ -1,6 +1,6 @@
-//! Materials and textures. ufbx has already put each program's shader in one vocabulary.
+//! Materials and textures. ufbx has already mapped each program's shader to one set of properties.
 
-use super::Reader;
+use super::FbxReader;
 use crate::assemble::two_sided;
 use crate::error::Fault;
 use glam::{Affine2, DVec3, Vec2, Vec3};
@@ -9,9 +9,9 @@ use ufbx::MaterialMap;
 
 /// A material that is in the scene.
 #[derive(Clone)]
-pub(super) struct Converted {
+pub(super) struct FbxMaterial {
     pub index: usize,
-    /// The name of the coordinates that its colour texture is laid on; may be empty.
+    /// The name of the UV set of its colour texture; may be empty.
     pub uv_set: String,
 }
 
@@ -68,8 +68,8 @@ pub(super) fn whiten_if_all_black(materials: &mut [Material]) {
     }
 }
 
-impl Reader<'_, '_> {
-    pub(super) fn material(&mut self, from: Option<&ufbx::Material>) -> Result<Converted, Fault> {
+impl FbxReader<'_, '_> {
+    pub(super) fn material(&mut self, from: Option<&ufbx::Material>) -> Result<FbxMaterial, Fault> {
         let key = from.map(|from| from.element.typed_id);
         if let Some(known) = self.materials.get(&key) {
             return Ok(known.clone());
@@ -77,7 +77,7 @@ impl Reader<'_, '_> {
         let material = from.map_or_else(|| Ok(two_sided(String::new())), |from| self.convert(from))?;
         let texture = from.and_then(|from| file_texture(&from.pbr.base_color));
         let uv_set = texture.map(|texture| texture.uv_set.chars().take(256).collect()).unwrap_or_default();
-        let converted = Converted { index: self.scene.materials.len(), uv_set };
+        let converted = FbxMaterial { index: self.scene.materials.len(), uv_set };
         self.scene.materials.push(material);
         self.materials.insert(key, converted.clone());
         Ok(converted)

@@ -1,19 +1,19 @@
 //! Polygons, skins and blend shapes.
 
-use super::{Reader, affine, material};
-use crate::assemble::{Assembler, Corner, from_srgb, localise};
+use super::{FbxReader, affine, material};
+use crate::assemble::{MeshBuilder, PolygonCorner, from_srgb, recenter};
 use crate::error::{Fault, damaged};
 use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
 use inkband_scene::{Influence, Joint, Mesh, Morph, Skin};
 
 /// Of four joints each. ufbx puts a vertex's greatest weights first.
 const MOST_SETS: usize = 2;
-/// The most that a corner takes once it is a vertex.
+/// The most bytes that a corner takes once it is a vertex.
 const CORNER_BYTES: usize = 64;
 
 /// A mesh that is in the scene.
 #[derive(Clone, Copy)]
-pub(super) struct Converted {
+pub(super) struct FbxMesh {
     pub index: usize,
     /// Puts back vertices that lay far from their origin.
     pub transform: DAffine3,
@@ -33,9 +33,9 @@ fn skin_of(mesh: &ufbx::Mesh) -> Option<&ufbx::SkinDeformer> {
     mesh.skin_deformers.iter().map(|skin| &**skin).find(usable)
 }
 
-impl Reader<'_, '_> {
+impl FbxReader<'_, '_> {
     /// The mesh as it is drawn with these materials.
-    pub(super) fn mesh(&mut self, mesh: &ufbx::Mesh, materials: &[material::Converted]) -> Result<Converted, Fault> {
+    pub(super) fn mesh(&mut self, mesh: &ufbx::Mesh, materials: &[material::FbxMaterial]) -> Result<FbxMesh, Fault> {
         let key = (mesh.element.typed_id, materials.iter().map(|material| material.index).collect());
         if let Some(&known) = self.meshes.get(&key) {
             return Ok(known);
@@ -45,22 +45,22 @@ impl Reader<'_, '_> {
             self.import.warn(format!("mesh {name:?} has points or lines, which are not drawn"));
         }
         self.import.unpack(mesh.num_indices.max(mesh.num_vertices), CORNER_BYTES)?;
-        let (points, transform) = localise(mesh.vertices.iter().map(|at| DVec3::new(at.x, at.y, at.z)).collect());
-        let mut assembler = self.polygons(mesh, points, materials)?;
+        let (points, transform) = recenter(mesh.vertices.iter().map(|at| DVec3::new(at.x, at.y, at.z)).collect());
+        let mut builder = self.polygons(mesh, points, materials)?;
         if let Some(skin) = skin_of(mesh) {
-            assembler.primitive.influences = influences(skin, &assembler.sources);
+            builder.primitive.influences = influences(skin, &builder.sources);
         }
         let mut morph_weights = Vec::new();
         let channels = mesh.blend_deformers.iter().flat_map(|deformer| deformer.channels.iter());
         for keyframe in channels.flat_map(|channel| channel.keyframes.iter()) {
-            self.import.unpack(assembler.sources.len().max(mesh.num_vertices), 2 * size_of::<Vec3>())?;
-            assembler.primitive.morphs.push(morph(&keyframe.shape, mesh.num_vertices, &assembler.sources));
+            self.import.unpack(builder.sources.len().max(mesh.num_vertices), 2 * size_of::<Vec3>())?;
+            builder.primitive.morphs.push(morph(&keyframe.shape, mesh.num_vertices, &builder.sources));
             morph_weights.push(keyframe.effective_weight as f32);
         }
-        assembler.primitive.turn_normals_with_morphs()?;
-        let converted = Converted { index: self.scene.meshes.len(), transform };
+        builder.primitive.turn_normals_with_morphs()?;
+        let converted = FbxMesh { index: self.scene.meshes.len(), transform };
         self.meshes.insert(key, converted);
-        self.scene.meshes.push(Mesh { name, primitives: assembler.finish()?, morph_weights });
+        self.scene.meshes.push(Mesh { name, primitives: builder.finish()?, morph_weights });
         Ok(converted)
     }
 
@@ -68,9 +68,9 @@ impl Reader<'_, '_> {
         &mut self,
         mesh: &ufbx::Mesh,
         points: Vec<Vec3>,
-        materials: &[material::Converted],
-    ) -> Result<Assembler, Fault> {
-        let (mut assembler, mut corners) = (Assembler::new(points), Vec::new());
+        materials: &[material::FbxMaterial],
+    ) -> Result<MeshBuilder, Fault> {
+        let (mut builder, mut corners) = (MeshBuilder::new(points), Vec::new());
         let made = normals_from_smoothing(mesh);
         let (normals, normal_indices): (&[ufbx::Vec3], &[u32]) = match &made {
             Some((normals, indices)) => (normals, indices),
@@ -87,16 +87,16 @@ impl Reader<'_, '_> {
             for corner in (face.index_begin as usize..).take(face.num_indices as usize) {
                 let point = mesh.vertex_indices.get(corner).filter(|&&point| (point as usize) < mesh.num_vertices);
                 let color = at(&mesh.vertex_color.values, &mesh.vertex_color.indices, corner).filter(|_| !is_textured);
-                corners.push(Corner {
+                corners.push(PolygonCorner {
                     point: *point.ok_or_else(|| damaged("a face has an index out of range"))?,
                     normal: at(normals, normal_indices, corner).map(vector),
                     uvs: [at(&uvs.values, &uvs.indices, corner).map(|uv| Vec2::new(uv.x as f32, uv.y as f32)), None],
                     color: color.map(|color| from_srgb(Vec4::new(color.x as f32, color.y as f32, color.z as f32, 1.0))),
                 });
             }
-            assembler.polygon(&corners, material.index as u32, &mut self.cutter)?;
+            builder.polygon(&corners, material.index as u32, &mut self.triangulator)?;
         }
-        Ok(assembler)
+        Ok(builder)
     }
 
     /// The skin's last joint is the mesh's own node, which holds the vertices that no bone does.

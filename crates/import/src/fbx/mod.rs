@@ -6,7 +6,7 @@ mod mesh;
 mod visibility;
 
 use crate::error::{Fault, damaged};
-use crate::figure::name_morphs;
+use crate::expressions::name_morphs;
 use crate::import::Import;
 use crate::polygon::Triangulator;
 use glam::{DAffine3, DMat3, DQuat, DVec3};
@@ -21,16 +21,16 @@ const DEEPEST: u32 = 4096;
 const BLENDER_2_80: u32 = 4_012_000;
 
 /// A file being read. The maps go from ufbx's numbers to the scene's.
-struct Reader<'a, 'b> {
+struct FbxReader<'a, 'b> {
     import: &'a mut Import<'b>,
     scene: Scene,
-    cutter: Triangulator,
+    triangulator: Triangulator,
     /// A mesh is shared between the nodes that give it the same materials.
-    meshes: HashMap<(u32, Vec<usize>), mesh::Converted>,
-    materials: HashMap<Option<u32>, material::Converted>,
+    meshes: HashMap<(u32, Vec<usize>), mesh::FbxMesh>,
+    materials: HashMap<Option<u32>, material::FbxMaterial>,
     /// Embedded images, by the address of their bytes.
     embedded: HashMap<usize, usize>,
-    users: animation::Users,
+    users: animation::AnimatedNodes,
     /// Whether Blender 2.80 or later wrote the file.
     is_from_blender: bool,
 }
@@ -41,7 +41,7 @@ pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> 
     let shown = visibility::shown(&file);
     let drawn = || file.nodes.iter().filter(|node| shown[node.element.typed_id as usize]);
     let triangles = drawn().filter_map(|node| Some(node.mesh.as_ref()?.num_triangles as u64)).sum();
-    import.admit(triangles, file.nodes.len() as u64)?;
+    import.check_size(triangles, file.nodes.len() as u64)?;
     if !file.line_curves.is_empty() || !file.nurbs_curves.is_empty() {
         import.warn("it has lines or curves, which are not drawn");
     }
@@ -49,10 +49,10 @@ pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> 
         import.warn("it has NURBS surfaces, which are not drawn; convert them to polygons");
     }
     let transform = if import.options.up.is_some() { DAffine3::IDENTITY } else { upright(&file.settings.axes) };
-    let mut reader = Reader {
+    let mut reader = FbxReader {
         import,
         scene: Scene { transform, ..Scene::default() },
-        cutter: Triangulator::default(),
+        triangulator: Triangulator::default(),
         meshes: HashMap::new(),
         materials: HashMap::new(),
         embedded: HashMap::new(),
@@ -135,7 +135,7 @@ fn owner(node: &ufbx::Node) -> &ufbx::Node {
     node.parent.as_deref().filter(|_| node.is_geometry_transform_helper).unwrap_or(node)
 }
 
-impl Reader<'_, '_> {
+impl FbxReader<'_, '_> {
     fn node(&mut self, from: &ufbx::Node) {
         let mut node = Node {
             name: from.element.name.to_string(),
@@ -165,7 +165,7 @@ impl Reader<'_, '_> {
             None => vec![self.material(None)?],
         };
         let at = |fault: Fault| fault.at(format!("mesh {:?}", &*from.element.name));
-        let mesh::Converted { index, transform } = self.mesh(mesh, &materials).map_err(at)?;
+        let mesh::FbxMesh { index, transform } = self.mesh(mesh, &materials).map_err(at)?;
         let mut place = from.element.typed_id as usize;
         if transform != DAffine3::IDENTITY {
             // The file's node cannot take it, since that has children and tracks.

@@ -1,6 +1,6 @@
 //! The one checked way from an accessor to numbers.
 
-use super::Reader;
+use super::GltfReader;
 use super::schema::{Accessor, Int, item};
 use crate::error::{Fault, damaged};
 use crate::import::Bytes;
@@ -143,7 +143,7 @@ impl Elements {
     }
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> GltfReader<'a, '_> {
     pub(super) fn accessor(&self, index: Int) -> Result<&'a Accessor, Fault> {
         item(&self.document.accessors, "accessor", index)
     }

@@ -1,9 +1,9 @@
 //! Animations. A clip's damage does not keep the model from being drawn: it is told to those who play the clip.
 
-use super::Reader;
+use super::GltfReader;
 use super::accessor::Rows;
 use super::schema::{self, Int, Lenient, item};
-use super::tree::Places;
+use super::tree::NodeInstances;
 use crate::error::{Fault, damaged, printable};
 use inkband_scene::{Channel, Clip, Interpolation, Motion, Track};
 use std::collections::HashMap;
@@ -13,15 +13,15 @@ use std::sync::Arc;
 const MOST_LACKS: usize = 8;
 
 /// The times that have been read, by accessor; most tracks share theirs.
-type Times = HashMap<usize, Arc<[f32]>>;
+type KeyTimes = HashMap<usize, Arc<[f32]>>;
 
 /// A channel's target: the file's nodes, what moves, and a factor from the file's value to the scene's.
-struct Target(Vec<usize>, Channel, f32);
+struct TrackTarget(Vec<usize>, Channel, f32);
 
-impl Reader<'_, '_> {
-    pub(super) fn clips(&mut self, places: &Places) -> Result<(), Fault> {
-        self.import.foresee(self.claimed_keys(places).saturating_mul(size_of::<f32>() as u64))?;
-        let mut times = Times::new();
+impl GltfReader<'_, '_> {
+    pub(super) fn clips(&mut self, places: &NodeInstances) -> Result<(), Fault> {
+        self.import.check_unpack(self.claimed_keys(places).saturating_mul(size_of::<f32>() as u64))?;
+        let mut times = KeyTimes::new();
         for animation in &self.document.animations {
             let mut motion = Motion::default();
             for sampler in &animation.samplers {
@@ -44,7 +44,7 @@ impl Reader<'_, '_> {
     }
 
     /// The numbers in all the tracks of nodes, without reading them.
-    fn claimed_keys(&self, places: &Places) -> u64 {
+    fn claimed_keys(&self, places: &NodeInstances) -> u64 {
         let claimed = |animation: &schema::Animation, channel: &schema::Channel| {
             let sampler = animation.samplers.get(channel.sampler.0)?;
             let [times, values] = [sampler.input, sampler.output].map(|index| self.plausible(index).ok());
@@ -56,7 +56,7 @@ impl Reader<'_, '_> {
         claims.flatten().fold(0, u64::saturating_add)
     }
 
-    fn times(&mut self, input: Int, known: &mut Times) -> Result<Arc<[f32]>, Fault> {
+    fn times(&mut self, input: Int, known: &mut KeyTimes) -> Result<Arc<[f32]>, Fault> {
         if let Some(times) = known.get(&input.0) {
             return Ok(times.clone());
         }
@@ -74,11 +74,11 @@ impl Reader<'_, '_> {
         &mut self,
         animation: &schema::Animation,
         channel: &schema::Channel,
-        places: &Places,
-        times: &mut Times,
+        places: &NodeInstances,
+        times: &mut KeyTimes,
         tracks: &mut Vec<Track>,
     ) -> Result<(), Fault> {
-        let Target(nodes, moved, factor) = self.target(&channel.target)?;
+        let TrackTarget(nodes, moved, factor) = self.target(&channel.target)?;
         let sampler = item(&animation.samplers, "sampler", channel.sampler)?;
         let interpolation = match sampler.interpolation.as_deref() {
             Some("STEP") => Interpolation::Step,
@@ -102,7 +102,7 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn target(&mut self, target: &schema::Target) -> Result<Target, Fault> {
+    fn target(&mut self, target: &schema::Target) -> Result<TrackTarget, Fault> {
         let of_node = |node: Option<usize>, path: &str| {
             let channel = match path {
                 "translation" => Channel::Translation,
@@ -111,7 +111,7 @@ impl Reader<'_, '_> {
                 "weights" => Channel::Weights(0),
                 _ => Channel::Weights(path.strip_prefix("weights/")?.parse::<u16>().ok()?.into()),
             };
-            Some(Target(node.into_iter().collect(), channel, 1.0))
+            Some(TrackTarget(node.into_iter().collect(), channel, 1.0))
         };
         let pointer = target.extensions["KHR_animation_pointer"]["pointer"].text();
         let found = match pointer.splitn(4, '/').collect::<Vec<_>>()[..] {
@@ -121,7 +121,7 @@ impl Reader<'_, '_> {
                 let (nodes, camera) = (&self.document.nodes, camera.parse().ok().map(Int));
                 self.import.unpack(nodes.len(), 1)?;
                 let holders = (0..nodes.len()).filter(|&node| camera.is_some() && nodes[node].camera == camera);
-                Some(Target(holders.collect(), Channel::Lens, if lens.ends_with("ymag") { 2.0 } else { 1.0 }))
+                Some(TrackTarget(holders.collect(), Channel::Lens, if lens.ends_with("ymag") { 2.0 } else { 1.0 }))
             }
             _ => None,
         };

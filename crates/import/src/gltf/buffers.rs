@@ -1,6 +1,6 @@
 //! From a buffer view or a URI to bytes.
 
-use super::Reader;
+use super::GltfReader;
 use super::schema::{Int, Lenient, item};
 use crate::error::{Fault, damaged};
 use crate::import::Bytes;
@@ -8,7 +8,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::percent_decode_str;
 
-impl Reader<'_, '_> {
+impl GltfReader<'_, '_> {
     /// A view's bytes, unpacked, and its stride, which is 0 where elements follow one another.
     pub(super) fn view(&mut self, index: Int) -> Result<(Bytes, usize), Fault> {
         let view = item(&self.document.buffer_views, "buffer view", index)?;

@@ -6,7 +6,7 @@ use super::schema::Lenient;
 use crate::error::{Error, Fault, damaged};
 use crate::format::Format;
 use crate::import::{Bytes, Import};
-use crate::text::without_mark;
+use crate::text::without_bom;
 use crate::{Options, files};
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;
@@ -38,13 +38,13 @@ pub fn gltf_copy(path: &Path, options: &Options) -> Result<Option<Files>, Error>
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Lists {
+struct UriLists {
     buffers: Value,
     buffer_views: Value,
     images: Value,
 }
 
-impl Lists {
+impl UriLists {
     /// The list, the index and the URI of each image in a file, and of each buffer in a file that a view uses.
     fn uris(&self) -> impl Iterator<Item = (&'static str, usize, &str)> {
         let holders = self.buffer_views.list().iter().flat_map(|view| {
@@ -62,12 +62,12 @@ impl Lists {
 
 fn copy(model: Bytes, path: &Path, options: &Options) -> Result<Files, Fault> {
     let (chunk, _) = chunks(model.clone())?;
-    let json = String::from_utf8_lossy(without_mark(&chunk));
+    let json = String::from_utf8_lossy(without_bom(&chunk));
     let json = json.trim_end_matches('\0');
-    let lists: Lists = serde_json::from_str(json).map_err(damaged)?;
+    let lists: UriLists = serde_json::from_str(json).map_err(damaged)?;
 
     let (mut import, name) = (Import::new(path, model.len(), options), path.file_name().unwrap_or_default());
-    let mut names = Names([name.to_string_lossy().to_lowercase()].into());
+    let mut names = TakenPaths([name.to_string_lossy().to_lowercase()].into());
     let (mut files, mut uri_of, mut changes) = (Files::new(), HashMap::new(), Vec::new());
     for (list, index, uri) in lists.uris() {
         let folder = import.folder();
@@ -76,7 +76,7 @@ fn copy(model: Bytes, path: &Path, options: &Options) -> Result<Files, Fault> {
             Err(Fault::Unreadable(_)) => continue,
             Err(fault) => return Err(fault),
         };
-        // Calling a file an image does not get it published.
+        // Only real images are copied, so that a model cannot have any other file published.
         if list == "images" && matches!(import.images.add(uri, bytes.clone(), &options.limits), Err(Fault::Damaged(_)))
         {
             continue;
@@ -118,9 +118,9 @@ fn with_json(model: &[u8], old_length: usize, mut json: Vec<u8>) -> Result<Vec<u
 }
 
 /// The paths that are taken, in lower case, since some file systems ignore case.
-struct Names(BTreeSet<String>);
+struct TakenPaths(BTreeSet<String>);
 
-impl Names {
+impl TakenPaths {
     /// A path for the file that `uri` names, and a URI for that path.
     fn place(&mut self, uri: &str) -> (String, String) {
         let decoded = percent_decode_str(uri).decode_utf8_lossy();

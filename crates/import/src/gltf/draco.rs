@@ -1,13 +1,13 @@
 //! Primitives compressed with Draco.
 
-use super::Reader;
+use super::GltfReader;
 use super::accessor::Component;
 use super::schema::{Accessor, Lenient};
 use crate::error::{Fault, damaged};
 use draco_core::{DecodeLimits, DecoderBuffer, Mesh, MeshDecoder};
 use serde_json::Value;
 
-/// What the decoder takes for a point or a face, roughly.
+/// The bytes that the decoder takes for a point or a face, roughly.
 const BYTES_EACH: usize = 32;
 
 /// A decoded primitive.
@@ -17,7 +17,7 @@ pub(super) struct Draco<'a> {
     attributes: &'a Value,
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> GltfReader<'a, '_> {
     pub(super) fn draco(&mut self, extension: &'a Value) -> Result<Draco<'a>, Fault> {
         let view = extension["bufferView"].int().ok_or_else(|| damaged("its Draco data has no buffer view"))?;
         let (bytes, _) = self.view(view)?;

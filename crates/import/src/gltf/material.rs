@@ -1,6 +1,6 @@
 //! Materials, reduced to what a look can use: a base colour, alpha, emission and a normal map.
 
-use super::Reader;
+use super::GltfReader;
 use super::schema::{Int, Lenient, item};
 use crate::error::Fault;
 use glam::{Vec3, Vec4};
@@ -9,7 +9,7 @@ use serde_json::Value;
 
 /// A material that is in the scene.
 #[derive(Clone, Copy)]
-pub(super) struct Converted {
+pub(super) struct GltfMaterial {
     pub index: usize,
     /// The file's number for the coordinates that go in a primitive's second slot.
     pub second_set: Option<usize>,
@@ -17,8 +17,8 @@ pub(super) struct Converted {
     pub coverage: Option<Alpha>,
 }
 
-impl Reader<'_, '_> {
-    pub(super) fn material(&mut self, index: Option<Int>) -> Result<Converted, Fault> {
+impl GltfReader<'_, '_> {
+    pub(super) fn material(&mut self, index: Option<Int>) -> Result<GltfMaterial, Fault> {
         let key = index.map(|index| index.0);
         if let Some(&known) = self.materials.get(&key) {
             return Ok(known);
@@ -36,7 +36,7 @@ impl Reader<'_, '_> {
             let name = &material.name;
             self.import.warn(format!("material {name:?} uses more than one further UV set; only the first is read"));
         }
-        let converted = Converted { index: self.scene.materials.len(), second_set, coverage };
+        let converted = GltfMaterial { index: self.scene.materials.len(), second_set, coverage };
         self.scene.materials.push(material);
         self.materials.insert(key, converted);
         Ok(converted)
@@ -44,7 +44,7 @@ impl Reader<'_, '_> {
 
     /// A metal keeps its base colour, since there are no surroundings for it to mirror.
     ///
-    /// The second value is [`Converted::coverage`].
+    /// The second value is [`GltfMaterial::coverage`].
     fn convert(&mut self, json: &Value, index: Int) -> Result<(Material, Option<Alpha>), Fault> {
         let extensions = &json["extensions"];
         let strength = extensions["KHR_materials_emissive_strength"]["emissiveStrength"].number();
@@ -106,7 +106,7 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    /// Mixes `map` into the colour texture. False where the two are not laid alike.
+    /// Mixes `map` into the colour texture. False where their UV sets or transforms differ.
     pub(super) fn bake(
         &mut self,
         material: &mut Material,

@@ -1,6 +1,6 @@
 //! The colours and texture transforms that VRM expressions blend towards.
 
-use super::Reader;
+use super::GltfReader;
 use super::schema::Lenient;
 use crate::error::Fault;
 use glam::{BVec2, Vec2, Vec3, Vec4};
@@ -17,7 +17,7 @@ const COLORS: [(BoundColor, &str, &str); 6] = [
     (BoundColor::Outline, "outlineColor", "_OutlineColor"),
 ];
 
-impl Reader<'_, '_> {
+impl GltfReader<'_, '_> {
     /// Those of a VRM 1.0 expression.
     pub(super) fn material_binds(&mut self, name: &str, expression: &Value) -> Result<(), Fault> {
         let colors = expression["materialColorBinds"].list().iter().map(|bind| (bind, color(bind)));

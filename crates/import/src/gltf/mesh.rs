@@ -1,6 +1,6 @@
 //! Meshes: triangles in every mode, and their vertices' attributes.
 
-use super::Reader;
+use super::GltfReader;
 use super::accessor::Rows;
 use super::draco::Draco;
 use super::schema::{self, Int, Lenient, attribute, item};
@@ -14,13 +14,13 @@ const STRIP: usize = 5;
 const FAN: usize = 6;
 
 /// Where one primitive's vertices come from.
-struct Source<'a> {
+struct VertexSource<'a> {
     attributes: &'a schema::Attributes,
     draco: Option<Draco<'a>>,
     rows: Rows,
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> GltfReader<'a, '_> {
     /// The triangles that a mesh claims, without reading them. A false count is left for the reading to report.
     pub(super) fn claimed_triangles(&self, mesh: &schema::Mesh) -> u64 {
         let claimed = |primitive: &schema::Primitive| {
@@ -64,7 +64,7 @@ impl<'a> Reader<'a, '_> {
                 (triangles, rows)
             }
         };
-        let source = Source { attributes: &primitive.attributes, draco, rows };
+        let source = VertexSource { attributes: &primitive.attributes, draco, rows };
         let material = self.material(self.chosen_material(primitive))?;
         let second_set = material.second_set.map_or(String::new(), |set| format!("TEXCOORD_{set}"));
         let mut made = Primitive {
@@ -118,7 +118,7 @@ impl<'a> Reader<'a, '_> {
     /// Empty where the primitive lacks it.
     fn attribute<const N: usize, T>(
         &mut self,
-        source: &Source,
+        source: &VertexSource,
         name: &str,
         convert: impl Fn([f32; N]) -> T,
     ) -> Result<Vec<T>, Fault> {
@@ -131,7 +131,7 @@ impl<'a> Reader<'a, '_> {
         Ok(values.into_iter().map(convert).collect())
     }
 
-    fn colors(&mut self, source: &Source) -> Result<Vec<Vec4>, Fault> {
+    fn colors(&mut self, source: &VertexSource) -> Result<Vec<Vec4>, Fault> {
         let accessor = attribute(source.attributes, "COLOR_0").map(|index| self.accessor(index)).transpose()?;
         match accessor.map(|accessor| accessor.shape) {
             Some(schema::Shape::Vec3) => self.attribute(source, "COLOR_0", |rgb| Vec3::from_array(rgb).extend(1.0)),
@@ -139,7 +139,7 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    fn influences(&mut self, source: &Source) -> Result<Vec<Vec<Influence>>, Fault> {
+    fn influences(&mut self, source: &VertexSource) -> Result<Vec<Vec<Influence>>, Fault> {
         let mut sets = Vec::new();
         loop {
             let joints = self.attribute(source, &format!("JOINTS_{}", sets.len()), |four| four.map(|j| j as u16))?;
@@ -154,8 +154,8 @@ impl<'a> Reader<'a, '_> {
     fn morphs(&mut self, targets: &'a [schema::Attributes], rows: Rows) -> Result<Vec<Morph>, Fault> {
         let sets = targets.iter().flat_map(|target| ["POSITION", "NORMAL"].map(|name| attribute(target, name)));
         let bytes = sets.flatten().count().saturating_mul(rows.len()).saturating_mul(size_of::<Vec3>());
-        self.import.foresee(bytes as u64)?;
-        let mut source = Source { attributes: &schema::Attributes::new(), draco: None, rows };
+        self.import.check_unpack(bytes as u64)?;
+        let mut source = VertexSource { attributes: &schema::Attributes::new(), draco: None, rows };
         let mut morphs = Vec::new();
         for target in targets {
             source.attributes = target;

@@ -2,10 +2,10 @@
 
 mod accessor;
 mod animation;
-mod body;
 mod buffers;
 pub(crate) mod copy;
 mod draco;
+mod humanoid;
 mod material;
 mod material_binds;
 mod mesh;
@@ -18,7 +18,7 @@ mod tree;
 
 use crate::error::{Fault, damaged};
 use crate::import::{Bytes, Import, choose};
-use crate::text::without_mark;
+use crate::text::without_bom;
 use glam::{DAffine3, DVec3};
 use inkband_scene::Scene;
 use schema::{Document, Lenient};
@@ -64,7 +64,7 @@ const EXTENSIONS: &[&str] = &[
 ];
 
 /// A file being read. Only what the chosen scene uses is decoded; the maps go from the file's indices to that.
-struct Reader<'a, 'b> {
+struct GltfReader<'a, 'b> {
     document: &'a Document,
     import: &'a mut Import<'b>,
     /// A GLB's own buffer.
@@ -74,16 +74,16 @@ struct Reader<'a, 'b> {
     buffers: HashMap<usize, Bytes>,
     unpacked_views: HashMap<usize, Bytes>,
     images: HashMap<usize, Option<usize>>,
-    materials: HashMap<Option<usize>, material::Converted>,
+    materials: HashMap<Option<usize>, material::GltfMaterial>,
 }
 
 pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> {
     let (json, binary) = chunks(bytes.into())?;
-    admit_nodes(&json, import)?;
+    check_node_count(&json, import)?;
     let document = parse(&json)?;
     let variants = document.extensions["KHR_materials_variants"]["variants"].list();
     let variants: Vec<String> = variants.iter().map(|variant| variant["name"].text().into()).collect();
-    let mut reader = Reader {
+    let mut reader = GltfReader {
         document: &document,
         variant: import.options.variant.as_ref().map(|wanted| choose("variant", wanted, &variants)).transpose()?,
         import,
@@ -128,16 +128,16 @@ fn chunks(file: Bytes) -> Result<(Bytes, Option<Bytes>), Fault> {
 }
 
 /// Counts the nodes without keeping them, since each takes about a hundred times the bytes that it is written in.
-fn admit_nodes(json: &[u8], import: &Import) -> Result<(), Fault> {
+fn check_node_count(json: &[u8], import: &Import) -> Result<(), Fault> {
     if memchr::memchr_iter(b'{', json).count() as u64 <= import.options.limits.nodes {
         return Ok(());
     }
-    let listed = schema::Listed::deserialize(&mut serde_json::Deserializer::from_slice(without_mark(json)));
-    listed.map_or(Ok(()), |listed| import.admit(0, listed.nodes.len() as u64))
+    let listed = schema::Listed::deserialize(&mut serde_json::Deserializer::from_slice(without_bom(json)));
+    listed.map_or(Ok(()), |listed| import.check_size(0, listed.nodes.len() as u64))
 }
 
 fn parse(json: &[u8]) -> Result<Document, Fault> {
-    let json = String::from_utf8_lossy(without_mark(json));
+    let json = String::from_utf8_lossy(without_bom(json));
     let json = json.trim_end_matches('\0');
     let document: Document = serde_json::from_str(json).or_else(|error| {
         serde_json::from_str(json).map_or(Ok(()), |schema::Version { asset }| check_version(&asset))?;

@@ -1,6 +1,6 @@
 //! MToon, the cel shading of VRM avatars. Version 0.x is converted to the meanings of 1.0.
 
-use super::Reader;
+use super::GltfReader;
 use super::material::rgb;
 use super::schema::{Int, Lenient};
 use crate::error::Fault;
@@ -9,7 +9,7 @@ use inkband_scene::{Alpha, Material, Outline, OutlineWidth, TextureRef, Toon, li
 use serde_json::Value;
 use std::collections::BTreeSet;
 
-impl Reader<'_, '_> {
+impl GltfReader<'_, '_> {
     pub(super) fn mtoon(&mut self, json: &Value, Int(index): Int, material: &mut Material) -> Result<(), Fault> {
         let current = &json["extensions"]["VRMC_materials_mtoon"];
         let old = &self.document.extensions["VRM"]["materialProperties"][index];

@@ -28,7 +28,7 @@ pub fn item<'a, T>(list: &'a [T], kind: &str, Int(index): Int) -> Result<&'a T, 
     list.get(index).ok_or_else(|| damaged(format!("it refers to {kind} {index}, of only {}", list.len())))
 }
 
-/// Lenient readings of untyped JSON, in which anything absent or of another type is nothing.
+/// Lenient accessors for untyped JSON: a value that is absent or of another type reads as empty.
 pub trait Lenient {
     fn int(&self) -> Option<Int>;
     fn number(&self) -> Option<f32>;

@@ -1,6 +1,6 @@
 //! Textures: their images, samplers and transforms.
 
-use super::Reader;
+use super::GltfReader;
 use super::buffers::{data, spelled_either_way};
 use super::schema::{Int, Lenient, item};
 use crate::error::{Fault, damaged};
@@ -8,7 +8,7 @@ use glam::{Affine2, Vec2};
 use inkband_scene::{Filter, TextureRef, Wrap};
 use serde_json::Value;
 
-impl Reader<'_, '_> {
+impl GltfReader<'_, '_> {
     /// The texture that a material's `info` names, with the file's own number for its coordinate set.
     pub(super) fn texture(&mut self, info: &Value) -> Result<Option<TextureRef>, Fault> {
         let Some(texture) = self.plain_texture(&info["index"])? else { return Ok(None) };
@@ -23,7 +23,7 @@ impl Reader<'_, '_> {
         Ok(Some(TextureRef { transform, uv_set, ..texture }))
     }
 
-    /// A texture by its index, laid on the first coordinates as they are.
+    /// A texture by its index, with the first UV set and no transform.
     pub(super) fn plain_texture(&mut self, index: &Value) -> Result<Option<TextureRef>, Fault> {
         let Some(index) = index.int() else { return Ok(None) };
         let Some(texture) = self.import.optional(item(&self.document.textures, "texture", index))? else {

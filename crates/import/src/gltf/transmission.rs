@@ -3,7 +3,7 @@
 //! Alpha says where the surface is, under the material's alpha mode. Of what is there, the part that is not metal
 //! lets light through: opacity = coverage × (1 − 0.75 × transmission × (1 − metalness)).
 
-use super::Reader;
+use super::GltfReader;
 use super::material::are_laid_alike;
 use super::schema::Lenient;
 use crate::error::Fault;
@@ -30,7 +30,7 @@ fn byte(share: f32) -> u8 {
     (share * 255.0).round() as u8
 }
 
-impl Reader<'_, '_> {
+impl GltfReader<'_, '_> {
     /// Gives the alpha mode that the material had, if it lets light through and is now blended.
     pub(super) fn transmission(&mut self, json: &Value, material: &mut Material) -> Result<Option<Alpha>, Fault> {
         let factor = json["extensions"]["KHR_materials_transmission"]["transmissionFactor"].number();

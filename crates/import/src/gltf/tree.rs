@@ -1,6 +1,6 @@
 //! The chosen scene's nodes, and what hangs on them: instances, skins, cameras and lights.
 
-use super::Reader;
+use super::GltfReader;
 use super::accessor::Rows;
 use super::schema::{self, Int, Lenient, item};
 use crate::error::{Fault, damaged};
@@ -11,14 +11,14 @@ use serde_json::Value;
 use std::collections::HashMap;
 use std::f64::consts::PI;
 
-/// The least that a triangle and its vertices take in memory.
+/// The fewest bytes that a triangle and its vertices take.
 const TRIANGLE_BYTES: usize = 24;
 
-/// One appearance of one of the file's nodes.
-struct Visit<'a> {
+/// One instance of one of the file's nodes.
+struct NodeVisit<'a> {
     index: usize,
     node: &'a schema::Node,
-    /// An earlier visit.
+    /// The index of an earlier visit.
     parent: Option<usize>,
     /// False for a node outside the scene, which is only there as a joint.
     in_scene: bool,
@@ -26,17 +26,17 @@ struct Visit<'a> {
     shown: bool,
 }
 
-/// For each of the file's nodes, its appearances in the scene.
-pub(super) type Places = Vec<Vec<usize>>;
+/// For each of the file's nodes, its instances in the scene.
+pub(super) type NodeInstances = Vec<Vec<usize>>;
 
-impl<'a> Reader<'a, '_> {
-    pub(super) fn tree(&mut self) -> Result<Places, Fault> {
+impl<'a> GltfReader<'a, '_> {
+    pub(super) fn tree(&mut self) -> Result<NodeInstances, Fault> {
         let parents = self.parents()?;
         let mut visits = Vec::new();
         for root in self.roots(&parents)? {
             self.walk(root, true, &mut visits)?;
         }
-        self.admit(&visits)?;
+        self.check_size(&visits)?;
         let places = self.place_joints(&parents, &mut visits)?;
 
         let (mut meshes, mut skins, mut instanced) = (HashMap::new(), HashMap::new(), Vec::new());
@@ -93,7 +93,7 @@ impl<'a> Reader<'a, '_> {
         }
         match waiting_for.iter().position(|&parents| parents > 0) {
             Some(node) => Err(damaged(format!("its nodes form a cycle, at or above node {node}"))),
-            None => self.import.admit(0, total).map(|()| parents),
+            None => self.import.check_size(0, total).map(|()| parents),
         }
     }
 
@@ -112,7 +112,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// Depth first, with a stack of its own, since a tree may be as deep as the file is long.
-    fn walk(&mut self, root: Int, in_scene: bool, visits: &mut Vec<Visit<'a>>) -> Result<(), Fault> {
+    fn walk(&mut self, root: Int, in_scene: bool, visits: &mut Vec<NodeVisit<'a>>) -> Result<(), Fault> {
         let mut stack = vec![(root, None, in_scene)];
         while let Some((index, parent, shown)) = stack.pop() {
             let node = item(&self.document.nodes, "node", index)?;
@@ -120,13 +120,13 @@ impl<'a> Reader<'a, '_> {
             let owned = node.name.as_ref().map_or(0, String::len) + size_of_val(node.weights.as_slice());
             self.import.unpack(1, size_of::<Node>() + owned)?;
             stack.extend(node.children.iter().rev().map(|&child| (child, Some(visits.len()), shown)));
-            visits.push(Visit { index: index.0, node, parent, in_scene, shown });
+            visits.push(NodeVisit { index: index.0, node, parent, in_scene, shown });
         }
         Ok(())
     }
 
-    /// Holds what the scene claims against the limits, before any of it is read.
-    fn admit(&mut self, visits: &[Visit]) -> Result<(), Fault> {
+    /// Checks what the scene claims against the limits, before any of it is read.
+    fn check_size(&mut self, visits: &[NodeVisit]) -> Result<(), Fault> {
         let (mut triangles, mut nodes, mut claims) = (0_u64, visits.len() as u64, HashMap::new());
         for visit in visits.iter().filter(|visit| visit.shown) {
             let Some(index) = visit.node.mesh else { continue };
@@ -136,7 +136,7 @@ impl<'a> Reader<'a, '_> {
             nodes = nodes.saturating_add(count.unwrap_or(0) as u64);
             triangles = triangles.saturating_add(each.saturating_mul(count.unwrap_or(1) as u64));
         }
-        self.import.admit(triangles, nodes)?;
+        self.import.check_size(triangles, nodes)?;
         let stored = claims.into_values().fold(0, u64::saturating_add);
         // Buffers count towards what the file may unpack to. One that is missing is reported when it is needed.
         (0..self.document.buffers.len()).for_each(|index| _ = self.buffer(Int(index)));
@@ -147,10 +147,10 @@ impl<'a> Reader<'a, '_> {
     fn place_joints(
         &mut self,
         parents: &[Option<usize>],
-        visits: &mut Vec<Visit<'a>>,
+        visits: &mut Vec<NodeVisit<'a>>,
     ) -> Result<Vec<Option<usize>>, Fault> {
         let mut places = vec![None; parents.len()];
-        let note = |places: &mut [Option<usize>], visits: &[Visit], from: usize| {
+        let note = |places: &mut [Option<usize>], visits: &[NodeVisit], from: usize| {
             visits
                 .iter()
                 .enumerate()

@@ -13,8 +13,8 @@ use std::sync::Arc;
 
 /// The images found so far. An index from here is one into the scene's images.
 #[derive(Default)]
-pub(crate) struct Images {
-    list: Vec<Entry>,
+pub(crate) struct ImageList {
+    list: Vec<SourceImage>,
     by_path: HashMap<PathBuf, usize>,
     pub pixels: u64,
     /// The names of those that decode, but lack their end.
@@ -22,21 +22,21 @@ pub(crate) struct Images {
 }
 
 #[derive(Clone)]
-struct Entry {
+struct SourceImage {
     image: Image,
     has_alpha: bool,
     /// JPEG smears pixel art, so nobody keeps that in it.
     is_jpeg: bool,
 }
 
-impl Images {
+impl ImageList {
     pub fn add(&mut self, name: &str, bytes: Bytes, limits: &Limits) -> Result<usize, Fault> {
         let codecs::Header { size, has_alpha } =
             codecs::header(&bytes).map_err(|why| damaged(format!("the texture \"{name}\" cannot be read: {why}")))?;
         let is_jpeg = codecs::is_jpeg(&bytes);
         self.cut_short.extend(codecs::is_truncated_jpeg(&bytes).then(|| name.into()));
         let image = Image { name: name.into(), size, decode: Arc::new(move || codecs::decode(&bytes, size)) };
-        self.push(Entry { image, has_alpha, is_jpeg }, limits)
+        self.push(SourceImage { image, has_alpha, is_jpeg }, limits)
     }
 
     pub fn add_file(&mut self, path: PathBuf, name: &str, bytes: Bytes, limits: &Limits) -> Result<usize, Fault> {
@@ -115,11 +115,11 @@ impl Images {
 
     /// How an image is best magnified, where the file does not say.
     pub fn filter(&self, image: usize) -> Filter {
-        let Entry { image, is_jpeg, .. } = &self.list[image];
+        let SourceImage { image, is_jpeg, .. } = &self.list[image];
         if !is_jpeg && pixel_art::is_pixel_art(image) { Filter::Nearest } else { Filter::Linear }
     }
 
-    fn push(&mut self, entry: Entry, limits: &Limits) -> Result<usize, Fault> {
+    fn push(&mut self, entry: SourceImage, limits: &Limits) -> Result<usize, Fault> {
         let [width, height] = entry.image.size;
         within_limit("pixels along a texture's side", width.max(height).into(), limits.texture_side)?;
         self.pixels = self.pixels.saturating_add(u64::from(width) * u64::from(height));
@@ -133,7 +133,7 @@ impl Images {
     }
 }
 
-impl Entry {
+impl SourceImage {
     /// Has the texels changed whenever they are decoded.
     fn edit(&mut self, change: impl Fn(&mut [[u8; 4]]) + Send + Sync + 'static) {
         let decode = self.image.decode.clone();
@@ -153,10 +153,10 @@ fn fill_unused_alpha(texels: &mut [[u8; 4]]) {
 }
 
 fn combined(
-    base: Option<Entry>,
-    other: Entry,
+    base: Option<SourceImage>,
+    other: SourceImage,
     mix: impl Fn([u8; 4], [u8; 4]) -> [u8; 4] + Send + Sync + 'static,
-) -> Entry {
+) -> SourceImage {
     let is_jpeg = base.as_ref().unwrap_or(&other).is_jpeg;
     let (base, other) = (base.map(|base| base.image), other.image);
     let size @ [width, height] = [0, 1].map(|axis| other.size[axis].max(base.as_ref().map_or(1, |b| b.size[axis])));
@@ -173,5 +173,5 @@ fn combined(
         let rgba = places.flat_map(|(x, y)| mix(texel(&base, x, y), texel(&other, x, y))).collect();
         Ok(Pixels { width, height, rgba })
     };
-    Entry { image: Image { name, size, decode: Arc::new(decode) }, has_alpha: true, is_jpeg }
+    SourceImage { image: Image { name, size, decode: Arc::new(decode) }, has_alpha: true, is_jpeg }
 }

@@ -9,16 +9,16 @@ const MOST_NAMES: usize = 8;
 /// What the statements before a face say of it.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct FaceState {
-    /// An index into [`Groups::names`].
+    /// An index into [`FaceGroups::names`].
     pub node: usize,
-    /// An index into [`Groups::materials`].
+    /// An index into [`FaceGroups::materials`].
     pub material: Option<usize>,
     /// 0 for a flat face.
     pub smoothing: u32,
 }
 
 #[derive(Default)]
-pub(super) struct Groups {
+pub(super) struct FaceGroups {
     /// A tree of objects and the groups in them, each with the index of its parent. Parents come first.
     pub names: IndexSet<(Option<usize>, Vec<u8>)>,
     /// The names after `usemtl`.
@@ -38,7 +38,7 @@ pub(super) struct Groups {
     smoothing: u32,
 }
 
-impl Groups {
+impl FaceGroups {
     /// An object ends the group before it, unless that has no faces yet: some exporters write `g` first.
     pub fn object(&mut self, name: &[u8]) {
         (self.object, self.node) = (name.into(), None);

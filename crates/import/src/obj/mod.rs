@@ -6,7 +6,7 @@ mod parse;
 
 pub(crate) use mtl::MapStatement;
 
-use crate::assemble::{Assembler, ColorScale, Corner, from_srgb, localise};
+use crate::assemble::{ColorScale, MeshBuilder, PolygonCorner, from_srgb, recenter};
 use crate::error::Fault;
 use crate::import::Import;
 use crate::polygon::Triangulator;
@@ -27,17 +27,17 @@ pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> 
         return Ok(Scene::default());
     };
     let triangles = file.face_sizes.iter().map(|&size| u64::from(size.saturating_sub(2))).sum();
-    import.admit(triangles, file.groups.names.len() as u64)?;
+    import.check_size(triangles, file.groups.names.len() as u64)?;
     if file.face_sizes.iter().any(|&size| size < 3) {
         import.warn("it has faces of fewer than 3 corners, which are not drawn");
     }
     // A placeholder at the origin must not count towards the centre of a model that lies far from it.
     file.positions[..first_used].fill(DVec3::NAN);
-    let (points, transform) = localise(std::mem::take(&mut file.positions));
+    let (points, transform) = recenter(std::mem::take(&mut file.positions));
     let mut parts = IndexSet::new();
-    let (mut assembler, smoothing) = assemble(&file, points, &mut parts)?;
+    let (mut builder, smoothing) = assemble(&file, points, &mut parts)?;
     let ObjFile { groups, libraries, .. } = { file };
-    smoothing.apply(&mut assembler.primitive);
+    smoothing.apply(&mut builder.primitive);
 
     let (mut scene, mut used) = (Scene::default(), IndexSet::new());
     scene.nodes.extend(groups.names.iter().map(|&(parent, ref own)| Node {
@@ -46,7 +46,7 @@ pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> 
         transform: if parent.is_none() { transform } else { DAffine3::IDENTITY },
         ..Node::default()
     }));
-    for primitive in assembler.finish()? {
+    for primitive in builder.finish()? {
         let Some(&(node, material)) = parts.get_index(primitive.material) else { continue };
         let node = &mut scene.nodes[node];
         let mesh = *node.mesh.get_or_insert_with(|| {
@@ -115,14 +115,14 @@ fn assemble(
     file: &ObjFile,
     points: Vec<Vec3>,
     parts: &mut IndexSet<(usize, Option<usize>)>,
-) -> Result<(Assembler, Smoothing), Fault> {
+) -> Result<(MeshBuilder, Smoothing), Fault> {
     let mut scale = ColorScale::default();
     file.colors.iter().flatten().for_each(|&color| scale.note(color));
     let to_linear = |color: Vec3| from_srgb((color / scale.white()).extend(1.0));
     let colors: Vec<_> = file.colors.iter().map(|color| color.map(to_linear)).collect();
     let lacks_normal = |&[.., normal]: &[u32; 3]| normal as usize >= file.normals.len();
     let is_smoothed = file.groups.has_smoothing && file.corners.iter().any(lacks_normal);
-    let (mut assembler, mut triangulator) = (Assembler::new(points), Triangulator::default());
+    let (mut builder, mut triangulator) = (MeshBuilder::new(points), Triangulator::default());
     let (mut part, mut smoothing) = (0, Smoothing::default());
     let (mut rest, mut corners) = (&file.corners[..], Vec::new());
     for (&size, state) in file.face_sizes.iter().zip(file.groups.face_states()) {
@@ -135,16 +135,16 @@ fn assemble(
             part = parts.insert_full((state.node, state.material)).0;
         }
         corners.clear();
-        corners.extend(face.iter().map(|&[point, uv, normal]| Corner {
+        corners.extend(face.iter().map(|&[point, uv, normal]| PolygonCorner {
             point,
             normal: file.normals.get(normal as usize).copied(),
             uvs: [file.uvs.get(uv as usize).copied(), None],
             color: colors.get(point as usize).copied().flatten(),
         }));
-        assembler.polygon(&corners, part as u32, &mut triangulator)?;
+        builder.polygon(&corners, part as u32, &mut triangulator)?;
         if is_smoothed {
-            smoothing.add(&assembler.primitive, state.smoothing);
+            smoothing.add(&builder.primitive, state.smoothing);
         }
     }
-    Ok((assembler, smoothing))
+    Ok((builder, smoothing))
 }

@@ -85,7 +85,7 @@ fn namesake(import: &mut Import) -> Result<(PathBuf, Bytes), Fault> {
 /// The format names no colour space. Most programs write what their colour picker shows; Blender writes linear light,
 /// and begins with `# Blender MTL File` or `# Blender 4.2.0 MTL File`.
 fn is_from_blender(library: &[u8]) -> bool {
-    let lines = text::without_mark(library).split(|byte| matches!(byte, b'\n' | b'\r')).map(<[u8]>::trim_ascii);
+    let lines = text::without_bom(library).split(|byte| matches!(byte, b'\n' | b'\r')).map(<[u8]>::trim_ascii);
     let mut comments = lines.filter(|line| !line.is_empty()).map_while(|line| line.strip_prefix(b"#"));
     comments.any(|comment| matches!(Words(comment).next(), Some(b"Blender" | b"Blender3D")))
 }

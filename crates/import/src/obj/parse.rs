@@ -1,6 +1,6 @@
 //! The statements of an OBJ file, read in one pass.
 
-use super::groups::Groups;
+use super::groups::FaceGroups;
 use crate::error::{Fault, damaged};
 use crate::import::Import;
 use crate::text::{self, Words, name, statements};
@@ -26,7 +26,7 @@ pub(super) struct ObjFile {
     pub corners: Vec<[u32; 3]>,
     /// The number of corners of each face.
     pub face_sizes: Vec<u32>,
-    pub groups: Groups,
+    pub groups: FaceGroups,
     /// What follows each `mtllib`.
     pub libraries: IndexSet<Vec<u8>>,
 }

@@ -2,18 +2,18 @@
 
 mod table;
 
-use crate::assemble::{Assembler, ColorScale, Corner, from_srgb, localise, lone, two_sided};
+use crate::assemble::{ColorScale, MeshBuilder, PolygonCorner, from_srgb, recenter, single_mesh_scene, two_sided};
 use crate::error::{Fault, damaged};
 use crate::import::Import;
 use crate::polygon::Triangulator;
 use glam::{DVec3, Vec2, Vec3, Vec4};
 use inkband_scene::{Material, Scene, TextureRef};
 use ply_rs_bw::ply::{ElementDef, PropertyType, ScalarType};
-use table::Body;
+use table::RowReader;
 
 /// A file's vertices. Each list but `positions` may be empty.
 #[derive(Default)]
-struct Vertices {
+struct PlyVertices {
     positions: Vec<DVec3>,
     normals: Vec<Vec3>,
     uvs: Vec<Vec2>,
@@ -48,10 +48,10 @@ pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> 
     let white = whole_white(&from[0]).unwrap_or(scale.white());
     vertices.colors.iter_mut().for_each(|color| *color = linear_color(color.truncate(), white));
 
-    let (points, transform) = localise(std::mem::take(&mut vertices.positions));
-    let mut faces = Faces {
-        assembler: Assembler::new(points),
-        cutter: Triangulator::default(),
+    let (points, transform) = recenter(std::mem::take(&mut vertices.positions));
+    let mut faces = FaceReader {
+        builder: MeshBuilder::new(points),
+        triangulator: Triangulator::default(),
         vertices,
         textures: textures.len(),
         float_white: scale.white(),
@@ -64,7 +64,7 @@ pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> 
             }
         }
     }
-    let Faces { mut assembler, .. } = faces;
+    let FaceReader { mut builder, .. } = faces;
     drop(bytes);
 
     let mut materials = Vec::new();
@@ -75,22 +75,22 @@ pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> 
             ..two_sided(reference.clone())
         });
     }
-    if materials.iter().any(|material| material.color_texture.is_some()) && !assembler.primitive.uvs[0].is_empty() {
+    if materials.iter().any(|material| material.color_texture.is_some()) && !builder.primitive.uvs[0].is_empty() {
         // A scan that has both has the same colours in both.
-        assembler.primitive.colors.clear();
+        builder.primitive.colors.clear();
     }
     import.images.infer_alpha_and_filters(&mut materials);
     materials.resize(materials.len().max(1), two_sided(String::new()));
-    Ok(lone(assembler.finish()?, transform, materials))
+    Ok(single_mesh_scene(builder.finish()?, transform, materials))
 }
 
-fn vertices(element: &ElementDef, body: &mut Body) -> Result<Vertices, Fault> {
+fn vertices(element: &ElementDef, body: &mut RowReader) -> Result<PlyVertices, Fault> {
     if !has(element, &["x", "y", "z"]) {
         return Err(damaged("its vertices lack x, y or z"));
     }
     let (has_normals, has_uvs) = (has(element, &["nx", "ny", "nz"]), has(element, &["u", "v"]));
     let has_colors = has(element, &["r", "g", "b"]);
-    let mut vertices = Vertices::default();
+    let mut vertices = PlyVertices::default();
     body.rows(element, |row| {
         vertices.positions.push(row.position);
         vertices.normals.extend(has_normals.then(|| row.normal.as_vec3()));
@@ -105,7 +105,7 @@ fn has(element: &ElementDef, properties: &[&str]) -> bool {
     properties.iter().all(|&property| element.properties.contains_key(property))
 }
 
-/// Full light in an element whose colours are whole numbers. Floats run to 1 or to 255, which only their values tell.
+/// The value of white in an element whose colours are whole numbers. Floats run to 1 or to 255, which only their values tell.
 fn whole_white(element: &ElementDef) -> Option<f32> {
     match element.properties.get("r")?.data_type {
         PropertyType::Scalar(ScalarType::Float | ScalarType::Double) => None,
@@ -115,7 +115,7 @@ fn whole_white(element: &ElementDef) -> Option<f32> {
 }
 
 /// Goes through an element's rows for the scale of the faces' colours, if those are floats.
-fn note_colors(element: &ElementDef, body: &mut Body, scale: &mut ColorScale) -> Result<(), Fault> {
+fn note_colors(element: &ElementDef, body: &mut RowReader, scale: &mut ColorScale) -> Result<(), Fault> {
     let counts = matches!(&*element.name, "face" | "tristrips") && whole_white(element).is_none();
     body.rows(element, |row| {
         if counts {
@@ -130,23 +130,23 @@ fn linear_color(srgb: Vec3, white: f32) -> Vec4 {
     from_srgb((srgb / white).extend(1.0))
 }
 
-struct Faces {
-    assembler: Assembler,
-    cutter: Triangulator,
-    vertices: Vertices,
+struct FaceReader {
+    builder: MeshBuilder,
+    triangulator: Triangulator,
+    vertices: PlyVertices,
     textures: usize,
-    /// Full light, in colours that are floats.
+    /// The value of white, in colours that are floats.
     float_white: f32,
 }
 
-impl Faces {
-    fn read(&mut self, element: &ElementDef, body: &mut Body, import: &mut Import) -> Result<(), Fault> {
+impl FaceReader {
+    fn read(&mut self, element: &ElementDef, body: &mut RowReader, import: &mut Import) -> Result<(), Fault> {
         if !has(element, &["vertex_indices"]) {
             return Err(damaged("its faces have no vertex_indices"));
         }
         let white = has(element, &["r", "g", "b"]).then(|| whole_white(element).unwrap_or(self.float_white));
         let is_strips = element.name == "tristrips";
-        import.admit(element.count as u64, 1)?;
+        import.check_size(element.count as u64, 1)?;
         let (mut indices, mut uvs, mut corners) = (Vec::new(), Vec::new(), Vec::new());
         body.rows(element, |row| {
             row.lists(&mut indices, &mut uvs);
@@ -161,12 +161,12 @@ impl Faces {
                 if is_strips {
                     for (i, &[a, b, c]) in corners.array_windows().enumerate() {
                         let triangle = if i % 2 == 0 { [a, b, c] } else { [b, a, c] };
-                        self.assembler.polygon(&triangle, material as u32, &mut self.cutter)?;
+                        self.builder.polygon(&triangle, material as u32, &mut self.triangulator)?;
                     }
                 } else if corners.len() < 3 {
                     import.warn("it has faces of fewer than 3 corners, which are not drawn");
                 } else {
-                    self.assembler.polygon(&corners, material as u32, &mut self.cutter)?;
+                    self.builder.polygon(&corners, material as u32, &mut self.triangulator)?;
                 }
             }
             Ok(())
@@ -174,13 +174,13 @@ impl Faces {
     }
 
     /// What a face gives outranks what its vertex does.
-    fn corner(&self, index: f64, uv: Option<Vec2>, color: Option<Vec4>) -> Result<Corner, Fault> {
+    fn corner(&self, index: f64, uv: Option<Vec2>, color: Option<Vec4>) -> Result<PolygonCorner, Fault> {
         let point = index as u32;
         if f64::from(point) != index {
             return Err(damaged(format!("{index} is not a vertex's index")));
         }
-        let Vertices { normals, uvs, colors, .. } = &self.vertices;
-        Ok(Corner {
+        let PlyVertices { normals, uvs, colors, .. } = &self.vertices;
+        Ok(PolygonCorner {
             point,
             normal: normals.get(point as usize).copied(),
             uvs: [uv.or(uvs.get(point as usize).copied()), None],

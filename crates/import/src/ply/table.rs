@@ -1,7 +1,7 @@
 //! A PLY file's header and rows, through ply-rs-bw.
 
 use crate::error::{Fault, damaged};
-use crate::text::{Words, name, without_mark};
+use crate::text::{Words, name, without_bom};
 use glam::DVec3;
 use ply_rs_bw::parser::Parser;
 use ply_rs_bw::ply::{
@@ -101,7 +101,7 @@ impl Row {
 
 /// What is left of a file's rows.
 #[derive(Clone)]
-pub(super) struct Body<'a> {
+pub(super) struct RowReader<'a> {
     encoding: Encoding,
     line_end: u8,
     rest: &'a [u8],
@@ -111,8 +111,8 @@ pub(super) struct Body<'a> {
 ///
 /// The crate wants a header with nothing in it but PLY, and with plain names that do not repeat. Exporters write
 /// their own name there without `comment`, and properties such as `scalar_Distance_(m)`; so it is given a clean one.
-pub(super) fn open(file: &[u8]) -> Result<(Header, Vec<String>, Body<'_>), Fault> {
-    let mut rest = without_mark(file).trim_ascii_start();
+pub(super) fn open(file: &[u8]) -> Result<(Header, Vec<String>, RowReader<'_>), Fault> {
+    let mut rest = without_bom(file).trim_ascii_start();
     let has_returns_alone = rest.starts_with(b"ply\r") && rest.get(4).is_some_and(u8::is_ascii_alphabetic);
     let line_end = if has_returns_alone { b'\r' } else { b'\n' };
     let (mut clean, mut textures) = (String::from("ply\n"), Vec::new());
@@ -163,11 +163,11 @@ pub(super) fn open(file: &[u8]) -> Result<(Header, Vec<String>, Body<'_>), Fault
         let line = error.line().and_then(|line| Some(name(sources.get(line.checked_sub(2)?)?.trim_ascii())));
         damaged(line.map_or("its header has no format".into(), |line| format!("{line:?} in its header is not PLY")))
     })?;
-    let body = Body { encoding: header.encoding, line_end, rest };
+    let body = RowReader { encoding: header.encoding, line_end, rest };
     Ok((header, textures, body))
 }
 
-impl Body<'_> {
+impl RowReader<'_> {
     /// Gives `take` each row of the next element.
     pub fn rows(&mut self, element: &ElementDef, mut take: impl FnMut(&Row) -> Result<(), Fault>) -> Result<(), Fault> {
         let (name, count) = (known(element.name.as_bytes()).unwrap_or("row"), element.count);

@@ -15,7 +15,7 @@ use crate::polygon::Triangulator;
 use glam::DAffine3;
 use inkband_scene::{Node, Primitive, Scene};
 use package::Package;
-use part::{Object, Part, Use};
+use part::{ModelPart, Object, ObjectRef};
 use slicer::Project;
 use std::collections::{HashMap, HashSet};
 
@@ -27,10 +27,10 @@ pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> 
     let start = package.start(import)?;
     let mut scene = Scene { materials: vec![two_sided(String::new())], ..Scene::default() };
     let project = Project::read(&mut package, &mut scene.materials, import)?;
-    let (mut objects, mut build, mut cutter) = (Objects::new(), Vec::new(), Triangulator::default());
+    let (mut objects, mut build, mut triangulator) = (Objects::new(), Vec::new(), Triangulator::default());
     let (mut waiting, mut seen) = (vec![start], HashSet::from([start]));
     while let Some(entry) = waiting.pop() {
-        let mut part = Part::new(&mut scene, &mut cutter, &project, entry == start);
+        let mut part = ModelPart::new(&mut scene, &mut triangulator, &project, entry == start);
         package.xml(entry, import, |tag, import| part.tag(tag, import))?;
         let unit = part.unit;
         let (mut found, mut items) = part.finish(&mut package, import)?;
@@ -65,7 +65,7 @@ pub(crate) fn read(bytes: Vec<u8>, import: &mut Import) -> Result<Scene, Fault> 
     walk(&build, &objects, |used, object, _| {
         (triangles, nodes) = (triangles + object.mesh.map_or(0, |(mesh, _)| counts[mesh]), nodes + 1);
         import.unpack(1, size_of::<Node>() + object.name.len() + used.name.len())?;
-        import.admit(triangles, nodes).map(|()| 0)
+        import.check_size(triangles, nodes).map(|()| 0)
     })?;
     let (mut filaments, mut materials) = (Filaments::default(), Vec::<Option<u32>>::new());
     walk(&build, &objects, |used, object, parent| {
@@ -120,11 +120,11 @@ impl Filaments {
     }
 }
 
-/// Visits every appearance of an object, parents first. `visit` is given what it returned for the parent.
+/// Visits every instance of an object, parents first. `visit` is given what it returned for the parent.
 fn walk(
-    build: &[Use],
+    build: &[ObjectRef],
     objects: &Objects,
-    mut visit: impl FnMut(&Use, &Object, Option<usize>) -> Result<usize, Fault>,
+    mut visit: impl FnMut(&ObjectRef, &Object, Option<usize>) -> Result<usize, Fault>,
 ) -> Result<(), Fault> {
     let mut stack = vec![(build.iter(), None)];
     while let Some((uses, parent)) = stack.last_mut() {

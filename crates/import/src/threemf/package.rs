@@ -54,7 +54,7 @@ impl Package {
         }
     }
 
-    /// An entry's bytes, as far as the size that it declares, which is held against the limits first.
+    /// An entry's bytes, as far as the size that it declares, which is checked against the limits first.
     fn entry(&mut self, entry: usize, import: &mut Import) -> Result<impl Read + use<'_>, Fault> {
         let file = self.archive.by_index(entry).map_err(damaged)?;
         let size = file.size();
@@ -84,10 +84,10 @@ impl Package {
                 Event::Start(_) if depth == DEEPEST => return Err(damaged("its XML is nested too deeply")),
                 Event::Start(tag) => {
                     depth += 1;
-                    take(Tag::Open(local(tag.name().0), Attributes(&tag)), import)?;
+                    take(Tag::Open(local(tag.name().0), XmlAttributes(&tag)), import)?;
                 }
                 Event::Empty(tag) => {
-                    take(Tag::Open(local(tag.name().0), Attributes(&tag)), import)?;
+                    take(Tag::Open(local(tag.name().0), XmlAttributes(&tag)), import)?;
                     take(Tag::Close(local(tag.name().0)), import)?;
                 }
                 Event::End(tag) => {
@@ -108,13 +108,13 @@ fn local(name: &str) -> &str {
 
 /// An XML tag, named without its namespace's prefix.
 pub(super) enum Tag<'a> {
-    Open(&'a str, Attributes<'a>),
+    Open(&'a str, XmlAttributes<'a>),
     Close(&'a str),
 }
 
-pub(super) struct Attributes<'a>(&'a BytesStart<'a>);
+pub(super) struct XmlAttributes<'a>(&'a BytesStart<'a>);
 
-impl<'a> Attributes<'a> {
+impl<'a> XmlAttributes<'a> {
     /// The values of several attributes, in one pass and with entities left as they are.
     pub fn raw<const N: usize>(&self, keys: [&str; N]) -> [Option<Cow<'a, str>>; N] {
         let mut values = [const { None }; N];

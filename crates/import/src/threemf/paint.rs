@@ -6,13 +6,13 @@
 //! 15", and 0 means unpainted.
 
 use super::slicer::Project;
-use crate::assemble::Assembler;
+use crate::assemble::MeshBuilder;
 use crate::error::Fault;
 use crate::import::Import;
 use inkband_scene::Primitive;
 use std::collections::HashMap;
 
-/// The most that a new triangle takes, with a new vertex.
+/// The most bytes that a new triangle takes, with a new vertex.
 const TRIANGLE_BYTES: usize = 64;
 
 /// The vertex in the middle of each halved edge, by its ends, the lower first.
@@ -38,12 +38,12 @@ impl Midpoints {
 
 /// Cuts and colours triangles by their codes, which are in the order of the triangles that they name.
 pub(super) fn apply(
-    assembler: &mut Assembler,
+    builder: &mut MeshBuilder,
     codes: &[(usize, String)],
     project: &Project,
     import: &mut Import,
 ) -> Result<(), Fault> {
-    let Assembler { primitive: mesh, materials, .. } = assembler;
+    let MeshBuilder { primitive: mesh, materials, .. } = builder;
     let (mut midpoints, mut codes) = (Midpoints::default(), codes.iter().peekable());
     let (mut leaves, mut waiting) = (Vec::with_capacity(materials.len()), Vec::new());
     for (number, (triangle, own)) in

@@ -1,6 +1,6 @@
 //! The groups of materials, colours and texture coordinates that triangles pick from.
 
-use super::package::{Attributes, Package};
+use super::package::{Package, XmlAttributes};
 use crate::assemble::{from_srgb, two_sided};
 use crate::error::Fault;
 use crate::import::Import;
@@ -20,7 +20,7 @@ pub(super) struct Property {
 }
 
 /// A texture, whose image is read after the part's XML.
-struct Texture {
+struct TextureResource {
     path: String,
     material: usize,
     wrap: [Wrap; 2],
@@ -32,7 +32,7 @@ struct Texture {
 #[derive(Default)]
 pub(super) struct Properties {
     groups: HashMap<u32, Vec<Property>>,
-    textures: Vec<Texture>,
+    textures: Vec<TextureResource>,
     /// The material made for each texture's id.
     textured: HashMap<u32, u32>,
     /// The group being read: its id, its texture's material or the group that it mixes from, and the groups that it
@@ -49,7 +49,7 @@ impl Properties {
     pub fn tag(
         &mut self,
         name: &str,
-        attributes: &Attributes,
+        attributes: &XmlAttributes,
         materials: &mut Vec<Material>,
         import: &mut Import,
     ) -> Result<(), Fault> {
@@ -75,7 +75,7 @@ impl Properties {
             "texture2d" => {
                 import.unpack(1, size_of::<Material>())?;
                 self.textured.insert(attributes.required("id")?, materials.len() as u32);
-                self.textures.push(Texture {
+                self.textures.push(TextureResource {
                     path: text("path").into(),
                     material: materials.len(),
                     wrap: ["tilestyleu", "tilestylev"].map(|key| wrap(&text(key))),
@@ -123,7 +123,7 @@ impl Properties {
         package: &mut Package,
         import: &mut Import,
     ) -> Result<(), Fault> {
-        for Texture { path, material, wrap, magnify } in self.textures {
+        for TextureResource { path, material, wrap, magnify } in self.textures {
             let bytes = package.find(&path).and_then(|entry| package.bytes(entry, import));
             let image = bytes.and_then(|bytes| import.images.add(&path, bytes.into(), &import.options.limits));
             let texture = import.optional(image)?.map(|image| {

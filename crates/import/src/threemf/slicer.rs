@@ -3,12 +3,12 @@
 //! PrusaSlicer and its heirs, Bambu Studio and OrcaSlicer, store a modifier or a support blocker as plain triangles.
 //! Only these settings say that it is not to be seen.
 
-use super::package::{Attributes, Package, Tag};
+use super::package::{Package, Tag, XmlAttributes};
 use super::property::color;
 use crate::assemble::two_sided;
 use crate::error::Fault;
 use crate::import::Import;
-use crate::text::without_mark;
+use crate::text::without_bom;
 use glam::Vec4;
 use inkband_scene::Material;
 use std::collections::{BTreeMap, HashMap};
@@ -17,7 +17,7 @@ const MOST_FILAMENTS: usize = 256;
 
 /// What is set on an object, or on a piece of one.
 #[derive(Clone, Default)]
-pub(super) struct Settings {
+pub(super) struct SlicerSettings {
     pub name: String,
     /// From 1; 0 leaves it to the object.
     pub filament: usize,
@@ -26,16 +26,16 @@ pub(super) struct Settings {
 
 /// An object of the first model part.
 #[derive(Default)]
-pub(super) struct Printed {
-    pub settings: Settings,
+pub(super) struct SlicerObject {
+    pub settings: SlicerSettings,
     /// Bambu Studio's pieces, by the id of the component.
-    pub components: HashMap<u32, Settings>,
+    pub components: HashMap<u32, SlicerSettings>,
     /// PrusaSlicer's, by their first triangle, and with their last.
-    volumes: BTreeMap<usize, (usize, Settings)>,
+    volumes: BTreeMap<usize, (usize, SlicerSettings)>,
 }
 
-impl Printed {
-    pub fn volume(&self, triangle: usize) -> Option<&Settings> {
+impl SlicerObject {
+    pub fn volume(&self, triangle: usize) -> Option<&SlicerSettings> {
         let (_, (last, settings)) = self.volumes.range(..=triangle).next_back()?;
         (triangle <= *last).then_some(settings)
     }
@@ -44,7 +44,7 @@ impl Printed {
 /// Empty for a file that is no project.
 #[derive(Default)]
 pub(super) struct Project {
-    pub objects: HashMap<u32, Printed>,
+    pub objects: HashMap<u32, SlicerObject>,
     /// The material of each filament.
     filaments: Vec<u32>,
 }
@@ -76,19 +76,23 @@ impl Project {
     }
 }
 
-fn objects(package: &mut Package, entry: usize, import: &mut Import) -> Result<HashMap<u32, Printed>, Fault> {
+fn objects(package: &mut Package, entry: usize, import: &mut Import) -> Result<HashMap<u32, SlicerObject>, Fault> {
     let (mut objects, mut object, mut piece) = (HashMap::new(), None, None);
     package.xml(entry, import, |tag, import| {
         match (tag, &mut object) {
             (Tag::Open("object", attributes), _) => {
-                import.unpack(1, size_of::<Printed>())?;
-                object = Some((attributes.required("id")?, Printed::default()));
+                import.unpack(1, size_of::<SlicerObject>())?;
+                object = Some((attributes.required("id")?, SlicerObject::default()));
             }
             (Tag::Open("part" | "volume", attributes), Some(_)) => {
-                import.unpack(1, 2 * size_of::<Settings>())?;
+                import.unpack(1, 2 * size_of::<SlicerSettings>())?;
                 let triangles = attributes.optional("firstid")?.zip(attributes.optional("lastid")?);
                 let is_hidden = hides(&attributes.text("subtype").unwrap_or_default(), import);
-                piece = Some((attributes.optional("id")?, triangles, Settings { is_hidden, ..Settings::default() }));
+                piece = Some((
+                    attributes.optional("id")?,
+                    triangles,
+                    SlicerSettings { is_hidden, ..SlicerSettings::default() },
+                ));
             }
             (Tag::Open("metadata", attributes), Some((_, object))) => {
                 set(piece.as_mut().map_or(&mut object.settings, |(_, _, settings)| settings), &attributes, import);
@@ -106,7 +110,7 @@ fn objects(package: &mut Package, entry: usize, import: &mut Import) -> Result<H
     Ok(objects)
 }
 
-fn set(settings: &mut Settings, metadata: &Attributes, import: &mut Import) {
+fn set(settings: &mut SlicerSettings, metadata: &XmlAttributes, import: &mut Import) {
     let value = metadata.text("value").unwrap_or_default();
     match &*metadata.text("key").unwrap_or_default() {
         "name" => settings.name = value.into(),
@@ -136,7 +140,7 @@ fn filament_colors(settings: &[u8]) -> Vec<Vec4> {
     struct Bambu {
         filament_colour: Vec<String>,
     }
-    if let Ok(Bambu { filament_colour }) = serde_json::from_slice(without_mark(settings)) {
+    if let Ok(Bambu { filament_colour }) = serde_json::from_slice(without_bom(settings)) {
         return filament_colour.iter().take(MOST_FILAMENTS).map(|text| color(text).unwrap_or(Vec4::ONE)).collect();
     }
     let settings = String::from_utf8_lossy(settings);

@@ -2,7 +2,7 @@
 //!
 //! Nothing is dithered: that would crawl from frame to frame, and beat against a halftone screen.
 
-use super::census::{ByColor, Census, Count, Rgb, address};
+use super::histogram::{ByColor, Count, Histogram, Rgb, address};
 use rayon::prelude::*;
 use std::cmp::Reverse;
 
@@ -30,8 +30,8 @@ pub struct Palette {
 type Point = (Rgb, f64);
 
 impl Palette {
-    pub fn new(census: &Census) -> Self {
-        let counted = census.colors();
+    pub fn new(histogram: &Histogram) -> Self {
+        let counted = histogram.colors();
         let colors: Vec<Rgb> = if counted.len() <= MOST_COLORS {
             counted.iter().map(|(color, _)| *color).collect()
         } else {

@@ -1,4 +1,4 @@
-//! Frames that wait, compressed, in a nameless file, which vanishes however the run ends.
+//! Frames that wait, compressed, in an anonymous temporary file, which vanishes however the run ends.
 
 use rayon::prelude::*;
 use std::{
@@ -13,7 +13,7 @@ const PIECE: usize = 64 << 10;
 
 pub struct Spool(File);
 
-pub struct Replay(BufReader<File>);
+pub struct SpoolReader(BufReader<File>);
 
 fn damaged() -> io::Error {
     io::Error::other("the frames could not be kept in a temporary file")
@@ -33,13 +33,13 @@ impl Spool {
         self.0.write_all(&pieces.collect::<Option<Vec<_>>>().ok_or_else(damaged)?.concat())
     }
 
-    pub fn replay(mut self) -> io::Result<Replay> {
+    pub fn replay(mut self) -> io::Result<SpoolReader> {
         self.0.rewind()?;
-        Ok(Replay(BufReader::new(self.0)))
+        Ok(SpoolReader(BufReader::new(self.0)))
     }
 }
 
-impl Replay {
+impl SpoolReader {
     /// The next frame, which has `pixels` pixels, with each turned into a byte.
     pub fn next(&mut self, pixels: usize, index: impl Fn([u8; 4]) -> u8 + Sync) -> io::Result<Vec<u8>> {
         let pieces = (0..pixels.div_ceil(PIECE)).map(|_| self.piece()).collect::<io::Result<Vec<_>>>()?;

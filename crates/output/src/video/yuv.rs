@@ -2,7 +2,7 @@
 //!
 //! Done here, every version of ffmpeg gets the same numbers, and under half as many bytes.
 
-use crate::canvas::on_white;
+use crate::frame::on_white;
 use rayon::prelude::*;
 
 /// The shares of red and blue in luma.

@@ -16,7 +16,7 @@ pub struct Count {
     pub flat: u32,
 }
 
-pub struct Census {
+pub struct Histogram {
     counts: ByColor<Count>,
     pub has_transparency: bool,
 }
@@ -48,7 +48,7 @@ impl<T: Copy + Default> ByColor<T> {
     }
 }
 
-impl Census {
+impl Histogram {
     pub fn new() -> Self {
         Self { counts: ByColor::new(), has_transparency: false }
     }

@@ -1,6 +1,6 @@
-//! Files that appear whole or not at all.
+//! Atomic writes: a file is written under a temporary name, and renamed when it is complete.
 
-use crate::unfinished::Hidden;
+use crate::cleanup::TempFile;
 use std::{
     fs::{self, File, Permissions},
     io::{self, Write},
@@ -17,7 +17,7 @@ const MOST_LINKS: usize = 40;
 /// A disk flushes this many files in about the time of one, if it is asked for them together.
 const SYNCS_AT_ONCE: usize = 16;
 
-/// A file that takes its name only in [`WholeFile::commit`]. Dropped before that, it leaves an earlier file as it was.
+/// A file that appears at its path only in [`WholeFile::commit`]. Dropped before that, it leaves an earlier file as it was.
 #[derive(Debug)]
 pub struct WholeFile {
     file: File,
@@ -26,11 +26,11 @@ pub struct WholeFile {
     permissions: Option<Permissions>,
 }
 
-/// A whole file under a hidden name, which waits for its own. Dropped, it leaves an earlier file as it was.
+/// A complete file under a temporary name. Dropped, it leaves an earlier file as it was.
 #[derive(Debug)]
 pub struct Draft {
     /// From where to where; `None` for a pipe or a device, which a rename would destroy.
-    pub(crate) rename: Option<(Hidden, PathBuf)>,
+    pub(crate) rename: Option<(TempFile, PathBuf)>,
     path: PathBuf,
 }
 
@@ -42,10 +42,10 @@ impl WholeFile {
             let file = File::options().write(true).open(path)?;
             return Ok(Self { file, draft: Draft { rename: None, path: path.into() }, permissions: None });
         }
-        let place = real_place(path)?;
+        let place = resolve_links(path)?;
         let folder = place.parent().unwrap_or(&place);
         make_folder(folder)?;
-        let (file, hidden) = Hidden::create(folder)?;
+        let (file, hidden) = TempFile::create(folder)?;
         let permissions = earlier.map(|earlier| earlier.permissions());
         Ok(Self { file, draft: Draft { rename: Some((hidden, place)), path: path.into() }, permissions })
     }
@@ -67,28 +67,28 @@ impl WholeFile {
         Ok(self.draft)
     }
 
-    /// Gives the file its name.
+    /// Flushes the file and renames it to its path.
     pub fn commit(self) -> io::Result<()> {
         self.close()?.commit()
     }
 }
 
 impl Draft {
-    /// The name that it waits for, as it was given.
+    /// Its final path, as it was given.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// Gives the file its name.
+    /// Flushes the file and renames it to its path.
     pub fn commit(self) -> io::Result<()> {
         Self::commit_all([self])
     }
 
-    /// Gives files that belong together their names, once their data is on disk, with no interruption in between.
+    /// Renames files that belong together, once their data is on disk, with no interruption in between.
     pub fn commit_all(drafts: impl IntoIterator<Item = Self>) -> io::Result<()> {
         let moves: Vec<_> = drafts.into_iter().filter_map(|draft| draft.rename).collect();
         on_many_threads(&moves, |(hidden, _)| sync(&reopen(hidden.path())?)).into_iter().collect::<io::Result<()>>()?;
-        Hidden::rename_all(&moves.iter().collect::<Vec<_>>())
+        TempFile::rename_all(&moves.iter().collect::<Vec<_>>())
     }
 }
 
@@ -126,7 +126,7 @@ pub(crate) fn on_many_threads<'a, T: Sync, R: Send + Sync>(items: &'a [T], work:
 }
 
 /// Unlike `canonicalize`, this reaches a target that does not exist yet.
-pub(crate) fn real_place(path: &Path) -> io::Result<PathBuf> {
+pub(crate) fn resolve_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = std::path::absolute(path)?;
     for _ in 0..MOST_LINKS {
         let Ok(target) = fs::read_link(&path) else { break };

@@ -2,9 +2,9 @@
 
 use crate::{
     Digest, Draft, Standing,
+    atomic::{on_many_threads, reopen, sync},
+    cleanup::TempFile,
     record::{self, Record},
-    unfinished::Hidden,
-    whole::{on_many_threads, reopen, sync},
 };
 use std::{
     fmt, io,
@@ -18,11 +18,11 @@ pub enum Naming {
     Typed,
     /// Inkband. It replaces only what inkband wrote and nobody has changed.
     Derived,
-    /// Inkband, with leave to replace any file.
+    /// Inkband, under `--force`. It replaces any file.
     Forced,
 }
 
-/// A whole file that is to take its name, and be known as inkband's from then on.
+/// A complete draft that is to be renamed to its path, and recorded as written by inkband.
 #[derive(Debug)]
 pub struct Claim {
     /// The file.
@@ -33,7 +33,7 @@ pub struct Claim {
     pub recipe: Digest,
 }
 
-/// Why a file does not get its name.
+/// Why a file is not written.
 #[derive(Debug)]
 pub enum Refusal {
     /// The run reads the file that has it, or something that the run reads refers to that.
@@ -47,16 +47,16 @@ pub enum Refusal {
         /// How many more of the run's names are taken.
         others: usize,
     },
-    /// The system's own.
+    /// An error from the system.
     Io(PathBuf, io::Error),
 }
 
 /// A file that is on disk and may have its name, with its record and that of the file which it replaces, if those are
 /// to be listed.
-pub(crate) struct Ready<'a>(&'a Claim, Option<(Record, Option<Record>)>);
+pub(crate) struct SyncedFile<'a>(&'a Claim, Option<(Record, Option<Record>)>);
 
 impl Naming {
-    /// That of a name which inkband has derived or not, with leave to replace any file or not.
+    /// That of a name which inkband has derived or not, with `--force` or without.
     pub fn new(is_derived: bool, is_forced: bool) -> Self {
         match (is_derived, is_forced) {
             (false, _) => Self::Typed,
@@ -76,27 +76,27 @@ impl Naming {
 }
 
 impl Claim {
-    /// Gives all of the files their names, or none. What they replace is judged now, however long they took to draw.
+    /// Renames all of the files, or none. What they replace is judged now, however long they took to draw.
     pub fn commit_all(claims: &[Self]) -> Result<(), Refusal> {
-        Ready::name_all(&on_many_threads(claims, Self::prepare).into_iter().collect::<Result<Vec<_>, _>>()?)
+        SyncedFile::name_all(&on_many_threads(claims, Self::prepare).into_iter().collect::<Result<Vec<_>, _>>()?)
     }
 
-    pub(crate) fn prepare(&self) -> Result<Ready<'_>, Refusal> {
-        let Some((hidden, place)) = &self.draft.rename else { return Ok(Ready(self, None)) };
+    pub(crate) fn prepare(&self) -> Result<SyncedFile<'_>, Refusal> {
+        let Some((hidden, place)) = &self.draft.rename else { return Ok(SyncedFile(self, None)) };
         let failed = |error| Refusal::Io(self.draft.path().into(), error);
         let file = reopen(hidden.path()).map_err(failed)?;
         let record = Record { contents: Digest::of_open(&file, place).map_err(failed)?, recipe: self.recipe };
         record.attach(&file);
         sync(&file).map_err(failed)?;
         if self.naming == Naming::Typed && !record::is_listed(place) {
-            return Ok(Ready(self, None));
+            return Ok(SyncedFile(self, None));
         }
         let (standing, replaced) = record::look_up(place);
-        self.naming.check(self.draft.path(), standing).map(|()| Ready(self, Some((record, replaced))))
+        self.naming.check(self.draft.path(), standing).map(|()| SyncedFile(self, Some((record, replaced))))
     }
 }
 
-impl Ready<'_> {
+impl SyncedFile<'_> {
     pub(crate) fn name_all(files: &[Self]) -> Result<(), Refusal> {
         for Self(claim, records) in files {
             if let (Some((_, place)), Some((record, replaced))) = (&claim.draft.rename, records) {
@@ -106,7 +106,7 @@ impl Ready<'_> {
         }
         let moves: Vec<_> = files.iter().filter_map(|file| file.0.draft.rename.as_ref()).collect();
         let first = || files.first().map(|file| file.0.draft.path().into()).unwrap_or_default();
-        Hidden::rename_all(&moves).map_err(|error| Refusal::Io(first(), error))
+        TempFile::rename_all(&moves).map_err(|error| Refusal::Io(first(), error))
     }
 }
 

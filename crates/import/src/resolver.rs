@@ -1,15 +1,15 @@
-//! Which file a model gets for a reference, and what its user is told about that.
+//! Resolves a model's references to files, with a warning or an error where the file is not the one that it names.
 
 use crate::files::resolve;
-use crate::finder::{Finder, Found, Reference};
+use crate::finder::{FileFinder, Found, Reference};
 use indexmap::IndexMap;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 /// The references of one model.
-pub(crate) struct Reach<'a> {
+pub(crate) struct FileResolver<'a> {
     root: Option<&'a Path>,
-    finder: Finder<'a>,
+    finder: FileFinder<'a>,
     /// FBX exporters work a relative path out from the absolute one, so one that climbs is as dead as that.
     pub is_fbx: bool,
     /// The folder from which each file was first asked for, by its name alone.
@@ -18,9 +18,9 @@ pub(crate) struct Reach<'a> {
     warnings: IndexMap<(PathBuf, Option<String>), String>,
 }
 
-impl<'a> Reach<'a> {
+impl<'a> FileResolver<'a> {
     pub fn new(model: &Path, root: Option<&'a Path>) -> Self {
-        let finder = Finder::new(model, root);
+        let finder = FileFinder::new(model, root);
         Self { root, finder, is_fbx: false, asked_from: HashMap::new(), warnings: IndexMap::new() }
     }
 

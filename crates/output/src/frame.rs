@@ -4,12 +4,12 @@ use std::{io, ops::Range};
 
 /// A rectangle of at least one pixel.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Area {
+pub(crate) struct PixelRect {
     pub x: Range<usize>,
     pub y: Range<usize>,
 }
 
-impl Area {
+impl PixelRect {
     /// What is stored of a frame that changes nothing, since no format allows less.
     pub const LEAST: Self = Self { x: 0..1, y: 0..1 };
 

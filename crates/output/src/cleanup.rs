@@ -41,9 +41,9 @@ fn stop(mut child: Child) {
 
 /// A hidden file that is removed unless it is renamed.
 #[derive(Debug)]
-pub(crate) struct Hidden(PathBuf);
+pub(crate) struct TempFile(PathBuf);
 
-impl Hidden {
+impl TempFile {
     pub fn create(folder: &Path) -> io::Result<(File, Self)> {
         let mut unfinished = unfinished();
         // Opened like any file, since a temporary file's own permissions would hide the picture from other users.
@@ -66,7 +66,7 @@ impl Hidden {
             let link = |folder| tempfile::Builder::new().prefix(PREFIX).make_in(folder, |to| fs::hard_link(name, to));
             let earlier = name.parent().filter(|_| !is_new && index + 1 < moves.len()).and_then(|at| link(at).ok());
             if let Err(error) = fs::rename(&hidden.0, name) {
-                done.into_iter().for_each(take_back);
+                done.into_iter().for_each(roll_back);
                 return Err(error);
             }
             unfinished.drafts.remove(&hidden.0);
@@ -77,7 +77,7 @@ impl Hidden {
 }
 
 /// As far as it can be: the error that led here is the one to tell.
-fn take_back((name, is_new, earlier): (&Path, bool, Option<NamedTempFile<()>>)) {
+fn roll_back((name, is_new, earlier): (&Path, bool, Option<NamedTempFile<()>>)) {
     match earlier {
         Some(earlier) => drop(earlier.persist(name)),
         None if is_new => drop(fs::remove_file(name)),
@@ -85,7 +85,7 @@ fn take_back((name, is_new, earlier): (&Path, bool, Option<NamedTempFile<()>>)) 
     }
 }
 
-impl Drop for Hidden {
+impl Drop for TempFile {
     fn drop(&mut self) {
         let mut unfinished = unfinished();
         if unfinished.drafts.remove(&self.0) {
@@ -96,9 +96,9 @@ impl Drop for Hidden {
 
 /// A running program, which is stopped unless it is waited for.
 #[derive(Debug)]
-pub(crate) struct Program(Option<u32>);
+pub(crate) struct ChildProcess(Option<u32>);
 
-impl Program {
+impl ChildProcess {
     /// The command must pipe its stdin and its stderr.
     pub fn start(command: &mut Command) -> io::Result<(Self, ChildStdin, ChildStderr)> {
         let mut unfinished = unfinished();
@@ -124,7 +124,7 @@ impl Program {
     }
 }
 
-impl Drop for Program {
+impl Drop for ChildProcess {
     fn drop(&mut self) {
         if let Some(child) = self.take() {
             stop(child);

@@ -1,10 +1,10 @@
 //! A figure's humanoid bones and expressions, from VRM 0.x, VRM 1.0 and VRM Animation, and its morphs' names.
 
-use super::Reader;
+use super::GltfReader;
 use super::schema::{Int, Lenient};
-use super::tree::Places;
+use super::tree::NodeInstances;
 use crate::error::Fault;
-use crate::figure::name_morphs;
+use crate::expressions::name_morphs;
 use inkband_scene::{Bind, Expression};
 use serde_json::Value;
 use std::collections::{BTreeSet, HashMap};
@@ -31,8 +31,8 @@ fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
     object.as_object().into_iter().flatten()
 }
 
-impl Reader<'_, '_> {
-    pub(super) fn body(&mut self, places: &Places) -> Result<(), Fault> {
+impl GltfReader<'_, '_> {
+    pub(super) fn body(&mut self, places: &NodeInstances) -> Result<(), Fault> {
         let (document, mut holders) = (self.document, HashMap::<usize, Vec<usize>>::new());
         for (node, places) in document.nodes.iter().zip(places) {
             let Some((index, mesh)) = node.mesh.and_then(|Int(index)| Some((index, document.meshes.get(index)?)))
