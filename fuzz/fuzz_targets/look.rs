@@ -2,11 +2,11 @@
 
 #![no_main]
 
-use inkband_look::{File, Look};
+use inkband_look::{OpenedFile, Look};
 use std::path::Path;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let open = |path: &Path| Ok(File { identity: path.into(), bytes: bytes.to_vec() });
+    let open = |path: &Path| Ok(OpenedFile { identity: path.into(), bytes: bytes.to_vec() });
     let look = Look::load(Path::new("look.toml"), &open).unwrap_or_else(|error| {
         assert!(!error.to_string().is_empty());
         Look::parse("version = 1").unwrap()

@@ -8,7 +8,7 @@ use crate::{
 use clap::ValueEnum;
 use inkband::internal;
 use inkband_export::{File, Model, README, Target};
-use inkband_output::{Claim, Digest, Naming};
+use inkband_output::{Digest, Naming, PendingFile};
 use std::{
     collections::BTreeSet,
     fs,
@@ -143,10 +143,10 @@ fn write(files: &[(PathBuf, &File)], naming: Naming) -> Result<(), Failure> {
     let folders = files.iter().flat_map(|(path, _)| path.ancestors().skip(1));
     let new_folders: BTreeSet<&Path> = folders.filter(|folder| !folder.exists()).collect();
     let claim = |(path, file): &(PathBuf, &File)| {
-        Ok(Claim { draft: outputs::draft(path, &file.bytes)?, naming, recipe: recipe() })
+        Ok(PendingFile { draft: outputs::draft(path, &file.bytes)?, naming, recipe: recipe() })
     };
     let claims = files.iter().map(claim).collect::<Result<Vec<_>, Failure>>();
-    let written = claims.and_then(|claims| Ok(Claim::commit_all(&claims)?));
+    let written = claims.and_then(|claims| Ok(PendingFile::commit_all(&claims)?));
     // Only an empty folder can be removed so.
     written.inspect_err(|_| new_folders.iter().rev().for_each(|folder| drop(fs::remove_dir(folder))))
 }

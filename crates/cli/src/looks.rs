@@ -8,7 +8,7 @@ use crate::{
     terminal::{Failure, print, warn},
 };
 use inkband::{Look, Picture};
-use inkband_output::{Claim, Digest};
+use inkband_output::{Digest, PendingFile};
 use std::io;
 
 pub fn run(args: &Looks) -> Result<(), Failure> {
@@ -48,5 +48,5 @@ pub fn run(args: &Looks) -> Result<(), Failure> {
     }
     sheet.write(target.format, &mut bytes)?;
     let draft = outputs::draft(&file, &bytes)?;
-    Ok(Claim::commit_all(&[Claim { draft, naming, recipe: Digest::default() }])?)
+    Ok(PendingFile::commit_all(&[PendingFile { draft, naming, recipe: Digest::default() }])?)
 }

@@ -2,7 +2,7 @@
 
 use crate::terminal::{Failure, printable};
 use inkband::Loader;
-use inkband_output::{Draft, Inputs, Naming, Refusal, WholeFile};
+use inkband_output::{AtomicFile, Draft, Inputs, Naming, WriteError};
 use std::{
     io::Write,
     path::{Path, PathBuf},
@@ -36,8 +36,8 @@ pub fn check(
 
 /// A whole file that has yet to take its name.
 pub fn draft(path: &Path, bytes: &[u8]) -> Result<Draft, Failure> {
-    let draft = WholeFile::create(path).and_then(|mut file| file.write_all(bytes).and_then(|()| file.close()));
-    Ok(draft.map_err(|error| Refusal::Io(path.into(), error))?)
+    let draft = AtomicFile::create(path).and_then(|mut file| file.write_all(bytes).and_then(|()| file.close()));
+    Ok(draft.map_err(|error| WriteError::Io(path.into(), error))?)
 }
 
 /// These models, scenes and looks, with all that they refer to.
@@ -56,12 +56,12 @@ pub fn left_over(files: &[PathBuf], whole: &str) -> Option<String> {
     Some(format!("left over from an earlier run, and no part of {whole}: {}", names.join(", ")))
 }
 
-impl From<Refusal> for Failure {
-    fn from(refusal: Refusal) -> Self {
+impl From<WriteError> for Failure {
+    fn from(refusal: WriteError) -> Self {
         match &refusal {
-            Refusal::Input(_) => Self::failed(format!("{refusal}; write elsewhere")),
-            Refusal::Taken { .. } => Self::failed(format!("{refusal}; write elsewhere, or replace it with --force")),
-            Refusal::Io(..) => Self::Output(printable(&refusal.to_string())),
+            WriteError::Input(_) => Self::failed(format!("{refusal}; write elsewhere")),
+            WriteError::Taken { .. } => Self::failed(format!("{refusal}; write elsewhere, or replace it with --force")),
+            WriteError::Io(..) => Self::Output(printable(&refusal.to_string())),
         }
     }
 }

@@ -17,7 +17,7 @@ use inkband::{
     Look, Model, View,
     internal::{Clock, millimetres},
 };
-use inkband_output::{Claim, Digest, Draft, Naming};
+use inkband_output::{Digest, Draft, Naming, PendingFile};
 use std::{
     collections::BTreeSet,
     path::{Path, PathBuf},
@@ -172,11 +172,12 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         progress.aside(|| news.iter().try_for_each(|why| args.advise(why)))?;
         told.extend(news);
         reports.push(report);
-        let claim = |draft: Draft| Claim { naming: args.naming(draft.path()), draft, recipe: Digest::of_set(path) };
+        let claim =
+            |draft: Draft| PendingFile { naming: args.naming(draft.path()), draft, recipe: Digest::of_set(path) };
         claims.extend(drafts.into_iter().map(claim));
         // With `--strict` a later page may yet fail, and then nothing is to be written.
         if !drawing.reading.access.strict || reports.len() == jobs.len() {
-            Clock::Write.time(|| Claim::commit_all(&std::mem::take(&mut claims)))?;
+            Clock::Write.time(|| PendingFile::commit_all(&std::mem::take(&mut claims)))?;
         }
     }
     drop(progress);

@@ -14,7 +14,7 @@ use inkband::{
     internal::Clock,
     sprites::{self, Plan, Sheet, legible},
 };
-use inkband_output::{Claim, Digest};
+use inkband_output::{Digest, PendingFile};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
@@ -164,8 +164,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     // Only now is it known how many pages there are.
     check(&files.iter().filter(|file| !foreseen.contains(file)).cloned().collect::<Vec<_>>())?;
     let claims: Vec<_> =
-        drafts.into_iter().map(|draft| Claim { naming: naming(draft.path()), draft, recipe }).collect();
-    Clock::Write.time(|| Claim::commit_all(&claims))?;
+        drafts.into_iter().map(|draft| PendingFile { naming: naming(draft.path()), draft, recipe }).collect();
+    Clock::Write.time(|| PendingFile::commit_all(&claims))?;
 
     let old = inkband_output::left_over(path.parent().unwrap_or(&path), recipe, &files);
     let left_over = outputs::left_over(&old, "this sheet").inspect(|warning| advise(warning));

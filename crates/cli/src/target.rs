@@ -5,7 +5,7 @@ use crate::{
     terminal::{Failure, is_command},
 };
 use inkband::{Encoder, Format, Pass};
-use inkband_output::Queued;
+use inkband_output::CommitQueue;
 use std::{
     collections::HashMap,
     fmt,
@@ -140,7 +140,7 @@ impl<'a> Target<'a> {
     }
 
     /// Each whole file goes to `queue`.
-    pub fn encoder(&'a self, subject: Subject<'a>, queue: Queued<'a>) -> inkband::Result<Encoder<'a>> {
+    pub fn encoder(&'a self, subject: Subject<'a>, queue: CommitQueue<'a>) -> inkband::Result<Encoder<'a>> {
         Ok(match self.template {
             "-" => Encoder::writer(self.format, raw_stdout()?),
             _ => Encoder::drafts(self.format, move |frame| self.path(subject, frame), queue),

@@ -7,7 +7,7 @@ pub use format::Format;
 
 use crate::{Draft, Error, Result, Strip, View, internal::Clock};
 use codec::{Codec, Settings};
-use inkband_output::WholeFile;
+use inkband_output::AtomicFile;
 use std::{
     fmt,
     io::{self, Write},
@@ -50,7 +50,7 @@ enum Sink<'a> {
         path_of: Box<dyn FnMut(u32) -> PathBuf + Send + 'a>,
         take: Box<dyn FnMut(Draft) -> io::Result<()> + Send + 'a>,
         path: PathBuf,
-        file: Option<WholeFile>,
+        file: Option<AtomicFile>,
     },
 }
 
@@ -169,7 +169,7 @@ impl Sink<'_> {
     fn open(&mut self, next: Option<PathBuf>) -> io::Result<Option<PathBuf>> {
         let (Self::Files { path, file, .. }, Some(next)) = (self, next) else { return Ok(None) };
         *path = next;
-        Ok(file.insert(WholeFile::create(path)?).draft_path().map(Path::to_path_buf))
+        Ok(file.insert(AtomicFile::create(path)?).draft_path().map(Path::to_path_buf))
     }
 
     fn out(&mut self) -> io::Result<&mut dyn Write> {

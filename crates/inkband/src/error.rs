@@ -1,6 +1,6 @@
 //! What stops a picture, and what only mars it.
 
-use inkband_output::Refusal;
+use inkband_output::WriteError;
 use std::{fmt, io};
 
 /// The result of anything that can fail.
@@ -43,11 +43,13 @@ impl Error {
         Self { kind: ErrorKind::Output, message: format!("cannot write {what}: {error}"), io: Some(error.kind()) }
     }
 
-    pub(crate) fn refused(refusal: Refusal) -> Self {
+    pub(crate) fn refused(refusal: WriteError) -> Self {
         match refusal {
-            Refusal::Io(path, error) => Self::writing(path.display(), error),
-            Refusal::Input(_) => Self::new(ErrorKind::Output, format!("{refusal}; write elsewhere")),
-            Refusal::Taken { .. } => Self::new(ErrorKind::Output, format!("{refusal}; remove it, or write elsewhere")),
+            WriteError::Io(path, error) => Self::writing(path.display(), error),
+            WriteError::Input(_) => Self::new(ErrorKind::Output, format!("{refusal}; write elsewhere")),
+            WriteError::Taken { .. } => {
+                Self::new(ErrorKind::Output, format!("{refusal}; remove it, or write elsewhere"))
+            }
         }
     }
 

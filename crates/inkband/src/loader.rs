@@ -170,7 +170,7 @@ pub(crate) fn model(loaded: std::result::Result<Loaded, inkband_import::Error>) 
     Ok(Model { warnings: warnings.into_iter().map(Warning).collect(), files, texture_pixels, ..Model::of(scene) })
 }
 
-pub(crate) fn open(path: &Path, root: Option<&Path>) -> std::result::Result<inkband_look::File, String> {
+pub(crate) fn open(path: &Path, root: Option<&Path>) -> std::result::Result<inkband_look::OpenedFile, String> {
     local(path)?;
     let identity = path.canonicalize().unwrap_or_else(|_| path.into());
     // The size of a file outside the root is not to be told.
@@ -179,7 +179,7 @@ pub(crate) fn open(path: &Path, root: Option<&Path>) -> std::result::Result<inkb
         return Err(format!("it is larger than {} MiB", LOOK_FILE_BYTES >> 20));
     }
     let bytes = inkband_import::read_file(path, root).map_err(|error| error.to_string())?;
-    Ok(inkband_look::File { identity, bytes })
+    Ok(inkband_look::OpenedFile { identity, bytes })
 }
 
 /// Windows would reach a path with two slashes in front over the network.

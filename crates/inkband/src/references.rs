@@ -35,7 +35,7 @@ struct Scan<'a> {
 
 impl Scan<'_> {
     fn scene(&mut self, text: &str, path: &Path) {
-        let Ok(panel) = inkband_panel::Panel::parse("", text) else { return };
+        let Ok(panel) = inkband_panel::SceneSpec::parse("", text) else { return };
         for written in panel.models.iter().flat_map(|model| [Some(&model.file), model.anim.as_ref()]).flatten() {
             if let Some(model) = self.add(path, written) {
                 self.files.extend(inkband_import::references(&model, &self.loader.options));

@@ -2,7 +2,7 @@
 
 use crate::{Error, ErrorKind, Look, Model, Result, View, Warning, model::Set};
 use glam::DVec3;
-use inkband_panel::{Attach, Cast, Fault, Scale};
+use inkband_panel::{Attach, LoadedModel, Scale, SceneError};
 use std::{path::Path, sync::Arc};
 
 /// Several models, how they stand, and the cameras that look at them: what a scene file says, in code.
@@ -68,7 +68,7 @@ impl Scene {
 
     /// The scene as one model, which can be drawn like any other.
     pub fn build(&self) -> Result<Model> {
-        let told = |fault: &Fault| format!("{}: {}", fault.keys.join("."), fault.message);
+        let told = |fault: &SceneError| format!("{}: {}", fault.keys.join("."), fault.message);
         self.make(None, told).map_err(|fault| Error::new(ErrorKind::Model, told(&fault)))
     }
 
@@ -90,10 +90,10 @@ impl Scene {
     pub(crate) fn make(
         &self,
         assembled: Option<Arc<inkband_scene::Scene>>,
-        told: impl Fn(&Fault) -> String,
-    ) -> std::result::Result<Model, Fault> {
+        told: impl Fn(&SceneError) -> String,
+    ) -> std::result::Result<Model, SceneError> {
         self.check()?;
-        let cast: Vec<Cast> = self.models.iter().map(Placed::cast).collect();
+        let cast: Vec<LoadedModel> = self.models.iter().map(Placed::cast).collect();
         let scene = assembled.map_or_else(|| inkband_panel::assemble(&cast).map(Arc::new), Ok)?;
         let staged = inkband_panel::stage(&scene, &cast)?;
         let (mut warnings, mut files) = (Vec::new(), Vec::new());
@@ -115,16 +115,19 @@ impl Scene {
         Ok(Model { scene, staging: Arc::new(staged.staging), set, warnings, files, texture_pixels: 0 })
     }
 
-    fn check(&self) -> std::result::Result<(), Fault> {
+    fn check(&self) -> std::result::Result<(), SceneError> {
         if let Some(index) = self.models.iter().position(|placed| !placed.model.scene.members.is_empty()) {
-            return Err(Fault::of_model(index, &[], "a scene cannot be placed in a scene"));
+            return Err(SceneError::of_model(index, &[], "a scene cannot be placed in a scene"));
         }
         if self.light.is_some_and(|direction| DVec3::from(direction).try_normalize().is_none()) {
-            return Err(Fault::at(&["light", "direction"], "the direction must be three finite numbers, not all zero"));
+            return Err(SceneError::at(
+                &["light", "direction"],
+                "the direction must be three finite numbers, not all zero",
+            ));
         }
         let mut names = std::collections::HashSet::new();
         for (name, view) in &self.cameras {
-            let fault = |why: &str| Fault::at(&["cameras", name], why);
+            let fault = |why: &str| SceneError::at(&["cameras", name], why);
             match name.as_str() {
                 "" | "all" => Err(fault("a camera needs a name other than `all`, which means every camera")),
                 _ if !names.insert(name) => Err(fault("an earlier camera has this name")),
@@ -208,7 +211,12 @@ impl Placed {
         self.entry.name.as_deref().or_else(stem).unwrap_or_default()
     }
 
-    fn cast(&self) -> Cast<'_> {
-        Cast { placed: &self.entry, name: self.called(), scene: &self.model.scene, clips: &self.model.staging.clips }
+    fn cast(&self) -> LoadedModel<'_> {
+        LoadedModel {
+            placed: &self.entry,
+            name: self.called(),
+            scene: &self.model.scene,
+            clips: &self.model.staging.clips,
+        }
     }
 }

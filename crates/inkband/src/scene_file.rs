@@ -7,7 +7,7 @@ use crate::borrow::lend;
 use crate::loader::{self, local, noting};
 use crate::{Error, ErrorKind, Loader, Look, Model, Placed, Result, Scene, Up};
 use inkband_look::path_from;
-use inkband_panel::{Fault, MOST_MODELS, Source};
+use inkband_panel::{MOST_MODELS, SceneError, SceneText};
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -43,7 +43,7 @@ pub struct SceneReader {
 }
 
 /// A fault in the text, and what kind of error it makes.
-type Failure = (ErrorKind, Fault);
+type Failure = (ErrorKind, SceneError);
 
 impl SceneReader {
     /// One that has loaded nothing. Files that change on disk need a new one.
@@ -61,7 +61,7 @@ impl SceneReader {
             ));
         }
         let mistake = |error| Error::new(ErrorKind::Model, error);
-        let source = Source::new(&name, text).map_err(mistake)?;
+        let source = SceneText::new(&name, text).map_err(mistake)?;
         let panel = source.panel().map_err(mistake)?;
         let located = |(kind, fault): Failure| Error::new(kind, source.error(fault));
 
@@ -75,14 +75,15 @@ impl SceneReader {
             scene = scene.light(light.direction);
         }
         if let Some(look) = &panel.look {
-            scene = scene
-                .look(self.look(look, folder).map_err(|why| located((ErrorKind::Look, Fault::at(&["look"], why))))?);
+            scene = scene.look(
+                self.look(look, folder).map_err(|why| located((ErrorKind::Look, SceneError::at(&["look"], why))))?,
+            );
         }
         scene.models = self.models(panel.models, folder).map_err(located)?;
 
         let assembled =
             self.last.take().filter(|(last, _)| last.is_assembled_like(&scene)).map(|(_, assembled)| assembled);
-        let warning = |fault: &Fault| match source.error(fault.clone()).place() {
+        let warning = |fault: &SceneError| match source.error(fault.clone()).place() {
             Some((_, line, _)) => format!("line {line}: {}", fault.message),
             None => fault.message.clone(),
         };
@@ -154,11 +155,11 @@ impl SceneReader {
         if entries.len() > MOST_MODELS {
             return Err((
                 ErrorKind::Limit,
-                Fault::at(&["models"], format!("a scene has at most {MOST_MODELS} models")),
+                SceneError::at(&["models"], format!("a scene has at most {MOST_MODELS} models")),
             ));
         }
         let locate = |index: usize, key: &str, written: &str| {
-            self.locate(written, folder).map_err(|why| (ErrorKind::Model, Fault::of_model(index, &[key], why)))
+            self.locate(written, folder).map_err(|why| (ErrorKind::Model, SceneError::of_model(index, &[key], why)))
         };
         let mut wanted = Vec::new();
         for (index, entry) in entries.iter().enumerate() {
@@ -175,11 +176,12 @@ impl SceneReader {
         let (mut tally, mut counted, mut placed) = (Tally::default(), HashSet::new(), Vec::new());
         let mut lenders: HashSet<&Path> = used.iter().map(|file| &*file.path).collect();
         for (index, entry) in entries.into_iter().enumerate() {
-            let failed = |key: &'static str| move |error: Error| (error.kind(), Fault::of_model(index, &[key], error));
+            let failed =
+                |key: &'static str| move |error: Error| (error.kind(), SceneError::of_model(index, &[key], error));
             let (file, anim) = &wanted[index];
             let model = self.model(&wanted[index..]).map_err(failed("file"))?;
             let over = |key, what| {
-                move |over| (ErrorKind::Limit, Fault::of_model(index, &[key], format!("with this {what} {over}")))
+                move |over| (ErrorKind::Limit, SceneError::of_model(index, &[key], format!("with this {what} {over}")))
             };
             tally.add(&model, counted.insert(file), &self.loader.options.limits).map_err(over("file", "model"))?;
             let model = match anim {

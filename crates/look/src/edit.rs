@@ -1,7 +1,7 @@
 //! Changing a look by changing the text of its file.
 
 use crate::{
-    Images, Kind, Look, Value,
+    ImageCache, Kind, Look, Value,
     inspect::{find, key},
     toml_text::{Step, erase, has, put, steps},
     value::conflicting_keys,
@@ -24,7 +24,7 @@ pub enum Edit {
 
 impl Look {
     /// `text`, from which this look was read with `images`, after the edits. The result may not be a valid look.
-    pub fn edited(&self, text: &str, edits: &[Edit], images: &Images) -> String {
+    pub fn edited(&self, text: &str, edits: &[Edit], images: &ImageCache) -> String {
         edits.iter().fold(text.into(), |text, edit| match edit {
             Edit::Set(path, value) => put(&self.make_way(text, path, images), &steps(path), write::plain(value)),
             Edit::Add(path) => add_table(self.make_way(text, path, images), &steps(path)),
@@ -43,7 +43,7 @@ impl Look {
     }
 
     /// Clears the keys that conflict with each key along a path, and copies in each inherited list that the path enters.
-    fn make_way(&self, mut text: String, path: &str, images: &Images) -> String {
+    fn make_way(&self, mut text: String, path: &str, images: &ImageCache) -> String {
         let all = steps(path);
         let ends = path.match_indices('.').map(|(dot, _)| dot).chain([path.len()]);
         for (depth, (step, end)) in all.iter().zip(ends).enumerate() {
@@ -62,7 +62,7 @@ impl Look {
     }
 
     /// A list replaces the inherited one whole, so a change to one of its tables starts from a copy.
-    fn inherited_list(&self, path: &str, images: &Images) -> Option<Item> {
+    fn inherited_list(&self, path: &str, images: &ImageCache) -> Option<Item> {
         let key = key(path).filter(|key| matches!(key.kind, Kind::Tables(..)))?;
         let list = match path.strip_prefix("overrides.").and_then(|rest| rest.split_once('.')) {
             Some((index, inner)) => find(&self.overridden(index.parse().ok()?), inner)?.clone(),

@@ -13,9 +13,9 @@ use std::{
 
 /// Decoded images by their paths, for a look that is read again after every change. A clone shares them.
 #[derive(Clone, Debug, Default)]
-pub struct Images(Arc<Mutex<HashMap<PathBuf, Arc<Pixels>>>>);
+pub struct ImageCache(Arc<Mutex<HashMap<PathBuf, Arc<Pixels>>>>);
 
-impl Images {
+impl ImageCache {
     /// The file that an image of a look came from.
     pub fn path_of(&self, image: &Arc<Pixels>) -> Option<PathBuf> {
         self.decoded().iter().find(|(_, pixels)| Arc::ptr_eq(pixels, image)).map(|(path, _)| path.clone())
@@ -40,7 +40,7 @@ impl Images {
 
 impl Look {
     /// Reads a text as if it were the file at `path`, and decodes only the images that `images` lacks.
-    pub fn parse_as(text: &str, path: &Path, open: Opener, images: &Images) -> Result<Self, Error> {
+    pub fn parse_as(text: &str, path: &Path, open: Opener, images: &ImageCache) -> Result<Self, Error> {
         let mut state = ReadState { chain: Vec::new(), images: images.clone() };
         Self::checked(read::text(&path.display().to_string(), text, path.parent().unwrap_or(path), open, &mut state)?)
     }

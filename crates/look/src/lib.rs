@@ -30,7 +30,7 @@ pub use color::Color;
 pub use edit::Edit;
 pub use error::Error;
 pub use glob::{Globs, glob_matches};
-pub use images::Images;
+pub use images::ImageCache;
 pub use inspect::{BAND_WAYS, ROOT, key};
 pub use keys::MOST_SWATCHES;
 pub use kind::{Key, Kind, Preset, either, suggestion};
@@ -38,7 +38,7 @@ pub use look::Look;
 pub use manual::{reference, schema, starter};
 pub use names::{choose, list};
 pub use picture::{Ground, Light, LightKind, LightSpace, Occlusion, Shadows};
-pub use read::{File, Opener, is_name, path_from};
+pub use read::{OpenedFile, Opener, is_name, path_from};
 pub use style::{
     Bands, Combine, Ink, Line, LineColor, Lines, Matcap, MatcapBlend, Mode, Pattern, Rim, Screen, ScreenBlend,
     ScreenSpace, ScreenTone, Shading, Specular, Steps, Style, Tone,

@@ -3,7 +3,7 @@
 use crate::{
     Color, builtin,
     error::{Error, Location, SourceText},
-    images::Images,
+    images::ImageCache,
     keys::ROOT,
     kind::{IMAGE_SIDE, Key, Kind, either, suggestion},
     value::{Entry, Table, Value, conflicting_keys, merge},
@@ -24,7 +24,7 @@ const DEPTH: usize = 32;
 
 /// A file that a look asked for.
 #[derive(Clone)]
-pub struct File {
+pub struct OpenedFile {
     /// The same for every path to the same file, so that a cycle shows.
     pub identity: PathBuf,
     /// All of it.
@@ -32,14 +32,14 @@ pub struct File {
 }
 
 /// Opens a file for a look, or says why not. It is the crate's only way to the disk.
-pub type Opener<'a> = &'a dyn Fn(&Path) -> Result<File, String>;
+pub type Opener<'a> = &'a dyn Fn(&Path) -> Result<OpenedFile, String>;
 
 /// What is carried along a chain of `extends`.
 #[derive(Default)]
 pub(crate) struct ReadState {
     /// The files that extend the one being read.
     pub chain: Vec<PathBuf>,
-    pub images: Images,
+    pub images: ImageCache,
 }
 
 /// Reads one source.
@@ -48,7 +48,7 @@ pub(crate) struct LookReader<'a> {
     /// What its paths start from.
     pub folder: &'a Path,
     pub open: Opener<'a>,
-    pub images: Images,
+    pub images: ImageCache,
     /// Where in the source the TOML begins.
     pub offset: usize,
 }
@@ -80,7 +80,7 @@ pub(crate) fn named(name: &str, cause: Option<&Location>) -> Result<Table, Error
 pub(crate) fn file(path: &Path, cause: Option<&Location>, open: Opener, state: &mut ReadState) -> Result<Table, Error> {
     let name = path.display().to_string();
     let fail = |why: &str| Error::at(cause, format!("cannot read the look {name}: {why}"));
-    let File { identity, bytes } = open(path).map_err(|why| fail(&why))?;
+    let OpenedFile { identity, bytes } = open(path).map_err(|why| fail(&why))?;
     if state.chain.contains(&identity) {
         return Err(fail("it extends itself, so `extends` forms a cycle"));
     }

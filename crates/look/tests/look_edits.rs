@@ -1,9 +1,9 @@
 //! Changing the text of a look.
 
-use inkband_look::{BUILT_IN, Edit, Images, Look, Value, map_paths, own_settings, starter, tidy};
+use inkband_look::{BUILT_IN, Edit, ImageCache, Look, Value, map_paths, own_settings, starter, tidy};
 
 fn edited(text: &str, edits: &[Edit]) -> String {
-    let after = Look::parse(text).unwrap().edited(text, edits, &Images::default());
+    let after = Look::parse(text).unwrap().edited(text, edits, &ImageCache::default());
     Look::parse(&after).unwrap_or_else(|error| panic!("{error}\n{after}"));
     after
 }

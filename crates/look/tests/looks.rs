@@ -27,7 +27,7 @@ fn load(files: &[(&str, &[u8])]) -> Result<Look, Error> {
             }
         }
         let (_, bytes) = files.iter().find(|(name, _)| Path::new(name) == identity).ok_or("not found")?;
-        Ok(File { identity, bytes: bytes.to_vec() })
+        Ok(OpenedFile { identity, bytes: bytes.to_vec() })
     })
 }
 

@@ -17,9 +17,9 @@ const MOST_LINKS: usize = 40;
 /// A disk flushes this many files in about the time of one, if it is asked for them together.
 const SYNCS_AT_ONCE: usize = 16;
 
-/// A file that appears at its path only in [`WholeFile::commit`]. Dropped before that, it leaves an earlier file as it was.
+/// A file that appears at its path only in [`AtomicFile::commit`]. Dropped before that, it leaves an earlier file as it was.
 #[derive(Debug)]
-pub struct WholeFile {
+pub struct AtomicFile {
     file: File,
     draft: Draft,
     /// Those of the file that it replaces.
@@ -34,7 +34,7 @@ pub struct Draft {
     path: PathBuf,
 }
 
-impl WholeFile {
+impl AtomicFile {
     /// Begins a file, making its folder if need be. A symbolic link is followed.
     pub fn create(path: &Path) -> io::Result<Self> {
         let earlier = fs::metadata(path).ok();
@@ -145,7 +145,7 @@ fn make_folder(folder: &Path) -> io::Result<()> {
     })
 }
 
-impl Write for WholeFile {
+impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.file.write(bytes)
     }

@@ -1,7 +1,7 @@
 //! The files that a run reads, and the check of its outputs before any work.
 
 use crate::{
-    Naming, Refusal, Standing,
+    FileStatus, Naming, WriteError,
     atomic::{on_many_threads, resolve_links},
 };
 use std::{
@@ -32,32 +32,35 @@ impl Inputs {
     }
 
     /// Refuses a run of which an output would replace one of them, a folder, or a file that its [`Naming`] protects.
-    pub fn check(&self, outputs: &[(PathBuf, Naming)]) -> Result<(), Refusal> {
+    pub fn check(&self, outputs: &[(PathBuf, Naming)]) -> Result<(), WriteError> {
         for (path, _) in outputs {
             self.spare(path)?;
             if path.is_dir() {
-                return Err(Refusal::Io(path.clone(), io::Error::new(io::ErrorKind::IsADirectory, "it is a folder")));
+                return Err(WriteError::Io(
+                    path.clone(),
+                    io::Error::new(io::ErrorKind::IsADirectory, "it is a folder"),
+                ));
             }
         }
         let derived: Vec<_> =
             outputs.iter().filter(|(path, naming)| *naming == Naming::Derived && path.exists()).collect();
-        let verdicts = on_many_threads(&derived, |(path, naming)| naming.check(path, Standing::of(path)));
+        let verdicts = on_many_threads(&derived, |(path, naming)| naming.check(path, FileStatus::of(path)));
         let mut refusals = verdicts.into_iter().filter_map(Result::err);
         match refusals.next() {
-            Some(Refusal::Taken { path, is_changed, .. }) => {
-                Err(Refusal::Taken { path, is_changed, others: refusals.count() })
+            Some(WriteError::Taken { path, is_changed, .. }) => {
+                Err(WriteError::Taken { path, is_changed, others: refusals.count() })
             }
             other => other.map_or(Ok(()), Err),
         }
     }
 
     /// Refuses an output that is one of them.
-    pub fn spare(&self, output: &Path) -> Result<(), Refusal> {
+    pub fn spare(&self, output: &Path) -> Result<(), WriteError> {
         let is_input = match identity(output) {
             Some(file) => self.present.contains(&file),
             None => !self.missing.is_empty() && missing_path(output).is_some_and(|path| self.missing.contains(&path)),
         };
-        if is_input { Err(Refusal::Input(output.into())) } else { Ok(()) }
+        if is_input { Err(WriteError::Input(output.into())) } else { Ok(()) }
     }
 }
 

@@ -1,7 +1,7 @@
 //! What a new file may replace.
 
 use crate::{
-    Digest, Draft, Standing,
+    Digest, Draft, FileStatus,
     atomic::{on_many_threads, reopen, sync},
     cleanup::TempFile,
     record::{self, Record},
@@ -24,25 +24,25 @@ pub enum Naming {
 
 /// A complete draft that is to be renamed to its path, and recorded as written by inkband.
 #[derive(Debug)]
-pub struct Claim {
+pub struct PendingFile {
     /// The file.
     pub draft: Draft,
     /// What it may replace.
     pub naming: Naming,
-    /// What [`Standing`] is to tell of it.
+    /// What [`FileStatus`] is to tell of it.
     pub recipe: Digest,
 }
 
 /// Why a file is not written.
 #[derive(Debug)]
-pub enum Refusal {
+pub enum WriteError {
     /// The run reads the file that has it, or something that the run reads refers to that.
     Input(PathBuf),
-    /// The file that has it is not [`Standing::Own`]. [`Naming::Forced`] would replace it.
+    /// The file that has it is not [`FileStatus::Own`]. [`Naming::Forced`] would replace it.
     Taken {
         /// The file.
         path: PathBuf,
-        /// Whether it is [`Standing::Changed`].
+        /// Whether it is [`FileStatus::Changed`].
         is_changed: bool,
         /// How many more of the run's names are taken.
         others: usize,
@@ -53,7 +53,7 @@ pub enum Refusal {
 
 /// A file that is on disk and may have its name, with its record and that of the file which it replaces, if those are
 /// to be listed.
-pub(crate) struct SyncedFile<'a>(&'a Claim, Option<(Record, Option<Record>)>);
+pub(crate) struct SyncedFile<'a>(&'a PendingFile, Option<(Record, Option<Record>)>);
 
 impl Naming {
     /// That of a name which inkband has derived or not, with `--force` or without.
@@ -65,25 +65,25 @@ impl Naming {
         }
     }
 
-    pub(crate) fn check(self, path: &Path, standing: Standing) -> Result<(), Refusal> {
+    pub(crate) fn check(self, path: &Path, standing: FileStatus) -> Result<(), WriteError> {
         match (self, standing) {
-            (Self::Derived, Standing::Foreign | Standing::Changed) => {
-                Err(Refusal::Taken { path: path.into(), is_changed: standing == Standing::Changed, others: 0 })
+            (Self::Derived, FileStatus::Foreign | FileStatus::Changed) => {
+                Err(WriteError::Taken { path: path.into(), is_changed: standing == FileStatus::Changed, others: 0 })
             }
             _ => Ok(()),
         }
     }
 }
 
-impl Claim {
+impl PendingFile {
     /// Renames all of the files, or none. What they replace is judged now, however long they took to draw.
-    pub fn commit_all(claims: &[Self]) -> Result<(), Refusal> {
+    pub fn commit_all(claims: &[Self]) -> Result<(), WriteError> {
         SyncedFile::name_all(&on_many_threads(claims, Self::prepare).into_iter().collect::<Result<Vec<_>, _>>()?)
     }
 
-    pub(crate) fn prepare(&self) -> Result<SyncedFile<'_>, Refusal> {
+    pub(crate) fn prepare(&self) -> Result<SyncedFile<'_>, WriteError> {
         let Some((hidden, place)) = &self.draft.rename else { return Ok(SyncedFile(self, None)) };
-        let failed = |error| Refusal::Io(self.draft.path().into(), error);
+        let failed = |error| WriteError::Io(self.draft.path().into(), error);
         let file = reopen(hidden.path()).map_err(failed)?;
         let record = Record { contents: Digest::of_open(&file, place).map_err(failed)?, recipe: self.recipe };
         record.attach(&file);
@@ -97,7 +97,7 @@ impl Claim {
 }
 
 impl SyncedFile<'_> {
-    pub(crate) fn name_all(files: &[Self]) -> Result<(), Refusal> {
+    pub(crate) fn name_all(files: &[Self]) -> Result<(), WriteError> {
         for Self(claim, records) in files {
             if let (Some((_, place)), Some((record, replaced))) = (&claim.draft.rename, records) {
                 // Without it a later run asks for `--force` at worst, which is no reason to lose the picture.
@@ -106,11 +106,11 @@ impl SyncedFile<'_> {
         }
         let moves: Vec<_> = files.iter().filter_map(|file| file.0.draft.rename.as_ref()).collect();
         let first = || files.first().map(|file| file.0.draft.path().into()).unwrap_or_default();
-        TempFile::rename_all(&moves).map_err(|error| Refusal::Io(first(), error))
+        TempFile::rename_all(&moves).map_err(|error| WriteError::Io(first(), error))
     }
 }
 
-impl fmt::Display for Refusal {
+impl fmt::Display for WriteError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Input(path) => write!(f, "{} is an input, or a file that an input refers to", path.display()),
@@ -127,4 +127,4 @@ impl fmt::Display for Refusal {
     }
 }
 
-impl std::error::Error for Refusal {}
+impl std::error::Error for WriteError {}

@@ -42,14 +42,14 @@ pub(crate) enum PngLayout {
 
 /// A PNG that is being written. Its last row ends the file.
 #[derive(Debug)]
-pub struct Png {
+pub struct PngWriter {
     width: usize,
     layout: PngLayout,
     rows_left: usize,
     stream: Stream,
 }
 
-impl Png {
+impl PngWriter {
     /// Writes all that comes before the pixels of an 8-bit picture.
     pub fn begin(out: &mut dyn Write, size: [u32; 2], channels: Channels, values: Values) -> io::Result<Self> {
         Self::begin_with(out, size, PngLayout::Bytes(channels, values))

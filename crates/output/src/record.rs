@@ -26,7 +26,7 @@ const MOST_BYTES: u64 = 1024;
 
 /// Whether inkband wrote a file, and whether it has changed since.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum FileStatus {
     /// No regular file has the name, so nothing can be lost.
     Free,
     /// It is as inkband wrote it, from this recipe.
@@ -43,7 +43,7 @@ pub(crate) struct Record {
     pub recipe: Digest,
 }
 
-impl Standing {
+impl FileStatus {
     /// That of the file at `path`, with links followed.
     pub fn of(path: &Path) -> Self {
         resolve_links(path).map_or(Self::Free, |place| look_up(&place).0)
@@ -56,19 +56,19 @@ impl Standing {
 }
 
 /// With the record that fits the file.
-pub(crate) fn look_up(place: &Path) -> (Standing, Option<Record>) {
+pub(crate) fn look_up(place: &Path) -> (FileStatus, Option<Record>) {
     if !place.is_file() {
-        return (Standing::Free, None);
+        return (FileStatus::Free, None);
     }
     // A writer that replaces the file meanwhile has listed both the old one and the new.
-    let Ok(file) = File::open(place) else { return (Standing::Foreign, None) };
+    let Ok(file) = File::open(place) else { return (FileStatus::Foreign, None) };
     let records = [parse(&xattr::get(&file).unwrap_or_default()), listed(place)].concat();
     if records.is_empty() {
-        return (Standing::Foreign, None);
+        return (FileStatus::Foreign, None);
     }
     let contents = Digest::of_open(&file, place).ok();
     let record = records.into_iter().find(|record| Some(record.contents) == contents);
-    (record.map_or(Standing::Changed, |record| Standing::Own(record.recipe)), record)
+    (record.map_or(FileStatus::Changed, |record| FileStatus::Own(record.recipe)), record)
 }
 
 /// The files that an earlier run wrote from `recipe`, which lie in `folder` and are not among `written`.

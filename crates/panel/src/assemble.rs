@@ -1,13 +1,13 @@
 //! Makes one scene of several. A file's meshes, materials and images are in it once, however often it is placed.
 
-use crate::{Fault, MOST_MODELS, Placed};
+use crate::{MOST_MODELS, Placed, SceneError};
 use inkband_look::suggestion;
 use inkband_scene::{Camera, Clip, Joint, Member, Node, Scene, Skin};
 use std::collections::HashMap;
 
 /// One model that is loaded, and what the scene says about it.
 #[derive(Clone, Copy)]
-pub struct Cast<'a> {
+pub struct LoadedModel<'a> {
     /// Its entry.
     pub placed: &'a Placed,
     /// The name that it goes by.
@@ -19,19 +19,19 @@ pub struct Cast<'a> {
 }
 
 /// The scene of these models, none of them placed yet. It depends only on their scenes, names and attachments.
-pub fn assemble(cast: &[Cast]) -> Result<Scene, Fault> {
+pub fn assemble(cast: &[LoadedModel]) -> Result<Scene, SceneError> {
     if !(1..=MOST_MODELS).contains(&cast.len()) {
-        return Err(Fault::at(&["models"], format!("a scene has from 1 to {MOST_MODELS} models")));
+        return Err(SceneError::at(&["models"], format!("a scene has from 1 to {MOST_MODELS} models")));
     }
     let carriers = carriers(cast)?;
     let (mut scene, mut first_meshes, mut first_nodes) = (Scene::default(), HashMap::new(), vec![0; cast.len()]);
     for entry in carriers_first(&carriers)? {
-        let Cast { name, scene: own, placed, .. } = cast[entry];
+        let LoadedModel { name, scene: own, placed, .. } = cast[entry];
         let bone = placed.attach.as_ref().and_then(|attach| attach.bone.as_deref());
         let parent = match (carriers[entry], bone) {
             (Some(carrier), Some(bone)) => {
-                let bone =
-                    find_bone(&cast[carrier], bone).map_err(|why| Fault::of_model(entry, &["attach", "bone"], why))?;
+                let bone = find_bone(&cast[carrier], bone)
+                    .map_err(|why| SceneError::of_model(entry, &["attach", "bone"], why))?;
                 Some(first_nodes[carrier] + 2 + bone)
             }
             (carrier, _) => carrier.map(|carrier| first_nodes[carrier]),
@@ -47,7 +47,7 @@ pub fn assemble(cast: &[Cast]) -> Result<Scene, Fault> {
     Ok(scene)
 }
 
-pub(crate) fn find_bone(model: &Cast, name: &str) -> Result<usize, String> {
+pub(crate) fn find_bone(model: &LoadedModel, name: &str) -> Result<usize, String> {
     let rig = model.scene.rigs()[0];
     rig.bone(name).ok_or_else(|| {
         let humanoid = rig.humanoid();
@@ -61,36 +61,44 @@ pub(crate) fn find_bone(model: &Cast, name: &str) -> Result<usize, String> {
 }
 
 /// For each model, the one that it is attached to.
-fn carriers(cast: &[Cast]) -> Result<Vec<Option<usize>>, Fault> {
+fn carriers(cast: &[LoadedModel]) -> Result<Vec<Option<usize>>, SceneError> {
     let mut named = HashMap::<&str, Vec<usize>>::new();
     for (index, model) in cast.iter().enumerate() {
         let namesakes = named.entry(model.name).or_default();
         if model.placed.name.is_some() && namesakes.iter().any(|&other| cast[other].placed.name.is_some()) {
-            return Err(Fault::of_model(index, &["name"], format!("an earlier model is called `{}` too", model.name)));
+            return Err(SceneError::of_model(
+                index,
+                &["name"],
+                format!("an earlier model is called `{}` too", model.name),
+            ));
         }
         namesakes.push(index);
     }
-    let carrier = |(index, model): (usize, &Cast)| {
+    let carrier = |(index, model): (usize, &LoadedModel)| {
         let Some(name) = model.placed.attach.as_ref().map(|attach| attach.model.as_str()) else { return Ok(None) };
         let why = match named.get(name).map(Vec::as_slice) {
             Some(&[only]) => return Ok(Some(only)),
             Some(_) => format!("several models are called `{name}`; give the one that is meant a `name` of its own"),
             None => format!("no model is called `{name}`{}", suggestion(name, cast.iter().map(|model| model.name))),
         };
-        Err(Fault::of_model(index, &["attach", "model"], why))
+        Err(SceneError::of_model(index, &["attach", "model"], why))
     };
     cast.iter().enumerate().map(carrier).collect()
 }
 
 /// The file's order, but for a model that is listed before the one that carries it.
-fn carriers_first(carriers: &[Option<usize>]) -> Result<Vec<usize>, Fault> {
+fn carriers_first(carriers: &[Option<usize>]) -> Result<Vec<usize>, SceneError> {
     let (mut order, mut listed) = (Vec::new(), vec![false; carriers.len()]);
     for entry in 0..carriers.len() {
         let ancestors =
             std::iter::successors(Some(entry), |&model| carriers[model]).take_while(|&model| !listed[model]);
         let waiting: Vec<usize> = ancestors.take(carriers.len() + 1).collect();
         if waiting.len() > carriers.len() {
-            return Err(Fault::of_model(waiting[carriers.len()], &["attach"], "it would end up attached to itself"));
+            return Err(SceneError::of_model(
+                waiting[carriers.len()],
+                &["attach"],
+                "it would end up attached to itself",
+            ));
         }
         waiting.iter().for_each(|&model| listed[model] = true);
         order.extend(waiting.into_iter().rev());

@@ -11,26 +11,27 @@ pub const MOST_MODELS: usize = 10_000;
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(title = "inkband scene")]
-pub struct Panel {
+pub struct SceneSpec {
     /// The version of the format.
     #[schemars(range(min = 1, max = 1))]
     pub version: Option<u32>,
     /// The look to draw it in, unless another is asked for: a built-in look's name, or a path from this file.
     pub look: Option<String>,
     /// Fixes the look's first light in the world, so that all cameras see the same shadows.
-    pub light: Option<Light>,
+    pub light: Option<KeyLight>,
     /// What stands in the scene.
     #[schemars(length(min = 1, max = MOST_MODELS))]
     pub models: Vec<Placed>,
     /// Views of it, by name.
     #[serde(default)]
-    pub cameras: BTreeMap<String, Shot>,
+    pub cameras: BTreeMap<String, CameraEntry>,
 }
 
 /// The key light.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a table with `direction`")]
-pub struct Light {
+#[schemars(rename = "Light")]
+pub struct KeyLight {
     /// Towards the light; any length.
     pub direction: [f64; 3],
 }
@@ -117,7 +118,8 @@ pub enum Up {
 /// A camera. What it leaves open is framed automatically.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a table such as [cameras.front]")]
-pub struct Shot {
+#[schemars(rename = "Shot")]
+pub struct CameraEntry {
     /// Where it stands.
     pub eye: Option<[f64; 3]>,
     /// What it looks at.
@@ -151,6 +153,6 @@ pub enum Ortho {
 
 /// A JSON Schema of the scene file, for editors.
 pub fn schema() -> String {
-    let schema = schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<Panel>();
+    let schema = schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<SceneSpec>();
     format!("{:#}\n", schema.as_value())
 }

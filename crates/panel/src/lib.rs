@@ -1,6 +1,6 @@
 //! The scene file, which stages several models and cameras. Internal to inkband: use the `inkband` crate.
 //!
-//! A [`Panel`] is the file as plain data. Once its models are loaded, [`assemble`] makes one scene of them, and
+//! A [`SceneSpec`] is the file as plain data. Once its models are loaded, [`assemble`] makes one scene of them, and
 //! [`stage`] says how they stand in it. Only the second need be done again when a model is moved or posed.
 
 mod assemble;
@@ -8,7 +8,7 @@ mod format;
 mod read;
 mod stage;
 
-pub use assemble::{Cast, assemble};
-pub use format::{Attach, Light, MOST_MODELS, Ortho, Panel, Placed, Scale, Shot, Up, schema};
-pub use read::{Fault, Source};
+pub use assemble::{LoadedModel, assemble};
+pub use format::{Attach, CameraEntry, KeyLight, MOST_MODELS, Ortho, Placed, Scale, SceneSpec, Up, schema};
+pub use read::{SceneError, SceneText};
 pub use stage::{Staged, stage};

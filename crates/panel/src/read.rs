@@ -1,6 +1,6 @@
 //! Parses a scene file, and finds the line of an error in it.
 
-use crate::Panel;
+use crate::SceneSpec;
 use inkband_look::{Error, suggestion};
 use serde::Deserialize;
 use std::ops::Range;
@@ -9,14 +9,14 @@ use toml::de::{DeTable, DeValue};
 
 /// A mistake, and the keys that lead to it, such as `models`, `2`, `clip`.
 #[derive(Clone, Debug)]
-pub struct Fault {
+pub struct SceneError {
     /// From the top of the file.
     pub keys: Vec<String>,
     /// What is wrong.
     pub message: String,
 }
 
-impl Fault {
+impl SceneError {
     /// At these keys.
     pub fn at(keys: &[&str], message: impl ToString) -> Self {
         Self { keys: keys.iter().map(|&key| key.into()).collect(), message: message.to_string() }
@@ -29,20 +29,20 @@ impl Fault {
 }
 
 /// The text of a scene file.
-pub struct Source<'a> {
+pub struct SceneText<'a> {
     name: &'a str,
     text: &'a str,
     document: Spanned<DeTable<'a>>,
 }
 
-impl Panel {
+impl SceneSpec {
     /// Reads a scene file's text. `name` is for messages.
     pub fn parse(name: &str, text: &str) -> Result<Self, Error> {
-        Source::new(name, text)?.panel()
+        SceneText::new(name, text)?.panel()
     }
 }
 
-impl<'a> Source<'a> {
+impl<'a> SceneText<'a> {
     /// Any TOML. `name` is for messages.
     pub fn new(name: &'a str, text: &'a str) -> Result<Self, Error> {
         let text = text.trim_start_matches('\u{feff}');
@@ -61,15 +61,17 @@ impl<'a> Source<'a> {
     }
 
     /// What it says.
-    pub fn panel(&self) -> Result<Panel, Error> {
+    pub fn panel(&self) -> Result<SceneSpec, Error> {
         let top = self.document.get_ref();
         // A newer file should be told so, and not that its keys are unknown.
         if top.get("version").is_some_and(|version| version.get_ref().as_integer().is_none_or(|v| v.as_str() != "1")) {
-            return Err(self.error(Fault::at(&["version"], "`version` must be 1; a later one needs a newer inkband")));
+            return Err(
+                self.error(SceneError::at(&["version"], "`version` must be 1; a later one needs a newer inkband"))
+            );
         }
         match top.get("models").map(Spanned::get_ref) {
             Some(DeValue::Table(_)) => {
-                return Err(self.error(Fault::at(&["models"], "write [[models]], with two brackets")));
+                return Err(self.error(SceneError::at(&["models"], "write [[models]], with two brackets")));
             }
             None if top.get("model").is_none() => {
                 let advice = "a scene needs [[models]], each with a `file`; if this is a look, give it to --look";
@@ -81,7 +83,7 @@ impl<'a> Source<'a> {
             return Err(self.error(fault));
         }
         let at = |span, message| Error::in_text(self.name, self.text, span, message);
-        let panel = Panel::deserialize(toml::de::Deserializer::from(self.document.clone()))
+        let panel = SceneSpec::deserialize(toml::de::Deserializer::from(self.document.clone()))
             .map_err(|error| at(error.span().unwrap_or(0..0), reworded(error.message())))?;
         top.iter()
             .find_map(|(key, value)| too_long(key.get_ref(), value))
@@ -104,13 +106,13 @@ impl<'a> Source<'a> {
     }
 
     /// A fault, shown with its line.
-    pub fn error(&self, fault: Fault) -> Error {
+    pub fn error(&self, fault: SceneError) -> Error {
         Error::in_text(self.name, self.text, self.span(&fault.keys), fault.message)
     }
 }
 
 /// What TOML has put in another table than its writer meant.
-fn misplaced(top: &DeTable) -> Option<Fault> {
+fn misplaced(top: &DeTable) -> Option<SceneError> {
     let list = |key: &str| top.get(key).map(Spanned::get_ref);
     let models = list("models").and_then(DeValue::as_array).into_iter().flat_map(|models| models.iter().enumerate());
     let cameras = list("cameras").and_then(DeValue::as_table).into_iter().flat_map(|cameras| cameras.iter());
@@ -120,7 +122,7 @@ fn misplaced(top: &DeTable) -> Option<Fault> {
         let entry = entry.get_ref().as_table()?;
         if let Some(key) = ["version", "look", "light"].into_iter().find(|&key| entry.get(key).is_some()) {
             let why = format!("`{key}` is the whole scene's, so it goes at the top, before the first table");
-            return Some(Fault::at(&[list, &name, key], why));
+            return Some(SceneError::at(&[list, &name, key], why));
         }
         ["joints", "expressions"].into_iter().find_map(|key| {
             let mut named = entry.get(key)?.get_ref().as_table()?.iter();
@@ -128,7 +130,7 @@ fn misplaced(top: &DeTable) -> Option<Fault> {
                 named.find_map(|(first, value)| Some((first, value.get_ref().as_table()?.iter().next()?)))?;
             let (first, rest) = (first.get_ref(), rest.get_ref());
             let why = format!("a name with a dot needs quotes, as in {key}.\"{first}.{rest}\"");
-            Some(Fault::at(&[list, &name, key, first, rest], why))
+            Some(SceneError::at(&[list, &name, key, first, rest], why))
         })
     })
 }

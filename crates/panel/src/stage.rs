@@ -1,7 +1,7 @@
 //! Poses and places the models of an assembled scene.
 
 use crate::assemble::find_bone;
-use crate::{Cast, Fault, Scale};
+use crate::{LoadedModel, Scale, SceneError};
 use glam::{DAffine3, DVec3};
 use inkband_look::{Globs, choose, suggestion};
 use inkband_scene::{Clip, Play, Scene, Staging, Stance, Trs, turned};
@@ -19,18 +19,18 @@ pub struct Staged {
     /// For each node, whether it is left out.
     pub hidden: Vec<bool>,
     /// For settings that had no effect.
-    pub warnings: Vec<Fault>,
+    pub warnings: Vec<SceneError>,
 }
 
 /// Works out the pose and the transform of one model.
 struct ModelPoser<'a> {
     entry: usize,
-    model: Cast<'a>,
-    warnings: &'a mut Vec<Fault>,
+    model: LoadedModel<'a>,
+    warnings: &'a mut Vec<SceneError>,
 }
 
 /// Stages the scene that [`assemble`](crate::assemble) made of the same cast.
-pub fn stage(scene: &Scene, cast: &[Cast]) -> Result<Staged, Fault> {
+pub fn stage(scene: &Scene, cast: &[LoadedModel]) -> Result<Staged, SceneError> {
     let (mut staging, mut hidden, mut warnings) = (Staging::default(), Vec::new(), Vec::new());
     let mut places = Vec::new();
     for (rig, member) in scene.members.iter().enumerate() {
@@ -75,7 +75,7 @@ pub fn stage(scene: &Scene, cast: &[Cast]) -> Result<Staged, Fault> {
 }
 
 /// The clip in which each model plays its own, and then one for each name that any model has a clip of.
-fn clips(scene: &Scene, cast: &[Cast], stances: &[Stance]) -> Vec<Clip> {
+fn clips(scene: &Scene, cast: &[LoadedModel], stances: &[Stance]) -> Vec<Clip> {
     let plays: Vec<Play> = stances.iter().filter_map(|stance| stance.play.clone()).collect();
     let duration = plays.iter().map(|play| play.motion.duration).reduce(f64::max);
     let mut clips = Vec::from_iter(duration.map(|duration| Clip { name: OWN_CLIPS.into(), duration, plays }));
@@ -97,8 +97,8 @@ fn clips(scene: &Scene, cast: &[Cast], stances: &[Stance]) -> Vec<Clip> {
 }
 
 impl ModelPoser<'_> {
-    fn fault(&self, keys: &[&str], message: impl ToString) -> Fault {
-        Fault::of_model(self.entry, keys, message)
+    fn fault(&self, keys: &[&str], message: impl ToString) -> SceneError {
+        SceneError::of_model(self.entry, keys, message)
     }
 
     fn scale(&self) -> DVec3 {
@@ -109,7 +109,7 @@ impl ModelPoser<'_> {
         }
     }
 
-    fn check(&self) -> Result<(), Fault> {
+    fn check(&self) -> Result<(), SceneError> {
         let placed = self.model.placed;
         let near = |numbers: &[f64]| numbers.iter().all(|number| number.abs() <= FARTHEST);
         let factor = |factor: f64| (1.0 / FARTHEST..=FARTHEST).contains(&factor);
@@ -151,8 +151,8 @@ impl ModelPoser<'_> {
         self.model.scene.below(|node| !index.matching(&node.name).is_empty())
     }
 
-    fn place(&self, hidden: &[bool]) -> Result<Trs, Fault> {
-        let Cast { placed, scene, .. } = self.model;
+    fn place(&self, hidden: &[bool]) -> Result<Trs, SceneError> {
+        let LoadedModel { placed, scene, .. } = self.model;
         let mut scale = self.scale();
         if let Some(height) = placed.height {
             let [low, high] = scene
@@ -166,8 +166,8 @@ impl ModelPoser<'_> {
         Ok(Trs { translation: placed.position.into(), rotation: turned(placed.rotation), scale })
     }
 
-    fn stance(&mut self, rig: usize) -> Result<Stance, Fault> {
-        let Cast { placed, scene, name, .. } = self.model;
+    fn stance(&mut self, rig: usize) -> Result<Stance, SceneError> {
+        let LoadedModel { placed, scene, name, .. } = self.model;
         let mut stance = Stance { play: self.play(rig)?, ..Stance::default() };
         for (bone, &angles) in &placed.joints {
             let node = find_bone(&self.model, bone).map_err(|why| self.fault(&["joints", bone], why))?;
@@ -191,8 +191,8 @@ impl ModelPoser<'_> {
         Ok(stance)
     }
 
-    fn play(&mut self, rig: usize) -> Result<Option<Play>, Fault> {
-        let Cast { placed, clips, .. } = self.model;
+    fn play(&mut self, rig: usize) -> Result<Option<Play>, SceneError> {
+        let LoadedModel { placed, clips, .. } = self.model;
         let clip = match &placed.clip {
             Some(name) => {
                 let chosen = choose("clip", name, clips.iter().map(|clip| clip.name.as_str()));

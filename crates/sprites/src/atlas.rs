@@ -20,7 +20,7 @@ pub struct Animation {
 
 /// Gathers animations, and keeps equal frames once.
 #[derive(Debug, Default)]
-pub struct Reel {
+pub struct AtlasBuilder {
     /// Each with its number, in the order in which they came.
     sprites: HashMap<Sprite, usize>,
     frames: Vec<usize>,
@@ -29,7 +29,7 @@ pub struct Reel {
 
 /// How frames are laid on pages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Layout {
+pub struct AtlasLayout {
     /// Whole frames in rows, in place of trimmed ones packed tightly.
     pub grid: bool,
     /// Pixels round each frame that repeat its edge.
@@ -40,7 +40,7 @@ pub struct Layout {
 
 /// What a page shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layer {
+pub enum PageKind {
     /// The pictures.
     Colors,
     /// Their normals.
@@ -72,7 +72,7 @@ pub struct Atlas {
     padding: u32,
 }
 
-impl Reel {
+impl AtlasBuilder {
     /// Adds an animation of at least one frame.
     pub fn add(&mut self, name: String, looped: bool, sprites: impl IntoIterator<Item = Sprite>) {
         let first = self.frames.len();
@@ -84,7 +84,7 @@ impl Reel {
     }
 
     /// Lays out frames that were cut from pictures of this size.
-    pub fn lay_out(self, size: [u32; 2], Layout { grid, padding, max_side }: Layout) -> Atlas {
+    pub fn lay_out(self, size: [u32; 2], AtlasLayout { grid, padding, max_side }: AtlasLayout) -> Atlas {
         let mut numbered: Vec<(Sprite, usize)> = self.sprites.into_iter().collect();
         numbered.sort_by_key(|(_, number)| *number);
         let sprites: Vec<Sprite> = numbered.into_iter().map(|(sprite, _)| sprite).collect();
@@ -118,18 +118,18 @@ impl Atlas {
         self.sprites.iter().all(|sprite| sprite.colors.iter().all(|pixel| pixel[3] == 0))
     }
 
-    /// Whether it has [`Layer::Normals`].
+    /// Whether it has [`PageKind::Normals`].
     pub fn has_normals(&self) -> bool {
         self.sprites.iter().any(|sprite| !sprite.normals.is_empty())
     }
 
     /// A page's pixels, as straight RGBA. Padding, and what trimming took from a cell, repeat the sprite's edge.
-    pub fn paint(&self, page: usize, layer: Layer) -> Vec<u8> {
+    pub fn paint(&self, page: usize, layer: PageKind) -> Vec<u8> {
         let [width, height] = self.pages[page].map(|side| side as usize);
-        let mut pixels = vec![if layer == Layer::Normals { FLAT } else { [0; 4] }; width * height];
+        let mut pixels = vec![if layer == PageKind::Normals { FLAT } else { [0; 4] }; width * height];
         for &AtlasRegion { sprite, on_page, in_frame, .. } in self.regions.iter().filter(|region| region.page == page) {
             let Sprite { rect, colors, normals } = &self.sprites[sprite];
-            let source = if layer == Layer::Normals { normals } else { colors };
+            let source = if layer == PageKind::Normals { normals } else { colors };
             let (left, top) = (on_page.x + rect.x - in_frame.x, on_page.y + rect.y - in_frame.y);
             for y in on_page.y - self.padding..on_page.y + on_page.h + self.padding {
                 let row = y.saturating_sub(top).min(rect.h - 1) as usize * rect.w as usize;

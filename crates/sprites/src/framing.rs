@@ -19,7 +19,7 @@ pub fn foot(at_rest: &[DVec3]) -> DVec3 {
 
 /// What the camera sees of all poses together, in the model's units from the foot, with y up.
 #[derive(Debug)]
-pub struct Extent {
+pub struct ViewBounds {
     foot: DVec3,
     /// The ground's height above the foot.
     floor: f64,
@@ -41,7 +41,7 @@ pub struct Framing {
 
 /// A light that casts shadows on the ground.
 #[derive(Clone, Copy, Debug)]
-pub struct Lamp {
+pub struct ShadowLight {
     /// The direction of a directional light, or the position of any other.
     pub vector: DVec3,
     /// Whether `vector` is a direction.
@@ -50,7 +50,7 @@ pub struct Lamp {
     pub follows_camera: bool,
 }
 
-impl Extent {
+impl ViewBounds {
     /// It starts as the foot alone, which keeps the anchor within the frame. `floor` is the ground's height.
     pub fn new(foot: DVec3, floor: f64, orbit: [f64; 2]) -> Self {
         let [(sin, cos), (rise, level)] = orbit.map(sin_cos);
@@ -60,7 +60,7 @@ impl Extent {
     }
 
     /// Grows to hold these points at each of these turns, with their shadows on the ground.
-    pub fn hold(&mut self, points: &[DVec3], turns: impl Iterator<Item = f64>, lamps: &[Lamp]) {
+    pub fn hold(&mut self, points: &[DVec3], turns: impl Iterator<Item = f64>, lamps: &[ShadowLight]) {
         self.radius = points.iter().map(|point| point.distance(self.foot)).fold(self.radius, f64::max);
         let Self { axes, foot, floor, radius, .. } = *self;
         let lamps = if axes.z_axis.y > 0.0 { lamps } else { &[] };
@@ -71,7 +71,7 @@ impl Extent {
         for rotation_y in turns.map(rotation_y) {
             for point in points.iter().map(|point| rotation_y * (*point - foot)) {
                 see(point);
-                for &Lamp { vector, distant, follows_camera } in lamps {
+                for &ShadowLight { vector, distant, follows_camera } in lamps {
                     let towards = match (distant, follows_camera) {
                         (true, true) => axes * vector,
                         (true, false) => vector,

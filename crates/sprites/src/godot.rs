@@ -3,19 +3,19 @@
 //! The format follows Godot's `resource_format_text.cpp`, `variant_parser.cpp`, `sprite_frames.cpp` and
 //! `atlas_texture.cpp`.
 
-use crate::{Atlas, Layer, Names, Rect, Stage};
+use crate::{Atlas, PageKind, Rect, SheetInfo, SheetNames};
 
 /// The resource for all pages. Its paths are relative, so the files may lie in any folder of a project.
-pub fn tres(atlas: &Atlas, stage: &Stage, names: Names) -> String {
+pub fn tres(atlas: &Atlas, stage: &SheetInfo, names: SheetNames) -> String {
     let (mut outside, mut inside, lit) = (Vec::new(), Vec::new(), atlas.has_normals());
     for page in 0..atlas.pages.len() {
         let image = |layer, id: &str| {
             let path = quoted(&names.image(page, layer));
             format!("[ext_resource type=\"Texture2D\" path={path} id=\"{id}_{page}\"]\n")
         };
-        outside.push(image(Layer::Colors, "page"));
+        outside.push(image(PageKind::Colors, "page"));
         if lit {
-            outside.push(image(Layer::Normals, "normals"));
+            outside.push(image(PageKind::Normals, "normals"));
             inside.push(format!(
                 "[sub_resource type=\"CanvasTexture\" id=\"lit_{page}\"]\n\
                  diffuse_texture = ExtResource(\"page_{page}\")\n\

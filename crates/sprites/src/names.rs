@@ -1,21 +1,21 @@
 //! What a sheet's files, frames and animations are called.
 
-use crate::Layer;
+use crate::PageKind;
 use std::collections::HashSet;
 
 /// The names that follow from that of the first page. None of a model's own text is in a file's name.
 #[derive(Clone, Copy, Debug)]
-pub struct Names<'a> {
+pub struct SheetNames<'a> {
     /// The first page's name, without its folder and extension.
     pub stem: &'a str,
     /// As the user spelt it.
     pub extension: &'a str,
 }
 
-impl Names<'_> {
+impl SheetNames<'_> {
     /// A page's picture. `_n` is the ending that TexturePacker gives a normal map.
-    pub fn image(&self, page: usize, layer: Layer) -> String {
-        format!("{}{}.{}", self.page(page), if layer == Layer::Normals { "_n" } else { "" }, self.extension)
+    pub fn image(&self, page: usize, layer: PageKind) -> String {
+        format!("{}{}.{}", self.page(page), if layer == PageKind::Normals { "_n" } else { "" }, self.extension)
     }
 
     /// A page's description.

@@ -1,13 +1,13 @@
 //! TexturePacker's JSON hash, with the `anchor`, `animations` and `related_multi_packs` that PixiJS reads.
 
-use crate::{Atlas, Facing, Layer, Names, Rect};
+use crate::{Atlas, Facing, PageKind, Rect, SheetNames};
 use serde_json::{Value, json};
 
 const APP: &str = "inkband";
 
 /// What all frames of a sheet share.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Stage {
+pub struct SheetInfo {
     /// The corner of a pixel at which the model stands, from the top left of an untrimmed frame.
     pub anchor: [u32; 2],
     /// Pixels for each of the model's units.
@@ -19,7 +19,7 @@ pub struct Stage {
 }
 
 /// One page's description. The first page's has every animation, and names the other pages.
-pub fn json(atlas: &Atlas, stage: &Stage, names: Names, page: usize) -> String {
+pub fn json(atlas: &Atlas, stage: &SheetInfo, names: SheetNames, page: usize) -> String {
     let rect = |Rect { x, y, w, h }| json!({ "x": x, "y": y, "w": w, "h": h });
     let size = |[w, h]: [u32; 2]| json!({ "w": w, "h": h });
     let [x, y] = [0, 1].map(|axis| f64::from(stage.anchor[axis]) / f64::from(atlas.size[axis]));
@@ -50,12 +50,12 @@ pub fn json(atlas: &Atlas, stage: &Stage, names: Names, page: usize) -> String {
         ("app", APP.into()),
         // That of the format, so that a new release changes no file.
         ("version", "1.0".into()),
-        ("image", names.image(page, Layer::Colors).into()),
+        ("image", names.image(page, PageKind::Colors).into()),
         ("format", "RGBA8888".into()),
         ("size", size(atlas.pages[page])),
         ("scale", "1".into()),
     ];
-    meta.extend(atlas.has_normals().then(|| ("normalMap", names.image(page, Layer::Normals).into())));
+    meta.extend(atlas.has_normals().then(|| ("normalMap", names.image(page, PageKind::Normals).into())));
     if page > 0 {
         return format!("{{\n{},\n{}\n}}\n", table("frames", frames), table("meta", meta));
     }

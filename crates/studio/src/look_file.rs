@@ -9,7 +9,7 @@ use crate::{
 };
 use eframe::egui::Context;
 use inkband::{Loader, Look, internal::LookFiles};
-use inkband_look::{Edit, Images, map_paths, own_settings, path_from, tidy, toml_text};
+use inkband_look::{Edit, ImageCache, map_paths, own_settings, path_from, tidy, toml_text};
 use std::{
     cell::OnceCell,
     path::{Path, PathBuf},
@@ -122,7 +122,7 @@ impl LookFile {
         inkband::internal::look(&self.look)
     }
 
-    pub fn images(&self) -> &Images {
+    pub fn images(&self) -> &ImageCache {
         self.files.images()
     }
 

@@ -85,7 +85,7 @@ fn attempt(
             wanted.set(Some(identity));
             return Err("it has not been fetched".into());
         };
-        Ok(inkband_look::File { identity, bytes: bytes.clone()? })
+        Ok(inkband_look::OpenedFile { identity, bytes: bytes.clone()? })
     };
     let outcome = inkband_look::Look::load(path, &open).map(Look).map_err(LookError::new);
     (outcome, wanted.into_inner())

@@ -15,7 +15,7 @@ use crate::{
     terminal::{Failure, advise, tell_warnings, warn},
 };
 use inkband::{ErrorKind, Look, Model, Pass, Renderer, View};
-use inkband_output::{Inputs, Refusal, Standing};
+use inkband_output::{FileStatus, Inputs, WriteError};
 use std::{
     io,
     ops::Range,
@@ -196,8 +196,8 @@ impl<'a> Round<'a> {
             false => Vec::from([frames]),
         };
         let paths: Vec<_> = files.iter().map(|frames| target.path(subject, frames.start)).collect();
-        let is_fresh = |(frames, standing): &(Range<u32>, Standing)| matches!(standing, Standing::Own(recorded) if recipe(frames.clone()) == Some(*recorded));
-        files.into_iter().zip(Standing::of_all(&paths)).filter(is_fresh).map(|(frames, _)| frames).collect()
+        let is_fresh = |(frames, standing): &(Range<u32>, FileStatus)| matches!(standing, FileStatus::Own(recorded) if recipe(frames.clone()) == Some(*recorded));
+        files.into_iter().zip(FileStatus::of_all(&paths)).filter(is_fresh).map(|(frames, _)| frames).collect()
     }
 
     /// The warning for numbered files past the end of the whole run, which a video tool would take as part of it.
@@ -237,9 +237,9 @@ impl<'a> Round<'a> {
         }
     }
 
-    fn refusal(&self, refusal: Refusal) -> Failure {
+    fn refusal(&self, refusal: WriteError) -> Failure {
         match &refusal {
-            Refusal::Io(_, error) if !self.stops_all(error.kind()) => Failure::failed(&refusal),
+            WriteError::Io(_, error) if !self.stops_all(error.kind()) => Failure::failed(&refusal),
             _ => refusal.into(),
         }
     }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::target::Subject;
 use inkband::{Draft, Look, Model, Renderer, View};
-use inkband_output::{Queued, Refusal, commit_behind};
+use inkband_output::{CommitQueue, WriteError, commit_in_background};
 use std::{
     ops::Range,
     path::PathBuf,
@@ -35,7 +35,7 @@ pub struct Sources<'a> {
 
 pub enum Fault {
     Drawing(inkband::Error),
-    Naming(Refusal),
+    Naming(WriteError),
 }
 
 impl Take<'_> {
@@ -55,7 +55,7 @@ impl Take<'_> {
             recipe.as_ref().and_then(|recipe| recipe(frames)).unwrap_or_default()
         };
         let (count, result) =
-            commit_behind(job.naming(), recipe, |queue| self.draw(job, renderer, sources, queue, count_rows));
+            commit_in_background(job.naming(), recipe, |queue| self.draw(job, renderer, sources, queue, count_rows));
         if job.args.json {
             written.extend((first..first + count).map(|frame| job.target.path(self.subject, frame)));
         }
@@ -67,7 +67,7 @@ impl Take<'_> {
         job: &Job,
         renderer: &mut Renderer,
         Sources { model, look, .. }: Sources,
-        queue: Queued,
+        queue: CommitQueue,
         mut count_rows: impl FnMut(u32) + Send,
     ) -> inkband::Result<bool> {
         let (is_blank, held) = (AtomicBool::new(!self.is_part), Mutex::new(Vec::new()));

@@ -219,6 +219,7 @@ pub fn look_with_image(text: &str, image: &Pixels) -> Look {
     let mut png = std::io::Cursor::new(Vec::new());
     let (color, format) = (image::ColorType::Rgba8, image::ImageFormat::Png);
     image::write_buffer_with_format(&mut png, &image.rgba, image.width, image.height, color, format).unwrap();
-    let open = |path: &std::path::Path| Ok(inkband_look::File { identity: path.into(), bytes: png.get_ref().clone() });
+    let open =
+        |path: &std::path::Path| Ok(inkband_look::OpenedFile { identity: path.into(), bytes: png.get_ref().clone() });
     Look::parse_in(&format!("version = 1\n{text}"), "".as_ref(), &open).unwrap()
 }

@@ -14,7 +14,7 @@ fn look(text: &str) -> Look {
         let mut png = Cursor::new(Vec::new());
         let picture = image::GrayImage::from_fn(4, 2, |x, y| image::Luma([(x * 80 + y) as u8]));
         picture.write_to(&mut png, image::ImageFormat::Png).unwrap();
-        Ok(inkband_look::File { identity: path.into(), bytes: png.into_inner() })
+        Ok(inkband_look::OpenedFile { identity: path.into(), bytes: png.into_inner() })
     };
     Look::parse_in(text, "".as_ref(), &open).unwrap()
 }

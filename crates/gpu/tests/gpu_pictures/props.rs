@@ -1,7 +1,7 @@
 //! Small scenes and looks, made in code.
 
 use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
-use inkband_look::{File, Look};
+use inkband_look::{Look, OpenedFile};
 use inkband_plan::View;
 use inkband_scene::{Image, Material, Mesh, Node, Pixels, Primitive, Scene};
 use std::f32::consts::{PI, TAU};
@@ -28,7 +28,7 @@ pub fn look(text: &str) -> Look {
         let mut bytes = std::io::Cursor::new(Vec::new());
         let image = image::RgbaImage::from_raw(24, 16, swirl(24, 16).rgba).unwrap();
         image.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
-        Ok(File { identity: path.into(), bytes: bytes.into_inner() })
+        Ok(OpenedFile { identity: path.into(), bytes: bytes.into_inner() })
     };
     Look::parse_in(&format!("version = 1\n{text}"), Path::new(""), &open).unwrap_or_else(|error| panic!("{error}"))
 }

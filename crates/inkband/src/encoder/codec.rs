@@ -2,7 +2,7 @@
 
 use super::Format;
 use crate::Strip;
-use inkband_output::{Apng, Channels, Container, Gif, Png, Values, Video, VideoSettings, jpeg, webp};
+use inkband_output::{Apng, Channels, Container, Gif, PngWriter, Values, Video, VideoSettings, jpeg, webp};
 use inkband_plan::Pass;
 use std::{
     io::{self, Write},
@@ -17,7 +17,7 @@ pub struct Settings {
 }
 
 pub enum Codec {
-    Png(Png),
+    Png(PngWriter),
     Rgba,
     Jpeg { quality: u8 },
     WebP(Channels),
@@ -38,10 +38,10 @@ impl Codec {
         let video = |container| Video::begin(draft, VideoSettings { container, size, channels, values, rate, quality });
         Ok(match format {
             Format::Png if first.rgba16.is_some() && first.pass == Pass::Depth => {
-                Self::Png(Png::begin_grey16(out, size)?)
+                Self::Png(PngWriter::begin_grey16(out, size)?)
             }
-            Format::Png if first.rgba16.is_some() => Self::Png(Png::begin_rgba16(out, size)?),
-            Format::Png => Self::Png(Png::begin(out, size, channels, values)?),
+            Format::Png if first.rgba16.is_some() => Self::Png(PngWriter::begin_rgba16(out, size)?),
+            Format::Png => Self::Png(PngWriter::begin(out, size, channels, values)?),
             Format::Rgba => Self::Rgba,
             Format::Jpeg => Self::Jpeg { quality },
             Format::WebP => Self::WebP(channels),

@@ -1,13 +1,13 @@
 //! Files of any kind, under the rules of inkband's own.
 
 use crate::{Error, Result, loader};
-use inkband_output::WholeFile;
+use inkband_output::AtomicFile;
 use std::{io::Write, path::Path};
 
 /// Writes a file as pictures are written: its folder is made if need be, and it takes its name only when whole.
 pub fn write_file(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<()> {
     let path = path.as_ref();
-    let written = WholeFile::create(path).and_then(|mut file| {
+    let written = AtomicFile::create(path).and_then(|mut file| {
         file.write_all(bytes.as_ref())?;
         file.commit()
     });

@@ -1,7 +1,7 @@
 //! Reads the changing text of a look without going back to the disk.
 
 use crate::{Loader, Look, loader};
-use inkband_look::{Error, File, Images};
+use inkband_look::{Error, ImageCache, OpenedFile};
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
@@ -12,9 +12,9 @@ use std::{
 #[derive(Clone, Default)]
 pub struct LookFiles {
     loader: Loader,
-    images: Images,
+    images: ImageCache,
     /// `None` for one that could not be read.
-    opened: Arc<Mutex<BTreeMap<PathBuf, Option<File>>>>,
+    opened: Arc<Mutex<BTreeMap<PathBuf, Option<OpenedFile>>>>,
 }
 
 impl LookFiles {
@@ -33,7 +33,7 @@ impl LookFiles {
         Ok(Look(look, self.paths()))
     }
 
-    pub fn images(&self) -> &Images {
+    pub fn images(&self) -> &ImageCache {
         &self.images
     }
 
@@ -42,14 +42,14 @@ impl LookFiles {
         self.opened().keys().cloned().collect()
     }
 
-    fn open(&self, path: &Path) -> Result<File, String> {
+    fn open(&self, path: &Path) -> Result<OpenedFile, String> {
         let kept = self.opened().get(path).cloned().flatten();
         let file = kept.map_or_else(|| loader::open(path, self.loader.options.root.as_deref()), Ok);
         self.opened().insert(path.into(), file.clone().ok());
         file
     }
 
-    fn opened(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Option<File>>> {
+    fn opened(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Option<OpenedFile>>> {
         self.opened.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

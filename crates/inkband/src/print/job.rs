@@ -2,7 +2,7 @@
 
 use super::{Inks, Page, Report, easel::Easel, layers, line_art, order::Kind, order::Order, plates, warnings};
 use crate::{Draft, Error, Look, Model, Renderer, Result, View, internal::Clock};
-use inkband_output::{Claim, Digest, Inputs, Naming};
+use inkband_output::{Digest, Inputs, Naming, PendingFile};
 use std::path::{Path, PathBuf};
 
 /// The shape of a screen's dots.
@@ -197,9 +197,9 @@ impl Job {
         let outputs: Vec<_> = files.iter().map(|file| (file.clone(), naming(file))).collect();
         Inputs::of(model.files().iter().chain(look.files())).check(&outputs).map_err(Error::refused)?;
         let (report, drafts) = self.draft(renderer, model, look, view, path, progress)?;
-        let claim = |draft: Draft| Claim { naming: naming(draft.path()), draft, recipe: Digest::of_set(path) };
+        let claim = |draft: Draft| PendingFile { naming: naming(draft.path()), draft, recipe: Digest::of_set(path) };
         let claims: Vec<_> = drafts.into_iter().map(claim).collect();
-        Clock::Write.time(|| Claim::commit_all(&claims)).map(|()| report).map_err(Error::refused)
+        Clock::Write.time(|| PendingFile::commit_all(&claims)).map(|()| report).map_err(Error::refused)
     }
 
     /// As [`Job::write`], but the caller decides whether the files take their names, and what they may replace.

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{Error, Look, Result, view::HIGHEST_MAX_SIDE};
 use inkband_look::{LineColor, Style};
-use inkband_output::WholeFile;
+use inkband_output::AtomicFile;
 use inkband_print::file::{Pdf, Psd, Tiff};
 use inkband_print::{Cell, Curve, Depth, Ink, Limits, Screen, Shape, Sheet, lightness};
 use std::path::{Path, PathBuf};
@@ -107,8 +107,8 @@ impl<'a> Order<'a> {
 }
 
 /// Begins a file that takes its name only when it is committed.
-pub(super) fn create(path: &Path) -> Result<WholeFile> {
-    WholeFile::create(path).map_err(|error| Error::writing(path.display(), error))
+pub(super) fn create(path: &Path) -> Result<AtomicFile> {
+    AtomicFile::create(path).map_err(|error| Error::writing(path.display(), error))
 }
 
 fn kind(path: &Path) -> Result<Kind> {

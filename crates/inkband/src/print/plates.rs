@@ -8,7 +8,7 @@ use super::{
 use crate::{Draft, Error, Result, Warning};
 use glam::Vec3;
 use inkband_look::Color;
-use inkband_output::WholeFile;
+use inkband_output::AtomicFile;
 use inkband_plan::{Frame, Ink, Pass};
 use inkband_print::file::{Pdf, PlateWriter, Png, Tiff};
 use inkband_print::{Depth, Press, Separator};
@@ -22,7 +22,7 @@ const ALIKE: f32 = 0.24;
 
 struct Output<'a> {
     path: &'a Path,
-    file: WholeFile,
+    file: AtomicFile,
     writer: Box<dyn PlateWriter>,
 }
 

@@ -1,11 +1,12 @@
 //! A scene file's camera as a view.
 
 use crate::View;
-use inkband_panel::{Fault, Ortho, Shot};
+use inkband_panel::{CameraEntry, Ortho, SceneError};
 
-pub(super) fn view(name: &str, shot: &Shot) -> Result<View, Fault> {
-    let both =
-        |key, other| Err(Fault::at(&["cameras", name, key], format!("`{key}` takes the place of `{other}`; keep one")));
+pub(super) fn view(name: &str, shot: &CameraEntry) -> Result<View, SceneError> {
+    let both = |key, other| {
+        Err(SceneError::at(&["cameras", name, key], format!("`{key}` takes the place of `{other}`; keep one")))
+    };
     let mut view = match (shot.fov, shot.ortho) {
         (Some(_), Some(_)) => return both("ortho", "fov"),
         _ if shot.eye.is_some() && shot.orbit.is_some() => return both("orbit", "eye"),
@@ -35,7 +36,7 @@ pub(super) fn view(name: &str, shot: &Shot) -> Result<View, Fault> {
             "shift" => so_far.camera.shift = camera.shift,
             _ => so_far.lens = view.lens,
         }
-        so_far.check().map_err(|why| Fault::at(&["cameras", name, key], why))?;
+        so_far.check().map_err(|why| SceneError::at(&["cameras", name, key], why))?;
     }
     Ok(view)
 }

@@ -9,11 +9,11 @@ use crate::{Look, Model, Result, View};
 use glam::DVec3;
 use inkband_look::{Light, LightKind, LightSpace, Lines};
 use inkband_plan::{Camera, Lens};
-use inkband_sprites::{Extent, Facing, Framing, Lamp, foot};
+use inkband_sprites::{Facing, Framing, ShadowLight, ViewBounds, foot};
 
 /// Where all takes reach, from all directions.
 pub(super) struct Reach {
-    pub extent: Extent,
+    pub extent: ViewBounds,
     floor: f64,
 }
 
@@ -25,7 +25,7 @@ impl Reach {
         let mut at_rest = takes[0].views[0].clone();
         at_rest.timing = Default::default();
         let (stands_on, lamps) = (foot(&outline(&at_rest)?), lamps(model, look));
-        let mut extent = Extent::new(plan.foot.map_or(stands_on, DVec3::from), stands_on.y, plan.camera.orbit());
+        let mut extent = ViewBounds::new(plan.foot.map_or(stands_on, DVec3::from), stands_on.y, plan.camera.orbit());
         for view in takes.iter().flat_map(|take| &take.views) {
             extent.hold(&outline(view)?, facings.iter().map(|facing| facing.turn), &lamps);
         }
@@ -46,13 +46,13 @@ impl Reach {
 }
 
 /// The lights whose shadows fall on the look's ground.
-fn lamps(model: &Model, look: &Look) -> Vec<Lamp> {
+fn lamps(model: &Model, look: &Look) -> Vec<ShadowLight> {
     let lamp = |(index, light): (usize, &Light)| match model.set.key_light.filter(|_| index == 0) {
-        Some(vector) => Lamp { vector, distant: true, follows_camera: false },
+        Some(vector) => ShadowLight { vector, distant: true, follows_camera: false },
         None => {
             let distant = light.kind == LightKind::Directional;
             let vector = if distant { light.direction.map(f64::from) } else { light.position };
-            Lamp { vector: vector.into(), distant, follows_camera: light.space == LightSpace::Camera }
+            ShadowLight { vector: vector.into(), distant, follows_camera: light.space == LightSpace::Camera }
         }
     };
     look.0.lights.iter().enumerate().filter(|(_, light)| light.shadows && look.0.ground.is_some()).map(lamp).collect()

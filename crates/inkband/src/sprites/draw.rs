@@ -7,7 +7,7 @@ use super::{
     takes::{Take, takes},
 };
 use crate::{Look, Model, Pass, Renderer, Result, View, Warning, internal::Clock};
-use inkband_sprites::{Facing, Framing, Reel, Sprite, Stage, facings};
+use inkband_sprites::{AtlasBuilder, Facing, Framing, SheetInfo, Sprite, facings};
 
 /// What stays the same through all frames.
 struct Session<'a> {
@@ -54,7 +54,7 @@ impl Plan {
         // was foreseen. The margin then grows until all is held, or until there is no room left.
         let (reel, Framing { height, anchor }) = 'framing: loop {
             let framing = reach.extent.fit(view.size, least + spare, self.height).map_err(refused)?;
-            let (mut reel, mut done) = (Reel::default(), 0);
+            let (mut reel, mut done) = (AtlasBuilder::default(), 0);
             for (take, facing) in takes.iter().flat_map(|take| facings.iter().map(move |facing| (take, facing))) {
                 let mut sprites = Vec::new();
                 for view in &take.views {
@@ -72,7 +72,7 @@ impl Plan {
             break (reel, framing);
         };
         let (pixels_per_unit, frame_rate) = (f64::from(view.size[1]) / height, view.frame_rate());
-        let stage = Stage { anchor, pixels_per_unit, frame_rate, facings };
+        let stage = SheetInfo { anchor, pixels_per_unit, frame_rate, facings };
         let inputs = [model.files(), look.files()].concat();
         let atlas = Clock::Write.time(|| reel.lay_out(view.size, self.layout()));
         warnings.extend(atlas.is_blank().then(|| Warning("the sheet is blank: nothing shows in any frame".into())));

@@ -2,7 +2,7 @@
 
 use super::refused;
 use crate::{Result, View};
-use inkband_sprites::Layout;
+use inkband_sprites::AtlasLayout;
 
 /// Beyond this, neighbouring directions could share a name.
 const MOST_DIRECTIONS: u32 = 180;
@@ -157,7 +157,7 @@ impl Plan {
 
     /// Finds the mistakes that show without a model.
     pub fn check(&self, view: &View) -> Result<()> {
-        let ([width, height], Layout { padding, max_side, .. }) = (view.size, self.layout());
+        let ([width, height], AtlasLayout { padding, max_side, .. }) = (view.size, self.layout());
         let (padded, [azimuth, elevation]) =
             (u64::from(width.max(height)) + 2 * u64::from(padding), self.camera.orbit());
         let fault = if !(1..=MOST_DIRECTIONS).contains(&self.directions) {
@@ -183,7 +183,7 @@ impl Plan {
 
     /// Refuses a sheet that is too large, before any of it is drawn.
     pub(super) fn check_frames(&self, frames: u64, size: [u32; 2]) -> Result<()> {
-        let (Layout { padding, max_side, .. }, [width, height]) = (self.layout(), size);
+        let (AtlasLayout { padding, max_side, .. }, [width, height]) = (self.layout(), size);
         let on_a_page: u64 = size.map(|side| u64::from(max_side / (side + 2 * padding))).iter().product();
         let fault = if frames > MOST_FRAMES {
             format!("{frames} frames are more than the {MOST_FRAMES} that a sheet may have")
@@ -197,8 +197,8 @@ impl Plan {
         Err(refused(format!("{fault}; ask for fewer clips, directions or frames a second")))
     }
 
-    pub(super) fn layout(&self) -> Layout {
+    pub(super) fn layout(&self) -> AtlasLayout {
         let padding = self.padding.unwrap_or(if self.grid { 0 } else { 2 });
-        Layout { grid: self.grid, padding, max_side: self.max_size }
+        AtlasLayout { grid: self.grid, padding, max_side: self.max_size }
     }
 }

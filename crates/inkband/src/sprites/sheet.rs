@@ -2,8 +2,8 @@
 
 use super::Plan;
 use crate::{Draft, Error, ErrorKind, Result, Warning};
-use inkband_output::{Channels, Claim, Digest, Inputs, Naming, Png, Values, WholeFile};
-use inkband_sprites::{Atlas, Layer, Names, Stage, json, tres};
+use inkband_output::{AtomicFile, Channels, Digest, Inputs, Naming, PendingFile, PngWriter, Values};
+use inkband_sprites::{Atlas, PageKind, SheetInfo, SheetNames, json, tres};
 use std::{
     fmt,
     io::{self, Write},
@@ -13,7 +13,7 @@ use std::{
 /// A sprite sheet in memory, from [`Plan::draw`](super::Plan::draw).
 pub struct Sheet {
     pub(super) atlas: Atlas,
-    pub(super) stage: Stage,
+    pub(super) stage: SheetInfo,
     pub(super) godot: bool,
     pub(super) warnings: Vec<Warning>,
     /// The files of the model and the look.
@@ -23,7 +23,7 @@ pub struct Sheet {
 /// What one of a sheet's files holds.
 #[derive(Clone, Copy)]
 enum Part {
-    Image(usize, Layer),
+    Image(usize, PageKind),
     Json(usize),
     Tres,
 }
@@ -61,10 +61,11 @@ impl Sheet {
     /// look. Those beside `path` replace only what inkband wrote and nobody has changed.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
         let (path, recipe) = (path.as_ref(), Digest::of_set(path.as_ref()));
-        let claim = |(index, draft)| Claim { draft, naming: Naming::new(index > 0, false), recipe };
+        let claim = |(index, draft)| PendingFile { draft, naming: Naming::new(index > 0, false), recipe };
         let claims: Vec<_> = self.drafts(path)?.into_iter().enumerate().map(claim).collect();
         let (inputs, files) = (Inputs::of(&self.inputs), claims.iter().map(|claim| claim.draft.path()));
-        let saved = files.clone().try_for_each(|file| inputs.spare(file)).and_then(|()| Claim::commit_all(&claims));
+        let saved =
+            files.clone().try_for_each(|file| inputs.spare(file)).and_then(|()| PendingFile::commit_all(&claims));
         saved.map(|()| files.map(PathBuf::from).collect()).map_err(Error::refused)
     }
 
@@ -78,12 +79,12 @@ impl Sheet {
         parts(self.atlas.pages.len(), self.atlas.has_normals(), self.godot).map(draft).collect()
     }
 
-    fn draft(&self, part: Part, names: Names, path: &Path) -> io::Result<Draft> {
-        let (mut file, Self { atlas, stage, .. }) = (WholeFile::create(path)?, self);
+    fn draft(&self, part: Part, names: SheetNames, path: &Path) -> io::Result<Draft> {
+        let (mut file, Self { atlas, stage, .. }) = (AtomicFile::create(path)?, self);
         match part {
             Part::Image(page, layer) => {
-                let values = if layer == Layer::Normals { Values::Data } else { Values::Srgb };
-                let mut png = Png::begin(&mut file, atlas.pages[page], Channels::Rgba, values)?;
+                let values = if layer == PageKind::Normals { Values::Data } else { Values::Srgb };
+                let mut png = PngWriter::begin(&mut file, atlas.pages[page], Channels::Rgba, values)?;
                 png.rows(&mut file, &atlas.paint(page, layer))?;
             }
             Part::Json(page) => file.write_all(json(atlas, stage, names, page).as_bytes())?,
@@ -102,7 +103,7 @@ impl Plan {
 }
 
 impl Part {
-    fn path(self, sheet: &Path, names: Names) -> PathBuf {
+    fn path(self, sheet: &Path, names: SheetNames) -> PathBuf {
         sheet.with_file_name(match self {
             Self::Image(page, layer) => names.image(page, layer),
             Self::Json(page) => names.json(page),
@@ -113,17 +114,17 @@ impl Part {
 
 fn parts(pages: usize, has_normals: bool, has_tres: bool) -> impl Iterator<Item = Part> {
     let page = move |page| {
-        let normals = has_normals.then_some(Part::Image(page, Layer::Normals));
-        [Some(Part::Image(page, Layer::Colors)), normals, Some(Part::Json(page))].into_iter().flatten()
+        let normals = has_normals.then_some(Part::Image(page, PageKind::Normals));
+        [Some(Part::Image(page, PageKind::Colors)), normals, Some(Part::Json(page))].into_iter().flatten()
     };
     (0..pages).flat_map(page).chain(has_tres.then_some(Part::Tres))
 }
 
-fn names(path: &Path) -> Result<Names<'_>> {
+fn names(path: &Path) -> Result<SheetNames<'_>> {
     let parts = path.file_name().and_then(|name| name.to_str()?.rsplit_once('.'));
     let parts = parts.filter(|(stem, extension)| !stem.is_empty() && extension.eq_ignore_ascii_case("png"));
     let refuse = || format!("{}: a sheet's name must be valid Unicode, and end in .png", path.display());
-    parts.map(|(stem, extension)| Names { stem, extension }).ok_or_else(|| Error::new(ErrorKind::Output, refuse()))
+    parts.map(|(stem, extension)| SheetNames { stem, extension }).ok_or_else(|| Error::new(ErrorKind::Output, refuse()))
 }
 
 impl fmt::Debug for Sheet {

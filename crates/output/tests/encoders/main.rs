@@ -14,7 +14,7 @@ fn noise(length: usize) -> Vec<u8> {
 
 fn encode(rgba: &[u8], size: [u32; 2], channels: Channels, strip_rows: usize) -> Vec<u8> {
     let mut bytes = Vec::new();
-    let mut png = Png::begin(&mut bytes, size, channels, Values::Srgb).unwrap();
+    let mut png = PngWriter::begin(&mut bytes, size, channels, Values::Srgb).unwrap();
     for strip in rgba.chunks(4 * size[0] as usize * strip_rows) {
         png.rows(&mut bytes, strip).unwrap();
     }
@@ -60,7 +60,7 @@ fn a_png_does_not_depend_on_the_threads() {
 fn data_keeps_all_sixteen_bits_and_names_no_colour_space() {
     let data: Vec<u16> = noise(8 * 300 * 200).as_chunks().0.iter().map(|pair| u16::from_le_bytes(*pair)).collect();
     let mut bytes = Vec::new();
-    let mut png = Png::begin_rgba16(&mut bytes, [300, 200]).unwrap();
+    let mut png = PngWriter::begin_rgba16(&mut bytes, [300, 200]).unwrap();
     data.chunks(4 * 300 * 150).for_each(|strip| png.rows16(&mut bytes, strip).unwrap());
     assert!(image::load_from_memory(&bytes).unwrap().as_rgba16().unwrap().as_raw() == &data);
     assert!(png::Decoder::new(std::io::Cursor::new(bytes)).read_info().unwrap().info().srgb.is_none());
@@ -82,7 +82,7 @@ fn webp_is_lossless_and_jpeg_shows_white_through_what_is_transparent() {
 fn files_that_belong_together_take_their_names_together() {
     let folder = tempfile::tempdir().unwrap();
     let paths = ["sheet.png", "sheet.json"].map(|name| folder.path().join(name));
-    let drafts = paths.each_ref().map(|path| WholeFile::create(path).unwrap().close().unwrap());
+    let drafts = paths.each_ref().map(|path| AtomicFile::create(path).unwrap().close().unwrap());
     assert!(!paths.iter().any(|path| path.exists()));
     Draft::commit_all(drafts).unwrap();
     assert!(paths.iter().all(|path| path.exists()) && fs::read_dir(&folder).unwrap().count() == 2);
@@ -93,13 +93,13 @@ fn files_that_belong_together_take_their_names_together() {
 fn a_link_is_followed_even_to_a_file_that_is_not_there_yet() {
     let folder = tempfile::tempdir().unwrap();
     std::os::unix::fs::symlink("real.png", folder.path().join("link.png")).unwrap();
-    WholeFile::create(&folder.path().join("link.png")).unwrap().commit().unwrap();
+    AtomicFile::create(&folder.path().join("link.png")).unwrap().commit().unwrap();
     assert!(folder.path().join("real.png").is_file() && folder.path().join("link.png").is_symlink());
 }
 
 #[test]
 fn rows_that_do_not_fit_are_refused() {
-    let mut png = Png::begin(&mut Vec::new(), [2, 2], Channels::Rgb, Values::Srgb).unwrap();
+    let mut png = PngWriter::begin(&mut Vec::new(), [2, 2], Channels::Rgb, Values::Srgb).unwrap();
     assert!(png.rows(&mut Vec::new(), &[0; 12]).is_err() && png.rows(&mut Vec::new(), &[0; 24]).is_err());
 }
 
@@ -108,7 +108,7 @@ fn an_unfinished_file_leaves_the_earlier_one_and_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("new/picture.png");
     let begin = |text: &str| {
-        let mut file = WholeFile::create(&path).unwrap();
+        let mut file = AtomicFile::create(&path).unwrap();
         file.write_all(text.as_bytes()).unwrap();
         file
     };

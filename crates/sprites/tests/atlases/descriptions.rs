@@ -21,7 +21,7 @@ fn a_frame_has_texture_packers_fields_with_its_anchor_and_duration() {
 
 #[test]
 fn the_first_page_names_the_others_and_has_the_whole_animation() {
-    let atlas = atlas(&[("a", (0..3).map(numbered).collect())], Layout { grid: true, padding: 0, max_side: 24 });
+    let atlas = atlas(&[("a", (0..3).map(numbered).collect())], AtlasLayout { grid: true, padding: 0, max_side: 24 });
     assert_eq!(json(&atlas, 0)["meta"]["related_multi_packs"], json!(["hero-page2.json", "hero-page3.json"]));
     assert_eq!(json(&atlas, 0)["animations"]["a"], json!(["hero/a/0000", "hero/a/0001", "hero/a/0002"]));
     assert_eq!(json(&atlas, 2)["meta"]["image"], "hero-page3.png");
@@ -58,7 +58,7 @@ metadata/offset = Vector2(0, -5)
 fn names_stay_text() {
     let name = "a\"}]\n[resource]\\ é歩";
     assert!(json(&one_block(name), 0)["animations"][name].is_array());
-    let resource = tres(&one_block(name), &stage(), Names { stem: "my \"hero\"", extension: "PNG" });
+    let resource = tres(&one_block(name), &stage(), SheetNames { stem: "my \"hero\"", extension: "PNG" });
     assert!(resource.contains(r#""name": &"a\"}]\u000a[resource]\\ é歩","#), "{resource}");
     assert!(resource.contains(r#"path="my \"hero\".PNG""#));
 }

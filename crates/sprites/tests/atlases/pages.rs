@@ -1,5 +1,5 @@
 use crate::*;
-use inkband_sprites::Layer;
+use inkband_sprites::PageKind;
 use serde_json::Value;
 
 fn rect(value: &Value) -> [usize; 4] {
@@ -15,7 +15,7 @@ fn entries(atlas: &Atlas) -> Vec<(String, usize, Value)> {
     entries
 }
 
-fn pixel(atlas: &Atlas, page: usize, layer: Layer) -> impl Fn(usize, usize) -> [u8; 4] + use<> {
+fn pixel(atlas: &Atlas, page: usize, layer: PageKind) -> impl Fn(usize, usize) -> [u8; 4] + use<> {
     let (rgba, width) = (atlas.paint(page, layer), atlas.pages[page][0] as usize);
     move |x, y| {
         assert!(x < width);
@@ -23,9 +23,11 @@ fn pixel(atlas: &Atlas, page: usize, layer: Layer) -> impl Fn(usize, usize) -> [
     }
 }
 
-fn layouts() -> impl Iterator<Item = Layout> {
+fn layouts() -> impl Iterator<Item = AtlasLayout> {
     let sizes = [(0, 24), (0, 4096), (1, 60), (2, 4096), (5, 34), (3, 100)];
-    [false, true].into_iter().flat_map(move |grid| sizes.map(|(padding, max_side)| Layout { grid, padding, max_side }))
+    [false, true]
+        .into_iter()
+        .flat_map(move |grid| sizes.map(|(padding, max_side)| AtlasLayout { grid, padding, max_side }))
 }
 
 #[test]
@@ -37,7 +39,7 @@ fn every_frame_comes_back_whole_from_pages_within_the_limit() {
         assert_eq!((atlas.pages.len() > 1, entries(&atlas).len()), (layout.max_side <= 100, 40), "{layout:?}");
         for ((name, page, entry), frame) in entries(&atlas).iter().zip(&frames) {
             let ([x, y, w, h], [left, top, ..]) = (rect(&entry["frame"]), rect(&entry["spriteSourceSize"]));
-            let (pixel, mut back) = (pixel(&atlas, *page, Layer::Colors), vec![[0; 4]; 24 * 20]);
+            let (pixel, mut back) = (pixel(&atlas, *page, PageKind::Colors), vec![[0; 4]; 24 * 20]);
             for (u, v) in (0..w * h).map(|at| (at % w, at / w)).filter(|(u, v)| pixel(x + u, y + v)[3] > 0) {
                 back[(top + v) * 24 + left + u] = pixel(x + u, y + v);
             }
@@ -51,7 +53,7 @@ fn neighbours_do_not_bleed_since_each_sprite_fills_its_padding_with_its_own_colo
     for layout in layouts() {
         let (atlas, pad) = (atlas(&[("a", (0..40).map(numbered).collect())], layout), layout.padding as usize);
         for (n, (name, page, entry)) in (0..).zip(entries(&atlas)) {
-            let ([x, y, w, h], pixel) = (rect(&entry["frame"]), pixel(&atlas, page, Layer::Colors));
+            let ([x, y, w, h], pixel) = (rect(&entry["frame"]), pixel(&atlas, page, PageKind::Colors));
             for (u, v) in (x - pad..x + w + pad).flat_map(|u| (y - pad..y + h + pad).map(move |v| (u, v))) {
                 assert_eq!(pixel(u, v)[..3], [n, 200, 255 - n], "{name} in {layout:?}");
                 assert_eq!(pixel(u, v), pixel(u.clamp(x, x + w - 1), v.clamp(y, y + h - 1)));
@@ -64,7 +66,8 @@ fn neighbours_do_not_bleed_since_each_sprite_fills_its_padding_with_its_own_colo
 fn a_transparent_pixel_has_the_colour_of_the_nearest_that_shows() {
     let (red, blue) = (block([2, 2, 2, 10], [255, 0, 0, 255]), block([16, 2, 2, 10], [0, 0, 255, 64]));
     let both = red.iter().zip(&blue).map(|(a, b)| a | b).collect();
-    let pixel = pixel(&atlas(&[("a", vec![both])], Layout { grid: true, padding: 0, ..PACKED }), 0, Layer::Colors);
+    let pixel =
+        pixel(&atlas(&[("a", vec![both])], AtlasLayout { grid: true, padding: 0, ..PACKED }), 0, PageKind::Colors);
     let row = [0, 3, 9, 10, 16, 23].map(|x| pixel(x, 5));
     assert_eq!(
         row,
@@ -93,13 +96,13 @@ fn equal_frames_share_a_rectangle_but_not_in_a_grid() {
     let places = |layout| entries(&atlas(&animations, layout)).iter().map(|e| rect(&e.2["frame"])).collect::<Vec<_>>();
     let packed = places(PACKED);
     assert!(packed[0] == packed[1] && packed[2] == packed[3] && packed[0] != packed[2]);
-    let cells = places(Layout { grid: true, padding: 0, ..PACKED });
+    let cells = places(AtlasLayout { grid: true, padding: 0, ..PACKED });
     assert_eq!(cells, [[0, 0, 24, 20], [24, 0, 24, 20], [48, 0, 24, 20], [0, 20, 24, 20]]);
 }
 
 #[test]
 fn a_packed_page_is_mostly_sprites() {
-    let atlas = atlas(&[("a", (0..200).map(numbered).collect())], Layout { padding: 0, ..PACKED });
+    let atlas = atlas(&[("a", (0..200).map(numbered).collect())], AtlasLayout { padding: 0, ..PACKED });
     let used: usize = entries(&atlas).iter().map(|e| rect(&e.2["frame"])).map(|[.., w, h]| w * h).sum();
     let [width, height] = atlas.pages[0];
     assert!(used as f64 > 0.85 * f64::from(width * height) && width.max(height) < 3 * width.min(height));
@@ -107,7 +110,7 @@ fn a_packed_page_is_mostly_sprites() {
 
 #[test]
 fn normals_lie_where_their_colours_do() {
-    let mut reel = Reel::default();
+    let mut reel = AtlasBuilder::default();
     let sprite = |at, normal| {
         let mut sprite = Sprite::cut(&block(at, [7, 7, 7, 255]), SIZE).unwrap();
         sprite.add_normals(&block(at, normal), SIZE[0]);
@@ -117,9 +120,9 @@ fn normals_lie_where_their_colours_do() {
     reel.add("a".into(), true, normals.map(|normal| sprite([3, 4, 5, 6], normal)));
     let atlas = reel.lay_out(SIZE, PACKED);
     let alphas = |layer| atlas.paint(0, layer).into_iter().skip(3).step_by(4).collect::<Vec<_>>();
-    assert_eq!(alphas(Layer::Colors), alphas(Layer::Normals));
+    assert_eq!(alphas(PageKind::Colors), alphas(PageKind::Normals));
     for ((_, page, entry), normal) in entries(&atlas).into_iter().zip(normals) {
-        let ([x, y, ..], pixel) = (rect(&entry["frame"]), pixel(&atlas, page, Layer::Normals));
+        let ([x, y, ..], pixel) = (rect(&entry["frame"]), pixel(&atlas, page, PageKind::Normals));
         assert_eq!((pixel(x + 1, y + 1), &pixel(x - 2, y - 2)[..3]), (normal, &normal[..3]));
     }
 }

@@ -1,7 +1,7 @@
 //! Writes an export's files, under the command's rules of what may be replaced.
 
 use inkband::{Draft, Encoder, Error, Format, Loader, Look, Model, Renderer, View, print::Job};
-use inkband_output::{Claim, Digest, Inputs, Naming, Refusal, commit_behind, left_over};
+use inkband_output::{Digest, Inputs, Naming, PendingFile, WriteError, commit_in_background, left_over};
 use std::path::{Path, PathBuf};
 
 pub const FRAME: &str = "{frame}";
@@ -19,7 +19,7 @@ pub struct Destination {
 /// Why an export ends early.
 pub enum Stop {
     Failed(Error),
-    Refused(Refusal),
+    Refused(WriteError),
 }
 
 impl From<Error> for Stop {
@@ -28,8 +28,8 @@ impl From<Error> for Stop {
     }
 }
 
-impl From<Refusal> for Stop {
-    fn from(refusal: Refusal) -> Self {
+impl From<WriteError> for Stop {
+    fn from(refusal: WriteError) -> Self {
         Self::Refused(refusal)
     }
 }
@@ -48,7 +48,7 @@ impl Destination {
         Naming::new(self.is_derived(file), self.is_forced)
     }
 
-    fn check(&self, files: impl Iterator<Item = PathBuf>) -> Result<(), Refusal> {
+    fn check(&self, files: impl Iterator<Item = PathBuf>) -> Result<(), WriteError> {
         let outputs: Vec<_> = files.map(|file| (file.clone(), self.naming(&file))).collect();
         let loader = self.root.iter().fold(Loader::new(), Loader::root);
         let references = self.sources.iter().flat_map(|source| loader.references(source));
@@ -65,8 +65,8 @@ impl Destination {
         let (path, recipe) = (Path::new(&self.path), Digest::of_set(Path::new(&self.path)));
         self.check(job.report(look, path)?.files.into_iter())?;
         let (report, drafts) = job.draft(&mut Renderer::new(), model, look, view, path, progress)?;
-        let claim = |draft: Draft| Claim { naming: self.naming(draft.path()), draft, recipe };
-        Claim::commit_all(&drafts.into_iter().map(claim).collect::<Vec<_>>())?;
+        let claim = |draft: Draft| PendingFile { naming: self.naming(draft.path()), draft, recipe };
+        PendingFile::commit_all(&drafts.into_iter().map(claim).collect::<Vec<_>>())?;
         let old = left_over(path.parent().unwrap_or(path), recipe, &report.files);
         Ok(report.warnings.iter().map(ToString::to_string).chain(left_over_warning(&old)).collect())
     }
@@ -83,7 +83,7 @@ impl Destination {
         self.check((if is_numbered { frames.clone() } else { 0..1 }).map(|frame| self.numbered(frame)))?;
         let (rows, mut done, mut is_blank) = (frames.len() as f64 * f64::from(size[1]), 0.0, true);
         // With no recipe, `--skip-existing` takes the files for stale.
-        let (_, drawn) = commit_behind(
+        let (_, drawn) = commit_in_background(
             self.naming(&self.numbered(frames.start)),
             |_| Digest::default(),
             |queue| {

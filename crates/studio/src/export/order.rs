@@ -10,7 +10,7 @@ use crate::{
     flags::{self, Flag, quoted, typed},
 };
 use inkband::{Format, Look, Model, Pass, Warning, print::Job};
-use inkband_output::Refusal;
+use inkband_output::WriteError;
 use std::{
     io,
     path::{Path, PathBuf},
@@ -188,7 +188,7 @@ impl Order {
                 let (news, done) = (warnings.iter().filter(|warning| !is_known(warning)), &self.destination.path);
                 Ok(news.fold(format!("Exported {done}"), |text, warning| format!("{text}; {warning}")))
             }
-            Err(Stop::Refused(refusal @ Refusal::Taken { .. })) => {
+            Err(Stop::Refused(refusal @ WriteError::Taken { .. })) => {
                 Err(format!("{refusal}; choose another name, or tick \"{FORCE}\""))
             }
             Err(Stop::Refused(refusal)) => Err(refusal.to_string()),

@@ -13,7 +13,7 @@ use inkband_look::{
     path_from,
     toml_text::{self, Step},
 };
-use inkband_panel::{Panel, Placed};
+use inkband_panel::{Placed, SceneSpec};
 use std::{
     path::{Path, PathBuf},
     sync::mpsc::{self, Receiver, Sender},
@@ -24,7 +24,7 @@ use toml_edit::Value;
 pub struct SceneFile {
     /// It runs ahead of `loaded`, and goes back if it cannot be loaded.
     pub sheet: Sheet,
-    pub panel: Panel,
+    pub panel: SceneSpec,
     pub loaded: Option<Loaded>,
     /// The last version that loaded.
     sound: Option<Sheet>,
@@ -68,7 +68,7 @@ impl SceneFile {
         thread::spawn(move || loader::run(&ctx, &rules, &their_orders, &their_replies));
         Self {
             sheet: Sheet::untitled(String::new()),
-            panel: Panel::default(),
+            panel: SceneSpec::default(),
             loaded: None,
             sound: None,
             contents: None,
@@ -97,7 +97,7 @@ impl SceneFile {
 
     fn go_to(&mut self, sheet: Sheet, is_fresh: bool) {
         let path = sheet.stand_in();
-        let panel = match Panel::parse(&path.display().to_string(), &sheet.text) {
+        let panel = match SceneSpec::parse(&path.display().to_string(), &sheet.text) {
             Ok(panel) => panel,
             Err(error) => {
                 self.refusal = Some(Outcome::Refused { why: error.to_string(), is_from_disk: is_fresh });
@@ -145,7 +145,7 @@ impl SceneFile {
     }
 
     fn fall_back(&mut self, sound: Sheet) {
-        (self.panel, self.contents) = (Panel::parse("", &sound.text).unwrap_or_default(), None);
+        (self.panel, self.contents) = (SceneSpec::parse("", &sound.text).unwrap_or_default(), None);
         self.sheet = sound;
     }
 
@@ -163,7 +163,8 @@ impl SceneFile {
         let [Placed { file, hide, clip, time, .. }] = &self.panel.models[..] else { return false };
         let bare =
             Placed { file: file.clone(), hide: hide.clone(), clip: clip.clone(), time: *time, ..Placed::default() };
-        self.sheet.path().is_none() && self.panel == Panel { version: Some(1), models: vec![bare], ..Panel::default() }
+        self.sheet.path().is_none()
+            && self.panel == SceneSpec { version: Some(1), models: vec![bare], ..SceneSpec::default() }
     }
 
     /// Whether there is work in it to lose. A lone model's place in a clip is no more that than the camera is.

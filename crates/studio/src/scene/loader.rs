@@ -7,7 +7,7 @@ use inkband::{
     Loader, Model,
     internal::{self, SceneReader},
 };
-use inkband_panel::{Panel, Placed};
+use inkband_panel::{Placed, SceneSpec};
 use inkband_scene::{Rig, Scene, Trs};
 use std::{
     collections::{HashMap, HashSet},
@@ -22,7 +22,7 @@ pub struct Order {
     pub number: u32,
     pub text: String,
     pub path: PathBuf,
-    pub panel: Panel,
+    pub panel: SceneSpec,
     /// Whether the scene says no more than flags can say of its one model, which is then drawn as itself.
     pub is_lone: bool,
     /// Whether files may have changed since they were loaded.

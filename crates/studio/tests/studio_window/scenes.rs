@@ -4,7 +4,7 @@ use crate::{props::*, user::User};
 use eframe::egui::{Key, Modifiers, PointerButton, vec2};
 use egui_kittest::kittest::Queryable;
 use inkband::Look;
-use inkband_panel::Panel;
+use inkband_panel::SceneSpec;
 
 /// The figure from straight in front, 4 units high, so that a unit is 30 pixels.
 const FRONT: &str = "# A street.\n[[models]]\nfile = 'figure.gltf'  # the hero\n\n\
@@ -17,9 +17,9 @@ fn staged(folder: &Folder) -> User {
     user
 }
 
-fn saved(user: &mut User, folder: &Folder) -> Panel {
+fn saved(user: &mut User, folder: &Folder) -> SceneSpec {
     user.presses(Modifiers::COMMAND, Key::S);
-    Panel::parse("", &folder.read("street.toml")).unwrap()
+    SceneSpec::parse("", &folder.read("street.toml")).unwrap()
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn a_scene_is_built_from_a_lone_model_and_saved_with_its_look_and_camera() {
     user.names_file(&folder.path("looks/mine.toml"));
     user.names_file(&folder.path("street.toml"));
 
-    let panel = Panel::parse("", &folder.read("street.toml")).unwrap();
+    let panel = SceneSpec::parse("", &folder.read("street.toml")).unwrap();
     assert_eq!((panel.look.as_deref(), panel.cameras["low \"one\""].size), (Some("looks/mine.toml"), Some([100, 120])));
     assert_eq!((&*panel.models[1].file, panel.models[1].name.as_deref()), ("figure.gltf", Some("figure 2")));
     let look = Look::load(folder.path("looks/mine.toml")).unwrap();
