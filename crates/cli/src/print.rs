@@ -14,7 +14,7 @@ use crate::{
 use flags::{InkFlags, PageFlags, ScreenFlags};
 use inkband::print::{Job, Page, millimetres};
 use inkband::{Look, Model, View};
-use inkband_output::{Claim, Digest, Draft, Naming};
+use inkband_output::{Digest, Draft, Naming, PendingFile};
 use std::{
     collections::BTreeSet,
     path::{Path, PathBuf},
@@ -169,11 +169,12 @@ pub fn run(args: &PrintArgs) -> Result<(), Failure> {
         progress.aside(|| news.iter().try_for_each(|why| args.advise(why)))?;
         told.extend(news);
         reports.push(report);
-        let claim = |draft: Draft| Claim { naming: args.naming(draft.path()), draft, recipe: Digest::of_set(path) };
+        let claim =
+            |draft: Draft| PendingFile { naming: args.naming(draft.path()), draft, recipe: Digest::of_set(path) };
         claims.extend(drafts.into_iter().map(claim));
         // With `--strict` a later page may yet fail, and then nothing is to be written.
         if !drawing.reading.access.strict || reports.len() == jobs.len() {
-            timer.writing(|| Claim::commit_all(&std::mem::take(&mut claims)))?;
+            timer.writing(|| PendingFile::commit_all(&std::mem::take(&mut claims)))?;
         }
     }
     drop(progress);

@@ -13,7 +13,7 @@ use inkband::{
     Look, Model, View,
     sprites::{self, Plan, Sheet, legible},
 };
-use inkband_output::{Claim, Digest};
+use inkband_output::{Digest, PendingFile};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 

@@ -2,9 +2,10 @@
 
 use crate::Options;
 use crate::files::{open, read_model};
-use crate::finder::{Finder, Reference, folder_of};
+use crate::finder::{FileFinder, Reference, folder_of};
 use crate::format::Format;
-use crate::text::{self, Words, name, statements, without_mark};
+use crate::obj::MapStatement;
+use crate::text::{Words, name, statements, without_bom};
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 use serde_json::Value;
@@ -19,21 +20,23 @@ const HEADER_BYTES: u64 = 1 << 20;
 
 /// The real path of every file that the model at `path` refers to, whether or not it would be read or may be.
 ///
+/// For a file that is missing, it lists where the model would find it, since writing there would change the model.
 /// A file that may not be read is not opened. What cannot be understood refers to nothing.
 pub fn references(path: &Path, options: &Options) -> BTreeSet<PathBuf> {
-    let mut scan = Scan { path, options, finder: Finder::new(path, options.root.as_deref()), files: BTreeSet::new() };
+    let mut scan =
+        ReferenceScan { path, options, finder: FileFinder::new(path, options.root.as_deref()), files: BTreeSet::new() };
     scan.model();
     scan.files
 }
 
-struct Scan<'a> {
+struct ReferenceScan<'a> {
     path: &'a Path,
     options: &'a Options,
-    finder: Finder<'a>,
+    finder: FileFinder<'a>,
     files: BTreeSet<PathBuf>,
 }
 
-impl Scan<'_> {
+impl ReferenceScan<'_> {
     fn model(&mut self) -> Option<()> {
         let start = self.start(SIGNATURE_BYTES)?;
         match Format::of(&start, self.path).ok()? {
@@ -59,26 +62,44 @@ impl Scan<'_> {
     }
 
     /// Lists what a reference leads to, and gives the file that may be read.
-    fn add(&mut self, folder: &Path, reference: &str) -> Option<PathBuf> {
+    fn add_present(&mut self, folder: &Path, reference: &str) -> Option<PathBuf> {
         let found = self.finder.search(folder, &Reference::new(reference));
         self.files.extend(found.outside.into_iter().chain(found.allowed.clone()));
         found.allowed
     }
 
-    fn uri(&mut self, uri: &str) -> Option<PathBuf> {
-        let folder = folder_of(self.path);
-        self.add(folder, &percent_decode_str(uri).decode_utf8_lossy()).or_else(|| self.add(folder, uri))
+    /// Lists where a reference would lead if a file were there.
+    fn add_missing(&mut self, folder: &Path, reference: &str, is_found: bool) {
+        let (reference, Ok(folder)) = (Reference::new(reference), folder.canonicalize()) else { return };
+        let written = Some(reference.path_from(&folder)).filter(|_| !reference.is_remote());
+        // An absolute path into a folder that is gone was written on another machine.
+        let written = written.filter(|path| !reference.is_absolute() || path.parent().is_some_and(Path::is_dir));
+        let beside = reference.file_name().filter(|_| !is_found).map(|name| folder.join(name));
+        self.files.extend(written.into_iter().chain(beside).filter(|path| !path.exists()));
+    }
+
+    fn add(&mut self, folder: &Path, reference: &str) -> Option<PathBuf> {
+        let found = self.add_present(folder, reference);
+        self.add_missing(folder, reference, found.is_some());
+        found
+    }
+
+    /// Some exporters do not escape a URI.
+    fn uri(&mut self, uri: &str) {
+        let (folder, decoded) = (folder_of(self.path), percent_decode_str(uri).decode_utf8_lossy());
+        let found = self.add_present(folder, &decoded).or_else(|| self.add_present(folder, uri));
+        self.add_missing(folder, &decoded, found.is_some());
     }
 
     fn gltf(&mut self, json: &[u8]) -> Option<()> {
         #[derive(Default, Deserialize)]
         #[serde(default)]
-        struct Lists {
+        struct UriLists {
             buffers: Value,
             images: Value,
         }
-        let json = String::from_utf8_lossy(without_mark(json));
-        let Lists { buffers, images } = serde_json::from_str(json.trim_end_matches('\0')).ok()?;
+        let json = String::from_utf8_lossy(without_bom(json));
+        let UriLists { buffers, images } = serde_json::from_str(json.trim_end_matches('\0')).ok()?;
         let entries = [&buffers, &images].into_iter().filter_map(Value::as_array).flatten();
         for uri in entries.filter_map(|entry| entry["uri"].as_str()).filter(|uri| !uri.starts_with("data:")) {
             self.uri(uri);
@@ -95,14 +116,14 @@ impl Scan<'_> {
                 libraries.insert(library);
                 continue;
             }
-            let several: Vec<_> = Words(statement).map(|word| self.add(folder, &name(word))).collect();
+            let several: Vec<_> = Words(statement).map(|word| self.add_present(folder, &name(word))).collect();
             if several.contains(&None) {
-                libraries.extend(self.add(folder, &namesake));
+                libraries.extend(self.add_present(folder, &namesake));
             }
             libraries.extend(several.into_iter().flatten());
         }
         if named.is_empty() {
-            libraries.extend(self.add(folder, &namesake));
+            libraries.extend(self.add_present(folder, &namesake));
         }
         for library in libraries {
             self.mtl(&library);
@@ -112,10 +133,10 @@ impl Scan<'_> {
 
     fn mtl(&mut self, library: &Path) -> Option<()> {
         let (text, mut maps) = (read_model(library, &self.options.limits).ok()?, BTreeSet::new());
-        statements(&text, |keyword, words| {
+        statements(&text, |_, keyword, words| {
             let keyword = &keyword.to_ascii_lowercase()[..];
             if keyword.starts_with(b"map_") || matches!(keyword, b"bump" | b"disp" | b"decal" | b"refl" | b"norm") {
-                maps.insert(name(without_options(words)));
+                maps.insert(name(MapStatement::parse(words).file));
             }
             Ok(())
         })
@@ -167,27 +188,11 @@ fn library_statements(text: &[u8]) -> BTreeSet<Vec<u8>> {
         let mut ends = memchr::memchr2_iter(b'\n', b'\r', &rest[word..]).map(|end| word + end);
         let is_continued = |end: usize| rest[..end].strip_suffix(b"\r").unwrap_or(&rest[..end]).ends_with(b"\\");
         let end = ends.find(|&end| !is_continued(end)).unwrap_or(rest.len());
-        _ = statements(&rest[start..end], |keyword, words| {
+        _ = statements(&rest[start..end], |_, keyword, words| {
             found.extend((keyword == b"mtllib").then(|| words.rest().to_vec()));
             Ok(())
         });
         rest = &rest[end..];
     }
     found
-}
-
-/// The file name of a map statement, which may have spaces.
-fn without_options(mut words: Words<'_>) -> &[u8] {
-    loop {
-        let mut ahead = words.clone();
-        match ahead.next().unwrap_or_default() {
-            b"-s" | b"-o" | b"-t" | b"-mm" | b"-bm" | b"-boost" | b"-texres" => {
-                let numbers = ahead.clone().take(3).take_while(|word| text::number(word).is_some()).count();
-                ahead.by_ref().take(numbers).for_each(drop);
-            }
-            b"-clamp" | b"-blendu" | b"-blendv" | b"-cc" | b"-imfchan" | b"-type" => _ = ahead.next(),
-            _ => return words.rest(),
-        }
-        words = ahead;
-    }
 }

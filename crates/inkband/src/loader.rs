@@ -3,7 +3,7 @@
 use crate::{Error, ErrorKind, Look, Model, Result, Warning, scene_file::is_scene, viewer::CachingLoader};
 use inkband_cpu::stats::Phase;
 use inkband_import::{Fault, Loaded, Options, read_document};
-use inkband_look::{File, Opener};
+use inkband_look::{OpenedFile, Opener};
 use std::{
     cell::RefCell,
     path::{Path, PathBuf},
@@ -166,6 +166,6 @@ pub(crate) fn model(loaded: std::result::Result<Loaded, inkband_import::Error>) 
     Ok(Model { warnings: warnings.into_iter().map(Warning).collect(), files, texture_pixels, ..Model::of(scene) })
 }
 
-pub(crate) fn open(path: &Path, root: Option<&Path>) -> std::result::Result<File, String> {
-    read_document(path, root).map(File::from)
+pub(crate) fn open(path: &Path, root: Option<&Path>) -> std::result::Result<OpenedFile, String> {
+    read_document(path, root).map(OpenedFile::from)
 }

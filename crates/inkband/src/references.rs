@@ -6,8 +6,8 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 impl Loader {
-    /// The real path of every existing file that a model, a scene file or a look file refers to, directly or not, in
-    /// order of name. No mesh is built and no image is decoded.
+    /// The real path of every file that a model, a scene file or a look file refers to, directly or not, in order of
+    /// name. A file that a model lacks is listed where it would be found. No mesh is built and no image is decoded.
     ///
     /// Unlike [`Model::files`](crate::Model::files), it includes what is never drawn, and what may not be read. The
     /// latter is not opened, but the list does tell that it exists, so keep the list from those whom a
@@ -35,7 +35,7 @@ struct ReferenceScan<'a> {
 
 impl ReferenceScan<'_> {
     fn scene(&mut self, text: &str, path: &Path) {
-        let Ok(panel) = inkband_panel::Panel::parse("", text) else { return };
+        let Ok(panel) = inkband_panel::SceneSpec::parse("", text) else { return };
         for written in panel.models.iter().flat_map(|model| [Some(&model.file), model.anim.as_ref()]).flatten() {
             if let Some(model) = self.add(path, written) {
                 self.files.extend(inkband_import::references(&model, &self.loader.options));

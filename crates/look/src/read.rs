@@ -2,15 +2,14 @@
 
 use crate::{
     Color, builtin,
-    error::{Error, Place, Source},
-    images::Images,
+    error::{Error, Location, SourceText},
+    images::ImageCache,
     keys::ROOT,
     kind::{IMAGE_SIDE, Key, Kind, either, suggestion},
-    value::{Entry, Table, Value, merge, rivals},
+    value::{Entry, Table, Value, conflicting_keys, merge},
 };
 use inkband_scene::Pixels;
 use std::{
-    io::Cursor,
     ops::Range,
     path::{Path, PathBuf},
     sync::Arc,
@@ -25,7 +24,7 @@ const DEPTH: usize = 32;
 
 /// A file that a look asked for.
 #[derive(Clone)]
-pub struct File {
+pub struct OpenedFile {
     /// The same for every path to the same file, so that a cycle shows.
     pub identity: PathBuf,
     /// All of it.
@@ -33,23 +32,23 @@ pub struct File {
 }
 
 /// Opens a file for a look, or says why not. It is the crate's only way to the disk.
-pub type Opener<'a> = &'a dyn Fn(&Path) -> Result<File, String>;
+pub type Opener<'a> = &'a dyn Fn(&Path) -> Result<OpenedFile, String>;
 
 /// What is carried along a chain of `extends`.
 #[derive(Default)]
-pub(crate) struct Trail {
+pub(crate) struct ReadState {
     /// The files that extend the one being read.
     pub chain: Vec<PathBuf>,
-    pub images: Images,
+    pub images: ImageCache,
 }
 
 /// Reads one source.
-pub(crate) struct Reader<'a> {
-    pub source: Arc<Source>,
+pub(crate) struct LookReader<'a> {
+    pub source: Arc<SourceText>,
     /// What its paths start from.
     pub folder: &'a Path,
     pub open: Opener<'a>,
-    pub images: Images,
+    pub images: ImageCache,
     /// Where in the source the TOML begins.
     pub offset: usize,
 }
@@ -66,7 +65,7 @@ pub fn path_from(folder: &Path, written: &str) -> PathBuf {
 }
 
 /// Reads a built-in look; `cause` is the place that asked for it.
-pub(crate) fn named(name: &str, cause: Option<&Place>) -> Result<Table, Error> {
+pub(crate) fn named(name: &str, cause: Option<&Location>) -> Result<Table, Error> {
     let Some(look) = builtin::find(name) else {
         let names = || builtin::BUILT_IN.iter().map(|look| look.name);
         let (nearest, all) = (suggestion(name, names()), either(names().map(String::from)));
@@ -74,28 +73,28 @@ pub(crate) fn named(name: &str, cause: Option<&Place>) -> Result<Table, Error> {
         return Err(Error::at(cause, format!("no built-in look is called `{name}` ({advice}){nearest}")));
     };
     let no_files = |_: &Path| Err("a built-in look reads no files".into());
-    text(name, look.text, Path::new(""), &no_files, &mut Trail::default())
+    text(name, look.text, Path::new(""), &no_files, &mut ReadState::default())
 }
 
 /// Reads a look file.
-pub(crate) fn file(path: &Path, cause: Option<&Place>, open: Opener, trail: &mut Trail) -> Result<Table, Error> {
+pub(crate) fn file(path: &Path, cause: Option<&Location>, open: Opener, state: &mut ReadState) -> Result<Table, Error> {
     let name = path.display().to_string();
     let fail = |why: &str| Error::at(cause, format!("cannot read the look {name}: {why}"));
-    let File { identity, bytes } = open(path).map_err(|why| fail(&why))?;
-    if trail.chain.contains(&identity) {
+    let OpenedFile { identity, bytes } = open(path).map_err(|why| fail(&why))?;
+    if state.chain.contains(&identity) {
         return Err(fail("it extends itself, so `extends` forms a cycle"));
     }
-    if trail.chain.len() == DEPTH {
+    if state.chain.len() == DEPTH {
         return Err(fail(&format!("`extends` is more than {DEPTH} files deep")));
     }
-    trail.chain.push(identity);
+    state.chain.push(identity);
     let content = String::from_utf8(bytes).map_err(|_| fail("it is not UTF-8 text; save it as UTF-8"))?;
-    text(&name, &content, path.parent().unwrap_or(path), open, trail)
+    text(&name, &content, path.parent().unwrap_or(path), open, state)
 }
 
-pub(crate) fn text(name: &str, text: &str, folder: &Path, open: Opener, trail: &mut Trail) -> Result<Table, Error> {
-    let source = Arc::new(Source { name: name.into(), text: text.trim_start_matches('\u{feff}').into() });
-    let reader = Reader { source: source.clone(), folder, open, images: trail.images.clone(), offset: 0 };
+pub(crate) fn text(name: &str, text: &str, folder: &Path, open: Opener, state: &mut ReadState) -> Result<Table, Error> {
+    let source = Arc::new(SourceText { name: name.into(), text: text.trim_start_matches('\u{feff}').into() });
+    let reader = LookReader { source: source.clone(), folder, open, images: state.images.clone(), offset: 0 };
     let document = DeTable::parse(&source.text).map_err(|error| {
         let span = error.span().unwrap_or(0..0);
         let line = source.text.get(..span.start).and_then(|before| before.lines().next_back()).unwrap_or_default();
@@ -116,7 +115,7 @@ pub(crate) fn text(name: &str, text: &str, folder: &Path, open: Opener, trail: &
     };
     let mut base = match is_name(&parent) {
         true => named(&parent, Some(&place))?,
-        false => file(&path_from(folder, &parent), Some(&place), open, trail)?,
+        false => file(&path_from(folder, &parent), Some(&place), open, state)?,
     };
     merge(&mut base, &own);
     Ok(base)
@@ -126,9 +125,9 @@ pub(crate) fn dotted(path: &str, name: &str) -> String {
     if path.is_empty() { name.into() } else { format!("{path}.{name}") }
 }
 
-impl Reader<'_> {
-    pub fn place(&self, span: Range<usize>) -> Place {
-        Place { source: self.source.clone(), span: span.start + self.offset..span.end + self.offset }
+impl LookReader<'_> {
+    pub fn place(&self, span: Range<usize>) -> Location {
+        Location { source: self.source.clone(), span: span.start + self.offset..span.end + self.offset }
     }
 
     pub fn key(&self, keys: &'static [Key], path: &str, name: &str, span: Range<usize>) -> Result<&'static Key, Error> {
@@ -146,8 +145,8 @@ impl Reader<'_> {
         let mut table = Table::new();
         for (name, value) in written {
             let key = self.key(keys, path, name.get_ref(), name.span())?;
-            if let Some(rival) = rivals(key.name).find(|rival| table.contains_key(rival)) {
-                let message = format!("`{}` and `{rival}` are two ways to give the bands; keep one", key.name);
+            if let Some(conflict) = conflicting_keys(key.name).find(|conflict| table.contains_key(conflict)) {
+                let message = format!("`{}` and `{conflict}` are two ways to give the bands; keep one", key.name);
                 return Err(self.place(name.span()).error(message));
             }
             table.insert(key.name, self.value(key.kind, &dotted(path, key.name), value)?);
@@ -186,22 +185,12 @@ impl Reader<'_> {
     }
 
     fn image(&self, path: &Path) -> Result<Pixels, String> {
-        let mut reader = image::ImageReader::new(Cursor::new((self.open)(path)?.bytes));
-        if let Ok(format) = image::ImageFormat::from_path(path) {
-            reader.set_format(format);
+        let bytes = (self.open)(path)?.bytes;
+        let size = inkband_codecs::header(&bytes)?.size;
+        if size.iter().any(|&side| side > IMAGE_SIDE) {
+            return Err(format!("it is larger than {IMAGE_SIDE} pixels a side"));
         }
-        let mut limits = image::Limits::default();
-        (limits.max_image_width, limits.max_image_height) = (Some(IMAGE_SIDE), Some(IMAGE_SIDE));
-        reader.limits(limits);
-        let decoded = reader.with_guessed_format().map_err(|error| error.to_string())?.decode();
-        let image = decoded.map_err(|error| match error {
-            image::ImageError::Limits(_) => format!("it is larger than {IMAGE_SIDE} pixels a side"),
-            error => error.to_string(),
-        })?;
-        match (image.width(), image.height()) {
-            (0, _) | (_, 0) => Err("it has no pixels".into()),
-            (width, height) => Ok(Pixels { width, height, rgba: image.into_rgba8().into_raw() }),
-        }
+        inkband_codecs::decode(&bytes, size)
     }
 }
 
@@ -228,13 +217,13 @@ fn plain_value(kind: Kind, written: &DeValue) -> Option<Value> {
             let (length, least, most) = kind.list()?;
             let numbers = items.iter().map(|item| number(item.get_ref()).filter(|x| (least..=most).contains(x)));
             let numbers = numbers.collect::<Option<Vec<f64>>>().filter(|numbers| numbers.len() == length)?;
-            let sound = match kind {
+            let is_valid = match kind {
                 Kind::Direction => numbers.iter().any(|x| x.abs() > 1e-100),
                 Kind::Span => (numbers[1] - numbers[0]).abs() >= 1e-5,
                 Kind::Cone => numbers[0] <= numbers[1],
                 _ => true,
             };
-            sound.then_some(Value::Numbers(numbers))
+            is_valid.then_some(Value::Numbers(numbers))
         }
         _ => None,
     }

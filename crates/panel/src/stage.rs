@@ -1,9 +1,9 @@
 //! Poses and places the models of an assembled scene.
 
 use crate::assemble::find_bone;
-use crate::{Cast, Fault, Scale};
+use crate::{LoadedModel, Scale, SceneError};
 use glam::{DAffine3, DVec3};
-use inkband_look::{choose, glob_matches, suggestion};
+use inkband_look::{Globs, choose, suggestion};
 use inkband_scene::{Clip, Play, Scene, Staging, Stance, Trs, turned};
 use std::collections::HashMap;
 
@@ -18,27 +18,27 @@ pub struct Staged {
     pub staging: Staging,
     /// For each node, whether it is left out.
     pub hidden: Vec<bool>,
-    /// What was asked for in vain.
-    pub warnings: Vec<Fault>,
+    /// For settings that had no effect.
+    pub warnings: Vec<SceneError>,
 }
 
-/// One model, as it is being staged.
-struct Actor<'a> {
+/// Works out the pose and the transform of one model.
+struct ModelPoser<'a> {
     entry: usize,
-    model: Cast<'a>,
-    warnings: &'a mut Vec<Fault>,
+    model: LoadedModel<'a>,
+    warnings: &'a mut Vec<SceneError>,
 }
 
 /// Stages the scene that [`assemble`](crate::assemble) made of the same cast.
-pub fn stage(scene: &Scene, cast: &[Cast]) -> Result<Staged, Fault> {
+pub fn stage(scene: &Scene, cast: &[LoadedModel]) -> Result<Staged, SceneError> {
     let (mut staging, mut hidden, mut warnings) = (Staging::default(), Vec::new(), Vec::new());
     let mut places = Vec::new();
     for (rig, member) in scene.members.iter().enumerate() {
-        let mut actor = Actor { entry: member.entry, model: cast[member.entry], warnings: &mut warnings };
-        actor.check()?;
-        let own = actor.hidden();
-        places.push(actor.place(&own)?);
-        staging.stances.push(actor.stance(rig)?);
+        let mut poser = ModelPoser { entry: member.entry, model: cast[member.entry], warnings: &mut warnings };
+        poser.check()?;
+        let own = poser.hidden();
+        places.push(poser.place(&own)?);
+        staging.stances.push(poser.stance(rig)?);
         hidden.extend([false; 2].into_iter().chain(own));
     }
 
@@ -75,7 +75,7 @@ pub fn stage(scene: &Scene, cast: &[Cast]) -> Result<Staged, Fault> {
 }
 
 /// The clip in which each model plays its own, and then one for each name that any model has a clip of.
-fn clips(scene: &Scene, cast: &[Cast], stances: &[Stance]) -> Vec<Clip> {
+fn clips(scene: &Scene, cast: &[LoadedModel], stances: &[Stance]) -> Vec<Clip> {
     let plays: Vec<Play> = stances.iter().filter_map(|stance| stance.play.clone()).collect();
     let duration = plays.iter().map(|play| play.motion.duration).reduce(f64::max);
     let mut clips = Vec::from_iter(duration.map(|duration| Clip { name: OWN_CLIPS.into(), duration, plays }));
@@ -96,9 +96,9 @@ fn clips(scene: &Scene, cast: &[Cast], stances: &[Stance]) -> Vec<Clip> {
     clips
 }
 
-impl Actor<'_> {
-    fn fault(&self, keys: &[&str], message: impl ToString) -> Fault {
-        Fault::of_model(self.entry, keys, message)
+impl ModelPoser<'_> {
+    fn fault(&self, keys: &[&str], message: impl ToString) -> SceneError {
+        SceneError::of_model(self.entry, keys, message)
     }
 
     fn scale(&self) -> DVec3 {
@@ -109,7 +109,7 @@ impl Actor<'_> {
         }
     }
 
-    fn check(&self) -> Result<(), Fault> {
+    fn check(&self) -> Result<(), SceneError> {
         let placed = self.model.placed;
         let near = |numbers: &[f64]| numbers.iter().all(|number| number.abs() <= FARTHEST);
         let factor = |factor: f64| (1.0 / FARTHEST..=FARTHEST).contains(&factor);
@@ -141,18 +141,18 @@ impl Actor<'_> {
     /// For each of its file's nodes.
     fn hidden(&mut self) -> Vec<bool> {
         let (nodes, globs) = (&self.model.scene.nodes, &self.model.placed.hide);
-        for (index, glob) in
-            globs.iter().enumerate().filter(|(_, glob)| !nodes.iter().any(|n| glob_matches(glob, &n.name)))
-        {
+        let (index, mut is_used) = (Globs::new(globs.chunks(1)), vec![false; globs.len()]);
+        nodes.iter().flat_map(|node| index.matching(&node.name)).for_each(|number| is_used[number] = true);
+        for (number, glob) in globs.iter().enumerate().filter(|&(number, _)| !is_used[number]) {
             let nearest = suggestion(glob, nodes.iter().map(|node| node.name.as_str()));
             let message = format!("`{}` has no node `{glob}` to hide{nearest}", self.model.name);
-            self.warnings.push(self.fault(&["hide", &index.to_string()], message));
+            self.warnings.push(self.fault(&["hide", &number.to_string()], message));
         }
-        self.model.scene.below(|node| globs.iter().any(|glob| glob_matches(glob, &node.name)))
+        self.model.scene.below(|node| !index.matching(&node.name).is_empty())
     }
 
-    fn place(&self, hidden: &[bool]) -> Result<Trs, Fault> {
-        let Cast { placed, scene, .. } = self.model;
+    fn place(&self, hidden: &[bool]) -> Result<Trs, SceneError> {
+        let LoadedModel { placed, scene, .. } = self.model;
         let mut scale = self.scale();
         if let Some(height) = placed.height {
             let [low, high] = scene
@@ -166,8 +166,8 @@ impl Actor<'_> {
         Ok(Trs { translation: placed.position.into(), rotation: turned(placed.rotation), scale })
     }
 
-    fn stance(&mut self, rig: usize) -> Result<Stance, Fault> {
-        let Cast { placed, scene, name, .. } = self.model;
+    fn stance(&mut self, rig: usize) -> Result<Stance, SceneError> {
+        let LoadedModel { placed, scene, name, .. } = self.model;
         let mut stance = Stance { play: self.play(rig)?, ..Stance::default() };
         for (bone, &angles) in &placed.joints {
             let node = find_bone(&self.model, bone).map_err(|why| self.fault(&["joints", bone], why))?;
@@ -191,8 +191,8 @@ impl Actor<'_> {
         Ok(stance)
     }
 
-    fn play(&mut self, rig: usize) -> Result<Option<Play>, Fault> {
-        let Cast { placed, clips, .. } = self.model;
+    fn play(&mut self, rig: usize) -> Result<Option<Play>, SceneError> {
+        let LoadedModel { placed, clips, .. } = self.model;
         let clip = match &placed.clip {
             Some(name) => {
                 let chosen = choose("clip", name, clips.iter().map(|clip| clip.name.as_str()));

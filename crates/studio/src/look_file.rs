@@ -10,7 +10,7 @@ use crate::{
 };
 use eframe::egui::Context;
 use inkband::Look;
-use inkband_look::{Edit, Images, map_paths, own_settings, path_from, tidy, toml_text};
+use inkband_look::{Edit, ImageCache, map_paths, own_settings, path_from, tidy, toml_text};
 use std::{
     cell::OnceCell,
     path::{Path, PathBuf},
@@ -127,7 +127,7 @@ impl LookFile {
         &self.settings
     }
 
-    pub fn images(&self) -> &Images {
+    pub fn images(&self) -> &ImageCache {
         self.files.cache.images()
     }
 

@@ -1,6 +1,6 @@
 //! From a buffer view or a URI to bytes.
 
-use super::Reader;
+use super::GltfReader;
 use super::schema::{Int, Lenient, item};
 use crate::error::{Fault, damaged};
 use crate::import::Bytes;
@@ -8,7 +8,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::percent_decode_str;
 
-impl Reader<'_, '_> {
+impl GltfReader<'_, '_> {
     /// A view's bytes, unpacked, and its stride, which is 0 where elements follow one another.
     pub(super) fn view(&mut self, index: Int) -> Result<(Bytes, usize), Fault> {
         let view = item(&self.document.buffer_views, "buffer view", index)?;
@@ -49,7 +49,7 @@ impl Reader<'_, '_> {
             Some(uri) => {
                 let folder = self.import.folder();
                 let (_, bytes) = spelled_either_way(uri, |reference| self.import.file("buffer", folder, reference))?;
-                if bytes.starts_with(crate::format::LFS_POINTER) {
+                if bytes.starts_with(inkband_codecs::LFS_POINTER) {
                     let advice = format!("the buffer \"{uri}\" is a Git LFS pointer; run `git lfs pull`");
                     return Err(Fault::Unsupported(advice));
                 }

@@ -5,7 +5,7 @@ use super::{
 };
 use crate::{Draft, Error, Look, Model, Renderer, Result, View};
 use inkband_cpu::stats::Phase;
-use inkband_output::{Claim, Digest, Inputs, Naming};
+use inkband_output::{Digest, Inputs, Naming, PendingFile};
 use std::path::{Path, PathBuf};
 
 /// The shape of a screen's dots.
@@ -200,9 +200,9 @@ impl Job {
         let outputs: Vec<_> = files.iter().map(|file| (file.clone(), naming(file))).collect();
         Inputs::of(model.files().iter().chain(look.files())).check(&outputs).map_err(Error::refused)?;
         let (report, drafts) = self.draft(renderer, model, look, view, path, progress)?;
-        let claim = |draft: Draft| Claim { naming: naming(draft.path()), draft, recipe: Digest::of_set(path) };
+        let claim = |draft: Draft| PendingFile { naming: naming(draft.path()), draft, recipe: Digest::of_set(path) };
         let claims: Vec<_> = drafts.into_iter().map(claim).collect();
-        Phase::Write.time(|| Claim::commit_all(&claims)).map(|()| report).map_err(Error::refused)
+        Phase::Write.time(|| PendingFile::commit_all(&claims)).map(|()| report).map_err(Error::refused)
     }
 
     /// As [`Job::write`], but the caller decides whether the files take their names, and what they may replace.

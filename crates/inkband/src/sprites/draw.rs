@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{Look, Model, Pass, Renderer, Result, View, Warning};
 use inkband_cpu::stats::Phase;
-use inkband_sprites::{Facing, Framing, Reel, Sprite, Stage, facings};
+use inkband_sprites::{AtlasBuilder, Facing, Framing, SheetInfo, Sprite, facings};
 
 /// Draws the frames of one view as trimmed sprites.
 struct SpriteRenderer<'a> {
@@ -55,7 +55,7 @@ impl Plan {
         // was foreseen. The margin then grows until all is held, or until there is no room left.
         let (reel, Framing { height, anchor }) = 'framing: loop {
             let framing = swept.extent.fit(view.size, least + spare, self.height).map_err(refused)?;
-            let (mut reel, mut done) = (Reel::default(), 0);
+            let (mut reel, mut done) = (AtlasBuilder::default(), 0);
             for (clip, facing) in clips.iter().flat_map(|clip| facings.iter().map(move |facing| (clip, facing))) {
                 let mut sprites = Vec::new();
                 for view in &clip.views {
@@ -73,7 +73,7 @@ impl Plan {
             break (reel, framing);
         };
         let (pixels_per_unit, frame_rate) = (f64::from(view.size[1]) / height, view.frame_rate());
-        let stage = Stage { anchor, pixels_per_unit, frame_rate, facings };
+        let stage = SheetInfo { anchor, pixels_per_unit, frame_rate, facings };
         let inputs = [model.files(), look.files()].concat();
         let atlas = Phase::Write.time(|| reel.lay_out(view.size, self.layout()));
         warnings.extend(atlas.is_blank().then(|| Warning("the sheet is blank: nothing shows in any frame".into())));

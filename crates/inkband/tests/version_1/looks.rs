@@ -14,8 +14,8 @@ fn load(name: &str) -> Look {
     Look::load(frozen(name)).unwrap_or_else(|error| panic!("{error}"))
 }
 
-fn open(path: &std::path::Path) -> Result<File, String> {
-    inkband_import::read_document(path, None).map(File::from)
+fn open(path: &std::path::Path) -> Result<OpenedFile, String> {
+    inkband_import::read_document(path, None).map(OpenedFile::from)
 }
 
 /// The settings that the renderer reads, which the public `Look` does not show.

@@ -13,7 +13,7 @@ use inkband_look::{
     path_from,
     toml_text::{self, Step},
 };
-use inkband_panel::{Panel, Placed};
+use inkband_panel::{Placed, SceneSpec};
 use std::{
     path::{Path, PathBuf},
     sync::mpsc::{self, Receiver, Sender},
@@ -24,7 +24,7 @@ use toml_edit::Value;
 pub struct SceneFile {
     /// It runs ahead of `loaded`, and goes back if it cannot be loaded.
     pub revision: Revision,
-    pub panel: Panel,
+    pub panel: SceneSpec,
     pub loaded: Option<LoadedScene>,
     /// The last version that loaded.
     sound: Option<Revision>,
@@ -69,7 +69,7 @@ impl SceneFile {
         thread::spawn(move || loader::run(&ctx, &rules, &their_requests, &their_replies));
         Self {
             revision: Revision::untitled(String::new()),
-            panel: Panel::default(),
+            panel: SceneSpec::default(),
             loaded: None,
             sound: None,
             contents: None,
@@ -98,7 +98,7 @@ impl SceneFile {
 
     fn go_to(&mut self, revision: Revision, is_fresh: bool) {
         let path = revision.nominal_path();
-        let panel = match Panel::parse(&path.display().to_string(), &revision.text) {
+        let panel = match SceneSpec::parse(&path.display().to_string(), &revision.text) {
             Ok(panel) => panel,
             Err(error) => {
                 self.refusal = Some(LoadOutcome::Refused { why: error.to_string(), is_from_disk: is_fresh });
@@ -153,7 +153,7 @@ impl SceneFile {
     }
 
     fn fall_back(&mut self, sound: Revision) {
-        (self.panel, self.contents) = (Panel::parse("", &sound.text).unwrap_or_default(), None);
+        (self.panel, self.contents) = (SceneSpec::parse("", &sound.text).unwrap_or_default(), None);
         self.revision = sound;
     }
 
@@ -172,7 +172,7 @@ impl SceneFile {
         let bare =
             Placed { file: file.clone(), hide: hide.clone(), clip: clip.clone(), time: *time, ..Placed::default() };
         self.revision.path().is_none()
-            && self.panel == Panel { version: Some(1), models: vec![bare], ..Panel::default() }
+            && self.panel == SceneSpec { version: Some(1), models: vec![bare], ..SceneSpec::default() }
     }
 
     /// Whether there is work in it to lose. A lone model's place in a clip is no more that than the camera is.

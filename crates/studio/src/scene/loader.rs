@@ -6,7 +6,7 @@ use inkband::{
     Loader, Model,
     viewer::{CachingLoader, JointInfo, MemberInfo},
 };
-use inkband_panel::{Panel, Placed};
+use inkband_panel::{Placed, SceneSpec};
 use std::{
     collections::HashSet,
     path::{Path, PathBuf},
@@ -20,7 +20,7 @@ pub struct LoadRequest {
     pub number: u32,
     pub text: String,
     pub path: PathBuf,
-    pub panel: Panel,
+    pub panel: SceneSpec,
     /// Whether the scene says no more than flags can say of its one model, which is then drawn as itself.
     pub is_lone: bool,
     /// Whether files may have changed since they were loaded.

@@ -1,6 +1,6 @@
-//! Files that appear whole or not at all.
+//! Atomic writes: a file is written under a temporary name, and renamed when it is complete.
 
-use crate::unfinished::Hidden;
+use crate::cleanup::TempFile;
 use std::{
     fs::{self, File, Permissions},
     io::{self, Write},
@@ -17,30 +17,30 @@ const MOST_LINKS: usize = 40;
 /// A disk flushes this many files in about the time of one, if it is asked for them together.
 const SYNCS_AT_ONCE: usize = 16;
 
-/// A file that takes its name only in [`WholeFile::commit`]. Dropped before that, it leaves an earlier file as it was.
+/// A file that appears at its path only in [`AtomicFile::commit`]. Dropped before that, it leaves an earlier file as it was.
 #[derive(Debug)]
-pub struct WholeFile {
+pub struct AtomicFile {
     file: File,
     draft: Draft,
     /// Those of the file that it replaces.
     permissions: Option<Permissions>,
 }
 
-/// A whole file under a hidden name, which waits for its own. Dropped, it leaves an earlier file as it was.
+/// A complete file under a temporary name. Dropped, it leaves an earlier file as it was.
 #[derive(Debug)]
 pub struct Draft {
     /// From where to where; `None` for a pipe or a device, which a rename would destroy.
-    pub(crate) rename: Option<(Hidden, PathBuf)>,
+    pub(crate) rename: Option<(TempFile, PathBuf)>,
     path: PathBuf,
 }
 
 /// Writes a file whole or not at all, making its folder if need be.
-pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), crate::Refusal> {
-    let written = WholeFile::create(path).and_then(|mut file| file.write_all(bytes).and_then(|()| file.commit()));
-    written.map_err(|error| crate::Refusal::Io(path.into(), error))
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), crate::WriteError> {
+    let written = AtomicFile::create(path).and_then(|mut file| file.write_all(bytes).and_then(|()| file.commit()));
+    written.map_err(|error| crate::WriteError::Io(path.into(), error))
 }
 
-impl WholeFile {
+impl AtomicFile {
     /// Begins a file, making its folder if need be. A symbolic link is followed.
     pub fn create(path: &Path) -> io::Result<Self> {
         let earlier = fs::metadata(path).ok();
@@ -48,10 +48,10 @@ impl WholeFile {
             let file = File::options().write(true).open(path)?;
             return Ok(Self { file, draft: Draft { rename: None, path: path.into() }, permissions: None });
         }
-        let place = real_place(path)?;
+        let place = resolve_links(path)?;
         let folder = place.parent().unwrap_or(&place);
         make_folder(folder)?;
-        let (file, hidden) = Hidden::create(folder)?;
+        let (file, hidden) = TempFile::create(folder)?;
         let permissions = earlier.map(|earlier| earlier.permissions());
         Ok(Self { file, draft: Draft { rename: Some((hidden, place)), path: path.into() }, permissions })
     }
@@ -73,28 +73,28 @@ impl WholeFile {
         Ok(self.draft)
     }
 
-    /// Gives the file its name.
+    /// Flushes the file and renames it to its path.
     pub fn commit(self) -> io::Result<()> {
         self.close()?.commit()
     }
 }
 
 impl Draft {
-    /// The name that it waits for, as it was given.
+    /// Its final path, as it was given.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// Gives the file its name.
+    /// Flushes the file and renames it to its path.
     pub fn commit(self) -> io::Result<()> {
         Self::commit_all([self])
     }
 
-    /// Gives files that belong together their names, once their data is on disk, with no interruption in between.
+    /// Renames files that belong together, once their data is on disk, with no interruption in between.
     pub fn commit_all(drafts: impl IntoIterator<Item = Self>) -> io::Result<()> {
         let moves: Vec<_> = drafts.into_iter().filter_map(|draft| draft.rename).collect();
         on_many_threads(&moves, |(hidden, _)| sync(&reopen(hidden.path())?)).into_iter().collect::<io::Result<()>>()?;
-        Hidden::rename_all(&moves.iter().collect::<Vec<_>>())
+        TempFile::rename_all(&moves.iter().collect::<Vec<_>>())
     }
 }
 
@@ -132,7 +132,7 @@ pub(crate) fn on_many_threads<'a, T: Sync, R: Send + Sync>(items: &'a [T], work:
 }
 
 /// Unlike `canonicalize`, this reaches a target that does not exist yet.
-pub(crate) fn real_place(path: &Path) -> io::Result<PathBuf> {
+pub(crate) fn resolve_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = std::path::absolute(path)?;
     for _ in 0..MOST_LINKS {
         let Ok(target) = fs::read_link(&path) else { break };
@@ -151,7 +151,7 @@ fn make_folder(folder: &Path) -> io::Result<()> {
     })
 }
 
-impl Write for WholeFile {
+impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.file.write(bytes)
     }
