@@ -1,8 +1,8 @@
 //! Cuts a primitive into small, compact runs of triangles, which are culled and binned as one.
 
-use crate::sort::sort_by_key;
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec3A};
+use inkband_scene::parallel_sort_by_key;
 use rayon::prelude::*;
 
 /// The most triangles in a cluster.
@@ -81,7 +81,7 @@ pub(crate) fn spatial_order(positions: &[Vec3], triangles: &[[u32; 3]], all: boo
         u64::from(spread(cell.x) | spread(cell.y) << 1 | spread(cell.z) << 2) << 32 | index as u64
     };
     let mut order: Vec<u64> = triangles.par_iter().enumerate().map(key).collect();
-    sort_by_key(&mut order, |&key| key);
+    parallel_sort_by_key(&mut order, |&key| key);
     order.truncate(order.partition_point(|&key| key != u64::MAX));
     order
 }

@@ -4,7 +4,7 @@ use crate::cluster::{self, Cluster};
 use crate::frame::Sides;
 use crate::links::Link;
 use glam::{Vec2, Vec3, Vec3A, Vec4};
-use inkband_scene::{Groups, Material, Posed, Primitive};
+use inkband_scene::{DisjointSets, Material, Posed, Primitive};
 use rayon::prelude::*;
 use std::ops::Range;
 
@@ -177,12 +177,12 @@ pub(crate) fn per_cluster<'a, T>(mut items: &'a mut [T], clusters: &[Cluster]) -
 
 /// For each vertex, a name for the triangles that shared vertices connect it to. Hard edges and seams part them.
 fn islands(primitive: &Primitive) -> Vec<u32> {
-    let mut groups = Groups::new(primitive.positions.len());
+    let mut sets = DisjointSets::new(primitive.positions.len());
     for &[a, b, c] in &primitive.triangles {
-        groups.join(a, b);
-        groups.join(a, c);
+        sets.join(a, b);
+        sets.join(a, c);
     }
-    groups.into_roots()
+    sets.into_roots()
 }
 
 /// Writes a cluster's triangles and works out its bounds.

@@ -23,7 +23,6 @@ mod paint;
 mod pattern;
 mod pens;
 mod posing;
-mod sort;
 mod spaces;
 mod stage;
 mod style;

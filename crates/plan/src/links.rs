@@ -2,10 +2,10 @@
 
 use crate::cluster::Cluster;
 use crate::geometry::{Geometry, Shape, per_cluster};
-use crate::sort::sort_by_key;
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec3, Vec3A};
-use inkband_scene::Groups;
+use glam::Vec3;
+use inkband_scene::adjacency::{HalfEdge, group_by_edge, half_edges, pair_in_cluster};
+use inkband_scene::{DisjointSets, position_hash, snap};
 use rayon::prelude::*;
 use std::collections::HashMap;
 use std::f32::consts::TAU;
@@ -29,14 +29,9 @@ pub struct Link {
     pub creases: [u8; 4],
 }
 
-/// A name for a position, the same for points that differ only by rounding.
-fn place(position: Vec3) -> u64 {
-    let cell = (Vec3A::from(position) * (1 << 21) as f32 + 0.37).floor().as_i64vec3();
-    let mix = |hash: u64, word: i64| {
-        let mixed = (hash ^ word as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        mixed ^ mixed >> 29
-    };
-    mix(mix(mix(mix(1, cell.x), cell.y), cell.z), 0)
+/// A hash of a position, the same for points that differ only by rounding.
+fn point_key(position: Vec3) -> u64 {
+    position_hash(snap(position * (1 << 21) as f32))
 }
 
 fn ends<T: Copy>(corners: &[T], edge: usize) -> [T; 2] {
@@ -57,8 +52,8 @@ impl Geometry {
         let clusters = self.clusters.par_iter().zip(per_cluster(&mut links, &self.clusters)).zip(&is_backed);
         let mut left: Vec<_> =
             clusters.map(|((cluster, links), &is_backed)| self.link_within(cluster, links, is_backed)).collect();
-        let is_backed = |&(_, edge): &(u64, u32)| {
-            is_backed[self.clusters.partition_point(|cluster| cluster.first_triangle <= edge / 4) - 1]
+        let is_backed = |edge: &HalfEdge| {
+            is_backed[self.clusters.partition_point(|cluster| cluster.first_triangle <= edge.triangle()) - 1]
         };
         let mut join = |a: u32, b: u32| {
             links[a as usize / 4].across[a as usize % 4] = b;
@@ -68,10 +63,9 @@ impl Geometry {
             let clusters = shape.parts.iter().flat_map(|part| part.clusters.clone());
             let mut edges =
                 clusters.map(|cluster| std::mem::take(&mut left[cluster as usize])).collect::<Vec<_>>().concat();
-            sort_by_key(&mut edges, |edge| edge.0);
-            for twins in edges.chunk_by(|a, b| a.0 == b.0) {
+            for twins in group_by_edge(&mut edges) {
                 match *twins {
-                    [(_, a), (_, b)] => join(a, b),
+                    [a, b] => join(a.id, b.id),
                     [_, _, _, ..] if twins.len() <= MOST_AT_AN_EDGE && twins.iter().any(is_backed) => {
                         self.pair_by_side(twins, &mut join);
                     }
@@ -83,11 +77,11 @@ impl Geometry {
     }
 
     /// Pairs the triangles at one edge so that each side of a sheet goes on as that side, and each solid as that solid.
-    fn pair_by_side(&self, edges: &[(u64, u32)], mut join: impl FnMut(u32, u32)) {
+    fn pair_by_side(&self, edges: &[HalfEdge], mut join: impl FnMut(u32, u32)) {
         let mut pairs = Vec::new();
-        for &(_, a) in edges {
-            let later = edges.iter().filter(|&&(_, b)| b > a);
-            pairs.extend(later.filter_map(|&(_, b)| Some((self.angle_behind(a, b)?, a, b))));
+        for a in edges {
+            let later = edges.iter().filter(|b| b.id > a.id);
+            pairs.extend(later.filter_map(|b| Some((self.angle_behind(a.id, b.id)?, a.id, b.id))));
         }
         pairs.sort_by(|x, y| x.0.total_cmp(&y.0).then((x.1, x.2).cmp(&(y.1, y.2))));
         while let Some(&(_, a, b)) = pairs.first() {
@@ -105,45 +99,28 @@ impl Geometry {
         let front = (to - from).cross(apex - from).normalize_or_zero();
         let (inwards, away) = (front.cross((to - from).normalize_or_zero()), beyond - from);
         let angle = libm::atan2f(-front.dot(away), inwards.dot(away));
-        let is_neighbour = place(start) == place(to) && place(beyond) != place(apex) && angle.abs() > 1e-3;
+        let is_neighbour =
+            point_key(start) == point_key(to) && point_key(beyond) != point_key(apex) && angle.abs() > 1e-3;
         is_neighbour.then_some(if angle < 0.0 { angle + TAU } else { angle })
     }
 
-    /// Returns the edges that are still open, each with a name for where it lies.
-    fn link_within(&self, cluster: &Cluster, links: &mut [Link], leaves_all: bool) -> Vec<(u64, u32)> {
-        const SLOTS: usize = 1024;
-        let places: Vec<u64> = self.positions[cluster.vertices()].iter().map(|p| place(Vec3::from_slice(p))).collect();
-        let mut slots = [u16::MAX; SLOTS];
-        let mut waiting: Vec<(u64, u32)> = Vec::with_capacity(3 * links.len());
-        let first = cluster.first_triangle as usize;
-        for triangle in cluster.triangles() {
-            let place = |corner: usize| places[(self.triangles[triangle][corner] - cluster.first_vertex) as usize];
-            let corners = [place(0), place(1), place(2)];
-            if corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0] {
-                continue;
-            }
-            for edge in 0..3 {
-                let [from, to] = ends(&corners, edge);
-                let (name, here) = (from.wrapping_add(to), (4 * triangle + edge) as u32);
-                let mut slot = (name >> 20) as usize % SLOTS;
-                while waiting.get(usize::from(slots[slot])).is_some_and(|other| other.0 != name) {
-                    slot = (slot + 1) % SLOTS;
-                }
-                match waiting.get_mut(usize::from(slots[slot])) {
-                    Some((_, twin)) if *twin != OPEN && !leaves_all => {
-                        links[triangle - first].across[edge] = *twin;
-                        links[*twin as usize / 4 - first].across[*twin as usize % 4] = here;
-                        *twin = OPEN;
-                    }
-                    _ => {
-                        slots[slot] = waiting.len() as u16;
-                        waiting.push((name, here));
-                    }
-                }
-            }
+    /// Links a cluster's triangles to one another, unless it `leaves_all`. Returns the half-edges that are still open.
+    fn link_within(&self, cluster: &Cluster, links: &mut [Link], leaves_all: bool) -> Vec<HalfEdge> {
+        let positions = &self.positions[cluster.vertices()];
+        let keys: Vec<u64> = positions.iter().map(|position| point_key(Vec3::from_slice(position))).collect();
+        let key = |vertex: u32| keys[(vertex - cluster.first_vertex) as usize];
+        let triangles = cluster.triangles().map(|triangle| {
+            let [a, b, c, _] = self.triangles[triangle];
+            half_edges(triangle as u32, [key(a), key(b), key(c)])
+        });
+        if leaves_all {
+            return triangles.flatten().flatten().collect();
         }
-        waiting.retain(|&(_, edge)| edge != OPEN);
-        waiting.to_vec()
+        let first = cluster.first_triangle as usize;
+        pair_in_cluster(triangles, |a, b| {
+            links[a as usize / 4 - first].across[a as usize % 4] = b;
+            links[b as usize / 4 - first].across[b as usize % 4] = a;
+        })
     }
 
     /// Marks the edges of a shape that bend by more than their part's angle, given by its cosine.
@@ -166,11 +143,11 @@ impl Geometry {
             !doubled
         });
         let ends_of = |edge: u32| ends(&self.corners(edge as usize / 4), edge as usize % 4);
-        let mut chains = Groups::new(creases.len());
+        let mut chains = DisjointSets::new(creases.len());
         let mut first_at = HashMap::with_capacity(creases.len());
         for (index, &edge) in creases.iter().enumerate() {
             for end in ends_of(edge) {
-                chains.join(index as u32, *first_at.entry(place(end)).or_insert(index as u32));
+                chains.join(index as u32, *first_at.entry(point_key(end)).or_insert(index as u32));
             }
         }
         let chains = chains.into_roots();

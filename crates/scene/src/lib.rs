@@ -3,12 +3,13 @@
 //! A scene is +Y up and right-handed, in the model's own units. Whoever builds one ends with [`Scene::validate`],
 //! and nothing after that checks it again.
 
+pub mod adjacency;
 mod bones;
 mod cameras;
 mod clip;
 mod deform;
+mod disjoint_sets;
 mod extremes;
-mod groups;
 mod material;
 mod material_bind;
 mod mesh;
@@ -16,6 +17,7 @@ mod normals;
 mod repair;
 mod retarget;
 mod rig;
+mod sort;
 mod staging;
 mod travel;
 mod tree;
@@ -25,14 +27,15 @@ mod weld;
 
 pub use clip::{Channel, Clip, Interpolation, Motion, Play, Track};
 pub use deform::{Deformation, Joint, Skin};
-pub use groups::Groups;
+pub use disjoint_sets::DisjointSets;
 pub use material::{Alpha, Filter, Image, Material, Outline, OutlineWidth, Pixels, TextureRef, Toon, Wrap, linear};
 pub use material_bind::{BindTarget, BoundColor, MaterialBind};
 pub use mesh::{Influence, Mesh, Morph, Posed, Primitive};
 pub use retarget::Retarget;
 pub use rig::{Bind, Body, Expression, Rig};
+pub use sort::parallel_sort_by_key;
 pub use staging::{Moment, Pose, Staging, Stance};
 pub use tree::{Camera, Light, LightKind, Member, Node, Placement, Projection, Scene, Up};
 pub use trs::{Trs, turned};
 pub use validate::Invalid;
-pub use weld::{Welded, weld};
+pub use weld::{Welded, position_hash, snap, weld};

@@ -1,6 +1,6 @@
 //! Finding the vertices that stand at the same position.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 use rayon::prelude::*;
 
 /// Vertices are first joined in runs this long, whose table fits a core's cache.
@@ -54,15 +54,32 @@ pub fn weld(count: usize, position: impl Fn(usize) -> Vec3 + Sync) -> Welded {
     Welded { points, indices }
 }
 
-/// Adding zero makes -0 the same as 0.
-pub(crate) fn key(position: Vec3) -> [u32; 3] {
-    (position + Vec3::ZERO).to_array().map(f32::to_bits)
+/// The cell of the unit grid that holds a point. Scale and snap positions to weld those that differ only by rounding.
+#[inline]
+pub fn snap(point: Vec3) -> Vec3 {
+    // The offset keeps round numbers away from the cells' walls.
+    (Vec3A::from(point) + 0.37).floor().into()
 }
 
-/// The same for equal positions. Its high bits are mixed best.
-pub(crate) fn hash(position: Vec3) -> u64 {
+/// A position's bits, with -0 made the same as 0.
+#[inline]
+pub(crate) fn key(position: Vec3) -> [u32; 3] {
+    let Vec3 { x, y, z } = position + Vec3::ZERO;
+    [x.to_bits(), y.to_bits(), z.to_bits()]
+}
+
+/// A hash that is the same for equal positions, and so stands in for welding. Its high bits are mixed best.
+#[inline]
+pub fn position_hash(position: Vec3) -> u64 {
     let mix = |hash: u64, part: u32| (hash.rotate_left(29) ^ u64::from(part)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    key(position).into_iter().fold(0, mix)
+    let [x, y, z] = key(position);
+    mix(mix(mix(0, x), y), z)
+}
+
+/// Each position's hash in 32 bits, mixed well enough that sums of them are good hashes too.
+pub(crate) fn position_hashes(positions: &[Vec3]) -> Vec<u32> {
+    let mixed = |hash: u64| ((hash ^ hash >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 32) as u32;
+    positions.par_iter().with_min_len(RUN).map(|&position| mixed(position_hash(position))).collect()
 }
 
 fn weld_run(indices: &mut [u32], position: impl Fn(usize) -> Vec3) -> Vec<Vec3> {
@@ -74,7 +91,7 @@ fn weld_run(indices: &mut [u32], position: impl Fn(usize) -> Vec3) -> Vec<Vec3> 
     for (i, index) in indices.iter_mut().enumerate() {
         let point = position(i);
         let bits = key(point);
-        let hash = hash(point);
+        let hash = position_hash(point);
         let slot = (0..TRIES)
             .map(|step| ((hash >> 48) as usize + step) & mask)
             .find(|&slot| table[slot] == u16::MAX || key(points[usize::from(table[slot])]) == bits);

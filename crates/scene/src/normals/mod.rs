@@ -7,7 +7,7 @@ mod flat;
 mod morph;
 mod untidy;
 
-use crate::{Primitive, weld};
+use crate::{DisjointSets, Primitive, weld};
 use glam::Vec3;
 use rayon::prelude::*;
 
@@ -151,8 +151,10 @@ impl Wedge {
 #[derive(Default)]
 struct Fan {
     wedges: Vec<Wedge>,
-    /// For each wedge, an earlier one in its sector, or itself.
+    /// For each wedge, the first one of its sector.
     sectors: Vec<usize>,
+    /// The wedges that smooth edges connect.
+    connected: DisjointSets,
     edges: Vec<(u32, usize, Vec3)>,
     creases: Vec<(usize, usize, Vec3)>,
     sums: Vec<Vec3>,
@@ -194,7 +196,7 @@ impl Fan {
             self.sectors.resize(count, 0);
             return;
         }
-        self.sectors.extend(0..count);
+        self.connected.reset(count);
         self.edges.clear();
         for (i, wedge) in self.wedges.iter().enumerate().filter(|(_, wedge)| wedge.normal != Vec3::ZERO) {
             self.edges.extend(wedge.edges.map(|(end, vector)| (end, i, vector)));
@@ -206,7 +208,7 @@ impl Fan {
             for (i, &(end, a, vector)) in shared.iter().enumerate() {
                 for &(_, b, _) in shared[i + 1..].iter().take(3) {
                     if self.wedges[a].is_smooth_with(&self.wedges[b], end) {
-                        join(&mut self.sectors, a, b);
+                        self.connected.join(a as u32, b as u32);
                     } else if self.wedges[a].group.is_none() {
                         self.creases.push((a, b, vector.normalize_or_zero()));
                     }
@@ -214,9 +216,9 @@ impl Fan {
             }
         }
         if self.is_noise() {
-            self.creases.iter().for_each(|&(a, b, _)| join(&mut self.sectors, a, b));
+            self.creases.iter().for_each(|&(a, b, _)| self.connected.join(a as u32, b as u32));
         }
-        (0..count).for_each(|i| self.sectors[i] = self.sectors[self.sectors[i]]);
+        self.sectors.extend((0..count as u32).map(|wedge| self.connected.root(wedge) as usize));
         // A triangle without area is never seen, so it needs no vertex of its own.
         let seen = self.edges.first().map_or(0, |&(_, wedge, _)| self.sectors[wedge]);
         (0..count).filter(|&i| self.wedges[i].normal == Vec3::ZERO).for_each(|i| self.sectors[i] = seen);
@@ -254,16 +256,4 @@ impl Fan {
             vertices.normals.push(given(vertex).unwrap_or_else(made));
         }
     }
-}
-
-/// Puts two wedges in one sector, whose first wedge stands for it.
-fn join(sectors: &mut [usize], a: usize, b: usize) {
-    let [a, b] = [a, b].map(|mut wedge| {
-        while sectors[wedge] != wedge {
-            sectors[wedge] = sectors[sectors[wedge]];
-            wedge = sectors[wedge];
-        }
-        wedge
-    });
-    sectors[a.max(b)] = a.min(b);
 }

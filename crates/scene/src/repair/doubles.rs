@@ -2,9 +2,9 @@
 //!
 //! One that could add nothing to the picture is left out. Two that lie back to back each show their own side.
 
-use super::repeats::{position_hashes, repeats};
+use super::repeats::repeats;
 use super::{Change, Changes, PartIndex, is_opaque, winding};
-use crate::weld::key;
+use crate::weld::{key, position_hashes};
 use crate::{Influence, Material, Primitive, Scene};
 use glam::Vec3;
 use rayon::prelude::*;

@@ -1,43 +1,33 @@
 //! Neighbours that face opposite ways, normals and all. Two-sided, they are lit alike, but lines swell by the normal,
 //! and would come out lumpy.
 
-use super::repeats::position_hashes;
-use crate::{Groups, Primitive};
+use crate::adjacency::{HalfEdge, group_by_edge, half_edges};
+use crate::weld::position_hashes;
+use crate::{DisjointSets, Primitive};
 use glam::DVec3;
-use rayon::prelude::*;
 
 /// A large mesh is first judged by about this many triangles' worth of its edges.
 const SAMPLED: usize = 1 << 14;
 
-/// A triangle's edge.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Edge {
-    /// The hashes of its ends, the lower first.
-    ends: [u32; 2],
-    triangle: u32,
-    /// Whether the triangle runs along it from the lower.
-    rises: bool,
-}
-
-/// About one edge in `step`, a power of two, with all the triangles at it side by side.
-fn edges(triangles: &[[u32; 3]], hashes: &[u32], step: usize) -> Vec<Edge> {
-    let mut edges = Vec::new();
-    for (triangle, &[a, b, c]) in (0..).zip(triangles) {
-        let [a, b, c] = [hashes[a as usize], hashes[b as usize], hashes[c as usize]];
-        for [from, to] in [[a, b], [b, c], [c, a]] {
-            if (from ^ to) as usize & (step - 1) == 0 && a != b && b != c && c != a {
-                edges.push(Edge { ends: [from.min(to), from.max(to)], triangle, rises: from < to });
+/// The half-edges of about one edge in `step`, a power of two. An edge is sampled for all of its triangles or for none.
+fn sampled_edges(primitive: &Primitive, step: usize) -> Vec<HalfEdge> {
+    let (hashes, mut sampled) = (position_hashes(&primitive.positions), Vec::new());
+    let point = |vertex: u32| u64::from(hashes[vertex as usize]);
+    for (triangle, &[a, b, c]) in (0..).zip(&primitive.triangles) {
+        let Some(edges) = half_edges(triangle, [point(a), point(b), point(c)]) else { continue };
+        for edge in &edges {
+            if (edge.key ^ edge.key >> 32) as usize & (step - 1) == 0 {
+                sampled.push(*edge);
             }
         }
     }
-    edges.par_sort_unstable();
-    edges
+    sampled
 }
 
-/// The two triangles at each edge that has just two, and whether they are wound alike.
-fn neighbours(edges: &[Edge]) -> impl Iterator<Item = (u32, u32, bool)> {
-    edges.chunk_by(|a, b| a.ends == b.ends).filter_map(|shared| match *shared {
-        [a, b] => Some((a.triangle, b.triangle, a.rises != b.rises)),
+/// The two triangles at each manifold edge, and whether they have the same winding.
+fn neighbours(edges: &mut [HalfEdge]) -> impl Iterator<Item = (u32, u32, bool)> {
+    group_by_edge(edges).filter_map(|shared| match *shared {
+        [a, b] => Some((a.triangle(), b.triangle(), a.ascends != b.ascends)),
         _ => None,
     })
 }
@@ -45,7 +35,7 @@ fn neighbours(edges: &[Edge]) -> impl Iterator<Item = (u32, u32, bool)> {
 /// Whether some neighbours are wound opposite ways. A few among very many may be missed.
 pub(super) fn is_mixed(primitive: &Primitive) -> bool {
     let step = (primitive.triangles.len() / SAMPLED).next_power_of_two();
-    neighbours(&edges(&primitive.triangles, &position_hashes(&primitive.positions), step)).any(|(.., alike)| !alike)
+    neighbours(&mut sampled_edges(primitive, step)).any(|(.., alike)| !alike)
 }
 
 /// What a connected piece comes to, when it is wound as its first triangle is.
@@ -69,12 +59,12 @@ impl Piece {
 pub(super) fn orient(primitive: &mut Primitive) {
     let count = primitive.triangles.len();
     // Each triangle is a member twice: as it is, and turned.
-    let mut groups = Groups::new(2 * count);
-    for (a, b, alike) in neighbours(&edges(&primitive.triangles, &position_hashes(&primitive.positions), 1)) {
-        groups.join(2 * a, 2 * b + u32::from(!alike));
-        groups.join(2 * a + 1, 2 * b + u32::from(alike));
+    let mut sets = DisjointSets::new(2 * count);
+    for (a, b, alike) in neighbours(&mut sampled_edges(primitive, 1)) {
+        sets.join(2 * a, 2 * b + u32::from(!alike));
+        sets.join(2 * a + 1, 2 * b + u32::from(alike));
     }
-    let roots = groups.into_roots();
+    let roots = sets.into_roots();
     let place = |triangle: usize| (roots[2 * triangle] as usize / 2, roots[2 * triangle] % 2 == 1);
 
     let (mut pieces, mut piece_of) = (Vec::<Piece>::new(), vec![0_u32; count]);

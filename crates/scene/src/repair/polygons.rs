@@ -1,8 +1,8 @@
 //! Polygons that are stored twice. Cut from another corner, they give other triangles, which hide that they are doubles.
 
-use super::repeats::{position_hashes, repeats};
+use super::repeats::repeats;
 use crate::Primitive;
-use crate::weld::key;
+use crate::weld::{key, position_hashes};
 use std::collections::HashMap;
 use std::ops::Range;
 

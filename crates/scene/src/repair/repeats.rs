@@ -1,18 +1,5 @@
 //! Finds the few repeated values among millions, without sorting them all.
 
-use crate::weld::hash;
-use glam::Vec3;
-use rayon::prelude::*;
-
-/// Vertices in one parallel task.
-const RUN: usize = 1 << 15;
-
-/// A number for each position, the same for equal ones. Sums of them are as good a hash as they are.
-pub(super) fn position_hashes(positions: &[Vec3]) -> Vec<u32> {
-    let mixed = |hash: u64| ((hash ^ hash >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 32) as u32;
-    positions.par_iter().with_min_len(RUN).map(|&position| mixed(hash(position))).collect()
-}
-
 /// A Bloom filter whose three bits for a hash lie in one word, so that each costs one miss of the cache.
 struct Filter(Vec<u64>);
 

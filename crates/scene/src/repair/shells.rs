@@ -5,7 +5,7 @@
 //! rays: a shell has a surface of another colour close under it, all over, that faces it.
 
 use super::{Change, Changes, PartIndex, winding::is_against_normals};
-use crate::{Alpha, Groups, Material, Primitive, Scene, weld};
+use crate::{Alpha, DisjointSets, Material, Primitive, Scene, weld};
 use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 use std::ops::Range;
@@ -124,12 +124,12 @@ fn placed(scene: &Scene) -> Vec<Placed<'_>> {
 /// The triangles of each connected piece.
 fn pieces(primitive: &Primitive) -> Vec<Vec<usize>> {
     let welded = weld(primitive.positions.len(), |vertex| primitive.positions[vertex]);
-    let (point, mut groups) = (|vertex: u32| welded.indices[vertex as usize], Groups::new(welded.points.len()));
+    let (point, mut sets) = (|vertex: u32| welded.indices[vertex as usize], DisjointSets::new(welded.points.len()));
     for &[a, b, c] in &primitive.triangles {
-        groups.join(point(a), point(b));
-        groups.join(point(a), point(c));
+        sets.join(point(a), point(b));
+        sets.join(point(a), point(c));
     }
-    let (roots, mut piece_of) = (groups.into_roots(), vec![usize::MAX; welded.points.len()]);
+    let (roots, mut piece_of) = (sets.into_roots(), vec![usize::MAX; welded.points.len()]);
     let mut pieces: Vec<Vec<usize>> = Vec::new();
     for (triangle, corners) in primitive.triangles.iter().enumerate() {
         let piece = &mut piece_of[roots[point(corners[0]) as usize] as usize];

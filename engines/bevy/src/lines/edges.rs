@@ -2,6 +2,8 @@
 
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
+use inkband_scene::adjacency::{HalfEdge, group_by_edge, half_edges};
+use inkband_scene::{DisjointSets, snap, weld};
 
 /// Degrees. Over a sharper bend a hull would thin out, so the edge is stroked instead.
 const HARD_ANGLE: f32 = 40.0;
@@ -56,28 +58,6 @@ struct Face {
     normal: Vec3,
 }
 
-/// Disjoint sets.
-struct Groups(Vec<usize>);
-
-impl Groups {
-    fn new(count: usize) -> Self {
-        Self((0..count).collect())
-    }
-
-    fn root(&mut self, mut member: usize) -> usize {
-        while self.0[member] != member {
-            self.0[member] = self.0[self.0[member]];
-            member = self.0[member];
-        }
-        member
-    }
-
-    fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.root(a), self.root(b));
-        self.0[a.max(b)] = a.min(b);
-    }
-}
-
 /// A corner is its face × 3 + its number, and also names the side from it to the next corner.
 struct Surface<'a> {
     parts: &'a [Part<'a>],
@@ -127,25 +107,24 @@ impl<'a> Surface<'a> {
         let grow = |(low, high): (Vec3, Vec3), point| (low.min(point), high.max(point));
         let (low, high) = points.filter(|point| point.is_finite()).fold((Vec3::MAX, Vec3::MIN), grow);
         let cells = (1 << 18) as f32 / (high - low).max_element().max(f32::MIN_POSITIVE);
-        let mut places = HashMap::new();
-        let mut faces = Vec::new();
+        let (mut faces, mut corners) = (Vec::new(), Vec::new());
         for (part, Part { positions, triangles, .. }) in parts.iter().enumerate() {
             for &vertices in triangles.iter().filter(|three| three.iter().all(|&at| (at as usize) < positions.len())) {
                 let points = vertices.map(|vertex| (Vec3::from(positions[vertex as usize]) - low) * cells);
                 let Some(normal) = (points[1] - points[0]).cross(points[2] - points[0]).try_normalize() else {
                     continue;
                 };
-                // The offset keeps round numbers, which differ by rounding, away from the cells' walls.
-                let [a, b, c] = points.map(|point| {
-                    let count = places.len();
-                    *places.entry((point + 0.37).as_ivec3()).or_insert(count)
-                });
-                if a != b && b != c && c != a {
-                    faces.push(Face { part, vertices, places: [a, b, c], normal });
-                }
+                faces.push(Face { part, vertices, places: [0; 3], normal });
+                corners.extend(points.map(|point| point.to_array()));
             }
         }
-        Self { parts, faces, place_count: places.len() }
+        // Through arrays, since Bevy's glam is not the renderer's.
+        let welded = weld(corners.len(), |corner| snap(corners[corner].into()));
+        for (face, places) in faces.iter_mut().zip(welded.indices.as_chunks::<3>().0) {
+            face.places = places.map(|place| place as usize);
+        }
+        faces.retain(|&Face { places: [a, b, c], .. }| a != b && b != c && c != a);
+        Self { parts, faces, place_count: welded.points.len() }
     }
 
     fn face(&self, corner: usize) -> &Face {
@@ -184,18 +163,18 @@ impl<'a> Surface<'a> {
     /// Where more than two faces meet, as on a sheet that is doubled back to back, each goes on as straight as it can.
     fn joints(&self) -> Vec<Joint> {
         const MOST_CANDIDATES: usize = 8;
-        let keyed = |side: usize| {
-            let (from, to) = (self.place(side), self.place(next(side)));
-            ((from.min(to), from.max(to)), side)
-        };
-        let mut sides: Vec<_> = (0..3 * self.faces.len()).map(keyed).collect();
-        sides.sort_unstable();
+        let of_face = |(face, index): (&Face, u32)| half_edges(index, face.places.map(|place| place as u64));
+        let mut edges: Vec<HalfEdge> = self.faces.iter().zip(0..).filter_map(of_face).flatten().collect();
+        // A half-edge is numbered for the corner opposite, and a side for the corner that it starts from.
+        let side_of = |edge: &HalfEdge| next(3 * edge.triangle() as usize + edge.id as usize % 4);
         let mut joints = Vec::new();
-        for mut rest in sides.chunk_by_mut(|a, b| a.0 == b.0) {
-            while let Some((&mut (_, side), others)) = rest.split_first_mut() {
-                let fit = |at: usize| self.bend(side, others[at].1) + f32::from(self.wound_alike(side, others[at].1));
+        for mut rest in group_by_edge(&mut edges) {
+            rest.sort_unstable_by_key(side_of);
+            while let Some((first, others)) = rest.split_first_mut() {
+                let (side, other) = (side_of(first), |at: usize| side_of(&others[at]));
+                let fit = |at: usize| self.bend(side, other(at)) + f32::from(self.wound_alike(side, other(at)));
                 let best = (0..others.len().min(MOST_CANDIDATES)).max_by(|&a, &b| fit(a).total_cmp(&fit(b)));
-                joints.push((side, best.map(|at| others[at].1)));
+                joints.push((side, best.map(other)));
                 let Some(at) = best else { break };
                 others.swap(0, at);
                 rest = &mut others[1..];
@@ -206,24 +185,25 @@ impl<'a> Surface<'a> {
 
     fn add_hull(&self, joints: &[Joint], hard: f32, tracings: &mut [Tracing]) {
         let corner_count = 3 * self.faces.len();
-        let mut fans = Groups::new(corner_count);
+        let mut fans = DisjointSets::new(corner_count);
         for &(side, other) in joints {
             if let Some(other) = other.filter(|&other| self.wound_alike(side, other) && self.bend(side, other) >= hard)
             {
-                fans.join(side, next(other));
-                fans.join(next(side), other);
+                fans.join(side as u32, next(other) as u32);
+                fans.join(next(side) as u32, other as u32);
             }
         }
+        let fans = fans.into_roots();
         let (mut sums, mut curved) = (vec![Vec3::ZERO; corner_count], vec![false; corner_count]);
-        for corner in 0..corner_count {
-            let (fan, normal) = (fans.root(corner), self.face(corner).normal);
+        for (corner, &fan) in fans.iter().enumerate() {
+            let (fan, normal) = (fan as usize, self.face(corner).normal);
             let angle = (-self.way(corner).dot(self.way(next(next(corner))))).clamp(-1.0, 1.0).acos();
             sums[fan] += normal * angle;
             curved[fan] |= normal.distance_squared(self.face(fan).normal) > 1e-7;
         }
         let corners: Vec<HullCorner> = (0..corner_count)
             .map(|corner| {
-                let fan = fans.root(corner);
+                let fan = fans[corner] as usize;
                 HullCorner {
                     vertex: self.vertex(corner),
                     fan,
@@ -267,22 +247,23 @@ impl<'a> Surface<'a> {
     /// [`Edge::span`] for each joint.
     fn spans(&self, joints: &[Joint], crease: f32) -> Vec<f32> {
         let creased = |&(side, other): &Joint| Some((side, other.filter(|&other| self.bend(side, other) < crease)?));
-        let mut chains = Groups::new(self.place_count);
+        let mut chains = DisjointSets::new(self.place_count);
         for (side, _) in joints.iter().filter_map(creased) {
-            chains.join(self.place(side), self.place(next(side)));
+            chains.join(self.place(side) as u32, self.place(next(side)) as u32);
         }
+        let chains = chains.into_roots();
         let mut boxes = HashMap::new();
         for corner in joints.iter().filter_map(creased).flat_map(|(side, _)| [side, next(side)]) {
-            let (low, high) = boxes.entry(chains.root(self.place(corner))).or_insert((Vec3::MAX, Vec3::MIN));
+            let (low, high) = boxes.entry(chains[self.place(corner)]).or_insert((Vec3::MAX, Vec3::MIN));
             (*low, *high) = (low.min(self.point(corner)), high.max(self.point(corner)));
         }
-        let mut span = |(side, other): (usize, usize)| {
-            let (low, high) = boxes[&chains.root(self.place(side))];
+        let span = |(side, other): (usize, usize)| {
+            let (low, high) = boxes[&chains[self.place(side)]];
             // As in the renderer: a bend that the model shades smoothly is often only noise, so it must run further.
             let smooth = self.shading(side).zip(self.shading(other)).is_some_and(|(a, b)| a.distance_squared(b) < 1e-3);
             low.distance(high) * if smooth { 0.3 } else { 1.0 }
         };
-        joints.iter().map(|joint| creased(joint).map_or(0.0, &mut span)).collect()
+        joints.iter().map(|joint| creased(joint).map_or(0.0, span)).collect()
     }
 
     /// The sum of the model's own normals at a side's ends.

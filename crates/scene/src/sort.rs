@@ -1,7 +1,7 @@
-//! Sorts millions of keys.
+//! A parallel sort for millions of keys.
 
-/// On all threads. The standard library's sort is over twice as fast as rayon's, so it gets the parts.
-pub(crate) fn sort_by_key<T: Send>(items: &mut [T], key: impl Fn(&T) -> u64 + Copy + Send + Sync) {
+/// An unstable sort on all threads. The standard library's is over twice as fast as rayon's, so it sorts the parts.
+pub fn parallel_sort_by_key<T: Send>(items: &mut [T], key: impl Fn(&T) -> u64 + Copy + Send + Sync) {
     sort_in_parts(items, key, rayon::current_num_threads());
 }
 
