@@ -5,7 +5,7 @@ use crate::raster::Canvas;
 use crate::tiles::Target;
 use inkband_plan::{Frame, NORMAL_STEPS, Pass};
 
-/// The 24 bits of a direction of any length.
+/// Octahedral encoding of a direction of any length, in 24 bits.
 #[inline(always)]
 pub fn packed_normal<S: Simd>(normal: V3<S>) -> I<S> {
     let on = normal * (1.0 / (normal.x.abs() + normal.y.abs() + normal.z.abs()).at_least(1e-20));

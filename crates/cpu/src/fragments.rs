@@ -1,4 +1,4 @@
-//! Turns a canvas's samples into fragments, one for each surface in a pixel.
+//! Groups a visibility buffer's samples into fragments, one for each surface in a pixel, so that each is shaded once.
 
 use crate::lanes::*;
 use crate::raster::{Block, Canvas, PATCH, SIDE, SLOT_SHIFT, STRIDE};
@@ -7,25 +7,25 @@ use inkband_plan::Optics;
 /// Samples of one patch are one surface if their depths are within this many pixels.
 const TOGETHER: f32 = 5.0;
 
-/// The change of nearness that a step of so many pixels in depth makes.
+/// The difference in nearness that a depth step of so many pixels makes.
 #[inline(always)]
 pub fn tolerance<S: Simd>(optics: &Optics, nearness: F<S>, pixels: f32) -> F<S> {
     if optics.perspective { nearness * (pixels * optics.pixel) } else { splat(nearness.simd, pixels * optics.pixel) }
 }
 
-/// Sixteen fragments.
+/// Sixteen fragments, one for each SIMD lane.
 #[derive(Clone, Copy, Default)]
 pub struct Sixteen {
     pub triangles: Block<i32>,
-    /// The pixel × 16 + a bit for each of its samples.
+    /// The pixel's index in the tile × 16 + its coverage mask of four samples.
     pub codes: Block<i32>,
 }
 
 /// The fragments of one draw.
 #[derive(Default)]
 pub struct Fragments {
-    /// Those that fill squares of four by four pixels, in the order of [`across`]. Being close together, they
-    /// mostly take the same shortcuts.
+    /// Packets that fill a square of four by four pixels, in the order of [`across`]. They are coherent, so their lanes
+    /// mostly take the same branches.
     pub squares: Vec<Sixteen>,
     /// The others. Lanes past `loose_count` repeat a fragment.
     pub loose: Vec<Sixteen>,
@@ -48,7 +48,7 @@ impl Fragments {
     }
 }
 
-/// The four rows of a square, from its first block on.
+/// Loads the four rows of a square of four by four pixels, from its first block on.
 #[inline(always)]
 pub fn square<S: Simd, T: bytemuck::Pod>(simd: S, blocks: &[Block<T>]) -> [F<S>; 4] {
     let (mut rows, blocks) = ([splat(simd, 0.0); 4], &blocks[..3 * STRIDE + 1]);
@@ -58,7 +58,7 @@ pub fn square<S: Simd, T: bytemuck::Pod>(simd: S, blocks: &[Block<T>]) -> [F<S>;
     rows
 }
 
-/// Lists the fragments of each of the canvas's draws.
+/// Lists the fragments of each draw in the visibility buffer.
 #[simd]
 pub fn find<S: Simd>(simd: S, canvas: &Canvas, optics: &Optics, lists: &mut Vec<Fragments>) {
     lists.resize_with(lists.len().max(canvas.draws.len()), Fragments::default);
@@ -86,7 +86,7 @@ pub fn find<S: Simd>(simd: S, canvas: &Canvas, optics: &Optics, lists: &mut Vec<
         let [a, b, c, d] = transposed(ids);
         let ids: [I<S>; 4] = [a.bitcast(), b.bitcast(), c.bitcast(), d.bitcast()];
         while any != 0 {
-            // The first sample that is left leads, and takes along the others of its surface.
+            // The first remaining sample starts a fragment, which takes in the other samples of its surface.
             let id = left[0].select(ids[0], left[1].select(ids[1], left[2].select(ids[2], ids[3])));
             let lead =
                 left[0].select(nearness[0], left[1].select(nearness[1], left[2].select(nearness[2], nearness[3])));
@@ -104,7 +104,7 @@ pub fn find<S: Simd>(simd: S, canvas: &Canvas, optics: &Optics, lists: &mut Vec<
     }
 }
 
-/// Whether a square plainly shows one surface at all its samples, as most do. The ids may be in any order.
+/// The fast path: whether all samples of a square show one surface. The ids may be in any order.
 #[inline(always)]
 fn is_one_surface<S: Simd>(optics: &Optics, &[a, b, c, d]: &[F<S>; 4], ids: &[F<S>; 4]) -> bool {
     let (low, high, first) = (a.min(b).min(c.min(d)), a.max(b).max(c.max(d)), ids[0][0].to_bits() as i32);

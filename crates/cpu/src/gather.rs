@@ -1,4 +1,4 @@
-//! Reads sixteen places of a slice, with one bounds check for all, and fetches memory ahead.
+//! SIMD gathers, with one bounds check for all sixteen lanes, and prefetching.
 //!
 //! This is the only unsafe code. Every vector of fragments takes seven gathers or more, and safe indexing adds a
 //! comparison and a branch to each lane of each.
@@ -67,7 +67,7 @@ pub fn gather_fours<S: Simd, const N: usize>(values: &[f32], index: I<S>, stride
     found
 }
 
-/// Asks for memory that will soon be wanted.
+/// Prefetches a slice into the cache.
 #[inline(always)]
 pub fn prefetch<S: Simd, T>(_: S, values: &[T]) {
     #[cfg(target_arch = "x86_64")]

@@ -1,4 +1,4 @@
-//! Sixteen values at a time, with the same bits on every instruction set.
+//! SIMD vectors of sixteen lanes, which give the same bits on every instruction set.
 //!
 //! Only exactly rounded operations are used: no estimates, and no fused multiply-add, which gains a few percent with
 //! AVX2 and would have to be emulated, at a third of the speed, without it. The width is sixteen everywhere, so that a
@@ -12,13 +12,13 @@ pub use fearless_simd_macros::simd;
 use glam::{Mat3, Vec3, Vec4};
 use std::ops::{Add, Mul, Sub};
 
-/// How many values a vector holds.
+/// The SIMD width.
 pub const LANES: usize = 16;
-/// Numbers.
+/// A vector of `f32`.
 pub type F<S> = f32x16<S>;
-/// Whole numbers.
+/// A vector of `i32`.
 pub type I<S> = i32x16<S>;
-/// Truths.
+/// A lane mask.
 pub type M<S> = mask32x16<S>;
 
 /// The same number in every lane.
@@ -37,13 +37,13 @@ pub fn polynomial<S: Simd, const N: usize>(x: F<S>, coefficients: [f32; N]) -> F
     sum
 }
 
-/// 0 to 15.
+/// Each lane's index: 0 to 15.
 #[inline(always)]
 pub fn counting<S: Simd>(simd: S) -> I<S> {
     I::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15])
 }
 
-/// Whole numbers as numbers.
+/// Converts to `f32`.
 #[inline(always)]
 pub fn float<S: Simd>(value: I<S>) -> F<S> {
     value.to_float()
@@ -59,31 +59,31 @@ pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// What shading needs beyond arithmetic. A NaN never survives a bound.
+/// The shader functions that `f32` vectors lack. Clamping always removes a NaN.
 pub trait Lanes<S: Simd>: Sized {
-    /// The larger; `bound` if `self` is NaN.
+    /// The maximum; `bound` if `self` is NaN.
     fn at_least(self, bound: impl SimdInto<F<S>, S>) -> Self;
-    /// The smaller; `bound` if `self` is NaN.
+    /// The minimum; `bound` if `self` is NaN.
     fn at_most(self, bound: impl SimdInto<F<S>, S>) -> Self;
-    /// Within 0 to 1.
+    /// Clamps to 0 to 1.
     fn saturate(self) -> Self;
     /// `self` where the mask holds, else 0.
     fn only(self, mask: M<S>) -> Self;
-    /// From `self` at 0 to `other` at 1.
+    /// Linear interpolation, from `self` at 0 to `other` at 1.
     fn mix(self, other: Self, share: Self) -> Self;
     /// The smoothstep of `self` from 0 to 1.
     fn smooth(self) -> Self;
-    /// What is left above the floor.
+    /// The fractional part, x − floor(x).
     fn wrapped(self) -> Self;
-    /// Truncated; it must fit.
+    /// Truncates to `i32`; it must fit.
     fn int(self) -> I<S>;
     /// The length of (`self`, `other`).
     fn hypot(self, other: Self) -> Self;
-    /// Of a positive number, to about a millionth.
+    /// The base 2 logarithm of a positive number, to about a millionth.
     fn log2(self) -> Self;
-    /// To about a hundred-thousandth of the result.
+    /// 2^x, with a relative error of about a hundred-thousandth.
     fn exp2(self) -> Self;
-    /// Of a number from 0 up.
+    /// x^power, for x from 0 up.
     fn pow(self, power: f32) -> Self;
 }
 
@@ -161,7 +161,7 @@ impl<S: Simd> Lanes<S> for F<S> {
     }
 }
 
-/// Sixteen vectors or colours.
+/// Sixteen 3D vectors or colours, as a structure of arrays.
 #[derive(Clone, Copy)]
 pub struct V3<S: Simd> {
     /// Or red.
@@ -173,7 +173,7 @@ pub struct V3<S: Simd> {
 }
 
 impl<S: Simd> V3<S> {
-    /// From its parts.
+    /// From its components.
     #[inline(always)]
     pub fn new(x: F<S>, y: F<S>, z: F<S>) -> Self {
         Self { x, y, z }
@@ -185,7 +185,7 @@ impl<S: Simd> V3<S> {
         Self::new(splat(simd, value.x), splat(simd, value.y), splat(simd, value.z))
     }
 
-    /// The same in every part.
+    /// The same in every component.
     #[inline(always)]
     pub fn grey(value: F<S>) -> Self {
         Self::new(value, value, value)
@@ -221,19 +221,19 @@ impl<S: Simd> V3<S> {
         1.0 / self.dot(self).at_least(1e-36).sqrt()
     }
 
-    /// Of unit length, or zero.
+    /// Normalised; a zero vector stays zero.
     #[inline(always)]
     pub fn unit(self) -> Self {
         self * self.inverse_length()
     }
 
-    /// Transformed.
+    /// Multiplied by a matrix.
     #[inline(always)]
     pub fn turned(self, matrix: &Mat3) -> Self {
         Self::new(self.along(matrix.row(0)), self.along(matrix.row(1)), self.along(matrix.row(2)))
     }
 
-    /// From `self` at 0 to `other` at 1.
+    /// Linear interpolation, from `self` at 0 to `other` at 1.
     #[inline(always)]
     pub fn mix(self, other: Self, share: F<S>) -> Self {
         self + (other - self) * share
@@ -245,7 +245,7 @@ impl<S: Simd> V3<S> {
         Self::new(mask.select(self.x, other.x), mask.select(self.y, other.y), mask.select(self.z, other.z))
     }
 
-    /// Each part within 0 to 1.
+    /// Clamps each component to 0 to 1.
     #[inline(always)]
     pub fn saturate(self) -> Self {
         Self::new(self.x.saturate(), self.y.saturate(), self.z.saturate())

@@ -88,11 +88,11 @@ impl Renderer {
         }
     }
 
-    /// Likewise, and sooner if the sheet last held the same region.
+    /// Draws into a framebuffer. If that last held the same region, tiles that stay background are not written again.
     pub fn draw_on(&mut self, frame: &Frame, region: Region, sheet: &mut Sheet) {
         let (bytes, before) = (4 * region.width as usize * region.height as usize, sheet.bare.take());
         if sheet.rgba.capacity() < bytes {
-            // Fresh pages are zeros already, and are first touched by the threads that draw on them.
+            // A fresh allocation is zeroed lazily, so its memory is first touched by the threads that draw on it.
             sheet.rgba = vec![0; bytes];
         }
         sheet.rgba.resize(bytes, 0);
@@ -129,8 +129,8 @@ impl Renderer {
     }
 }
 
-/// Runs vector code. Unoptimised, it keeps every inlined value apart on the stack and needs about 5 MiB where a
-/// thread has 2. So it then gets as many threads again as the current pool has, with larger stacks.
+/// Runs SIMD code. Unoptimised, it gives every inlined value its own stack slot and needs about 5 MiB where a thread
+/// has 2. So it then runs on a new pool of the same size, with larger stacks.
 fn with_enough_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     const STACK_BYTES: usize = 32 << 20;
     let pool = || rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).stack_size(STACK_BYTES);
@@ -161,7 +161,7 @@ fn blank<S: Simd>(simd: S, frame: &Frame) -> i32 {
     if frame.finish.pass == inkband_plan::Pass::Press { background & 0xff_ffff } else { background }
 }
 
-/// `before` is what the pixels are known to hold. Returns the same of them afterwards.
+/// `before` says which tiles of `pixels` already hold the background. Returns the same for the new picture.
 fn draw<S: Simd>(
     simd: S,
     frame: &Frame,
@@ -205,7 +205,7 @@ fn surfaces<'a, S: Simd>(
         let low = (tiles.first * SIDE as i32).as_vec2() - IVec2::from(frame.axis).as_vec2() / 2.0;
         let window = Bounds { low, high: low + (tiles.count * SIDE as i32 + 1).as_vec2() };
         let items = cull(frame, &frame.camera, &[Pass::Opaque, Pass::Blended], window);
-        // A tile also looks at the first pixels of the next ones.
+        // For lines, a tile also rasterises the first row and column of the next tiles.
         let grown = items.iter().map(|&(item, bounds)| (item, Bounds { low: bounds.low - 1.0, ..bounds }));
         let bins = Bins::new(low, SIDE as f32, tiles.count, grown);
         (targets(&bins), bins)
@@ -219,7 +219,7 @@ fn surfaces<'a, S: Simd>(
     let mut strokes: Vec<Strokes> = (0..tiles.total()).map(|_| Strokes::default()).collect();
     let all = targets.iter_mut().zip(&mut strokes).enumerate();
     let mut due: Vec<_> = all.filter(|(index, (target, _))| !target.bare || !bins.get(*index).is_empty()).collect();
-    // Tiles that are drawn one after the other then share their shadow pages while those are in the cache.
+    // This order lets consecutive tiles share shadow map pages while those are in the cache.
     due.sort_by_key(|(index, _)| (tiles.at(*index).y / 4, tiles.at(*index).x));
     due.par_iter_mut().with_max_len(1).for_each(|(index, (target, strokes))| {
         let (tile, items) = (tiles.first + tiles.at(*index), bins.get(*index));

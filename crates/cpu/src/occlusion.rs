@@ -1,4 +1,4 @@
-//! Ambient occlusion, from a small depth picture of the whole view.
+//! Screen-space ambient occlusion (SSAO), from a small depth buffer of the whole view.
 
 use crate::lanes::*;
 use crate::raster::bins::{Bins, Bounds, cull};
@@ -12,7 +12,7 @@ use rayon::prelude::*;
 /// The depth of a pixel that shows nothing.
 const NOTHING: f32 = 1e9;
 
-/// How occluded each pixel of the small picture is.
+/// The occlusion at each pixel of that buffer.
 pub struct OcclusionMap {
     settings: Occlusion,
     stride: usize,
@@ -41,7 +41,7 @@ impl OcclusionMap {
         Self { settings, stride, pixels }
     }
 
-    /// The share of light that is lost at points of the picture. Pixels at another depth count for little.
+    /// The fraction of light that is occluded at points of the picture, by depth-aware (bilateral) upsampling.
     #[inline(always)]
     pub fn at<S: Simd>(&self, simd: S, x: F<S>, y: F<S>, surface: &Surface<S>) -> F<S> {
         let Occlusion { scale, size: [width, height], strength, .. } = self.settings;
@@ -123,7 +123,7 @@ impl DepthPicture<'_> {
     }
 }
 
-/// Sums how far the neighbours rise above each pixel's own plane.
+/// Sums how far the kernel's samples rise above each pixel's tangent plane.
 #[simd]
 fn occlude<S: Simd>(simd: S, picture: &DepthPicture, taps: &[[i32; 2]], at: IVec2, out: &mut [[f32; 2]]) {
     let here = picture.points(simd, at);

@@ -1,4 +1,4 @@
-//! Brings finished pixels to a palette.
+//! Quantises finished pixels to a palette, by distance in Oklab.
 
 use crate::lanes::*;
 use crate::srgb;
@@ -7,7 +7,7 @@ use inkband_plan::{Swatch, TO_CONES, TO_OKLAB};
 /// Gives each pixel the nearest swatch, or clears it if it is under half opaque.
 #[simd]
 pub fn snap<S: Simd>(simd: S, swatches: &[Swatch], rows: &mut [&mut [[u8; 4]]]) {
-    // Flat areas repeat the last vector.
+    // The last result is cached, since flat areas repeat it.
     let (mut asked, mut found) = ([[0; 4]; LANES], [[0; 4]; LANES]);
     for pixels in rows.iter_mut().flat_map(|row| row.chunks_mut(LANES)) {
         if *pixels != asked[..pixels.len()] {

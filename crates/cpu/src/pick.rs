@@ -1,4 +1,4 @@
-//! Finds what one pixel shows.
+//! Picking: finds what one pixel shows.
 
 use crate::lanes::*;
 use crate::raster::bins::{Bounds, Item, cull};

@@ -1,4 +1,5 @@
-//! Between records of four values, as memory holds them, and one vector for each field.
+//! SIMD transposes between records of four values (array of structures) and one vector for each field (structure of
+//! arrays).
 
 use crate::lanes::*;
 use fearless_simd::f32x4;

@@ -1,4 +1,4 @@
-//! Shades a tile's fragments, adds up their colours, and makes pixels of the sums.
+//! Shades a tile's fragments, accumulates their colours, and resolves the sums to pixels.
 
 use crate::data::packed_normal;
 use crate::fragments::{Fragments, Sixteen};
@@ -13,11 +13,11 @@ use inkband_plan::{Frame, Pass, SAMPLE_POSITIONS};
 /// Vectors of pixels in a row of a tile.
 const GROUPS: usize = SIDE / LANES;
 
-/// A tile's colours while they are added up.
+/// A tile's accumulation buffer.
 pub struct Sums {
     /// Premultiplied linear light, four pixels a block; all zeros between tiles.
     colors: Vec<Block<f32>>,
-    /// For each sample, the share that blended surfaces in front let through; empty without any.
+    /// For each sample, the transmittance of the blended surfaces in front; empty without any.
     pub through: Vec<[f32; 4]>,
 }
 
@@ -27,7 +27,7 @@ impl Default for Sums {
     }
 }
 
-/// Shades each draw's fragments, behind whatever has been added. `corner` is the tile's, from the picture's centre.
+/// Shades each draw's fragments, and composites them front to back. `corner` is the tile's, from the picture's centre.
 #[simd]
 pub fn add<S: Simd>(simd: S, draws: &mut dyn Iterator<Item = (Shader, &Fragments)>, corner: Vec2, sums: &mut Sums) {
     let (mut batch, mut shares) = ([Points::blank(simd); BATCH], [splat(simd, 1.0); BATCH]);
@@ -49,7 +49,7 @@ pub fn add<S: Simd>(simd: S, draws: &mut dyn Iterator<Item = (Shader, &Fragments
     }
 }
 
-/// Says where fragments are shaded, and returns the share of its pixel that each covers.
+/// Sets each fragment's shading point to the centroid of its samples, and returns its coverage.
 #[inline(always)]
 fn place<S: Simd>(simd: S, sixteen: &Sixteen, corner: Vec2, points: &mut Points<S>) -> F<S> {
     let codes = I::load_array_ref(simd, &sixteen.codes.0);
@@ -100,12 +100,12 @@ impl Sums {
     }
 }
 
-/// Lays the sums over the background, as finished pixels, and clears them.
+/// Composites the sums over the background, encodes them as pixels, and clears them.
 #[simd]
 pub fn finish<S: Simd>(simd: S, sums: &mut Sums, frame: &Frame, blank: i32, target: &mut Target) {
     let (background, pass, mut spare) = (frame.background, frame.finish.pass, [[0; 4]; SIDE]);
     let kept = if pass == Pass::Press { 0xff_ffff } else { -1 };
-    // For each group, four pixels' sums and what sixteen such come to. Bands are flat, so the row above often tells.
+    // For each group, a cache of the last uniform sum and its pixels. Bands are flat, so the row above often matches.
     let mut above = [(splat(simd, 0.0), I::splat(simd, blank)); GROUPS];
     target.bare = false;
     for (y, row) in sums.colors.as_chunks_mut::<{ SIDE / 4 }>().0.iter_mut().enumerate() {

@@ -22,7 +22,7 @@ fn decode_channel<S: Simd>(code: I<S>) -> F<S> {
     to_linear(float(code & 255) * (1.0 / 255.0))
 }
 
-/// Of a value from 0 to 1.
+/// Decodes an sRGB value from 0 to 1.
 #[inline(always)]
 fn to_linear<S: Simd>(value: F<S>) -> F<S> {
     // A fit of the power curve, to a three-hundredth of a code.
@@ -47,7 +47,7 @@ pub fn alpha_code<S: Simd>(alpha: F<S>) -> I<S> {
     (alpha.saturate() * 255.0 + 0.5).int()
 }
 
-/// A clear pixel is all zeros.
+/// Encodes premultiplied colours as pixels. A transparent pixel is all zeros.
 #[inline(always)]
 pub fn encode<S: Simd>(color: V3<S>, alpha: F<S>) -> I<S> {
     let code = alpha_code(alpha);
@@ -63,7 +63,7 @@ pub fn alpha<S: Simd>(pixels: I<S>) -> F<S> {
     float(pixels >> 24u32 & 255) * (1.0 / 255.0)
 }
 
-/// Prints an opaque `ink` on a share `h` of a premultiplied colour, mixing sRGB values in place of light.
+/// Blends an opaque `ink` with coverage `h` over a premultiplied colour, in sRGB values in place of linear light.
 #[simd]
 pub fn mix_values<S: Simd>(simd: S, color: V3<S>, alpha: F<S>, ink: V3<S>, h: F<S>) -> V3<S> {
     let (mixed, straight) = (alpha.mix(splat(simd, 1.0), h), color * (1.0 / alpha.at_least(1e-6)));

@@ -1,4 +1,4 @@
-//! Draws one tile: finds its surfaces, shades them front to back, and traces its lines.
+//! Draws one tile: rasterises its visibility buffers, shades them front to back, and traces its lines.
 
 use crate::data;
 use crate::fragments::{self, Fragments};
@@ -29,7 +29,7 @@ pub struct Job<'a> {
     pub exact: bool,
 }
 
-/// One thread's memory.
+/// One thread's buffers, reused from tile to tile.
 #[derive(Default)]
 pub struct Desk {
     opaque: Canvas,
@@ -137,7 +137,7 @@ fn fill<S: Simd>(_: S, target: &mut Target, pixel: i32) {
     }
 }
 
-/// Empties the samples of a layer that only hold the opaque surface's nearness. Returns whether any is left.
+/// Clears the samples of a peeled layer that still hold the opaque depth. Returns whether any is left.
 #[simd]
 fn keep_blended<S: Simd>(simd: S, layer: &mut [Block<f32>], opaque: &[Block<f32>]) -> bool {
     let mut any = M::splat(simd, false);

@@ -1,4 +1,4 @@
-//! Cuts a region into tiles, and deals its pixels out to them.
+//! Divides a region into tiles, and gives each its slices of the output pixels.
 
 use crate::raster::SIDE;
 use glam::{IVec2, UVec2};
@@ -6,8 +6,8 @@ use inkband_plan::{Frame, Region};
 use rayon::prelude::*;
 use std::ops::Range;
 
-/// Memory to draw into again and again. It knows which tiles still hold only the background, and those are not
-/// written twice.
+/// A pixel buffer for drawing frame after frame. It tracks which tiles hold only the background, and those are not
+/// cleared again.
 #[derive(Default)]
 pub struct Sheet {
     pub(crate) rgba: Vec<u8>,
@@ -21,13 +21,13 @@ impl Sheet {
     }
 }
 
-/// For each tile, whether it is all one background.
+/// Which tiles hold only the background, and the grid and colour that this is true for.
 pub struct Bare {
     pub of: (Tiles, i32),
     pub tiles: Vec<bool>,
 }
 
-/// The part of a tile that lies in the region.
+/// The output pixels of the part of a tile that lies in the region.
 #[derive(Default)]
 pub struct Target<'a> {
     /// Of the tile.
@@ -75,7 +75,7 @@ impl Tiles {
         (low.y..high.y + 1).flat_map(move |y| (low.x..high.x + 1).map(move |x| (y * columns + x) as usize))
     }
 
-    /// Deals the region's pixels out to the tiles. One that is `bare` and that nothing `reaches` gets none.
+    /// Splits the region's pixels among the tiles. One that is already `bare` and that nothing `reaches` gets none.
     pub fn targets<'a>(
         &self,
         mut pixels: &'a mut [[u8; 4]],

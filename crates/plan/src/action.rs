@@ -1,14 +1,14 @@
-//! The poses of a run of frames.
+//! The sequence of poses that a run of frames shows.
 
 use inkband_scene::{Moment, Pose, Scene, Staging};
 use std::sync::Arc;
 
-/// What a scene does over a whole run. Framing holds all of it, whichever of its frames are drawn.
+/// A scene's animation over a whole run of frames. Framing fits all of it, whichever frames are drawn.
 #[derive(Clone, Debug)]
 pub struct Action {
-    /// How the models stand.
+    /// The models' placements, poses and clips.
     pub staging: Arc<Staging>,
-    /// That of the first frame; `None` for the stances alone.
+    /// The clip and time of the first frame; `None` without a clip.
     pub start: Option<Moment>,
     /// The seconds from one pose to the next.
     pub step: f64,
@@ -30,8 +30,8 @@ impl Action {
         scene.pose(&self.staging, self.start.map(later))
     }
 
-    /// The poses that an outline is taken from: all, unless that would take more than seconds. `cost` counts the vertices of
-    /// one.
+    /// The poses that a bounding outline is sampled from: all, unless that would take more than seconds. `cost` is the
+    /// vertex count of one.
     pub fn sampled(&self, cost: usize) -> impl Iterator<Item = u32> + use<> {
         let (last, most) = (u64::from(self.poses - 1), (200_000_000 / (cost as u64 + 2000)).max(64));
         let steps = last.min(most);

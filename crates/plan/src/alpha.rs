@@ -18,16 +18,16 @@ pub(crate) fn opaque_value(pixels: &Pixels) -> u8 {
     (first..255).find(|&value| counts[value] > common).unwrap_or(255) as u8
 }
 
-/// The side of the squares of texels whose coverage is kept one by one, so that an atlas keeps each of its parts'.
+/// Coverage is preserved in blocks of this side, so that each part of a texture atlas keeps its own.
 const BLOCK: usize = 8;
-/// A cut-out's mipmaps end at about this many texels. Fewer could not hold a share of coverage.
+/// A cut-out's mip chain ends at about this many texels. Fewer could not represent partial coverage.
 const FEWEST_TEXELS: u32 = 64;
-/// The share of the next level in each of a texel's samples, since lookups are trilinear.
+/// The weight of the next mip level in each of a texel's samples, since lookups are trilinear.
 const BLENDS: [f32; 4] = [0.0, 0.15, 0.3, 0.45];
 /// Samples lie in their texels by Roberts's R2 sequence, which no regular pattern lines up with.
 const R2: [f32; 2] = [0.754_877_7, 0.569_840_3];
 
-/// One level's values.
+/// One mip level's texels.
 #[derive(Clone, Copy)]
 struct Grid<'a> {
     level: Level,
@@ -51,8 +51,8 @@ impl Grid<'_> {
     }
 }
 
-/// Shifts the alpha of each smaller level so that as much of it reaches `cutoff` as of the largest. Plain means fall
-/// under the cutoff, and leaves vanish with distance. This follows Castaño (2010), block by block.
+/// Biases the alpha of each smaller mip level so that as much of it passes the alpha test as of level 0. Plain means
+/// fall under the cutoff, and leaves vanish with distance. This follows Castaño (2010), block by block.
 pub(crate) fn preserve_coverage(texture: &mut Texture, cutoff: u32) {
     let kept = texture.levels.iter().skip(1).take_while(|level| level.width * level.height >= FEWEST_TEXELS).count();
     texture.levels.truncate(1 + kept);
@@ -83,7 +83,7 @@ pub(crate) fn preserve_coverage(texture: &mut Texture, cutoff: u32) {
     }
 }
 
-/// For each level but the largest, the share of each texel that the largest keeps.
+/// For each mip level after the first, the fraction of each texel that passes the alpha test at level 0.
 fn coverages(texels: &[u32], levels: &[Level], cutoff: u32) -> Vec<Vec<f32>> {
     let mut coverages: Vec<Vec<f32>> = Vec::new();
     for pair in levels.windows(2) {
@@ -100,8 +100,8 @@ fn coverages(texels: &[u32], levels: &[Level], cutoff: u32) -> Vec<Vec<f32>> {
     coverages
 }
 
-/// A little noise, so that a regular pattern, whose means are all equal, still has a part that can be kept. Most of it
-/// is shared with the next level, or blending the two would cancel it.
+/// Adds a little noise, so that part of a regular pattern, whose means are all equal, can still pass the test. Most of
+/// it is shared with the next mip level, or trilinear blending would cancel it.
 fn jittered(alpha: u32, [x, y]: [u32; 2], level: u32) -> u32 {
     let octave = |octave: u32| {
         let hash =
@@ -125,7 +125,7 @@ fn block_shift(
     if covered == kept as f32 && (kept == 0 || kept == count) {
         return None;
     }
-    // For each sample, the shift from which it is kept.
+    // For each sample, the bias from which it passes the test.
     let (mut shifts, mut length) = ([0.0; BLENDS.len() * BLOCK * BLOCK], 0);
     let Level { width, height, .. } = grid.level;
     for at in block {
@@ -144,6 +144,6 @@ fn block_shift(
         return None;
     }
     let rank = ((wanted - 0.5).max(0.0) as usize).min(length - 1);
-    // What is wholly clear, or wholly kept, stays so.
+    // Fully transparent and fully opaque texels stay so.
     Some((*shifts.select_nth_unstable_by(rank, f32::total_cmp).1 + 0.5).min(cutoff - 1.0).max(cutoff - 1023.0))
 }

@@ -1,19 +1,19 @@
-//! The view that is asked for, and the framing that fills in what it leaves open.
+//! The requested view, and the automatic framing that completes its camera.
 
 use crate::extent::Cast;
 use crate::{Action, Pass};
 use glam::{DAffine3, DMat3, DVec3};
 
-/// What to draw of a stage.
+/// What to draw of a prepared scene.
 #[derive(Clone, Debug, PartialEq)]
 pub struct View {
     /// In pixels.
     pub size: [u32; 2],
-    /// Where from.
+    /// The camera.
     pub camera: Camera,
     /// Radians that the model is turned, counter-clockwise from above, about the vertical through the target.
     pub turn: f64,
-    /// Whether framing holds a whole turn.
+    /// Whether framing fits a whole turn.
     pub turntable: bool,
     /// For each node, whether its mesh and its lamp are left out; may be empty.
     pub hidden: Vec<bool>,
@@ -21,11 +21,11 @@ pub struct View {
     pub action: Option<Action>,
     /// Which of the action's poses is drawn.
     pub pose: u32,
-    /// The height of the ground, in place of the lowest that the model gets.
+    /// The height of the ground, in place of the model's lowest point in any pose.
     pub floor: Option<f64>,
     /// Towards the look's first light, in the world, in place of its own direction.
     pub key_light: Option<DVec3>,
-    /// What is drawn.
+    /// The render pass.
     pub pass: Pass,
 }
 
@@ -49,7 +49,7 @@ impl Default for View {
 /// A camera, in the model's units.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
-    /// Without it, as near as holds the whole model.
+    /// The position; without it, as near as fits the whole model.
     pub eye: Option<DVec3>,
     /// Without it, the middle of the model.
     pub target: Option<DVec3>,
@@ -61,7 +61,7 @@ pub struct Camera {
     pub zoom: f64,
     /// Degrees that the camera is turned about its view, counter-clockwise from behind it.
     pub roll: f64,
-    /// How far the picture is slid right and up from the line of sight, in picture heights.
+    /// Lens shift, right and up, in picture heights.
     pub shift: [f64; 2],
     /// The projection.
     pub lens: Lens,
@@ -77,29 +77,29 @@ impl Default for Camera {
 /// A camera's projection.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lens {
-    /// From a point.
+    /// Perspective.
     Perspective {
         /// Vertical, in degrees.
         fov: f64,
     },
-    /// In parallel.
+    /// Orthographic.
     Orthographic {
-        /// In the model's units; without it, as much as holds the model.
+        /// In the model's units; without it, as much as fits the model.
         height: Option<f64>,
     },
 }
 
-/// The share of the picture that a framed model fills; the rest is room for its outline.
+/// The fraction of the picture that a framed model fills; the rest is room for its outline.
 const FILL: f64 = 0.92;
 
-/// A camera with nothing left open.
+/// A camera after framing, with every value set.
 #[derive(Clone, Copy, Debug)]
 pub struct Aim {
     /// From the camera's space to the world.
     pub pose: DAffine3,
     /// A point on the axis that the model turns about.
     pub pivot: DVec3,
-    /// Whether its rays meet in a point.
+    /// Whether it is perspective; else it is orthographic.
     pub perspective: bool,
     /// Half the picture's height: in the model's units, or in perspective at depth 1.
     pub half_height: f64,
@@ -109,15 +109,15 @@ pub struct Aim {
     pub radius: f64,
 }
 
-/// Balls that together hold the visible model closely, as centres and radii in the world.
+/// Bounding spheres that together enclose the visible model tightly, as centres and radii in the world.
 pub(crate) type Hull = Vec<(DVec3, f64)>;
 
-/// How far a hull reaches towards the right, left, top and bottom of a view, and towards its camera.
+/// How far those spheres extend towards the right, left, top and bottom of a view, and towards its camera.
 pub(crate) type Reaches = [f64; 5];
 
 impl Aim {
-    /// `sweep` is given the camera's axes and a measure of a hull, and returns the greatest measures of all poses. It is
-    /// only called where the view leaves something open.
+    /// `sweep` is given the camera's axes and a function that measures one pose's spheres, and returns the maxima over
+    /// all poses. It is only called if the view needs framing.
     pub(crate) fn new(
         view: &View,
         cast: &Cast,
@@ -180,7 +180,7 @@ impl Aim {
         }
     }
 
-    /// Twice the pixel that it looks straight at.
+    /// The principal point, in half pixels.
     pub(crate) fn axis(&self, size: [u32; 2]) -> [i32; 2] {
         let [right, up] = self.shift.map(|shift| 2 * (shift * f64::from(size[1])).round() as i32);
         [size[0] as i32 - right, size[1] as i32 + up]

@@ -1,4 +1,4 @@
-//! Cuts a primitive into small, compact runs of triangles, which are culled and binned as one.
+//! Splits a primitive into clusters (meshlets): small, compact sets of triangles that are culled and binned as one.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec3A};
@@ -8,7 +8,7 @@ use rayon::prelude::*;
 /// The most triangles in a cluster.
 pub const CLUSTER_TRIANGLES: usize = 128;
 
-/// Neighbouring triangles with a run of vertices of their own, in the mesh's space.
+/// A meshlet: neighbouring triangles with their own vertices, a bounding box and a normal cone, in the mesh's space.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Cluster {
@@ -20,7 +20,7 @@ pub struct Cluster {
     pub extent: Vec3,
     /// An index into the geometry's triangles.
     pub first_triangle: u32,
-    /// The mean of the face normals.
+    /// The normal cone's axis: the mean of the face normals.
     pub axis: Vec3,
     /// The sine of the widest angle between `axis` and a face normal; over 1 past a right angle.
     pub spread: f32,
@@ -55,7 +55,7 @@ pub(crate) fn bounds(points: impl Iterator<Item = Vec3>) -> (Vec3, Vec3) {
     (low.into(), high.into())
 }
 
-/// Each number of ten bits, with two zeros put between each two of them.
+/// For Morton codes: each ten-bit number with two zeros inserted between its bits.
 const SPREAD: [u32; 1024] = {
     let (mut table, mut number) = ([0; 1024], 1);
     while number < 1024 {
@@ -65,8 +65,8 @@ const SPREAD: [u32; 1024] = {
     table
 };
 
-/// The triangles along a Morton curve: its code above, the index below. Unless `all`, only those with three distinct
-/// corners.
+/// The triangles in Morton order, each as its code in the high half and its index in the low. Degenerate ones are left
+/// out unless `all`.
 pub(crate) fn spatial_order(positions: &[Vec3], triangles: &[[u32; 3]], all: bool) -> Vec<u64> {
     let (low, high) = bounds(positions.iter().copied());
     let cells = 1023.0 / (high - low).max_element().max(f32::MIN_POSITIVE);
@@ -86,7 +86,7 @@ pub(crate) fn spatial_order(positions: &[Vec3], triangles: &[[u32; 3]], all: boo
     order
 }
 
-/// Splits at the curve's widest jumps, so that no run straddles one.
+/// Splits at the highest differing bit of the Morton code, so that no cluster straddles a jump of the curve.
 pub(crate) fn split<'a>(order: &'a [u64], runs: &mut Vec<&'a [u64]>) {
     if order.len() <= CLUSTER_TRIANGLES {
         runs.extend((!order.is_empty()).then_some(order));
@@ -98,7 +98,7 @@ pub(crate) fn split<'a>(order: &'a [u64], runs: &mut Vec<&'a [u64]>) {
     split(after, runs);
 }
 
-/// A run's vertices, and its triangles in terms of them.
+/// A cluster's vertices, and its triangles with local indices.
 pub(crate) fn renumber(run: &[u64], triangles: &[[u32; 3]]) -> (Vec<u32>, Vec<[u16; 3]>) {
     const SLOTS: usize = 1024;
     let mut slots = [u16::MAX; SLOTS];

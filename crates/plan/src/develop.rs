@@ -1,15 +1,15 @@
-//! Makes colours of the four bytes that a back end gives for each pixel of a pass.
+//! Decodes the four bytes that a back end gives for each pixel of a render pass into colours.
 
 use crate::{Finish, NORMAL_STEPS, Pass};
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
-/// Odd, so that no two numbers of 24 bits get one colour; and neighbours get very different ones.
+/// Hashes ids to colours. It is odd, so no two 24-bit ids collide, and consecutive ids get very different colours.
 const SCATTER: u32 = 0x9e_3779;
 /// Pixels that one thread takes at a time.
 const RUN: usize = 1 << 14;
 
-/// Memory for developing.
+/// Decodes render passes, and keeps its buffers from frame to frame.
 #[derive(Debug, Default)]
 pub struct Darkroom {
     rgba: Vec<[u8; 4]>,
@@ -38,7 +38,7 @@ impl Darkroom {
     }
 }
 
-/// The clearest pixel that, multiplied with another in sRGB values, does what this one does.
+/// The most transparent pixel that, in an sRGB multiply blend, has the effect of this opaque one.
 fn shadow(&[red, green, blue, _]: &[u8; 4]) -> [u8; 4] {
     let least = red.min(green).min(blue);
     let alpha = u32::from(255 - least);
@@ -51,13 +51,13 @@ fn id(&pixel: &[u8; 4]) -> [u8; 4] {
     [red, green, blue, pixel[3]]
 }
 
-/// Only a clear pixel is black, since a file of depths has no alpha.
+/// Only the background is black, since a depth file has no alpha.
 fn depth(&[low, high, _, alpha]: &[u8; 4]) -> [u16; 4] {
     let value = u16::from_le_bytes([low, high]).max(u16::from(alpha > 0));
     [value, value, value, 257 * u16::from(alpha)]
 }
 
-/// A palette leaves the picture no alpha between clear and opaque, so it is `hard` here too.
+/// Decodes an octahedral normal. With a palette the picture's alpha is binary, so `hard` makes it so here too.
 fn normal(&pixel: &[u8; 4], hard: bool) -> [u16; 4] {
     let (word, alpha) = (u32::from_le_bytes(pixel), if hard { pixel[3] / 128 * 255 } else { pixel[3] });
     if alpha == 0 {

@@ -1,4 +1,4 @@
-//! Gives each part of a scene its paint.
+//! Resolves a look against a scene: each submesh gets its shaded material.
 
 use crate::alpha::NEARLY_OPAQUE;
 use crate::extent::Cast;
@@ -11,53 +11,54 @@ use inkband_scene::{Alpha, Scene};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-/// A look, applied to a cast.
+/// A look, resolved for a visible set.
 #[derive(Debug)]
 pub(crate) struct Dressed {
     pub look: Look,
-    /// The first is that of no override.
+    /// The first is the style without overrides.
     styles: Vec<(Style, Shared)>,
     sources: Vec<PaintSource>,
-    /// The cast's largest side.
+    /// The longest side of the visible set's bounds.
     height: f32,
     /// For each material, the least alpha of its vertices, where it is blended.
     vertex_alphas: Vec<f32>,
-    /// What the paints were made for.
+    /// What the shaded materials were made for.
     conditions: Conditions,
     /// One for each source, and then the ground's, if there is one.
     pub paints: Arc<[Paint]>,
-    /// For each part of each instance, in order.
+    /// For each submesh of each instance, in order, the index of its shaded material.
     pub worn: Vec<u32>,
 }
 
-/// What one paint is made from.
+/// What one shaded material is made from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct PaintSource {
     material: usize,
     style: usize,
-    /// Whose expressions change the material, if any can.
+    /// The rig whose expressions change the material, if any can.
     rig: Option<usize>,
 }
 
-/// All that paints depend on that can change from frame to frame.
+/// The inputs of shaded materials that can change from frame to frame.
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Conditions {
     pub skipped: SkippedLevels,
-    /// Those of the pose; empty unless an expression changes a material.
+    /// The pose's expression weights; empty unless an expression changes a material.
     pub expressions: Vec<BTreeMap<String, f32>>,
 }
 
 const NO_UVS: &str =
     "a mesh has no texture coordinates, so a screen in \"uv\" space is flat on it; \"surface\" needs none";
 
-/// A blended surface whose alpha gets under this share of its material's fades to nothing.
+/// A blended surface whose alpha gets under this fraction of its material's counts as fading out.
 const FADED: f32 = 0.04;
 
 impl Stage {
     pub(crate) fn dress(&mut self, look: &Look, cast: &Cast, conditions: Conditions) -> Dressed {
         let scene = self.scene.clone();
         self.warnings.clear();
-        // Parts that match the same overrides share a style, and those of one material among them a paint.
+        // Submeshes that match the same overrides share a style; with the same material too, they share a shaded
+        // material.
         let (mut matcher, mut styles) = (Matcher::new(look, &scene), vec![look.style(&[])]);
         let (mut sources, mut paint_of, mut worn) = (Vec::new(), HashMap::new(), Vec::new());
         let mut wearers: Vec<Vec<usize>> = vec![Vec::new(); self.shapes.len()];
@@ -112,7 +113,7 @@ impl Stage {
 }
 
 impl Dressed {
-    /// Makes the paints again if they were made for other conditions.
+    /// Rebuilds the shaded materials if their inputs have changed.
     pub(crate) fn update(&mut self, scene: &Scene, textures: &mut TextureCache, conditions: Conditions) {
         if self.conditions != conditions {
             self.conditions = conditions;

@@ -1,4 +1,4 @@
-//! Where the visible part of a scene is: for framing, for the ground, and to tell indoors from outdoors.
+//! The visible instances and their bounds: for framing, for the ground, and for ray casts.
 
 use crate::camera::Hull;
 use crate::geometry::{Geometry, Shape};
@@ -6,7 +6,7 @@ use crate::subject::VastGround;
 use crate::{Action, Cluster, Draw};
 use glam::{DAffine3, DVec3, Vec3};
 
-/// The least and the greatest corner of a box.
+/// An axis-aligned bounding box: its minimum and maximum.
 pub(crate) type Bounds = (DVec3, DVec3);
 
 /// A shape in the world.
@@ -24,13 +24,13 @@ pub(crate) struct Cast {
     pub hidden: Vec<bool>,
     pub action: Option<Action>,
     pub floor: Option<f64>,
-    /// Where they stood in the pose that was last asked for.
+    /// With the transforms of the pose that was last asked for.
     pub instances: Vec<Instance>,
     pub low: DVec3,
     pub high: DVec3,
     pub centre: DVec3,
     pub radius: f64,
-    /// The centre and the radius of what framing holds: all of the cast, unless it has a vast ground.
+    /// The bounding sphere that framing fits: that of the whole set, unless it has a vast ground.
     pub subject: (DVec3, f64),
     pub vast_ground: Option<VastGround>,
 }
@@ -42,7 +42,7 @@ impl Cast {
     }
 }
 
-/// The visible instances, with what they refer to.
+/// The visible instances, with their geometry.
 #[derive(Clone, Copy)]
 pub(crate) struct Visible<'a> {
     pub geometry: &'a Geometry,
@@ -72,7 +72,7 @@ impl<'a> Visible<'a> {
         positions.map(|position| to_world.transform_point3(Vec3::from_slice(position).as_dvec3()))
     }
 
-    /// Widens a box to hold them exactly. Only clusters that could widen it are opened.
+    /// Grows a box to enclose them exactly. Only the vertices of clusters that could grow it are read.
     pub(crate) fn widen(self, (mut low, mut high): Bounds) -> Bounds {
         for (to_world, cluster) in self.clusters() {
             let (centre, extent) = boxed(to_world, cluster);
@@ -83,7 +83,7 @@ impl<'a> Visible<'a> {
         (low, high)
     }
 
-    /// Vertices, except that a dense model's clusters are small enough to stand for theirs.
+    /// Bounding spheres: one for each vertex, or in a dense model one for each small cluster.
     pub(crate) fn hull(self, radius: f64) -> Hull {
         let mut hull = Hull::new();
         let dense = self.clusters().map(|(_, cluster)| u64::from(cluster.vertex_count)).sum::<u64>() > 200_000;
@@ -99,12 +99,12 @@ impl<'a> Visible<'a> {
     }
 }
 
-/// The centre of a box round a cluster, and half its size.
+/// A cluster's world bounding box, as its centre and half extent.
 pub(crate) fn boxed(to_world: &DAffine3, cluster: &Cluster) -> (DVec3, DVec3) {
     (to_world.transform_point3(cluster.centre.as_dvec3()), to_world.matrix3.abs() * cluster.extent.as_dvec3())
 }
 
-/// How far a ray in eye space goes before it meets either side of a triangle.
+/// Casts a ray in eye space, without culling, and returns the parameter of the nearest hit.
 pub(crate) fn cast(geometry: &Geometry, draws: &[Draw], from: Vec3, along: Vec3) -> Option<f32> {
     let mut nearest = f32::INFINITY;
     for draw in draws {

@@ -1,4 +1,4 @@
-//! What a frame's pixels hold in the end. A pass is the same frame with less in its paints.
+//! Render passes and output settings. A pass is the same frame with features stripped from its materials.
 
 use crate::spaces::Spaces;
 use crate::{CASTING, Cover, Frame, Lighting, Paint, View};
@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 pub use inkband_look::MOST_SWATCHES;
 
-/// What is drawn. A back end gives four bytes a pixel, the last of them alpha; a [`Darkroom`](crate::Darkroom) makes
-/// colours of those that are not yet.
+/// A render pass. A back end gives four bytes a pixel, the last of them alpha; a [`Darkroom`](crate::Darkroom) decodes
+/// those that hold data.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Pass {
     /// The picture itself.
@@ -19,12 +19,11 @@ pub enum Pass {
     Lines,
     /// The screens' ink alone.
     Tone,
-    /// The colours in full light.
+    /// The base colours, unlit.
     Flat,
-    /// What the light multiplies those by, on white.
+    /// The lighting that multiplies those, on white.
     Shadow,
-    /// N in eye space, folded onto an octahedron, as two numbers of twelve bits up to [`NORMAL_STEPS`]. Alpha is the
-    /// picture's.
+    /// The eye-space normal, octahedrally encoded as two 12-bit numbers up to [`NORMAL_STEPS`]. Alpha is the picture's.
     Normal,
     /// Sixteen bits, from 0 at the farther of [`Finish::depths`] to 65,535 at the nearer.
     Depth,
@@ -55,7 +54,7 @@ pub const TO_OKLAB: Mat3 = Mat3::from_cols_array_2d(&[
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Swatch {
-    /// Where it lies.
+    /// Its Oklab coordinates.
     pub oklab: Vec3,
     /// As an opaque pixel.
     pub rgba: [u8; 4],
@@ -72,17 +71,17 @@ impl Swatch {
 /// How samples become the bytes of a pixel.
 #[derive(Clone, Debug)]
 pub struct Finish {
-    /// What is drawn: see [`Frame::showing`].
+    /// The render pass: see [`Frame::showing`].
     pub pass: Pass,
     /// The look's, or empty.
     pub palette: Arc<[Swatch]>,
-    /// Two depths that hold the model through all of its view's frames, the nearer first.
+    /// The near and far depth that enclose the model in all of its view's frames.
     pub depths: [f32; 2],
     /// The length in the world of one unit of eye space.
     pub unit: f64,
     /// How many materials the scene has.
     pub materials: u32,
-    /// The z of the camera, which a parallel view leaves behind.
+    /// The camera's z, which is not 0 in an orthographic view.
     eye: f32,
 }
 
@@ -108,14 +107,14 @@ impl Finish {
         (f64::from(depth) + f64::from(self.eye)) * self.unit
     }
 
-    /// The colours that pixels are brought to, if any. Of equally near ones the first wins.
+    /// The palette that pixels are quantised to, if any. Of equally near colours the first wins.
     pub fn swatches(&self) -> &[Swatch] {
         if matches!(self.pass, Pass::Picture | Pass::Lines | Pass::Tone | Pass::Flat) { &self.palette } else { &[] }
     }
 }
 
 impl Frame<'_> {
-    /// A frame of the picture itself, as one of a pass. It also brings `line_reach` up to date with the paints.
+    /// Turns a frame of the picture into one of a pass. It also updates `line_reach` from the materials.
     #[must_use]
     pub fn showing(mut self, pass: Pass) -> Self {
         self.finish.pass = pass;

@@ -1,6 +1,9 @@
 //! One picture, planned: what both back ends read.
 //!
 //! Eye space has x right, y up and z towards the viewer, with the eye at 0 and the scene's radius as its unit.
+//!
+//! **Nearness** is reversed depth (reversed Z): the value in every depth buffer and shadow map. It is linear across the
+//! screen, larger for nearer surfaces, and 0 for the background. [`Optics::depth`] converts it to a distance.
 
 use crate::{Finish, Geometry, Lamp, Paint};
 use glam::{Mat3, Mat4, Vec4};
@@ -28,8 +31,8 @@ pub struct Region {
 pub struct Frame<'a> {
     /// Of the whole picture, in pixels.
     pub size: [u32; 2],
-    /// Twice the point of the picture that the camera looks straight at: `size`, unless the lens is shifted. Wherever
-    /// pixels are counted from the picture's centre, this is the centre.
+    /// The principal point, in half pixels: `size`, unless the lens is shifted. Wherever pixels are counted from the
+    /// picture's centre, this is the centre.
     pub axis: [i32; 2],
     /// 1 (pixel centres, nothing filtered) or 4.
     pub samples: u32,
@@ -41,15 +44,15 @@ pub struct Frame<'a> {
     pub optics: Optics,
     /// The meshes.
     pub geometry: &'a Geometry,
-    /// Differs whenever `geometry` does, among all stages.
+    /// A version number that changes whenever `geometry` does, unique in the process.
     pub geometry_stamp: u64,
     /// The same allocation for as long as the look stays the same.
     pub paints: Arc<[Paint]>,
-    /// In the order that settles ties of depth: the first wins.
+    /// In draw order: the first wins a depth tie.
     pub draws: Vec<Draw>,
     /// One to [`MOST_LAMPS`](crate::MOST_LAMPS), the brightest first.
     pub lamps: Vec<Lamp>,
-    /// What the pixels hold in the end.
+    /// The render pass, and how its pixels are encoded.
     pub finish: Finish,
     /// Ambient occlusion.
     pub occlusion: Option<Occlusion>,
@@ -64,18 +67,18 @@ impl Frame<'_> {
     }
 }
 
-/// A way of looking at eye space: the camera's, or a lamp's.
+/// The projection of eye space for the camera or for a shadow map.
 #[derive(Clone, Copy, Debug)]
 pub struct Projection {
-    /// To (X, Y, Z, W). X/W and Y/W are pixels from the centre, y down. Z/W is nearness: positive, and larger if nearer.
+    /// To clip space (X, Y, Z, W). X/W and Y/W are pixels from the centre, y down. Z/W is nearness (reversed depth).
     pub clip: Mat4,
-    /// What has Z > `nearest` × W is clipped away.
+    /// The near plane: what has Z > `nearest` × W is clipped.
     pub nearest: f32,
     /// Where it looks from: a point (w = 1), or the direction towards it (w = 0).
     pub viewer: Vec4,
 }
 
-/// How pixels and nearness relate to eye space.
+/// How pixels and nearness (reversed depth) relate to eye space.
 #[derive(Clone, Copy, Debug)]
 pub struct Optics {
     /// In perspective nearness is 1 / depth; otherwise it is `far` − depth.
@@ -89,7 +92,7 @@ pub struct Optics {
 }
 
 impl Optics {
-    /// The distance along the view that a nearness stands for.
+    /// Converts nearness to linear depth.
     #[inline]
     pub fn depth(&self, nearness: f32) -> f32 {
         if self.perspective { 1.0 / nearness } else { self.far - nearness }
@@ -102,7 +105,7 @@ impl Optics {
     }
 }
 
-/// Which faces are drawn. Front faces are counter-clockwise in the mesh's own space.
+/// Face culling. Front faces are counter-clockwise in the mesh's own space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sides {
     /// Front faces.
@@ -111,12 +114,12 @@ pub enum Sides {
     Both,
 }
 
-/// One primitive in one place.
+/// A draw call: one instance of one primitive.
 #[derive(Clone, Debug)]
 pub struct Draw {
-    /// From the geometry's positions.
+    /// The model-view matrix, from the geometry's positions.
     pub to_eye: Mat4,
-    /// From its normals, to be normalised afterwards.
+    /// The normal matrix. Its results must be normalised.
     pub normal_to_eye: Mat3,
     /// The mean length in eye space of one unit of the geometry.
     pub scale: f32,
@@ -134,29 +137,29 @@ pub struct Draw {
     pub second_uvs: Option<u32>,
     /// Added to a vertex's index, wrapping, to find its position at rest, if its mesh deforms.
     pub rest: Option<u32>,
-    /// An index into the frame's paints.
+    /// An index into the frame's shaded materials.
     pub paint: u32,
-    /// Draws of one node share it.
+    /// The scene's node, for comparing draws.
     pub node: u32,
-    /// Draws of one material share it.
+    /// The scene's material, for comparing draws.
     pub material: u32,
 }
 
-/// Ambient occlusion is worked out on a small picture of its own, so that it is the same at any size and region.
+/// Screen-space ambient occlusion has a small depth buffer of its own, so that it is the same at any size and region.
 #[derive(Clone, Copy, Debug)]
 pub struct Occlusion {
     /// How much light a full corner loses.
     pub strength: f32,
-    /// Its pixels for each of the picture's.
+    /// The buffer's resolution over the picture's.
     pub scale: f32,
-    /// How far a pixel looks about it, in its own pixels.
+    /// The sampling radius, in the buffer's pixels.
     pub radius: f32,
-    /// Its size, even each way. It has the picture's centre, and a margin of over `radius` round it.
+    /// The buffer's size, even each way. It has the picture's centre, and a margin of over `radius` round it.
     pub size: [u32; 2],
 }
 
 impl Occlusion {
-    /// Offsets in its pixels of the neighbours that a pixel looks at: a spiral that thins outwards.
+    /// The sampling kernel, as offsets in the buffer's pixels: a golden-angle spiral that thins outwards.
     pub fn taps(&self) -> [[i32; 2]; 48] {
         std::array::from_fn(|tap| {
             let (sin, cos) = libm::sincosf(2.399_963 * tap as f32);

@@ -1,4 +1,4 @@
-//! Measures a view's cast through all of its poses: for its bounds, and for a camera that holds it.
+//! Measures the visible instances over all of a view's poses: for their bounds, and to fit the camera to them.
 
 use crate::camera::{Hull, Reaches};
 use crate::extent::{Bounds, Cast, Instance, Visible};
@@ -52,7 +52,7 @@ impl Stage {
         }
     }
 
-    /// The view's camera, with what it leaves open filled in.
+    /// The view's camera, completed by automatic framing.
     pub(crate) fn aim(&mut self, look: &Look, view: &View, cast: &Cast) -> Aim {
         Aim::new(view, cast, |axes: &DMat3, measure: &dyn Fn(&Hull) -> Reaches| {
             let measure = |mut hull: Hull| {
@@ -87,7 +87,7 @@ impl Stage {
         Vec::from_iter(self.key_poses.find((&self.scene, action, &nodes), vertices, effort, measure))
     }
 
-    /// Shows `take` these instances in each of these poses.
+    /// Calls `take` with these instances in each of these poses.
     fn sweep(&mut self, view: &View, poses: &[u32], instances: &mut [Instance], mut take: impl FnMut(Visible)) {
         for &pose in poses {
             self.strike(view.action.clone().map(|action| (action, pose)));

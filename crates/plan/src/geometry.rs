@@ -8,7 +8,7 @@ use inkband_scene::{DisjointSets, Material, Posed, Primitive};
 use rayon::prelude::*;
 use std::ops::Range;
 
-/// The bits of a triangle's patch that are the same for all triangles that shared vertices connect.
+/// The bits of a triangle's patch hash that identify its island: the triangles connected to it by shared vertices.
 pub const ISLAND: u32 = 0xffff;
 
 /// Flat arrays that both back ends read. Positions are about each mesh's centre, and at rest within -1 to 1.
@@ -27,17 +27,17 @@ pub struct Geometry {
     pub rest: Vec<[f32; 4]>,
     /// How many of the clusters belong to those meshes.
     pub deforming_clusters: usize,
-    /// Differs whenever their positions, normals or clusters do.
+    /// A version number that changes whenever their positions, normals or clusters do.
     pub pose_stamp: u64,
     /// Three vertices, then a hash of the smooth patch that the triangle lies in.
     pub triangles: Vec<[u32; 4]>,
-    /// One for each triangle once a look has asked for lines; empty until then.
+    /// The adjacency of each triangle, once a look has asked for lines; empty until then.
     pub links: Vec<Link>,
     /// In the order of their triangles.
     pub clusters: Vec<Cluster>,
 }
 
-/// A primitive's place in the arrays.
+/// A primitive's ranges in the geometry's arrays.
 #[derive(Clone, Debug)]
 pub(crate) struct Part {
     pub clusters: Range<u32>,
@@ -54,7 +54,7 @@ pub(crate) struct Part {
 }
 
 impl Part {
-    /// Which of its faces a node shows; `None` while another node shows the same.
+    /// Its face culling on a node; `None` while another node shows the same triangles.
     pub fn sides(&self, material: &Material, node: usize, hidden: &[bool]) -> Option<Sides> {
         let own = if material.double_sided { Sides::Both } else { Sides::Front };
         match self.twin {
@@ -66,7 +66,7 @@ impl Part {
     }
 }
 
-/// A mesh in one pose. The mesh's own point is `centre + position × scale`.
+/// A prepared mesh. A point of the original is `centre + position × scale`.
 #[derive(Clone, Debug)]
 pub(crate) struct Shape {
     pub parts: Vec<Part>,
@@ -75,7 +75,7 @@ pub(crate) struct Shape {
 }
 
 impl Geometry {
-    /// No mesh that keeps its shape may follow one that `deforms`.
+    /// Adds a mesh. All rigid meshes must be added before any that `deforms`.
     pub(crate) fn add(&mut self, primitives: &[Primitive], posed: Option<&[Posed]>, deforms: bool) -> Shape {
         let vertices = |index: usize| match posed {
             Some(posed) => (&posed[index].positions[..], &posed[index].normals[..]),
@@ -100,7 +100,7 @@ impl Geometry {
         deforms: bool,
         fit: impl Fn(Vec3) -> Vec3 + Sync,
     ) -> Part {
-        // A morph can open a triangle that is closed at rest.
+        // A morph target can give area to a triangle that is degenerate at rest.
         let opens = deforms && !primitive.morphs.is_empty();
         let (islands, order) =
             rayon::join(|| islands(primitive), || cluster::spatial_order(positions, &primitive.triangles, opens));
@@ -170,12 +170,12 @@ impl Geometry {
     }
 }
 
-/// Deals out an array that holds one item for each triangle of `clusters`.
+/// Splits an array with one item for each triangle into one slice for each cluster.
 pub(crate) fn per_cluster<'a, T>(mut items: &'a mut [T], clusters: &[Cluster]) -> Vec<&'a mut [T]> {
     clusters.iter().filter_map(|cluster| items.split_off_mut(..cluster.triangle_count as usize)).collect()
 }
 
-/// For each vertex, a name for the triangles that shared vertices connect it to. Hard edges and seams part them.
+/// For each vertex, its island: its connected component without welding, so hard edges and UV seams separate islands.
 fn islands(primitive: &Primitive) -> Vec<u32> {
     let mut sets = DisjointSets::new(primitive.positions.len());
     for &[a, b, c] in &primitive.triangles {
@@ -197,7 +197,7 @@ fn finish(
     for ((corners, output), face) in corners.iter().zip(output).zip(&mut faces) {
         let position = |corner: usize| Vec3::from_slice(&positions[usize::from(corners[corner])]);
         *face = (position(1) - position(0)).cross(position(2) - position(0)).normalize_or_zero();
-        // An island can reach round to both sides of a hard edge; the way that a face looks tells those apart.
+        // An island can wrap round to both sides of a hard edge; the normal's major axis tells those apart.
         let axis = face.abs().max_position();
         let facing = 2 * axis as u32 + u32::from(face[axis] < 0.0);
         let island = island(corners[0]);

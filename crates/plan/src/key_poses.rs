@@ -1,5 +1,5 @@
-//! Picks the few poses of a long clip in which it reaches farthest, so that one frame does not cost the whole clip.
-//! The search moves only a few outermost vertices of each mesh; the poses that it picks are then measured in full.
+//! Finds the few poses in which a long clip extends farthest, so that framing one frame does not cost the whole clip.
+//! The search skins only each mesh's extreme vertices; the poses that it picks are then measured in full.
 
 use crate::Action;
 use crate::camera::Hull;
@@ -14,9 +14,9 @@ const FEWEST: usize = 32;
 /// How hard to search, as a multiple of the work that preparing the scene takes anyway.
 #[derive(Clone, Copy)]
 pub(crate) enum Effort {
-    /// For the bounds, which only have to be near.
+    /// For the bounds, which need only be approximate.
     Bounds = 1,
-    /// For a camera that has to hold every pose.
+    /// For a camera that has to fit every pose.
     Framing = 5,
 }
 
@@ -62,13 +62,13 @@ impl KeyPoses {
             if stride == 1 {
                 return best.chain([0]).collect();
             }
-            // A peak may lie between two poses that were looked at.
+            // Refine: a peak may lie between two sampled poses.
             stride = stride.div_ceil(2);
             due = best.flat_map(|index| [index.saturating_sub(stride), (index + stride).min(last)]).collect();
         }
     }
 
-    /// The outermost vertices of the nodes that may lie otherwise than in the first pose.
+    /// The extreme vertices of the nodes that may differ from the first pose.
     fn moved(&self, scene: &Scene, nodes: &[usize], first: &Pose, pose: &Pose) -> Hull {
         let mut hull = Hull::new();
         for &node in nodes {

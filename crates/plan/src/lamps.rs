@@ -1,11 +1,11 @@
-//! Lights in eye space, and the grids that their shadows are drawn on.
+//! Lights in eye space, and the layout of their shadow maps.
 
 use crate::{Optics, Projection};
 use glam::{DAffine3, DVec3, Mat3, Mat4, Vec3, Vec4};
 use inkband_look::{LightKind, LightSpace, Look};
 use inkband_scene::{self as scene, Scene};
 
-/// The brightest so many lights are used.
+/// The most lights that are used; the brightest are kept.
 pub const MOST_LAMPS: usize = 32;
 
 /// The weights of luma.
@@ -20,17 +20,17 @@ pub struct Lamp {
     pub weight: f32,
     /// Where it shines from.
     pub shape: LampShape,
-    /// Where it casts shadows.
+    /// Its shadow map, if it casts shadows.
     pub shadow: Option<ShadowGrid>,
 }
 
 /// Where a lamp shines from.
 #[derive(Clone, Copy, Debug)]
 pub enum LampShape {
-    /// From far away, in this direction: L.
+    /// A directional light, with the direction towards it: L.
     Distant(Vec3),
-    /// From a point. At distance d its falloff is
-    /// clamp(1 − d² × `fade`)² × min(1, `full` / d²) × clamp((L·`axis` − `edge`) × `gain`)².
+    /// A point or spot light. At distance d its falloff is clamp(1 − d² × `fade`)² × min(1, `full` / d²) ×
+    /// clamp((L·`axis` − `edge`) × `gain`)².
     Near {
         /// The point.
         position: Vec3,
@@ -47,31 +47,32 @@ pub enum LampShape {
     },
 }
 
-/// An endless grid of shadow texels at every power-of-two size. Only the pages that are looked up get drawn.
+/// The layout of a virtual shadow map: unbounded, with a level for every power-of-two texel size. Only the pages that
+/// are sampled get drawn.
 ///
-/// The lamp's space is `rotation × (p − origin)`. A distant lamp looks down its −z. A near one has six faces:
-/// face 2a + (0 or 1) looks along s = + or − its axis a, and sees (−s × axis a+1, axis a+2) as right and up.
+/// Light space is `rotation × (p − origin)`. A directional light looks down its −z. A point or spot light has a cube
+/// map: face 2a + (0 or 1) looks along s = + or − its axis a, and sees (−s × axis a+1, axis a+2) as right and up.
 #[derive(Clone, Copy, Debug)]
 pub struct ShadowGrid {
     /// From eye space.
     pub rotation: Mat3,
     /// In eye space.
     pub origin: Vec3,
-    /// Whether the lamp is near.
+    /// Whether it is a cube map, for a point or spot light.
     pub perspective: bool,
-    /// The side of a texel at level 0; for a near lamp, at depth 1. Each level doubles it.
+    /// The side of a texel at level 0; in a cube map, at depth 1. Each level doubles it.
     pub texel: f32,
     /// The lowest level, which keeps coordinates exact.
     pub finest: i32,
 }
 
 impl ShadowGrid {
-    /// For a distant lamp, nearness is this plus z.
+    /// For a directional light, nearness is this plus z.
     pub const BEHIND: f32 = 4.0;
     /// The highest level.
     pub const COARSEST: i32 = 15;
 
-    /// One face at one level, in texels.
+    /// The projection to the texels of one face at one level.
     pub fn projection(&self, face: usize, level: i32) -> Projection {
         let to_lamp = Mat4::from_mat3(self.rotation) * Mat4::from_translation(-self.origin);
         let scale = libm::ldexpf(1.0 / self.texel, -level);
@@ -106,7 +107,8 @@ impl ShadowGrid {
                 (position, back, (pixel / position.distance(subject).max(0.1)).max(1e-6), true)
             }
         };
-        // Askew, since edges that nearly follow the grid show its steps most, and models are full of uprights.
+        // Rotated off the vertical, since edges that nearly follow the texel grid alias most, and models are full of
+        // uprights.
         let level = up.cross(back).try_normalize().unwrap_or(back.any_orthonormal_vector());
         let right = 0.851 * level + 0.526 * back.cross(level);
         let right = right.normalize();
@@ -122,23 +124,23 @@ impl ShadowGrid {
     }
 }
 
-/// What lamps are placed in.
+/// The spaces and scales that lamps are placed with.
 pub(crate) struct Setting<'a> {
     pub optics: Optics,
     pub world_to_eye: DAffine3,
     /// From the model's world, which turns, to eye space.
     pub model_to_eye: DAffine3,
-    /// The camera that was asked for, in eye space: an orthographic one is moved up to the scene.
+    /// The requested camera position, in eye space: an orthographic camera has been moved up to the scene.
     pub eye: Vec3,
     /// Eye-space units in one of the model's.
     pub unit: f32,
     /// Of the scene, in eye space.
     pub centre: Vec3,
-    /// Where a lamp in a direction would hang, if the camera is in a room.
+    /// If the camera is indoors, the position of a point light that replaces a directional one.
     pub hang: &'a dyn Fn(Vec3) -> Option<Vec3>,
 }
 
-/// A lamp before it is weighed against the others.
+/// A lamp before its weight relative to the brightest is known.
 struct Source {
     radiance: Vec3,
     shape: LampShape,

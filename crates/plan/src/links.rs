@@ -1,4 +1,4 @@
-//! Which triangle lies across each edge, and which edges are creases: what lines are traced along.
+//! Triangle adjacency and crease edges of the prepared geometry, which lines are traced along.
 
 use crate::cluster::Cluster;
 use crate::geometry::{Geometry, Shape, per_cluster};
@@ -10,20 +10,20 @@ use rayon::prelude::*;
 use std::collections::HashMap;
 use std::f32::consts::TAU;
 
-/// In [`Link::across`]: no triangle goes on from the edge.
+/// In [`Link::across`]: a border edge, with no neighbour.
 pub const OPEN: u32 = u32::MAX;
 
-/// The cosine of a bend that lays a face back on its neighbour.
+/// The cosine of a dihedral bend that folds a face flat onto its neighbour.
 const DOUBLED: f32 = -0.999_99;
 
 /// The most triangles at one edge that are paired.
 const MOST_AT_AN_EDGE: usize = 12;
 
-/// A triangle's three edges. Edge `i` lies opposite corner `i`.
+/// A triangle's adjacency. Edge `i` lies opposite corner `i`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Link {
-    /// The neighbour × 4 + its own number for the edge; or [`OPEN`].
+    /// The twin half-edge, as the neighbour × 4 + its own number for the edge; or [`OPEN`].
     pub across: [u32; 3],
     /// 0 for no crease. Else the chain of creases that the edge is in spans 2^((code − 240) / 8) in the mesh's space.
     pub creases: [u8; 4],
@@ -39,7 +39,7 @@ fn ends<T: Copy>(corners: &[T], edge: usize) -> [T; 2] {
 }
 
 impl Geometry {
-    /// Joins each shape's triangles where their vertices lie at the same positions.
+    /// Builds the adjacency of each shape, with vertices welded by position.
     pub(crate) fn link(&mut self, shapes: &[Shape]) {
         let unlinked = Link { across: [OPEN; 3], creases: [0; 4] };
         let mut links: Vec<Link> = rayon::iter::repeat_n(unlinked, self.triangles.len()).collect();
@@ -76,7 +76,8 @@ impl Geometry {
         self.links = links;
     }
 
-    /// Pairs the triangles at one edge so that each side of a sheet goes on as that side, and each solid as that solid.
+    /// Pairs the triangles at a non-manifold edge, so that each side of a two-sided surface, and each solid, stays
+    /// connected.
     fn pair_by_side(&self, edges: &[HalfEdge], mut join: impl FnMut(u32, u32)) {
         let mut pairs = Vec::new();
         for a in edges {
@@ -133,7 +134,7 @@ impl Geometry {
             creases
                 .par_extend(clusters.par_iter().flat_map_iter(|cluster| self.creases_in(cluster, cosine.max(DOUBLED))));
         }
-        // Faces that lie flat on one another are doubles, as a sheet made two-sided has, and not neighbours.
+        // Faces that lie flat on one another are the two sides of a surface, not neighbours.
         creases.retain(|&edge| {
             let doubled = self.bends(edge as usize / 4, edge as usize % 4, DOUBLED);
             if doubled {
@@ -158,7 +159,7 @@ impl Geometry {
         }
         for (&edge, &chain) in creases.iter().zip(&chains) {
             let (low, high) = boxes[chain as usize];
-            // A bend that the model shades smoothly is often only noise, so it must run further to count.
+            // A crease with smooth normals is often only noise, so it must be longer to count.
             let span = low.distance(high) * if self.shaded_smoothly(edge) { 0.3 } else { 1.0 };
             let code = (240.0 + 8.0 * libm::log2f(span)).clamp(1.0, 255.0) as u8;
             for side in [edge, self.links[edge as usize / 4].across[edge as usize % 4]] {
@@ -178,7 +179,7 @@ impl Geometry {
 
     /// A cluster's creases with later triangles.
     fn creases_in(&self, cluster: &Cluster, cosine: f32) -> Vec<u32> {
-        // No two of its faces differ by more than the width of its cone.
+        // No two of its faces differ by more than the width of its normal cone.
         let is_gentle = cluster.spread < 1.0 && 1.0 - 2.0 * cluster.spread * cluster.spread > cosine;
         let mut found = Vec::new();
         for triangle in cluster.triangles() {

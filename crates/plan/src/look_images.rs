@@ -1,4 +1,4 @@
-//! A look's own images, kept ready for drawing while the rest of the look changes.
+//! A cache of a look's pattern and matcap images, which survives changes to the rest of the look.
 
 use crate::texture::Channels;
 use crate::{PatternImage, Texture};
@@ -29,7 +29,7 @@ impl LookImages {
         ready(&mut self.matcaps, pixels, (), || Texture::new(pixels, Channels::Color))
     }
 
-    /// Lets go of those that were not asked for since the last call.
+    /// Evicts those that were not used since the last call.
     pub fn sweep(&mut self) {
         self.patterns.retain_mut(|ready| std::mem::take(&mut ready.is_used));
         self.matcaps.retain_mut(|ready| std::mem::take(&mut ready.is_used));

@@ -4,7 +4,7 @@ use inkband_look::Look;
 use inkband_scene::Scene;
 use std::collections::HashMap;
 
-/// Distinct sets of overrides, each in order. The first is empty.
+/// Interned sets of overrides, each sorted. The first is empty.
 struct Sets {
     sets: Vec<Vec<usize>>,
     numbers: HashMap<Vec<usize>, usize>,
@@ -62,7 +62,7 @@ impl<'a> Matcher<'a> {
         })
     }
 
-    /// Those that have been given a number, in its order. The first is empty.
+    /// The sets so far, by number. The first is empty.
     pub fn sets(&self) -> &[Vec<usize>] {
         &self.applying.sets
     }

@@ -5,43 +5,43 @@ use inkband_scene::Pixels;
 use rayon::prelude::*;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-/// P.
+/// A halftone screen's pattern: the threshold function P.
 #[derive(Clone, Debug)]
 pub enum Pattern {
-    /// A shape that grows from each cell's centre.
+    /// A spot function: a shape that grows from each cell's centre.
     Spot(Spot),
-    /// Lines that swing sideways.
+    /// Wavy lines.
     Waves,
     /// Layers of lines, added as the tone darkens.
     Crosshatch,
-    /// One grain a cell, inked in a fixed order.
+    /// Ordered dither, with one matrix entry a cell.
     Grains(&'static Ranks),
-    /// The user's own.
+    /// The user's image.
     Image(Arc<PatternImage>),
 }
 
-/// A shape that grows from each cell's centre.
+/// A spot function: a shape that grows from each cell's centre.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Spot {
     /// Round.
     Dot,
     /// [`Spot::ASPECT`] times as wide as high, so that they join into chains first.
     Ellipse,
-    /// Along the grid.
+    /// A square along the grid.
     Square,
-    /// Across it.
+    /// A square at 45° to the grid.
     Diamond,
-    /// Along x.
+    /// A line along x.
     Line,
 }
 
 /// How many steps each axis of a [`Nesting`] has.
 pub const NEST_STEPS: usize = 32;
 
-/// The reach, in cells, at which nested spots ink a share of the paper: `[growth][√share]`, both from 0 to 1.
+/// The radius, in cells, at which nested spots cover a fraction of the paper: `[growth][√coverage]`, both from 0 to 1.
 ///
-/// A coarse cell holds four spots: its own, one at its corner that grows in first, and two on its sides. Each has
-/// that reach times its weight. They overlap in dark tones, so the table is measured rather than derived.
+/// A coarse cell holds four spots: its own, one at its corner that grows in first, and two on its sides. Each has that
+/// radius times its weight. They overlap in dark tones, so the table is measured rather than derived.
 pub type Nesting = [[f32; NEST_STEPS + 1]; NEST_STEPS + 1];
 
 impl Spot {
@@ -84,7 +84,7 @@ impl Spot {
     }
 }
 
-/// A square of P values spread evenly over 0 to 1, repeating.
+/// A tiling dither matrix: P values spread evenly over 0 to 1.
 #[derive(Debug)]
 pub struct Ranks {
     /// A power of two.
@@ -119,7 +119,7 @@ impl Ranks {
             };
             let kernel: Vec<[i32; 2 * REACH + 1]> =
                 (0..=2 * REACH).map(|y| std::array::from_fn(|x| weight(x, y))).collect();
-            // A little roughness keeps the first grains from settling into a lattice.
+            // A little noise keeps the first points from settling into a lattice.
             let rough = |cell: u32| {
                 let hash = cell.wrapping_mul(0x9e37_79b1);
                 ((hash ^ hash >> 15).wrapping_mul(0x85eb_ca6b) >> 17) as i32
@@ -147,10 +147,10 @@ impl Ranks {
 /// How many values of T an image's coverage is kept for.
 pub const KNOTS: usize = 33;
 
-/// An image as a pattern. Shrinking it averages the ink that each T gives, not P, which would change the tone.
+/// An image as a pattern. Its mipmaps average the coverage that each T gives, since averaging P would change the tone.
 #[derive(Debug)]
 pub struct PatternImage {
-    /// The first is the size of `values`; the rest index `coverage`. There are at least two.
+    /// Its mip levels, at least two. The first is the size of `values`; the rest index `coverage`.
     pub levels: Vec<Level>,
     /// P × 255, top row first.
     pub values: Vec<u8>,
@@ -183,7 +183,7 @@ impl PatternImage {
     }
 }
 
-/// Inks the bilinear image at points across each texel of the second level; a small image needs more of them.
+/// Mip level 1: supersamples the thresholded, bilinear image in each texel. A small image needs more samples.
 fn first_coverage(values: &[u8], full: Level, half: Level, softness: f32) -> Vec<[u8; KNOTS]> {
     let points = (256 / half.width.max(half.height)).clamp(2, 32);
     let at = |x: f32, y: f32| {

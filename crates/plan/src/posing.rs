@@ -1,5 +1,5 @@
-//! Moves the prepared meshes into a pose. Clusters, links and creases stay as they were made at rest, so a frame does
-//! not depend on those before it, and lines do not come and go as a joint bends.
+//! Poses the prepared meshes. Clusters, adjacency and creases stay as they were built at rest, so a frame does not
+//! depend on those before it, and lines do not come and go as a joint bends.
 
 use crate::cluster::{CLUSTER_TRIANGLES, Cluster};
 use crate::extent::Instance;
@@ -12,13 +12,13 @@ use std::collections::HashMap;
 /// More nodes than this with one mesh in one model are instances, which share it and its morphs' weights.
 const MOST_MORPHED: usize = 256;
 
-/// A shape that deforms, and belongs to one node.
+/// A skinned or morphed shape. Each belongs to one node.
 #[derive(Debug)]
 pub(crate) struct Figure {
     node: usize,
     mesh: usize,
     shape: usize,
-    /// What its vertices show now.
+    /// The deformation that its vertices have now.
     deformation: Option<Deformation>,
 }
 
@@ -58,7 +58,7 @@ pub(crate) fn add_meshes(
     (instances, figures)
 }
 
-/// Puts each instance where the pose has its node.
+/// Sets each instance's world transform from the pose.
 pub(crate) fn place(instances: &mut [Instance], shapes: &[Shape], scene: &Scene, pose: &Pose) {
     for instance in instances {
         let Shape { centre, scale, .. } = shapes[instance.shape];
@@ -67,7 +67,7 @@ pub(crate) fn place(instances: &mut [Instance], shapes: &[Shape], scene: &Scene,
     }
 }
 
-/// One part's share of the arrays.
+/// One submesh's slices of the arrays, to be deformed in parallel with others.
 struct Work<'a> {
     shape: &'a Shape,
     part: &'a Part,
@@ -79,7 +79,7 @@ struct Work<'a> {
 }
 
 impl Geometry {
-    /// Deforms the figures that the pose changes, and says whether there were any.
+    /// Deforms the meshes that the pose changes, refits their clusters, and returns whether there were any.
     pub(crate) fn deform(&mut self, figures: &mut [Figure], shapes: &[Shape], scene: &Scene, pose: &Pose) -> bool {
         let (first_vertex, first_cluster) =
             (self.positions.len() - self.rest.len(), self.clusters.len() - self.deforming_clusters);

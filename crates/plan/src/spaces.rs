@@ -15,7 +15,7 @@ pub(crate) struct Spaces {
     pub model_to_eye: DAffine3,
     pub eye: Vec3,
     pub centre: Vec3,
-    /// The scene's, unturned.
+    /// The scene's centre in the world, before any turntable rotation.
     pub world_centre: DVec3,
     /// Whether the eye is within the scene's bounds.
     pub inside: bool,
@@ -28,7 +28,7 @@ impl Spaces {
         let turn = DAffine3::from_mat3_translation(spin, shot.pivot - spin * shot.pivot);
         let to_camera = DAffine3::from_scale(DVec3::splat(1.0 / cast.radius)) * shot.pose.inverse();
         let distance = -(to_camera * turn).transform_point3(cast.centre).z;
-        // Distance means nothing to a parallel view, and would only cost precision.
+        // Distance does not change an orthographic view, and would only cost precision.
         let advance = if shot.perspective { 0.0 } else { (distance - GROUND_REACH).max(0.0) };
         let world_to_eye = DAffine3::from_translation(DVec3::Z * advance) * to_camera;
         let model_to_eye = world_to_eye * turn;
@@ -66,7 +66,7 @@ impl Spaces {
 /// How far the ground can reach from the scene's centre, in radii.
 const GROUND_REACH: f64 = 6.0;
 
-/// Widens a hull by its shadows on the ground, so that framing holds them. A long one is held only in part.
+/// Adds the ground shadows of bounding spheres, so that framing fits them too. A long shadow is fitted only in part.
 pub(crate) fn add_ground_shadows(hull: &mut Hull, look: &Look, axes: &DMat3, cast: &Cast) {
     let balls = hull.len();
     for light in look.lights.iter().filter(|light| light.shadows) {
@@ -75,7 +75,7 @@ pub(crate) fn add_ground_shadows(hull: &mut Hull, look: &Look, axes: &DMat3, cas
             let (centre, radius) = hull[index];
             let towards = match light.kind {
                 LightKind::Directional => placed(Vec3::from(light.direction).as_dvec3()),
-                // One that follows the camera has no place until the camera has.
+                // A camera-space light has no position until the camera is framed.
                 _ if light.space == LightSpace::Camera => break,
                 _ => DVec3::from(light.position) - centre,
             };
@@ -88,9 +88,10 @@ pub(crate) fn add_ground_shadows(hull: &mut Hull, look: &Look, axes: &DMat3, cas
     }
 }
 
-/// Lays the ground's square under the scene, just large enough for the shadows of its bounding box.
+/// The ground quad's transform: under the scene, and just large enough for the shadows of its bounding box.
 pub(crate) fn ground_place(cast: &Cast, shot: &Aim, lamps: &[Lamp], model_to_eye: &DAffine3) -> DAffine3 {
-    // It keeps clear of a model's own floor, by too little to part an actor in a vast set from her shadow.
+    // An offset against z-fighting with a model's own floor, too small to detach a figure in a vast set from its
+    // shadow.
     let seen = if shot.perspective { shot.pose.translation.distance(shot.pivot) } else { 8.0 * shot.half_height };
     let clearance = 1e-3 * seen.min(cast.radius).max(0.01 * cast.radius);
     let (to_model, floor) = (model_to_eye.inverse(), cast.ground() - clearance);
@@ -113,8 +114,8 @@ pub(crate) fn ground_place(cast: &Cast, shot: &Aim, lamps: &[Lamp], model_to_eye
     DAffine3::from_mat3_translation(DMat3::IDENTITY * half, low.midpoint(high).with_y(floor))
 }
 
-/// Where a lamp hangs if the eye is indoors: towards the light from a little way into the view, short of
-/// whatever is there. Indoors is under a roof, with walls on most sides.
+/// If the eye is indoors, the position of a point light that replaces a directional one: towards the light from a
+/// little way into the view, short of any geometry. Indoors is under a roof, with walls on most sides.
 pub(crate) fn hang(geometry: &Geometry, draws: &[Draw], spaces: &Spaces, towards: Vec3) -> Option<Vec3> {
     let cast = |from: Vec3, along: Vec3| extent::cast(geometry, draws, from, along);
     let clearance =
@@ -124,7 +125,7 @@ pub(crate) fn hang(geometry: &Geometry, draws: &[Draw], spaces: &Spaces, towards
     if sides.into_iter().filter_map(|(x, z)| clearance(Vec3::ZERO, DVec3::new(x.into(), 0.0, z.into()))).count() < 5 {
         return None;
     }
-    // One ray may leave by a window, or stop at a vase; the middle one of five tells the room's depth.
+    // One ray may leave by a window, or stop at a vase; the median of five gives the room's depth.
     let fan = [(0.0, 0.0), (-0.4, 0.0), (0.4, 0.0), (0.0, -0.25), (0.0, 0.25)];
     let mut depths = fan.map(|(x, y)| cast(Vec3::ZERO, Vec3::new(x, y, -1.0)).unwrap_or(1.0));
     depths.sort_by(f32::total_cmp);

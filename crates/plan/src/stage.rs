@@ -19,17 +19,17 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// A scene prepared for drawing. It keeps what a change of look or view leaves valid.
+/// A scene prepared for drawing. It caches whatever a change of look or view leaves valid.
 #[derive(Debug)]
 pub struct Stage {
     pub(crate) scene: Arc<Scene>,
-    /// The pose that the geometry is in, and what it was asked for by.
+    /// The pose that the geometry is in, and the action and index that gave it.
     pub(crate) pose: (Pose, Option<(Action, u32)>),
     figures: Vec<Figure>,
     pub(crate) key_poses: KeyPoses,
     pub(crate) geometry: Geometry,
     geometry_stamp: u64,
-    /// The first is the ground's square.
+    /// The first is the ground quad.
     pub(crate) shapes: Vec<Shape>,
     pub(crate) instances: Vec<Instance>,
     /// For each shape, the cosines that its parts' creases are marked with.
@@ -124,7 +124,7 @@ impl Stage {
             }
             None => self.dress(look, &cast, conditions),
         };
-        // Dressing may have brought the geometry to rest.
+        // Resolving the look may have put the geometry in its rest pose.
         self.strike(pose);
 
         let spaces = Spaces::new(&shot, view, &cast);
@@ -179,7 +179,7 @@ impl Stage {
         }
     }
 
-    /// Brings the geometry into one pose of an action, or to rest.
+    /// Puts the geometry in one pose of an action, or in its rest pose.
     pub(crate) fn strike(&mut self, wanted: Option<(Action, u32)>) {
         if self.pose.1 == wanted {
             return;
@@ -192,7 +192,7 @@ impl Stage {
         self.pose = (pose, wanted);
     }
 
-    /// Brings links and creases up to date.
+    /// Updates adjacency and creases, for each part's crease angle as a cosine.
     pub(crate) fn trace(&mut self, cosines: Vec<Vec<f32>>) {
         let stale = self.creases.iter().zip(&cosines).any(|(marked, wanted)| !wanted.is_empty() && marked != wanted);
         if stale || self.geometry.links.is_empty() {

@@ -14,7 +14,7 @@ fn linear(color: Color) -> Vec3 {
     color.linear().into()
 }
 
-/// How a material's alpha is read from its colour texture, if at all.
+/// How the alpha of a material's colour texture is used, if at all.
 fn alpha_channel(material: &Material) -> Option<Channels> {
     match material.alpha {
         Alpha::Opaque => None,
@@ -51,7 +51,7 @@ pub(crate) fn reads(material: &Material, style: &Style) -> impl Iterator<Item = 
     .chain(material.color_texture.zip(alpha_channel(material)))
 }
 
-/// The parts of a paint that are costly to make and the same for every material of a style.
+/// The parts of a shaded material that are costly to make and the same for every material of a style.
 #[derive(Debug)]
 pub(crate) struct Shared {
     bands: Bands,

@@ -1,10 +1,10 @@
-//! Tells what stands on a vast ground from the ground itself, so that framing can let the ground run out of view.
+//! Separates the subject from a vast ground in the model, so that framing can let the ground run out of view.
 
 use crate::extent::{Bounds, Visible, boxed};
 use glam::{DVec3, Vec3Swizzles};
 
-/// Ground that is no thicker than the first share of its width is vast beside a subject under the second. A thick one
-/// has to be wider, since it may be a plate or a board that is itself the subject.
+/// Pairs of fractions of the ground's width: its greatest thickness, and the largest subject beside which it is then
+/// vast. A thick ground has to be wider, since it may be a plate or a board that is itself the subject.
 const VAST: [(f64, f64); 2] = [(0.001, 1.0 / 4.0), (0.02, 1.0 / 12.0)];
 /// The rim begins at this share of the way from the middle of the bounds to their side.
 const RIM: f64 = 0.8;
@@ -16,7 +16,7 @@ const FOOTPRINT: f64 = 0.45;
 pub(crate) struct VastGround {
     /// Triangles that reach above this height are the subject.
     pub top: f64,
-    /// The most that the subject may measure.
+    /// The subject's greatest allowed size.
     widest: f64,
 }
 
@@ -52,7 +52,7 @@ impl VastGround {
         triangles.filter(|corners| corners.iter().any(|corner| corner.y > self.top)).flatten()
     }
 
-    /// Of its faces that look up, or of those that look down, seen from above.
+    /// The ground's area from above: of its up-facing or its down-facing triangles, whichever is more.
     fn area(&self, visible: Visible) -> f64 {
         let triangles = visible.clusters().flat_map(|(to_world, cluster)| visible.triangles(to_world, cluster));
         let mut areas = [0.0; 2];

@@ -10,15 +10,15 @@ use std::sync::Arc;
 /// keeps every sRGB value distinct and takes one multiplication to decode; data is stored as it is.
 #[derive(Debug)]
 pub struct Texture {
-    /// All levels, each top row first.
+    /// All mip levels, each top row first.
     pub texels: Vec<u32>,
-    /// From the largest down, each half the last, rounded down.
+    /// The mip chain: each level is half the last, rounded down.
     pub levels: Vec<Level>,
     /// Whether a channel is squared when read.
     pub color: bool,
 }
 
-/// One size of a texture.
+/// One mip level.
 #[derive(Clone, Copy, Debug)]
 pub struct Level {
     /// The index of its first texel.
@@ -42,7 +42,7 @@ impl Level {
         std::iter::successors(Some(Self { start: 0, width, height }), next).collect()
     }
 
-    /// The four texels of this level, from its start, that make one of the next.
+    /// The four texels of this level, counted from its start, that are averaged into one of the next.
     pub(crate) fn parents(&self, x: usize, y: usize, next: &Self) -> [usize; 4] {
         let pair = |at: usize, from: u32, to: u32| {
             let first =
@@ -55,12 +55,12 @@ impl Level {
     }
 }
 
-/// A texture, and how it is laid on a surface.
+/// A texture, with its sampler and UV transform.
 #[derive(Clone, Debug)]
 pub struct Map {
     /// The texture.
     pub texture: Arc<Texture>,
-    /// The first of its levels that is read.
+    /// The base mip level: the largest that is read.
     pub first_level: usize,
     /// Whether it reads the second set of coordinates, where the mesh has one.
     pub second_uvs: bool,
@@ -68,26 +68,26 @@ pub struct Map {
     pub transform: Affine2,
     /// Along u and v.
     pub wrap: [Wrap; 2],
-    /// For the first level, where its texels are larger than a pixel.
+    /// The magnification filter.
     pub magnify: Filter,
 }
 
 impl Map {
-    /// The levels that are read, the largest first.
+    /// The mip levels that are read, the largest first.
     #[inline]
     pub fn levels(&self) -> &[Level] {
         &self.texture.levels[self.first_level..]
     }
 }
 
-/// What a texture is made from.
+/// Which channels of an image a texture holds, and as what.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Channels {
     Color,
     Data,
     /// Alpha, for blending.
     Alpha,
-    /// Alpha, of which this ten-bit value and more is kept.
+    /// Alpha, for an alpha test with this ten-bit cutoff.
     Cutout(u16),
 }
 
@@ -138,7 +138,7 @@ impl Texture {
         texture
     }
 
-    /// Frees so many of the largest levels, which must not be all.
+    /// Drops the `count` largest mip levels, which must not be all.
     pub(crate) fn without_levels(self, count: usize) -> Self {
         if count == 0 {
             return self;
@@ -149,7 +149,7 @@ impl Texture {
     }
 }
 
-/// Written so that the compiler can do several at once.
+/// The box filter of mipmapping, written so that the compiler can vectorise it.
 #[inline(always)]
 fn mean(texels: [u32; 4], color: bool) -> u32 {
     // Adding this leaves a number, rounded, in the low bits.

@@ -10,14 +10,14 @@ use std::sync::Arc;
 /// About the most texels that are decoded at once only to be made smaller.
 const BATCH_TEXELS: u64 = 64 << 20;
 
-/// For each image that needs less than all, how many of its largest mip levels are not read.
+/// For each image that needs less than its full size, how many of its largest mip levels are not read.
 pub(crate) type SkippedLevels = BTreeMap<usize, usize>;
 
 #[derive(Debug)]
 struct Cached {
     /// `None` where the image is broken, or its alpha is 1 throughout.
     texture: Option<Arc<Texture>>,
-    /// How many of the largest levels it lacks.
+    /// How many of the largest mip levels it lacks.
     dropped: usize,
     least_alpha: u8,
 }
@@ -42,7 +42,7 @@ impl TextureCache {
             let skip = skipped.get(&image).copied().unwrap_or(0);
             let dropped = match self.cached.get(&(image, channels)) {
                 None => skip,
-                // The camera moves, so it may come nearer still.
+                // The camera has come nearer and may go on, so the full size is loaded.
                 Some(cached) if cached.dropped > skip => 0,
                 Some(_) => continue,
             };
@@ -71,7 +71,8 @@ impl TextureCache {
         }
     }
 
-    /// It reads the same levels whichever others are held, so that a picture does not depend on those before it.
+    /// The map reads the same mip levels whichever others are cached, so that a picture does not depend on those before
+    /// it.
     pub(crate) fn map(&self, texture: Option<TextureRef>, channels: Channels) -> Option<Map> {
         let TextureRef { image, uv_set, transform, wrap, magnify } = texture?;
         let (cached, skip) = (self.cached.get(&(image, channels))?, self.skipped.get(&image).copied().unwrap_or(0));
@@ -88,7 +89,7 @@ impl TextureCache {
     }
 }
 
-/// One image's textures, each without so many levels, and the warning if it is broken.
+/// Decodes one image's textures, each without its dropped mip levels. Also returns a warning if it is broken.
 fn decode(image: &Image, uses: &BTreeMap<Channels, usize>) -> (Vec<(Channels, Cached)>, Option<String>) {
     let pixels = (image.decode)();
     let cached = |(&channels, &dropped): (&Channels, &usize)| {

@@ -1,4 +1,4 @@
-//! Which mip levels of large textures a view never reads, so that a thumbnail need not hold them.
+//! Estimates which mip levels of large textures a view never reads, so that a thumbnail need not keep them.
 
 use crate::extent::Cast;
 use crate::geometry::{Geometry, Part, Shape};
@@ -12,13 +12,14 @@ use std::collections::{BTreeMap, HashMap};
 const LARGE: u64 = 1 << 20;
 /// It is not reduced to fewer texels than this.
 const FEWEST: u64 = 1 << 16;
-/// A level is dropped if it would be read in fewer pixels than this, and in under this share of the texture's area.
+/// A mip level is dropped if it would be read in fewer pixels than this, and in under this fraction of the texture's
+/// area.
 const NEGLIGIBLE: (f64, f64) = (256.0, 0.02);
 
-/// A part's area by the density of its texture coordinates, in half octaves of coordinates for each unit of length.
+/// A histogram of a submesh's area by UV density, in half octaves of UV for each unit of length.
 type Densities = BTreeMap<i32, f64>;
 
-/// Keeps the densities of each part, by its first triangle and its set of coordinates.
+/// Caches those histograms, by each submesh's first triangle and UV set.
 #[derive(Debug, Default)]
 pub(crate) struct TextureDetail(HashMap<(u32, usize), Densities>);
 
@@ -49,7 +50,7 @@ impl TextureDetail {
         for (&shape, &(count, scale)) in &placed {
             for part in &shapes[shape].parts {
                 let mut material = scene.materials[part.material].clone();
-                // Matcaps and outlines' widths are not read by the density of the coordinates, and binds change that.
+                // UV density does not decide how matcaps and outline widths are read, and expressions can change it.
                 let whole = material.toon.map_or([None; 2], |toon| [toon.matcap, toon.outline_texture]);
                 let moves = !material.binds.is_empty();
                 for texture in material.textures_mut().filter(|texture| is_large(texture.image)) {
@@ -79,7 +80,7 @@ impl TextureDetail {
     }
 }
 
-/// The least length in the world that a pixel spans on the cast, however that is turned; not above 0 from inside it.
+/// The smallest world size of a pixel on the visible set, at any turntable angle; not above 0 from inside its bounds.
 fn smallest_pixel(cast: &Cast, aim: &Aim, view: &View) -> f64 {
     let [width, height] = view.size.map(f64::from);
     let pixel = 2.0 * aim.half_height / height;
@@ -99,7 +100,7 @@ fn least_stretch(matrix: Mat2) -> f32 {
     (half - (half * half - area * area).max(0.0).sqrt()).max(0.0).sqrt()
 }
 
-/// At rest, so that a pose does not change them.
+/// Measured in the rest pose, so that animation does not change them.
 fn densities(geometry: &Geometry, part: &Part, uv_set: usize) -> Densities {
     let position = |vertex: u32| match part.rest {
         Some(offset) => Vec3::from_slice(&geometry.rest[vertex.wrapping_add(offset) as usize]),

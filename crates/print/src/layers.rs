@@ -10,7 +10,7 @@ pub type Pixel = [u8; 4];
 /// A difference of no more than this many values is rounding, not light.
 const ROUNDING: f32 = 1.5 / 255.0;
 
-/// How a layer meets those under it.
+/// A layer's blend mode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Blend {
     /// It covers them.
@@ -21,12 +21,12 @@ pub enum Blend {
     Screen,
 }
 
-/// What a drawing program lists.
+/// A layer's properties in a drawing program.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layer {
     /// Any text.
     pub name: String,
-    /// How it meets those under it.
+    /// Its blend mode.
     pub blend: Blend,
     /// Whether it is part of the picture.
     pub visible: bool,
@@ -36,7 +36,7 @@ fn split([red, green, blue, alpha]: Pixel) -> (Vec3, f32) {
     (Vec3::from([red, green, blue].map(f32::from)) / 255.0, f32::from(alpha) / 255.0)
 }
 
-/// From colour that is multiplied by alpha.
+/// From premultiplied colour.
 fn join(color: Vec3, alpha: f32) -> Pixel {
     ((color / alpha.max(1e-6)).extend(alpha) * 255.0 + 0.5).to_array().map(|value| value as u8)
 }
@@ -51,7 +51,8 @@ pub fn on_white(pixel: Pixel) -> Pixel {
     [red, green, blue, pixel[3]]
 }
 
-/// Replaces each of `pixels` by a function of it and its like in `others`, worked out once for a run of equals.
+/// Replaces each of `pixels` by a function of it and its counterpart in `others`, computed once for a run of equal
+/// pairs.
 fn combine(pixels: &mut [Pixel], others: &[Pixel], function: impl Fn(Pixel, Pixel) -> Pixel + Sync) {
     const TASK: usize = 1 << 16;
     pixels.par_chunks_mut(TASK).zip(others.par_chunks(TASK)).for_each(|(pixels, others)| {
@@ -65,7 +66,7 @@ fn combine(pixels: &mut [Pixel], others: &[Pixel], function: impl Fn(Pixel, Pixe
     });
 }
 
-/// Lays a layer on what is `under` it.
+/// Composites a layer over what is `under` it.
 pub fn lay(under: &mut [Pixel], layer: &[Pixel], blend: Blend) {
     combine(under, layer, |under, over| {
         let ((below, backed), (color, alpha)) = (split(under), split(over));
@@ -78,7 +79,7 @@ pub fn lay(under: &mut [Pixel], layer: &[Pixel], blend: Blend) {
     });
 }
 
-/// Turns the `lit` picture into the thinnest layer that multiplies the `flat` one down to it, where it is darker.
+/// Turns the `lit` picture into the most transparent multiply layer that darkens the `flat` one to it.
 pub fn shadows(lit: &mut [Pixel], flat: &[Pixel]) {
     combine(lit, flat, |lit, flat| {
         let [lit, flat] = [lit, flat].map(|pixel| split(on_white(pixel)).0);
@@ -89,7 +90,7 @@ pub fn shadows(lit: &mut [Pixel], flat: &[Pixel]) {
     });
 }
 
-/// Likewise into a layer that screens it up, where it is lighter.
+/// Likewise into a screen layer that lightens it.
 pub fn highlights(lit: &mut [Pixel], flat: &[Pixel]) {
     combine(lit, flat, |lit, flat| {
         let [lit, flat] = [lit, flat].map(|pixel| split(on_white(pixel)).0);
@@ -98,7 +99,7 @@ pub fn highlights(lit: &mut [Pixel], flat: &[Pixel]) {
     });
 }
 
-/// Screens a layer's alpha, so that each pixel is clear or has the alpha `solid`, which counts as full tone.
+/// Halftones a layer's alpha, so that each pixel is transparent or has the alpha `solid`, which counts as full tone.
 ///
 /// `corner` is where its first pixel lies from the page's corner. Specks stay in its first and last row.
 pub fn screen(pixels: &mut [Pixel], width: u32, corner: [i64; 2], screen: &Screen, curve: &Curve, solid: u8) {

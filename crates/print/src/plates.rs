@@ -1,11 +1,11 @@
-//! Finished rows of all plates, on their way to files.
+//! Finished rows of all plates, as the file writers take them.
 
 use crate::{Ink, MOST_INKS, overprint};
 
 /// Plates come in multiples of this many rows, but for the last. Each such batch is compressed on its own.
 pub const BATCH_ROWS: usize = 64;
 
-/// What a plate holds for each pixel.
+/// A plate's bit depth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Depth {
     /// A bit, the first pixel highest; 1 is ink.
@@ -31,7 +31,7 @@ impl Depth {
     }
 }
 
-/// Whole rows of the sheet.
+/// Whole rows of all plates.
 #[derive(Clone, Copy, Debug)]
 pub struct Plates<'a> {
     /// In pixels.

@@ -1,4 +1,4 @@
-//! Turns strips of the unscreened picture into rows of plates, on all cores.
+//! The raster image processor: separates and halftones strips of the picture into rows of plates, on all cores.
 
 use crate::{BATCH_ROWS, Depth, Plates, Screen, Separator, Sheet, remove_specks};
 use rayon::prelude::*;
@@ -6,17 +6,17 @@ use rayon::prelude::*;
 /// Rows that a thread takes at once.
 const TASK_ROWS: usize = 16;
 
-/// Makes a sheet's plates from top to bottom. They are the same however the picture is cut into strips.
+/// Makes a page's plates from top to bottom. They are the same however the picture is cut into strips.
 #[derive(Debug)]
 pub struct Press {
     sheet: Sheet,
     separator: Separator,
     /// One for each ink, or none for greys.
     screens: Vec<Screen>,
-    /// Rows that are screened, from the sheet's row `first`. Specks are still in them.
+    /// Halftoned rows from row `first` on, before specks are removed.
     raw: Vec<u8>,
     first: usize,
-    /// How many of the sheet's rows have been given out.
+    /// How many rows have been returned.
     given: usize,
     clean: Vec<u8>,
 }
@@ -32,12 +32,12 @@ impl Press {
         if self.screens.is_empty() { Depth::Grey } else { Depth::Screened }
     }
 
-    /// Takes the next whole rows of the sheet's art, as [`Separator::levels`] reads pixels, and gives the rows
-    /// that are finished by then, which may be none. The art's last row finishes the sheet.
+    /// Takes the next whole rows of the page's art, as [`Separator::levels`] reads pixels, and returns the rows that
+    /// are finished by then, which may be none. The art's last row finishes the page.
     pub fn rows(&mut self, rgba: &[u8]) -> Plates<'_> {
         let (art, row_bytes) = (self.sheet.art, self.row_bytes());
         let pixels = rgba.as_chunks::<4>().0;
-        // A speck is known by the rows on both sides of it, so one that has been given out is kept.
+        // Finding specks needs the rows on both sides, so the last row that was returned is kept.
         let kept = self.given.saturating_sub(1);
         self.raw.drain(..(kept - self.first) * row_bytes);
         self.first = kept;
@@ -71,7 +71,7 @@ impl Press {
         self.stride() * self.separator.inks()
     }
 
-    /// Fills `out` from the sheet's row `top`.
+    /// Separates and halftones `pixels` into `out`, from row `top` on.
     fn separate(&self, pixels: &[[u8; 4]], top: usize, out: &mut [u8]) {
         let Sheet { art, trim, .. } = self.sheet;
         let (left, width, stride) = (art.at[0] as usize, art.size[0] as usize, self.stride());

@@ -37,7 +37,7 @@ pub fn page_size(name: &str) -> Option<[f64; 2]> {
     PAGES.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, size)| size)
 }
 
-/// Pixels from the sheet's top left.
+/// A rectangle, in pixels from the file's top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rect {
     /// The left column and the top row.
@@ -46,7 +46,7 @@ pub struct Rect {
     pub size: [u32; 2],
 }
 
-/// All that a file holds: the trimmed page, the bleed round it, and a margin for the marks round that.
+/// The layout of a print file: the trimmed page, the bleed round it, and a margin for crop marks round that.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sheet {
     /// Pixels an inch.
@@ -59,7 +59,7 @@ pub struct Sheet {
     pub art: Rect,
     /// The page as it is cut.
     pub trim: Rect,
-    /// Solid on every plate.
+    /// The crop marks, solid on every plate.
     pub marks: Vec<Rect>,
 }
 

@@ -1,4 +1,4 @@
-//! Telling bones by their names.
+//! Recognises humanoid bones by name.
 
 use crate::Rig;
 use std::collections::{BTreeMap, HashMap};
@@ -14,7 +14,7 @@ const TRUNK: [(&str, &[&str]); 7] = [
     ("jaw", &["jaw"]),
 ];
 
-/// Those of each side; the likelier name comes first.
+/// The bones of each side; the likelier name comes first.
 const LIMBS: [(&str, &[&str]); 9] = [
     ("Shoulder", &["shoulder", "clavicle"]),
     ("UpperArm", &["upperarm", "arm"]),
@@ -42,7 +42,7 @@ pub(crate) fn bare(name: &str) -> String {
 }
 
 impl Rig<'_> {
-    /// Each bare name's node: the first that holds no mesh, since a mesh is often named after its bone.
+    /// The node for each normalised name: the first without a mesh, since a mesh is often named after its bone.
     pub(crate) fn by_bare_name(&self) -> HashMap<String, usize> {
         let mut nodes = HashMap::new();
         for meshes in [false, true] {
@@ -54,7 +54,7 @@ impl Rig<'_> {
         nodes
     }
 
-    /// The nodes of VRM's humanoid bones: those that the file declares, or else those whose names tell.
+    /// The nodes of VRM's humanoid bones: those that the file declares, or else those recognised by name.
     pub fn humanoid(&self) -> BTreeMap<String, usize> {
         if !self.body.humanoid.is_empty() {
             return self.body.humanoid.clone();

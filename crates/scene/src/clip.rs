@@ -23,11 +23,11 @@ pub struct Play {
     pub rig: usize,
     /// Shared between all that play it.
     pub motion: Arc<Motion>,
-    /// Where the motion was made for another rig.
+    /// Set if the motion was made for another rig.
     pub retarget: Option<Arc<Retarget>>,
     /// The motion's time when the clip's is 0.
     pub start: f64,
-    /// Whether it begins again after its end, or stays there.
+    /// Whether it loops, or holds its last frame.
     pub repeats: bool,
 }
 
@@ -36,13 +36,13 @@ pub struct Play {
 pub struct Motion {
     /// In seconds, from 0.
     pub duration: f64,
-    /// Later ones win.
+    /// Where two animate the same property, the later wins.
     pub tracks: Vec<Track>,
-    /// What it has that cannot be played. It is worth a warning only to those who play it.
+    /// Its unsupported features, which are warned about only if it is played.
     pub lacks: Vec<String>,
 }
 
-/// What a track moves.
+/// The property that a track animates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Channel {
     /// Three numbers.
@@ -51,18 +51,18 @@ pub enum Channel {
     Rotation,
     /// Three numbers.
     Scale,
-    /// The weights of the mesh's morphs, from this one on.
+    /// The mesh's morph target weights, from this index on.
     Weights(usize),
     /// The camera's vertical field of view in radians, or its orthographic height.
     Lens,
 }
 
-/// How a track goes from key to key.
+/// How a track is interpolated between keyframes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Interpolation {
     /// Each key holds until the next.
     Step,
-    /// Straight, or for a rotation along a great circle.
+    /// Lerp, or slerp for a rotation.
     Linear,
     /// A Hermite spline. Each key has three values: the tangent in, the value and the tangent out.
     Cubic,
@@ -71,9 +71,9 @@ pub enum Interpolation {
 /// One property of one node over time.
 #[derive(Debug)]
 pub struct Track {
-    /// Counted within its rig.
+    /// A node index within the rig.
     pub node: usize,
-    /// What it moves.
+    /// The property that it animates.
     pub channel: Channel,
     interpolation: Interpolation,
     times: Arc<[f32]>,
@@ -82,7 +82,7 @@ pub struct Track {
 }
 
 impl Clip {
-    /// A clip of a lone model. A length that is no number, or negative, counts as 0.
+    /// A clip of a single model. A duration that is negative or not finite counts as 0.
     pub fn new(name: String, mut motion: Motion) -> Self {
         motion.duration = if (0.0..f64::MAX).contains(&motion.duration) { motion.duration } else { 0.0 };
         let duration = motion.duration;
@@ -92,7 +92,7 @@ impl Clip {
 }
 
 impl Play {
-    /// The motion's time at the clip's.
+    /// Converts the clip's time to the motion's.
     pub(crate) fn time(&self, seconds: f64) -> f64 {
         let (time, duration) = (self.start + seconds, self.motion.duration);
         if self.repeats && duration > 0.0 && time > duration { time % duration } else { time }
@@ -126,12 +126,12 @@ impl Track {
         }
     }
 
-    /// How many numbers a value has.
+    /// The number of components in a value.
     pub(crate) fn width(&self) -> usize {
         self.width
     }
 
-    /// The key at or before a time, and the share of the way to the next. Outside the keys, the nearest holds.
+    /// The keyframe at or before a time, and the fraction of the way to the next. Clamped outside the keyframes.
     fn span(&self, time: f64) -> (usize, f64) {
         // In the keys' own precision, so that a frame that falls on a step's key sees it.
         let next = self.times.partition_point(|&key| key <= time as f32);
@@ -158,7 +158,7 @@ impl Track {
         }
     }
 
-    /// Each number of the value at a time.
+    /// The value at a time, as a function of the component's index.
     pub(crate) fn numbers(&self, time: f64) -> impl Fn(usize) -> f64 {
         let span = self.span(time);
         move |index| self.number(span, index)

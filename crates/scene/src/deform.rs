@@ -1,4 +1,4 @@
-//! Morphs and skins: from a mesh's stored vertices to those that are drawn.
+//! Morph targets and skinning: from a mesh's stored vertices to those that are drawn.
 
 use crate::{Pose, Posed, Primitive, Scene, normals::unit, validate::FARTHEST};
 use glam::{Affine3A, DAffine3, DVec3, Mat3A, Vec3, Vec3A};
@@ -19,11 +19,11 @@ pub struct Skin {
 pub struct Joint {
     /// An index into the scene's nodes.
     pub node: usize,
-    /// From the mesh to the node, as they stood when they were bound.
+    /// The inverse bind matrix: from the mesh's space to the joint's, in the bind pose.
     pub inverse_bind: DAffine3,
 }
 
-/// What moves one mesh's vertices in one pose.
+/// The morph weights and joint matrices of one mesh in one pose.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Deformation {
     weights: Vec<f32>,
@@ -99,7 +99,7 @@ fn morphed(primitive: &Primitive, weights: &[f32]) -> Posed {
     posed
 }
 
-/// Linear blend skinning. A vertex that no joint holds follows the first.
+/// Linear blend skinning. A vertex without weights follows the first joint.
 fn skin(first: usize, positions: &mut [Vec3], normals: &mut [Vec3], primitive: &Primitive, joints: &[Affine3A]) {
     for (vertex, (position, normal)) in (first..).zip(positions.iter_mut().zip(normals)) {
         let (mut matrix, mut translation, mut held) = (Mat3A::ZERO, Vec3A::ZERO, false);

@@ -1,4 +1,4 @@
-//! A few vertices that stand in for a primitive when many poses have to be measured.
+//! Extreme vertices: a few that stand in for a primitive when the bounds of many poses are needed.
 
 use crate::Primitive;
 use glam::Vec3;
@@ -15,7 +15,7 @@ const DIRECTIONS: [Vec3; 7] = [
     Vec3::new(1.0, 1.0, -1.0),
 ];
 
-/// The least and the greatest reach along each direction, with the vertex that has it.
+/// The minimum and maximum along each direction, with the vertex that has it.
 struct Extremes([[(f32, u32); 2]; DIRECTIONS.len()]);
 
 impl Default for Extremes {

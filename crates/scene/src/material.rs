@@ -4,7 +4,7 @@ use crate::MaterialBind;
 use glam::{Affine2, Vec3, Vec4};
 use std::{fmt, sync::Arc};
 
-/// What a surface is made of. Colours are linear light.
+/// A material, as the model's file gives it. Colours are linear light.
 #[derive(Clone, Debug)]
 pub struct Material {
     /// May be empty.
@@ -13,13 +13,13 @@ pub struct Material {
     pub color: Vec4,
     /// Multiplies `color`.
     pub color_texture: Option<TextureRef>,
-    /// What alpha means.
+    /// The alpha mode.
     pub alpha: Alpha,
     /// Whether back faces are drawn.
     pub double_sided: bool,
     /// Whether the base colour is shown as it is.
     pub unlit: bool,
-    /// Light of its own, strength included.
+    /// The emissive colour, strength included.
     pub emission: Vec3,
     /// Multiplies `emission`.
     pub emission_texture: Option<TextureRef>,
@@ -29,8 +29,8 @@ pub struct Material {
     pub normal_scale: f32,
     /// The cel shading that the model's author chose.
     pub toon: Option<Toon>,
-    /// For a blended material, how many of its model's render queues are drawn after its own. Their surfaces are laid
-    /// over it even where they lie behind it.
+    /// For a blended material, how many of its model's render queues come after its own. They are drawn over it
+    /// whatever their depth.
     pub later_queues: u8,
     /// What expressions do to it.
     pub binds: Vec<MaterialBind>,
@@ -80,7 +80,7 @@ pub struct Toon {
     pub matcap: Option<TextureRef>,
     /// Multiplies `matcap`.
     pub matcap_color: Vec3,
-    /// The line round the surface.
+    /// The outline.
     pub outline: Option<Outline>,
     /// Its green, as data, multiplies the outline's width.
     pub outline_texture: Option<TextureRef>,
@@ -88,7 +88,7 @@ pub struct Toon {
     pub outline_mix: f32,
 }
 
-/// The line round an MToon surface.
+/// An MToon outline.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Outline {
     /// How far it reaches beyond the surface.
@@ -102,7 +102,7 @@ pub struct Outline {
 pub enum OutlineWidth {
     /// In the world's units.
     World(f32),
-    /// As a share of the picture's height.
+    /// As a fraction of the picture's height.
     Screen(f32),
 }
 
@@ -126,34 +126,34 @@ impl Default for Material {
     }
 }
 
-/// What a material's alpha means.
+/// A material's alpha mode.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Alpha {
-    /// Nothing.
+    /// Alpha is ignored.
     Opaque,
-    /// The surface is cut away where alpha is under this.
+    /// Alpha test: samples whose alpha is under this cutoff are discarded.
     Mask(f32),
-    /// The surface is laid over what is behind it.
+    /// Alpha blending.
     Blend,
 }
 
-/// An image, and how it is laid on a surface.
+/// An image, with its sampler and UV transform.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TextureRef {
     /// An index into the scene's images.
     pub image: usize,
-    /// Which of a primitive's two sets of coordinates: 0 or 1.
+    /// Which of a primitive's two UV sets: 0 or 1.
     pub uv_set: usize,
     /// Applied to the coordinates.
     pub transform: Affine2,
     /// Along u and v.
     pub wrap: [Wrap; 2],
-    /// How texels larger than a pixel are drawn.
+    /// The magnification filter.
     pub magnify: Filter,
 }
 
 impl TextureRef {
-    /// The image repeated and smoothed over the first set of coordinates.
+    /// With repeat wrapping and linear filtering, on the first UV set.
     pub fn new(image: usize) -> Self {
         Self { image, uv_set: 0, transform: Affine2::IDENTITY, wrap: [Wrap::Repeat; 2], magnify: Filter::Linear }
     }
@@ -164,23 +164,23 @@ pub fn linear(srgb: f32) -> f32 {
     if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
 }
 
-/// What lies beyond an image's edge.
+/// A texture's wrap mode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wrap {
-    /// The image again.
+    /// Repeat.
     Repeat,
-    /// Its edge.
+    /// Clamp to edge.
     Clamp,
-    /// Its mirror image.
+    /// Mirrored repeat.
     Mirror,
 }
 
-/// How an image is read between its texels.
+/// A texture filter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Filter {
-    /// As squares.
+    /// Nearest neighbour.
     Nearest,
-    /// Smoothly.
+    /// Bilinear.
     Linear,
 }
 
@@ -202,7 +202,7 @@ pub struct Image {
     pub name: String,
     /// Its width and height in pixels.
     pub size: [u32; 2],
-    /// Gives the pixels, or why they cannot be had.
+    /// Decodes the pixels, or says why it cannot.
     pub decode: Arc<dyn Fn() -> Result<Pixels, String> + Send + Sync>,
 }
 

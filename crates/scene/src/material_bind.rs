@@ -1,4 +1,4 @@
-//! What a VRM expression does to a material: it blends a colour, or its textures' layout, towards a target.
+//! What a VRM expression does to a material: it blends a colour or a UV transform towards a target.
 
 use crate::{Material, TextureRef};
 use glam::{Affine2, BVec2, Mat2, Vec2, Vec3, Vec4};
@@ -18,7 +18,7 @@ pub struct MaterialBind {
 pub enum BindTarget {
     /// In linear light. Only the base colour has alpha.
     Color(BoundColor, Vec4),
-    /// Of every texture but the matcap.
+    /// The UV transform of every texture but the matcap.
     Transform {
         /// Multiplies the coordinates.
         scale: Vec2,

@@ -11,7 +11,7 @@ pub struct Mesh {
     pub name: String,
     /// One for each material, as a rule.
     pub primitives: Vec<Primitive>,
-    /// The weight of each morph, where the node gives none.
+    /// The default morph target weights, for nodes that give none.
     pub morph_weights: Vec<f32>,
 }
 
@@ -37,15 +37,16 @@ pub struct Primitive {
     pub triangles: Vec<[u32; 3]>,
     /// An index into the scene's materials.
     pub material: usize,
-    /// Whether its back faces are left out, whatever its material says: it is an outline shell, or has faces that lie
+    /// Whether its back faces are culled, whatever its material says: it is an inverted hull, or has faces that lie
     /// back to back with others.
     pub one_sided: bool,
-    /// A node that has the same triangles, counted from this one's own. While that node is shown these are left out,
-    /// or only their backs if they are `one_sided`. While it is hidden they are drawn as their material says.
+    /// The offset from this primitive's node to one with the same triangles. While that node is shown these are
+    /// skipped, or only their back faces if they are `one_sided`. While it is hidden they are drawn as their material
+    /// says.
     pub twin: Option<isize>,
-    /// The joints that move each vertex, four to a set. A vertex's weights sum to 1, or to 0 where it is unbound.
+    /// Skin weights, four joints to a set. A vertex's weights sum to 1, or to 0 where it is unbound.
     pub influences: Vec<Vec<Influence>>,
-    /// Shapes that can be blended in.
+    /// Morph targets (blend shapes).
     pub morphs: Vec<Morph>,
 }
 
@@ -58,7 +59,7 @@ pub struct Influence {
     pub weights: [f32; 4],
 }
 
-/// Optional offsets for each vertex.
+/// A morph target: optional offsets for each vertex.
 #[derive(Clone, Debug, Default)]
 pub struct Morph {
     /// Added to the positions, times the weight.
@@ -91,7 +92,8 @@ impl Primitive {
         }
     }
 
-    /// These triangles, with only the vertices that they use. `renumbered` is all `u32::MAX`, before and after.
+    /// These triangles, with only the vertices that they use. `renumbered` is scratch: all `u32::MAX`, before and
+    /// after.
     pub(crate) fn subset(&self, mut triangles: Vec<[u32; 3]>, renumbered: &mut [u32]) -> Self {
         let mut sources = Vec::new();
         for corner in triangles.as_flattened_mut() {

@@ -1,7 +1,7 @@
-//! Plays one rig's motions on another.
+//! Animation retargeting: plays one rig's motions on another.
 //!
-//! Two copies of one skeleton share their bones' own rotations. Different skeletons share how far each bone has
-//! turned from rest in the upright space, which is what the VRM Animation specification does with T-poses.
+//! Two copies of one skeleton share local rotations. Different skeletons share each bone's rotation from its rest pose
+//! in model space, as the VRM Animation specification does with T-poses.
 
 use crate::rig::{Held, Moves};
 use crate::trs::unit;
@@ -11,18 +11,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// Without these a skeleton is no humanoid.
 const NEEDED: [&str; 6] = ["hips", "head", "leftUpperArm", "rightUpperArm", "leftUpperLeg", "rightUpperLeg"];
-/// The cosine beyond which two arms at rest are an A and a T, and not two builds.
+/// The cosine under which two arms at rest are taken for an A-pose and a T-pose, not for different proportions.
 const SAME_STANCE: f64 = 0.966;
 
-/// The bones of another file, and which of a rig's follow them.
+/// A source skeleton, and the mapping of a target rig's bones to it.
 #[derive(Debug)]
 pub struct Retarget {
     nodes: Vec<Node>,
     transform: DAffine3,
     body: Body,
-    /// By the node that follows.
+    /// By target node.
     pairs: BTreeMap<usize, Pair>,
-    /// The follower's size for each unit of the source's, in the upright spaces.
+    /// The target's size over the source's, in model space.
     ratio: f64,
     /// Whether both are humanoids.
     human: bool,
@@ -36,14 +36,14 @@ struct Pair {
 
 #[derive(Clone, Copy, Debug)]
 enum Follows {
-    /// Relative to their parents, with offsets multiplied by this.
+    /// Copies the local transform, with translations scaled by this.
     Locally(f64),
-    /// In the upright space: its rotation is the source's times `turn`. With `places`, which are where the source
-    /// and itself are at rest, it travels too.
+    /// In model space: the rotation is the source's times `turn`. With `places`, the rest positions of source and
+    /// target, the translation is copied too.
     Upright { turn: DQuat, places: Option<[DVec3; 2]> },
 }
 
-/// Both rigs at rest.
+/// The rest poses of both rigs.
 struct Rests<'a> {
     from: &'a Rig<'a>,
     to: &'a Rig<'a>,
@@ -82,14 +82,14 @@ impl Retarget {
         self.reach(motion).0 > 0
     }
 
-    /// Whether enough of a motion reaches the rig to be the same motion: half of its bones, or between humanoids
-    /// any, since fingers and a rigger's controls outnumber the body.
+    /// Whether enough of a motion reaches the rig to be the same motion: half of its bones, or between humanoids any,
+    /// since fingers and control bones outnumber the body's.
     pub fn suits(&self, motion: &Motion) -> bool {
         let (reached, lost) = self.reach(motion);
         reached > 0 && (self.human || reached >= lost.len())
     }
 
-    /// How many of the nodes that a motion moves are followed, and which are not.
+    /// How many of a motion's animated nodes are mapped, and which are not.
     pub fn reach(&self, motion: &Motion) -> (usize, Vec<usize>) {
         let mut followed = vec![false; self.nodes.len()];
         let drivers = self.body.expressions.values().filter_map(|expression| expression.driver);
@@ -99,7 +99,7 @@ impl Retarget {
         (moved.len() - lost.len(), lost)
     }
 
-    /// The rig's nodes that travel in a motion.
+    /// The target's nodes that a motion translates.
     pub(crate) fn travellers(&self, motion: &Motion) -> Vec<usize> {
         let moved = travellers(motion);
         let travels = |pair: &Pair| match pair.follows {
@@ -148,7 +148,7 @@ impl Retarget {
     }
 }
 
-/// The nodes that a motion gives a translation.
+/// The nodes that have a translation track.
 pub(crate) fn travellers(motion: &Motion) -> Vec<usize> {
     motion.tracks.iter().filter(|track| track.channel == Channel::Translation).map(|track| track.node).collect()
 }
@@ -158,7 +158,7 @@ fn by_name(from: &Rig, to: &Rig) -> BTreeMap<usize, usize> {
     let sources = from.by_bare_name();
     let mut pairs: BTreeMap<usize, usize> =
         to.by_bare_name().iter().filter_map(|(name, &node)| Some((node, *sources.get(name)?))).collect();
-    // Names such as `Bone.1.1` and `Bone.11` are one when bare.
+    // Names such as `Bone.1.1` and `Bone.11` are equal once normalised, so exact matches win.
     let exact: BTreeMap<&str, usize> = from.nodes.iter().enumerate().rev().map(|(i, node)| (&*node.name, i)).collect();
     for (index, node) in to.nodes.iter().enumerate().filter(|(_, node)| !node.name.is_empty()) {
         let same_kind = |source: &&usize| from.nodes[**source].mesh.is_some() == node.mesh.is_some();
@@ -180,7 +180,7 @@ impl Rests<'_> {
         })
     }
 
-    /// Whether bones leave their parents along the same axes, so that a rotation means the same to both.
+    /// Whether bones have the same local axes in both rigs, so that a local rotation means the same to both.
     fn are_alike(&self, named: &BTreeMap<usize, usize>) -> bool {
         let along = |rig: &Rig, node: usize| rig.nodes[node].transform.translation.try_normalize();
         let cosine = |(node, source)| Some(along(self.to, node)?.dot(along(self.from, source)?));
@@ -198,7 +198,7 @@ impl Rests<'_> {
 
     fn by_name(&self, named: &BTreeMap<usize, usize>, alike: bool) -> (BTreeMap<usize, Pair>, f64) {
         let inner: BTreeMap<usize, usize> = self.inner(named).collect();
-        // How long a unit of a node's translation is in the upright space, and how long its bone is there.
+        // The length in model space of a unit of the node's translation, and of its bone.
         let measure = |rig: &Rig, held: &[Held], node: usize| {
             let unit = rig.parent(node).map_or(1.0, |parent| Trs::of(&held[parent].transform).scale.y);
             (unit, unit * rig.nodes[node].transform.translation.length())
@@ -226,7 +226,7 @@ impl Rests<'_> {
 
     fn as_humanoids(&self, [from, to]: &[BTreeMap<String, usize>; 2]) -> (BTreeMap<usize, Pair>, f64) {
         let both = |bone: &str| Some((*to.get(bone)?, *from.get(bone)?));
-        // Swings an arm that rests in an A to where the source's rests, or the other way round.
+        // Rotates an arm from its own rest direction to the source's, between A-pose and T-pose.
         let swing = |side: &str| {
             let ((arm, source_arm), (hand, source_hand)) =
                 (both(&format!("{side}UpperArm"))?, both(&format!("{side}Hand"))?);
@@ -238,7 +238,7 @@ impl Rests<'_> {
         let swings = ["left", "right"].map(|side| (side, swing(side)));
         let mut pairs = BTreeMap::new();
         for (bone, &node) in to {
-            // What the source turns in a bone that is missing here reaches the bones below it, as VRM recommends.
+            // The rotation of a source bone that the target lacks still reaches its children, as VRM recommends.
             let Some(&source) = from.get(bone) else { continue };
             let of_arm = ["Arm", "Hand", "Thumb", "Index", "Middle", "Ring", "Little"].iter().any(|p| bone.contains(p));
             let swing = swings.iter().find(|(side, _)| of_arm && bone.starts_with(side)).and_then(|(_, swing)| *swing);

@@ -1,10 +1,10 @@
-//! One model's nodes, seen as something to animate: its bones, its expressions and a frame of them.
+//! One model's skeleton and expressions, and sampling a motion on them.
 
 use crate::{Channel, Motion, Node, Scene, Trs};
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 use std::collections::BTreeMap;
 
-/// What a file says about its figure. Nodes are counted within the rig.
+/// A model's humanoid bones and expressions. Node indices are within the rig.
 #[derive(Clone, Debug, Default)]
 pub struct Body {
     /// The nodes of a VRM humanoid, by the bones' names in VRM 1.0.
@@ -13,7 +13,7 @@ pub struct Body {
     pub expressions: BTreeMap<String, Expression>,
 }
 
-/// Morphs that are blended in together.
+/// Morph targets that are blended in together.
 #[derive(Clone, Debug, Default)]
 pub struct Expression {
     /// What it does at full weight.
@@ -40,15 +40,15 @@ pub struct Bind {
 pub struct Rig<'a> {
     /// The scene's index of its first node.
     pub first: usize,
-    /// Their parents are still counted within the scene.
+    /// Their parent indices are still the scene's.
     pub nodes: &'a [Node],
-    /// Above its roots, to stand it upright.
+    /// Applied above its roots, to make +Y up. Its result is model space.
     pub transform: DAffine3,
     /// Its bones and expressions.
     pub body: &'a Body,
 }
 
-/// What a motion changes at one time. Nodes are counted within the rig.
+/// The local transforms and weights that a motion sets at one time. Node indices are within the rig.
 #[derive(Debug, Default)]
 pub(crate) struct Moves {
     pub locals: BTreeMap<usize, Trs>,
@@ -59,11 +59,11 @@ pub(crate) struct Moves {
     pub expressions: BTreeMap<String, f32>,
 }
 
-/// Where a node is in its rig's upright space.
+/// A node's transform to model space.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Held {
     pub transform: DAffine3,
-    /// Kept apart, since a scale may leave the transform with none.
+    /// Stored separately, since it cannot be recovered from a transform with a zero scale.
     pub rotation: DQuat,
 }
 
@@ -74,7 +74,7 @@ impl Held {
 }
 
 impl Scene {
-    /// One for each member; for a lone model, itself.
+    /// One rig for each member, or one for a single model.
     pub fn rigs(&self) -> Vec<Rig<'_>> {
         if self.members.is_empty() {
             return vec![Rig { first: 0, nodes: &self.nodes, transform: self.transform, body: &self.body }];
@@ -95,7 +95,7 @@ impl Scene {
         avatar.map_or(DQuat::IDENTITY, |member| self.nodes[member.nodes.start + 1].parts().rotation.conjugate())
     }
 
-    /// The axes in the world along which a model that is attached to a node is placed, in the scene's units.
+    /// The world axes of an attachment to a node, without the node's scale.
     pub fn grip(&self, node: usize, world: &[DAffine3]) -> DMat3 {
         let [x, y, z] = [0, 1, 2].map(|axis| world[node].matrix3.col(axis).normalize_or(DVec3::AXES[axis]));
         DMat3::from_cols(x, y, z) * DMat3::from_quat(self.facing(node))
@@ -103,12 +103,12 @@ impl Scene {
 }
 
 impl Rig<'_> {
-    /// Within the rig.
+    /// A node's parent, as an index within the rig.
     pub fn parent(&self, node: usize) -> Option<usize> {
         self.nodes[node].parent?.checked_sub(self.first)
     }
 
-    /// Each node's transform to the model's upright space, as the file has it.
+    /// Each node's transform to model space, in the rest pose.
     pub fn world_at_rest(&self) -> Vec<DAffine3> {
         self.held(&Moves::default()).iter().map(|held| held.transform).collect()
     }
@@ -129,7 +129,7 @@ impl Rig<'_> {
         held
     }
 
-    /// A motion of this rig's own, at a time.
+    /// Samples a motion that was made for this rig.
     pub(crate) fn sample(&self, motion: &Motion, time: f64) -> Moves {
         let mut moves = Moves::default();
         for track in &motion.tracks {

@@ -1,4 +1,4 @@
-//! How a scene's models stand, and the pose that follows from that at a moment.
+//! The placement and pose of each model, and evaluating them into world transforms at a time.
 
 use crate::rig::Moves;
 use crate::{Clip, Play, Projection, Rig, Scene, retarget, travel};
@@ -8,16 +8,16 @@ use std::{collections::BTreeMap, sync::Arc};
 /// Beyond this a transform is of no use, and its products would overflow.
 const FARTHEST: f64 = 1e18;
 
-/// All about a scene that can change without its meshes being prepared again.
+/// The part of a scene that can change without its meshes being prepared again: placements, poses and clips.
 #[derive(Clone, Debug, Default)]
 pub struct Staging {
     /// One for each rig; may be empty.
     pub stances: Vec<Stance>,
-    /// Those that can be played.
+    /// The clips that can be played.
     pub clips: Vec<Clip>,
 }
 
-/// How one model stands.
+/// One model's placement and pose.
 #[derive(Clone, Debug, Default)]
 pub struct Stance {
     /// The transform of the node that places a member.
@@ -26,9 +26,9 @@ pub struct Stance {
     pub rise: f64,
     /// Its pose, unless the clip that is played has one for it.
     pub play: Option<Play>,
-    /// Rotations on top of that, by node, about the model's axes as the joint lies at rest.
+    /// Extra rotations by node, about the model's axes in the rest pose.
     pub joints: BTreeMap<usize, DQuat>,
-    /// Weights on top of that, by the expression's name.
+    /// Extra expression weights, by name.
     pub expressions: BTreeMap<String, f32>,
 }
 
@@ -39,11 +39,11 @@ pub struct Moment {
     pub clip: usize,
     /// From its start.
     pub seconds: f64,
-    /// Whether root motion is taken out.
+    /// Whether root motion is removed.
     pub in_place: bool,
 }
 
-/// Where every node is. All of it is finite.
+/// The world transforms and morph weights of a whole scene. All are finite.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pose {
     /// Each node's transform to the world.
@@ -56,7 +56,7 @@ pub struct Pose {
 }
 
 impl Staging {
-    /// A lone model as its file has it.
+    /// A single model, as its file has it.
     pub fn of(scene: &Scene) -> Self {
         Self { stances: Vec::new(), clips: scene.clips.clone() }
     }
@@ -76,7 +76,7 @@ impl Pose {
 }
 
 impl Scene {
-    /// As the files have it, with no member placed.
+    /// The rest pose, with no member placed.
     pub fn rest(&self) -> Pose {
         self.pose(&Staging::default(), None)
     }
@@ -92,7 +92,7 @@ impl Scene {
         self.descend(self.locally(staging, None), places)
     }
 
-    /// A pose whose transforms are still relative to their parents.
+    /// A pose whose transforms are still local.
     fn locally(&self, staging: &Staging, moment: Option<Moment>) -> Pose {
         let mut pose = Pose { world: self.nodes.iter().map(|node| node.transform).collect(), ..Pose::default() };
         let mut playing = BTreeMap::new();

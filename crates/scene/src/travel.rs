@@ -1,16 +1,16 @@
-//! Takes root motion out of a motion, so that a walk stays in one place.
+//! Removes root motion, so that a walk stays in place.
 
 use crate::Rig;
 use crate::rig::Moves;
 use glam::DVec3;
 
-/// The share of a figure's size that it must travel to be going somewhere.
+/// The fraction of a figure's size that its hips must drift for that to count as root motion.
 const LEAST_DRIFT: f64 = 0.05;
 
-/// Undoes the level travel in `now`. `ends` are the motion's first and last frames, and `travellers` the nodes that
-/// it gives a translation.
+/// Cancels the horizontal root motion in `now`. `ends` are the motion's first and last frames, and `travellers` the
+/// nodes with a translation track.
 ///
-/// A root bone is pinned. The hips are pinned only along the way that they go, so they still sway and bob.
+/// A root bone is pinned. The hips are pinned only along their direction of travel, so they still sway and bob.
 pub(crate) fn stay(rig: &Rig, travellers: &[usize], ends: [&Moves; 2], now: &mut Moves) {
     let mut below = vec![0; rig.nodes.len()];
     for node in (0..rig.nodes.len()).rev() {
@@ -19,7 +19,7 @@ pub(crate) fn stay(rig: &Rig, travellers: &[usize], ends: [&Moves; 2], now: &mut
             below[parent] += below[node];
         }
     }
-    // The hips are the last node that carries most of the figure, since the legs part from the back there.
+    // The hips are the deepest node with most animated nodes below it, since the legs and the spine branch there.
     let most = travellers.iter().map(|&node| below[node]).max().unwrap_or(0);
     let (start, end, held) = (rig.held(ends[0]), rig.held(ends[1]), rig.held(now));
     let Some(hips) = travellers.iter().copied().filter(|&node| 10 * below[node] > 8 * most).max() else { return };

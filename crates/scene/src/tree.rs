@@ -1,4 +1,4 @@
-//! The node tree, and where it puts things.
+//! The scene graph, its world transforms and its bounds.
 
 use crate::{Body, Clip, Image, Material, Mesh, Pose, Skin, Trs};
 use glam::{DAffine3, DVec3, Vec3};
@@ -17,11 +17,11 @@ pub struct Scene {
     pub images: Vec<Image>,
     /// Shared between nodes.
     pub skins: Vec<Skin>,
-    /// The views that the model brings.
+    /// The model's own cameras.
     pub cameras: Vec<Camera>,
-    /// The animations that the model brings.
+    /// The model's own animations.
     pub clips: Vec<Clip>,
-    /// The bones and expressions of a lone model.
+    /// The bones and expressions of a single model.
     pub body: Body,
     /// The names of its material variants.
     pub variants: Vec<String>,
@@ -38,7 +38,7 @@ pub struct Scene {
 pub struct Member {
     /// As the scene file has it.
     pub name: String,
-    /// Its place in the scene file's list. One that is attached comes after its carrier here, wherever it is there.
+    /// Its index in the scene file's list. Here, an attached model always comes after its carrier.
     pub entry: usize,
     /// The first places it, the second stands it upright, and the rest are its file's.
     pub nodes: std::ops::Range<usize>,
@@ -65,7 +65,7 @@ impl Up {
     }
 }
 
-/// A view along a node's -Z, with its +Y up.
+/// A camera that looks along its node's -Z, with +Y up.
 #[derive(Clone, Debug)]
 pub struct Camera {
     /// The camera's name, or else its node's; may be empty.
@@ -91,7 +91,7 @@ pub enum Projection {
     },
 }
 
-/// A place in the tree.
+/// A node of the scene graph.
 #[derive(Clone, Debug, Default)]
 pub struct Node {
     /// May be empty.
@@ -100,7 +100,7 @@ pub struct Node {
     pub parent: Option<usize>,
     /// Relative to the parent. Double precision keeps a model far from the origin steady.
     pub transform: DAffine3,
-    /// The parts of `transform`, where a mirror or a scale of zero keeps them from being told from it.
+    /// The decomposition of `transform`, where a mirror or a zero scale makes it ambiguous.
     pub trs: Option<Box<Trs>>,
     /// An index into the scene's meshes.
     pub mesh: Option<usize>,
@@ -113,7 +113,7 @@ pub struct Node {
 }
 
 impl Node {
-    /// What a clip replaces one or more of.
+    /// Its translation, rotation and scale, which tracks animate.
     pub fn parts(&self) -> Trs {
         self.trs.as_deref().copied().unwrap_or_else(|| Trs::of(&self.transform))
     }
@@ -125,7 +125,7 @@ impl Node {
     }
 }
 
-/// A light that a model brings.
+/// A model's own light.
 #[derive(Clone, Copy, Debug)]
 pub struct Light {
     /// Its shape.
@@ -134,7 +134,7 @@ pub struct Light {
     pub color: Vec3,
     /// Lux for a directional light, candela for the others.
     pub intensity: f32,
-    /// Where it ends, in the model's units.
+    /// Its range, in the model's units.
     pub range: Option<f32>,
 }
 
@@ -154,7 +154,7 @@ pub enum LightKind {
     },
 }
 
-/// One appearance of a mesh.
+/// One instance of a mesh.
 #[derive(Clone, Copy, Debug)]
 pub struct Placement {
     /// The node that holds it.
@@ -199,7 +199,7 @@ impl Scene {
         world
     }
 
-    /// Every appearance of a mesh, in the order of the nodes.
+    /// Every mesh instance, in the order of the nodes.
     pub fn placements(&self) -> Vec<Placement> {
         self.placed(0..self.nodes.len(), &self.world_transforms())
     }
@@ -210,14 +210,14 @@ impl Scene {
         nodes.filter_map(place).collect()
     }
 
-    /// The triangles of every appearance of every mesh, degenerate ones included.
+    /// The triangle count of all instances, degenerate triangles included.
     pub fn triangle_count(&self) -> u64 {
         let count = |mesh: &Mesh| mesh.primitives.iter().map(|part| part.triangles.len() as u64).sum();
         let counts: Vec<u64> = self.meshes.iter().map(count).collect();
         self.nodes.iter().filter_map(|node| counts.get(node.mesh?)).sum()
     }
 
-    /// The least and greatest corners of the box round every vertex in its default pose; `None` without any.
+    /// The bounding box in the default pose, as its minimum and maximum; `None` without vertices.
     pub fn bounds(&self) -> Option<[DVec3; 2]> {
         self.bounds_in(&self.rest(), 0..self.nodes.len())
     }

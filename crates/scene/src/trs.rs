@@ -1,4 +1,4 @@
-//! A transform as the three parts that animation moves, and rotations that give the same bits on every platform.
+//! Translation, rotation and scale, and quaternion functions that give the same bits on every platform.
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
@@ -14,7 +14,7 @@ pub struct Trs {
 }
 
 impl Trs {
-    /// Shear is lost, and a mirror is put on x.
+    /// Decomposes a matrix. Shear is lost, and a mirror is put on x.
     pub fn of(transform: &DAffine3) -> Self {
         let axes = [0, 1, 2].map(|axis| transform.matrix3.col(axis));
         let mirror = if transform.matrix3.determinant() < 0.0 { -1.0 } else { 1.0 };
@@ -24,13 +24,13 @@ impl Trs {
         Self { translation: transform.translation, rotation, scale }
     }
 
-    /// The three in one.
+    /// As a matrix.
     pub fn affine(&self) -> DAffine3 {
         DAffine3::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }
 }
 
-/// A rotation by degrees about x, y and z, each counter-clockwise from its positive end: z first, then x, then y.
+/// A rotation from Euler angles in degrees about x, y and z, each right-handed: z first, then x, then y.
 pub fn turned(degrees: [f64; 3]) -> DQuat {
     let about = |axis: DVec3, degrees: f64| {
         let (sin, cos) = libm::sincos(degrees.to_radians() / 2.0);
@@ -39,12 +39,12 @@ pub fn turned(degrees: [f64; 3]) -> DQuat {
     about(DVec3::Y, degrees[1]) * about(DVec3::X, degrees[0]) * about(DVec3::Z, degrees[2])
 }
 
-/// No rotation where it has no length.
+/// Normalises; the identity for a zero quaternion.
 pub(crate) fn unit(rotation: DQuat) -> DQuat {
     if rotation.length().is_normal() { rotation.normalize() } else { DQuat::IDENTITY }
 }
 
-/// At constant speed, the short way round.
+/// Spherical linear interpolation, along the shorter arc.
 pub(crate) fn slerp(from: DQuat, to: DQuat, along: f64) -> DQuat {
     let cosine = from.dot(to);
     let angle = libm::acos(cosine.abs().min(1.0));

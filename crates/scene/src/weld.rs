@@ -1,9 +1,9 @@
-//! Finding the vertices that stand at the same position.
+//! Vertex welding: finding the vertices that have the same position.
 
 use glam::{Vec3, Vec3A};
 use rayon::prelude::*;
 
-/// Vertices are first joined in runs this long, whose table fits a core's cache.
+/// Vertices are first welded in chunks this long, whose hash table fits a core's cache.
 const RUN: usize = 1 << 15;
 
 /// Distinct positions, and which of them each vertex has.
@@ -15,7 +15,7 @@ pub struct Welded {
     pub indices: Vec<u32>,
 }
 
-/// Joins `count` vertices, fewer than 2³², where their positions are equal.
+/// Welds `count` vertices, fewer than 2³², whose positions are exactly equal.
 pub fn weld(count: usize, position: impl Fn(usize) -> Vec3 + Sync) -> Welded {
     let mut indices = vec![0; count];
     let runs: Vec<Vec<Vec3>> = (indices.par_chunks_mut(RUN).enumerate())
@@ -83,7 +83,7 @@ pub(crate) fn position_hashes(positions: &[Vec3]) -> Vec<u32> {
 }
 
 fn weld_run(indices: &mut [u32], position: impl Fn(usize) -> Vec3) -> Vec<Vec3> {
-    // A vertex that finds no slot in a few tries is left for the sort to join, so no input makes this slow.
+    // A vertex that finds no slot in a few probes is left for the sort, so no input makes this slow.
     const TRIES: usize = 8;
     let mut table = vec![u16::MAX; (indices.len() * 2).next_power_of_two()];
     let mask = table.len() - 1;

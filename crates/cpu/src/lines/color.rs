@@ -1,4 +1,4 @@
-//! Reads what crossings take from their surfaces: a colour or a normal, and a share of their width.
+//! Shades line crossings from their surfaces: a colour or a normal, and a factor for their width.
 
 use super::crossing::{Crossing, THINNEST};
 use crate::data::packed_normal;
@@ -8,7 +8,7 @@ use crate::shade::{inked, texture};
 use crate::srgb;
 use inkband_plan::{Frame, Ink, Pass};
 
-/// Works on a vector of crossings with the same draw and ink at a time.
+/// Shades up to sixteen crossings with the same draw and ink at a time.
 #[simd]
 pub fn color<S: Simd>(simd: S, frame: &Frame, seen: &[Seen], crossings: &mut [Crossing]) {
     let (mut fixed, mut varying, normals) = (None, Vec::new(), frame.finish.pass == Pass::Normal);
@@ -48,13 +48,13 @@ pub fn color<S: Simd>(simd: S, frame: &Frame, seen: &[Seen], crossings: &mut [Cr
     }
 }
 
-/// The 24 bits that a line has at points of triangles, and the share of its width.
+/// A line's packed colour or normal at points of triangles, and the factor for its width.
 #[simd]
 fn read<S: Simd>(simd: S, frame: &Frame, seen: &Seen, ink: Ink, triangles: I<S>, [x, y]: [F<S>; 2]) -> (I<S>, F<S>) {
     let (paint, mut hit, mut share) = (&frame.paints[seen.draw.paint as usize], Hit::blank(simd), splat(simd, 1.0));
     hit.find(seen, triangles, x, y);
     if let Some(map) = paint.lines.as_ref().and_then(|lines| lines.width_map.as_ref()) {
-        // At full size, since an outline sees its surface edge-on.
+        // From mip level 0, since an outline sees its surface edge-on.
         let [u, v] = hit.uv(seen, map);
         share = texture::sample(simd, map, &[Sloped::flat(u.at), Sloped::flat(v.at)]).y;
     }

@@ -10,10 +10,10 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 /// Surfaces within this many pixels of each other in depth touch.
 const TOUCHING: f32 = 0.25;
-/// A smooth fold gets its full width once it stands this share of the picture's height off what it hides.
-/// Shallower ones are thinner, so a contour tapers to its end and a scan's wrinkles leave no specks.
+/// A contour gets its full width once its depth gap to what it hides is this fraction of the picture's height. Smaller
+/// gaps give thinner lines, so a contour tapers to its end and a scan's wrinkles leave no specks.
 const FULL_GAP: f32 = 9.0 / 1080.0;
-/// Surfaces that meet flatter than this cosine do not cross: they lie in one another.
+/// Surfaces whose normals agree by more than this cosine are coplanar, and have no intersection line.
 const COPLANAR: f32 = 0.99;
 
 /// The full gap of a hard line is at least this many times its width.
@@ -28,7 +28,7 @@ pub const THINNEST: f32 = 0.01;
 pub struct Crossing {
     pub at: Vec2,
     pub radius: f32,
-    /// For a hard line, the middle of the pixels that are inked.
+    /// For a hard (pixel art) line, the centre of the dot that is inked.
     pub stamp: Option<Vec2>,
     pub ink: Ink,
     pub kind: LineKind,
@@ -49,8 +49,8 @@ pub struct Finder<'a> {
     pub first: Vec2,
 }
 
-/// The nearer sample's side of the way, and the other sample, if either can have lines. `step` leads from `a` to `b`,
-/// and either is `None` where there is only background.
+/// The walk from the nearer sample, and the other sample, if either can have lines. `step` leads from `a` to `b`, and
+/// either is `None` where there is only background.
 pub fn near_side<'a>(a: Option<End<'a>>, b: Option<End<'a>>, step: Vec2) -> Option<(Side<'a>, Option<End<'a>>)> {
     let (a, b, step) = match (a, b) {
         (Some(a), Some(b)) if a.nearness < b.nearness => (b, Some(a), -step),
@@ -78,7 +78,7 @@ fn wider(a: Pen, b: Pen) -> Pen {
 }
 
 impl Finder<'_> {
-    /// Decides by the near side's walk, or else gives the far side, which has to be walked too.
+    /// Classifies the edge from the near side's walk, or else returns the far side, which has to be walked too.
     pub fn by_near_side<'a, S: Simd>(
         &self,
         simd: S,
@@ -128,13 +128,13 @@ impl Finder<'_> {
         if self.flush(a, b) {
             return None;
         }
-        // A walk that crosses a crease and ends on the other sample has met a double of its triangle.
+        // A walk that crosses a crease and ends on the other sample has met a duplicate of its triangle.
         for (side, gap, other) in [(near, near_gap, b), (far, far_gap, a)] {
             if side.walk.stop == Stop::Passed && side.walk.crease.is_some() && gap.abs() < 0.1 * TOUCHING {
                 return self.seam(side, other);
             }
         }
-        // Where three faces share an edge, one is left open, and it knows best that there is a line.
+        // Where three faces share an edge, one is left with a border, and its line is preferred.
         let standing = |side: &Side, gap: f32| gap + if side.walk.stop == Stop::Open { 2.0 * TOUCHING } else { 0.0 };
         let ends = |side: &Side, gap: f32| {
             if side.stops() {
@@ -159,7 +159,7 @@ impl Finder<'_> {
         }
     }
 
-    /// Whether two faces of one draw lie in one plane, so that no line belongs between them however they are joined.
+    /// Whether two faces of one draw are coplanar, so that no line belongs between them however they are joined.
     fn flush(&self, a: &End, b: &End) -> bool {
         let (optics, geometry) = (&self.frame.optics, a.seen.geometry);
         let corner =
@@ -204,7 +204,7 @@ impl Finder<'_> {
         self.crossing(end, at, beyond, pen, lines)
     }
 
-    /// Brings `along` back to where alpha ends, if that is sooner.
+    /// Moves `along` back to where the alpha test first fails, and returns whether it does.
     fn cut_out<S: Simd>(&self, simd: S, side: &Side, along: &mut f32) -> bool {
         let end = &side.end;
         let Some(alphas) = self.pass.keeps(end.seen.draw, end.paint) else { return false };
@@ -224,13 +224,13 @@ impl Finder<'_> {
         (0.5 - 0.7 * normal.truncate().dot(towards.truncate().normalize_or_zero())).clamp(0.0, 1.0)
     }
 
-    /// How much of its width a crease gets: none under the look's detail, all from twice that.
+    /// The factor for a crease's width: 0 for chains shorter than the look's detail, and 1 from twice that.
     fn crease_share(&self, side: &Side, lines: &Lines, cut: &Cut) -> f32 {
         if cut.crease == 0 {
             return 0.0;
         }
         let optics = &self.frame.optics;
-        // Eight steps an octave, straight between the octaves: near enough, and one shift.
+        // Decodes the logarithmic span, eight steps an octave, with one shift: linear between octaves is near enough.
         let span = f32::from_bits((u32::from(cut.crease) + 8 * (127 - 30)) << 20) * side.end.seen.draw.scale;
         let height = optics.pixel_at(optics.depth(side.end.nearness)) * self.frame.size[1] as f32;
         (span / (height * lines.detail).max(1e-20) - 1.0).clamp(0.0, 1.0)
@@ -251,7 +251,7 @@ impl Finder<'_> {
         })
     }
 
-    /// Two open edges that lie together count as joined.
+    /// Two border edges that coincide count as joined.
     fn butt_joint(&self, side: &Side, other: &End) -> Option<Crossing> {
         let (end, along) = (&side.end, side.walk.last.along);
         let differs = end.seen.draw.material != other.seen.draw.material;
@@ -261,7 +261,7 @@ impl Finder<'_> {
         })
     }
 
-    /// A line between two surfaces is drawn if both want it, and with the same one's pen all along.
+    /// A line between two surfaces is drawn only if both have that kind, and always with the same one's pen.
     fn shared(&self, side: &Side, other: &End, kind: LineKind, along: f32, share: f32) -> Option<Crossing> {
         let rank = |end: &End| (end.run, end.seen.geometry.triangles[end.triangle as usize][3]);
         let (owner, second) = if rank(&side.end) <= rank(other) { (&side.end, other) } else { (other, &side.end) };
@@ -286,7 +286,7 @@ impl Finder<'_> {
     }
 }
 
-/// How many of sixteen points along `way` keep their alpha before the first that does not.
+/// How many of sixteen points along `way` pass the alpha test before the first that fails.
 #[simd]
 fn kept_steps<S: Simd>(simd: S, end: &End, way: Vec2, cutoff: f32) -> u32 {
     let shares = (float(counting(simd)) + 1.0) * (1.0 / LANES as f32);

@@ -24,10 +24,10 @@ use stroke::{Stroke, Strokes};
 use suspects::{Samples, Suspect};
 use walk::{End, Side, walk};
 
-/// Pixels along a tile that crossings are found between: it includes the first of the next tile.
+/// The side of the grid of pixels that crossings lie between: a tile, and the first row and column of the next.
 const POINTS: usize = SIDE + 1;
 
-/// Memory for finding one tile's lines.
+/// Finds one tile's lines, and keeps its buffers for the next.
 pub struct Tracer {
     samples: Samples,
     suspects: Vec<Suspect>,
@@ -51,7 +51,8 @@ impl Default for Tracer {
 }
 
 impl Tracer {
-    /// Adds the strokes that a canvas shows, in pixels from the window's corner unless they are to be `exact`.
+    /// Adds the strokes that a visibility buffer shows, in pixels from the viewport's corner unless they are to be
+    /// `exact`.
     pub fn trace<S: Simd>(&mut self, simd: S, window: &Window, canvas: &Canvas, exact: bool, strokes: &mut Strokes) {
         let frame = window.frame;
         let seen = |&draw: &u32| Seen::new(frame.geometry, &frame.draws[draw as usize], &frame.camera.clip);
@@ -125,7 +126,8 @@ impl Tracer {
         }
     }
 
-    /// If `stamped`, hard lines are dots on the pixel grid.
+    /// Joins the crossings round each square of four pixels into strokes, as marching squares does. If `stamped`, hard
+    /// lines are dots on the pixel grid.
     fn join(&self, origin: Vec2, stamped: bool, mut push: impl FnMut(Stroke)) {
         let stroke = |from: &Crossing, to: Vec2, radius: f32| Stroke {
             from: from.at - origin,
@@ -168,7 +170,7 @@ impl Tracer {
     }
 }
 
-/// Whether two triangles of one draw share an edge that is no crease, as most suspects do. That spares a walk.
+/// Whether two triangles of one draw share an edge that is no crease, as at most candidates. That saves a walk.
 #[inline(always)]
 fn plainly_joined(geometry: &Geometry, a: Slot, b: Slot) -> bool {
     let Link { across, creases } = &geometry.links[a.triangle as usize];

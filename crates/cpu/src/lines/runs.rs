@@ -1,5 +1,5 @@
-//! Merges runs of wide strokes. A stroke is a pixel long and costs the square of its radius, so on a poster inking
-//! them one by one would outweigh all else.
+//! Merges chains of wide strokes. A stroke is a pixel long and costs the square of its radius, so on a poster drawing
+//! them one by one would take most of the time.
 
 use super::stroke::Stroke;
 use glam::Vec2;
@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 /// Strokes up to this radius are inked as they are.
 pub const WIDE: f32 = 8.0;
-/// How far an edge may move, as a share of the radius over [`WIDE`].
+/// The error allowed, as a fraction of the radius over [`WIDE`].
 const SLACK: f32 = 0.004;
 
 fn name(point: Vec2) -> [u32; 2] {
@@ -48,7 +48,7 @@ pub fn merge(strokes: &[Stroke], mut push: impl FnMut(Stroke)) {
     }
 }
 
-/// Halves a chain until each part is as good as one stroke.
+/// Splits a chain in halves until each part is within the allowed error of one straight stroke.
 fn straighten(chain: &[Stroke], push: &mut impl FnMut(Stroke)) {
     let whole = Stroke { to: chain[chain.len() - 1].to, radius: chain[chain.len() / 2].radius, ..chain[0] };
     let (way, slack) = (whole.to - whole.from, SLACK * (whole.radius - WIDE));

@@ -1,5 +1,5 @@
-//! Sixteen walks on their way. A mesh is sliced by the plane through both samples' rays. Each point of the slice is
-//! (u, v, Z, W), with u / W pixels along the way and v / W across it.
+//! The SIMD state of sixteen surface walks. A mesh is sliced by the plane through both samples' view rays. Each point
+//! of the slice is (u, v, Z, W), with u / W pixels towards the other sample and v / W across that.
 
 use super::walk::{Cut, Stop, Walk};
 use crate::lanes::*;
@@ -8,7 +8,7 @@ use inkband_plan::{Geometry, OPEN};
 /// Snapping lets a triangle own a sample that lies just outside it.
 const OVERSHOOT: f32 = 1.02;
 
-/// Fields that hold whole numbers.
+/// Reinterprets gathered fields as integers.
 #[inline(always)]
 pub fn whole<S: Simd>([a, b, c, d]: [F<S>; 4]) -> [I<S>; 4] {
     [a.bitcast(), b.bitcast(), c.bitcast(), d.bitcast()]
@@ -32,7 +32,7 @@ pub struct Plane<'a, S: Simd> {
 }
 
 impl<'a, S: Simd> Plane<'a, S> {
-    /// `rows` lead to X, Y, Z and W. The way starts at `x` and `y`, and leads one pixel along an axis.
+    /// `rows` project to clip space. The walk starts at `x` and `y`, and goes one pixel along an axis.
     #[inline(always)]
     pub fn new(geometry: &'a Geometry, mut rows: [[F<S>; 4]; 4], [x, y, step_x, step_y]: [F<S>; 4]) -> Self {
         let ([u, v, _, w], upright) = (&mut rows, step_x.simd_eq(0.0));
@@ -78,7 +78,7 @@ impl<S: Simd> Corner<S> {
         self.at[1].simd_gt(0.0) ^ other.at[1].simd_gt(0.0)
     }
 
-    /// Where the plane cuts the edge between the two: u, the other's share, Z and W.
+    /// Where the plane cuts the edge between the two: u, the weight of `other`, Z and W.
     #[inline(always)]
     fn cut(&self, other: &Self) -> [F<S>; 4] {
         let ([u, v, z, w], to) = (self.at, &other.at);
@@ -97,7 +97,7 @@ pub struct Slice<S: Simd> {
     pub going: M<S>,
     stop: I<S>,
     triangle: I<S>,
-    /// By which the triangle is left, named for the corner opposite; its two ends; and its crease.
+    /// The exit edge, numbered for the corner opposite; its two ends; and its crease code.
     edge: I<S>,
     ends: [Corner<S>; 2],
     crease: I<S>,
@@ -150,8 +150,8 @@ impl<S: Simd> Slice<S> {
         self.going &= !lanes;
     }
 
-    /// Goes over the edge into the next triangle. `own` bounds the triangles of the walk's primitive. Returns whether
-    /// any walk goes on.
+    /// Steps across the exit edge into the next triangle. `own` is the triangle range of the walk's primitive. Returns
+    /// whether any walk goes on.
     #[inline(always)]
     pub fn cross(&mut self, plane: &Plane<S>, goal: I<S>, own: [I<S>; 2], is_last: bool) -> bool {
         self.halt(self.along.simd_gt(OVERSHOOT), Stop::Passed);
@@ -165,7 +165,7 @@ impl<S: Simd> Slice<S> {
         self.halt(across.simd_eq(OPEN as i32), Stop::Open);
         self.triangle = self.going.select(across >> 2u32 & 0x3fff_ffff, self.triangle);
 
-        // The way out lies between the new corner and whichever end of the way in is on the other side of the plane.
+        // The exit edge joins the new corner to whichever end of the entry edge is on the other side of the plane.
         let (entered, [a, b, c]) = (across & 3, plane.vertices(self.triangle));
         let (apex, next) = (plane.corner(nth(entered, [a, b, c])), plane.corner(nth(entered, [b, c, a])));
         let end = self.ends[0].or(apex.parts_from(&self.ends[0]), &self.ends[1]);
@@ -193,10 +193,10 @@ impl<S: Simd> Slice<S> {
         true
     }
 
-    /// Where each walk has stopped.
+    /// The nearness at which each walk has stopped.
     #[inline(always)]
     pub fn nearness(&self) -> F<S> {
-        // Nearness is linear along the way, so at its end Z is a fixed blend of u and W.
+        // Nearness is linear along the walk, so at its end Z is a fixed blend of u and W.
         let ([u, _, z, w], [far_u, _, far_z, far_w]) = (self.entry, self.exit);
         let passed = (z * (far_w - far_u) + far_z * (u - w)) / (u * far_w - far_u * w);
         self.stop.simd_eq(Stop::Passed as i32).select(passed, far_z / far_w)

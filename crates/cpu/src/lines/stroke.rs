@@ -1,4 +1,4 @@
-//! Draws strokes over finished pixels.
+//! Rasterises strokes, and composites them over finished pixels.
 
 use crate::lanes::*;
 use crate::raster::{Block, SIDE};
@@ -8,7 +8,7 @@ use glam::Vec2;
 use inkband_plan::{Frame, LUMA, LineKind, Pass};
 use std::cell::RefCell;
 
-/// A straight piece of line with round ends, in pixels from its tile's corner.
+/// A capsule: a line segment with round caps, in pixels from its tile's corner.
 #[derive(Clone, Copy)]
 pub struct Stroke {
     pub from: Vec2,
@@ -17,11 +17,11 @@ pub struct Stroke {
     /// sRGB, red lowest.
     pub color: i32,
     pub kind: LineKind,
-    /// Whether it is unfiltered in any picture.
+    /// Whether it is never antialiased.
     pub hard: bool,
 }
 
-/// A tile's strokes, sorted so that its neighbours need look at few.
+/// A tile's strokes, split so that its neighbours need test only a few.
 #[derive(Default)]
 pub struct Strokes {
     pub within: Vec<Stroke>,
@@ -41,7 +41,7 @@ impl Strokes {
 /// Squares of four by four pixels along a tile.
 const SQUARES: usize = SIDE / 4;
 
-/// The ink on a tile. Each pixel keeps the greatest of coverage × 2^24 + the inverted colour, so the order of
+/// A tile's line coverage. Each pixel keeps the maximum of coverage × 2^24 + the inverted colour, so the order of
 /// strokes does not matter, and the darker wins where two cover it fully.
 struct Inking {
     /// One for each square, row by row; all zeros between tiles.
@@ -50,7 +50,7 @@ struct Inking {
     touched: [u16; SQUARES],
 }
 
-/// Strokes a tile with its own lines and its neighbours', each of which comes with how far off its tile lies.
+/// Draws a tile's own strokes and its neighbours' over it. Each set comes with the offset of its tile.
 pub fn ink<'a, S: Simd>(simd: S, frame: &Frame, near: impl Iterator<Item = (&'a Strokes, Vec2)>, target: &mut Target) {
     thread_local!(static INKING: RefCell<Box<Inking>> = RefCell::new(Box::new(Inking {
         blocks: Default::default(),
@@ -71,7 +71,7 @@ pub fn ink<'a, S: Simd>(simd: S, frame: &Frame, near: impl Iterator<Item = (&'a 
     });
 }
 
-/// Adds the strokes of a tile that lies `offset` pixels away. Unfiltered, a pixel is inked wholly or not at all.
+/// Rasterises the strokes of a tile that lies `offset` pixels away. Unless `filtered`, coverage is 0 or 1.
 #[simd]
 fn stroke<S: Simd>(simd: S, inking: &mut Inking, strokes: &[Stroke], offset: Vec2, filtered: bool) {
     let centres = [float(counting(simd) & 3) + 0.5, float(counting(simd) >> 2u32) + 0.5];
@@ -104,7 +104,7 @@ fn stroke<S: Simd>(simd: S, inking: &mut Inking, strokes: &[Stroke], offset: Vec
     }
 }
 
-/// Lays the ink over the tile's pixels, and clears it.
+/// Composites the ink buffer over the tile's pixels, and clears it.
 #[simd]
 fn print<S: Simd>(simd: S, inking: &mut Inking, pass: Pass, target: &mut Target) {
     for y in 0..SQUARES {
@@ -142,7 +142,7 @@ fn print_part<S: Simd>(ink: I<S>, [left, top]: [usize; 2], pass: Pass, target: &
     each(&mut pixels, |pixel, out| *out = pixel.to_le_bytes());
 }
 
-/// Pixels with ink on them, mixed in linear light.
+/// Blends ink over pixels, in linear light.
 #[inline(always)]
 fn printed<S: Simd>(ink: I<S>, under: I<S>, pass: Pass) -> I<S> {
     let covered = srgb::alpha(ink);

@@ -1,11 +1,12 @@
-//! Finds the neighbouring pixels that a line may pass between: all but those plainly on one smooth surface.
+//! Edge detection: finds the pairs of neighbouring pixels that a line may pass between, which is all but those clearly
+//! on one smooth surface.
 
 use crate::fragments::{square, tolerance};
 use crate::lanes::*;
 use crate::raster::{CREASED, Canvas, PATCH, SIDE, STRIDE};
 use inkband_plan::Optics;
 
-/// Within one patch, a smaller step in depth than this many pixels is not looked into.
+/// Within one patch, a depth step of fewer pixels than this is ignored.
 const SMOOTH: f32 = 2.5;
 /// Squares of four by four pixels along a tile, and one for the first pixels of the next tile.
 const SQUARES: usize = SIDE / 4 + 1;
@@ -46,7 +47,7 @@ pub struct Suspect {
     pub axis: u8,
 }
 
-/// Lists the suspects of a canvas, and keeps its first samples.
+/// Lists the candidates in a visibility buffer, and copies each pixel's first sample.
 #[simd]
 pub fn find<S: Simd>(simd: S, canvas: &Canvas, optics: &Optics, samples: &mut Samples, suspects: &mut Vec<Suspect>) {
     // For each row of squares, a bit for each that shows anything.

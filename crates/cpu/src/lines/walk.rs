@@ -1,5 +1,5 @@
-//! Follows a surface from one pixel towards the next, triangle by triangle. Each step waits for the one before, so
-//! sixteen walks are made together.
+//! Walks a mesh's adjacency from one pixel towards the next, triangle by triangle. Each step depends on the one before,
+//! so sixteen walks run in SIMD lanes.
 
 use super::slice::{Plane, Slice, whole};
 use crate::lanes::*;
@@ -10,12 +10,12 @@ use inkband_plan::{Geometry, OPEN, Paint};
 /// Past this many triangles within a pixel, the surface is as good as edge-on.
 const MOST_STEPS: usize = 48;
 
-/// A sample, and what it shows.
+/// One of the two samples that a walk runs between, and the triangle that it shows.
 #[derive(Clone, Copy)]
 pub struct End<'a> {
     pub seen: &'a Seen<'a>,
     pub paint: &'a Paint,
-    /// An index into the canvas's draws.
+    /// An index into the visibility buffer's draws.
     pub run: u32,
     pub triangle: u32,
     pub nearness: f32,
@@ -24,7 +24,7 @@ pub struct End<'a> {
 }
 
 impl End<'_> {
-    /// Of unit length, in eye space.
+    /// The face normal, in eye space.
     pub fn face(&self) -> Vec3 {
         let [a, b, c, _] = self.seen.geometry.triangles[self.triangle as usize];
         let [a, b, c] = [a, b, c].map(|vertex| Vec3::from_slice(&self.seen.geometry.positions[vertex as usize]));
@@ -39,20 +39,20 @@ pub enum Stop {
     Joined,
     /// In front of or behind the other sample.
     Passed,
-    /// Where the surface turns away.
+    /// At a silhouette edge, where the surface turns away.
     Fold,
-    /// At an open edge.
+    /// At a border edge.
     Open,
 }
 
-/// Where the way between two samples meets an edge.
+/// Where a walk crosses a mesh edge.
 #[derive(Clone, Copy, Default)]
 pub struct Cut {
     /// From 0 at the walk's start to 1 at the other sample.
     pub along: f32,
     /// See [`inkband_plan::Link::creases`].
     pub crease: u8,
-    /// The edge's two vertices, and the second one's share.
+    /// The edge's two vertices, and the second one's weight.
     pub vertices: [u32; 2],
     pub share: f32,
 }
@@ -62,7 +62,7 @@ pub struct Walk {
     pub stop: Stop,
     /// The edge that stopped it; `along` is 1 if none did.
     pub last: Cut,
-    /// There.
+    /// At that edge.
     pub nearness: f32,
     /// The first crease on the way.
     pub crease: Option<Cut>,
@@ -70,13 +70,13 @@ pub struct Walk {
     pub left: Option<f32>,
 }
 
-/// One sample's side of the way between two.
+/// The walk from one sample towards the other.
 pub struct Side<'a> {
     pub end: End<'a>,
     pub step: Vec2,
     /// The other sample's triangle, if a walk could reach it; else [`OPEN`].
     goal: u32,
-    /// A guess, which [`walk`] replaces unless the first triangle, unsnapped, misses the way.
+    /// A default, which [`walk`] replaces unless the slicing plane misses the first triangle's unsnapped corners.
     pub walk: Walk,
 }
 
@@ -97,7 +97,7 @@ impl<'a> Side<'a> {
         matches!(self.walk.stop, Stop::Fold | Stop::Open)
     }
 
-    /// At a share of the way from this side, or where the surface ends if that is sooner.
+    /// The nearness at a fraction of the walk, or where the surface ends if that is sooner.
     pub fn nearness(&self, along: f32) -> f32 {
         let share = (along / self.walk.last.along.max(1e-6)).clamp(0.0, 1.0);
         self.end.nearness + (self.walk.nearness - self.end.nearness) * share

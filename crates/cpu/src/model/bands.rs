@@ -2,7 +2,7 @@
 
 use crate::lanes::*;
 
-/// The share of a pixel in which `value` has passed `threshold`, with an edge `softness` wide.
+/// An antialiased step: the fraction of a pixel in which `value` is past `threshold`, with an edge `softness` wide.
 #[inline(always)]
 pub fn edge<S: Simd>(value: F<S>, width: F<S>, threshold: f32, softness: f32) -> F<S> {
     (0.5 + (value - threshold) / (width + softness).at_least(1e-6)).saturate()

@@ -20,13 +20,13 @@ pub fn threshold<S: Simd>(t: F<S>, width: F<S>, softness: f32) -> Threshold<S> {
     widened(Threshold { middle: t + 0.5 * softness, span: splat(t.simd, softness.max(1e-5)) }, width)
 }
 
-/// Blurs add as variances do.
+/// Widens the smoothstep by a filter. The widths add in quadrature.
 #[inline(always)]
 pub fn widened<S: Simd>(threshold: Threshold<S>, width: F<S>) -> Threshold<S> {
     Threshold { span: threshold.span.hypot(width * FILTER), ..threshold }
 }
 
-/// H.
+/// H, the ink coverage.
 #[inline(always)]
 pub fn inked<S: Simd>(p: F<S>, threshold: Threshold<S>) -> F<S> {
     (0.5 + (p - threshold.middle) / threshold.span).smooth()
@@ -54,7 +54,7 @@ pub fn tone_true<S: Simd>(p: F<S>, width: F<S>, threshold: Threshold<S>) -> F<S>
     paler.select(h * ratio, 1.0 - (1.0 - h) * ratio)
 }
 
-/// Gives way to the mean as a pixel grows from `from` to `to` cells, where the pattern would alias.
+/// Fades to the mean as a pixel grows from `from` to `to` cells, where the pattern would alias.
 #[inline(always)]
 pub fn faded<S: Simd>(h: F<S>, mean: F<S>, pixel: F<S>, from: f32, to: f32) -> F<S> {
     h.mix(mean, ((pixel - from) * (1.0 / (to - from))).smooth())

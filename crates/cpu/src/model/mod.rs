@@ -1,6 +1,6 @@
 //! The lighting models as pure functions. Each file has a twin of the same name in WGSL.
 //!
-//! A `width` is how much a value changes across a pixel; 0 filters nothing.
+//! A `width` is a filter width: how much a value changes across a pixel, like `fwidth`. 0 filters nothing.
 
 pub mod bands;
 pub mod blinn_phong;

@@ -1,5 +1,5 @@
-//! The built-in spots. Each P is one minus the share of the cell that a spot has covered when it reaches a
-//! point, which spreads P evenly. `x` and `y` are distances from the cell's centre, from 0 to 0.5.
+//! The built-in spot functions. Each P is one minus the fraction of the cell that a spot has covered when it reaches a
+//! point, so P is uniformly distributed. `x` and `y` are distances from the cell's centre, from 0 to 0.5.
 
 use crate::lanes::*;
 use inkband_plan::Spot;
@@ -26,7 +26,7 @@ pub fn reach<S: Simd>(spot: Spot, x: F<S>, y: F<S>) -> F<S> {
     }
 }
 
-/// P.
+/// P, the spot function.
 #[inline(always)]
 pub fn spot_value<S: Simd>(spot: Spot, x: F<S>, y: F<S>) -> F<S> {
     let r = reach(spot, x, y);

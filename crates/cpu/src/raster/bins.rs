@@ -1,4 +1,4 @@
-//! Culls clusters and sorts them into the cells of a grid.
+//! Frustum and normal-cone culling of clusters, and binning into the cells of a grid.
 
 use super::Pass;
 use crate::shade::hit::Seen;
@@ -27,7 +27,7 @@ pub struct Item {
     pub cluster: u32,
 }
 
-/// The clusters that may show within `window`, in order, each with a rectangle that holds it there.
+/// The clusters that may show within `window`, in draw order, each with its screen bounds.
 pub fn cull(frame: &Frame, projection: &Projection, passes: &[Pass], window: Bounds) -> Vec<(Item, Bounds)> {
     let of_draw = |(index, draw): (usize, &inkband_plan::Draw)| {
         let paint = &frame.paints[draw.paint as usize];

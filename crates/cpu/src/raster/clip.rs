@@ -1,4 +1,4 @@
-//! The rare triangles: those that cross the near plane or the guard band, and those that need 64 bits.
+//! The slow path: triangles that cross the near plane or the guard band, and those whose setup needs 64 bits.
 
 use super::fill::Triangle;
 use super::setup::GUARD;
@@ -7,14 +7,14 @@ use crate::shade::hit::Seen;
 use glam::{DVec4, I64Vec2, Vec4};
 use inkband_plan::{Draw, Sides};
 
-/// A vertex in subpixels from the window's corner, with its nearness.
+/// A vertex in subpixels from the viewport's corner, with its nearness.
 pub type Snapped = (I64Vec2, f64);
 
 /// A triangle cut by five planes has no more corners than this.
 const CORNERS: usize = 8;
 
-/// What is left of a triangle after clipping. Vertices that stay keep their snapped places, and a cut edge
-/// gives both its triangles the same new one, so no cracks open.
+/// Sutherland-Hodgman clipping. Vertices that stay keep their snapped positions, and a clipped edge gives both its
+/// triangles the same new vertex, so no cracks open.
 pub fn polygon(
     window: &Window,
     seen: &Seen,
@@ -64,7 +64,7 @@ pub fn polygon(
     (result, count)
 }
 
-/// Sets up a triangle of any size for the window, unless none of it shows there.
+/// Triangle setup in 64 bits; `None` if none of the triangle shows in the viewport.
 pub fn wide_setup(window: &Window, draw: &Draw, [(p, pz), (q, qz), (r, rz)]: [Snapped; 3]) -> Option<Triangle> {
     let area = (q - p).perp_dot(r - p);
     if area == 0 || draw.sides == Sides::Front && (area > 0) != draw.mirrored {

@@ -1,26 +1,26 @@
-//! Covers a triangle's samples, a block at a time.
+//! Rasterises a triangle by its edge functions, a block of sixteen samples at a time.
 
 use super::{BLOCKS, Block, Canvas, Pending, STRIDE, Window};
 use crate::lanes::*;
 
-/// Keep nearness alone.
+/// A fill mode: write depth only.
 pub const DEPTH: u8 = 0;
-/// Keep nearness and ids.
+/// A fill mode: write depth and triangle ids.
 pub const IDS: u8 = 1;
-/// List the samples, for their alpha to decide.
+/// A fill mode: queue the samples for the alpha test.
 pub const DEFER: u8 = 2;
 
-/// A triangle that is ready to fill. Each function is a × x + b × y + c, in eighths of a pixel from the first block.
+/// A triangle after setup. Each function is a × x + b × y + c, in eighths of a pixel from the first block.
 pub struct Triangle {
-    /// Not negative inside.
+    /// The edge functions, which are not negative inside.
     pub edges: [[i32; 3]; 3],
-    /// Nearness.
+    /// The plane equation of its nearness.
     pub plane: [f32; 3],
     /// The first block of its box, and the box's columns and rows.
     pub blocks: [i32; 3],
 }
 
-/// Sixteen of those, and their ids.
+/// Sixteen triangles after setup, and their ids.
 #[derive(Clone, Copy)]
 pub struct Triangles<S: Simd> {
     pub edges: [[I<S>; 3]; 3],
@@ -47,7 +47,7 @@ impl<S: Simd> Triangles<S> {
 fn spans<S: Simd>(simd: S, edges: &[[i32; 3]; 3], first: usize, height: i32, rows: usize) -> [[i32; LANES]; 2] {
     let (mut from, mut to) = (splat(simd, 0.0), splat(simd, rows as f32));
     for &[a, b, c] in edges {
-        // The most that the edge's function reaches in the top block. No sample lies on a block's border.
+        // The edge function's maximum in the top block. No sample lies on a block's border.
         let most = (counting(simd) + first as i32) * (32 * a) + (c + a.max(31 * a) + b.max((height - 1) * b));
         let (row, b) = (float(most) * (-1.0 / (b * height) as f32), I::splat(simd, b));
         from = b.simd_gt(0).select((row - 0.001).ceil().at_least(from), from);
@@ -56,7 +56,8 @@ fn spans<S: Simd>(simd: S, edges: &[[i32; 3]; 3], first: usize, height: i32, row
     [from.at_most(rows as f32).int().to_array(), to.at_least(0.0).int().to_array()]
 }
 
-/// Each run of blocks ends at a branch that cannot be foreseen. Blocks are wide, so runs are fewer down than across.
+/// Fills column by column: each span of blocks ends in a mispredicted branch, and since blocks are wide there are fewer
+/// columns than rows.
 #[simd]
 pub fn fill<S: Simd, const MODE: u8>(simd: S, canvas: &mut Canvas, window: &Window, triangle: &Triangle, id: i32) {
     let (x, y) = (I::load_array_ref(simd, &window.layout.x.0), I::load_array_ref(simd, &window.layout.y.0));
@@ -73,7 +74,7 @@ pub fn fill<S: Simd, const MODE: u8>(simd: S, canvas: &mut Canvas, window: &Wind
             let mut edges = moved(at_top, [down[0] * from, down[1] * from, down[2] * from]);
             let (mut block, end) = (first + column + from as usize * STRIDE, first + to as usize * STRIDE);
             while block < end {
-                // Nearness is not summed, so that its rounding does not pile up.
+                // Nearness is not stepped incrementally, so that rounding errors do not accumulate.
                 blocks.cover::<S, MODE>(block, edges, top + row * rise, id);
                 (edges, row, block) = (moved(edges, down), row + 1.0, block + STRIDE);
             }
@@ -87,7 +88,7 @@ fn moved<S: Simd>([a, b, c]: [I<S>; 3], by: [i32; 3]) -> [I<S>; 3] {
     [a + by[0], b + by[1], c + by[2]]
 }
 
-/// What triangles are drawn into.
+/// The parts of a visibility buffer that filling writes.
 pub struct Blocks<'a> {
     nearness: &'a mut [Block<f32>],
     ids: &'a mut [Block<i32>],
@@ -106,7 +107,7 @@ impl<'a> Blocks<'a> {
     pub fn cover<S: Simd, const MODE: u8>(&mut self, block: usize, [a, b, c]: [I<S>; 3], nearness: F<S>, id: i32) {
         let simd = a.simd;
         let old = F::load_array_ref(simd, &self.nearness[block].0);
-        // Outside, an edge lends its sign, and no negative nearness wins.
+        // Outside the triangle an edge function's sign bit makes the nearness negative, which fails the depth test.
         let nearness: F<S> = (nearness.bitcast::<I<S>>() | (a | b | c) & i32::MIN).bitcast();
         if MODE == DEPTH {
             return nearness.at_least(old).store_array(&mut self.nearness[block].0);

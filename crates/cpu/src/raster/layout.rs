@@ -1,4 +1,4 @@
-//! Where samples lie.
+//! Sample patterns.
 
 use super::Block;
 use super::tiny::{Stamp, stamps};
@@ -7,7 +7,7 @@ use inkband_plan::SAMPLE_POSITIONS;
 use std::array::from_fn;
 use std::sync::LazyLock;
 
-/// Where a block's samples lie. A block is four pixels wide.
+/// The positions of a block's sixteen samples. A block is four pixels wide.
 pub struct Layout {
     /// In eighths of a pixel from the block's corner.
     pub x: Block<i32>,
@@ -36,7 +36,7 @@ impl Layout {
         if samples == 1 { &ONE } else { &FOUR }
     }
 
-    /// Four rows of pixel centres.
+    /// For depth-only passes: four rows of pixel centres.
     pub fn depth() -> &'static Self {
         static DEPTH: LazyLock<Layout> = LazyLock::new(|| {
             Layout::new(from_fn(|lane| lane as i32 % 4 * 8 + 4), from_fn(|lane| lane as i32 / 4 * 8 + 4), 2, 8)

@@ -1,5 +1,6 @@
-//! Finds the nearest triangle at each sample of a small window: a tile, a shadow page or a piece of the
-//! occlusion picture. A window is a pure function of the frame, so nothing depends on threads or regions.
+//! The rasteriser. It fills a visibility buffer, the nearest triangle and its nearness (reversed depth) at each sample,
+//! for a small viewport: a tile, a shadow map page or a piece of the SSAO depth buffer. The result is a pure function
+//! of the frame, so nothing depends on threads or regions.
 
 pub mod bins;
 mod clip;
@@ -18,16 +19,16 @@ use glam::IVec2;
 use inkband_plan::{CASTING, CLEAR, CLUSTER_TRIANGLES, Cover, Draw, Frame, Lighting, Paint, Projection, SOLID};
 use std::ops::Range;
 
-/// The side of a window, in pixels.
+/// The side of a tile, and of any other viewport, in pixels.
 pub const SIDE: usize = 64;
-/// Blocks in a row of a canvas: a tile, and its extra column for lines.
+/// Blocks in a row of a visibility buffer: a tile, and its extra column for lines.
 pub const STRIDE: usize = SIDE / 4 + 1;
-/// Blocks in a canvas: a tile, and its extra row for lines, padded to whole squares of four by four pixels.
+/// Blocks in a visibility buffer: a tile, and its extra row for lines, padded to whole squares of four by four pixels.
 const BLOCKS: usize = STRIDE * (SIDE + 4);
 /// Vertices are snapped to this many steps a pixel.
 const SUBPIXELS: i32 = 256;
 
-/// Past this many alpha tests, which is a few for each sample, a window gets a depth pre-pass.
+/// Past this many alpha tests, which is a few for each sample, a viewport gets a depth pre-pass.
 const MOST_ALPHA_TESTS: usize = 3 * LANES * BLOCKS;
 
 /// In an id, the slot lies above these bits: [`CREASED`], and a hash of the draw and the patch.
@@ -77,7 +78,7 @@ impl Pass {
     }
 }
 
-/// What to rasterise.
+/// A square of a projection to rasterise, and how.
 pub struct Window<'a> {
     pub frame: &'a Frame<'a>,
     pub projection: &'a Projection,
@@ -87,20 +88,20 @@ pub struct Window<'a> {
     pub corner: IVec2,
     /// In pixels: [`SIDE`], or one more.
     pub side: usize,
-    /// Only what lies behind these nearnesses is drawn.
+    /// For depth peeling, the previous layer: only what lies behind it is drawn.
     pub ceiling: Option<&'a [Block<f32>]>,
 }
 
-/// A triangle that has been drawn.
+/// An entry in a visibility buffer's table of triangles, which its ids index.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Slot {
-    /// An index into the canvas's draws.
+    /// An index into the visibility buffer's draws.
     pub run: u32,
     pub triangle: u32,
 }
 
-/// A covered sample that waits for its alpha.
+/// A covered sample that waits for the alpha test.
 #[derive(Clone, Copy)]
 struct Pending {
     sample: u32,
@@ -108,19 +109,19 @@ struct Pending {
     nearness: f32,
 }
 
-/// The samples of a window.
+/// The nearest triangle and its depth, at each sample of a viewport.
 pub struct Canvas {
-    /// 0 where nothing is.
+    /// The depth buffer; 0 for the background.
     pub nearness: Vec<Block<f32>>,
-    /// Meaningless where nothing is, and in a pass that finds depth alone.
+    /// Triangle ids. Undefined for the background, and in a depth-only pass.
     pub ids: Vec<Block<i32>>,
     pub slots: Vec<Slot>,
-    /// The frame's draws that reach the window, in order.
+    /// The frame's draws that reach the viewport, in order.
     pub draws: Vec<u32>,
     /// For each of those, its first slot.
     starts: Vec<usize>,
     pending: Vec<Pending>,
-    /// Of the cluster in hand: x and y in subpixels from the corner as bits, then nearness.
+    /// The current cluster's projected vertices: x and y in subpixels from the corner, as bits, then nearness.
     vertices: Vec<[f32; 4]>,
 }
 
@@ -133,7 +134,7 @@ impl Default for Canvas {
 }
 
 impl Canvas {
-    /// Draws the clusters, which come in the order of their draws, over `floor` or over nothing.
+    /// Rasterises clusters, which come in draw order. The depth buffer starts as `floor`, or else cleared.
     pub fn draw<S: Simd>(&mut self, simd: S, window: &Window, items: &[Item], floor: Option<&[Block<f32>]>) {
         clear(simd, &mut self.nearness, window, floor);
         if self.draw_in_order(simd, window, items, MOST_ALPHA_TESTS) {
@@ -200,7 +201,7 @@ impl Canvas {
         self.slots[(id as u32 >> SLOT_SHIFT) as usize]
     }
 
-    /// The slots of one of the canvas's draws.
+    /// The slots of one of the buffer's draws.
     #[inline(always)]
     pub fn slots_of(&self, run: usize) -> Range<usize> {
         self.starts[run]..self.starts.get(run + 1).copied().unwrap_or(self.slots.len())
@@ -214,7 +215,7 @@ impl Canvas {
         (nearness > 0.0).then(|| (self.draws[self.slot(self.ids[block].0[lane]).run as usize], nearness))
     }
 
-    /// Renumbers, in the same order, the slots that still show, of which there cannot be more than samples.
+    /// Compacts the table to the slots that are still visible, in the same order. They cannot outnumber the samples.
     fn drop_hidden_slots(&mut self) {
         let samples =
             self.ids.iter_mut().zip(&self.nearness).flat_map(|(ids, nearness)| ids.0.iter_mut().zip(nearness.0));
@@ -224,7 +225,7 @@ impl Canvas {
         for ids in shown.chunk_by_mut(|a, b| a == b) {
             let id = *ids[0];
             ids.iter_mut().for_each(|kept| **kept = (self.slots.len() << SLOT_SHIFT) as i32 | id & (CREASED | PATCH));
-            // Samples that hold only a floor or a depth have stale ids, which nothing reads.
+            // Samples with only an initial or depth-only value have stale ids, which nothing reads.
             self.slots.push(old[((id as u32 >> SLOT_SHIFT) as usize).min(old.len() - 1)]);
         }
         for (run, start) in self.starts.iter_mut().enumerate() {
@@ -233,7 +234,7 @@ impl Canvas {
     }
 }
 
-/// The items by the distance of their clusters' centres.
+/// The clusters, sorted by the distance of their centres.
 fn front_to_back(window: &Window, items: &[Item]) -> Vec<Item> {
     let (frame, viewer) = (window.frame, window.projection.viewer);
     let distance = |item: &Item| {
@@ -246,7 +247,7 @@ fn front_to_back(window: &Window, items: &[Item]) -> Vec<Item> {
     sorted.into_iter().map(|(_, item)| item).collect()
 }
 
-/// After a pass in the depth layout: the window's rows.
+/// After a depth-only pass, copies the depth buffer out in row-major order.
 #[simd]
 pub fn copy_depth<S: Simd>(_: S, canvas: &Canvas, rows: &mut [f32; SIDE * SIDE]) {
     for (rows, blocks) in rows.as_chunks_mut::<{ 4 * SIDE }>().0.iter_mut().zip(canvas.nearness.as_chunks::<STRIDE>().0)
@@ -267,7 +268,7 @@ fn clear<S: Simd>(_: S, nearness: &mut [Block<f32>], window: &Window, floor: Opt
     }
 }
 
-/// Draws the pending samples whose alpha is kept.
+/// Alpha-tests the pending samples, and writes those that pass.
 #[simd]
 fn cut_out<S: Simd>(simd: S, canvas: &mut Canvas, window: &Window, seen: &Seen, paint: &Paint, alphas: &Range<f32>) {
     let layout = window.layout;

@@ -1,4 +1,4 @@
-//! Projects a cluster's vertices, and culls and sets up its triangles a vector at a time.
+//! Vertex projection, culling and triangle setup, sixteen triangles at a time.
 
 use super::fill::{DEPTH, Triangles, fill};
 use super::{CREASED, Canvas, PATCH, SLOT_SHIFT, STRIDE, SUBPIXELS, Slot, Window, clip, tiny};
@@ -8,16 +8,16 @@ use inkband_plan::{CLUSTER_TRIANGLES, Cluster, Sides};
 
 /// Room for a cluster's vertices; a power of two.
 pub const VERTICES: usize = (3 * CLUSTER_TRIANGLES).next_power_of_two();
-/// How far from the centre a vertex may lie unclipped, in pixels.
+/// The guard band: how far from the centre a vertex may lie unclipped, in pixels.
 pub const GUARD: f32 = (1 << 21) as f32;
 /// In place of a vertex's nearness: it is on the wrong side of the near plane.
 const BEHIND: f32 = -2.0;
-/// In place of a vertex's nearness: it is too far out to snap.
+/// In place of a vertex's nearness: it is outside the guard band.
 const OUTSIDE: f32 = -1.0;
 /// Up to this extent, in subpixels, a triangle's edge functions fit 32 bits as they are.
 const SMALL: i32 = 96 * SUBPIXELS;
 
-/// Returns whether any of the cluster may show, which its vertices tell better than its box did.
+/// Projects and snaps a cluster's vertices. Returns false if their bounds are off the viewport or occluded.
 #[inline(always)]
 fn project<S: Simd>(simd: S, canvas: &mut Canvas, window: &Window, seen: &Seen, cluster: &Cluster) -> bool {
     let corner = window.corner * (SUBPIXELS / 2);
@@ -52,7 +52,8 @@ fn project<S: Simd>(simd: S, canvas: &mut Canvas, window: &Window, seen: &Seen, 
     if left > right || top > bottom {
         return false;
     }
-    // It is hidden if all that it spans is nearer already. The factor is room for rounding.
+    // Occlusion culling: it is hidden if the depth buffer is nearer throughout its bounds. The factor allows for
+    // rounding.
     let nearest = splat(simd, nearest.reduce_max() * 1.000_01);
     for row in (top >> rows) as usize..(bottom >> rows) as usize + 1 {
         let mut least = nearest;
@@ -120,7 +121,7 @@ pub fn cluster<S: Simd, const MODE: u8>(simd: S, canvas: &mut Canvas, window: &W
         for edge in 0..3 {
             let next = (edge + 1) % 3;
             let (by_x, by_y) = (((y[edge] - y[next]) ^ flip) - flip, ((x[next] - x[edge]) ^ flip) - flip);
-            // A sample exactly on an edge belongs to the triangle whose left or top edge it is.
+            // The top-left rule: a sample exactly on an edge belongs to the triangle whose left or top edge it is.
             let owns = by_x.simd_gt(0) | by_x.simd_eq(0) & by_y.simd_gt(0);
             let at_origin = by_x * (origin_x - x[edge]) + by_y * (origin_y - y[edge]) + (!owns).to_vector();
             edges[edge] = [by_x, by_y, at_origin >> 5u32];

@@ -1,5 +1,5 @@
-//! Covers the samples of tiny triangles. Loops over the blocks of each would end at branches that cannot be foreseen,
-//! and those cost more than the blocks. So the blocks of sixteen triangles are listed, and covered in one loop.
+//! Rasterises tiny triangles. A loop over each one's blocks would end in a mispredicted branch, which costs more than
+//! the blocks. So the blocks of sixteen triangles are listed, and filled in one loop.
 
 use super::fill::{Blocks, Triangles};
 use super::{Block, Canvas, STRIDE, Window};
@@ -29,7 +29,7 @@ pub fn stamps(x: &[i32; LANES], y: &[i32; LANES], height: i32) -> Box<[Stamp]> {
     (0..BLOCKS * COLUMNS).map(stamp).collect()
 }
 
-/// For each width of box, its stamps in order, each times sixteen to leave room for a lane.
+/// For each width of box, the indices of its blocks in order, each times sixteen to leave room for a lane.
 const ORDERS: [[u16; BLOCKS]; COLUMNS] = {
     let (mut orders, mut at) = ([[0; BLOCKS]; COLUMNS], 0);
     while at < BLOCKS * COLUMNS {

@@ -1,15 +1,15 @@
-//! Finds where points of a picture lie within their triangles.
+//! Attribute interpolation: perspective-correct barycentrics, and their derivatives, at points of a picture.
 
 use crate::lanes::*;
 use glam::{Mat4, Vec3, Vec4};
 use inkband_plan::{Draw, Geometry, Map};
 
-/// A draw, seen through one projection.
+/// A draw, with its model-view-projection matrix.
 #[derive(Clone, Copy)]
 pub struct Seen<'a> {
     pub geometry: &'a Geometry,
     pub draw: &'a Draw,
-    /// From the geometry's positions to X, Y, Z and W.
+    /// The matrix's rows, from the geometry's positions to clip space X, Y, Z and W.
     pub rows: [Vec4; 4],
 }
 
@@ -20,7 +20,7 @@ impl<'a> Seen<'a> {
     }
 }
 
-/// A value, and how it changes from one pixel to the next.
+/// A value and its screen-space derivatives, like `dFdx` and `dFdy`.
 #[derive(Clone, Copy)]
 pub struct Sloped<T> {
     pub at: T,
@@ -34,7 +34,7 @@ impl<S: Simd> Sloped<F<S>> {
         Self { at, dx: splat(at.simd, 0.0), dy: splat(at.simd, 0.0) }
     }
 
-    /// How much it changes across a pixel.
+    /// The filter width: the length of its gradient.
     #[inline(always)]
     pub fn width(self) -> F<S> {
         self.dx.hypot(self.dy)
@@ -65,9 +65,9 @@ pub struct Hit<S: Simd> {
     pub corners: [V3<S>; 3],
     /// In the mesh's space.
     pub normals: [V3<S>; 3],
-    /// Of the first set, at the corners.
+    /// The first UV set, at the corners.
     pub uvs: [[F<S>; 3]; 2],
-    /// Of the second and third corners, with perspective.
+    /// The perspective-correct barycentrics of the second and third corners.
     pub weights: [Sloped<F<S>>; 2],
     /// Whether the back of the triangle is seen.
     pub back: M<S>,
@@ -81,8 +81,8 @@ impl<S: Simd> Hit<S> {
         Self { vertices, corners, normals: corners, uvs: [[zero; 3]; 2], weights: [Sloped::flat(zero); 2], back }
     }
 
-    /// `x` and `y` are pixels from the projection's centre. No clipping is needed: seen from such a point, a
-    /// corner's weight is the area that the other two span in homogeneous coordinates.
+    /// `x` and `y` are pixels from the projection's centre. No clipping is needed: in homogeneous coordinates about
+    /// such a point, a corner's barycentric is the area that the other two span.
     #[inline(always)]
     pub fn find(&mut self, seen: &Seen, triangles: I<S>, x: F<S>, y: F<S>) {
         let (simd, Geometry { positions, normals, .. }) = (x.simd, seen.geometry);
@@ -136,7 +136,7 @@ impl<S: Simd> Hit<S> {
         [self.scalar(self.uvs[0]), self.scalar(self.uvs[1])]
     }
 
-    /// The coordinates that a map is read at.
+    /// A texture map's UVs, after its transform.
     #[inline(always)]
     pub fn uv(&self, seen: &Seen, map: &Map) -> Uv<S> {
         let [u, v] = match seen.draw.second_uvs {
@@ -167,14 +167,14 @@ impl<S: Simd> Hit<S> {
         Some([V3::new(x[0], y[0], z[0]), V3::new(x[1], y[1], z[1]), V3::new(x[2], y[2], z[2])])
     }
 
-    /// Perpendicular to the triangle, towards its front, in the mesh's space; of any length.
+    /// The face normal in the mesh's space, not normalised.
     #[inline(always)]
     pub fn face(&self) -> V3<S> {
         (self.corners[1] - self.corners[0]).cross(self.corners[2] - self.corners[0])
     }
 }
 
-/// Each field of an optional stream, at the three corners.
+/// Gathers each field of an optional vertex attribute, at the three corners.
 #[simd]
 fn optional<S: Simd>(simd: S, hit: &Hit<S>, stream: &[[f32; 4]], offset: u32) -> [[F<S>; 3]; 4] {
     let mut fields = [[splat(simd, 0.0); 3]; 4];

@@ -1,4 +1,4 @@
-//! Sums the lamps and bands them.
+//! The lighting loop: sums the lamps, and bands the result.
 
 use super::Shader;
 use super::hit::{Hit, Sloped};
@@ -26,12 +26,12 @@ pub struct Light<S: Simd> {
     pub tone: F<S>,
     /// How much that changes across a pixel.
     pub width: F<S>,
-    /// The share of the light that cast shadows take; on the ground only.
+    /// The fraction of the light that cast shadows block; on the ground only.
     pub shadow: F<S>,
 }
 
 impl<S: Simd> Light<S> {
-    /// What an unlit surface shows in.
+    /// Full light, for unlit surfaces.
     #[inline(always)]
     pub fn full(simd: S) -> Self {
         let (zero, one) = (splat(simd, 0.0), splat(simd, 1.0));
@@ -55,7 +55,7 @@ pub fn incidence<S: Simd>(lamp: &Lamp, at: V3<S>) -> (V3<S>, F<S>) {
     }
 }
 
-/// What one lamp does to the surface, before shadows.
+/// One lamp's terms at a surface, before shadows.
 struct Arrival<S: Simd> {
     towards: V3<S>,
     falloff: Sloped<F<S>>,
@@ -80,7 +80,7 @@ fn arrival<S: Simd>(simd: S, shader: &Shader, lamp: &Lamp, hit: &Hit<S>, surface
     arrival
 }
 
-/// The gloss, and for a hard highlight its change across the pixel; `None` where there is plainly none.
+/// The specular term, and for a hard highlight its filter width; `None` where it is zero in every lane.
 #[inline(always)]
 fn glint<S: Simd>(specular: &Specular, surface: &Surface<S>, towards: V3<S>, n_dot_l: F<S>) -> Option<(F<S>, F<S>)> {
     let (sum, least) = (towards + surface.view, least_n_dot_h(specular.power));
@@ -97,14 +97,14 @@ fn glint<S: Simd>(specular: &Specular, surface: &Surface<S>, towards: V3<S>, n_d
     Some((gloss, width))
 }
 
-/// The gloss as it shows: with a hard edge, if the look gives it one.
+/// The specular term, thresholded if the look gives it a hard edge.
 #[inline(always)]
 fn highlight<S: Simd>(shader: &Shader, specular: &Specular, surface: &Surface<S>, gloss: F<S>, width: F<S>) -> F<S> {
     let Some((threshold, softness)) = specular.edge else { return gloss };
     (edge(gloss, width * shader.filter, threshold, softness) * surface.curved(shader.frame)).only(gloss.simd_gt(0.0))
 }
 
-/// Adds to the slopes what comes from a lamp being near: L and the falloff change along the surface.
+/// Adds the derivatives that a point or spot light causes: L and the falloff change along the surface.
 #[simd]
 fn add_nearness<S: Simd>(_: S, shader: &Shader, lamp: &Lamp, hit: &Hit<S>, surface: &Surface<S>, to: &mut Arrival<S>) {
     let (step_x, step_y) = steps(&shader.seen, hit);
@@ -150,7 +150,7 @@ fn band<S: Simd>(paint: &Paint, x: F<S>, width: F<S>) -> V3<S> {
     d * (Vec3::ONE - paint.shadow) + paint.shadow
 }
 
-/// The mean of a ramp over the pixel, from its running sums.
+/// The mean of a ramp over the pixel, from its prefix sums.
 #[simd]
 fn ramp<S: Simd>(simd: S, sums: &[[f32; 4]], x: F<S>, width: F<S>) -> V3<S> {
     const STEPS: f32 = RAMP_STEPS as f32;
@@ -165,7 +165,7 @@ fn ramp<S: Simd>(simd: S, sums: &[[f32; 4]], x: F<S>, width: F<S>) -> V3<S> {
     (integrals[1] - integrals[0]) * (1.0 / (ends[1] - ends[0]))
 }
 
-/// L, if one distant lamp is all that lights a draw, and it is banded in the plain way. Most looks are so.
+/// L, if the fast path applies: one directional lamp, and plain banding. Most looks are so.
 pub fn sun(shader: &Shader) -> Option<Vec3> {
     let paint = shader.paint;
     let plain = paint.lighting != Lighting::Vertex
@@ -177,7 +177,7 @@ pub fn sun(shader: &Shader) -> Option<Vec3> {
     }
 }
 
-/// What [`light`] comes to under a [`sun`].
+/// The fast path of [`light`], for a [`sun`].
 #[inline(always)]
 pub fn sunlight<S: Simd>(
     shader: &Shader,
@@ -241,7 +241,7 @@ pub fn light<S: Simd>(
         let (strength, open) = (lambert * reaching, lambert * falloff.at);
         let dx = (n_dot_l.dx * falloff.at + falloff.dx * lambert).only(facing) * visible;
         let dy = (n_dot_l.dy * falloff.at + falloff.dy * lambert).only(facing) * visible;
-        // At a shadow's edge the pixel holds everything from dark to lit.
+        // At a shadow's edge the pixel spans everything from dark to lit, which widens the filter.
         let spread = 2.0 * visible.at_most(1.0 - visible) * open;
 
         let (weight, share) = (lamp.weight, V3::grey(strength) * lamp.radiance);

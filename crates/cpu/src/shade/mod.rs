@@ -1,4 +1,4 @@
-//! Shades points of one draw, in stages. An effect that is off is a stage that is not run.
+//! Deferred shading of one draw's fragments, in stages. The stage of an effect that is off is skipped.
 
 pub mod hit;
 mod light;
@@ -25,34 +25,34 @@ pub struct Shader<'a> {
     pub paint: &'a Paint,
     pub shadows: &'a Shadows<'a>,
     pub occlusion: Option<&'a OcclusionMap>,
-    /// 1, or 0 where nothing is filtered.
+    /// Multiplies filter widths: 1, or 0 without antialiasing.
     pub filter: f32,
 }
 
-/// How many vectors go through each stage together. A stage is a chain of dependent steps, and short loops let
-/// the processor overlap several; more than this would spill the first-level cache.
+/// How many packets go through each stage together. A stage is a dependency chain, and short loops let the processor
+/// overlap several; more than this would overflow the L1 cache.
 pub const BATCH: usize = 4;
 
 /// Where light is divided by the base colour, that is no darker than this.
 const DARKEST: f32 = 0.001;
 
-/// Sixteen points on their way through the stages. Positions are pixels from the picture's centre.
+/// The shading state of sixteen points. Positions are pixels from the picture's centre.
 #[derive(Clone, Copy)]
 pub struct Points<S: Simd> {
     pub triangles: I<S>,
-    /// Where the surface is read: within the samples that it covers.
+    /// The shading point: the centroid of the covered samples.
     pub at: [F<S>; 2],
     /// The pixel's centre, where a screen in `screen` space is read.
     pub centre: [F<S>; 2],
     /// The result: premultiplied linear light, and alpha.
     pub color: [F<S>; 4],
-    /// How much of what lies behind it a blended surface hides.
+    /// A blended surface's opacity, by which it hides what lies behind.
     pub cover: F<S>,
     hit: Hit<S>,
     surface: Surface<S>,
     base: V3<S>,
     lookup: Lookup<S>,
-    /// For each lamp that casts shadows.
+    /// The shadow map's visibility, for each lamp that casts shadows.
     visible: [F<S>; MOST_LAMPS],
     light: Light<S>,
 }
@@ -122,7 +122,7 @@ pub fn shade<S: Simd>(simd: S, shader: &Shader, batch: &mut [Points<S>]) {
     }
 }
 
-/// Puts light and colour together, and prints the screens on them.
+/// Combines lighting and base colour, and applies the halftone screens.
 #[inline(always)]
 fn print<S: Simd>(simd: S, shader: &Shader, points: &mut Points<S>) -> [F<S>; 4] {
     let (paint, seen, zero, one) = (shader.paint, &shader.seen, splat(simd, 0.0), splat(simd, 1.0));
@@ -170,7 +170,7 @@ fn print<S: Simd>(simd: S, shader: &Shader, points: &mut Points<S>) -> [F<S>; 4]
         }
         let h = screen.opacity
             * if screen.mean {
-                // The background has to be mixed as values too.
+                // The background has to be mixed in sRGB values too.
                 (color, alpha) =
                     (color + V3::grey(1.0 - alpha) * background.truncate(), alpha + (1.0 - alpha) * background.w);
                 mean_ink(threshold(t, width, screen.softness))
@@ -266,7 +266,7 @@ fn add_toolkit<S: Simd>(
     }
     if let Some(emission) = &paint.emission {
         let glow = texture::tinted(simd, seen, hit, emission.color, &emission.map);
-        // What glows is not in the shade, so screens leave it.
+        // Emissive surfaces count as lit, so screens leave them clear.
         let glowing = glow.x.at_least(glow.y).at_least(glow.z).saturate();
         (light.tone, light.band) = (light.tone.mix(one, glowing), light.band.mix(one, glowing));
         *lit = *lit + glow;

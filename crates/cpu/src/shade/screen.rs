@@ -1,4 +1,4 @@
-//! Lays a screen on a surface and works out its ink, H.
+//! Maps a halftone screen onto a surface, and evaluates its ink coverage, H.
 
 use super::Shader;
 use super::hit::{Hit, Sloped, Uv};
@@ -11,7 +11,7 @@ use inkband_plan::{KNOTS, NEST_STEPS, Pattern, PatternImage, Ranks, Screen, Spac
 use inkband_scene::Wrap;
 use std::f32::consts::FRAC_1_SQRT_2;
 
-/// Where sixteen pixels lie in a screen's cells.
+/// The coordinates of sixteen pixels in a screen's cells.
 #[derive(Clone, Copy)]
 pub struct Cells<S: Simd> {
     pub q: Uv<S>,
@@ -49,8 +49,8 @@ pub fn cells<S: Simd>(
     Cells { q, growth }
 }
 
-/// The mesh's own coordinates at rest, seen along the axis that the face is nearest to, in the power-of-two grid that
-/// is just coarser than `cell` pixels. Nesting the grids is Rune Skovbo Johansen's idea.
+/// Box mapping of the mesh's rest positions along the face's major axis, in the power-of-two grid that is just coarser
+/// than `cell` pixels. Nesting the grids is Rune Skovbo Johansen's idea.
 #[simd]
 fn on_surface<S: Simd>(_: S, shader: &Shader, hit: &Hit<S>, surface: &Surface<S>, cell: f32) -> (Uv<S>, F<S>) {
     let slant = surface.smooth.dot(surface.view).abs().at_least(0.2).sqrt();
@@ -100,7 +100,7 @@ fn other_ink<S: Simd>(simd: S, screen: &Screen, cells: &Cells<S>, t: F<S>, width
             spots(simd, Spot::Line, &Cells { q: [x, Sloped { at: y.at + swing, ..y }], ..*cells }, limit)
         }
         Pattern::Crosshatch => {
-            // Layers at different angles overlap as chance would have it, so the shares of bare paper multiply.
+            // Layers at different angles overlap independently, so their fractions of bare paper multiply.
             const DIAGONAL: f32 = FRAC_1_SQRT_2;
             let (mut wanted, mut bare) = (1.0 - mean_ink(limit), splat(simd, 1.0));
             for (layer, [a, b]) in
@@ -148,7 +148,7 @@ fn spots<S: Simd>(simd: S, spot: Spot, cells: &Cells<S>, limit: Threshold<S>) ->
     let pixel = if spot == Spot::Line { y.width() } else { x.width().at_least(y.width()) }.at_most(1.0);
     let Some(growth) = cells.growth else {
         let width = spot_width(spot, limit.middle, pixel);
-        // Small cells beat against the pixel grid. Two readings half a pixel apart each way cancel that.
+        // Small cells make moire with the pixel grid. Two samples half a pixel apart each way cancel it.
         let apart = ((pixel - 0.12) * 50.0).saturate() * 0.25;
         let (dx, dy) = ((x.dx + x.dy) * apart, (y.dx + y.dy) * apart);
         let mut h = tone_true(spot_value(spot, from_centre(x.at + dx), from_centre(y.at + dy)), width, limit);
@@ -174,7 +174,7 @@ fn spots<S: Simd>(simd: S, spot: Spot, cells: &Cells<S>, limit: Threshold<S>) ->
     faded(h.at_least((mean - 0.97) * (1.0 / 0.03)).saturate(), mean, pixel * fineness, 0.2, 0.4)
 }
 
-/// Each of the four grains under a pixel is inked on its own, and they are weighed by area.
+/// Ordered dither: each of the four cells under a pixel is thresholded on its own, and they are weighted by area.
 #[inline(always)]
 fn grains<S: Simd>(ranks: &Ranks, q: &Uv<S>, limit: Threshold<S>) -> F<S> {
     let (simd, side) = (limit.span.simd, ranks.side as f32);
@@ -191,7 +191,7 @@ fn grains<S: Simd>(ranks: &Ranks, q: &Uv<S>, limit: Threshold<S>) -> F<S> {
     faded(rows[0].mix(rows[1], down), mean_ink(limit), pixel, 0.5, 1.0)
 }
 
-/// Near full size the image itself is thresholded; smaller, its prepared coverage is read.
+/// Near full size the image itself is thresholded; when minified, its mipmaps of coverage are read.
 #[inline(always)]
 fn image_ink<S: Simd>(image: &PatternImage, q: &Uv<S>, t: F<S>, limit: Threshold<S>, softness: f32) -> F<S> {
     let (simd, full, last) = (t.simd, image.levels[0], (image.levels.len() - 1) as f32);

@@ -1,4 +1,4 @@
-//! A hit in eye space: where it is and which way it faces.
+//! The shading geometry of a hit, in eye space: position, normal and view direction.
 
 use super::hit::{Hit, Seen, Sloped};
 use super::texture::sample;
@@ -16,7 +16,7 @@ pub struct Surface<S: Simd> {
     pub smooth: V3<S>,
     /// V.
     pub view: V3<S>,
-    /// The side of a pixel there.
+    /// The pixel footprint: a pixel's side there.
     pub pixel: F<S>,
     /// -1 where the back is seen, else 1.
     pub side: F<S>,
@@ -41,7 +41,7 @@ impl<S: Simd> Surface<S> {
         Self { position: nowhere, normal, smooth: nowhere, view: nowhere, pixel: zero, side: zero }
     }
 
-    /// 0 on a flat face, where a hard glint or rim would be a huge disc or the whole face at once; else 1.
+    /// 0 on a flat face, where a hard highlight or rim would be a huge disc or the whole face at once; else 1.
     #[inline(always)]
     pub fn curved(&self, frame: &Frame) -> F<S> {
         let Sloped { dx, dy, .. } = self.normal;
@@ -70,14 +70,14 @@ impl<S: Simd> Surface<S> {
     }
 }
 
-/// How the position changes from one pixel to the next.
+/// The screen-space derivatives of the eye-space position.
 #[inline(always)]
 pub fn steps<S: Simd>(seen: &Seen, hit: &Hit<S>) -> (V3<S>, V3<S>) {
     let (slopes, turn) = (hit.vector(hit.corners), Mat3::from_mat4(seen.draw.to_eye));
     (slopes.dx.turned(&turn), slopes.dy.turned(&turn))
 }
 
-/// Bends the normal by a map, in the frame that the texture coordinates give the surface.
+/// Normal mapping, with a tangent frame derived from the UV derivatives.
 #[simd]
 fn bump<S: Simd>(simd: S, seen: &Seen, hit: &Hit<S>, map: &Map, strength: f32, surface: &mut Surface<S>) {
     let ([u, v], (step_x, step_y), smooth) = (hit.uv(seen, map), steps(seen, hit), surface.smooth);
@@ -87,7 +87,7 @@ fn bump<S: Simd>(simd: S, seen: &Seen, hit: &Hit<S>, map: &Map, strength: f32, s
     let up = smooth.cross(right);
     let up = up * splat(simd, 1.0).copysign(-up.dot(down));
     let scale = surface.side * strength;
-    // One pixel over each way as well, so that band edges are filtered across bumps.
+    // Also sampled one pixel over in x and y, for the derivatives that filter band edges.
     let mut bent = [smooth; 3];
     for (bent, (du, dv)) in bent.iter_mut().zip([(u.at * 0.0, v.at * 0.0), (u.dx, v.dx), (u.dy, v.dy)]) {
         let tilt = sample(simd, map, &[Sloped { at: u.at + du, ..u }, Sloped { at: v.at + dv, ..v }]) * 2.0 - 1.0;

@@ -1,11 +1,11 @@
-//! Trilinear texture lookups, at a level that comes from the footprint's longer side.
+//! Trilinear texture sampling, with the mip level from the longer side of the pixel's footprint.
 
 use super::hit::{Hit, Seen, Sloped, Uv};
 use crate::lanes::*;
 use inkband_plan::{Level, Map, Paint};
 use inkband_scene::{Filter, Wrap};
 
-/// The two texels either side of a coordinate, and the second one's share.
+/// The two texels either side of a coordinate, and the second one's bilinear weight.
 #[inline(always)]
 pub fn neighbours<S: Simd>(at: F<S>, size: F<S>, wrap: Wrap) -> (I<S>, I<S>, F<S>) {
     let within = match wrap {
@@ -24,7 +24,7 @@ pub fn neighbours<S: Simd>(at: F<S>, size: F<S>, wrap: Wrap) -> (I<S>, I<S>, F<S
     }
 }
 
-/// Where each lane's level starts, and its width and height.
+/// The start, width and height of each lane's mip level.
 #[inline(always)]
 pub fn sizes<S: Simd>(levels: &[Level], level: I<S>) -> (I<S>, F<S>, F<S>) {
     let simd = level.simd;
@@ -40,7 +40,7 @@ pub fn sizes<S: Simd>(levels: &[Level], level: I<S>) -> (I<S>, F<S>, F<S>) {
     (I::load_array(simd, start), float(I::load_array(simd, width)), float(I::load_array(simd, height)))
 }
 
-/// log2 of the texels that a pixel spans, or 0 if that is less.
+/// The mipmap level of detail: log2 of the texels that a pixel spans, and at least 0.
 #[inline(always)]
 pub fn detail<S: Simd>([u, v]: &Uv<S>, full: Level) -> F<S> {
     let (width, height) = (full.width as f32, full.height as f32);
@@ -49,7 +49,7 @@ pub fn detail<S: Simd>([u, v]: &Uv<S>, full: Level) -> F<S> {
     if square.simd_eq(1.0).all_true() { splat(square.simd, 0.0) } else { 0.5 * square.log2() }
 }
 
-/// Each channel stays where it lies in the word, so the second is 2^10 times too large and the third 2^20.
+/// Unpacks texels without shifts, so the second channel is 2^10 times too large and the third 2^20.
 #[inline(always)]
 fn unpacked<S: Simd>(color: bool, texels: F<S>) -> V3<S> {
     let texels: I<S> = texels.bitcast();
@@ -61,7 +61,8 @@ fn unpacked<S: Simd>(color: bool, texels: F<S>) -> V3<S> {
 #[inline(always)]
 fn quad<S: Simd>(texels: &[f32], [left, right]: [I<S>; 2], [top, bottom]: [I<S>; 2]) -> [F<S>; 4] {
     let (simd, width) = (left.simd, (bottom - top)[0]);
-    // Away from the image's edges, and within one level, one read brings both of a row, and one index both rows.
+    // Away from the image's edges, and within one mip level, one load gets both texels of a row, and one index both
+    // rows.
     let plain =
         right.simd_eq(left + 1) & bottom.simd_eq(top + width) & (bottom + left).simd_lt(texels.len() as i32 - 3);
     if width >= 0 && plain.all_true() {
@@ -152,7 +153,7 @@ pub fn alpha<S: Simd>(simd: S, seen: &Seen, hit: &Hit<S>, paint: &Paint) -> F<S>
     alpha.saturate()
 }
 
-/// The alpha of triangles at points, for cutting them out.
+/// The alpha of triangles at points, for the alpha test.
 #[simd]
 pub fn alpha_at<S: Simd>(simd: S, seen: &Seen, paint: &Paint, triangles: I<S>, x: F<S>, y: F<S>) -> F<S> {
     let mut hit = Hit::blank(simd);

@@ -1,4 +1,4 @@
-//! Places points of a surface in a lamp's grid, clear of the surface's own texels.
+//! Projects surface points into a lamp's shadow map, with the biases that prevent shadow acne.
 
 use super::PAGE_STEP;
 use crate::lanes::*;
@@ -8,23 +8,23 @@ use crate::shade::surface::Surface;
 use glam::Mat3;
 use inkband_plan::ShadowGrid;
 
-/// Where sixteen points lie in a lamp's grid.
+/// Where sixteen points lie in a lamp's shadow map.
 #[derive(Clone, Copy)]
 pub struct Lookup<S: Simd> {
     /// Those that face the lamp. The other fields mean nothing if none does.
     pub wanted: M<S>,
-    /// The level × 8 + the face.
+    /// Which shadow map: the level × 8 + the cube face.
     pub sheet: I<S>,
     /// The page's column and row.
     pub page: [I<S>; 2],
-    /// The top left of the four by four texels about the point, within the page.
+    /// The index in the page of the top left of the four by four texels round the point.
     pub first: I<S>,
-    /// Of the point, from their second column and row.
+    /// The point's fractional offset from their second column and row.
     pub shares: [F<S>; 2],
     pub nearness: F<S>,
-    /// How the triangle's own nearness changes from one texel to the next.
+    /// The receiver plane bias: how the triangle's own nearness changes from one texel to the next.
     pub slope: [F<S>; 2],
-    /// What brings the filter's edge, a texel and a half wide, down to about a pixel. At least 1.5.
+    /// The contrast that narrows the filter's edge, a texel and a half wide, to about a pixel. At least 1.5.
     pub sharpness: F<S>,
 }
 
@@ -64,8 +64,8 @@ impl<S: Simd> Lookup<S> {
         let (draw, one) = (seen.draw, splat(simd, 1.0));
         let face = hit.face().turned(&draw.normal_to_eye).unit() * surface.side;
 
-        // Facets cut the corners of the smooth surface that their normals describe, and would shadow one another
-        // along the terminator. So the point is lifted onto the corners' tangent planes (after Hanika, 2021).
+        // The shadow terminator fix of Hanika (2021). Facets lie inside the smooth surface that their normals describe,
+        // and would shadow one another, so the point is lifted onto the corners' tangent planes.
         let (cosine, mut position) = (surface.smooth.dot(towards), surface.position);
         let (grazing, needed) = ((1.2 - cosine * 4.0).saturate(), (2.0 - cosine * 2.5).saturate());
         if needed.simd_gt(0.0).any_true() {

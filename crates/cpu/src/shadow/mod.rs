@@ -1,5 +1,5 @@
-//! Cast shadows. Each point picks the level of its lamp's grid whose texels are about as large as its pixel, and
-//! a page of that level is drawn when it is first looked at.
+//! Virtual shadow maps. Each point picks the level of its lamp's map whose texels are about as large as its pixel, and
+//! a page of that level, 64 by 64 texels, is rasterised when it is first sampled.
 
 mod lookup;
 
@@ -20,18 +20,18 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 /// Pages overlap by three texels, so that a filter of four by four never needs two.
 const PAGE_STEP: i32 = SIDE as i32 - 3;
 
-/// Nearness to the lamp, row by row.
+/// A page of a shadow map: nearness to the lamp, row by row.
 pub type Page = Box<[f32; SIDE * SIDE]>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Key {
     lamp: usize,
-    /// The level × 8 + the face.
+    /// Which shadow map: the level × 8 + the cube face.
     sheet: i32,
     page: IVec2,
 }
 
-/// The clusters that one face of a lamp sees, at level 0.
+/// The shadow casters of one face of a lamp, binned in level 0 texels.
 struct Casters {
     items: Vec<(Item, Bounds)>,
     bins: Bins<u32>,
@@ -43,7 +43,7 @@ impl Casters {
         let window = Bounds { low: Vec2::splat(-half), high: Vec2::splat(half) };
         let projection = grid.projection(face, 0);
         let mut items = cull(frame, &projection, &[Pass::Shadow], window);
-        // The nearest first, so that what they hide is not drawn. Depths alone are the same in any order.
+        // Front to back, for occlusion culling. A depth-only pass gives the same result in any order.
         for items in items.chunk_by_mut(|a, b| a.0.draw == b.0.draw) {
             let [.., z, w] = Seen::new(frame.geometry, &frame.draws[items[0].0.draw as usize], &projection.clip).rows;
             let away = if grid.perspective { w } else { -z };
@@ -60,8 +60,8 @@ impl Casters {
     }
 }
 
-/// Few enough cells that casters of these sizes lie in a few each. Were many large ones binned finely, memory would
-/// grow with the square of their number.
+/// A grid resolution at which casters of these sizes lie in a few cells each. Were many large ones binned finely,
+/// memory would grow with the square of their number.
 fn cells_across(side: f32, sizes: impl ExactSizeIterator<Item = Vec2>) -> i32 {
     const CELLS_EACH: f32 = 16.0;
     let count = sizes.len();
@@ -70,13 +70,13 @@ fn cells_across(side: f32, sizes: impl ExactSizeIterator<Item = Vec2>) -> i32 {
     (count.isqrt() / 3).min(affordable).clamp(1, 256) as i32
 }
 
-/// The shadows of one region of a frame, shared between threads.
+/// The shadow maps for one region of a frame, shared between threads.
 pub struct Atlas<'a> {
     frame: &'a Frame<'a>,
     /// For each face of each lamp.
     casters: Vec<Vec<Casters>>,
     pages: Mutex<HashMap<Key, Arc<OnceLock<Page>>>>,
-    /// Memory from earlier frames.
+    /// Page allocations to reuse, from earlier frames.
     spare: &'a Mutex<Vec<Page>>,
 }
 
@@ -141,7 +141,7 @@ impl Drop for Atlas<'_> {
     }
 }
 
-/// One tile's view of the atlas: the pages that it has used are found without a lock.
+/// One tile's cache of shadow map pages: those that it has used are found without a lock.
 pub struct Shadows<'a> {
     atlas: &'a Atlas<'a>,
     used: RefCell<Vec<(Key, Arc<OnceLock<Page>>)>>,
@@ -195,8 +195,8 @@ fn filtered<S: Simd>(simd: S, shadows: &Shadows, lamp: usize, grid: &ShadowGrid,
 }
 
 impl<S: Simd> Lookup<S> {
-    /// Which texels of a row hide the point. Each is held against the triangle's own plane there, so a slanted
-    /// face does not shadow itself.
+    /// The depth test for a row of texels. Each is compared with the receiver's plane there, so a slanted face does not
+    /// shadow itself.
     #[inline(always)]
     fn row(&self, [a, b, c, d]: [F<S>; 4], row: f32) -> [M<S>; 4] {
         let [by_x, by_y] = self.slope;
@@ -204,7 +204,7 @@ impl<S: Simd> Lookup<S> {
         [a.simd_gt(second - by_x), b.simd_gt(second), c.simd_gt(second + by_x), d.simd_gt(second + 2.0 * by_x)]
     }
 
-    /// The share that is lit, for the lanes in `here`.
+    /// Percentage-closer filtering: the lit fraction, for the lanes in `here`.
     #[inline(always)]
     fn lit(&self, page: &Page, here: M<S>) -> F<S> {
         let (simd, [upper, lower]) = (self.shares[1].simd, gather_fours(&page[SIDE..], self.first, SIDE));

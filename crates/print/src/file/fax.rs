@@ -35,7 +35,8 @@ pub fn compress<'a>(rows: impl Iterator<Item = &'a [u8]>, width: u32) -> Vec<u8>
     coder.bytes
 }
 
-/// The pixels that differ from the one before, so that even ones turn black; then the width, a few times over.
+/// The changing elements: pixels that differ from the one before, so that even entries turn black; then the width,
+/// repeated as sentinels.
 fn find_changes(row: &[u8], width: u32, changes: &mut Vec<u32>) {
     changes.clear();
     let mut before = 0;

@@ -19,7 +19,7 @@ const IMAGE: usize = 5;
 const IMAGE_LENGTH: usize = 6;
 const INFO: usize = 7;
 
-/// A PDF on its way. The image is written first, as it comes.
+/// A streaming PDF writer. The image is written first, as its rows arrive.
 pub struct Pdf {
     /// Each object's text, from number 1; the image's is only what comes before its data.
     objects: Vec<String>,
@@ -66,7 +66,7 @@ impl Pdf {
         pdf
     }
 
-    /// The plate of that number, in black, as a risograph's driver takes it.
+    /// One ink's plate, in black, as a risograph's driver takes it.
     pub fn plate(sheet: &Sheet, depth: Depth, ink: usize) -> Self {
         Self { only: Some(ink), ..Self::new(sheet, depth, &Ink::process()[3..]) }
     }
@@ -89,7 +89,7 @@ impl Pdf {
         self.add(format!("[/DeviceN [{}] {fallback} << /Colorants << {colorants} >> >>]", names.join(" ")))
     }
 
-    /// How a device without these inks shows them: a colour space, and a function into it.
+    /// The alternate colour space and tint transform, by which a device without these inks shows them.
     ///
     /// The function is sampled at the solids only. Interpolating between them is the colour model.
     fn fallback(&mut self, inks: &[Ink]) -> String {

@@ -9,7 +9,7 @@ const GREY: u8 = 0;
 const RGB: u8 = 2;
 const PER_METRE: u8 = 1;
 
-/// A PNG on its way.
+/// A streaming PNG writer.
 pub struct Png {
     /// All that comes before the pixels, until it is written.
     head: Vec<u8>,
@@ -23,7 +23,7 @@ enum Shows {
 }
 
 impl Png {
-    /// The plate of that number.
+    /// For one ink's plate.
     pub fn plate(sheet: &Sheet, depth: Depth, ink: usize) -> Self {
         Self { head: head(sheet, depth.bits(), GREY), shows: Shows::Plate(ink), zlib: Zlib::default() }
     }

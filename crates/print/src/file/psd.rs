@@ -18,7 +18,7 @@ const RGB_MODE: u16 = 3;
 const RESOLUTION_INFO: u16 = 1005;
 const MOST_BYTES: u64 = i32::MAX as u64;
 
-/// A PSD on its way.
+/// A PSD writer that takes rows as they come.
 pub struct Psd {
     size: [u32; 2],
     dpi: u32,
@@ -41,7 +41,7 @@ struct Image {
 struct Channel {
     /// Two bytes for each row.
     lengths: Vec<u8>,
-    /// Of the spool.
+    /// Byte ranges of the spool.
     pieces: Vec<Range<u64>>,
 }
 
@@ -209,7 +209,7 @@ struct Packer {
     bytes: Vec<u8>,
     /// The value and the length of the run that is not yet written.
     run: (u8, usize),
-    /// Where the count of the last values stands, while more may join them.
+    /// The position of the last literal run's count, while that run can still grow.
     open: Option<usize>,
 }
 

@@ -17,7 +17,7 @@ const SHORT: u16 = 3;
 const LONG: u16 = 4;
 const RATIONAL: u16 = 5;
 
-/// A TIFF on its way. Its header points past the pixels, so they wait in a spool.
+/// A TIFF writer. Its header points past the pixels, so they wait in a spool.
 pub struct Tiff {
     size: [u32; 2],
     dpi: u32,
@@ -31,7 +31,7 @@ impl Tiff {
     /// Offsets have 32 bits; this leaves room for the directory.
     pub const MOST_BYTES: u64 = (1 << 32) - (1 << 20);
 
-    /// The plate of that number.
+    /// For one ink's plate.
     pub fn plate(sheet: &Sheet, depth: Depth, ink: usize) -> Self {
         Self { size: sheet.size, dpi: sheet.dpi, depth, ink, strips: spool(), lengths: Vec::new() }
     }

@@ -1,9 +1,9 @@
-//! What a press can and cannot print. All figures are shares, from 0 to 1.
+//! Dot gain compensation and ink limits. All figures are fractions, from 0 to 1.
 
-/// From the tone that is wanted to the dot that gives it.
+/// Dot gain compensation: from the wanted tone to the dot area that prints as it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Curve {
-    /// How much a half-tone dot grows on paper. A dot d is taken to print as d + 4 × gain × d × (1 − d).
+    /// The dot gain at 50%. A dot d is taken to print as d + 4 × gain × d × (1 − d).
     pub gain: f32,
     /// A smaller dot becomes this or nothing, whichever is nearer.
     pub smallest: f32,
@@ -31,12 +31,12 @@ impl Curve {
     }
 }
 
-/// How much ink the paper takes. Lines are solid whatever these say.
+/// Ink limits. Lines are solid whatever these say.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limits {
     /// On any one plate.
     pub solid: f32,
-    /// On all plates together.
+    /// On all plates together: the total area coverage.
     pub total: f32,
 }
 

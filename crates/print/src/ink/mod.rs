@@ -1,4 +1,4 @@
-//! Inks, and how much of each a colour takes.
+//! Inks, and colour separation.
 //!
 //! The colour model: an ink that covers the share s of the paper multiplies its sRGB values by 1 − s × (1 − ink).
 //! That is Neugebauer's model for transparent inks, with sRGB's curve in the place of Yule and Nielsen's exponent.

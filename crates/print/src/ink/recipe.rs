@@ -1,15 +1,15 @@
-//! Finds the shares of ink that come nearest to a colour.
+//! Solves for the ink coverages that best match a colour.
 
 use super::{Ink, LUMA, MOST_INKS, darkest_first, values};
 use glam::Vec3;
 
-/// How much a wrong hue counts beside a wrong lightness. Where inks cannot match a colour, its lightness is kept.
+/// The weight of hue error relative to lightness error. Where inks cannot match a colour, its lightness is kept.
 const HUE: f32 = 0.2;
 /// A colour this near to a tint of one ink, in sRGB values, is that tint alone.
 const TINT: f32 = 1.2 / 255.0;
 /// A colour is near-black where its brightest sRGB value is under the first of these, and not at all past the second.
 const DARK: [f32; 2] = [56.0 / 255.0, 88.0 / 255.0];
-/// Likewise for how far its values lie apart.
+/// The same thresholds for its chroma: its largest sRGB value minus its smallest.
 const NEUTRAL: [f32; 2] = [18.0 / 255.0, 40.0 / 255.0];
 const MOST_SWEEPS: usize = 400;
 
@@ -30,7 +30,8 @@ impl Recipes {
         Self { absorbs, order: darkest_first(inks), process: inks == Ink::process() }
     }
 
-    /// For the only ink, the tint of the colour's lightness. Else the tint that is the colour, if any is.
+    /// With one ink, its tint of the colour's lightness. With more, the single-ink tint that matches the colour, if
+    /// any.
     pub fn tint(&self, color: Vec3) -> Option<Shares> {
         self.order.iter().find_map(|&ink| {
             let shares = self.as_light_as(color, ink);
@@ -46,9 +47,9 @@ impl Recipes {
         shares
     }
 
-    /// A colour's mixture, given over to the black ink, if there is one, as far as the colour is near-black.
+    /// Blends a mixture towards the black ink alone, if there is one, as far as the colour is near-black.
     ///
-    /// Under so much black a tinge takes a lot of ink and does not show, and a plate that shifts gives it a fringe.
+    /// Under so much black a tinge takes a lot of ink and does not show, and misregistration gives it a fringe.
     pub fn blackened(&self, color: Vec3, mixture: Shares) -> Shares {
         let black = self.order[0];
         if near_black(1.0 - self.absorbs[black]) < 1.0 {
@@ -66,8 +67,8 @@ impl Recipes {
             return shares;
         }
         self.improve(&mut shares, &[0, 1, 2], color);
-        // Black replaces the grey that the other three would make: all of it in greys and dark colours, and none in
-        // light, vivid ones, which its dots would soil.
+        // Grey component replacement: full in greys and dark colours, and none in light, vivid ones, which black dots
+        // would soil.
         let grey = (1.0 - color.max_element()).min(1.5 * shares[0].min(shares[1]).min(shares[2]));
         let vivid = (4.0 * (1.0 - color.min_element() / color.max_element().max(1e-6))).min(1.0);
         let light = 1.0 - ((grey - 0.15) / 0.55).clamp(0.0, 1.0);
@@ -78,7 +79,7 @@ impl Recipes {
         shares
     }
 
-    /// Coordinate descent. The colour is linear in each share alone, so each step has a closed form.
+    /// Coordinate descent. The colour is linear in each coverage alone, so each step has a closed form.
     fn improve(&self, shares: &mut Shares, free: &[usize], color: Vec3) {
         let weighed = |a: Vec3, b: Vec3| {
             let (light_a, light_b) = (a.dot(LUMA), b.dot(LUMA));

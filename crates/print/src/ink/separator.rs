@@ -1,11 +1,11 @@
-//! From pixels of the unscreened picture to a level for each plate.
+//! Colour separation: from pixels of the unscreened picture to an ink level for each plate.
 
 use super::recipe::{Recipes, Shares};
 use super::{Curve, Ink, Limits, MOST_INKS, darkest_first, values};
 use glam::{UVec3, Vec3};
 use std::sync::OnceLock;
 
-/// Along each side of the cube of colours. Mixtures are worked out at the corners, and interpolated between.
+/// The cells along each side of the 3D lookup table. Mixtures are solved at their corners, and interpolated between.
 const STEPS: u32 = 48;
 /// Pixels that are checked at once for being all alike.
 const RUN: usize = 16;
@@ -17,7 +17,7 @@ type Levels = [u8; MOST_INKS];
 #[derive(Debug)]
 pub struct Separator {
     recipes: Recipes,
-    /// Each is filled in when a colour first needs it: a picture visits few.
+    /// The lookup table. Each entry is solved when a colour first needs it, since a picture uses few.
     corners: Vec<OnceLock<Shares>>,
     inks: usize,
     /// The darkest ink, which prints the lines.
@@ -27,7 +27,7 @@ pub struct Separator {
     limits: Limits,
 }
 
-/// The pixels that one thread separated last.
+/// One thread's direct-mapped cache of separated pixels.
 pub(crate) struct Memory(Vec<(u32, Levels)>);
 
 impl Separator {
@@ -67,7 +67,7 @@ impl Separator {
         levels.map(|level| level as u8)
     }
 
-    /// Within a tetrahedron that has the cube's grey diagonal as an edge, so that greys take only what greys do.
+    /// Tetrahedral interpolation. The grey diagonal is an edge of every tetrahedron, so greys stay neutral.
     fn interpolate(&self, color: Vec3) -> Shares {
         let mut corner = (color * STEPS as f32).as_uvec3().min(UVec3::splat(STEPS - 1));
         let within = color * STEPS as f32 - corner.as_vec3();
@@ -90,7 +90,7 @@ impl Separator {
         Memory(vec![(0, self.levels([0; 4])); 1 << MEMORY_BITS])
     }
 
-    /// Separates a row into one row for each ink, `stride` apart in `out`. If `hard`, a line is there or is not.
+    /// Separates a row into one row for each ink, `stride` apart in `out`. If `hard`, line coverage is thresholded.
     pub(crate) fn row(&self, memory: &mut Memory, pixels: &[[u8; 4]], hard: bool, out: &mut [u8], stride: usize) {
         let mut recall = |[red, green, blue, line]: [u8; 4]| {
             let pixel = [red, green, blue, if hard { 255 * (line >> 7) } else { line }];

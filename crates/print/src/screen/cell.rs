@@ -1,19 +1,20 @@
-//! Snaps a ruling and an angle to the pixel grid.
+//! Rational tangent screens: snaps a ruling and an angle to the pixel grid.
 
 use glam::DVec2;
 
-/// Errors that weigh the same: degrees, and a share of the ruling.
+/// Errors of equal cost: degrees of angle, and a fraction of the ruling.
 const ANGLE_ERROR: f64 = 1.5;
 const RULING_ERROR: f64 = 0.04;
-/// Likewise, waves of three-ink moire an inch.
+/// Likewise, cycles an inch of three-ink moire.
 const MOIRE: f64 = 0.15;
-/// Likewise, each further dot along a group's side.
+/// Likewise, each further dot along a supercell's side.
 const GROUPING: f64 = 0.7;
 const MOST_DOTS: u32 = 3;
 /// How many cells of each ink are tried together.
 const CANDIDATES: usize = 48;
 
-/// A square whose corners lie on whole pixels, so that it repeats exactly, with `dots` by `dots` dots in it.
+/// A halftone cell: a square whose corners lie on whole pixels, so that it repeats exactly. With more than one dot
+/// along a side, it is a supercell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cell {
     /// One side, in pixels to the right and upwards.
@@ -30,8 +31,9 @@ impl Cell {
 
     /// Cells for inks that print together, darkest first.
     ///
-    /// Three screens 30° apart make a rosette only if their frequencies sum to nothing; what is left over shows as
-    /// moire. One-dot cells seldom come near that, so the three darkest inks are chosen together, and may group dots.
+    /// Three screens 30° apart make a rosette only if their frequency vectors sum to zero; the remainder shows as
+    /// moire. One-dot cells seldom come near that, so the three darkest inks are chosen together, and may get
+    /// supercells.
     pub fn set(pitch: f64, angles: &[f64], dpi: u32) -> Vec<Self> {
         let mut cells: Vec<Self> = angles.iter().map(|&angle| Self::nearest(pitch, angle)).collect();
         let Some(&trio) = angles.first_chunk::<3>().filter(|trio| leftover(trio.map(direction)) < 0.15) else {
@@ -67,7 +69,7 @@ impl Cell {
         libm::atan2(self.vector().y, self.vector().x).to_degrees().rem_euclid(180.0)
     }
 
-    /// Dots a pixel, along the side.
+    /// The frequency vector: dots a pixel, along the side.
     pub fn frequency(self) -> DVec2 {
         self.vector() * f64::from(self.dots) / self.vector().length_squared()
     }
@@ -82,7 +84,7 @@ fn direction(degrees: f64) -> DVec2 {
     DVec2::new(cos, sin)
 }
 
-/// The lowest frequency that three square screens make together.
+/// The lowest beat frequency of three square screens.
 fn leftover([a, b, c]: [DVec2; 3]) -> f64 {
     let turns = |v: DVec2| [v, v.perp(), -v, -v.perp()];
     turns(b).into_iter().flat_map(|b| turns(c).map(|c| (a + b + c).length())).fold(f64::MAX, f64::min)
@@ -91,7 +93,7 @@ fn leftover([a, b, c]: [DVec2; 3]) -> f64 {
 /// The best cells with their costs, the cheapest first.
 fn candidates(pitch: f64, angle: f64, most_dots: u32) -> Vec<(Cell, f64)> {
     let (wanted, mut found) = (direction(angle), Vec::new());
-    // The eye knows the level and the diagonal, and the grid has both exactly.
+    // Errors from 0° and 45° are the most visible, and the grid has both angles exactly.
     let angle_error = if angle % 45.0 == 0.0 { ANGLE_ERROR / 5.0 } else { ANGLE_ERROR };
     for dots in 1..=most_dots {
         let (middle, reach) = ((wanted * pitch * f64::from(dots)).round().as_ivec2(), 2 + dots as i32);

@@ -1,4 +1,4 @@
-//! The order in which a cell's pixels take ink.
+//! Builds a threshold array: the order in which a cell's pixels take ink.
 //!
 //! Dots grow from the light end and holes from the dark end, each by one touching pixel at a time and all at the
 //! same pace. Both begin with two pixels, so in every tone each pixel shares a side with one like it.
@@ -13,18 +13,18 @@ const ASPECT: f64 = 1.35;
 /// off it, so that it grows as a disc does instead of by rings of equal distance.
 const OFF_CENTRE: DVec2 = DVec2::new(0.43, 0.47);
 
-/// What grows in each cell.
+/// A halftone dot's shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     /// Round dots, and round holes in dark tones.
     Round,
     /// Dots that join into chains first, which softens the jump in tone where dots meet.
     Ellipse,
-    /// Along the grid.
+    /// Squares along the grid.
     Square,
-    /// Across it.
+    /// Squares at 45° to the grid.
     Diamond,
-    /// Along the angle.
+    /// Lines along the screen angle.
     Line,
 }
 
@@ -46,7 +46,7 @@ impl Shape {
         if self == Self::Square { Self::Diamond.dot(offset) } else { self.dot(offset) }
     }
 
-    /// When a growing dot takes the pixel at an offset from its centre.
+    /// The spot function: lower values, by offset from the dot's centre, take ink sooner.
     ///
     /// A dot that kept its shape to the end would leave hairlines of paper, which the pixel grid breaks into rows of
     /// pinholes. So the gaps are bridged while they are still a sixth of a cell wide, and close towards the holes.
@@ -84,7 +84,8 @@ pub(super) fn order(brick: &Brick, shape: Shape) -> Vec<Step> {
     close_gaps(brick, steps)
 }
 
-/// Where a step would cut a bare pixel off from its hole, inks that pixel first. One that would ink an island waits.
+/// Where a step would isolate an uninked pixel, inks that pixel first. A step that would ink an isolated pixel is
+/// deferred.
 fn close_gaps(brick: &Brick, steps: Vec<Step>) -> Vec<Step> {
     let (mut bare, mut closed) = (vec![true; brick.pixels()], Vec::new());
     let mut waiting: Vec<Step> = steps.into_iter().rev().collect();
@@ -162,7 +163,7 @@ fn grow(brick: &Brick, taken: &mut [bool], most: usize, between: bool, size: imp
     steps
 }
 
-/// The dots of a group in an order that keeps each far from those before it.
+/// The dots of a supercell, in an order that keeps each far from those before it.
 fn spread(side: usize) -> Vec<usize> {
     let apart = |a: usize, b: usize| a.abs_diff(b).min(side - a.abs_diff(b)).pow(2);
     let (mut left, mut order): (Vec<(f64, usize)>, _) = ((0..side * side).map(|dot| (0.0, dot)).collect(), Vec::new());

@@ -1,4 +1,4 @@
-//! Screens: from a level of ink, 0 to 255, to pixels that are inked or bare.
+//! Halftoning by threshold arrays: from an ink level, 0 to 255, to one bit a pixel.
 
 mod cell;
 mod growth;
@@ -8,9 +8,9 @@ pub use cell::Cell;
 pub use growth::Shape;
 pub use specks::remove_specks;
 
-/// A cell of fewer pixels has too few tones to come within 1% of each, so it shares them with its neighbours.
+/// A cell of fewer pixels has too few grey levels to come within 1% of each tone, so it becomes a supercell.
 const FEWEST_ALONE: i32 = 72;
-/// A group's dots begin two pixels at a time, so it needs about twice as many.
+/// A supercell's dots begin two pixels at a time, so it needs about twice as many.
 const FEWEST_IN_GROUP: i32 = 160;
 
 impl Cell {
@@ -31,14 +31,15 @@ struct Brick {
     cell: Cell,
     width: i64,
     height: i64,
-    /// How far to the right each course of bricks lies of the one above.
+    /// How far each row of bricks is shifted to the right of the one above.
     shift: i64,
 }
 
 impl Brick {
     fn new(cell: Cell) -> Self {
         let [right, up] = cell.side.map(i64::from);
-        // Euclid's algorithm on the rows of the cell's two sides leaves one level side, and one that falls least.
+        // Euclid's algorithm on the y components of the cell's two sides gives one horizontal vector, and one of least
+        // height.
         let (mut falling, mut level) = ([right, -up], [up, right]);
         while level[1] != 0 {
             let times = falling[1] / level[1];
@@ -73,7 +74,7 @@ impl Brick {
     }
 }
 
-/// The level from which each pixel of a page is inked.
+/// A threshold array: the level from which each pixel of a page is inked.
 #[derive(Debug)]
 pub struct Screen {
     brick: Brick,

@@ -1,6 +1,6 @@
-//! Lone pixels, which are left where an edge cuts a dot. A press prints them as dirt or not at all.
+//! Despeckling. Lone pixels are left where an edge cuts a dot, and a press prints them as dirt or not at all.
 
-/// Copies the middle one of three rows of bits, with each pixel that differs from all eight round it turned over.
+/// Copies the middle one of three rows of bits, and inverts each pixel that differs from all eight neighbours.
 ///
 /// Rows are whole words of 8 bytes. The first and last of the `width` pixels stay, as their neighbours are unknown.
 pub fn remove_specks(rows: [&[u8]; 3], width: u32, out: &mut [u8]) {

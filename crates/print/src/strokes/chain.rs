@@ -11,7 +11,7 @@ use std::collections::HashMap;
 const GAP: f32 = 2.5;
 /// How many points back the direction at an end is measured from.
 const HEADING: usize = 8;
-/// A shorter chain is a fragment of a junction, in pixels.
+/// A chain shorter than this many pixels is a fragment of a junction, and is dropped.
 const FRAGMENT: f32 = 1.2;
 
 #[derive(Default)]
@@ -22,7 +22,7 @@ pub(super) struct Chain {
 }
 
 impl Chain {
-    /// Goes on to a point.
+    /// Appends a point.
     fn reach(&mut self, point: Vec2, pen: Pen) {
         if self.points.last() != Some(&point) {
             self.pens.extend(self.points.last().map(|_| pen));

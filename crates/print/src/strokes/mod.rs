@@ -6,7 +6,7 @@ use chain::Chain;
 use glam::Vec2;
 use rayon::prelude::*;
 
-/// Pixels by which a simplified stroke may leave its line.
+/// The error allowed in simplifying a stroke, in pixels.
 const TOLERANCE: f32 = 0.4;
 /// A stroke has one width and colour, so it ends where they have changed by this ratio, or this many values.
 const WIDTH_RATIO: f32 = 1.2;
@@ -34,7 +34,7 @@ pub struct Segment {
     pub pen: Pen,
 }
 
-/// A line that is drawn without lifting the pen.
+/// A polyline of one width and colour.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stroke {
     /// Two or more. A closed stroke ends where it begins.

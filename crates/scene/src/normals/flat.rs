@@ -1,4 +1,4 @@
-//! Flat shading: a vertex for each way that the faces round it look.
+//! Flat shading: a vertex is split for each distinct face normal round it.
 
 use super::unit;
 use crate::{Invalid, Primitive};
@@ -7,18 +7,18 @@ use rayon::prelude::*;
 
 /// The cosine of 0.1°, within which two faces lie in one plane.
 const COPLANAR: f32 = 0.999_998_5;
-/// The cosine of 2°. In a dense mesh, faces this near share a normal, which spares up to five vertices in six.
+/// The cosine of 2°. In a dense mesh, faces this close share a normal, which saves up to five vertices in six.
 const NEARLY_COPLANAR: f32 = 0.999_39;
 /// Triangles from which a mesh is dense: at 1080p, each then covers a few pixels at most.
 const DENSE: usize = 500_000;
-/// Past this many normals on a vertex, a repeat is cheaper than the search.
+/// Past this many normals on a vertex, a duplicate is cheaper than the search.
 const SEARCHED: usize = 8;
 const NONE: u32 = u32::MAX;
 
 impl Primitive {
     /// Gives each triangle its own normal, in every morph too.
     pub fn shade_flat(&mut self) -> Result<(), Invalid> {
-        // Any normal keeps the check from making smooth ones.
+        // Placeholders keep validation from generating smooth normals.
         self.normals = vec![Vec3::Y; self.positions.len()];
         self.validate()?;
         self.normals = Vec::new();
@@ -45,7 +45,7 @@ impl Primitive {
         Ok(())
     }
 
-    /// Gives each corner that lacks a normal that of its triangle, which may be zero to leave it lacking.
+    /// Gives each corner without a normal its face's, which may be zero to leave it without.
     ///
     /// Indices must be in range.
     pub fn set_face_normals(&mut self, faces: Vec<Vec3>) {

@@ -15,11 +15,11 @@ use rayon::prelude::*;
 const CREASE: f32 = 0.766;
 /// The cosine of 20°: faces this near their mean cannot be 40° apart.
 const HALF_CREASE: f32 = 0.9397;
-/// The cosine of 80°, past which an edge is never taken for noise.
+/// The cosine of 80°, past which an edge is never treated as scanner noise.
 const CORNER: f32 = 0.174;
 /// The cosine of 30°, within which two creases are one line.
 const STRAIGHT: f32 = 0.866;
-/// Fans whose edges are all shorter than this share of the mesh's size may be noise.
+/// Fans whose edges are all shorter than this fraction of the mesh's size may be scanner noise.
 const GRAIN: f32 = 0.015;
 /// The cosine of 155°, past which a surface is folded back on itself, and smooth in no group.
 const FOLD: f32 = -0.9;
@@ -80,10 +80,10 @@ fn make_in_groups(primitive: &mut Primitive, groups: &[u32]) {
     *primitive = Primitive { triangles, normals, ..primitive.gather(&sources) };
 }
 
-/// A primitive, with the triangle corners that meet at each distinct position.
+/// Vertex-to-face adjacency: the triangle corners that meet at each welded position.
 struct Surface<'a> {
     primitive: &'a Primitive,
-    /// The point of each vertex.
+    /// The welded point of each vertex.
     points: Vec<u32>,
     /// Corners, as 3 × triangle + 0, 1 or 2, sorted by point.
     corners: Vec<u32>,
@@ -113,7 +113,7 @@ impl<'a> Surface<'a> {
     }
 }
 
-/// The vertices made for a run of points.
+/// The vertices made for a chunk of points.
 #[derive(Default)]
 struct Vertices {
     sources: Vec<u32>,
@@ -147,7 +147,7 @@ impl Wedge {
     }
 }
 
-/// The triangles round one point. Its vectors are reused from point to point.
+/// The triangles round one point. Its buffers are reused from point to point.
 #[derive(Default)]
 struct Fan {
     wedges: Vec<Wedge>,
@@ -224,7 +224,7 @@ impl Fan {
         (0..count).filter(|&i| self.wedges[i].normal == Vec3::ZERO).for_each(|i| self.sectors[i] = seen);
     }
 
-    /// A scanner's noise is fine, shallow, and does not run on in a line as a designed edge does.
+    /// Whether the fan's creases are scanner noise: small, shallow, and not in a line as a modelled edge is.
     fn is_noise(&self) -> bool {
         let shallow = |&(a, b, _): &(usize, usize, Vec3)| self.wedges[a].normal.dot(self.wedges[b].normal) > CORNER;
         let is_line = match self.creases[..] {

@@ -7,14 +7,15 @@ use rayon::prelude::*;
 use std::collections::HashMap;
 
 impl Primitive {
-    /// Makes each morph that has no normals turn every normal as far as it turns the surface round the vertex.
+    /// Gives normals to each morph target without any, by rotating each base normal as the target rotates the surface
+    /// round the vertex.
     pub fn turn_normals_with_morphs(&mut self) -> Result<(), Invalid> {
         if self.morphs.iter().all(|morph| morph.positions.is_empty() || !morph.normals.is_empty()) {
             return Ok(());
         }
         self.validate()?;
         let Self { positions, normals, triangles, morphs, .. } = self;
-        // Vertices that only a seam of the texture parts must turn as one.
+        // Vertices that only a UV seam splits must rotate together.
         let [points, directions] = [&*positions, &*normals].map(|all| weld(all.len(), |vertex| all[vertex]).indices);
         let mut first = HashMap::new();
         let alike: Vec<usize> =

@@ -1,8 +1,8 @@
-//! Fans with doubled triangles, or with triangles wound both ways, get the normals that the tidy fan would.
+//! Gives fans with duplicate triangles or mixed winding the normals that a clean fan would get.
 
 use super::{Fan, Wedge};
 
-/// A larger fan is taken as it is, since each wedge is held against each other.
+/// A larger fan is left as it is, since the work is quadratic.
 const MOST_WEDGES: usize = 64;
 
 impl Wedge {
@@ -18,10 +18,10 @@ impl Wedge {
 }
 
 impl Fan {
-    /// Turns wedges so that neighbours are wound alike, and takes the weight of each that repeats another.
+    /// Flips wedges so that neighbours have the same winding, and gives duplicates a weight of zero.
     pub(super) fn tidy(&mut self) {
         let (count, wedges) = (self.wedges.len(), &mut self.wedges[..]);
-        // Round a tidy point, each edge starts one wedge and ends another.
+        // In a clean, closed fan, each edge starts one wedge and ends another, so these hashes cancel.
         let hash = |end: u32| u64::from(end).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(end);
         let balance = |sum: u64, [start, end]: [u32; 2]| sum.wrapping_add(hash(start)).wrapping_sub(hash(end));
         if count > MOST_WEDGES || wedges.iter().map(Wedge::ends).fold(0, balance) == 0 {
@@ -47,7 +47,7 @@ impl Fan {
                     let edge = wedges[here].ends()[side];
                     let shares = |&i: &usize| i != here && is_single(wedges, i) && wedges[i].ends().contains(&edge);
                     let mut others = (0..count).filter(shares);
-                    // Where three faces meet, none of them is the way on.
+                    // Stop at a non-manifold edge.
                     let (Some(next), None) = (others.next(), others.next()) else { break };
                     if std::mem::replace(&mut is_settled[next], true) {
                         break;

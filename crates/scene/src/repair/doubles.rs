@@ -1,6 +1,6 @@
-//! Triangles with the same three corners. Drawn together they fight for each pixel, and confuse the links of lines.
+//! Duplicate triangles: those with the same three positions. They z-fight, and confuse the adjacency that lines need.
 //!
-//! One that could add nothing to the picture is left out. Two that lie back to back each show their own side.
+//! A duplicate that adds nothing to the picture is dropped. Two that lie back to back each get back-face culling.
 
 use super::repeats::repeats;
 use super::{Change, Changes, PartIndex, is_opaque, winding};
@@ -10,10 +10,10 @@ use glam::Vec3;
 use rayon::prelude::*;
 use std::collections::HashMap;
 
-/// In a stack of triangles, each is held against no more than this many, so that no input makes this slow.
+/// In a stack of duplicates, each is compared with no more than this many, so that no input makes this slow.
 const MOST_LAYERS: usize = 8;
 
-/// A primitive, among those that stand in one space.
+/// A primitive, among those that share one coordinate space.
 struct Part<'a> {
     index: PartIndex,
     /// The only node that has its mesh; else 0, and the mesh is alone in its space.
@@ -22,11 +22,11 @@ struct Part<'a> {
     material: &'a Material,
 }
 
-/// A triangle that another may lie on.
+/// A triangle with its corners in a canonical order, for comparing with others.
 struct Face<'a> {
     part: &'a Part<'a>,
     triangle: usize,
-    /// In the order of their positions.
+    /// Sorted by position.
     vertices: [u32; 3],
     positions: [[u32; 3]; 3],
     /// Whether that order runs clockwise.
@@ -39,7 +39,7 @@ pub(super) fn find(scene: &Scene) -> Changes {
     for (index, triangle, change) in found {
         changes.entry(index).or_default().push((triangle, change));
     }
-    // What its material culls already needs no primitive of its own, and is marked whole.
+    // A primitive whose material culls back faces anyway need not be split, so all of it is marked.
     let culled = Change::Set { one_sided: true, twin: None };
     for (&(mesh, index), changes) in &mut changes {
         let primitive = &scene.meshes[mesh].primitives[index];
@@ -78,7 +78,7 @@ fn spaces(scene: &Scene) -> Vec<Vec<Part<'_>>> {
             material: &scene.materials[primitive.material],
         }));
     }
-    // The order in which they are drawn, where the first wins a tie of depth.
+    // Draw order, in which the first wins a depth tie.
     spaces.iter_mut().for_each(|parts| parts.sort_by_key(|part| part.node));
     spaces
 }
@@ -107,7 +107,7 @@ fn among(parts: &[Part]) -> Vec<(PartIndex, usize, Change)> {
     changes
 }
 
-/// Decides for triangles that all lie on one another.
+/// Decides what becomes of each of a stack of coincident triangles.
 fn settle(stack: &[Face], mut change: impl FnMut(&Face, Change)) {
     let twin = |face: &Face, other: &Face| Some(other.part.node as isize - face.part.node as isize).filter(|&n| n != 0);
     let mut kept: Vec<&Face> = Vec::new();
@@ -121,7 +121,7 @@ fn settle(stack: &[Face], mut change: impl FnMut(&Face, Change)) {
     for face in &kept {
         let backs = |other: &&&Face| other.is_reversed != face.is_reversed && other.moves_with(face);
         let twins = kept.iter().take(MOST_LAYERS).filter(backs).map(|other| twin(face, other));
-        // Lines are linked within a mesh, so what is culled already has nothing to learn from another.
+        // Adjacency is built for each mesh alone, so a face that is culled anyway can ignore another mesh's duplicate.
         if let Some(twin) = twins.min().filter(|twin| twin.is_none() || face.part.material.double_sided) {
             change(face, Change::Set { one_sided: true, twin });
         }
@@ -129,7 +129,7 @@ fn settle(stack: &[Face], mut change: impl FnMut(&Face, Change)) {
 }
 
 impl<'a> Face<'a> {
-    /// `None` for a triangle without three distinct corners.
+    /// `None` for a degenerate triangle.
     fn new(part: &'a Part<'a>, triangle: usize) -> Option<Self> {
         let corners = part.primitive.triangles[triangle];
         let position = |vertex: u32| key(part.primitive.positions[vertex as usize]);
@@ -159,7 +159,7 @@ impl<'a> Face<'a> {
         covers && self.moves_with(later)
     }
 
-    /// Whether no morph or skin can part the two.
+    /// Whether no morph target or skin can separate the two.
     fn moves_with(&self, other: &Self) -> bool {
         let (own, theirs) = (self.part.primitive, other.part.primitive);
         let offset = |primitive: &Primitive, morph: usize, vertex: u32| {

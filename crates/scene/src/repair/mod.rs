@@ -1,7 +1,7 @@
-//! Makes untidy meshes draw as tidy ones do.
+//! Mesh repair: duplicate faces, inverted hulls and inconsistent winding.
 //!
-//! Each repair starts with a cheap test that a tidy mesh passes, and then leaves that mesh as it is. None changes the
-//! count of triangles: one that must go is collapsed to a point.
+//! Each repair starts with a cheap test, and leaves a clean mesh as it is. None changes the triangle count: a dropped
+//! triangle is collapsed to a point.
 
 mod doubles;
 mod orient;
@@ -33,7 +33,7 @@ type PartIndex = (usize, usize);
 type Changes = BTreeMap<PartIndex, Vec<(usize, Change)>>;
 
 impl Scene {
-    /// For a scene that has been checked. Doubles and shells are told by the file's own winding, so they go first.
+    /// For a validated scene. Duplicates and inverted hulls are recognised by the file's own winding, so they go first.
     pub(crate) fn repair(&mut self) {
         self.apply(doubles::find(self));
         if self.loose_winding {
@@ -57,7 +57,7 @@ impl Scene {
     }
 
     fn apply(&mut self, changes: Changes) {
-        // From the last, so that the primitives that are added move none that is still to come.
+        // In reverse, so that inserted primitives do not shift those still to come.
         for ((mesh, index), changes) in changes.into_iter().rev() {
             let primitives = &mut self.meshes[mesh].primitives;
             let parts = changed(std::mem::take(&mut primitives[index]), &changes);
@@ -93,13 +93,13 @@ fn is_opaque(material: &Material) -> bool {
 }
 
 impl Primitive {
-    /// The way that a triangle faces, times twice its area. Single precision would overflow, or vanish.
+    /// A triangle's normal, times twice its area. Single precision could overflow or underflow.
     fn facing(&self, triangle: [u32; 3]) -> DVec3 {
         let [a, b, c] = triangle.map(|vertex| self.positions[vertex as usize].as_dvec3());
         (b - a).cross(c - a)
     }
 
-    /// Whether a vertex is painted just as one of another primitive is.
+    /// Whether a vertex has the same material, colour and UVs as one of another primitive.
     fn looks_like(&self, vertex: u32, other: &Self, theirs: u32) -> bool {
         let (vertex, theirs) = (vertex as usize, theirs as usize);
         self.material == other.material

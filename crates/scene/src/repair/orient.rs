@@ -1,5 +1,5 @@
-//! Neighbours that face opposite ways, normals and all. Two-sided, they are lit alike, but lines swell by the normal,
-//! and would come out lumpy.
+//! Makes winding consistent where neighbours face opposite ways, normals included. Two-sided, they are lit alike, but
+//! line width swells by the normal and would be uneven.
 
 use crate::adjacency::{HalfEdge, group_by_edge, half_edges};
 use crate::weld::position_hashes;
@@ -38,27 +38,27 @@ pub(super) fn is_mixed(primitive: &Primitive) -> bool {
     neighbours(&mut sampled_edges(primitive, step)).any(|(.., alike)| !alike)
 }
 
-/// What a connected piece comes to, when it is wound as its first triangle is.
+/// Sums over a connected component, with each triangle wound as the first is.
 #[derive(Clone, Copy, Default)]
 struct Piece {
     facing: DVec3,
     area: f64,
     volume: f64,
-    /// The area that is wound so already, less the rest.
+    /// The area that already has that winding, minus the rest.
     majority: f64,
 }
 
 impl Piece {
-    /// A closed piece is to face outwards, and an open one as most of it does.
+    /// A closed component should face outwards, and an open one as most of its area does.
     fn is_backwards(&self) -> bool {
         if self.facing.length() < 1e-3 * self.area { self.volume < 0.0 } else { self.majority < 0.0 }
     }
 }
 
-/// Turns triangles and their normals, so that each connected piece faces one way.
+/// Flips triangles and their normals, so that each connected component has one orientation.
 pub(super) fn orient(primitive: &mut Primitive) {
     let count = primitive.triangles.len();
-    // Each triangle is a member twice: as it is, and turned.
+    // Each triangle is a member twice: as it is, and flipped.
     let mut sets = DisjointSets::new(2 * count);
     for (a, b, alike) in neighbours(&mut sampled_edges(primitive, 1)) {
         sets.join(2 * a, 2 * b + u32::from(!alike));
@@ -88,7 +88,7 @@ pub(super) fn orient(primitive: &mut Primitive) {
     });
 }
 
-/// A vertex that turned and unturned triangles share becomes two.
+/// Flips the chosen triangles. A vertex that flipped and unflipped ones share is split.
 fn turn(primitive: &mut Primitive, is_turned: impl Fn(usize) -> bool) {
     let mut triangles = std::mem::take(&mut primitive.triangles);
     let (mut renumbered, mut sources, mut signs) = (vec![[u32::MAX; 2]; primitive.positions.len()], vec![], vec![]);

@@ -1,4 +1,4 @@
-//! Polygons that are stored twice. Cut from another corner, they give other triangles, which hide that they are doubles.
+//! Duplicate polygons. Triangulated from different corners, they would not be recognised as duplicate triangles.
 
 use super::repeats::repeats;
 use crate::Primitive;
@@ -7,8 +7,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 impl Primitive {
-    /// Cuts polygons that have the same outline into the same triangles. Each is a range of the triangles, whose
-    /// indices must be in range.
+    /// Gives polygons with the same outline the same triangulation. Each is a range of the triangles, whose indices
+    /// must be in range.
     pub fn cut_doubles_alike(&mut self, polygons: &[Range<u32>]) {
         if polygons.len() < 2 {
             return;
@@ -44,7 +44,7 @@ impl Primitive {
     }
 }
 
-/// A hash of a polygon's outline, whose sign changes with its winding. An inner edge is run both ways, and cancels.
+/// A hash of a polygon's outline, whose sign changes with its winding. Inner edges occur in both directions and cancel.
 fn outline(triangles: &[[u32; 3]], hashes: &[u32]) -> i64 {
     let way = |from: u32, to: u32| {
         let mixed = (u64::from(from) << 32 | u64::from(to)).wrapping_mul(0x9e37_79b9_7f4a_7c15);

@@ -1,6 +1,6 @@
 //! Finds the few repeated values among millions, without sorting them all.
 
-/// A Bloom filter whose three bits for a hash lie in one word, so that each costs one miss of the cache.
+/// A blocked Bloom filter: a hash's three bits lie in one word, so each lookup costs one cache miss.
 struct Filter(Vec<u64>);
 
 impl Filter {
@@ -31,7 +31,7 @@ impl Filter {
     }
 }
 
-/// Of `count` items, those whose hash another has too, sorted by hash and then by item.
+/// Of `count` items, those that share their hash with another, sorted by hash and then by item.
 pub(super) fn repeats<T: Ord + Copy>(count: usize, items: impl Iterator<Item = (u32, T)> + Clone) -> Vec<(u32, T)> {
     let (mut seen, mut again) = (Filter::new(count), Vec::new());
     items.clone().filter(|&(hash, _)| seen.insert(hash)).for_each(|(hash, _)| again.push(hash));

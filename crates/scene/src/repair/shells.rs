@@ -1,5 +1,5 @@
-//! Outline shells, or inverted hulls: a swollen, inside-out copy of a model, which games draw with its back faces
-//! culled so that only a rim shows. Drawn two-sided, it hides the model.
+//! Inverted hulls (outline shells): an inflated, inside-out copy of a model, which games draw with back-face culling so
+//! that only a rim shows. Drawn two-sided, it hides the model.
 //!
 //! A room or a mirrored model is inside out too, and must stay two-sided. So each inside-out piece is probed with short
 //! rays: a shell has a surface of another colour close under it, all over, that faces it.
@@ -12,22 +12,22 @@ use std::ops::Range;
 
 /// Rays for each piece.
 const PROBES: usize = 24;
-/// How far a ray goes, as a share of the diagonal of the piece's box.
+/// A ray's length, as a fraction of the diagonal of the piece's bounding box.
 const REACH: f32 = 0.07;
 /// The cosine under which two surfaces face each other.
 const FACING: f32 = -0.7;
 /// The linear light under which a colour is taken for ink. A lighter shell must be a copy of what it covers.
 const INK: f32 = 0.05;
-/// A piece's mean normal is shorter than this if it goes round something. A hemisphere's is 0.5.
+/// A piece's mean normal is shorter than this if it encloses something. A hemisphere's is 0.5.
 const ROUND: f32 = 0.6;
-/// If this share of a primitive's area is shell, so is the rest: flat cards, and pieces too small to tell.
+/// If this fraction of a primitive's area is shell, so is the rest: flat cards, and pieces too small to test.
 const MOSTLY: f32 = 0.7;
-/// Consecutive triangles that share a box.
+/// Consecutive triangles that share a bounding box.
 const RUN: usize = 64;
-/// The boxes and triangles that may be tried for one model, so that no input makes this slow.
+/// The most ray tests against boxes and triangles for one model, so that no input makes this slow.
 const MOST_TESTS: usize = 1 << 27;
 
-/// A primitive where its mesh first stands.
+/// A primitive in world space, at its mesh's first instance.
 struct Placed<'a> {
     index: PartIndex,
     primitive: &'a Primitive,
@@ -38,7 +38,7 @@ struct Placed<'a> {
     is_mirrored: bool,
 }
 
-/// The least and the greatest corner.
+/// The minimum and maximum corner.
 type Bounds = [Vec3; 2];
 
 struct Run<'a> {
@@ -98,7 +98,7 @@ fn is_inside_out(primitive: &Primitive) -> bool {
     volume < -1e-4 * size
 }
 
-/// Every mesh where it first stands, in its default pose, scaled so that single precision holds its areas.
+/// Every mesh's first instance in its default pose, scaled so that its areas fit single precision.
 fn placed(scene: &Scene) -> Vec<Placed<'_>> {
     let (rest, mut is_placed, mut parts) = (scene.rest(), vec![false; scene.meshes.len()], Vec::new());
     let mut placements = scene.placements();
@@ -121,7 +121,7 @@ fn placed(scene: &Scene) -> Vec<Placed<'_>> {
     parts
 }
 
-/// The triangles of each connected piece.
+/// The triangles of each connected component.
 fn pieces(primitive: &Primitive) -> Vec<Vec<usize>> {
     let welded = weld(primitive.positions.len(), |vertex| primitive.positions[vertex]);
     let (point, mut sets) = (|vertex: u32| welded.indices[vertex as usize], DisjointSets::new(welded.points.len()));
@@ -146,7 +146,7 @@ fn pieces(primitive: &Primitive) -> Vec<Vec<usize>> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Found {
     Nothing,
-    /// The model, outside the shell. One that was swollen by scaling sinks into hollows.
+    /// The model, outside the shell. A shell that was inflated by scaling sinks into concave parts.
     Outside,
     Inside,
 }
@@ -175,7 +175,7 @@ impl<'a> Placed<'a> {
         })
     }
 
-    /// Whether a piece goes round a space, and faces into it.
+    /// Whether a piece encloses a volume, and faces into it.
     fn goes_round(&self, piece: &[usize]) -> bool {
         let ([low, high], mut sum, mut volume) = (self.bounds(piece.iter().copied()), DVec3::ZERO, 0.0);
         for corners in piece.iter().map(|&triangle| self.corners(triangle)) {
@@ -207,7 +207,7 @@ impl<'a> Placed<'a> {
         counts[Found::Inside as usize] >= PROBES / 3
     }
 
-    /// Looks both ways along a triangle's normal for the surface that it would be the shell of.
+    /// Casts a ray both ways along a triangle's normal, for the surface that it would be the shell of.
     fn probe(&self, piece: &[usize], triangle: usize, reach: f32, near: &[&Run], tests: &mut usize) -> Found {
         let (corners, paint) = (self.corners(triangle), self.paint(triangle));
         let (start, normal) = (corners.into_iter().sum::<Vec3>() / 3.0, facing(corners).normalize_or_zero());
@@ -234,7 +234,7 @@ impl<'a> Placed<'a> {
         if model < far_wall { Found::Inside } else { found }
     }
 
-    /// The colour at a triangle's first corner, and the image that multiplies it with the place there.
+    /// The colour at a triangle's first corner, and its texture's image and UV there.
     fn paint(&self, triangle: usize) -> (Vec4, Option<(usize, Option<&Vec2>)>) {
         let (primitive, vertex) = (self.primitive, self.primitive.triangles[triangle][0] as usize);
         let texel =
@@ -251,7 +251,7 @@ fn overlap(a: Bounds, b: Bounds) -> bool {
     a[0].cmple(b[1]).all() && b[0].cmple(a[1]).all()
 }
 
-/// How far along a line a triangle lies, if the line passes through it and it faces against the line's direction.
+/// Ray-triangle intersection: the signed distance, if the triangle is hit and faces the ray.
 fn hit(start: Vec3, direction: Vec3, corners: [Vec3; 3]) -> Option<f32> {
     let ([a, b, c], facing) = (corners.map(|corner| corner - start), facing(corners));
     let slope = facing.dot(direction);

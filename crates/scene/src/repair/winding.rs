@@ -4,7 +4,8 @@ use crate::Primitive;
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
-/// The cosine under which a normal points behind a face. Grass has normals that lie in its faces, and mean neither side.
+/// The cosine under which a normal points behind a face. Grass often has normals in the plane of its faces, which
+/// favour neither side.
 const BEHIND: f64 = -0.1;
 /// Triangles in one parallel task.
 const RUN: usize = 1 << 14;
@@ -24,7 +25,7 @@ pub(super) fn is_against_normals(primitive: &Primitive, triangle: [u32; 3]) -> b
     !is_sliver && facing.dot(normal.as_dvec3()) < 3.0 * BEHIND * facing.length()
 }
 
-/// Where both sides are drawn, the normals say which is the front.
+/// For two-sided faces: flips the winding to agree with the normals.
 pub(super) fn turn_triangles(primitive: &mut Primitive) {
     let mut triangles = std::mem::take(&mut primitive.triangles);
     triangles.par_chunks_mut(RUN).for_each(|run| {
@@ -33,7 +34,7 @@ pub(super) fn turn_triangles(primitive: &mut Primitive) {
     primitive.triangles = triangles;
 }
 
-/// Where one side is drawn, the winding says which. A face's copy for its back often keeps the front's normals.
+/// For one-sided faces: flips the normals to agree with the winding. A back-side copy often keeps the front's normals.
 pub(super) fn turn_normals(primitive: &mut Primitive) {
     let mut sums = vec![DVec3::ZERO; primitive.positions.len()];
     for &triangle in &primitive.triangles {
