@@ -29,12 +29,12 @@ const R2: [f32; 2] = [0.754_877_7, 0.569_840_3];
 
 /// One mip level's texels.
 #[derive(Clone, Copy)]
-struct Grid<'a> {
+struct MipTexels<'a> {
     level: Level,
     texels: &'a [u32],
 }
 
-impl Grid<'_> {
+impl MipTexels<'_> {
     /// Bilinear, at coordinates from 0 to 1.
     fn sample(&self, u: f32, v: f32) -> f32 {
         let neighbours = |at: f32, size: u32| {
@@ -62,11 +62,11 @@ pub(crate) fn preserve_coverage(texture: &mut Texture, cutoff: u32) {
     for index in (1..levels.len()).rev() {
         let (level, next) = (levels[index], levels.get(index + 1));
         let (own, rest) = texels[level.start as usize..].split_at_mut((level.width * level.height) as usize);
-        let next = next.map(|&level| Grid { level, texels: rest });
+        let next = next.map(|&level| MipTexels { level, texels: rest });
         let band = BLOCK * level.width as usize;
         let jitter = |(at, &alpha): (u32, &u32)| jittered(alpha, [at % level.width, at / level.width], index as u32);
         let jittered: Vec<u32> = (0..).zip(&*own).map(jitter).collect();
-        let grid = Grid { level, texels: &jittered };
+        let grid = MipTexels { level, texels: &jittered };
         own.par_chunks_mut(band).enumerate().for_each(|(row, own)| {
             for left in (0..level.width as usize).step_by(BLOCK) {
                 let columns = left..(left + BLOCK).min(level.width as usize);
@@ -113,8 +113,8 @@ fn jittered(alpha: u32, [x, y]: [u32; 2], level: u32) -> u32 {
 
 /// What to add to a block's alphas; `None` where its coverage is right as it is.
 fn block_shift(
-    grid: Grid,
-    next: Option<Grid>,
+    grid: MipTexels,
+    next: Option<MipTexels>,
     coverage: &[f32],
     block: impl Iterator<Item = usize> + Clone,
     cutoff: f32,

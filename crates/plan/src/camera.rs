@@ -1,6 +1,6 @@
 //! The requested view, and the automatic framing that completes its camera.
 
-use crate::extent::Cast;
+use crate::extent::VisibleSet;
 use crate::{Action, Pass};
 use glam::{DAffine3, DMat3, DVec3};
 
@@ -110,20 +110,20 @@ pub struct Aim {
 }
 
 /// Bounding spheres that together enclose the visible model tightly, as centres and radii in the world.
-pub(crate) type Hull = Vec<(DVec3, f64)>;
+pub(crate) type BoundingSpheres = Vec<(DVec3, f64)>;
 
 /// How far those spheres extend towards the right, left, top and bottom of a view, and towards its camera.
-pub(crate) type Reaches = [f64; 5];
+pub(crate) type ViewExtents = [f64; 5];
 
 impl Aim {
     /// `sweep` is given the camera's axes and a function that measures one pose's spheres, and returns the maxima over
     /// all poses. It is only called if the view needs framing.
     pub(crate) fn new(
         view: &View,
-        cast: &Cast,
-        sweep: impl FnOnce(&DMat3, &dyn Fn(&Hull) -> Reaches) -> Reaches,
+        visible: &VisibleSet,
+        sweep: impl FnOnce(&DMat3, &dyn Fn(&BoundingSpheres) -> ViewExtents) -> ViewExtents,
     ) -> Self {
-        let (camera, (centre, radius)) = (&view.camera, cast.subject);
+        let (camera, (centre, radius)) = (&view.camera, visible.subject);
         let pivot = camera.target.unwrap_or(centre);
         let axes = axes(camera, pivot);
         let height = f64::from(view.size[1]);
@@ -140,7 +140,7 @@ impl Aim {
             (0.0, -1.0, slope),
             (0.0, 0.0, 1.0),
         ];
-        let measure = |hull: &Hull| {
+        let measure = |spheres: &BoundingSpheres| {
             sides.map(|side| {
                 let along = axes * DVec3::from(side);
                 let (level, length) = (along.with_y(0.0).length(), along.length());
@@ -149,12 +149,12 @@ impl Aim {
                     let turned = || offset.with_y(0.0).length() * level + offset.y * along.y;
                     (if view.turntable { turned() } else { offset.dot(along) }) + radius * length
                 };
-                hull.iter().map(of).fold(f64::MIN, f64::max)
+                spheres.iter().map(of).fold(f64::MIN, f64::max)
             })
         };
         let open = camera.eye.is_none() || camera.lens == (Lens::Orthographic { height: None });
-        let reaches = if open { sweep(&axes, &measure) } else { [f64::MIN; 5] };
-        let [right, left, top, bottom, front] = if reaches[0] == f64::MIN { [0.0; 5] } else { reaches };
+        let extents = if open { sweep(&axes, &measure) } else { [f64::MIN; 5] };
+        let [right, left, top, bottom, front] = if extents[0] == f64::MIN { [0.0; 5] } else { extents };
         // For two opposite sides of the view: where their middle is, and how far both are from it.
         let centred = camera.target.is_none() && camera.eye.is_none();
         let balance = |a: f64, b: f64| if centred { ((a - b) / 2.0, (a + b) / 2.0) } else { (0.0, a.max(b)) };
@@ -166,7 +166,7 @@ impl Aim {
             }
             Lens::Orthographic { height } => {
                 // Behind a vast ground's nearest edge too.
-                let clear = if cast.vast_ground.is_some() { 2.0 * cast.radius } else { radius };
+                let clear = if visible.vast_ground.is_some() { 2.0 * visible.radius } else { radius };
                 (middle.with_z(front + clear), height.map_or(half / FILL, |height| height / 2.0))
             }
         };
@@ -176,7 +176,7 @@ impl Aim {
             perspective: matches!(camera.lens, Lens::Perspective { .. }),
             half_height: half_height / camera.zoom,
             shift,
-            radius: cast.radius,
+            radius: visible.radius,
         }
     }
 

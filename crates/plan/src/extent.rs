@@ -1,13 +1,13 @@
 //! The visible instances and their bounds: for framing, for the ground, and for ray casts.
 
-use crate::camera::Hull;
+use crate::camera::BoundingSpheres;
 use crate::geometry::{Geometry, Shape};
 use crate::subject::VastGround;
 use crate::{Action, Cluster, Draw};
 use glam::{DAffine3, DVec3, Vec3};
 
 /// An axis-aligned bounding box: its minimum and maximum.
-pub(crate) type Bounds = (DVec3, DVec3);
+pub(crate) type Aabb = (DVec3, DVec3);
 
 /// A shape in the world.
 #[derive(Clone, Copy, Debug)]
@@ -20,7 +20,7 @@ pub(crate) struct Instance {
 
 /// The instances that a view shows, and their bounds in the world through all of its poses.
 #[derive(Debug)]
-pub(crate) struct Cast {
+pub(crate) struct VisibleSet {
     pub hidden: Vec<bool>,
     pub action: Option<Action>,
     pub floor: Option<f64>,
@@ -35,7 +35,7 @@ pub(crate) struct Cast {
     pub vast_ground: Option<VastGround>,
 }
 
-impl Cast {
+impl VisibleSet {
     /// The height of the ground.
     pub(crate) fn ground(&self) -> f64 {
         self.floor.unwrap_or(self.low.y)
@@ -44,13 +44,13 @@ impl Cast {
 
 /// The visible instances, with their geometry.
 #[derive(Clone, Copy)]
-pub(crate) struct Visible<'a> {
+pub(crate) struct PosedInstances<'a> {
     pub geometry: &'a Geometry,
     pub shapes: &'a [Shape],
     pub instances: &'a [Instance],
 }
 
-impl<'a> Visible<'a> {
+impl<'a> PosedInstances<'a> {
     pub(crate) fn clusters(self) -> impl Iterator<Item = (&'a DAffine3, &'a Cluster)> {
         self.instances.iter().flat_map(move |instance| {
             let clusters = self.shapes[instance.shape].parts.iter().flat_map(|part| part.clusters.clone());
@@ -73,9 +73,9 @@ impl<'a> Visible<'a> {
     }
 
     /// Grows a box to enclose them exactly. Only the vertices of clusters that could grow it are read.
-    pub(crate) fn widen(self, (mut low, mut high): Bounds) -> Bounds {
+    pub(crate) fn widen(self, (mut low, mut high): Aabb) -> Aabb {
         for (to_world, cluster) in self.clusters() {
-            let (centre, extent) = boxed(to_world, cluster);
+            let (centre, extent) = world_box(to_world, cluster);
             if (centre - extent).cmplt(low).any() || (centre + extent).cmpgt(high).any() {
                 self.points(to_world, cluster).for_each(|point| (low, high) = (low.min(point), high.max(point)));
             }
@@ -84,28 +84,28 @@ impl<'a> Visible<'a> {
     }
 
     /// Bounding spheres: one for each vertex, or in a dense model one for each small cluster.
-    pub(crate) fn hull(self, radius: f64) -> Hull {
-        let mut hull = Hull::new();
+    pub(crate) fn spheres(self, radius: f64) -> BoundingSpheres {
+        let mut spheres = BoundingSpheres::new();
         let dense = self.clusters().map(|(_, cluster)| u64::from(cluster.vertex_count)).sum::<u64>() > 200_000;
         for (to_world, cluster) in self.clusters() {
-            let (centre, extent) = boxed(to_world, cluster);
-            if dense && (extent.length() < 0.04 * radius || hull.len() > 4_000_000) {
-                hull.push((centre, extent.max_element()));
+            let (centre, extent) = world_box(to_world, cluster);
+            if dense && (extent.length() < 0.04 * radius || spheres.len() > 4_000_000) {
+                spheres.push((centre, extent.max_element()));
             } else {
-                hull.extend(self.points(to_world, cluster).map(|point| (point, 0.0)));
+                spheres.extend(self.points(to_world, cluster).map(|point| (point, 0.0)));
             }
         }
-        hull
+        spheres
     }
 }
 
 /// A cluster's world bounding box, as its centre and half extent.
-pub(crate) fn boxed(to_world: &DAffine3, cluster: &Cluster) -> (DVec3, DVec3) {
+pub(crate) fn world_box(to_world: &DAffine3, cluster: &Cluster) -> (DVec3, DVec3) {
     (to_world.transform_point3(cluster.centre.as_dvec3()), to_world.matrix3.abs() * cluster.extent.as_dvec3())
 }
 
 /// Casts a ray in eye space, without culling, and returns the parameter of the nearest hit.
-pub(crate) fn cast(geometry: &Geometry, draws: &[Draw], from: Vec3, along: Vec3) -> Option<f32> {
+pub(crate) fn raycast(geometry: &Geometry, draws: &[Draw], from: Vec3, along: Vec3) -> Option<f32> {
     let mut nearest = f32::INFINITY;
     for draw in draws {
         let to_mesh = draw.to_eye.inverse();

@@ -1,6 +1,6 @@
 //! Render passes and output settings. A pass is the same frame with features stripped from its materials.
 
-use crate::spaces::Spaces;
+use crate::eye_space::EyeSpace;
 use crate::{CASTING, Cover, Frame, Lighting, Paint, View};
 use glam::{DVec3, Mat3, Vec3, Vec4};
 use inkband_look::{Color, Look};
@@ -87,9 +87,9 @@ pub struct Finish {
 
 impl Finish {
     /// For the picture itself. `pivot` is what a turntable turns about, in the world.
-    pub(crate) fn new(look: &Look, view: &View, spaces: &Spaces, pivot: DVec3, unit: f64, materials: usize) -> Self {
+    pub(crate) fn new(look: &Look, view: &View, space: &EyeSpace, pivot: DVec3, unit: f64, materials: usize) -> Self {
         // Without the turn, which would move the last bits from frame to frame.
-        let [pivot, centre] = [pivot, spaces.world_centre].map(|point| spaces.world_to_eye.transform_point3(point));
+        let [pivot, centre] = [pivot, space.world_centre].map(|point| space.world_to_eye.transform_point3(point));
         let (middle, reach) = if view.turntable { (-pivot.z, 1.0 + pivot.distance(centre)) } else { (-centre.z, 1.0) };
         let near = (middle - reach).max(0.0);
         Self {
@@ -98,7 +98,7 @@ impl Finish {
             depths: [near as f32, (middle + reach).max(near + 1e-3) as f32],
             unit,
             materials: materials as u32,
-            eye: spaces.eye.z,
+            eye: space.eye.z,
         }
     }
 

@@ -1,44 +1,44 @@
 //! Measures the visible instances over all of a view's poses: for their bounds, and to fit the camera to them.
 
-use crate::camera::{Hull, Reaches};
-use crate::extent::{Bounds, Cast, Instance, Visible};
+use crate::camera::{BoundingSpheres, ViewExtents};
+use crate::extent::{Aabb, Instance, PosedInstances, VisibleSet};
+use crate::eye_space::add_ground_shadows;
 use crate::key_poses::Effort;
-use crate::spaces::add_ground_shadows;
 use crate::subject::VastGround;
 use crate::{Aim, Stage, View, posing};
 use glam::{DMat3, DVec3};
 use inkband_look::Look;
 
-const EMPTY: Bounds = (DVec3::INFINITY, DVec3::NEG_INFINITY);
+const EMPTY: Aabb = (DVec3::INFINITY, DVec3::NEG_INFINITY);
 
-fn bounding_ball((low, high): Bounds) -> (DVec3, f64) {
+fn bounding_sphere((low, high): Aabb) -> (DVec3, f64) {
     (low.midpoint(high), (low.distance(high) / 2.0).max(1e-30))
 }
 
 impl Stage {
     /// The instances that a view shows, and their bounds.
-    pub(crate) fn select(&mut self, view: &View) -> Cast {
+    pub(crate) fn find_visible_set(&mut self, view: &View) -> VisibleSet {
         let shown = |instance: &&Instance| view.hidden.get(instance.node) != Some(&true);
         let mut instances: Vec<Instance> = self.instances.iter().filter(shown).copied().collect();
-        let poses = self.poses_to_measure(view, &instances, Effort::Bounds, |hull| {
-            let (low, high) = hull.iter().fold(EMPTY, |(low, high), &(point, _)| (low.min(point), high.max(point)));
+        let poses = self.poses_to_measure(view, &instances, Effort::Bounds, |spheres| {
+            let (low, high) = spheres.iter().fold(EMPTY, |(low, high), &(point, _)| (low.min(point), high.max(point)));
             [-low.x, -low.y, -low.z, high.x, high.y, high.z]
         });
         let mut bounds = EMPTY;
-        self.sweep(view, &poses, &mut instances, |visible| bounds = visible.widen(bounds));
+        self.sweep(view, &poses, &mut instances, |posed| bounds = posed.widen(bounds));
         let (low, high) = if (bounds.1 - bounds.0).is_finite() { bounds } else { (DVec3::NEG_ONE, DVec3::ONE) };
 
-        let visible = Visible { geometry: &self.geometry, shapes: &self.shapes, instances: &instances };
-        let subject = VastGround::find(visible, (low, high)).and_then(|ground| {
+        let posed = PosedInstances { geometry: &self.geometry, shapes: &self.shapes, instances: &instances };
+        let subject = VastGround::find(posed, (low, high)).and_then(|ground| {
             let mut bounds = Some(EMPTY);
-            self.sweep(view, &poses, &mut instances, |visible| {
-                bounds = bounds.and_then(|bounds| ground.widen(visible, bounds));
+            self.sweep(view, &poses, &mut instances, |posed| {
+                bounds = bounds.and_then(|bounds| ground.widen(posed, bounds));
             });
-            Some((ground, bounding_ball(bounds?)))
+            Some((ground, bounding_sphere(bounds?)))
         });
         let low = low.with_y(view.floor.map_or(low.y, |floor| floor.min(low.y)));
-        let (centre, radius) = bounding_ball((low, high));
-        Cast {
+        let (centre, radius) = bounding_sphere((low, high));
+        VisibleSet {
             hidden: view.hidden.clone(),
             action: view.action.clone(),
             floor: view.floor,
@@ -47,30 +47,30 @@ impl Stage {
             high,
             centre,
             radius,
-            subject: subject.map_or((centre, radius), |(_, ball)| ball),
+            subject: subject.map_or((centre, radius), |(_, sphere)| sphere),
             vast_ground: subject.map(|(ground, _)| ground),
         }
     }
 
     /// The view's camera, completed by automatic framing.
-    pub(crate) fn aim(&mut self, look: &Look, view: &View, cast: &Cast) -> Aim {
-        Aim::new(view, cast, |axes: &DMat3, measure: &dyn Fn(&Hull) -> Reaches| {
-            let measure = |mut hull: Hull| {
+    pub(crate) fn frame_camera(&mut self, look: &Look, view: &View, visible: &VisibleSet) -> Aim {
+        Aim::new(view, visible, |axes: &DMat3, measure: &dyn Fn(&BoundingSpheres) -> ViewExtents| {
+            let measure = |mut spheres: BoundingSpheres| {
                 if look.ground.is_some() {
-                    add_ground_shadows(&mut hull, look, axes, cast);
+                    add_ground_shadows(&mut spheres, look, axes, visible);
                 }
-                measure(&hull)
+                measure(&spheres)
             };
-            let (poses, mut reaches) =
-                (self.poses_to_measure(view, &cast.instances, Effort::Framing, measure), [f64::MIN; 5]);
-            self.sweep(view, &poses, &mut cast.instances.clone(), |visible| {
-                let own = measure(match &cast.vast_ground {
-                    Some(ground) => ground.subject(visible).map(|point| (point, 0.0)).collect(),
-                    None => visible.hull(cast.radius),
+            let (poses, mut extents) =
+                (self.poses_to_measure(view, &visible.instances, Effort::Framing, measure), [f64::MIN; 5]);
+            self.sweep(view, &poses, &mut visible.instances.clone(), |posed| {
+                let own = measure(match &visible.vast_ground {
+                    Some(ground) => ground.subject(posed).map(|point| (point, 0.0)).collect(),
+                    None => posed.spheres(visible.radius),
                 });
-                reaches = std::array::from_fn(|side| reaches[side].max(own[side]));
+                extents = std::array::from_fn(|side| extents[side].max(own[side]));
             });
-            reaches
+            extents
         })
     }
 
@@ -79,7 +79,7 @@ impl Stage {
         view: &View,
         instances: &[Instance],
         effort: Effort,
-        measure: impl Fn(Hull) -> [f64; N],
+        measure: impl Fn(BoundingSpheres) -> [f64; N],
     ) -> Vec<u32> {
         let Some(action) = view.action.as_ref().filter(|action| action.poses > 1) else { return vec![0] };
         let nodes: Vec<usize> = instances.iter().map(|instance| instance.node).collect();
@@ -88,11 +88,11 @@ impl Stage {
     }
 
     /// Calls `take` with these instances in each of these poses.
-    fn sweep(&mut self, view: &View, poses: &[u32], instances: &mut [Instance], mut take: impl FnMut(Visible)) {
+    fn sweep(&mut self, view: &View, poses: &[u32], instances: &mut [Instance], mut take: impl FnMut(PosedInstances)) {
         for &pose in poses {
-            self.strike(view.action.clone().map(|action| (action, pose)));
+            self.set_pose(view.action.clone().map(|action| (action, pose)));
             posing::place(instances, &self.shapes, &self.scene, &self.pose.0);
-            take(Visible { geometry: &self.geometry, shapes: &self.shapes, instances });
+            take(PosedInstances { geometry: &self.geometry, shapes: &self.shapes, instances });
         }
     }
 }

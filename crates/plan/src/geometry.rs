@@ -1,8 +1,8 @@
 //! Every mesh of a scene as flat arrays, in clusters.
 
+use crate::adjacency::Link;
 use crate::cluster::{self, Cluster};
 use crate::frame::Sides;
-use crate::links::Link;
 use glam::{Vec2, Vec3, Vec3A, Vec4};
 use inkband_scene::{DisjointSets, Material, Posed, Primitive};
 use rayon::prelude::*;
@@ -39,7 +39,7 @@ pub struct Geometry {
 
 /// A primitive's ranges in the geometry's arrays.
 #[derive(Clone, Debug)]
-pub(crate) struct Part {
+pub(crate) struct Submesh {
     pub clusters: Range<u32>,
     pub triangles: Range<u32>,
     pub colors: Option<u32>,
@@ -53,7 +53,7 @@ pub(crate) struct Part {
     pub twin: Option<isize>,
 }
 
-impl Part {
+impl Submesh {
     /// Its face culling on a node; `None` while another node shows the same triangles.
     pub fn sides(&self, material: &Material, node: usize, hidden: &[bool]) -> Option<Sides> {
         let own = if material.double_sided { Sides::Both } else { Sides::Front };
@@ -69,7 +69,7 @@ impl Part {
 /// A prepared mesh. A point of the original is `centre + position × scale`.
 #[derive(Clone, Debug)]
 pub(crate) struct Shape {
-    pub parts: Vec<Part>,
+    pub parts: Vec<Submesh>,
     pub centre: Vec3,
     pub scale: f32,
 }
@@ -99,7 +99,7 @@ impl Geometry {
         normals: &[Vec3],
         deforms: bool,
         fit: impl Fn(Vec3) -> Vec3 + Sync,
-    ) -> Part {
+    ) -> Submesh {
         // A morph target can give area to a triangle that is degenerate at rest.
         let opens = deforms && !primitive.morphs.is_empty();
         let (islands, order) =
@@ -145,7 +145,7 @@ impl Geometry {
             self.rest.extend_from_slice(&self.positions[first_vertex..]);
             (self.rest.len() as u32).wrapping_sub(self.positions.len() as u32)
         });
-        Part {
+        Submesh {
             rest,
             sources: if deforms { all_sources } else { Vec::new() },
             clusters: first_cluster as u32..self.clusters.len() as u32,

@@ -2,7 +2,7 @@
 //! The search skins only each mesh's extreme vertices; the poses that it picks are then measured in full.
 
 use crate::Action;
-use crate::camera::Hull;
+use crate::camera::BoundingSpheres;
 use inkband_scene::{Pose, Primitive, Scene};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -34,7 +34,7 @@ impl KeyPoses {
         (scene, action, nodes): (&Scene, &Action, &[usize]),
         vertices: usize,
         effort: Effort,
-        measure: impl Fn(Hull) -> [f64; N],
+        measure: impl Fn(BoundingSpheres) -> [f64; N],
     ) -> BTreeSet<u32> {
         let plays = action.start.iter().flat_map(|start| &action.staging.clips[start.clip].plays);
         // Work is counted in vertices that are moved.
@@ -47,15 +47,15 @@ impl KeyPoses {
                 scene.meshes.iter().map(|mesh| mesh.primitives.iter().map(Primitive::extremes).collect()).collect();
         }
         let (first, last) = (action.pose(scene, 0), action.poses - 1);
-        let hull = |index: u32| self.moved(scene, nodes, &first, &action.pose(scene, index));
+        let spheres = |index: u32| self.moved(scene, nodes, &first, &action.pose(scene, index));
         let budget = effort as usize * (300_000 + 10 * vertices + 40 * scene.nodes.len());
-        let mut stride = last.div_ceil((budget / (posing + hull(last / 2).len())).max(FEWEST) as u32);
+        let mut stride = last.div_ceil((budget / (posing + spheres(last / 2).len())).max(FEWEST) as u32);
 
         let mut measured: BTreeMap<u32, [f64; N]> = BTreeMap::new();
         let mut due: BTreeSet<u32> = (0..last).step_by(stride as usize).chain([last]).collect();
         loop {
             for index in due {
-                measured.entry(index).or_insert_with(|| measure(hull(index)));
+                measured.entry(index).or_insert_with(|| measure(spheres(index)));
             }
             let best = |number: usize| measured.iter().max_by(|a, b| a.1[number].total_cmp(&b.1[number]));
             let best = (0..N).filter_map(best).map(|(&index, _)| index);
@@ -69,8 +69,8 @@ impl KeyPoses {
     }
 
     /// The extreme vertices of the nodes that may differ from the first pose.
-    fn moved(&self, scene: &Scene, nodes: &[usize], first: &Pose, pose: &Pose) -> Hull {
-        let mut hull = Hull::new();
+    fn moved(&self, scene: &Scene, nodes: &[usize], first: &Pose, pose: &Pose) -> BoundingSpheres {
+        let mut spheres = BoundingSpheres::new();
         for &node in nodes {
             let deformation = scene.deformation(node, pose);
             let moves = deformation.is_some() || pose.world[node] != first.world[node];
@@ -79,9 +79,9 @@ impl KeyPoses {
             for primitive in &self.extremes[mesh] {
                 let posed = deformation.as_ref().map(|deformation| deformation.apply(primitive));
                 let positions = posed.as_ref().map_or(&primitive.positions, |posed| &posed.positions);
-                hull.extend(positions.iter().map(|position| (to_world.transform_point3(position.as_dvec3()), 0.0)));
+                spheres.extend(positions.iter().map(|position| (to_world.transform_point3(position.as_dvec3()), 0.0)));
             }
         }
-        hull
+        spheres
     }
 }

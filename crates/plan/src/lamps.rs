@@ -88,20 +88,20 @@ impl ShadowGrid {
         Projection { clip: Mat4::from_cols(rows[0], rows[1], rows[2], rows[3]).transpose(), nearest, viewer }
     }
 
-    fn new(shape: LampShape, setting: &Setting) -> Self {
-        let optics = setting.optics;
+    fn new(shape: LampShape, context: &LampContext) -> Self {
+        let optics = context.optics;
         let subject = Vec3::NEG_Z * optics.focus;
-        let (pixel, up) = (optics.pixel_at(optics.focus), setting.world_to_eye.transform_vector3(DVec3::Y).as_vec3());
+        let (pixel, up) = (optics.pixel_at(optics.focus), context.world_to_eye.transform_vector3(DVec3::Y).as_vec3());
         let shape = match shape {
             // From this far its rays are parallel, and its depths would be too close to tell apart.
-            LampShape::Near { position, .. } if position.distance(setting.centre) > 300.0 => {
-                LampShape::Distant((position - setting.centre).normalize_or(Vec3::Z))
+            LampShape::Near { position, .. } if position.distance(context.centre) > 300.0 => {
+                LampShape::Distant((position - context.centre).normalize_or(Vec3::Z))
             }
             _ => shape,
         };
         let (origin, back, texel, perspective) = match shape {
             // Level with the scene's centre along the light, so that every caster's nearness is positive.
-            LampShape::Distant(back) => (subject + (setting.centre - subject).project_onto(back), back, pixel, false),
+            LampShape::Distant(back) => (subject + (context.centre - subject).project_onto(back), back, pixel, false),
             LampShape::Near { position, .. } => {
                 let back = (position - subject).normalize_or(Vec3::Z);
                 (position, back, (pixel / position.distance(subject).max(0.1)).max(1e-6), true)
@@ -125,7 +125,7 @@ impl ShadowGrid {
 }
 
 /// The spaces and scales that lamps are placed with.
-pub(crate) struct Setting<'a> {
+pub(crate) struct LampContext<'a> {
     pub optics: Optics,
     pub world_to_eye: DAffine3,
     /// From the model's world, which turns, to eye space.
@@ -137,11 +137,11 @@ pub(crate) struct Setting<'a> {
     /// Of the scene, in eye space.
     pub centre: Vec3,
     /// If the camera is indoors, the position of a point light that replaces a directional one.
-    pub hang: &'a dyn Fn(Vec3) -> Option<Vec3>,
+    pub place_indoor_lamp: &'a dyn Fn(Vec3) -> Option<Vec3>,
 }
 
 /// A lamp before its weight relative to the brightest is known.
-struct Source {
+struct LightSource {
     radiance: Vec3,
     shape: LampShape,
     shadows: bool,
@@ -154,25 +154,25 @@ fn near(position: Vec3, range: Option<f32>, full: f32, cone: Option<(Vec3, [f32;
 }
 
 /// A scene, its nodes' transforms to the world, and which of them are hidden.
-type Posed<'a> = (&'a Scene, &'a [DAffine3], &'a [bool]);
+type PosedScene<'a> = (&'a Scene, &'a [DAffine3], &'a [bool]);
 
 /// The lamps, and a warning if there are too many.
-pub(crate) fn lamps(look: &Look, model: Posed, setting: &Setting) -> (Vec<Lamp>, Option<String>) {
-    let mut sources = if look.model_lights { of_model(model, setting) } else { Vec::new() };
+pub(crate) fn lamps(look: &Look, model: PosedScene, context: &LampContext) -> (Vec<Lamp>, Option<String>) {
+    let mut sources = if look.model_lights { of_model(model, context) } else { Vec::new() };
     if sources.is_empty() {
-        sources = of_look(look, setting);
+        sources = of_look(look, context);
     }
     if sources.is_empty() {
-        sources.push(Source { radiance: Vec3::ZERO, shape: LampShape::Distant(Vec3::Z), shadows: false });
+        sources.push(LightSource { radiance: Vec3::ZERO, shape: LampShape::Distant(Vec3::Z), shadows: false });
     }
     sources.sort_by(|a, b| b.radiance.dot(LUMA).total_cmp(&a.radiance.dot(LUMA)));
     let brightest = sources[0].radiance.dot(LUMA);
-    let lamp = |source: &Source| Lamp {
+    let lamp = |source: &LightSource| Lamp {
         radiance: source.radiance,
         weight: if brightest > 0.0 { source.radiance.dot(LUMA) / brightest } else { 1.0 },
         shape: source.shape,
         shadow: (source.shadows && (look.shadows.is_some() || look.ground.is_some()))
-            .then(|| ShadowGrid::new(source.shape, setting)),
+            .then(|| ShadowGrid::new(source.shape, context)),
     };
     let count = sources.len();
     let warning =
@@ -180,44 +180,44 @@ pub(crate) fn lamps(look: &Look, model: Posed, setting: &Setting) -> (Vec<Lamp>,
     (sources.iter().take(MOST_LAMPS).map(lamp).collect(), warning)
 }
 
-fn of_look(look: &Look, setting: &Setting) -> Vec<Source> {
+fn of_look(look: &Look, context: &LampContext) -> Vec<LightSource> {
     let indoor_lamp = look.shadows.as_ref().is_some_and(|shadows| shadows.indoor_lamp);
     let source = |light: &inkband_look::Light| {
         let (direction, position) = (Vec3::from(light.direction).as_dvec3(), DVec3::from(light.position));
         let (direction, position) = match light.space {
-            LightSpace::Camera => (direction, setting.eye + position.as_vec3() * setting.unit),
+            LightSpace::Camera => (direction, context.eye + position.as_vec3() * context.unit),
             LightSpace::World => (
-                setting.world_to_eye.transform_vector3(direction),
-                setting.world_to_eye.transform_point3(position).as_vec3(),
+                context.world_to_eye.transform_vector3(direction),
+                context.world_to_eye.transform_point3(position).as_vec3(),
             ),
         };
         let direction = direction.normalize_or(DVec3::Z).as_vec3();
-        let range = light.range.map(|range| range * setting.unit);
+        let range = light.range.map(|range| range * context.unit);
         let shape = match light.kind {
             LightKind::Directional => {
-                let hangs = indoor_lamp && light.shadows && light.space == LightSpace::Camera;
-                let hung = hangs.then(|| (setting.hang)(direction)).flatten();
-                hung.map_or(LampShape::Distant(direction), |position| near(position, None, 1e30, None))
+                let may_move = indoor_lamp && light.shadows && light.space == LightSpace::Camera;
+                let indoors = may_move.then(|| (context.place_indoor_lamp)(direction)).flatten();
+                indoors.map_or(LampShape::Distant(direction), |position| near(position, None, 1e30, None))
             }
             LightKind::Point => near(position, range, 1e30, None),
             LightKind::Spot => near(position, range, 1e30, Some((direction, light.cone.map(f32::to_radians)))),
         };
-        Source { radiance: Vec3::from(light.color.linear()) * light.intensity, shape, shadows: light.shadows }
+        LightSource { radiance: Vec3::from(light.color.linear()) * light.intensity, shape, shadows: light.shadows }
     };
     look.lights.iter().map(source).collect()
 }
 
 /// A model's lights come in physical units, and there is no exposure: the one that is brightest at the scene's
 /// centre is given full strength there, and the others their share.
-fn of_model((scene, world, hidden): Posed, setting: &Setting) -> Vec<Source> {
+fn of_model((scene, world, hidden): PosedScene, context: &LampContext) -> Vec<LightSource> {
     let source = |(index, (node, to_world)): (usize, (&scene::Node, &DAffine3))| {
         let light = node.light.filter(|_| hidden.get(index) != Some(&true))?;
-        let to_eye = setting.model_to_eye * *to_world;
+        let to_eye = context.model_to_eye * *to_world;
         let (position, back) = (to_eye.translation.as_vec3(), to_eye.matrix3.z_axis.normalize_or(DVec3::Z).as_vec3());
-        let full = position.distance_squared(setting.centre).max(0.25);
+        let full = position.distance_squared(context.centre).max(0.25);
         // glTF's lights ignore their nodes' scale, but the size that a scene gives a model changes its unit.
         let size = scene.member_of(index).map_or(1.0, |member| world[member.nodes.start].matrix3.y_axis.length());
-        let unit = setting.unit * size as f32;
+        let unit = context.unit * size as f32;
         let (range, spread) = (light.range.map(|range| range * unit), unit * unit / full);
         let (shape, spread) = match light.kind {
             scene::LightKind::Directional => (LampShape::Distant(back), 1.0),
@@ -227,9 +227,9 @@ fn of_model((scene, world, hidden): Posed, setting: &Setting) -> Vec<Source> {
             }
         };
         let radiance = light.color * light.intensity * spread;
-        (radiance.is_finite() && radiance.max_element() > 0.0).then_some(Source { radiance, shape, shadows: true })
+        (radiance.is_finite() && radiance.max_element() > 0.0).then_some(LightSource { radiance, shape, shadows: true })
     };
-    let mut sources: Vec<Source> = scene.nodes.iter().zip(world).enumerate().filter_map(source).collect();
+    let mut sources: Vec<LightSource> = scene.nodes.iter().zip(world).enumerate().filter_map(source).collect();
     let brightest = sources.iter().map(|source| source.radiance.max_element()).fold(0.0, f32::max);
     sources.iter_mut().for_each(|source| source.radiance /= brightest);
     sources

@@ -4,26 +4,26 @@
 //! Transcendental functions come from `libm`, since a platform's own would change bytes.
 
 mod action;
+mod adjacency;
 mod alpha;
 mod camera;
 mod cluster;
 mod develop;
-mod dress;
 mod extent;
+mod eye_space;
 mod finish;
 mod frame;
 mod framing;
 mod geometry;
 mod key_poses;
 mod lamps;
-mod links;
 mod look_images;
 mod overrides;
 mod paint;
 mod pattern;
 mod pens;
 mod posing;
-mod spaces;
+mod resolved_look;
 mod stage;
 mod style;
 mod subject;
@@ -32,6 +32,7 @@ mod texture_cache;
 mod texture_detail;
 
 pub use action::Action;
+pub use adjacency::{Link, OPEN};
 pub use camera::{Aim, Camera, Lens, View};
 pub use cluster::{CLUSTER_TRIANGLES, Cluster};
 pub use develop::Darkroom;
@@ -39,7 +40,6 @@ pub use finish::*;
 pub use frame::{Draw, Frame, Occlusion, Optics, Projection, Region, SAMPLE_POSITIONS, Sides};
 pub use geometry::{Geometry, ISLAND};
 pub use lamps::{LUMA, Lamp, LampShape, MOST_LAMPS, ShadowGrid};
-pub use links::{Link, OPEN};
 pub use paint::*;
 pub use pattern::{KNOTS, NEST_STEPS, Nesting, Pattern, PatternImage, Ranks, Spot};
 pub use pens::*;

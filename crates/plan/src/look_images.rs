@@ -1,6 +1,6 @@
 //! A cache of a look's pattern and matcap images, which survives changes to the rest of the look.
 
-use crate::texture::Channels;
+use crate::texture::TextureUsage;
 use crate::{PatternImage, Texture};
 use inkband_scene::Pixels;
 use std::sync::Arc;
@@ -8,12 +8,12 @@ use std::sync::Arc;
 #[derive(Debug, Default)]
 pub(crate) struct LookImages {
     /// Each with its softness.
-    patterns: Vec<Ready<f32, PatternImage>>,
-    matcaps: Vec<Ready<(), Texture>>,
+    patterns: Vec<CachedImage<f32, PatternImage>>,
+    matcaps: Vec<CachedImage<(), Texture>>,
 }
 
 #[derive(Debug)]
-struct Ready<Setting, Made> {
+struct CachedImage<Setting, Made> {
     pixels: Arc<Pixels>,
     setting: Setting,
     made: Arc<Made>,
@@ -22,29 +22,29 @@ struct Ready<Setting, Made> {
 
 impl LookImages {
     pub fn pattern(&mut self, pixels: &Arc<Pixels>, softness: f32) -> Arc<PatternImage> {
-        ready(&mut self.patterns, pixels, softness, || PatternImage::new(pixels, softness))
+        get_or_make(&mut self.patterns, pixels, softness, || PatternImage::new(pixels, softness))
     }
 
     pub fn matcap(&mut self, pixels: &Arc<Pixels>) -> Arc<Texture> {
-        ready(&mut self.matcaps, pixels, (), || Texture::new(pixels, Channels::Color))
+        get_or_make(&mut self.matcaps, pixels, (), || Texture::new(pixels, TextureUsage::Color))
     }
 
     /// Evicts those that were not used since the last call.
-    pub fn sweep(&mut self) {
-        self.patterns.retain_mut(|ready| std::mem::take(&mut ready.is_used));
-        self.matcaps.retain_mut(|ready| std::mem::take(&mut ready.is_used));
+    pub fn evict_unused(&mut self) {
+        self.patterns.retain_mut(|cached| std::mem::take(&mut cached.is_used));
+        self.matcaps.retain_mut(|cached| std::mem::take(&mut cached.is_used));
     }
 }
 
-fn ready<S: PartialEq, M>(
-    kept: &mut Vec<Ready<S, M>>,
+fn get_or_make<S: PartialEq, M>(
+    kept: &mut Vec<CachedImage<S, M>>,
     pixels: &Arc<Pixels>,
     setting: S,
     make: impl FnOnce() -> M,
 ) -> Arc<M> {
-    let found = kept.iter().position(|ready| Arc::ptr_eq(&ready.pixels, pixels) && ready.setting == setting);
+    let found = kept.iter().position(|cached| Arc::ptr_eq(&cached.pixels, pixels) && cached.setting == setting);
     let index = found.unwrap_or_else(|| {
-        kept.push(Ready { pixels: pixels.clone(), setting, made: Arc::new(make()), is_used: true });
+        kept.push(CachedImage { pixels: pixels.clone(), setting, made: Arc::new(make()), is_used: true });
         kept.len() - 1
     });
     kept[index].is_used = true;
@@ -59,11 +59,11 @@ mod tests {
     fn an_image_is_made_once_for_each_softness_and_goes_when_unused() {
         let (mut images, pixels) = (LookImages::default(), Arc::new(Pixels { width: 1, height: 1, rgba: vec![9; 4] }));
         let first = images.pattern(&pixels, 0.0);
-        images.sweep();
+        images.evict_unused();
         assert!(Arc::ptr_eq(&first, &images.pattern(&pixels, 0.0)));
-        images.sweep();
+        images.evict_unused();
         assert!(!Arc::ptr_eq(&first, &images.pattern(&pixels, 0.5)));
-        images.sweep();
+        images.evict_unused();
         assert_eq!(Arc::strong_count(&first), 1);
     }
 }

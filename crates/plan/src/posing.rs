@@ -3,7 +3,7 @@
 
 use crate::cluster::{CLUSTER_TRIANGLES, Cluster};
 use crate::extent::Instance;
-use crate::geometry::{Geometry, Part, Shape};
+use crate::geometry::{Geometry, Shape, Submesh};
 use glam::{DAffine3, DMat3, Vec3};
 use inkband_scene::{Deformation, Pose, Primitive, Scene};
 use rayon::prelude::*;
@@ -14,7 +14,7 @@ const MOST_MORPHED: usize = 256;
 
 /// A skinned or morphed shape. Each belongs to one node.
 #[derive(Debug)]
-pub(crate) struct Figure {
+pub(crate) struct DeformingMesh {
     node: usize,
     mesh: usize,
     shape: usize,
@@ -28,8 +28,8 @@ pub(crate) fn add_meshes(
     rest: &Pose,
     geometry: &mut Geometry,
     shapes: &mut Vec<Shape>,
-) -> (Vec<Instance>, Vec<Figure>) {
-    let meshes = || scene.nodes.iter().enumerate().filter_map(|(node, held)| Some((node, held.mesh?)));
+) -> (Vec<Instance>, Vec<DeformingMesh>) {
+    let meshes = || scene.nodes.iter().enumerate().filter_map(|(node, own)| Some((node, own.mesh?)));
     let model = |node: usize| scene.member_of(node).map(|member| member.nodes.start);
     let mut users = HashMap::new();
     for (node, mesh) in meshes().filter(|&(_, mesh)| scene.meshes[mesh].morph_count() > 0) {
@@ -41,7 +41,7 @@ pub(crate) fn add_meshes(
     };
     let (deforming, rigid): (Vec<_>, Vec<_>) = meshes().partition(deforms);
 
-    let (mut instances, mut figures, mut shared) = (Vec::new(), Vec::new(), HashMap::new());
+    let (mut instances, mut deforming_meshes, mut shared) = (Vec::new(), Vec::new(), HashMap::new());
     for (node, mesh) in rigid {
         let shape = *shared.entry(mesh).or_insert_with(|| {
             shapes.push(geometry.add(&scene.meshes[mesh].primitives, None, false));
@@ -50,12 +50,17 @@ pub(crate) fn add_meshes(
         instances.push(Instance { node, shape, to_world: DAffine3::IDENTITY });
     }
     for (node, mesh) in deforming {
-        figures.push(Figure { node, mesh, shape: shapes.len(), deformation: scene.deformation(node, rest) });
+        deforming_meshes.push(DeformingMesh {
+            node,
+            mesh,
+            shape: shapes.len(),
+            deformation: scene.deformation(node, rest),
+        });
         instances.push(Instance { node, shape: shapes.len(), to_world: DAffine3::IDENTITY });
         shapes.push(geometry.add(&scene.meshes[mesh].primitives, scene.posed(node, rest).as_deref(), true));
     }
     instances.sort_by_key(|instance| instance.node);
-    (instances, figures)
+    (instances, deforming_meshes)
 }
 
 /// Sets each instance's world transform from the pose.
@@ -68,9 +73,9 @@ pub(crate) fn place(instances: &mut [Instance], shapes: &[Shape], scene: &Scene,
 }
 
 /// One submesh's slices of the arrays, to be deformed in parallel with others.
-struct Work<'a> {
+struct DeformTask<'a> {
     shape: &'a Shape,
-    part: &'a Part,
+    part: &'a Submesh,
     primitive: &'a Primitive,
     deformation: &'a Option<Deformation>,
     positions: &'a mut [[f32; 4]],
@@ -80,21 +85,27 @@ struct Work<'a> {
 
 impl Geometry {
     /// Deforms the meshes that the pose changes, refits their clusters, and returns whether there were any.
-    pub(crate) fn deform(&mut self, figures: &mut [Figure], shapes: &[Shape], scene: &Scene, pose: &Pose) -> bool {
+    pub(crate) fn deform(
+        &mut self,
+        deforming_meshes: &mut [DeformingMesh],
+        shapes: &[Shape],
+        scene: &Scene,
+        pose: &Pose,
+    ) -> bool {
         let (first_vertex, first_cluster) =
             (self.positions.len() - self.rest.len(), self.clusters.len() - self.deforming_clusters);
         let (mut positions, mut normals) = (&mut self.positions[first_vertex..], &mut self.normals[first_vertex..]);
         let (mut clusters, mut work) = (&mut self.clusters[first_cluster..], Vec::new());
-        for figure in figures {
-            let wanted = scene.deformation(figure.node, pose);
-            let changed = figure.deformation != wanted;
-            figure.deformation = wanted;
-            let (shape, deformation) = (&shapes[figure.shape], &figure.deformation);
-            for (part, primitive) in shape.parts.iter().zip(&scene.meshes[figure.mesh].primitives) {
+        for deforming in deforming_meshes {
+            let wanted = scene.deformation(deforming.node, pose);
+            let changed = deforming.deformation != wanted;
+            deforming.deformation = wanted;
+            let (shape, deformation) = (&shapes[deforming.shape], &deforming.deformation);
+            for (part, primitive) in shape.parts.iter().zip(&scene.meshes[deforming.mesh].primitives) {
                 let (positions, normals) =
                     (front(&mut positions, part.sources.len()), front(&mut normals, part.sources.len()));
                 let clusters = front(&mut clusters, part.clusters.len());
-                work.extend(changed.then_some(Work {
+                work.extend(changed.then_some(DeformTask {
                     shape,
                     part,
                     primitive,
@@ -115,7 +126,7 @@ fn front<'a, T>(items: &mut &'a mut [T], count: usize) -> &'a mut [T] {
     items.split_off_mut(..count).unwrap_or_default()
 }
 
-impl Work<'_> {
+impl DeformTask<'_> {
     fn run(self, triangles: &[[u32; 4]]) {
         let Self { shape, part, primitive, mut positions, mut normals, .. } = self;
         let posed = self.deformation.as_ref().map(|deformation| deformation.apply(primitive));

@@ -1,13 +1,13 @@
 //! A scene prepared for drawing, from which frames are planned.
 
-use crate::dress::{Conditions, Dressed};
-use crate::extent::{Cast, Instance};
+use crate::extent::{Instance, VisibleSet};
+use crate::eye_space::{EyeSpace, ground_place, place_indoor_lamp};
 use crate::geometry::Shape;
 use crate::key_poses::KeyPoses;
-use crate::lamps::{self, Setting};
+use crate::lamps::{self, LampContext};
 use crate::look_images::LookImages;
-use crate::posing::{self, Figure};
-use crate::spaces::{Spaces, ground_place, hang};
+use crate::posing::{self, DeformingMesh};
+use crate::resolved_look::{MaterialInputs, ResolvedLook};
 use crate::texture_cache::TextureCache;
 use crate::texture_detail::TextureDetail;
 use crate::*;
@@ -25,7 +25,7 @@ pub struct Stage {
     pub(crate) scene: Arc<Scene>,
     /// The pose that the geometry is in, and the action and index that gave it.
     pub(crate) pose: (Pose, Option<(Action, u32)>),
-    figures: Vec<Figure>,
+    deforming_meshes: Vec<DeformingMesh>,
     pub(crate) key_poses: KeyPoses,
     pub(crate) geometry: Geometry,
     geometry_stamp: u64,
@@ -38,9 +38,9 @@ pub struct Stage {
     texture_detail: TextureDetail,
     pub(crate) look_images: LookImages,
     pub(crate) warnings: BTreeSet<String>,
-    cast: Option<Cast>,
-    dressed: Option<Dressed>,
-    shot: Option<(View, Aim)>,
+    visible: Option<VisibleSet>,
+    resolved: Option<ResolvedLook>,
+    framed: Option<(View, Aim)>,
 }
 
 fn stamp() -> u64 {
@@ -64,13 +64,13 @@ impl Stage {
     pub fn new(scene: Arc<Scene>) -> Self {
         let (mut geometry, rest) = (Geometry::default(), scene.rest());
         let mut shapes = vec![geometry.add(&[ground_square()], None, false)];
-        let (instances, figures) = posing::add_meshes(&scene, &rest, &mut geometry, &mut shapes);
+        let (instances, deforming_meshes) = posing::add_meshes(&scene, &rest, &mut geometry, &mut shapes);
         let (creases, geometry_stamp) = (vec![Vec::new(); shapes.len()], stamp());
-        let (cast, dressed, shot) = (None, None, None);
+        let (visible, resolved, framed) = (None, None, None);
         Self {
             scene,
             pose: (rest, None),
-            figures,
+            deforming_meshes,
             key_poses: KeyPoses::default(),
             geometry,
             geometry_stamp,
@@ -81,9 +81,9 @@ impl Stage {
             texture_detail: TextureDetail::default(),
             look_images: LookImages::default(),
             warnings: BTreeSet::new(),
-            cast,
-            dressed,
-            shot,
+            visible,
+            resolved,
+            framed,
         }
     }
 
@@ -94,46 +94,55 @@ impl Stage {
 
     /// The camera of the last picture that was planned.
     pub fn camera(&self) -> Option<Aim> {
-        self.shot.as_ref().map(|(_, aim)| *aim)
+        self.framed.as_ref().map(|(_, framed)| *framed)
     }
 
     /// Plans one picture.
     pub fn plan(&mut self, look: &Look, view: &View) -> Frame<'_> {
-        let look = &*relit(look, view.key_light);
-        let cast = self
-            .cast
-            .take()
-            .filter(|cast| (&cast.hidden, &cast.action, cast.floor) == (&view.hidden, &view.action, view.floor));
-        let mut cast = cast.unwrap_or_else(|| {
-            (self.dressed, self.shot) = (None, None);
-            self.select(view)
+        let look = &*with_key_light(look, view.key_light);
+        let visible = self.visible.take().filter(|visible| {
+            (&visible.hidden, &visible.action, visible.floor) == (&view.hidden, &view.action, view.floor)
         });
-        let dressed = self.dressed.take().filter(|dressed| dressed.look == *look);
+        let mut visible = visible.unwrap_or_else(|| {
+            (self.resolved, self.framed) = (None, None);
+            self.find_visible_set(view)
+        });
+        let resolved = self.resolved.take().filter(|resolved| resolved.look == *look);
         let unturned = View { turn: 0.0, pose: 0, ..view.clone() };
-        let shot = self.shot.take().filter(|(kept, _)| dressed.is_some() && *kept == unturned).map(|(_, shot)| shot);
-        let shot = shot.unwrap_or_else(|| self.aim(look, view, &cast));
+        let framed =
+            self.framed.take().filter(|(kept, _)| resolved.is_some() && *kept == unturned).map(|(_, framed)| framed);
+        let framed = framed.unwrap_or_else(|| self.frame_camera(look, view, &visible));
         let pose = view.action.clone().map(|action| (action, view.pose));
-        self.strike(pose.clone());
-        posing::place(&mut cast.instances, &self.shapes, &self.scene, &self.pose.0);
+        self.set_pose(pose.clone());
+        posing::place(&mut visible.instances, &self.shapes, &self.scene, &self.pose.0);
 
-        let conditions = self.conditions(&cast, &shot, view);
-        let dressed = match dressed {
-            Some(mut dressed) => {
-                dressed.update(&self.scene, &mut self.textures, conditions);
-                dressed
+        let inputs = self.material_inputs(&visible, &framed, view);
+        let resolved = match resolved {
+            Some(mut resolved) => {
+                resolved.update(&self.scene, &mut self.textures, inputs);
+                resolved
             }
-            None => self.dress(look, &cast, conditions),
+            None => self.resolve_look(look, &visible, inputs),
         };
         // Resolving the look may have put the geometry in its rest pose.
-        self.strike(pose);
+        self.set_pose(pose);
 
-        let spaces = Spaces::new(&shot, view, &cast);
-        let mut draws = self.draws(&cast, &dressed, &spaces.model_to_eye);
-        let hang = |towards: Vec3| spaces.inside.then(|| hang(&self.geometry, &draws, &spaces, towards)).flatten();
-        let Spaces { optics, world_to_eye, model_to_eye, eye, centre, .. } = spaces;
-        let unit = (1.0 / cast.radius) as f32;
-        let setting = Setting { optics, world_to_eye, model_to_eye, eye, unit, centre, hang: &hang };
-        let (lamps, warning) = lamps::lamps(look, (&self.scene, &self.pose.0.world, &view.hidden), &setting);
+        let space = EyeSpace::new(&framed, view, &visible);
+        let mut draws = self.draws(&visible, &resolved, &space.model_to_eye);
+        let place_indoor_lamp =
+            |towards: Vec3| space.inside.then(|| place_indoor_lamp(&self.geometry, &draws, &space, towards)).flatten();
+        let EyeSpace { optics, world_to_eye, model_to_eye, eye, centre, .. } = space;
+        let unit = (1.0 / visible.radius) as f32;
+        let context = LampContext {
+            optics,
+            world_to_eye,
+            model_to_eye,
+            eye,
+            unit,
+            centre,
+            place_indoor_lamp: &place_indoor_lamp,
+        };
+        let (lamps, warning) = lamps::lamps(look, (&self.scene, &self.pose.0.world, &view.hidden), &context);
         self.warnings.extend(warning);
         if view.pass == crate::Pass::Id {
             // The two nodes that place each member are not counted, so a model alone in a scene keeps its colours.
@@ -143,21 +152,21 @@ impl Stage {
             }
         }
         if look.ground.is_some() {
-            let to_eye = model_to_eye * ground_place(&cast, &shot, &lamps, &model_to_eye);
+            let to_eye = model_to_eye * ground_place(&visible, &framed, &lamps, &model_to_eye);
             let ground =
-                draw(&to_eye, &self.shapes[0].parts[0], Sides::Front, dressed.paints.len() as u32 - 1, u32::MAX);
+                draw(&to_eye, &self.shapes[0].parts[0], Sides::Front, resolved.paints.len() as u32 - 1, u32::MAX);
             draws.push(ground);
         }
 
-        let finish = Finish::new(look, view, &spaces, shot.pivot, cast.radius, self.scene.materials.len());
-        let paints = dressed.paints.clone();
-        (self.cast, self.dressed, self.shot) = (Some(cast), Some(dressed), Some((unturned, shot)));
+        let finish = Finish::new(look, view, &space, framed.pivot, visible.radius, self.scene.materials.len());
+        let paints = resolved.paints.clone();
+        (self.visible, self.resolved, self.framed) = (Some(visible), Some(resolved), Some((unturned, framed)));
         Frame {
             size: view.size,
-            axis: shot.axis(view.size),
+            axis: framed.axis(view.size),
             samples: look.samples,
             background: look.background.map_or(Vec4::ZERO, |color| Vec3::from(color.linear()).extend(1.0)),
-            camera: spaces.camera,
+            camera: space.camera,
             optics,
             geometry: &self.geometry,
             geometry_stamp: self.geometry_stamp,
@@ -166,40 +175,45 @@ impl Stage {
             draws,
             lamps,
             finish,
-            occlusion: look.occlusion.as_ref().map(|occlusion| occlusion_picture(occlusion, view.size, shot.shift)),
+            occlusion: look.occlusion.as_ref().map(|occlusion| occlusion_picture(occlusion, view.size, framed.shift)),
         }
         .showing(view.pass)
     }
 
-    fn conditions(&mut self, cast: &Cast, aim: &Aim, view: &View) -> Conditions {
+    fn material_inputs(&mut self, visible: &VisibleSet, framed: &Aim, view: &View) -> MaterialInputs {
         let bound = self.scene.materials.iter().any(|material| !material.binds.is_empty());
-        Conditions {
-            skipped: self.texture_detail.skipped_levels((&self.scene, &self.geometry, &self.shapes), cast, aim, view),
+        MaterialInputs {
+            skipped: self.texture_detail.skipped_levels(
+                (&self.scene, &self.geometry, &self.shapes),
+                visible,
+                framed,
+                view,
+            ),
             expressions: if bound { self.pose.0.expressions.clone() } else { Vec::new() },
         }
     }
 
     /// Puts the geometry in one pose of an action, or in its rest pose.
-    pub(crate) fn strike(&mut self, wanted: Option<(Action, u32)>) {
+    pub(crate) fn set_pose(&mut self, wanted: Option<(Action, u32)>) {
         if self.pose.1 == wanted {
             return;
         }
         let pose =
             wanted.as_ref().map_or_else(|| self.scene.rest(), |(action, index)| action.pose(&self.scene, *index));
-        if self.geometry.deform(&mut self.figures, &self.shapes, &self.scene, &pose) {
+        if self.geometry.deform(&mut self.deforming_meshes, &self.shapes, &self.scene, &pose) {
             self.geometry.pose_stamp = stamp();
         }
         self.pose = (pose, wanted);
     }
 
     /// Updates adjacency and creases, for each part's crease angle as a cosine.
-    pub(crate) fn trace(&mut self, cosines: Vec<Vec<f32>>) {
+    pub(crate) fn update_adjacency(&mut self, cosines: Vec<Vec<f32>>) {
         let stale = self.creases.iter().zip(&cosines).any(|(marked, wanted)| !wanted.is_empty() && marked != wanted);
         if stale || self.geometry.links.is_empty() {
-            self.strike(None);
+            self.set_pose(None);
         }
         if self.geometry.links.is_empty() {
-            self.geometry.link(&self.shapes);
+            self.geometry.build_adjacency(&self.shapes);
             self.geometry_stamp = stamp();
         }
         for ((shape, marked), wanted) in self.shapes.iter().zip(&mut self.creases).zip(cosines) {
@@ -210,13 +224,13 @@ impl Stage {
         }
     }
 
-    fn draws(&self, cast: &Cast, dressed: &Dressed, model_to_eye: &DAffine3) -> Vec<Draw> {
-        let parts = cast.instances.iter().flat_map(|instance| {
+    fn draws(&self, visible: &VisibleSet, resolved: &ResolvedLook, model_to_eye: &DAffine3) -> Vec<Draw> {
+        let parts = visible.instances.iter().flat_map(|instance| {
             let to_eye = *model_to_eye * instance.to_world;
             self.shapes[instance.shape].parts.iter().map(move |part| (instance.node, to_eye, part))
         });
-        let draws = parts.zip(&dressed.worn).filter_map(|((node, to_eye, part), &paint)| {
-            let sides = part.sides(&self.scene.materials[part.material], node, &cast.hidden)?;
+        let draws = parts.zip(&resolved.part_paints).filter_map(|((node, to_eye, part), &paint)| {
+            let sides = part.sides(&self.scene.materials[part.material], node, &visible.hidden)?;
             Some(draw(&to_eye, part, sides, paint, node as u32))
         });
         draws
@@ -226,7 +240,7 @@ impl Stage {
 }
 
 /// The look with its first light fixed in the world.
-fn relit(look: &Look, key_light: Option<DVec3>) -> Cow<'_, Look> {
+fn with_key_light(look: &Look, key_light: Option<DVec3>) -> Cow<'_, Look> {
     let mut look = Cow::Borrowed(look);
     if let Some(towards) = key_light {
         let key = &mut look.to_mut().lights[0];
@@ -236,7 +250,7 @@ fn relit(look: &Look, key_light: Option<DVec3>) -> Cow<'_, Look> {
     look
 }
 
-fn draw(to_eye: &DAffine3, part: &geometry::Part, sides: Sides, paint: u32, node: u32) -> Draw {
+fn draw(to_eye: &DAffine3, part: &geometry::Submesh, sides: Sides, paint: u32, node: u32) -> Draw {
     let [x, y, z] = [0, 1, 2].map(|axis| to_eye.matrix3.col(axis));
     let mirrored = to_eye.matrix3.determinant() < 0.0;
     // Cofactors in place of the inverse, which a mesh that is squashed flat does not have.

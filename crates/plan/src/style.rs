@@ -3,7 +3,7 @@
 use crate::look_images::LookImages;
 use crate::paint::*;
 use crate::pens::*;
-use crate::texture::{Channels, decode_srgb};
+use crate::texture::{TextureUsage, decode_srgb};
 use crate::texture_cache::TextureCache;
 use crate::{Map, Pattern, Ranks, Spot};
 use glam::{Affine2, Vec2, Vec3, Vec4};
@@ -15,11 +15,11 @@ fn linear(color: Color) -> Vec3 {
 }
 
 /// How the alpha of a material's colour texture is used, if at all.
-fn alpha_channel(material: &Material) -> Option<Channels> {
+fn alpha_channel(material: &Material) -> Option<TextureUsage> {
     match material.alpha {
         Alpha::Opaque => None,
-        Alpha::Mask(cutoff) => Some(Channels::Cutout((1023.0 * cutoff / material.color.w).ceil() as u16)),
-        Alpha::Blend => Some(Channels::Alpha),
+        Alpha::Mask(cutoff) => Some(TextureUsage::Cutout((1023.0 * cutoff / material.color.w).ceil() as u16)),
+        Alpha::Blend => Some(TextureUsage::Alpha),
     }
 }
 
@@ -33,33 +33,36 @@ fn outlined<'a>(material: &'a Material, style: &Style) -> Option<&'a Toon> {
 }
 
 /// The textures that a material needs in a style.
-pub(crate) fn reads(material: &Material, style: &Style) -> impl Iterator<Item = (TextureRef, Channels)> + use<> {
+pub(crate) fn reads(material: &Material, style: &Style) -> impl Iterator<Item = (TextureRef, TextureUsage)> + use<> {
     let toon = toon(material, style);
     let glows = style.emission.is_some() && material.emission != Vec3::ZERO;
     [
-        (material.color_texture, Channels::Color),
-        (material.emission_texture.filter(|_| glows), Channels::Color),
-        (material.normal_texture.filter(|_| style.normal_maps.is_some_and(|strength| strength != 0.0)), Channels::Data),
-        (toon.and_then(|toon| toon.shade_texture), Channels::Color),
-        (toon.and_then(|toon| toon.matcap), Channels::Color),
-        (toon.and_then(|toon| toon.shift_texture), Channels::Data),
-        (toon.and_then(|toon| toon.rim_texture), Channels::Color),
-        (outlined(material, style).and_then(|toon| toon.outline.and(toon.outline_texture)), Channels::Data),
+        (material.color_texture, TextureUsage::Color),
+        (material.emission_texture.filter(|_| glows), TextureUsage::Color),
+        (
+            material.normal_texture.filter(|_| style.normal_maps.is_some_and(|strength| strength != 0.0)),
+            TextureUsage::Data,
+        ),
+        (toon.and_then(|toon| toon.shade_texture), TextureUsage::Color),
+        (toon.and_then(|toon| toon.matcap), TextureUsage::Color),
+        (toon.and_then(|toon| toon.shift_texture), TextureUsage::Data),
+        (toon.and_then(|toon| toon.rim_texture), TextureUsage::Color),
+        (outlined(material, style).and_then(|toon| toon.outline.and(toon.outline_texture)), TextureUsage::Data),
     ]
     .into_iter()
-    .filter_map(|(texture, channels)| Some((texture?, channels)))
+    .filter_map(|(texture, usage)| Some((texture?, usage)))
     .chain(material.color_texture.zip(alpha_channel(material)))
 }
 
 /// The parts of a shaded material that are costly to make and the same for every material of a style.
 #[derive(Debug)]
-pub(crate) struct Shared {
+pub(crate) struct StyleResources {
     bands: Bands,
     matcap: Option<Matcap>,
     screens: Vec<Screen>,
 }
 
-impl Shared {
+impl StyleResources {
     pub(crate) fn new(style: &Style, images: &mut LookImages) -> Self {
         let matcap = style.matcap.as_ref().map(|matcap| Matcap {
             map: Map {
@@ -183,7 +186,7 @@ impl Paint {
         paint(
             &Material::default(),
             style,
-            &Shared::new(style, &mut LookImages::default()),
+            &StyleResources::new(style, &mut LookImages::default()),
             &TextureCache::default(),
             1.0,
         )
@@ -194,16 +197,16 @@ impl Paint {
 pub(crate) fn paint(
     material: &Material,
     style: &Style,
-    shared: &Shared,
+    shared: &StyleResources,
     textures: &TextureCache,
     height: f32,
 ) -> Paint {
     let shading = &style.shading;
-    let alpha_map = alpha_channel(material).and_then(|channels| textures.map(material.color_texture, channels));
+    let alpha_map = alpha_channel(material).and_then(|usage| textures.map(material.color_texture, usage));
     let normal_strength = style.normal_maps.filter(|&strength| strength != 0.0);
     let mut paint = Paint {
         color: material.color * linear(shading.tint).extend(1.0),
-        color_map: textures.map(material.color_texture, Channels::Color),
+        color_map: textures.map(material.color_texture, TextureUsage::Color),
         alpha_map,
         cover: match material.alpha {
             Alpha::Opaque => Cover::Opaque,
@@ -243,10 +246,10 @@ pub(crate) fn paint(
         shift_map: None,
         emission: style.emission.filter(|_| material.emission != Vec3::ZERO).map(|intensity| Tinted {
             color: material.emission * intensity,
-            map: textures.map(material.emission_texture, Channels::Color),
+            map: textures.map(material.emission_texture, TextureUsage::Color),
         }),
         normal_map: textures
-            .map(material.normal_texture, Channels::Data)
+            .map(material.normal_texture, TextureUsage::Data)
             .zip(normal_strength.map(|strength| strength * material.normal_scale)),
         paper: linear(shading.paper),
         paint: shading.paint,
@@ -265,16 +268,16 @@ pub(crate) fn paint(
 }
 
 fn apply_toon(paint: &mut Paint, toon: &Toon, tint: Vec3, textures: &TextureCache) {
-    let shade = Tinted { color: toon.shade_color * tint, map: textures.map(toon.shade_texture, Channels::Color) };
+    let shade = Tinted { color: toon.shade_color * tint, map: textures.map(toon.shade_texture, TextureUsage::Color) };
     paint.bands = Bands::Toon { threshold: -toon.shift, softness: (2.0 - 2.0 * toon.toony).max(0.0), shade };
     paint.specular = None;
     let falloff = RimFalloff::Power { power: toon.rim_power.max(1e-3), lift: toon.rim_lift };
     paint.rim = (toon.rim_color != Vec3::ZERO).then_some(Rim { color: toon.rim_color, falloff, lit_side: 0.0 });
-    let matcap = textures.map(toon.matcap, Channels::Color);
+    let matcap = textures.map(toon.matcap, TextureUsage::Color);
     paint.matcap = matcap.map(|map| Matcap { map, color: toon.matcap_color, multiply: false });
-    paint.rim_map = textures.map(toon.rim_texture, Channels::Color).map(|map| (map, toon.rim_masks_matcap));
+    paint.rim_map = textures.map(toon.rim_texture, TextureUsage::Color).map(|map| (map, toon.rim_masks_matcap));
     let scale = toon.shift_scale.clamp(-1e3, 1e3);
-    paint.shift_map = textures.map(toon.shift_texture, Channels::Data).map(|map| (map, scale));
+    paint.shift_map = textures.map(toon.shift_texture, TextureUsage::Data).map(|map| (map, scale));
 }
 
 /// MToon draws outlines only. A material that has none, as eyes do, keeps just the look's silhouette.
@@ -292,12 +295,12 @@ fn apply_outline(lines: &mut Lines, toon: &Toon, textures: &TextureCache, height
     let own = |pen: Pen| Pen { width: width.clamp(0.0, 1.0), ink: Ink::Fixed(outline.color), ..pen };
     lines.pens = [silhouette.map(own), contour.map(own), None, None, None, None];
     (lines.taper, lines.swell, lines.world_height) = (0.0, 0.0, world_height);
-    lines.width_map = textures.map(toon.outline_texture, Channels::Data);
+    lines.width_map = textures.map(toon.outline_texture, TextureUsage::Data);
     lines.surface_mix = toon.outline_mix.clamp(0.0, 1.0);
 }
 
 /// The ground takes the look's screens and paper, and nothing else of it.
-pub(crate) fn ground(ground: &look::Ground, style: &Style, shared: &Shared) -> Paint {
+pub(crate) fn ground(ground: &look::Ground, style: &Style, shared: &StyleResources) -> Paint {
     Paint {
         color: linear(ground.color).extend(ground.opacity),
         lighting: Lighting::Ground(ground.tone),

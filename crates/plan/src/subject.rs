@@ -1,6 +1,6 @@
 //! Separates the subject from a vast ground in the model, so that framing can let the ground run out of view.
 
-use crate::extent::{Bounds, Visible, boxed};
+use crate::extent::{Aabb, PosedInstances, world_box};
 use glam::{DVec3, Vec3Swizzles};
 
 /// Pairs of fractions of the ground's width: its greatest thickness, and the largest subject beside which it is then
@@ -22,39 +22,39 @@ pub(crate) struct VastGround {
 
 impl VastGround {
     /// From one pose, and the bounds of all.
-    pub(crate) fn find(visible: Visible, (low, high): Bounds) -> Option<Self> {
+    pub(crate) fn find(posed: PosedInstances, (low, high): Aabb) -> Option<Self> {
         let size = high - low;
         let width = size.x.max(size.z);
         if size.y > VAST[0].1 * width {
             return None;
         }
-        let rim = rim_height(visible, (low, high));
+        let rim = rim_height(posed, (low, high));
         let (_, share) = VAST.into_iter().find(|(thickness, _)| rim - low.y <= thickness * width)?;
         let ground = Self { top: rim + 0.02 * (high.y - rim) + 1e-6 * width, widest: share * width };
-        let stands = ground.widen(visible, (DVec3::INFINITY, DVec3::NEG_INFINITY)).filter(|(low, _)| low.is_finite());
-        (stands.is_some() && ground.area(visible) >= FOOTPRINT * size.x * size.z).then_some(ground)
+        let stands = ground.widen(posed, (DVec3::INFINITY, DVec3::NEG_INFINITY)).filter(|(low, _)| low.is_finite());
+        (stands.is_some() && ground.area(posed) >= FOOTPRINT * size.x * size.z).then_some(ground)
     }
 
     /// Widens a box to hold the subject; `None` if that is too large for the ground to be vast.
-    pub(crate) fn widen(&self, visible: Visible, bounds: Bounds) -> Option<Bounds> {
-        self.subject(visible).try_fold(bounds, |(low, high), point| {
+    pub(crate) fn widen(&self, posed: PosedInstances, bounds: Aabb) -> Option<Aabb> {
+        self.subject(posed).try_fold(bounds, |(low, high), point| {
             Some((low.min(point), high.max(point))).filter(|(low, high)| (*high - *low).max_element() <= self.widest)
         })
     }
 
     /// The corners of the subject's triangles.
-    pub(crate) fn subject(&self, visible: Visible) -> impl Iterator<Item = DVec3> {
-        let clusters = visible.clusters().filter(|(to_world, cluster)| {
-            let (centre, extent) = boxed(to_world, cluster);
+    pub(crate) fn subject(&self, posed: PosedInstances) -> impl Iterator<Item = DVec3> {
+        let clusters = posed.clusters().filter(|(to_world, cluster)| {
+            let (centre, extent) = world_box(to_world, cluster);
             centre.y + extent.y > self.top
         });
-        let triangles = clusters.flat_map(move |(to_world, cluster)| visible.triangles(to_world, cluster));
+        let triangles = clusters.flat_map(move |(to_world, cluster)| posed.triangles(to_world, cluster));
         triangles.filter(|corners| corners.iter().any(|corner| corner.y > self.top)).flatten()
     }
 
     /// The ground's area from above: of its up-facing or its down-facing triangles, whichever is more.
-    fn area(&self, visible: Visible) -> f64 {
-        let triangles = visible.clusters().flat_map(|(to_world, cluster)| visible.triangles(to_world, cluster));
+    fn area(&self, posed: PosedInstances) -> f64 {
+        let triangles = posed.clusters().flat_map(|(to_world, cluster)| posed.triangles(to_world, cluster));
         let mut areas = [0.0; 2];
         for [a, b, c] in triangles.filter(|corners| corners.iter().all(|corner| corner.y <= self.top)) {
             let area = (b - a).xz().perp_dot((c - a).xz()) / 2.0;
@@ -65,12 +65,12 @@ impl VastGround {
 }
 
 /// The greatest height near the sides of the bounds.
-fn rim_height(visible: Visible, (low, high): Bounds) -> f64 {
+fn rim_height(posed: PosedInstances, (low, high): Aabb) -> f64 {
     let (middle, inner, mut height) = (low.midpoint(high).xz(), RIM * (high - low).xz() / 2.0, low.y);
-    for (to_world, cluster) in visible.clusters() {
-        let (centre, extent) = boxed(to_world, cluster);
+    for (to_world, cluster) in posed.clusters() {
+        let (centre, extent) = world_box(to_world, cluster);
         if centre.y + extent.y > height && ((centre.xz() - middle).abs() + extent.xz()).cmpge(inner).any() {
-            let rim = visible.points(to_world, cluster).filter(|point| (point.xz() - middle).abs().cmpge(inner).any());
+            let rim = posed.points(to_world, cluster).filter(|point| (point.xz() - middle).abs().cmpge(inner).any());
             height = rim.fold(height, |height, point| height.max(point.y));
         }
     }

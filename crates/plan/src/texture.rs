@@ -82,7 +82,7 @@ impl Map {
 
 /// Which channels of an image a texture holds, and as what.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Channels {
+pub(crate) enum TextureUsage {
     Color,
     Data,
     /// Alpha, for blending.
@@ -97,16 +97,16 @@ pub(crate) fn decode_srgb(value: u8) -> f32 {
 }
 
 impl Texture {
-    pub(crate) fn new(pixels: &Pixels, channels: Channels) -> Self {
-        let color = channels == Channels::Color;
-        let full = if channels == Channels::Alpha { f32::from(alpha::opaque_value(pixels)) } else { 255.0 };
+    pub(crate) fn new(pixels: &Pixels, usage: TextureUsage) -> Self {
+        let color = usage == TextureUsage::Color;
+        let full = if usage == TextureUsage::Alpha { f32::from(alpha::opaque_value(pixels)) } else { 255.0 };
         let codes: [u32; 256] = std::array::from_fn(|value| {
             let stored = if color { decode_srgb(value as u8).sqrt() } else { (value as f32 / full).min(1.0) };
             (stored * 1023.0 + 0.5) as u32
         });
         let code = |value: u8| codes[usize::from(value)];
-        let pack = |&[r, g, b, a]: &[u8; 4]| match channels {
-            Channels::Alpha | Channels::Cutout(_) => code(a),
+        let pack = |&[r, g, b, a]: &[u8; 4]| match usage {
+            TextureUsage::Alpha | TextureUsage::Cutout(_) => code(a),
             _ => code(r) | code(g) << 10 | code(b) << 20,
         };
         let levels = Level::chain(pixels.width, pixels.height);
@@ -132,7 +132,7 @@ impl Texture {
             });
         }
         let mut texture = Self { texels, levels, color };
-        if let Channels::Cutout(least) = channels {
+        if let TextureUsage::Cutout(least) = usage {
             alpha::preserve_coverage(&mut texture, least.clamp(1, 1023).into());
         }
         texture

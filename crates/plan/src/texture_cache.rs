@@ -1,6 +1,6 @@
 //! A scene's images as textures, each decoded when a look first needs it, and no larger than a view needs.
 
-use crate::texture::Channels;
+use crate::texture::TextureUsage;
 use crate::{Map, Texture};
 use inkband_scene::{Filter, Image, Pixels, TextureRef};
 use rayon::prelude::*;
@@ -24,7 +24,7 @@ struct Cached {
 
 #[derive(Debug, Default)]
 pub(crate) struct TextureCache {
-    cached: HashMap<(usize, Channels), Cached>,
+    cached: HashMap<(usize, TextureUsage), Cached>,
     skipped: SkippedLevels,
     pub warnings: BTreeSet<String>,
 }
@@ -34,19 +34,19 @@ impl TextureCache {
     pub(crate) fn load(
         &mut self,
         images: &[Image],
-        wanted: impl Iterator<Item = (TextureRef, Channels)>,
+        wanted: impl Iterator<Item = (TextureRef, TextureUsage)>,
         skipped: &SkippedLevels,
     ) {
-        let mut missing: BTreeMap<usize, BTreeMap<Channels, usize>> = BTreeMap::new();
-        for (TextureRef { image, .. }, channels) in wanted {
+        let mut missing: BTreeMap<usize, BTreeMap<TextureUsage, usize>> = BTreeMap::new();
+        for (TextureRef { image, .. }, usage) in wanted {
             let skip = skipped.get(&image).copied().unwrap_or(0);
-            let dropped = match self.cached.get(&(image, channels)) {
+            let dropped = match self.cached.get(&(image, usage)) {
                 None => skip,
                 // The camera has come nearer and may go on, so the full size is loaded.
                 Some(cached) if cached.dropped > skip => 0,
                 Some(_) => continue,
             };
-            missing.entry(image).or_default().insert(channels, dropped);
+            missing.entry(image).or_default().insert(usage, dropped);
         }
         self.skipped.clone_from(skipped);
 
@@ -65,7 +65,7 @@ impl TextureCache {
         for (_, batch) in batches {
             let made: Vec<_> = batch.par_iter().map(|(image, uses)| (*image, decode(&images[*image], uses))).collect();
             for (image, (textures, warning)) in made {
-                self.cached.extend(textures.into_iter().map(|(channels, cached)| ((image, channels), cached)));
+                self.cached.extend(textures.into_iter().map(|(usage, cached)| ((image, usage), cached)));
                 self.warnings.extend(warning);
             }
         }
@@ -73,9 +73,9 @@ impl TextureCache {
 
     /// The map reads the same mip levels whichever others are cached, so that a picture does not depend on those before
     /// it.
-    pub(crate) fn map(&self, texture: Option<TextureRef>, channels: Channels) -> Option<Map> {
+    pub(crate) fn map(&self, texture: Option<TextureRef>, usage: TextureUsage) -> Option<Map> {
         let TextureRef { image, uv_set, transform, wrap, magnify } = texture?;
-        let (cached, skip) = (self.cached.get(&(image, channels))?, self.skipped.get(&image).copied().unwrap_or(0));
+        let (cached, skip) = (self.cached.get(&(image, usage))?, self.skipped.get(&image).copied().unwrap_or(0));
         let texture = cached.texture.clone()?;
         let first_level = (skip - cached.dropped).min(texture.levels.len() - 1);
         let magnify = if skip > 0 { Filter::Linear } else { magnify };
@@ -84,25 +84,25 @@ impl TextureCache {
 
     /// The least alpha of a blended texture.
     pub(crate) fn least_alpha(&self, texture: Option<TextureRef>) -> f32 {
-        let cached = texture.and_then(|texture| self.cached.get(&(texture.image, Channels::Alpha)));
+        let cached = texture.and_then(|texture| self.cached.get(&(texture.image, TextureUsage::Alpha)));
         cached.map_or(1.0, |cached| f32::from(cached.least_alpha) / 255.0)
     }
 }
 
 /// Decodes one image's textures, each without its dropped mip levels. Also returns a warning if it is broken.
-fn decode(image: &Image, uses: &BTreeMap<Channels, usize>) -> (Vec<(Channels, Cached)>, Option<String>) {
+fn decode(image: &Image, uses: &BTreeMap<TextureUsage, usize>) -> (Vec<(TextureUsage, Cached)>, Option<String>) {
     let pixels = (image.decode)();
-    let cached = |(&channels, &dropped): (&Channels, &usize)| {
-        let of_alpha = matches!(channels, Channels::Alpha | Channels::Cutout(_));
+    let cached = |(&usage, &dropped): (&TextureUsage, &usize)| {
+        let of_alpha = matches!(usage, TextureUsage::Alpha | TextureUsage::Cutout(_));
         let least = |pixels: &Pixels| pixels.rgba.as_chunks::<4>().0.iter().map(|texel| texel[3]).min();
         let least_alpha = pixels.as_ref().ok().filter(|_| of_alpha).and_then(least).unwrap_or(255);
         let texture = pixels.as_ref().ok().filter(|_| !of_alpha || least_alpha < 255).map(|pixels| {
-            let texture = Texture::new(pixels, channels);
+            let texture = Texture::new(pixels, usage);
             let last = texture.levels.len() - 1;
             Arc::new(texture.without_levels(dropped.min(last)))
         });
         let dropped = if texture.is_some() { dropped } else { 0 };
-        (channels, Cached { texture, dropped, least_alpha })
+        (usage, Cached { texture, dropped, least_alpha })
     };
     let textures = uses.iter().map(cached).collect();
     (textures, pixels.err().map(|why| format!("the texture {:?} is left out: {why}", image.name)))

@@ -1,7 +1,7 @@
 //! Estimates which mip levels of large textures a view never reads, so that a thumbnail need not keep them.
 
-use crate::extent::Cast;
-use crate::geometry::{Geometry, Part, Shape};
+use crate::extent::VisibleSet;
+use crate::geometry::{Geometry, Shape, Submesh};
 use crate::texture_cache::SkippedLevels;
 use crate::{Aim, View};
 use glam::{Mat2, Vec2, Vec3};
@@ -27,19 +27,19 @@ impl TextureDetail {
     pub(crate) fn skipped_levels(
         &mut self,
         (scene, geometry, shapes): (&Scene, &Geometry, &[Shape]),
-        cast: &Cast,
-        aim: &Aim,
+        visible: &VisibleSet,
+        framed: &Aim,
         view: &View,
     ) -> SkippedLevels {
         let area = |[width, height]: [u32; 2]| u64::from(width) * u64::from(height);
         let is_large = |image: usize| area(scene.images[image].size) > LARGE.max(4 * area(view.size));
-        let pixel = smallest_pixel(cast, aim, view);
+        let pixel = smallest_pixel(visible, framed, view);
         if pixel <= 0.0 || !(0..scene.images.len()).any(is_large) {
             return SkippedLevels::new();
         }
         // For each shape, how many times it is placed, and its largest scale.
         let mut placed = BTreeMap::<usize, (f64, f64)>::new();
-        for instance in &cast.instances {
+        for instance in &visible.instances {
             let (count, scale) = placed.entry(instance.shape).or_default();
             let lengths = [0, 1, 2].map(|axis| instance.to_world.matrix3.col(axis).length());
             (*count, *scale) = (*count + 1.0, lengths.into_iter().fold(*scale, f64::max));
@@ -81,15 +81,16 @@ impl TextureDetail {
 }
 
 /// The smallest world size of a pixel on the visible set, at any turntable angle; not above 0 from inside its bounds.
-fn smallest_pixel(cast: &Cast, aim: &Aim, view: &View) -> f64 {
+fn smallest_pixel(visible: &VisibleSet, framed: &Aim, view: &View) -> f64 {
     let [width, height] = view.size.map(f64::from);
-    let pixel = 2.0 * aim.half_height / height;
-    if !aim.perspective {
+    let pixel = 2.0 * framed.half_height / height;
+    if !framed.perspective {
         return pixel;
     }
-    let distance = aim.pose.translation.distance(aim.pivot) - aim.pivot.distance(cast.centre) - cast.radius;
-    let [x, y] =
-        [width / height + 2.0 * aim.shift[0].abs(), 1.0 + 2.0 * aim.shift[1].abs()].map(|side| side * aim.half_height);
+    let distance =
+        framed.pose.translation.distance(framed.pivot) - framed.pivot.distance(visible.centre) - visible.radius;
+    let [x, y] = [width / height + 2.0 * framed.shift[0].abs(), 1.0 + 2.0 * framed.shift[1].abs()]
+        .map(|side| side * framed.half_height);
     // A pixel in a corner of the picture spans a smaller angle.
     pixel * distance / (1.0 + x * x + y * y)
 }
@@ -101,7 +102,7 @@ fn least_stretch(matrix: Mat2) -> f32 {
 }
 
 /// Measured in the rest pose, so that animation does not change them.
-fn densities(geometry: &Geometry, part: &Part, uv_set: usize) -> Densities {
+fn densities(geometry: &Geometry, part: &Submesh, uv_set: usize) -> Densities {
     let position = |vertex: u32| match part.rest {
         Some(offset) => Vec3::from_slice(&geometry.rest[vertex.wrapping_add(offset) as usize]),
         None => geometry.position(vertex).into(),

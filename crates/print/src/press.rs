@@ -17,14 +17,14 @@ pub struct Press {
     raw: Vec<u8>,
     first: usize,
     /// How many rows have been returned.
-    given: usize,
+    returned: usize,
     clean: Vec<u8>,
 }
 
 impl Press {
     /// With a screen for each ink, or with none for plates of greys.
     pub fn new(sheet: Sheet, separator: Separator, screens: Vec<Screen>) -> Self {
-        Self { sheet, separator, screens, raw: Vec::new(), first: 0, given: 0, clean: Vec::new() }
+        Self { sheet, separator, screens, raw: Vec::new(), first: 0, returned: 0, clean: Vec::new() }
     }
 
     /// What its plates hold.
@@ -38,7 +38,7 @@ impl Press {
         let (art, row_bytes) = (self.sheet.art, self.row_bytes());
         let pixels = rgba.as_chunks::<4>().0;
         // Finding specks needs the rows on both sides, so the last row that was returned is kept.
-        let kept = self.given.saturating_sub(1);
+        let kept = self.returned.saturating_sub(1);
         self.raw.drain(..(kept - self.first) * row_bytes);
         self.first = kept;
 
@@ -53,8 +53,8 @@ impl Press {
         self.mark(had, &mut raw[(had - self.first) * row_bytes..]);
         self.raw = raw;
 
-        let ready = self.given..if last { has } else { has.saturating_sub(1) / BATCH_ROWS * BATCH_ROWS };
-        self.given = ready.end;
+        let ready = self.returned..if last { has } else { has.saturating_sub(1) / BATCH_ROWS * BATCH_ROWS };
+        self.returned = ready.end;
         let (width, depth, inks) = (self.sheet.size[0], self.depth(), self.separator.inks());
         let data = match depth {
             Depth::Grey => &self.raw[(ready.start - self.first) * row_bytes..][..ready.len() * row_bytes],
@@ -76,13 +76,13 @@ impl Press {
         let Sheet { art, trim, .. } = self.sheet;
         let (left, width, stride) = (art.at[0] as usize, art.size[0] as usize, self.stride());
         let padded = width.next_multiple_of(8);
-        let desk = || (self.separator.memory(), vec![0; padded * self.screens.len()]);
+        let scratch = || (self.separator.cache(), vec![0; padded * self.screens.len()]);
         let rows = out.par_chunks_mut(self.row_bytes()).zip(pixels.par_chunks(width)).enumerate();
-        rows.with_min_len(TASK_ROWS).for_each_init(desk, |(memory, levels), (row, (out, pixels))| {
+        rows.with_min_len(TASK_ROWS).for_each_init(scratch, |(cache, levels), (row, (out, pixels))| {
             if self.screens.is_empty() {
-                return self.separator.row(memory, pixels, false, &mut out[left..], stride);
+                return self.separator.row(cache, pixels, false, &mut out[left..], stride);
             }
-            self.separator.row(memory, pixels, true, levels, padded);
+            self.separator.row(cache, pixels, true, levels, padded);
             // Screens start at the page's corner, so that bleed and marks move no dot.
             let (x, y) = (left as i64 - i64::from(trim.at[0]), (top + row) as i64 - i64::from(trim.at[1]));
             for ((screen, levels), out) in self.screens.iter().zip(levels.chunks(padded)).zip(out.chunks_mut(stride)) {

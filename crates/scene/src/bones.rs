@@ -31,7 +31,7 @@ const FINGERS: [(&str, &str); 5] =
     [("Thumb", "thumb"), ("Index", "index"), ("Middle", "middle"), ("Ring", "ring"), ("Little", "pinky")];
 
 /// A name without its namespace, letter case or punctuation: `mixamorig1:Left_Arm` is `leftarm`.
-pub(crate) fn bare(name: &str) -> String {
+pub(crate) fn normalized(name: &str) -> String {
     let name = name.rsplit([':', '|']).next().unwrap_or(name);
     let letters: String = name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect();
     // Converters that allow no colon in a name leave the prefix joined on.
@@ -43,11 +43,11 @@ pub(crate) fn bare(name: &str) -> String {
 
 impl Rig<'_> {
     /// The node for each normalised name: the first without a mesh, since a mesh is often named after its bone.
-    pub(crate) fn by_bare_name(&self) -> HashMap<String, usize> {
+    pub(crate) fn by_normalized_name(&self) -> HashMap<String, usize> {
         let mut nodes = HashMap::new();
         for meshes in [false, true] {
             for (index, node) in self.nodes.iter().enumerate().filter(|(_, node)| node.mesh.is_some() == meshes) {
-                nodes.entry(bare(&node.name)).or_insert(index);
+                nodes.entry(normalized(&node.name)).or_insert(index);
             }
         }
         nodes.remove("");
@@ -59,7 +59,7 @@ impl Rig<'_> {
         if !self.body.humanoid.is_empty() {
             return self.body.humanoid.clone();
         }
-        let (nodes, mut found) = (self.by_bare_name(), BTreeMap::new());
+        let (nodes, mut found) = (self.by_normalized_name(), BTreeMap::new());
         let mut find = |bone: String, names: Vec<String>| {
             found.extend(names.iter().find_map(|name| nodes.get(name)).map(|&node| (bone, node)));
         };
@@ -76,8 +76,11 @@ impl Rig<'_> {
                 let joints = ["Metacarpal", "Proximal", "Intermediate", "Distal"];
                 let left_out = if finger == "Thumb" { "Intermediate" } else { "Metacarpal" };
                 for (joint, number) in joints.into_iter().filter(|&joint| joint != left_out).zip(1..) {
-                    let names =
-                        [format!("hand{name}{number}"), format!("{name}0{number}"), bare(finger) + &bare(joint)];
+                    let names = [
+                        format!("hand{name}{number}"),
+                        format!("{name}0{number}"),
+                        normalized(finger) + &normalized(joint),
+                    ];
                     find(format!("{side}{finger}{joint}"), names.iter().flat_map(|name| sided(name)).collect());
                 }
             }
@@ -87,8 +90,9 @@ impl Rig<'_> {
 
     /// A node by its own name, by its name as a humanoid bone, or by its name without prefix or letter case.
     pub fn bone(&self, name: &str) -> Option<usize> {
-        let humanoid = || self.humanoid().into_iter().find(|(bone, _)| bare(bone) == bare(name)).map(|(_, node)| node);
+        let humanoid =
+            || self.humanoid().into_iter().find(|(bone, _)| normalized(bone) == normalized(name)).map(|(_, node)| node);
         let own = self.nodes.iter().position(|node| node.name == name && !name.is_empty());
-        own.or_else(humanoid).or_else(|| self.by_bare_name().get(&bare(name)).copied())
+        own.or_else(humanoid).or_else(|| self.by_normalized_name().get(&normalized(name)).copied())
     }
 }

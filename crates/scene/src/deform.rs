@@ -5,7 +5,7 @@ use glam::{Affine3A, DAffine3, DVec3, Mat3A, Vec3, Vec3A};
 use rayon::prelude::*;
 
 /// The vertices that one thread deforms at a time.
-const RUN: usize = 2048;
+const CHUNK: usize = 2048;
 
 /// The nodes that move a mesh's vertices.
 #[derive(Clone, Debug, Default)]
@@ -51,13 +51,13 @@ impl Scene {
 
     /// `None` where nothing deforms the node's mesh.
     pub fn deformation(&self, node: usize, pose: &Pose) -> Option<Deformation> {
-        let held = &self.nodes[node];
-        let mesh = &self.meshes[held.mesh?];
-        let mut weights = if held.morph_weights.is_empty() { &mesh.morph_weights } else { &held.morph_weights }.clone();
+        let own = &self.nodes[node];
+        let mesh = &self.meshes[own.mesh?];
+        let mut weights = if own.morph_weights.is_empty() { &mesh.morph_weights } else { &own.morph_weights }.clone();
         weights.resize(mesh.morph_count(), 0.0);
         let changed = pose.weights.range((node, 0)..(node, weights.len()));
         changed.for_each(|(&(_, morph), &weight)| weights[morph] = weight);
-        let joints = held.skin.map_or_else(Vec::new, |skin| {
+        let joints = own.skin.map_or_else(Vec::new, |skin| {
             let from_world = self.anchor(node, &pose.world).inverse();
             let matrix = |joint: &Joint| (from_world * pose.world[joint.node] * joint.inverse_bind).as_affine3a();
             self.skins[skin].joints.iter().map(matrix).collect()
@@ -76,10 +76,10 @@ impl Deformation {
     /// Morphs first, then the skin.
     pub fn apply(&self, primitive: &Primitive) -> Posed {
         let mut posed = morphed(primitive, &self.weights);
-        let runs = posed.positions.par_chunks_mut(RUN).zip(posed.normals.par_chunks_mut(RUN)).enumerate();
-        runs.for_each(|(run, (positions, normals))| {
+        let chunks = posed.positions.par_chunks_mut(CHUNK).zip(posed.normals.par_chunks_mut(CHUNK)).enumerate();
+        chunks.for_each(|(chunk, (positions, normals))| {
             if !self.joints.is_empty() {
-                skin(run * RUN, positions, normals, primitive, &self.joints);
+                skin(chunk * CHUNK, positions, normals, primitive, &self.joints);
             }
             // Finite weights and matrices can still overflow together.
             let far = |position: &&mut Vec3| !position.abs().cmplt(Vec3::splat(FARTHEST)).all();
@@ -102,15 +102,15 @@ fn morphed(primitive: &Primitive, weights: &[f32]) -> Posed {
 /// Linear blend skinning. A vertex without weights follows the first joint.
 fn skin(first: usize, positions: &mut [Vec3], normals: &mut [Vec3], primitive: &Primitive, joints: &[Affine3A]) {
     for (vertex, (position, normal)) in (first..).zip(positions.iter_mut().zip(normals)) {
-        let (mut matrix, mut translation, mut held) = (Mat3A::ZERO, Vec3A::ZERO, false);
+        let (mut matrix, mut translation, mut is_weighted) = (Mat3A::ZERO, Vec3A::ZERO, false);
         for influence in primitive.influences.iter().map(|set| &set[vertex]) {
             for (joint, weight) in influence.joints.into_iter().zip(influence.weights).filter(|pair| pair.1 > 0.0) {
                 matrix += joints[usize::from(joint)].matrix3 * weight;
                 translation += joints[usize::from(joint)].translation * weight;
-                held = true;
+                is_weighted = true;
             }
         }
-        if !held {
+        if !is_weighted {
             (matrix, translation) = (joints[0].matrix3, joints[0].translation);
         }
         *position = (matrix * Vec3A::from(*position) + translation).into();

@@ -67,7 +67,7 @@ impl Material {
             BindTarget::Transform { scale, offset, axes } => {
                 let matcap = self.toon.and_then(|toon| toon.matcap);
                 for (now, TextureRef { transform: own, .. }) in self.textures_mut().zip(own.textures_mut()) {
-                    let target = laid_anew(*own, scale, offset, axes);
+                    let target = with_scale_and_offset(*own, scale, offset, axes);
                     now.transform.matrix2 += (target.matrix2 - own.matrix2) * weight;
                     now.transform.translation += (target.translation - own.translation) * weight;
                 }
@@ -90,7 +90,7 @@ impl Material {
 }
 
 /// A transform with another scale and offset, and the same rotation.
-fn laid_anew(own: Affine2, scale: Vec2, offset: Vec2, axes: BVec2) -> Affine2 {
+fn with_scale_and_offset(own: Affine2, scale: Vec2, offset: Vec2, axes: BVec2) -> Affine2 {
     let column = |axis: usize| {
         let own = own.matrix2.col(axis);
         let direction = own.normalize_or(Vec2::AXES[axis]) * own[axis].signum();

@@ -3,7 +3,7 @@
 //! Two copies of one skeleton share local rotations. Different skeletons share each bone's rotation from its rest pose
 //! in model space, as the VRM Animation specification does with T-poses.
 
-use crate::rig::{Held, Moves};
+use crate::rig::{LocalPose, ModelTransform};
 use crate::trs::unit;
 use crate::{Body, Channel, Motion, Node, Rig, Trs};
 use glam::{DAffine3, DQuat, DVec3};
@@ -31,30 +31,35 @@ pub struct Retarget {
 #[derive(Clone, Copy, Debug)]
 struct Pair {
     source: usize,
-    follows: Follows,
+    mapping: Mapping,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Follows {
+enum Mapping {
     /// Copies the local transform, with translations scaled by this.
-    Locally(f64),
+    Local(f64),
     /// In model space: the rotation is the source's times `turn`. With `places`, the rest positions of source and
     /// target, the translation is copied too.
-    Upright { turn: DQuat, places: Option<[DVec3; 2]> },
+    ModelSpace { turn: DQuat, places: Option<[DVec3; 2]> },
 }
 
 /// The rest poses of both rigs.
-struct Rests<'a> {
+struct RestPoses<'a> {
     from: &'a Rig<'a>,
     to: &'a Rig<'a>,
-    source: Vec<Held>,
-    own: Vec<Held>,
+    source: Vec<ModelTransform>,
+    own: Vec<ModelTransform>,
 }
 
 impl Retarget {
     /// `None` where the two have no bone and no expression in common.
     pub fn new(from: &Rig, to: &Rig) -> Option<Self> {
-        let rests = Rests { from, to, source: from.held(&Moves::default()), own: to.held(&Moves::default()) };
+        let rests = RestPoses {
+            from,
+            to,
+            source: from.model_transforms(&LocalPose::default()),
+            own: to.model_transforms(&LocalPose::default()),
+        };
         let (named, humanoids) = (by_name(from, to), [from.humanoid(), to.humanoid()]);
         let human = humanoids.iter().all(|bones| NEEDED.iter().all(|&bone| bones.contains_key(bone)));
         let covered = !human || NEEDED.iter().all(|&bone| named.get(&humanoids[1][bone]) == Some(&humanoids[0][bone]));
@@ -100,30 +105,30 @@ impl Retarget {
     }
 
     /// The target's nodes that a motion translates.
-    pub(crate) fn travellers(&self, motion: &Motion) -> Vec<usize> {
-        let moved = travellers(motion);
-        let travels = |pair: &Pair| match pair.follows {
-            Follows::Locally(_) => moved.contains(&pair.source),
-            Follows::Upright { places, .. } => places.is_some(),
+    pub(crate) fn translated_nodes(&self, motion: &Motion) -> Vec<usize> {
+        let moved = translated_nodes(motion);
+        let travels = |pair: &Pair| match pair.mapping {
+            Mapping::Local(_) => moved.contains(&pair.source),
+            Mapping::ModelSpace { places, .. } => places.is_some(),
         };
         self.pairs.iter().filter(|(_, pair)| travels(pair)).map(|(&node, _)| node).collect()
     }
 
-    pub(crate) fn sample(&self, to: &Rig, motion: &Motion, time: f64) -> Moves {
+    pub(crate) fn sample(&self, to: &Rig, motion: &Motion, time: f64) -> LocalPose {
         let from = Rig { first: 0, nodes: &self.nodes, transform: self.transform, body: &self.body };
         let played = from.sample(motion, time);
-        let (source, top) = (from.held(&played), to.top());
-        let (mut moves, mut own) = (Moves::default(), Vec::<Held>::with_capacity(to.nodes.len()));
+        let (source, top) = (from.model_transforms(&played), to.root_transform());
+        let (mut local_pose, mut own) = (LocalPose::default(), Vec::<ModelTransform>::with_capacity(to.nodes.len()));
         for node in 0..to.nodes.len() {
             let (parent, mut local) = (to.parent(node).map_or(top, |parent| own[parent]), to.nodes[node].parts());
-            if let Some(&Pair { source: leader, follows }) = self.pairs.get(&node) {
+            if let Some(&Pair { source: leader, mapping }) = self.pairs.get(&node) {
                 let (rest, now) = (from.nodes[leader].parts(), from.local(leader, &played));
-                match follows {
-                    Follows::Locally(ratio) => {
+                match mapping {
+                    Mapping::Local(ratio) => {
                         local.rotation = now.rotation;
                         local.translation += (now.translation - rest.translation) * ratio;
                     }
-                    Follows::Upright { turn, places } => {
+                    Mapping::ModelSpace { turn, places } => {
                         local.rotation = unit(parent.rotation.conjugate() * source[leader].rotation * turn);
                         if let Some([from, to]) = places {
                             let place = to + (source[leader].transform.translation - from) * self.ratio;
@@ -133,31 +138,31 @@ impl Retarget {
                 }
                 let grown = local.scale * now.scale / rest.scale;
                 local.scale = if grown.is_finite() { grown } else { now.scale };
-                moves.locals.insert(node, local);
+                local_pose.locals.insert(node, local);
                 let weights = played.weights.range((leader, 0)..(leader + 1, 0));
-                moves.weights.extend(weights.map(|(&(_, morph), &weight)| ((node, morph), weight)));
-                moves.lenses.extend(played.lenses.get(&leader).map(|&lens| (node, lens)));
+                local_pose.weights.extend(weights.map(|(&(_, morph), &weight)| ((node, morph), weight)));
+                local_pose.lenses.extend(played.lenses.get(&leader).map(|&lens| (node, lens)));
             }
             own.push(parent.child(&local));
         }
         let weights = self.body.expressions.iter().filter_map(|(name, expression)| {
             Some((name, played.locals.get(&expression.driver?)?.translation.x.clamp(0.0, 1.0) as f32))
         });
-        moves.express(to.body, weights);
-        moves
+        local_pose.express(to.body, weights);
+        local_pose
     }
 }
 
 /// The nodes that have a translation track.
-pub(crate) fn travellers(motion: &Motion) -> Vec<usize> {
+pub(crate) fn translated_nodes(motion: &Motion) -> Vec<usize> {
     motion.tracks.iter().filter(|track| track.channel == Channel::Translation).map(|track| track.node).collect()
 }
 
 /// For each node of `to`, the node of `from` with its name.
 fn by_name(from: &Rig, to: &Rig) -> BTreeMap<usize, usize> {
-    let sources = from.by_bare_name();
+    let sources = from.by_normalized_name();
     let mut pairs: BTreeMap<usize, usize> =
-        to.by_bare_name().iter().filter_map(|(name, &node)| Some((node, *sources.get(name)?))).collect();
+        to.by_normalized_name().iter().filter_map(|(name, &node)| Some((node, *sources.get(name)?))).collect();
     // Names such as `Bone.1.1` and `Bone.11` are equal once normalised, so exact matches win.
     let exact: BTreeMap<&str, usize> = from.nodes.iter().enumerate().rev().map(|(i, node)| (&*node.name, i)).collect();
     for (index, node) in to.nodes.iter().enumerate().filter(|(_, node)| !node.name.is_empty()) {
@@ -171,7 +176,7 @@ fn ratio(own: f64, source: f64) -> f64 {
     Some(own / source).filter(|ratio| ratio.is_normal() && *ratio > 0.0).unwrap_or(1.0)
 }
 
-impl Rests<'_> {
+impl RestPoses<'_> {
     /// The pairs whose parents are a pair too.
     fn inner<'a>(&'a self, named: &'a BTreeMap<usize, usize>) -> impl Iterator<Item = (usize, usize)> {
         named.iter().map(|(&node, &source)| (node, source)).filter(|&(node, source)| {
@@ -199,8 +204,8 @@ impl Rests<'_> {
     fn by_name(&self, named: &BTreeMap<usize, usize>, alike: bool) -> (BTreeMap<usize, Pair>, f64) {
         let inner: BTreeMap<usize, usize> = self.inner(named).collect();
         // The length in model space of a unit of the node's translation, and of its bone.
-        let measure = |rig: &Rig, held: &[Held], node: usize| {
-            let unit = rig.parent(node).map_or(1.0, |parent| Trs::of(&held[parent].transform).scale.y);
+        let measure = |rig: &Rig, transforms: &[ModelTransform], node: usize| {
+            let unit = rig.parent(node).map_or(1.0, |parent| Trs::of(&transforms[parent].transform).scale.y);
             (unit, unit * rig.nodes[node].transform.translation.length())
         };
         let size = ratio(
@@ -208,18 +213,18 @@ impl Rests<'_> {
             inner.values().map(|&source| measure(self.from, &self.source, source).1).sum(),
         );
         let pair = |(&node, &source): (&usize, &usize)| {
-            let follows = if alike && inner.contains_key(&node) {
+            let mapping = if alike && inner.contains_key(&node) {
                 let units = ratio(measure(self.from, &self.source, source).0, measure(self.to, &self.own, node).0);
-                Follows::Locally(size * units)
+                Mapping::Local(size * units)
             } else {
                 let turn = if alike { DQuat::IDENTITY } else { self.turn(node, source) };
                 let above = |node: &usize| self.to.parent(*node);
                 let depth = std::iter::successors(above(&node), above).filter(|node| named.contains_key(node)).take(3);
                 // An armature and a root bone often stand above the hips.
                 let travels = if alike { true } else { depth.count() < 3 };
-                Follows::Upright { turn, places: travels.then(|| self.places(node, source)) }
+                Mapping::ModelSpace { turn, places: travels.then(|| self.places(node, source)) }
             };
-            (node, Pair { source, follows })
+            (node, Pair { source, mapping })
         };
         (named.iter().map(pair).collect(), size)
     }
@@ -244,7 +249,7 @@ impl Rests<'_> {
             let swing = swings.iter().find(|(side, _)| of_arm && bone.starts_with(side)).and_then(|(_, swing)| *swing);
             let turn = self.source[source].rotation.conjugate() * swing.unwrap_or_default() * self.own[node].rotation;
             let places = (bone == "hips").then(|| self.places(node, source));
-            pairs.insert(node, Pair { source, follows: Follows::Upright { turn, places } });
+            pairs.insert(node, Pair { source, mapping: Mapping::ModelSpace { turn, places } });
         }
         let [source_hips, hips] = self.places(to["hips"], from["hips"]);
         (pairs, ratio(hips.y, source_hips.y))

@@ -50,7 +50,7 @@ pub struct Rig<'a> {
 
 /// The local transforms and weights that a motion sets at one time. Node indices are within the rig.
 #[derive(Debug, Default)]
-pub(crate) struct Moves {
+pub(crate) struct LocalPose {
     pub locals: BTreeMap<usize, Trs>,
     /// By node and morph.
     pub weights: BTreeMap<(usize, usize), f32>,
@@ -61,13 +61,13 @@ pub(crate) struct Moves {
 
 /// A node's transform to model space.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Held {
+pub(crate) struct ModelTransform {
     pub transform: DAffine3,
     /// Stored separately, since it cannot be recovered from a transform with a zero scale.
     pub rotation: DQuat,
 }
 
-impl Held {
+impl ModelTransform {
     pub fn child(&self, local: &Trs) -> Self {
         Self { transform: self.transform * local.affine(), rotation: self.rotation * local.rotation }
     }
@@ -110,49 +110,50 @@ impl Rig<'_> {
 
     /// Each node's transform to model space, in the rest pose.
     pub fn world_at_rest(&self) -> Vec<DAffine3> {
-        self.held(&Moves::default()).iter().map(|held| held.transform).collect()
+        self.model_transforms(&LocalPose::default()).iter().map(|node| node.transform).collect()
     }
 
-    pub(crate) fn top(&self) -> Held {
-        Held { transform: self.transform, rotation: Trs::of(&self.transform).rotation }
+    pub(crate) fn root_transform(&self) -> ModelTransform {
+        ModelTransform { transform: self.transform, rotation: Trs::of(&self.transform).rotation }
     }
 
-    pub(crate) fn local(&self, node: usize, moves: &Moves) -> Trs {
-        moves.locals.get(&node).copied().unwrap_or_else(|| self.nodes[node].parts())
+    pub(crate) fn local(&self, node: usize, local_pose: &LocalPose) -> Trs {
+        local_pose.locals.get(&node).copied().unwrap_or_else(|| self.nodes[node].parts())
     }
 
-    pub(crate) fn held(&self, moves: &Moves) -> Vec<Held> {
-        let (top, mut held) = (self.top(), Vec::<Held>::with_capacity(self.nodes.len()));
+    pub(crate) fn model_transforms(&self, local_pose: &LocalPose) -> Vec<ModelTransform> {
+        let (top, mut transforms) = (self.root_transform(), Vec::<ModelTransform>::with_capacity(self.nodes.len()));
         for node in 0..self.nodes.len() {
-            held.push(self.parent(node).map_or(top, |parent| held[parent]).child(&self.local(node, moves)));
+            transforms
+                .push(self.parent(node).map_or(top, |parent| transforms[parent]).child(&self.local(node, local_pose)));
         }
-        held
+        transforms
     }
 
     /// Samples a motion that was made for this rig.
-    pub(crate) fn sample(&self, motion: &Motion, time: f64) -> Moves {
-        let mut moves = Moves::default();
+    pub(crate) fn sample(&self, motion: &Motion, time: f64) -> LocalPose {
+        let mut local_pose = LocalPose::default();
         for track in &motion.tracks {
             let (node, numbers) = (track.node, track.numbers(time));
             let vector = || DVec3::from([0, 1, 2].map(&numbers));
             let rest = || self.nodes[node].parts();
             match track.channel {
-                Channel::Translation => moves.locals.entry(node).or_insert_with(rest).translation = vector(),
-                Channel::Rotation => moves.locals.entry(node).or_insert_with(rest).rotation = track.rotation(time),
-                Channel::Scale => moves.locals.entry(node).or_insert_with(rest).scale = vector(),
+                Channel::Translation => local_pose.locals.entry(node).or_insert_with(rest).translation = vector(),
+                Channel::Rotation => local_pose.locals.entry(node).or_insert_with(rest).rotation = track.rotation(time),
+                Channel::Scale => local_pose.locals.entry(node).or_insert_with(rest).scale = vector(),
                 Channel::Weights(first) => {
-                    moves
+                    local_pose
                         .weights
                         .extend((0..track.width()).map(|index| ((node, first + index), numbers(index) as f32)));
                 }
-                Channel::Lens => _ = moves.lenses.insert(node, numbers(0)),
+                Channel::Lens => _ = local_pose.lenses.insert(node, numbers(0)),
             }
         }
-        moves
+        local_pose
     }
 }
 
-impl Moves {
+impl LocalPose {
     /// Sets these expressions of a body, and their morphs. Those that share a morph add up.
     pub fn express<'a>(&mut self, body: &Body, weights: impl Iterator<Item = (&'a String, f32)>) {
         let mut sums = BTreeMap::new();

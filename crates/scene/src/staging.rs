@@ -1,7 +1,7 @@
 //! The placement and pose of each model, and evaluating them into world transforms at a time.
 
-use crate::rig::Moves;
-use crate::{Clip, Play, Projection, Rig, Scene, retarget, travel};
+use crate::rig::LocalPose;
+use crate::{Clip, Play, Projection, Rig, Scene, retarget, root_motion};
 use glam::{DAffine3, DMat3, DQuat};
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -83,17 +83,17 @@ impl Scene {
 
     /// The pose at a moment; without one, the stances alone.
     pub fn pose(&self, staging: &Staging, moment: Option<Moment>) -> Pose {
-        self.descend(self.locally(staging, moment), |_| false)
+        self.propagate_to_world(self.pose_in_local_space(staging, moment), |_| false)
     }
 
     /// The stances, with each member alone at the origin.
     pub fn pose_apart(&self, staging: &Staging) -> Pose {
         let places = |node| self.member_of(node).is_some_and(|member| member.nodes.start == node);
-        self.descend(self.locally(staging, None), places)
+        self.propagate_to_world(self.pose_in_local_space(staging, None), places)
     }
 
     /// A pose whose transforms are still local.
-    fn locally(&self, staging: &Staging, moment: Option<Moment>) -> Pose {
+    fn pose_in_local_space(&self, staging: &Staging, moment: Option<Moment>) -> Pose {
         let mut pose = Pose { world: self.nodes.iter().map(|node| node.transform).collect(), ..Pose::default() };
         let mut playing = BTreeMap::new();
         if let Some(moment) = moment {
@@ -101,13 +101,13 @@ impl Scene {
         }
         for (index, rig) in self.rigs().iter().enumerate() {
             let stance = staging.stances.get(index);
-            let mut moves = match (playing.get(&index), stance.and_then(|stance| stance.play.as_ref())) {
-                (Some((play, moment)), _) => played(rig, play, moment.seconds, moment.in_place),
-                (None, Some(play)) => played(rig, play, 0.0, false),
-                (None, None) => Moves::default(),
+            let mut local_pose = match (playing.get(&index), stance.and_then(|stance| stance.play.as_ref())) {
+                (Some((play, moment)), _) => sample_play(rig, play, moment.seconds, moment.in_place),
+                (None, Some(play)) => sample_play(rig, play, 0.0, false),
+                (None, None) => LocalPose::default(),
             };
             if let Some(stance) = stance {
-                adjust(rig, stance, &mut moves);
+                adjust(rig, stance, &mut local_pose);
                 let place = &mut pose.world[self.members[index].nodes.start];
                 *place = stance.place;
                 if let (Some((play, _)), Some(own)) = (playing.get(&index), &stance.play)
@@ -116,16 +116,16 @@ impl Scene {
                     place.translation.y += stance.rise;
                 }
             }
-            moves.locals.iter().for_each(|(node, local)| pose.world[rig.first + node] = local.affine());
-            let weights = moves.weights.into_iter().filter(|(_, weight)| weight.is_finite());
+            local_pose.locals.iter().for_each(|(node, local)| pose.world[rig.first + node] = local.affine());
+            let weights = local_pose.weights.into_iter().filter(|(_, weight)| weight.is_finite());
             pose.weights.extend(weights.map(|((node, morph), weight)| ((rig.first + node, morph), weight)));
-            pose.lenses.extend(moves.lenses.into_iter().map(|(node, lens)| (rig.first + node, lens)));
-            pose.expressions.push(moves.expressions);
+            pose.lenses.extend(local_pose.lenses.into_iter().map(|(node, lens)| (rig.first + node, lens)));
+            pose.expressions.push(local_pose.expressions);
         }
         pose
     }
 
-    fn descend(&self, mut pose: Pose, at_origin: impl Fn(usize) -> bool) -> Pose {
+    fn propagate_to_world(&self, mut pose: Pose, at_origin: impl Fn(usize) -> bool) -> Pose {
         for (index, node) in self.nodes.iter().enumerate() {
             let parent = node.parent.map_or(self.transform, |parent| pose.world[parent]);
             let world = if at_origin(index) { DAffine3::IDENTITY } else { parent * pose.world[index] };
@@ -136,28 +136,28 @@ impl Scene {
     }
 }
 
-fn played(rig: &Rig, play: &Play, seconds: f64, in_place: bool) -> Moves {
+fn sample_play(rig: &Rig, play: &Play, seconds: f64, in_place: bool) -> LocalPose {
     let at = |time: f64| match &play.retarget {
         Some(retarget) => retarget.sample(rig, &play.motion, time),
         None => rig.sample(&play.motion, time),
     };
-    let mut moves = at(play.time(seconds));
+    let mut local_pose = at(play.time(seconds));
     if in_place {
-        let travellers = match &play.retarget {
-            Some(retarget) => retarget.travellers(&play.motion),
-            None => retarget::travellers(&play.motion),
+        let translated_nodes = match &play.retarget {
+            Some(retarget) => retarget.translated_nodes(&play.motion),
+            None => retarget::translated_nodes(&play.motion),
         };
-        travel::stay(rig, &travellers, [&at(0.0), &at(play.motion.duration)], &mut moves);
+        root_motion::remove(rig, &translated_nodes, [&at(0.0), &at(play.motion.duration)], &mut local_pose);
     }
-    moves
+    local_pose
 }
 
-fn adjust(rig: &Rig, stance: &Stance, moves: &mut Moves) {
-    let rest = if stance.joints.is_empty() { Vec::new() } else { rig.held(&Moves::default()) };
+fn adjust(rig: &Rig, stance: &Stance, local_pose: &mut LocalPose) {
+    let rest = if stance.joints.is_empty() { Vec::new() } else { rig.model_transforms(&LocalPose::default()) };
     for (&node, &turn) in &stance.joints {
-        let (mut local, axes) = (rig.local(node, moves), rest[node].rotation);
+        let (mut local, axes) = (rig.local(node, local_pose), rest[node].rotation);
         local.rotation *= axes.conjugate() * turn * axes;
-        moves.locals.insert(node, local);
+        local_pose.locals.insert(node, local);
     }
-    moves.express(rig.body, stance.expressions.iter().map(|(name, &weight)| (name, weight)));
+    local_pose.express(rig.body, stance.expressions.iter().map(|(name, &weight)| (name, weight)));
 }

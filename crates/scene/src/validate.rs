@@ -221,7 +221,8 @@ impl Primitive {
 
     /// The greatest joint that moves a vertex.
     fn last_joint(&self) -> Option<usize> {
-        let pairs = self.influences.iter().flatten().flat_map(|held| held.joints.into_iter().zip(held.weights));
+        let pairs =
+            self.influences.iter().flatten().flat_map(|influence| influence.joints.into_iter().zip(influence.weights));
         pairs.filter(|&(_, weight)| weight > 0.0).map(|(joint, _)| usize::from(joint)).max()
     }
 }

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3A};
 use rayon::prelude::*;
 
 /// Vertices are first welded in chunks this long, whose hash table fits a core's cache.
-const RUN: usize = 1 << 15;
+const CHUNK: usize = 1 << 15;
 
 /// Distinct positions, and which of them each vertex has.
 #[derive(Debug)]
@@ -18,12 +18,12 @@ pub struct Welded {
 /// Welds `count` vertices, fewer than 2³², whose positions are exactly equal.
 pub fn weld(count: usize, position: impl Fn(usize) -> Vec3 + Sync) -> Welded {
     let mut indices = vec![0; count];
-    let runs: Vec<Vec<Vec3>> = (indices.par_chunks_mut(RUN).enumerate())
-        .map(|(run, indices)| weld_run(indices, |i| position(run * RUN + i)))
+    let chunks: Vec<Vec<Vec3>> = (indices.par_chunks_mut(CHUNK).enumerate())
+        .map(|(chunk, indices)| weld_chunk(indices, |i| position(chunk * CHUNK + i)))
         .collect();
     let starts: Vec<usize> =
-        runs.iter().scan(0, |next, run| Some(std::mem::replace(next, *next + run.len()))).collect();
-    let mut points: Vec<Vec3> = runs.into_iter().flatten().collect();
+        chunks.iter().scan(0, |next, chunk| Some(std::mem::replace(next, *next + chunk.len()))).collect();
+    let mut points: Vec<Vec3> = chunks.into_iter().flatten().collect();
 
     let mut order: Vec<([u32; 3], u32)> = points.iter().zip(0..).map(|(&point, i)| (key(point), i)).collect();
     order.par_sort_unstable_by_key(|&([x, y, z], i)| {
@@ -48,7 +48,7 @@ pub fn weld(count: usize, position: impl Fn(usize) -> Vec3 + Sync) -> Welded {
     }
     points.truncate(kept);
     points.shrink_to_fit();
-    indices.par_chunks_mut(RUN).zip(starts).for_each(|(indices, start)| {
+    indices.par_chunks_mut(CHUNK).zip(starts).for_each(|(indices, start)| {
         indices.iter_mut().for_each(|index| *index = number[start + *index as usize]);
     });
     Welded { points, indices }
@@ -79,10 +79,10 @@ pub fn position_hash(position: Vec3) -> u64 {
 /// Each position's hash in 32 bits, mixed well enough that sums of them are good hashes too.
 pub(crate) fn position_hashes(positions: &[Vec3]) -> Vec<u32> {
     let mixed = |hash: u64| ((hash ^ hash >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 32) as u32;
-    positions.par_iter().with_min_len(RUN).map(|&position| mixed(position_hash(position))).collect()
+    positions.par_iter().with_min_len(CHUNK).map(|&position| mixed(position_hash(position))).collect()
 }
 
-fn weld_run(indices: &mut [u32], position: impl Fn(usize) -> Vec3) -> Vec<Vec3> {
+fn weld_chunk(indices: &mut [u32], position: impl Fn(usize) -> Vec3) -> Vec<Vec3> {
     // A vertex that finds no slot in a few probes is left for the sort, so no input makes this slow.
     const TRIES: usize = 8;
     let mut table = vec![u16::MAX; (indices.len() * 2).next_power_of_two()];

@@ -13,7 +13,7 @@ const VERTICAL: [(u16, u8); 7] = [(0b10, 7), (0b10, 6), (0b10, 3), (1, 1), (0b11
 const LONGEST_RUN: u32 = 2560;
 
 #[derive(Default)]
-struct Coder {
+struct Group4Encoder {
     bytes: Vec<u8>,
     /// The lowest `waiting` bits are not yet in `bytes`.
     bits: u64,
@@ -22,17 +22,17 @@ struct Coder {
 
 /// Compresses rows of whole words, in which 1 is black and the padding is white.
 pub fn compress<'a>(rows: impl Iterator<Item = &'a [u8]>, width: u32) -> Vec<u8> {
-    let (mut coder, mut above, mut changes) = (Coder::default(), vec![width; 4], Vec::new());
+    let (mut encoder, mut above, mut changes) = (Group4Encoder::default(), vec![width; 4], Vec::new());
     for row in rows {
         find_changes(row, width, &mut changes);
-        coder.row(&above, &changes, width);
+        encoder.row(&above, &changes, width);
         std::mem::swap(&mut above, &mut changes);
     }
-    coder.put(EOL);
-    coder.put(EOL);
-    let rest = ((coder.bits << (32 - coder.waiting)) as u32).to_be_bytes();
-    coder.bytes.extend(&rest[..usize::from(coder.waiting.div_ceil(8))]);
-    coder.bytes
+    encoder.put(EOL);
+    encoder.put(EOL);
+    let rest = ((encoder.bits << (32 - encoder.waiting)) as u32).to_be_bytes();
+    encoder.bytes.extend(&rest[..usize::from(encoder.waiting.div_ceil(8))]);
+    encoder.bytes
 }
 
 /// The changing elements: pixels that differ from the one before, so that even entries turn black; then the width,
@@ -52,7 +52,7 @@ fn find_changes(row: &[u8], width: u32, changes: &mut Vec<u32>) {
     changes.extend([width; 4]);
 }
 
-impl Coder {
+impl Group4Encoder {
     /// The names are the standard's: a0 is where coding has come to, a1 and a2 are the next changes, and b1 and b2
     /// are those of the row above.
     fn row(&mut self, above: &[u32], changes: &[u32], width: u32) {

@@ -13,11 +13,11 @@ const PER_METRE: u8 = 1;
 pub struct Png {
     /// All that comes before the pixels, until it is written.
     head: Vec<u8>,
-    shows: Shows,
+    content: PngContent,
     zlib: Zlib,
 }
 
-enum Shows {
+enum PngContent {
     Plate(usize),
     Proof { paper: [u8; 3], inks: Vec<Ink> },
 }
@@ -25,13 +25,13 @@ enum Shows {
 impl Png {
     /// For one ink's plate.
     pub fn plate(sheet: &Sheet, depth: Depth, ink: usize) -> Self {
-        Self { head: head(sheet, depth.bits(), GREY), shows: Shows::Plate(ink), zlib: Zlib::default() }
+        Self { head: head(sheet, depth.bits(), GREY), content: PngContent::Plate(ink), zlib: Zlib::default() }
     }
 
     /// All plates, each in its ink, on this paper.
     pub fn proof(sheet: &Sheet, paper: [u8; 3], inks: &[Ink]) -> Self {
         let head = [head(sheet, 8, RGB), chunk(b"sRGB", &[0])].concat();
-        Self { head, shows: Shows::Proof { paper, inks: inks.into() }, zlib: Zlib::default() }
+        Self { head, content: PngContent::Proof { paper, inks: inks.into() }, zlib: Zlib::default() }
     }
 }
 
@@ -39,11 +39,11 @@ impl PlateWriter for Png {
     fn rows(&mut self, out: &mut dyn Write, plates: &Plates) -> io::Result<()> {
         let (rows, width) = (plates.rows(), plates.width as usize);
         // Each row's first byte stays 0, for no filter: screens repeat, which deflate finds best in plain pixels.
-        let data = match (&self.shows, plates.depth) {
-            (&Shows::Plate(ink), depth) => self.zlib.rows(rows, 1 + depth.bytes(plates.width), |y, row| {
+        let data = match (&self.content, plates.depth) {
+            (&PngContent::Plate(ink), depth) => self.zlib.rows(rows, 1 + depth.bytes(plates.width), |y, row| {
                 row[1..].iter_mut().zip(plates.row(y, ink)).for_each(|(light, ink)| *light = !ink);
             }),
-            (Shows::Proof { paper, inks }, Depth::Screened) => {
+            (PngContent::Proof { paper, inks }, Depth::Screened) => {
                 let palette = palette(*paper, inks);
                 self.zlib.rows(rows, 1 + 3 * width, |y, row| {
                     let mut combinations = vec![0; width];
@@ -53,7 +53,7 @@ impl PlateWriter for Png {
                     }
                 })
             }
-            (Shows::Proof { paper, inks }, Depth::Grey) => self.zlib.rows(rows, 1 + 3 * width, |y, row| {
+            (PngContent::Proof { paper, inks }, Depth::Grey) => self.zlib.rows(rows, 1 + 3 * width, |y, row| {
                 let mut last = (Default::default(), *paper);
                 for (x, pixel) in row[1..].as_chunks_mut().0.iter_mut().enumerate() {
                     let levels = plates.levels(x, y);

@@ -23,22 +23,22 @@ pub struct Psd {
     size: [u32; 2],
     dpi: u32,
     /// From the bottom up.
-    layers: Vec<(Layer, Image)>,
-    merged: Image,
+    layers: Vec<(Layer, LayerRows)>,
+    merged: LayerRows,
     opaque: bool,
     spool: SpooledTempFile,
 }
 
 /// The rows of a layer, from the first that shows anything to the last.
 #[derive(Default)]
-struct Image {
+struct LayerRows {
     columns: Range<u32>,
     rows: Range<u32>,
-    channels: [Channel; 4],
+    channels: [ChannelRows; 4],
 }
 
 #[derive(Default)]
-struct Channel {
+struct ChannelRows {
     /// Two bytes for each row.
     lengths: Vec<u8>,
     /// Byte ranges of the spool.
@@ -55,9 +55,9 @@ impl Psd {
 
     /// With these layers from the bottom up. If it is `opaque`, so is all that the visible ones make together.
     pub fn new(size: [u32; 2], dpi: u32, layers: impl IntoIterator<Item = Layer>, opaque: bool) -> Self {
-        let image = || Image { columns: 0..size[0], ..Image::default() };
+        let image = || LayerRows { columns: 0..size[0], ..LayerRows::default() };
         let layers = layers.into_iter().map(|layer| (layer, image())).collect();
-        Self { size, dpi, layers, merged: Image::default(), opaque, spool: spool() }
+        Self { size, dpi, layers, merged: LayerRows::default(), opaque, spool: spool() }
     }
 
     /// Confines a layer that has no rows yet to these columns, of which there is at least one.
@@ -93,7 +93,7 @@ impl Psd {
         let merged = &self.merged.channels[..if self.opaque { 3 } else { 4 }];
         let records: Vec<u8> = self.layers.iter().flat_map(|(layer, image)| record(layer, image)).collect();
         let channels = || self.layers.iter().flat_map(|(_, image)| &image.channels);
-        let layer_bytes = 2 + records.len() as u64 + channels().map(Channel::bytes).sum::<u64>();
+        let layer_bytes = 2 + records.len() as u64 + channels().map(ChannelRows::bytes).sum::<u64>();
         let padded = layer_bytes.next_multiple_of(4);
         // A negative count says that the fourth channel of the merged picture is its transparency.
         let count = self.layers.len() as i16 * if self.opaque { 1 } else { -1 };
@@ -125,7 +125,7 @@ impl Psd {
     }
 }
 
-impl Image {
+impl LayerRows {
     fn add(&mut self, rows: &[PackedRow], spool: &mut SpooledTempFile) -> io::Result<()> {
         self.rows.end += rows.len() as u32;
         for (index, channel) in self.channels.iter_mut().enumerate() {
@@ -142,7 +142,7 @@ impl Image {
     }
 }
 
-impl Channel {
+impl ChannelRows {
     /// As a layer's channel, with its coding and the lengths of its rows.
     fn bytes(&self) -> u64 {
         2 + self.lengths.len() as u64 + self.pieces.iter().map(|piece| piece.end - piece.start).sum::<u64>()
@@ -164,8 +164,8 @@ fn counted(data: &[u8]) -> Vec<u8> {
     [&(data.len() as u32).to_be_bytes(), data].concat()
 }
 
-fn record(layer: &Layer, image: &Image) -> Vec<u8> {
-    let Image { rows, columns, .. } = image;
+fn record(layer: &Layer, image: &LayerRows) -> Vec<u8> {
+    let LayerRows { rows, columns, .. } = image;
     let bounds = if rows.is_empty() { [0; 4] } else { [rows.start, columns.start, rows.end, columns.end] };
     let mut record = [bounds.map(u32::to_be_bytes).as_flattened(), &[0, 4]].concat();
     for (id, channel) in CHANNEL_IDS.into_iter().zip(&image.channels) {
@@ -193,7 +193,7 @@ fn record(layer: &Layer, image: &Image) -> Vec<u8> {
 }
 
 fn pack_row(row: &[Pixel], convert: impl Fn(Pixel) -> Pixel) -> PackedRow {
-    let mut packers: [Packer; 4] = Default::default();
+    let mut packers: [PackBits; 4] = Default::default();
     for run in row.chunk_by(|a, b| a == b) {
         packers.iter_mut().zip(convert(run[0])).for_each(|(packer, value)| packer.add(value, run.len()));
     }
@@ -205,7 +205,7 @@ fn pack_row(row: &[Pixel], convert: impl Fn(Pixel) -> Pixel) -> PackedRow {
 
 /// PackBits: a byte n under 128 is followed by n + 1 values, and one over 128 by a value to repeat 257 − n times.
 #[derive(Default)]
-struct Packer {
+struct PackBits {
     bytes: Vec<u8>,
     /// The value and the length of the run that is not yet written.
     run: (u8, usize),
@@ -213,7 +213,7 @@ struct Packer {
     open: Option<usize>,
 }
 
-impl Packer {
+impl PackBits {
     #[inline]
     fn add(&mut self, value: u8, count: usize) {
         if value != self.run.0 {

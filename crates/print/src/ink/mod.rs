@@ -5,8 +5,8 @@
 //! It makes `#808080` half black, as drawing programs do.
 
 mod curve;
-mod recipe;
 mod separator;
+mod solver;
 
 pub use curve::{Curve, Limits};
 pub use separator::Separator;

@@ -36,7 +36,7 @@ impl Cell {
     /// supercells.
     pub fn set(pitch: f64, angles: &[f64], dpi: u32) -> Vec<Self> {
         let mut cells: Vec<Self> = angles.iter().map(|&angle| Self::nearest(pitch, angle)).collect();
-        let Some(&trio) = angles.first_chunk::<3>().filter(|trio| leftover(trio.map(direction)) < 0.15) else {
+        let Some(&trio) = angles.first_chunk::<3>().filter(|trio| beat_frequency(trio.map(direction)) < 0.15) else {
             return cells;
         };
         let [first, second, third] = trio.map(|angle| candidates(pitch, angle, MOST_DOTS));
@@ -48,7 +48,7 @@ impl Cell {
                     if cost >= least {
                         break;
                     }
-                    let moire = leftover(trio.map(Self::frequency)) * f64::from(dpi) / MOIRE;
+                    let moire = beat_frequency(trio.map(Self::frequency)) * f64::from(dpi) / MOIRE;
                     if cost + moire * moire < least {
                         least = cost + moire * moire;
                         cells[..3].copy_from_slice(&trio);
@@ -85,7 +85,7 @@ fn direction(degrees: f64) -> DVec2 {
 }
 
 /// The lowest beat frequency of three square screens.
-fn leftover([a, b, c]: [DVec2; 3]) -> f64 {
+fn beat_frequency([a, b, c]: [DVec2; 3]) -> f64 {
     let turns = |v: DVec2| [v, v.perp(), -v, -v.perp()];
     turns(b).into_iter().flat_map(|b| turns(c).map(|c| (a + b + c).length())).fold(f64::MAX, f64::min)
 }

@@ -50,7 +50,7 @@ impl Shape {
     ///
     /// A dot that kept its shape to the end would leave hairlines of paper, which the pixel grid breaks into rows of
     /// pinholes. So the gaps are bridged while they are still a sixth of a cell wide, and close towards the holes.
-    fn turn(self, offset: DVec2) -> f64 {
+    fn spot_function(self, offset: DVec2) -> f64 {
         let largest = match self {
             Self::Round | Self::Ellipse => 0.41,
             Self::Square => 0.39,
@@ -71,14 +71,14 @@ impl Shape {
 }
 
 /// Pixels that take ink together: one, or the first two of a dot or a hole.
-pub(super) type Step = (usize, Option<usize>);
+pub(super) type GrowthStep = (usize, Option<usize>);
 
 /// Every pixel of the brick, from the first inked to the last.
-pub(super) fn order(brick: &Brick, shape: Shape) -> Vec<Step> {
+pub(super) fn order(brick: &Brick, shape: Shape) -> Vec<GrowthStep> {
     let mut taken = vec![false; brick.pixels()];
     let share = (shape.holes() * taken.len() as f64) as usize;
     let holes = grow(brick, &mut taken, share, true, |offset| shape.hole(offset));
-    let mut steps = grow(brick, &mut taken, usize::MAX, false, |offset| shape.turn(offset));
+    let mut steps = grow(brick, &mut taken, usize::MAX, false, |offset| shape.spot_function(offset));
     steps.extend((0..taken.len()).filter(|&pixel| !taken[pixel]).map(|pixel| (pixel, None)));
     steps.extend(holes.into_iter().rev());
     close_gaps(brick, steps)
@@ -86,20 +86,21 @@ pub(super) fn order(brick: &Brick, shape: Shape) -> Vec<Step> {
 
 /// Where a step would isolate an uninked pixel, inks that pixel first. A step that would ink an isolated pixel is
 /// deferred.
-fn close_gaps(brick: &Brick, steps: Vec<Step>) -> Vec<Step> {
-    let (mut bare, mut closed) = (vec![true; brick.pixels()], Vec::new());
-    let mut waiting: Vec<Step> = steps.into_iter().rev().collect();
+fn close_gaps(brick: &Brick, steps: Vec<GrowthStep>) -> Vec<GrowthStep> {
+    let (mut uninked, mut closed) = (vec![true; brick.pixels()], Vec::new());
+    let mut waiting: Vec<GrowthStep> = steps.into_iter().rev().collect();
     while let Some((pixel, second)) = waiting.pop() {
-        let bare_round = |pixel: usize| brick.neighbours(pixel).into_iter().filter(|&at| bare[at]);
-        let step = match second.filter(|&second| bare[second]) {
-            second if !bare[pixel] => {
+        let uninked_neighbours = |pixel: usize| brick.neighbours(pixel).into_iter().filter(|&at| uninked[at]);
+        let step = match second.filter(|&second| uninked[second]) {
+            second if !uninked[pixel] => {
                 waiting.extend(second.map(|second| (second, None)));
                 continue;
             }
             Some(second) => (pixel, Some(second)),
-            None if bare_round(pixel).count() == 4 => {
-                let Some(next) = waiting.iter().rposition(|&(at, _)| bare[at] && bare_round(at).count() < 4) else {
-                    bare[pixel] = false;
+            None if uninked_neighbours(pixel).count() == 4 => {
+                let Some(next) = waiting.iter().rposition(|&(at, _)| uninked[at] && uninked_neighbours(at).count() < 4)
+                else {
+                    uninked[pixel] = false;
                     closed.push((pixel, None));
                     continue;
                 };
@@ -107,8 +108,8 @@ fn close_gaps(brick: &Brick, steps: Vec<Step>) -> Vec<Step> {
                 waiting.extend([(pixel, None), next]);
                 continue;
             }
-            None => match bare_round(pixel).find(|&at| bare_round(at).count() == 1) {
-                Some(last) if bare_round(pixel).count() == 1 => (pixel, Some(last)),
+            None => match uninked_neighbours(pixel).find(|&at| uninked_neighbours(at).count() == 1) {
+                Some(last) if uninked_neighbours(pixel).count() == 1 => (pixel, Some(last)),
                 Some(cut_off) => {
                     waiting.push((pixel, None));
                     (cut_off, None)
@@ -116,14 +117,14 @@ fn close_gaps(brick: &Brick, steps: Vec<Step>) -> Vec<Step> {
                 None => (pixel, None),
             },
         };
-        [step.0].into_iter().chain(step.1).for_each(|pixel| bare[pixel] = false);
+        [step.0].into_iter().chain(step.1).for_each(|pixel| uninked[pixel] = false);
         closed.push(step);
     }
     closed
 }
 
 /// Grows the dots, or the holes `between` them, for whole rounds until they have `most` pixels or no room.
-fn grow(brick: &Brick, taken: &mut [bool], most: usize, between: bool, size: impl Fn(DVec2) -> f64) -> Vec<Step> {
+fn grow(brick: &Brick, taken: &mut [bool], most: usize, between: bool, size: impl Fn(DVec2) -> f64) -> Vec<GrowthStep> {
     let (dots, area) = (i64::from(brick.cell.dots), brick.pixels() as i64);
     let nudge = DVec2::from(brick.cell.side.map(f64::from)).rotate(OFF_CENTRE) * dots as f64 / area as f64;
     // Whole numbers, so that cells which lie alike on the pixel grid grow alike.
@@ -150,7 +151,7 @@ fn grow(brick: &Brick, taken: &mut [bool], most: usize, between: bool, size: imp
         Some(pixel)
     };
     let turns = spread(dots as usize);
-    let mut steps: Vec<Step> = turns.iter().filter_map(|&owner| Some((next(owner)?, next(owner)))).collect();
+    let mut steps: Vec<GrowthStep> = turns.iter().filter_map(|&owner| Some((next(owner)?, next(owner)))).collect();
     let mut count = 2 * steps.len();
     while count < most {
         let before = steps.len();

@@ -3,9 +3,9 @@
 //! The triangles round a point form its fan. Creases cut the fan into sectors, and each sector has one normal, so a
 //! vertex is split only where the surface is not smooth.
 
+mod fan_winding;
 mod flat;
 mod morph;
-mod untidy;
 
 use crate::{DisjointSets, Primitive, weld};
 use glam::Vec3;
@@ -24,7 +24,7 @@ const GRAIN: f32 = 0.015;
 /// The cosine of 155°, past which a surface is folded back on itself, and smooth in no group.
 const FOLD: f32 = -0.9;
 /// Points in one parallel task.
-const RUN: usize = 1 << 13;
+const CHUNK: usize = 1 << 13;
 
 /// In double precision, because the square of a very short or very long vector does not fit in single.
 pub(crate) fn unit(vector: Vec3) -> Option<Vec3> {
@@ -48,40 +48,40 @@ impl Primitive {
 
 /// Without `groups`, angles decide.
 fn make_in_groups(primitive: &mut Primitive, groups: &[u32]) {
-    let surface = Surface::new(primitive);
-    let point_count = surface.starts.len() - 1;
-    let runs: Vec<Vertices> = (0..point_count.div_ceil(RUN))
+    let around = PointCorners::new(primitive);
+    let point_count = around.starts.len() - 1;
+    let chunks: Vec<NewVertices> = (0..point_count.div_ceil(CHUNK))
         .into_par_iter()
-        .map(|run| {
-            let (mut vertices, mut fan) = (Vertices::default(), Fan::default());
-            for point in run * RUN..point_count.min((run + 1) * RUN) {
-                fan.gather(&surface, groups, point);
-                fan.tidy();
-                fan.cut();
+        .map(|chunk| {
+            let (mut vertices, mut fan) = (NewVertices::default(), Fan::default());
+            for point in chunk * CHUNK..point_count.min((chunk + 1) * CHUNK) {
+                fan.gather(&around, groups, point);
+                fan.unify_winding();
+                fan.find_sectors();
                 fan.emit(&primitive.normals, &mut vertices);
             }
             vertices
         })
         .collect();
-    let mut corners = surface.corners.into_iter();
-    drop((surface.points, surface.starts));
+    let mut corners = around.corners.into_iter();
+    drop((around.points, around.starts));
 
     let mut triangles = std::mem::take(&mut primitive.triangles);
-    let total = runs.iter().map(|run| run.sources.len()).sum();
+    let total = chunks.iter().map(|chunk| chunk.sources.len()).sum();
     let (mut sources, mut normals) = (Vec::with_capacity(total), Vec::with_capacity(total));
-    for run in runs {
-        for (vertex, corner) in run.of_corner.into_iter().zip(&mut corners) {
+    for chunk in chunks {
+        for (vertex, corner) in chunk.of_corner.into_iter().zip(&mut corners) {
             triangles.as_flattened_mut()[corner as usize] = sources.len() as u32 + vertex;
         }
-        sources.extend(run.sources);
-        normals.extend(run.normals);
+        sources.extend(chunk.sources);
+        normals.extend(chunk.normals);
     }
     drop(corners);
     *primitive = Primitive { triangles, normals, ..primitive.gather(&sources) };
 }
 
 /// Vertex-to-face adjacency: the triangle corners that meet at each welded position.
-struct Surface<'a> {
+struct PointCorners<'a> {
     primitive: &'a Primitive,
     /// The welded point of each vertex.
     points: Vec<u32>,
@@ -93,7 +93,7 @@ struct Surface<'a> {
     scale: f32,
 }
 
-impl<'a> Surface<'a> {
+impl<'a> PointCorners<'a> {
     fn new(primitive: &'a Primitive) -> Self {
         let welded = weld(primitive.positions.len(), |vertex| primitive.positions[vertex]);
         let (low, high) =
@@ -115,10 +115,10 @@ impl<'a> Surface<'a> {
 
 /// The vertices made for a chunk of points.
 #[derive(Default)]
-struct Vertices {
+struct NewVertices {
     sources: Vec<u32>,
     normals: Vec<Vec3>,
-    /// The new vertex of each corner, in the order of `Surface::corners`.
+    /// The new vertex of each corner, in the order of `PointCorners::corners`.
     of_corner: Vec<u32>,
 }
 
@@ -134,7 +134,7 @@ struct Wedge {
     /// Its two edges from the fan's point: where each ends, and its vector.
     edges: [(u32, Vec3); 2],
     /// Whether `normal` and `edges` are reversed from the triangle's own, to agree with its neighbours.
-    is_turned: bool,
+    is_flipped: bool,
 }
 
 impl Wedge {
@@ -162,15 +162,15 @@ struct Fan {
 }
 
 impl Fan {
-    fn gather(&mut self, surface: &Surface, groups: &[u32], point: usize) {
-        let Primitive { positions, triangles, .. } = surface.primitive;
-        let corners = &surface.corners[surface.starts[point] as usize..surface.starts[point + 1] as usize];
+    fn gather(&mut self, around: &PointCorners, groups: &[u32], point: usize) {
+        let Primitive { positions, triangles, .. } = around.primitive;
+        let corners = &around.corners[around.starts[point] as usize..around.starts[point + 1] as usize];
         self.wedges.clear();
         self.wedges.extend(corners.iter().map(|&corner| {
             let (triangle, at) = (triangles[corner as usize / 3], corner as usize % 3);
             let (vertex, group) = (triangle[at], groups.get(corner as usize / 3).copied());
             let edge = |end: u32| {
-                (surface.points[end as usize], (positions[end as usize] - positions[vertex as usize]) * surface.scale)
+                (around.points[end as usize], (positions[end as usize] - positions[vertex as usize]) * around.scale)
             };
             let edges = [edge(triangle[(at + 1) % 3]), edge(triangle[(at + 2) % 3])];
             let (a, b) = (edges[0].1, edges[1].1);
@@ -179,15 +179,15 @@ impl Fan {
             // The normal of a sliver is rounding error.
             if area > lengths * 1e-6 && lengths > 0.0 {
                 let half_angle_sine = (0.5 - 0.5 * a.dot(b) / lengths).max(1e-12).sqrt();
-                Wedge { vertex, group, normal: cross / area, weight: area * half_angle_sine, edges, is_turned: false }
+                Wedge { vertex, group, normal: cross / area, weight: area * half_angle_sine, edges, is_flipped: false }
             } else {
-                Wedge { vertex, group, normal: Vec3::ZERO, weight: 0.0, edges, is_turned: false }
+                Wedge { vertex, group, normal: Vec3::ZERO, weight: 0.0, edges, is_flipped: false }
             }
         }));
     }
 
     /// Leaves in `sectors` the first wedge of each wedge's sector.
-    fn cut(&mut self) {
+    fn find_sectors(&mut self) {
         let count = self.wedges.len();
         self.sectors.clear();
         let mean = self.wedges.iter().map(|wedge| wedge.normal).sum::<Vec3>().normalize_or_zero();
@@ -235,14 +235,14 @@ impl Fan {
     }
 
     /// Makes a vertex for each old vertex in each sector. One with a `given` normal keeps it, and is not split.
-    fn emit(&mut self, given: &[Vec3], vertices: &mut Vertices) {
+    fn emit(&mut self, given: &[Vec3], vertices: &mut NewVertices) {
         let given = |vertex: u32| given.get(vertex as usize).copied().filter(|&normal| normal != Vec3::ZERO);
         self.sums.clear();
         self.sums.resize(self.wedges.len(), Vec3::ZERO);
         self.order.clear();
         for (i, (wedge, &sector)) in self.wedges.iter().zip(&self.sectors).enumerate() {
             self.sums[sector] += wedge.normal * wedge.weight;
-            let side = 2 * sector + usize::from(wedge.is_turned);
+            let side = 2 * sector + usize::from(wedge.is_flipped);
             self.order.push((wedge.vertex, if given(wedge.vertex).is_some() { 0 } else { side }, i));
         }
         self.order.sort_unstable();

@@ -3,7 +3,7 @@
 //! Each repair starts with a cheap test, and leaves a clean mesh as it is. None changes the triangle count: a dropped
 //! triangle is collapsed to a point.
 
-mod doubles;
+mod duplicates;
 mod orient;
 mod polygons;
 mod repeats;
@@ -30,12 +30,12 @@ enum Change {
 type PartIndex = (usize, usize);
 
 /// For each primitive that changes, those of its triangles that do.
-type Changes = BTreeMap<PartIndex, Vec<(usize, Change)>>;
+type TriangleChanges = BTreeMap<PartIndex, Vec<(usize, Change)>>;
 
 impl Scene {
     /// For a validated scene. Duplicates and inverted hulls are recognised by the file's own winding, so they go first.
     pub(crate) fn repair(&mut self) {
-        self.apply(doubles::find(self));
+        self.apply(duplicates::find(self));
         if self.loose_winding {
             self.apply(shells::find(self));
         }
@@ -43,9 +43,9 @@ impl Scene {
         let primitives = self.meshes.par_iter_mut().flat_map(|mesh| mesh.primitives.par_iter_mut());
         primitives.filter(|primitive| materials[primitive.material].double_sided).for_each(|primitive| {
             match (is_loose, primitive.one_sided) {
-                (true, true) => return winding::turn_normals(primitive),
+                (true, true) => return winding::flip_normals(primitive),
                 (false, true) => return,
-                (true, false) => winding::turn_triangles(primitive),
+                (true, false) => winding::flip_triangles(primitive),
                 (false, false) => {}
             }
             // Of two faces that lay back to back, either may have been kept.
@@ -56,7 +56,7 @@ impl Scene {
         });
     }
 
-    fn apply(&mut self, changes: Changes) {
+    fn apply(&mut self, changes: TriangleChanges) {
         // In reverse, so that inserted primitives do not shift those still to come.
         for ((mesh, index), changes) in changes.into_iter().rev() {
             let primitives = &mut self.meshes[mesh].primitives;
@@ -94,7 +94,7 @@ fn is_opaque(material: &Material) -> bool {
 
 impl Primitive {
     /// A triangle's normal, times twice its area. Single precision could overflow or underflow.
-    fn facing(&self, triangle: [u32; 3]) -> DVec3 {
+    fn area_normal(&self, triangle: [u32; 3]) -> DVec3 {
         let [a, b, c] = triangle.map(|vertex| self.positions[vertex as usize].as_dvec3());
         (b - a).cross(c - a)
     }

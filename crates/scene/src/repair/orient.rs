@@ -40,18 +40,18 @@ pub(super) fn is_mixed(primitive: &Primitive) -> bool {
 
 /// Sums over a connected component, with each triangle wound as the first is.
 #[derive(Clone, Copy, Default)]
-struct Piece {
-    facing: DVec3,
+struct ComponentSums {
+    area_normal: DVec3,
     area: f64,
     volume: f64,
     /// The area that already has that winding, minus the rest.
     majority: f64,
 }
 
-impl Piece {
+impl ComponentSums {
     /// A closed component should face outwards, and an open one as most of its area does.
     fn is_backwards(&self) -> bool {
-        if self.facing.length() < 1e-3 * self.area { self.volume < 0.0 } else { self.majority < 0.0 }
+        if self.area_normal.length() < 1e-3 * self.area { self.volume < 0.0 } else { self.majority < 0.0 }
     }
 }
 
@@ -67,42 +67,42 @@ pub(super) fn orient(primitive: &mut Primitive) {
     let roots = sets.into_roots();
     let place = |triangle: usize| (roots[2 * triangle] as usize / 2, roots[2 * triangle] % 2 == 1);
 
-    let (mut pieces, mut piece_of) = (Vec::<Piece>::new(), vec![0_u32; count]);
+    let (mut pieces, mut piece_of) = (Vec::<ComponentSums>::new(), vec![0_u32; count]);
     let corner = |triangle: usize| primitive.positions[primitive.triangles[triangle][0] as usize].as_dvec3();
     for (triangle, &corners) in primitive.triangles.iter().enumerate() {
         let (first, differs) = place(triangle);
         if first == triangle {
             piece_of[first] = pieces.len() as u32;
-            pieces.push(Piece::default());
+            pieces.push(ComponentSums::default());
         }
         let (piece, sign) = (&mut pieces[piece_of[first] as usize], if differs { -1.0 } else { 1.0 });
-        let facing = sign * primitive.facing(corners);
-        piece.facing += facing;
-        piece.area += facing.length();
-        piece.volume += facing.dot(corner(triangle) - corner(first));
-        piece.majority += sign * facing.length();
+        let area_normal = sign * primitive.area_normal(corners);
+        piece.area_normal += area_normal;
+        piece.area += area_normal.length();
+        piece.volume += area_normal.dot(corner(triangle) - corner(first));
+        piece.majority += sign * area_normal.length();
     }
-    turn(primitive, |triangle| {
+    flip(primitive, |triangle| {
         let (first, differs) = place(triangle);
         differs != pieces[piece_of[first] as usize].is_backwards()
     });
 }
 
 /// Flips the chosen triangles. A vertex that flipped and unflipped ones share is split.
-fn turn(primitive: &mut Primitive, is_turned: impl Fn(usize) -> bool) {
+fn flip(primitive: &mut Primitive, is_flipped: impl Fn(usize) -> bool) {
     let mut triangles = std::mem::take(&mut primitive.triangles);
     let (mut renumbered, mut sources, mut signs) = (vec![[u32::MAX; 2]; primitive.positions.len()], vec![], vec![]);
     for (index, triangle) in triangles.iter_mut().enumerate() {
-        let is_turned = is_turned(index);
-        if is_turned {
+        let is_flipped = is_flipped(index);
+        if is_flipped {
             triangle.reverse();
         }
         for corner in triangle {
-            let number = &mut renumbered[*corner as usize][usize::from(is_turned)];
+            let number = &mut renumbered[*corner as usize][usize::from(is_flipped)];
             if *number == u32::MAX {
                 *number = sources.len() as u32;
                 sources.push(*corner);
-                signs.push(if is_turned { -1.0_f32 } else { 1.0 });
+                signs.push(if is_flipped { -1.0_f32 } else { 1.0 });
             }
             *corner = *number;
         }

@@ -1,9 +1,9 @@
 //! Finds the few repeated values among millions, without sorting them all.
 
 /// A blocked Bloom filter: a hash's three bits lie in one word, so each lookup costs one cache miss.
-struct Filter(Vec<u64>);
+struct BloomFilter(Vec<u64>);
 
-impl Filter {
+impl BloomFilter {
     fn new(count: usize) -> Self {
         Self(vec![0; count / 4 + 1])
     }
@@ -33,13 +33,13 @@ impl Filter {
 
 /// Of `count` items, those that share their hash with another, sorted by hash and then by item.
 pub(super) fn repeats<T: Ord + Copy>(count: usize, items: impl Iterator<Item = (u32, T)> + Clone) -> Vec<(u32, T)> {
-    let (mut seen, mut again) = (Filter::new(count), Vec::new());
+    let (mut seen, mut again) = (BloomFilter::new(count), Vec::new());
     items.clone().filter(|&(hash, _)| seen.insert(hash)).for_each(|(hash, _)| again.push(hash));
     drop(seen);
     if again.is_empty() {
         return Vec::new();
     }
-    let (mut suspected, mut suspects) = (Filter::new(count.min(16 * again.len())), Vec::new());
+    let (mut suspected, mut suspects) = (BloomFilter::new(count.min(16 * again.len())), Vec::new());
     for hash in again {
         suspected.insert(hash);
     }

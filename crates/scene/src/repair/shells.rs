@@ -4,7 +4,7 @@
 //! A room or a mirrored model is inside out too, and must stay two-sided. So each inside-out piece is probed with short
 //! rays: a shell has a surface of another colour close under it, all over, that faces it.
 
-use super::{Change, Changes, PartIndex, winding::is_against_normals};
+use super::{Change, PartIndex, TriangleChanges, winding::is_against_normals};
 use crate::{Alpha, DisjointSets, Material, Primitive, Scene, weld};
 use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
@@ -23,12 +23,12 @@ const ROUND: f32 = 0.6;
 /// If this fraction of a primitive's area is shell, so is the rest: flat cards, and pieces too small to test.
 const MOSTLY: f32 = 0.7;
 /// Consecutive triangles that share a bounding box.
-const RUN: usize = 64;
+const BATCH: usize = 64;
 /// The most ray tests against boxes and triangles for one model, so that no input makes this slow.
 const MOST_TESTS: usize = 1 << 27;
 
 /// A primitive in world space, at its mesh's first instance.
-struct Placed<'a> {
+struct PlacedPrimitive<'a> {
     index: PartIndex,
     primitive: &'a Primitive,
     material: &'a Material,
@@ -39,15 +39,15 @@ struct Placed<'a> {
 }
 
 /// The minimum and maximum corner.
-type Bounds = [Vec3; 2];
+type Aabb = [Vec3; 2];
 
-struct Run<'a> {
-    part: &'a Placed<'a>,
+struct TriangleBatch<'a> {
+    part: &'a PlacedPrimitive<'a>,
     triangles: Range<usize>,
-    bounds: Bounds,
+    bounds: Aabb,
 }
 
-pub(super) fn find(scene: &Scene) -> Changes {
+pub(super) fn find(scene: &Scene) -> TriangleChanges {
     let primitives = || scene.meshes.iter().flat_map(|mesh| &mesh.primitives);
     let is_alone = primitives().nth(1).is_none();
     let may_be_shell = |primitive: &Primitive| {
@@ -60,16 +60,16 @@ pub(super) fn find(scene: &Scene) -> Changes {
     let suspects: Vec<Vec<bool>> =
         scene.meshes.par_iter().map(|mesh| mesh.primitives.par_iter().map(may_be_shell).collect()).collect();
     if !suspects.iter().flatten().any(|&suspect| suspect) {
-        return Changes::new();
+        return TriangleChanges::new();
     }
 
     let parts = placed(scene);
-    let runs: Vec<Run> = parts.iter().flat_map(Placed::runs).collect();
-    let (mut changes, mut tests) = (Changes::new(), 0);
+    let batches: Vec<TriangleBatch> = parts.iter().flat_map(PlacedPrimitive::batches).collect();
+    let (mut changes, mut tests) = (TriangleChanges::new(), 0);
     for part in parts.iter().filter(|part| suspects[part.index.0][part.index.1]) {
         let (pieces, mut shell) = (pieces(part.primitive), Vec::new());
         for piece in pieces.iter().filter(|_| !is_alone || pieces.len() > 1) {
-            if tests < MOST_TESTS && part.goes_round(piece) && part.is_shell(piece, &runs, &mut tests) {
+            if tests < MOST_TESTS && part.faces_inwards(piece) && part.is_shell(piece, &batches, &mut tests) {
                 shell.extend_from_slice(piece);
             }
         }
@@ -92,14 +92,16 @@ fn is_inside_out(primitive: &Primitive) -> bool {
     let centre = positions.iter().map(|position| position.as_dvec3()).sum::<DVec3>() / positions.len() as f64;
     let (mut volume, mut size) = (0.0, 0.0);
     for &triangle in &primitive.triangles {
-        let (facing, corner) = (primitive.facing(triangle), positions[triangle[0] as usize].as_dvec3() - centre);
-        (volume, size) = (volume + facing.dot(corner), size + facing.abs().element_sum() * corner.abs().max_element());
+        let (area_normal, corner) =
+            (primitive.area_normal(triangle), positions[triangle[0] as usize].as_dvec3() - centre);
+        (volume, size) =
+            (volume + area_normal.dot(corner), size + area_normal.abs().element_sum() * corner.abs().max_element());
     }
     volume < -1e-4 * size
 }
 
 /// Every mesh's first instance in its default pose, scaled so that its areas fit single precision.
-fn placed(scene: &Scene) -> Vec<Placed<'_>> {
+fn placed(scene: &Scene) -> Vec<PlacedPrimitive<'_>> {
     let (rest, mut is_placed, mut parts) = (scene.rest(), vec![false; scene.meshes.len()], Vec::new());
     let mut placements = scene.placements();
     placements.retain(|placement| !std::mem::replace(&mut is_placed[placement.mesh], true));
@@ -109,7 +111,7 @@ fn placed(scene: &Scene) -> Vec<Placed<'_>> {
         let (posed, transform) = (scene.posed(placement.node, &rest), fit * placement.transform);
         for (index, primitive) in scene.meshes[placement.mesh].primitives.iter().enumerate() {
             let positions = posed.as_ref().map_or(&primitive.positions, |posed| &posed[index].positions);
-            parts.push(Placed {
+            parts.push(PlacedPrimitive {
                 index: (placement.mesh, index),
                 primitive,
                 material: &scene.materials[primitive.material],
@@ -144,14 +146,14 @@ fn pieces(primitive: &Primitive) -> Vec<Vec<usize>> {
 
 /// What a ray from a piece finds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Found {
+enum ProbeResult {
     Nothing,
     /// The model, outside the shell. A shell that was inflated by scaling sinks into concave parts.
     Outside,
     Inside,
 }
 
-impl<'a> Placed<'a> {
+impl<'a> PlacedPrimitive<'a> {
     /// Counter-clockwise from the front.
     fn corners(&self, triangle: usize) -> [Vec3; 3] {
         let [a, b, c] = self.primitive.triangles[triangle].map(|vertex| self.positions[vertex as usize]);
@@ -159,83 +161,91 @@ impl<'a> Placed<'a> {
     }
 
     fn area(&self, triangles: impl Iterator<Item = usize>) -> f32 {
-        triangles.map(|triangle| f64::from(facing(self.corners(triangle)).length())).sum::<f64>() as f32
+        triangles.map(|triangle| f64::from(area_normal(self.corners(triangle)).length())).sum::<f64>() as f32
     }
 
-    fn bounds(&self, triangles: impl Iterator<Item = usize>) -> Bounds {
+    fn bounds(&self, triangles: impl Iterator<Item = usize>) -> Aabb {
         let corners = triangles.flat_map(|triangle| self.corners(triangle));
         corners.fold([Vec3::MAX, Vec3::MIN], |[low, high], corner| [low.min(corner), high.max(corner)])
     }
 
-    fn runs(&'a self) -> impl Iterator<Item = Run<'a>> {
+    fn batches(&'a self) -> impl Iterator<Item = TriangleBatch<'a>> {
         let count = self.primitive.triangles.len();
-        (0..count).step_by(RUN).map(move |start| {
-            let triangles = start..count.min(start + RUN);
-            Run { part: self, bounds: self.bounds(triangles.clone()), triangles }
+        (0..count).step_by(BATCH).map(move |start| {
+            let triangles = start..count.min(start + BATCH);
+            TriangleBatch { part: self, bounds: self.bounds(triangles.clone()), triangles }
         })
     }
 
     /// Whether a piece encloses a volume, and faces into it.
-    fn goes_round(&self, piece: &[usize]) -> bool {
+    fn faces_inwards(&self, piece: &[usize]) -> bool {
         let ([low, high], mut sum, mut volume) = (self.bounds(piece.iter().copied()), DVec3::ZERO, 0.0);
         for corners in piece.iter().map(|&triangle| self.corners(triangle)) {
-            let facing = facing(corners).as_dvec3();
-            (sum, volume) = (sum + facing, volume + facing.dot((corners[0] - low.midpoint(high)).as_dvec3()));
+            let area_normal = area_normal(corners).as_dvec3();
+            (sum, volume) = (sum + area_normal, volume + area_normal.dot((corners[0] - low.midpoint(high)).as_dvec3()));
         }
         volume < 0.0 && (sum.length() as f32) < ROUND * self.area(piece.iter().copied())
     }
 
-    fn is_shell(&self, piece: &[usize], runs: &[Run], tests: &mut usize) -> bool {
+    fn is_shell(&self, piece: &[usize], batches: &[TriangleBatch], tests: &mut usize) -> bool {
         let [low, high] = self.bounds(piece.iter().copied());
         let reach = REACH * low.distance(high);
-        let near: Vec<&Run> = runs.iter().filter(|run| overlap(run.bounds, [low - reach, high + reach])).collect();
-        *tests += runs.len();
+        let near: Vec<&TriangleBatch> =
+            batches.iter().filter(|batch| overlap(batch.bounds, [low - reach, high + reach])).collect();
+        *tests += batches.len();
         // Probes are spread evenly over the area.
         let step = f64::from(self.area(piece.iter().copied())) / PROBES as f64;
         let (mut passed, mut next, mut counts) = (0.0, step / 2.0, [0; 3]);
         for &triangle in piece {
-            passed += f64::from(facing(self.corners(triangle)).length());
+            passed += f64::from(area_normal(self.corners(triangle)).length());
             if passed > next {
                 let probes = ((passed - next) / step) as usize + 1;
                 counts[self.probe(piece, triangle, reach, &near, tests) as usize] += probes;
                 next += step * probes as f64;
             }
-            if counts[Found::Nothing as usize] > PROBES * 2 / 5 || *tests > MOST_TESTS {
+            if counts[ProbeResult::Nothing as usize] > PROBES * 2 / 5 || *tests > MOST_TESTS {
                 return false;
             }
         }
-        counts[Found::Inside as usize] >= PROBES / 3
+        counts[ProbeResult::Inside as usize] >= PROBES / 3
     }
 
     /// Casts a ray both ways along a triangle's normal, for the surface that it would be the shell of.
-    fn probe(&self, piece: &[usize], triangle: usize, reach: f32, near: &[&Run], tests: &mut usize) -> Found {
-        let (corners, paint) = (self.corners(triangle), self.paint(triangle));
-        let (start, normal) = (corners.into_iter().sum::<Vec3>() / 3.0, facing(corners).normalize_or_zero());
-        let is_ink = paint.0.truncate().max_element() < INK;
+    fn probe(
+        &self,
+        piece: &[usize],
+        triangle: usize,
+        reach: f32,
+        near: &[&TriangleBatch],
+        tests: &mut usize,
+    ) -> ProbeResult {
+        let (corners, color) = (self.corners(triangle), self.color(triangle));
+        let (start, normal) = (corners.into_iter().sum::<Vec3>() / 3.0, area_normal(corners).normalize_or_zero());
+        let is_ink = color.0.truncate().max_element() < INK;
         if !is_ink && is_against_normals(self.primitive, self.primitive.triangles[triangle]) {
-            return Found::Nothing;
+            return ProbeResult::Nothing;
         }
         let ray = [start - reach * normal.abs(), start + reach * normal.abs()];
         // How far ahead the model is, and the piece's own far wall.
-        let (mut model, mut far_wall, mut found) = (reach, reach, Found::Nothing);
+        let (mut model, mut far_wall, mut found) = (reach, reach, ProbeResult::Nothing);
         *tests += near.len();
-        for run in near.iter().filter(|run| overlap(run.bounds, ray)) {
-            *tests += RUN;
-            for other in run.triangles.clone() {
-                let theirs = run.part.corners(other);
+        for batch in near.iter().filter(|batch| overlap(batch.bounds, ray)) {
+            *tests += BATCH;
+            for other in batch.triangles.clone() {
+                let theirs = batch.part.corners(other);
                 let Some(along) = hit(start, normal, theirs).filter(|along| along.abs() < reach) else { continue };
-                if run.part.index == self.index && piece.binary_search(&other).is_ok() {
+                if batch.part.index == self.index && piece.binary_search(&other).is_ok() {
                     far_wall = if along > 0.0 { far_wall.min(along) } else { far_wall };
-                } else if run.part.paint(other) != paint && (is_ink || is_copy(corners, theirs)) {
-                    if along > 1e-4 * reach { model = model.min(along) } else { found = Found::Outside }
+                } else if batch.part.color(other) != color && (is_ink || is_copy(corners, theirs)) {
+                    if along > 1e-4 * reach { model = model.min(along) } else { found = ProbeResult::Outside }
                 }
             }
         }
-        if model < far_wall { Found::Inside } else { found }
+        if model < far_wall { ProbeResult::Inside } else { found }
     }
 
     /// The colour at a triangle's first corner, and its texture's image and UV there.
-    fn paint(&self, triangle: usize) -> (Vec4, Option<(usize, Option<&Vec2>)>) {
+    fn color(&self, triangle: usize) -> (Vec4, Option<(usize, Option<&Vec2>)>) {
         let (primitive, vertex) = (self.primitive, self.primitive.triangles[triangle][0] as usize);
         let texel =
             self.material.color_texture.map(|texture| (texture.image, primitive.uvs[texture.uv_set].get(vertex)));
@@ -243,21 +253,21 @@ impl<'a> Placed<'a> {
     }
 }
 
-fn facing([a, b, c]: [Vec3; 3]) -> Vec3 {
+fn area_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
     (b - a).cross(c - a)
 }
 
-fn overlap(a: Bounds, b: Bounds) -> bool {
+fn overlap(a: Aabb, b: Aabb) -> bool {
     a[0].cmple(b[1]).all() && b[0].cmple(a[1]).all()
 }
 
 /// Ray-triangle intersection: the signed distance, if the triangle is hit and faces the ray.
 fn hit(start: Vec3, direction: Vec3, corners: [Vec3; 3]) -> Option<f32> {
-    let ([a, b, c], facing) = (corners.map(|corner| corner - start), facing(corners));
-    let slope = facing.dot(direction);
+    let ([a, b, c], area_normal) = (corners.map(|corner| corner - start), area_normal(corners));
+    let slope = area_normal.dot(direction);
     let is_within = |from: Vec3, to: Vec3| from.cross(to - from).dot(direction) <= -1e-3 * slope;
-    let is_hit = is_within(a, b) && is_within(b, c) && is_within(c, a) && slope < FACING * facing.length();
-    is_hit.then(|| a.dot(facing) / slope)
+    let is_hit = is_within(a, b) && is_within(b, c) && is_within(c, a) && slope < FACING * area_normal.length();
+    is_hit.then(|| a.dot(area_normal) / slope)
 }
 
 /// Whether two triangles have nearly the same shape and size.

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 /// favour neither side.
 const BEHIND: f64 = -0.1;
 /// Triangles in one parallel task.
-const RUN: usize = 1 << 14;
+const CHUNK: usize = 1 << 14;
 
 #[inline]
 pub(super) fn is_against_normals(primitive: &Primitive, triangle: [u32; 3]) -> bool {
@@ -19,27 +19,30 @@ pub(super) fn is_against_normals(primitive: &Primitive, triangle: [u32; 3]) -> b
     if one.cross(other).dot(normal) > 0.0 {
         return false;
     }
-    let facing = primitive.facing(triangle);
+    let area_normal = primitive.area_normal(triangle);
     // The normal of a sliver is rounding error.
-    let is_sliver = facing.length() <= 1e-6 * one.as_dvec3().length() * other.as_dvec3().length();
-    !is_sliver && facing.dot(normal.as_dvec3()) < 3.0 * BEHIND * facing.length()
+    let is_sliver = area_normal.length() <= 1e-6 * one.as_dvec3().length() * other.as_dvec3().length();
+    !is_sliver && area_normal.dot(normal.as_dvec3()) < 3.0 * BEHIND * area_normal.length()
 }
 
 /// For two-sided faces: flips the winding to agree with the normals.
-pub(super) fn turn_triangles(primitive: &mut Primitive) {
+pub(super) fn flip_triangles(primitive: &mut Primitive) {
     let mut triangles = std::mem::take(&mut primitive.triangles);
-    triangles.par_chunks_mut(RUN).for_each(|run| {
-        run.iter_mut().filter(|triangle| is_against_normals(primitive, **triangle)).for_each(|turned| turned.reverse());
+    triangles.par_chunks_mut(CHUNK).for_each(|chunk| {
+        chunk
+            .iter_mut()
+            .filter(|triangle| is_against_normals(primitive, **triangle))
+            .for_each(|triangle| triangle.reverse());
     });
     primitive.triangles = triangles;
 }
 
 /// For one-sided faces: flips the normals to agree with the winding. A back-side copy often keeps the front's normals.
-pub(super) fn turn_normals(primitive: &mut Primitive) {
+pub(super) fn flip_normals(primitive: &mut Primitive) {
     let mut sums = vec![DVec3::ZERO; primitive.positions.len()];
     for &triangle in &primitive.triangles {
-        let facing = primitive.facing(triangle);
-        triangle.iter().for_each(|&vertex| sums[vertex as usize] += facing);
+        let area_normal = primitive.area_normal(triangle);
+        triangle.iter().for_each(|&vertex| sums[vertex as usize] += area_normal);
     }
     for (vertex, sum) in sums.into_iter().enumerate() {
         if sum.dot(primitive.normals[vertex].as_dvec3()) < BEHIND * sum.length() {

@@ -11,15 +11,15 @@ impl Wedge {
         self.edges.map(|(end, _)| end)
     }
 
-    fn turn(&mut self) {
+    fn flip(&mut self) {
         self.edges.reverse();
-        (self.normal, self.is_turned) = (-self.normal, !self.is_turned);
+        (self.normal, self.is_flipped) = (-self.normal, !self.is_flipped);
     }
 }
 
 impl Fan {
     /// Flips wedges so that neighbours have the same winding, and gives duplicates a weight of zero.
-    pub(super) fn tidy(&mut self) {
+    pub(super) fn unify_winding(&mut self) {
         let (count, wedges) = (self.wedges.len(), &mut self.wedges[..]);
         // In a clean, closed fan, each edge starts one wedge and ends another, so these hashes cancel.
         let hash = |end: u32| u64::from(end).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(end);
@@ -53,7 +53,7 @@ impl Fan {
                         break;
                     }
                     if wedges[next].ends()[side] == edge {
-                        wedges[next].turn();
+                        wedges[next].flip();
                     }
                     here = next;
                 }
@@ -61,7 +61,7 @@ impl Fan {
         }
         for (index, &original) in originals[..count].iter().enumerate().filter(|&(index, &first)| index != first) {
             if wedges[index].ends() != wedges[original].ends() {
-                wedges[index].turn();
+                wedges[index].flip();
             }
             wedges[index].weight = 0.0;
         }

@@ -3,7 +3,7 @@
 //! A duplicate that adds nothing to the picture is dropped. Two that lie back to back each get back-face culling.
 
 use super::repeats::repeats;
-use super::{Change, Changes, PartIndex, is_opaque, winding};
+use super::{Change, PartIndex, TriangleChanges, is_opaque, winding};
 use crate::weld::{key, position_hashes};
 use crate::{Influence, Material, Primitive, Scene};
 use glam::Vec3;
@@ -14,7 +14,7 @@ use std::collections::HashMap;
 const MOST_LAYERS: usize = 8;
 
 /// A primitive, among those that share one coordinate space.
-struct Part<'a> {
+struct PrimitiveRef<'a> {
     index: PartIndex,
     /// The only node that has its mesh; else 0, and the mesh is alone in its space.
     node: usize,
@@ -23,8 +23,8 @@ struct Part<'a> {
 }
 
 /// A triangle with its corners in a canonical order, for comparing with others.
-struct Face<'a> {
-    part: &'a Part<'a>,
+struct SortedTriangle<'a> {
+    part: &'a PrimitiveRef<'a>,
     triangle: usize,
     /// Sorted by position.
     vertices: [u32; 3],
@@ -33,9 +33,9 @@ struct Face<'a> {
     is_reversed: bool,
 }
 
-pub(super) fn find(scene: &Scene) -> Changes {
-    let found: Vec<_> = spaces(scene).par_iter().flat_map_iter(|parts| among(parts)).collect();
-    let mut changes = Changes::new();
+pub(super) fn find(scene: &Scene) -> TriangleChanges {
+    let found: Vec<_> = spaces(scene).par_iter().flat_map_iter(|parts| find_in_space(parts)).collect();
+    let mut changes = TriangleChanges::new();
     for (index, triangle, change) in found {
         changes.entry(index).or_default().push((triangle, change));
     }
@@ -51,7 +51,7 @@ pub(super) fn find(scene: &Scene) -> Changes {
 }
 
 /// The primitives, grouped so that equal positions within a group stay together in every clip.
-fn spaces(scene: &Scene) -> Vec<Vec<Part<'_>>> {
+fn spaces(scene: &Scene) -> Vec<Vec<PrimitiveRef<'_>>> {
     let mut movers: Vec<Option<usize>> = vec![None; scene.nodes.len()];
     let tracks = scene.clips.iter().flat_map(|clip| &clip.plays).flat_map(|play| &play.motion.tracks);
     let joints = scene.skins.iter().flat_map(|skin| &skin.joints);
@@ -63,7 +63,7 @@ fn spaces(scene: &Scene) -> Vec<Vec<Part<'_>>> {
             users[mesh] = (users[mesh].0 + 1, index);
         }
     }
-    let (world, mut spaces, mut space_of) = (scene.world_transforms(), Vec::<Vec<Part>>::new(), HashMap::new());
+    let (world, mut spaces, mut space_of) = (scene.world_transforms(), Vec::<Vec<PrimitiveRef>>::new(), HashMap::new());
     for (mesh, (count, node)) in users.into_iter().enumerate() {
         let (mut space, node) = (spaces.len(), if count == 1 { node } else { 0 });
         if count == 1 {
@@ -71,7 +71,7 @@ fn spaces(scene: &Scene) -> Vec<Vec<Part<'_>>> {
             space = *space_of.entry((transform, movers[node], scene.nodes[node].skin)).or_insert(space);
         }
         spaces.resize_with(spaces.len().max(space + 1), Vec::new);
-        spaces[space].extend(scene.meshes[mesh].primitives.iter().enumerate().map(|(index, primitive)| Part {
+        spaces[space].extend(scene.meshes[mesh].primitives.iter().enumerate().map(|(index, primitive)| PrimitiveRef {
             index: (mesh, index),
             node,
             primitive,
@@ -83,7 +83,7 @@ fn spaces(scene: &Scene) -> Vec<Vec<Part<'_>>> {
     spaces
 }
 
-fn among(parts: &[Part]) -> Vec<(PartIndex, usize, Change)> {
+fn find_in_space(parts: &[PrimitiveRef]) -> Vec<(PartIndex, usize, Change)> {
     let hashes: Vec<Vec<u32>> = parts.iter().map(|part| position_hashes(&part.primitive.positions)).collect();
     let triangles = parts.iter().zip(&hashes).enumerate().flat_map(|(number, (part, hashes))| {
         part.primitive.triangles.iter().enumerate().map(move |(triangle, &[a, b, c])| {
@@ -96,21 +96,24 @@ fn among(parts: &[Part]) -> Vec<(PartIndex, usize, Change)> {
     let (mut changes, mut faces) = (Vec::new(), Vec::new());
     for alike in repeated.chunk_by(|a, b| a.0 == b.0) {
         faces.clear();
-        let face = |&(_, (part, triangle)): &(u32, (u32, u32))| Face::new(&parts[part as usize], triangle as usize);
+        let face =
+            |&(_, (part, triangle)): &(u32, (u32, u32))| SortedTriangle::new(&parts[part as usize], triangle as usize);
         faces.extend(alike.iter().filter_map(face));
         // Within a primitive, one that is wound as its normals say is the one to keep.
         faces.sort_by_key(|face| (face.positions, face.part.node, face.part.index, face.is_against_its_normals()));
         for stack in faces.chunk_by(|a, b| a.positions == b.positions) {
-            settle(stack, |face, change| changes.push((face.part.index, face.triangle, change)));
+            resolve_stack(stack, |face, change| changes.push((face.part.index, face.triangle, change)));
         }
     }
     changes
 }
 
 /// Decides what becomes of each of a stack of coincident triangles.
-fn settle(stack: &[Face], mut change: impl FnMut(&Face, Change)) {
-    let twin = |face: &Face, other: &Face| Some(other.part.node as isize - face.part.node as isize).filter(|&n| n != 0);
-    let mut kept: Vec<&Face> = Vec::new();
+fn resolve_stack(stack: &[SortedTriangle], mut change: impl FnMut(&SortedTriangle, Change)) {
+    let twin = |face: &SortedTriangle, other: &SortedTriangle| {
+        Some(other.part.node as isize - face.part.node as isize).filter(|&n| n != 0)
+    };
+    let mut kept: Vec<&SortedTriangle> = Vec::new();
     for face in stack {
         match kept.iter().take(MOST_LAYERS).find(|earlier| earlier.hides(face)).map(|earlier| twin(face, earlier)) {
             None => kept.push(face),
@@ -119,7 +122,7 @@ fn settle(stack: &[Face], mut change: impl FnMut(&Face, Change)) {
         }
     }
     for face in &kept {
-        let backs = |other: &&&Face| other.is_reversed != face.is_reversed && other.moves_with(face);
+        let backs = |other: &&&SortedTriangle| other.is_reversed != face.is_reversed && other.moves_with(face);
         let twins = kept.iter().take(MOST_LAYERS).filter(backs).map(|other| twin(face, other));
         // Adjacency is built for each mesh alone, so a face that is culled anyway can ignore another mesh's duplicate.
         if let Some(twin) = twins.min().filter(|twin| twin.is_none() || face.part.material.double_sided) {
@@ -128,9 +131,9 @@ fn settle(stack: &[Face], mut change: impl FnMut(&Face, Change)) {
     }
 }
 
-impl<'a> Face<'a> {
+impl<'a> SortedTriangle<'a> {
     /// `None` for a degenerate triangle.
-    fn new(part: &'a Part<'a>, triangle: usize) -> Option<Self> {
+    fn new(part: &'a PrimitiveRef<'a>, triangle: usize) -> Option<Self> {
         let corners = part.primitive.triangles[triangle];
         let position = |vertex: u32| key(part.primitive.positions[vertex as usize]);
         let mut order = [0, 1, 2];

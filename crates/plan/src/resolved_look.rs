@@ -1,9 +1,9 @@
 //! Resolves a look against a scene: each submesh gets its shaded material.
 
 use crate::alpha::NEARLY_OPAQUE;
-use crate::extent::Cast;
+use crate::extent::VisibleSet;
 use crate::overrides::Matcher;
-use crate::style::{self, Shared};
+use crate::style::{self, StyleResources};
 use crate::texture_cache::{SkippedLevels, TextureCache};
 use crate::{Cover, Paint, Stage};
 use inkband_look::{Look, ScreenSpace, Style};
@@ -13,21 +13,21 @@ use std::sync::Arc;
 
 /// A look, resolved for a visible set.
 #[derive(Debug)]
-pub(crate) struct Dressed {
+pub(crate) struct ResolvedLook {
     pub look: Look,
     /// The first is the style without overrides.
-    styles: Vec<(Style, Shared)>,
+    styles: Vec<(Style, StyleResources)>,
     sources: Vec<PaintSource>,
     /// The longest side of the visible set's bounds.
     height: f32,
     /// For each material, the least alpha of its vertices, where it is blended.
     vertex_alphas: Vec<f32>,
     /// What the shaded materials were made for.
-    conditions: Conditions,
+    inputs: MaterialInputs,
     /// One for each source, and then the ground's, if there is one.
     pub paints: Arc<[Paint]>,
     /// For each submesh of each instance, in order, the index of its shaded material.
-    pub worn: Vec<u32>,
+    pub part_paints: Vec<u32>,
 }
 
 /// What one shaded material is made from.
@@ -41,7 +41,7 @@ struct PaintSource {
 
 /// The inputs of shaded materials that can change from frame to frame.
 #[derive(Debug, Default, PartialEq)]
-pub(crate) struct Conditions {
+pub(crate) struct MaterialInputs {
     pub skipped: SkippedLevels,
     /// The pose's expression weights; empty unless an expression changes a material.
     pub expressions: Vec<BTreeMap<String, f32>>,
@@ -54,15 +54,15 @@ const NO_UVS: &str =
 const FADED: f32 = 0.04;
 
 impl Stage {
-    pub(crate) fn dress(&mut self, look: &Look, cast: &Cast, conditions: Conditions) -> Dressed {
+    pub(crate) fn resolve_look(&mut self, look: &Look, visible: &VisibleSet, inputs: MaterialInputs) -> ResolvedLook {
         let scene = self.scene.clone();
         self.warnings.clear();
         // Submeshes that match the same overrides share a style; with the same material too, they share a shaded
         // material.
         let (mut matcher, mut styles) = (Matcher::new(look, &scene), vec![look.style(&[])]);
-        let (mut sources, mut paint_of, mut worn) = (Vec::new(), HashMap::new(), Vec::new());
-        let mut wearers: Vec<Vec<usize>> = vec![Vec::new(); self.shapes.len()];
-        for instance in &cast.instances {
+        let (mut sources, mut paint_of, mut part_paints) = (Vec::new(), HashMap::new(), Vec::new());
+        let mut part_styles: Vec<Vec<usize>> = vec![Vec::new(); self.shapes.len()];
+        for instance in &visible.instances {
             for (index, part) in self.shapes[instance.shape].parts.iter().enumerate() {
                 let (material, style) = (part.material, matcher.set_of(instance.node, part.material));
                 styles.extend(matcher.sets().get(styles.len()).map(|overrides| look.style(overrides)));
@@ -71,16 +71,16 @@ impl Stage {
                     sources.push(source);
                     sources.len() - 1
                 });
-                worn.push(paint as u32);
+                part_paints.push(paint as u32);
                 if !part.has_uvs && styles[style].screens.iter().any(|screen| screen.space == ScreenSpace::Uv) {
                     self.warnings.insert(NO_UVS.into());
                 }
-                if wearers[instance.shape].len() == index {
-                    wearers[instance.shape].push(style);
+                if part_styles[instance.shape].len() == index {
+                    part_styles[instance.shape].push(style);
                 }
             }
         }
-        let used = matcher.used(!cast.hidden.is_empty());
+        let used = matcher.used(!visible.hidden.is_empty());
         self.warnings.extend(look.idle(|index| used[index]));
 
         let lined = styles.iter().any(|style| style.lines.is_some());
@@ -88,49 +88,49 @@ impl Stage {
             let creased = styles[style].lines.filter(|lines| lines.creases.is_some());
             creased.map_or(-1.0, |lines| libm::cosf(lines.crease_angle.to_radians()))
         };
-        let cosines: Vec<Vec<f32>> = wearers.iter().map(|parts| parts.iter().map(cosine).collect()).collect();
+        let cosines: Vec<Vec<f32>> = part_styles.iter().map(|parts| parts.iter().map(cosine).collect()).collect();
         let (mut textures, mut images) = (std::mem::take(&mut self.textures), std::mem::take(&mut self.look_images));
         let paint = || {
-            let shared: Vec<_> = styles.iter().map(|style| Shared::new(style, &mut images)).collect();
-            images.sweep();
-            let mut dressed = Dressed {
+            let shared: Vec<_> = styles.iter().map(|style| StyleResources::new(style, &mut images)).collect();
+            images.evict_unused();
+            let mut resolved = ResolvedLook {
                 look: look.clone(),
                 styles: styles.into_iter().zip(shared).collect(),
                 sources,
-                height: (cast.high - cast.low).max_element() as f32,
+                height: (visible.high - visible.low).max_element() as f32,
                 vertex_alphas: vertex_alphas(&scene),
-                conditions,
+                inputs,
                 paints: Arc::default(),
-                worn,
+                part_paints,
             };
-            dressed.paint(&scene, &mut textures);
-            dressed
+            resolved.paint(&scene, &mut textures);
+            resolved
         };
-        let (dressed, _) = rayon::join(paint, || lined.then(|| self.trace(cosines)));
+        let (resolved, _) = rayon::join(paint, || lined.then(|| self.update_adjacency(cosines)));
         (self.textures, self.look_images) = (textures, images);
-        dressed
+        resolved
     }
 }
 
-impl Dressed {
+impl ResolvedLook {
     /// Rebuilds the shaded materials if their inputs have changed.
-    pub(crate) fn update(&mut self, scene: &Scene, textures: &mut TextureCache, conditions: Conditions) {
-        if self.conditions != conditions {
-            self.conditions = conditions;
+    pub(crate) fn update(&mut self, scene: &Scene, textures: &mut TextureCache, inputs: MaterialInputs) {
+        if self.inputs != inputs {
+            self.inputs = inputs;
             self.paint(scene, textures);
         }
     }
 
     fn paint(&mut self, scene: &Scene, textures: &mut TextureCache) {
         let expressed = |source: &PaintSource| {
-            let weights = source.rig.and_then(|rig| self.conditions.expressions.get(rig));
+            let weights = source.rig.and_then(|rig| self.inputs.expressions.get(rig));
             scene.materials[source.material]
                 .expressed(|name| weights.and_then(|all| all.get(name)).copied().unwrap_or(0.0))
         };
         let materials: Vec<_> = self.sources.iter().map(|source| (source, expressed(source))).collect();
         let reads =
             materials.iter().flat_map(|(source, material)| style::reads(material, &self.styles[source.style].0));
-        textures.load(&scene.images, reads, &self.conditions.skipped);
+        textures.load(&scene.images, reads, &self.inputs.skipped);
 
         let shadows = self.look.shadows.is_some();
         let paints = materials.iter().map(|(source, material)| {

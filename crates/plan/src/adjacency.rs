@@ -40,20 +40,21 @@ fn ends<T: Copy>(corners: &[T], edge: usize) -> [T; 2] {
 
 impl Geometry {
     /// Builds the adjacency of each shape, with vertices welded by position.
-    pub(crate) fn link(&mut self, shapes: &[Shape]) {
+    pub(crate) fn build_adjacency(&mut self, shapes: &[Shape]) {
         let unlinked = Link { across: [OPEN; 3], creases: [0; 4] };
         let mut links: Vec<Link> = rayon::iter::repeat_n(unlinked, self.triangles.len()).collect();
         // Most edges find their twin within the cluster, which leaves few to sort. Where faces may lie back to back,
         // the first to be found may be the wrong one, so all are left.
-        let mut is_backed = vec![false; self.clusters.len()];
+        let mut has_back_copy = vec![false; self.clusters.len()];
         for part in shapes.iter().flat_map(|shape| &shape.parts).filter(|part| part.one_sided) {
-            is_backed[part.clusters.start as usize..part.clusters.end as usize].fill(true);
+            has_back_copy[part.clusters.start as usize..part.clusters.end as usize].fill(true);
         }
-        let clusters = self.clusters.par_iter().zip(per_cluster(&mut links, &self.clusters)).zip(&is_backed);
-        let mut left: Vec<_> =
-            clusters.map(|((cluster, links), &is_backed)| self.link_within(cluster, links, is_backed)).collect();
-        let is_backed = |edge: &HalfEdge| {
-            is_backed[self.clusters.partition_point(|cluster| cluster.first_triangle <= edge.triangle()) - 1]
+        let clusters = self.clusters.par_iter().zip(per_cluster(&mut links, &self.clusters)).zip(&has_back_copy);
+        let mut left: Vec<_> = clusters
+            .map(|((cluster, links), &has_back_copy)| self.link_within(cluster, links, has_back_copy))
+            .collect();
+        let has_back_copy = |edge: &HalfEdge| {
+            has_back_copy[self.clusters.partition_point(|cluster| cluster.first_triangle <= edge.triangle()) - 1]
         };
         let mut join = |a: u32, b: u32| {
             links[a as usize / 4].across[a as usize % 4] = b;
@@ -66,7 +67,7 @@ impl Geometry {
             for twins in group_by_edge(&mut edges) {
                 match *twins {
                     [a, b] => join(a.id, b.id),
-                    [_, _, _, ..] if twins.len() <= MOST_AT_AN_EDGE && twins.iter().any(is_backed) => {
+                    [_, _, _, ..] if twins.len() <= MOST_AT_AN_EDGE && twins.iter().any(has_back_copy) => {
                         self.pair_by_side(twins, &mut join);
                     }
                     _ => {}
