@@ -7,8 +7,8 @@ use glam::DVec3;
 /// The fraction of a figure's size that its hips must drift for that to count as root motion.
 const LEAST_DRIFT: f64 = 0.05;
 
-/// Cancels the horizontal root motion in `now`. `ends` are the motion's first and last frames, and `translated_nodes` the
-/// nodes with a translation track.
+/// Cancels the horizontal root motion in `now`. `ends` are the motion's first and last frames, and `translated_nodes`
+/// the nodes with a translation track.
 ///
 /// A root bone is pinned. The hips are pinned only along their direction of travel, so they still sway and bob.
 pub(crate) fn remove(rig: &Rig, translated_nodes: &[usize], ends: [&LocalPose; 2], now: &mut LocalPose) {
