@@ -1,13 +1,13 @@
-//! Where the visible part of a scene is: for framing, for the ground, and to tell indoors from outdoors.
+//! The visible instances and their bounds: for framing, for the ground, and for ray casts.
 
-use crate::camera::Hull;
+use crate::camera::BoundingSpheres;
 use crate::geometry::{Geometry, Shape};
 use crate::subject::VastGround;
 use crate::{Action, Cluster, Draw};
 use glam::{DAffine3, DVec3, Vec3};
 
-/// The least and the greatest corner of a box.
-pub(crate) type Bounds = (DVec3, DVec3);
+/// An axis-aligned bounding box: its minimum and maximum.
+pub(crate) type Aabb = (DVec3, DVec3);
 
 /// A shape in the world.
 #[derive(Clone, Copy, Debug)]
@@ -20,37 +20,37 @@ pub(crate) struct Instance {
 
 /// The instances that a view shows, and their bounds in the world through all of its poses.
 #[derive(Debug)]
-pub(crate) struct Cast {
+pub(crate) struct VisibleSet {
     pub hidden: Vec<bool>,
     pub action: Option<Action>,
     pub floor: Option<f64>,
-    /// Where they stood in the pose that was last asked for.
+    /// With the transforms of the pose that was last asked for.
     pub instances: Vec<Instance>,
     pub low: DVec3,
     pub high: DVec3,
     pub centre: DVec3,
     pub radius: f64,
-    /// The centre and the radius of what framing holds: all of the cast, unless it has a vast ground.
+    /// The bounding sphere that framing fits: that of the whole set, unless it has a vast ground.
     pub subject: (DVec3, f64),
     pub vast_ground: Option<VastGround>,
 }
 
-impl Cast {
+impl VisibleSet {
     /// The height of the ground.
     pub(crate) fn ground(&self) -> f64 {
         self.floor.unwrap_or(self.low.y)
     }
 }
 
-/// The visible instances, with what they refer to.
+/// The visible instances, with their geometry.
 #[derive(Clone, Copy)]
-pub(crate) struct Visible<'a> {
+pub(crate) struct PosedInstances<'a> {
     pub geometry: &'a Geometry,
     pub shapes: &'a [Shape],
     pub instances: &'a [Instance],
 }
 
-impl<'a> Visible<'a> {
+impl<'a> PosedInstances<'a> {
     pub(crate) fn clusters(self) -> impl Iterator<Item = (&'a DAffine3, &'a Cluster)> {
         self.instances.iter().flat_map(move |instance| {
             let clusters = self.shapes[instance.shape].parts.iter().flat_map(|part| part.clusters.clone());
@@ -72,10 +72,10 @@ impl<'a> Visible<'a> {
         positions.map(|position| to_world.transform_point3(Vec3::from_slice(position).as_dvec3()))
     }
 
-    /// Widens a box to hold them exactly. Only clusters that could widen it are opened.
-    pub(crate) fn widen(self, (mut low, mut high): Bounds) -> Bounds {
+    /// Grows a box to enclose them exactly. Only the vertices of clusters that could grow it are read.
+    pub(crate) fn widen(self, (mut low, mut high): Aabb) -> Aabb {
         for (to_world, cluster) in self.clusters() {
-            let (centre, extent) = boxed(to_world, cluster);
+            let (centre, extent) = world_box(to_world, cluster);
             if (centre - extent).cmplt(low).any() || (centre + extent).cmpgt(high).any() {
                 self.points(to_world, cluster).for_each(|point| (low, high) = (low.min(point), high.max(point)));
             }
@@ -83,29 +83,29 @@ impl<'a> Visible<'a> {
         (low, high)
     }
 
-    /// Vertices, except that a dense model's clusters are small enough to stand for theirs.
-    pub(crate) fn hull(self, radius: f64) -> Hull {
-        let mut hull = Hull::new();
+    /// Bounding spheres: one for each vertex, or in a dense model one for each small cluster.
+    pub(crate) fn spheres(self, radius: f64) -> BoundingSpheres {
+        let mut spheres = BoundingSpheres::new();
         let dense = self.clusters().map(|(_, cluster)| u64::from(cluster.vertex_count)).sum::<u64>() > 200_000;
         for (to_world, cluster) in self.clusters() {
-            let (centre, extent) = boxed(to_world, cluster);
-            if dense && (extent.length() < 0.04 * radius || hull.len() > 4_000_000) {
-                hull.push((centre, extent.max_element()));
+            let (centre, extent) = world_box(to_world, cluster);
+            if dense && (extent.length() < 0.04 * radius || spheres.len() > 4_000_000) {
+                spheres.push((centre, extent.max_element()));
             } else {
-                hull.extend(self.points(to_world, cluster).map(|point| (point, 0.0)));
+                spheres.extend(self.points(to_world, cluster).map(|point| (point, 0.0)));
             }
         }
-        hull
+        spheres
     }
 }
 
-/// The centre of a box round a cluster, and half its size.
-pub(crate) fn boxed(to_world: &DAffine3, cluster: &Cluster) -> (DVec3, DVec3) {
+/// A cluster's world bounding box, as its centre and half extent.
+pub(crate) fn world_box(to_world: &DAffine3, cluster: &Cluster) -> (DVec3, DVec3) {
     (to_world.transform_point3(cluster.centre.as_dvec3()), to_world.matrix3.abs() * cluster.extent.as_dvec3())
 }
 
-/// How far a ray in eye space goes before it meets either side of a triangle.
-pub(crate) fn cast(geometry: &Geometry, draws: &[Draw], from: Vec3, along: Vec3) -> Option<f32> {
+/// Casts a ray in eye space, without culling, and returns the parameter of the nearest hit.
+pub(crate) fn raycast(geometry: &Geometry, draws: &[Draw], from: Vec3, along: Vec3) -> Option<f32> {
     let mut nearest = f32::INFINITY;
     for draw in draws {
         let to_mesh = draw.to_eye.inverse();

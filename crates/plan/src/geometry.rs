@@ -1,14 +1,14 @@
 //! Every mesh of a scene as flat arrays, in clusters.
 
+use crate::adjacency::Link;
 use crate::cluster::{self, Cluster};
 use crate::frame::Sides;
-use crate::links::Link;
 use glam::{Vec2, Vec3, Vec3A, Vec4};
-use inkband_scene::{Groups, Material, Posed, Primitive};
+use inkband_scene::{DisjointSets, Material, Posed, Primitive};
 use rayon::prelude::*;
 use std::ops::Range;
 
-/// The bits of a triangle's patch that are the same for all triangles that shared vertices connect.
+/// The bits of a triangle's patch hash that identify its island: the triangles connected to it by shared vertices.
 pub const ISLAND: u32 = 0xffff;
 
 /// Flat arrays that both back ends read. Positions are about each mesh's centre, and at rest within -1 to 1.
@@ -27,19 +27,19 @@ pub struct Geometry {
     pub rest: Vec<[f32; 4]>,
     /// How many of the clusters belong to those meshes.
     pub deforming_clusters: usize,
-    /// Differs whenever their positions, normals or clusters do.
+    /// A version number that changes whenever their positions, normals or clusters do.
     pub pose_stamp: u64,
     /// Three vertices, then a hash of the smooth patch that the triangle lies in.
     pub triangles: Vec<[u32; 4]>,
-    /// One for each triangle once a look has asked for lines; empty until then.
+    /// The adjacency of each triangle, once a look has asked for lines; empty until then.
     pub links: Vec<Link>,
     /// In the order of their triangles.
     pub clusters: Vec<Cluster>,
 }
 
-/// A primitive's place in the arrays.
+/// A primitive's ranges in the geometry's arrays.
 #[derive(Clone, Debug)]
-pub(crate) struct Part {
+pub(crate) struct Submesh {
     pub clusters: Range<u32>,
     pub triangles: Range<u32>,
     pub colors: Option<u32>,
@@ -53,8 +53,8 @@ pub(crate) struct Part {
     pub twin: Option<isize>,
 }
 
-impl Part {
-    /// Which of its faces a node shows; `None` while another node shows the same.
+impl Submesh {
+    /// Its face culling on a node; `None` while another node shows the same triangles.
     pub fn sides(&self, material: &Material, node: usize, hidden: &[bool]) -> Option<Sides> {
         let own = if material.double_sided { Sides::Both } else { Sides::Front };
         match self.twin {
@@ -66,16 +66,16 @@ impl Part {
     }
 }
 
-/// A mesh in one pose. The mesh's own point is `centre + position × scale`.
+/// A prepared mesh. A point of the original is `centre + position × scale`.
 #[derive(Clone, Debug)]
 pub(crate) struct Shape {
-    pub parts: Vec<Part>,
+    pub parts: Vec<Submesh>,
     pub centre: Vec3,
     pub scale: f32,
 }
 
 impl Geometry {
-    /// No mesh that keeps its shape may follow one that `deforms`.
+    /// Adds a mesh. All rigid meshes must be added before any that `deforms`.
     pub(crate) fn add(&mut self, primitives: &[Primitive], posed: Option<&[Posed]>, deforms: bool) -> Shape {
         let vertices = |index: usize| match posed {
             Some(posed) => (&posed[index].positions[..], &posed[index].normals[..]),
@@ -99,8 +99,8 @@ impl Geometry {
         normals: &[Vec3],
         deforms: bool,
         fit: impl Fn(Vec3) -> Vec3 + Sync,
-    ) -> Part {
-        // A morph can open a triangle that is closed at rest.
+    ) -> Submesh {
+        // A morph target can give area to a triangle that is degenerate at rest.
         let opens = deforms && !primitive.morphs.is_empty();
         let (islands, order) =
             rayon::join(|| islands(primitive), || cluster::spatial_order(positions, &primitive.triangles, opens));
@@ -145,7 +145,7 @@ impl Geometry {
             self.rest.extend_from_slice(&self.positions[first_vertex..]);
             (self.rest.len() as u32).wrapping_sub(self.positions.len() as u32)
         });
-        Part {
+        Submesh {
             rest,
             sources: if deforms { all_sources } else { Vec::new() },
             clusters: first_cluster as u32..self.clusters.len() as u32,
@@ -170,19 +170,19 @@ impl Geometry {
     }
 }
 
-/// Deals out an array that holds one item for each triangle of `clusters`.
+/// Splits an array with one item for each triangle into one slice for each cluster.
 pub(crate) fn per_cluster<'a, T>(mut items: &'a mut [T], clusters: &[Cluster]) -> Vec<&'a mut [T]> {
     clusters.iter().filter_map(|cluster| items.split_off_mut(..cluster.triangle_count as usize)).collect()
 }
 
-/// For each vertex, a name for the triangles that shared vertices connect it to. Hard edges and seams part them.
+/// For each vertex, its island: its connected component without welding, so hard edges and UV seams separate islands.
 fn islands(primitive: &Primitive) -> Vec<u32> {
-    let mut groups = Groups::new(primitive.positions.len());
+    let mut sets = DisjointSets::new(primitive.positions.len());
     for &[a, b, c] in &primitive.triangles {
-        groups.join(a, b);
-        groups.join(a, c);
+        sets.join(a, b);
+        sets.join(a, c);
     }
-    groups.into_roots()
+    sets.into_roots()
 }
 
 /// Writes a cluster's triangles and works out its bounds.
@@ -197,7 +197,7 @@ fn finish(
     for ((corners, output), face) in corners.iter().zip(output).zip(&mut faces) {
         let position = |corner: usize| Vec3::from_slice(&positions[usize::from(corners[corner])]);
         *face = (position(1) - position(0)).cross(position(2) - position(0)).normalize_or_zero();
-        // An island can reach round to both sides of a hard edge; the way that a face looks tells those apart.
+        // An island can wrap round to both sides of a hard edge; the normal's major axis tells those apart.
         let axis = face.abs().max_position();
         let facing = 2 * axis as u32 + u32::from(face[axis] < 0.0);
         let island = island(corners[0]);

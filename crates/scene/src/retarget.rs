@@ -1,9 +1,9 @@
-//! Plays one rig's motions on another.
+//! Animation retargeting: plays one rig's motions on another.
 //!
-//! Two copies of one skeleton share their bones' own rotations. Different skeletons share how far each bone has
-//! turned from rest in the upright space, which is what the VRM Animation specification does with T-poses.
+//! Two copies of one skeleton share local rotations. Different skeletons share each bone's rotation from its rest pose
+//! in model space, as the VRM Animation specification does with T-poses.
 
-use crate::rig::{Held, Moves};
+use crate::rig::{LocalPose, ModelTransform};
 use crate::trs::unit;
 use crate::{Body, Channel, Motion, Node, Rig, Trs};
 use glam::{DAffine3, DQuat, DVec3};
@@ -11,18 +11,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// Without these a skeleton is no humanoid.
 const NEEDED: [&str; 6] = ["hips", "head", "leftUpperArm", "rightUpperArm", "leftUpperLeg", "rightUpperLeg"];
-/// The cosine beyond which two arms at rest are an A and a T, and not two builds.
+/// The cosine under which two arms at rest are taken for an A-pose and a T-pose, not for different proportions.
 const SAME_STANCE: f64 = 0.966;
 
-/// The bones of another file, and which of a rig's follow them.
+/// A source skeleton, and the mapping of a target rig's bones to it.
 #[derive(Debug)]
 pub struct Retarget {
     nodes: Vec<Node>,
     transform: DAffine3,
     body: Body,
-    /// By the node that follows.
+    /// By target node.
     pairs: BTreeMap<usize, Pair>,
-    /// The follower's size for each unit of the source's, in the upright spaces.
+    /// The target's size over the source's, in model space.
     ratio: f64,
     /// Whether both are humanoids.
     human: bool,
@@ -31,30 +31,35 @@ pub struct Retarget {
 #[derive(Clone, Copy, Debug)]
 struct Pair {
     source: usize,
-    follows: Follows,
+    mapping: Mapping,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Follows {
-    /// Relative to their parents, with offsets multiplied by this.
-    Locally(f64),
-    /// In the upright space: its rotation is the source's times `turn`. With `places`, which are where the source
-    /// and itself are at rest, it travels too.
-    Upright { turn: DQuat, places: Option<[DVec3; 2]> },
+enum Mapping {
+    /// Copies the local transform, with translations scaled by this.
+    Local(f64),
+    /// In model space: the rotation is the source's times `turn`. With `places`, the rest positions of source and
+    /// target, the translation is copied too.
+    ModelSpace { turn: DQuat, places: Option<[DVec3; 2]> },
 }
 
-/// Both rigs at rest.
-struct Rests<'a> {
+/// The rest poses of both rigs.
+struct RestPoses<'a> {
     from: &'a Rig<'a>,
     to: &'a Rig<'a>,
-    source: Vec<Held>,
-    own: Vec<Held>,
+    source: Vec<ModelTransform>,
+    own: Vec<ModelTransform>,
 }
 
 impl Retarget {
     /// `None` where the two have no bone and no expression in common.
     pub fn new(from: &Rig, to: &Rig) -> Option<Self> {
-        let rests = Rests { from, to, source: from.held(&Moves::default()), own: to.held(&Moves::default()) };
+        let rests = RestPoses {
+            from,
+            to,
+            source: from.model_transforms(&LocalPose::default()),
+            own: to.model_transforms(&LocalPose::default()),
+        };
         let (named, humanoids) = (by_name(from, to), [from.humanoid(), to.humanoid()]);
         let human = humanoids.iter().all(|bones| NEEDED.iter().all(|&bone| bones.contains_key(bone)));
         let covered = !human || NEEDED.iter().all(|&bone| named.get(&humanoids[1][bone]) == Some(&humanoids[0][bone]));
@@ -82,14 +87,14 @@ impl Retarget {
         self.reach(motion).0 > 0
     }
 
-    /// Whether enough of a motion reaches the rig to be the same motion: half of its bones, or between humanoids
-    /// any, since fingers and a rigger's controls outnumber the body.
+    /// Whether enough of a motion reaches the rig to be the same motion: half of its bones, or between humanoids any,
+    /// since fingers and control bones outnumber the body's.
     pub fn suits(&self, motion: &Motion) -> bool {
         let (reached, lost) = self.reach(motion);
         reached > 0 && (self.human || reached >= lost.len())
     }
 
-    /// How many of the nodes that a motion moves are followed, and which are not.
+    /// How many of a motion's animated nodes are mapped, and which are not.
     pub fn reach(&self, motion: &Motion) -> (usize, Vec<usize>) {
         let mut followed = vec![false; self.nodes.len()];
         let drivers = self.body.expressions.values().filter_map(|expression| expression.driver);
@@ -99,31 +104,31 @@ impl Retarget {
         (moved.len() - lost.len(), lost)
     }
 
-    /// The rig's nodes that travel in a motion.
-    pub(crate) fn travellers(&self, motion: &Motion) -> Vec<usize> {
-        let moved = travellers(motion);
-        let travels = |pair: &Pair| match pair.follows {
-            Follows::Locally(_) => moved.contains(&pair.source),
-            Follows::Upright { places, .. } => places.is_some(),
+    /// The target's nodes that a motion translates.
+    pub(crate) fn translated_nodes(&self, motion: &Motion) -> Vec<usize> {
+        let moved = translated_nodes(motion);
+        let travels = |pair: &Pair| match pair.mapping {
+            Mapping::Local(_) => moved.contains(&pair.source),
+            Mapping::ModelSpace { places, .. } => places.is_some(),
         };
         self.pairs.iter().filter(|(_, pair)| travels(pair)).map(|(&node, _)| node).collect()
     }
 
-    pub(crate) fn sample(&self, to: &Rig, motion: &Motion, time: f64) -> Moves {
+    pub(crate) fn sample(&self, to: &Rig, motion: &Motion, time: f64) -> LocalPose {
         let from = Rig { first: 0, nodes: &self.nodes, transform: self.transform, body: &self.body };
         let played = from.sample(motion, time);
-        let (source, top) = (from.held(&played), to.top());
-        let (mut moves, mut own) = (Moves::default(), Vec::<Held>::with_capacity(to.nodes.len()));
+        let (source, top) = (from.model_transforms(&played), to.root_transform());
+        let (mut local_pose, mut own) = (LocalPose::default(), Vec::<ModelTransform>::with_capacity(to.nodes.len()));
         for node in 0..to.nodes.len() {
             let (parent, mut local) = (to.parent(node).map_or(top, |parent| own[parent]), to.nodes[node].parts());
-            if let Some(&Pair { source: leader, follows }) = self.pairs.get(&node) {
+            if let Some(&Pair { source: leader, mapping }) = self.pairs.get(&node) {
                 let (rest, now) = (from.nodes[leader].parts(), from.local(leader, &played));
-                match follows {
-                    Follows::Locally(ratio) => {
+                match mapping {
+                    Mapping::Local(ratio) => {
                         local.rotation = now.rotation;
                         local.translation += (now.translation - rest.translation) * ratio;
                     }
-                    Follows::Upright { turn, places } => {
+                    Mapping::ModelSpace { turn, places } => {
                         local.rotation = unit(parent.rotation.conjugate() * source[leader].rotation * turn);
                         if let Some([from, to]) = places {
                             let place = to + (source[leader].transform.translation - from) * self.ratio;
@@ -133,32 +138,32 @@ impl Retarget {
                 }
                 let grown = local.scale * now.scale / rest.scale;
                 local.scale = if grown.is_finite() { grown } else { now.scale };
-                moves.locals.insert(node, local);
+                local_pose.locals.insert(node, local);
                 let weights = played.weights.range((leader, 0)..(leader + 1, 0));
-                moves.weights.extend(weights.map(|(&(_, morph), &weight)| ((node, morph), weight)));
-                moves.lenses.extend(played.lenses.get(&leader).map(|&lens| (node, lens)));
+                local_pose.weights.extend(weights.map(|(&(_, morph), &weight)| ((node, morph), weight)));
+                local_pose.lenses.extend(played.lenses.get(&leader).map(|&lens| (node, lens)));
             }
             own.push(parent.child(&local));
         }
         let weights = self.body.expressions.iter().filter_map(|(name, expression)| {
             Some((name, played.locals.get(&expression.driver?)?.translation.x.clamp(0.0, 1.0) as f32))
         });
-        moves.express(to.body, weights);
-        moves
+        local_pose.express(to.body, weights);
+        local_pose
     }
 }
 
-/// The nodes that a motion gives a translation.
-pub(crate) fn travellers(motion: &Motion) -> Vec<usize> {
+/// The nodes that have a translation track.
+pub(crate) fn translated_nodes(motion: &Motion) -> Vec<usize> {
     motion.tracks.iter().filter(|track| track.channel == Channel::Translation).map(|track| track.node).collect()
 }
 
 /// For each node of `to`, the node of `from` with its name.
 fn by_name(from: &Rig, to: &Rig) -> BTreeMap<usize, usize> {
-    let sources = from.by_bare_name();
+    let sources = from.by_normalized_name();
     let mut pairs: BTreeMap<usize, usize> =
-        to.by_bare_name().iter().filter_map(|(name, &node)| Some((node, *sources.get(name)?))).collect();
-    // Names such as `Bone.1.1` and `Bone.11` are one when bare.
+        to.by_normalized_name().iter().filter_map(|(name, &node)| Some((node, *sources.get(name)?))).collect();
+    // Names such as `Bone.1.1` and `Bone.11` are equal once normalised, so exact matches win.
     let exact: BTreeMap<&str, usize> = from.nodes.iter().enumerate().rev().map(|(i, node)| (&*node.name, i)).collect();
     for (index, node) in to.nodes.iter().enumerate().filter(|(_, node)| !node.name.is_empty()) {
         let same_kind = |source: &&usize| from.nodes[**source].mesh.is_some() == node.mesh.is_some();
@@ -171,7 +176,7 @@ fn ratio(own: f64, source: f64) -> f64 {
     Some(own / source).filter(|ratio| ratio.is_normal() && *ratio > 0.0).unwrap_or(1.0)
 }
 
-impl Rests<'_> {
+impl RestPoses<'_> {
     /// The pairs whose parents are a pair too.
     fn inner<'a>(&'a self, named: &'a BTreeMap<usize, usize>) -> impl Iterator<Item = (usize, usize)> {
         named.iter().map(|(&node, &source)| (node, source)).filter(|&(node, source)| {
@@ -180,7 +185,7 @@ impl Rests<'_> {
         })
     }
 
-    /// Whether bones leave their parents along the same axes, so that a rotation means the same to both.
+    /// Whether bones have the same local axes in both rigs, so that a local rotation means the same to both.
     fn are_alike(&self, named: &BTreeMap<usize, usize>) -> bool {
         let along = |rig: &Rig, node: usize| rig.nodes[node].transform.translation.try_normalize();
         let cosine = |(node, source)| Some(along(self.to, node)?.dot(along(self.from, source)?));
@@ -198,9 +203,9 @@ impl Rests<'_> {
 
     fn by_name(&self, named: &BTreeMap<usize, usize>, alike: bool) -> (BTreeMap<usize, Pair>, f64) {
         let inner: BTreeMap<usize, usize> = self.inner(named).collect();
-        // How long a unit of a node's translation is in the upright space, and how long its bone is there.
-        let measure = |rig: &Rig, held: &[Held], node: usize| {
-            let unit = rig.parent(node).map_or(1.0, |parent| Trs::of(&held[parent].transform).scale.y);
+        // The length in model space of a unit of the node's translation, and of its bone.
+        let measure = |rig: &Rig, transforms: &[ModelTransform], node: usize| {
+            let unit = rig.parent(node).map_or(1.0, |parent| Trs::of(&transforms[parent].transform).scale.y);
             (unit, unit * rig.nodes[node].transform.translation.length())
         };
         let size = ratio(
@@ -208,25 +213,25 @@ impl Rests<'_> {
             inner.values().map(|&source| measure(self.from, &self.source, source).1).sum(),
         );
         let pair = |(&node, &source): (&usize, &usize)| {
-            let follows = if alike && inner.contains_key(&node) {
+            let mapping = if alike && inner.contains_key(&node) {
                 let units = ratio(measure(self.from, &self.source, source).0, measure(self.to, &self.own, node).0);
-                Follows::Locally(size * units)
+                Mapping::Local(size * units)
             } else {
                 let turn = if alike { DQuat::IDENTITY } else { self.turn(node, source) };
                 let above = |node: &usize| self.to.parent(*node);
                 let depth = std::iter::successors(above(&node), above).filter(|node| named.contains_key(node)).take(3);
                 // An armature and a root bone often stand above the hips.
                 let travels = if alike { true } else { depth.count() < 3 };
-                Follows::Upright { turn, places: travels.then(|| self.places(node, source)) }
+                Mapping::ModelSpace { turn, places: travels.then(|| self.places(node, source)) }
             };
-            (node, Pair { source, follows })
+            (node, Pair { source, mapping })
         };
         (named.iter().map(pair).collect(), size)
     }
 
     fn as_humanoids(&self, [from, to]: &[BTreeMap<String, usize>; 2]) -> (BTreeMap<usize, Pair>, f64) {
         let both = |bone: &str| Some((*to.get(bone)?, *from.get(bone)?));
-        // Swings an arm that rests in an A to where the source's rests, or the other way round.
+        // Rotates an arm from its own rest direction to the source's, between A-pose and T-pose.
         let swing = |side: &str| {
             let ((arm, source_arm), (hand, source_hand)) =
                 (both(&format!("{side}UpperArm"))?, both(&format!("{side}Hand"))?);
@@ -238,13 +243,13 @@ impl Rests<'_> {
         let swings = ["left", "right"].map(|side| (side, swing(side)));
         let mut pairs = BTreeMap::new();
         for (bone, &node) in to {
-            // What the source turns in a bone that is missing here reaches the bones below it, as VRM recommends.
+            // The rotation of a source bone that the target lacks still reaches its children, as VRM recommends.
             let Some(&source) = from.get(bone) else { continue };
             let of_arm = ["Arm", "Hand", "Thumb", "Index", "Middle", "Ring", "Little"].iter().any(|p| bone.contains(p));
             let swing = swings.iter().find(|(side, _)| of_arm && bone.starts_with(side)).and_then(|(_, swing)| *swing);
             let turn = self.source[source].rotation.conjugate() * swing.unwrap_or_default() * self.own[node].rotation;
             let places = (bone == "hips").then(|| self.places(node, source));
-            pairs.insert(node, Pair { source, follows: Follows::Upright { turn, places } });
+            pairs.insert(node, Pair { source, mapping: Mapping::ModelSpace { turn, places } });
         }
         let [source_hips, hips] = self.places(to["hips"], from["hips"]);
         (pairs, ratio(hips.y, source_hips.y))

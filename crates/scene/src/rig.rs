@@ -1,10 +1,10 @@
-//! One model's nodes, seen as something to animate: its bones, its expressions and a frame of them.
+//! One model's skeleton and expressions, and sampling a motion on them.
 
 use crate::{Channel, Motion, Node, Scene, Trs};
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 use std::collections::BTreeMap;
 
-/// What a file says about its figure. Nodes are counted within the rig.
+/// A model's humanoid bones and expressions. Node indices are within the rig.
 #[derive(Clone, Debug, Default)]
 pub struct Body {
     /// The nodes of a VRM humanoid, by the bones' names in VRM 1.0.
@@ -13,7 +13,7 @@ pub struct Body {
     pub expressions: BTreeMap<String, Expression>,
 }
 
-/// Morphs that are blended in together.
+/// Morph targets that are blended in together.
 #[derive(Clone, Debug, Default)]
 pub struct Expression {
     /// What it does at full weight.
@@ -40,17 +40,17 @@ pub struct Bind {
 pub struct Rig<'a> {
     /// The scene's index of its first node.
     pub first: usize,
-    /// Their parents are still counted within the scene.
+    /// Their parent indices are still the scene's.
     pub nodes: &'a [Node],
-    /// Above its roots, to stand it upright.
+    /// Applied above its roots, to make +Y up. Its result is model space.
     pub transform: DAffine3,
     /// Its bones and expressions.
     pub body: &'a Body,
 }
 
-/// What a motion changes at one time. Nodes are counted within the rig.
+/// The local transforms and weights that a motion sets at one time. Node indices are within the rig.
 #[derive(Debug, Default)]
-pub(crate) struct Moves {
+pub(crate) struct LocalPose {
     pub locals: BTreeMap<usize, Trs>,
     /// By node and morph.
     pub weights: BTreeMap<(usize, usize), f32>,
@@ -59,22 +59,22 @@ pub(crate) struct Moves {
     pub expressions: BTreeMap<String, f32>,
 }
 
-/// Where a node is in its rig's upright space.
+/// A node's transform to model space.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Held {
+pub(crate) struct ModelTransform {
     pub transform: DAffine3,
-    /// Kept apart, since a scale may leave the transform with none.
+    /// Stored separately, since it cannot be recovered from a transform with a zero scale.
     pub rotation: DQuat,
 }
 
-impl Held {
+impl ModelTransform {
     pub fn child(&self, local: &Trs) -> Self {
         Self { transform: self.transform * local.affine(), rotation: self.rotation * local.rotation }
     }
 }
 
 impl Scene {
-    /// One for each member; for a lone model, itself.
+    /// One rig for each member, or one for a single model.
     pub fn rigs(&self) -> Vec<Rig<'_>> {
         if self.members.is_empty() {
             return vec![Rig { first: 0, nodes: &self.nodes, transform: self.transform, body: &self.body }];
@@ -95,7 +95,7 @@ impl Scene {
         avatar.map_or(DQuat::IDENTITY, |member| self.nodes[member.nodes.start + 1].parts().rotation.conjugate())
     }
 
-    /// The axes in the world along which a model that is attached to a node is placed, in the scene's units.
+    /// The world axes of an attachment to a node, without the node's scale.
     pub fn grip(&self, node: usize, world: &[DAffine3]) -> DMat3 {
         let [x, y, z] = [0, 1, 2].map(|axis| world[node].matrix3.col(axis).normalize_or(DVec3::AXES[axis]));
         DMat3::from_cols(x, y, z) * DMat3::from_quat(self.facing(node))
@@ -103,56 +103,57 @@ impl Scene {
 }
 
 impl Rig<'_> {
-    /// Within the rig.
+    /// A node's parent, as an index within the rig.
     pub fn parent(&self, node: usize) -> Option<usize> {
         self.nodes[node].parent?.checked_sub(self.first)
     }
 
-    /// Each node's transform to the model's upright space, as the file has it.
+    /// Each node's transform to model space, in the rest pose.
     pub fn world_at_rest(&self) -> Vec<DAffine3> {
-        self.held(&Moves::default()).iter().map(|held| held.transform).collect()
+        self.model_transforms(&LocalPose::default()).iter().map(|node| node.transform).collect()
     }
 
-    pub(crate) fn top(&self) -> Held {
-        Held { transform: self.transform, rotation: Trs::of(&self.transform).rotation }
+    pub(crate) fn root_transform(&self) -> ModelTransform {
+        ModelTransform { transform: self.transform, rotation: Trs::of(&self.transform).rotation }
     }
 
-    pub(crate) fn local(&self, node: usize, moves: &Moves) -> Trs {
-        moves.locals.get(&node).copied().unwrap_or_else(|| self.nodes[node].parts())
+    pub(crate) fn local(&self, node: usize, local_pose: &LocalPose) -> Trs {
+        local_pose.locals.get(&node).copied().unwrap_or_else(|| self.nodes[node].parts())
     }
 
-    pub(crate) fn held(&self, moves: &Moves) -> Vec<Held> {
-        let (top, mut held) = (self.top(), Vec::<Held>::with_capacity(self.nodes.len()));
+    pub(crate) fn model_transforms(&self, local_pose: &LocalPose) -> Vec<ModelTransform> {
+        let (top, mut transforms) = (self.root_transform(), Vec::<ModelTransform>::with_capacity(self.nodes.len()));
         for node in 0..self.nodes.len() {
-            held.push(self.parent(node).map_or(top, |parent| held[parent]).child(&self.local(node, moves)));
+            transforms
+                .push(self.parent(node).map_or(top, |parent| transforms[parent]).child(&self.local(node, local_pose)));
         }
-        held
+        transforms
     }
 
-    /// A motion of this rig's own, at a time.
-    pub(crate) fn sample(&self, motion: &Motion, time: f64) -> Moves {
-        let mut moves = Moves::default();
+    /// Samples a motion that was made for this rig.
+    pub(crate) fn sample(&self, motion: &Motion, time: f64) -> LocalPose {
+        let mut local_pose = LocalPose::default();
         for track in &motion.tracks {
             let (node, numbers) = (track.node, track.numbers(time));
             let vector = || DVec3::from([0, 1, 2].map(&numbers));
             let rest = || self.nodes[node].parts();
             match track.channel {
-                Channel::Translation => moves.locals.entry(node).or_insert_with(rest).translation = vector(),
-                Channel::Rotation => moves.locals.entry(node).or_insert_with(rest).rotation = track.rotation(time),
-                Channel::Scale => moves.locals.entry(node).or_insert_with(rest).scale = vector(),
+                Channel::Translation => local_pose.locals.entry(node).or_insert_with(rest).translation = vector(),
+                Channel::Rotation => local_pose.locals.entry(node).or_insert_with(rest).rotation = track.rotation(time),
+                Channel::Scale => local_pose.locals.entry(node).or_insert_with(rest).scale = vector(),
                 Channel::Weights(first) => {
-                    moves
+                    local_pose
                         .weights
                         .extend((0..track.width()).map(|index| ((node, first + index), numbers(index) as f32)));
                 }
-                Channel::Lens => _ = moves.lenses.insert(node, numbers(0)),
+                Channel::Lens => _ = local_pose.lenses.insert(node, numbers(0)),
             }
         }
-        moves
+        local_pose
     }
 }
 
-impl Moves {
+impl LocalPose {
     /// Sets these expressions of a body, and their morphs. Those that share a morph add up.
     pub fn express<'a>(&mut self, body: &Body, weights: impl Iterator<Item = (&'a String, f32)>) {
         let mut sums = BTreeMap::new();

@@ -1,23 +1,23 @@
-//! How a scene's models stand, and the pose that follows from that at a moment.
+//! The placement and pose of each model, and evaluating them into world transforms at a time.
 
-use crate::rig::Moves;
-use crate::{Clip, Play, Projection, Rig, Scene, retarget, travel};
+use crate::rig::LocalPose;
+use crate::{Clip, Play, Projection, Rig, Scene, retarget, root_motion};
 use glam::{DAffine3, DMat3, DQuat};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// Beyond this a transform is of no use, and its products would overflow.
 const FARTHEST: f64 = 1e18;
 
-/// All about a scene that can change without its meshes being prepared again.
+/// The part of a scene that can change without its meshes being prepared again: placements, poses and clips.
 #[derive(Clone, Debug, Default)]
 pub struct Staging {
     /// One for each rig; may be empty.
     pub stances: Vec<Stance>,
-    /// Those that can be played.
+    /// The clips that can be played.
     pub clips: Vec<Clip>,
 }
 
-/// How one model stands.
+/// One model's placement and pose.
 #[derive(Clone, Debug, Default)]
 pub struct Stance {
     /// The transform of the node that places a member.
@@ -26,9 +26,9 @@ pub struct Stance {
     pub rise: f64,
     /// Its pose, unless the clip that is played has one for it.
     pub play: Option<Play>,
-    /// Rotations on top of that, by node, about the model's axes as the joint lies at rest.
+    /// Extra rotations by node, about the model's axes in the rest pose.
     pub joints: BTreeMap<usize, DQuat>,
-    /// Weights on top of that, by the expression's name.
+    /// Extra expression weights, by name.
     pub expressions: BTreeMap<String, f32>,
 }
 
@@ -39,11 +39,11 @@ pub struct Moment {
     pub clip: usize,
     /// From its start.
     pub seconds: f64,
-    /// Whether root motion is taken out.
+    /// Whether root motion is removed.
     pub in_place: bool,
 }
 
-/// Where every node is. All of it is finite.
+/// The world transforms and morph weights of a whole scene. All are finite.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pose {
     /// Each node's transform to the world.
@@ -56,7 +56,7 @@ pub struct Pose {
 }
 
 impl Staging {
-    /// A lone model as its file has it.
+    /// A single model, as its file has it.
     pub fn of(scene: &Scene) -> Self {
         Self { stances: Vec::new(), clips: scene.clips.clone() }
     }
@@ -76,24 +76,24 @@ impl Pose {
 }
 
 impl Scene {
-    /// As the files have it, with no member placed.
+    /// The rest pose, with no member placed.
     pub fn rest(&self) -> Pose {
         self.pose(&Staging::default(), None)
     }
 
     /// The pose at a moment; without one, the stances alone.
     pub fn pose(&self, staging: &Staging, moment: Option<Moment>) -> Pose {
-        self.descend(self.locally(staging, moment), |_| false)
+        self.propagate_to_world(self.pose_in_local_space(staging, moment), |_| false)
     }
 
     /// The stances, with each member alone at the origin.
     pub fn pose_apart(&self, staging: &Staging) -> Pose {
         let places = |node| self.member_of(node).is_some_and(|member| member.nodes.start == node);
-        self.descend(self.locally(staging, None), places)
+        self.propagate_to_world(self.pose_in_local_space(staging, None), places)
     }
 
-    /// A pose whose transforms are still relative to their parents.
-    fn locally(&self, staging: &Staging, moment: Option<Moment>) -> Pose {
+    /// A pose whose transforms are still local.
+    fn pose_in_local_space(&self, staging: &Staging, moment: Option<Moment>) -> Pose {
         let mut pose = Pose { world: self.nodes.iter().map(|node| node.transform).collect(), ..Pose::default() };
         let mut playing = BTreeMap::new();
         if let Some(moment) = moment {
@@ -101,13 +101,13 @@ impl Scene {
         }
         for (index, rig) in self.rigs().iter().enumerate() {
             let stance = staging.stances.get(index);
-            let mut moves = match (playing.get(&index), stance.and_then(|stance| stance.play.as_ref())) {
-                (Some((play, moment)), _) => played(rig, play, moment.seconds, moment.in_place),
-                (None, Some(play)) => played(rig, play, 0.0, false),
-                (None, None) => Moves::default(),
+            let mut local_pose = match (playing.get(&index), stance.and_then(|stance| stance.play.as_ref())) {
+                (Some((play, moment)), _) => sample_play(rig, play, moment.seconds, moment.in_place),
+                (None, Some(play)) => sample_play(rig, play, 0.0, false),
+                (None, None) => LocalPose::default(),
             };
             if let Some(stance) = stance {
-                adjust(rig, stance, &mut moves);
+                adjust(rig, stance, &mut local_pose);
                 let place = &mut pose.world[self.members[index].nodes.start];
                 *place = stance.place;
                 if let (Some((play, _)), Some(own)) = (playing.get(&index), &stance.play)
@@ -116,16 +116,16 @@ impl Scene {
                     place.translation.y += stance.rise;
                 }
             }
-            moves.locals.iter().for_each(|(node, local)| pose.world[rig.first + node] = local.affine());
-            let weights = moves.weights.into_iter().filter(|(_, weight)| weight.is_finite());
+            local_pose.locals.iter().for_each(|(node, local)| pose.world[rig.first + node] = local.affine());
+            let weights = local_pose.weights.into_iter().filter(|(_, weight)| weight.is_finite());
             pose.weights.extend(weights.map(|((node, morph), weight)| ((rig.first + node, morph), weight)));
-            pose.lenses.extend(moves.lenses.into_iter().map(|(node, lens)| (rig.first + node, lens)));
-            pose.expressions.push(moves.expressions);
+            pose.lenses.extend(local_pose.lenses.into_iter().map(|(node, lens)| (rig.first + node, lens)));
+            pose.expressions.push(local_pose.expressions);
         }
         pose
     }
 
-    fn descend(&self, mut pose: Pose, at_origin: impl Fn(usize) -> bool) -> Pose {
+    fn propagate_to_world(&self, mut pose: Pose, at_origin: impl Fn(usize) -> bool) -> Pose {
         for (index, node) in self.nodes.iter().enumerate() {
             let parent = node.parent.map_or(self.transform, |parent| pose.world[parent]);
             let world = if at_origin(index) { DAffine3::IDENTITY } else { parent * pose.world[index] };
@@ -136,28 +136,28 @@ impl Scene {
     }
 }
 
-fn played(rig: &Rig, play: &Play, seconds: f64, in_place: bool) -> Moves {
+fn sample_play(rig: &Rig, play: &Play, seconds: f64, in_place: bool) -> LocalPose {
     let at = |time: f64| match &play.retarget {
         Some(retarget) => retarget.sample(rig, &play.motion, time),
         None => rig.sample(&play.motion, time),
     };
-    let mut moves = at(play.time(seconds));
+    let mut local_pose = at(play.time(seconds));
     if in_place {
-        let travellers = match &play.retarget {
-            Some(retarget) => retarget.travellers(&play.motion),
-            None => retarget::travellers(&play.motion),
+        let translated_nodes = match &play.retarget {
+            Some(retarget) => retarget.translated_nodes(&play.motion),
+            None => retarget::translated_nodes(&play.motion),
         };
-        travel::stay(rig, &travellers, [&at(0.0), &at(play.motion.duration)], &mut moves);
+        root_motion::remove(rig, &translated_nodes, [&at(0.0), &at(play.motion.duration)], &mut local_pose);
     }
-    moves
+    local_pose
 }
 
-fn adjust(rig: &Rig, stance: &Stance, moves: &mut Moves) {
-    let rest = if stance.joints.is_empty() { Vec::new() } else { rig.held(&Moves::default()) };
+fn adjust(rig: &Rig, stance: &Stance, local_pose: &mut LocalPose) {
+    let rest = if stance.joints.is_empty() { Vec::new() } else { rig.model_transforms(&LocalPose::default()) };
     for (&node, &turn) in &stance.joints {
-        let (mut local, axes) = (rig.local(node, moves), rest[node].rotation);
+        let (mut local, axes) = (rig.local(node, local_pose), rest[node].rotation);
         local.rotation *= axes.conjugate() * turn * axes;
-        moves.locals.insert(node, local);
+        local_pose.locals.insert(node, local);
     }
-    moves.express(rig.body, stance.expressions.iter().map(|(name, &weight)| (name, weight)));
+    local_pose.express(rig.body, stance.expressions.iter().map(|(name, &weight)| (name, weight)));
 }

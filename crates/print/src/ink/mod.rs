@@ -1,12 +1,12 @@
-//! Inks, and how much of each a colour takes.
+//! Inks, and colour separation.
 //!
 //! The colour model: an ink that covers the share s of the paper multiplies its sRGB values by 1 − s × (1 − ink).
 //! That is Neugebauer's model for transparent inks, with sRGB's curve in the place of Yule and Nielsen's exponent.
 //! It makes `#808080` half black, as drawing programs do.
 
 mod curve;
-mod recipe;
 mod separator;
+mod solver;
 
 pub use curve::{Curve, Limits};
 pub use separator::Separator;

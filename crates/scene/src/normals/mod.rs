@@ -3,11 +3,11 @@
 //! The triangles round a point form its fan. Creases cut the fan into sectors, and each sector has one normal, so a
 //! vertex is split only where the surface is not smooth.
 
+mod fan_winding;
 mod flat;
 mod morph;
-mod untidy;
 
-use crate::{Primitive, weld};
+use crate::{DisjointSets, Primitive, weld};
 use glam::Vec3;
 use rayon::prelude::*;
 
@@ -15,16 +15,16 @@ use rayon::prelude::*;
 const CREASE: f32 = 0.766;
 /// The cosine of 20°: faces this near their mean cannot be 40° apart.
 const HALF_CREASE: f32 = 0.9397;
-/// The cosine of 80°, past which an edge is never taken for noise.
+/// The cosine of 80°, past which an edge is never treated as scanner noise.
 const CORNER: f32 = 0.174;
 /// The cosine of 30°, within which two creases are one line.
 const STRAIGHT: f32 = 0.866;
-/// Fans whose edges are all shorter than this share of the mesh's size may be noise.
+/// Fans whose edges are all shorter than this fraction of the mesh's size may be scanner noise.
 const GRAIN: f32 = 0.015;
 /// The cosine of 155°, past which a surface is folded back on itself, and smooth in no group.
 const FOLD: f32 = -0.9;
 /// Points in one parallel task.
-const RUN: usize = 1 << 13;
+const CHUNK: usize = 1 << 13;
 
 /// In double precision, because the square of a very short or very long vector does not fit in single.
 pub(crate) fn unit(vector: Vec3) -> Option<Vec3> {
@@ -48,42 +48,42 @@ impl Primitive {
 
 /// Without `groups`, angles decide.
 fn make_in_groups(primitive: &mut Primitive, groups: &[u32]) {
-    let surface = Surface::new(primitive);
-    let point_count = surface.starts.len() - 1;
-    let runs: Vec<Vertices> = (0..point_count.div_ceil(RUN))
+    let around = PointCorners::new(primitive);
+    let point_count = around.starts.len() - 1;
+    let chunks: Vec<NewVertices> = (0..point_count.div_ceil(CHUNK))
         .into_par_iter()
-        .map(|run| {
-            let (mut vertices, mut fan) = (Vertices::default(), Fan::default());
-            for point in run * RUN..point_count.min((run + 1) * RUN) {
-                fan.gather(&surface, groups, point);
-                fan.tidy();
-                fan.cut();
+        .map(|chunk| {
+            let (mut vertices, mut fan) = (NewVertices::default(), Fan::default());
+            for point in chunk * CHUNK..point_count.min((chunk + 1) * CHUNK) {
+                fan.gather(&around, groups, point);
+                fan.unify_winding();
+                fan.find_sectors();
                 fan.emit(&primitive.normals, &mut vertices);
             }
             vertices
         })
         .collect();
-    let mut corners = surface.corners.into_iter();
-    drop((surface.points, surface.starts));
+    let mut corners = around.corners.into_iter();
+    drop((around.points, around.starts));
 
     let mut triangles = std::mem::take(&mut primitive.triangles);
-    let total = runs.iter().map(|run| run.sources.len()).sum();
+    let total = chunks.iter().map(|chunk| chunk.sources.len()).sum();
     let (mut sources, mut normals) = (Vec::with_capacity(total), Vec::with_capacity(total));
-    for run in runs {
-        for (vertex, corner) in run.of_corner.into_iter().zip(&mut corners) {
+    for chunk in chunks {
+        for (vertex, corner) in chunk.of_corner.into_iter().zip(&mut corners) {
             triangles.as_flattened_mut()[corner as usize] = sources.len() as u32 + vertex;
         }
-        sources.extend(run.sources);
-        normals.extend(run.normals);
+        sources.extend(chunk.sources);
+        normals.extend(chunk.normals);
     }
     drop(corners);
     *primitive = Primitive { triangles, normals, ..primitive.gather(&sources) };
 }
 
-/// A primitive, with the triangle corners that meet at each distinct position.
-struct Surface<'a> {
+/// Vertex-to-face adjacency: the triangle corners that meet at each welded position.
+struct PointCorners<'a> {
     primitive: &'a Primitive,
-    /// The point of each vertex.
+    /// The welded point of each vertex.
     points: Vec<u32>,
     /// Corners, as 3 × triangle + 0, 1 or 2, sorted by point.
     corners: Vec<u32>,
@@ -93,7 +93,7 @@ struct Surface<'a> {
     scale: f32,
 }
 
-impl<'a> Surface<'a> {
+impl<'a> PointCorners<'a> {
     fn new(primitive: &'a Primitive) -> Self {
         let welded = weld(primitive.positions.len(), |vertex| primitive.positions[vertex]);
         let (low, high) =
@@ -113,12 +113,12 @@ impl<'a> Surface<'a> {
     }
 }
 
-/// The vertices made for a run of points.
+/// The vertices made for a chunk of points.
 #[derive(Default)]
-struct Vertices {
+struct NewVertices {
     sources: Vec<u32>,
     normals: Vec<Vec3>,
-    /// The new vertex of each corner, in the order of `Surface::corners`.
+    /// The new vertex of each corner, in the order of `PointCorners::corners`.
     of_corner: Vec<u32>,
 }
 
@@ -134,7 +134,7 @@ struct Wedge {
     /// Its two edges from the fan's point: where each ends, and its vector.
     edges: [(u32, Vec3); 2],
     /// Whether `normal` and `edges` are reversed from the triangle's own, to agree with its neighbours.
-    is_turned: bool,
+    is_flipped: bool,
 }
 
 impl Wedge {
@@ -147,12 +147,14 @@ impl Wedge {
     }
 }
 
-/// The triangles round one point. Its vectors are reused from point to point.
+/// The triangles round one point. Its buffers are reused from point to point.
 #[derive(Default)]
 struct Fan {
     wedges: Vec<Wedge>,
-    /// For each wedge, an earlier one in its sector, or itself.
+    /// For each wedge, the first one of its sector.
     sectors: Vec<usize>,
+    /// The wedges that smooth edges connect.
+    connected: DisjointSets,
     edges: Vec<(u32, usize, Vec3)>,
     creases: Vec<(usize, usize, Vec3)>,
     sums: Vec<Vec3>,
@@ -160,15 +162,15 @@ struct Fan {
 }
 
 impl Fan {
-    fn gather(&mut self, surface: &Surface, groups: &[u32], point: usize) {
-        let Primitive { positions, triangles, .. } = surface.primitive;
-        let corners = &surface.corners[surface.starts[point] as usize..surface.starts[point + 1] as usize];
+    fn gather(&mut self, around: &PointCorners, groups: &[u32], point: usize) {
+        let Primitive { positions, triangles, .. } = around.primitive;
+        let corners = &around.corners[around.starts[point] as usize..around.starts[point + 1] as usize];
         self.wedges.clear();
         self.wedges.extend(corners.iter().map(|&corner| {
             let (triangle, at) = (triangles[corner as usize / 3], corner as usize % 3);
             let (vertex, group) = (triangle[at], groups.get(corner as usize / 3).copied());
             let edge = |end: u32| {
-                (surface.points[end as usize], (positions[end as usize] - positions[vertex as usize]) * surface.scale)
+                (around.points[end as usize], (positions[end as usize] - positions[vertex as usize]) * around.scale)
             };
             let edges = [edge(triangle[(at + 1) % 3]), edge(triangle[(at + 2) % 3])];
             let (a, b) = (edges[0].1, edges[1].1);
@@ -177,15 +179,15 @@ impl Fan {
             // The normal of a sliver is rounding error.
             if area > lengths * 1e-6 && lengths > 0.0 {
                 let half_angle_sine = (0.5 - 0.5 * a.dot(b) / lengths).max(1e-12).sqrt();
-                Wedge { vertex, group, normal: cross / area, weight: area * half_angle_sine, edges, is_turned: false }
+                Wedge { vertex, group, normal: cross / area, weight: area * half_angle_sine, edges, is_flipped: false }
             } else {
-                Wedge { vertex, group, normal: Vec3::ZERO, weight: 0.0, edges, is_turned: false }
+                Wedge { vertex, group, normal: Vec3::ZERO, weight: 0.0, edges, is_flipped: false }
             }
         }));
     }
 
     /// Leaves in `sectors` the first wedge of each wedge's sector.
-    fn cut(&mut self) {
+    fn find_sectors(&mut self) {
         let count = self.wedges.len();
         self.sectors.clear();
         let mean = self.wedges.iter().map(|wedge| wedge.normal).sum::<Vec3>().normalize_or_zero();
@@ -194,7 +196,7 @@ impl Fan {
             self.sectors.resize(count, 0);
             return;
         }
-        self.sectors.extend(0..count);
+        self.connected.reset(count);
         self.edges.clear();
         for (i, wedge) in self.wedges.iter().enumerate().filter(|(_, wedge)| wedge.normal != Vec3::ZERO) {
             self.edges.extend(wedge.edges.map(|(end, vector)| (end, i, vector)));
@@ -206,7 +208,7 @@ impl Fan {
             for (i, &(end, a, vector)) in shared.iter().enumerate() {
                 for &(_, b, _) in shared[i + 1..].iter().take(3) {
                     if self.wedges[a].is_smooth_with(&self.wedges[b], end) {
-                        join(&mut self.sectors, a, b);
+                        self.connected.join(a as u32, b as u32);
                     } else if self.wedges[a].group.is_none() {
                         self.creases.push((a, b, vector.normalize_or_zero()));
                     }
@@ -214,15 +216,15 @@ impl Fan {
             }
         }
         if self.is_noise() {
-            self.creases.iter().for_each(|&(a, b, _)| join(&mut self.sectors, a, b));
+            self.creases.iter().for_each(|&(a, b, _)| self.connected.join(a as u32, b as u32));
         }
-        (0..count).for_each(|i| self.sectors[i] = self.sectors[self.sectors[i]]);
+        self.sectors.extend((0..count as u32).map(|wedge| self.connected.root(wedge) as usize));
         // A triangle without area is never seen, so it needs no vertex of its own.
         let seen = self.edges.first().map_or(0, |&(_, wedge, _)| self.sectors[wedge]);
         (0..count).filter(|&i| self.wedges[i].normal == Vec3::ZERO).for_each(|i| self.sectors[i] = seen);
     }
 
-    /// A scanner's noise is fine, shallow, and does not run on in a line as a designed edge does.
+    /// Whether the fan's creases are scanner noise: small, shallow, and not in a line as a modelled edge is.
     fn is_noise(&self) -> bool {
         let shallow = |&(a, b, _): &(usize, usize, Vec3)| self.wedges[a].normal.dot(self.wedges[b].normal) > CORNER;
         let is_line = match self.creases[..] {
@@ -233,14 +235,14 @@ impl Fan {
     }
 
     /// Makes a vertex for each old vertex in each sector. One with a `given` normal keeps it, and is not split.
-    fn emit(&mut self, given: &[Vec3], vertices: &mut Vertices) {
+    fn emit(&mut self, given: &[Vec3], vertices: &mut NewVertices) {
         let given = |vertex: u32| given.get(vertex as usize).copied().filter(|&normal| normal != Vec3::ZERO);
         self.sums.clear();
         self.sums.resize(self.wedges.len(), Vec3::ZERO);
         self.order.clear();
         for (i, (wedge, &sector)) in self.wedges.iter().zip(&self.sectors).enumerate() {
             self.sums[sector] += wedge.normal * wedge.weight;
-            let side = 2 * sector + usize::from(wedge.is_turned);
+            let side = 2 * sector + usize::from(wedge.is_flipped);
             self.order.push((wedge.vertex, if given(wedge.vertex).is_some() { 0 } else { side }, i));
         }
         self.order.sort_unstable();
@@ -254,16 +256,4 @@ impl Fan {
             vertices.normals.push(given(vertex).unwrap_or_else(made));
         }
     }
-}
-
-/// Puts two wedges in one sector, whose first wedge stands for it.
-fn join(sectors: &mut [usize], a: usize, b: usize) {
-    let [a, b] = [a, b].map(|mut wedge| {
-        while sectors[wedge] != wedge {
-            sectors[wedge] = sectors[sectors[wedge]];
-            wedge = sectors[wedge];
-        }
-        wedge
-    });
-    sectors[a.max(b)] = a.min(b);
 }

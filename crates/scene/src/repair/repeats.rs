@@ -1,22 +1,9 @@
 //! Finds the few repeated values among millions, without sorting them all.
 
-use crate::weld::hash;
-use glam::Vec3;
-use rayon::prelude::*;
+/// A blocked Bloom filter: a hash's three bits lie in one word, so each lookup costs one cache miss.
+struct BloomFilter(Vec<u64>);
 
-/// Vertices in one parallel task.
-const RUN: usize = 1 << 15;
-
-/// A number for each position, the same for equal ones. Sums of them are as good a hash as they are.
-pub(super) fn position_hashes(positions: &[Vec3]) -> Vec<u32> {
-    let mixed = |hash: u64| ((hash ^ hash >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 32) as u32;
-    positions.par_iter().with_min_len(RUN).map(|&position| mixed(hash(position))).collect()
-}
-
-/// A Bloom filter whose three bits for a hash lie in one word, so that each costs one miss of the cache.
-struct Filter(Vec<u64>);
-
-impl Filter {
+impl BloomFilter {
     fn new(count: usize) -> Self {
         Self(vec![0; count / 4 + 1])
     }
@@ -44,15 +31,15 @@ impl Filter {
     }
 }
 
-/// Of `count` items, those whose hash another has too, sorted by hash and then by item.
+/// Of `count` items, those that share their hash with another, sorted by hash and then by item.
 pub(super) fn repeats<T: Ord + Copy>(count: usize, items: impl Iterator<Item = (u32, T)> + Clone) -> Vec<(u32, T)> {
-    let (mut seen, mut again) = (Filter::new(count), Vec::new());
+    let (mut seen, mut again) = (BloomFilter::new(count), Vec::new());
     items.clone().filter(|&(hash, _)| seen.insert(hash)).for_each(|(hash, _)| again.push(hash));
     drop(seen);
     if again.is_empty() {
         return Vec::new();
     }
-    let (mut suspected, mut suspects) = (Filter::new(count.min(16 * again.len())), Vec::new());
+    let (mut suspected, mut suspects) = (BloomFilter::new(count.min(16 * again.len())), Vec::new());
     for hash in again {
         suspected.insert(hash);
     }
