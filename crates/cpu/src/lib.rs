@@ -31,12 +31,12 @@ pub use tiles::Sheet;
 
 use fearless_simd::{Level, dispatch};
 use glam::{IVec2, UVec2};
-use inkband_plan::{Frame, Region};
+use inkband_plan::{Frame, RasterPass, Region};
 use lanes::*;
 use lines::stroke::{self, Strokes};
 use occlusion::OcclusionMap;
 use raster::bins::{Bins, Bounds, Item, cull};
-use raster::{Layout, Pass, SIDE};
+use raster::{Layout, SIDE};
 use rayon::prelude::*;
 use shadow::{Atlas, Page};
 use stats::Stage;
@@ -204,7 +204,7 @@ fn surfaces<'a, S: Simd>(
     let bin = || {
         let low = (tiles.first * SIDE as i32).as_vec2() - IVec2::from(frame.axis).as_vec2() / 2.0;
         let window = Bounds { low, high: low + (tiles.count * SIDE as i32 + 1).as_vec2() };
-        let items = cull(frame, &frame.camera, &[Pass::Opaque, Pass::Blended], window);
+        let items = cull(frame, &frame.camera, &[RasterPass::Opaque, RasterPass::Blended], window);
         // A tile also looks at the first pixels of the next ones.
         let grown = items.iter().map(|&(item, bounds)| (item, Bounds { low: bounds.low - 1.0, ..bounds }));
         let bins = Bins::new(low, SIDE as f32, tiles.count, grown);

@@ -2,11 +2,11 @@
 
 use crate::lanes::*;
 use crate::raster::bins::{Bins, Bounds, cull};
-use crate::raster::{Canvas, Layout, Pass, SIDE, Window, copy_depth};
+use crate::raster::{Canvas, Layout, SIDE, Window, copy_depth};
 use crate::shade::surface::Surface;
 use crate::stats::Stage;
 use glam::{IVec2, Mat4, UVec2, Vec3};
-use inkband_plan::{Frame, Occlusion, Projection};
+use inkband_plan::{Frame, Occlusion, Projection, RasterPass};
 use rayon::prelude::*;
 
 /// The depth of a pixel that shows nothing.
@@ -69,7 +69,7 @@ fn depths<S: Simd>(simd: S, frame: &Frame, settings: &Occlusion, tiles: IVec2) -
     let clip = Mat4::from_scale(Vec3::new(settings.scale, settings.scale, 1.0)) * frame.camera.clip;
     let (projection, size) = (&Projection { clip, ..frame.camera }, UVec2::from(settings.size).as_ivec2());
     let half = size.as_vec2() / 2.0;
-    let items = cull(frame, projection, &[Pass::Occlusion], Bounds { low: -half, high: half });
+    let items = cull(frame, projection, &[RasterPass::Occlusion], Bounds { low: -half, high: half });
     let bins = Bins::new(-half, SIDE as f32, tiles, items.iter().copied());
     let (stride, layout) = (tiles.x as usize * SIDE, Layout::depth());
     let mut depth = vec![NOTHING; stride * tiles.y as usize * SIDE];
@@ -77,7 +77,8 @@ fn depths<S: Simd>(simd: S, frame: &Frame, settings: &Occlusion, tiles: IVec2) -
         let (mut canvas, mut page) = (Canvas::default(), [0.0; SIDE * SIDE]);
         for column in 0..tiles.x as usize {
             let corner = IVec2::new(column as i32, row as i32) * (2 * SIDE as i32) - size;
-            let window = Window { frame, projection, pass: Pass::Occlusion, layout, corner, side: SIDE, ceiling: None };
+            let window =
+                Window { frame, projection, pass: RasterPass::Occlusion, layout, corner, side: SIDE, ceiling: None };
             Stage::Occlusion.time(|| canvas.draw(simd, &window, bins.get(row * tiles.x as usize + column), None));
             copy_depth(simd, &canvas, &mut page);
             for (to, from) in depth.chunks_mut(stride).zip(page.chunks(SIDE)) {

@@ -2,9 +2,9 @@
 
 use crate::lanes::*;
 use crate::raster::bins::{Bounds, Item, cull};
-use crate::raster::{Canvas, Layout, Pass, SIDE, Window};
+use crate::raster::{Canvas, Layout, SIDE, Window};
 use glam::{IVec2, UVec2, Vec3};
-use inkband_plan::{Frame, Lighting};
+use inkband_plan::{Frame, Lighting, RasterPass};
 
 /// The nearest surface at a pixel's centre, be it opaque or blended.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,7 +21,7 @@ pub struct Pick {
 
 pub fn pick<S: Simd>(simd: S, frame: &Frame, pixel: UVec2) -> Option<Pick> {
     let corner = 2 * pixel.as_ivec2() - IVec2::from(frame.axis);
-    let (low, passes) = (corner.as_vec2() / 2.0, [Pass::Opaque, Pass::Blended]);
+    let (low, passes) = (corner.as_vec2() / 2.0, [RasterPass::Opaque, RasterPass::Blended]);
     let is_model = |item: &Item| {
         !matches!(frame.paints[frame.draws[item.draw as usize].paint as usize].lighting, Lighting::Ground(_))
     };

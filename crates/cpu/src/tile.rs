@@ -7,7 +7,7 @@ use crate::lines::Tracer;
 use crate::lines::stroke::Strokes;
 use crate::occlusion::OcclusionMap;
 use crate::raster::bins::Item;
-use crate::raster::{Block, Canvas, Layout, Pass, SIDE, Window};
+use crate::raster::{Block, Canvas, Layout, SIDE, Window};
 use crate::resolve::{self, Sums};
 use crate::shade::Shader;
 use crate::shade::hit::Seen;
@@ -15,7 +15,7 @@ use crate::shadow::{Atlas, Shadows};
 use crate::stats::Stage;
 use crate::tiles::Target;
 use glam::IVec2;
-use inkband_plan::{self as plan, Frame, LAYERS, QUEUE_LAYERS};
+use inkband_plan::{self as plan, Frame, LAYERS, QUEUE_LAYERS, RasterPass};
 
 /// What all tiles of a region share.
 pub struct Job<'a> {
@@ -54,7 +54,7 @@ pub fn draw<S: Simd>(simd: S, job: &Job, desk: &mut Desk, tile: IVec2, items: &[
     let window = Window {
         frame,
         projection: &frame.camera,
-        pass: Pass::Opaque,
+        pass: RasterPass::Opaque,
         layout: job.layout,
         corner,
         side,
@@ -87,7 +87,7 @@ pub fn draw<S: Simd>(simd: S, job: &Job, desk: &mut Desk, tile: IVec2, items: &[
     let queue_of = |item: &Item| {
         let draw = &frame.draws[item.draw as usize];
         let paint = &frame.paints[draw.paint as usize];
-        Pass::Blended.keeps(draw, paint).map(|_| paint.later_queues)
+        RasterPass::Blended.keeps(draw, paint).map(|_| paint.later_queues)
     };
     let runs = || items.chunk_by(|a, b| a.draw == b.draw);
     let queues = runs().filter_map(|run| queue_of(&run[0])).fold(0_u64, |queues, queue| queues | 1 << queue);
@@ -95,7 +95,7 @@ pub fn draw<S: Simd>(simd: S, job: &Job, desk: &mut Desk, tile: IVec2, items: &[
         let items: Vec<Item> = runs().filter(|run| queue_of(&run[0]) == Some(queue as u8)).flatten().copied().collect();
         let layers = if queue > 0 { QUEUE_LAYERS } else { LAYERS };
         for depth in 0..if wanted { layers } else { 1 } {
-            let window = Window { pass: Pass::Blended, ceiling: (depth > 0).then_some(&ceiling[..]), ..window };
+            let window = Window { pass: RasterPass::Blended, ceiling: (depth > 0).then_some(&ceiling[..]), ..window };
             Stage::Raster.time(|| layer.draw(simd, &window, &items, Some(&opaque.nearness)));
             if !keep_blended(simd, &mut layer.nearness, &opaque.nearness) {
                 break;

@@ -1,14 +1,17 @@
 //! A look for the `bevy_inkband` plugin, which reads look files itself.
 
-use crate::limits::{HULL, is_lined, styles, those};
+use crate::limits::{HULL, is_lined, lines_left_out, not_drawn, styles, those};
 use crate::{Error, Export, File, overrides, readme::readme};
 use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
-use inkband_look::{LightKind, Lines, Look, Mode, ScreenSpace, Style};
+use inkband_look::{LightKind, LineKind, Lines, Look, Mode, ScreenSpace, Style};
 use inkband_scene::Pixels;
 use std::sync::Arc;
 
-/// The keys of an override that the plugin does not act on.
-const LOST: [&str; 4] = ["model_toon", "lines.model_outlines", "lines.taper", "lines.intersections"];
+/// The kinds of line that the plugin draws.
+const LINES: &[LineKind] = &[LineKind::Silhouette, LineKind::Crease, LineKind::Border, LineKind::Material];
+
+/// The keys of an override that the plugin does not act on, beside the other kinds of line.
+const LOST: [&str; 3] = ["model_toon", "lines.model_outlines", "lines.taper"];
 
 const USE: &str = r#"
 `look.toml` is the whole look, with all that it extends merged in. Put it, and any images beside it, in your game's
@@ -50,7 +53,8 @@ pub(crate) fn export(look: &Look) -> Result<Export, Error> {
         });
         images[index].0.clone()
     });
-    let limits = limits(look);
+    let mut limits = limits(look);
+    limits.extend(lines_left_out(look, LINES));
     let mut files = vec![File::new("look.toml", text), readme("An inkband look for Bevy", USE, &limits)];
     for (name, pixels) in images {
         let mut png = Vec::new();
@@ -60,7 +64,9 @@ pub(crate) fn export(look: &Look) -> Result<Export, Error> {
         files.push(File::new(name, png));
     }
     let mut warnings = overrides::needing_a_name(look, "as the `Name` of its `Inked` entity");
-    warnings.extend(overrides::losing(look, |key| LOST.iter().any(|lost| key.starts_with(lost))));
+    let lines = not_drawn(LINES).map(|kind| format!("lines.{}", kind.key()));
+    let lost: Vec<String> = lines.chain(LOST.map(String::from)).collect();
+    warnings.extend(overrides::losing(look, |key| lost.iter().any(|lost| key.starts_with(lost))));
     Ok(Export { files, limits, warnings })
 }
 
@@ -105,15 +111,14 @@ fn limits(look: &Look) -> Vec<String> {
         (is_lined(look), HULL),
         (is_lined(look), "A curved, single-sided sheet is solid ink from behind."),
         (
-            lined(&|lines| lines.borders.is_some()),
+            lined(&|lines| lines.of(LineKind::Border).is_some()),
             "`lines.borders` are drawn even where another mesh carries the surface on.",
         ),
         (is_lined(look), "No line follows the edge of an alpha mask, or goes round a translucent surface."),
         (
-            lined(&|lines| lines.contours != lines.silhouettes),
+            lined(&|lines| lines.of(LineKind::Contour) != lines.of(LineKind::Silhouette)),
             "`lines.contours`: contours and silhouettes are one kind of line, in the silhouettes' width and colour if those are on.",
         ),
-        (lined(&|lines| lines.intersections.is_some()), "`lines.intersections` are not drawn."),
         (lined(&|lines| lines.taper > 0.0), "`lines.taper`: lines keep their width at any distance."),
         (
             lined(&|lines| lines.pixels.is_some()),

@@ -7,10 +7,10 @@ use crate::{
     source,
     translate::{Language, translate},
 };
-use inkband_look::{Color, Combine, Light, Look};
+use inkband_look::{Color, Combine, Light, LineKind, Look};
 use inkband_plan::LUMA;
 
-const LINES: &[&str] = &["silhouettes"];
+const LINES: &[LineKind] = &[LineKind::Silhouette];
 
 /// The parameters that the script itself reads.
 const SWITCHES: [&str; 3] = ["lines.enabled", "shadows.enabled", "shadows.cast"];

@@ -1,6 +1,6 @@
 //! What a look uses that exported shaders cannot do.
 
-use inkband_look::{LightKind, Lines, Look, Mode, Pattern, ScreenSpace, Style, Value};
+use inkband_look::{LightKind, LineKind, Lines, Look, Mode, Pattern, ScreenSpace, Style, Value};
 
 /// The look's own style, and that of each override.
 pub(crate) fn styles(look: &Look) -> Vec<Style> {
@@ -14,7 +14,7 @@ pub(crate) fn those<const N: usize>(limits: [(bool, &str); N]) -> Vec<String> {
 }
 
 /// Those of every target. `drawn` is the kinds of line that it has, beside contours.
-pub(crate) fn shared(look: &Look, drawn: &[&str]) -> Vec<String> {
+pub(crate) fn shared(look: &Look, drawn: &[LineKind]) -> Vec<String> {
     let styles = styles(look);
     let any = |test: &dyn Fn(&Style) -> bool| styles.iter().any(test);
     let lined = |test: &dyn Fn(&Lines) -> bool| any(&|style| style.lines.as_ref().is_some_and(test));
@@ -54,26 +54,31 @@ pub(crate) fn shared(look: &Look, drawn: &[&str]) -> Vec<String> {
             "`lines.pixels`: lines are that wide, but hard only where anti-aliasing is off.",
         ),
         (
-            lined(&|lines| lines.contours != lines.silhouettes),
+            lined(&|lines| lines.of(LineKind::Contour) != lines.of(LineKind::Silhouette)),
             "`lines.contours`: contours are drawn as silhouettes are, in the same width and colour.",
         ),
         (
-            drawn.contains(&"creases") && lined(&|lines| lines.creases.is_some() && lines.detail > 0.0),
+            drawn.contains(&LineKind::Crease)
+                && lined(&|lines| lines.of(LineKind::Crease).is_some() && lines.detail > 0.0),
             "`lines.detail`: short creases are drawn too.",
         ),
     ]);
-    let kinds = [
-        ("creases", lined(&|lines| lines.creases.is_some())),
-        ("borders", lined(&|lines| lines.borders.is_some())),
-        ("materials", lined(&|lines| lines.materials.is_some())),
-        ("intersections", lined(&|lines| lines.intersections.is_some())),
-    ];
-    let missing = kinds.iter().filter(|(kind, used)| *used && !drawn.contains(kind));
-    let missing: Vec<_> = missing.map(|(kind, _)| format!("`lines.{kind}`")).collect();
-    if !missing.is_empty() {
-        limits.push(format!("These lines are not drawn: {}.", missing.join(", ")));
-    }
+    limits.extend(lines_left_out(look, drawn));
     limits
+}
+
+/// The kinds of line that a target lacks. Its outlines stand in for contours.
+pub(crate) fn not_drawn(drawn: &[LineKind]) -> impl Iterator<Item = LineKind> {
+    LineKind::ALL.into_iter().filter(|kind| *kind != LineKind::Contour && !drawn.contains(kind))
+}
+
+/// A sentence for those of them that the look uses, if any.
+pub(crate) fn lines_left_out(look: &Look, drawn: &[LineKind]) -> Option<String> {
+    let styles = styles(look);
+    let is_used =
+        |kind: &LineKind| styles.iter().any(|style| style.lines.is_some_and(|lines| lines.of(*kind).is_some()));
+    let missing: Vec<_> = not_drawn(drawn).filter(is_used).map(|kind| format!("`lines.{}`", kind.key())).collect();
+    (!missing.is_empty()).then(|| format!("These lines are not drawn: {}.", missing.join(", ")))
 }
 
 /// Whether any surface has lines.

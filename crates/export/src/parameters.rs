@@ -4,7 +4,7 @@
 //! entries as the look or any of its overrides uses.
 
 use crate::{Error, tables::Tables};
-use inkband_look::{Color, Key, Kind, Look, Pattern, Preset, Screen, ScreenSpace, Steps, Table, Value, key};
+use inkband_look::{Color, Key, Kind, LineKind, Look, Pattern, Preset, Screen, ScreenSpace, Steps, Table, Value, key};
 
 /// A parameter's value.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,7 +65,7 @@ pub(crate) struct Parts {
     /// The dotted path of each.
     pub screens: Vec<String>,
     /// The kinds of line that the target draws.
-    pub lines: &'static [&'static str],
+    pub lines: &'static [LineKind],
     pub ramp: bool,
     pub matcap: bool,
     pub pattern_image: bool,
@@ -80,7 +80,7 @@ pub(crate) struct Parameters {
 }
 
 impl Parameters {
-    pub fn new(look: &Look, lines: &'static [&'static str]) -> Result<Self, Error> {
+    pub fn new(look: &Look, lines: &'static [LineKind]) -> Result<Self, Error> {
         let overrides = list(look.table(), "overrides");
         let all = || std::iter::once(look.table()).chain(overrides);
         let longest = |path| all().map(|table| list(table, path).len()).max().unwrap_or(0);
@@ -170,7 +170,7 @@ impl Reader<'_> {
             self.group(effect, &["indoor_lamp"])?;
         }
         self.group("lines", &["taper", "detail", "model_outlines"])?;
-        self.parts.lines.iter().try_for_each(|kind| self.group(&format!("lines.{kind}"), &[]))
+        self.parts.lines.iter().try_for_each(|kind| self.group(&format!("lines.{}", kind.key()), &[]))
     }
 
     /// Whether a key that is not written takes its default. An override replaces a list whole.

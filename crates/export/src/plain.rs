@@ -7,9 +7,9 @@ use crate::{
     source,
     translate::{Language, translate},
 };
-use inkband_look::Look;
+use inkband_look::{LineKind, Look};
 
-const LINES: &[&str] = &["silhouettes", "creases", "borders"];
+const LINES: &[LineKind] = &[LineKind::Silhouette, LineKind::Crease, LineKind::Border];
 
 const OPENING: &str = "\
 // inkband's lighting, as functions. Written by `inkband export`; free to use in any game, with no credit required.

@@ -1,31 +1,46 @@
 //! The WGSL that every language is made from.
 //!
-//! The look's own files are templates. The lines between `#if PART` and `#end` are kept where the look has that
-//! part, and those after `#each LIST` are repeated for each of its entries.
+//! The look's own files are templates. The lines between `#if PART` and `#else` or `#end` are kept where the look has
+//! that part, and those after `#each LIST` are repeated for each of its entries.
 
 use crate::parameters::Parts;
+use crate::tables;
+use inkband_look::LineKind;
+use inkband_plan::Shading;
+use inkband_shaders::{Effects, SHADE};
+
+/// The plain equation takes the name `banded`.
+fn renamed(shared: &str) -> String {
+    shared.replace("banded(", "banded_filtered(")
+}
 
 /// The functions that no look changes.
 pub(crate) fn library() -> String {
-    // The plain equation takes the short name.
-    let model = inkband_shaders::MODEL.join("\n").replace("fn banded(", "fn banded_filtered(");
-    [&model, &inkband_shaders::SHADING.join("\n"), include_str!("wgsl/plain.wgsl"), include_str!("wgsl/surface.wgsl")]
+    [&renamed(&inkband_shaders::library()), include_str!("wgsl/plain.wgsl"), include_str!("wgsl/engine.wgsl")]
         .join("\n")
 }
 
 /// The functions that read a look's parameters, and the texture `tables` if `tables` is true.
 pub(crate) fn look(parts: &Parts, tables: bool) -> String {
-    let files = [include_str!("wgsl/tables.wgsl"), include_str!("wgsl/look.wgsl"), include_str!("wgsl/lines.wgsl")];
-    let template = files[usize::from(!tables)..].join("\n");
-    expand(&mut template.lines(), parts, tables)
+    let effects = Effects::those([
+        (Effects::TABLED_BANDS | Effects::SPOT_SCREENS | Effects::GRAIN_SCREENS, true),
+        (Effects::SURFACE_SCREENS, tables),
+        (Effects::IMAGE_SCREENS, parts.pattern_image),
+        (Effects::MATCAPS, parts.matcap),
+    ]);
+    let constants = effects.wgsl(Effects::SHADING) + &tables::wgsl();
+    let (host, shade) = (include_str!("wgsl/tables.wgsl"), renamed(SHADE));
+    let template =
+        [&constants, host, &shade, include_str!("wgsl/look.wgsl"), include_str!("wgsl/lines.wgsl")].join("\n");
+    let [text, _] = expand(&mut template.lines(), parts, tables);
+    text
 }
 
-/// Up to the `#end` of the block that the lines are in.
-fn expand<'a>(lines: &mut impl Iterator<Item = &'a str>, parts: &Parts, tables: bool) -> String {
-    let mut text = String::new();
+/// Up to the `#end` of the block that the lines are in: what comes before its `#else`, and what after.
+fn expand<'a>(lines: &mut impl Iterator<Item = &'a str>, parts: &Parts, tables: bool) -> [String; 2] {
+    let (mut branches, mut branch) = ([String::new(), String::new()], 0);
     while let Some(line) = lines.next().filter(|line| *line != "#end") {
         if let Some(part) = line.strip_prefix("#if ") {
-            let block = expand(lines, parts, tables);
             let present = match part {
                 "tones" => parts.tones > 0,
                 "ramp" => parts.ramp,
@@ -33,31 +48,32 @@ fn expand<'a>(lines: &mut impl Iterator<Item = &'a str>, parts: &Parts, tables: 
                 "pattern_image" => parts.pattern_image,
                 _ => tables,
             };
-            text += if present { &block } else { "" };
+            branches[branch] += &expand(lines, parts, tables)[usize::from(!present)];
         } else if let Some(list) = line.strip_prefix("#each ") {
-            text += &repeat(&expand(lines, parts, tables), list, parts);
+            branches[branch] += &repeat(&expand(lines, parts, tables)[0], list, parts);
+        } else if line == "#else" {
+            branch = 1;
         } else {
-            text += line;
-            text += "\n";
+            branches[branch] += &format!("{line}\n");
         }
     }
-    text
+    branches
 }
 
+/// `THIS` stands for an entry's dotted key as a parameter's name.
 fn repeat(block: &str, list: &str, parts: &Parts) -> String {
+    let entry = |key: &str| block.replace("THIS", &key.replace('.', "_"));
     let tone = |index: usize| {
-        let block = block.replace("THIS", &format!("bands_tones_{index}")).replace("INDEX", &index.to_string());
+        let block = entry(&format!("bands.tones.{index}")).replace("INDEX", &index.to_string());
         block.replace("PREVIOUS", &format!("bands_tones_{}", index - 1))
     };
-    let screen = |path: &String| {
-        let place = if parts.pattern_image { "THIS_pattern_image" } else { "vec4f(0.0)" };
-        block.replace("BOX", place).replace("THIS", &path.replace('.', "_"))
-    };
+    let screen = |(index, key): (usize, &String)| entry(key).replace("INDEX", &index.to_string());
     let line =
-        |kind: &&str| block.replace("THIS", &format!("lines_{kind}")).replace("NAME", kind.trim_end_matches('s'));
+        |kind: &LineKind| entry(&format!("lines.{}", kind.key())).replace("NAME", &format!("{kind:?}").to_lowercase());
     match list {
         "later_tones" => (1..parts.tones).map(tone).collect(),
-        "screens" => parts.screens.iter().map(screen).collect(),
+        "screens" => parts.screens.iter().enumerate().map(screen).collect(),
+        "shading" => Shading::KEYS.iter().map(|(field, key)| entry(key).replace("NAME", field)).collect(),
         _ => parts.lines.iter().map(line).collect(),
     }
 }

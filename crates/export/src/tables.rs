@@ -16,6 +16,16 @@ const NESTINGS_LEFT: u32 = 80;
 /// What desktop GPUs allow.
 const MOST_ROWS: u32 = 16384;
 
+/// Where `wgsl/tables.wgsl` finds the built-in tables.
+pub(crate) fn wgsl() -> String {
+    inkband_shaders::constants![
+        BAYER_LEFT = BAYER_LEFT as f32,
+        NESTINGS_LEFT = NESTINGS_LEFT as f32,
+        BAYER_SIDE = Ranks::bayer().side,
+        NOISE_SIDE = Ranks::blue_noise().side,
+    ]
+}
+
 #[derive(Default)]
 pub(crate) struct Tables {
     images: Vec<Placed>,

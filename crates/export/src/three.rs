@@ -8,12 +8,12 @@ use crate::{
     source,
     translate::{Language, translate},
 };
-use inkband_look::{Light, LightKind, Look};
+use inkband_look::{Light, LightKind, LineKind, Look};
 use serde_json::{Value, json};
 
 /// The one that the page loads and the checks run.
 const VERSION: &str = "0.188.0";
-const LINES: &[&str] = &["silhouettes", "creases", "borders"];
+const LINES: &[LineKind] = &[LineKind::Silhouette, LineKind::Crease, LineKind::Border];
 
 macro_rules! wrappers {
     ($($name:literal)*) => { [$(File::new($name, include_str!(concat!("../engines/three/", $name)))),*] };

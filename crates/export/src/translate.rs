@@ -11,7 +11,7 @@ use crate::{
     tokens::{Token, items, next, tokens},
 };
 use naga::{
-    Module, ScalarKind, TypeInner,
+    Handle, Module, ScalarKind, Type, TypeInner,
     valid::{Capabilities, ModuleInfo, ValidationFlags, Validator},
 };
 
@@ -150,7 +150,7 @@ impl Writer<'_> {
     }
 
     fn is_type(&self, name: &str) -> bool {
-        name == "Sloped" || self.module.types.iter().any(|(_, known)| known.name.as_deref() == Some(name))
+        name == "Dual" || self.module.types.iter().any(|(_, known)| known.name.as_deref() == Some(name))
     }
 
     /// A word, with the library's prefix if it is one of its own.
@@ -220,13 +220,41 @@ impl Writer<'_> {
         text
     }
 
+    /// What makes a struct from its fields.
+    fn constructor(&self, name: &str) -> String {
+        if self.language == Language::Hlsl { maker(name) } else { self.language.type_name(name) }
+    }
+
+    /// The zero value of a type, which only WGSL has a short form for.
+    fn zero(&self, kind: Handle<Type>) -> String {
+        let Type { name, inner } = &self.module.types[kind];
+        match inner {
+            TypeInner::Struct { members, .. } => {
+                let fields: Vec<_> = members.iter().map(|member| self.zero(member.ty)).collect();
+                format!("{}({})", self.constructor(name.as_deref().unwrap_or_default()), fields.join(", "))
+            }
+            &TypeInner::Vector { size, .. } => self.language.vector(&vec![0.0; size as usize]),
+            _ => match inner.scalar_kind() {
+                Some(ScalarKind::Bool) => "false",
+                Some(ScalarKind::Sint) => "0",
+                Some(ScalarKind::Uint) => "0u",
+                _ => "0.0",
+            }
+            .into(),
+        }
+    }
+
     /// `alone` is whether nothing beside it could bind more tightly.
     fn call(&mut self, name: &str, list: &[Token], alone: bool) -> Result<String, Error> {
+        let own_type = self.module.types.iter().find(|(_, known)| known.name.as_deref() == Some(name));
+        if let (Some((kind, _)), []) = (own_type, list) {
+            return Ok(self.zero(kind));
+        }
         let hlsl = self.language == Language::Hlsl;
         let written = items(list).into_iter().map(|item| self.text(item)).collect::<Result<Vec<_>, _>>()?;
         let arguments: Vec<&str> = written.iter().map(|argument| argument.trim_start()).collect();
         let bracketed = |text: String| if alone { text } else { format!("({text})") };
-        let is_vector = name.starts_with("vec") || name == "Sloped";
+        let is_vector = name.starts_with("vec") || name == "Dual";
         let callee = match (name, &arguments[..]) {
             ("select", [no, yes, test]) => {
                 let nested = |item: usize| items(list)[item][0].text == "select";
@@ -243,7 +271,7 @@ impl Writer<'_> {
             ("mix", _) if hlsl => "lerp".into(),
             ("fract", _) if hlsl => "frac".into(),
             _ if is_vector || matches!(name, "f32" | "i32" | "u32") => self.language.type_name(name),
-            _ if hlsl && self.is_type(name) => maker(name),
+            _ if self.is_type(name) => self.constructor(name),
             _ => self.name(name, "("),
         };
         Ok(format!("{callee}({})", written.join(",")))

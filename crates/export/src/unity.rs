@@ -7,9 +7,9 @@ use crate::{
     source,
     translate::{Language, translate},
 };
-use inkband_look::Look;
+use inkband_look::{LineKind, Look};
 
-const LINES: &[&str] = &["silhouettes"];
+const LINES: &[LineKind] = &[LineKind::Silhouette];
 
 /// The most names that ShaderLab's `[Enum]` takes.
 const MOST_NAMES: usize = 7;

@@ -17,22 +17,22 @@ pub(crate) struct Gpu {
     pub binding_limit: u64,
     /// The first fault. Whatever was made after it may be invalid, so it is never cleared.
     fault: Arc<OnceLock<String>>,
-    courier: Option<Arc<dyn Courier>>,
+    submitter: Option<Arc<dyn Submitter>>,
 }
 
 /// A device that a window draws with too.
 #[derive(Clone, Debug)]
-pub struct Shared {
+pub struct SharedDevice {
     /// Opened with its adapter's own limits.
     pub device: wgpu::Device,
     /// The device's.
     pub queue: wgpu::Queue,
     /// Submits to the queue.
-    pub courier: Arc<dyn Courier>,
+    pub submitter: Arc<dyn Submitter>,
 }
 
 /// Submits commands on a window's own thread: wgpu cannot resize a surface while another thread submits.
-pub trait Courier: std::fmt::Debug + Send + Sync {
+pub trait Submitter: std::fmt::Debug + Send + Sync {
     /// Waits until the commands are submitted; `None` if they never will be.
     fn submit(&self, commands: wgpu::CommandBuffer) -> Option<wgpu::SubmissionIndex>;
 }
@@ -58,16 +58,16 @@ impl Gpu {
         }
     }
 
-    pub fn share(Shared { device, queue, courier }: Shared) -> Result<Self, Error> {
+    pub fn share(SharedDevice { device, queue, submitter }: SharedDevice) -> Result<Self, Error> {
         let name = device.adapter_info().name;
-        Self::on(device, queue, name, Some(courier))
+        Self::on(device, queue, name, Some(submitter))
     }
 
     fn on(
         device: wgpu::Device,
         queue: wgpu::Queue,
         name: String,
-        courier: Option<Arc<dyn Courier>>,
+        submitter: Option<Arc<dyn Submitter>>,
     ) -> Result<Self, Error> {
         let limits = device.limits();
         if limits.max_storage_buffers_per_shader_stage < STORAGE_BUFFERS {
@@ -81,12 +81,12 @@ impl Gpu {
         let (on_error, on_loss) = (fault.clone(), fault.clone());
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(on_error.set(error.to_string()))));
         device.set_device_lost_callback(move |_, why| drop(on_loss.set(format!("the device was lost: {why}"))));
-        Ok(Self { device, queue, name, binding_limit, fault, courier })
+        Ok(Self { device, queue, name, binding_limit, fault, submitter })
     }
 
     pub fn submit(&self, commands: wgpu::CommandBuffer) -> Result<wgpu::SubmissionIndex, Error> {
-        let submitted = self.guard(|| match &self.courier {
-            Some(courier) => courier.submit(commands),
+        let submitted = self.guard(|| match &self.submitter {
+            Some(submitter) => submitter.submit(commands),
             None => Some(self.queue.submit([commands])),
         });
         submitted?.ok_or_else(|| Error::Device("the window has closed".into()))
@@ -103,8 +103,8 @@ impl Gpu {
         if size > limit {
             return Err(Error::TooLarge { what, needed: size, limit });
         }
-        // Even an empty array has to be bound with room for one element.
-        let size = size.max(1024).next_multiple_of(16);
+        // Even an empty array has to be bound with space for one element.
+        let size = size.max(2048).next_multiple_of(16);
         let descriptor = wgpu::BufferDescriptor { label: Some(what), size, usage, mapped_at_creation: false };
         let buffer = self.device.create_buffer(&descriptor);
         self.check().map(|()| buffer)

@@ -2,18 +2,22 @@
 
 use crate::Error;
 use crate::device::{Gpu, STORAGE_BUFFERS};
-use crate::effects::Effects;
+use crate::{job, materials, passes, scratch};
+use glam::IVec4;
+use inkband_plan::*;
+use inkband_shaders::{Declared, Effects, SHADE, Tables, codes, codes_of, constants};
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
 
-/// What is rasterised into, as in `frame.wgsl`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Target {
-    Camera,
-    /// The shadow pages that were asked for.
-    Pages,
-    /// The small picture that occlusion is worked out on.
-    Occlusion,
+codes! {
+    /// What is rasterised into.
+    pub(crate) enum Target = "TARGET_" {
+        Camera,
+        /// The shadow map pages that were asked for.
+        Pages,
+        /// The small picture that occlusion is worked out on.
+        Occlusion,
+    }
 }
 
 /// A compute shader.
@@ -37,35 +41,56 @@ macro_rules! wgsl {
     ($($name:literal)*) => { concat!($(include_str!(concat!("wgsl/", $name, ".wgsl"))),*) };
 }
 
+/// The WGSL of all that Rust declares for the kernels.
+fn declarations() -> String {
+    // In eighths of a pixel.
+    let samples = |axis: usize| IVec4::from(SAMPLE_POSITIONS.map(|position| (8.0 * position[axis]) as i32));
+    [
+        constants![SAMPLE_X = samples(0), SAMPLE_Y = samples(1), OCCLUSION_TAPS = Occlusion::TAPS, LAYERS, SOLID],
+        constants![HARD, MOST_TAPER, WIDEST_OUTLINE, ISLAND, OPEN_EDGE = OPEN, NORMAL_STEPS, TO_CONES, TO_OKLAB],
+        codes_of("RASTER_", &RasterPass::ALL),
+        Target::declaration(),
+        job::wgsl(),
+        materials::wgsl(),
+        passes::wgsl(),
+        scratch::wgsl(),
+    ]
+    .concat()
+}
+
 impl Kernel {
     /// Its entry point, its source after the shared part, and the effects that it depends on.
-    fn source(self) -> (&'static str, &'static str, Effects) {
-        let cut = Effects::FOUR_SAMPLES | Effects::ALPHA;
-        let shading = wgsl!("hit" "texture" "surface" "shadow" "occlusion" "light" "screen" "shade" "samples" "srgb" "finish" "resolve");
+    fn source(self) -> (&'static str, &'static [&'static str], Effects) {
+        const SHADING: &[&str] = &[
+            SHADE,
+            wgsl!("hit" "texture" "fragment" "shadow" "occlusion" "light" "shade"),
+            wgsl!("visibility" "srgb" "finish" "resolve"),
+        ];
+        let (none, cut) = (Effects::empty(), Effects::FOUR_SAMPLES | Effects::ALPHA);
         match self {
-            Self::Bin(_) => ("bin", wgsl!("bin"), Effects::NONE),
-            Self::Raster(_) => ("raster", wgsl!("hit" "texture" "clip" "raster"), cut),
-            Self::SizeRaster => ("size_raster", wgsl!("size"), Effects::NONE),
-            Self::SizeLines => ("size_lines", wgsl!("size"), Effects::NONE),
-            Self::SizeLayer => ("size_layer", wgsl!("size"), Effects::NONE),
-            Self::ClearLayer => ("clear_layer", wgsl!("clear"), Effects::NONE),
-            Self::ClearPages => ("clear_pages", wgsl!("clear"), Effects::NONE),
-            Self::Occlude => ("occlude", shading, Effects::NONE),
-            Self::Suspect => ("suspect", wgsl!("samples" "suspect"), Effects::NONE),
+            Self::Bin(_) => ("bin", &[wgsl!("bin")], none),
+            Self::Raster(_) => ("raster", &[wgsl!("hit" "texture" "clip" "raster")], cut),
+            Self::SizeRaster => ("size_raster", &[wgsl!("size")], none),
+            Self::SizeLines => ("size_lines", &[wgsl!("size")], none),
+            Self::SizeLayer => ("size_layer", &[wgsl!("size")], none),
+            Self::ClearLayer => ("clear_layer", &[wgsl!("clear")], none),
+            Self::ClearPages => ("clear_pages", &[wgsl!("clear")], none),
+            Self::Occlude => ("occlude", SHADING, none),
+            Self::Suspect => ("suspect", &[wgsl!("visibility" "suspect")], none),
             Self::Trace => {
-                let own = Effects::COLOR_MAPS | Effects::WIDTH_MAPS | Effects::HARD_LINES | Effects::NORMALS;
-                ("trace", wgsl!("hit" "texture" "samples" "srgb" "walk" "crossing" "trace"), cut | own)
+                let own = Effects::COLOR_MAPS | Effects::WIDTH_MAPS | Effects::HARD_LINES | Effects::NORMAL_PASS;
+                ("trace", &[wgsl!("hit" "texture" "visibility" "srgb" "walk" "crossing" "trace")], cut | own)
             }
-            Self::Stroke => ("stroke", wgsl!("stroke"), Effects::FOUR_SAMPLES | Effects::HARD_LINES),
-            Self::Resolve => ("resolve", shading, Effects::ALL),
+            Self::Stroke => ("stroke", &[wgsl!("stroke")], Effects::FOUR_SAMPLES | Effects::HARD_LINES),
+            Self::Resolve => ("resolve", SHADING, Effects::all()),
         }
     }
 
     /// Its whole source.
-    pub fn text(self, effects: Effects) -> String {
-        let settings = format!("const TARGET = {}u;\nconst EFFECTS = {}u;\n", self.target() as u32, effects.bits());
-        let pure = [inkband_shaders::MODEL, inkband_shaders::SHADING].concat().concat();
-        [&settings, &pure, wgsl!("frame" "paint" "work"), self.source().1].concat()
+    fn text(self, effects: Effects) -> String {
+        let variant = constants![TARGET = self.target() as u32] + &effects.wgsl(Effects::all());
+        let shared = [variant, inkband_shaders::library(), Tables::wgsl(), declarations()].concat();
+        shared + wgsl!("frame" "material" "work") + &self.source().1.concat()
     }
 
     /// What tells its compilations apart.
@@ -102,13 +127,15 @@ impl Kernels {
             let entries: Vec<_> = (0..).zip(types).map(entry).collect();
             gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
         };
-        let mut shared = [false, true].map(|dynamic| buffer(wgpu::BufferBindingType::Uniform, dynamic)).to_vec();
+        let uniform = |dynamic| buffer(wgpu::BufferBindingType::Uniform, dynamic);
+        let mut shared = vec![uniform(false), uniform(true)];
         shared.extend((1..STORAGE_BUFFERS).map(|index| storage(index <= 6)));
         shared.push(wgpu::BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Uint,
             view_dimension: wgpu::TextureViewDimension::D2Array,
             multisampled: false,
         });
+        shared.push(uniform(false));
         Self { shared: layout(shared), sizes: layout(vec![storage(false)]), compiled: HashMap::new() }
     }
 
@@ -146,5 +173,68 @@ impl Kernels {
             },
             cache: None,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use wgpu::naga::front::wgsl::parse_str;
+    use wgpu::naga::valid::{Capabilities, ValidationFlags, Validator};
+
+    #[test]
+    fn every_kernel_is_valid_with_no_effect_and_with_all() {
+        use Kernel::*;
+        let plain =
+            [SizeRaster, SizeLines, SizeLayer, ClearLayer, ClearPages, Occlude, Suspect, Trace, Stroke, Resolve];
+        for kernel in plain.into_iter().chain(Target::ALL.map(Bin)).chain(Target::ALL.map(Raster)) {
+            for effects in [Effects::empty(), Effects::all()] {
+                let text = kernel.text(effects);
+                let module = parse_str(&text).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)));
+                let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
+                info.unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)));
+                assert!(module.entry_points.iter().any(|entry| entry.name == kernel.source().0));
+            }
+        }
+    }
+
+    #[test]
+    fn a_record_is_written_where_its_wgsl_reads_it() {
+        use glam::{Mat3, Vec2, Vec3};
+        use inkband_shaders::{Wgsl, records, to_bytes};
+        records! {
+            struct InnerRecord {
+                color: Vec3,
+            }
+
+            struct OuterRecord {
+                first: f32,
+                pair: Vec2,
+                color: Vec3,
+                after_color: f32,
+                inner: [InnerRecord; 2],
+                after_array: f32,
+                matrix: Mat3,
+                last: f32,
+            }
+        }
+        let record = OuterRecord {
+            first: 1.0,
+            pair: Vec2::splat(2.0),
+            color: Vec3::splat(3.0),
+            after_color: 4.0,
+            inner: [InnerRecord { color: Vec3::splat(5.0) }; 2],
+            after_array: 6.0,
+            matrix: Mat3::from_cols_array(&[7.0; 9]),
+            last: 8.0,
+        };
+        let module = parse_str(&(InnerRecord::declaration() + &OuterRecord::declaration())).unwrap();
+        let (_, outer) = module.types.iter().find(|(_, kind)| kind.name.as_deref() == Some("Outer")).unwrap();
+        let wgpu::naga::TypeInner::Struct { members, span } = &outer.inner else { panic!("it is no struct") };
+        let bytes = to_bytes(&[record]);
+        let at = |offset: u32| bytemuck::pod_read_unaligned::<f32>(&bytes[offset as usize..][..4]);
+        let found: Vec<f32> = members.iter().map(|member| at(member.offset)).collect();
+        assert_eq!((found, *span as usize), ((1..=8_u8).map(f32::from).collect(), OuterRecord::SIZE));
+        assert_eq!([at(members[4].offset + 16), at(members[6].offset + 32)], [5.0, 7.0]);
     }
 }

@@ -3,20 +3,18 @@
 //! It draws the CPU back end's picture with compute shaders alone, and needs no optional feature of an adapter.
 //! A region that is too large to draw at once is cut into pieces, which give the same pixels.
 
+mod atlas;
 mod device;
-mod effects;
 mod error;
 mod job;
 mod kernels;
+mod materials;
 mod meshes;
-mod paints;
 mod passes;
 mod present;
-mod records;
 mod scratch;
-mod texels;
 
-pub use device::{Courier, Shared};
+pub use device::{SharedDevice, Submitter};
 pub use error::Error;
 pub use present::Presenter;
 pub use wgpu;
@@ -24,10 +22,10 @@ pub use wgpu;
 use device::Gpu;
 use inkband_plan::{Frame, Region};
 use job::Job;
+use materials::Materials;
 use meshes::Meshes;
-use paints::Paints;
 use passes::Passes;
-use scratch::{Layout, Part, Room, Scratch};
+use scratch::{Capacity, Layout, Part, Scratch};
 use std::sync::{Arc, mpsc};
 use wgpu::BufferUsages;
 
@@ -46,13 +44,13 @@ pub struct Renderer {
     gpu: Gpu,
     passes: Passes,
     scratch: Scratch,
-    room: Room,
+    capacity: Capacity,
     budget: u64,
     meshes: Option<Arc<Meshes>>,
-    paints: Option<Arc<Paints>>,
+    materials: Option<Arc<Materials>>,
     spares: Vec<wgpu::Buffer>,
     /// Takes the pixels in place of main memory.
-    canvas: Option<present::Canvas>,
+    target: Option<present::TargetTexture>,
 }
 
 /// A frame that has been submitted, for [`Renderer::finish`] of the same renderer.
@@ -62,15 +60,15 @@ pub struct Pending {
     job: Box<Job>,
     region: Region,
     /// `None` if the region has to be drawn in pieces.
-    flight: Option<Flight>,
+    readback: Option<Readback>,
 }
 
-/// A piece on its way to main memory: its pixels, then the room that it wanted.
+/// A piece on its way to main memory: its pixels, then the capacity that it wanted.
 #[derive(Debug)]
-struct Flight {
+struct Readback {
     buffer: wgpu::Buffer,
     picture_bytes: u64,
-    room: Room,
+    capacity: Capacity,
     submission: wgpu::SubmissionIndex,
     mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
 }
@@ -83,8 +81,18 @@ impl Renderer {
 
     fn on(gpu: Gpu) -> Result<Self, Error> {
         let (passes, scratch, budget) = (Passes::new(&gpu)?, Scratch::new(&gpu)?, BUDGET.min(gpu.binding_limit));
-        let room = Room::FIRST.at_most(Room::within(budget));
-        Ok(Self { gpu, passes, scratch, room, budget, meshes: None, paints: None, spares: Vec::new(), canvas: None })
+        let capacity = Capacity::FIRST.at_most(Capacity::within(budget));
+        Ok(Self {
+            gpu,
+            passes,
+            scratch,
+            capacity,
+            budget,
+            meshes: None,
+            materials: None,
+            spares: Vec::new(),
+            target: None,
+        })
     }
 
     /// The adapter's name.
@@ -95,7 +103,7 @@ impl Renderer {
     /// Keeps each working buffer within about so many bytes, by drawing in more pieces. The pixels stay the same.
     pub fn set_budget(&mut self, bytes: u64) {
         self.budget = bytes.min(self.gpu.binding_limit);
-        self.room = self.room.at_most(Room::within(self.budget));
+        self.capacity = self.capacity.at_most(Capacity::within(self.budget));
     }
 
     /// Starts to draw a region that lies within the picture. Any number of frames can be under way at once.
@@ -107,21 +115,21 @@ impl Renderer {
         self.gpu.check()?;
         let meshes = Meshes::update(&self.gpu, self.meshes.take(), frame.geometry, frame.geometry_stamp)?;
         self.meshes = Some(meshes.clone());
-        let paints = match self.paints.take() {
-            Some(paints) if Arc::ptr_eq(&paints.source, &frame.paints) => paints,
-            last => Arc::new(Paints::upload(&self.gpu, &frame.paints, last.as_deref())?),
+        let materials = match self.materials.take() {
+            Some(materials) if Arc::ptr_eq(&materials.source, &frame.paints) => materials,
+            last => Arc::new(Materials::upload(&self.gpu, &frame.paints, last.as_deref())?),
         };
-        self.paints = Some(paints.clone());
-        let job = Box::new(Job::new(frame, meshes, paints)?);
-        let flight = self.launch(&job, region, self.room)?;
-        Ok(Pending { job, region, flight })
+        self.materials = Some(materials.clone());
+        let job = Box::new(Job::new(frame, meshes, materials)?);
+        let readback = self.submit_piece(&job, region, self.capacity)?;
+        Ok(Pending { job, region, readback })
     }
 
     /// Waits for a frame, and lends `take` its pixels: straight-alpha sRGB RGBA8, top row first, tightly packed.
     pub fn finish<T>(&mut self, pending: Pending, take: impl FnOnce(&[u8]) -> T) -> Result<T, Error> {
-        let Pending { job, region, flight } = pending;
-        if let Some(flight) = self.land(&job, region, flight)? {
-            return self.read(flight, take);
+        let Pending { job, region, readback } = pending;
+        if let Some(readback) = self.wait_for_piece(&job, region, readback)? {
+            return self.read(readback, take);
         }
 
         let (row, mut pixels) = (4 * region.width as usize, Vec::new());
@@ -130,13 +138,13 @@ impl Renderer {
         pixels.resize(bytes, 0);
         let mut pieces = Vec::from(halves(region));
         while let Some(piece) = pieces.pop() {
-            let flight = self.launch(&job, piece, self.room)?;
-            let Some(flight) = self.land(&job, piece, flight)? else {
+            let readback = self.submit_piece(&job, piece, self.capacity)?;
+            let Some(readback) = self.wait_for_piece(&job, piece, readback)? else {
                 pieces.extend(halves(piece));
                 continue;
             };
             let first = (piece.y - region.y) as usize * row + 4 * (piece.x - region.x) as usize;
-            self.read(flight, |drawn| {
+            self.read(readback, |drawn| {
                 for (from, to) in drawn.chunks(4 * piece.width as usize).zip(pixels[first..].chunks_mut(row)) {
                     to[..from.len()].copy_from_slice(from);
                 }
@@ -146,10 +154,10 @@ impl Renderer {
     }
 
     /// Submits a piece, unless it should be cut smaller.
-    fn launch(&mut self, job: &Job, piece: Region, room: Room) -> Result<Option<Flight>, Error> {
-        let (layout, side) = (Layout::new(job, piece, room), piece.width.max(piece.height));
-        // Cutting a piece does little once the lines' margin or the frame's own lists take most of the room.
-        let least = Layout::new(job, Region { width: 1, height: 1, ..piece }, Room::NONE).largest();
+    fn submit_piece(&mut self, job: &Job, piece: Region, capacity: Capacity) -> Result<Option<Readback>, Error> {
+        let (layout, side) = (Layout::new(job, piece, capacity), piece.width.max(piece.height));
+        // Cutting a piece does little once the lines' margin or the frame's own lists take most of the memory.
+        let least = Layout::new(job, Region { width: 1, height: 1, ..piece }, Capacity::NONE).largest();
         let budget = self.budget.max(2 * least).min(self.gpu.binding_limit);
         if side > LONGEST || side > SHORTEST && least < budget && layout.largest() > budget {
             return Ok(None);
@@ -157,48 +165,53 @@ impl Renderer {
         self.scratch.prepare(&self.gpu, job, &layout)?;
         let mut encoder = self.passes.record(&self.gpu, job, &layout, &self.scratch)?;
 
-        let (picture_bytes, room_bytes) = (layout.bytes[Part::Picture as usize], size_of::<Room>() as u64);
+        let (picture_bytes, capacity_bytes) = (layout.bytes[Part::Picture as usize], size_of::<Capacity>() as u64);
         let picture_bytes = self.keep_on_device(&mut encoder, piece).unwrap_or(picture_bytes);
-        let bytes = picture_bytes + room_bytes;
+        let bytes = picture_bytes + capacity_bytes;
         let buffer = match self.spares.iter().position(|spare| spare.size() >= bytes) {
             Some(index) => self.spares.remove(index),
             None => self.gpu.buffer("the picture", bytes, BufferUsages::MAP_READ | BufferUsages::COPY_DST)?,
         };
         encoder.copy_buffer_to_buffer(self.scratch.part(Part::Picture), 0, &buffer, 0, picture_bytes);
-        encoder.copy_buffer_to_buffer(self.scratch.part(Part::Work), 0, &buffer, picture_bytes, room_bytes);
+        encoder.copy_buffer_to_buffer(self.scratch.part(Part::Work), 0, &buffer, picture_bytes, capacity_bytes);
         let commands = encoder.finish();
         let submission = self.gpu.submit(commands)?;
         let (sender, mapped) = mpsc::channel();
         buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
-        Ok(Some(Flight { buffer, picture_bytes, room, submission, mapped }))
+        Ok(Some(Readback { buffer, picture_bytes, capacity, submission, mapped }))
     }
 
     /// Waits for a piece, and draws it again for as long as a list was too short. `None` if it has to be cut.
-    fn land(&mut self, job: &Job, piece: Region, mut next: Option<Flight>) -> Result<Option<Flight>, Error> {
-        while let Some(flight) = next {
-            let wait = wgpu::PollType::Wait { submission_index: Some(flight.submission.clone()), timeout: None };
+    fn wait_for_piece(
+        &mut self,
+        job: &Job,
+        piece: Region,
+        mut next: Option<Readback>,
+    ) -> Result<Option<Readback>, Error> {
+        while let Some(readback) = next {
+            let wait = wgpu::PollType::Wait { submission_index: Some(readback.submission.clone()), timeout: None };
             self.gpu.guard(|| self.gpu.device.poll(wait))?.map_err(failed)?;
             // On a shared device, another thread may be about to report the mapping.
-            flight.mapped.recv().map_err(failed)?.map_err(failed)?;
-            let view = flight.buffer.get_mapped_range(..).map_err(failed)?;
-            let wanted: Room =
-                bytemuck::pod_read_unaligned(&view[flight.picture_bytes as usize..][..size_of::<Room>()]);
+            readback.mapped.recv().map_err(failed)?.map_err(failed)?;
+            let view = readback.buffer.get_mapped_range(..).map_err(failed)?;
+            let wanted: Capacity =
+                bytemuck::pod_read_unaligned(&view[readback.picture_bytes as usize..][..size_of::<Capacity>()]);
             drop(view);
-            if flight.room.holds(wanted) {
-                return Ok(Some(flight));
+            if readback.capacity.holds(wanted) {
+                return Ok(Some(readback));
             }
-            let room = flight.room.grown(wanted);
-            self.room = self.room.at_least(room.at_most(Room::within(self.budget)));
-            self.read(flight, |_| ())?;
-            next = self.launch(job, piece, room)?;
+            let capacity = readback.capacity.grown(wanted);
+            self.capacity = self.capacity.at_least(capacity.at_most(Capacity::within(self.budget)));
+            self.read(readback, |_| ())?;
+            next = self.submit_piece(job, piece, capacity)?;
         }
         Ok(None)
     }
 
-    fn read<T>(&mut self, flight: Flight, take: impl FnOnce(&[u8]) -> T) -> Result<T, Error> {
-        let result = take(&flight.buffer.get_mapped_range(..).map_err(failed)?[..flight.picture_bytes as usize]);
-        flight.buffer.unmap();
-        self.spares.insert(0, flight.buffer);
+    fn read<T>(&mut self, readback: Readback, take: impl FnOnce(&[u8]) -> T) -> Result<T, Error> {
+        let result = take(&readback.buffer.get_mapped_range(..).map_err(failed)?[..readback.picture_bytes as usize]);
+        readback.buffer.unmap();
+        self.spares.insert(0, readback.buffer);
         self.spares.truncate(SPARES);
         Ok(result)
     }

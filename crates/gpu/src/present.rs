@@ -1,6 +1,6 @@
 //! Draws into a texture on a window's device, so that the picture never visits main memory.
 
-use crate::{Error, Renderer, Shared, device::Gpu, scratch::Part};
+use crate::{Error, Renderer, SharedDevice, device::Gpu, scratch::Part};
 use inkband_plan::{Frame, Region};
 use wgpu::{BindingResource, TextureUsages, util::DeviceExt};
 
@@ -13,14 +13,14 @@ pub struct Presenter {
 
 /// Where the pieces of the frame that is under way go.
 #[derive(Debug)]
-pub(crate) struct Canvas {
+pub(crate) struct TargetTexture {
     pipeline: wgpu::ComputePipeline,
     view: wgpu::TextureView,
 }
 
 impl Presenter {
     /// Takes over the device's handlers for errors and loss.
-    pub fn new(shared: Shared) -> Result<Self, Error> {
+    pub fn new(shared: SharedDevice) -> Result<Self, Error> {
         let renderer = Renderer::on(Gpu::share(shared)?)?;
         let device = &renderer.gpu.device;
         let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
@@ -50,16 +50,16 @@ impl Presenter {
             view_formats: &[],
         });
         let view = texture.create_view(&Default::default());
-        self.renderer.canvas = Some(Canvas { pipeline: self.pipeline.clone(), view });
+        self.renderer.target = Some(TargetTexture { pipeline: self.pipeline.clone(), view });
         let pending = self.renderer.submit(frame, Region { x: 0, y: 0, width, height })?;
         self.renderer.finish(pending, |_| texture)
     }
 }
 
 impl Renderer {
-    /// Copies a drawn piece to the canvas, if there is one, and gives the bytes of it that are left to read back.
+    /// Copies a drawn piece to the target, if there is one, and gives the bytes of it that are left to read back.
     pub(crate) fn keep_on_device(&self, encoder: &mut wgpu::CommandEncoder, piece: Region) -> Option<u64> {
-        let Canvas { pipeline, view } = self.canvas.as_ref()?;
+        let TargetTexture { pipeline, view } = self.target.as_ref()?;
         let place = self.gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
             label: Some("the piece"),
             contents: bytemuck::bytes_of(&[piece.x, piece.y, piece.width, piece.height]),

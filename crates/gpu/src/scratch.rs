@@ -2,25 +2,38 @@
 
 use crate::Error;
 use crate::device::Gpu;
-use crate::effects::Effects;
 use crate::job::{FrameRecord, Job};
-use crate::records::records;
 use bytemuck::{Pod, Zeroable};
-use glam::UVec2;
+use glam::{IVec2, UVec2};
 use inkband_plan::Region;
+use inkband_shaders::{Declared, Effects, Wgsl, constants, records, to_bytes};
+use std::mem::offset_of;
 use wgpu::BufferUsages;
 
-/// The side of a tile, as in `frame.wgsl`.
-const TILE: u32 = 32;
-/// Words in a shadow page.
-const PAGE: u64 = 64 * 64;
-/// Words before the table of pages, as in `work.wgsl`.
-const COUNTERS: u64 = 256;
+/// log2 of the side of a tile.
+const TILE_BITS: u32 = 5;
+const TILE: u32 = 1 << TILE_BITS;
+/// The side of a page of a shadow map, in texels.
+const PAGE_SIDE: i32 = 64;
+/// Words in a page.
+const PAGE: u64 = (PAGE_SIDE * PAGE_SIDE) as u64;
+/// Words of `work` before the hash table of pages.
+const COUNTERS: u32 = 256;
 
-/// The lengths of the lists that only drawing can tell. It mirrors the first words of `work.wgsl`.
+/// The WGSL of this file's declarations.
+pub(crate) fn wgsl() -> String {
+    let counters = constants![
+        MOST_PAIRS = offset_of!(Capacity, pairs) / 4,
+        PAGE_COUNT = offset_of!(Capacity, pages) / 4,
+        MOST_CELLS = offset_of!(Capacity, cells) / 4,
+    ];
+    constants![TILE_BITS, PAGE_SIDE, COUNTERS] + &counters + &PieceRecord::declaration()
+}
+
+/// The lengths of the lists that only drawing can tell. The kernels count them in the first words of `work`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Room {
+pub(crate) struct Capacity {
     /// Of a cluster and a tile or page.
     pub pairs: u32,
     /// Of shadows.
@@ -29,7 +42,7 @@ pub(crate) struct Room {
     pub cells: u32,
 }
 
-impl Room {
+impl Capacity {
     /// Enough for most stills.
     pub const FIRST: Self = Self { pairs: 1 << 18, pages: 1 << 10, cells: 1 << 17 };
 
@@ -65,22 +78,26 @@ impl Room {
 }
 
 records! {
+    /// The rectangle that is being drawn, and where its lists lie.
     pub(crate) struct PieceRecord {
-        origin: UVec2,
-        pub size: UVec2,
-        canvas_origin: UVec2,
-        pub canvas_size: UVec2,
+        origin: IVec2,
+        pub size: IVec2,
+        /// The visibility buffer: whole tiles that hold the piece and every line that can reach it.
+        buffer_origin: IVec2,
+        pub buffer_size: IVec2,
         most_pairs: u32,
         most_pages: u32,
         most_cells: u32,
         page_slots: u32,
+        /// In `lists`, which begins with the placements.
         first_page_name: u32,
         first_occluded: u32,
         first_pair: u32,
+        /// In `records`, which begins with the layers' sums.
         pub first_cell: u32,
+        /// In `maxima`, which begins with the nearness of the occlusion picture.
         first_ink: u32,
         pub first_page: u32,
-        padding: [u32; 2],
     }
 }
 
@@ -104,31 +121,32 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    pub fn new(job: &Job, piece: Region, room: Room) -> Self {
-        let used = |effect: Effects, amount: u64| if job.effects.has(effect) { amount } else { 0 };
+    pub fn new(job: &Job, piece: Region, capacity: Capacity) -> Self {
+        let used = |effect: Effects, amount: u64| if job.effects.contains(effect) { amount } else { 0 };
         let area = |size: UVec2| u64::from(size.x) * u64::from(size.y);
         let (origin, size) = (UVec2::new(piece.x, piece.y), UVec2::new(piece.width, piece.height));
         // A cell's strokes begin up to a pixel and a half from its corner, and it needs the pixels past that corner.
         let margin = UVec2::splat(used(Effects::LINES, job.frame.line_reach as u64 + 4).min(1 << 24) as u32);
-        let canvas_origin = origin.saturating_sub(margin) / TILE * TILE;
-        let end = (origin + size + margin).min(UVec2::from(job.frame.size).map(|side| side.next_multiple_of(64) + 1));
-        let canvas_size = end.map(|end| end.next_multiple_of(TILE)) - canvas_origin;
+        let buffer_origin = origin.saturating_sub(margin) / TILE * TILE;
+        let end = (origin + size + margin).min(job.frame.size.map(|side| side.next_multiple_of(64) + 1));
+        let buffer_size = end.map(|end| end.next_multiple_of(TILE)) - buffer_origin;
 
-        let (pages, cells) = (used(Effects::SHADOWS, room.pages.into()), used(Effects::LINES, room.cells.into()));
-        let (page_slots, occluded) = ((4 * pages).next_power_of_two(), area(job.frame.occlusion_size.into()));
+        let (pages, cells) =
+            (used(Effects::SHADOWS, capacity.pages.into()), used(Effects::LINES, capacity.cells.into()));
+        let (page_slots, occluded) = ((4 * pages).next_power_of_two(), area(job.frame.occlusion_size));
         let first_occluded = u64::from(job.frame.placements) + pages;
-        let (first_pair, first_cell) = (first_occluded + occluded, used(Effects::LAYERS, 2 * area(size)));
+        let (first_pair, first_cell) = (first_occluded + occluded, used(Effects::BLENDING, 2 * area(size)));
         let first_page = occluded + used(Effects::LINES, area(size));
-        let samples = 16 * area(canvas_size) * (1 + used(Effects::LAYERS, 2));
+        let samples = 16 * area(buffer_size) * (1 + used(Effects::BLENDING, 2));
         Self {
             record: PieceRecord {
-                origin,
-                size,
-                canvas_origin,
-                canvas_size,
-                most_pairs: room.pairs,
-                most_pages: room.pages,
-                most_cells: room.cells,
+                origin: origin.as_ivec2(),
+                size: size.as_ivec2(),
+                buffer_origin: buffer_origin.as_ivec2(),
+                buffer_size: buffer_size.as_ivec2(),
+                most_pairs: capacity.pairs,
+                most_pages: capacity.pages,
+                most_cells: capacity.cells,
                 page_slots: page_slots as u32,
                 first_page_name: job.frame.placements,
                 first_occluded: first_occluded as u32,
@@ -136,11 +154,10 @@ impl Layout {
                 first_cell: first_cell as u32,
                 first_ink: occluded as u32,
                 first_page: first_page as u32,
-                padding: [0; 2],
             },
             bytes: [
-                4 * (COUNTERS + 3 * page_slots),
-                8 * (first_pair + u64::from(room.pairs)),
+                4 * (u64::from(COUNTERS) + 3 * page_slots),
+                8 * (first_pair + u64::from(capacity.pairs)),
                 samples,
                 samples,
                 4 * (first_page + PAGE * pages),
@@ -158,8 +175,10 @@ impl Layout {
 
 #[derive(Debug)]
 pub(crate) struct Scratch {
-    /// A [`PieceRecord`], then a [`FrameRecord`].
-    pub settings: wgpu::Buffer,
+    /// The uniforms of the frame.
+    pub frame: wgpu::Buffer,
+    /// Those of the piece.
+    pub piece: wgpu::Buffer,
     pub draws: wgpu::Buffer,
     /// One for each [`Part`].
     pub parts: Vec<wgpu::Buffer>,
@@ -167,9 +186,10 @@ pub(crate) struct Scratch {
 
 impl Scratch {
     pub fn new(gpu: &Gpu) -> Result<Self, Error> {
-        let settings = (size_of::<PieceRecord>() + size_of::<FrameRecord>()) as u64;
+        let uniform = |what, size: usize| gpu.buffer(what, size as u64, BufferUsages::UNIFORM | BufferUsages::COPY_DST);
         Ok(Self {
-            settings: gpu.buffer("the frame", settings, BufferUsages::UNIFORM | BufferUsages::COPY_DST)?,
+            frame: uniform("the frame", FrameRecord::SIZE)?,
+            piece: uniform("the piece", PieceRecord::SIZE)?,
             draws: gpu.storage("the instances", 0)?,
             parts: (0..7).map(|_| gpu.storage("the working memory", 0)).collect::<Result<_, _>>()?,
         })
@@ -179,9 +199,9 @@ impl Scratch {
         &self.parts[part as usize]
     }
 
-    /// Makes room for a piece, and queues its settings.
+    /// Grows the buffers for a piece, and queues its uniforms.
     pub fn prepare(&mut self, gpu: &Gpu, job: &Job, layout: &Layout) -> Result<(), Error> {
-        let draws: &[u8] = bytemuck::cast_slice(&job.draws);
+        let draws = &job.draws;
         if self.draws.size() < draws.len() as u64 {
             self.draws = gpu.storage("the instances", draws.len() as u64)?;
         }
@@ -190,8 +210,8 @@ impl Scratch {
                 *buffer = gpu.storage("the working memory", bytes)?;
             }
         }
-        let settings = [bytemuck::bytes_of(&layout.record), bytemuck::bytes_of(&job.frame)].concat();
-        gpu.queue.write_buffer(&self.settings, 0, &settings);
+        gpu.queue.write_buffer(&self.frame, 0, &to_bytes(std::slice::from_ref(&job.frame)));
+        gpu.queue.write_buffer(&self.piece, 0, &to_bytes(&[layout.record]));
         if !draws.is_empty() {
             gpu.queue.write_buffer(&self.draws, 0, draws);
         }

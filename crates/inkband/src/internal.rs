@@ -15,7 +15,7 @@ pub use crate::{
 pub use easel::{Drawn, Easel, Picked, Pixels};
 pub use files::{read_text, write_file};
 #[cfg(feature = "gpu")]
-pub use inkband_gpu::{Courier, Shared};
+pub use inkband_gpu::{SharedDevice, Submitter};
 pub use inkband_look::{Color, is_name};
 pub use inkband_plan::Aim;
 pub use look_files::LookFiles;

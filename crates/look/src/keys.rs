@@ -2,6 +2,7 @@
 //!
 //! The reader, the schema, the starter file and the reference all come from these tables.
 
+use crate::LineKind;
 use crate::kind::{Key, Kind, Preset};
 use Kind::{Choice, Flag, Image, Number, Paint, Table, Tables};
 use Preset::{No, Numbers, On, Unset, Word, Yes};
@@ -141,7 +142,9 @@ mod tables {
         key("tone", Choice(&["light", "band", "color", "cyan", "magenta", "yellow", "black"]), Word("light"), "What `range` is applied to: N·L, the band's tone, the finished colour's lightness, or one minus a separation's ink."),
     ];
 
-    const LINES: Key = table("lines", &[
+    const LINES: Key = table("lines", &LINE_KEYS, "Ink lines, centred on their edges.");
+
+    const OF_ALL_LINES: &[Key] = &[
         ENABLED,
         key("width", LINE_WIDTH, at(3.0), "Pixels of a picture 1080 high; it scales with the picture."),
         key("pixels", Kind::Whole(&[0, 1, 2, 3, 4]), at(0.0), "Above 0, all lines are hard and this many pixels wide at any picture size, in place of `width`, `taper` and `swell`."),
@@ -151,13 +154,28 @@ mod tables {
         key("swell", Number(0.0, 2.0), at(0.0), "Widens lines on the shadow side."),
         key("detail", Number(0.0, 1080.0), at(8.0), "Creases shorter than this many pixels of a picture 1080 high are left out."),
         key("model_outlines", Flag, Yes, "Where `model_toon` applies, whether the material's own outline replaces these lines."),
-        key("silhouettes", Table(LINE), On, "The outline against the background or another node. On by default."),
-        key("contours", Table(LINE), On, "Where a node hides part of itself. On by default."),
-        key("creases", Table(&[ENABLED, OWN_WIDTH, SCALE, OWN_COLOR, ANGLE]), On, "Sharp edges. On by default."),
-        key("borders", Table(LINE), On, "Edges with only one face. On by default."),
-        table("materials", LINE, "Where two materials meet. On where the table is present."),
-        table("intersections", LINE, "Where two surfaces pass through each other. On where the table is present."),
-    ], "Ink lines, centred on their edges.");
+    ];
+
+    /// The keys of all lines, then a table for each kind.
+    const LINE_KEYS: [Key; OF_ALL_LINES.len() + LineKind::COUNT] = {
+        let (mut keys, mut index) = ([ENABLED; OF_ALL_LINES.len() + LineKind::COUNT], 0);
+        while index < keys.len() {
+            keys[index] = match index.checked_sub(OF_ALL_LINES.len()) {
+                None => OF_ALL_LINES[index],
+                Some(kind) => line_table(LineKind::ALL[kind]),
+            };
+            index += 1;
+        }
+        keys
+    };
+
+    const fn line_table(kind: LineKind) -> Key {
+        let keys: &[Key] = match kind {
+            LineKind::Crease => &[ENABLED, OWN_WIDTH, SCALE, OWN_COLOR, ANGLE],
+            _ => LINE,
+        };
+        key(kind.key(), Table(keys), if kind.is_on_by_default() { On } else { Unset }, kind.about())
+    }
 
     const LINE: &[Key] = &[ENABLED, OWN_WIDTH, SCALE, OWN_COLOR];
     const OWN_WIDTH: Key = key("width", LINE_WIDTH, Unset, "Without it, that of `[lines]` times `scale`.");

@@ -4,7 +4,7 @@
 pub(crate) const IMAGE_SIDE: u32 = 4096;
 
 /// One key of a look file.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Key {
     /// As it is written.
     pub name: &'static str,

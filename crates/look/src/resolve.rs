@@ -1,6 +1,6 @@
 //! From written tables to the settings that the renderer reads.
 
-use crate::{Color, picture::*, section::Section, style::*};
+use crate::{Color, LineKind, picture::*, section::Section, style::*};
 
 pub(crate) fn light(light: Section) -> Light {
     let direction = light.numbers::<3>("direction");
@@ -158,12 +158,10 @@ fn lines(lines: Section) -> Lines {
         detail: lines.number("detail"),
         model_outlines: lines.flag("model_outlines"),
         crease_angle: lines.table("creases").number("angle"),
-        silhouettes: line(lines.table("silhouettes")),
-        contours: line(lines.table("contours")),
-        creases: line(lines.table("creases")),
-        borders: line(lines.table("borders")),
-        materials: lines.effect("materials").and_then(line),
-        intersections: lines.effect("intersections").and_then(line),
+        kinds: LineKind::ALL.map(|kind| match kind.is_on_by_default() {
+            true => line(lines.table(kind.key())),
+            false => lines.effect(kind.key()).and_then(line),
+        }),
     }
 }
 

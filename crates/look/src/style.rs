@@ -1,6 +1,6 @@
 //! The settings of one surface, with every default and override filled in.
 
-use crate::Color;
+use crate::{Color, LineKind};
 use inkband_scene::Pixels;
 use std::sync::Arc;
 
@@ -233,7 +233,7 @@ pub enum ScreenTone {
     Black,
 }
 
-/// Ink lines. A kind that is off, or of no width, is `None`.
+/// Ink lines.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lines {
     /// Multiplies the base colour in a line of the surface's colour.
@@ -250,23 +250,15 @@ pub struct Lines {
     pub model_outlines: bool,
     /// Degrees between two faces above which their edge is a crease.
     pub crease_angle: f32,
-    /// The outline against the background or another node.
-    pub silhouettes: Option<Line>,
-    /// Where a node hides part of itself.
-    pub contours: Option<Line>,
-    /// Sharp edges.
-    pub creases: Option<Line>,
-    /// Edges with only one face.
-    pub borders: Option<Line>,
-    /// Where two materials meet.
-    pub materials: Option<Line>,
-    /// Where two surfaces pass through each other.
-    pub intersections: Option<Line>,
+    /// For each [`LineKind`]; `None` where it is off, or of no width.
+    pub kinds: [Option<Line>; LineKind::COUNT],
 }
 
 impl Lines {
-    /// The tables of the kinds of line, in the order of the fields.
-    pub const KINDS: [&str; 6] = ["silhouettes", "contours", "creases", "borders", "materials", "intersections"];
+    /// The line of one kind, if it is drawn.
+    pub fn of(&self, kind: LineKind) -> Option<Line> {
+        self.kinds[kind as usize]
+    }
 }
 
 /// One kind of line.

@@ -62,8 +62,9 @@ fn a_bare_table_turns_its_effect_on_with_the_defaults() {
         (Pattern::Dots, 120.0, 45.0, 0.2, [-0.3, 0.6], Ink::Grey)
     );
     let (lines, line) = (style.lines.unwrap(), Some(Line { width: 3.0, color: LineColor::Color(Color([0; 3])) }));
-    assert_eq!([lines.silhouettes, lines.contours, lines.creases, lines.borders], [line; 4]);
-    assert_eq!((lines.materials, lines.intersections, lines.crease_angle), (None, None, 40.0));
+    let by_default = [LineKind::Silhouette, LineKind::Contour, LineKind::Crease, LineKind::Border];
+    assert_eq!(lines.kinds, LineKind::ALL.map(|kind| line.filter(|_| by_default.contains(&kind))));
+    assert_eq!(lines.crease_angle, 40.0);
     assert!(style.casts_shadows && style.receives_shadows && style.rim.is_some());
     assert_eq!((style.emission, style.normal_maps), (Some(1.0), Some(1.0)));
 }
@@ -73,9 +74,9 @@ fn a_kind_of_line_inherits_what_it_does_not_say() {
     let text =
         "[lines]\nwidth = 5\ncolor = 'surface'\ncreases.width = 1\nborders.enabled = false\nmaterials.color = '#f00'";
     let lines = style(text).lines.unwrap();
-    assert_eq!(lines.creases, Some(Line { width: 1.0, color: LineColor::Surface }));
-    assert_eq!(lines.materials, Some(Line { width: 5.0, color: LineColor::Color(Color([255, 0, 0])) }));
-    assert_eq!(lines.borders, None);
+    assert_eq!(lines.of(LineKind::Crease), Some(Line { width: 1.0, color: LineColor::Surface }));
+    assert_eq!(lines.of(LineKind::Material), Some(Line { width: 5.0, color: LineColor::Color(Color([255, 0, 0])) }));
+    assert_eq!(lines.of(LineKind::Border), None);
 }
 
 #[test]
@@ -196,7 +197,7 @@ fn overrides_apply_in_order_to_what_they_name() {
     assert_eq!(look.matching("", "Hair", &["Fringe", "Head"]), [1]);
     assert_eq!(look.matching("", "Eyelid", &[]), [0usize; 0]);
     let style = look.style(&look.matching("", "Face", &["Head"]));
-    assert_eq!(style.lines.map(|lines| (lines.borders.unwrap().width, lines.taper)), Some((2.0, 0.5)));
+    assert_eq!(style.lines.map(|lines| (lines.of(LineKind::Border).unwrap().width, lines.taper)), Some((2.0, 0.5)));
     assert!(!style.casts_shadows, "an override cannot turn on the picture's shadows");
 }
 

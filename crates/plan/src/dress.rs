@@ -84,7 +84,7 @@ impl Stage {
 
         let lined = styles.iter().any(|style| style.lines.is_some());
         let cosine = |&style: &usize| {
-            let creased = styles[style].lines.filter(|lines| lines.creases.is_some());
+            let creased = styles[style].lines.filter(|lines| lines.of(crate::LineKind::Crease).is_some());
             creased.map_or(-1.0, |lines| libm::cosf(lines.crease_angle.to_radians()))
         };
         let cosines: Vec<Vec<f32>> = wearers.iter().map(|parts| parts.iter().map(cosine).collect()).collect();

@@ -156,11 +156,14 @@ pub struct Occlusion {
 }
 
 impl Occlusion {
+    /// How many neighbours a pixel looks at.
+    pub const TAPS: usize = 48;
+
     /// Offsets in its pixels of the neighbours that a pixel looks at: a spiral that thins outwards.
-    pub fn taps(&self) -> [[i32; 2]; 48] {
+    pub fn taps(&self) -> [[i32; 2]; Self::TAPS] {
         std::array::from_fn(|tap| {
             let (sin, cos) = libm::sincosf(2.399_963 * tap as f32);
-            let distance = 1.0 + (self.radius - 1.0) * libm::powf((tap as f32 + 0.5) / 48.0, 0.75);
+            let distance = 1.0 + (self.radius - 1.0) * libm::powf((tap as f32 + 0.5) / Self::TAPS as f32, 0.75);
             [cos, sin].map(|along| (along * distance).round() as i32)
         })
     }

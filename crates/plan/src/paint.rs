@@ -1,6 +1,6 @@
 //! A material and its share of the look, resolved into numbers. Colours are linear light.
 
-use crate::{Lines, Map, Pattern};
+use crate::{Lines, Map, Pattern, Shading};
 use glam::{Vec2, Vec3, Vec4};
 use std::sync::Arc;
 
@@ -20,22 +20,14 @@ pub struct Paint {
     /// For a blended surface, how many render queues are laid over it whatever their depth; under [`QUEUES`]. Unless
     /// that is none, it is never drawn as an opaque surface, and has no lines.
     pub later_queues: u8,
-    /// Of the base colour; 1 leaves it.
-    pub saturation: f32,
-    /// The base colour is scaled so that its brightest channel m becomes m^(1 − lift).
-    pub lift: f32,
+    /// The numbers and colours that come straight from the look.
+    pub shading: Shading,
     /// How light is worked out.
     pub lighting: Lighting,
-    /// Multiplies the light.
-    pub diffuse: f32,
-    /// Added to the light.
-    pub ambient: Vec3,
     /// How several lamps are banded.
     pub combine: Combine,
     /// What turns x into D.
     pub bands: Bands,
-    /// The colour of D = 0.
-    pub shadow: Vec3,
     /// The highlight.
     pub specular: Option<Specular>,
     /// Light at the outline.
@@ -50,10 +42,6 @@ pub struct Paint {
     pub emission: Option<Tinted>,
     /// Tangent-space normals as data, and what multiplies their x and y.
     pub normal_map: Option<(Map, f32)>,
-    /// Screens print on `paper × mix(1, lit, paint)`.
-    pub paper: Vec3,
-    /// See `paper`.
-    pub paint: f32,
     /// Printed in order.
     pub screens: Vec<Screen>,
     /// Its ink lines.

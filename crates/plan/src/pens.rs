@@ -2,34 +2,13 @@
 
 use crate::{Frame, Ink, Map};
 
-/// The kinds of line, in the order of [`Lines::pens`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LineKind {
-    /// Against the background or another node.
-    Silhouette,
-    /// Where a node hides part of itself.
-    Contour,
-    /// A sharp bend.
-    Crease,
-    /// The edge of an open surface.
-    Border,
-    /// Between two materials.
-    Material,
-    /// Where surfaces pass through each other.
-    Intersection,
-}
-
-impl LineKind {
-    /// In the order of [`Lines::pens`].
-    pub const ALL: [Self; 6] =
-        [Self::Silhouette, Self::Contour, Self::Crease, Self::Border, Self::Material, Self::Intersection];
-}
+pub use inkband_look::LineKind;
 
 /// A material's ink lines.
 #[derive(Clone, Debug)]
 pub struct Lines {
     /// For each [`LineKind`] that is drawn.
-    pub pens: [Option<Pen>; 6],
+    pub pens: [Option<Pen>; LineKind::COUNT],
     /// Width is multiplied by mix(1, min(focus / depth, [`MOST_TAPER`]), `taper`).
     pub taper: f32,
     /// Width is multiplied by up to 1 + `swell`, away from the first lamp.

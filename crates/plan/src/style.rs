@@ -5,12 +5,12 @@ use crate::paint::*;
 use crate::pens::*;
 use crate::texture::{Channels, decode_srgb};
 use crate::texture_cache::TextureCache;
-use crate::{Map, Pattern, Ranks, Spot};
+use crate::{Map, Pattern, Ranks, Shading, Spot};
 use glam::{Affine2, Vec2, Vec3, Vec4};
 use inkband_look::{self as look, Color, Style};
 use inkband_scene::{Alpha, Filter, Material, OutlineWidth, TextureRef, Toon, Wrap};
 
-fn linear(color: Color) -> Vec3 {
+pub(crate) fn linear(color: Color) -> Vec3 {
     color.linear().into()
 }
 
@@ -154,10 +154,9 @@ fn screen(screen: &look::Screen, images: &mut LookImages) -> Screen {
 const REFERENCE_HEIGHT: f32 = 1080.0;
 
 fn lines(lines: &look::Lines) -> Lines {
-    let kinds = [lines.silhouettes, lines.contours, lines.creases, lines.borders, lines.materials, lines.intersections];
     let hard = lines.pixels.is_some();
     let pen = |kind: LineKind| {
-        let line = kinds[kind as usize].filter(|line| line.width > 0.0)?;
+        let line = lines.of(kind).filter(|line| line.width > 0.0)?;
         let ink = match line.color {
             look::LineColor::Surface => Ink::Surface(lines.shade),
             look::LineColor::Color(color) => Ink::Fixed(linear(color)),
@@ -212,22 +211,18 @@ pub(crate) fn paint(
         },
         fades: true,
         later_queues: if material.alpha == Alpha::Blend { material.later_queues.min(QUEUES - 1) } else { 0 },
-        saturation: shading.saturation,
-        lift: shading.lift,
+        shading: Shading::of(style),
         lighting: match shading.mode {
             _ if shading.unlit || material.unlit => Lighting::Unlit,
             look::Mode::Pixel => Lighting::Pixel,
             look::Mode::Vertex => Lighting::Vertex,
         },
-        diffuse: shading.diffuse,
-        ambient: linear(shading.ambient),
         combine: match shading.combine {
             look::Combine::Sum => Combine::Sum,
             look::Combine::Brightest => Combine::Brightest,
             look::Combine::Each => Combine::Each,
         },
         bands: shared.bands.clone(),
-        shadow: style.bands.as_ref().map_or(Vec3::ZERO, |bands| linear(bands.shadow)),
         specular: style.specular.map(|specular| Specular {
             color: linear(specular.color) * specular.intensity,
             power: specular.power,
@@ -248,8 +243,6 @@ pub(crate) fn paint(
         normal_map: textures
             .map(material.normal_texture, Channels::Data)
             .zip(normal_strength.map(|strength| strength * material.normal_scale)),
-        paper: linear(shading.paper),
-        paint: shading.paint,
         screens: shared.screens.clone(),
         lines: style.lines.as_ref().map(lines),
         casts: style.casts_shadows,
@@ -279,9 +272,8 @@ fn apply_toon(paint: &mut Paint, toon: &Toon, tint: Vec3, textures: &TextureCach
 
 /// MToon draws outlines only. A material that has none, as eyes do, keeps just the look's silhouette.
 fn apply_outline(lines: &mut Lines, toon: &Toon, textures: &TextureCache, height: f32) {
-    let [silhouette, contour, ..] = lines.pens;
     let Some(outline) = toon.outline else {
-        lines.pens = [silhouette, None, None, None, None, None];
+        lines.pens = lines.pens.map(|pen| pen.filter(|pen| pen.kind == LineKind::Silhouette));
         return;
     };
     let (width, world_height) = match outline.width {
@@ -290,7 +282,8 @@ fn apply_outline(lines: &mut Lines, toon: &Toon, textures: &TextureCache, height
         OutlineWidth::Screen(width) => (width.min(WIDEST_OUTLINE), None),
     };
     let own = |pen: Pen| Pen { width: width.clamp(0.0, 1.0), ink: Ink::Fixed(outline.color), ..pen };
-    lines.pens = [silhouette.map(own), contour.map(own), None, None, None, None];
+    let is_outline = |pen: &Pen| matches!(pen.kind, LineKind::Silhouette | LineKind::Contour);
+    lines.pens = lines.pens.map(|pen| pen.filter(is_outline).map(own));
     (lines.taper, lines.swell, lines.world_height) = (0.0, 0.0, world_height);
     lines.width_map = textures.map(toon.outline_texture, Channels::Data);
     lines.surface_mix = toon.outline_mix.clamp(0.0, 1.0);

@@ -15,14 +15,14 @@
 //! }
 //! ```
 
+mod cache;
 mod camera;
 mod lines;
 mod look;
-mod paint;
 mod restyle;
 mod shaders;
 mod surface;
-mod wardrobe;
+mod uniform;
 
 pub use look::{Look, LookError};
 

@@ -3,23 +3,27 @@
 mod edges;
 mod mesh;
 
-pub(crate) use mesh::line_meshes;
+pub(crate) use mesh::{EdgeFlags, line_meshes};
 
-use crate::paint::{self, PaintRecord};
+use crate::uniform::{PensRecord, PensUniform, StyleRecord};
 use crate::{shaders, surface};
 use bevy::asset::{AssetEventSystems, uuid_handle};
 use bevy::mesh::MeshVertexBufferLayoutRef;
 use bevy::pbr::{ExtendedMaterial, MaterialExtension, MaterialExtensionKey, MaterialExtensionPipeline};
 use bevy::prelude::*;
-use bevy::render::render_resource::{AsBindGroup, RenderPipelineDescriptor, ShaderType, SpecializedMeshPipelineError};
+use bevy::render::render_resource::{AsBindGroup, RenderPipelineDescriptor, SpecializedMeshPipelineError};
 use bevy::render::storage::ShaderBuffer;
 use bevy::shader::ShaderRef;
-use inkband_plan::{LUMA, Lines, Pen, SOLID};
+use inkband_plan::{LUMA, LineKind, Lines, SOLID};
 
-pub(crate) type LineMaterial = ExtendedMaterial<StandardMaterial, Inking>;
+pub(crate) type LineMaterial = ExtendedMaterial<StandardMaterial, LineExtension>;
 
 /// Bevy shows its lights to fragment shaders only, and a line's width is set before those.
 const KEY_LIGHT: Handle<ShaderBuffer> = uuid_handle!("2c9e7f15-84b3-4d0a-b6f1-5a7d3e90c8a6");
+
+/// The kinds of line that `lines.wgsl` draws.
+const DRAWN: &[LineKind] =
+    &[LineKind::Silhouette, LineKind::Contour, LineKind::Crease, LineKind::Border, LineKind::Material];
 
 /// The shader's first location after Bevy's own.
 const STROKE_LOCATION: u32 = 8;
@@ -29,47 +33,19 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, track_key_light.after(TransformSystems::Propagate).before(AssetEventSystems));
 }
 
-/// It mirrors `lines.wgsl`.
-#[derive(Clone, Copy, Debug, ShaderType)]
-struct Pens {
-    inks: [Vec4; 4],
-    widths: Vec4,
-    tint: Vec3,
-    lift: f32,
-    saturation: f32,
-    swell: f32,
-    detail: f32,
-    pixels: f32,
-}
-
 #[derive(Asset, AsBindGroup, TypePath, Clone, Debug)]
-pub(crate) struct Inking {
+pub(crate) struct LineExtension {
     #[uniform(100)]
-    pens: Pens,
+    pens: PensUniform,
     #[storage(101, read_only)]
     key_light: Handle<ShaderBuffer>,
 }
 
-impl Inking {
+impl LineExtension {
     /// `None` if no line that Bevy can draw is on.
-    pub(crate) fn new(lines: &Lines, paint: &PaintRecord) -> Option<Self> {
-        let [silhouette, contour, crease, border, seam, _intersection] = lines.pens;
-        let pens = [silhouette.or(contour), crease, border, seam];
-        let ink = |pen: Pen| {
-            let (color, kind) = paint::ink(pen.ink);
-            color.extend(kind as f32)
-        };
-        let record = Pens {
-            inks: pens.map(|pen| pen.map_or(Vec4::ZERO, ink)),
-            widths: pens.map(|pen| pen.map_or(0.0, |pen| pen.width)).into(),
-            tint: paint.tint,
-            lift: paint.lift,
-            saturation: paint.saturation,
-            swell: if lines.pixels.is_some() { 0.0 } else { lines.swell },
-            detail: lines.detail,
-            pixels: lines.pixels.unwrap_or(0) as f32,
-        };
-        pens.iter().any(Option::is_some).then_some(Self { pens: record, key_light: KEY_LIGHT })
+    pub(crate) fn new(lines: &Lines, style: &StyleRecord) -> Option<Self> {
+        let is_drawn = lines.pens.iter().flatten().any(|pen| DRAWN.contains(&pen.kind));
+        is_drawn.then(|| Self { pens: PensRecord::new(lines, style).into(), key_light: KEY_LIGHT })
     }
 
     pub(crate) fn over(&self, original: &StandardMaterial) -> LineMaterial {
@@ -92,7 +68,7 @@ impl Inking {
     }
 }
 
-impl MaterialExtension for Inking {
+impl MaterialExtension for LineExtension {
     fn vertex_shader() -> ShaderRef {
         shaders::LINES.into()
     }

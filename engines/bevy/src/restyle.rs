@@ -1,7 +1,7 @@
-//! Dresses the meshes under each [`Inked`] entity, keeps them up to date, and undresses them.
+//! Restyles the meshes under each [`Inked`] entity, keeps them up to date, and gives their materials back.
 
+use crate::cache::{AssetCache, LineMeshes, Names, Stale, StyledMaterial};
 use crate::surface::SurfaceMaterial;
-use crate::wardrobe::{Names, Outfit, Stale, Traced, Wardrobe};
 use crate::{Inked, Look, NotInked};
 use bevy::asset::AssetEventSystems;
 use bevy::camera::visibility::{
@@ -28,7 +28,7 @@ pub(crate) fn plugin(app: &mut App) {
         follow::<VisibilityRange>,
         follow::<NoFrustumCulling>,
     );
-    // After scenes have spawned and before anything looks at them, so that none is drawn undressed.
+    // After scenes have spawned and before anything looks at them, so that none is drawn in its own material.
     let systems = (restyle, following).chain().before(AssetEventSystems).before(TransformSystems::Propagate);
     app.add_systems(
         PostUpdate,
@@ -36,12 +36,12 @@ pub(crate) fn plugin(app: &mut App) {
     );
 }
 
-/// On a mesh that wears a look: what it wears, and what undressing gives back.
+/// On a mesh that is drawn in a look: its assets, and the material to give back.
 #[derive(Component)]
-pub(crate) struct Dressed {
+pub(crate) struct Restyled {
     original: Handle<StandardMaterial>,
-    outfit: Arc<Outfit>,
-    traced: Option<Arc<Traced>>,
+    styled: Arc<StyledMaterial>,
+    traced: Option<Arc<LineMeshes>>,
     line_mesh: Option<AssetId<Mesh>>,
     /// The child that draws its lines.
     lines: Option<Entity>,
@@ -50,24 +50,24 @@ pub(crate) struct Dressed {
 }
 
 #[derive(QueryData)]
-struct Wearer {
+struct MeshEntity {
     entity: Entity,
     mesh: &'static Mesh3d,
     material: Option<&'static Original>,
     material_name: Option<&'static GltfMaterialName>,
-    dressed: Option<&'static Dressed>,
+    restyled: Option<&'static Restyled>,
     shadowless: Has<NotShadowCaster>,
     moving_bounds: Has<DynamicSkinnedMeshBounds>,
 }
 
-impl WearerItem<'_, '_> {
-    /// A material that the game has put on since it was dressed takes the place of the first.
+impl MeshEntityItem<'_, '_> {
+    /// A material that the game has set since it was restyled takes the place of the first.
     fn original(&self) -> Option<&Handle<StandardMaterial>> {
-        self.material.map(|material| &material.0).or(self.dressed.map(|dressed| &dressed.original))
+        self.material.map(|material| &material.0).or(self.restyled.map(|restyled| &restyled.original))
     }
 
     fn reads(&self, stale: &Stale) -> bool {
-        let traced = self.dressed.and_then(|dressed| dressed.traced.as_ref());
+        let traced = self.restyled.and_then(|restyled| restyled.traced.as_ref());
         self.original().is_some_and(|original| stale.materials.contains(&original.id()))
             || stale.meshes.contains(&self.mesh.id())
             || traced.is_some_and(|traced| traced.keys().any(|primitive| stale.meshes.contains(primitive)))
@@ -75,9 +75,9 @@ impl WearerItem<'_, '_> {
 }
 
 type Rearranged = Or<(Changed<Inked>, Added<NotInked>, Changed<ChildOf>, Changed<Name>)>;
-type Refitted = Or<(Changed<Original>, Changed<Mesh3d>, Changed<GltfMaterialName>)>;
+type Replaced = Or<(Changed<Original>, Changed<Mesh3d>, Changed<GltfMaterialName>)>;
 
-/// All that can change what a mesh wears.
+/// All that can change how a mesh is drawn.
 #[derive(SystemParam)]
 struct Changes<'w, 's> {
     looks: MessageReader<'w, 's, AssetEvent<Look>>,
@@ -85,7 +85,7 @@ struct Changes<'w, 's> {
     meshes: MessageReader<'w, 's, AssetEvent<Mesh>>,
     roots: Query<'w, 's, (Entity, &'static Inked)>,
     rearranged: Query<'w, 's, Entity, Rearranged>,
-    refitted: Query<'w, 's, Entity, Refitted>,
+    replaced: Query<'w, 's, Entity, Replaced>,
     no_longer_inked: RemovedComponents<'w, 's, Inked>,
     no_longer_spared: RemovedComponents<'w, 's, NotInked>,
     orphaned: RemovedComponents<'w, 's, ChildOf>,
@@ -109,7 +109,7 @@ impl Changes<'_, '_> {
         }
     }
 
-    fn touched(&mut self, stale: &Stale, tree: &Tree, wearers: &Query<Wearer>) -> EntityHashSet {
+    fn touched(&mut self, stale: &Stale, tree: &Tree, targets: &Query<MeshEntity>) -> EntityHashSet {
         let mut pending: Vec<Entity> = self.rearranged.iter().collect();
         pending.extend(self.no_longer_inked.read().chain(self.no_longer_spared.read()).chain(self.orphaned.read()));
         pending
@@ -120,9 +120,9 @@ impl Changes<'_, '_> {
                 pending.extend(tree.children.get(entity).into_iter().flatten());
             }
         }
-        touched.extend(&self.refitted);
+        touched.extend(&self.replaced);
         if !stale.materials.is_empty() || !stale.meshes.is_empty() {
-            touched.extend(wearers.iter().filter(|wearer| wearer.reads(stale)).map(|wearer| wearer.entity));
+            touched.extend(targets.iter().filter(|target| target.reads(stale)).map(|target| target.entity));
         }
         touched
     }
@@ -184,55 +184,61 @@ impl Tree<'_, '_> {
     }
 }
 
-fn restyle(mut commands: Commands, mut changes: Changes, tree: Tree, wearers: Query<Wearer>, mut wardrobe: Wardrobe) {
+fn restyle(
+    mut commands: Commands,
+    mut changes: Changes,
+    tree: Tree,
+    targets: Query<MeshEntity>,
+    mut cache: AssetCache,
+) {
     let stale = changes.stale();
-    let touched = changes.touched(&stale, &tree, &wearers);
+    let touched = changes.touched(&stale, &tree, &targets);
     if touched.is_empty() && stale.looks.is_empty() {
         return;
     }
-    wardrobe.forget(&stale);
+    cache.forget(&stale);
     let mut siblings = Siblings::new();
-    for wearer in wearers.iter_many(&touched) {
-        let Some(original) = wearer.original() else { continue };
-        let Some((look, names)) = tree.look_of(wearer.entity, wearer.material_name.map_or("", |name| &name.0)) else {
-            undress(&mut commands, &wearer);
+    for target in targets.iter_many(&touched) {
+        let Some(original) = target.original() else { continue };
+        let Some((look, names)) = tree.look_of(target.entity, target.material_name.map_or("", |name| &name.0)) else {
+            restore(&mut commands, &target);
             continue;
         };
         // What is still loading comes round again as stale.
-        let Some(outfit) = wardrobe.outfit(look, &names, original.id()) else { continue };
-        let traced = outfit.lines.is_some().then(|| {
-            let primitives = tree.primitives(wearer.entity, &mut siblings).unwrap_or(vec![wearer.mesh.id()]);
-            wardrobe.traced(primitives, outfit.cut.crease_angle)
+        let Some(styled) = cache.material(look, &names, original.id()) else { continue };
+        let traced = styled.lines.is_some().then(|| {
+            let primitives = tree.primitives(target.entity, &mut siblings).unwrap_or(vec![target.mesh.id()]);
+            cache.line_meshes(primitives, styled.shared.crease_angle)
         });
-        dress(&mut commands, &wearer, original.clone(), outfit, traced);
+        apply_look(&mut commands, &target, original.clone(), styled, traced);
     }
 }
 
-fn dress(
+fn apply_look(
     commands: &mut Commands,
-    wearer: &WearerItem,
+    target: &MeshEntityItem,
     original: Handle<StandardMaterial>,
-    outfit: Arc<Outfit>,
-    traced: Option<Arc<Traced>>,
+    styled: Arc<StyledMaterial>,
+    traced: Option<Arc<LineMeshes>>,
 ) {
-    let line_mesh = traced.as_ref().and_then(|traced| traced.get(&wearer.mesh.id())?.clone());
-    let before = wearer.dressed;
-    let is_worn = |before: &Dressed| {
-        Arc::ptr_eq(&before.outfit, &outfit) && before.line_mesh == line_mesh.as_ref().map(Handle::id)
+    let line_mesh = traced.as_ref().and_then(|traced| traced.get(&target.mesh.id())?.clone());
+    let before = target.restyled;
+    let is_current = |before: &Restyled| {
+        Arc::ptr_eq(&before.styled, &styled) && before.line_mesh == line_mesh.as_ref().map(Handle::id)
     };
     // Bevy marks a mesh as changed when it gets a material, so doing this again would never end.
-    if wearer.material.is_none() && before.is_some_and(is_worn) {
+    if target.material.is_none() && before.is_some_and(is_current) {
         return;
     }
 
     let old_lines = before.and_then(|before| before.lines);
-    let lines = line_mesh.clone().zip(outfit.lines.clone()).map(|(mesh, material)| {
+    let lines = line_mesh.clone().zip(styled.lines.clone()).map(|(mesh, material)| {
         let kept = old_lines.filter(|&lines| commands.get_spawned_entity(lines).is_ok());
-        let lines = kept.unwrap_or_else(|| commands.spawn((ChildOf(wearer.entity), NotShadowCaster)).id());
+        let lines = kept.unwrap_or_else(|| commands.spawn((ChildOf(target.entity), NotShadowCaster)).id());
         let mut lines = commands.entity(lines);
         lines
             .insert((Mesh3d(mesh), MeshMaterial3d(material)))
-            .insert_if(DynamicSkinnedMeshBounds, || wearer.moving_bounds);
+            .insert_if(DynamicSkinnedMeshBounds, || target.moving_bounds);
         lines.id()
     });
     if let (Some(old), None) = (old_lines, lines) {
@@ -240,46 +246,46 @@ fn dress(
     }
 
     let was_shadowless = before.is_some_and(|before| before.shadowless);
-    let shadowless = !outfit.cut.casts_shadows && (was_shadowless || !wearer.shadowless);
-    let mut entity = commands.entity(wearer.entity);
+    let shadowless = !styled.shared.casts_shadows && (was_shadowless || !target.shadowless);
+    let mut entity = commands.entity(target.entity);
     if shadowless {
         entity.insert(NotShadowCaster);
     } else if was_shadowless {
         entity.remove::<NotShadowCaster>();
     }
-    let (surface, line_mesh) = (MeshMaterial3d(outfit.surface.clone()), line_mesh.as_ref().map(Handle::id));
-    entity.remove::<Original>().insert((surface, Dressed { original, outfit, traced, line_mesh, lines, shadowless }));
+    let (surface, line_mesh) = (MeshMaterial3d(styled.surface.clone()), line_mesh.as_ref().map(Handle::id));
+    entity.remove::<Original>().insert((surface, Restyled { original, styled, traced, line_mesh, lines, shadowless }));
 }
 
-fn undress(commands: &mut Commands, wearer: &WearerItem) {
-    let Some(dressed) = wearer.dressed else { return };
-    if let Some(lines) = dressed.lines {
+fn restore(commands: &mut Commands, target: &MeshEntityItem) {
+    let Some(restyled) = target.restyled else { return };
+    if let Some(lines) = restyled.lines {
         commands.entity(lines).try_despawn();
     }
-    let mut entity = commands.entity(wearer.entity);
+    let mut entity = commands.entity(target.entity);
     entity
-        .remove::<(Dressed, MeshMaterial3d<SurfaceMaterial>)>()
-        .insert_if_new(MeshMaterial3d(dressed.original.clone()));
-    if dressed.shadowless {
+        .remove::<(Restyled, MeshMaterial3d<SurfaceMaterial>)>()
+        .insert_if_new(MeshMaterial3d(restyled.original.clone()));
+    if restyled.shadowless {
         entity.remove::<NotShadowCaster>();
     }
 }
 
-type Followed<C> = Or<(Changed<C>, Changed<Dressed>)>;
+type Followed<C> = Or<(Changed<C>, Changed<Restyled>)>;
 
 /// Gives a mesh's lines the component that it has itself.
 fn follow<C: Component + Clone>(
     mut commands: Commands,
-    sources: Query<(&C, &Dressed), Followed<C>>,
+    sources: Query<(&C, &Restyled), Followed<C>>,
     mut removed: RemovedComponents<C>,
-    without: Query<&Dressed, Without<C>>,
+    without: Query<&Restyled, Without<C>>,
 ) {
-    for (component, dressed) in &sources {
-        if let Some(lines) = dressed.lines {
+    for (component, restyled) in &sources {
+        if let Some(lines) = restyled.lines {
             commands.entity(lines).try_insert(component.clone());
         }
     }
-    for lines in without.iter_many(removed.read()).filter_map(|dressed| dressed.lines) {
+    for lines in without.iter_many(removed.read()).filter_map(|restyled| restyled.lines) {
         commands.entity(lines).try_remove::<C>();
     }
 }

@@ -1,7 +1,7 @@
 //! The material that shades a surface. It keeps the `StandardMaterial` under it for colour, textures and alpha.
 
-use crate::paint::{self, PaintRecord, UNLIT};
 use crate::shaders;
+use crate::uniform::{StyleRecord, StyleUniform};
 use bevy::asset::RenderAssetUsages;
 use bevy::image::ImageSampler;
 use bevy::material::OpaqueRendererMethod;
@@ -15,14 +15,16 @@ use bevy::render::storage::ShaderBuffer;
 use bevy::shader::ShaderRef;
 use inkband_look::{Look, Matcap, Style};
 use inkband_plan::Paint;
+use inkband_shaders::LightingCode;
 
-pub(crate) type SurfaceMaterial = ExtendedMaterial<StandardMaterial, Shading>;
+pub(crate) type SurfaceMaterial = ExtendedMaterial<StandardMaterial, SurfaceExtension>;
 
 /// No value of it is a shader definition, so a look that changes needs no new pipeline.
 #[derive(Asset, AsBindGroup, TypePath, Clone, Debug)]
-pub(crate) struct Shading {
+pub(crate) struct SurfaceExtension {
+    pub style: StyleRecord,
     #[uniform(100)]
-    pub paint: PaintRecord,
+    uniform: StyleUniform,
     #[storage(101, read_only)]
     tables: Handle<ShaderBuffer>,
     #[texture(102)]
@@ -30,7 +32,7 @@ pub(crate) struct Shading {
     matcap: Option<Handle<Image>>,
 }
 
-impl Shading {
+impl SurfaceExtension {
     /// `paint` is that of `style`.
     pub(crate) fn new(
         look: &Look,
@@ -39,10 +41,11 @@ impl Shading {
         buffers: &mut Assets<ShaderBuffer>,
         images: &mut Assets<Image>,
     ) -> Self {
-        let (paint, tables) = paint::pack(look, style, paint);
+        let (record, tables) = StyleRecord::new(look, style, paint);
         Self {
-            paint,
-            tables: buffers.add(ShaderBuffer::new(&tables, RenderAssetUsages::RENDER_WORLD)),
+            style: record,
+            uniform: record.into(),
+            tables: buffers.add(ShaderBuffer::new(tables.bytes(), RenderAssetUsages::RENDER_WORLD)),
             matcap: style.matcap.as_ref().map(|matcap| images.add(matcap_image(matcap))),
         }
     }
@@ -50,10 +53,11 @@ impl Shading {
     pub(crate) fn over(&self, original: &StandardMaterial) -> SurfaceMaterial {
         let mut extension = self.clone();
         if original.unlit {
-            extension.paint.flags |= UNLIT;
+            extension.style.material.lighting = LightingCode::Unlit;
+            extension.uniform = extension.style.into();
         }
         let base = StandardMaterial {
-            normal_map_texture: original.normal_map_texture.clone().filter(|_| self.paint.normal_strength != 0.0),
+            normal_map_texture: original.normal_map_texture.clone().filter(|_| self.style.normal_strength != 0.0),
             // Bevy would not read an unlit material's emission.
             unlit: false,
             ..plain(original)
@@ -86,7 +90,7 @@ fn matcap_image(Matcap { image, .. }: &Matcap) -> Image {
     }
 }
 
-impl MaterialExtension for Shading {
+impl MaterialExtension for SurfaceExtension {
     fn vertex_shader() -> ShaderRef {
         shaders::SURFACE.into()
     }

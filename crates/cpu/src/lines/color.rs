@@ -3,7 +3,7 @@
 use super::crossing::{Crossing, THINNEST};
 use crate::data::packed_normal;
 use crate::lanes::*;
-use crate::shade::hit::{Hit, Seen, Sloped};
+use crate::shade::hit::{Dual, Hit, Seen};
 use crate::shade::{inked, texture};
 use crate::srgb;
 use inkband_plan::{Frame, Ink, Pass};
@@ -56,7 +56,7 @@ fn read<S: Simd>(simd: S, frame: &Frame, seen: &Seen, ink: Ink, triangles: I<S>,
     if let Some(map) = paint.lines.as_ref().and_then(|lines| lines.width_map.as_ref()) {
         // At full size, since an outline sees its surface edge-on.
         let [u, v] = hit.uv(seen, map);
-        share = texture::sample(simd, map, &[Sloped::flat(u.at), Sloped::flat(v.at)]).y;
+        share = texture::sample(simd, map, &[Dual::flat(u.at), Dual::flat(v.at)]).y;
     }
     if frame.finish.pass == Pass::Normal {
         let side = hit.back.select(splat(simd, -1.0), splat(simd, 1.0));

@@ -2,10 +2,9 @@
 
 use super::walk::{Cut, End, Side, Stop};
 use crate::lanes::*;
-use crate::raster::{Pass, alpha_varies};
 use crate::shade::texture::alpha_at;
 use glam::{Vec2, Vec3};
-use inkband_plan::{Frame, ISLAND, Ink, LampShape, LineKind, Lines, Pen};
+use inkband_plan::{Frame, ISLAND, Ink, LampShape, LineKind, Lines, Pen, RasterPass, alpha_varies};
 use std::ops::ControlFlow::{self, Break, Continue};
 
 /// Surfaces within this many pixels of each other in depth touch.
@@ -44,7 +43,7 @@ pub struct Crossing {
 
 pub struct Finder<'a> {
     pub frame: &'a Frame<'a>,
-    pub pass: Pass,
+    pub pass: RasterPass,
     /// Where a pixel's first sample lies within it.
     pub first: Vec2,
 }
@@ -88,8 +87,8 @@ impl Finder<'_> {
         let Some(b) = b else {
             return Break(match (near.stops(), self.pass) {
                 // Soft decals such as blush and painted shadows have no outline.
-                (_, Pass::Blended) if fades(&near.end) => None,
-                (false, Pass::Blended) => None,
+                (_, RasterPass::Blended) if fades(&near.end) => None,
+                (false, RasterPass::Blended) => None,
                 _ => self.outline(simd, near, None, f32::MAX),
             });
         };
@@ -100,7 +99,7 @@ impl Finder<'_> {
         // An edge that stands well clear of the other sample is an outline whatever that surface does.
         let depth = optics.depth(near.walk.nearness);
         let clear = (optics.depth(b.nearness) - depth) / optics.pixel_at(depth);
-        if near.stops() && self.pass == Pass::Opaque && clear > 8.0 + 2.0 * FULL_GAP * self.frame.size[1] as f32 {
+        if near.stops() && self.pass == RasterPass::Opaque && clear > 8.0 + 2.0 * FULL_GAP * self.frame.size[1] as f32 {
             return Break(self.outline(simd, near, Some(&b), clear));
         }
         Continue(Side::new(b, -near.step, Some(&near.end)))
@@ -111,7 +110,7 @@ impl Finder<'_> {
         if far.walk.stop == Stop::Joined {
             return self.seam(far, a);
         }
-        if self.pass == Pass::Blended && (fades(a) || fades(b)) {
+        if self.pass == RasterPass::Blended && (fades(a) || fades(b)) {
             return None;
         }
 

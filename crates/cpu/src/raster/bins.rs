@@ -1,9 +1,8 @@
 //! Culls clusters and sorts them into the cells of a grid.
 
-use super::Pass;
 use crate::shade::hit::Seen;
 use glam::{IVec2, Vec2, Vec4};
-use inkband_plan::{Cluster, Frame, Projection, Sides};
+use inkband_plan::{Cluster, Frame, Projection, RasterPass, Sides};
 use rayon::prelude::*;
 
 /// A rectangle in pixels from a projection's centre.
@@ -28,7 +27,7 @@ pub struct Item {
 }
 
 /// The clusters that may show within `window`, in order, each with a rectangle that holds it there.
-pub fn cull(frame: &Frame, projection: &Projection, passes: &[Pass], window: Bounds) -> Vec<(Item, Bounds)> {
+pub fn cull(frame: &Frame, projection: &Projection, passes: &[RasterPass], window: Bounds) -> Vec<(Item, Bounds)> {
     let of_draw = |(index, draw): (usize, &inkband_plan::Draw)| {
         let paint = &frame.paints[draw.paint as usize];
         let drawn = passes.iter().any(|pass| pass.keeps(draw, paint).is_some());

@@ -15,7 +15,7 @@ use crate::shade::hit::Seen;
 use crate::shade::texture::alpha_at;
 use bins::Item;
 use glam::IVec2;
-use inkband_plan::{CASTING, CLEAR, CLUSTER_TRIANGLES, Cover, Draw, Frame, Lighting, Paint, Projection, SOLID};
+use inkband_plan::{CLUSTER_TRIANGLES, Frame, Paint, Projection, RasterPass, alpha_varies};
 use std::ops::Range;
 
 /// The side of a window, in pixels.
@@ -42,46 +42,11 @@ pub const PATCH: i32 = CREASED - 1;
 #[repr(C, align(64))]
 pub struct Block<T>(pub [T; LANES]);
 
-/// Which surfaces a pass draws.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Pass {
-    Opaque,
-    Blended,
-    Shadow,
-    Occlusion,
-}
-
-/// Whether a draw's alpha differs from place to place, and matters.
-pub fn alpha_varies(draw: &Draw, paint: &Paint) -> bool {
-    paint.cover != Cover::Opaque && (paint.alpha_map.is_some() || draw.colors.is_some())
-}
-
-impl Pass {
-    /// The alphas that are drawn; `None` if nothing of the draw is.
-    pub fn keeps(self, draw: &Draw, paint: &Paint) -> Option<Range<f32>> {
-        let alphas = match (self, paint.cover) {
-            (Self::Shadow, _) if !paint.casts => return None,
-            (Self::Occlusion, _) if matches!(paint.lighting, Lighting::Ground(_)) => return None,
-            (Self::Opaque, _) if paint.later_queues > 0 => return None,
-            (Self::Blended, _) if paint.later_queues > 0 => CLEAR..f32::MAX,
-            (Self::Blended, Cover::Blend) => CLEAR..SOLID,
-            (Self::Blended, _) => return None,
-            (_, Cover::Opaque) => f32::MIN..f32::MAX,
-            (_, Cover::Mask(cutoff)) => cutoff..f32::MAX,
-            (Self::Shadow, Cover::Blend) => CASTING..f32::MAX,
-            (_, Cover::Blend) => SOLID..f32::MAX,
-        };
-        let possible =
-            if alpha_varies(draw, paint) { paint.color.w >= alphas.start } else { alphas.contains(&paint.color.w) };
-        possible.then_some(alphas)
-    }
-}
-
 /// What to rasterise.
 pub struct Window<'a> {
     pub frame: &'a Frame<'a>,
     pub projection: &'a Projection,
-    pub pass: Pass,
+    pub pass: RasterPass,
     pub layout: &'a Layout,
     /// Its top left corner, in half pixels from the projection's centre.
     pub corner: IVec2,
@@ -141,7 +106,7 @@ impl Canvas {
         }
         // Deep foliage. A depth pre-pass from front to back spares the alpha tests of what is hidden.
         self.draw_in_order(simd, window, &front_to_back(window, items), usize::MAX);
-        if matches!(window.pass, Pass::Shadow | Pass::Occlusion) {
+        if matches!(window.pass, RasterPass::Shadow | RasterPass::Occlusion) {
             return;
         }
         // Each sample then goes to the first triangle that reaches its depth, as it would have without the pre-pass.
@@ -185,7 +150,7 @@ impl Canvas {
                     setup::cluster::<S, { fill::DEFER }>(simd, self, window, &seen, cluster);
                     tests += self.pending.len();
                     cut_out(simd, self, window, &seen, paint, &alphas);
-                } else if matches!(window.pass, Pass::Shadow | Pass::Occlusion) {
+                } else if matches!(window.pass, RasterPass::Shadow | RasterPass::Occlusion) {
                     setup::cluster::<S, { fill::DEPTH }>(simd, self, window, &seen, cluster);
                 } else {
                     setup::cluster::<S, { fill::IDS }>(simd, self, window, &seen, cluster);

@@ -22,13 +22,13 @@ impl<'a> Seen<'a> {
 
 /// A value, and how it changes from one pixel to the next.
 #[derive(Clone, Copy)]
-pub struct Sloped<T> {
+pub struct Dual<T> {
     pub at: T,
     pub dx: T,
     pub dy: T,
 }
 
-impl<S: Simd> Sloped<F<S>> {
+impl<S: Simd> Dual<F<S>> {
     #[inline(always)]
     pub fn flat(at: F<S>) -> Self {
         Self { at, dx: splat(at.simd, 0.0), dy: splat(at.simd, 0.0) }
@@ -47,15 +47,15 @@ impl<S: Simd> Sloped<F<S>> {
     }
 }
 
-impl<S: Simd> Sloped<V3<S>> {
+impl<S: Simd> Dual<V3<S>> {
     #[inline(always)]
-    pub fn dot(&self, other: V3<S>) -> Sloped<F<S>> {
-        Sloped { at: self.at.dot(other), dx: self.dx.dot(other), dy: self.dy.dot(other) }
+    pub fn dot(&self, other: V3<S>) -> Dual<F<S>> {
+        Dual { at: self.at.dot(other), dx: self.dx.dot(other), dy: self.dy.dot(other) }
     }
 }
 
 /// Texture coordinates.
-pub type Uv<S> = [Sloped<F<S>>; 2];
+pub type Uv<S> = [Dual<F<S>>; 2];
 
 /// Sixteen points, each in a triangle of one draw.
 #[derive(Clone, Copy)]
@@ -68,7 +68,7 @@ pub struct Hit<S: Simd> {
     /// Of the first set, at the corners.
     pub uvs: [[F<S>; 3]; 2],
     /// Of the second and third corners, with perspective.
-    pub weights: [Sloped<F<S>>; 2],
+    pub weights: [Dual<F<S>>; 2],
     /// Whether the back of the triangle is seen.
     pub back: M<S>,
 }
@@ -78,7 +78,7 @@ impl<S: Simd> Hit<S> {
     pub fn blank(simd: S) -> Self {
         let (zero, vertices, back) = (splat(simd, 0.0), [I::splat(simd, 0); 3], M::splat(simd, false));
         let corners = [V3::grey(zero); 3];
-        Self { vertices, corners, normals: corners, uvs: [[zero; 3]; 2], weights: [Sloped::flat(zero); 2], back }
+        Self { vertices, corners, normals: corners, uvs: [[zero; 3]; 2], weights: [Dual::flat(zero); 2], back }
     }
 
     /// `x` and `y` are pixels from the projection's centre. No clipping is needed: seen from such a point, a
@@ -114,21 +114,21 @@ impl<S: Simd> Hit<S> {
         for (weight, area) in weights.iter_mut().zip([second, third]) {
             // A sliver can be asked for a point far outside it.
             let at = (area.z * inverse).at_least(-8.0).at_most(8.0);
-            *weight = Sloped { at, dx: (area.x - at * sum.x) * inverse, dy: (area.y - at * sum.y) * inverse };
+            *weight = Dual { at, dx: (area.x - at * sum.x) * inverse, dy: (area.y - at * sum.y) * inverse };
         }
         *back = if seen.draw.mirrored { sum.z.simd_lt(0.0) } else { sum.z.simd_gt(0.0) };
     }
 
     #[inline(always)]
-    pub fn scalar(&self, [a, b, c]: [F<S>; 3]) -> Sloped<F<S>> {
+    pub fn scalar(&self, [a, b, c]: [F<S>; 3]) -> Dual<F<S>> {
         let ([u, v], b, c) = (self.weights, b - a, c - a);
-        Sloped { at: a + b * u.at + c * v.at, dx: b * u.dx + c * v.dx, dy: b * u.dy + c * v.dy }
+        Dual { at: a + b * u.at + c * v.at, dx: b * u.dx + c * v.dx, dy: b * u.dy + c * v.dy }
     }
 
     #[inline(always)]
-    pub fn vector(&self, [a, b, c]: [V3<S>; 3]) -> Sloped<V3<S>> {
+    pub fn vector(&self, [a, b, c]: [V3<S>; 3]) -> Dual<V3<S>> {
         let ([u, v], b, c) = (self.weights, b - a, c - a);
-        Sloped { at: a + b * u.at + c * v.at, dx: b * u.dx + c * v.dx, dy: b * u.dy + c * v.dy }
+        Dual { at: a + b * u.at + c * v.at, dx: b * u.dx + c * v.dx, dy: b * u.dy + c * v.dy }
     }
 
     #[inline(always)]

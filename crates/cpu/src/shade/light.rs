@@ -1,7 +1,7 @@
 //! Sums the lamps and bands them.
 
 use super::Shader;
-use super::hit::{Hit, Sloped};
+use super::hit::{Dual, Hit};
 use super::surface::{Surface, point_to_eye, steps, to_viewer};
 use super::texture::shift;
 use crate::lanes::*;
@@ -58,8 +58,8 @@ pub fn incidence<S: Simd>(lamp: &Lamp, at: V3<S>) -> (V3<S>, F<S>) {
 /// What one lamp does to the surface, before shadows.
 struct Arrival<S: Simd> {
     towards: V3<S>,
-    falloff: Sloped<F<S>>,
-    n_dot_l: Sloped<F<S>>,
+    falloff: Dual<F<S>>,
+    n_dot_l: Dual<F<S>>,
     gloss: F<S>,
     gloss_width: F<S>,
 }
@@ -68,7 +68,7 @@ struct Arrival<S: Simd> {
 fn arrival<S: Simd>(simd: S, shader: &Shader, lamp: &Lamp, hit: &Hit<S>, surface: &Surface<S>) -> Arrival<S> {
     let (towards, falloff) = incidence(lamp, surface.position);
     let (n_dot_l, zero) = (surface.normal.dot(towards), splat(simd, 0.0));
-    let mut arrival = Arrival { towards, falloff: Sloped::flat(falloff), n_dot_l, gloss: zero, gloss_width: zero };
+    let mut arrival = Arrival { towards, falloff: Dual::flat(falloff), n_dot_l, gloss: zero, gloss_width: zero };
     if matches!(lamp.shape, LampShape::Near { .. }) {
         add_nearness(simd, shader, lamp, hit, surface, &mut arrival);
     }
@@ -147,7 +147,7 @@ fn band<S: Simd>(paint: &Paint, x: F<S>, width: F<S>) -> V3<S> {
         }
         Bands::Ramp(sums) => ramp(x.simd, sums, x, width),
     };
-    d * (Vec3::ONE - paint.shadow) + paint.shadow
+    d * (Vec3::ONE - paint.shading.shadow) + paint.shading.shadow
 }
 
 /// The mean of a ramp over the pixel, from its running sums.
@@ -226,9 +226,9 @@ pub fn light<S: Simd>(
     occluded: F<S>,
 ) -> Light<S> {
     let (frame, paint, filter, zero) = (shader.frame, shader.paint, shader.filter, splat(simd, 0.0));
-    let (mut x, mut penumbra, mut unshadowed) = (Sloped::flat(zero), zero, zero);
+    let (mut x, mut penumbra, mut unshadowed) = (Dual::flat(zero), zero, zero);
     let (mut radiance, mut each, mut glosses) = (V3::grey(zero), V3::grey(zero), V3::grey(zero));
-    let (mut key, mut toon) = (Sloped::flat(zero), zero);
+    let (mut key, mut toon) = (Dual::flat(zero), zero);
     let shift = if paint.shift_map.is_some() { shift(simd, &shader.seen, hit, paint) } else { None };
     for (index, lamp) in frame.lamps.iter().enumerate() {
         let Arrival { falloff, n_dot_l, gloss, gloss_width, .. } = arrival(simd, shader, lamp, hit, surface);
@@ -248,11 +248,11 @@ pub fn light<S: Simd>(
         if paint.combine == Combine::Brightest {
             let wins = (strength * weight).simd_gt(x.at);
             let (at, dx, dy) = (strength * weight, dx * weight, dy * weight);
-            x = Sloped { at: wins.select(at, x.at), dx: wins.select(dx, x.dx), dy: wins.select(dy, x.dy) };
+            x = Dual { at: wins.select(at, x.at), dx: wins.select(dx, x.dx), dy: wins.select(dy, x.dy) };
             (penumbra, radiance) = (wins.select(spread * weight, penumbra), share.or(wins, radiance));
             unshadowed = unshadowed.at_least(open * weight);
         } else {
-            x = Sloped { at: x.at + strength * weight, dx: x.dx + dx * weight, dy: x.dy + dy * weight };
+            x = Dual { at: x.at + strength * weight, dx: x.dx + dx * weight, dy: x.dy + dy * weight };
             (penumbra, radiance, unshadowed) =
                 (penumbra + spread * weight, radiance + share, unshadowed + open * weight);
         }

@@ -13,7 +13,7 @@ use crate::occlusion::OcclusionMap;
 use crate::shadow::{Lookup, Shadows};
 use crate::srgb;
 use glam::Vec3;
-use hit::{Hit, Seen, Sloped};
+use hit::{Dual, Hit, Seen};
 use inkband_plan::{Bands, Cover, Frame, Ink, LUMA, Lighting, MOST_LAMPS, Paint, Pass, RimFalloff, ToneSource};
 use light::{Light, incidence, light, sun, sunlight};
 use surface::Surface;
@@ -135,7 +135,7 @@ fn print<S: Simd>(simd: S, shader: &Shader, points: &mut Points<S>) -> [F<S>; 4]
     }
     let mut lit = match paint.lighting {
         Lighting::Unlit | Lighting::Ground(_) => base,
-        _ => base * (light.diffuse * paint.diffuse + paint.ambient) + light.gloss,
+        _ => base * (light.diffuse * paint.shading.diffuse + paint.shading.ambient) + light.gloss,
     };
     let (mut color, mut alpha);
     if let Some(tone) = ground {
@@ -149,7 +149,7 @@ fn print<S: Simd>(simd: S, shader: &Shader, points: &mut Points<S>) -> [F<S>; 4]
         if toon || paint.rim.is_some() || paint.matcap.is_some() || paint.emission.is_some() {
             add_toolkit(simd, shader, hit, surface, light, &mut lit);
         }
-        (color, alpha) = ((lit * paint.paint + (1.0 - paint.paint)) * paint.paper, one);
+        (color, alpha) = ((lit * paint.shading.paint + (1.0 - paint.shading.paint)) * paint.shading.paper, one);
     }
     if relative {
         color = V3::new(lit.x / base.x, lit.y / base.y, lit.z / base.z);
@@ -234,9 +234,9 @@ fn add_toolkit<S: Simd>(
     if let (Bands::Toon { shade, .. }, false) = (&paint.bands, paint.lighting == Lighting::Unlit) {
         let shade = texture::graded(texture::tinted(simd, seen, hit, shade.color, &shade.map), paint);
         // The author chose the shade's colour as it is to be seen, so ambient light is taken back out of it.
-        let full = shader.frame.lamps[0].radiance * paint.diffuse + paint.ambient;
+        let full = shader.frame.lamps[0].radiance * paint.shading.diffuse + paint.shading.ambient;
         let base = texture::base(simd, seen, hit, paint);
-        *lit = *lit + (shade * full - base * paint.ambient) * (1.0 - light.band);
+        *lit = *lit + (shade * full - base * paint.shading.ambient) * (1.0 - light.band);
     }
     let mask = paint.rim_map.as_ref().map(|(map, _)| map);
     let mask = if let Some(map) = mask { texture::sample(simd, map, &hit.uv(seen, map)) } else { V3::grey(one) };
@@ -244,7 +244,7 @@ fn add_toolkit<S: Simd>(
         let view = surface.view;
         let right = V3::new(view.z, splat(simd, 0.0), -view.x).unit();
         let (x, y) = (surface.normal.dot(right), surface.normal.dot(view.cross(right)));
-        let uv: [Sloped<F<S>>; 2] = [x.combined(y, [0.495, 0.0, 0.5]), x.combined(y, [0.0, -0.495, 0.5])];
+        let uv: [Dual<F<S>>; 2] = [x.combined(y, [0.495, 0.0, 0.5]), x.combined(y, [0.0, -0.495, 0.5])];
         let mut seen = texture::sample(simd, &matcap.map, &uv);
         if matches!(paint.rim_map, Some((_, true))) {
             seen = seen * mask;

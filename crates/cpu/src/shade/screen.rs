@@ -1,7 +1,7 @@
 //! Lays a screen on a surface and works out its ink, H.
 
 use super::Shader;
-use super::hit::{Hit, Sloped, Uv};
+use super::hit::{Dual, Hit, Uv};
 use super::surface::Surface;
 use super::texture::{detail, neighbours, sizes};
 use crate::lanes::*;
@@ -32,7 +32,7 @@ pub fn cells<S: Simd>(
     let (one, zero) = (splat(simd, 1.0), splat(simd, 0.0));
     let ([x, y], scale, growth) = match screen.space {
         Space::Screen => {
-            let p = [Sloped { at: centre[0], dx: one, dy: zero }, Sloped { at: centre[1], dx: zero, dy: one }];
+            let p = [Dual { at: centre[0], dx: one, dy: zero }, Dual { at: centre[1], dx: zero, dy: one }];
             (p, screen.tiling / height, None)
         }
         Space::Uv => (hit.first_uv(), screen.tiling, None),
@@ -75,7 +75,7 @@ fn on_surface<S: Simd>(_: S, shader: &Shader, hit: &Hit<S>, surface: &Surface<S>
         *flat = [sideways.select(-p.z, p.x) * scale, upwards.select(p.z, -p.y) * scale];
     }
     let [at, dx, dy] = flat;
-    ([Sloped { at: at[0], dx: dx[0], dy: dy[0] }, Sloped { at: at[1], dx: dx[1], dy: dy[1] }], level - wanted)
+    ([Dual { at: at[0], dx: dx[0], dy: dy[0] }, Dual { at: at[1], dx: dx[1], dy: dy[1] }], level - wanted)
 }
 
 /// H, for a T that changes by `width` across the pixel.
@@ -97,7 +97,7 @@ fn other_ink<S: Simd>(simd: S, screen: &Screen, cells: &Cells<S>, t: F<S>, width
                 Some(growth) => wave(x.at).mix(0.5 * wave(2.0 * x.at), growth),
                 None => wave(x.at),
             };
-            spots(simd, Spot::Line, &Cells { q: [x, Sloped { at: y.at + swing, ..y }], ..*cells }, limit)
+            spots(simd, Spot::Line, &Cells { q: [x, Dual { at: y.at + swing, ..y }], ..*cells }, limit)
         }
         Pattern::Crosshatch => {
             // Layers at different angles overlap as chance would have it, so the shares of bare paper multiply.

@@ -1,6 +1,6 @@
 //! A hit in eye space: where it is and which way it faces.
 
-use super::hit::{Hit, Seen, Sloped};
+use super::hit::{Dual, Hit, Seen};
 use super::texture::sample;
 use crate::lanes::*;
 use glam::{Mat3, Vec3};
@@ -11,7 +11,7 @@ use inkband_plan::{Frame, Map, Paint};
 pub struct Surface<S: Simd> {
     pub position: V3<S>,
     /// N, on the side that is seen, with any normal map.
-    pub normal: Sloped<V3<S>>,
+    pub normal: Dual<V3<S>>,
     /// N without a normal map.
     pub smooth: V3<S>,
     /// V.
@@ -37,14 +37,14 @@ impl<S: Simd> Surface<S> {
     #[inline(always)]
     pub fn blank(simd: S) -> Self {
         let (zero, nowhere) = (splat(simd, 0.0), V3::splat(simd, Vec3::ZERO));
-        let normal = Sloped { at: nowhere, dx: nowhere, dy: nowhere };
+        let normal = Dual { at: nowhere, dx: nowhere, dy: nowhere };
         Self { position: nowhere, normal, smooth: nowhere, view: nowhere, pixel: zero, side: zero }
     }
 
     /// 0 on a flat face, where a hard glint or rim would be a huge disc or the whole face at once; else 1.
     #[inline(always)]
     pub fn curved(&self, frame: &Frame) -> F<S> {
-        let Sloped { dx, dy, .. } = self.normal;
+        let Dual { dx, dy, .. } = self.normal;
         ((dx.dot(dx) + dy.dot(dy)).sqrt() * (4.0 * frame.size[1] as f32) - 0.5).saturate()
     }
 
@@ -62,7 +62,7 @@ impl<S: Simd> Surface<S> {
         let scale = at.inverse_length() * side;
         let smooth = at * scale;
         let (dx, dy) = ((dx - smooth * dx.dot(smooth)) * scale, (dy - smooth * dy.dot(smooth)) * scale);
-        let normal = Sloped { at: smooth, dx, dy };
+        let normal = Dual { at: smooth, dx, dy };
         *self = Self { position, normal, smooth, view: to_viewer(frame, position), pixel, side };
         if let Some((map, strength)) = &paint.normal_map {
             bump(simd, seen, hit, map, *strength, self);
@@ -90,9 +90,9 @@ fn bump<S: Simd>(simd: S, seen: &Seen, hit: &Hit<S>, map: &Map, strength: f32, s
     // One pixel over each way as well, so that band edges are filtered across bumps.
     let mut bent = [smooth; 3];
     for (bent, (du, dv)) in bent.iter_mut().zip([(u.at * 0.0, v.at * 0.0), (u.dx, v.dx), (u.dy, v.dy)]) {
-        let tilt = sample(simd, map, &[Sloped { at: u.at + du, ..u }, Sloped { at: v.at + dv, ..v }]) * 2.0 - 1.0;
+        let tilt = sample(simd, map, &[Dual { at: u.at + du, ..u }, Dual { at: v.at + dv, ..v }]) * 2.0 - 1.0;
         *bent = ((right * tilt.x + up * tilt.y) * scale + smooth * tilt.z.at_least(0.01)).unit();
     }
-    let Sloped { dx, dy, .. } = surface.normal;
-    surface.normal = Sloped { at: bent[0], dx: dx + (bent[1] - bent[0]), dy: dy + (bent[2] - bent[0]) };
+    let Dual { dx, dy, .. } = surface.normal;
+    surface.normal = Dual { at: bent[0], dx: dx + (bent[1] - bent[0]), dy: dy + (bent[2] - bent[0]) };
 }

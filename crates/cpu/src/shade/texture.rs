@@ -1,6 +1,6 @@
 //! Trilinear texture lookups, at a level that comes from the footprint's longer side.
 
-use super::hit::{Hit, Seen, Sloped, Uv};
+use super::hit::{Dual, Hit, Seen, Uv};
 use crate::lanes::*;
 use inkband_plan::{Level, Map, Paint};
 use inkband_scene::{Filter, Wrap};
@@ -128,7 +128,8 @@ pub fn base<S: Simd>(simd: S, seen: &Seen, hit: &Hit<S>, paint: &Paint) -> V3<S>
 
 /// A material's colour with the look's lift and saturation.
 #[inline(always)]
-pub fn graded<S: Simd>(mut color: V3<S>, &Paint { lift, saturation, .. }: &Paint) -> V3<S> {
+pub fn graded<S: Simd>(mut color: V3<S>, paint: &Paint) -> V3<S> {
+    let inkband_plan::Shading { lift, saturation, .. } = paint.shading;
     if lift > 0.0 {
         // The floor keeps black, and the noise in it, dark.
         color = color * color.x.at_least(color.y).at_least(color.z).at_least(0.01).pow(-lift);
@@ -162,12 +163,12 @@ pub fn alpha_at<S: Simd>(simd: S, seen: &Seen, paint: &Paint, triangles: I<S>, x
 
 /// What MToon's shift map adds to N·L. It is read one pixel over each way as well, so that its edges are filtered.
 #[simd]
-pub fn shift<S: Simd>(simd: S, seen: &Seen, hit: &Hit<S>, paint: &Paint) -> Option<Sloped<F<S>>> {
+pub fn shift<S: Simd>(simd: S, seen: &Seen, hit: &Hit<S>, paint: &Paint) -> Option<Dual<F<S>>> {
     let (map, scale) = paint.shift_map.as_ref()?;
     let ([u, v], zero) = (hit.uv(seen, map), splat(simd, 0.0));
     let mut values = [zero; 3];
     for (value, (du, dv)) in values.iter_mut().zip([(zero, zero), (u.dx, v.dx), (u.dy, v.dy)]) {
-        *value = sample(simd, map, &[Sloped { at: u.at + du, ..u }, Sloped { at: v.at + dv, ..v }]).x * *scale;
+        *value = sample(simd, map, &[Dual { at: u.at + du, ..u }, Dual { at: v.at + dv, ..v }]).x * *scale;
     }
-    Some(Sloped { at: values[0], dx: values[1] - values[0], dy: values[2] - values[0] })
+    Some(Dual { at: values[0], dx: values[1] - values[0], dy: values[2] - values[0] })
 }

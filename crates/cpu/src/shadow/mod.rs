@@ -7,11 +7,11 @@ pub use lookup::Lookup;
 
 use crate::lanes::*;
 use crate::raster::bins::{Bins, Bounds, Item, cull};
-use crate::raster::{Canvas, Layout, Pass, SIDE, Window, copy_depth};
+use crate::raster::{Canvas, Layout, SIDE, Window, copy_depth};
 use crate::shade::hit::Seen;
 use crate::stats::Stage;
 use glam::{IVec2, Vec2};
-use inkband_plan::{Frame, ShadowGrid};
+use inkband_plan::{Frame, RasterPass, ShadowGrid};
 use rayon::prelude::*;
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -42,7 +42,7 @@ impl Casters {
         let half = if grid.perspective { 1.25 } else { 16.0 + grid.origin.length() } / grid.texel;
         let window = Bounds { low: Vec2::splat(-half), high: Vec2::splat(half) };
         let projection = grid.projection(face, 0);
-        let mut items = cull(frame, &projection, &[Pass::Shadow], window);
+        let mut items = cull(frame, &projection, &[RasterPass::Shadow], window);
         // The nearest first, so that what they hide is not drawn. Depths alone are the same in any order.
         for items in items.chunk_by_mut(|a, b| a.0.draw == b.0.draw) {
             let [.., z, w] = Seen::new(frame.geometry, &frame.draws[items[0].0.draw as usize], &projection.clip).rows;
@@ -116,7 +116,7 @@ impl<'a> Atlas<'a> {
         let window = Window {
             frame: self.frame,
             projection,
-            pass: Pass::Shadow,
+            pass: RasterPass::Shadow,
             layout,
             corner: 2 * corner,
             side: SIDE,

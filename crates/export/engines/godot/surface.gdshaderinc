@@ -75,7 +75,7 @@ void light() {
 		lamp = inkband_lamp_on(surface, LIGHT, color, inkband_crisp(ATTENUATION, fwidth(ATTENUATION)));
 	}
 
-	// The earlier lights' slopes are not kept, so the surface's bend stands in for them.
+	// The earlier lights' derivatives are not kept, so the surface's bend stands in for them.
 	vec3 key = inkband_authored(key_light_color) * key_light_energy;
 	float earlier = dot(DIFFUSE_LIGHT, INKBAND_LUMA);
 	float blur = earlier > 0.0 ? 0.5 * dot(key, INKBAND_LUMA) * (length(normal_dx) + length(normal_dy)) : 0.0;
@@ -83,6 +83,7 @@ void light() {
 	lights.sum = InkbandSum(vec3(earlier, 0.0, 0.0), blur, earlier, DIFFUSE_LIGHT);
 	lights = inkband_add_light(lights, surface, lamp);
 	lights.key_color = key;
+	lights.key_weight = dot(key, INKBAND_LUMA);
 	lights.key = lamp.n_dot_l;
 
 	// Where no light arrives, the shade follows the key light, or else the first directional one.

@@ -53,14 +53,14 @@ const VARYINGS = 'varying vec3 inkband_place;\nvarying vec2 inkband_uv;\n';
 
 // three.js shows a surface in its own colour under a light of intensity π.
 const LAMPS = /* glsl */ `
-vec3 inkband_sloped(float value) {
+vec3 inkband_dual(float value) {
   return vec3(value, dFdx(value), dFdy(value));
 }
 
 InkbandLamp inkband_lamp(InkbandSurface surface, IncidentLight light, vec3 source, bool near, float shadow) {
-  float visible = inkband_crisp(shadow, length(inkband_sloped(shadow).yz));
+  float visible = inkband_crisp(shadow, length(inkband_dual(shadow).yz));
   if (!near) return inkband_lamp_on(surface, light.direction, source / PI, visible);
-  vec3 falloff = inkband_sloped(inkband_largest(light.color) / max(inkband_largest(source), 1e-9));
+  vec3 falloff = inkband_dual(inkband_largest(light.color) / max(inkband_largest(source), 1e-9));
   InkbandLamp lamp = inkband_near_lamp_on(surface, light.direction, source / PI, falloff, visible);
   lamp.n_dot_l.yz += vec2(dot(surface.normal, dFdx(light.direction)), dot(surface.normal, dFdy(light.direction)));
   return lamp;

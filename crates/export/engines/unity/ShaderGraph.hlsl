@@ -7,9 +7,7 @@
 
 InkbandLights InkbandAdd(InkbandLights lights, InkbandSurface surface, InkbandLamp lamp, float power)
 {
-    InkbandLights more = inkband_keyed(lights, lamp);
-    InkbandShare share = inkband_share_of(lamp.n_dot_l, lamp.falloff, lamp.visible);
-    more.sum = inkband_sum_with(lights.sum, share, lamp.color, dot(lamp.color, INKBAND_LUMA));
+    InkbandLights more = inkband_sum_lamp(lights, lamp, false);
     more.shine += lamp.color * (lamp.visible * inkband_blinn_phong(surface.normal, lamp.towards, surface.view, power));
     return more;
 }
@@ -28,7 +26,7 @@ void InkbandLights_float(float3 PositionWS, float3 NormalWS, float2 ScreenUV, fl
     Gloss = float3(0.0, 0.0, 0.0);
 #else
     InkbandLights lights = InkbandGather(InkbandSurfaceAt(PositionWS, NormalWS, ScreenUV), PositionWS, ScreenUV, Power);
-    Tone = inkband_tone_of(inkband_weighed(lights), lights.key).x;
+    Tone = inkband_tone_of(lights).x;
     Color = inkband_light_color(lights);
     Gloss = lights.shine;
 #endif

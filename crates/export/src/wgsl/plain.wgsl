@@ -7,14 +7,13 @@ fn banded(n_dot_l: f32, count: f32, half_step: bool) -> f32 {
 
 // The Blinn-Phong gloss, from unit vectors: the normal, and those towards the light and the eye.
 fn blinn_phong(normal: vec3f, towards: vec3f, view: vec3f, power: f32) -> f32 {
-    let between = towards + view;
-    return gloss(dot(normal, between) / max(length(between), 1e-9), dot(normal, towards), power);
+    return gloss(dot(normal, unit(towards + view)), dot(normal, towards), power);
 }
 
 // P of a spot at `p`, whose y points down. There are `tiling` cells to a unit of p, turned by `rotation` degrees.
 fn pattern_at(spot: u32, p: vec2f, tiling: f32, rotation: f32) -> f32 {
     let turn = vec2f(cos(radians(rotation)), sin(radians(rotation))) * tiling;
-    let q = turned(Uv(Sloped(p.x, 0.0, 0.0), Sloped(p.y, 0.0, 0.0)), turn, 0.0);
+    let q = turned(Uv(Dual(p.x, 0.0, 0.0), Dual(p.y, 0.0, 0.0)), turn, 0.0);
     return spot_value(spot, abs(fract(q.u.x) - 0.5), abs(fract(q.v.x) - 0.5));
 }
 

@@ -70,11 +70,28 @@ fn libraries_keep_the_renderers_comments_and_names() {
     ] {
         let library = text(&look, target, name);
         assert!(library.contains(signature));
-        let sources = inkband_shaders::MODEL.concat() + &inkband_shaders::SHADING.concat();
+        let sources = inkband_shaders::library() + inkband_shaders::SHADE;
         for comment in sources.lines().map(str::trim).filter(|line| line.starts_with("//")) {
             assert!(library.contains(comment), "{name} lacks {comment}");
         }
     }
+}
+
+/// An export passes a word's place in its list to the shading as a code.
+#[test]
+fn the_shaders_codes_keep_the_order_of_the_looks_words() {
+    use inkband_look::{Kind, key};
+    use inkband_shaders::{CombineCode, SpaceCode, ToneCode};
+    for (path, codes) in [
+        ("shading.combine", format!("{:?}", CombineCode::ALL)),
+        ("halftone.space", format!("{:?}", SpaceCode::ALL)),
+        ("halftone.tone", format!("{:?}", ToneCode::ALL)),
+    ] {
+        let Kind::Choice(words) = key(path).unwrap().kind else { panic!("{path} is no choice") };
+        assert_eq!(codes.to_lowercase(), format!("[{}]", words.join(", ")));
+    }
+    let Kind::Image(patterns) = key("halftone.pattern").unwrap().kind else { panic!("a pattern may be an image") };
+    assert_eq!(patterns[inkband_shaders::PatternCode::Grains as usize..], ["bayer", "noise"]);
 }
 
 #[test]

@@ -35,7 +35,7 @@ fn outline(bounds: Bounds) -> vec4f {
 
 fn draw_of(placement: u32) -> u32 {
     var low = 0u;
-    var high = the.frame.draw_count;
+    var high = frame.draw_count;
     while high - low > 1u {
         let middle = (low + high) / 2u;
         if draws[middle].first_placement <= placement {
@@ -49,8 +49,8 @@ fn draw_of(placement: u32) -> u32 {
 
 fn add_pair(placement: u32, place: u32) {
     let pair = atomicAdd(&work[PAIR_COUNT], 1u);
-    if pair < the.piece.most_pairs {
-        lists[the.piece.first_pair + pair] = vec2u(placement, place);
+    if pair < piece.most_pairs {
+        lists[piece.first_pair + pair] = vec2u(placement, place);
     }
 }
 
@@ -76,7 +76,7 @@ fn bin_tiles(bounds: Bounds, placement: u32, thread: u32) {
 fn bin_pages(bounds: Bounds, placement: u32, view: u32, thread: u32) {
     let corners = outline(bounds);
     let first_fresh = atomicLoad(&work[FIRST_UNBINNED_PAGE]);
-    let fresh = min(atomicLoad(&work[PAGE_COUNT]), the.piece.most_pages) - first_fresh;
+    let fresh = min(atomicLoad(&work[PAGE_COUNT]), piece.most_pages) - first_fresh;
     for (var levels = atomicLoad(&work[LEVEL_MASKS + view]); levels != 0u; levels &= levels - 1u) {
         let level = i32(firstTrailingBit(levels)) + LOWEST_LEVEL;
         let texel = power_of_two(level);
@@ -92,7 +92,7 @@ fn bin_pages(bounds: Bounds, placement: u32, view: u32, thread: u32) {
                 page = Page(view, level, vec2i(first) + vec2i(vec2u(step % u32(span.x), step / u32(span.x))));
                 index = find_page(page);
             } else {
-                page = named_page(lists[the.piece.first_page_name + index]);
+                page = named_page(lists[piece.first_page_name + index]);
             }
             let corner = vec2f(page.place * PAGE_STEP);
             if index != NO_PAGE && index >= first_fresh && page.view == view && page.level == level
@@ -105,18 +105,18 @@ fn bin_pages(bounds: Bounds, placement: u32, view: u32, thread: u32) {
 
 @compute @workgroup_size(BIN_THREADS)
 fn bin(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let placement = group.x + FOLD * group.y;
-    if placement >= the.frame.placements {
+    let placement = group.x + DISPATCH_ROW * group.y;
+    if placement >= frame.placements {
         return;
     }
     let draw = draw_of(placement);
-    let cluster = the.frame.first_cluster + 4u * (draws[draw].first_cluster + placement - draws[draw].first_placement);
-    if TARGET == CAMERA_TARGET && thread == 0u {
+    let cluster = frame.first_cluster + 4u * (draws[draw].first_cluster + placement - draws[draw].first_placement);
+    if TARGET == TARGET_CAMERA && thread == 0u {
         let last = topology[cluster + 3u].y - 1u;
         lists[placement] = vec2u(draw | (last << DRAW_BITS), topology[cluster + 1u].w);
     }
-    let queued = sweep.surfaces != BLENDED_SURFACES || (draws[draw].flags >> QUEUE_SHIFT) == sweep.layer / MOST_LAYERS;
-    if !draw_has(draw, 1u << sweep.surfaces) || !queued {
+    let queued = dispatch.raster_pass != RASTER_BLENDED || draws[draw].queue == dispatch.layer / LAYERS;
+    if (draws[draw].raster_passes & (1u << dispatch.raster_pass)) == 0u || !queued {
         return;
     }
     let view = target_view(FIRST_LAMP_VIEW + group.z);
@@ -124,10 +124,10 @@ fn bin(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thr
     let extent = bitcast<vec3f>(topology[cluster + 1u].xyz) + 1e-6;
     let centre = vec4f(bitcast<vec3f>(topology[cluster].xyz), 1.0);
     let bounds = Bounds(clip * centre, mat3x4f(clip[0] * extent.x, clip[1] * extent.y, clip[2] * extent.z));
-    if !reaches(bounds, vec4f(0.0, 0.0, -1.0, the.frame.views[view].nearest)) {
+    if !reaches(bounds, vec4f(0.0, 0.0, -1.0, frame.views[view].nearest)) {
         return;
     }
-    if TARGET == PAGES_TARGET {
+    if TARGET == TARGET_PAGES {
         bin_pages(bounds, placement, view, thread);
     } else {
         bin_tiles(bounds, placement, thread);

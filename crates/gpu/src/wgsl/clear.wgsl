@@ -6,18 +6,18 @@
 
 @compute @workgroup_size(8, 8)
 fn clear_layer(@builtin(global_invocation_id) thread: vec3u) {
-    let index = canvas_index(the.piece.canvas_origin + vec2i(thread.xy), current_plane());
+    let index = visibility_index(piece.buffer_origin + vec2i(thread.xy), current_plane());
     nearnesses[index] = vec4u(0u);
     ids[index] = vec4u(0u);
 }
 
 @compute @workgroup_size(PAGE_SIDE)
 fn clear_pages(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) column: u32) {
-    let page = atomicLoad(&work[FIRST_FRESH_PAGE]) + group.x + FOLD * group.y;
+    let page = atomicLoad(&work[FIRST_FRESH_PAGE]) + group.x + DISPATCH_ROW * group.y;
     if page < atomicLoad(&work[FIRST_UNBINNED_PAGE]) {
         const SIDE = u32(PAGE_SIDE);
         for (var row = 0u; row < SIDE; row++) {
-            maxima[the.piece.first_page + (page * SIDE + row) * SIDE + column] = 0u;
+            maxima[piece.first_page + (page * SIDE + row) * SIDE + column] = 0u;
         }
     }
 }

@@ -7,25 +7,10 @@ const TOUCHING = 0.25;
 const FULL_GAP = 9.0 / 1080.0;
 // Surfaces that meet flatter than this cosine do not cross: they lie in one another.
 const COPLANAR = 0.99;
-// The most that nearness widens a tapered line.
-const MOST_TAPER = 1.5;
 // The full gap of a hard line is at least this many times its width.
 const HARD_GAP = 4.0;
-// The width of every hard pen; it draws while it keeps half of that.
-const HARD = 1.0 / 1024.0;
-// A model's own outline is at most this share of the picture's height.
-const WIDEST_OUTLINE = 0.02;
 // A line of no more than this radius is not drawn.
 const THINNEST = 0.01;
-// The bits of a triangle's patch that are the same for all triangles that shared vertices connect.
-const ISLAND = 0xffffu;
-
-const SILHOUETTE = 0u;
-const CONTOUR = 1u;
-const CREASE = 2u;
-const BORDER = 3u;
-const MATERIAL = 4u;
-const INTERSECTION = 5u;
 
 // A point on a line; none if the width is not positive.
 struct Crossing {
@@ -41,7 +26,7 @@ struct Crossing {
 
 // Negative if that kind of line is not drawn.
 fn pen_width(end: End, kind: u32) -> f32 {
-    return select(-1.0, paints[end.paint].widths[kind], paint_has(end.paint, LINED));
+    return materials[end.material].lines[kind].width;
 }
 
 struct Pen {
@@ -92,23 +77,23 @@ fn ends_there(side: Side, gap: f32) -> bool {
 fn crease_share(end: End, cut: Cut) -> f32 {
     // Eight steps an octave, straight between the octaves: near enough, and one shift.
     let span = bitcast<f32>((cut.crease + 8u * (127u - 30u)) << 20u) * draws[end.draw].scale;
-    let height = pixel_at(depth_of(end.nearness)) * f32(the.frame.size.y);
-    return select(saturate(span / max(height * paints[end.paint].detail, 1e-20) - 1.0), 0.0, cut.crease == 0u);
+    let height = pixel_at(depth_of(end.nearness)) * f32(frame.size.y);
+    return select(saturate(span / max(height * materials[end.material].detail, 1e-20) - 1.0), 0.0, cut.crease == 0u);
 }
 
 // From 0 where the outline faces the first lamp to 1 where it faces away.
 fn shade_side(end: End, cut: Cut) -> f32 {
-    let normals = the.frame.first_normal + cut.vertices;
+    let normals = frame.first_normal + cut.vertices;
     let normal = unit(draws[end.draw].normal_to_eye * mix(vertices[normals.x].xyz, vertices[normals.y].xyz, cut.share));
-    return saturate(0.5 - 0.7 * dot(normal, unit(vec3f(the.frame.lamps[0].place.xy, 0.0))));
+    return saturate(0.5 - 0.7 * dot(normal, unit(vec3f(frame.lamps[0].place.xy, 0.0))));
 }
 
 // The share of `way` along which alpha is kept, in sixteenths.
 fn kept_share(end: End, way: vec2f) -> f32 {
     var kept = 0.0;
     for (; kept < 1.0; kept += 0.0625) {
-        let hit = hit_at(Shown(end.draw, end.triangle), draws[end.draw].clip, end.at + way * (kept + 0.0625));
-        if alpha_of(hit) < kept_alphas(end.paint).x {
+        let hit = hit_at(DrawnTriangle(end.draw, end.triangle), draws[end.draw].clip, end.at + way * (kept + 0.0625));
+        if alpha_of(hit) < kept_alphas(end.material).x {
             break;
         }
     }
@@ -124,12 +109,12 @@ fn outline_of(side: Side, behind: End, gap: f32) -> Crossing {
     if alpha_varies(end) {
         kept = kept_share(end, side.step * along);
     }
-    let outline = pen_of(end, select(SILHOUETTE, CONTOUR, inner));
-    let bordered = side.stop == OPEN && kept == 1.0 && pen_width(end, BORDER) >= 0.0;
-    let full = pen_of(end, select(outline.kind, BORDER, bordered));
+    let outline = pen_of(end, select(LINE_SILHOUETTE, LINE_CONTOUR, inner));
+    let bordered = side.stop == OPEN && kept == 1.0 && pen_width(end, LINE_BORDER) >= 0.0;
+    let full = pen_of(end, select(outline.kind, LINE_BORDER, bordered));
     var pen = full;
     if side.stop >= FOLDED {
-        pen = scaled(full, 1.0 + paints[end.paint].swell * shade_side(end, side.last));
+        pen = scaled(full, 1.0 + materials[end.material].swell * shade_side(end, side.last));
     }
     if behind.present && kept == 1.0 {
         // Where the gap closes, the edge goes on as a crease or an intersection. It thins to that line's width
@@ -137,14 +122,14 @@ fn outline_of(side: Side, behind: End, gap: f32) -> Crossing {
         let islands = vec2u(topology[end.triangle].w, topology[behind.triangle].w) & vec2u(ISLAND);
         let parted = end.draw != behind.draw || islands.x != islands.y;
         var least = Pen(outline.kind, select(outline.width, -1.0, inner));
-        if parted && pen_width(end, INTERSECTION) >= 0.0 {
-            least = pen_of(end, INTERSECTION);
+        if parted && pen_width(end, LINE_INTERSECTION) >= 0.0 {
+            least = pen_of(end, LINE_INTERSECTION);
         }
-        least = wider(least, scaled(pen_of(end, CREASE), crease_share(end, side.last)));
+        least = wider(least, scaled(pen_of(end, LINE_CREASE), crease_share(end, side.last)));
         if bordered {
             least = full;
         }
-        let full_gap = max(FULL_GAP * f32(the.frame.size.y), HARD_GAP * paints[end.paint].line_pixels);
+        let full_gap = max(FULL_GAP * f32(frame.size.y), HARD_GAP * materials[end.material].line_pixels);
         pen = wider(scaled(pen, saturate(gap / full_gap)), least);
         pen.kind = select(pen.kind, full.kind, !inner && full.width >= 0.0);
     }
@@ -164,16 +149,16 @@ fn common_line(side: Side, other: End, kind: u32, along: f32, share: f32) -> Cro
 }
 
 fn radius_of(crossing: Crossing) -> f32 {
-    let paint = &paints[crossing.owner.paint];
+    let material = &materials[crossing.owner.material];
     let depth = depth_of(crossing.owner.nearness);
-    let height = f32(the.frame.size.y);
-    let nearness = min(the.frame.focus / max(depth, 1e-9), MOST_TAPER);
-    var radius = 0.5 * crossing.width * height * (1.0 + paint.taper * (nearness - 1.0));
-    if HARD_LINES && paint.line_pixels > 0.0 {
-        radius = 0.5 * select(0.0, paint.line_pixels, crossing.width >= 0.5 * HARD);
-    } else if paint.line_height > 0.0 {
-        let pixel = pixel_at(max(depth, the.frame.focus / MOST_TAPER)) * the.frame.finish.unit;
-        radius = 0.5 * min(crossing.width * paint.line_height / pixel, WIDEST_OUTLINE * height);
+    let height = f32(frame.size.y);
+    let nearness = min(frame.focus / max(depth, 1e-9), MOST_TAPER);
+    var radius = 0.5 * crossing.width * height * (1.0 + material.taper * (nearness - 1.0));
+    if HARD_LINES && material.line_pixels > 0.0 {
+        radius = 0.5 * select(0.0, material.line_pixels, crossing.width >= 0.5 * HARD);
+    } else if material.line_height > 0.0 {
+        let pixel = pixel_at(max(depth, frame.focus / MOST_TAPER)) * frame.finish.unit;
+        radius = 0.5 * min(crossing.width * material.line_height / pixel, WIDEST_OUTLINE * height);
     }
     return select(0.0, radius, crossing.width > 0.0 && radius > THINNEST && all(abs(crossing.at) < vec2f(1e9)));
 }
@@ -182,15 +167,15 @@ fn radius_of(crossing: Crossing) -> f32 {
 // as joined.
 fn seam(side: Side, other: End) -> Crossing {
     let butted = side.stop == OPEN;
-    if (butted || side.left) && draws[side.end.draw].material != draws[other.draw].material {
-        let material = common_line(side, other, MATERIAL, select(side.left_at, side.last.along, butted), 1.0);
-        if radius_of(material) > 0.0 {
-            return material;
+    if (butted || side.left) && draws[side.end.draw].material_id != draws[other.draw].material_id {
+        let line = common_line(side, other, LINE_MATERIAL, select(side.left_at, side.last.along, butted), 1.0);
+        if radius_of(line) > 0.0 {
+            return line;
         }
     }
-    let bent = abs(dot(end_face(side.end), end_face(other))) < paints[side.end.paint].crease_cosine;
+    let bent = abs(dot(end_face(side.end), end_face(other))) < materials[side.end.material].crease_cosine;
     let share = select(crease_share(side.end, side.crease), f32(bent), butted);
-    return common_line(side, other, CREASE, select(side.crease.along, side.last.along, butted), share);
+    return common_line(side, other, LINE_CREASE, select(side.crease.along, side.last.along, butted), share);
 }
 
 // Whether two faces of one draw lie in one plane, so that no line belongs between them however they are joined.
@@ -225,7 +210,7 @@ fn either(first: Side, second: Side, take_second: bool) -> Side {
 fn between(a: End, b: End, step: vec2f) -> Crossing {
     let near = walk(a, step, b);
     // Soft decals such as blush and painted shadows have no outline.
-    let blended = sweep.surfaces == BLENDED_SURFACES;
+    let blended = dispatch.raster_pass == RASTER_BLENDED;
     let soft = blended && (fades(a) || fades(b));
     var far = Side();
     var gaps = vec2f(1e30, 0.0);
@@ -264,7 +249,7 @@ fn between(a: End, b: End, step: vec2f) -> Crossing {
             let crosses = -(gaps.x + gaps.y) > 0.1 && abs(dot(end_face(a), end_face(b))) < COPLANAR;
             let start = 1.0 - min(far.last.along, 1.0);
             let at = start + (min(near.last.along, 1.0) - start) * gaps.y / (gaps.x + gaps.y);
-            return common_line(near, b, INTERSECTION, at, f32(crosses));
+            return common_line(near, b, LINE_INTERSECTION, at, f32(crosses));
         }
     }
     var behind = b;

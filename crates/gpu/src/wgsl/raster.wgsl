@@ -1,15 +1,16 @@
 // Rasterises one cluster into one tile or shadow page. Each thread sets up a triangle, and then all of them share
 // out the pixels of the triangles' boxes, so large and tiny ones cost the same for each pixel.
 //
-// The first sweep keeps the greatest nearness. The second repeats it, and keeps the earliest id that has it.
+// It fills the visibility buffer in two dispatches. The first keeps the greatest nearness (reversed depth). The second
+// repeats it, and keeps the earliest id that has it.
 
 @group(0) @binding(10) var<storage, read_write> nearnesses: array<atomic<u32>>;
 @group(0) @binding(11) var<storage, read_write> ids: array<atomic<u32>>;
 @group(0) @binding(12) var<storage, read_write> maxima: array<atomic<u32>>;
 
 const THREADS = 128u;
-const SAMPLES = select(1u, 4u, FOUR_SAMPLES && TARGET == CAMERA_TARGET);
-const SIDE = select(TILE, PAGE_SIDE, TARGET == PAGES_TARGET);
+const SAMPLES = select(1u, 4u, FOUR_SAMPLES && TARGET == TARGET_CAMERA);
+const SIDE = select(TILE, PAGE_SIDE, TARGET == TARGET_PAGES);
 
 // A triangle that is ready to fill. Each edge is a × x + b × y + c, in eighths of a pixel from its box's corner.
 struct Triangle {
@@ -28,18 +29,18 @@ struct Triangle {
 var<workgroup> triangles: array<Triangle, THREADS>;
 // Where each triangle's pixels begin among them all.
 var<workgroup> starts: array<u32, THREADS>;
-// How many triangles there are × 2^24, plus how many pixels: one addition deals out both.
-var<workgroup> dealt: atomic<u32>;
+// How many triangles there are × 2^24, plus how many pixels: one addition allots both.
+var<workgroup> allotted: atomic<u32>;
 var<workgroup> most_corners: atomic<u32>;
-var<workgroup> agreed: u32;
+var<workgroup> uniform_corners: u32;
 
 // Three signed 64-bit numbers.
-struct Wide {
+struct Int64x3 {
     low: vec3u,
     high: vec3u,
 }
 
-fn wide_product(a: vec3i, b: vec3i) -> Wide {
+fn product64(a: vec3i, b: vec3i) -> Int64x3 {
     let p = bitcast<vec3u>(a);
     let q = bitcast<vec3u>(b);
     const HALF = vec3u(16u);
@@ -47,15 +48,15 @@ fn wide_product(a: vec3i, b: vec3i) -> Wide {
     let first = (p >> HALF) * (q & MASK) + (((p & MASK) * (q & MASK)) >> HALF);
     let second = (p & MASK) * (q >> HALF) + (first & MASK);
     let high = (p >> HALF) * (q >> HALF) + (first >> HALF) + (second >> HALF);
-    return Wide(p * q, high - select(vec3u(0u), q, a < vec3i(0)) - select(vec3u(0u), p, b < vec3i(0)));
+    return Int64x3(p * q, high - select(vec3u(0u), q, a < vec3i(0)) - select(vec3u(0u), p, b < vec3i(0)));
 }
 
-fn wide_sum(a: Wide, b: Wide) -> Wide {
+fn sum64(a: Int64x3, b: Int64x3) -> Int64x3 {
     let low = a.low + b.low;
-    return Wide(low, a.high + b.high + vec3u(low < a.low));
+    return Int64x3(low, a.high + b.high + vec3u(low < a.low));
 }
 
-fn rounded(value: Wide) -> vec3f {
+fn rounded(value: Int64x3) -> vec3f {
     let high = bitcast<vec3i>(value.high + (value.low >> vec3u(31u)));
     return vec3f(high) * 4294967296.0 + vec3f(bitcast<vec3i>(value.low));
 }
@@ -77,17 +78,17 @@ fn set_up(p: Snapped, q: Snapped, r: Snapped, corner: vec2i, draw: u32) -> Trian
     let y = vec3i(p.at.y, q.at.y, r.at.y) - (corner.y + low.y * SUBPIXELS);
 
     // With y down, a counter-clockwise triangle has a negative area.
-    let area = rounded(wide_sum(wide_product(x.yzx - x, y.zxy - y), wide_product(x - x.zxy, y.yzx - y))).x;
+    let area = rounded(sum64(product64(x.yzx - x, y.zxy - y), product64(x - x.zxy, y.yzx - y))).x;
     if area == 0.0 || !(draw_has(draw, BOTH_SIDES) || (area > 0.0) == draw_has(draw, MIRRORED)) {
         return triangle;
     }
     let flip = select(1, -1, area < 0.0);
     let a = (y - y.yzx) * flip;
     let b = (x.yzx - x) * flip;
-    let at_corner = wide_sum(wide_product(a, -x), wide_product(b, -y));
+    let at_corner = sum64(product64(a, -x), product64(b, -y));
     // A sample exactly on an edge belongs to the triangle whose left or top edge it is.
     let bias = select(vec3u(0xffffffffu), vec3u(0u), select(a, b, a == vec3i(0)) > vec3i(0));
-    let c = wide_sum(at_corner, Wide(bias, bias));
+    let c = sum64(at_corner, Int64x3(bias, bias));
     let rough_c = rounded(at_corner) / 32.0;
     let reach = max(vec3f(a), vec3f(0.0)) * f32(8 * size.x) + max(vec3f(b), vec3f(0.0)) * f32(8 * size.y);
     if any(rough_c + reach * 1.001 < vec3f(0.0)) {
@@ -108,7 +109,7 @@ fn set_up(p: Snapped, q: Snapped, r: Snapped, corner: vec2i, draw: u32) -> Trian
 }
 
 // A cluster and the tile or page that it is drawn into.
-struct Pairing {
+struct Pair {
     placement: u32,
     draw: u32,
     first_triangle: u32,
@@ -119,49 +120,49 @@ struct Pairing {
     corner: vec2i,
 }
 
-fn keep(pairing: Pairing, number: u32, pixel: vec2i, sample: u32, within: vec2i, nearness: u32) {
+fn keep(pairing: Pair, number: u32, pixel: vec2i, sample: u32, within: vec2i, nearness: u32) {
     var index: u32;
     var wins = true;
-    if TARGET == CAMERA_TARGET {
+    if TARGET == TARGET_CAMERA {
         let at = pairing.origin + pixel;
-        index = 4u * canvas_index(at, current_plane()) + sample;
-        if sweep.second != 0u {
+        index = 4u * visibility_index(at, current_plane()) + sample;
+        if dispatch.second != 0u {
             wins = nearness == atomicLoad(&nearnesses[index]);
-        } else if ALPHA && sweep.surfaces == BLENDED_SURFACES {
-            let solid = atomicLoad(&nearnesses[4u * canvas_index(at, 0u) + sample]);
-            let ceiling = atomicLoad(&nearnesses[4u * canvas_index(at, 3u - current_plane()) + sample]);
-            wins = nearness > solid && (sweep.layer % MOST_LAYERS == 0u || nearness < ceiling);
+        } else if ALPHA && dispatch.raster_pass == RASTER_BLENDED {
+            let solid = atomicLoad(&nearnesses[4u * visibility_index(at, 0u) + sample]);
+            let ceiling = atomicLoad(&nearnesses[4u * visibility_index(at, 3u - current_plane()) + sample]);
+            wins = nearness > solid && (dispatch.layer % LAYERS == 0u || nearness < ceiling);
         }
-    } else if TARGET == PAGES_TARGET {
-        index = the.piece.first_page + u32((pairing.origin.x * SIDE + pixel.y) * SIDE + pixel.x);
+    } else if TARGET == TARGET_PAGES {
+        index = piece.first_page + u32((pairing.origin.x * SIDE + pixel.y) * SIDE + pixel.x);
     } else {
         let at = vec2u(pairing.origin + pixel);
-        index = at.y * the.frame.occlusion_size.x + at.x;
-        wins = all(at < the.frame.occlusion_size);
+        index = at.y * frame.occlusion_size.x + at.x;
+        wins = all(at < frame.occlusion_size);
     }
     if ALPHA && wins && draw_has(pairing.draw, ALPHA_VARIES) {
         let at = vec2f((pairing.corner >> vec2u(5u)) + 8 * pixel + within) * 0.125;
-        let alpha = alpha_of(hit_at(Shown(pairing.draw, pairing.first_triangle + number), pairing.clip, at));
-        let kept = kept_alphas(draws[pairing.draw].paint);
+        let alpha = alpha_of(hit_at(DrawnTriangle(pairing.draw, pairing.first_triangle + number), pairing.clip, at));
+        let kept = kept_alphas(draws[pairing.draw].material);
         wins = alpha >= kept.x && alpha < kept.y;
     }
     if !wins {
         return;
     }
-    if TARGET != CAMERA_TARGET {
+    if TARGET != TARGET_CAMERA {
         atomicMax(&maxima[index], nearness);
-    } else if sweep.second == 0u {
+    } else if dispatch.second == 0u {
         atomicMax(&nearnesses[index], nearness);
     } else {
         atomicMax(&ids[index], ~((pairing.placement << 7u) | number));
-        if ALPHA && sweep.surfaces == BLENDED_SURFACES && atomicLoad(&work[LAYER_FOUND]) == 0u {
+        if ALPHA && dispatch.raster_pass == RASTER_BLENDED && atomicLoad(&work[LAYER_FOUND]) == 0u {
             atomicStore(&work[LAYER_FOUND], 1u);
         }
     }
 }
 
 // Covers the samples of one pixel of the boxes of `count` triangles.
-fn fill(pairing: Pairing, item: u32, count: u32) {
+fn fill(pairing: Pair, item: u32, count: u32) {
     var slot = 0u;
     for (var stride = 1u << firstLeadingBit((count - 1u) | 1u); stride > 0u; stride /= 2u) {
         if slot + stride < count && starts[slot + stride] <= item {
@@ -188,14 +189,14 @@ fn fill(pairing: Pairing, item: u32, count: u32) {
 
 @compute @workgroup_size(THREADS)
 fn raster(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let index = group.x + FOLD * group.y;
+    let index = group.x + DISPATCH_ROW * group.y;
     let listed = index < atomicLoad(&work[PAIRS_TO_DRAW]);
-    let pair = lists[the.piece.first_pair + select(0u, index, listed)];
+    let pair = lists[piece.first_pair + select(0u, index, listed)];
     let placement = lists[pair.x];
-    var pairing = Pairing(pair.x, placement.x & DRAW_MASK, placement.y, mat4x4f(), vec2i(), vec2i());
+    var pairing = Pair(pair.x, placement.x & DRAW_MASK, placement.y, mat4x4f(), vec2i(), vec2i());
     var view = target_view(0u);
-    if TARGET == PAGES_TARGET {
-        let page = named_page(lists[the.piece.first_page_name + pair.y]);
+    if TARGET == TARGET_PAGES {
+        let page = named_page(lists[piece.first_page_name + pair.y]);
         let scale = vec4f(vec2f(power_of_two(-page.level)), 1.0, 1.0);
         let clip = target_clip(page.view, pairing.draw);
         view = page.view;
@@ -209,7 +210,7 @@ fn raster(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
         pairing.corner = (2 * pairing.origin - window.axis) * (SUBPIXELS / 2);
     }
     if thread == 0u {
-        atomicStore(&dealt, 0u);
+        atomicStore(&allotted, 0u);
         atomicStore(&most_corners, 3u);
     }
     workgroupBarrier();
@@ -221,7 +222,7 @@ fn raster(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
     var clipped = false;
     if listed && thread <= placement.x >> DRAW_BITS {
         let triangle = topology[pairing.first_triangle + thread];
-        let nearest = the.frame.views[view].nearest;
+        let nearest = frame.views[view].nearest;
         a = transformed(pairing.clip, vertices[triangle.x].xyz);
         b = transformed(pairing.clip, vertices[triangle.y].xyz);
         c = transformed(pairing.clip, vertices[triangle.z].xyz);
@@ -243,23 +244,23 @@ fn raster(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
             }
             var triangle = set_up(snapped(a), snapped(b), snapped(c), pairing.corner, pairing.draw);
             if triangle.pixels > 0u {
-                let before = atomicAdd(&dealt, (1u << 24u) | triangle.pixels);
+                let before = atomicAdd(&allotted, (1u << 24u) | triangle.pixels);
                 triangle.box |= thread << 24u;
                 triangles[before >> 24u] = triangle;
                 starts[before >> 24u] = before & 0xffffffu;
             }
         }
         workgroupBarrier();
-        let total = atomicLoad(&dealt);
+        let total = atomicLoad(&allotted);
         for (var item = thread; item < (total & 0xffffffu); item += THREADS) {
             fill(pairing, item, total >> 24u);
         }
         workgroupBarrier();
         if thread == 0u {
-            atomicStore(&dealt, 0u);
-            agreed = atomicLoad(&most_corners);
+            atomicStore(&allotted, 0u);
+            uniform_corners = atomicLoad(&most_corners);
         }
-        if corner + 1u >= workgroupUniformLoad(&agreed) {
+        if corner + 1u >= workgroupUniformLoad(&uniform_corners) {
             break;
         }
     }

@@ -1,4 +1,4 @@
-// Shades each surface in a pixel once, behind the layers so far. The solid ones come last, and finish the pixel.
+// Shades each surface in a pixel once, behind the layers so far. The opaque ones come last, and finish the pixel.
 
 @group(0) @binding(12) var<storage, read_write> maxima: array<u32>;
 @group(0) @binding(14) var<storage, read_write> picture: array<u32>;
@@ -7,23 +7,23 @@
 const TOGETHER = 5.0;
 
 fn patch_at(id: u32) -> u32 {
-    return patch_of(shown(select(id, ~0u, id == 0u)));
+    return patch_of(triangle_of(select(id, ~0u, id == 0u)));
 }
 
 @compute @workgroup_size(8, 8)
 fn resolve(@builtin(global_invocation_id) thread: vec3u) {
-    if any(vec2i(thread.xy) >= the.piece.size) {
+    if any(vec2i(thread.xy) >= piece.size) {
         return;
     }
-    let pixel = the.piece.origin + vec2i(thread.xy);
-    let index = thread.y * u32(the.piece.size.x) + thread.x;
-    let centre = vec2f(2 * pixel + 1 - the.frame.axis) * 0.5;
-    var id = ids[canvas_index(pixel, current_plane())];
-    if DEPTHS || LABELS {
-        picture[index] = labelled(id.x, nearnesses[canvas_index(pixel, current_plane())].x);
+    let pixel = piece.origin + vec2i(thread.xy);
+    let index = thread.y * u32(piece.size.x) + thread.x;
+    let centre = vec2f(2 * pixel + 1 - frame.axis) * 0.5;
+    var id = ids[visibility_index(pixel, current_plane())];
+    if DEPTH_PASS || ID_PASS {
+        picture[index] = depth_or_id(id.x, nearnesses[visibility_index(pixel, current_plane())].x);
         return;
     }
-    if LINES_ALONE {
+    if LINES_PASS {
         id = vec4u(0u);
     }
     var nearness = vec4f(0.0);
@@ -31,14 +31,14 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     if !FOUR_SAMPLES {
         id = id.xxxx;
     } else if any(id != id.xxxx) {
-        nearness = nearnesses[canvas_index(pixel, current_plane())];
+        nearness = nearnesses[visibility_index(pixel, current_plane())];
         patches = vec4u(patch_at(id.x), patch_at(id.y), patch_at(id.z), patch_at(id.w));
     }
 
     // For each sample, the share that the layers in front have taken.
     var taken = vec4f(0.0);
     var sum = vec4f(0.0);
-    if LAYERS {
+    if BLENDING {
         sum = bitcast<vec4f>(records[2u * index]);
         taken = bitcast<vec4f>(records[2u * index + 1u]);
     }
@@ -51,21 +51,21 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
         left &= !joins;
         let covered = vec4f(joins);
         let offset = vec2f(dot(covered, vec4f(SAMPLE_X - 4)), dot(covered, vec4f(SAMPLE_Y - 4))) * 0.125;
-        let point = shaded(shown(id[lead]), centre + offset / dot(covered, vec4f(1.0)), centre);
+        let point = shaded(triangle_of(id[lead]), centre + offset / dot(covered, vec4f(1.0)), centre);
         sum += point.color * (0.25 * dot(covered, 1.0 - taken));
         taken += covered * (1.0 - taken) * point.cover;
     }
 
-    if sweep.second == 0u {
+    if dispatch.second == 0u {
         return;
     }
-    if sweep.surfaces == SOLID_SURFACES {
+    if dispatch.raster_pass == RASTER_OPAQUE {
         var line = 0u;
         if LINES {
-            line = maxima[the.piece.first_ink + index] ^ COLOR_BITS;
+            line = maxima[piece.first_ink + index] ^ COLOR_BITS;
         }
         picture[index] = finished(sum, line);
-    } else if LAYERS && any(id != vec4u(0u)) {
+    } else if BLENDING && any(id != vec4u(0u)) {
         records[2u * index] = bitcast<vec4u>(sum);
         records[2u * index + 1u] = bitcast<vec4u>(taken);
     }

@@ -1,78 +1,64 @@
-// Shades one point of a triangle.
+// Shades one fragment: fetches its textures and coordinates for the shared shading, and applies the pass and alpha.
 
-fn toolkit_map(hit: Hit, which: u32) -> vec3f {
-    if TOOLKIT_MAPS {
+fn extra_map(hit: Hit, which: u32) -> vec3f {
+    if EXTRA_MAPS {
         return mapped(hit, which);
     }
     return vec3f(1.0);
 }
 
-// MToon's shade colour, then matcap, rim and emission.
-fn with_toolkit(hit: Hit, surface: Surface, base: vec3f, light: ptr<function, Light>, before: vec3f) -> vec3f {
-    let paint = &paints[hit.paint];
-    var lit = before;
-    if paint.bands == TOON && paint.lighting != UNLIT {
-        let shade = graded(paint.shade * toolkit_map(hit, SHADE_MAP), hit.paint);
-        // The author chose the shade's colour as it is to be seen, so ambient light is taken back out of it.
-        let full = the.frame.lamps[0].radiance * paint.diffuse + paint.ambient;
-        lit += (shade * full - base * paint.ambient) * (1.0 - light.band);
+fn colors_at(hit: Hit, surface: Surface, base: vec3f) -> Colors {
+    let material = &materials[hit.material];
+    var colors = plain_colors(base, material.emission * extra_map(hit, MAP_EMISSION));
+    colors.rim_mask = extra_map(hit, MAP_RIM);
+    if is_toon(material.base) {
+        colors.shade = graded(material.base.shading, material.shade * extra_map(hit, MAP_SHADE));
     }
-    let mask = toolkit_map(hit, RIM_MAP);
-    if TOOLKIT_MAPS && paint.maps[MATCAP_MAP].level_count != 0u {
-        let right = unit(vec3f(surface.view.z, 0.0, -surface.view.x));
-        let facing = Uv(right * surface.normal, cross(surface.view, right) * surface.normal);
-        let uv = Uv(combined(facing, 0.495, 0.0, 0.5), combined(facing, 0.0, -0.495, 0.5));
-        let seen = sample_map(paint.maps[MATCAP_MAP], uv) * select(vec3f(1.0), mask, paint_has(hit.paint, RIM_MASKS_MATCAP));
-        let multiplied = lit * ((seen - 1.0) * paint.matcap + 1.0);
-        lit = select(lit + seen * paint.matcap, multiplied, paint_has(hit.paint, MATCAP_MULTIPLIES));
+    if MATCAPS && material.maps[MAP_MATCAP].level_count != 0u {
+        colors.matcap = sample_map(material.maps[MAP_MATCAP], matcap_uv(surface));
     }
-    if paint.rim_kind != 0u {
-        let n_dot_v = surface.view * surface.normal;
-        let values = paint.rim_values;
-        let edged = (1.0 - edge(n_dot_v.x, width_of(n_dot_v) * FILTERING, values.x, values.y)) * curved(surface);
-        let powered = pow(clamp(1.0 - n_dot_v.x + values.y, 1e-30, 1.0), values.x);
-        let side = rim_side(light.tone, light.width, values.z);
-        lit += select(powered, edged, paint.rim_kind == RIM_EDGE) * side * paint.rim * mask;
-    }
-    let glow = paint.emission * toolkit_map(hit, EMISSION_MAP);
-    // What glows is not in the shade, so screens leave it.
-    let glowing = saturate(largest(glow));
-    light.tone = mix(light.tone, 1.0, glowing);
-    light.band = mix(light.band, 1.0, glowing);
-    return lit + glow;
+    return colors;
 }
 
-// Prints the paint's screens on a premultiplied colour.
-fn screened(hit: Hit, surface: Surface, centre: vec2f, light: Light, lit: vec3f, paper: vec4f) -> vec4f {
-    let paint = &paints[hit.paint];
-    var color = paper;
-    for (var index = paint.screens.x; index < paint.screens.y; index++) {
-        let screen = screens[index];
-        var tone = vec2f(printed_tone(screen.tone, lit), 0.0);
-        if paint.lighting == GROUND {
-            tone.x = paint.ground_tone;
-        } else if screen.tone == TONE_LIGHT {
-            tone = vec2f(light.tone, light.width);
-        } else if screen.tone == TONE_BAND {
-            tone.x = light.band;
+fn cells_of(screen: Screen, hit: Hit, fragment: Fragment, surface: Surface) -> Cells {
+    if !SURFACE_SCREENS || screen.space != SPACE_SURFACE {
+        var more = surface;
+        if screen.space == SPACE_UV {
+            more.uv = first_uv(hit);
         }
-        let t = (tone.x - screen.dark) * screen.gain;
-        let width = min(tone.y * abs(screen.gain), 4.0);
-        if t - width < 1.0 {
-            let mean = MEAN_SCREENS && screen.mean != 0u;
-            if mean {
-                // The background has to be mixed as values too.
-                color += (1.0 - color.a) * the.frame.background;
-            }
-            // On the ground, part of what the ink multiplies is the background, which is taken to be white.
-            let under = select(vec3f(1.0), color.rgb + (1.0 - color.a), screen.multiply != 0u);
-            let ink = ink_on(screen.ink, lit) * under;
-            if mean {
-                color = mix_values(color, ink, mean_ink(threshold(t, width, screen.softness)) * screen.opacity);
-            } else {
-                let h = screen_ink(screen, cells_of(screen, hit, surface, centre), t, width) * screen.opacity;
-                color = mix(color, vec4f(ink, 1.0), h);
-            }
+        return flat_cells(screen, more);
+    }
+    // The mesh's own coordinates, at rest.
+    var corners = hit.corners;
+    if draw_has(hit.draw, DEFORMS) {
+        let at = hit.vertices + (frame.first_rest + draws[hit.draw].rest);
+        corners = mat3x3f(vertices[at.x].xyz, vertices[at.y].xyz, vertices[at.z].xyz);
+    }
+    var place = vector_at(hit, corners);
+    if draw_has(hit.draw, INVERTIBLE) && !draw_has(hit.draw, DEFORMS) {
+        // Steadier than interpolating across a large triangle.
+        place[0] = transformed(draws[hit.draw].to_mesh, fragment.position).xyz;
+    }
+    let side = fragment.pixel * (surface.height / screen.tiling / draws[hit.draw].scale);
+    let wanted = nest_level(side, dot(fragment.unbent, fragment.view));
+    return surface_cells(screen, with_place(surface, place[0], place[1], place[2]), face_of(corners), wanted);
+}
+
+// Prints the material's screens on a premultiplied colour.
+fn screened(hit: Hit, fragment: Fragment, surface: Surface, lit: Lit, paper: vec4f) -> vec4f {
+    let material = &materials[hit.material];
+    let ground = material.base.lighting == LIGHTING_GROUND;
+    var color = paper;
+    for (var index = material.screens.x; index < material.screens.y; index++) {
+        let screen = screens[index];
+        let t = screen_threshold(screen, select(screen_tone(screen, lit), vec2f(material.ground_tone, 0.0), ground));
+        if prints(t) && MEAN_SCREENS && screen.mean != 0u {
+            // The background has to be mixed as values too.
+            color += (1.0 - color.a) * frame.background;
+            let h = mean_ink(threshold(t.x, t.y, screen.softness)) * screen.opacity;
+            color = mix_values(color, screen_color(screen, color, lit), h);
+        } else if prints(t) {
+            color = print_screen(screen, color, lit, cells_of(screen, hit, fragment, surface), t);
         }
     }
     return color;
@@ -90,40 +76,41 @@ struct Shaded {
 
 // The surface is read `at` a point within the samples that it covers, and a screen in `screen` space at
 // the pixel's `centre`.
-fn shaded(what: Shown, at: vec2f, centre: vec2f) -> Shaded {
-    let hit = hit_at(what, draws[what.draw].clip, at);
-    let surface = surface_at(hit, at);
-    let paint = &paints[hit.paint];
-    let ground = paint.lighting == GROUND;
-    var light = Light(vec3f(1.0), 1.0, vec3f(0.0), 1.0, 0.0, 0.0);
-    if paint.lighting != UNLIT {
-        var occluded = 0.0;
+fn shaded(drawn: DrawnTriangle, at: vec2f, centre: vec2f) -> Shaded {
+    let hit = hit_at(drawn, draws[drawn.draw].clip, at);
+    let fragment = fragment_at(hit, at);
+    let normal = fragment.normal;
+    var surface = surface_at(normal[0], normal[1], normal[2], fragment.view, vec2f(), vec2f(frame.size));
+    surface.pixel = centre;
+    let material = &materials[hit.material];
+    let ground = material.base.lighting == LIGHTING_GROUND;
+    var lighting = full_lighting();
+    if material.base.lighting != LIGHTING_UNLIT {
         if OCCLUSION && !ground {
-            occluded = occluded_at(at, surface);
+            surface.occluded = occluded_at(at, fragment);
         }
-        light = light_on(hit, surface, occluded);
+        surface.shift = shift_of(hit);
+        let lights = lights_on(hit, fragment, surface);
+        lighting = band_lights(material.base, lights, surface);
     }
-    if SHADOWS && sweep.second == 0u {
+    if SHADOWS && dispatch.second == 0u {
         return Shaded();
     }
 
-    let base = max(base_of(hit), vec3f(select(0.0, DARKEST, SHADOW_ALONE && !ground)));
-    var lit = base * (light.diffuse * paint.diffuse + paint.ambient) + light.gloss;
-    lit = select(lit, base, ground || paint.lighting == UNLIT);
-    var paper = vec4f(base, 1.0) * paint.color.a;
-    var cover = saturate(light.shadow);
+    let base = max(base_of(hit), vec3f(select(0.0, DARKEST, SHADOW_PASS && !ground)));
+    var lit = Lit(base, lighting.tone, lighting.band);
+    var paper = vec4f(base, 1.0) * material.color.a;
+    var cover = saturate(lighting.shadow);
     if !ground {
-        lit = with_toolkit(hit, surface, base, &light, lit);
-        paper = vec4f(on_paper(lit, paint.paint, paint.paper), 1.0);
-        if SHADOW_ALONE {
-            paper = vec4f(lit / base, 1.0);
-        }
+        let colors = colors_at(hit, surface, base);
+        lit = lit_surface(material.base, surface, colors, lighting);
+        paper = vec4f(select(on_paper(material.base.shading, lit.color), lit.color / base, SHADOW_PASS), 1.0);
         cover = 1.0;
     }
-    if ALPHA && paint.cover == BLEND {
+    if ALPHA && material.blends != 0u {
         let alpha = alpha_of(hit);
         cover = select(alpha, 1.0, alpha >= SOLID);
     }
-    let color = screened(hit, surface, centre, light, lit, select(paper, vec4f(0.0), TONE_ALONE));
-    return Shaded(vec4f(select(saturate(color.rgb), surface.normal[0] * color.a, NORMALS), color.a) * cover, cover);
+    let color = screened(hit, fragment, surface, lit, select(paper, vec4f(0.0), TONE_PASS));
+    return Shaded(vec4f(select(saturate(color.rgb), normal[0] * color.a, NORMAL_PASS), color.a) * cover, cover);
 }

@@ -1,4 +1,4 @@
-// Cast shadows. Each point picks the level of its lamp's grid whose texels are about as large as its pixel.
+// Virtual shadow maps. Each fragment picks the level of its lamp's map whose texels are about as large as its pixel.
 
 // For a distant lamp, nearness is this plus z.
 const BEHIND = 4.0;
@@ -31,20 +31,20 @@ fn lift_of(hit: Hit, side: f32) -> vec3f {
 }
 
 // `towards` is L.
-fn locate(lamp: Lamp, hit: Hit, surface: Surface, towards: vec3f) -> Lookup {
+fn locate(lamp: LampSource, hit: Hit, fragment: Fragment, towards: vec3f) -> Lookup {
     let near = NEAR_LAMPS && lamp.perspective != 0u;
-    var face = unit(draws[hit.draw].normal_to_eye * unit(face_of(hit.corners))) * surface.side;
-    let cosine = dot(surface.unbent, towards);
+    var face = unit(draws[hit.draw].normal_to_eye * unit(face_of(hit.corners))) * fragment.side;
+    let cosine = dot(fragment.unbent, towards);
     let grazing = 1.0 - saturate(cosine * 4.0 - 0.2);
-    let position = surface.position + lift_of(hit, surface.side) * (1.0 - saturate(cosine * 2.5 - 1.0));
+    let position = fragment.position + lift_of(hit, fragment.side) * (1.0 - saturate(cosine * 2.5 - 1.0));
 
     // A large face seen edge-on would ask for a new page at every pixel.
-    let stretched = surface.pixel * 0.2 / max(abs(dot(face, surface.view)), 1e-3);
+    let stretched = fragment.pixel * 0.2 / max(abs(dot(face, fragment.view)), 1e-3);
     let longer = max(distance(hit.corners[1], hit.corners[0]), distance(hit.corners[2], hit.corners[0]));
     let side = longer * draws[hit.draw].scale;
     // Walls and floors show every wobble of a shadow's edge, so they get texels half as large.
-    let broad = side > surface.pixel * 300.0;
-    let footprint = max(surface.pixel * select(1.0, 0.5, broad), min(stretched, side / 32.0));
+    let broad = side > fragment.pixel * 300.0;
+    let footprint = max(fragment.pixel * select(1.0, 0.5, broad), min(stretched, side / 32.0));
     var texel = lamp.texel;
     if near {
         texel *= max(largest(abs(lamp.rotation * (position - lamp.origin))), 1e-6);
@@ -52,7 +52,7 @@ fn locate(lamp: Lamp, hit: Hit, surface: Surface, towards: vec3f) -> Lookup {
     let level = i32(clamp(floor(log2(footprint / texel) + 0.5), lamp.finest, COARSEST));
     let size = power_of_two(level);
     let offset = texel * size * (1.1 + 1.9 * grazing) + 2e-6;
-    var at = lamp.rotation * (position + surface.unbent * offset - lamp.origin);
+    var at = lamp.rotation * (position + fragment.unbent * offset - lamp.origin);
     face = lamp.rotation * face;
 
     let step = size * lamp.texel;
@@ -86,12 +86,12 @@ fn spline(t: f32) -> vec4f {
     return vec4f(first, 2.0 / 3.0 - t * t + 3.0 * last, 2.0 / 3.0 - s * s + 3.0 * first, last);
 }
 
-// How much of the pixel a lamp reaches. The first sweep only asks for the page: since both sweeps run the same
+// How much of the pixel a lamp reaches. The first dispatch only asks for the page: since both run the same
 // code, the second looks at no other.
 fn visibility(lookup: Lookup) -> f32 {
     let corner = floor(lookup.at - 1.5);
     let page = Page(lookup.view, lookup.level, vec2i(floor((corner + 0.5) / f32(PAGE_STEP))));
-    if sweep.second == 0u {
+    if dispatch.second == 0u {
         want_page(page);
         return 1.0;
     }
@@ -100,7 +100,7 @@ fn visibility(lookup: Lookup) -> f32 {
         return 1.0;
     }
     let within = clamp(vec2i(corner) - page.place * PAGE_STEP, vec2i(0), vec2i(PAGE_STEP - 1));
-    var at = the.piece.first_page + u32((i32(index) * PAGE_SIDE + within.y) * PAGE_SIDE + within.x);
+    var at = piece.first_page + u32((i32(index) * PAGE_SIDE + within.y) * PAGE_SIDE + within.x);
     let shares = lookup.at - 1.5 - corner;
     let columns = spline(shares.x);
     let rows = spline(shares.y);

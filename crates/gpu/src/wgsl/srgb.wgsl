@@ -29,8 +29,6 @@ fn mix_values(color: vec4f, ink: vec3f, h: f32) -> vec4f {
     return vec4f(to_linear(values), 1.0) * alpha;
 }
 
-const NORMAL_STEPS = 4094.0;
-
 // The pixel of a direction of any length: folded onto an octahedron, in twice twelve bits.
 fn packed_normal(normal: vec3f, alpha: f32) -> u32 {
     let on = normal / max(dot(abs(normal), vec3f(1.0)), 1e-20);

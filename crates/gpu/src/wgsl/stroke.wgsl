@@ -13,34 +13,34 @@ fn is_hard(color: u32) -> bool {
 
 // A straight piece of line with round ends. Unfiltered, a pixel is inked wholly or not at all.
 fn ink_stroke(start: vec2f, end: vec2f, radius: f32, color: u32, thread: u32) {
-    let centre = vec2f(the.frame.axis) / 2.0;
-    let low = max(vec2i(floor(min(start, end) - radius + centre)), the.piece.origin);
-    let high = min(vec2i(floor(max(start, end) + radius + centre)) + 1, the.piece.origin + the.piece.size);
+    let centre = vec2f(frame.axis) / 2.0;
+    let low = max(vec2i(floor(min(start, end) - radius + centre)), piece.origin);
+    let high = min(vec2i(floor(max(start, end) + radius + centre)) + 1, piece.origin + piece.size);
     let size = vec2u(max(high - low, vec2i(0)));
     let way = end - start;
     let onto = way / max(dot(way, way), 1e-12);
-    for (var index = thread; index < size.x * size.y; index += STROKE_THREADS * the.frame.stroke_slices) {
+    for (var index = thread; index < size.x * size.y; index += STROKE_THREADS * frame.stroke_slices) {
         let pixel = low + vec2i(vec2u(index % size.x, index / size.x));
-        let offset = vec2f(2 * pixel + 1 - the.frame.axis) * 0.5 - start;
+        let offset = vec2f(2 * pixel + 1 - frame.axis) * 0.5 - start;
         let apart = length(offset - saturate(dot(offset, onto)) * way);
         // The part of the pixel that lies between the line's two sides.
         let filtered = clamp(radius + 0.5 - apart, 0.0, min(2.0 * radius, 1.0));
         let covered = u32(select(f32(apart <= radius), filtered, FOUR_SAMPLES && !is_hard(color)) * 255.0 + 0.5);
         if covered > 0u {
-            let at = pixel - the.piece.origin;
+            let at = pixel - piece.origin;
             let ink = (covered << 24u) | (~color & 0xffffffu);
-            atomicMax(&maxima[the.piece.first_ink + u32(at.y * the.piece.size.x + at.x)], ink);
+            atomicMax(&maxima[piece.first_ink + u32(at.y * piece.size.x + at.x)], ink);
         }
     }
 }
 
 @compute @workgroup_size(STROKE_THREADS)
 fn stroke(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let cell = group.x + FOLD * group.y;
+    let cell = group.x + DISPATCH_ROW * group.y;
     if cell >= atomicLoad(&work[CELLS_TO_TRACE]) {
         return;
     }
-    let first = the.piece.first_cell + 4u * cell;
+    let first = piece.first_cell + 4u * cell;
     var crossed = 0u;
     var sum = vec3f(0.0);
     var last = vec3f(0.0);

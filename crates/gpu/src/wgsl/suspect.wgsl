@@ -14,13 +14,13 @@ struct Corner {
 }
 
 fn corner_at(pixel: vec2i) -> Corner {
-    let index = canvas_index(pixel, current_plane());
+    let index = visibility_index(pixel, current_plane());
     let id = ids[index].x;
     if id == 0u {
         return Corner();
     }
-    let what = shown(id);
-    return Corner(id, nearnesses[index].x, patch_of(what), topology[the.frame.first_link + what.triangle].w != 0u);
+    let drawn = triangle_of(id);
+    return Corner(id, nearnesses[index].x, patch_of(drawn), topology[frame.first_link + drawn.triangle].w != 0u);
 }
 
 // True unless both are plainly on one smooth surface.
@@ -31,12 +31,12 @@ fn parted(a: Corner, b: Corner) -> u32 {
 
 @compute @workgroup_size(8, 8)
 fn suspect(@builtin(global_invocation_id) thread: vec3u) {
-    let pixel = the.piece.canvas_origin + vec2i(thread.xy);
-    let margin = i32(the.frame.line_reach) + 3;
-    let reaches = all(pixel >= the.piece.origin - margin) && all(pixel < the.piece.origin + the.piece.size + margin);
+    let pixel = piece.buffer_origin + vec2i(thread.xy);
+    let margin = i32(frame.line_reach) + 3;
+    let reaches = all(pixel >= piece.origin - margin) && all(pixel < piece.origin + piece.size + margin);
     // The CPU looks as far past the picture's edge as its last tile goes.
-    let within = all(pixel < ((vec2i(the.frame.size) + 63) & vec2i(~63)));
-    if !reaches || !within || any(vec2i(thread.xy) + 1 >= the.piece.canvas_size) {
+    let within = all(pixel < ((vec2i(frame.size) + 63) & vec2i(~63)));
+    if !reaches || !within || any(vec2i(thread.xy) + 1 >= piece.buffer_size) {
         return;
     }
     let a = corner_at(pixel);
@@ -48,8 +48,8 @@ fn suspect(@builtin(global_invocation_id) thread: vec3u) {
         return;
     }
     let cell = atomicAdd(&work[CELL_COUNT], 1u);
-    if cell < the.piece.most_cells {
-        let first = the.piece.first_cell + 4u * cell;
+    if cell < piece.most_cells {
+        let first = piece.first_cell + 4u * cell;
         let at = vec2u(pixel);
         records[first] = vec4u(at, sides.x, 0u);
         records[first + 1u] = vec4u(at + vec2u(0u, 1u), sides.y, 0u);

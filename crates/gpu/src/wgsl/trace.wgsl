@@ -9,16 +9,17 @@ fn first_sample() -> vec2f {
 const ROUNDING = 0.51;
 
 fn end_at(pixel: vec2i) -> End {
-    let index = canvas_index(pixel, current_plane());
+    let index = visibility_index(pixel, current_plane());
     let id = ids[index].x;
     if id == 0u {
         return End();
     }
-    let what = shown(id);
-    let paint = draws[what.draw].paint;
+    let drawn = triangle_of(id);
+    let material = draws[drawn.draw].material;
     let within = first_sample();
-    let at = vec2f(2 * pixel - the.frame.axis) * 0.5 + within;
-    return End(paints[paint].lighting != GROUND, what.draw, paint, what.triangle, nearnesses[index].x, at);
+    let at = vec2f(2 * pixel - frame.axis) * 0.5 + within;
+    let present = materials[material].base.lighting != LIGHTING_GROUND;
+    return End(present, drawn.draw, material, drawn.triangle, nearnesses[index].x, at);
 }
 
 // One dot for each crossing, always on the same side of an outline and else on the nearest pixel, makes a line whose
@@ -32,24 +33,26 @@ fn stamp_of(crossing: Crossing, radius: f32) -> vec2f {
 // Its place from the picture's centre, its radius, and its sRGB colour or its normal. A hard one has no alpha.
 fn record_of(crossing: Crossing, radius: f32) -> vec4u {
     let owner = crossing.owner;
-    let paint = &paints[owner.paint];
-    let hit = hit_at(Shown(owner.draw, owner.triangle), draws[owner.draw].clip, owner.at);
+    let material = &materials[owner.material];
+    let hit = hit_at(DrawnTriangle(owner.draw, owner.triangle), draws[owner.draw].clip, owner.at);
     var share = 1.0;
-    if WIDTH_MAPS && paint.maps[WIDTH_MAP].level_count != 0u {
+    if WIDTH_MAPS && material.maps[MAP_WIDTH].level_count != 0u {
         // At full size, since an outline sees its surface edge-on.
-        let uv = map_uv(hit, paint.maps[WIDTH_MAP]);
-        share = sample_map(paint.maps[WIDTH_MAP], Uv(Sloped(uv.u.x, 0.0, 0.0), Sloped(uv.v.x, 0.0, 0.0))).y;
+        let uv = map_uv(hit, material.maps[MAP_WIDTH]);
+        share = sample_map(material.maps[MAP_WIDTH], Uv(Dual(uv.u.x, 0.0, 0.0), Dual(uv.v.x, 0.0, 0.0))).y;
     }
     var color: u32;
-    if NORMALS {
+    if NORMAL_PASS {
         let normal = draws[owner.draw].normal_to_eye * vector_at(hit, hit.normals)[0];
         color = packed_normal(normal * select(1.0, -1.0, hit.back), 1.0);
     } else {
         let base = base_of(hit);
-        color = encoded(vec4f(ink_on(paint.inks[crossing.kind], base) * mix(vec3f(1.0), base, paint.line_mix), 1.0));
+        let line = material.lines[crossing.kind];
+        let ink = ink_color(line.ink_kind, line.ink, base) * mix(vec3f(1.0), base, material.line_mix);
+        color = encoded(vec4f(ink, 1.0));
     }
     var record = vec3f(crossing.at, radius * share);
-    if HARD_LINES && paint.line_pixels > 0.0 {
+    if HARD_LINES && material.line_pixels > 0.0 {
         record = vec3f(stamp_of(crossing, radius), radius * floor(share + 0.5) - 0.25);
         color &= 0xffffffu;
     }
@@ -59,11 +62,11 @@ fn record_of(crossing: Crossing, radius: f32) -> vec4u {
 // Replaces a side of a cell with its crossing.
 @compute @workgroup_size(64)
 fn trace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let index = 64u * (group.x + FOLD * group.y) + thread;
+    let index = 64u * (group.x + DISPATCH_ROW * group.y) + thread;
     if index >= 4u * atomicLoad(&work[CELLS_TO_TRACE]) {
         return;
     }
-    let record = records[the.piece.first_cell + index];
+    let record = records[piece.first_cell + index];
     if record.z == 0u {
         return;
     }
@@ -84,5 +87,5 @@ fn trace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) t
             result = record_of(crossing, radius);
         }
     }
-    records[the.piece.first_cell + index] = result;
+    records[piece.first_cell + index] = result;
 }

@@ -4,14 +4,13 @@
 const MOST_STEPS = 48;
 // Snapping lets a triangle own a sample that lies just outside it.
 const OVERSHOOT = 1.02;
-const OPEN_EDGE = 0xffffffffu;
 
 // A sample, and what it shows.
 struct End {
     // False for the background and the ground.
     present: bool,
     draw: u32,
-    paint: u32,
+    material: u32,
     triangle: u32,
     nearness: f32,
     // In pixels from the picture's centre.
@@ -114,7 +113,7 @@ fn walk(start: End, step: vec2f, other: End) -> Side {
             side.stop = PASSED;
             break;
         }
-        let link = topology[the.frame.first_link + triangle];
+        let link = topology[frame.first_link + triangle];
         side.last.crease = (link.w >> (8u * crossed)) & 255u;
         side.nearness = exit.z / exit.w;
         if link[crossed] == OPEN_EDGE {

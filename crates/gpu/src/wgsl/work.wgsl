@@ -1,11 +1,8 @@
-// What kernels leave for one another: counters, and the table of the shadow pages that are looked up.
+// What kernels leave for one another: counters, and the hash table of the shadow map pages that are looked up.
 
 @group(0) @binding(8) var<storage, read_write> work: array<atomic<u32>>;
 
-// The first three are read back: they tell whether a list was too short.
-const MOST_PAIRS = 0u;
-const PAGE_COUNT = 1u;
-const MOST_CELLS = 2u;
+// The first three words are `Capacity` in `scratch.rs`. They are read back, and tell whether a list was too short.
 const PAIR_COUNT = 3u;
 const PAIRS_TO_DRAW = 4u;
 const CELL_COUNT = 5u;
@@ -16,9 +13,9 @@ const FIRST_UNBINNED_PAGE = 8u;
 const LAYER_FOUND = 9u;
 // For each view, a bit for each of its levels that has a page.
 const LEVEL_MASKS = 14u;
-// Three words a slot: the two of a page's name, and its index.
-const PAGE_SLOTS = 256u;
 
+// Pages overlap by three texels, so that a filter of four by four never needs two.
+const PAGE_STEP = PAGE_SIDE - 3;
 const LOWEST_LEVEL = -8;
 const NO_PAGE = 0xffffffffu;
 
@@ -38,10 +35,11 @@ fn named_page(name: vec2u) -> Page {
     return Page(name.x & 255u, i32(name.y & 255u) + LOWEST_LEVEL - 1, bitcast<vec2i>(name) >> vec2u(8u));
 }
 
+// The hash table follows the counters. A slot has three words: the two of a page's name, and its index.
 fn page_slot(name: vec2u, probe: u32) -> u32 {
     let mixed = name.x * 0x9e3779b1u + name.y * 0x85ebca6bu;
     let hash = ((mixed ^ (mixed >> 15u)) * 0xc2b2ae35u) >> 10u;
-    return PAGE_SLOTS + 3u * ((hash + probe) & (the.piece.page_slots - 1u));
+    return COUNTERS + 3u * ((hash + probe) & (piece.page_slots - 1u));
 }
 
 // A table that needs more than this is treated as too small.
@@ -61,7 +59,7 @@ fn find_page(page: Page) -> u32 {
             break;
         }
     }
-    return select(NO_PAGE, found, found < the.piece.most_pages);
+    return select(NO_PAGE, found, found < piece.most_pages);
 }
 
 // Writes a word if it is free. Returns what it held before.
@@ -92,8 +90,8 @@ fn want_page(page: Page) {
             let index = atomicAdd(&work[PAGE_COUNT], 1u);
             atomicStore(&work[slot + 2u], index);
             atomicOr(&work[LEVEL_MASKS + page.view], 1u << u32(page.level - LOWEST_LEVEL));
-            if index < the.piece.most_pages {
-                lists[the.piece.first_page_name + index] = name;
+            if index < piece.most_pages {
+                lists[piece.first_page_name + index] = name;
             }
         }
         if second == 0u || second == name.y {
@@ -101,6 +99,6 @@ fn want_page(page: Page) {
         }
     }
     if probe == MOST_PROBES {
-        atomicMax(&work[PAGE_COUNT], the.piece.most_pages + 1u);
+        atomicMax(&work[PAGE_COUNT], piece.most_pages + 1u);
     }
 }

@@ -17,8 +17,8 @@ fn arguments() -> Vec<[f32; 4]> {
     (0..POINTS).map(point).collect()
 }
 
-/// Evaluates an expression in `a`, `b`, `c` and `d`, after one file alone.
-fn in_wgsl(file: &str, expression: &str) -> Vec<f32> {
+/// Evaluates an expression in `a`, `b`, `c` and `d`, after the library.
+fn in_wgsl(expression: &str) -> Vec<f32> {
     static DEVICE: LazyLock<(wgpu::Device, wgpu::Queue)> = LazyLock::new(|| {
         let descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
         let instance =
@@ -27,8 +27,9 @@ fn in_wgsl(file: &str, expression: &str) -> Vec<f32> {
         pollster::block_on(adapter.request_device(&Default::default())).unwrap()
     });
     let (device, queue) = &*DEVICE;
+    let library = inkband_shaders::library();
     let source = format!(
-        "{file}
+        "{library}
         @group(0) @binding(0) var<storage, read_write> points: array<vec4f>;
         @compute @workgroup_size(64) fn main(@builtin(global_invocation_id) id: vec3u) {{
             let a = points[id.x].x; let b = points[id.x].y; let c = points[id.x].z; let d = points[id.x].w;
@@ -81,10 +82,10 @@ fn in_rust<S: Simd>(simd: S, function: impl Fn([F<S>; 4]) -> F<S>) -> Vec<f32> {
 }
 
 macro_rules! assert_twins {
-    ($file:ident, $wgsl:expr, |$arguments:pat_param| $rust:expr) => {
+    ($wgsl:expr, |$arguments:pat_param| $rust:expr) => {
         let (expression, expected) = ($wgsl, dispatch!(Level::new(), simd => in_rust(simd, |$arguments| $rust)));
         assert!(expected.iter().any(|value| (value - expected[0]).abs() > 0.01), "{expression} is constant");
-        let found = in_wgsl(inkband_shaders::$file, &expression);
+        let found = in_wgsl(&expression);
         for ((found, expected), at) in found.into_iter().zip(expected).zip(arguments()) {
             assert!((found - expected).abs() < 1e-3, "{expression} is {found} at {at:?}, and its twin {expected}");
         }
@@ -93,15 +94,15 @@ macro_rules! assert_twins {
 
 #[test]
 fn bands_equal_their_twins() {
-    assert_twins!(BANDS, "edge(a, b * 0.3, 0.4, 0.1)", |[a, b, ..]| edge(a, b * 0.3, 0.4, 0.1));
-    assert_twins!(BANDS, "banded(a, b * 0.2, 3.0, 1.0, 0.0)", |[a, b, ..]| banded(a, b * 0.2, 3.0, 1.0, 0.0));
-    assert_twins!(BANDS, "banded(a * 2.0, b, 4.5, 0.5, 0.05)", |[a, b, ..]| banded(a * 2.0, b, 4.5, 0.5, 0.05));
+    assert_twins!("edge(a, b * 0.3, 0.4, 0.1)", |[a, b, ..]| edge(a, b * 0.3, 0.4, 0.1));
+    assert_twins!("banded(a, b * 0.2, 3.0, 1.0, 0.0)", |[a, b, ..]| banded(a, b * 0.2, 3.0, 1.0, 0.0));
+    assert_twins!("banded(a * 2.0, b, 4.5, 0.5, 0.05)", |[a, b, ..]| banded(a * 2.0, b, 4.5, 0.5, 0.05));
 }
 
 #[test]
 fn gloss_equals_its_twin() {
     for power in [0.5, 8.0, 64.0] {
-        assert_twins!(BLINN_PHONG, format!("gloss(a * 1.2 - 0.2, b - 0.2, {power:?})"), |[a, b, ..]| gloss(
+        assert_twins!(format!("gloss(a * 1.2 - 0.2, b - 0.2, {power:?})"), |[a, b, ..]| gloss(
             a * 1.2 - 0.2,
             b - 0.2,
             power
@@ -118,35 +119,22 @@ fn halftones_equal_their_twins() {
                 threshold($b * 1.4 - 0.2, $c * 0.2, softness)
             };
         }
-        assert_twins!(HALFTONE, format!("inked(a, {limit})"), |[a, b, c, _]| inked(a, limit!(b, c)));
-        assert_twins!(HALFTONE, format!("mean_ink({limit})"), |[_, b, c, _]| mean_ink(limit!(b, c)));
-        assert_twins!(HALFTONE, format!("tone_true(a, d * 0.5, {limit})"), |[a, b, c, d]| tone_true(
-            a,
-            d * 0.5,
-            limit!(b, c)
-        ));
+        assert_twins!(format!("inked(a, {limit})"), |[a, b, c, _]| inked(a, limit!(b, c)));
+        assert_twins!(format!("mean_ink({limit})"), |[_, b, c, _]| mean_ink(limit!(b, c)));
+        assert_twins!(format!("tone_true(a, d * 0.5, {limit})"), |[a, b, c, d]| tone_true(a, d * 0.5, limit!(b, c)));
     }
-    assert_twins!(HALFTONE, "faded(a, b, c, 0.2, 0.6)", |[a, b, c, _]| faded(a, b, c, 0.2, 0.6));
+    assert_twins!("faded(a, b, c, 0.2, 0.6)", |[a, b, c, _]| faded(a, b, c, 0.2, 0.6));
 }
 
 #[test]
 fn patterns_equal_their_twins() {
     for spot in [Spot::Dot, Spot::Ellipse, Spot::Square, Spot::Diamond, Spot::Line] {
         let name = format!("SPOT_{spot:?}").to_uppercase();
-        assert_twins!(PATTERNS, format!("spot_value({name}, a * 0.5, b * 0.5)"), |[a, b, ..]| spot_value(
-            spot,
-            a * 0.5,
-            b * 0.5
-        ));
-        assert_twins!(PATTERNS, format!("spot_width({name}, a, b * 0.5)"), |[a, b, ..]| spot_width(spot, a, b * 0.5));
-        assert_twins!(PATTERNS, format!("nested({name}, a * 0.5, b * 0.5, c, d * 0.3, 0.02 + a * 0.2)"), |[
-            a,
-            b,
-            c,
-            d,
-        ]| {
+        assert_twins!(format!("spot_value({name}, a * 0.5, b * 0.5)"), |[a, b, ..]| spot_value(spot, a * 0.5, b * 0.5));
+        assert_twins!(format!("spot_width({name}, a, b * 0.5)"), |[a, b, ..]| spot_width(spot, a, b * 0.5));
+        assert_twins!(format!("nested({name}, a * 0.5, b * 0.5, c, d * 0.3, 0.02 + a * 0.2)"), |[a, b, c, d]| {
             nested(spot, a * 0.5, b * 0.5, c, d * 0.3, a * 0.2 + 0.02)
         });
     }
-    assert_twins!(PATTERNS, "wave(a * 20.0 - 10.0) + HATCH", |[a, ..]| wave(a * 20.0 - 10.0) + HATCH);
+    assert_twins!("wave(a * 20.0 - 10.0) + HATCH", |[a, ..]| wave(a * 20.0 - 10.0) + HATCH);
 }

@@ -1,7 +1,7 @@
 //! Draws single frames for a window, and tells what is where in them.
 
 use crate::{Error, ErrorKind, Look, Model, Result, View, kept_stage::KeptStage, shot::Shot};
-use inkband_gpu::{Presenter, Shared, wgpu};
+use inkband_gpu::{Presenter, SharedDevice, wgpu};
 use inkband_plan::{Aim, Frame, Region};
 use inkband_scene::Pose;
 
@@ -42,7 +42,7 @@ fn failed(error: impl ToString) -> Error {
 
 impl Easel {
     /// Draws on a window's device from now on, or with `None` on the CPU.
-    pub fn use_device(&mut self, shared: Option<Shared>) -> Result<()> {
+    pub fn use_device(&mut self, shared: Option<SharedDevice>) -> Result<()> {
         self.gpu = shared.map(Presenter::new).transpose().map_err(failed)?;
         Ok(())
     }

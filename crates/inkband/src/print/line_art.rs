@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{Draft, Error, Result};
 use glam::{UVec2, Vec2};
-use inkband_look::Lines;
+use inkband_look::LineKind;
 use inkband_print::strokes::{Pen, Segment, strokes};
 
 const STRIP_PIXELS: u32 = 8 << 20;
@@ -32,6 +32,6 @@ pub(super) fn write(easel: &mut Easel, order: &Order) -> Result<Draft> {
         stroke.points.iter_mut().for_each(|point| *point = (*point - traced / 2.0) * scale + whole / 2.0);
         stroke.pen.width *= scale;
     }
-    let written = inkband_print::file::svg(&mut file, sheet, &Lines::KINDS, &strokes).and_then(|()| file.close());
+    let written = inkband_print::file::svg(&mut file, sheet, &LineKind::KEYS, &strokes).and_then(|()| file.close());
     written.map_err(|error| Error::writing(path.display(), error))
 }

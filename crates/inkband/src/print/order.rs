@@ -8,7 +8,7 @@ use super::{
     warnings, within,
 };
 use crate::{Error, Look, Result, view::HIGHEST_MAX_SIDE};
-use inkband_look::{LineColor, Style};
+use inkband_look::{LineColor, LineKind, Style};
 use inkband_output::WholeFile;
 use inkband_print::file::{Pdf, Psd, Tiff};
 use inkband_print::{Cell, Curve, Depth, Ink, Limits, Screen, Shape, Sheet, lightness};
@@ -166,7 +166,7 @@ fn fixed_ink(screen: &inkband_look::Screen) -> Option<[u8; 3]> {
 
 /// Sepia or blue-black hatching is meant to be solid, not a dark tint of black.
 fn own_black(style: &Style) -> [u8; 3] {
-    let line = style.lines.and_then(|lines| lines.silhouettes);
+    let line = style.lines.and_then(|lines| lines.of(LineKind::Silhouette));
     let line = line.and_then(|line| if let LineColor::Color(color) = line.color { Some(color.0) } else { None });
     let inks = style.screens.iter().filter_map(fixed_ink).chain(line);
     inks.min_by(|&a, &b| lightness(a).total_cmp(&lightness(b)))

@@ -5,7 +5,7 @@ use super::{
     order::{Kind, Order},
 };
 use crate::{Result, Warning, blank::Background};
-use inkband_look::LineColor;
+use inkband_look::{LineColor, LineKind};
 use inkband_plan::{Pass, Region};
 use inkband_print::{Depth, Plates, Shape, lightness};
 
@@ -37,7 +37,7 @@ pub(super) fn of(order: &Order) -> Vec<Warning> {
 }
 
 fn pale_lines(order: &Order) -> Option<String> {
-    let LineColor::Color(color) = order.look.0.style(&[]).lines?.silhouettes?.color else { return None };
+    let LineColor::Color(color) = order.look.0.style(&[]).lines?.of(LineKind::Silhouette)?.color else { return None };
     let why = "the look's lines are pale, and an SVG has no background; set lines.color=#000000 to see them on white";
     (lightness(color.0) > PALE).then(|| why.into())
 }

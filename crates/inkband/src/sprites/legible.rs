@@ -1,7 +1,7 @@
 //! A look, adjusted for small pictures.
 
 use crate::{Look, Result};
-use inkband_look::{Lines, Look as Written, Value};
+use inkband_look::{LineKind, Lines, Look as Written, Value};
 
 /// A look gives its widths in pixels of a picture this high.
 pub(super) const REFERENCE_HEIGHT: f64 = 1080.0;
@@ -42,7 +42,7 @@ fn widened(look: &Written, overrides: &[String], height: f64) -> Vec<String> {
         // What an override leaves unsaid comes from `[lines]`, which is widened itself.
         let inherits = !scope.is_empty() && look.written("lines").is_some();
         settings.push(format!("{scope}lines.model_outlines=false"));
-        let widths = Lines::KINDS.iter().map(|kind| format!("{kind}.width")).chain(["width".into()]);
+        let widths = LineKind::KEYS.iter().map(|kind| format!("{kind}.width")).chain(["width".into()]);
         for (key, most) in widths.map(|key| (key, WIDEST)).chain([("detail".into(), COARSEST)]) {
             let key = format!("{scope}lines.{key}");
             if let Some(Value::Number(value)) = if inherits { look.written(&key).cloned() } else { look.value(&key) } {
@@ -83,6 +83,5 @@ fn flattened(look: &Written, overrides: &[String], height: f64) -> Vec<String> {
 
 /// In pixels of the reference picture.
 pub(super) fn widest(lines: &Lines) -> f64 {
-    let kinds = [lines.silhouettes, lines.contours, lines.creases, lines.borders, lines.materials, lines.intersections];
-    kinds.iter().flatten().map(|line| f64::from(line.width)).fold(0.0, f64::max)
+    lines.kinds.iter().flatten().map(|line| f64::from(line.width)).fold(0.0, f64::max)
 }

@@ -140,9 +140,14 @@ fn the_keys_for_a_surface_mean_what_they_meant() {
         ],
         lines: Some(Lines {
             shade: 0.5, pixels: None, taper: 0.25, swell: 0.75, detail: 4.0, model_outlines: true, crease_angle: 55.0,
-            silhouettes: line(7.0, "#102030"), contours: Some(Line { width: 4.0, color: LineColor::Surface }),
-            creases: line(3.0, "#203040"), borders: None, materials: line(1.0, "#405060"),
-            intersections: line(6.0, "#506070"),
+            kinds: LineKind::KEYS.map(|key| match key {
+                "silhouettes" => line(7.0, "#102030"),
+                "contours" => Some(Line { width: 4.0, color: LineColor::Surface }),
+                "creases" => line(3.0, "#203040"),
+                "materials" => line(1.0, "#405060"),
+                "intersections" => line(6.0, "#506070"),
+                _ => None,
+            }),
         }),
         casts_shadows: true,
         receives_shadows: false,

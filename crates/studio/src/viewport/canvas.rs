@@ -6,7 +6,7 @@ use eframe::{
     egui_wgpu::RenderState,
     wgpu,
 };
-use inkband::internal::{Courier, Shared};
+use inkband::internal::{SharedDevice, Submitter};
 use std::{
     sync::{
         Arc,
@@ -55,7 +55,7 @@ impl std::fmt::Debug for Post {
     }
 }
 
-impl Courier for Post {
+impl Submitter for Post {
     fn submit(&self, commands: wgpu::CommandBuffer) -> Option<wgpu::SubmissionIndex> {
         let (sender, receipt) = mpsc::channel();
         self.1.send((commands, sender)).ok()?;
@@ -69,8 +69,9 @@ impl Canvas {
     pub fn new(ctx: &Context, gpu: Option<RenderState>) -> Self {
         let ((orders, their_orders), (their_replies, replies)) = (mpsc::channel(), mpsc::channel());
         let (post, parcels) = mpsc::channel();
-        let courier = Arc::new(Post(ctx.clone(), post));
-        let device = gpu.as_ref().map(|gpu| Shared { device: gpu.device.clone(), queue: gpu.queue.clone(), courier });
+        let submitter = Arc::new(Post(ctx.clone(), post));
+        let device =
+            gpu.as_ref().map(|gpu| SharedDevice { device: gpu.device.clone(), queue: gpu.queue.clone(), submitter });
         let ctx = ctx.clone();
         let worker = thread::spawn(move || worker::run(ctx, device, their_orders, their_replies));
         let worker = Joined(gpu.is_some().then_some(worker));

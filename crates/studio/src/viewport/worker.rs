@@ -5,7 +5,7 @@ use eframe::egui::{ColorImage, Context};
 use eframe::wgpu;
 use inkband::{
     ErrorKind, Look, Model,
-    internal::{Aim, Easel, Picked, Pixels, Shared},
+    internal::{Aim, Easel, Picked, Pixels, SharedDevice},
 };
 use inkband_scene::Pose;
 use std::{
@@ -77,7 +77,7 @@ struct Worker {
     replies: Sender<Reply>,
 }
 
-pub fn run(ctx: Context, device: Option<Shared>, orders: Receiver<Order>, replies: Sender<Reply>) {
+pub fn run(ctx: Context, device: Option<SharedDevice>, orders: Receiver<Order>, replies: Sender<Reply>) {
     let mut worker = Worker { easel: Easel::default(), is_on_gpu: device.is_some(), cost: 0.0, ctx, replies };
     if let Err(error) = worker.easel.use_device(device) {
         worker.leave_gpu(&error);

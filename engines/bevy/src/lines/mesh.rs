@@ -20,9 +20,14 @@ const OTHER_WING: MeshVertexAttribute =
 /// In the order of their locations in `lines.wgsl`.
 pub(crate) const STROKE_ATTRIBUTES: [MeshVertexAttribute; 3] = [ALONG, WING, OTHER_WING];
 
-const HARD: u8 = 1;
-const BORDER: u8 = 2;
-const SEAM: u8 = 4;
+inkband_shaders::flags! {
+    /// What kinds of edge a stroke lies on.
+    pub(crate) struct EdgeFlags {
+        IS_HARD,
+        IS_BORDER,
+        IS_SEAM,
+    }
+}
 
 /// An octagon, whose first four corners go round the edge's start.
 const STROKE: [u32; 18] = [0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 7, 4, 5, 6, 4, 6, 7];
@@ -123,8 +128,11 @@ fn lay_out(part: &Part, tracing: &Tracing) -> (Vec<Vertex>, Vec<u32>) {
     }
     for edge in &tracing.edges {
         let [start, end] = edge.ends.map(|vertex| Vec3::from(part.positions[vertex as usize]));
-        let kinds =
-            HARD * u8::from(edge.hard) + BORDER * u8::from(edge.other_wing.is_none()) + SEAM * u8::from(edge.seam);
+        let kinds = EdgeFlags::those([
+            (EdgeFlags::IS_HARD, edge.hard),
+            (EdgeFlags::IS_BORDER, edge.other_wing.is_none()),
+            (EdgeFlags::IS_SEAM, edge.seam),
+        ]);
         indices.extend(STROKE.map(|corner| vertices.len() as u32 + corner));
         vertices.extend((0..8u8).map(|corner| Vertex {
             source: edge.ends[usize::from(corner / 4)],
@@ -132,7 +140,7 @@ fn lay_out(part: &Part, tracing: &Tracing) -> (Vec<Vertex>, Vec<u32>) {
             normal: Vec3::Y,
             stroke: [
                 (end - start).extend(edge.span),
-                edge.wing.extend(kinds.into()),
+                edge.wing.extend(kinds.bits() as f32),
                 edge.other_wing.unwrap_or(-edge.wing).extend(corner.into()),
             ],
         }));

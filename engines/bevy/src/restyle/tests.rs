@@ -51,7 +51,7 @@ fn surface(app: &App, entity: Entity) -> Option<&SurfaceMaterial> {
 }
 
 fn band_count(app: &App, entity: Entity) -> Option<f32> {
-    Some(surface(app, entity)?.extension.paint.band_values.x)
+    Some(surface(app, entity)?.extension.style.material.band_values.x)
 }
 
 fn lines(app: &App, entity: Entity) -> Vec<Entity> {
@@ -59,7 +59,7 @@ fn lines(app: &App, entity: Entity) -> Vec<Entity> {
 }
 
 #[test]
-fn a_mesh_is_dressed_in_the_frame_that_it_appears() {
+fn a_mesh_is_restyled_in_the_frame_that_it_appears() {
     let mut app = app();
     let root = inked(&mut app, "bands.count = 5\n[lines]");
     settle(&mut app);
@@ -72,15 +72,15 @@ fn a_mesh_is_dressed_in_the_frame_that_it_appears() {
 }
 
 #[test]
-fn a_dressed_mesh_is_left_alone() {
+fn a_restyled_mesh_is_left_alone() {
     let mut app = app();
     let root = inked(&mut app, "[lines]");
     let cube = cube(&mut app, root);
     settle(&mut app);
-    let dressed_at = |app: &App| app.world().entity(cube).get_ref::<Dressed>().unwrap().last_changed();
-    let before = dressed_at(&app);
+    let restyled_at = |app: &App| app.world().entity(cube).get_ref::<Restyled>().unwrap().last_changed();
+    let before = restyled_at(&app);
     settle(&mut app);
-    assert_eq!(dressed_at(&app), before);
+    assert_eq!(restyled_at(&app), before);
 }
 
 #[test]

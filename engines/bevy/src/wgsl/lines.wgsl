@@ -1,35 +1,11 @@
 // Draws lines: the back of a hull that stands off the curved faces, and a stroke along each edge.
 
-// It mirrors `lines.rs`.
-struct Pens {
-    // For each kind of line: a colour, and the kind of ink.
-    inks: array<vec4f, 4>,
-    // Shares of the picture's height; 0 where a kind is not drawn.
-    widths: vec4f,
-    tint: vec3f,
-    lift: f32,
-    saturation: f32,
-    swell: f32,
-    detail: f32,
-    // If not 0, every line is this many pixels wide.
-    pixels: f32,
-}
-
-const OUTLINE = 0u;
-const CREASE = 1u;
-const BORDER = 2u;
-const SEAM = 3u;
-
-// It mirrors `mesh.rs`.
+// The vertex attributes that `mesh.rs` writes.
 struct Stroke {
     @location(8) along: vec4f,
     @location(9) wing: vec4f,
     @location(10) other_wing: vec4f,
 }
-
-const IS_HARD = 1u;
-const IS_BORDER = 2u;
-const IS_SEAM = 4u;
 
 // Widths by which a stroke is lifted towards the eye, clear of the faces beside it.
 const STROKE_LIFT = 1.5;
@@ -38,9 +14,14 @@ const STROKE_LIFT = 1.5;
 // Towards the brightest directional light, in the world.
 @group(#{MATERIAL_BIND_GROUP}) @binding(101) var<storage> key_light: vec4f;
 
-// As a share of the picture's height.
+// One hull draws both silhouettes and contours, as silhouettes if those are on.
+fn outline_kind() -> u32 {
+    return select(LINE_CONTOUR, LINE_SILHOUETTE, pens.lines[LINE_SILHOUETTE].width >= 0.0);
+}
+
+// As a share of the picture's height; 0 where a kind is not drawn.
 fn pen_width(kind: u32) -> f32 {
-    let width = pens.widths[kind];
+    let width = max(pens.lines[kind].width, 0.0);
     return select(width, pens.pixels / bound::view.viewport.w, pens.pixels > 0.0 && width > 0.0);
 }
 
@@ -62,9 +43,9 @@ fn nearer(at: vec3f) -> vec3f {
 }
 
 fn hull_mark(at: vec3f, normal: vec3f) -> Mark {
-    let width = pen_width(OUTLINE) * swelling(normal) * max(picture_height(at.z), 0.0);
+    let width = pen_width(outline_kind()) * swelling(normal) * max(picture_height(at.z), 0.0);
     // Set back, so that a shallow dent does not let it through.
-    return Mark(at + (normal - nearer(at)) * width, OUTLINE);
+    return Mark(at + (normal - nearer(at)) * width, outline_kind());
 }
 
 // `way` runs along the edge, and `hand` is -1 where the mesh is mirrored.
@@ -77,29 +58,29 @@ fn stroke_mark(stroke: Stroke, to_view: mat3x3f, at: vec3f, way: vec3f, hand: f3
     let leftwards = unit(vec3f(cross(to_eye, way).xy, 0.0));
     let height = picture_height(at.z);
 
-    var pen = CREASE;
+    var pen = LINE_CREASE;
     let span = stroke.along.w * length(way) / length(stroke.along.xyz);
-    var width = pen_width(CREASE) * saturate(span / max(abs(height) * pens.detail, 1e-20) - 1.0);
+    var width = pen_width(LINE_CREASE) * saturate(span / max(abs(height) * pens.detail, 1e-20) - 1.0);
     // How much of the width lies to the left of the edge, and how much to the right.
     var sides = vec2f(0.5);
     var lifts = vec2f(STROKE_LIFT);
     if (kinds & IS_BORDER) != 0u {
-        pen = select(OUTLINE, BORDER, pen_width(BORDER) > 0.0);
+        pen = select(outline_kind(), LINE_BORDER, pen_width(LINE_BORDER) > 0.0);
         width = pen_width(pen);
-    } else if (kinds & IS_HARD) != 0u && first_left == second_left && pen_width(OUTLINE) > 0.0 {
+    } else if (kinds & IS_HARD) != 0u && first_left == second_left && pen_width(outline_kind()) > 0.0 {
         // The surface folds back here. Like the hull that it continues, the line lies outside.
         // It leans away as the hull does, and so thins to a crease where it stands close before something.
-        let outline = pen_width(OUTLINE) * swelling(select(leftwards, -leftwards, first_left));
+        let outline = pen_width(outline_kind()) * swelling(select(leftwards, -leftwards, first_left));
         let inside = min(0.5 * width / outline, 0.5);
-        pen = OUTLINE;
+        pen = outline_kind();
         width = outline;
         sides = vec2f(inside, 1.0);
         lifts = vec2f(STROKE_LIFT * (0.5 + 2.0 * inside), -1.0);
         sides = select(sides.yx, sides, first_left);
         lifts = select(lifts.yx, lifts, first_left);
-    } else if (kinds & IS_SEAM) != 0u && pen_width(SEAM) > width {
-        pen = SEAM;
-        width = pen_width(SEAM);
+    } else if (kinds & IS_SEAM) != 0u && pen_width(LINE_MATERIAL) > width {
+        pen = LINE_MATERIAL;
+        width = pen_width(LINE_MATERIAL);
     }
     let two_sided = (pbr_bindings::material.flags & pbr_types::STANDARD_MATERIAL_FLAGS_DOUBLE_SIDED_BIT) != 0u;
     if !two_sided && first_left != second_left && first_left != (hand > 0.0) {
@@ -132,7 +113,7 @@ fn vertex(in: Vertex, stroke: Stroke) -> Varyings {
     if stroke.wing.w != 0.0 {
         mark = stroke_mark(stroke, to_view, at, to_view * (stroke.along.xyz + morphed[2]), hand);
         facing = 0.0;
-    } else if pen_width(OUTLINE) == 0.0 {
+    } else if pen_width(outline_kind()) == 0.0 {
         mark.position = vec3f(0.0);
     }
     out.position = bound::view.clip_from_view * vec4f(mark.position, 1.0);
@@ -147,8 +128,8 @@ fn fragment(in: VertexOutput, @location(8) own: vec4f, @builtin(front_facing) wo
     if own.y * select(-1.0, 1.0, wound) > 0.0 {
         discard;
     }
-    let ink = pens.inks[min(u32(own.x + 0.5), SEAM)];
-    let base = adjusted(here.material.base_color.rgb * pens.tint, pens.lift, pens.saturation);
-    let color = saturate(ink_color(u32(ink.w), ink.rgb, base));
+    let pen = pens.lines[u32(own.x + 0.5)];
+    let base = graded(pens.shading, here.material.base_color.rgb * pens.tint);
+    let color = saturate(ink_color(pen.ink_kind, pen.ink, base));
     return pbr_functions::main_pass_post_lighting_processing(here, vec4f(color, 1.0));
 }

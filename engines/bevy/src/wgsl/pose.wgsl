@@ -121,11 +121,6 @@ fn picture_height(z: f32) -> f32 {
     return 2.0 * select(1.0, -z, is_perspective()) / abs(bound::view.clip_from_view[1].y);
 }
 
-// Of unit length, or zero.
-fn unit(vector: vec3f) -> vec3f {
-    return vector * inverseSqrt(max(dot(vector, vector), 1e-36));
-}
-
 // The material's own values here. Discards what is cut out.
 fn material_at(in: VertexOutput, is_front: bool) -> pbr_types::PbrInput {
 #ifdef VISIBILITY_RANGE_DITHER

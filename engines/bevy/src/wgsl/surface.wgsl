@@ -1,8 +1,17 @@
-// Shades a surface.
+// Fetches a surface's normals, coordinates and textures for the shared shading.
 
 #ifdef OIT_ENABLED
 #import bevy_core_pipeline::oit::oit_draw
 #endif
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(100) var<uniform> style: Style;
+@group(#{MATERIAL_BIND_GROUP}) @binding(101) var<storage> tables: array<u32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(102) var matcap_texture: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(103) var matcap_sampler: sampler;
+
+fn filtering() -> f32 {
+    return style.filtering;
+}
 
 @vertex
 fn vertex(in: Vertex) -> Varyings {
@@ -12,8 +21,8 @@ fn vertex(in: Vertex) -> Varyings {
     return out;
 }
 
-// A vector and its two slopes.
-fn sloped(vector: vec3f) -> mat3x3f {
+// A vector and its two derivatives.
+fn dual(vector: vec3f) -> mat3x3f {
     return mat3x3f(vector, dpdxFine(vector), dpdyFine(vector));
 }
 
@@ -23,10 +32,16 @@ fn normalised(raw: mat3x3f) -> mat3x3f {
     return mat3x3f(n, (raw[1] - n * dot(raw[1], n)) * scale, (raw[2] - n * dot(raw[2], n)) * scale);
 }
 
-fn point_at(in: VertexOutput, here: pbr_types::PbrInput, is_front: bool) -> Point {
-    let position = sloped(in.world_position.xyz);
+// A pixel as Bevy's lights need it, and as the shading does. Both are in the world.
+struct Inputs {
+    pixel: Fragment,
+    surface: Surface,
+}
+
+fn inputs_at(in: VertexOutput, own: vec4f, here: pbr_types::PbrInput, is_front: bool) -> Inputs {
+    let position = dual(in.world_position.xyz);
 #ifdef VERTEX_NORMALS
-    let raw = sloped(in.world_normal * select(-1.0, 1.0, is_front));
+    let raw = dual(in.world_normal * select(-1.0, 1.0, is_front));
 #else
     let raw = mat3x3f(unit(cross(position[2], position[1])), vec3f(), vec3f());
 #endif
@@ -35,47 +50,45 @@ fn point_at(in: VertexOutput, here: pbr_types::PbrInput, is_front: bool) -> Poin
 #ifdef STANDARD_MATERIAL_NORMAL_MAP
 #ifdef VERTEX_TANGENTS
     let upright = unbent * dot(here.N, unbent);
-    normal = normalised(sloped(upright + (here.N - upright) * look.normal_strength));
+    normal = normalised(dual(upright + (here.N - upright) * style.normal_strength));
 #endif
 #endif
-    let curved = roundness(normal[1], normal[2], bound::view.viewport.w);
+    let viewport = bound::view.viewport;
+    var surface = surface_at(normal[0], normal[1], normal[2], here.V, in.position.xy - viewport.xy, viewport.zw);
 #ifndef STANDARD_MATERIAL_NORMAL_MAP
     // Interpolating N·L is the same as not normalising N.
-    if look_has(PER_VERTEX) {
+    if style.material.lighting == LIGHTING_VERTEX {
         normal = raw;
+        surface.normal_x = raw[1] / length(raw[0]);
+        surface.normal_y = raw[2] / length(raw[0]);
     }
 #endif
-    let receives = look_has(RECEIVES) && (here.flags & mesh_types::MESH_FLAGS_SHADOW_RECEIVER_BIT) != 0u;
+#ifdef VERTEX_UVS_A
+    surface = with_uv(surface, in.uv, dpdxFine(in.uv), dpdyFine(in.uv));
+#endif
+    surface = with_place(surface, own.xyz, dpdxFine(own.xyz), dpdyFine(own.xyz));
+    let receives = style.receives != 0u && (here.flags & mesh_types::MESH_FLAGS_SHADOW_RECEIVER_BIT) != 0u;
     let view_z = (bound::view.view_from_world * in.world_position).z;
     let steps = mat2x3f(position[1], position[2]);
-    return Point(position[0], steps, normal, unbent, here.V, view_z, in.position.xy, curved, receives);
+    return Inputs(Fragment(position[0], steps, normal, unbent, view_z, in.position.xy, receives), surface);
 }
 
-fn anchors_at(in: VertexOutput, own: vec4f, point: Point) -> Anchors {
-    var uv = mat3x3f();
-#ifdef VERTEX_UVS_A
-    uv = transpose(sloped(vec3f(in.uv, 0.0)));
-#endif
-    let centre = in.position.xy - bound::view.viewport.xy - 0.5 * bound::view.viewport.zw;
-    let height = picture_height(point.view_z) / own.w;
-    return Anchors(centre, Uv(uv[0], uv[1]), transpose(sloped(own.xyz)), height, dot(point.unbent, point.to_eye));
-}
-
-fn with_matcap(lit: vec3f, point: Point) -> vec3f {
+fn matcap_at(surface: Surface) -> vec3f {
     let to_view = linear_part(bound::view.view_from_world);
-    let to_eye = unit(to_view * point.to_eye);
-    let normal = unit(to_view * point.normal[0]);
-    let right = unit(vec3f(to_eye.z, 0.0, -to_eye.x));
-    let uv = 0.5 + vec2f(0.495, -0.495) * vec2f(dot(right, normal), dot(cross(to_eye, right), normal));
-    let seen = textureSampleLevel(matcap_texture, matcap_sampler, uv, 0.0).rgb;
-    return select(lit + seen * look.matcap, lit * ((seen - 1.0) * look.matcap + 1.0), look_has(MATCAP_MULTIPLIES));
+    var seen = surface;
+    seen.view = unit(to_view * surface.view);
+    seen.normal = unit(to_view * surface.normal);
+    let uv = matcap_uv(seen);
+    return textureSampleLevel(matcap_texture, matcap_sampler, vec2f(uv.u.x, uv.v.x), 0.0).rgb;
 }
 
-fn rim_light(point: Point, light: Light) -> vec3f {
-    let n_dot_v = point.to_eye * point.normal / length(point.normal[0]);
-    let values = look.rim_values;
-    let edged = 1.0 - edge(n_dot_v.x, width_of(n_dot_v) * look.filtering, values.x, values.y);
-    return look.rim * (edged * point.curved * rim_side(light.tone.x, light.tone.y, values.z));
+// `scale` is how long a unit of the mesh is.
+fn cells_of(screen: Screen, pixel: Fragment, surface: Surface, scale: f32) -> Cells {
+    if screen.space != SPACE_SURFACE {
+        return flat_cells(screen, surface);
+    }
+    let wanted = nest_level(picture_height(pixel.view_z) / scale / screen.tiling, dot(pixel.unbent, surface.view));
+    return surface_cells(screen, surface, cross(surface.place_x, surface.place_y), wanted);
 }
 
 @fragment
@@ -85,26 +98,30 @@ fn fragment(in: VertexOutput, @location(8) own: vec4f, @builtin(front_facing) wo
     let two_sided = (pbr_bindings::material.flags & pbr_types::STANDARD_MATERIAL_FLAGS_DOUBLE_SIDED_BIT) != 0u;
     let is_front = wound == upright || !two_sided;
     let here = material_at(in, is_front);
-    let point = point_at(in, here, is_front);
-    let anchors = anchors_at(in, own, point);
+    let inputs = inputs_at(in, own, here, is_front);
+    let surface = inputs.surface;
 
-    var lit = adjusted(here.material.base_color.rgb * look.tint, look.lift, look.saturation);
-    var light = Light(vec3f(1.0), 1.0, vec3f(0.0), vec2f(1.0, 0.0));
-    if !look_has(UNLIT) {
-        light = light_on(point);
-        lit = lit * (light.diffuse * look.diffuse + look.ambient) + light.gloss;
+    var lighting = full_lighting();
+    if style.material.lighting != LIGHTING_UNLIT {
+        let total = lights_on(inputs.pixel, surface);
+        lighting = band_lights(style.material, total, surface);
     }
-    if look.matcap != 0.0 {
-        lit = with_matcap(lit, point);
+    let base = graded(style.material.shading, here.material.base_color.rgb * style.tint);
+    var colors = plain_colors(base, here.material.emissive.rgb * style.emission);
+    if style.material.matcap.x != 0.0 {
+        colors.matcap = matcap_at(surface);
     }
-    lit += rim_light(point, light);
-    let glow = here.material.emissive.rgb * look.emission;
-    // What glows is not in the shade, so screens leave it.
-    let glowing = saturate(largest(glow));
-    light.tone.x = mix(light.tone.x, 1.0, glowing);
-    light.band = mix(light.band, 1.0, glowing);
+    let lit = lit_surface(style.material, surface, colors, lighting);
+    var page = vec4f(on_paper(style.material.shading, lit.color), 1.0);
+    for (var index = 0u; index < style.screen_count; index++) {
+        let screen = style.screens[index];
+        let t = screen_threshold(screen, screen_tone(screen, lit));
+        if prints(t) {
+            page = print_screen(screen, page, lit, cells_of(screen, inputs.pixel, surface, own.w), t);
+        }
+    }
 
-    let printed = vec4f(screened(lit + glow, light, anchors), here.material.base_color.a);
+    let printed = vec4f(saturate(page.rgb), here.material.base_color.a);
     let color = pbr_functions::main_pass_post_lighting_processing(here, printed);
 #ifdef OIT_ENABLED
     let alpha_mode = here.material.flags & pbr_types::STANDARD_MATERIAL_FLAGS_ALPHA_MODE_RESERVED_BITS;

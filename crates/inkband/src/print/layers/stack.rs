@@ -58,13 +58,13 @@ impl<'a> Stack<'a> {
 
     /// A look that leaves surfaces bare shows only their paper, and has its colours on hidden layers.
     fn add_colors(&mut self, frame: &Frame<'a>) {
-        let bare = frame.paints.iter().all(|paint| paint.paint == 0.0);
+        let bare = frame.paints.iter().all(|paint| paint.shading.paint == 0.0);
         let unscreened = repainted(frame, |paint| (paint.screens, paint.lines) = (Vec::new(), None));
         let mut painted = unscreened.clone();
         if bare {
             self.layer("Base", Blend::Normal, true);
             self.sources.push(Source::Plain(Frame { background: Vec4::ZERO, ..unscreened }.showing(Pass::Picture)));
-            painted = repainted(&painted, |paint| paint.paint = 1.0);
+            painted = repainted(&painted, |paint| paint.shading.paint = 1.0);
         }
         self.layer("Flat colour", Blend::Normal, !bare);
         self.layer("Shadows", Blend::Multiply, !bare);
@@ -112,7 +112,11 @@ impl<'a> Stack<'a> {
         names.iter().for_each(|name| self.layer(format!("Mask: {name}"), Blend::Normal, false));
 
         let filled = |paper: Vec3| {
-            flat.paints.iter().map(move |paint| Paint { paint: 0.0, paper, lighting: Lighting::Unlit, ..paint.clone() })
+            flat.paints.iter().map(move |paint| Paint {
+                shading: inkband_plan::Shading { paint: 0.0, paper, ..paint.shading },
+                lighting: Lighting::Unlit,
+                ..paint.clone()
+            })
         };
         let mut blank = Frame { background: Vec4::W, ..flat.clone() };
         blank.paints = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::ZERO].into_iter().flat_map(filled).collect();

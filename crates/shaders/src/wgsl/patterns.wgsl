@@ -1,14 +1,6 @@
 // The built-in spots. Each P is one minus the share of the cell that a spot has covered when it reaches a
 // point, which spreads P evenly. `x` and `y` are distances from the cell's centre, from 0 to 0.5.
 
-const SPOT_DOT = 0u;
-const SPOT_ELLIPSE = 1u;
-const SPOT_SQUARE = 2u;
-const SPOT_DIAMOND = 3u;
-const SPOT_LINE = 4u;
-
-// An ellipse's width over its height.
-const ASPECT: f32 = 1.35;
 const PI: f32 = 3.14159265;
 const FRAC_1_SQRT_2: f32 = 0.70710678;
 

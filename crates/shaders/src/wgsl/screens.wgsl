@@ -1,14 +1,5 @@
 // A screen's cells, and the ink H that each kind of pattern leaves in them.
 
-// The patterns that follow the spots.
-const WAVES = 5u;
-const CROSSHATCH = 6u;
-
-// What a screen is fixed to.
-const SCREEN_SPACE = 0u;
-const UV_SPACE = 1u;
-const SURFACE_SPACE = 2u;
-
 // Where a pixel lies in a screen's cells.
 struct Cells {
     q: Uv,
@@ -17,9 +8,9 @@ struct Cells {
     nests: bool,
 }
 
-// q from p. `turn` is cos θ and sin θ, times the cells in a unit of p; a `filtering` of 0 drops the slopes.
+// q from p. `turn` is cos θ and sin θ, times the cells in a unit of p; a `filtering` of 0 drops the derivatives.
 fn turned(p: Uv, turn: vec2f, filtering: f32) -> Uv {
-    let kept = Sloped(1.0, filtering, filtering);
+    let kept = Dual(1.0, filtering, filtering);
     return Uv(combined(p, turn.x, -turn.y, 0.0) * kept, combined(p, turn.y, turn.x, 0.0) * kept);
 }
 
@@ -29,7 +20,7 @@ fn nest_level(side: f32, n_dot_v: f32) -> f32 {
 }
 
 // A mesh's own coordinates, seen along the axis that a face's normal is nearest to.
-fn flattened(x: Sloped, y: Sloped, z: Sloped, face: vec3f) -> Uv {
+fn flattened(x: Dual, y: Dual, z: Dual, face: vec3f) -> Uv {
     // The factors keep a face at exactly 45° from wavering between two axes.
     let lean = abs(face) * vec3f(1.0, 0.99, 1.01);
     let sideways = lean.x > lean.y && lean.x > lean.z;
@@ -54,8 +45,6 @@ fn grid_spots(spot: u32, q: Uv, limit: Threshold) -> f32 {
     let second = tone_true(spot_value(spot, at.z, at.w), width, limit);
     return faded(0.5 * (first + second), mean_ink(limit), pixel, 0.25, 0.42);
 }
-
-const NEST_STEPS = 32u;
 
 // The column and row of a spot's nesting table that hold its size, each from 0 to NEST_STEPS.
 fn nest_place(cells: Cells, limit: Threshold) -> vec2f {

@@ -1,9 +1,9 @@
 // A hit in eye space: where it is and which way it faces.
 
-struct Surface {
+struct Fragment {
     position: vec3f,
     // N, on the side that is seen, with any normal map.
-    normal: SlopedVector,
+    normal: DualVector,
     // N without a normal map.
     unbent: vec3f,
     // V.
@@ -15,11 +15,7 @@ struct Surface {
 }
 
 fn to_viewer(position: vec3f) -> vec3f {
-    return select(vec3f(0.0, 0.0, 1.0), -unit(position), the.frame.perspective != 0u);
-}
-
-fn curved(surface: Surface) -> f32 {
-    return roundness(surface.normal[1], surface.normal[2], f32(the.frame.size.y));
+    return select(vec3f(0.0, 0.0, 1.0), -unit(position), frame.perspective != 0u);
 }
 
 fn turned_to_eye(draw: u32, vector: vec3f) -> vec3f {
@@ -32,7 +28,7 @@ fn steps_of(hit: Hit) -> mat2x3f {
     return mat2x3f(turned_to_eye(hit.draw, slopes[1]), turned_to_eye(hit.draw, slopes[2]));
 }
 
-fn surface_at(hit: Hit, at: vec2f) -> Surface {
+fn fragment_at(hit: Hit, at: vec2f) -> Fragment {
     // From the pixel rather than from the corners, which may be far away.
     let z = transformed(draws[hit.draw].to_eye, vector_at(hit, hit.corners)[0]).z;
     let pixel = max(pixel_at(-z), 1e-12);
@@ -42,32 +38,32 @@ fn surface_at(hit: Hit, at: vec2f) -> Surface {
     let raw = draws[hit.draw].normal_to_eye * vector_at(hit, hit.normals);
     let scale = inverse_length(raw[0]) * side;
     let n = raw[0] * scale;
-    let normal = SlopedVector(n, (raw[1] - n * dot(raw[1], n)) * scale, (raw[2] - n * dot(raw[2], n)) * scale);
-    var surface = Surface(position, normal, n, to_viewer(position), pixel, side);
-    if NORMAL_MAPS && paints[hit.paint].maps[NORMAL_MAP].level_count != 0u {
-        surface.normal = bumped(hit, surface);
+    let normal = DualVector(n, (raw[1] - n * dot(raw[1], n)) * scale, (raw[2] - n * dot(raw[2], n)) * scale);
+    var fragment = Fragment(position, normal, n, to_viewer(position), pixel, side);
+    if NORMAL_MAPS && materials[hit.material].maps[MAP_NORMAL].level_count != 0u {
+        fragment.normal = bumped(hit, fragment);
     }
-    return surface;
+    return fragment;
 }
 
 // Bends the normal by a map, in the frame that the texture coordinates give the surface.
-fn bumped(hit: Hit, surface: Surface) -> SlopedVector {
-    let map = paints[hit.paint].maps[NORMAL_MAP];
+fn bumped(hit: Hit, fragment: Fragment) -> DualVector {
+    let map = materials[hit.material].maps[MAP_NORMAL];
     let uv = map_uv(hit, map);
     let steps = steps_of(hit);
-    let n = surface.unbent;
+    let n = fragment.unbent;
     let hand = sign_of(uv.u.y * uv.v.z - uv.u.z * uv.v.y);
     let along = (steps[0] * uv.v.z - steps[1] * uv.v.y) * hand;
     let down = (steps[1] * uv.u.y - steps[0] * uv.u.z) * hand;
     let right = unit(along - n * dot(along, n));
     let up = cross(n, right) * sign_of(-dot(cross(n, right), down));
-    let scale = surface.side * paints[hit.paint].normal_strength;
+    let scale = fragment.side * materials[hit.material].normal_strength;
     // One pixel over each way as well, so that band edges are filtered across bumps.
     var bent: mat3x3f;
     for (var over = 0u; over < 3u; over++) {
         let way = vec3f(1.0, f32(over == 1u), f32(over == 2u));
-        let tilt = sample_map(map, Uv(Sloped(dot(uv.u, way), uv.u.yz), Sloped(dot(uv.v, way), uv.v.yz))) * 2.0 - 1.0;
+        let tilt = sample_map(map, Uv(Dual(dot(uv.u, way), uv.u.yz), Dual(dot(uv.v, way), uv.v.yz))) * 2.0 - 1.0;
         bent[over] = unit((right * tilt.x + up * tilt.y) * scale + n * max(tilt.z, 0.01));
     }
-    return SlopedVector(bent[0], surface.normal[1] + (bent[1] - bent[0]), surface.normal[2] + (bent[2] - bent[0]));
+    return DualVector(bent[0], fragment.normal[1] + (bent[1] - bent[0]), fragment.normal[2] + (bent[2] - bent[0]));
 }

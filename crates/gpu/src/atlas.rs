@@ -7,17 +7,18 @@ use crate::device::Gpu;
 use inkband_plan::Texture;
 use std::sync::Arc;
 
-/// The width and the most height of a layer, as in `texture.wgsl`. Every adapter allows it.
-const SIDE: usize = 2048;
+/// log2 of the width and the most height of a layer. Every adapter allows it.
+pub(crate) const ATLAS_BITS: u32 = 11;
+const SIDE: usize = 1 << ATLAS_BITS;
 
 /// Textures in the order of their texels. Each begins a row.
 #[derive(Debug, Default)]
-pub(crate) struct Shelf {
+pub(crate) struct Atlas {
     textures: Vec<(Arc<Texture>, usize)>,
     rows: usize,
 }
 
-impl Shelf {
+impl Atlas {
     /// The index of a texture's first texel.
     pub fn place(&mut self, texture: &Arc<Texture>) -> u32 {
         let known = self.textures.iter().find(|(placed, _)| Arc::ptr_eq(placed, texture)).map(|&(_, row)| row);

@@ -1,0 +1,186 @@
+//! The materials and all that they refer to, on the device.
+
+use crate::Error;
+use crate::atlas::{ATLAS_BITS, Atlas};
+use crate::device::Gpu;
+use glam::{UVec2, Vec2, Vec3, Vec4};
+use inkband_plan::{Bands, Cover, Lighting, LineKind, Map, Paint, RasterPass};
+use inkband_scene::{Filter, Wrap};
+use inkband_shaders::{
+    Declared, Effects, LineStyleRecord, MaterialRecord, ScreenRecord, Tables, Wgsl, WrapCode, codes, constants, flags,
+    records, to_bytes,
+};
+use std::sync::Arc;
+
+flags! {
+    /// How a texture is read.
+    struct MapFlags {
+        /// Its texels hold square roots of linear light.
+        SQUARED,
+        SECOND_UVS,
+        /// It is not filtered where it is magnified.
+        NEAREST,
+    }
+}
+
+codes! {
+    /// A texture's place in a material's `maps`.
+    enum MapSlot = "MAP_" { Alpha, Color, Normal, Emission, Shade, Matcap, Rim, Shift, Width }
+}
+
+impl MapSlot {
+    fn of(self, paint: &Paint) -> Option<&Map> {
+        match self {
+            Self::Alpha => paint.alpha_map.as_ref(),
+            Self::Color => paint.color_map.as_ref(),
+            Self::Normal => paint.normal_map.as_ref().map(|(map, _)| map),
+            Self::Emission => paint.emission.as_ref()?.map.as_ref(),
+            Self::Shade => match &paint.bands {
+                Bands::Toon { shade, .. } => shade.map.as_ref(),
+                _ => None,
+            },
+            Self::Matcap => paint.matcap.as_ref().map(|matcap| &matcap.map),
+            Self::Rim => paint.rim_map.as_ref().map(|(map, _)| map),
+            Self::Shift => paint.shift_map.as_ref().map(|(map, _)| map),
+            Self::Width => paint.lines.as_ref()?.width_map.as_ref(),
+        }
+    }
+}
+
+records! {
+    /// A texture, and how it is sampled.
+    struct MapRecord {
+        matrix: Vec4,
+        offset: Vec2,
+        wrap: UVec2,
+        /// Where the tables hold its mip levels.
+        levels: u32,
+        /// 0 where there is no texture.
+        level_count: u32,
+        flags: MapFlags,
+    }
+
+    /// What the shared shading reads of a material, and what only the GPU back end does.
+    struct GpuMaterialRecord {
+        base: MaterialRecord,
+        color: Vec4,
+        /// MToon's shade colour.
+        shade: Vec3,
+        normal_strength: f32,
+        emission: Vec3,
+        shift_scale: f32,
+        /// A range of the screens.
+        screens: UVec2,
+        /// The tone that screens see on the ground.
+        ground_tone: f32,
+        blends: bool,
+        /// For each raster pass: the least alpha that it draws, and the least above that which it does not.
+        kept_alphas: [Vec2; RasterPass::ALL.len()],
+        receives: bool,
+        taper: f32,
+        swell: f32,
+        detail: f32,
+        crease_cosine: f32,
+        /// The width of hard lines; 0 if they are not hard.
+        line_pixels: f32,
+        /// The length in the world that widths are shares of; 0 if they are shares of the picture.
+        line_height: f32,
+        line_mix: f32,
+        lines: [LineStyleRecord; LineKind::COUNT],
+        maps: [MapRecord; MapSlot::ALL.len()],
+    }
+}
+
+/// The WGSL of this file's declarations.
+pub(crate) fn wgsl() -> String {
+    let records = [LineStyleRecord::wgsl(), MapRecord::declaration(), GpuMaterialRecord::declaration()].concat();
+    [constants![ATLAS_BITS], MapFlags::declaration(), MapSlot::declaration(), records].concat()
+}
+
+/// A look's materials.
+#[derive(Debug)]
+pub(crate) struct Materials {
+    pub source: Arc<[Paint]>,
+    pub records: wgpu::Buffer,
+    pub screens: wgpu::Buffer,
+    pub tables: wgpu::Buffer,
+    pub texels: wgpu::TextureView,
+    pub effects: Effects,
+    atlas: Atlas,
+}
+
+impl Materials {
+    /// Keeps the `last` look's textures if they are the same, as they are while a look is being tuned.
+    pub fn upload(gpu: &Gpu, source: &Arc<[Paint]>, last: Option<&Self>) -> Result<Self, Error> {
+        let mut packer = Packer::default();
+        let records: Vec<_> = source.iter().map(|paint| packer.material(paint)).collect();
+        let kept = last.filter(|last| last.atlas.matches(&packer.atlas));
+        Ok(Self {
+            source: source.clone(),
+            records: gpu.upload("the materials", &[&to_bytes(&records)])?,
+            screens: gpu.upload("the screens", &[&to_bytes(&packer.screens)])?,
+            tables: gpu.upload("the patterns", &[packer.tables.bytes()])?,
+            texels: kept.map_or_else(|| packer.atlas.upload(gpu), |kept| Ok(kept.texels.clone()))?,
+            effects: Effects::of_materials(source),
+            atlas: packer.atlas,
+        })
+    }
+}
+
+#[derive(Default)]
+struct Packer {
+    screens: Vec<ScreenRecord>,
+    tables: Tables,
+    atlas: Atlas,
+}
+
+impl Packer {
+    fn map(&mut self, map: &Map) -> MapRecord {
+        let first = self.atlas.place(&map.texture);
+        let code = |wrap| match wrap {
+            Wrap::Repeat => WrapCode::Repeat,
+            Wrap::Clamp => WrapCode::Clamp,
+            Wrap::Mirror => WrapCode::Mirror,
+        };
+        MapRecord {
+            matrix: map.transform.matrix2.to_cols_array().into(),
+            offset: map.transform.translation,
+            wrap: map.wrap.map(|wrap| code(wrap) as u32).into(),
+            levels: self.tables.levels(map.levels(), first),
+            level_count: map.levels().len() as u32,
+            flags: MapFlags::those([
+                (MapFlags::SQUARED, map.texture.color),
+                (MapFlags::SECOND_UVS, map.second_uvs),
+                (MapFlags::NEAREST, map.magnify == Filter::Nearest),
+            ]),
+        }
+    }
+
+    fn material(&mut self, paint: &Paint) -> GpuMaterialRecord {
+        let first_screen = self.screens.len() as u32;
+        self.screens.extend(paint.screens.iter().map(|screen| self.tables.screen(screen)));
+        let kept = |pass: RasterPass| pass.alphas(paint).map_or(Vec2::ZERO, |kept| Vec2::new(kept.start, kept.end));
+        let mut record = GpuMaterialRecord {
+            base: self.tables.material(paint),
+            color: paint.color,
+            shade: if let Bands::Toon { shade, .. } = &paint.bands { shade.color } else { Vec3::ZERO },
+            normal_strength: paint.normal_map.as_ref().map_or(0.0, |&(_, strength)| strength),
+            emission: paint.emission.as_ref().map_or(Vec3::ZERO, |emission| emission.color),
+            shift_scale: paint.shift_map.as_ref().map_or(0.0, |&(_, scale)| scale),
+            screens: UVec2::new(first_screen, self.screens.len() as u32),
+            ground_tone: if let Lighting::Ground(tone) = paint.lighting { tone } else { 0.0 },
+            blends: paint.cover == Cover::Blend,
+            kept_alphas: RasterPass::ALL.map(kept),
+            receives: paint.receives,
+            lines: LineStyleRecord::of(paint.lines.as_ref()),
+            maps: MapSlot::ALL.map(|slot| slot.of(paint).map_or(MapRecord::ZEROED, |map| self.map(map))),
+            ..GpuMaterialRecord::ZEROED
+        };
+        if let Some(lines) = &paint.lines {
+            (record.taper, record.swell, record.detail) = (lines.taper, lines.swell, lines.detail);
+            (record.crease_cosine, record.line_pixels) = (lines.crease_cosine, lines.pixels.unwrap_or(0) as f32);
+            (record.line_height, record.line_mix) = (lines.world_height.unwrap_or(0.0), lines.surface_mix);
+        }
+        record
+    }
+}
