@@ -163,8 +163,8 @@ pub fn run(args: &SpritesArgs) -> Result<(), Failure> {
     // Only now is it known how many pages there are.
     check(&files.iter().filter(|file| !foreseen.contains(file)).cloned().collect::<Vec<_>>())?;
     let claims: Vec<_> =
-        drafts.into_iter().map(|draft| Claim { naming: naming(draft.path()), draft, recipe }).collect();
-    timer.writing(|| Claim::commit_all(&claims))?;
+        drafts.into_iter().map(|draft| PendingFile { naming: naming(draft.path()), draft, recipe }).collect();
+    timer.writing(|| PendingFile::commit_all(&claims))?;
 
     let old = inkband_output::left_over(path.parent().unwrap_or(&path), recipe, &files);
     let left_over = outputs::left_over(&old, "this sheet").inspect(|warning| advise(warning));

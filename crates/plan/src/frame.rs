@@ -159,11 +159,14 @@ pub struct Occlusion {
 }
 
 impl Occlusion {
+    /// How many neighbours a pixel looks at.
+    pub const TAPS: usize = 48;
+
     /// The sampling kernel, as offsets in the buffer's pixels: a golden-angle spiral that thins outwards.
-    pub fn taps(&self) -> [[i32; 2]; 48] {
+    pub fn taps(&self) -> [[i32; 2]; Self::TAPS] {
         std::array::from_fn(|tap| {
             let (sin, cos) = libm::sincosf(2.399_963 * tap as f32);
-            let distance = 1.0 + (self.radius - 1.0) * libm::powf((tap as f32 + 0.5) / 48.0, 0.75);
+            let distance = 1.0 + (self.radius - 1.0) * libm::powf((tap as f32 + 0.5) / Self::TAPS as f32, 0.75);
             [cos, sin].map(|along| (along * distance).round() as i32)
         })
     }

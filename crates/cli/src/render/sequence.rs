@@ -67,7 +67,7 @@ impl Sequence<'_> {
         job: &RenderJob,
         renderer: &mut Renderer,
         DrawInputs { model, look, .. }: DrawInputs,
-        queue: Queued,
+        queue: CommitQueue,
         mut count_rows: impl FnMut(u32) + Send,
     ) -> inkband::Result<bool> {
         let (is_blank, held) = (AtomicBool::new(!self.is_part), Mutex::new(Vec::new()));

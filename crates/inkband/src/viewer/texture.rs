@@ -6,7 +6,7 @@ use crate::{
     stats::count_drawing,
 };
 use inkband_cpu::stats::Phase;
-use inkband_gpu::{Courier, Presenter, Shared, wgpu};
+use inkband_gpu::{Presenter, SharedDevice, Submitter, wgpu};
 use inkband_plan::Pass as PlannedPass;
 use std::{fmt, sync::Arc};
 
@@ -18,7 +18,7 @@ impl<F> fmt::Debug for Submit<F> {
     }
 }
 
-impl<F: Fn(wgpu::CommandBuffer) -> Option<wgpu::SubmissionIndex> + Send + Sync> Courier for Submit<F> {
+impl<F: Fn(wgpu::CommandBuffer) -> Option<wgpu::SubmissionIndex> + Send + Sync> Submitter for Submit<F> {
     fn submit(&self, commands: wgpu::CommandBuffer) -> Option<wgpu::SubmissionIndex> {
         self.0(commands)
     }
@@ -36,7 +36,7 @@ impl Renderer {
         queue: wgpu::Queue,
         submit: impl Fn(wgpu::CommandBuffer) -> Option<wgpu::SubmissionIndex> + Send + Sync + 'static,
     ) -> Result<Self> {
-        let shared = Shared { device, queue, courier: Arc::new(Submit(submit)) };
+        let shared = SharedDevice { device, queue, submitter: Arc::new(Submit(submit)) };
         let presenter = Phase::Start.time(|| Presenter::new(shared)).map_err(gpu_error)?;
         Ok(Self::on(ActiveBackend::SharedGpu(Box::new(presenter))))
     }

@@ -41,8 +41,7 @@ impl<'a> Masks<'a> {
         }
         let filled = |paper: Vec3| {
             frame.paints.iter().map(move |paint| Paint {
-                paint: 0.0,
-                paper,
+                shading: inkband_plan::Shading { paint: 0.0, paper, ..paint.shading },
                 lighting: Lighting::Unlit,
                 ..paint.clone()
             })

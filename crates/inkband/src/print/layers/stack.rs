@@ -56,14 +56,14 @@ impl<'a> Stack<'a> {
 
     /// A look that leaves surfaces bare shows only their paper, and has its colours on hidden layers.
     fn add_colors(&mut self, frame: &Frame<'a>) {
-        let bare = frame.paints.iter().all(|paint| paint.paint == 0.0);
+        let bare = frame.paints.iter().all(|paint| paint.shading.paint == 0.0);
         let unscreened = repainted(frame, |paint| (paint.screens, paint.lines) = (Vec::new(), None));
         let mut painted = unscreened.clone();
         if bare {
             self.layer("Base", Blend::Normal, true);
             self.sources
                 .push(LayerSource::Plain(Frame { background: Vec4::ZERO, ..unscreened }.showing(Pass::Picture)));
-            painted = repainted(&painted, |paint| paint.paint = 1.0);
+            painted = repainted(&painted, |paint| paint.shading.paint = 1.0);
         }
         self.layer("Flat colour", Blend::Normal, !bare);
         self.layer("Shadows", Blend::Multiply, !bare);
