@@ -1,7 +1,7 @@
 //! Groups a visibility buffer's samples into fragments, one for each surface in a pixel, so that each is shaded once.
 
-use crate::lanes::*;
-use crate::raster::{Block, Canvas, PATCH, SIDE, SLOT_SHIFT, STRIDE};
+use crate::raster::{Block, PATCH, SLOT_SHIFT, STRIDE, TILE_SIZE, VisibilityBuffer};
+use crate::simd::*;
 use inkband_plan::Optics;
 
 /// Samples of one patch are one surface if their depths are within this many pixels.
@@ -15,7 +15,7 @@ pub fn tolerance<S: Simd>(optics: &Optics, nearness: F<S>, pixels: f32) -> F<S> 
 
 /// Sixteen fragments, one for each SIMD lane.
 #[derive(Clone, Copy, Default)]
-pub struct Sixteen {
+pub struct FragmentPacket {
     pub triangles: Block<i32>,
     /// The pixel's index in the tile × 16 + its coverage mask of four samples.
     pub codes: Block<i32>,
@@ -24,11 +24,11 @@ pub struct Sixteen {
 /// The fragments of one draw.
 #[derive(Default)]
 pub struct Fragments {
-    /// Packets that fill a square of four by four pixels, in the order of [`across`]. They are coherent, so their lanes
-    /// mostly take the same branches.
-    pub squares: Vec<Sixteen>,
+    /// Packets that fill a square of four by four pixels, in the order of [`transposed_index`]. They are coherent, so
+    /// their lanes mostly take the same branches.
+    pub squares: Vec<FragmentPacket>,
     /// The others. Lanes past `loose_count` repeat a fragment.
-    pub loose: Vec<Sixteen>,
+    pub loose: Vec<FragmentPacket>,
     pub loose_count: usize,
 }
 
@@ -43,7 +43,7 @@ impl Fragments {
         self.loose_count += 1;
         match self.loose.last_mut() {
             Some(last) if lane > 0 => (last.triangles.0[lane], last.codes.0[lane]) = (triangle, code),
-            _ => self.loose.push(Sixteen { triangles: Block([triangle; LANES]), codes: Block([code; LANES]) }),
+            _ => self.loose.push(FragmentPacket { triangles: Block([triangle; LANES]), codes: Block([code; LANES]) }),
         }
     }
 }
@@ -60,24 +60,24 @@ pub fn square<S: Simd, T: bytemuck::Pod>(simd: S, blocks: &[Block<T>]) -> [F<S>;
 
 /// Lists the fragments of each draw in the visibility buffer.
 #[simd]
-pub fn find<S: Simd>(simd: S, canvas: &Canvas, optics: &Optics, lists: &mut Vec<Fragments>) {
-    lists.resize_with(lists.len().max(canvas.draws.len()), Fragments::default);
-    for list in &mut lists[..canvas.draws.len()] {
+pub fn find<S: Simd>(simd: S, buffer: &VisibilityBuffer, optics: &Optics, lists: &mut Vec<Fragments>) {
+    lists.resize_with(lists.len().max(buffer.draws.len()), Fragments::default);
+    for list in &mut lists[..buffer.draws.len()] {
         list.squares.clear();
         list.loose.clear();
         list.loose_count = 0;
     }
-    let within = (counting(simd) >> 2u32) + (counting(simd) & 3) * SIDE as i32;
-    for index in 0..SIDE * SIDE / LANES {
-        let (x, y) = (index % (SIDE / 4) * 4, index / (SIDE / 4) * 4);
-        let [a, b, c, d] = square(simd, &canvas.nearness[y * STRIDE + x / 4..]);
+    let within = (lane_indices(simd) >> 2u32) + (lane_indices(simd) & 3) * TILE_SIZE as i32;
+    for index in 0..TILE_SIZE * TILE_SIZE / LANES {
+        let (x, y) = (index % (TILE_SIZE / 4) * 4, index / (TILE_SIZE / 4) * 4);
+        let [a, b, c, d] = square(simd, &buffer.nearness[y * STRIDE + x / 4..]);
         if a.max(b).max(c.max(d)).simd_eq(0.0).all_true() {
             continue;
         }
-        let (nearness, pixels) = (transposed([a, b, c, d]), (within + (y * SIDE + x) as i32) << 4u32);
-        let ids = square(simd, &canvas.ids[y * STRIDE + x / 4..]);
+        let (nearness, pixels) = (transposed([a, b, c, d]), (within + (y * TILE_SIZE + x) as i32) << 4u32);
+        let ids = square(simd, &buffer.ids[y * STRIDE + x / 4..]);
         if is_one_surface(optics, &nearness, &ids) {
-            list(canvas, transposed(ids)[0].bitcast(), pixels | 15, 0xffff, lists);
+            list(buffer, transposed(ids)[0].bitcast(), pixels | 15, 0xffff, lists);
             continue;
         }
         let mut left =
@@ -98,7 +98,7 @@ pub fn find<S: Simd>(simd: S, canvas: &Canvas, optics: &Optics, lists: &mut Vec<
                 codes = joins.select(codes | 1 << sample, codes);
                 left[sample] &= !joins;
             }
-            list(canvas, id, codes, any, lists);
+            list(buffer, id, codes, any, lists);
             any = (left[0] | left[1] | left[2] | left[3]).to_bitmask();
         }
     }
@@ -118,20 +118,22 @@ fn is_one_surface<S: Simd>(optics: &Optics, &[a, b, c, d]: &[F<S>; 4], ids: &[F<
 
 /// Adds a fragment for each lane in `lanes` to its draw's list.
 #[inline(always)]
-fn list<S: Simd>(canvas: &Canvas, ids: I<S>, codes: I<S>, lanes: u64, lists: &mut [Fragments]) {
+fn list<S: Simd>(buffer: &VisibilityBuffer, ids: I<S>, codes: I<S>, lanes: u64, lists: &mut [Fragments]) {
     let simd = ids.simd;
     if lanes == 0xffff {
-        let (slots, run) = (ids >> SLOT_SHIFT & 0xffff, canvas.slot(ids[0]).run as usize);
-        let own = canvas.slots_of(run);
+        let (slots, local_draw) = (ids >> SLOT_SHIFT & 0xffff, buffer.slot(ids[0]).local_draw as usize);
+        let own = buffer.slots_of(local_draw);
         if (slots.simd_ge(own.start as i32) & slots.simd_lt(own.end as i32)).all_true() {
-            let triangles = I::load_array(simd, gather(bytemuck::cast_slice(&canvas.slots), slots + slots + 1));
-            lists[run].squares.push(Sixteen { triangles: Block(triangles.to_array()), codes: Block(codes.to_array()) });
+            let triangles = I::load_array(simd, gather(bytemuck::cast_slice(&buffer.slots), slots + slots + 1));
+            lists[local_draw]
+                .squares
+                .push(FragmentPacket { triangles: Block(triangles.to_array()), codes: Block(codes.to_array()) });
             return;
         }
     }
     let (ids, codes) = (ids.to_array(), codes.to_array());
     for lane in set_bits(lanes) {
-        let slot = canvas.slot(ids[lane % LANES]);
-        lists[slot.run as usize].push(slot.triangle as i32, codes[lane % LANES]);
+        let slot = buffer.slot(ids[lane % LANES]);
+        lists[slot.local_draw as usize].push(slot.triangle as i32, codes[lane % LANES]);
     }
 }

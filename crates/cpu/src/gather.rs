@@ -4,14 +4,14 @@
 //! comparison and a branch to each lane of each.
 #![allow(unsafe_code)]
 
-use crate::lanes::*;
+use crate::simd::*;
 
 /// Sixteen indices that have been checked. They are kept in memory, since loading them is cheaper than taking them
 /// out of a vector one by one.
 #[repr(align(64))]
-struct Places([u32; LANES]);
+struct CheckedIndices([u32; LANES]);
 
-impl Places {
+impl CheckedIndices {
     #[inline(always)]
     fn set<S: Simd>(&mut self, index: I<S>, limit: usize, scale: u32) {
         let (index, limit) = (index.cast_unsigned(), limit.min((u32::MAX >> scale) as usize) as u32);
@@ -24,7 +24,7 @@ impl Places {
 /// The values at these indices.
 #[inline(always)]
 pub fn gather<S: Simd, T: Copy + Default>(values: &[T], index: I<S>) -> [T; LANES] {
-    let (mut at, mut found) = (Places([0; LANES]), [T::default(); LANES]);
+    let (mut at, mut found) = (CheckedIndices([0; LANES]), [T::default(); LANES]);
     at.set(index, values.len(), 0);
     for (found, &at) in found.iter_mut().zip(&at.0) {
         // SAFETY: `set` has seen that it is under the length.
@@ -36,7 +36,7 @@ pub fn gather<S: Simd, T: Copy + Default>(values: &[T], index: I<S>) -> [T; LANE
 /// The fields of the records at these indices, for each of the slices.
 #[inline(always)]
 pub fn gather_records<S: Simd, const N: usize>(slices: [&[[f32; 4]]; N], index: I<S>) -> [[F<S>; 4]; N] {
-    let (mut at, mut found) = (Places([0; LANES]), [[splat(index.simd, 0.0); 4]; N]);
+    let (mut at, mut found) = (CheckedIndices([0; LANES]), [[splat(index.simd, 0.0); 4]; N]);
     // In half records, since an address can be scaled by eight but not by sixteen.
     at.set(index, slices.iter().fold(usize::MAX, |least, slice| least.min(slice.len())), 1);
     for (found, records) in found.iter_mut().zip(slices) {
@@ -53,7 +53,7 @@ pub fn gather_records<S: Simd, const N: usize>(slices: [&[[f32; 4]]; N], index: 
 /// The four values from each of these indices on, for each of `N` rows that lie `stride` apart.
 #[inline(always)]
 pub fn gather_fours<S: Simd, const N: usize>(values: &[f32], index: I<S>, stride: usize) -> [[F<S>; 4]; N] {
-    let (mut at, mut found) = (Places([0; LANES]), [[splat(index.simd, 0.0); 4]; N]);
+    let (mut at, mut found) = (CheckedIndices([0; LANES]), [[splat(index.simd, 0.0); 4]; N]);
     at.set(index, values.len().saturating_sub(stride.saturating_mul(N - 1)).saturating_sub(3), 0);
     for (row, found) in found.iter_mut().enumerate() {
         // SAFETY: `set` has seen that three more values follow each in the last row, and an array is aligned as its

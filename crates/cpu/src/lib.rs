@@ -6,49 +6,49 @@
 #[cfg(target_endian = "big")]
 compile_error!("pixels are packed with red in the lowest byte");
 
-mod data;
+mod data_passes;
 mod fragments;
 mod gather;
-pub mod lanes;
 mod lines;
 pub mod model;
 mod occlusion;
 mod palette;
 mod pick;
 mod raster;
-mod records;
 mod resolve;
 mod shade;
 mod shadow;
+pub mod simd;
 mod srgb;
 pub mod stats;
 mod tile;
-mod tiles;
+mod tile_grid;
+mod transpose;
 
 pub use lines::Segment;
 pub use pick::Pick;
-pub use tiles::Sheet;
+pub use tile_grid::Framebuffer;
 
 use fearless_simd::{Level, dispatch};
 use glam::{IVec2, UVec2};
 use inkband_plan::{Frame, RasterPass, Region};
-use lanes::*;
 use lines::stroke::{self, Strokes};
 use occlusion::OcclusionMap;
-use raster::bins::{Bins, Bounds, Item, cull};
-use raster::{Layout, SIDE};
+use raster::bins::{Bins, DrawCluster, ScreenBounds, cull};
+use raster::{SampleLayout, TILE_SIZE};
 use rayon::prelude::*;
-use shadow::{Atlas, Page};
+use shadow::{ShadowMapPage, ShadowMaps};
+use simd::*;
 use stats::Phase;
 use std::cell::RefCell;
 use std::sync::Mutex;
-use tile::{Desk, Job};
-use tiles::{Bare, Target, Tiles};
+use tile::{TileContext, TileScratch};
+use tile_grid::{ClearedTiles, TileGrid, TileOutput};
 
 /// Draws frames on the current thread pool.
 pub struct Renderer {
     level: Level,
-    spare_pages: Mutex<Vec<Page>>,
+    spare_pages: Mutex<Vec<ShadowMapPage>>,
 }
 
 impl Default for Renderer {
@@ -89,16 +89,16 @@ impl Renderer {
     }
 
     /// Draws into a framebuffer. If that last held the same region, tiles that stay background are not written again.
-    pub fn draw_on(&mut self, frame: &Frame, region: Region, sheet: &mut Sheet) {
-        let (bytes, before) = (4 * region.width as usize * region.height as usize, sheet.bare.take());
-        if sheet.rgba.capacity() < bytes {
+    pub fn draw_on(&mut self, frame: &Frame, region: Region, framebuffer: &mut Framebuffer) {
+        let (bytes, before) = (4 * region.width as usize * region.height as usize, framebuffer.cleared.take());
+        if framebuffer.rgba.capacity() < bytes {
             // A fresh allocation is zeroed lazily, so its memory is first touched by the threads that draw on it.
-            sheet.rgba = vec![0; bytes];
+            framebuffer.rgba = vec![0; bytes];
         }
-        sheet.rgba.resize(bytes, 0);
+        framebuffer.rgba.resize(bytes, 0);
         if bytes > 0 {
-            let pixels = sheet.rgba.as_chunks_mut().0;
-            sheet.bare = with_enough_stack(
+            let pixels = framebuffer.rgba.as_chunks_mut().0;
+            framebuffer.cleared = with_enough_stack(
                 || dispatch!(self.level, simd => draw(simd, frame, region, &self.spare_pages, pixels, before)),
             );
         }
@@ -118,8 +118,8 @@ impl Renderer {
         if frame.line_reach.is_none() || region.width == 0 || region.height == 0 {
             return Vec::new();
         }
-        let tiles = Tiles::new(frame, region, Some(0.0));
-        let none = |_: &Bins<Item>| (0..tiles.total()).map(|_| Target::default()).collect();
+        let tiles = TileGrid::new(frame, region, Some(0.0));
+        let none = |_: &Bins<DrawCluster>| (0..tiles.total()).map(|_| TileOutput::default()).collect();
         let (strokes, _) = with_enough_stack(
             || dispatch!(self.level, simd => surfaces(simd, frame, &tiles, &self.spare_pages, true, none)),
         );
@@ -158,7 +158,7 @@ fn levels() -> Vec<(&'static str, Level)> {
 /// The background as a finished pixel.
 fn blank<S: Simd>(simd: S, frame: &Frame) -> i32 {
     let background = srgb::encode(V3::splat(simd, frame.background.truncate()), splat(simd, frame.background.w))[0];
-    if frame.finish.pass == inkband_plan::Pass::Press { background & 0xff_ffff } else { background }
+    if frame.output.pass == inkband_plan::Pass::Press { background & 0xff_ffff } else { background }
 }
 
 /// `before` says which tiles of `pixels` already hold the background. Returns the same for the new picture.
@@ -166,21 +166,21 @@ fn draw<S: Simd>(
     simd: S,
     frame: &Frame,
     region: Region,
-    spare_pages: &Mutex<Vec<Page>>,
+    spare_pages: &Mutex<Vec<ShadowMapPage>>,
     pixels: &mut [[u8; 4]],
-    before: Option<Bare>,
-) -> Option<Bare> {
-    let (tiles, swatches) = (Tiles::new(frame, region, frame.line_reach), frame.finish.swatches());
+    before: Option<ClearedTiles>,
+) -> Option<ClearedTiles> {
+    let (tiles, swatches) = (TileGrid::new(frame, region, frame.line_reach), frame.output.swatches());
     let of = (tiles, blank(simd, frame));
     let before = before.filter(|before| before.of == of && swatches.is_empty());
-    let bare = before.map_or_else(|| vec![false; tiles.total()], |before| before.tiles);
+    let cleared = before.map_or_else(|| vec![false; tiles.total()], |before| before.tiles);
     let (strokes, mut targets) = surfaces(simd, frame, &tiles, spare_pages, false, |bins| {
-        tiles.targets(pixels, &bare, |tile| !bins.get(tile).is_empty())
+        tiles.targets(pixels, &cleared, |tile| !bins.get(tile).is_empty())
     });
     if frame.line_reach.is_some() || !swatches.is_empty() {
         let mut drawn: Vec<_> = targets.iter_mut().enumerate().filter(|(_, target)| !target.rows.is_empty()).collect();
         drawn.par_iter_mut().with_max_len(4).for_each(|(index, target)| {
-            let offset = |other: usize| ((tiles.at(other) - tiles.at(*index)) * SIDE as i32).as_vec2();
+            let offset = |other: usize| ((tiles.at(other) - tiles.at(*index)) * TILE_SIZE as i32).as_vec2();
             let near = tiles.around(*index).map(|other| (&strokes[other], offset(other)));
             Phase::Lines.time(|| stroke::ink(simd, frame, near, target));
             if !swatches.is_empty() {
@@ -188,42 +188,42 @@ fn draw<S: Simd>(
             }
         });
     }
-    swatches.is_empty().then(|| Bare { of, tiles: targets.iter().map(|target| target.bare).collect() })
+    swatches.is_empty().then(|| ClearedTiles { of, tiles: targets.iter().map(|target| target.cleared).collect() })
 }
 
-/// Draws each tile's surfaces into its target, and finds its strokes. See [`Job::exact`].
+/// Draws each tile's surfaces into its target, and finds its strokes. See [`TileContext::exact`].
 fn surfaces<'a, S: Simd>(
     simd: S,
     frame: &Frame,
-    tiles: &Tiles,
-    spare_pages: &Mutex<Vec<Page>>,
+    tiles: &TileGrid,
+    spare_pages: &Mutex<Vec<ShadowMapPage>>,
     exact: bool,
-    targets: impl FnOnce(&Bins<Item>) -> Vec<Target<'a>> + Send,
-) -> (Vec<Strokes>, Vec<Target<'a>>) {
-    thread_local!(static DESK: RefCell<Desk> = RefCell::default());
+    targets: impl FnOnce(&Bins<DrawCluster>) -> Vec<TileOutput<'a>> + Send,
+) -> (Vec<Strokes>, Vec<TileOutput<'a>>) {
+    thread_local!(static SCRATCH: RefCell<TileScratch> = RefCell::default());
     let bin = || {
-        let low = (tiles.first * SIDE as i32).as_vec2() - IVec2::from(frame.axis).as_vec2() / 2.0;
-        let window = Bounds { low, high: low + (tiles.count * SIDE as i32 + 1).as_vec2() };
-        let items = cull(frame, &frame.camera, &[RasterPass::Opaque, RasterPass::Blended], window);
+        let low = (tiles.first * TILE_SIZE as i32).as_vec2() - IVec2::from(frame.axis).as_vec2() / 2.0;
+        let viewport = ScreenBounds { low, high: low + (tiles.count * TILE_SIZE as i32 + 1).as_vec2() };
+        let items = cull(frame, &frame.camera, &[RasterPass::Opaque, RasterPass::Blended], viewport);
         // For lines, a tile also rasterises the first row and column of the next tiles.
-        let grown = items.iter().map(|&(item, bounds)| (item, Bounds { low: bounds.low - 1.0, ..bounds }));
-        let bins = Bins::new(low, SIDE as f32, tiles.count, grown);
+        let grown = items.iter().map(|&(item, bounds)| (item, ScreenBounds { low: bounds.low - 1.0, ..bounds }));
+        let bins = Bins::new(low, TILE_SIZE as f32, tiles.count, grown);
         (targets(&bins), bins)
     };
-    let ((mut targets, bins), atlas) =
-        rayon::join(|| Phase::Bin.time(bin), || Phase::Shadows.time(|| Atlas::new(frame, spare_pages)));
+    let ((mut targets, bins), shadow_maps) =
+        rayon::join(|| Phase::Bin.time(bin), || Phase::Shadows.time(|| ShadowMaps::new(frame, spare_pages)));
     let occlusion = frame.occlusion.map(|settings| OcclusionMap::new(simd, frame, settings));
-    let (layout, blank) = (Layout::picture(frame.samples), blank(simd, frame));
-    let job = Job { frame, layout, atlas: &atlas, occlusion: occlusion.as_ref(), blank, exact };
+    let (layout, blank) = (SampleLayout::picture(frame.samples), blank(simd, frame));
+    let context = TileContext { frame, layout, shadow_maps: &shadow_maps, occlusion: occlusion.as_ref(), blank, exact };
 
     let mut strokes: Vec<Strokes> = (0..tiles.total()).map(|_| Strokes::default()).collect();
     let all = targets.iter_mut().zip(&mut strokes).enumerate();
-    let mut due: Vec<_> = all.filter(|(index, (target, _))| !target.bare || !bins.get(*index).is_empty()).collect();
+    let mut due: Vec<_> = all.filter(|(index, (target, _))| !target.cleared || !bins.get(*index).is_empty()).collect();
     // This order lets consecutive tiles share shadow map pages while those are in the cache.
     due.sort_by_key(|(index, _)| (tiles.at(*index).y / 4, tiles.at(*index).x));
     due.par_iter_mut().with_max_len(1).for_each(|(index, (target, strokes))| {
         let (tile, items) = (tiles.first + tiles.at(*index), bins.get(*index));
-        **strokes = DESK.with_borrow_mut(|desk| tile::draw(simd, &job, desk, tile, items, target));
+        **strokes = SCRATCH.with_borrow_mut(|scratch| tile::draw(simd, &context, scratch, tile, items, target));
     });
     (strokes, targets)
 }

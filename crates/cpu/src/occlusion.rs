@@ -1,12 +1,12 @@
 //! Screen-space ambient occlusion (SSAO), from a small depth buffer of the whole view.
 
-use crate::lanes::*;
-use crate::raster::bins::{Bins, Bounds, cull};
-use crate::raster::{Canvas, Layout, SIDE, Window, copy_depth};
-use crate::shade::surface::Surface;
+use crate::raster::bins::{Bins, ScreenBounds, cull};
+use crate::raster::{SampleLayout, TILE_SIZE, Viewport, VisibilityBuffer, copy_depth};
+use crate::shade::surface::SurfacePoint;
+use crate::simd::*;
 use crate::stats::Phase;
 use glam::{IVec2, Mat4, UVec2, Vec3};
-use inkband_plan::{Frame, Occlusion, Projection, RasterPass};
+use inkband_plan::{Frame, Occlusion, RasterPass, ViewProjection};
 use rayon::prelude::*;
 
 /// The depth of a pixel that shows nothing.
@@ -23,8 +23,8 @@ pub struct OcclusionMap {
 impl OcclusionMap {
     pub fn new<S: Simd>(simd: S, frame: &Frame, settings: Occlusion) -> Self {
         // A spare column of tiles lets a vector run past the end of a row.
-        let tiles = UVec2::from(settings.size).map(|side| side.div_ceil(SIDE as u32)).as_ivec2() + IVec2::X;
-        let stride = tiles.x as usize * SIDE;
+        let tiles = UVec2::from(settings.size).map(|side| side.div_ceil(TILE_SIZE as u32)).as_ivec2() + IVec2::X;
+        let stride = tiles.x as usize * TILE_SIZE;
         let depth = depths(simd, frame, &settings, tiles);
         let mut pixels = vec![[NOTHING, 0.0]; depth.len()];
         let (taps, margin) = (settings.taps(), settings.radius.round() as usize);
@@ -43,7 +43,7 @@ impl OcclusionMap {
 
     /// The fraction of light that is occluded at points of the picture, by depth-aware (bilateral) upsampling.
     #[inline(always)]
-    pub fn at<S: Simd>(&self, simd: S, x: F<S>, y: F<S>, surface: &Surface<S>) -> F<S> {
+    pub fn at<S: Simd>(&self, simd: S, x: F<S>, y: F<S>, surface: &SurfacePoint<S>) -> F<S> {
         let Occlusion { scale, size: [width, height], strength, .. } = self.settings;
         let x = (x * scale + (0.5 * width as f32 - 0.5)).at_least(0.0).at_most(width as f32 - 2.0);
         let y = (y * scale + (0.5 * height as f32 - 0.5)).at_least(0.0).at_most(height as f32 - 2.0);
@@ -67,22 +67,29 @@ impl OcclusionMap {
 
 fn depths<S: Simd>(simd: S, frame: &Frame, settings: &Occlusion, tiles: IVec2) -> Vec<f32> {
     let clip = Mat4::from_scale(Vec3::new(settings.scale, settings.scale, 1.0)) * frame.camera.clip;
-    let (projection, size) = (&Projection { clip, ..frame.camera }, UVec2::from(settings.size).as_ivec2());
+    let (projection, size) = (&ViewProjection { clip, ..frame.camera }, UVec2::from(settings.size).as_ivec2());
     let half = size.as_vec2() / 2.0;
-    let items = cull(frame, projection, &[RasterPass::Occlusion], Bounds { low: -half, high: half });
-    let bins = Bins::new(-half, SIDE as f32, tiles, items.iter().copied());
-    let (stride, layout) = (tiles.x as usize * SIDE, Layout::depth());
-    let mut depth = vec![NOTHING; stride * tiles.y as usize * SIDE];
-    depth.par_chunks_mut(stride * SIDE).enumerate().for_each(|(row, depth)| {
-        let (mut canvas, mut page) = (Canvas::default(), [0.0; SIDE * SIDE]);
+    let items = cull(frame, projection, &[RasterPass::Occlusion], ScreenBounds { low: -half, high: half });
+    let bins = Bins::new(-half, TILE_SIZE as f32, tiles, items.iter().copied());
+    let (stride, layout) = (tiles.x as usize * TILE_SIZE, SampleLayout::depth());
+    let mut depth = vec![NOTHING; stride * tiles.y as usize * TILE_SIZE];
+    depth.par_chunks_mut(stride * TILE_SIZE).enumerate().for_each(|(row, depth)| {
+        let (mut buffer, mut page) = (VisibilityBuffer::default(), [0.0; TILE_SIZE * TILE_SIZE]);
         for column in 0..tiles.x as usize {
-            let corner = IVec2::new(column as i32, row as i32) * (2 * SIDE as i32) - size;
-            let window =
-                Window { frame, projection, pass: RasterPass::Occlusion, layout, corner, side: SIDE, ceiling: None };
-            Phase::Occlusion.time(|| canvas.draw(simd, &window, bins.get(row * tiles.x as usize + column), None));
-            copy_depth(simd, &canvas, &mut page);
-            for (to, from) in depth.chunks_mut(stride).zip(page.chunks(SIDE)) {
-                for (to, &nearness) in to[column * SIDE..].iter_mut().zip(from) {
+            let corner = IVec2::new(column as i32, row as i32) * (2 * TILE_SIZE as i32) - size;
+            let viewport = Viewport {
+                frame,
+                projection,
+                pass: RasterPass::Occlusion,
+                layout,
+                corner,
+                side: TILE_SIZE,
+                peeled: None,
+            };
+            Phase::Occlusion.time(|| buffer.draw(simd, &viewport, bins.get(row * tiles.x as usize + column), None));
+            copy_depth(simd, &buffer, &mut page);
+            for (to, from) in depth.chunks_mut(stride).zip(page.chunks(TILE_SIZE)) {
+                for (to, &nearness) in to[column * TILE_SIZE..].iter_mut().zip(from) {
                     *to = if nearness > 0.0 { frame.optics.depth(nearness) } else { NOTHING };
                 }
             }
@@ -110,7 +117,7 @@ impl DepthPicture<'_> {
     fn points<S: Simd>(&self, simd: S, at: IVec2) -> V3<S> {
         let depth = F::from_slice(simd, &self.depth[at.y as usize * self.stride + at.x as usize..][..LANES]);
         let (centre, pixel) = (at.as_vec2() + 0.5 - UVec2::from(self.settings.size).as_vec2() / 2.0, self.pixel(depth));
-        V3::new((float(counting(simd)) + centre.x) * pixel, pixel * centre.y, depth)
+        V3::new((float(lane_indices(simd)) + centre.x) * pixel, pixel * centre.y, depth)
     }
 
     /// The step to whichever neighbour along `axis` more likely lies on the same surface.

@@ -1,6 +1,6 @@
 //! Quantises finished pixels to a palette, by distance in Oklab.
 
-use crate::lanes::*;
+use crate::simd::*;
 use crate::srgb;
 use inkband_plan::{Swatch, TO_CONES, TO_OKLAB};
 
@@ -21,8 +21,8 @@ pub fn snap<S: Simd>(simd: S, swatches: &[Swatch], rows: &mut [&mut [[u8; 4]]]) 
 #[inline(always)]
 fn nearest<S: Simd>(swatches: &[Swatch], pixels: I<S>) -> I<S> {
     const THIRD: f32 = 1.0 / 3.0;
-    let (simd, cones) = (pixels.simd, srgb::decode_color(pixels).turned(&TO_CONES));
-    let oklab = V3::new(cones.x.pow(THIRD), cones.y.pow(THIRD), cones.z.pow(THIRD)).turned(&TO_OKLAB);
+    let (simd, cones) = (pixels.simd, srgb::decode_color(pixels).transformed(&TO_CONES));
+    let oklab = V3::new(cones.x.pow(THIRD), cones.y.pow(THIRD), cones.z.pow(THIRD)).transformed(&TO_OKLAB);
     let (mut best, mut least) = (pixels, splat(simd, f32::MAX));
     for swatch in swatches {
         let apart = oklab - swatch.oklab;

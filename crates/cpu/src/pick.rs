@@ -1,8 +1,8 @@
 //! Picking: finds what one pixel shows.
 
-use crate::lanes::*;
-use crate::raster::bins::{Bounds, Item, cull};
-use crate::raster::{Canvas, Layout, SIDE, Window};
+use crate::raster::bins::{DrawCluster, ScreenBounds, cull};
+use crate::raster::{SampleLayout, TILE_SIZE, Viewport, VisibilityBuffer};
+use crate::simd::*;
 use glam::{IVec2, UVec2, Vec3};
 use inkband_plan::{Frame, Lighting, RasterPass};
 
@@ -22,16 +22,20 @@ pub struct Pick {
 pub fn pick<S: Simd>(simd: S, frame: &Frame, pixel: UVec2) -> Option<Pick> {
     let corner = 2 * pixel.as_ivec2() - IVec2::from(frame.axis);
     let (low, passes) = (corner.as_vec2() / 2.0, [RasterPass::Opaque, RasterPass::Blended]);
-    let is_model = |item: &Item| {
-        !matches!(frame.paints[frame.draws[item.draw as usize].paint as usize].lighting, Lighting::Ground(_))
+    let is_model = |item: &DrawCluster| {
+        !matches!(
+            frame.materials[frame.draws[item.draw as usize].shaded_material as usize].lighting,
+            Lighting::Ground(_)
+        )
     };
-    let near = cull(frame, &frame.camera, &passes, Bounds { low, high: low + 1.0 });
-    let items: Vec<Item> = near.into_iter().map(|(item, _)| item).filter(is_model).collect();
-    let (mut canvas, layout) = (Canvas::default(), Layout::picture(1));
+    let near = cull(frame, &frame.camera, &passes, ScreenBounds { low, high: low + 1.0 });
+    let items: Vec<DrawCluster> = near.into_iter().map(|(item, _)| item).filter(is_model).collect();
+    let (mut buffer, layout) = (VisibilityBuffer::default(), SampleLayout::picture(1));
     let found = passes.map(|pass| {
-        let window = Window { frame, projection: &frame.camera, pass, layout, corner, side: SIDE, ceiling: None };
-        canvas.draw(simd, &window, &items, None);
-        canvas.first_sample(0, 0)
+        let viewport =
+            Viewport { frame, projection: &frame.camera, pass, layout, corner, side: TILE_SIZE, peeled: None };
+        buffer.draw(simd, &viewport, &items, None);
+        buffer.first_sample(0, 0)
     });
     let (draw, nearness) = found.into_iter().flatten().max_by(|a, b| a.1.total_cmp(&b.1))?;
     let (draw, depth) = (&frame.draws[draw as usize], frame.optics.depth(nearness));
@@ -39,7 +43,7 @@ pub fn pick<S: Simd>(simd: S, frame: &Frame, pixel: UVec2) -> Option<Pick> {
     Some(Pick {
         node: draw.node as usize,
         material: draw.material as usize,
-        depth: frame.finish.distance(depth),
+        depth: frame.output.distance(depth),
         position: Vec3::new(across.x, -across.y, -depth),
     })
 }

@@ -1,48 +1,53 @@
 //! Shades a tile's fragments, accumulates their colours, and resolves the sums to pixels.
 
-use crate::data::packed_normal;
-use crate::fragments::{Fragments, Sixteen};
-use crate::lanes::*;
-use crate::raster::{Block, SIDE};
-use crate::shade::{BATCH, Points, Shader, shade};
+use crate::data_passes::packed_normal;
+use crate::fragments::{FragmentPacket, Fragments};
+use crate::raster::{Block, TILE_SIZE};
+use crate::shade::{BATCH, DrawShader, ShadingPoints, shade};
+use crate::simd::*;
 use crate::srgb;
-use crate::tiles::Target;
+use crate::tile_grid::TileOutput;
 use glam::{Vec2, Vec4};
 use inkband_plan::{Frame, Pass, SAMPLE_POSITIONS};
 
 /// Vectors of pixels in a row of a tile.
-const GROUPS: usize = SIDE / LANES;
+const GROUPS: usize = TILE_SIZE / LANES;
 
 /// A tile's accumulation buffer.
-pub struct Sums {
+pub struct Accumulator {
     /// Premultiplied linear light, four pixels a block; all zeros between tiles.
     colors: Vec<Block<f32>>,
     /// For each sample, the transmittance of the blended surfaces in front; empty without any.
-    pub through: Vec<[f32; 4]>,
+    pub transmittance: Vec<[f32; 4]>,
 }
 
-impl Default for Sums {
+impl Default for Accumulator {
     fn default() -> Self {
-        Self { colors: vec![Block::default(); SIDE * SIDE / 4], through: Vec::new() }
+        Self { colors: vec![Block::default(); TILE_SIZE * TILE_SIZE / 4], transmittance: Vec::new() }
     }
 }
 
 /// Shades each draw's fragments, and composites them front to back. `corner` is the tile's, from the picture's centre.
 #[simd]
-pub fn add<S: Simd>(simd: S, draws: &mut dyn Iterator<Item = (Shader, &Fragments)>, corner: Vec2, sums: &mut Sums) {
-    let (mut batch, mut shares) = ([Points::blank(simd); BATCH], [splat(simd, 1.0); BATCH]);
+pub fn add<S: Simd>(
+    simd: S,
+    draws: &mut dyn Iterator<Item = (DrawShader, &Fragments)>,
+    corner: Vec2,
+    accumulator: &mut Accumulator,
+) {
+    let (mut batch, mut shares) = ([ShadingPoints::blank(simd); BATCH], [splat(simd, 1.0); BATCH]);
     for (shader, fragments) in draws {
         let square = (&fragments.squares, LANES * fragments.squares.len(), true);
         for (vectors, mut left, square) in [square, (&fragments.loose, fragments.loose_count, false)] {
             for vectors in vectors.chunks(BATCH) {
-                for ((points, share), sixteen) in batch.iter_mut().zip(&mut shares).zip(vectors) {
-                    *share = place(simd, sixteen, corner, points);
+                for ((points, share), packet) in batch.iter_mut().zip(&mut shares).zip(vectors) {
+                    *share = place(simd, packet, corner, points);
                 }
                 shade(simd, &shader, &mut batch[..vectors.len()]);
-                for ((points, &share), sixteen) in batch.iter().zip(&shares).zip(vectors) {
-                    let codes = &sixteen.codes.0[..left.min(LANES)];
+                for ((points, &share), packet) in batch.iter().zip(&shares).zip(vectors) {
+                    let codes = &packet.codes.0[..left.min(LANES)];
                     left -= codes.len();
-                    sums.add(codes, square, points, share);
+                    accumulator.add(codes, square, points, share);
                 }
             }
         }
@@ -51,10 +56,10 @@ pub fn add<S: Simd>(simd: S, draws: &mut dyn Iterator<Item = (Shader, &Fragments
 
 /// Sets each fragment's shading point to the centroid of its samples, and returns its coverage.
 #[inline(always)]
-fn place<S: Simd>(simd: S, sixteen: &Sixteen, corner: Vec2, points: &mut Points<S>) -> F<S> {
-    let codes = I::load_array_ref(simd, &sixteen.codes.0);
+fn place<S: Simd>(simd: S, packet: &FragmentPacket, corner: Vec2, points: &mut ShadingPoints<S>) -> F<S> {
+    let codes = I::load_array_ref(simd, &packet.codes.0);
     let centre = [float(codes >> 4u32 & 63) + (corner.x + 0.5), float(codes >> 10u32) + (corner.y + 0.5)];
-    (points.triangles, points.centre) = (I::load_array_ref(simd, &sixteen.triangles.0), centre);
+    (points.triangles, points.centre) = (I::load_array_ref(simd, &packet.triangles.0), centre);
     if (codes & 15).simd_eq(15).all_true() {
         points.at = centre;
         return splat(simd, 1.0);
@@ -69,28 +74,29 @@ fn place<S: Simd>(simd: S, sixteen: &Sixteen, corner: Vec2, points: &mut Points<
     count * 0.25
 }
 
-impl Sums {
+impl Accumulator {
     #[inline(always)]
-    fn add<S: Simd>(&mut self, codes: &[i32], square: bool, points: &Points<S>, share: F<S>) {
-        let ([r, g, b, a], colors) = (points.color, &mut self.colors[..SIDE * SIDE / 4]);
-        let (plain, mut shaded) = (self.through.is_empty(), [[0.0; 4]; LANES]);
+    fn add<S: Simd>(&mut self, codes: &[i32], square: bool, points: &ShadingPoints<S>, share: F<S>) {
+        let ([r, g, b, a], colors) = (points.color, &mut self.colors[..TILE_SIZE * TILE_SIZE / 4]);
+        let (plain, mut shaded) = (self.transmittance.is_empty(), [[0.0; 4]; LANES]);
         let fields = if plain { [r * share, g * share, b * share, a * share] } else { [r, g, b, a] };
         if plain && square {
             for (y, row) in transposed(fields).into_iter().enumerate() {
-                let sum = &mut colors[((codes[0] >> 6) as usize + y * SIDE / 4) % (SIDE * SIDE / 4)].0;
+                let sum = &mut colors[((codes[0] >> 6) as usize + y * TILE_SIZE / 4) % (TILE_SIZE * TILE_SIZE / 4)].0;
                 (F::load_array_ref(share.simd, sum) + row).store_array(sum);
             }
             return;
         }
-        store_across(fields, &mut shaded);
+        store_transposed(fields, &mut shaded);
         let cover = points.cover.to_array();
         for (lane, &code) in codes.iter().enumerate() {
-            let (pixel, mut color) = ((code >> 4) as usize % (SIDE * SIDE), Vec4::from(shaded[across(lane) % LANES]));
+            let (pixel, mut color) =
+                ((code >> 4) as usize % (TILE_SIZE * TILE_SIZE), Vec4::from(shaded[transposed_index(lane) % LANES]));
             if !plain {
                 let mut share = 0.0;
                 for sample in set_bits(code as u64 & 15) {
-                    share += 0.25 * self.through[pixel][sample];
-                    self.through[pixel][sample] *= 1.0 - cover[lane];
+                    share += 0.25 * self.transmittance[pixel][sample];
+                    self.transmittance[pixel][sample] *= 1.0 - cover[lane];
                 }
                 color *= share;
             }
@@ -102,13 +108,13 @@ impl Sums {
 
 /// Composites the sums over the background, encodes them as pixels, and clears them.
 #[simd]
-pub fn finish<S: Simd>(simd: S, sums: &mut Sums, frame: &Frame, blank: i32, target: &mut Target) {
-    let (background, pass, mut spare) = (frame.background, frame.finish.pass, [[0; 4]; SIDE]);
+pub fn finish<S: Simd>(simd: S, accumulator: &mut Accumulator, frame: &Frame, blank: i32, target: &mut TileOutput) {
+    let (background, pass, mut spare) = (frame.background, frame.output.pass, [[0; 4]; TILE_SIZE]);
     let kept = if pass == Pass::Press { 0xff_ffff } else { -1 };
     // For each group, a cache of the last uniform sum and its pixels. Bands are flat, so the row above often matches.
     let mut above = [(splat(simd, 0.0), I::splat(simd, blank)); GROUPS];
-    target.bare = false;
-    for (y, row) in sums.colors.as_chunks_mut::<{ SIDE / 4 }>().0.iter_mut().enumerate() {
+    target.cleared = false;
+    for (y, row) in accumulator.colors.as_chunks_mut::<{ TILE_SIZE / 4 }>().0.iter_mut().enumerate() {
         let out = target.rows.get_mut(y.wrapping_sub(target.top)).map_or(&mut [][..], |out| out);
         let pixels = out.first_chunk_mut().unwrap_or(&mut spare).as_chunks_mut::<LANES>().0;
         for ((blocks, pixels), above) in row.as_chunks_mut::<4>().0.iter_mut().zip(pixels).zip(&mut above) {
@@ -136,7 +142,7 @@ pub fn finish<S: Simd>(simd: S, sums: &mut Sums, frame: &Frame, blank: i32, targ
             };
             (*blocks, *pixels) = ([Block::default(); 4], bytemuck::cast(finished.to_array()));
         }
-        if out.len() < SIDE {
+        if out.len() < TILE_SIZE {
             out.copy_from_slice(&spare[target.columns.start..][..out.len()]);
         }
     }

@@ -1,6 +1,6 @@
 //! Between premultiplied linear light and straight-alpha sRGB pixels, red in the lowest byte.
 
-use crate::lanes::*;
+use crate::simd::*;
 
 /// From 0 to 255.
 #[inline(always)]

@@ -1,27 +1,27 @@
 //! Draws one tile: rasterises its visibility buffers, shades them front to back, and traces its lines.
 
-use crate::data;
+use crate::data_passes;
 use crate::fragments::{self, Fragments};
-use crate::lanes::*;
-use crate::lines::Tracer;
+use crate::lines::LineTracer;
 use crate::lines::stroke::Strokes;
 use crate::occlusion::OcclusionMap;
-use crate::raster::bins::Item;
-use crate::raster::{Block, Canvas, Layout, SIDE, Window};
-use crate::resolve::{self, Sums};
-use crate::shade::Shader;
-use crate::shade::hit::Seen;
-use crate::shadow::{Atlas, Shadows};
+use crate::raster::bins::DrawCluster;
+use crate::raster::{Block, SampleLayout, TILE_SIZE, Viewport, VisibilityBuffer};
+use crate::resolve::{self, Accumulator};
+use crate::shade::DrawShader;
+use crate::shade::hit::ProjectedDraw;
+use crate::shadow::{PageCache, ShadowMaps};
+use crate::simd::*;
 use crate::stats::Phase;
-use crate::tiles::Target;
+use crate::tile_grid::TileOutput;
 use glam::IVec2;
 use inkband_plan::{self as plan, Frame, LAYERS, QUEUE_LAYERS, RasterPass};
 
 /// What all tiles of a region share.
-pub struct Job<'a> {
+pub struct TileContext<'a> {
     pub frame: &'a Frame<'a>,
-    pub layout: &'a Layout,
-    pub atlas: &'a Atlas<'a>,
+    pub layout: &'a SampleLayout,
+    pub shadow_maps: &'a ShadowMaps<'a>,
     pub occlusion: Option<&'a OcclusionMap>,
     /// The background as a finished pixel.
     pub blank: i32,
@@ -31,107 +31,121 @@ pub struct Job<'a> {
 
 /// One thread's buffers, reused from tile to tile.
 #[derive(Default)]
-pub struct Desk {
-    opaque: Canvas,
-    layer: Canvas,
-    ceiling: Vec<Block<f32>>,
+pub struct TileScratch {
+    opaque: VisibilityBuffer,
+    layer: VisibilityBuffer,
+    peeled: Vec<Block<f32>>,
     fragments: Vec<Fragments>,
-    sums: Sums,
-    tracer: Tracer,
+    accumulator: Accumulator,
+    tracer: LineTracer,
 }
 
 /// Returns the tile's strokes. A tile outside the region, with an empty target, is drawn for those alone.
-pub fn draw<S: Simd>(simd: S, job: &Job, desk: &mut Desk, tile: IVec2, items: &[Item], target: &mut Target) -> Strokes {
-    let (frame, mut strokes) = (job.frame, Strokes::default());
+pub fn draw<S: Simd>(
+    simd: S,
+    context: &TileContext,
+    scratch: &mut TileScratch,
+    tile: IVec2,
+    items: &[DrawCluster],
+    target: &mut TileOutput,
+) -> Strokes {
+    let (frame, mut strokes) = (context.frame, Strokes::default());
     if items.is_empty() {
-        Phase::Pixels.time(|| fill(simd, target, job.blank));
+        Phase::Pixels.time(|| fill(simd, target, context.blank));
         return strokes;
     }
     let (lined, wanted) =
-        (frame.line_reach.is_some(), !target.rows.is_empty() && frame.finish.pass != plan::Pass::Lines);
-    let corner = tile * (2 * SIDE as i32) - IVec2::from(frame.axis);
-    let side = SIDE + usize::from(lined);
-    let window = Window {
+        (frame.line_reach.is_some(), !target.rows.is_empty() && frame.output.pass != plan::Pass::Lines);
+    let corner = tile * (2 * TILE_SIZE as i32) - IVec2::from(frame.axis);
+    let side = TILE_SIZE + usize::from(lined);
+    let viewport = Viewport {
         frame,
         projection: &frame.camera,
         pass: RasterPass::Opaque,
-        layout: job.layout,
+        layout: context.layout,
         corner,
         side,
-        ceiling: None,
+        peeled: None,
     };
-    let Desk { opaque, layer, ceiling, fragments, sums, tracer } = desk;
-    let shadows = Shadows::new(job.atlas);
-    let mut shade = |canvas: &Canvas, sums: &mut Sums| {
-        fragments::find(simd, canvas, &frame.optics, fragments);
-        let shown = canvas.draws.iter().zip(&*fragments).filter(|(_, fragments)| !fragments.is_empty());
+    let TileScratch { opaque, layer, peeled, fragments, accumulator, tracer } = scratch;
+    let shadows = PageCache::new(context.shadow_maps);
+    let mut shade = |buffer: &VisibilityBuffer, accumulator: &mut Accumulator| {
+        fragments::find(simd, buffer, &frame.optics, fragments);
+        let shown = buffer.draws.iter().zip(&*fragments).filter(|(_, fragments)| !fragments.is_empty());
         let mut draws = shown.map(|(&draw, fragments)| {
             let draw = &frame.draws[draw as usize];
-            let (seen, paint) =
-                (Seen::new(frame.geometry, draw, &frame.camera.clip), &frame.paints[draw.paint as usize]);
+            let (projected, material) = (
+                ProjectedDraw::new(frame.geometry, draw, &frame.camera.clip),
+                &frame.materials[draw.shaded_material as usize],
+            );
             let filter = f32::from(frame.samples > 1);
-            (Shader { frame, seen, paint, shadows: &shadows, occlusion: job.occlusion, filter }, fragments)
+            (
+                DrawShader { frame, projected, material, shadows: &shadows, occlusion: context.occlusion, filter },
+                fragments,
+            )
         });
-        if fragments[..canvas.draws.len()].iter().any(|fragments| !fragments.is_empty()) {
-            resolve::add(simd, &mut draws, corner.as_vec2() / 2.0, sums);
+        if fragments[..buffer.draws.len()].iter().any(|fragments| !fragments.is_empty()) {
+            resolve::add(simd, &mut draws, corner.as_vec2() / 2.0, accumulator);
         }
     };
 
-    Phase::Raster.time(|| opaque.draw(simd, &window, items, None));
-    if matches!(frame.finish.pass, plan::Pass::Depth | plan::Pass::Id) {
-        data::label(frame, opaque, target);
+    Phase::Raster.time(|| opaque.draw(simd, &viewport, items, None));
+    if matches!(frame.output.pass, plan::Pass::Depth | plan::Pass::Id) {
+        data_passes::write_depth_or_id(frame, opaque, target);
         return strokes;
     }
-    sums.through.clear();
+    accumulator.transmittance.clear();
     // Later render queues lie over earlier ones, so they come first; within a queue, depth decides.
-    let queue_of = |item: &Item| {
+    let queue_of = |item: &DrawCluster| {
         let draw = &frame.draws[item.draw as usize];
-        let paint = &frame.paints[draw.paint as usize];
-        RasterPass::Blended.keeps(draw, paint).map(|_| paint.later_queues)
+        let material = &frame.materials[draw.shaded_material as usize];
+        RasterPass::Blended.keeps(draw, material).map(|_| material.later_queues)
     };
     let runs = || items.chunk_by(|a, b| a.draw == b.draw);
     let queues = runs().filter_map(|run| queue_of(&run[0])).fold(0_u64, |queues, queue| queues | 1 << queue);
     for queue in set_bits(if wanted { queues } else { queues & 1 }) {
-        let items: Vec<Item> = runs().filter(|run| queue_of(&run[0]) == Some(queue as u8)).flatten().copied().collect();
+        let items: Vec<DrawCluster> =
+            runs().filter(|run| queue_of(&run[0]) == Some(queue as u8)).flatten().copied().collect();
         let layers = if queue > 0 { QUEUE_LAYERS } else { LAYERS };
         for depth in 0..if wanted { layers } else { 1 } {
-            let window = Window { pass: RasterPass::Blended, ceiling: (depth > 0).then_some(&ceiling[..]), ..window };
-            Phase::Raster.time(|| layer.draw(simd, &window, &items, Some(&opaque.nearness)));
+            let viewport =
+                Viewport { pass: RasterPass::Blended, peeled: (depth > 0).then_some(&peeled[..]), ..viewport };
+            Phase::Raster.time(|| layer.draw(simd, &viewport, &items, Some(&opaque.nearness)));
             if !keep_blended(simd, &mut layer.nearness, &opaque.nearness) {
                 break;
             }
             if lined && depth == 0 && queue == 0 {
-                Phase::Lines.time(|| tracer.trace(simd, &window, layer, job.exact, &mut strokes));
+                Phase::Lines.time(|| tracer.trace(simd, &viewport, layer, context.exact, &mut strokes));
             }
             if wanted {
-                sums.through.resize(SIDE * SIDE, [1.0; 4]);
-                Phase::Shade.time(|| shade(layer, sums));
+                accumulator.transmittance.resize(TILE_SIZE * TILE_SIZE, [1.0; 4]);
+                Phase::Shade.time(|| shade(layer, accumulator));
             }
-            ceiling.clone_from(&layer.nearness);
+            peeled.clone_from(&layer.nearness);
         }
     }
     if lined && !opaque.slots.is_empty() {
-        Phase::Lines.time(|| tracer.trace(simd, &window, opaque, job.exact, &mut strokes));
+        Phase::Lines.time(|| tracer.trace(simd, &viewport, opaque, context.exact, &mut strokes));
     }
-    if !wanted || opaque.slots.is_empty() && sums.through.is_empty() {
-        Phase::Pixels.time(|| fill(simd, target, job.blank));
+    if !wanted || opaque.slots.is_empty() && accumulator.transmittance.is_empty() {
+        Phase::Pixels.time(|| fill(simd, target, context.blank));
     } else {
         target.rows.iter().for_each(|row| prefetch(simd, row));
-        Phase::Shade.time(|| shade(opaque, sums));
-        Phase::Pixels.time(|| resolve::finish(simd, sums, frame, job.blank, target));
+        Phase::Shade.time(|| shade(opaque, accumulator));
+        Phase::Pixels.time(|| resolve::finish(simd, accumulator, frame, context.blank, target));
     }
     strokes
 }
 
 #[simd]
-fn fill<S: Simd>(_: S, target: &mut Target, pixel: i32) {
-    if std::mem::replace(&mut target.bare, true) {
+fn fill<S: Simd>(_: S, target: &mut TileOutput, pixel: i32) {
+    if std::mem::replace(&mut target.cleared, true) {
         return;
     }
     for row in &mut target.rows {
-        match row.first_chunk_mut::<SIDE>() {
+        match row.first_chunk_mut::<TILE_SIZE>() {
             // A length that is known makes it a few wide stores.
-            Some(whole) => *whole = [pixel.to_le_bytes(); SIDE],
+            Some(whole) => *whole = [pixel.to_le_bytes(); TILE_SIZE],
             None => row.fill(pixel.to_le_bytes()),
         }
     }

@@ -2,8 +2,8 @@
 //! library that should give the same. `checks/engines/grid.py` runs those calls.
 
 use fearless_simd::{Level, dispatch};
-use inkband_cpu::lanes::*;
 use inkband_cpu::model::{bands::*, blinn_phong::*, halftone::*, patterns::*};
+use inkband_cpu::simd::*;
 use inkband_plan::Spot;
 use serde_json::json;
 

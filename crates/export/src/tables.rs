@@ -5,7 +5,7 @@
 
 use crate::{Error, File};
 use inkband_codecs::encode_png;
-use inkband_plan::{NEST_STEPS, RAMP_STEPS, Ranks, Spot};
+use inkband_plan::{DitherMatrix, NEST_STEPS, RAMP_STEPS, Spot};
 use inkband_scene::Pixels;
 use std::sync::Arc;
 
@@ -21,8 +21,8 @@ pub(crate) fn wgsl() -> String {
     inkband_shaders::constants![
         BAYER_LEFT = BAYER_LEFT as f32,
         NESTINGS_LEFT = NESTINGS_LEFT as f32,
-        BAYER_SIDE = Ranks::bayer().side,
-        NOISE_SIDE = Ranks::blue_noise().side,
+        BAYER_SIDE = DitherMatrix::bayer().side,
+        NOISE_SIDE = DitherMatrix::blue_noise().side,
     ]
 }
 
@@ -105,7 +105,7 @@ impl Tables {
     pub fn file(&self, upside_down: bool) -> Result<File, Error> {
         let width = self.images.iter().map(|placed| placed.rows.width).fold(WIDTH, u32::max);
         let mut all = RgbImage::new(width, self.height());
-        for (left, ranks) in [(0, Ranks::blue_noise()), (BAYER_LEFT, Ranks::bayer())] {
+        for (left, ranks) in [(0, DitherMatrix::blue_noise()), (BAYER_LEFT, DitherMatrix::bayer())] {
             for (index, &value) in (0..).zip(&ranks.values) {
                 all.put_pixel(left + index % ranks.side, index / ranks.side, number(value));
             }

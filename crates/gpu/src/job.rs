@@ -155,7 +155,7 @@ pub(crate) fn wgsl() -> String {
 }
 
 impl FinishRecord {
-    fn new(finish: &Finish) -> Self {
+    fn new(finish: &OutputSettings) -> Self {
         let (depths, unit, swatches) = (finish.depths.into(), finish.unit as f32, finish.swatches());
         let (material_count, swatch_count) = (finish.materials, swatches.len() as u32);
         let mut record = Self { depths, unit, material_count, swatch_count, ..Self::ZEROED };
@@ -215,7 +215,7 @@ impl Job {
             placements: placements as u32,
             view_count: FIRST_LAMP_VIEW,
             stroke_slices: ((2.0 * line_reach + 3.0).powi(2) / STROKE_SLICE).ceil().min(256.0) as u32,
-            finish: FinishRecord::new(&frame.finish),
+            finish: FinishRecord::new(&frame.output),
             ..FrameRecord::ZEROED
         };
         record.set_view(CAMERA_VIEW, frame.camera);
@@ -226,14 +226,14 @@ impl Job {
             (record.occlusion_radius, record.occlusion_size) = (radius, size.into());
             record.taps = occlusion.taps().map(|[x, y]| IVec4::new(x, y, 0, 0));
             let clip = Mat4::from_scale(Vec3::new(scale, scale, 1.0)) * frame.camera.clip;
-            record.set_view(OCCLUSION_VIEW, Projection { clip, ..frame.camera });
+            record.set_view(OCCLUSION_VIEW, ViewProjection { clip, ..frame.camera });
         }
         Ok(Self { frame: record, draws: to_bytes(&draws), effects, queues, meshes, materials })
     }
 }
 
 impl FrameRecord {
-    fn set_view(&mut self, index: u32, Projection { clip, nearest, .. }: Projection) {
+    fn set_view(&mut self, index: u32, ViewProjection { clip, nearest, .. }: ViewProjection) {
         self.views[index as usize] = ViewRecord { clip, nearest };
     }
 
@@ -260,7 +260,7 @@ impl FrameRecord {
 }
 
 fn draw_record(frame: &Frame, draw: &Draw, first_placement: u32) -> DrawRecord {
-    let (paint, to_mesh) = (&frame.paints[draw.paint as usize], draw.to_eye.inverse());
+    let (paint, to_mesh) = (&frame.materials[draw.shaded_material as usize], draw.to_eye.inverse());
     let varies = alpha_varies(draw, paint);
     let passes = RasterPass::ALL.into_iter().filter(|pass| pass.keeps(draw, paint).is_some());
     DrawRecord {
@@ -287,7 +287,7 @@ fn draw_record(frame: &Frame, draw: &Draw, first_placement: u32) -> DrawRecord {
         colors: draw.colors.unwrap_or(0),
         second_uvs: draw.second_uvs.unwrap_or(0),
         rest: draw.rest.unwrap_or(0),
-        material: draw.paint,
+        material: draw.shaded_material,
         material_id: draw.material,
         node: draw.node,
     }

@@ -116,8 +116,8 @@ impl Renderer {
         let meshes = Meshes::update(&self.gpu, self.meshes.take(), frame.geometry, frame.geometry_stamp)?;
         self.meshes = Some(meshes.clone());
         let materials = match self.materials.take() {
-            Some(materials) if Arc::ptr_eq(&materials.source, &frame.paints) => materials,
-            last => Arc::new(Materials::upload(&self.gpu, &frame.paints, last.as_deref())?),
+            Some(materials) if Arc::ptr_eq(&materials.source, &frame.materials) => materials,
+            last => Arc::new(Materials::upload(&self.gpu, &frame.materials, last.as_deref())?),
         };
         self.materials = Some(materials.clone());
         let job = Box::new(Job::new(frame, meshes, materials)?);

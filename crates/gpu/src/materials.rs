@@ -4,7 +4,7 @@ use crate::Error;
 use crate::atlas::{ATLAS_BITS, Atlas};
 use crate::device::Gpu;
 use glam::{UVec2, Vec2, Vec3, Vec4};
-use inkband_plan::{Bands, Cover, Lighting, LineKind, Map, Paint, RasterPass};
+use inkband_plan::{Bands, Cover, Lighting, LineKind, RasterPass, ShadedMaterial, TextureMap};
 use inkband_scene::{Filter, Wrap};
 use inkband_shaders::{
     Declared, Effects, LineStyleRecord, MaterialRecord, ScreenRecord, Tables, Wgsl, WrapCode, codes, constants, flags,
@@ -29,7 +29,7 @@ codes! {
 }
 
 impl MapSlot {
-    fn of(self, paint: &Paint) -> Option<&Map> {
+    fn of(self, paint: &ShadedMaterial) -> Option<&TextureMap> {
         match self {
             Self::Alpha => paint.alpha_map.as_ref(),
             Self::Color => paint.color_map.as_ref(),
@@ -100,7 +100,7 @@ pub(crate) fn wgsl() -> String {
 /// A look's materials.
 #[derive(Debug)]
 pub(crate) struct Materials {
-    pub source: Arc<[Paint]>,
+    pub source: Arc<[ShadedMaterial]>,
     pub records: wgpu::Buffer,
     pub screens: wgpu::Buffer,
     pub tables: wgpu::Buffer,
@@ -111,7 +111,7 @@ pub(crate) struct Materials {
 
 impl Materials {
     /// Keeps the `last` look's textures if they are the same, as they are while a look is being tuned.
-    pub fn upload(gpu: &Gpu, source: &Arc<[Paint]>, last: Option<&Self>) -> Result<Self, Error> {
+    pub fn upload(gpu: &Gpu, source: &Arc<[ShadedMaterial]>, last: Option<&Self>) -> Result<Self, Error> {
         let mut packer = Packer::default();
         let records: Vec<_> = source.iter().map(|paint| packer.material(paint)).collect();
         let kept = last.filter(|last| last.atlas.matches(&packer.atlas));
@@ -135,7 +135,7 @@ struct Packer {
 }
 
 impl Packer {
-    fn map(&mut self, map: &Map) -> MapRecord {
+    fn map(&mut self, map: &TextureMap) -> MapRecord {
         let first = self.atlas.place(&map.texture);
         let code = |wrap| match wrap {
             Wrap::Repeat => WrapCode::Repeat,
@@ -156,7 +156,7 @@ impl Packer {
         }
     }
 
-    fn material(&mut self, paint: &Paint) -> GpuMaterialRecord {
+    fn material(&mut self, paint: &ShadedMaterial) -> GpuMaterialRecord {
         let first_screen = self.screens.len() as u32;
         self.screens.extend(paint.screens.iter().map(|screen| self.tables.screen(screen)));
         let kept = |pass: RasterPass| pass.alphas(paint).map_or(Vec2::ZERO, |kept| Vec2::new(kept.start, kept.end));

@@ -7,13 +7,13 @@ mod bench;
 
 use glam::DVec3;
 use inkband_look::{BUILT_IN, Look};
-use inkband_plan::{Camera, Lens, Stage, View};
+use inkband_plan::{Camera, Lens, PreparedScene, View};
 use std::path::Path;
 use std::sync::Arc;
 
 fn assert_every_look_agrees(file: &str, camera: Camera) {
     let path = Path::new("../../../shared/models/showcase").join(file);
-    let mut stage = Stage::new(Arc::new(inkband_import::load(&path, &Default::default()).unwrap().scene));
+    let mut stage = PreparedScene::new(Arc::new(inkband_import::load(&path, &Default::default()).unwrap().scene));
     let height = std::env::var("INKBAND_TEST_HEIGHT").map_or(270, |height| height.parse().unwrap());
     let view = View { size: [height * 16 / 9, height], camera, ..View::default() };
     let mut short = Vec::new();

@@ -25,7 +25,7 @@ pub enum Backend {
 pub(crate) enum ActiveBackend {
     Cpu {
         renderer: inkband_cpu::Renderer,
-        sheet: inkband_cpu::Sheet,
+        sheet: inkband_cpu::Framebuffer,
     },
     #[cfg(feature = "gpu")]
     Gpu(Box<inkband_gpu::Renderer>),
@@ -49,7 +49,7 @@ pub(crate) fn gpu_error(error: inkband_gpu::Error) -> Error {
 
 impl ActiveBackend {
     pub fn cpu() -> Self {
-        Self::Cpu { renderer: inkband_cpu::Renderer::new(), sheet: inkband_cpu::Sheet::default() }
+        Self::Cpu { renderer: inkband_cpu::Renderer::new(), sheet: inkband_cpu::Framebuffer::default() }
     }
 
     pub fn open(backend: Backend) -> Result<Self> {

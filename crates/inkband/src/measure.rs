@@ -25,7 +25,7 @@ impl Model {
     pub fn view_height(&self, view: &View) -> Result<f64> {
         let mut resolved = ResolvedView::new(self, view)?;
         let camera = Phase::Prepare.time(|| {
-            let mut stage = inkband_plan::Stage::new(self.scene.clone());
+            let mut stage = inkband_plan::PreparedScene::new(self.scene.clone());
             stage.plan(&inkband_look::Look::default(), resolved.at(0));
             stage.camera()
         });

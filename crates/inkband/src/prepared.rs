@@ -6,7 +6,7 @@ use crate::{
     viewer::{CameraInfo, FrameInfo},
 };
 use inkband_cpu::stats::Phase;
-use inkband_plan::{Frame, Stage};
+use inkband_plan::{Frame, PreparedScene};
 use inkband_scene::Scene;
 use std::{
     sync::Arc,
@@ -15,7 +15,7 @@ use std::{
 
 #[derive(Default)]
 pub(crate) struct PreparedModel {
-    kept: Option<(Arc<Scene>, Stage)>,
+    kept: Option<(Arc<Scene>, PreparedScene)>,
     last: LastPlan,
 }
 
@@ -33,7 +33,7 @@ impl PreparedModel {
         let began = Instant::now();
         self.kept.take_if(|(scene, _)| !Arc::ptr_eq(scene, &model.scene));
         let prepared_meshes = self.kept.is_none();
-        let prepare = || (model.scene.clone(), Phase::Prepare.time(|| Stage::new(model.scene.clone())));
+        let prepare = || (model.scene.clone(), Phase::Prepare.time(|| PreparedScene::new(model.scene.clone())));
         let frame = self.kept.get_or_insert_with(prepare).1.plan(&look.0, resolved.at(number));
         let (model_warnings, view_warnings) = (model.warnings.clone(), resolved.warnings.clone());
         self.last = LastPlan { model_warnings, view_warnings, time: began.elapsed(), prepared_meshes };

@@ -9,7 +9,7 @@ use crate::{
     stats::count_drawing,
 };
 use inkband_cpu::stats::Phase;
-use inkband_plan::{Darkroom, Finish, Frame, Pass, Region};
+use inkband_plan::{Frame, OutputSettings, Pass, PassDecoder, Region};
 use std::{fmt, ops::Range};
 
 /// About the pixels in a strip: 64 MiB, which holds a 4K frame whole.
@@ -82,10 +82,11 @@ impl Renderer {
         Ok(self.last_frame().map(|frame| frame.warnings).unwrap_or_default())
     }
 
-    /// The distances from the camera along its view that white and black stand for in [`Pass::Depth`](crate::Pass::Depth),
-    /// in the model's units. They are the same for all of a view's frames and regions, unless its camera is animated.
+    /// The distances from the camera along its view that white and black stand for in
+    /// [`Pass::Depth`](crate::Pass::Depth), in the model's units. They are the same for all of a view's frames and
+    /// regions, unless its camera is animated.
     pub fn depth_range(&mut self, model: &Model, look: &Look, view: &View) -> Result<[f64; 2]> {
-        let (Frame { finish, .. }, _) = self.planned(model, look, view)?;
+        let (Frame { output: finish, .. }, _) = self.planned(model, look, view)?;
         Ok(finish.depths.map(|depth| finish.distance(depth)))
     }
 
@@ -154,10 +155,10 @@ impl Renderer {
         mut take: impl FnMut(&Strip) -> Result<()> + Send,
     ) -> Result<()> {
         let (area, opaque) = (resolved.area, look.0.background.is_some() && pass == Pass::Picture);
-        let (background, mut darkroom) = (Background::of(look, pass), Darkroom::default());
+        let (background, mut decoder) = (Background::of(look, pass), PassDecoder::default());
         let mut deliver = |StripTag { frames, region, finish }: StripTag, drawn: &[u8]| {
             let (size, top, rows) = ([area.width, area.height], region.y - area.y, region.height);
-            let (rgba, rgba16) = darkroom.develop(&finish, drawn);
+            let (rgba, rgba16) = decoder.decode(&finish, drawn);
             let strip = |frame| Strip { frame, size, top, rows, opaque, rgba, rgba16, pass, background };
             frames.into_iter().try_for_each(|frame| take(&strip(frame)))
         };
@@ -175,7 +176,7 @@ impl Renderer {
                 let frame = Phase::Plan.time(|| self.prepared.plan(model, look, &mut resolved, first));
                 count_drawing();
                 for region in strips(area, STRIP_PIXELS, FEWEST_STRIP_ROWS) {
-                    let tag = StripTag { frames: first..rest.start, region, finish: frame.finish.clone() };
+                    let tag = StripTag { frames: first..rest.start, region, finish: frame.output.clone() };
                     pipeline.draw(&frame, region, tag, &mut deliver)?;
                 }
             }
@@ -188,7 +189,7 @@ impl Renderer {
 struct StripTag {
     frames: Range<u32>,
     region: Region,
-    finish: Finish,
+    finish: OutputSettings,
 }
 
 impl Default for Renderer {

@@ -1,6 +1,6 @@
 //! Alpha textures: what counts as opaque in a blended one, and mipmaps that keep a cut-out's coverage.
 
-use crate::{Level, Texture};
+use crate::{MipLevel, Texture};
 use inkband_scene::Pixels;
 use rayon::prelude::*;
 
@@ -30,7 +30,7 @@ const R2: [f32; 2] = [0.754_877_7, 0.569_840_3];
 /// One mip level's texels.
 #[derive(Clone, Copy)]
 struct MipTexels<'a> {
-    level: Level,
+    level: MipLevel,
     texels: &'a [u32],
 }
 
@@ -84,7 +84,7 @@ pub(crate) fn preserve_coverage(texture: &mut Texture, cutoff: u32) {
 }
 
 /// For each mip level after the first, the fraction of each texel that passes the alpha test at level 0.
-fn coverages(texels: &[u32], levels: &[Level], cutoff: u32) -> Vec<Vec<f32>> {
+fn coverages(texels: &[u32], levels: &[MipLevel], cutoff: u32) -> Vec<Vec<f32>> {
     let mut coverages: Vec<Vec<f32>> = Vec::new();
     for pair in levels.windows(2) {
         let (from, to, finer) = (pair[0], pair[1], coverages.last());
@@ -127,7 +127,7 @@ fn block_shift(
     }
     // For each sample, the bias from which it passes the test.
     let (mut shifts, mut length) = ([0.0; BLENDS.len() * BLOCK * BLOCK], 0);
-    let Level { width, height, .. } = grid.level;
+    let MipLevel { width, height, .. } = grid.level;
     for at in block {
         let (x, y) = ((at as u32 % width) as f32, (at as u32 / width) as f32);
         for blend in BLENDS {

@@ -94,7 +94,7 @@ const FILL: f64 = 0.92;
 
 /// A camera after framing, with every value set.
 #[derive(Clone, Copy, Debug)]
-pub struct Aim {
+pub struct FramedCamera {
     /// From the camera's space to the world.
     pub pose: DAffine3,
     /// A point on the axis that the model turns about.
@@ -115,7 +115,7 @@ pub(crate) type BoundingSpheres = Vec<(DVec3, f64)>;
 /// How far those spheres extend towards the right, left, top and bottom of a view, and towards its camera.
 pub(crate) type ViewExtents = [f64; 5];
 
-impl Aim {
+impl FramedCamera {
     /// `sweep` is given the camera's axes and a function that measures one pose's spheres, and returns the maxima over
     /// all poses. It is only called if the view needs framing.
     pub(crate) fn new(

@@ -1,15 +1,15 @@
 //! Places the camera, the ground and indoor lamps in eye space.
 
-use crate::camera::{Aim, BoundingSpheres};
+use crate::camera::{BoundingSpheres, FramedCamera};
 use crate::extent::{self, VisibleSet};
-use crate::{Draw, Geometry, Lamp, LampShape, Optics, Projection, View};
+use crate::{Draw, Geometry, Lamp, LampShape, Optics, View, ViewProjection};
 use glam::{DAffine3, DMat3, DVec3, Mat4, Vec3, Vec4};
 use inkband_look::{LightKind, LightSpace, Look};
 
 /// How the world, the turning model and the picture relate to eye space.
 #[derive(Clone, Copy)]
 pub(crate) struct EyeSpace {
-    pub camera: Projection,
+    pub camera: ViewProjection,
     pub optics: Optics,
     pub world_to_eye: DAffine3,
     pub model_to_eye: DAffine3,
@@ -22,7 +22,7 @@ pub(crate) struct EyeSpace {
 }
 
 impl EyeSpace {
-    pub(crate) fn new(framed: &Aim, view: &View, visible: &VisibleSet) -> Self {
+    pub(crate) fn new(framed: &FramedCamera, view: &View, visible: &VisibleSet) -> Self {
         let (sin, cos) = libm::sincos(view.turn);
         let spin = DMat3::from_cols(DVec3::new(cos, 0.0, -sin), DVec3::Y, DVec3::new(sin, 0.0, cos));
         let turn = DAffine3::from_mat3_translation(spin, framed.pivot - spin * framed.pivot);
@@ -48,7 +48,7 @@ impl EyeSpace {
         };
         let eye = model_to_eye.inverse().translation;
         Self {
-            camera: Projection {
+            camera: ViewProjection {
                 clip: Mat4::from_cols(Vec4::X / pixel, Vec4::NEG_Y / pixel, z, w).transpose(),
                 nearest,
                 viewer,
@@ -90,7 +90,12 @@ pub(crate) fn add_ground_shadows(spheres: &mut BoundingSpheres, look: &Look, axe
 }
 
 /// The ground quad's transform: under the scene, and just large enough for the shadows of its bounding box.
-pub(crate) fn ground_place(visible: &VisibleSet, framed: &Aim, lamps: &[Lamp], model_to_eye: &DAffine3) -> DAffine3 {
+pub(crate) fn ground_place(
+    visible: &VisibleSet,
+    framed: &FramedCamera,
+    lamps: &[Lamp],
+    model_to_eye: &DAffine3,
+) -> DAffine3 {
     // An offset against z-fighting with a model's own floor, too small to detach a figure in a vast set from its
     // shadow.
     let seen =

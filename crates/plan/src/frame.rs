@@ -5,7 +5,7 @@
 //! **Nearness** is reversed depth (reversed Z): the value in every depth buffer and shadow map. It is linear across the
 //! screen, larger for nearer surfaces, and 0 for the background. [`Optics::depth`] converts it to a distance.
 
-use crate::{Finish, Geometry, Lamp, Paint};
+use crate::{Geometry, Lamp, OutputSettings, ShadedMaterial};
 use glam::{Mat3, Mat4, Vec4};
 use std::ops::Range;
 use std::sync::Arc;
@@ -39,7 +39,7 @@ pub struct Frame<'a> {
     /// Linear light, premultiplied.
     pub background: Vec4,
     /// From eye space to pixels from the picture's centre.
-    pub camera: Projection,
+    pub camera: ViewProjection,
     /// The same camera, as shading needs it.
     pub optics: Optics,
     /// The meshes.
@@ -47,13 +47,13 @@ pub struct Frame<'a> {
     /// A version number that changes whenever `geometry` does, unique in the process.
     pub geometry_stamp: u64,
     /// The same allocation for as long as the look stays the same.
-    pub paints: Arc<[Paint]>,
+    pub materials: Arc<[ShadedMaterial]>,
     /// In draw order: the first wins a depth tie.
     pub draws: Vec<Draw>,
     /// One to [`MOST_LAMPS`](crate::MOST_LAMPS), the brightest first.
     pub lamps: Vec<Lamp>,
     /// The render pass, and how its pixels are encoded.
-    pub finish: Finish,
+    pub output: OutputSettings,
     /// Ambient occlusion.
     pub occlusion: Option<Occlusion>,
     /// How far any line reaches from its centre, in pixels; `None` without lines.
@@ -69,7 +69,7 @@ impl Frame<'_> {
 
 /// The projection of eye space for the camera or for a shadow map.
 #[derive(Clone, Copy, Debug)]
-pub struct Projection {
+pub struct ViewProjection {
     /// To clip space (X, Y, Z, W). X/W and Y/W are pixels from the centre, y down. Z/W is nearness (reversed depth).
     pub clip: Mat4,
     /// The near plane: what has Z > `nearest` × W is clipped.
@@ -138,7 +138,7 @@ pub struct Draw {
     /// Added to a vertex's index, wrapping, to find its position at rest, if its mesh deforms.
     pub rest: Option<u32>,
     /// An index into the frame's shaded materials.
-    pub paint: u32,
+    pub shaded_material: u32,
     /// The scene's node, for comparing draws.
     pub node: u32,
     /// The scene's material, for comparing draws.

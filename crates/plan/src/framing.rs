@@ -5,7 +5,7 @@ use crate::extent::{Aabb, Instance, PosedInstances, VisibleSet};
 use crate::eye_space::add_ground_shadows;
 use crate::key_poses::Effort;
 use crate::subject::VastGround;
-use crate::{Aim, Stage, View, posing};
+use crate::{FramedCamera, PreparedScene, View, posing};
 use glam::{DMat3, DVec3};
 use inkband_look::Look;
 
@@ -15,7 +15,7 @@ fn bounding_sphere((low, high): Aabb) -> (DVec3, f64) {
     (low.midpoint(high), (low.distance(high) / 2.0).max(1e-30))
 }
 
-impl Stage {
+impl PreparedScene {
     /// The instances that a view shows, and their bounds.
     pub(crate) fn find_visible_set(&mut self, view: &View) -> VisibleSet {
         let shown = |instance: &&Instance| view.hidden.get(instance.node) != Some(&true);
@@ -53,8 +53,8 @@ impl Stage {
     }
 
     /// The view's camera, completed by automatic framing.
-    pub(crate) fn frame_camera(&mut self, look: &Look, view: &View, visible: &VisibleSet) -> Aim {
-        Aim::new(view, visible, |axes: &DMat3, measure: &dyn Fn(&BoundingSpheres) -> ViewExtents| {
+    pub(crate) fn frame_camera(&mut self, look: &Look, view: &View, visible: &VisibleSet) -> FramedCamera {
+        FramedCamera::new(view, visible, |axes: &DMat3, measure: &dyn Fn(&BoundingSpheres) -> ViewExtents| {
             let measure = |mut spheres: BoundingSpheres| {
                 if look.ground.is_some() {
                     add_ground_shadows(&mut spheres, look, axes, visible);

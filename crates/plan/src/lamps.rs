@@ -1,6 +1,6 @@
 //! Lights in eye space, and the layout of their shadow maps.
 
-use crate::{Optics, Projection};
+use crate::{Optics, ViewProjection};
 use glam::{DAffine3, DVec3, Mat3, Mat4, Vec3, Vec4};
 use inkband_look::{LightKind, LightSpace, Look};
 use inkband_scene::{self as scene, Scene};
@@ -21,7 +21,7 @@ pub struct Lamp {
     /// Where it shines from.
     pub shape: LampShape,
     /// Its shadow map, if it casts shadows.
-    pub shadow: Option<ShadowGrid>,
+    pub shadow: Option<ShadowMapLayout>,
 }
 
 /// Where a lamp shines from.
@@ -53,7 +53,7 @@ pub enum LampShape {
 /// Light space is `rotation × (p − origin)`. A directional light looks down its −z. A point or spot light has a cube
 /// map: face 2a + (0 or 1) looks along s = + or − its axis a, and sees (−s × axis a+1, axis a+2) as right and up.
 #[derive(Clone, Copy, Debug)]
-pub struct ShadowGrid {
+pub struct ShadowMapLayout {
     /// From eye space.
     pub rotation: Mat3,
     /// In eye space.
@@ -66,14 +66,14 @@ pub struct ShadowGrid {
     pub finest: i32,
 }
 
-impl ShadowGrid {
+impl ShadowMapLayout {
     /// For a directional light, nearness is this plus z.
     pub const BEHIND: f32 = 4.0;
     /// The highest level.
     pub const COARSEST: i32 = 15;
 
     /// The projection to the texels of one face at one level.
-    pub fn projection(&self, face: usize, level: i32) -> Projection {
+    pub fn projection(&self, face: usize, level: i32) -> ViewProjection {
         let to_lamp = Mat4::from_mat3(self.rotation) * Mat4::from_translation(-self.origin);
         let scale = libm::ldexpf(1.0 / self.texel, -level);
         let row = |axis: usize| to_lamp.row(axis % 3);
@@ -85,7 +85,7 @@ impl ShadowGrid {
             let rows = [scale * row(0), -scale * row(1), row(2) + Self::BEHIND * Vec4::W, Vec4::W];
             (rows, 2.0 * Self::BEHIND, self.rotation.row(2).extend(0.0))
         };
-        Projection { clip: Mat4::from_cols(rows[0], rows[1], rows[2], rows[3]).transpose(), nearest, viewer }
+        ViewProjection { clip: Mat4::from_cols(rows[0], rows[1], rows[2], rows[3]).transpose(), nearest, viewer }
     }
 
     fn new(shape: LampShape, context: &LampContext) -> Self {
@@ -172,7 +172,7 @@ pub(crate) fn lamps(look: &Look, model: PosedScene, context: &LampContext) -> (V
         weight: if brightest > 0.0 { source.radiance.dot(LUMA) / brightest } else { 1.0 },
         shape: source.shape,
         shadow: (source.shadows && (look.shadows.is_some() || look.ground.is_some()))
-            .then(|| ShadowGrid::new(source.shape, context)),
+            .then(|| ShadowMapLayout::new(source.shape, context)),
     };
     let count = sources.len();
     let warning =

@@ -1,6 +1,6 @@
 //! Decides all that can be decided before pixels. Internal to inkband: use the `inkband` crate.
 //!
-//! A [`Stage`] prepares a scene once; each [`Frame`] planned from it is what both back ends draw.
+//! A [`PreparedScene`] prepares a scene once; each [`Frame`] planned from it is what both back ends draw.
 //! Transcendental functions come from `libm`, since a platform's own would change bytes.
 
 mod action;
@@ -8,25 +8,25 @@ mod adjacency;
 mod alpha;
 mod camera;
 mod cluster;
-mod develop;
 mod extent;
 mod eye_space;
-mod finish;
 mod frame;
 mod framing;
 mod geometry;
 mod key_poses;
 mod lamps;
 mod look_images;
+mod output;
 mod overrides;
-mod paint;
+mod pass_decoder;
 mod pattern;
 mod pens;
 mod posing;
+mod prepared_scene;
 mod raster_pass;
 mod resolved_look;
+mod shaded_material;
 mod shading;
-mod stage;
 mod style;
 mod subject;
 mod texture;
@@ -35,17 +35,17 @@ mod texture_detail;
 
 pub use action::Action;
 pub use adjacency::{Link, OPEN};
-pub use camera::{Aim, Camera, Lens, View};
+pub use camera::{Camera, FramedCamera, Lens, View};
 pub use cluster::{CLUSTER_TRIANGLES, Cluster};
-pub use develop::Darkroom;
-pub use finish::*;
-pub use frame::{Draw, Frame, Occlusion, Optics, Projection, Region, SAMPLE_POSITIONS, Sides};
+pub use frame::{Draw, Frame, Occlusion, Optics, Region, SAMPLE_POSITIONS, Sides, ViewProjection};
 pub use geometry::{Geometry, ISLAND};
-pub use lamps::{LUMA, Lamp, LampShape, MOST_LAMPS, ShadowGrid};
-pub use paint::*;
-pub use pattern::{KNOTS, NEST_STEPS, Nesting, Pattern, PatternImage, Ranks, Spot};
+pub use lamps::{LUMA, Lamp, LampShape, MOST_LAMPS, ShadowMapLayout};
+pub use output::*;
+pub use pass_decoder::PassDecoder;
+pub use pattern::{DitherMatrix, KNOTS, NEST_STEPS, Nesting, Pattern, PatternImage, Spot};
 pub use pens::*;
+pub use prepared_scene::PreparedScene;
 pub use raster_pass::{RasterPass, alpha_varies};
+pub use shaded_material::*;
 pub use shading::Shading;
-pub use stage::Stage;
-pub use texture::{Level, Map, Texture};
+pub use texture::{MipLevel, Texture, TextureMap};

@@ -1,6 +1,6 @@
 //! Halftone patterns, and the tables that keep their tone true.
 
-use crate::Level;
+use crate::MipLevel;
 use inkband_scene::Pixels;
 use rayon::prelude::*;
 use std::sync::{Arc, LazyLock, OnceLock};
@@ -15,7 +15,7 @@ pub enum Pattern {
     /// Layers of lines, added as the tone darkens.
     Crosshatch,
     /// Ordered dither, with one matrix entry a cell.
-    Grains(&'static Ranks),
+    Grains(&'static DitherMatrix),
     /// The user's image.
     Image(Arc<PatternImage>),
 }
@@ -86,24 +86,24 @@ impl Spot {
 
 /// A tiling dither matrix: P values spread evenly over 0 to 1.
 #[derive(Debug)]
-pub struct Ranks {
+pub struct DitherMatrix {
     /// A power of two.
     pub side: u32,
     /// Top row first.
     pub values: Vec<f32>,
 }
 
-impl Ranks {
+impl DitherMatrix {
     fn new(side: u32, ranks: impl Iterator<Item = u32>) -> Self {
         Self { side, values: ranks.map(|rank| (rank as f32 + 0.5) / (side * side) as f32).collect() }
     }
 
     /// Bayer's ordered dither, 16 by 16.
     pub fn bayer() -> &'static Self {
-        static RANKS: LazyLock<Ranks> = LazyLock::new(|| {
+        static RANKS: LazyLock<DitherMatrix> = LazyLock::new(|| {
             let rank =
                 |x: u32, y: u32| (0..4).fold(0, |rank, bit| rank << 2 | ((x ^ y) >> bit & 1) << 1 | y >> bit & 1);
-            Ranks::new(16, (0..256).map(|cell| rank(cell % 16, cell / 16)))
+            DitherMatrix::new(16, (0..256).map(|cell| rank(cell % 16, cell / 16)))
         });
         &RANKS
     }
@@ -112,7 +112,7 @@ impl Ranks {
     pub fn blue_noise() -> &'static Self {
         const SIDE: usize = 64;
         const REACH: usize = 12;
-        static RANKS: LazyLock<Ranks> = LazyLock::new(|| {
+        static RANKS: LazyLock<DitherMatrix> = LazyLock::new(|| {
             let weight = |x: usize, y: usize| {
                 let squared = (x.abs_diff(REACH).pow(2) + y.abs_diff(REACH).pow(2)) as f32;
                 (1e6 * libm::expf(-squared / 4.5) + 3e4 * libm::expf(-squared / 32.0)) as i32
@@ -138,7 +138,7 @@ impl Ranks {
                     }
                 }
             }
-            Ranks::new(SIDE as u32, ranks.into_iter())
+            DitherMatrix::new(SIDE as u32, ranks.into_iter())
         });
         &RANKS
     }
@@ -151,7 +151,7 @@ pub const KNOTS: usize = 33;
 #[derive(Debug)]
 pub struct PatternImage {
     /// Its mip levels, at least two. The first is the size of `values`; the rest index `coverage`.
-    pub levels: Vec<Level>,
+    pub levels: Vec<MipLevel>,
     /// P × 255, top row first.
     pub values: Vec<u8>,
     /// For each texel of the later levels, its mean H × 255 at T = mix(−ε, 1, knot / ([`KNOTS`] − 1)).
@@ -164,9 +164,9 @@ impl PatternImage {
             (0.2126 * f32::from(r) + 0.7152 * f32::from(g) + 0.0722 * f32::from(b) + 0.5) as u8
         };
         let values: Vec<u8> = pixels.rgba.as_chunks().0.iter().map(grey).collect();
-        let mut levels = Level::chain(pixels.width, pixels.height);
+        let mut levels = MipLevel::chain(pixels.width, pixels.height);
         if levels.len() == 1 {
-            levels.push(Level { start: 1, ..levels[0] });
+            levels.push(MipLevel { start: 1, ..levels[0] });
         }
         levels[1..].iter_mut().for_each(|level| level.start -= values.len() as u32);
         let mut coverage = first_coverage(&values, levels[0], levels[1], softness);
@@ -184,7 +184,7 @@ impl PatternImage {
 }
 
 /// Mip level 1: supersamples the thresholded, bilinear image in each texel. A small image needs more samples.
-fn first_coverage(values: &[u8], full: Level, half: Level, softness: f32) -> Vec<[u8; KNOTS]> {
+fn first_coverage(values: &[u8], full: MipLevel, half: MipLevel, softness: f32) -> Vec<[u8; KNOTS]> {
     let points = (256 / half.width.max(half.height)).clamp(2, 32);
     let at = |x: f32, y: f32| {
         let wrapped = |at: f32, size: u32| (at as i32).rem_euclid(size as i32) as usize;

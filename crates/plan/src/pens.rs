@@ -1,6 +1,6 @@
 //! The ink lines of a paint.
 
-use crate::{Frame, Ink, Map};
+use crate::{Frame, Ink, TextureMap};
 
 pub use inkband_look::LineKind;
 
@@ -19,10 +19,11 @@ pub struct Lines {
     pub crease_cosine: f32,
     /// For hard lines, their width in pixels. Every pen is then [`HARD`] wide, and draws while it keeps half of that.
     pub pixels: Option<u32>,
-    /// If given, widths are shares of this length in the world in place of the picture's height, up to [`WIDEST_OUTLINE`].
+    /// If given, widths are shares of this length in the world in place of the picture's height, up to
+    /// [`WIDEST_OUTLINE`].
     pub world_height: Option<f32>,
     /// Its second channel multiplies the width.
-    pub width_map: Option<Map>,
+    pub width_map: Option<TextureMap>,
     /// Inks are multiplied by mix(1, the base colour, this).
     pub surface_mix: f32,
 }
@@ -35,7 +36,7 @@ impl Lines {
         match (self.pixels, self.world_height) {
             (Some(pixels), _) => 0.5 * if width >= 0.5 * HARD { pixels as f32 } else { 0.0 },
             (None, Some(world)) => {
-                let pixel = optics.pixel_at(depth.max(optics.focus / MOST_TAPER)) * frame.finish.unit as f32;
+                let pixel = optics.pixel_at(depth.max(optics.focus / MOST_TAPER)) * frame.output.unit as f32;
                 0.5 * (width * world / pixel).min(WIDEST_OUTLINE * height)
             }
             (None, None) => {

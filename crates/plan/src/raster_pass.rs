@@ -1,6 +1,6 @@
 //! Which surfaces, and which of their alphas, each rasterisation draws.
 
-use crate::{CASTING, CLEAR, Cover, Draw, Lighting, Paint, SOLID};
+use crate::{CASTING, CLEAR, Cover, Draw, Lighting, SOLID, ShadedMaterial};
 use std::ops::Range;
 
 /// What a rasterisation is for.
@@ -18,8 +18,8 @@ pub enum RasterPass {
 
 /// Whether a draw's alpha differs from place to place, and matters.
 #[inline]
-pub fn alpha_varies(draw: &Draw, paint: &Paint) -> bool {
-    paint.cover != Cover::Opaque && (paint.alpha_map.is_some() || draw.colors.is_some())
+pub fn alpha_varies(draw: &Draw, material: &ShadedMaterial) -> bool {
+    material.cover != Cover::Opaque && (material.alpha_map.is_some() || draw.colors.is_some())
 }
 
 impl RasterPass {
@@ -28,12 +28,12 @@ impl RasterPass {
 
     /// The alphas of a material that are drawn; `None` if none is.
     #[inline]
-    pub fn alphas(self, paint: &Paint) -> Option<Range<f32>> {
-        Some(match (self, paint.cover) {
-            (Self::Shadow, _) if !paint.casts => return None,
-            (Self::Occlusion, _) if matches!(paint.lighting, Lighting::Ground(_)) => return None,
-            (Self::Opaque, _) if paint.later_queues > 0 => return None,
-            (Self::Blended, _) if paint.later_queues > 0 => CLEAR..f32::MAX,
+    pub fn alphas(self, material: &ShadedMaterial) -> Option<Range<f32>> {
+        Some(match (self, material.cover) {
+            (Self::Shadow, _) if !material.casts => return None,
+            (Self::Occlusion, _) if matches!(material.lighting, Lighting::Ground(_)) => return None,
+            (Self::Opaque, _) if material.later_queues > 0 => return None,
+            (Self::Blended, _) if material.later_queues > 0 => CLEAR..f32::MAX,
             (Self::Blended, Cover::Blend) => CLEAR..SOLID,
             (Self::Blended, _) => return None,
             (_, Cover::Opaque) => f32::MIN..f32::MAX,
@@ -45,9 +45,9 @@ impl RasterPass {
 
     /// The same for one draw: `None` also if the draw cannot have any of those alphas.
     #[inline]
-    pub fn keeps(self, draw: &Draw, paint: &Paint) -> Option<Range<f32>> {
-        let (alphas, alpha) = (self.alphas(paint)?, paint.color.w);
-        let possible = if alpha_varies(draw, paint) { alpha >= alphas.start } else { alphas.contains(&alpha) };
+    pub fn keeps(self, draw: &Draw, material: &ShadedMaterial) -> Option<Range<f32>> {
+        let (alphas, alpha) = (self.alphas(material)?, material.color.w);
+        let possible = if alpha_varies(draw, material) { alpha >= alphas.start } else { alphas.contains(&alpha) };
         possible.then_some(alphas)
     }
 }

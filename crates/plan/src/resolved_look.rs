@@ -5,7 +5,7 @@ use crate::extent::VisibleSet;
 use crate::overrides::Matcher;
 use crate::style::{self, StyleResources};
 use crate::texture_cache::{SkippedLevels, TextureCache};
-use crate::{Cover, Paint, Stage};
+use crate::{Cover, PreparedScene, ShadedMaterial};
 use inkband_look::{Look, ScreenSpace, Style};
 use inkband_scene::{Alpha, Scene};
 use std::collections::{BTreeMap, HashMap};
@@ -17,7 +17,7 @@ pub(crate) struct ResolvedLook {
     pub look: Look,
     /// The first is the style without overrides.
     styles: Vec<(Style, StyleResources)>,
-    sources: Vec<PaintSource>,
+    sources: Vec<MaterialSource>,
     /// The longest side of the visible set's bounds.
     height: f32,
     /// For each material, the least alpha of its vertices, where it is blended.
@@ -25,14 +25,14 @@ pub(crate) struct ResolvedLook {
     /// What the shaded materials were made for.
     inputs: MaterialInputs,
     /// One for each source, and then the ground's, if there is one.
-    pub paints: Arc<[Paint]>,
+    pub shaded_materials: Arc<[ShadedMaterial]>,
     /// For each submesh of each instance, in order, the index of its shaded material.
-    pub part_paints: Vec<u32>,
+    pub part_materials: Vec<u32>,
 }
 
 /// What one shaded material is made from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct PaintSource {
+struct MaterialSource {
     material: usize,
     style: usize,
     /// The rig whose expressions change the material, if any can.
@@ -53,25 +53,25 @@ const NO_UVS: &str =
 /// A blended surface whose alpha gets under this fraction of its material's counts as fading out.
 const FADED: f32 = 0.04;
 
-impl Stage {
+impl PreparedScene {
     pub(crate) fn resolve_look(&mut self, look: &Look, visible: &VisibleSet, inputs: MaterialInputs) -> ResolvedLook {
         let scene = self.scene.clone();
         self.warnings.clear();
         // Submeshes that match the same overrides share a style; with the same material too, they share a shaded
         // material.
         let (mut matcher, mut styles) = (Matcher::new(look, &scene), vec![look.style(&[])]);
-        let (mut sources, mut paint_of, mut part_paints) = (Vec::new(), HashMap::new(), Vec::new());
+        let (mut sources, mut index_of, mut part_materials) = (Vec::new(), HashMap::new(), Vec::new());
         let mut part_styles: Vec<Vec<usize>> = vec![Vec::new(); self.shapes.len()];
         for instance in &visible.instances {
             for (index, part) in self.shapes[instance.shape].parts.iter().enumerate() {
                 let (material, style) = (part.material, matcher.set_of(instance.node, part.material));
                 styles.extend(matcher.sets().get(styles.len()).map(|overrides| look.style(overrides)));
                 let rig = (!scene.materials[material].binds.is_empty()).then(|| scene.rig_of(instance.node));
-                let paint = *paint_of.entry(PaintSource { material, style, rig }).or_insert_with_key(|&source| {
+                let shaded = *index_of.entry(MaterialSource { material, style, rig }).or_insert_with_key(|&source| {
                     sources.push(source);
                     sources.len() - 1
                 });
-                part_paints.push(paint as u32);
+                part_materials.push(shaded as u32);
                 if !part.has_uvs && styles[style].screens.iter().any(|screen| screen.space == ScreenSpace::Uv) {
                     self.warnings.insert(NO_UVS.into());
                 }
@@ -90,7 +90,7 @@ impl Stage {
         };
         let cosines: Vec<Vec<f32>> = part_styles.iter().map(|parts| parts.iter().map(cosine).collect()).collect();
         let (mut textures, mut images) = (std::mem::take(&mut self.textures), std::mem::take(&mut self.look_images));
-        let paint = || {
+        let resolve = || {
             let shared: Vec<_> = styles.iter().map(|style| StyleResources::new(style, &mut images)).collect();
             images.evict_unused();
             let mut resolved = ResolvedLook {
@@ -100,13 +100,13 @@ impl Stage {
                 height: (visible.high - visible.low).max_element() as f32,
                 vertex_alphas: vertex_alphas(&scene),
                 inputs,
-                paints: Arc::default(),
-                part_paints,
+                shaded_materials: Arc::default(),
+                part_materials,
             };
-            resolved.paint(&scene, &mut textures);
+            resolved.rebuild(&scene, &mut textures);
             resolved
         };
-        let (resolved, _) = rayon::join(paint, || lined.then(|| self.update_adjacency(cosines)));
+        let (resolved, _) = rayon::join(resolve, || lined.then(|| self.update_adjacency(cosines)));
         (self.textures, self.look_images) = (textures, images);
         resolved
     }
@@ -117,12 +117,12 @@ impl ResolvedLook {
     pub(crate) fn update(&mut self, scene: &Scene, textures: &mut TextureCache, inputs: MaterialInputs) {
         if self.inputs != inputs {
             self.inputs = inputs;
-            self.paint(scene, textures);
+            self.rebuild(scene, textures);
         }
     }
 
-    fn paint(&mut self, scene: &Scene, textures: &mut TextureCache) {
-        let expressed = |source: &PaintSource| {
+    fn rebuild(&mut self, scene: &Scene, textures: &mut TextureCache) {
+        let expressed = |source: &MaterialSource| {
             let weights = source.rig.and_then(|rig| self.inputs.expressions.get(rig));
             scene.materials[source.material]
                 .expressed(|name| weights.and_then(|all| all.get(name)).copied().unwrap_or(0.0))
@@ -133,23 +133,23 @@ impl ResolvedLook {
         textures.load(&scene.images, reads, &self.inputs.skipped);
 
         let shadows = self.look.shadows.is_some();
-        let paints = materials.iter().map(|(source, material)| {
+        let shaded_materials = materials.iter().map(|(source, material)| {
             let (style, shared) = &self.styles[source.style];
-            let mut paint = style::paint(material, style, shared, textures, self.height);
+            let mut shaded = style::shaded_material(material, style, shared, textures, self.height);
             // With a ground but no shadows, models cast on the ground alone.
-            (paint.casts, paint.receives) = (paint.casts || !shadows, paint.receives && shadows);
-            if paint.cover == Cover::Blend {
+            (shaded.casts, shaded.receives) = (shaded.casts || !shadows, shaded.receives && shadows);
+            if shaded.cover == Cover::Blend {
                 let vertex_alpha = self.vertex_alphas[source.material];
-                paint.fades = textures.least_alpha(material.color_texture) * vertex_alpha < FADED;
+                shaded.fades = textures.least_alpha(material.color_texture) * vertex_alpha < FADED;
                 // Alpha is clamped to 1 once it is multiplied out.
                 let gain = |alpha: f32| if alpha >= NEARLY_OPAQUE { 1.0 / alpha } else { 1.0 };
-                paint.color.w *= gain(paint.color.w) * gain(vertex_alpha);
+                shaded.color.w *= gain(shaded.color.w) * gain(vertex_alpha);
             }
-            paint
+            shaded
         });
         let ground =
             self.look.ground.as_ref().map(|ground| style::ground(ground, &self.styles[0].0, &self.styles[0].1));
-        self.paints = paints.chain(ground).collect();
+        self.shaded_materials = shaded_materials.chain(ground).collect();
     }
 }
 

@@ -1,11 +1,11 @@
-//! Resolves a material and a look's style into a [`Paint`].
+//! Resolves a material and a look's style into a [`ShadedMaterial`].
 
 use crate::look_images::LookImages;
-use crate::paint::*;
 use crate::pens::*;
+use crate::shaded_material::*;
 use crate::texture::{TextureUsage, decode_srgb};
 use crate::texture_cache::TextureCache;
-use crate::{Map, Pattern, Ranks, Shading, Spot};
+use crate::{DitherMatrix, Pattern, Shading, Spot, TextureMap};
 use glam::{Affine2, Vec2, Vec3, Vec4};
 use inkband_look::{self as look, Color, Style};
 use inkband_scene::{Alpha, Filter, Material, OutlineWidth, TextureRef, Toon, Wrap};
@@ -65,7 +65,7 @@ pub(crate) struct StyleResources {
 impl StyleResources {
     pub(crate) fn new(style: &Style, images: &mut LookImages) -> Self {
         let matcap = style.matcap.as_ref().map(|matcap| Matcap {
-            map: Map {
+            map: TextureMap {
                 texture: images.matcap(&matcap.image),
                 first_level: 0,
                 second_uvs: false,
@@ -119,8 +119,8 @@ fn screen(screen: &look::Screen, images: &mut LookImages) -> Screen {
             look::Pattern::Lines => Pattern::Spot(Spot::Line),
             look::Pattern::Waves => Pattern::Waves,
             look::Pattern::Crosshatch => Pattern::Crosshatch,
-            look::Pattern::Bayer => Pattern::Grains(Ranks::bayer()),
-            look::Pattern::Noise => Pattern::Grains(Ranks::blue_noise()),
+            look::Pattern::Bayer => Pattern::Grains(DitherMatrix::bayer()),
+            look::Pattern::Noise => Pattern::Grains(DitherMatrix::blue_noise()),
             look::Pattern::Image(image) => Pattern::Image(images.pattern(image, screen.softness)),
         },
         space: match screen.space {
@@ -179,10 +179,10 @@ fn lines(lines: &look::Lines) -> Lines {
     }
 }
 
-impl Paint {
+impl ShadedMaterial {
     /// A style on a plain white material, for engines that bring their own.
     pub fn of_style(style: &Style) -> Self {
-        paint(
+        shaded_material(
             &Material::default(),
             style,
             &StyleResources::new(style, &mut LookImages::default()),
@@ -193,17 +193,17 @@ impl Paint {
 }
 
 /// `height` is that of the model in its own units.
-pub(crate) fn paint(
+pub(crate) fn shaded_material(
     material: &Material,
     style: &Style,
     shared: &StyleResources,
     textures: &TextureCache,
     height: f32,
-) -> Paint {
+) -> ShadedMaterial {
     let shading = &style.shading;
     let alpha_map = alpha_channel(material).and_then(|usage| textures.map(material.color_texture, usage));
     let normal_strength = style.normal_maps.filter(|&strength| strength != 0.0);
-    let mut paint = Paint {
+    let mut shaded = ShadedMaterial {
         color: material.color * linear(shading.tint).extend(1.0),
         color_map: textures.map(material.color_texture, TextureUsage::Color),
         alpha_map,
@@ -252,25 +252,25 @@ pub(crate) fn paint(
         receives: style.receives_shadows,
     };
     if let Some(toon) = toon(material, style) {
-        apply_toon(&mut paint, toon, linear(shading.tint), textures);
+        apply_toon(&mut shaded, toon, linear(shading.tint), textures);
     }
-    if let Some((lines, toon)) = paint.lines.as_mut().zip(outlined(material, style)) {
+    if let Some((lines, toon)) = shaded.lines.as_mut().zip(outlined(material, style)) {
         apply_outline(lines, toon, textures, height);
     }
-    paint
+    shaded
 }
 
-fn apply_toon(paint: &mut Paint, toon: &Toon, tint: Vec3, textures: &TextureCache) {
+fn apply_toon(shaded: &mut ShadedMaterial, toon: &Toon, tint: Vec3, textures: &TextureCache) {
     let shade = Tinted { color: toon.shade_color * tint, map: textures.map(toon.shade_texture, TextureUsage::Color) };
-    paint.bands = Bands::Toon { threshold: -toon.shift, softness: (2.0 - 2.0 * toon.toony).max(0.0), shade };
-    paint.specular = None;
+    shaded.bands = Bands::Toon { threshold: -toon.shift, softness: (2.0 - 2.0 * toon.toony).max(0.0), shade };
+    shaded.specular = None;
     let falloff = RimFalloff::Power { power: toon.rim_power.max(1e-3), lift: toon.rim_lift };
-    paint.rim = (toon.rim_color != Vec3::ZERO).then_some(Rim { color: toon.rim_color, falloff, lit_side: 0.0 });
+    shaded.rim = (toon.rim_color != Vec3::ZERO).then_some(Rim { color: toon.rim_color, falloff, lit_side: 0.0 });
     let matcap = textures.map(toon.matcap, TextureUsage::Color);
-    paint.matcap = matcap.map(|map| Matcap { map, color: toon.matcap_color, multiply: false });
-    paint.rim_map = textures.map(toon.rim_texture, TextureUsage::Color).map(|map| (map, toon.rim_masks_matcap));
+    shaded.matcap = matcap.map(|map| Matcap { map, color: toon.matcap_color, multiply: false });
+    shaded.rim_map = textures.map(toon.rim_texture, TextureUsage::Color).map(|map| (map, toon.rim_masks_matcap));
     let scale = toon.shift_scale.clamp(-1e3, 1e3);
-    paint.shift_map = textures.map(toon.shift_texture, TextureUsage::Data).map(|map| (map, scale));
+    shaded.shift_map = textures.map(toon.shift_texture, TextureUsage::Data).map(|map| (map, scale));
 }
 
 /// MToon draws outlines only. A material that has none, as eyes do, keeps just the look's silhouette.
@@ -293,13 +293,13 @@ fn apply_outline(lines: &mut Lines, toon: &Toon, textures: &TextureCache, height
 }
 
 /// The ground takes the look's screens and paper, and nothing else of it.
-pub(crate) fn ground(ground: &look::Ground, style: &Style, shared: &StyleResources) -> Paint {
-    Paint {
+pub(crate) fn ground(ground: &look::Ground, style: &Style, shared: &StyleResources) -> ShadedMaterial {
+    ShadedMaterial {
         color: linear(ground.color).extend(ground.opacity),
         lighting: Lighting::Ground(ground.tone),
         lines: None,
         casts: false,
         receives: true,
-        ..paint(&Material::default(), style, shared, &TextureCache::default(), 1.0)
+        ..shaded_material(&Material::default(), style, shared, &TextureCache::default(), 1.0)
     }
 }

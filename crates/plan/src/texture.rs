@@ -13,14 +13,14 @@ pub struct Texture {
     /// All mip levels, each top row first.
     pub texels: Vec<u32>,
     /// The mip chain: each level is half the last, rounded down.
-    pub levels: Vec<Level>,
+    pub levels: Vec<MipLevel>,
     /// Whether a channel is squared when read.
     pub color: bool,
 }
 
 /// One mip level.
 #[derive(Clone, Copy, Debug)]
-pub struct Level {
+pub struct MipLevel {
     /// The index of its first texel.
     pub start: u32,
     /// In texels.
@@ -29,7 +29,7 @@ pub struct Level {
     pub height: u32,
 }
 
-impl Level {
+impl MipLevel {
     pub(crate) fn chain(width: u32, height: u32) -> Vec<Self> {
         let next = |level: &Self| {
             let start = level.start + level.width * level.height;
@@ -57,7 +57,7 @@ impl Level {
 
 /// A texture, with its sampler and UV transform.
 #[derive(Clone, Debug)]
-pub struct Map {
+pub struct TextureMap {
     /// The texture.
     pub texture: Arc<Texture>,
     /// The base mip level: the largest that is read.
@@ -72,10 +72,10 @@ pub struct Map {
     pub magnify: Filter,
 }
 
-impl Map {
+impl TextureMap {
     /// The mip levels that are read, the largest first.
     #[inline]
-    pub fn levels(&self) -> &[Level] {
+    pub fn levels(&self) -> &[MipLevel] {
         &self.texture.levels[self.first_level..]
     }
 }
@@ -109,7 +109,7 @@ impl Texture {
             TextureUsage::Alpha | TextureUsage::Cutout(_) => code(a),
             _ => code(r) | code(g) << 10 | code(b) << 20,
         };
-        let levels = Level::chain(pixels.width, pixels.height);
+        let levels = MipLevel::chain(pixels.width, pixels.height);
         let total = levels[levels.len() - 1].start as usize + 1;
         let mut texels = Vec::with_capacity(total);
         texels.par_extend(pixels.rgba.as_chunks().0.par_iter().with_min_len(1 << 14).map(pack));
@@ -144,7 +144,7 @@ impl Texture {
             return self;
         }
         let first = self.levels[count].start;
-        let levels = self.levels[count..].iter().map(|level| Level { start: level.start - first, ..*level });
+        let levels = self.levels[count..].iter().map(|level| MipLevel { start: level.start - first, ..*level });
         Self { texels: self.texels[first as usize..].to_vec(), levels: levels.collect(), color: self.color }
     }
 }

@@ -1,7 +1,7 @@
 //! A scene's images as textures, each decoded when a look first needs it, and no larger than a view needs.
 
 use crate::texture::TextureUsage;
-use crate::{Map, Texture};
+use crate::{Texture, TextureMap};
 use inkband_scene::{Filter, Image, Pixels, TextureRef};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -73,13 +73,13 @@ impl TextureCache {
 
     /// The map reads the same mip levels whichever others are cached, so that a picture does not depend on those before
     /// it.
-    pub(crate) fn map(&self, texture: Option<TextureRef>, usage: TextureUsage) -> Option<Map> {
+    pub(crate) fn map(&self, texture: Option<TextureRef>, usage: TextureUsage) -> Option<TextureMap> {
         let TextureRef { image, uv_set, transform, wrap, magnify } = texture?;
         let (cached, skip) = (self.cached.get(&(image, usage))?, self.skipped.get(&image).copied().unwrap_or(0));
         let texture = cached.texture.clone()?;
         let first_level = (skip - cached.dropped).min(texture.levels.len() - 1);
         let magnify = if skip > 0 { Filter::Linear } else { magnify };
-        Some(Map { texture, first_level, second_uvs: uv_set == 1, transform, wrap, magnify })
+        Some(TextureMap { texture, first_level, second_uvs: uv_set == 1, transform, wrap, magnify })
     }
 
     /// The least alpha of a blended texture.

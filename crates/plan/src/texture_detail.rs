@@ -3,7 +3,7 @@
 use crate::extent::VisibleSet;
 use crate::geometry::{Geometry, Shape, Submesh};
 use crate::texture_cache::SkippedLevels;
-use crate::{Aim, View};
+use crate::{FramedCamera, View};
 use glam::{Mat2, Vec2, Vec3};
 use inkband_scene::Scene;
 use std::collections::{BTreeMap, HashMap};
@@ -28,7 +28,7 @@ impl TextureDetail {
         &mut self,
         (scene, geometry, shapes): (&Scene, &Geometry, &[Shape]),
         visible: &VisibleSet,
-        framed: &Aim,
+        framed: &FramedCamera,
         view: &View,
     ) -> SkippedLevels {
         let area = |[width, height]: [u32; 2]| u64::from(width) * u64::from(height);
@@ -81,7 +81,7 @@ impl TextureDetail {
 }
 
 /// The smallest world size of a pixel on the visible set, at any turntable angle; not above 0 from inside its bounds.
-fn smallest_pixel(visible: &VisibleSet, framed: &Aim, view: &View) -> f64 {
+fn smallest_pixel(visible: &VisibleSet, framed: &FramedCamera, view: &View) -> f64 {
     let [width, height] = view.size.map(f64::from);
     let pixel = 2.0 * framed.half_height / height;
     if !framed.perspective {

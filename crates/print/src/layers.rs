@@ -1,6 +1,6 @@
 //! Layers as drawing programs blend them: in sRGB values, by the formulas of W3C's Compositing and Blending.
 
-use crate::{Curve, Screen, remove_specks};
+use crate::{DotGainCurve, ThresholdArray, remove_specks};
 use glam::Vec3;
 use rayon::prelude::*;
 
@@ -102,7 +102,14 @@ pub fn highlights(lit: &mut [Pixel], flat: &[Pixel]) {
 /// Halftones a layer's alpha, so that each pixel is transparent or has the alpha `solid`, which counts as full tone.
 ///
 /// `corner` is where its first pixel lies from the page's corner. Specks stay in its first and last row.
-pub fn screen(pixels: &mut [Pixel], width: u32, corner: [i64; 2], screen: &Screen, curve: &Curve, solid: u8) {
+pub fn screen(
+    pixels: &mut [Pixel],
+    width: u32,
+    corner: [i64; 2],
+    screen: &ThresholdArray,
+    curve: &DotGainCurve,
+    solid: u8,
+) {
     let (columns, stride) = (width as usize, width.div_ceil(64) as usize * 8);
     let level = |alpha: usize| (curve.dot(alpha as f32 / f32::from(solid.max(1))) * 255.0 + 0.5) as u8;
     let (level_of, mut bits): ([u8; 256], _) = (std::array::from_fn(level), vec![0; pixels.len() / columns * stride]);

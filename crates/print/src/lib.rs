@@ -6,17 +6,17 @@
 pub mod file;
 mod ink;
 pub mod layers;
+mod page_layout;
 mod plates;
 mod press;
 mod screen;
-mod sheet;
 pub mod strokes;
 
-pub use ink::{Curve, Ink, Limits, MOST_INKS, Separator, darkest_first, lightness, overprint};
-pub use plates::{Depth, Plates};
+pub use ink::{DotGainCurve, InkLimits, MOST_INKS, PlateInk, Separator, darkest_first, lightness, overprint};
+pub use page_layout::{PageLayout, Rect, page_names, page_size};
+pub use plates::{BitDepth, Plates};
 pub use press::Press;
-pub use screen::{Cell, Screen, Shape};
-pub use sheet::{Rect, Sheet, page_names, page_size};
+pub use screen::{DotShape, HalftoneCell, ThresholdArray};
 
 use plates::BATCH_ROWS;
 use screen::remove_specks;

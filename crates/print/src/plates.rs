@@ -1,20 +1,20 @@
 //! Finished rows of all plates, as the file writers take them.
 
-use crate::{Ink, MOST_INKS, overprint};
+use crate::{MOST_INKS, PlateInk, overprint};
 
 /// Plates come in multiples of this many rows, but for the last. Each such batch is compressed on its own.
 pub const BATCH_ROWS: usize = 64;
 
 /// A plate's bit depth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Depth {
+pub enum BitDepth {
     /// A bit, the first pixel highest; 1 is ink.
     Screened,
     /// A byte; 255 is solid ink.
     Grey,
 }
 
-impl Depth {
+impl BitDepth {
     /// Bits a pixel.
     pub fn bits(self) -> u8 {
         if self == Self::Screened { 1 } else { 8 }
@@ -37,7 +37,7 @@ pub struct Plates<'a> {
     /// In pixels.
     pub width: u32,
     /// Of every plate.
-    pub depth: Depth,
+    pub depth: BitDepth,
     /// How many plates.
     pub inks: usize,
     /// For each row, each plate's padded row.
@@ -81,6 +81,6 @@ pub(crate) fn solids(inks: usize) -> impl Iterator<Item = impl Iterator<Item = u
 }
 
 /// The colour of each combination.
-pub(crate) fn palette(paper: [u8; 3], inks: &[Ink]) -> Vec<[u8; 3]> {
+pub(crate) fn palette(paper: [u8; 3], inks: &[PlateInk]) -> Vec<[u8; 3]> {
     solids(inks.len()).map(|levels| overprint(paper, inks, levels)).collect()
 }

@@ -1,7 +1,7 @@
 //! What a frame uses. Shaders are compiled for it, so that an effect that is off costs nothing.
 
 use crate::{constant, flags};
-use inkband_plan::{Bands, Cover, Frame, LampShape, Lighting, Paint, Pass, Pattern, Space};
+use inkband_plan::{Bands, Cover, Frame, LampShape, Lighting, Pass, Pattern, ShadedMaterial, Space};
 
 flags! {
     /// The effects that a shader is compiled with. Each is a `bool` constant of the same name in WGSL.
@@ -85,7 +85,7 @@ impl Effects {
     }
 
     /// Those that some material uses.
-    pub fn of_materials(paints: &[Paint]) -> Self {
+    pub fn of_materials(paints: &[ShadedMaterial]) -> Self {
         let of_paint = paints.iter().flat_map(|paint| {
             [
                 (Self::ALPHA, paint.cover != Cover::Opaque),
@@ -117,7 +117,7 @@ impl Effects {
 
     /// Those that do not come from its materials alone.
     pub fn of_frame(frame: &Frame, blended: bool) -> Self {
-        let pass = match frame.finish.pass {
+        let pass = match frame.output.pass {
             Pass::Picture | Pass::Flat => Self::empty(),
             Pass::Lines => Self::LINES_PASS,
             Pass::Tone => Self::TONE_PASS,
@@ -129,7 +129,7 @@ impl Effects {
         };
         Self::those([
             (pass, true),
-            (Self::PALETTE, !frame.finish.swatches().is_empty()),
+            (Self::PALETTE, !frame.output.swatches().is_empty()),
             (Self::FOUR_SAMPLES, frame.samples > 1),
             (Self::BLENDING, blended),
             (Self::SHADOWS, frame.lamps.iter().any(|lamp| lamp.shadow.is_some())),

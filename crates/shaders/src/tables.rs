@@ -5,8 +5,8 @@ use crate::{Declared, Wgsl, constants};
 use bytemuck::{Pod, cast_slice};
 use glam::Vec3;
 use inkband_plan::{
-    Bands, Combine, KNOTS, Level, Lighting, Paint, Pattern, RAMP_STEPS, RimFalloff, Screen, Space, Spot, Tone,
-    ToneSource,
+    Bands, Combine, KNOTS, Lighting, MipLevel, Pattern, RAMP_STEPS, RimFalloff, Screen, ShadedMaterial, Space, Spot,
+    Tone, ToneSource,
 };
 use std::collections::HashMap;
 
@@ -48,13 +48,13 @@ impl Tables {
     }
 
     /// Adds the first texel, width and height of each mip level of an image whose texels begin at `first`.
-    pub fn levels(&mut self, levels: &[Level], first: u32) -> u32 {
-        let words = |level: &Level| [first.wrapping_add(level.start), level.width, level.height];
+    pub fn levels(&mut self, levels: &[MipLevel], first: u32) -> u32 {
+        let words = |level: &MipLevel| [first.wrapping_add(level.start), level.width, level.height];
         self.add(&levels.iter().map(words).collect::<Vec<_>>())
     }
 
     /// Adds a material's tones or ramp, and gives its record.
-    pub fn material(&mut self, paint: &Paint) -> MaterialRecord {
+    pub fn material(&mut self, paint: &ShadedMaterial) -> MaterialRecord {
         let (bands, band_values, band_table) = self.bands(&paint.bands);
         let (rim_kind, rim_values) = paint.rim.map_or((RimCode::None, Vec3::ZERO), |rim| match rim.falloff {
             RimFalloff::Edge { width, softness } => (RimCode::Edge, Vec3::new(width, softness, rim.lit_side)),

@@ -7,7 +7,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 use bevy::render::storage::ShaderBuffer;
-use inkband_plan::{LineKind, Paint};
+use inkband_plan::{LineKind, ShadedMaterial};
 use std::hash::Hash;
 use std::sync::{Arc, Weak};
 
@@ -110,7 +110,7 @@ impl AssetCache<'_, '_> {
         Some(materials.get_or_make((key.clone(), material), || {
             let shared = styles.get_or_make(key.clone(), || {
                 let style = settings.style(&key.1);
-                let paint = Paint::of_style(&style);
+                let paint = ShadedMaterial::of_style(&style);
                 let surface = SurfaceExtension::new(settings, &style, &paint, &mut self.buffers, &mut self.images);
                 StyleAssets {
                     lines: paint.lines.and_then(|lines| LineExtension::new(&lines, &surface.style)),

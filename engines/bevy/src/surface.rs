@@ -14,7 +14,7 @@ use bevy::render::render_resource::{
 use bevy::render::storage::ShaderBuffer;
 use bevy::shader::ShaderRef;
 use inkband_look::{Look, Matcap, Style};
-use inkband_plan::Paint;
+use inkband_plan::ShadedMaterial;
 use inkband_shaders::LightingCode;
 
 pub(crate) type SurfaceMaterial = ExtendedMaterial<StandardMaterial, SurfaceExtension>;
@@ -37,7 +37,7 @@ impl SurfaceExtension {
     pub(crate) fn new(
         look: &Look,
         style: &Style,
-        paint: &Paint,
+        paint: &ShadedMaterial,
         buffers: &mut Assets<ShaderBuffer>,
         images: &mut Assets<Image>,
     ) -> Self {

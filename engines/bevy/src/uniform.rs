@@ -5,7 +5,7 @@
 use bevy::prelude::*;
 use bevy::render::render_resource::ShaderType;
 use inkband_look::{Look, Style};
-use inkband_plan::{LineKind, Lines, Paint, Shading};
+use inkband_plan::{LineKind, Lines, ShadedMaterial, Shading};
 use inkband_shaders::{LineStyleRecord, MaterialRecord, ScreenRecord, Tables, Wgsl, glam, records, to_bytes};
 
 /// `[halftone]` and seven `[[screens]]`.
@@ -43,7 +43,7 @@ records! {
 
 impl StyleRecord {
     /// The record, and the tables that it points into. `paint` is that of `style`.
-    pub(crate) fn new(look: &Look, style: &Style, paint: &Paint) -> (Self, Tables) {
+    pub(crate) fn new(look: &Look, style: &Style, paint: &ShadedMaterial) -> (Self, Tables) {
         let mut tables = Tables::default();
         let mut screens = [ScreenRecord::ZEROED; MOST_SCREENS];
         for (record, screen) in screens.iter_mut().zip(&paint.screens) {

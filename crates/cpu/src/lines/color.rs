@@ -1,17 +1,17 @@
 //! Shades line crossings from their surfaces: a colour or a normal, and a factor for their width.
 
 use super::crossing::{Crossing, THINNEST};
-use crate::data::packed_normal;
-use crate::lanes::*;
-use crate::shade::hit::{Dual, Hit, Seen};
+use crate::data_passes::packed_normal;
+use crate::shade::hit::{Dual, Hit, ProjectedDraw};
 use crate::shade::{inked, texture};
+use crate::simd::*;
 use crate::srgb;
 use inkband_plan::{Frame, Ink, Pass};
 
 /// Shades up to sixteen crossings with the same draw and ink at a time.
 #[simd]
-pub fn color<S: Simd>(simd: S, frame: &Frame, seen: &[Seen], crossings: &mut [Crossing]) {
-    let (mut fixed, mut varying, normals) = (None, Vec::new(), frame.finish.pass == Pass::Normal);
+pub fn color<S: Simd>(simd: S, frame: &Frame, projected: &[ProjectedDraw], crossings: &mut [Crossing]) {
+    let (mut fixed, mut varying, normals) = (None, Vec::new(), frame.output.pass == Pass::Normal);
     for (index, crossing) in crossings.iter_mut().enumerate() {
         let (Ink::Fixed(color), false) = (crossing.ink, normals || crossing.mapped) else {
             varying.push(index);
@@ -23,11 +23,11 @@ pub fn color<S: Simd>(simd: S, frame: &Frame, seen: &[Seen], crossings: &mut [Cr
         };
         fixed = Some((color, crossing.color));
     }
-    varying.sort_by_key(|&index| crossings[index].run);
+    varying.sort_by_key(|&index| crossings[index].local_draw);
     let mut rest = &varying[..];
     while let Some(&first) = rest.first() {
-        let Crossing { run, ink, .. } = crossings[first];
-        let alike = |&&index: &&usize| crossings[index].run == run && crossings[index].ink == ink;
+        let Crossing { local_draw, ink, .. } = crossings[first];
+        let alike = |&&index: &&usize| crossings[index].local_draw == local_draw && crossings[index].ink == ink;
         let count = rest.iter().take(LANES).take_while(alike).count();
         let (mut triangles, mut x, mut y) = ([0; LANES], [0.0; LANES], [0.0; LANES]);
         for lane in 0..LANES {
@@ -35,10 +35,11 @@ pub fn color<S: Simd>(simd: S, frame: &Frame, seen: &[Seen], crossings: &mut [Cr
             (triangles[lane], x[lane], y[lane]) = (crossing.triangle as i32, crossing.sample.x, crossing.sample.y);
         }
         let at = [F::load_array(simd, x), F::load_array(simd, y)];
-        let (codes, shares) = read(simd, frame, &seen[run as usize], ink, I::load_array(simd, triangles), at);
+        let (codes, shares) =
+            read(simd, frame, &projected[local_draw as usize], ink, I::load_array(simd, triangles), at);
         for ((&index, code), share) in rest[..count].iter().zip(codes.to_array()).zip(shares.to_array()) {
             let crossing = &mut crossings[index];
-            let share = if crossing.stamp.is_some() { (share + 0.5).floor() } else { share };
+            let share = if crossing.dot_centre.is_some() { (share + 0.5).floor() } else { share };
             (crossing.color, crossing.radius) = (code, crossing.radius * share);
             if crossing.radius <= THINNEST {
                 crossing.radius = 0.0;
@@ -50,19 +51,29 @@ pub fn color<S: Simd>(simd: S, frame: &Frame, seen: &[Seen], crossings: &mut [Cr
 
 /// A line's packed colour or normal at points of triangles, and the factor for its width.
 #[simd]
-fn read<S: Simd>(simd: S, frame: &Frame, seen: &Seen, ink: Ink, triangles: I<S>, [x, y]: [F<S>; 2]) -> (I<S>, F<S>) {
-    let (paint, mut hit, mut share) = (&frame.paints[seen.draw.paint as usize], Hit::blank(simd), splat(simd, 1.0));
-    hit.find(seen, triangles, x, y);
-    if let Some(map) = paint.lines.as_ref().and_then(|lines| lines.width_map.as_ref()) {
+fn read<S: Simd>(
+    simd: S,
+    frame: &Frame,
+    projected: &ProjectedDraw,
+    ink: Ink,
+    triangles: I<S>,
+    [x, y]: [F<S>; 2],
+) -> (I<S>, F<S>) {
+    let (material, mut hit, mut share) =
+        (&frame.materials[projected.draw.shaded_material as usize], Hit::blank(simd), splat(simd, 1.0));
+    hit.find(projected, triangles, x, y);
+    if let Some(map) = material.lines.as_ref().and_then(|lines| lines.width_map.as_ref()) {
         // From mip level 0, since an outline sees its surface edge-on.
-        let [u, v] = hit.uv(seen, map);
-        share = texture::sample(simd, map, &[Dual::flat(u.at), Dual::flat(v.at)]).y;
+        let [u, v] = hit.uv(projected, map);
+        share = texture::sample(simd, map, &[Dual::constant(u.at), Dual::constant(v.at)]).y;
     }
-    if frame.finish.pass == Pass::Normal {
+    if frame.output.pass == Pass::Normal {
         let side = hit.back.select(splat(simd, -1.0), splat(simd, 1.0));
-        return (packed_normal(hit.vector(hit.normals).at.turned(&seen.draw.normal_to_eye) * side), share);
+        return (packed_normal(hit.vector(hit.normals).at.transformed(&projected.draw.normal_to_eye) * side), share);
     }
-    let (base, mix) =
-        (texture::base(simd, seen, &hit, paint), paint.lines.as_ref().map_or(0.0, |lines| lines.surface_mix));
+    let (base, mix) = (
+        texture::base(simd, projected, &hit, material),
+        material.lines.as_ref().map_or(0.0, |lines| lines.surface_mix),
+    );
     (srgb::encode_color(inked(ink, base) * (base * mix + (1.0 - mix))), share)
 }

@@ -1,8 +1,8 @@
 //! Decides what line, if any, passes between two neighbouring samples.
 
-use super::walk::{Cut, End, Side, Stop};
-use crate::lanes::*;
+use super::walk::{EdgeCut, Endpoint, Side, StopReason};
 use crate::shade::texture::alpha_at;
+use crate::simd::*;
 use glam::{Vec2, Vec3};
 use inkband_plan::{Frame, ISLAND, Ink, LampShape, LineKind, Lines, Pen, RasterPass, alpha_varies};
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -28,7 +28,7 @@ pub struct Crossing {
     pub at: Vec2,
     pub radius: f32,
     /// For a hard (pixel art) line, the centre of the dot that is inked.
-    pub stamp: Option<Vec2>,
+    pub dot_centre: Option<Vec2>,
     pub ink: Ink,
     pub kind: LineKind,
     /// Whether its surface changes its width or a fixed ink.
@@ -36,12 +36,12 @@ pub struct Crossing {
     /// The ink as sRGB, once it is known.
     pub color: i32,
     /// The surface that the line belongs to, and a place where it shows.
-    pub run: u32,
+    pub local_draw: u32,
     pub triangle: u32,
     pub sample: Vec2,
 }
 
-pub struct Finder<'a> {
+pub struct EdgeClassifier<'a> {
     pub frame: &'a Frame<'a>,
     pub pass: RasterPass,
     /// Where a pixel's first sample lies within it.
@@ -50,21 +50,26 @@ pub struct Finder<'a> {
 
 /// The walk from the nearer sample, and the other sample, if either can have lines. `step` leads from `a` to `b`, and
 /// either is `None` where there is only background.
-pub fn near_side<'a>(a: Option<End<'a>>, b: Option<End<'a>>, step: Vec2) -> Option<(Side<'a>, Option<End<'a>>)> {
+pub fn near_side<'a>(
+    a: Option<Endpoint<'a>>,
+    b: Option<Endpoint<'a>>,
+    step: Vec2,
+) -> Option<(Side<'a>, Option<Endpoint<'a>>)> {
     let (a, b, step) = match (a, b) {
         (Some(a), Some(b)) if a.nearness < b.nearness => (b, Some(a), -step),
         (Some(a), b) => (a, b, step),
         (None, b) => (b?, None, -step),
     };
-    (a.paint.lines.is_some() || b.is_some_and(|b| b.paint.lines.is_some())).then(|| (Side::new(a, step, b.as_ref()), b))
+    (a.material.lines.is_some() || b.is_some_and(|b| b.material.lines.is_some()))
+        .then(|| (Side::new(a, step, b.as_ref()), b))
 }
 
-fn fades(end: &End) -> bool {
-    end.paint.fades && alpha_varies(end.seen.draw, end.paint)
+fn fades(end: &Endpoint) -> bool {
+    end.material.fades && alpha_varies(end.projected.draw, end.material)
 }
 
-fn pen(end: &End, kind: LineKind) -> Option<Pen> {
-    end.paint.lines.as_ref()?.pens[kind as usize]
+fn pen(end: &Endpoint, kind: LineKind) -> Option<Pen> {
+    end.material.lines.as_ref()?.pens[kind as usize]
 }
 
 fn scaled(pen: Pen, factor: f32) -> Pen {
@@ -76,13 +81,13 @@ fn wider(a: Pen, b: Pen) -> Pen {
     if b.width > a.width { b } else { a }
 }
 
-impl Finder<'_> {
+impl EdgeClassifier<'_> {
     /// Classifies the edge from the near side's walk, or else returns the far side, which has to be walked too.
     pub fn by_near_side<'a, S: Simd>(
         &self,
         simd: S,
         near: &Side,
-        b: Option<End<'a>>,
+        b: Option<Endpoint<'a>>,
     ) -> ControlFlow<Option<Crossing>, Side<'a>> {
         let Some(b) = b else {
             return Break(match (near.stops(), self.pass) {
@@ -92,7 +97,7 @@ impl Finder<'_> {
                 _ => self.outline(simd, near, None, f32::MAX),
             });
         };
-        if near.walk.stop == Stop::Joined {
+        if near.walk.stop == StopReason::Joined {
             return Break(self.seam(near, &b));
         }
         let optics = &self.frame.optics;
@@ -107,7 +112,7 @@ impl Finder<'_> {
 
     pub fn by_both_sides<S: Simd>(&self, simd: S, near: &Side, far: &Side) -> Option<Crossing> {
         let (a, b, optics) = (&near.end, &far.end, &self.frame.optics);
-        if far.walk.stop == Stop::Joined {
+        if far.walk.stop == StopReason::Joined {
             return self.seam(far, a);
         }
         if self.pass == RasterPass::Blended && (fades(a) || fades(b)) {
@@ -121,7 +126,7 @@ impl Finder<'_> {
         };
         let (near_gap, far_gap) = (gap(near, far), gap(far, near));
         let abut = (near.walk.last.along + far.walk.last.along - 1.0).abs() < 0.05 && near_gap.abs() < TOUCHING;
-        if abut && near.walk.stop == Stop::Open && far.walk.stop == Stop::Open {
+        if abut && near.walk.stop == StopReason::Open && far.walk.stop == StopReason::Open {
             return self.butt_joint(near, b);
         }
         if self.flush(a, b) {
@@ -129,17 +134,18 @@ impl Finder<'_> {
         }
         // A walk that crosses a crease and ends on the other sample has met a duplicate of its triangle.
         for (side, gap, other) in [(near, near_gap, b), (far, far_gap, a)] {
-            if side.walk.stop == Stop::Passed && side.walk.crease.is_some() && gap.abs() < 0.1 * TOUCHING {
+            if side.walk.stop == StopReason::Passed && side.walk.crease.is_some() && gap.abs() < 0.1 * TOUCHING {
                 return self.seam(side, other);
             }
         }
         // Where three faces share an edge, one is left with a border, and its line is preferred.
-        let standing = |side: &Side, gap: f32| gap + if side.walk.stop == Stop::Open { 2.0 * TOUCHING } else { 0.0 };
+        let standing =
+            |side: &Side, gap: f32| gap + if side.walk.stop == StopReason::Open { 2.0 * TOUCHING } else { 0.0 };
         let ends = |side: &Side, gap: f32| {
             if side.stops() {
                 gap > -TOUCHING
             } else {
-                gap > TOUCHING && alpha_varies(side.end.seen.draw, side.end.paint)
+                gap > TOUCHING && alpha_varies(side.end.projected.draw, side.end.material)
             }
         };
         match (ends(near, near_gap), ends(far, far_gap)) {
@@ -159,27 +165,28 @@ impl Finder<'_> {
     }
 
     /// Whether two faces of one draw are coplanar, so that no line belongs between them however they are joined.
-    fn flush(&self, a: &End, b: &End) -> bool {
-        let (optics, geometry) = (&self.frame.optics, a.seen.geometry);
-        let corner =
-            |end: &End| Vec3::from_slice(&geometry.positions[geometry.triangles[end.triangle as usize][0] as usize]);
-        a.run == b.run && {
-            let (face, apart) = (a.face(), a.seen.draw.to_eye.transform_vector3(corner(b) - corner(a)));
+    fn flush(&self, a: &Endpoint, b: &Endpoint) -> bool {
+        let (optics, geometry) = (&self.frame.optics, a.projected.geometry);
+        let corner = |end: &Endpoint| {
+            Vec3::from_slice(&geometry.positions[geometry.triangles[end.triangle as usize][0] as usize])
+        };
+        a.local_draw == b.local_draw && {
+            let (face, apart) = (a.face(), a.projected.draw.to_eye.transform_vector3(corner(b) - corner(a)));
             face.dot(b.face()).abs() > 0.9999
                 && face.dot(apart).abs() < TOUCHING * optics.pixel_at(optics.depth(a.nearness))
         }
     }
 
     /// The line where a surface ends, `gap` pixels in front of `behind`.
-    fn outline<S: Simd>(&self, simd: S, side: &Side, behind: Option<&End>, gap: f32) -> Option<Crossing> {
+    fn outline<S: Simd>(&self, simd: S, side: &Side, behind: Option<&Endpoint>, gap: f32) -> Option<Crossing> {
         let (end, cut) = (&side.end, side.walk.last);
-        let lines = end.paint.lines.as_ref()?;
-        let inner = behind.is_some_and(|behind| behind.seen.draw.node == end.seen.draw.node);
+        let lines = end.material.lines.as_ref()?;
+        let inner = behind.is_some_and(|behind| behind.projected.draw.node == end.projected.draw.node);
         let outline = pen(end, if inner { LineKind::Contour } else { LineKind::Silhouette });
         let mut along = cut.along.clamp(0.0, 1.0);
-        let cut_out = alpha_varies(end.seen.draw, end.paint) && self.cut_out(simd, side, &mut along);
+        let cut_out = alpha_varies(end.projected.draw, end.material) && self.cut_out(simd, side, &mut along);
         let (at, beyond) = (end.at + side.step * along, Some(side.step));
-        let border = pen(end, LineKind::Border).filter(|_| side.walk.stop == Stop::Open && !cut_out);
+        let border = pen(end, LineKind::Border).filter(|_| side.walk.stop == StopReason::Open && !cut_out);
         let swell =
             if lines.swell > 0.0 && side.stops() { 1.0 + lines.swell * self.shade_side(end, &cut) } else { 1.0 };
         let full = border.or(outline).map(|pen| scaled(pen, swell));
@@ -187,7 +194,8 @@ impl Finder<'_> {
 
         // Where the gap closes, the edge goes on as a crease or an intersection. It thins to that line's width
         // first, so that nothing jumps.
-        let island = |end: &End| (end.run, end.seen.geometry.triangles[end.triangle as usize][3] & ISLAND);
+        let island =
+            |end: &Endpoint| (end.local_draw, end.projected.geometry.triangles[end.triangle as usize][3] & ISLAND);
         let contact = match pen(end, LineKind::Intersection) {
             Some(pen) if island(end) != island(behind) => Some(pen),
             _ => outline.filter(|_| !inner),
@@ -206,16 +214,16 @@ impl Finder<'_> {
     /// Moves `along` back to where the alpha test first fails, and returns whether it does.
     fn cut_out<S: Simd>(&self, simd: S, side: &Side, along: &mut f32) -> bool {
         let end = &side.end;
-        let Some(alphas) = self.pass.keeps(end.seen.draw, end.paint) else { return false };
+        let Some(alphas) = self.pass.keeps(end.projected.draw, end.material) else { return false };
         let kept = kept_steps(simd, end, side.step * *along, alphas.start);
         *along *= kept as f32 / LANES as f32;
         kept < LANES as u32
     }
 
     /// From 0 where the outline faces the first lamp to 1 where it faces away.
-    fn shade_side(&self, end: &End, cut: &Cut) -> f32 {
-        let [a, b] = cut.vertices.map(|vertex| Vec3::from_slice(&end.seen.geometry.normals[vertex as usize]));
-        let normal = (end.seen.draw.normal_to_eye * a.lerp(b, cut.share)).normalize_or_zero();
+    fn shade_side(&self, end: &Endpoint, cut: &EdgeCut) -> f32 {
+        let [a, b] = cut.vertices.map(|vertex| Vec3::from_slice(&end.projected.geometry.normals[vertex as usize]));
+        let normal = (end.projected.draw.normal_to_eye * a.lerp(b, cut.share)).normalize_or_zero();
         let towards = match self.frame.lamps[0].shape {
             LampShape::Distant(towards) => towards,
             LampShape::Near { position, .. } => position + Vec3::Z * self.frame.optics.focus,
@@ -224,20 +232,20 @@ impl Finder<'_> {
     }
 
     /// The factor for a crease's width: 0 for chains shorter than the look's detail, and 1 from twice that.
-    fn crease_share(&self, side: &Side, lines: &Lines, cut: &Cut) -> f32 {
+    fn crease_share(&self, side: &Side, lines: &Lines, cut: &EdgeCut) -> f32 {
         if cut.crease == 0 {
             return 0.0;
         }
         let optics = &self.frame.optics;
         // Decodes the logarithmic span, eight steps an octave, with one shift: linear between octaves is near enough.
-        let span = f32::from_bits((u32::from(cut.crease) + 8 * (127 - 30)) << 20) * side.end.seen.draw.scale;
+        let span = f32::from_bits((u32::from(cut.crease) + 8 * (127 - 30)) << 20) * side.end.projected.draw.scale;
         let height = optics.pixel_at(optics.depth(side.end.nearness)) * self.frame.size[1] as f32;
         (span / (height * lines.detail).max(1e-20) - 1.0).clamp(0.0, 1.0)
     }
 
     /// The line on a surface that runs unbroken from one sample to the other.
-    fn seam(&self, side: &Side, other: &End) -> Option<Crossing> {
-        let material = side.walk.left.filter(|_| side.end.seen.draw.material != other.seen.draw.material);
+    fn seam(&self, side: &Side, other: &Endpoint) -> Option<Crossing> {
+        let material = side.walk.left.filter(|_| side.end.projected.draw.material != other.projected.draw.material);
         material.and_then(|along| self.shared(side, other, LineKind::Material, along, 1.0)).or_else(|| {
             let cut = side.walk.crease?;
             self.shared(
@@ -245,52 +253,52 @@ impl Finder<'_> {
                 other,
                 LineKind::Crease,
                 cut.along,
-                self.crease_share(side, side.end.paint.lines.as_ref()?, &cut),
+                self.crease_share(side, side.end.material.lines.as_ref()?, &cut),
             )
         })
     }
 
     /// Two border edges that coincide count as joined.
-    fn butt_joint(&self, side: &Side, other: &End) -> Option<Crossing> {
+    fn butt_joint(&self, side: &Side, other: &Endpoint) -> Option<Crossing> {
         let (end, along) = (&side.end, side.walk.last.along);
-        let differs = end.seen.draw.material != other.seen.draw.material;
+        let differs = end.projected.draw.material != other.projected.draw.material;
         differs.then(|| self.shared(side, other, LineKind::Material, along, 1.0)).flatten().or_else(|| {
-            let bent = end.face().dot(other.face()).abs() < end.paint.lines.as_ref()?.crease_cosine;
+            let bent = end.face().dot(other.face()).abs() < end.material.lines.as_ref()?.crease_cosine;
             bent.then(|| self.shared(side, other, LineKind::Crease, along, 1.0)).flatten()
         })
     }
 
     /// A line between two surfaces is drawn only if both have that kind, and always with the same one's pen.
-    fn shared(&self, side: &Side, other: &End, kind: LineKind, along: f32, share: f32) -> Option<Crossing> {
-        let rank = |end: &End| (end.run, end.seen.geometry.triangles[end.triangle as usize][3]);
+    fn shared(&self, side: &Side, other: &Endpoint, kind: LineKind, along: f32, share: f32) -> Option<Crossing> {
+        let rank = |end: &Endpoint| (end.local_draw, end.projected.geometry.triangles[end.triangle as usize][3]);
         let (owner, second) = if rank(&side.end) <= rank(other) { (&side.end, other) } else { (other, &side.end) };
         let pen = pen(second, kind).and(pen(owner, kind))?;
         let at = side.end.at + side.step * along.clamp(0.0, 1.0);
-        self.crossing(owner, at, None, scaled(pen, share), owner.paint.lines.as_ref()?)
+        self.crossing(owner, at, None, scaled(pen, share), owner.material.lines.as_ref()?)
     }
 
     /// `beyond` leads away from the owner, for an outline.
-    fn crossing(&self, owner: &End, at: Vec2, beyond: Option<Vec2>, pen: Pen, lines: &Lines) -> Option<Crossing> {
+    fn crossing(&self, owner: &Endpoint, at: Vec2, beyond: Option<Vec2>, pen: Pen, lines: &Lines) -> Option<Crossing> {
         let radius = lines.radius(self.frame, pen.width, self.frame.optics.depth(owner.nearness));
-        let End { run, triangle, at: sample, .. } = *owner;
+        let Endpoint { local_draw, triangle, at: sample, .. } = *owner;
         // One dot for each crossing, always on the same side of an outline and else on the nearest pixel, makes a
         // line whose pixels touch at their corners where it steps.
-        let stamp = lines.pixels.map(|_| {
+        let dot_centre = lines.pixels.map(|_| {
             let (corner, at) = (sample - self.first, beyond.map_or(at, |step| sample + step * (0.5 + radius)));
             corner + (at - corner - radius + ROUNDING).floor() + radius
         });
         let (Pen { ink, kind, .. }, mapped) = (pen, lines.width_map.is_some() || lines.surface_mix > 0.0);
-        let crossing = Crossing { at, radius, stamp, ink, kind, mapped, color: 0, run, triangle, sample };
+        let crossing = Crossing { at, radius, dot_centre, ink, kind, mapped, color: 0, local_draw, triangle, sample };
         (radius > THINNEST && at.is_finite()).then_some(crossing)
     }
 }
 
 /// How many of sixteen points along `way` pass the alpha test before the first that fails.
 #[simd]
-fn kept_steps<S: Simd>(simd: S, end: &End, way: Vec2, cutoff: f32) -> u32 {
-    let shares = (float(counting(simd)) + 1.0) * (1.0 / LANES as f32);
+fn kept_steps<S: Simd>(simd: S, end: &Endpoint, way: Vec2, cutoff: f32) -> u32 {
+    let shares = (float(lane_indices(simd)) + 1.0) * (1.0 / LANES as f32);
     let (x, y) = (shares * way.x + end.at.x, shares * way.y + end.at.y);
-    alpha_at(simd, end.seen, end.paint, I::splat(simd, end.triangle as i32), x, y)
+    alpha_at(simd, end.projected, end.material, I::splat(simd, end.triangle as i32), x, y)
         .simd_ge(cutoff)
         .to_bitmask()
         .trailing_ones()

@@ -2,35 +2,35 @@
 //! what kind. Where a line passes between two neighbouring pixels is a crossing, and the crossings round each
 //! square of four pixels are joined into short strokes.
 
+mod candidates;
 mod color;
 mod crossing;
-mod runs;
 mod segment;
 mod slice;
 pub mod stroke;
-mod suspects;
 mod walk;
+mod wide_strokes;
 
 pub use segment::Segment;
 
-use crate::lanes::*;
-use crate::raster::{Canvas, SIDE, Slot, Window};
-use crate::shade::hit::Seen;
-use crossing::{Crossing, Finder, near_side};
+use crate::raster::{TILE_SIZE, TriangleSlot, Viewport, VisibilityBuffer};
+use crate::shade::hit::ProjectedDraw;
+use crate::simd::*;
+use candidates::{Candidate, Samples};
+use crossing::{Crossing, EdgeClassifier, near_side};
 use glam::Vec2;
 use inkband_plan::{Geometry, Lighting, Link};
 use std::ops::ControlFlow;
 use stroke::{Stroke, Strokes};
-use suspects::{Samples, Suspect};
-use walk::{End, Side, walk};
+use walk::{Endpoint, Side, walk};
 
 /// The side of the grid of pixels that crossings lie between: a tile, and the first row and column of the next.
-const POINTS: usize = SIDE + 1;
+const POINTS: usize = TILE_SIZE + 1;
 
 /// Finds one tile's lines, and keeps its buffers for the next.
-pub struct Tracer {
+pub struct LineTracer {
     samples: Samples,
-    suspects: Vec<Suspect>,
+    candidates: Vec<Candidate>,
     /// For each row, a bit for each pixel with a crossing to its right; then likewise below it.
     found: [[u128; POINTS]; 2],
     /// Indices into `crossings`, in the same arrangement.
@@ -38,11 +38,11 @@ pub struct Tracer {
     crossings: Vec<Crossing>,
 }
 
-impl Default for Tracer {
+impl Default for LineTracer {
     fn default() -> Self {
         Self {
             samples: Samples::default(),
-            suspects: Vec::new(),
+            candidates: Vec::new(),
             found: [[0; POINTS]; 2],
             numbers: vec![[[0; POINTS]; 2]; POINTS],
             crossings: Vec::new(),
@@ -50,29 +50,39 @@ impl Default for Tracer {
     }
 }
 
-impl Tracer {
+impl LineTracer {
     /// Adds the strokes that a visibility buffer shows, in pixels from the viewport's corner unless they are to be
     /// `exact`.
-    pub fn trace<S: Simd>(&mut self, simd: S, window: &Window, canvas: &Canvas, exact: bool, strokes: &mut Strokes) {
-        let frame = window.frame;
-        let seen = |&draw: &u32| Seen::new(frame.geometry, &frame.draws[draw as usize], &frame.camera.clip);
-        let seen: Vec<Seen> = canvas.draws.iter().map(seen).collect();
-        let first = Vec2::new(window.layout.x.0[0] as f32, window.layout.y.0[0] as f32) / 8.0;
-        let origin = window.corner.as_vec2() / 2.0;
-        let finder = Finder { frame, pass: window.pass, first };
-        suspects::find(simd, canvas, &frame.optics, &mut self.samples, &mut self.suspects);
+    pub fn trace<S: Simd>(
+        &mut self,
+        simd: S,
+        viewport: &Viewport,
+        buffer: &VisibilityBuffer,
+        exact: bool,
+        strokes: &mut Strokes,
+    ) {
+        let frame = viewport.frame;
+        let projected =
+            |&draw: &u32| ProjectedDraw::new(frame.geometry, &frame.draws[draw as usize], &frame.camera.clip);
+        let projected: Vec<ProjectedDraw> = buffer.draws.iter().map(projected).collect();
+        let first = Vec2::new(viewport.layout.x.0[0] as f32, viewport.layout.y.0[0] as f32) / 8.0;
+        let origin = viewport.corner.as_vec2() / 2.0;
+        let classifier = EdgeClassifier { frame, pass: viewport.pass, first };
+        candidates::find(simd, buffer, &frame.optics, &mut self.samples, &mut self.candidates);
 
-        let end = |(slot, nearness): (Slot, f32), x: usize, y: usize| {
-            let seen = &seen[slot.run as usize];
-            let paint = &frame.paints[seen.draw.paint as usize];
+        let end = |(slot, nearness): (TriangleSlot, f32), x: usize, y: usize| {
+            let projected = &projected[slot.local_draw as usize];
+            let material = &frame.materials[projected.draw.shaded_material as usize];
             let at = origin + first + Vec2::new(x as i32 as f32, y as i32 as f32);
-            let end = End { seen, paint, run: slot.run, triangle: slot.triangle, nearness, at };
-            (!matches!(paint.lighting, Lighting::Ground(_))).then_some(end)
+            let end =
+                Endpoint { projected, material, local_draw: slot.local_draw, triangle: slot.triangle, nearness, at };
+            (!matches!(material.lighting, Lighting::Ground(_))).then_some(end)
         };
-        let (mut near, mut others) = (Vec::with_capacity(self.suspects.len()), Vec::with_capacity(self.suspects.len()));
-        for &suspect in &self.suspects {
-            let (x, y, axis) = (usize::from(suspect.x), usize::from(suspect.y), usize::from(suspect.axis));
-            let shown = |x, y| self.samples.at(x, y).map(|(id, nearness)| (canvas.slot(id), nearness));
+        let (mut near, mut others) =
+            (Vec::with_capacity(self.candidates.len()), Vec::with_capacity(self.candidates.len()));
+        for &candidate in &self.candidates {
+            let (x, y, axis) = (usize::from(candidate.x), usize::from(candidate.y), usize::from(candidate.axis));
+            let shown = |x, y| self.samples.at(x, y).map(|(id, nearness)| (buffer.slot(id), nearness));
             let (a, b) = (shown(x, y), shown(x + 1 - axis, y + axis));
             if a.zip(b).is_some_and(|(a, b)| plainly_joined(frame.geometry, a.0, b.0)) {
                 continue;
@@ -80,55 +90,59 @@ impl Tracer {
             let (a, b) = (a.and_then(|a| end(a, x, y)), b.and_then(|b| end(b, x + 1 - axis, y + axis)));
             if let Some((side, other)) = near_side(a, b, Vec2::AXES[axis]) {
                 near.push(side);
-                others.push((other, suspect));
+                others.push((other, candidate));
             }
         }
-        self.cross(simd, &finder, near, others);
-        color::color(simd, frame, &seen, &mut self.crossings);
+        self.cross(simd, &classifier, near, others);
+        color::color(simd, frame, &projected, &mut self.crossings);
         strokes.within.reserve(self.crossings.len() * 5 / 4);
         if exact {
             self.join(Vec2::ZERO, false, |stroke| strokes.within.push(stroke));
         } else {
             let mut wide = Vec::new();
-            self.join(
-                origin,
-                true,
-                |stroke| if stroke.radius > runs::WIDE { wide.push(stroke) } else { strokes.push(stroke) },
-            );
-            runs::merge(&wide, |stroke| strokes.push(stroke));
+            self.join(origin, true, |stroke| {
+                if stroke.radius > wide_strokes::WIDE { wide.push(stroke) } else { strokes.push(stroke) }
+            });
+            wide_strokes::merge(&wide, |stroke| strokes.push(stroke));
         }
     }
 
     /// Walks from each near side, and from the other sample where that does not settle it, and notes the crossings.
-    fn cross<S: Simd>(&mut self, simd: S, finder: &Finder, mut near: Vec<Side>, others: Vec<(Option<End>, Suspect)>) {
+    fn cross<S: Simd>(
+        &mut self,
+        simd: S,
+        classifier: &EdgeClassifier,
+        mut near: Vec<Side>,
+        others: Vec<(Option<Endpoint>, Candidate)>,
+    ) {
         self.crossings.clear();
         self.found = [[0; POINTS]; 2];
-        let mut note = |Suspect { x, y, axis }, crossing: Option<Crossing>| {
+        let mut note = |Candidate { x, y, axis }, crossing: Option<Crossing>| {
             let Some(crossing) = crossing else { return };
             self.found[usize::from(axis)][usize::from(y)] |= 1 << x;
             self.numbers[usize::from(y)][usize::from(axis)][usize::from(x)] = self.crossings.len() as u16;
             self.crossings.push(crossing);
         };
         let (mut far, mut waiting) = (Vec::with_capacity(near.len()), Vec::with_capacity(near.len()));
-        walk(simd, finder.frame.geometry, &mut near);
-        for (near, (other, suspect)) in near.iter().zip(others) {
-            match finder.by_near_side(simd, near, other) {
-                ControlFlow::Break(crossing) => note(suspect, crossing),
+        walk(simd, classifier.frame.geometry, &mut near);
+        for (near, (other, candidate)) in near.iter().zip(others) {
+            match classifier.by_near_side(simd, near, other) {
+                ControlFlow::Break(crossing) => note(candidate, crossing),
                 ControlFlow::Continue(side) => {
                     far.push(side);
-                    waiting.push((near, suspect));
+                    waiting.push((near, candidate));
                 }
             }
         }
-        walk(simd, finder.frame.geometry, &mut far);
-        for (far, (near, suspect)) in far.iter().zip(waiting) {
-            note(suspect, finder.by_both_sides(simd, near, far));
+        walk(simd, classifier.frame.geometry, &mut far);
+        for (far, (near, candidate)) in far.iter().zip(waiting) {
+            note(candidate, classifier.by_both_sides(simd, near, far));
         }
     }
 
-    /// Joins the crossings round each square of four pixels into strokes, as marching squares does. If `stamped`, hard
+    /// Joins the crossings round each square of four pixels into strokes, as marching squares does. If `as_dots`, hard
     /// lines are dots on the pixel grid.
-    fn join(&self, origin: Vec2, stamped: bool, mut push: impl FnMut(Stroke)) {
+    fn join(&self, origin: Vec2, as_dots: bool, mut push: impl FnMut(Stroke)) {
         let stroke = |from: &Crossing, to: Vec2, radius: f32| Stroke {
             from: from.at - origin,
             to: to - origin,
@@ -138,7 +152,7 @@ impl Tracer {
             hard: false,
         };
         let [right, below] = &self.found;
-        for y in 0..SIDE {
+        for y in 0..TILE_SIZE {
             let sides = [right[y], right[y + 1], below[y], below[y] >> 1].map(|bits| bits as u64);
             let numbers =
                 [&self.numbers[y][0][..], &self.numbers[y + 1][0], &self.numbers[y][1], &self.numbers[y][1][1..]];
@@ -146,9 +160,9 @@ impl Tracer {
                 let (mut round, mut count) = ([&self.crossings[0]; 4], 0);
                 for side in set_bits((0..4).fold(0, |crossed, side| crossed | (sides[side] >> x & 1) << side)) {
                     let crossing = &self.crossings[usize::from(numbers[side % 4][x])];
-                    match crossing.stamp {
+                    match crossing.dot_centre {
                         _ if crossing.radius == 0.0 => {}
-                        Some(at) if stamped => {
+                        Some(at) if as_dots => {
                             push(Stroke {
                                 from: at - origin,
                                 hard: true,
@@ -172,8 +186,8 @@ impl Tracer {
 
 /// Whether two triangles of one draw share an edge that is no crease, as at most candidates. That saves a walk.
 #[inline(always)]
-fn plainly_joined(geometry: &Geometry, a: Slot, b: Slot) -> bool {
+fn plainly_joined(geometry: &Geometry, a: TriangleSlot, b: TriangleSlot) -> bool {
     let Link { across, creases } = &geometry.links[a.triangle as usize];
     (0..3).fold(false, |joined, edge| joined | (across[edge] / 4 == b.triangle) & (creases[edge] == 0))
-        & (a.run == b.run)
+        & (a.local_draw == b.local_draw)
 }

@@ -1,8 +1,8 @@
 //! The SIMD state of sixteen surface walks. A mesh is sliced by the plane through both samples' view rays. Each point
 //! of the slice is (u, v, Z, W), with u / W pixels towards the other sample and v / W across that.
 
-use super::walk::{Cut, Stop, Walk};
-use crate::lanes::*;
+use super::walk::{EdgeCut, StopReason, Walk};
+use crate::simd::*;
 use inkband_plan::{Geometry, OPEN};
 
 /// Snapping lets a triangle own a sample that lies just outside it.
@@ -44,13 +44,13 @@ impl<'a, S: Simd> Plane<'a, S> {
     }
 
     #[inline(always)]
-    fn corner(&self, vertex: I<S>) -> Corner<S> {
+    fn corner(&self, vertex: I<S>) -> SliceVertex<S> {
         let [[x, y, z, _]] = gather_records([&self.geometry.positions], vertex);
         let mut at = [x; 4];
         for (at, row) in at.iter_mut().zip(&self.rows) {
             *at = row[0] * x + row[1] * y + row[2] * z + row[3];
         }
-        Corner { vertex, at }
+        SliceVertex { vertex, at }
     }
 
     #[inline(always)]
@@ -61,12 +61,12 @@ impl<'a, S: Simd> Plane<'a, S> {
 }
 
 #[derive(Clone, Copy)]
-struct Corner<S: Simd> {
+struct SliceVertex<S: Simd> {
     vertex: I<S>,
     at: [F<S>; 4],
 }
 
-impl<S: Simd> Corner<S> {
+impl<S: Simd> SliceVertex<S> {
     #[inline(always)]
     fn or(&self, mask: M<S>, other: &Self) -> Self {
         Self { vertex: mask.select(self.vertex, other.vertex), at: either(mask, &self.at, &other.at) }
@@ -93,15 +93,15 @@ fn along<S: Simd>(cut: &[F<S>; 4]) -> F<S> {
 }
 
 /// How far each walk has come. The lanes of one that has stopped stay as they are.
-pub struct Slice<S: Simd> {
+pub struct WalkPacket<S: Simd> {
     pub going: M<S>,
     stop: I<S>,
     triangle: I<S>,
     /// The exit edge, numbered for the corner opposite; its two ends; and its crease code.
     edge: I<S>,
-    ends: [Corner<S>; 2],
+    ends: [SliceVertex<S>; 2],
     crease: I<S>,
-    /// For [`Cut::vertices`].
+    /// For [`EdgeCut::vertices`].
     second_vertex: I<S>,
     /// Where the triangle is entered, and left.
     entry: [F<S>; 4],
@@ -113,7 +113,7 @@ pub struct Slice<S: Simd> {
     left: (M<S>, F<S>),
 }
 
-impl<S: Simd> Slice<S> {
+impl<S: Simd> WalkPacket<S> {
     /// Those lanes are `going` whose triangle the plane cuts.
     #[inline(always)]
     pub fn new(plane: &Plane<S>, triangle: I<S>, lanes: M<S>) -> Self {
@@ -130,7 +130,7 @@ impl<S: Simd> Slice<S> {
         let edge = by_next.select(edge + 1, edge);
         Self {
             going: lanes & (second | a.parts_from(&c)),
-            stop: zero + Stop::Fold as i32,
+            stop: zero + StopReason::Fold as i32,
             triangle,
             edge: edge.simd_gt(2).select(edge - 3, edge),
             ends: [alone, end],
@@ -145,7 +145,7 @@ impl<S: Simd> Slice<S> {
     }
 
     #[inline(always)]
-    fn halt(&mut self, lanes: M<S>, stop: Stop) {
+    fn halt(&mut self, lanes: M<S>, stop: StopReason) {
         self.stop = (self.going & lanes).select(I::splat(self.stop.simd, stop as i32), self.stop);
         self.going &= !lanes;
     }
@@ -154,7 +154,7 @@ impl<S: Simd> Slice<S> {
     /// whether any walk goes on.
     #[inline(always)]
     pub fn cross(&mut self, plane: &Plane<S>, goal: I<S>, own: [I<S>; 2], is_last: bool) -> bool {
-        self.halt(self.along.simd_gt(OVERSHOOT), Stop::Passed);
+        self.halt(self.along.simd_gt(OVERSHOOT), StopReason::Passed);
         if self.going.all_false() {
             return false;
         }
@@ -162,7 +162,7 @@ impl<S: Simd> Slice<S> {
         let (across, crease) =
             (nth(self.edge, [a, b, c]), nth(self.edge, [creases, creases >> 8u32, creases >> 16u32]));
         self.crease = self.going.select(crease & 255, self.crease);
-        self.halt(across.simd_eq(OPEN as i32), Stop::Open);
+        self.halt(across.simd_eq(OPEN as i32), StopReason::Open);
         self.triangle = self.going.select(across >> 2u32 & 0x3fff_ffff, self.triangle);
 
         // The exit edge joins the new corner to whichever end of the entry edge is on the other side of the plane.
@@ -170,13 +170,13 @@ impl<S: Simd> Slice<S> {
         let (apex, next) = (plane.corner(nth(entered, [a, b, c])), plane.corner(nth(entered, [b, c, a])));
         let end = self.ends[0].or(apex.parts_from(&self.ends[0]), &self.ends[1]);
         let (exit, reached) = (apex.cut(&end), self.triangle.simd_eq(goal));
-        self.halt(along(&exit).simd_lt(self.along - 1e-4) & !reached, Stop::Fold);
+        self.halt(along(&exit).simd_lt(self.along - 1e-4) & !reached, StopReason::Fold);
         let uncreased = self.going & self.first_crease.0.simd_eq(0);
         self.first_crease =
             (uncreased.select(self.crease, self.first_crease.0), uncreased.select(self.along, self.first_crease.1));
         let leaves = self.going & !self.left.0 & (self.triangle.simd_lt(own[0]) | self.triangle.simd_ge(own[1]));
         self.left = (self.left.0 | leaves, leaves.select(self.along, self.left.1));
-        self.halt(reached, Stop::Joined);
+        self.halt(reached, StopReason::Joined);
         if is_last || self.going.all_false() {
             return false;
         }
@@ -185,7 +185,7 @@ impl<S: Simd> Slice<S> {
         let edge = by_next.select(entered + 2, entered + 1);
         self.edge = going.select(edge.simd_gt(2).select(edge - 3, edge), self.edge);
         self.second_vertex = going.select(end.vertex, self.second_vertex);
-        let end = Corner { vertex: by_next.select(next.vertex, nth(entered, [c, a, b])), ..end };
+        let end = SliceVertex { vertex: by_next.select(next.vertex, nth(entered, [c, a, b])), ..end };
         self.ends = [apex.or(going, &self.ends[0]), end];
         (self.entry, self.exit) = (either(going, &self.exit, &self.entry), either(going, &exit, &self.exit));
         (self.along, self.crease) =
@@ -199,19 +199,20 @@ impl<S: Simd> Slice<S> {
         // Nearness is linear along the walk, so at its end Z is a fixed blend of u and W.
         let ([u, _, z, w], [far_u, _, far_z, far_w]) = (self.entry, self.exit);
         let passed = (z * (far_w - far_u) + far_z * (u - w)) / (u * far_w - far_u * w);
-        self.stop.simd_eq(Stop::Passed as i32).select(passed, far_z / far_w)
+        self.stop.simd_eq(StopReason::Passed as i32).select(passed, far_z / far_w)
     }
 
     #[inline(always)]
     pub fn found(&self, lane: usize, nearness: &F<S>) -> Walk {
-        let stop = [Stop::Joined, Stop::Passed, Stop::Fold, Stop::Open][self.stop[lane] as usize % 4];
-        let last = Cut {
-            along: if stop == Stop::Passed { 1.0 } else { self.along[lane] },
+        let stop =
+            [StopReason::Joined, StopReason::Passed, StopReason::Fold, StopReason::Open][self.stop[lane] as usize % 4];
+        let last = EdgeCut {
+            along: if stop == StopReason::Passed { 1.0 } else { self.along[lane] },
             crease: self.crease[lane] as u8,
             vertices: [self.ends[0].vertex[lane] as u32, self.second_vertex[lane] as u32],
             share: self.exit[1][lane],
         };
-        let crease = Cut { along: self.first_crease.1[lane], crease: self.first_crease.0[lane] as u8, ..last };
+        let crease = EdgeCut { along: self.first_crease.1[lane], crease: self.first_crease.0[lane] as u8, ..last };
         let left = (self.left.0.to_bitmask() >> lane & 1 == 1).then_some(self.left.1[lane]);
         Walk { stop, last, nearness: nearness[lane], crease: (crease.crease != 0).then_some(crease), left }
     }

@@ -1,9 +1,9 @@
 //! Rasterises strokes, and composites them over finished pixels.
 
-use crate::lanes::*;
-use crate::raster::{Block, SIDE};
+use crate::raster::{Block, TILE_SIZE};
+use crate::simd::*;
 use crate::srgb;
-use crate::tiles::Target;
+use crate::tile_grid::TileOutput;
 use glam::Vec2;
 use inkband_plan::{Frame, LUMA, LineKind, Pass};
 use std::cell::RefCell;
@@ -33,17 +33,17 @@ impl Strokes {
     #[inline]
     pub fn push(&mut self, stroke: Stroke) {
         let (low, high) = (stroke.from.min(stroke.to).min_element(), stroke.from.max(stroke.to).max_element());
-        let within = low > stroke.radius && high + stroke.radius < SIDE as f32;
+        let within = low > stroke.radius && high + stroke.radius < TILE_SIZE as f32;
         if within { &mut self.within } else { &mut self.spilling }.push(stroke);
     }
 }
 
 /// Squares of four by four pixels along a tile.
-const SQUARES: usize = SIDE / 4;
+const SQUARES: usize = TILE_SIZE / 4;
 
 /// A tile's line coverage. Each pixel keeps the maximum of coverage × 2^24 + the inverted colour, so the order of
 /// strokes does not matter, and the darker wins where two cover it fully.
-struct Inking {
+struct InkBuffer {
     /// One for each square, row by row; all zeros between tiles.
     blocks: [[Block<u32>; SQUARES]; SQUARES],
     /// For each row of squares, a bit for each that a stroke came near.
@@ -51,34 +51,39 @@ struct Inking {
 }
 
 /// Draws a tile's own strokes and its neighbours' over it. Each set comes with the offset of its tile.
-pub fn ink<'a, S: Simd>(simd: S, frame: &Frame, near: impl Iterator<Item = (&'a Strokes, Vec2)>, target: &mut Target) {
-    thread_local!(static INKING: RefCell<Box<Inking>> = RefCell::new(Box::new(Inking {
+pub fn ink<'a, S: Simd>(
+    simd: S,
+    frame: &Frame,
+    near: impl Iterator<Item = (&'a Strokes, Vec2)>,
+    target: &mut TileOutput,
+) {
+    thread_local!(static BUFFER: RefCell<Box<InkBuffer>> = RefCell::new(Box::new(InkBuffer {
         blocks: Default::default(),
         touched: [0; SQUARES],
     })));
-    INKING.with_borrow_mut(|inking| {
+    BUFFER.with_borrow_mut(|buffer| {
         for (Strokes { within, spilling }, offset) in near {
             for strokes in [if offset == Vec2::ZERO { &within[..] } else { &[] }, spilling] {
                 if !strokes.is_empty() {
-                    stroke(simd, inking, strokes, offset, frame.samples > 1);
+                    stroke(simd, buffer, strokes, offset, frame.samples > 1);
                 }
             }
         }
-        if inking.touched != [0; SQUARES] {
-            target.bare = false;
-            print(simd, inking, frame.finish.pass, target);
+        if buffer.touched != [0; SQUARES] {
+            target.cleared = false;
+            composite(simd, buffer, frame.output.pass, target);
         }
     });
 }
 
 /// Rasterises the strokes of a tile that lies `offset` pixels away. Unless `filtered`, coverage is 0 or 1.
 #[simd]
-fn stroke<S: Simd>(simd: S, inking: &mut Inking, strokes: &[Stroke], offset: Vec2, filtered: bool) {
-    let centres = [float(counting(simd) & 3) + 0.5, float(counting(simd) >> 2u32) + 0.5];
+fn stroke<S: Simd>(simd: S, buffer: &mut InkBuffer, strokes: &[Stroke], offset: Vec2, filtered: bool) {
+    let centres = [float(lane_indices(simd) & 3) + 0.5, float(lane_indices(simd) >> 2u32) + 0.5];
     for stroke in strokes {
         let (from, to, radius) = (stroke.from + offset, stroke.to + offset, stroke.radius);
         let (low, high) = (from.min(to) - radius, from.max(to) + radius);
-        if high.min_element() <= 0.0 || low.max_element() >= SIDE as f32 {
+        if high.min_element() <= 0.0 || low.max_element() >= TILE_SIZE as f32 {
             continue;
         }
         let square = |at: f32| usize::from((0.25 * at) as u8).min(SQUARES - 1);
@@ -96,20 +101,20 @@ fn stroke<S: Simd>(simd: S, inking: &mut Inking, strokes: &[Stroke], offset: Vec
                     false => splat(simd, 1.0).only(distance.simd_le(radius)),
                 };
                 let ink = ((covered * 255.0 + 0.5).int() << 24u32 | color).cast_unsigned();
-                let block = &mut inking.blocks[y][x].0;
+                let block = &mut buffer.blocks[y][x].0;
                 ink.max(fearless_simd::u32x16::load_array_ref(simd, block)).store_array(block);
             }
-            inking.touched[y] |= ((2u32 << right) - (1 << left)) as u16;
+            buffer.touched[y] |= ((2u32 << right) - (1 << left)) as u16;
         }
     }
 }
 
 /// Composites the ink buffer over the tile's pixels, and clears it.
 #[simd]
-fn print<S: Simd>(simd: S, inking: &mut Inking, pass: Pass, target: &mut Target) {
+fn composite<S: Simd>(simd: S, buffer: &mut InkBuffer, pass: Pass, target: &mut TileOutput) {
     for y in 0..SQUARES {
-        for x in set_bits(std::mem::take(&mut inking.touched[y]).into()) {
-            let ink = I::load_array(simd, bytemuck::cast(std::mem::take(&mut inking.blocks[y][x % SQUARES]).0));
+        for x in set_bits(std::mem::take(&mut buffer.touched[y]).into()) {
+            let ink = I::load_array(simd, bytemuck::cast(std::mem::take(&mut buffer.blocks[y][x % SQUARES]).0));
             if (ink >> 24u32).simd_ne(0).all_false() {
                 continue;
             }
@@ -119,9 +124,9 @@ fn print<S: Simd>(simd: S, inking: &mut Inking, pass: Pass, target: &mut Target)
                     [a, b, c, d].map(|row| row.get_mut(left..)?.first_chunk_mut::<4>())
             {
                 let under = I::load_array(simd, bytemuck::cast([*a, *b, *c, *d]));
-                [*a, *b, *c, *d] = bytemuck::cast(printed(ink, under, pass).to_array());
+                [*a, *b, *c, *d] = bytemuck::cast(blended(ink, under, pass).to_array());
             } else {
-                print_part(ink, [left, top], pass, target);
+                composite_part(ink, [left, top], pass, target);
             }
         }
     }
@@ -129,7 +134,7 @@ fn print<S: Simd>(simd: S, inking: &mut Inking, pass: Pass, target: &mut Target)
 
 /// For a square that the region's edge cuts. Its corner wraps round where it lies outside.
 #[simd]
-fn print_part<S: Simd>(ink: I<S>, [left, top]: [usize; 2], pass: Pass, target: &mut Target) {
+fn composite_part<S: Simd>(ink: I<S>, [left, top]: [usize; 2], pass: Pass, target: &mut TileOutput) {
     let mut each = |pixels: &mut [i32; LANES], copy: fn(&mut i32, &mut [u8; 4])| {
         for (lane, pixel) in pixels.iter_mut().enumerate() {
             let row = target.rows.get_mut(top.wrapping_add(lane / 4));
@@ -138,16 +143,16 @@ fn print_part<S: Simd>(ink: I<S>, [left, top]: [usize; 2], pass: Pass, target: &
     };
     let mut pixels = [0; LANES];
     each(&mut pixels, |pixel, out| *pixel = i32::from_le_bytes(*out));
-    pixels = printed(ink, I::load_array(ink.simd, pixels), pass).to_array();
+    pixels = blended(ink, I::load_array(ink.simd, pixels), pass).to_array();
     each(&mut pixels, |pixel, out| *out = pixel.to_le_bytes());
 }
 
 /// Blends ink over pixels, in linear light.
 #[inline(always)]
-fn printed<S: Simd>(ink: I<S>, under: I<S>, pass: Pass) -> I<S> {
+fn blended<S: Simd>(ink: I<S>, under: I<S>, pass: Pass) -> I<S> {
     let covered = srgb::alpha(ink);
     let inked = covered.simd_gt(0.0);
-    let printed = match pass {
+    let blended = match pass {
         // A surface keeps its normal under a line; beyond it, the line brings that of its edge.
         Pass::Normal => {
             let alpha = srgb::alpha(under);
@@ -161,7 +166,7 @@ fn printed<S: Simd>(ink: I<S>, under: I<S>, pass: Pass) -> I<S> {
         }
         _ => over(ink, under),
     };
-    inked.select(printed, under)
+    inked.select(blended, under)
 }
 
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! Banded lighting.
 
-use crate::lanes::*;
+use crate::simd::*;
 
 /// An antialiased step: the fraction of a pixel in which `value` is past `threshold`, with an edge `softness` wide.
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! The Blinn-Phong highlight.
 
-use crate::lanes::*;
+use crate::simd::*;
 
 /// Under this the gloss is less than e^-12, and counts as none.
 #[inline(always)]

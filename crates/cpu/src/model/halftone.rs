@@ -1,6 +1,6 @@
 //! Halftone lighting: H = smoothstep(T, T + ε, P), filtered without changing the tone.
 
-use crate::lanes::*;
+use crate::simd::*;
 
 /// A smoothstep this much wider than a pixel blurs about as much as the pixel does.
 pub const FILTER: f32 = 1.7;

@@ -1,7 +1,7 @@
 //! The built-in spot functions. Each P is one minus the fraction of the cell that a spot has covered when it reaches a
 //! point, so P is uniformly distributed. `x` and `y` are distances from the cell's centre, from 0 to 0.5.
 
-use crate::lanes::*;
+use crate::simd::*;
 use inkband_plan::Spot;
 use std::f32::consts::{FRAC_1_SQRT_2, PI, TAU};
 

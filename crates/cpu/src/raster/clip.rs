@@ -2,8 +2,8 @@
 
 use super::fill::Triangle;
 use super::setup::GUARD;
-use super::{STRIDE, SUBPIXELS, Window};
-use crate::shade::hit::Seen;
+use super::{STRIDE, SUBPIXELS, Viewport};
+use crate::shade::hit::ProjectedDraw;
 use glam::{DVec4, I64Vec2, Vec4};
 use inkband_plan::{Draw, Sides};
 
@@ -16,12 +16,12 @@ const CORNERS: usize = 8;
 /// Sutherland-Hodgman clipping. Vertices that stay keep their snapped positions, and a clipped edge gives both its
 /// triangles the same new vertex, so no cracks open.
 pub fn polygon(
-    window: &Window,
-    seen: &Seen,
+    viewport: &Viewport,
+    projected: &ProjectedDraw,
     vertices: [u32; 3],
-    projected: [[f32; 4]; 3],
+    on_screen: [[f32; 4]; 3],
 ) -> ([Snapped; CORNERS], usize) {
-    let snapped = projected.map(|[x, y, nearness, _]| {
+    let snapped = on_screen.map(|[x, y, nearness, _]| {
         let at = I64Vec2::new(i64::from(x.to_bits() as i32), i64::from(y.to_bits() as i32));
         (nearness >= 0.0).then_some((at, f64::from(nearness)))
     });
@@ -33,10 +33,10 @@ pub fn polygon(
 
     let (mut corners, mut count) = ([(DVec4::ZERO, None); CORNERS], 3);
     for (corner, (vertex, snapped)) in corners.iter_mut().zip(vertices.into_iter().zip(snapped)) {
-        let position = Vec4::from(seen.geometry.positions[vertex as usize]).with_w(1.0).as_dvec4();
-        *corner = (DVec4::from(seen.rows.map(|row| row.as_dvec4().dot(position))), snapped);
+        let position = Vec4::from(projected.geometry.positions[vertex as usize]).with_w(1.0).as_dvec4();
+        *corner = (DVec4::from(projected.rows.map(|row| row.as_dvec4().dot(position))), snapped);
     }
-    let (nearest, guard) = (f64::from(window.projection.nearest), f64::from(GUARD));
+    let (nearest, guard) = (f64::from(viewport.projection.nearest), f64::from(GUARD));
     let sides = [DVec4::X, DVec4::NEG_X, DVec4::Y, DVec4::NEG_Y].map(|side| side.with_w(guard));
     for plane in [DVec4::new(0.0, 0.0, -1.0, nearest)].into_iter().chain(sides) {
         let (before, length) = (corners, std::mem::take(&mut count));
@@ -56,7 +56,7 @@ pub fn polygon(
             }
         }
     }
-    let corner = window.corner.as_i64vec2() * i64::from(SUBPIXELS / 2);
+    let corner = viewport.corner.as_i64vec2() * i64::from(SUBPIXELS / 2);
     for (result, (at, snapped)) in result.iter_mut().zip(&corners[..count]) {
         let snap = |along: f64| ((along / at.w).clamp(-guard, guard) * f64::from(SUBPIXELS)) as i64;
         *result = snapped.unwrap_or_else(|| (I64Vec2::new(snap(at.x), snap(at.y)) - corner, at.z / at.w));
@@ -65,13 +65,13 @@ pub fn polygon(
 }
 
 /// Triangle setup in 64 bits; `None` if none of the triangle shows in the viewport.
-pub fn wide_setup(window: &Window, draw: &Draw, [(p, pz), (q, qz), (r, rz)]: [Snapped; 3]) -> Option<Triangle> {
+pub fn wide_setup(viewport: &Viewport, draw: &Draw, [(p, pz), (q, qz), (r, rz)]: [Snapped; 3]) -> Option<Triangle> {
     let area = (q - p).perp_dot(r - p);
     if area == 0 || draw.sides == Sides::Front && (area > 0) != draw.mirrored {
         return None;
     }
     let low = (p.min(q).min(r) >> 8u32).max(I64Vec2::ZERO);
-    let high = (p.max(q).max(r) >> 8u32).min(I64Vec2::splat(window.side as i64 - 1));
+    let high = (p.max(q).max(r) >> 8u32).min(I64Vec2::splat(viewport.side as i64 - 1));
     if low.cmpgt(high).any() {
         return None;
     }
@@ -92,7 +92,7 @@ pub fn wide_setup(window: &Window, draw: &Draw, [(p, pz), (q, qz), (r, rz)]: [Sn
         *edge = [a, b, c];
     }
 
-    let rows = window.layout.rows;
+    let rows = viewport.layout.rows;
     let [left, right, top, bottom] = [low.x >> 2, high.x >> 2, low.y >> rows, high.y >> rows].map(|block| block as i32);
     let origin = glam::IVec2::new(left * 32, (top * 8) << rows);
     let (to_q, to_r) = ((q - p).as_dvec2(), (r - p).as_dvec2());

@@ -1,14 +1,14 @@
 //! Rasterises a triangle by its edge functions, a block of sixteen samples at a time.
 
-use super::{BLOCKS, Block, Canvas, Pending, STRIDE, Window};
-use crate::lanes::*;
+use super::{BLOCKS, Block, PendingSample, STRIDE, Viewport, VisibilityBuffer};
+use crate::simd::*;
 
 /// A fill mode: write depth only.
 pub const DEPTH: u8 = 0;
 /// A fill mode: write depth and triangle ids.
 pub const IDS: u8 = 1;
 /// A fill mode: queue the samples for the alpha test.
-pub const DEFER: u8 = 2;
+pub const ALPHA_TEST: u8 = 2;
 
 /// A triangle after setup. Each function is a × x + b × y + c, in eighths of a pixel from the first block.
 pub struct Triangle {
@@ -48,7 +48,7 @@ fn spans<S: Simd>(simd: S, edges: &[[i32; 3]; 3], first: usize, height: i32, row
     let (mut from, mut to) = (splat(simd, 0.0), splat(simd, rows as f32));
     for &[a, b, c] in edges {
         // The edge function's maximum in the top block. No sample lies on a block's border.
-        let most = (counting(simd) + first as i32) * (32 * a) + (c + a.max(31 * a) + b.max((height - 1) * b));
+        let most = (lane_indices(simd) + first as i32) * (32 * a) + (c + a.max(31 * a) + b.max((height - 1) * b));
         let (row, b) = (float(most) * (-1.0 / (b * height) as f32), I::splat(simd, b));
         from = b.simd_gt(0).select((row - 0.001).ceil().at_least(from), from);
         to = b.simd_lt(0).select((row + 1.001).at_most(to), to);
@@ -59,14 +59,20 @@ fn spans<S: Simd>(simd: S, edges: &[[i32; 3]; 3], first: usize, height: i32, row
 /// Fills column by column: each span of blocks ends in a mispredicted branch, and since blocks are wide there are fewer
 /// columns than rows.
 #[simd]
-pub fn fill<S: Simd, const MODE: u8>(simd: S, canvas: &mut Canvas, window: &Window, triangle: &Triangle, id: i32) {
-    let (x, y) = (I::load_array_ref(simd, &window.layout.x.0), I::load_array_ref(simd, &window.layout.y.0));
+pub fn fill<S: Simd, const MODE: u8>(
+    simd: S,
+    buffer: &mut VisibilityBuffer,
+    viewport: &Viewport,
+    triangle: &Triangle,
+    id: i32,
+) {
+    let (x, y) = (I::load_array_ref(simd, &viewport.layout.x.0), I::load_array_ref(simd, &viewport.layout.y.0));
     let Triangle { edges: [e0, e1, e2], plane: [by_x, by_y, at_origin], blocks } = *triangle;
-    let ([first, columns, rows], height) = (blocks.map(|value| value as usize), 8 << window.layout.rows);
+    let ([first, columns, rows], height) = (blocks.map(|value| value as usize), 8 << viewport.layout.rows);
     let mut at_top = [x * e0[0] + y * e0[1] + e0[2], x * e1[0] + y * e1[1] + e1[2], x * e2[0] + y * e2[1] + e2[2]];
     let (across, down) = ([32 * e0[0], 32 * e1[0], 32 * e2[0]], [e0[1] * height, e1[1] * height, e2[1] * height]);
     let (origin, rise) = (float(x) * by_x + float(y) * by_y + at_origin, by_y * height as f32);
-    let mut blocks = Blocks::new(canvas, window);
+    let mut blocks = Blocks::new(buffer, viewport);
     for start in (0..columns).step_by(LANES) {
         let [from, to] = spans(simd, &triangle.edges, start, height, rows);
         for (column, (&from, &to)) in (start..columns).zip(from.iter().zip(&to)) {
@@ -92,15 +98,15 @@ fn moved<S: Simd>([a, b, c]: [I<S>; 3], by: [i32; 3]) -> [I<S>; 3] {
 pub struct Blocks<'a> {
     nearness: &'a mut [Block<f32>],
     ids: &'a mut [Block<i32>],
-    pending: &'a mut Vec<Pending>,
-    ceiling: Option<&'a [Block<f32>]>,
+    pending: &'a mut Vec<PendingSample>,
+    peeled: Option<&'a [Block<f32>]>,
 }
 
 impl<'a> Blocks<'a> {
     #[inline(always)]
-    pub fn new(canvas: &'a mut Canvas, window: &Window<'a>) -> Self {
-        let (nearness, ids) = (&mut canvas.nearness[..BLOCKS], &mut canvas.ids[..BLOCKS]);
-        Self { nearness, ids, pending: &mut canvas.pending, ceiling: window.ceiling }
+    pub fn new(buffer: &'a mut VisibilityBuffer, viewport: &Viewport<'a>) -> Self {
+        let (nearness, ids) = (&mut buffer.nearness[..BLOCKS], &mut buffer.ids[..BLOCKS]);
+        Self { nearness, ids, pending: &mut buffer.pending, peeled: viewport.peeled }
     }
 
     #[inline(always)]
@@ -113,13 +119,17 @@ impl<'a> Blocks<'a> {
             return nearness.at_least(old).store_array(&mut self.nearness[block].0);
         }
         let mut wins = nearness.simd_gt(old);
-        if let Some(ceiling) = self.ceiling {
-            wins &= nearness.simd_lt(F::load_array_ref(simd, &ceiling[block].0));
+        if let Some(peeled) = self.peeled {
+            wins &= nearness.simd_lt(F::load_array_ref(simd, &peeled[block].0));
         }
-        if MODE == DEFER {
+        if MODE == ALPHA_TEST {
             let nearness = nearness.to_array();
             for lane in set_bits(wins.to_bitmask()) {
-                self.pending.push(Pending { sample: (block * LANES + lane) as u32, id, nearness: nearness[lane] });
+                self.pending.push(PendingSample {
+                    sample: (block * LANES + lane) as u32,
+                    id,
+                    nearness: nearness[lane],
+                });
             }
         } else {
             wins.select(nearness, old).store_array(&mut self.nearness[block].0);

@@ -9,22 +9,22 @@ mod layout;
 mod setup;
 mod tiny;
 
-pub use layout::Layout;
+pub use layout::SampleLayout;
 
-use crate::lanes::*;
-use crate::shade::hit::Seen;
+use crate::shade::hit::ProjectedDraw;
 use crate::shade::texture::alpha_at;
-use bins::Item;
+use crate::simd::*;
+use bins::DrawCluster;
 use glam::IVec2;
-use inkband_plan::{CLUSTER_TRIANGLES, Frame, Paint, Projection, RasterPass, alpha_varies};
+use inkband_plan::{CLUSTER_TRIANGLES, Frame, RasterPass, ShadedMaterial, ViewProjection, alpha_varies};
 use std::ops::Range;
 
 /// The side of a tile, and of any other viewport, in pixels.
-pub const SIDE: usize = 64;
+pub const TILE_SIZE: usize = 64;
 /// Blocks in a row of a visibility buffer: a tile, and its extra column for lines.
-pub const STRIDE: usize = SIDE / 4 + 1;
+pub const STRIDE: usize = TILE_SIZE / 4 + 1;
 /// Blocks in a visibility buffer: a tile, and its extra row for lines, padded to whole squares of four by four pixels.
-const BLOCKS: usize = STRIDE * (SIDE + 4);
+const BLOCKS: usize = STRIDE * (TILE_SIZE + 4);
 /// Vertices are snapped to this many steps a pixel.
 const SUBPIXELS: i32 = 256;
 
@@ -44,53 +44,53 @@ pub const PATCH: i32 = CREASED - 1;
 pub struct Block<T>(pub [T; LANES]);
 
 /// A square of a projection to rasterise, and how.
-pub struct Window<'a> {
+pub struct Viewport<'a> {
     pub frame: &'a Frame<'a>,
-    pub projection: &'a Projection,
+    pub projection: &'a ViewProjection,
     pub pass: RasterPass,
-    pub layout: &'a Layout,
+    pub layout: &'a SampleLayout,
     /// Its top left corner, in half pixels from the projection's centre.
     pub corner: IVec2,
-    /// In pixels: [`SIDE`], or one more.
+    /// In pixels: [`TILE_SIZE`], or one more.
     pub side: usize,
     /// For depth peeling, the previous layer: only what lies behind it is drawn.
-    pub ceiling: Option<&'a [Block<f32>]>,
+    pub peeled: Option<&'a [Block<f32>]>,
 }
 
 /// An entry in a visibility buffer's table of triangles, which its ids index.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub struct Slot {
+pub struct TriangleSlot {
     /// An index into the visibility buffer's draws.
-    pub run: u32,
+    pub local_draw: u32,
     pub triangle: u32,
 }
 
 /// A covered sample that waits for the alpha test.
 #[derive(Clone, Copy)]
-struct Pending {
+struct PendingSample {
     sample: u32,
     id: i32,
     nearness: f32,
 }
 
 /// The nearest triangle and its depth, at each sample of a viewport.
-pub struct Canvas {
+pub struct VisibilityBuffer {
     /// The depth buffer; 0 for the background.
     pub nearness: Vec<Block<f32>>,
     /// Triangle ids. Undefined for the background, and in a depth-only pass.
     pub ids: Vec<Block<i32>>,
-    pub slots: Vec<Slot>,
+    pub slots: Vec<TriangleSlot>,
     /// The frame's draws that reach the viewport, in order.
     pub draws: Vec<u32>,
     /// For each of those, its first slot.
     starts: Vec<usize>,
-    pending: Vec<Pending>,
+    pending: Vec<PendingSample>,
     /// The current cluster's projected vertices: x and y in subpixels from the corner, as bits, then nearness.
     vertices: Vec<[f32; 4]>,
 }
 
-impl Default for Canvas {
+impl Default for VisibilityBuffer {
     fn default() -> Self {
         let (nearness, ids) = (vec![Block::default(); BLOCKS], vec![Block::default(); BLOCKS]);
         let vertices = vec![[0.0; 4]; setup::VERTICES];
@@ -98,63 +98,75 @@ impl Default for Canvas {
     }
 }
 
-impl Canvas {
-    /// Rasterises clusters, which come in draw order. The depth buffer starts as `floor`, or else cleared.
-    pub fn draw<S: Simd>(&mut self, simd: S, window: &Window, items: &[Item], floor: Option<&[Block<f32>]>) {
-        clear(simd, &mut self.nearness, window, floor);
-        if self.draw_in_order(simd, window, items, MOST_ALPHA_TESTS) {
+impl VisibilityBuffer {
+    /// Rasterises clusters, which come in draw order. The depth buffer starts as `initial`, or else cleared.
+    pub fn draw<S: Simd>(
+        &mut self,
+        simd: S,
+        viewport: &Viewport,
+        items: &[DrawCluster],
+        initial: Option<&[Block<f32>]>,
+    ) {
+        clear(simd, &mut self.nearness, viewport, initial);
+        if self.draw_in_order(simd, viewport, items, MOST_ALPHA_TESTS) {
             return;
         }
         // Deep foliage. A depth pre-pass from front to back spares the alpha tests of what is hidden.
-        self.draw_in_order(simd, window, &front_to_back(window, items), usize::MAX);
-        if matches!(window.pass, RasterPass::Shadow | RasterPass::Occlusion) {
+        self.draw_in_order(simd, viewport, &front_to_back(viewport, items), usize::MAX);
+        if matches!(viewport.pass, RasterPass::Shadow | RasterPass::Occlusion) {
             return;
         }
         // Each sample then goes to the first triangle that reaches its depth, as it would have without the pre-pass.
-        let floor_of = |index: usize| floor.map_or([0.0; LANES], |floor| floor[index].0);
+        let initial_of = |index: usize| initial.map_or([0.0; LANES], |initial| initial[index].0);
         for (index, block) in self.nearness.iter_mut().enumerate() {
-            let floor = floor_of(index);
-            block.0 = std::array::from_fn(|lane| block.0[lane].next_down().max(floor[lane]));
+            let initial = initial_of(index);
+            block.0 = std::array::from_fn(|lane| block.0[lane].next_down().max(initial[lane]));
         }
         let lowered = self.nearness.clone();
-        self.draw_in_order(simd, window, items, usize::MAX);
+        self.draw_in_order(simd, viewport, items, usize::MAX);
         // Rounding can cull a sliver that the pre-pass drew. Its samples have no id, so they are emptied.
         for (index, (block, lowered)) in self.nearness.iter_mut().zip(lowered).enumerate() {
-            let floor = floor_of(index);
+            let initial = initial_of(index);
             block.0 =
-                std::array::from_fn(|lane| if block.0[lane] > lowered.0[lane] { block.0[lane] } else { floor[lane] });
+                std::array::from_fn(|lane| if block.0[lane] > lowered.0[lane] { block.0[lane] } else { initial[lane] });
         }
     }
 
     /// Gives up, and returns false, once the alpha of more than `most_tests` samples has been tested.
-    fn draw_in_order<S: Simd>(&mut self, simd: S, window: &Window, items: &[Item], most_tests: usize) -> bool {
+    fn draw_in_order<S: Simd>(
+        &mut self,
+        simd: S,
+        viewport: &Viewport,
+        items: &[DrawCluster],
+        most_tests: usize,
+    ) -> bool {
         self.slots.clear();
         self.draws.clear();
         self.starts.clear();
         let mut tests = 0;
         for items in items.chunk_by(|a, b| a.draw == b.draw) {
-            let draw = &window.frame.draws[items[0].draw as usize];
-            let paint = &window.frame.paints[draw.paint as usize];
-            let Some(alphas) = window.pass.keeps(draw, paint) else { continue };
-            let seen = Seen::new(window.frame.geometry, draw, &window.projection.clip);
+            let draw = &viewport.frame.draws[items[0].draw as usize];
+            let material = &viewport.frame.materials[draw.shaded_material as usize];
+            let Some(alphas) = viewport.pass.keeps(draw, material) else { continue };
+            let projected = ProjectedDraw::new(viewport.frame.geometry, draw, &viewport.projection.clip);
             self.draws.push(items[0].draw);
             self.starts.push(self.slots.len());
             for item in items {
                 if self.slots.len() + CLUSTER_TRIANGLES > 1 << (32 - SLOT_SHIFT) {
                     self.drop_hidden_slots();
                 }
-                let cluster = &window.frame.geometry.clusters[item.cluster as usize];
-                if alpha_varies(draw, paint) {
+                let cluster = &viewport.frame.geometry.clusters[item.cluster as usize];
+                if alpha_varies(draw, material) {
                     if tests > most_tests {
                         return false;
                     }
-                    setup::cluster::<S, { fill::DEFER }>(simd, self, window, &seen, cluster);
+                    setup::cluster::<S, { fill::ALPHA_TEST }>(simd, self, viewport, &projected, cluster);
                     tests += self.pending.len();
-                    cut_out(simd, self, window, &seen, paint, &alphas);
-                } else if matches!(window.pass, RasterPass::Shadow | RasterPass::Occlusion) {
-                    setup::cluster::<S, { fill::DEPTH }>(simd, self, window, &seen, cluster);
+                    alpha_test(simd, self, viewport, &projected, material, &alphas);
+                } else if matches!(viewport.pass, RasterPass::Shadow | RasterPass::Occlusion) {
+                    setup::cluster::<S, { fill::DEPTH }>(simd, self, viewport, &projected, cluster);
                 } else {
-                    setup::cluster::<S, { fill::IDS }>(simd, self, window, &seen, cluster);
+                    setup::cluster::<S, { fill::IDS }>(simd, self, viewport, &projected, cluster);
                 }
             }
         }
@@ -162,14 +174,14 @@ impl Canvas {
     }
 
     #[inline(always)]
-    pub fn slot(&self, id: i32) -> Slot {
+    pub fn slot(&self, id: i32) -> TriangleSlot {
         self.slots[(id as u32 >> SLOT_SHIFT) as usize]
     }
 
     /// The slots of one of the buffer's draws.
     #[inline(always)]
-    pub fn slots_of(&self, run: usize) -> Range<usize> {
-        self.starts[run]..self.starts.get(run + 1).copied().unwrap_or(self.slots.len())
+    pub fn slots_of(&self, local_draw: usize) -> Range<usize> {
+        self.starts[local_draw]..self.starts.get(local_draw + 1).copied().unwrap_or(self.slots.len())
     }
 
     /// The draw and the nearness at a pixel's first sample, in the layout of a picture.
@@ -177,7 +189,7 @@ impl Canvas {
     pub fn first_sample(&self, x: usize, y: usize) -> Option<(u32, f32)> {
         let (block, lane) = (y * STRIDE + x / 4, x % 4 * 4);
         let nearness = self.nearness[block].0[lane];
-        (nearness > 0.0).then(|| (self.draws[self.slot(self.ids[block].0[lane]).run as usize], nearness))
+        (nearness > 0.0).then(|| (self.draws[self.slot(self.ids[block].0[lane]).local_draw as usize], nearness))
     }
 
     /// Compacts the table to the slots that are still visible, in the same order. They cannot outnumber the samples.
@@ -193,31 +205,32 @@ impl Canvas {
             // Samples with only an initial or depth-only value have stale ids, which nothing reads.
             self.slots.push(old[((id as u32 >> SLOT_SHIFT) as usize).min(old.len() - 1)]);
         }
-        for (run, start) in self.starts.iter_mut().enumerate() {
-            *start = self.slots.partition_point(|slot| (slot.run as usize) < run);
+        for (local_draw, start) in self.starts.iter_mut().enumerate() {
+            *start = self.slots.partition_point(|slot| (slot.local_draw as usize) < local_draw);
         }
     }
 }
 
 /// The clusters, sorted by the distance of their centres.
-fn front_to_back(window: &Window, items: &[Item]) -> Vec<Item> {
-    let (frame, viewer) = (window.frame, window.projection.viewer);
-    let distance = |item: &Item| {
+fn front_to_back(viewport: &Viewport, items: &[DrawCluster]) -> Vec<DrawCluster> {
+    let (frame, viewer) = (viewport.frame, viewport.projection.viewer);
+    let distance = |item: &DrawCluster| {
         let centre = frame.geometry.clusters[item.cluster as usize].centre;
         let centre = frame.draws[item.draw as usize].to_eye.transform_point3(centre);
         if viewer.w == 0.0 { -centre.dot(viewer.truncate()) } else { centre.distance_squared(viewer.truncate()) }
     };
-    let mut sorted: Vec<(f32, Item)> = items.iter().map(|item| (distance(item), *item)).collect();
+    let mut sorted: Vec<(f32, DrawCluster)> = items.iter().map(|item| (distance(item), *item)).collect();
     sorted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     sorted.into_iter().map(|(_, item)| item).collect()
 }
 
 /// After a depth-only pass, copies the depth buffer out in row-major order.
 #[simd]
-pub fn copy_depth<S: Simd>(_: S, canvas: &Canvas, rows: &mut [f32; SIDE * SIDE]) {
-    for (rows, blocks) in rows.as_chunks_mut::<{ 4 * SIDE }>().0.iter_mut().zip(canvas.nearness.as_chunks::<STRIDE>().0)
+pub fn copy_depth<S: Simd>(_: S, buffer: &VisibilityBuffer, rows: &mut [f32; TILE_SIZE * TILE_SIZE]) {
+    for (rows, blocks) in
+        rows.as_chunks_mut::<{ 4 * TILE_SIZE }>().0.iter_mut().zip(buffer.nearness.as_chunks::<STRIDE>().0)
     {
-        for (y, row) in rows.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
+        for (y, row) in rows.as_chunks_mut::<TILE_SIZE>().0.iter_mut().enumerate() {
             for (four, block) in row.as_chunks_mut::<4>().0.iter_mut().zip(blocks) {
                 *four = block.0.as_chunks().0[y];
             }
@@ -226,34 +239,41 @@ pub fn copy_depth<S: Simd>(_: S, canvas: &Canvas, rows: &mut [f32; SIDE * SIDE])
 }
 
 #[simd]
-fn clear<S: Simd>(_: S, nearness: &mut [Block<f32>], window: &Window, floor: Option<&[Block<f32>]>) {
-    match floor {
-        Some(floor) => nearness.copy_from_slice(floor),
-        None => nearness[..STRIDE * ((SIDE >> window.layout.rows) + 1)].fill(Block::default()),
+fn clear<S: Simd>(_: S, nearness: &mut [Block<f32>], viewport: &Viewport, initial: Option<&[Block<f32>]>) {
+    match initial {
+        Some(initial) => nearness.copy_from_slice(initial),
+        None => nearness[..STRIDE * ((TILE_SIZE >> viewport.layout.rows) + 1)].fill(Block::default()),
     }
 }
 
 /// Alpha-tests the pending samples, and writes those that pass.
 #[simd]
-fn cut_out<S: Simd>(simd: S, canvas: &mut Canvas, window: &Window, seen: &Seen, paint: &Paint, alphas: &Range<f32>) {
-    let layout = window.layout;
-    for pending in canvas.pending.chunks(LANES) {
+fn alpha_test<S: Simd>(
+    simd: S,
+    buffer: &mut VisibilityBuffer,
+    viewport: &Viewport,
+    projected: &ProjectedDraw,
+    material: &ShadedMaterial,
+    alphas: &Range<f32>,
+) {
+    let layout = viewport.layout;
+    for pending in buffer.pending.chunks(LANES) {
         let (mut triangles, mut x, mut y) = ([0; LANES], [0; LANES], [0; LANES]);
         for lane in 0..LANES {
-            let Pending { sample, id, .. } = pending[lane.min(pending.len() - 1)];
+            let PendingSample { sample, id, .. } = pending[lane.min(pending.len() - 1)];
             let (block, within) = (sample as usize / LANES, sample as usize % LANES);
-            triangles[lane] = canvas.slot(id).triangle as i32;
-            x[lane] = 4 * window.corner.x + (block % STRIDE * 32) as i32 + layout.x.0[within];
-            y[lane] = 4 * window.corner.y + (((block / STRIDE) * 8) << layout.rows) as i32 + layout.y.0[within];
+            triangles[lane] = buffer.slot(id).triangle as i32;
+            x[lane] = 4 * viewport.corner.x + (block % STRIDE * 32) as i32 + layout.x.0[within];
+            y[lane] = 4 * viewport.corner.y + (((block / STRIDE) * 8) << layout.rows) as i32 + layout.y.0[within];
         }
         let (x, y) = (float(I::load_array(simd, x)) * 0.125, float(I::load_array(simd, y)) * 0.125);
-        let alpha = alpha_at(simd, seen, paint, I::load_array(simd, triangles), x, y);
+        let alpha = alpha_at(simd, projected, material, I::load_array(simd, triangles), x, y);
         for (sample, alpha) in pending.iter().zip(alpha.to_array()) {
             let (block, within) = (sample.sample as usize / LANES, sample.sample as usize % LANES);
-            if alphas.contains(&alpha) && sample.nearness > canvas.nearness[block].0[within] {
-                (canvas.nearness[block].0[within], canvas.ids[block].0[within]) = (sample.nearness, sample.id);
+            if alphas.contains(&alpha) && sample.nearness > buffer.nearness[block].0[within] {
+                (buffer.nearness[block].0[within], buffer.ids[block].0[within]) = (sample.nearness, sample.id);
             }
         }
     }
-    canvas.pending.clear();
+    buffer.pending.clear();
 }

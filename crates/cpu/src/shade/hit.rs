@@ -1,19 +1,19 @@
 //! Attribute interpolation: perspective-correct barycentrics, and their derivatives, at points of a picture.
 
-use crate::lanes::*;
+use crate::simd::*;
 use glam::{Mat4, Vec3, Vec4};
-use inkband_plan::{Draw, Geometry, Map};
+use inkband_plan::{Draw, Geometry, TextureMap};
 
 /// A draw, with its model-view-projection matrix.
 #[derive(Clone, Copy)]
-pub struct Seen<'a> {
+pub struct ProjectedDraw<'a> {
     pub geometry: &'a Geometry,
     pub draw: &'a Draw,
     /// The matrix's rows, from the geometry's positions to clip space X, Y, Z and W.
     pub rows: [Vec4; 4],
 }
 
-impl<'a> Seen<'a> {
+impl<'a> ProjectedDraw<'a> {
     pub fn new(geometry: &'a Geometry, draw: &'a Draw, clip: &Mat4) -> Self {
         let rows = (*clip * draw.to_eye).transpose();
         Self { geometry, draw, rows: [rows.x_axis, rows.y_axis, rows.z_axis, rows.w_axis] }
@@ -30,7 +30,7 @@ pub struct Dual<T> {
 
 impl<S: Simd> Dual<F<S>> {
     #[inline(always)]
-    pub fn flat(at: F<S>) -> Self {
+    pub fn constant(at: F<S>) -> Self {
         Self { at, dx: splat(at.simd, 0.0), dy: splat(at.simd, 0.0) }
     }
 
@@ -68,7 +68,7 @@ pub struct Hit<S: Simd> {
     /// The first UV set, at the corners.
     pub uvs: [[F<S>; 3]; 2],
     /// The perspective-correct barycentrics of the second and third corners.
-    pub weights: [Dual<F<S>>; 2],
+    pub barycentrics: [Dual<F<S>>; 2],
     /// Whether the back of the triangle is seen.
     pub back: M<S>,
 }
@@ -78,16 +78,16 @@ impl<S: Simd> Hit<S> {
     pub fn blank(simd: S) -> Self {
         let (zero, vertices, back) = (splat(simd, 0.0), [I::splat(simd, 0); 3], M::splat(simd, false));
         let corners = [V3::grey(zero); 3];
-        Self { vertices, corners, normals: corners, uvs: [[zero; 3]; 2], weights: [Dual::flat(zero); 2], back }
+        Self { vertices, corners, normals: corners, uvs: [[zero; 3]; 2], barycentrics: [Dual::constant(zero); 2], back }
     }
 
     /// `x` and `y` are pixels from the projection's centre. No clipping is needed: in homogeneous coordinates about
     /// such a point, a corner's barycentric is the area that the other two span.
     #[inline(always)]
-    pub fn find(&mut self, seen: &Seen, triangles: I<S>, x: F<S>, y: F<S>) {
-        let (simd, Geometry { positions, normals, .. }) = (x.simd, seen.geometry);
+    pub fn find(&mut self, projected: &ProjectedDraw, triangles: I<S>, x: F<S>, y: F<S>) {
+        let (simd, Geometry { positions, normals, .. }) = (x.simd, projected.geometry);
         if triangles.simd_eq(triangles[0]).all_true() {
-            for (corner, &vertex) in seen.geometry.triangles[triangles[0] as usize][..3].iter().enumerate() {
+            for (corner, &vertex) in projected.geometry.triangles[triangles[0] as usize][..3].iter().enumerate() {
                 let (position, normal) = (positions[vertex as usize], normals[vertex as usize]);
                 self.vertices[corner] = I::splat(simd, vertex as i32);
                 self.corners[corner] = V3::splat(simd, Vec3::from_slice(&position));
@@ -95,7 +95,7 @@ impl<S: Simd> Hit<S> {
                 (self.uvs[0][corner], self.uvs[1][corner]) = (splat(simd, position[3]), splat(simd, normal[3]));
             }
         } else {
-            let [[a, b, c, _]] = gather_records([bytemuck::cast_slice(&seen.geometry.triangles)], triangles);
+            let [[a, b, c, _]] = gather_records([bytemuck::cast_slice(&projected.geometry.triangles)], triangles);
             self.vertices = [a.bitcast(), b.bitcast(), c.bitcast()];
             for corner in 0..3 {
                 let [[px, py, pz, u], [nx, ny, nz, v]] = gather_records([positions, normals], self.vertices[corner]);
@@ -103,31 +103,31 @@ impl<S: Simd> Hit<S> {
                 (self.uvs[0][corner], self.uvs[1][corner]) = (u, v);
             }
         }
-        let (Self { corners, weights, back, .. }, mut rays) = (self, [V3::grey(x); 3]);
+        let (Self { corners, barycentrics, back, .. }, mut rays) = (self, [V3::grey(x); 3]);
         for (ray, position) in rays.iter_mut().zip(corners) {
-            let w = position.row(seen.rows[3]);
-            *ray = V3::new(position.row(seen.rows[0]) - x * w, position.row(seen.rows[1]) - y * w, w);
+            let w = position.row(projected.rows[3]);
+            *ray = V3::new(position.row(projected.rows[0]) - x * w, position.row(projected.rows[1]) - y * w, w);
         }
         let (first, second, third) = (rays[1].cross(rays[2]), rays[2].cross(rays[0]), rays[0].cross(rays[1]));
         let sum = first + second + third;
         let inverse = (1.0 / sum.z.abs().at_least(1e-20)).copysign(sum.z);
-        for (weight, area) in weights.iter_mut().zip([second, third]) {
+        for (weight, area) in barycentrics.iter_mut().zip([second, third]) {
             // A sliver can be asked for a point far outside it.
             let at = (area.z * inverse).at_least(-8.0).at_most(8.0);
             *weight = Dual { at, dx: (area.x - at * sum.x) * inverse, dy: (area.y - at * sum.y) * inverse };
         }
-        *back = if seen.draw.mirrored { sum.z.simd_lt(0.0) } else { sum.z.simd_gt(0.0) };
+        *back = if projected.draw.mirrored { sum.z.simd_lt(0.0) } else { sum.z.simd_gt(0.0) };
     }
 
     #[inline(always)]
     pub fn scalar(&self, [a, b, c]: [F<S>; 3]) -> Dual<F<S>> {
-        let ([u, v], b, c) = (self.weights, b - a, c - a);
+        let ([u, v], b, c) = (self.barycentrics, b - a, c - a);
         Dual { at: a + b * u.at + c * v.at, dx: b * u.dx + c * v.dx, dy: b * u.dy + c * v.dy }
     }
 
     #[inline(always)]
     pub fn vector(&self, [a, b, c]: [V3<S>; 3]) -> Dual<V3<S>> {
-        let ([u, v], b, c) = (self.weights, b - a, c - a);
+        let ([u, v], b, c) = (self.barycentrics, b - a, c - a);
         Dual { at: a + b * u.at + c * v.at, dx: b * u.dx + c * v.dx, dy: b * u.dy + c * v.dy }
     }
 
@@ -138,10 +138,10 @@ impl<S: Simd> Hit<S> {
 
     /// A texture map's UVs, after its transform.
     #[inline(always)]
-    pub fn uv(&self, seen: &Seen, map: &Map) -> Uv<S> {
-        let [u, v] = match seen.draw.second_uvs {
+    pub fn uv(&self, projected: &ProjectedDraw, map: &TextureMap) -> Uv<S> {
+        let [u, v] = match projected.draw.second_uvs {
             Some(offset) if map.second_uvs => {
-                let [u, v, ..] = optional(self.vertices[0].simd, self, &seen.geometry.second_uvs, offset);
+                let [u, v, ..] = optional(self.vertices[0].simd, self, &projected.geometry.second_uvs, offset);
                 [self.scalar(u), self.scalar(v)]
             }
             _ => self.first_uv(),
@@ -155,15 +155,15 @@ impl<S: Simd> Hit<S> {
 
     /// The vertex colour, if the draw has any.
     #[inline(always)]
-    pub fn color(&self, seen: &Seen) -> Option<(V3<S>, F<S>)> {
-        let [r, g, b, a] = optional(self.vertices[0].simd, self, &seen.geometry.colors, seen.draw.colors?);
+    pub fn color(&self, projected: &ProjectedDraw) -> Option<(V3<S>, F<S>)> {
+        let [r, g, b, a] = optional(self.vertices[0].simd, self, &projected.geometry.colors, projected.draw.colors?);
         Some((V3::new(self.scalar(r).at, self.scalar(g).at, self.scalar(b).at), self.scalar(a).at))
     }
 
     /// The corners at rest, if the draw's mesh deforms.
     #[inline(always)]
-    pub fn rest(&self, seen: &Seen) -> Option<[V3<S>; 3]> {
-        let [x, y, z, _] = optional(self.vertices[0].simd, self, &seen.geometry.rest, seen.draw.rest?);
+    pub fn rest(&self, projected: &ProjectedDraw) -> Option<[V3<S>; 3]> {
+        let [x, y, z, _] = optional(self.vertices[0].simd, self, &projected.geometry.rest, projected.draw.rest?);
         Some([V3::new(x[0], y[0], z[0]), V3::new(x[1], y[1], z[1]), V3::new(x[2], y[2], z[2])])
     }
 

@@ -1,21 +1,21 @@
 //! The lighting loop: sums the lamps, and bands the result.
 
-use super::Shader;
+use super::DrawShader;
 use super::hit::{Dual, Hit};
-use super::surface::{Surface, point_to_eye, steps, to_viewer};
+use super::surface::{SurfacePoint, point_to_eye, position_derivatives, to_viewer};
 use super::texture::shift;
-use crate::lanes::*;
 use crate::model::bands::{banded, edge};
 use crate::model::blinn_phong::{gloss, least_n_dot_h};
+use crate::simd::*;
 use glam::Vec3;
-use inkband_plan::{Bands, Combine, LUMA, Lamp, LampShape, Lighting, Paint, RAMP_STEPS, Specular};
+use inkband_plan::{Bands, Combine, LUMA, Lamp, LampShape, Lighting, RAMP_STEPS, ShadedMaterial, Specular};
 
 /// Occlusion takes this much more than its share of the light, so that corners darken in the shade too.
 const SHADE_OCCLUSION: f32 = 0.3;
 
 /// The light on sixteen points.
 #[derive(Clone, Copy)]
-pub struct Light<S: Simd> {
+pub struct Illumination<S: Simd> {
     /// D × E.
     pub diffuse: V3<S>,
     /// The luma of D.
@@ -30,7 +30,7 @@ pub struct Light<S: Simd> {
     pub shadow: F<S>,
 }
 
-impl<S: Simd> Light<S> {
+impl<S: Simd> Illumination<S> {
     /// Full light, for unlit surfaces.
     #[inline(always)]
     pub fn full(simd: S) -> Self {
@@ -49,14 +49,14 @@ pub fn incidence<S: Simd>(lamp: &Lamp, at: V3<S>) -> (V3<S>, F<S>) {
             let offset = V3::splat(simd, position) - at;
             let (square, inverse) = (offset.dot(offset), offset.inverse_length());
             let towards = offset * inverse;
-            let window = (1.0 - square * fade).saturate() * ((towards.along(axis) - edge) * gain).saturate();
-            (towards, window * window * (inverse * inverse * full).at_most(1.0))
+            let attenuation = (1.0 - square * fade).saturate() * ((towards.along(axis) - edge) * gain).saturate();
+            (towards, attenuation * attenuation * (inverse * inverse * full).at_most(1.0))
         }
     }
 }
 
 /// One lamp's terms at a surface, before shadows.
-struct Arrival<S: Simd> {
+struct LampTerms<S: Simd> {
     towards: V3<S>,
     falloff: Dual<F<S>>,
     n_dot_l: Dual<F<S>>,
@@ -65,24 +65,36 @@ struct Arrival<S: Simd> {
 }
 
 #[inline(always)]
-fn arrival<S: Simd>(simd: S, shader: &Shader, lamp: &Lamp, hit: &Hit<S>, surface: &Surface<S>) -> Arrival<S> {
+fn lamp_terms<S: Simd>(
+    simd: S,
+    shader: &DrawShader,
+    lamp: &Lamp,
+    hit: &Hit<S>,
+    surface: &SurfacePoint<S>,
+) -> LampTerms<S> {
     let (towards, falloff) = incidence(lamp, surface.position);
     let (n_dot_l, zero) = (surface.normal.dot(towards), splat(simd, 0.0));
-    let mut arrival = Arrival { towards, falloff: Dual::flat(falloff), n_dot_l, gloss: zero, gloss_width: zero };
+    let mut terms = LampTerms { towards, falloff: Dual::constant(falloff), n_dot_l, gloss: zero, gloss_width: zero };
     if matches!(lamp.shape, LampShape::Near { .. }) {
-        add_nearness(simd, shader, lamp, hit, surface, &mut arrival);
+        add_positional_derivatives(simd, shader, lamp, hit, surface, &mut terms);
     }
-    if shader.paint.lighting == Lighting::Vertex {
-        at_vertices(simd, shader, lamp, hit, surface, &mut arrival);
-    } else if let Some(specular) = &shader.paint.specular {
-        (arrival.gloss, arrival.gloss_width) = glint(specular, surface, towards, n_dot_l.at).unwrap_or((zero, zero));
+    if shader.material.lighting == Lighting::Vertex {
+        at_vertices(simd, shader, lamp, hit, surface, &mut terms);
+    } else if let Some(specular) = &shader.material.specular {
+        (terms.gloss, terms.gloss_width) =
+            specular_term(specular, surface, towards, n_dot_l.at).unwrap_or((zero, zero));
     }
-    arrival
+    terms
 }
 
 /// The specular term, and for a hard highlight its filter width; `None` where it is zero in every lane.
 #[inline(always)]
-fn glint<S: Simd>(specular: &Specular, surface: &Surface<S>, towards: V3<S>, n_dot_l: F<S>) -> Option<(F<S>, F<S>)> {
+fn specular_term<S: Simd>(
+    specular: &Specular,
+    surface: &SurfacePoint<S>,
+    towards: V3<S>,
+    n_dot_l: F<S>,
+) -> Option<(F<S>, F<S>)> {
     let (sum, least) = (towards + surface.view, least_n_dot_h(specular.power));
     let along = surface.normal.at.dot(sum);
     if ((along * along.abs()).simd_gt(sum.dot(sum) * (0.999 * least * least)) & n_dot_l.simd_gt(0.0)).all_false() {
@@ -99,15 +111,28 @@ fn glint<S: Simd>(specular: &Specular, surface: &Surface<S>, towards: V3<S>, n_d
 
 /// The specular term, thresholded if the look gives it a hard edge.
 #[inline(always)]
-fn highlight<S: Simd>(shader: &Shader, specular: &Specular, surface: &Surface<S>, gloss: F<S>, width: F<S>) -> F<S> {
+fn highlight<S: Simd>(
+    shader: &DrawShader,
+    specular: &Specular,
+    surface: &SurfacePoint<S>,
+    gloss: F<S>,
+    width: F<S>,
+) -> F<S> {
     let Some((threshold, softness)) = specular.edge else { return gloss };
     (edge(gloss, width * shader.filter, threshold, softness) * surface.curved(shader.frame)).only(gloss.simd_gt(0.0))
 }
 
 /// Adds the derivatives that a point or spot light causes: L and the falloff change along the surface.
 #[simd]
-fn add_nearness<S: Simd>(_: S, shader: &Shader, lamp: &Lamp, hit: &Hit<S>, surface: &Surface<S>, to: &mut Arrival<S>) {
-    let (step_x, step_y) = steps(&shader.seen, hit);
+fn add_positional_derivatives<S: Simd>(
+    _: S,
+    shader: &DrawShader,
+    lamp: &Lamp,
+    hit: &Hit<S>,
+    surface: &SurfacePoint<S>,
+    to: &mut LampTerms<S>,
+) {
+    let (step_x, step_y) = position_derivatives(&shader.projected, hit);
     let (right, below) = (incidence(lamp, surface.position + step_x), incidence(lamp, surface.position + step_y));
     to.n_dot_l.dx += surface.normal.at.dot(right.0 - to.towards);
     to.n_dot_l.dy += surface.normal.at.dot(below.0 - to.towards);
@@ -115,14 +140,21 @@ fn add_nearness<S: Simd>(_: S, shader: &Shader, lamp: &Lamp, hit: &Hit<S>, surfa
 }
 
 #[simd]
-fn at_vertices<S: Simd>(_: S, shader: &Shader, lamp: &Lamp, hit: &Hit<S>, surface: &Surface<S>, to: &mut Arrival<S>) {
+fn at_vertices<S: Simd>(
+    _: S,
+    shader: &DrawShader,
+    lamp: &Lamp,
+    hit: &Hit<S>,
+    surface: &SurfacePoint<S>,
+    to: &mut LampTerms<S>,
+) {
     let (mut n_dot_l, mut glosses) = ([to.gloss; 3], [to.gloss; 3]);
     for corner in 0..3 {
-        let position = point_to_eye(&shader.seen, hit.corners[corner]);
-        let normal = hit.normals[corner].turned(&shader.seen.draw.normal_to_eye).unit() * surface.side;
+        let position = point_to_eye(&shader.projected, hit.corners[corner]);
+        let normal = hit.normals[corner].transformed(&shader.projected.draw.normal_to_eye).unit() * surface.side;
         let (towards, _) = incidence(lamp, position);
         n_dot_l[corner] = normal.dot(towards);
-        if let Some(specular) = &shader.paint.specular {
+        if let Some(specular) = &shader.material.specular {
             let halfway = (towards + to_viewer(shader.frame, position)).unit();
             glosses[corner] = gloss(normal.dot(halfway), n_dot_l[corner], specular.power);
         }
@@ -133,8 +165,8 @@ fn at_vertices<S: Simd>(_: S, shader: &Shader, lamp: &Lamp, hit: &Hit<S>, surfac
 
 /// D, from the shadow's colour up to white.
 #[inline(always)]
-fn band<S: Simd>(paint: &Paint, x: F<S>, width: F<S>) -> V3<S> {
-    let d = match &paint.bands {
+fn band<S: Simd>(material: &ShadedMaterial, x: F<S>, width: F<S>) -> V3<S> {
+    let d = match &material.bands {
         Bands::Smooth | Bands::Toon { .. } => V3::grey(x),
         &Bands::Even { count, offset, softness } => V3::grey(banded(x, width, count, offset, softness)),
         Bands::Tones(tones) => {
@@ -147,7 +179,7 @@ fn band<S: Simd>(paint: &Paint, x: F<S>, width: F<S>) -> V3<S> {
         }
         Bands::Ramp(sums) => ramp(x.simd, sums, x, width),
     };
-    d * (Vec3::ONE - paint.shading.shadow) + paint.shading.shadow
+    d * (Vec3::ONE - material.shading.shadow) + material.shading.shadow
 }
 
 /// The mean of a ramp over the pixel, from its prefix sums.
@@ -166,11 +198,11 @@ fn ramp<S: Simd>(simd: S, sums: &[[f32; 4]], x: F<S>, width: F<S>) -> V3<S> {
 }
 
 /// L, if the fast path applies: one directional lamp, and plain banding. Most looks are so.
-pub fn sun(shader: &Shader) -> Option<Vec3> {
-    let paint = shader.paint;
-    let plain = paint.lighting != Lighting::Vertex
-        && paint.combine != Combine::Each
-        && !matches!(paint.bands, Bands::Toon { .. });
+pub fn sun(shader: &DrawShader) -> Option<Vec3> {
+    let material = shader.material;
+    let plain = material.lighting != Lighting::Vertex
+        && material.combine != Combine::Each
+        && !matches!(material.bands, Bands::Toon { .. });
     match shader.frame.lamps[..] {
         [Lamp { shape: LampShape::Distant(towards), .. }] if plain => Some(towards),
         _ => None,
@@ -180,34 +212,34 @@ pub fn sun(shader: &Shader) -> Option<Vec3> {
 /// The fast path of [`light`], for a [`sun`].
 #[inline(always)]
 pub fn sunlight<S: Simd>(
-    shader: &Shader,
+    shader: &DrawShader,
     towards: Vec3,
-    surface: &Surface<S>,
+    surface: &SurfacePoint<S>,
     visible: F<S>,
     occluded: F<S>,
-) -> Light<S> {
-    let (simd, paint, lamp) = (visible.simd, shader.paint, &shader.frame.lamps[0]);
+) -> Illumination<S> {
+    let (simd, material, lamp) = (visible.simd, shader.material, &shader.frame.lamps[0]);
     let (towards, zero) = (V3::splat(simd, towards), splat(simd, 0.0));
-    let visible = if lamp.shadow.is_some() && paint.receives { visible } else { splat(simd, 1.0) };
+    let visible = if lamp.shadow.is_some() && material.receives { visible } else { splat(simd, 1.0) };
     let n_dot_l = surface.normal.dot(towards);
     let (lambert, facing, slope) = (n_dot_l.at.at_least(0.0), n_dot_l.at.simd_gt(0.0), n_dot_l.width());
     let (x, penumbra) = (lambert * visible, 2.0 * visible.at_most(1.0 - visible) * lambert);
     let width = (slope * visible + penumbra).only(facing) * shader.filter;
     let tone = facing.select(x, n_dot_l.at) - occluded * (x + SHADE_OCCLUSION);
-    let (d, mut gloss) = (band(paint, tone.at_least(0.0), width), V3::grey(zero));
-    if let Some(specular) = &paint.specular
-        && let Some((glint, width)) = glint(specular, surface, towards, n_dot_l.at)
+    let (d, mut gloss) = (band(material, tone.at_least(0.0), width), V3::grey(zero));
+    if let Some(specular) = &material.specular
+        && let Some((specular_term, width)) = specular_term(specular, surface, towards, n_dot_l.at)
     {
-        gloss =
-            V3::grey(highlight(shader, specular, surface, glint, width) * visible) * (specular.color * lamp.radiance);
+        gloss = V3::grey(highlight(shader, specular, surface, specular_term, width) * visible)
+            * (specular.color * lamp.radiance);
     }
-    Light {
+    Illumination {
         diffuse: d * lamp.radiance,
         band: d.along(LUMA),
         gloss,
         tone,
         width: facing.select(width, slope * shader.filter),
-        shadow: if matches!(paint.lighting, Lighting::Ground(_)) {
+        shadow: if matches!(material.lighting, Lighting::Ground(_)) {
             (lambert - x) / lambert.at_least(1e-9)
         } else {
             zero
@@ -219,24 +251,24 @@ pub fn sunlight<S: Simd>(
 #[simd]
 pub fn light<S: Simd>(
     simd: S,
-    shader: &Shader,
+    shader: &DrawShader,
     hit: &Hit<S>,
-    surface: &Surface<S>,
+    surface: &SurfacePoint<S>,
     visible: &[F<S>],
     occluded: F<S>,
-) -> Light<S> {
-    let (frame, paint, filter, zero) = (shader.frame, shader.paint, shader.filter, splat(simd, 0.0));
-    let (mut x, mut penumbra, mut unshadowed) = (Dual::flat(zero), zero, zero);
+) -> Illumination<S> {
+    let (frame, material, filter, zero) = (shader.frame, shader.material, shader.filter, splat(simd, 0.0));
+    let (mut x, mut penumbra, mut unshadowed) = (Dual::constant(zero), zero, zero);
     let (mut radiance, mut each, mut glosses) = (V3::grey(zero), V3::grey(zero), V3::grey(zero));
-    let (mut key, mut toon) = (Dual::flat(zero), zero);
-    let shift = if paint.shift_map.is_some() { shift(simd, &shader.seen, hit, paint) } else { None };
+    let (mut key, mut toon) = (Dual::constant(zero), zero);
+    let shift = if material.shift_map.is_some() { shift(simd, &shader.projected, hit, material) } else { None };
     for (index, lamp) in frame.lamps.iter().enumerate() {
-        let Arrival { falloff, n_dot_l, gloss, gloss_width, .. } = arrival(simd, shader, lamp, hit, surface);
+        let LampTerms { falloff, n_dot_l, gloss, gloss_width, .. } = lamp_terms(simd, shader, lamp, hit, surface);
         if index == 0 {
             key = n_dot_l;
         }
         let facing = n_dot_l.at.simd_gt(0.0);
-        let visible = if lamp.shadow.is_some() && paint.receives { visible[index] } else { splat(simd, 1.0) };
+        let visible = if lamp.shadow.is_some() && material.receives { visible[index] } else { splat(simd, 1.0) };
         let (lambert, reaching) = (n_dot_l.at.at_least(0.0), visible * falloff.at);
         let (strength, open) = (lambert * reaching, lambert * falloff.at);
         let dx = (n_dot_l.dx * falloff.at + falloff.dx * lambert).only(facing) * visible;
@@ -245,7 +277,7 @@ pub fn light<S: Simd>(
         let spread = 2.0 * visible.at_most(1.0 - visible) * open;
 
         let (weight, share) = (lamp.weight, V3::grey(strength) * lamp.radiance);
-        if paint.combine == Combine::Brightest {
+        if material.combine == Combine::Brightest {
             let wins = (strength * weight).simd_gt(x.at);
             let (at, dx, dy) = (strength * weight, dx * weight, dy * weight);
             x = Dual { at: wins.select(at, x.at), dx: wins.select(dx, x.dx), dy: wins.select(dy, x.dy) };
@@ -256,15 +288,15 @@ pub fn light<S: Simd>(
             (penumbra, radiance, unshadowed) =
                 (penumbra + spread * weight, radiance + share, unshadowed + open * weight);
         }
-        if let &Bands::Toon { threshold, softness, .. } = &paint.bands {
+        if let &Bands::Toon { threshold, softness, .. } = &material.bands {
             let shifted = if let Some(shift) = shift { n_dot_l.combined(shift, [1.0, 1.0, 0.0]) } else { n_dot_l };
             toon = toon.at_least(edge(shifted.at, shifted.width() * filter, threshold, softness) * reaching * weight);
-        } else if paint.combine == Combine::Each {
+        } else if material.combine == Combine::Each {
             each = each
-                + band_of_one(simd, paint, strength * (1.0 - occluded), (dx.hypot(dy) + spread) * filter)
+                + band_of_one(simd, material, strength * (1.0 - occluded), (dx.hypot(dy) + spread) * filter)
                     * lamp.radiance;
         }
-        if let Some(specular) = &paint.specular {
+        if let Some(specular) = &material.specular {
             let gloss = highlight(shader, specular, surface, gloss, gloss_width);
             glosses = glosses + V3::grey(gloss * reaching) * (specular.color * lamp.radiance);
         }
@@ -276,19 +308,19 @@ pub fn light<S: Simd>(
         if frame.lamps.len() == 1 { brightest } else { (radiance * (1.0 / x.at.at_least(1e-20))).or(lit, brightest) };
     let width = (x.width() + penumbra) * filter;
     let tone = lit.select(x.at, key.at.at_most(0.0)) - occluded * (x.at + SHADE_OCCLUSION);
-    let d = match paint.bands {
+    let d = match material.bands {
         Bands::Toon { .. } => V3::grey(toon * (1.0 - occluded)),
-        _ => band(paint, tone.at_least(0.0), width),
+        _ => band(material, tone.at_least(0.0), width),
     };
-    let summed = paint.combine == Combine::Each && !matches!(paint.bands, Bands::Toon { .. });
+    let summed = material.combine == Combine::Each && !matches!(material.bands, Bands::Toon { .. });
     let turned_away = !lit & key.at.simd_le(0.0);
-    Light {
+    Illumination {
         diffuse: if summed { each } else { d * e },
         band: d.along(LUMA),
         gloss: glosses,
         tone,
         width: turned_away.select(key.width() * filter, width),
-        shadow: match paint.lighting {
+        shadow: match material.lighting {
             Lighting::Ground(_) => (unshadowed - x.at) / unshadowed.at_least(1e-9),
             _ => zero,
         },
@@ -296,6 +328,6 @@ pub fn light<S: Simd>(
 }
 
 #[simd]
-fn band_of_one<S: Simd>(_: S, paint: &Paint, x: F<S>, width: F<S>) -> V3<S> {
-    band(paint, x, width)
+fn band_of_one<S: Simd>(_: S, material: &ShadedMaterial, x: F<S>, width: F<S>) -> V3<S> {
+    band(material, x, width)
 }

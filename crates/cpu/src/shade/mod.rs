@@ -6,24 +6,26 @@ mod screen;
 pub mod surface;
 pub mod texture;
 
-use crate::lanes::*;
 use crate::model::bands::edge;
 use crate::model::halftone::{mean_ink, threshold};
 use crate::occlusion::OcclusionMap;
-use crate::shadow::{Lookup, Shadows};
+use crate::shadow::{PageCache, ShadowLookup};
+use crate::simd::*;
 use crate::srgb;
 use glam::Vec3;
-use hit::{Dual, Hit, Seen};
-use inkband_plan::{Bands, Cover, Frame, Ink, LUMA, Lighting, MOST_LAMPS, Paint, Pass, RimFalloff, ToneSource};
-use light::{Light, incidence, light, sun, sunlight};
-use surface::Surface;
+use hit::{Dual, Hit, ProjectedDraw};
+use inkband_plan::{
+    Bands, Cover, Frame, Ink, LUMA, Lighting, MOST_LAMPS, Pass, RimFalloff, ShadedMaterial, ToneSource,
+};
+use light::{Illumination, incidence, light, sun, sunlight};
+use surface::SurfacePoint;
 
 /// What one draw is shaded with.
-pub struct Shader<'a> {
+pub struct DrawShader<'a> {
     pub frame: &'a Frame<'a>,
-    pub seen: Seen<'a>,
-    pub paint: &'a Paint,
-    pub shadows: &'a Shadows<'a>,
+    pub projected: ProjectedDraw<'a>,
+    pub material: &'a ShadedMaterial,
+    pub shadows: &'a PageCache<'a>,
     pub occlusion: Option<&'a OcclusionMap>,
     /// Multiplies filter widths: 1, or 0 without antialiasing.
     pub filter: f32,
@@ -38,7 +40,7 @@ const DARKEST: f32 = 0.001;
 
 /// The shading state of sixteen points. Positions are pixels from the picture's centre.
 #[derive(Clone, Copy)]
-pub struct Points<S: Simd> {
+pub struct ShadingPoints<S: Simd> {
     pub triangles: I<S>,
     /// The shading point: the centroid of the covered samples.
     pub at: [F<S>; 2],
@@ -49,15 +51,15 @@ pub struct Points<S: Simd> {
     /// A blended surface's opacity, by which it hides what lies behind.
     pub cover: F<S>,
     hit: Hit<S>,
-    surface: Surface<S>,
+    surface: SurfacePoint<S>,
     base: V3<S>,
-    lookup: Lookup<S>,
+    lookup: ShadowLookup<S>,
     /// The shadow map's visibility, for each lamp that casts shadows.
     visible: [F<S>; MOST_LAMPS],
-    light: Light<S>,
+    light: Illumination<S>,
 }
 
-impl<S: Simd> Points<S> {
+impl<S: Simd> ShadingPoints<S> {
     #[inline(always)]
     pub fn blank(simd: S) -> Self {
         let zero = splat(simd, 0.0);
@@ -68,36 +70,36 @@ impl<S: Simd> Points<S> {
             color: [zero; 4],
             cover: zero,
             hit: Hit::blank(simd),
-            surface: Surface::blank(simd),
+            surface: SurfacePoint::blank(simd),
             base: V3::grey(zero),
-            lookup: Lookup::blank(simd),
+            lookup: ShadowLookup::blank(simd),
             visible: [zero; MOST_LAMPS],
-            light: Light::full(simd),
+            light: Illumination::full(simd),
         }
     }
 }
 
 /// Works out each `color` from `triangles`, `at` and `centre`.
 #[simd]
-pub fn shade<S: Simd>(simd: S, shader: &Shader, batch: &mut [Points<S>]) {
-    let Shader { frame, paint, ref seen, shadows, .. } = *shader;
+pub fn shade<S: Simd>(simd: S, shader: &DrawShader, batch: &mut [ShadingPoints<S>]) {
+    let DrawShader { frame, material, ref projected, shadows, .. } = *shader;
     for points in &mut *batch {
-        points.hit.find(seen, points.triangles, points.at[0], points.at[1]);
+        points.hit.find(projected, points.triangles, points.at[0], points.at[1]);
     }
     for points in &mut *batch {
-        points.surface.find(frame, seen, paint, &points.hit, points.at);
+        points.surface.find(frame, projected, material, &points.hit, points.at);
     }
     for points in &mut *batch {
-        points.base = texture::base(simd, seen, &points.hit, paint);
+        points.base = texture::base(simd, projected, &points.hit, material);
     }
-    if paint.lighting == Lighting::Unlit {
-        batch.iter_mut().for_each(|points| points.light = Light::full(simd));
+    if material.lighting == Lighting::Unlit {
+        batch.iter_mut().for_each(|points| points.light = Illumination::full(simd));
     } else {
-        for (index, lamp) in frame.lamps.iter().enumerate().filter(|_| paint.receives) {
+        for (index, lamp) in frame.lamps.iter().enumerate().filter(|_| material.receives) {
             let Some(grid) = &lamp.shadow else { continue };
             for points in &mut *batch {
                 let (towards, _) = incidence(lamp, points.surface.position);
-                points.lookup.find(grid, seen, &points.hit, &points.surface, towards);
+                points.lookup.find(grid, projected, &points.hit, &points.surface, towards);
             }
             for points in &mut *batch {
                 points.visible[index] = shadows.visibility(simd, index, grid, &points.lookup);
@@ -106,7 +108,7 @@ pub fn shade<S: Simd>(simd: S, shader: &Shader, batch: &mut [Points<S>]) {
         let sun = sun(shader);
         for points in &mut *batch {
             let occluded = match shader.occlusion {
-                Some(map) if !matches!(paint.lighting, Lighting::Ground(_)) => {
+                Some(map) if !matches!(material.lighting, Lighting::Ground(_)) => {
                     map.at(simd, points.at[0], points.at[1], &points.surface)
                 }
                 _ => splat(simd, 0.0),
@@ -118,24 +120,24 @@ pub fn shade<S: Simd>(simd: S, shader: &Shader, batch: &mut [Points<S>]) {
         }
     }
     for points in batch {
-        points.color = print(simd, shader, points);
+        points.color = compose(simd, shader, points);
     }
 }
 
 /// Combines lighting and base colour, and applies the halftone screens.
 #[inline(always)]
-fn print<S: Simd>(simd: S, shader: &Shader, points: &mut Points<S>) -> [F<S>; 4] {
-    let (paint, seen, zero, one) = (shader.paint, &shader.seen, splat(simd, 0.0), splat(simd, 1.0));
+fn compose<S: Simd>(simd: S, shader: &DrawShader, points: &mut ShadingPoints<S>) -> [F<S>; 4] {
+    let (material, projected, zero, one) = (shader.material, &shader.projected, splat(simd, 0.0), splat(simd, 1.0));
     let (hit, surface, light, mut base) = (&points.hit, &points.surface, &mut points.light, points.base);
-    let Frame { background, finish: inkband_plan::Finish { pass, .. }, .. } = *shader.frame;
-    let ground = if let Lighting::Ground(tone) = paint.lighting { Some(tone) } else { None };
+    let Frame { background, output: inkband_plan::OutputSettings { pass, .. }, .. } = *shader.frame;
+    let ground = if let Lighting::Ground(tone) = material.lighting { Some(tone) } else { None };
     let relative = pass == Pass::Shadow && ground.is_none();
     if relative {
         base = V3::new(base.x.at_least(DARKEST), base.y.at_least(DARKEST), base.z.at_least(DARKEST));
     }
-    let mut lit = match paint.lighting {
+    let mut lit = match material.lighting {
         Lighting::Unlit | Lighting::Ground(_) => base,
-        _ => base * (light.diffuse * paint.shading.diffuse + paint.shading.ambient) + light.gloss,
+        _ => base * (light.diffuse * material.shading.diffuse + material.shading.ambient) + light.gloss,
     };
     let (mut color, mut alpha);
     if let Some(tone) = ground {
@@ -143,13 +145,14 @@ fn print<S: Simd>(simd: S, shader: &Shader, points: &mut Points<S>) -> [F<S>; 4]
             return [zero; 4];
         }
         (light.tone, light.band, light.width) = (splat(simd, tone), splat(simd, tone), zero);
-        (color, alpha) = (base * paint.color.w, splat(simd, paint.color.w));
+        (color, alpha) = (base * material.color.w, splat(simd, material.color.w));
     } else {
-        let toon = matches!(paint.bands, Bands::Toon { .. });
-        if toon || paint.rim.is_some() || paint.matcap.is_some() || paint.emission.is_some() {
-            add_toolkit(simd, shader, hit, surface, light, &mut lit);
+        let toon = matches!(material.bands, Bands::Toon { .. });
+        if toon || material.rim.is_some() || material.matcap.is_some() || material.emission.is_some() {
+            add_extra_terms(simd, shader, hit, surface, light, &mut lit);
         }
-        (color, alpha) = ((lit * paint.shading.paint + (1.0 - paint.shading.paint)) * paint.shading.paper, one);
+        (color, alpha) =
+            ((lit * material.shading.paint + (1.0 - material.shading.paint)) * material.shading.paper, one);
     }
     if relative {
         color = V3::new(lit.x / base.x, lit.y / base.y, lit.z / base.z);
@@ -157,12 +160,12 @@ fn print<S: Simd>(simd: S, shader: &Shader, points: &mut Points<S>) -> [F<S>; 4]
         (color, alpha) = (V3::grey(zero), zero);
     }
 
-    for screen in &paint.screens {
+    for screen in &material.screens {
         let (tone, width) = match screen.tone {
             _ if ground.is_some() => (light.tone, zero),
             ToneSource::Light => (light.tone, light.width),
             ToneSource::Band => (light.band, zero),
-            source => (printed_tone(source, lit), zero),
+            source => (tone_of_color(source, lit), zero),
         };
         let (t, width) = ((tone - screen.dark) * screen.gain, (width * screen.gain.abs()).at_most(4.0));
         if (t - width).simd_lt(1.0).all_false() {
@@ -184,10 +187,10 @@ fn print<S: Simd>(simd: S, shader: &Shader, points: &mut Points<S>) -> [F<S>; 4]
         alpha = alpha.mix(one, h);
     }
 
-    let cover = match paint.cover {
+    let cover = match material.cover {
         _ if ground.is_some() => light.shadow.saturate(),
         Cover::Blend => {
-            let alpha = texture::alpha(simd, seen, hit, paint);
+            let alpha = texture::alpha(simd, projected, hit, material);
             alpha.simd_ge(inkband_plan::SOLID).select(one, alpha)
         }
         _ => one,
@@ -209,7 +212,7 @@ pub fn inked<S: Simd>(ink: Ink, surface: V3<S>) -> V3<S> {
 
 /// A tone taken from the finished colour. The square root makes it follow lightness as it is seen.
 #[inline(always)]
-fn printed_tone<S: Simd>(source: ToneSource, lit: V3<S>) -> F<S> {
+fn tone_of_color<S: Simd>(source: ToneSource, lit: V3<S>) -> F<S> {
     let lit = lit.saturate();
     let brightest = lit.x.at_least(lit.y).at_least(lit.z);
     match source {
@@ -222,37 +225,40 @@ fn printed_tone<S: Simd>(source: ToneSource, lit: V3<S>) -> F<S> {
 
 /// MToon's shade colour, then matcap, rim and emission.
 #[simd]
-fn add_toolkit<S: Simd>(
+fn add_extra_terms<S: Simd>(
     simd: S,
-    shader: &Shader,
+    shader: &DrawShader,
     hit: &Hit<S>,
-    surface: &Surface<S>,
-    light: &mut Light<S>,
+    surface: &SurfacePoint<S>,
+    light: &mut Illumination<S>,
     lit: &mut V3<S>,
 ) {
-    let (paint, seen, one) = (shader.paint, &shader.seen, splat(simd, 1.0));
-    if let (Bands::Toon { shade, .. }, false) = (&paint.bands, paint.lighting == Lighting::Unlit) {
-        let shade = texture::graded(texture::tinted(simd, seen, hit, shade.color, &shade.map), paint);
+    let (material, projected, one) = (shader.material, &shader.projected, splat(simd, 1.0));
+    if let (Bands::Toon { shade, .. }, false) = (&material.bands, material.lighting == Lighting::Unlit) {
+        let shade = texture::graded(texture::tinted(simd, projected, hit, shade.color, &shade.map), material);
         // The author chose the shade's colour as it is to be seen, so ambient light is taken back out of it.
-        let full = shader.frame.lamps[0].radiance * paint.shading.diffuse + paint.shading.ambient;
-        let base = texture::base(simd, seen, hit, paint);
-        *lit = *lit + (shade * full - base * paint.shading.ambient) * (1.0 - light.band);
+        let full = shader.frame.lamps[0].radiance * material.shading.diffuse + material.shading.ambient;
+        let base = texture::base(simd, projected, hit, material);
+        *lit = *lit + (shade * full - base * material.shading.ambient) * (1.0 - light.band);
     }
-    let mask = paint.rim_map.as_ref().map(|(map, _)| map);
-    let mask = if let Some(map) = mask { texture::sample(simd, map, &hit.uv(seen, map)) } else { V3::grey(one) };
-    if let Some(matcap) = &paint.matcap {
+    let mask = material.rim_map.as_ref().map(|(map, _)| map);
+    let mask = if let Some(map) = mask { texture::sample(simd, map, &hit.uv(projected, map)) } else { V3::grey(one) };
+    if let Some(matcap) = &material.matcap {
         let view = surface.view;
         let right = V3::new(view.z, splat(simd, 0.0), -view.x).unit();
         let (x, y) = (surface.normal.dot(right), surface.normal.dot(view.cross(right)));
         let uv: [Dual<F<S>>; 2] = [x.combined(y, [0.495, 0.0, 0.5]), x.combined(y, [0.0, -0.495, 0.5])];
-        let mut seen = texture::sample(simd, &matcap.map, &uv);
-        if matches!(paint.rim_map, Some((_, true))) {
-            seen = seen * mask;
+        let mut texel = texture::sample(simd, &matcap.map, &uv);
+        if matches!(material.rim_map, Some((_, true))) {
+            texel = texel * mask;
         }
-        *lit =
-            if matcap.multiply { *lit * ((seen - Vec3::ONE) * matcap.color + 1.0) } else { *lit + seen * matcap.color };
+        *lit = if matcap.multiply {
+            *lit * ((texel - Vec3::ONE) * matcap.color + 1.0)
+        } else {
+            *lit + texel * matcap.color
+        };
     }
-    if let Some(rim) = &paint.rim {
+    if let Some(rim) = &material.rim {
         let n_dot_v = surface.normal.dot(surface.view);
         let strength = match rim.falloff {
             RimFalloff::Edge { width, softness } => {
@@ -264,8 +270,8 @@ fn add_toolkit<S: Simd>(
         let side = one.mix(edge(light.tone, light.width, 0.03, 0.0), splat(simd, rim.lit_side));
         *lit = *lit + V3::grey(strength * side) * rim.color * mask;
     }
-    if let Some(emission) = &paint.emission {
-        let glow = texture::tinted(simd, seen, hit, emission.color, &emission.map);
+    if let Some(emission) = &material.emission {
+        let glow = texture::tinted(simd, projected, hit, emission.color, &emission.map);
         // Emissive surfaces count as lit, so screens leave them clear.
         let glowing = glow.x.at_least(glow.y).at_least(glow.z).saturate();
         (light.tone, light.band) = (light.tone.mix(one, glowing), light.band.mix(one, glowing));

@@ -1,13 +1,13 @@
 //! Maps a halftone screen onto a surface, and evaluates its ink coverage, H.
 
-use super::Shader;
+use super::DrawShader;
 use super::hit::{Dual, Hit, Uv};
-use super::surface::Surface;
-use super::texture::{detail, neighbours, sizes};
-use crate::lanes::*;
+use super::surface::SurfacePoint;
+use super::texture::{mip_lod, mip_sizes, neighbours};
 use crate::model::halftone::{Threshold, faded, inked, mean_ink, threshold, tone_true, widened};
 use crate::model::patterns::{HATCH, nested, spot_value, spot_width, wave};
-use inkband_plan::{KNOTS, NEST_STEPS, Pattern, PatternImage, Ranks, Screen, Space, Spot};
+use crate::simd::*;
+use inkband_plan::{DitherMatrix, KNOTS, NEST_STEPS, Pattern, PatternImage, Screen, Space, Spot};
 use inkband_scene::Wrap;
 use std::f32::consts::FRAC_1_SQRT_2;
 
@@ -22,10 +22,10 @@ pub struct Cells<S: Simd> {
 /// `centre` is the pixel's, from the picture's.
 #[inline(always)]
 pub fn cells<S: Simd>(
-    shader: &Shader,
+    shader: &DrawShader,
     screen: &Screen,
     hit: &Hit<S>,
-    surface: &Surface<S>,
+    surface: &SurfacePoint<S>,
     centre: [F<S>; 2],
 ) -> Cells<S> {
     let (simd, height) = (centre[0].simd, shader.frame.size[1] as f32);
@@ -52,13 +52,13 @@ pub fn cells<S: Simd>(
 /// Box mapping of the mesh's rest positions along the face's major axis, in the power-of-two grid that is just coarser
 /// than `cell` pixels. Nesting the grids is Rune Skovbo Johansen's idea.
 #[simd]
-fn on_surface<S: Simd>(_: S, shader: &Shader, hit: &Hit<S>, surface: &Surface<S>, cell: f32) -> (Uv<S>, F<S>) {
+fn on_surface<S: Simd>(_: S, shader: &DrawShader, hit: &Hit<S>, surface: &SurfacePoint<S>, cell: f32) -> (Uv<S>, F<S>) {
     let slant = surface.smooth.dot(surface.view).abs().at_least(0.2).sqrt();
-    let wanted = (surface.pixel * (cell / shader.seen.draw.scale) / slant).at_least(1e-15).log2();
+    let wanted = (surface.pixel * (cell / shader.projected.draw.scale) / slant).at_least(1e-15).log2();
     let level = wanted.ceil();
     let scale = (-level).exp2();
-    let to_mesh = shader.seen.draw.to_eye.inverse();
-    let rest = hit.rest(&shader.seen);
+    let to_mesh = shader.projected.draw.to_eye.inverse();
+    let rest = hit.rest(&shader.projected);
     let corners = rest.unwrap_or(hit.corners);
     let mut p = hit.vector(corners);
     if to_mesh.is_finite() && rest.is_none() {
@@ -176,7 +176,7 @@ fn spots<S: Simd>(simd: S, spot: Spot, cells: &Cells<S>, limit: Threshold<S>) ->
 
 /// Ordered dither: each of the four cells under a pixel is thresholded on its own, and they are weighted by area.
 #[inline(always)]
-fn grains<S: Simd>(ranks: &Ranks, q: &Uv<S>, limit: Threshold<S>) -> F<S> {
+fn grains<S: Simd>(ranks: &DitherMatrix, q: &Uv<S>, limit: Threshold<S>) -> F<S> {
     let (simd, side) = (limit.span.simd, ranks.side as f32);
     let pixel = q[0].width().at_least(q[1].width());
     let (left, right, across) = neighbours(q[0].at * (1.0 / side), splat(simd, side), Wrap::Repeat);
@@ -207,7 +207,7 @@ fn image_ink<S: Simd>(image: &PatternImage, q: &Uv<S>, t: F<S>, limit: Threshold
     let slope = (by_x * q[0].dx + by_y * q[1].dx).hypot(by_x * q[0].dy + by_y * q[1].dy);
     let sharp = inked(upper.mix(lower, down), widened(limit, slope * 0.8));
 
-    let shrink = (detail(q, full) - 0.75).at_least(0.0).at_most(last);
+    let shrink = (mip_lod(q, full) - 0.75).at_least(0.0).at_most(last);
     let mut h = sharp;
     if shrink.simd_gt(0.0).any_true() {
         const STEPS: f32 = (KNOTS - 1) as f32;
@@ -215,7 +215,7 @@ fn image_ink<S: Simd>(image: &PatternImage, q: &Uv<S>, t: F<S>, limit: Threshold
         let (level, before) = (shrink.floor(), knot.floor().at_most(STEPS - 1.0));
         let mut levels = [t; 2];
         for (h, level) in levels.iter_mut().zip([level.at_least(1.0), (level + 1.0).at_most(last)]) {
-            let (start, width, height) = sizes(&image.levels, level.int());
+            let (start, width, height) = mip_sizes(&image.levels, level.int());
             let (left, right, across) = neighbours(q[0].at, width, Wrap::Repeat);
             let (top, bottom, down) = neighbours(q[1].at, height, Wrap::Repeat);
             let (top, bottom) = (start + top * width.int(), start + bottom * width.int());

@@ -1,14 +1,14 @@
 //! The shading geometry of a hit, in eye space: position, normal and view direction.
 
-use super::hit::{Dual, Hit, Seen};
+use super::hit::{Dual, Hit, ProjectedDraw};
 use super::texture::sample;
-use crate::lanes::*;
+use crate::simd::*;
 use glam::{Mat3, Vec3};
-use inkband_plan::{Frame, Map, Paint};
+use inkband_plan::{Frame, ShadedMaterial, TextureMap};
 
 /// Sixteen points on a surface.
 #[derive(Clone, Copy)]
-pub struct Surface<S: Simd> {
+pub struct SurfacePoint<S: Simd> {
     pub position: V3<S>,
     /// N, on the side that is seen, with any normal map.
     pub normal: Dual<V3<S>>,
@@ -23,8 +23,8 @@ pub struct Surface<S: Simd> {
 }
 
 #[inline(always)]
-pub fn point_to_eye<S: Simd>(seen: &Seen, point: V3<S>) -> V3<S> {
-    let to_eye = &seen.draw.to_eye;
+pub fn point_to_eye<S: Simd>(projected: &ProjectedDraw, point: V3<S>) -> V3<S> {
+    let to_eye = &projected.draw.to_eye;
     V3::new(point.row(to_eye.row(0)), point.row(to_eye.row(1)), point.row(to_eye.row(2)))
 }
 
@@ -33,7 +33,7 @@ pub fn to_viewer<S: Simd>(frame: &Frame, position: V3<S>) -> V3<S> {
     if frame.optics.perspective { position * -position.inverse_length() } else { V3::splat(position.x.simd, Vec3::Z) }
 }
 
-impl<S: Simd> Surface<S> {
+impl<S: Simd> SurfacePoint<S> {
     #[inline(always)]
     pub fn blank(simd: S) -> Self {
         let (zero, nowhere) = (splat(simd, 0.0), V3::splat(simd, Vec3::ZERO));
@@ -49,38 +49,53 @@ impl<S: Simd> Surface<S> {
     }
 
     #[inline(always)]
-    pub fn find(&mut self, frame: &Frame, seen: &Seen, paint: &Paint, hit: &Hit<S>, [x, y]: [F<S>; 2]) {
+    pub fn find(
+        &mut self,
+        frame: &Frame,
+        projected: &ProjectedDraw,
+        material: &ShadedMaterial,
+        hit: &Hit<S>,
+        [x, y]: [F<S>; 2],
+    ) {
         let (simd, optics) = (x.simd, frame.optics);
         // From the pixel rather than from the corners, which may be far away.
-        let z = hit.vector(hit.corners).at.row(seen.draw.to_eye.row(2));
+        let z = hit.vector(hit.corners).at.row(projected.draw.to_eye.row(2));
         let pixel = if optics.perspective { (z * -optics.pixel).at_least(1e-12) } else { splat(simd, optics.pixel) };
         let position = V3::new(x * pixel, -y * pixel, z);
 
         let side = hit.back.select(splat(simd, -1.0), splat(simd, 1.0));
-        let (raw, turn) = (hit.vector(hit.normals), &seen.draw.normal_to_eye);
-        let (at, dx, dy) = (raw.at.turned(turn), raw.dx.turned(turn), raw.dy.turned(turn));
+        let (raw, turn) = (hit.vector(hit.normals), &projected.draw.normal_to_eye);
+        let (at, dx, dy) = (raw.at.transformed(turn), raw.dx.transformed(turn), raw.dy.transformed(turn));
         let scale = at.inverse_length() * side;
         let smooth = at * scale;
         let (dx, dy) = ((dx - smooth * dx.dot(smooth)) * scale, (dy - smooth * dy.dot(smooth)) * scale);
         let normal = Dual { at: smooth, dx, dy };
         *self = Self { position, normal, smooth, view: to_viewer(frame, position), pixel, side };
-        if let Some((map, strength)) = &paint.normal_map {
-            bump(simd, seen, hit, map, *strength, self);
+        if let Some((map, strength)) = &material.normal_map {
+            apply_normal_map(simd, projected, hit, map, *strength, self);
         }
     }
 }
 
 /// The screen-space derivatives of the eye-space position.
 #[inline(always)]
-pub fn steps<S: Simd>(seen: &Seen, hit: &Hit<S>) -> (V3<S>, V3<S>) {
-    let (slopes, turn) = (hit.vector(hit.corners), Mat3::from_mat4(seen.draw.to_eye));
-    (slopes.dx.turned(&turn), slopes.dy.turned(&turn))
+pub fn position_derivatives<S: Simd>(projected: &ProjectedDraw, hit: &Hit<S>) -> (V3<S>, V3<S>) {
+    let (slopes, turn) = (hit.vector(hit.corners), Mat3::from_mat4(projected.draw.to_eye));
+    (slopes.dx.transformed(&turn), slopes.dy.transformed(&turn))
 }
 
 /// Normal mapping, with a tangent frame derived from the UV derivatives.
 #[simd]
-fn bump<S: Simd>(simd: S, seen: &Seen, hit: &Hit<S>, map: &Map, strength: f32, surface: &mut Surface<S>) {
-    let ([u, v], (step_x, step_y), smooth) = (hit.uv(seen, map), steps(seen, hit), surface.smooth);
+fn apply_normal_map<S: Simd>(
+    simd: S,
+    projected: &ProjectedDraw,
+    hit: &Hit<S>,
+    map: &TextureMap,
+    strength: f32,
+    surface: &mut SurfacePoint<S>,
+) {
+    let ([u, v], (step_x, step_y), smooth) =
+        (hit.uv(projected, map), position_derivatives(projected, hit), surface.smooth);
     let hand = splat(simd, 1.0).copysign(u.dx * v.dy - u.dy * v.dx);
     let (right, down) = ((step_x * v.dy - step_y * v.dx) * hand, (step_y * u.dx - step_x * u.dy) * hand);
     let right = (right - smooth * right.dot(smooth)).unit();

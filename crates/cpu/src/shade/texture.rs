@@ -1,8 +1,8 @@
 //! Trilinear texture sampling, with the mip level from the longer side of the pixel's footprint.
 
-use super::hit::{Dual, Hit, Seen, Uv};
-use crate::lanes::*;
-use inkband_plan::{Level, Map, Paint};
+use super::hit::{Dual, Hit, ProjectedDraw, Uv};
+use crate::simd::*;
+use inkband_plan::{MipLevel, ShadedMaterial, TextureMap};
 use inkband_scene::{Filter, Wrap};
 
 /// The two texels either side of a coordinate, and the second one's bilinear weight.
@@ -26,10 +26,10 @@ pub fn neighbours<S: Simd>(at: F<S>, size: F<S>, wrap: Wrap) -> (I<S>, I<S>, F<S
 
 /// The start, width and height of each lane's mip level.
 #[inline(always)]
-pub fn sizes<S: Simd>(levels: &[Level], level: I<S>) -> (I<S>, F<S>, F<S>) {
+pub fn mip_sizes<S: Simd>(levels: &[MipLevel], level: I<S>) -> (I<S>, F<S>, F<S>) {
     let simd = level.simd;
     if level.simd_eq(level[0]).all_true() {
-        let Level { start, width, height } = levels[level[0] as usize];
+        let MipLevel { start, width, height } = levels[level[0] as usize];
         return (I::splat(simd, start as i32), splat(simd, width as f32), splat(simd, height as f32));
     }
     let (mut start, mut width, mut height) = ([0; LANES], [0; LANES], [0; LANES]);
@@ -42,7 +42,7 @@ pub fn sizes<S: Simd>(levels: &[Level], level: I<S>) -> (I<S>, F<S>, F<S>) {
 
 /// The mipmap level of detail: log2 of the texels that a pixel spans, and at least 0.
 #[inline(always)]
-pub fn detail<S: Simd>([u, v]: &Uv<S>, full: Level) -> F<S> {
+pub fn mip_lod<S: Simd>([u, v]: &Uv<S>, full: MipLevel) -> F<S> {
     let (width, height) = (full.width as f32, full.height as f32);
     let (ux, vx, uy, vy) = (u.dx * width, v.dx * height, u.dy * width, v.dy * height);
     let square = (ux * ux + vx * vx).at_least(uy * uy + vy * vy).at_least(1.0).at_most(1e30);
@@ -78,17 +78,17 @@ fn quad<S: Simd>(texels: &[f32], [left, right]: [I<S>; 2], [top, bottom]: [I<S>;
 
 /// Linear light, or data from 0 to 1.
 #[simd]
-pub fn sample<S: Simd>(simd: S, map: &Map, uv: &Uv<S>) -> V3<S> {
+pub fn sample<S: Simd>(simd: S, map: &TextureMap, uv: &Uv<S>) -> V3<S> {
     let levels = map.levels();
     let last = (levels.len() - 1) as f32;
-    let detail = detail(uv, levels[0]).at_most(last);
-    let (mut level, mut sum) = (detail.floor(), V3::grey(splat(simd, 0.0)));
-    let coarser = detail - level;
+    let mip_lod = mip_lod(uv, levels[0]).at_most(last);
+    let (mut level, mut sum) = (mip_lod.floor(), V3::grey(splat(simd, 0.0)));
+    let coarser = mip_lod - level;
     for share in [1.0 - coarser, coarser] {
         if share.simd_gt(0.0).all_false() {
             break;
         }
-        let (start, width, height) = sizes(levels, level.int());
+        let (start, width, height) = mip_sizes(levels, level.int());
         let (left, right, mut across) = neighbours(uv[0].at, width, map.wrap[0]);
         let (top, bottom, mut down) = neighbours(uv[1].at, height, map.wrap[1]);
         if map.magnify == Filter::Nearest {
@@ -110,27 +110,33 @@ pub fn sample<S: Simd>(simd: S, map: &Map, uv: &Uv<S>) -> V3<S> {
 
 /// A colour, times its map if it has one.
 #[inline(always)]
-pub fn tinted<S: Simd>(simd: S, seen: &Seen, hit: &Hit<S>, color: glam::Vec3, map: &Option<Map>) -> V3<S> {
+pub fn tinted<S: Simd>(
+    simd: S,
+    projected: &ProjectedDraw,
+    hit: &Hit<S>,
+    color: glam::Vec3,
+    map: &Option<TextureMap>,
+) -> V3<S> {
     match map {
-        Some(map) => sample(simd, map, &hit.uv(seen, map)) * color,
+        Some(map) => sample(simd, map, &hit.uv(projected, map)) * color,
         None => V3::splat(simd, color),
     }
 }
 
 /// The base colour.
 #[inline(always)]
-pub fn base<S: Simd>(simd: S, seen: &Seen, hit: &Hit<S>, paint: &Paint) -> V3<S> {
-    let mut base = tinted(simd, seen, hit, paint.color.truncate(), &paint.color_map);
-    if let Some((color, _)) = hit.color(seen) {
+pub fn base<S: Simd>(simd: S, projected: &ProjectedDraw, hit: &Hit<S>, material: &ShadedMaterial) -> V3<S> {
+    let mut base = tinted(simd, projected, hit, material.color.truncate(), &material.color_map);
+    if let Some((color, _)) = hit.color(projected) {
         base = base * color.saturate();
     }
-    graded(base, paint)
+    graded(base, material)
 }
 
 /// A material's colour with the look's lift and saturation.
 #[inline(always)]
-pub fn graded<S: Simd>(mut color: V3<S>, paint: &Paint) -> V3<S> {
-    let inkband_plan::Shading { lift, saturation, .. } = paint.shading;
+pub fn graded<S: Simd>(mut color: V3<S>, material: &ShadedMaterial) -> V3<S> {
+    let inkband_plan::Shading { lift, saturation, .. } = material.shading;
     if lift > 0.0 {
         // The floor keeps black, and the noise in it, dark.
         color = color * color.x.at_least(color.y).at_least(color.z).at_least(0.01).pow(-lift);
@@ -146,9 +152,9 @@ pub fn graded<S: Simd>(mut color: V3<S>, paint: &Paint) -> V3<S> {
 
 /// The material's alpha.
 #[inline(always)]
-pub fn alpha<S: Simd>(simd: S, seen: &Seen, hit: &Hit<S>, paint: &Paint) -> F<S> {
-    let mut alpha = tinted(simd, seen, hit, glam::Vec3::splat(paint.color.w), &paint.alpha_map).x;
-    if let Some((_, vertex)) = hit.color(seen) {
+pub fn alpha<S: Simd>(simd: S, projected: &ProjectedDraw, hit: &Hit<S>, material: &ShadedMaterial) -> F<S> {
+    let mut alpha = tinted(simd, projected, hit, glam::Vec3::splat(material.color.w), &material.alpha_map).x;
+    if let Some((_, vertex)) = hit.color(projected) {
         alpha *= vertex;
     }
     alpha.saturate()
@@ -156,17 +162,29 @@ pub fn alpha<S: Simd>(simd: S, seen: &Seen, hit: &Hit<S>, paint: &Paint) -> F<S>
 
 /// The alpha of triangles at points, for the alpha test.
 #[simd]
-pub fn alpha_at<S: Simd>(simd: S, seen: &Seen, paint: &Paint, triangles: I<S>, x: F<S>, y: F<S>) -> F<S> {
+pub fn alpha_at<S: Simd>(
+    simd: S,
+    projected: &ProjectedDraw,
+    material: &ShadedMaterial,
+    triangles: I<S>,
+    x: F<S>,
+    y: F<S>,
+) -> F<S> {
     let mut hit = Hit::blank(simd);
-    hit.find(seen, triangles, x, y);
-    alpha(simd, seen, &hit, paint)
+    hit.find(projected, triangles, x, y);
+    alpha(simd, projected, &hit, material)
 }
 
 /// What MToon's shift map adds to N·L. It is read one pixel over each way as well, so that its edges are filtered.
 #[simd]
-pub fn shift<S: Simd>(simd: S, seen: &Seen, hit: &Hit<S>, paint: &Paint) -> Option<Dual<F<S>>> {
-    let (map, scale) = paint.shift_map.as_ref()?;
-    let ([u, v], zero) = (hit.uv(seen, map), splat(simd, 0.0));
+pub fn shift<S: Simd>(
+    simd: S,
+    projected: &ProjectedDraw,
+    hit: &Hit<S>,
+    material: &ShadedMaterial,
+) -> Option<Dual<F<S>>> {
+    let (map, scale) = material.shift_map.as_ref()?;
+    let ([u, v], zero) = (hit.uv(projected, map), splat(simd, 0.0));
     let mut values = [zero; 3];
     for (value, (du, dv)) in values.iter_mut().zip([(zero, zero), (u.dx, v.dx), (u.dy, v.dy)]) {
         *value = sample(simd, map, &[Dual { at: u.at + du, ..u }, Dual { at: v.at + dv, ..v }]).x * *scale;

@@ -1,20 +1,20 @@
 //! Projects surface points into a lamp's shadow map, with the biases that prevent shadow acne.
 
 use super::PAGE_STEP;
-use crate::lanes::*;
-use crate::raster::SIDE;
-use crate::shade::hit::{Hit, Seen};
-use crate::shade::surface::Surface;
+use crate::raster::TILE_SIZE;
+use crate::shade::hit::{Hit, ProjectedDraw};
+use crate::shade::surface::SurfacePoint;
+use crate::simd::*;
 use glam::Mat3;
-use inkband_plan::ShadowGrid;
+use inkband_plan::ShadowMapLayout;
 
 /// Where sixteen points lie in a lamp's shadow map.
 #[derive(Clone, Copy)]
-pub struct Lookup<S: Simd> {
+pub struct ShadowLookup<S: Simd> {
     /// Those that face the lamp. The other fields mean nothing if none does.
     pub wanted: M<S>,
     /// Which shadow map: the level × 8 + the cube face.
-    pub sheet: I<S>,
+    pub map: I<S>,
     /// The page's column and row.
     pub page: [I<S>; 2],
     /// The index in the page of the top left of the four by four texels round the point.
@@ -37,15 +37,15 @@ fn paged<S: Simd>(texels: F<S>) -> (I<S>, F<S>, F<S>) {
     (page.int(), first - page * STEP, texels - 1.5 - first)
 }
 
-impl<S: Simd> Lookup<S> {
+impl<S: Simd> ShadowLookup<S> {
     #[inline(always)]
     pub fn blank(simd: S) -> Self {
-        let (zero, wanted, sheet) = (splat(simd, 0.0), M::splat(simd, false), I::splat(simd, 0));
+        let (zero, wanted, map) = (splat(simd, 0.0), M::splat(simd, false), I::splat(simd, 0));
         Self {
             wanted,
-            sheet,
-            page: [sheet; 2],
-            first: sheet,
+            map,
+            page: [map; 2],
+            first: map,
             shares: [zero; 2],
             nearness: zero,
             slope: [zero; 2],
@@ -55,27 +55,35 @@ impl<S: Simd> Lookup<S> {
 
     /// `towards` is L.
     #[inline(always)]
-    pub fn find(&mut self, grid: &ShadowGrid, seen: &Seen, hit: &Hit<S>, surface: &Surface<S>, towards: V3<S>) {
+    pub fn find(
+        &mut self,
+        grid: &ShadowMapLayout,
+        projected: &ProjectedDraw,
+        hit: &Hit<S>,
+        surface: &SurfacePoint<S>,
+        towards: V3<S>,
+    ) {
         let (simd, wanted) = (towards.x.simd, surface.normal.at.dot(towards).simd_gt(0.0));
         self.wanted = wanted;
         if wanted.all_false() {
             return;
         }
-        let (draw, one) = (seen.draw, splat(simd, 1.0));
-        let face = hit.face().turned(&draw.normal_to_eye).unit() * surface.side;
+        let (draw, one) = (projected.draw, splat(simd, 1.0));
+        let face = hit.face().transformed(&draw.normal_to_eye).unit() * surface.side;
 
         // The shadow terminator fix of Hanika (2021). Facets lie inside the smooth surface that their normals describe,
         // and would shadow one another, so the point is lifted onto the corners' tangent planes.
         let (cosine, mut position) = (surface.smooth.dot(towards), surface.position);
         let (grazing, needed) = ((1.2 - cosine * 4.0).saturate(), (2.0 - cosine * 2.5).saturate());
         if needed.simd_gt(0.0).any_true() {
-            let weights = [1.0 - hit.weights[0].at - hit.weights[1].at, hit.weights[0].at, hit.weights[1].at];
+            let weights =
+                [1.0 - hit.barycentrics[0].at - hit.barycentrics[1].at, hit.barycentrics[0].at, hit.barycentrics[1].at];
             let (within, mut lift) = (hit.vector(hit.corners).at, V3::grey(splat(simd, 0.0)));
             for ((&corner, &normal), weight) in hit.corners.iter().zip(&hit.normals).zip(&weights) {
                 let height = (corner - within).dot(normal) * surface.side;
                 lift = lift + normal * (height.at_least(0.0) * weight.saturate());
             }
-            position = position + lift.turned(&Mat3::from_mat4(draw.to_eye)) * (surface.side * needed);
+            position = position + lift.transformed(&Mat3::from_mat4(draw.to_eye)) * (surface.side * needed);
         }
 
         // A large face seen edge-on would ask for a new page at every pixel.
@@ -88,19 +96,19 @@ impl<S: Simd> Lookup<S> {
             broad.select(surface.pixel * 0.5, surface.pixel).at_least(stretched.at_most(edge * (1.0 / 32.0)));
         let (mut texel, mut texels) = (splat(simd, grid.texel), footprint * (1.0 / grid.texel));
         if grid.perspective {
-            let at = (position - grid.origin).turned(&grid.rotation);
+            let at = (position - grid.origin).transformed(&grid.rotation);
             texel *= at.x.abs().at_least(at.y.abs()).at_least(at.z.abs()).at_least(1e-6);
             texels = footprint / texel;
         }
         // The nearest power of two, from the exponent's bits.
         let level = ((texels * std::f32::consts::SQRT_2).at_least(0.0).bitcast::<I<S>>() >> 23u32) - 127;
-        let level = level.max(grid.finest).min(ShadowGrid::COARSEST);
+        let level = level.max(grid.finest).min(ShadowMapLayout::COARSEST);
         let size: F<S> = ((level + 127) << 23u32).bitcast();
         let offset = texel * size * (grazing * 1.9 + 1.1) + 2e-6;
-        let mut at = (position + surface.smooth * offset - grid.origin).turned(&grid.rotation);
-        let mut face = face.turned(&grid.rotation);
+        let mut at = (position + surface.smooth * offset - grid.origin).transformed(&grid.rotation);
+        let mut face = face.transformed(&grid.rotation);
 
-        let (step, mut sheet) = (size * grid.texel, level << 3u32);
+        let (step, mut map) = (size * grid.texel, level << 3u32);
         let (inverse, nearness, rate);
         if grid.perspective {
             let (x, y, z) = (at.x.abs(), at.y.abs(), at.z.abs());
@@ -109,14 +117,14 @@ impl<S: Simd> Lookup<S> {
                 *v = V3::new(v.y, v.z, v.x).or(first, V3::new(v.z, v.x, v.y).or(second, *v));
             }
             let axis = first.select(I::splat(simd, 0), second.select(I::splat(simd, 2), I::splat(simd, 4)));
-            sheet = sheet + axis - at.z.simd_lt(0.0).to_vector();
+            map = map + axis - at.z.simd_lt(0.0).to_vector();
             let flip = -one.copysign(at.z);
             (at, face) = (V3::new(at.x * flip, at.y, at.z * flip), V3::new(face.x * flip, face.y, face.z * flip));
             nearness = 1.0 / (-at.z).at_least(1e-6);
             (inverse, rate) = (nearness / step, nearness * step / (-face.dot(at) * nearness).at_least(0.12));
         } else {
             inverse = ((127 - level) << 23u32).bitcast::<F<S>>() * (1.0 / grid.texel);
-            nearness = (at.z + ShadowGrid::BEHIND).at_least(1.0);
+            nearness = (at.z + ShadowMapLayout::BEHIND).at_least(1.0);
             rate = step / face.z.at_least(0.12);
         }
         const FAR: f32 = 2e6;
@@ -125,9 +133,9 @@ impl<S: Simd> Lookup<S> {
         let sharpness = broad.select(splat(simd, 1.5), splat(simd, 1.8));
         *self = Self {
             wanted,
-            sheet,
+            map,
             page: [page_x, page_y],
-            first: (top * SIDE as f32 + left).int(),
+            first: (top * TILE_SIZE as f32 + left).int(),
             shares: [across, down],
             nearness: nearness * 1.000_002,
             slope: [-face.x * rate, face.y * rate],

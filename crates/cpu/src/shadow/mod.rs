@@ -3,54 +3,56 @@
 
 mod lookup;
 
-pub use lookup::Lookup;
+pub use lookup::ShadowLookup;
 
-use crate::lanes::*;
-use crate::raster::bins::{Bins, Bounds, Item, cull};
-use crate::raster::{Canvas, Layout, SIDE, Window, copy_depth};
-use crate::shade::hit::Seen;
+use crate::raster::bins::{Bins, DrawCluster, ScreenBounds, cull};
+use crate::raster::{SampleLayout, TILE_SIZE, Viewport, VisibilityBuffer, copy_depth};
+use crate::shade::hit::ProjectedDraw;
+use crate::simd::*;
 use crate::stats::Phase;
 use glam::{IVec2, Vec2};
-use inkband_plan::{Frame, RasterPass, ShadowGrid};
+use inkband_plan::{Frame, RasterPass, ShadowMapLayout};
 use rayon::prelude::*;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// Pages overlap by three texels, so that a filter of four by four never needs two.
-const PAGE_STEP: i32 = SIDE as i32 - 3;
+const PAGE_STEP: i32 = TILE_SIZE as i32 - 3;
 
 /// A page of a shadow map: nearness to the lamp, row by row.
-pub type Page = Box<[f32; SIDE * SIDE]>;
+pub type ShadowMapPage = Box<[f32; TILE_SIZE * TILE_SIZE]>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Key {
+struct PageKey {
     lamp: usize,
     /// Which shadow map: the level × 8 + the cube face.
-    sheet: i32,
+    map: i32,
     page: IVec2,
 }
 
 /// The shadow casters of one face of a lamp, binned in level 0 texels.
 struct Casters {
-    items: Vec<(Item, Bounds)>,
+    items: Vec<(DrawCluster, ScreenBounds)>,
     bins: Bins<u32>,
 }
 
 impl Casters {
-    fn new(frame: &Frame, grid: &ShadowGrid, face: usize) -> Self {
+    fn new(frame: &Frame, grid: &ShadowMapLayout, face: usize) -> Self {
         let half = if grid.perspective { 1.25 } else { 16.0 + grid.origin.length() } / grid.texel;
-        let window = Bounds { low: Vec2::splat(-half), high: Vec2::splat(half) };
+        let viewport = ScreenBounds { low: Vec2::splat(-half), high: Vec2::splat(half) };
         let projection = grid.projection(face, 0);
-        let mut items = cull(frame, &projection, &[RasterPass::Shadow], window);
+        let mut items = cull(frame, &projection, &[RasterPass::Shadow], viewport);
         // Front to back, for occlusion culling. A depth-only pass gives the same result in any order.
         for items in items.chunk_by_mut(|a, b| a.0.draw == b.0.draw) {
-            let [.., z, w] = Seen::new(frame.geometry, &frame.draws[items[0].0.draw as usize], &projection.clip).rows;
+            let [.., z, w] =
+                ProjectedDraw::new(frame.geometry, &frame.draws[items[0].0.draw as usize], &projection.clip).rows;
             let away = if grid.perspective { w } else { -z };
-            let distance = |item: &Item| away.dot(frame.geometry.clusters[item.cluster as usize].centre.extend(1.0));
+            let distance =
+                |item: &DrawCluster| away.dot(frame.geometry.clusters[item.cluster as usize].centre.extend(1.0));
             items.sort_by_cached_key(|(item, _)| (distance(item) * 1024.0) as i32);
         }
-        let low = items.iter().fold(window.high, |low, (_, bounds)| low.min(bounds.low));
+        let low = items.iter().fold(viewport.high, |low, (_, bounds)| low.min(bounds.low));
         let high = items.iter().fold(low, |high, (_, bounds)| high.max(bounds.high));
         let side = (high - low).max_element().max(1.0);
         let cells = cells_across(side, items.iter().map(|(_, bounds)| bounds.high - bounds.low));
@@ -71,18 +73,18 @@ fn cells_across(side: f32, sizes: impl ExactSizeIterator<Item = Vec2>) -> i32 {
 }
 
 /// The shadow maps for one region of a frame, shared between threads.
-pub struct Atlas<'a> {
+pub struct ShadowMaps<'a> {
     frame: &'a Frame<'a>,
     /// For each face of each lamp.
     casters: Vec<Vec<Casters>>,
-    pages: Mutex<HashMap<Key, Arc<OnceLock<Page>>>>,
+    pages: Mutex<HashMap<PageKey, Arc<OnceLock<ShadowMapPage>>>>,
     /// Page allocations to reuse, from earlier frames.
-    spare: &'a Mutex<Vec<Page>>,
+    spare: &'a Mutex<Vec<ShadowMapPage>>,
 }
 
-impl<'a> Atlas<'a> {
-    pub fn new(frame: &'a Frame<'a>, spare: &'a Mutex<Vec<Page>>) -> Self {
-        let faces = |grid: Option<ShadowGrid>| {
+impl<'a> ShadowMaps<'a> {
+    pub fn new(frame: &'a Frame<'a>, spare: &'a Mutex<Vec<ShadowMapPage>>) -> Self {
+        let faces = |grid: Option<ShadowMapLayout>| {
             let Some(grid) = grid else { return Vec::new() };
             (0..if grid.perspective { 6 } else { 1 })
                 .into_par_iter()
@@ -94,46 +96,47 @@ impl<'a> Atlas<'a> {
     }
 
     #[inline(never)]
-    fn page<S: Simd>(&self, simd: S, key: Key, grid: &ShadowGrid) -> Arc<OnceLock<Page>> {
+    fn page<S: Simd>(&self, simd: S, key: PageKey, grid: &ShadowMapLayout) -> Arc<OnceLock<ShadowMapPage>> {
         let page = self.pages.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
         Phase::Shadows.time(|| page.get_or_init(|| self.draw(simd, key, grid)));
         page
     }
 
-    fn draw<S: Simd>(&self, simd: S, key: Key, grid: &ShadowGrid) -> Page {
-        thread_local!(static CANVAS: RefCell<Canvas> = RefCell::default());
-        let (face, level, corner) = (key.sheet as usize & 7, key.sheet >> 3, key.page * PAGE_STEP);
+    fn draw<S: Simd>(&self, simd: S, key: PageKey, grid: &ShadowMapLayout) -> ShadowMapPage {
+        thread_local!(static BUFFER: RefCell<VisibilityBuffer> = RefCell::default());
+        let (face, level, corner) = (key.map as usize & 7, key.map >> 3, key.page * PAGE_STEP);
         let scale = libm::ldexpf(1.0, level);
-        let bounds = Bounds { low: corner.as_vec2() * scale, high: (corner + SIDE as i32).as_vec2() * scale };
+        let bounds =
+            ScreenBounds { low: corner.as_vec2() * scale, high: (corner + TILE_SIZE as i32).as_vec2() * scale };
         let casters = &self.casters[key.lamp][face];
         let near = casters.bins.cells(&bounds).flat_map(|cell| casters.bins.get(cell)).copied();
         let mut found: Vec<u32> = near.filter(|&index| casters.items[index as usize].1.overlaps(&bounds)).collect();
         found.sort_unstable();
         found.dedup();
-        let items: Vec<Item> = found.iter().map(|&index| casters.items[index as usize].0).collect();
+        let items: Vec<DrawCluster> = found.iter().map(|&index| casters.items[index as usize].0).collect();
 
-        let (projection, layout) = (&grid.projection(face, level), Layout::depth());
-        let window = Window {
+        let (projection, layout) = (&grid.projection(face, level), SampleLayout::depth());
+        let viewport = Viewport {
             frame: self.frame,
             projection,
             pass: RasterPass::Shadow,
             layout,
             corner: 2 * corner,
-            side: SIDE,
-            ceiling: None,
+            side: TILE_SIZE,
+            peeled: None,
         };
         let spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let mut page = spare.unwrap_or_else(|| Box::new([0.0; SIDE * SIDE]));
+        let mut page = spare.unwrap_or_else(|| Box::new([0.0; TILE_SIZE * TILE_SIZE]));
         prefetch(simd, &page[..]);
-        CANVAS.with_borrow_mut(|canvas| {
-            canvas.draw(simd, &window, &items, None);
-            copy_depth(simd, canvas, &mut page);
+        BUFFER.with_borrow_mut(|buffer| {
+            buffer.draw(simd, &viewport, &items, None);
+            copy_depth(simd, buffer, &mut page);
         });
         page
     }
 }
 
-impl Drop for Atlas<'_> {
+impl Drop for ShadowMaps<'_> {
     fn drop(&mut self) {
         let pages = std::mem::take(self.pages.get_mut().unwrap_or_else(PoisonError::into_inner));
         let pages = pages.into_values().filter_map(|page| Arc::into_inner(page)?.into_inner());
@@ -142,24 +145,24 @@ impl Drop for Atlas<'_> {
 }
 
 /// One tile's cache of shadow map pages: those that it has used are found without a lock.
-pub struct Shadows<'a> {
-    atlas: &'a Atlas<'a>,
-    used: RefCell<Vec<(Key, Arc<OnceLock<Page>>)>>,
+pub struct PageCache<'a> {
+    shadow_maps: &'a ShadowMaps<'a>,
+    used: RefCell<Vec<(PageKey, Arc<OnceLock<ShadowMapPage>>)>>,
 }
 
-impl<'a> Shadows<'a> {
-    pub fn new(atlas: &'a Atlas<'a>) -> Self {
-        Self { atlas, used: RefCell::default() }
+impl<'a> PageCache<'a> {
+    pub fn new(shadow_maps: &'a ShadowMaps<'a>) -> Self {
+        Self { shadow_maps, used: RefCell::default() }
     }
 
     /// How much of each pixel a lamp reaches; 1 where the surface faces away.
     #[inline(always)]
-    pub fn visibility<S: Simd>(&self, simd: S, lamp: usize, grid: &ShadowGrid, lookup: &Lookup<S>) -> F<S> {
+    pub fn visibility<S: Simd>(&self, simd: S, lamp: usize, grid: &ShadowMapLayout, lookup: &ShadowLookup<S>) -> F<S> {
         if lookup.wanted.all_false() {
             return splat(simd, 1.0);
         }
         let lit = filtered(simd, self, lamp, grid, lookup);
-        let sharpness = if self.atlas.frame.samples == 1 { splat(simd, 1e6) } else { lookup.sharpness };
+        let sharpness = if self.shadow_maps.frame.samples == 1 { splat(simd, 1e6) } else { lookup.sharpness };
         lookup.wanted.select(((lit - 0.5) * sharpness + 0.5).saturate(), splat(simd, 1.0))
     }
 }
@@ -173,17 +176,23 @@ fn spline<S: Simd>(t: F<S>) -> [F<S>; 4] {
 }
 
 #[inline(always)]
-fn filtered<S: Simd>(simd: S, shadows: &Shadows, lamp: usize, grid: &ShadowGrid, lookup: &Lookup<S>) -> F<S> {
+fn filtered<S: Simd>(
+    simd: S,
+    shadows: &PageCache,
+    lamp: usize,
+    grid: &ShadowMapLayout,
+    lookup: &ShadowLookup<S>,
+) -> F<S> {
     let [page_x, page_y] = &lookup.page;
     let (mut used, mut lit) = (shadows.used.borrow_mut(), splat(simd, 1.0));
     let mut left_to_find = lookup.wanted.to_bitmask();
     while left_to_find != 0 {
         let lane = left_to_find.trailing_zeros() as usize % LANES;
-        let key = Key { lamp, sheet: lookup.sheet[lane], page: IVec2::new(page_x[lane], page_y[lane]) };
+        let key = PageKey { lamp, map: lookup.map[lane], page: IVec2::new(page_x[lane], page_y[lane]) };
         let here =
-            lookup.wanted & lookup.sheet.simd_eq(key.sheet) & page_x.simd_eq(key.page.x) & page_y.simd_eq(key.page.y);
+            lookup.wanted & lookup.map.simd_eq(key.map) & page_x.simd_eq(key.page.x) & page_y.simd_eq(key.page.y);
         let index = used.iter().rposition(|(known, _)| *known == key).unwrap_or_else(|| {
-            used.push((key, shadows.atlas.page(simd, key, grid)));
+            used.push((key, shadows.shadow_maps.page(simd, key, grid)));
             used.len() - 1
         });
         if let Some(page) = used[index].1.get() {
@@ -194,7 +203,7 @@ fn filtered<S: Simd>(simd: S, shadows: &Shadows, lamp: usize, grid: &ShadowGrid,
     lit
 }
 
-impl<S: Simd> Lookup<S> {
+impl<S: Simd> ShadowLookup<S> {
     /// The depth test for a row of texels. Each is compared with the receiver's plane there, so a slanted face does not
     /// shadow itself.
     #[inline(always)]
@@ -206,8 +215,8 @@ impl<S: Simd> Lookup<S> {
 
     /// Percentage-closer filtering: the lit fraction, for the lanes in `here`.
     #[inline(always)]
-    fn lit(&self, page: &Page, here: M<S>) -> F<S> {
-        let (simd, [upper, lower]) = (self.shares[1].simd, gather_fours(&page[SIDE..], self.first, SIDE));
+    fn lit(&self, page: &ShadowMapPage, here: M<S>) -> F<S> {
+        let (simd, [upper, lower]) = (self.shares[1].simd, gather_fours(&page[TILE_SIZE..], self.first, TILE_SIZE));
         let (upper, lower) = (self.row(upper, 1.0), self.row(lower, 2.0));
         // The outer rows weigh a sixth at most, which sharpening takes away where the inner ones all agree.
         let any = upper[0] | upper[1] | upper[2] | upper[3] | lower[0] | lower[1] | lower[2] | lower[3];
@@ -216,7 +225,7 @@ impl<S: Simd> Lookup<S> {
             return splat(simd, 1.0).only(!any);
         }
         let (columns, mut lit) = (spline(self.shares[0]), splat(simd, 1.0));
-        let [top, bottom] = gather_fours(&page[..], self.first, 3 * SIDE);
+        let [top, bottom] = gather_fours(&page[..], self.first, 3 * TILE_SIZE);
         let rows = [self.row(top, 0.0), upper, lower, self.row(bottom, 3.0)];
         for ([a, b, c, d], weight) in rows.into_iter().zip(spline(self.shares[1])) {
             lit -= (columns[0].only(a) + columns[1].only(b) + columns[2].only(c) + columns[3].only(d)) * weight;

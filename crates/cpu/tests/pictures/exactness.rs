@@ -1,7 +1,7 @@
 use crate::props::*;
 use glam::Vec3;
-use inkband_cpu::{Renderer, Sheet};
-use inkband_plan::{Lens, Pass, Region, Stage, View};
+use inkband_cpu::{Framebuffer, Renderer};
+use inkband_plan::{Lens, Pass, PreparedScene, Region, View};
 use std::sync::Arc;
 
 pub const EVERYTHING: &str = "background = 'transparent'
@@ -32,7 +32,7 @@ swell = 1
 contours.color = 'surface'
 [lines.intersections]";
 
-pub fn stage() -> Stage {
+pub fn stage() -> PreparedScene {
     let glass = made_of(2, ball(Vec3::new(-0.8, 0.2, 1.2), 0.6, 12));
     let card = made_of(1, quad(Vec3::new(1.2, 0.5, 1.3), Vec3::X * 0.8, Vec3::Y * 0.8));
     let mut scene = scene(vec![cube(0.8), vec![ball(Vec3::new(0.3, 0.9, 0.2), 0.7, 90), glass, card]]);
@@ -40,7 +40,7 @@ pub fn stage() -> Stage {
     scene.materials.push(colored("", [0.2, 0.5, 1.0, 0.4]));
     let noise = texture(&mut scene, pixels(97, |x, y| [(x * y) as u8, (x * 7 + y * 3) as u8, 200, 255]));
     (scene.materials[0].color_texture, scene.materials[0].normal_texture) = (noise, noise);
-    Stage::new(Arc::new(scene))
+    PreparedScene::new(Arc::new(scene))
 }
 
 fn draw(renderer: &mut Renderer, size: [u32; 2], region: Region) -> Vec<u8> {
@@ -112,7 +112,7 @@ fn the_pieces_of_a_poster_join_exactly() {
 #[test]
 fn a_sheet_keeps_nothing_of_its_earlier_pictures() {
     let mut stage = staged(&one(ball(Vec3::X * 2.0, 0.4, 12)));
-    let (mut renderer, mut sheet) = (Renderer::new(), Sheet::default());
+    let (mut renderer, mut sheet) = (Renderer::new(), Framebuffer::default());
     let looks = ["[lines]\nwidth = 90", "", "background = '#336699'", "[palette]\ncolors = ['#000000', '#ffff00']", ""];
     let part = Region { x: 70, y: 9, width: 260, height: 200 };
     for (text, region) in looks.into_iter().flat_map(|text| [(text, part), (text, WHOLE)]).chain([("", WHOLE)]) {

@@ -1,6 +1,6 @@
 use crate::props::*;
 use glam::{Vec2, Vec3};
-use inkband_plan::Stage;
+use inkband_plan::PreparedScene;
 use inkband_scene::Scene;
 
 fn poster() -> Scene {
@@ -10,15 +10,15 @@ fn poster() -> Scene {
 }
 
 /// The width of the largest level that is held.
-fn held(stage: &mut Stage, side: u32, height: f64) -> u32 {
-    stage.plan(&look(""), &front(side, height)).paints[0].color_map.as_ref().unwrap().texture.levels[0].width
+fn held(stage: &mut PreparedScene, side: u32, height: f64) -> u32 {
+    stage.plan(&look(""), &front(side, height)).materials[0].color_map.as_ref().unwrap().texture.levels[0].width
 }
 
 #[test]
 fn a_thumbnail_holds_only_the_levels_that_it_reads_and_has_the_same_pixels() {
     let mut stage = staged(&poster());
     assert_eq!(held(&mut stage, 100, 2.0), 256);
-    let thumbnail = |stage: &mut Stage| developed(&stage.plan(&look(HEADLIGHT), &front(100, 2.0))).0;
+    let thumbnail = |stage: &mut PreparedScene| developed(&stage.plan(&look(HEADLIGHT), &front(100, 2.0))).0;
     let reduced = thumbnail(&mut stage);
     // Close up, it needs them all.
     assert_eq!(held(&mut stage, 100, 0.1), 2048);

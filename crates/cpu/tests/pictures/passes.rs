@@ -2,7 +2,7 @@ use crate::exactness::{EVERYTHING, stage};
 use crate::props::*;
 use glam::{Vec2, Vec3};
 use inkband_cpu::Renderer;
-use inkband_plan::{Camera, Frame, Lens, Paint, Pass, Region, View};
+use inkband_plan::{Camera, Frame, Lens, Pass, Region, ShadedMaterial, View};
 use inkband_scene::Scene;
 use std::collections::HashSet;
 
@@ -18,9 +18,9 @@ fn oblique() -> View {
 }
 
 fn at_mean(mut frame: Frame) -> Frame {
-    let mut paints: Vec<Paint> = frame.paints.to_vec();
+    let mut paints: Vec<ShadedMaterial> = frame.materials.to_vec();
     paints.iter_mut().flat_map(|paint| &mut paint.screens).for_each(|screen| screen.mean = true);
-    frame.paints = paints.into();
+    frame.materials = paints.into();
     frame
 }
 
@@ -70,7 +70,7 @@ fn depth_gives_back_the_distance_through_either_lens() {
             &View { pass: Pass::Depth, ..view([100; 2], [0.0, 0.0, 60.0], [0.0; 3], lens) },
         );
         let ((_, deep), [near, far]) =
-            (developed(&frame), frame.finish.depths.map(|depth| frame.finish.distance(depth) as f32));
+            (developed(&frame), frame.output.depths.map(|depth| frame.output.distance(depth) as f32));
         for (x, expected) in [(46, 58.0), (54, 63.0)] {
             assert_near(far + (near - far) * f32::from(deep[5000 + x][0]) / 65_535.0, expected, 1e-3);
             assert_near(Renderer::new().pick(&frame, x as u32, 50).unwrap().depth as f32, expected, 1e-3);
@@ -89,7 +89,7 @@ fn the_depth_range_holds_a_whole_turn_and_stays() {
             turntable: true,
             ..view([64; 2], [0.0, 0.0, 20.0], [0.0; 3], Lens::Perspective { fov: 30.0 })
         };
-        let finish = stage.plan(&look(""), &view).finish;
+        let finish = stage.plan(&look(""), &view).output;
         ranges.push(finish.depths.map(|depth| finish.distance(depth)));
     }
     assert!(ranges.iter().all(|range| *range == ranges[0] && range[0] <= 16.0 && range[1] >= 24.0));

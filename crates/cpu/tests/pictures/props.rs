@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec2, Vec3, Vec4};
 use inkband_cpu::Renderer;
 use inkband_look::Look;
-use inkband_plan::{Camera, Darkroom, Frame, Lens, Stage, View};
+use inkband_plan::{Camera, Frame, Lens, PassDecoder, PreparedScene, View};
 use inkband_scene::{Alpha, Filter, Image, Material, Mesh, Node, Pixels, Primitive, Scene, TextureRef, Wrap};
 use std::f32::consts::{PI, TAU};
 use std::sync::Arc;
@@ -123,16 +123,16 @@ pub fn render_look(scene: &Scene, look: &Look, view: &View) -> Picture {
     developed(&staged(scene).plan(look, view)).0
 }
 
-pub fn staged(scene: &Scene) -> Stage {
-    Stage::new(Arc::new(scene.clone()))
+pub fn staged(scene: &Scene) -> PreparedScene {
+    PreparedScene::new(Arc::new(scene.clone()))
 }
 
 /// With its pixels in sixteen bits, if it has them.
 pub fn developed(frame: &Frame) -> (Picture, Vec<[u16; 4]>) {
     let [width, height] = frame.size.map(|side| side as usize);
-    let (mut drawn, mut darkroom) = (vec![7; 4 * width * height], Darkroom::default());
+    let (mut drawn, mut decoder) = (vec![7; 4 * width * height], PassDecoder::default());
     Renderer::new().draw(frame, frame.whole(), &mut drawn);
-    let (rgba, deep) = darkroom.develop(&frame.finish, &drawn);
+    let (rgba, deep) = decoder.decode(&frame.output, &drawn);
     (Picture { width, height, pixels: rgba.as_chunks().0.to_vec() }, deep.unwrap_or_default().as_chunks().0.to_vec())
 }
 

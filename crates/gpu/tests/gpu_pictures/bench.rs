@@ -1,7 +1,7 @@
 //! Draws a frame on both back ends, and measures how far they agree.
 
 use inkband_gpu::Renderer;
-use inkband_plan::{Darkroom, Frame, Region};
+use inkband_plan::{Frame, PassDecoder, Region};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 /// One for all tests, so that each shader is compiled once.
@@ -28,7 +28,7 @@ pub fn on_cpu(frame: &Frame, region: Region) -> Vec<u8> {
 /// The share of the covered pixels that agree within 2/255. A pixel is covered unless both show bare background.
 pub fn agreement(frame: &Frame, region: Region) -> f64 {
     let nothing = Frame { draws: Vec::new(), ..frame.clone() };
-    let developed = |drawn: Vec<u8>| Darkroom::default().develop(&frame.finish, &drawn).0.to_vec();
+    let developed = |drawn: Vec<u8>| PassDecoder::default().decode(&frame.output, &drawn).0.to_vec();
     let blank = developed(on_cpu(&nothing, Region { width: 1, height: 1, ..region }));
     let (cpu, gpu) = (developed(on_cpu(frame, region)), developed(on_gpu(frame, region)));
     assert_eq!(cpu.len(), gpu.len());

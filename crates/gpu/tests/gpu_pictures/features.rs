@@ -4,7 +4,7 @@ use crate::bench::{agreement, on_cpu, on_gpu};
 use crate::props::*;
 use glam::{Affine2, DVec3, Vec2, Vec3, Vec4};
 use inkband_look::Look;
-use inkband_plan::{Camera, LAYERS, Lens, Stage, View};
+use inkband_plan::{Camera, LAYERS, Lens, PreparedScene, View};
 use inkband_scene::{Alpha, Filter, Material, Primitive, Scene, TextureRef, Toon, Wrap};
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ const LAMPS: &str = "lights = [
 
 #[track_caller]
 fn assert_agree(scene: Scene, look: &Look, view: &View) {
-    let mut stage = Stage::new(Arc::new(scene));
+    let mut stage = PreparedScene::new(Arc::new(scene));
     let frame = stage.plan(look, view);
     let share = agreement(&frame, frame.whole());
     assert!(share >= 0.99, "only {:.2}% of the covered pixels agree", 100.0 * share);
@@ -225,7 +225,7 @@ fn a_room_agrees_from_inside() {
 #[test]
 fn clipped_walls_leave_no_crack() {
     let (scene, view) = room();
-    let (mut stage, look) = (Stage::new(Arc::new(scene)), look("background = 'transparent'"));
+    let (mut stage, look) = (PreparedScene::new(Arc::new(scene)), look("background = 'transparent'"));
     for (size, zoom) in [([400, 300], 1.0), ([400, 300], 0.02), ([60_000, 40_000], 3.0)] {
         let frame = stage.plan(&look, &View { size, camera: Camera { zoom, ..view.camera }, ..view.clone() });
         let region = inkband_plan::Region { x: size[0] / 2 - 200, y: size[1] / 2 - 150, width: 400, height: 300 };
@@ -242,8 +242,10 @@ fn triangles_smaller_than_a_pixel_agree() {
 #[test]
 fn the_earlier_of_two_surfaces_in_one_place_wins() {
     let twin = |material| vec![Primitive { material, ..card(Vec3::ZERO, Vec3::X, Vec3::Y) }];
-    let mut stage =
-        Stage::new(Arc::new(scene(vec![twin(0), twin(1)], vec![colored(1.0, 0.0, 0.0), colored(0.0, 1.0, 0.0)])));
+    let mut stage = PreparedScene::new(Arc::new(scene(
+        vec![twin(0), twin(1)],
+        vec![colored(1.0, 0.0, 0.0), colored(0.0, 1.0, 0.0)],
+    )));
     let frame = stage.plan(&look("shading.unlit = true\nbackground = '#000000'"), &view());
     let picture = on_gpu(&frame, frame.whole());
     assert!(picture.chunks(4).any(|pixel| pixel[0] == 255) && picture.chunks(4).all(|pixel| pixel[1] == 0));
@@ -251,7 +253,7 @@ fn the_earlier_of_two_surfaces_in_one_place_wins() {
 
 #[test]
 fn a_frame_without_draws_is_its_background() {
-    let mut stage = Stage::new(Arc::new(plain()));
+    let mut stage = PreparedScene::new(Arc::new(plain()));
     let frame = stage.plan(&look("background = '#d94f30'\nshadows = {}"), &View { hidden: vec![true; 4], ..view() });
     let picture = on_gpu(&frame, frame.whole());
     assert!(picture.chunks(4).all(|pixel| pixel == [0xd9, 0x4f, 0x30, 255]));

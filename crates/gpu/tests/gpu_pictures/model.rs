@@ -1,8 +1,8 @@
 //! The lighting models in WGSL give what their twins in Rust give.
 
 use fearless_simd::{Level, dispatch};
-use inkband_cpu::lanes::*;
 use inkband_cpu::model::{bands::*, blinn_phong::*, halftone::*, patterns::*};
+use inkband_cpu::simd::*;
 use inkband_plan::Spot;
 use std::sync::LazyLock;
 use wgpu::util::DeviceExt;

@@ -3,27 +3,27 @@
 use crate::bench::{agreement, on_gpu};
 use crate::props::*;
 use glam::{Vec3, Vec4};
-use inkband_plan::{Camera, Frame, Geometry, Paint, Pass, Stage, View};
+use inkband_plan::{Camera, Frame, Geometry, Pass, PreparedScene, ShadedMaterial, View};
 use inkband_scene::{Alpha, Material, Outline, OutlineWidth, Scene, TextureRef, Toon};
 use std::sync::Arc;
 
 const INKED: &str = "bands = {}\nspecular = {}\nhalftone.tiling = 20\nshadows = {}\nground = {}
     lines = { width = 20, creases.color = '#f0f0a0' }\n";
 
-fn glazed() -> Stage {
+fn glazed() -> PreparedScene {
     let glass = Material { color: Vec4::new(0.2, 0.9, 0.9, 0.6), alpha: Alpha::Blend, ..Material::default() };
-    Stage::new(Arc::new(still_life(glass)))
+    PreparedScene::new(Arc::new(still_life(glass)))
 }
 
 #[track_caller]
 fn assert_agree(frame: &Frame) {
     let share = agreement(frame, frame.whole());
-    assert!(share >= 0.99, "only {:.2}% of the covered pixels of {:?} agree", 100.0 * share, frame.finish.pass);
+    assert!(share >= 0.99, "only {:.2}% of the covered pixels of {:?} agree", 100.0 * share, frame.output.pass);
 }
 
 #[track_caller]
 fn assert_scene_agrees(scene: Scene, text: &str) {
-    assert_agree(&Stage::new(Arc::new(scene)).plan(&look(text), &view()));
+    assert_agree(&PreparedScene::new(Arc::new(scene)).plan(&look(text), &view()));
 }
 
 #[test]
@@ -47,9 +47,9 @@ fn normals_have_the_pictures_alpha() {
 fn screens_at_their_mean_agree() {
     let mut stage = glazed();
     let mut frame = stage.plan(&look(INKED), &view());
-    let mut paints: Vec<Paint> = frame.paints.to_vec();
+    let mut paints: Vec<ShadedMaterial> = frame.materials.to_vec();
     paints.iter_mut().flat_map(|paint| &mut paint.screens).for_each(|screen| screen.mean = true);
-    frame.paints = paints.into();
+    frame.materials = paints.into();
     assert_agree(&frame.clone().showing(Pass::Tone));
     assert_agree(&frame.showing(Pass::Press));
 }
@@ -92,7 +92,7 @@ fn a_shifted_lens_agrees() {
 
 #[test]
 fn screens_on_a_deformed_surface_agree() {
-    let mut stage = Stage::new(Arc::new(plain()));
+    let mut stage = PreparedScene::new(Arc::new(plain()));
     let frame = stage.plan(&look("halftone = { space = 'surface', tiling = 17, range = [0, 1.5] }"), &view());
     let Geometry { positions, normals, second_uvs, triangles, clusters, .. } = frame.geometry;
     let geometry = Geometry {

@@ -5,14 +5,14 @@ use crate::props::*;
 use glam::Vec4;
 use inkband_gpu::{Error, Renderer};
 use inkband_look::Look;
-use inkband_plan::{Camera, Region, Stage, View};
+use inkband_plan::{Camera, PreparedScene, Region, View};
 use inkband_scene::{Alpha, Material};
 use std::sync::Arc;
 
-fn everything() -> (Stage, Look) {
+fn everything() -> (PreparedScene, Look) {
     let glass = Material { color: Vec4::new(0.2, 0.9, 0.9, 0.6), alpha: Alpha::Blend, ..Material::default() };
     let look = look("bands = {}\nhalftone.tiling = 20\nlines.width = 30\nshadows = {}\nocclusion = {}\nground = {}");
-    (Stage::new(Arc::new(still_life(glass))), look)
+    (PreparedScene::new(Arc::new(still_life(glass))), look)
 }
 
 fn crop(picture: &[u8], width: u32, region: Region) -> Vec<u8> {
@@ -48,7 +48,7 @@ fn short_lists_and_small_pieces_change_no_pixel() {
 
 #[test]
 fn a_picture_wider_than_any_texture_agrees() {
-    let mut stage = Stage::new(Arc::new(plain()));
+    let mut stage = PreparedScene::new(Arc::new(plain()));
     let view = View { size: [17_001, 24], camera: Camera { zoom: 900.0, ..Camera::default() }, ..view() };
     let frame = stage.plan(&look("halftone.tiling = 2\nlines.width = 100\nshadows = {}"), &view);
     assert!(agreement(&frame, frame.whole()) >= 0.99);
@@ -56,7 +56,7 @@ fn a_picture_wider_than_any_texture_agrees() {
 
 #[test]
 fn a_crop_of_a_poster_agrees() {
-    let mut stage = Stage::new(Arc::new(plain()));
+    let mut stage = PreparedScene::new(Arc::new(plain()));
     let frame = stage.plan(
         &look("bands = {}\nhalftone = {}\nlines.width = 2\nshadows = {}"),
         &View { size: [12_000, 10_000], ..view() },
@@ -68,7 +68,7 @@ fn a_crop_of_a_poster_agrees() {
 
 #[test]
 fn frames_in_flight_keep_their_own_scene_look_and_size() {
-    let mut stages = [Stage::new(Arc::new(plain())), everything().0];
+    let mut stages = [PreparedScene::new(Arc::new(plain())), everything().0];
     let (looks, mut renderer) = ([look("bands = {}"), everything().1], renderer());
     let shots = [(0, 0, 90), (0, 1, 120), (1, 1, 60), (1, 0, 150), (0, 0, 100)];
     let mut submit = |renderer: &mut Renderer, (stage, look, side): (usize, usize, u32)| {
@@ -85,7 +85,7 @@ fn frames_in_flight_keep_their_own_scene_look_and_size() {
 
 #[test]
 fn a_bad_region_or_an_abandoned_frame_does_no_harm() {
-    let (mut stage, mut renderer) = (Stage::new(Arc::new(plain())), renderer());
+    let (mut stage, mut renderer) = (PreparedScene::new(Arc::new(plain())), renderer());
     let frame = stage.plan(&look(""), &view());
     let before = draw_with(&mut renderer, &frame, frame.whole());
     for region in [

@@ -11,12 +11,12 @@ pub(crate) struct StripPipeline<'a, T> {
     backend: &'a mut ActiveBackend,
     in_flight: VecDeque<(Submitted, T)>,
     /// The CPU's second buffer, which is written out while the first is drawn on.
-    spare: inkband_cpu::Sheet,
+    spare: inkband_cpu::Framebuffer,
 }
 
 impl<'a, T: Send> StripPipeline<'a, T> {
     pub fn new(backend: &'a mut ActiveBackend) -> Self {
-        Self { backend, in_flight: VecDeque::new(), spare: inkband_cpu::Sheet::default() }
+        Self { backend, in_flight: VecDeque::new(), spare: inkband_cpu::Framebuffer::default() }
     }
 
     /// Starts on a region, and meanwhile gives `deliver` an earlier strip, if one is due.

@@ -3,7 +3,7 @@
 use super::refuse;
 use crate::{Error, Result};
 use inkband_look::Color;
-use inkband_print::{Ink, MOST_INKS};
+use inkband_print::{MOST_INKS, PlateInk};
 use std::str::FromStr;
 
 /// PDF allows a name 127 bytes.
@@ -14,21 +14,21 @@ const LONGEST_NAME: usize = 100;
 /// It parses from `cmyk`, or from a list with commas. An ink in the list is a colour such as `#0078bf`, a name and a
 /// colour such as `Pink=#ff48b0`, or one of `cyan`, `magenta`, `yellow` and `black`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Inks(pub(super) Vec<Ink>);
+pub struct Inks(pub(super) Vec<PlateInk>);
 
 impl FromStr for Inks {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
         if text.trim().eq_ignore_ascii_case("cmyk") {
-            return Ok(Self(Ink::process().into()));
+            return Ok(Self(PlateInk::process().into()));
         }
         let inks = text.split(',').map(|ink| parse(ink.trim())).collect::<Result<Vec<_>>>()?;
         if inks.len() > MOST_INKS {
             return Err(refuse(format!("{} inks are too many; the most is {MOST_INKS}", inks.len())));
         }
         // As they are in file names, some of which ignore letter case, and in a PDF.
-        let is_namesake = |a: &Ink, b: &Ink| {
+        let is_namesake = |a: &PlateInk, b: &PlateInk| {
             file_part(&a.name).to_lowercase() == file_part(&b.name).to_lowercase() || a.separation() == b.separation()
         };
         match (1..inks.len()).find(|&index| inks[..index].iter().any(|ink| is_namesake(ink, &inks[index]))) {
@@ -38,8 +38,8 @@ impl FromStr for Inks {
     }
 }
 
-fn parse(text: &str) -> Result<Ink> {
-    if let Some(process) = Ink::process().into_iter().find(|ink| ink.name.eq_ignore_ascii_case(text)) {
+fn parse(text: &str) -> Result<PlateInk> {
+    if let Some(process) = PlateInk::process().into_iter().find(|ink| ink.name.eq_ignore_ascii_case(text)) {
         return Ok(process);
     }
     let (name, color) = text.rsplit_once('=').map_or(("", text), |(name, color)| (name.trim(), color.trim()));
@@ -53,8 +53,8 @@ fn parse(text: &str) -> Result<Ink> {
         _ if name.len() > LONGEST_NAME => "has a name of over 100 bytes",
         _ if name.contains(char::is_control) => "has a control character in its name",
         _ if color.0 == [255; 3] => "is white, and inks are taken to be transparent, so it would print nothing",
-        "" => return Ok(Ink { name: color.to_string().replace('#', ""), color: color.0 }),
-        _ => return Ok(Ink { name: name.into(), color: color.0 }),
+        "" => return Ok(PlateInk { name: color.to_string().replace('#', ""), color: color.0 }),
+        _ => return Ok(PlateInk { name: name.into(), color: color.0 }),
     };
     Err(refuse(format!("the ink `{text}` {fault}")))
 }

@@ -8,7 +8,7 @@ use super::{
 use crate::{Draft, Error, Result};
 use glam::{UVec2, Vec2};
 use inkband_look::LineKind;
-use inkband_print::strokes::{Pen, Segment, strokes};
+use inkband_print::strokes::{Segment, StrokeStyle, strokes};
 
 const STRIP_PIXELS: u32 = 8 << 20;
 
@@ -21,7 +21,7 @@ pub(super) fn write(page: &mut PageRenderer, setup: &Setup) -> Result<Draft> {
     for strip in page.strips(STRIP_PIXELS) {
         segments.extend(page.backend.segments(&page.frame, strip).into_iter().map(|segment| Segment {
             ends: [segment.from, segment.to].map(Vec2::from),
-            pen: Pen { kind: segment.kind as u8, width: segment.width, color: segment.color },
+            pen: StrokeStyle { kind: segment.kind as u8, width: segment.width, color: segment.color },
         }));
         page.done(strip, 1.0)?;
     }

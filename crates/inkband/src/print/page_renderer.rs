@@ -6,8 +6,8 @@ use crate::{
     backend::{ActiveBackend, strips},
     stats::count_drawing,
 };
-use inkband_plan::{Frame, Paint, Pattern, Region, Space};
-use inkband_print::Depth;
+use inkband_plan::{Frame, Pattern, Region, ShadedMaterial, Space};
+use inkband_print::BitDepth;
 
 /// Each strip goes over the model again, so thinner ones cost more than they save.
 const FEWEST_STRIP_ROWS: u32 = 256;
@@ -38,7 +38,7 @@ impl<'a> PageRenderer<'a> {
         let (mut frame, backend) = renderer.planned(model, &setup.look, &view)?;
         count_drawing();
 
-        let hard = setup.depth == Depth::Screened && setup.kind != FileKind::Svg;
+        let hard = setup.depth == BitDepth::Screened && setup.kind != FileKind::Svg;
         frame.samples = if hard { 1 } else { frame.samples };
         let thinnest = if hard { THINNEST_LINE / height as f32 } else { 0.0 };
         let frame = repainted(&frame, |paint| {
@@ -72,10 +72,10 @@ impl<'a> PageRenderer<'a> {
 }
 
 /// The same frame with each of its paints changed.
-pub(super) fn repainted<'a>(frame: &Frame<'a>, change: impl Fn(&mut Paint)) -> Frame<'a> {
-    let mut paints = frame.paints.to_vec();
+pub(super) fn repainted<'a>(frame: &Frame<'a>, change: impl Fn(&mut ShadedMaterial)) -> Frame<'a> {
+    let mut paints = frame.materials.to_vec();
     paints.iter_mut().for_each(change);
-    Frame { paints: paints.into(), ..frame.clone() }
+    Frame { materials: paints.into(), ..frame.clone() }
 }
 
 /// Shows that many more pixels on each side, through the same camera. What is sized by the picture keeps its size.

@@ -11,7 +11,7 @@ use inkband_look::Color;
 use inkband_output::AtomicFile;
 use inkband_plan::{Frame, Ink, Pass};
 use inkband_print::file::{Pdf, PlateWriter, Png, Tiff};
-use inkband_print::{Depth, Press, Separator};
+use inkband_print::{BitDepth, Press, Separator};
 use rayon::prelude::*;
 use std::path::Path;
 
@@ -29,7 +29,7 @@ struct PlateFile<'a> {
 /// Warns of each plate that came out blank.
 pub(super) fn write(page: &mut PageRenderer, setup: &Setup) -> Result<(Vec<Draft>, Vec<Warning>)> {
     let mut outputs = outputs(setup)?;
-    let screened = if setup.depth == Depth::Screened { setup.inks.len() } else { 0 };
+    let screened = if setup.depth == BitDepth::Screened { setup.inks.len() } else { 0 };
     let screens = (0..screened).into_par_iter().map(|ink| setup.screen(ink)).collect();
     let separator = Separator::new(&setup.inks, setup.paper, setup.curve, setup.limits);
     let mut press = Press::new(setup.sheet.clone(), separator, screens);

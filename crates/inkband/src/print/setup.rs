@@ -11,7 +11,9 @@ use crate::{Error, Look, Result, view::HIGHEST_MAX_SIDE};
 use inkband_look::{LineColor, LineKind, Style};
 use inkband_output::AtomicFile;
 use inkband_print::file::{Pdf, Psd, Tiff};
-use inkband_print::{Cell, Curve, Depth, Ink, Limits, Screen, Shape, Sheet, lightness};
+use inkband_print::{
+    BitDepth, DotGainCurve, DotShape, HalftoneCell, InkLimits, PageLayout, PlateInk, ThresholdArray, lightness,
+};
 use std::path::{Path, PathBuf};
 
 /// A look's own ink is the black of a one-ink page if it is no lighter than this.
@@ -31,22 +33,22 @@ pub(super) struct Setup<'a> {
     /// With the job's line width.
     pub look: Look,
     pub kind: FileKind,
-    pub sheet: Sheet,
-    pub depth: Depth,
+    pub sheet: PageLayout,
+    pub depth: BitDepth,
     /// One for each plate. In a PSD, for each of the look's screens; in an SVG, none.
-    pub inks: Vec<Ink>,
+    pub inks: Vec<PlateInk>,
     /// For each of `inks`.
-    pub screens: Vec<(Cell, Shape)>,
+    pub screens: Vec<(HalftoneCell, DotShape)>,
     pub paper: [u8; 3],
-    pub curve: Curve,
-    pub limits: Limits,
+    pub curve: DotGainCurve,
+    pub limits: InkLimits,
     /// One, or one for each plate.
     pub files: Vec<PathBuf>,
 }
 
 impl<'a> Setup<'a> {
     pub fn new(job: &'a Job, look: &Look, path: &Path) -> Result<Self> {
-        let (kind, depth) = (kind(path)?, if job.greys { Depth::Grey } else { Depth::Screened });
+        let (kind, depth) = (kind(path)?, if job.greys { BitDepth::Grey } else { BitDepth::Screened });
         let (sheet, style) = (sheet(job, kind, depth)?, look.0.style(&[]));
         let inks = match (kind, &job.inks) {
             (FileKind::Psd | FileKind::Svg, inks) if inks.is_some() || job.proof.is_some() => {
@@ -55,7 +57,7 @@ impl<'a> Setup<'a> {
             (FileKind::Svg, _) => Vec::new(),
             (FileKind::Psd, _) => tone_layers(&style),
             (_, Some(inks)) => inks.0.clone(),
-            (_, None) => vec![Ink { name: "black".into(), color: own_black(&style) }],
+            (_, None) => vec![PlateInk { name: "black".into(), color: own_black(&style) }],
         };
         let own_paper = Some(style.shading.paper.0).filter(|&paper| lightness(paper) > 0.5);
         let share =
@@ -67,12 +69,12 @@ impl<'a> Setup<'a> {
             screens: screens(job, kind, &style, &inks)?,
             files: files(job, kind, path, &inks)?,
             paper: job.paper.or(own_paper).unwrap_or([255; 3]),
-            curve: Curve {
+            curve: DotGainCurve {
                 gain: share("dot gain", job.dot_gain, 0.0..=40.0)?,
                 smallest: share("smallest dot", job.min_dot.unwrap_or(least), 0.0..=50.0)?,
                 largest: share("largest dot", job.max_dot.unwrap_or(most), 50.0..=100.0)?,
             },
-            limits: Limits {
+            limits: InkLimits {
                 solid: share("solid limit", job.solid_limit, 10.0..=100.0)?,
                 total: share("ink limit", job.ink_limit, 10.0..=800.0)?,
             },
@@ -84,17 +86,17 @@ impl<'a> Setup<'a> {
     }
 
     /// The screen of that ink, or of the last one.
-    pub fn screen(&self, ink: usize) -> Screen {
+    pub fn screen(&self, ink: usize) -> ThresholdArray {
         let (cell, shape) = self.screens[ink.min(self.screens.len() - 1)];
-        Screen::new(cell, shape, self.sheet.art.size[0])
+        ThresholdArray::new(cell, shape, self.sheet.art.size[0])
     }
 
     pub fn report(&self) -> Report {
-        let (Sheet { size, trim, dpi, .. }, style) = (&self.sheet, self.look.0.style(&[]));
-        let plate = |(index, (ink, &(cell, _))): (usize, (&Ink, &(Cell, Shape)))| {
+        let (PageLayout { size, trim, dpi, .. }, style) = (&self.sheet, self.look.0.style(&[]));
+        let plate = |(index, (ink, &(cell, _))): (usize, (&PlateInk, &(HalftoneCell, DotShape)))| {
             let screened = match self.kind {
                 FileKind::Psd => !self.job.keep_screens && style.screens.get(index).and_then(shape).is_some(),
-                _ => self.depth == Depth::Screened,
+                _ => self.depth == BitDepth::Screened,
             };
             let ruling =
                 Ruling { lpi: f64::from(*dpi) / cell.pitch(), angle: cell.angle(), repeat: cell.repeat().side };
@@ -127,12 +129,12 @@ fn kind(path: &Path) -> Result<FileKind> {
     })
 }
 
-fn sheet(job: &Job, kind: FileKind, depth: Depth) -> Result<Sheet> {
+fn sheet(job: &Job, kind: FileKind, depth: BitDepth) -> Result<PageLayout> {
     let page = job.page.size();
     page.iter().try_for_each(|&side| within("page's sides", side, 2.0..=100_000.0, " mm"))?;
     within("resolution", job.dpi.into(), 30.0..=9600.0, " dpi")?;
     within("bleed", job.bleed, 0.0..=(page[0].min(page[1]) / 2.0).min(100.0), " mm")?;
-    let sheet = Sheet::new(page, job.bleed, job.crop_marks, job.dpi);
+    let sheet = PageLayout::new(page, job.bleed, job.crop_marks, job.dpi);
     let ([width, height], side) = (sheet.size, sheet.size[0].max(sheet.size[1]));
     let limit = match kind {
         FileKind::Psd if side > Psd::MOST_SIDE => format!("a PSD has at most {} a side", Psd::MOST_SIDE),
@@ -174,10 +176,10 @@ fn own_black(style: &Style) -> [u8; 3] {
         .unwrap_or([0; 3])
 }
 
-fn tone_layers(style: &Style) -> Vec<Ink> {
+fn tone_layers(style: &Style) -> Vec<PlateInk> {
     let count = style.screens.len().max(1);
     let color = |index: usize| style.screens.get(index).and_then(fixed_ink).unwrap_or([0; 3]);
-    (0..count).map(|index| Ink { name: numbered("Tones", index, count), color: color(index) }).collect()
+    (0..count).map(|index| PlateInk { name: numbered("Tones", index, count), color: color(index) }).collect()
 }
 
 /// A layer's name, with its number if there are several.
@@ -185,7 +187,7 @@ pub(super) fn numbered(name: &str, index: usize, count: usize) -> String {
     if count == 1 { name.into() } else { format!("{name} {}", index + 1) }
 }
 
-fn files(job: &Job, kind: FileKind, path: &Path, inks: &[Ink]) -> Result<Vec<PathBuf>> {
+fn files(job: &Job, kind: FileKind, path: &Path, inks: &[PlateInk]) -> Result<Vec<PathBuf>> {
     let files = match (path.to_str().filter(|path| path.contains("{ink}")), kind) {
         (Some(_), FileKind::Psd | FileKind::Svg) => {
             return Err(refuse("{ink} needs plates: write a .tif, .png or .pdf"));

@@ -7,7 +7,7 @@ use super::{
 use crate::{Result, Warning, background::Background};
 use inkband_look::{LineColor, LineKind};
 use inkband_plan::{Pass, Region};
-use inkband_print::{Depth, Plates, Shape, lightness};
+use inkband_print::{BitDepth, DotShape, Plates, lightness};
 
 /// A ruling that misses the one asked for by more than this share is another screen to the eye.
 const RULING_ERROR: f64 = 0.15;
@@ -24,7 +24,7 @@ pub(super) fn of(setup: &Setup) -> Vec<Warning> {
     let mut warnings = Vec::new();
     if setup.kind == FileKind::Svg {
         warnings.extend(pale_lines(setup));
-    } else if setup.depth == Depth::Screened && setup.kind != FileKind::Psd {
+    } else if setup.depth == BitDepth::Screened && setup.kind != FileKind::Psd {
         warnings.extend(missed_ruling(setup));
         warnings.extend(moire(setup));
     }
@@ -54,7 +54,7 @@ fn moire(setup: &Setup) -> Vec<String> {
     for (first, second) in (0..screens.len()).flat_map(|second| (0..second).map(move |first| (first, second))) {
         let [a, b] = [first, second].map(|ink| screens[ink].0.frequency());
         // Dots lie in rows both ways, and lines in one.
-        let ways = if [first, second].iter().all(|&ink| screens[ink].1 == Shape::Line) { 2 } else { 4 };
+        let ways = if [first, second].iter().all(|&ink| screens[ink].1 == DotShape::Line) { 2 } else { 4 };
         let beat = [b, -b, b.perp(), -b.perp()][..ways].iter().map(|&b| a.distance(b)).fold(f64::MAX, f64::min);
         // Dot on dot, as screen printers like it, has no beat at all.
         if beat > 0.0 && beat < SLOW_BEAT * a.length() {

@@ -31,7 +31,7 @@ pub use pick::Pick;
 
 use crate::{Renderer, Warning};
 use glam::{DAffine3, DMat4};
-use inkband_plan::Aim;
+use inkband_plan::FramedCamera;
 use std::time::Duration;
 
 /// A transform as four columns: the images of the X, Y and Z axes, and of the origin.
@@ -74,7 +74,7 @@ pub struct CameraInfo {
 }
 
 impl CameraInfo {
-    pub(crate) fn of(aim: &Aim) -> Self {
+    pub(crate) fn of(aim: &FramedCamera) -> Self {
         Self {
             to_world: matrix(aim.pose),
             perspective: aim.perspective,

@@ -5,7 +5,7 @@
 
 use super::{PlateWriter, decimal, zlib::Zlib};
 use crate::{
-    Depth, Ink, Plates, Rect, Sheet,
+    BitDepth, PageLayout, PlateInk, Plates, Rect,
     plates::{palette, solids},
 };
 use std::io::{self, Write};
@@ -35,17 +35,17 @@ impl Pdf {
     const HEADER: &[u8] = b"%PDF-1.4\n%\xe2\xe3\xcf\xd3\n";
 
     /// For plates of these inks.
-    pub fn new(sheet: &Sheet, depth: Depth, inks: &[Ink]) -> Self {
+    pub fn new(layout: &PageLayout, depth: BitDepth, inks: &[PlateInk]) -> Self {
         let mut pdf = Self { objects: vec![String::new(); INFO], only: None, zlib: Zlib::default(), image_bytes: None };
         // Sizes follow from the pixels, so that each falls on one pixel of a press of that resolution.
-        let points = |pixels: u32| decimal(f64::from(pixels) * 72.0 / f64::from(sheet.dpi), 6);
+        let points = |pixels: u32| decimal(f64::from(pixels) * 72.0 / f64::from(layout.dpi), 6);
         let bounds = |Rect { at, size }: Rect| [at[0], at[1], at[0] + size[0], at[1] + size[1]].map(points).join(" ");
         let (media, bleed, trim) =
-            (bounds(Rect { at: [0; 2], size: sheet.size }), bounds(sheet.art), bounds(sheet.trim));
-        let [width, height] = sheet.size;
+            (bounds(Rect { at: [0; 2], size: layout.size }), bounds(layout.art), bounds(layout.trim));
+        let [width, height] = layout.size;
         let contents = format!("q {} 0 0 {} 0 0 cm /Plates Do Q", points(width), points(height));
         let (space, bits) = match (pdf.color_space(inks), inks.len(), depth) {
-            (space, count @ 2.., Depth::Screened) => {
+            (space, count @ 2.., BitDepth::Screened) => {
                 (format!("[/Indexed {space} {} <{}>]", (1 << count) - 1, hex(solids(count).flatten())), 8)
             }
             (space, ..) => (space, depth.bits()),
@@ -67,8 +67,8 @@ impl Pdf {
     }
 
     /// One ink's plate, in black, as a risograph's driver takes it.
-    pub fn plate(sheet: &Sheet, depth: Depth, ink: usize) -> Self {
-        Self { only: Some(ink), ..Self::new(sheet, depth, &Ink::process()[3..]) }
+    pub fn plate(layout: &PageLayout, depth: BitDepth, ink: usize) -> Self {
+        Self { only: Some(ink), ..Self::new(layout, depth, &PlateInk::process()[3..]) }
     }
 
     /// Adds an object, and returns a reference to it.
@@ -78,13 +78,13 @@ impl Pdf {
     }
 
     /// A Separation for one ink, and for several a DeviceN that lists the Separation of each.
-    fn color_space(&mut self, inks: &[Ink]) -> String {
+    fn color_space(&mut self, inks: &[PlateInk]) -> String {
         let fallback = self.fallback(inks);
         if let [ink] = inks {
             return self.add(format!("[/Separation {} {fallback}]", name(ink)));
         }
         let names: Vec<String> = inks.iter().map(name).collect();
-        let entry = |ink: &Ink| format!("{} {}", name(ink), self.color_space(std::slice::from_ref(ink)));
+        let entry = |ink: &PlateInk| format!("{} {}", name(ink), self.color_space(std::slice::from_ref(ink)));
         let colorants = inks.iter().map(entry).collect::<Vec<_>>().join(" ");
         self.add(format!("[/DeviceN [{}] {fallback} << /Colorants << {colorants} >> >>]", names.join(" ")))
     }
@@ -92,8 +92,8 @@ impl Pdf {
     /// The alternate colour space and tint transform, by which a device without these inks shows them.
     ///
     /// The function is sampled at the solids only. Interpolating between them is the colour model.
-    fn fallback(&mut self, inks: &[Ink]) -> String {
-        let (space, channels, samples) = match inks.iter().map(Ink::process_index).collect::<Option<Vec<_>>>() {
+    fn fallback(&mut self, inks: &[PlateInk]) -> String {
+        let (space, channels, samples) = match inks.iter().map(PlateInk::process_index).collect::<Option<Vec<_>>>() {
             Some(channels) => {
                 let cmyk = solids(inks.len()).flat_map(|levels| {
                     let mut cmyk = [0; 4];
@@ -126,8 +126,8 @@ impl PlateWriter for Pdf {
             depth if inks == 1 || self.only.is_some() => self.zlib.rows(rows, depth.bytes(plates.width), |y, row| {
                 row.copy_from_slice(&plates.row(y, self.only.unwrap_or(0))[..row.len()]);
             }),
-            Depth::Screened => self.zlib.rows(rows, width, |y, row| plates.combinations(y, row)),
-            Depth::Grey => self.zlib.rows(rows, width * inks, |y, row| {
+            BitDepth::Screened => self.zlib.rows(rows, width, |y, row| plates.combinations(y, row)),
+            BitDepth::Grey => self.zlib.rows(rows, width * inks, |y, row| {
                 for ink in 0..inks {
                     row[ink..].iter_mut().step_by(inks).zip(plates.row(y, ink)).for_each(|(out, level)| *out = *level);
                 }
@@ -160,7 +160,7 @@ impl PlateWriter for Pdf {
 }
 
 /// An ink's name as a PDF name, in which anything but letters and digits is escaped.
-fn name(ink: &Ink) -> String {
+fn name(ink: &PlateInk) -> String {
     let text = ink.separation();
     let escape = |byte: u8| if byte.is_ascii_alphanumeric() { char::from(byte).into() } else { format!("#{byte:02X}") };
     ["/".into()].into_iter().chain(text.bytes().map(escape)).collect()

@@ -1,7 +1,7 @@
 //! PNG with its resolution: one plate in black on white, or a colour proof of all.
 
 use super::{PlateWriter, zlib::Zlib};
-use crate::{Depth, Ink, Plates, Sheet, overprint, plates::palette};
+use crate::{BitDepth, PageLayout, PlateInk, Plates, overprint, plates::palette};
 use inkband_output::chunk;
 use std::io::{self, Write};
 
@@ -19,18 +19,18 @@ pub struct Png {
 
 enum PngContent {
     Plate(usize),
-    Proof { paper: [u8; 3], inks: Vec<Ink> },
+    Proof { paper: [u8; 3], inks: Vec<PlateInk> },
 }
 
 impl Png {
     /// For one ink's plate.
-    pub fn plate(sheet: &Sheet, depth: Depth, ink: usize) -> Self {
-        Self { head: head(sheet, depth.bits(), GREY), content: PngContent::Plate(ink), zlib: Zlib::default() }
+    pub fn plate(layout: &PageLayout, depth: BitDepth, ink: usize) -> Self {
+        Self { head: head(layout, depth.bits(), GREY), content: PngContent::Plate(ink), zlib: Zlib::default() }
     }
 
     /// All plates, each in its ink, on this paper.
-    pub fn proof(sheet: &Sheet, paper: [u8; 3], inks: &[Ink]) -> Self {
-        let head = [head(sheet, 8, RGB), chunk(b"sRGB", &[0])].concat();
+    pub fn proof(layout: &PageLayout, paper: [u8; 3], inks: &[PlateInk]) -> Self {
+        let head = [head(layout, 8, RGB), chunk(b"sRGB", &[0])].concat();
         Self { head, content: PngContent::Proof { paper, inks: inks.into() }, zlib: Zlib::default() }
     }
 }
@@ -43,7 +43,7 @@ impl PlateWriter for Png {
             (&PngContent::Plate(ink), depth) => self.zlib.rows(rows, 1 + depth.bytes(plates.width), |y, row| {
                 row[1..].iter_mut().zip(plates.row(y, ink)).for_each(|(light, ink)| *light = !ink);
             }),
-            (PngContent::Proof { paper, inks }, Depth::Screened) => {
+            (PngContent::Proof { paper, inks }, BitDepth::Screened) => {
                 let palette = palette(*paper, inks);
                 self.zlib.rows(rows, 1 + 3 * width, |y, row| {
                     let mut combinations = vec![0; width];
@@ -53,7 +53,7 @@ impl PlateWriter for Png {
                     }
                 })
             }
-            (PngContent::Proof { paper, inks }, Depth::Grey) => self.zlib.rows(rows, 1 + 3 * width, |y, row| {
+            (PngContent::Proof { paper, inks }, BitDepth::Grey) => self.zlib.rows(rows, 1 + 3 * width, |y, row| {
                 let mut last = (Default::default(), *paper);
                 for (x, pixel) in row[1..].as_chunks_mut().0.iter_mut().enumerate() {
                     let levels = plates.levels(x, y);
@@ -73,9 +73,9 @@ impl PlateWriter for Png {
     }
 }
 
-fn head(sheet: &Sheet, bits: u8, color_type: u8) -> Vec<u8> {
-    let [width, height] = sheet.size.map(u32::to_be_bytes);
-    let per_metre = ((f64::from(sheet.dpi) / 0.0254).round() as u32).to_be_bytes();
+fn head(layout: &PageLayout, bits: u8, color_type: u8) -> Vec<u8> {
+    let [width, height] = layout.size.map(u32::to_be_bytes);
+    let per_metre = ((f64::from(layout.dpi) / 0.0254).round() as u32).to_be_bytes();
     [
         b"\x89PNG\r\n\x1a\n".into(),
         chunk(b"IHDR", &[&width[..], &height, &[bits, color_type, 0, 0, 0]].concat()),

@@ -1,15 +1,15 @@
 //! Strokes as SVG at the sheet's true size, with a group for each kind of line. One unit is one of the sheet's pixels.
 
 use super::decimal;
-use crate::{Sheet, strokes::Stroke};
+use crate::{PageLayout, strokes::Stroke};
 use std::io::{self, BufWriter, Write};
 
 /// Writes strokes that are in the sheet's pixels. `groups` has a name for each kind, of plain letters.
 ///
 /// Inkscape and plotter software take the groups for layers.
-pub fn svg(out: &mut dyn Write, sheet: &Sheet, groups: &[&str], strokes: &[Stroke]) -> io::Result<()> {
+pub fn svg(out: &mut dyn Write, layout: &PageLayout, groups: &[&str], strokes: &[Stroke]) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
-    let ([width, height], [wide, high]) = (sheet.size, sheet.millimetres.map(|side| decimal(side, 3)));
+    let ([width, height], [wide, high]) = (layout.size, layout.millimetres.map(|side| decimal(side, 3)));
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
     write!(
         out,
@@ -36,9 +36,9 @@ pub fn svg(out: &mut dyn Write, sheet: &Sheet, groups: &[&str], strokes: &[Strok
         }
         writeln!(out, "</g>")?;
     }
-    if !sheet.marks.is_empty() {
+    if !layout.marks.is_empty() {
         writeln!(out, r##"{} stroke="#000000">"##, layer("crop-marks"))?;
-        for mark in &sheet.marks {
+        for mark in &layout.marks {
             let ([x, y], [wide, high]) = (mark.at.map(f64::from), mark.size.map(f64::from));
             match wide > high {
                 true => writeln!(out, r#"<path stroke-width="{high}" d="M{x},{}h{wide}"/>"#, y + high / 2.0),

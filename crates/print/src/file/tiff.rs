@@ -4,7 +4,7 @@ use super::{
     PlateWriter, fax, spool,
     zlib::{Zlib, batches},
 };
-use crate::{BATCH_ROWS, Depth, Plates, Sheet};
+use crate::{BATCH_ROWS, BitDepth, PageLayout, Plates};
 use rayon::prelude::*;
 use std::{
     io::{self, Seek, Write},
@@ -21,7 +21,7 @@ const RATIONAL: u16 = 5;
 pub struct Tiff {
     size: [u32; 2],
     dpi: u32,
-    depth: Depth,
+    depth: BitDepth,
     ink: usize,
     strips: SpooledTempFile,
     lengths: Vec<u32>,
@@ -32,12 +32,12 @@ impl Tiff {
     pub const MOST_BYTES: u64 = (1 << 32) - (1 << 20);
 
     /// For one ink's plate.
-    pub fn plate(sheet: &Sheet, depth: Depth, ink: usize) -> Self {
-        Self { size: sheet.size, dpi: sheet.dpi, depth, ink, strips: spool(), lengths: Vec::new() }
+    pub fn plate(layout: &PageLayout, depth: BitDepth, ink: usize) -> Self {
+        Self { size: layout.size, dpi: layout.dpi, depth, ink, strips: spool(), lengths: Vec::new() }
     }
 
     fn strip(&self, plates: &Plates, rows: Range<usize>) -> io::Result<Vec<u8>> {
-        if self.depth == Depth::Screened {
+        if self.depth == BitDepth::Screened {
             return Ok(fax::compress(rows.map(|y| plates.row(y, self.ink)), plates.width));
         }
         let mut zlib = Zlib::default();
@@ -52,7 +52,7 @@ impl Tiff {
         let offsets =
             self.lengths.iter().scan(HEADER_BYTES, |next, length| Some(std::mem::replace(next, *next + length)));
         // Group 4 with white as 0, or deflate with black as 0: what each kind of reader expects.
-        let (compression, photometric) = if self.depth == Depth::Screened { (4, 0) } else { (8, 1) };
+        let (compression, photometric) = if self.depth == BitDepth::Screened { (4, 0) } else { (8, 1) };
         let fields: [(u16, u16, Vec<u32>); 12] = [
             (256, LONG, vec![self.size[0]]),              // ImageWidth
             (257, LONG, vec![self.size[1]]),              // ImageLength

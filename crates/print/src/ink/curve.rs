@@ -2,7 +2,7 @@
 
 /// Dot gain compensation: from the wanted tone to the dot area that prints as it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Curve {
+pub struct DotGainCurve {
     /// The dot gain at 50%. A dot d is taken to print as d + 4 × gain × d × (1 − d).
     pub gain: f32,
     /// A smaller dot becomes this or nothing, whichever is nearer.
@@ -11,7 +11,7 @@ pub struct Curve {
     pub largest: f32,
 }
 
-impl Curve {
+impl DotGainCurve {
     /// Changes nothing.
     pub const STRAIGHT: Self = Self { gain: 0.0, smallest: 0.0, largest: 1.0 };
 
@@ -33,14 +33,14 @@ impl Curve {
 
 /// Ink limits. Lines are solid whatever these say.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Limits {
+pub struct InkLimits {
     /// On any one plate.
     pub solid: f32,
     /// On all plates together: the total area coverage.
     pub total: f32,
 }
 
-impl Limits {
+impl InkLimits {
     /// No limit.
     pub const NONE: Self = Self { solid: 1.0, total: f32::MAX };
 }

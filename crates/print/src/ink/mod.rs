@@ -8,7 +8,7 @@ mod curve;
 mod separator;
 mod solver;
 
-pub use curve::{Curve, Limits};
+pub use curve::{DotGainCurve, InkLimits};
 pub use separator::Separator;
 
 use glam::Vec3;
@@ -20,14 +20,14 @@ const LUMA: Vec3 = Vec3::new(0.299, 0.587, 0.114);
 
 /// One plate's ink.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Ink {
+pub struct PlateInk {
     /// What its file and its separation are called.
     pub name: String,
     /// sRGB, solid on white paper.
     pub color: [u8; 3],
 }
 
-impl Ink {
+impl PlateInk {
     /// Cyan, magenta, yellow and black, as they commonly come out on coated paper.
     pub fn process() -> [Self; 4] {
         [
@@ -65,15 +65,15 @@ pub fn lightness(color: [u8; 3]) -> f32 {
 }
 
 /// The inks' numbers, in the order of their lightness.
-pub fn darkest_first(inks: &[Ink]) -> Vec<usize> {
+pub fn darkest_first(inks: &[PlateInk]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..inks.len()).collect();
     order.sort_by(|&a, &b| lightness(inks[a].color).total_cmp(&lightness(inks[b].color)));
     order
 }
 
 /// The colour of paper under inks at these levels, from 0 to 255.
-pub fn overprint(paper: [u8; 3], inks: &[Ink], levels: impl IntoIterator<Item = u8>) -> [u8; 3] {
-    let filter = |(ink, level): (&Ink, u8)| 1.0 - (1.0 - values(ink.color)) * (f32::from(level) / 255.0);
+pub fn overprint(paper: [u8; 3], inks: &[PlateInk], levels: impl IntoIterator<Item = u8>) -> [u8; 3] {
+    let filter = |(ink, level): (&PlateInk, u8)| 1.0 - (1.0 - values(ink.color)) * (f32::from(level) / 255.0);
     let color = inks.iter().zip(levels).map(filter).fold(values(paper), |color, filter| color * filter);
     (color * 255.0 + 0.5).to_array().map(|value| value as u8)
 }

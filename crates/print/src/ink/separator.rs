@@ -1,7 +1,7 @@
 //! Colour separation: from pixels of the unscreened picture to an ink level for each plate.
 
 use super::solver::{Coverages, InkSolver};
-use super::{Curve, Ink, Limits, MOST_INKS, darkest_first, values};
+use super::{DotGainCurve, InkLimits, MOST_INKS, PlateInk, darkest_first, values};
 use glam::{UVec3, Vec3};
 use std::sync::OnceLock;
 
@@ -23,8 +23,8 @@ pub struct Separator {
     /// The darkest ink, which prints the lines.
     key: usize,
     paper: Vec3,
-    curve: Curve,
-    limits: Limits,
+    curve: DotGainCurve,
+    limits: InkLimits,
 }
 
 /// One thread's direct-mapped cache of separated pixels.
@@ -32,7 +32,7 @@ pub(crate) struct ColorCache(Vec<(u32, Levels)>);
 
 impl Separator {
     /// For one to [`MOST_INKS`] inks. The paper's own colour takes no ink.
-    pub fn new(inks: &[Ink], paper: [u8; 3], curve: Curve, limits: Limits) -> Self {
+    pub fn new(inks: &[PlateInk], paper: [u8; 3], curve: DotGainCurve, limits: InkLimits) -> Self {
         let corners = vec![OnceLock::new(); if inks.len() > 1 { (STEPS as usize + 1).pow(3) } else { 0 }];
         let (solver, key, paper) = (InkSolver::new(inks), darkest_first(inks)[0], values(paper).max(Vec3::splat(1e-3)));
         Self { solver, corners, inks: inks.len(), key, paper, curve, limits }

@@ -1,6 +1,6 @@
 //! Solves for the ink coverages that best match a colour.
 
-use super::{Ink, LUMA, MOST_INKS, darkest_first, values};
+use super::{LUMA, MOST_INKS, PlateInk, darkest_first, values};
 use glam::Vec3;
 
 /// The weight of hue error relative to lightness error. Where inks cannot match a colour, its lightness is kept.
@@ -25,9 +25,9 @@ pub(super) struct InkSolver {
 }
 
 impl InkSolver {
-    pub fn new(inks: &[Ink]) -> Self {
+    pub fn new(inks: &[PlateInk]) -> Self {
         let absorbs = inks.iter().map(|ink| 1.0 - values(ink.color)).collect();
-        Self { absorbs, order: darkest_first(inks), process: inks == Ink::process() }
+        Self { absorbs, order: darkest_first(inks), process: inks == PlateInk::process() }
     }
 
     /// With one ink, its tint of the colour's lightness. With more, the single-ink tint that matches the colour, if

@@ -16,14 +16,14 @@ const CANDIDATES: usize = 48;
 /// A halftone cell: a square whose corners lie on whole pixels, so that it repeats exactly. With more than one dot
 /// along a side, it is a supercell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cell {
+pub struct HalftoneCell {
     /// One side, in pixels to the right and upwards.
     pub side: [i32; 2],
     /// Along a side.
     pub dots: u32,
 }
 
-impl Cell {
+impl HalftoneCell {
     /// The one-dot cell nearest to dots `pitch` pixels apart, in rows `angle` degrees counter-clockwise.
     pub fn nearest(pitch: f64, angle: f64) -> Self {
         candidates(pitch, angle, 1)[0].0
@@ -91,14 +91,14 @@ fn beat_frequency([a, b, c]: [DVec2; 3]) -> f64 {
 }
 
 /// The best cells with their costs, the cheapest first.
-fn candidates(pitch: f64, angle: f64, most_dots: u32) -> Vec<(Cell, f64)> {
+fn candidates(pitch: f64, angle: f64, most_dots: u32) -> Vec<(HalftoneCell, f64)> {
     let (wanted, mut found) = (direction(angle), Vec::new());
     // Errors from 0° and 45° are the most visible, and the grid has both angles exactly.
     let angle_error = if angle % 45.0 == 0.0 { ANGLE_ERROR / 5.0 } else { ANGLE_ERROR };
     for dots in 1..=most_dots {
         let (middle, reach) = ((wanted * pitch * f64::from(dots)).round().as_ivec2(), 2 + dots as i32);
         for side in (-reach..=reach).flat_map(|x| (-reach..=reach).map(move |y| [middle.x + x, middle.y + y])) {
-            let cell = Cell { side, dots };
+            let cell = HalftoneCell { side, dots };
             if cell.pitch() < 2.0 || (dots > 1 && side.iter().all(|along| along % dots as i32 == 0)) {
                 continue;
             }

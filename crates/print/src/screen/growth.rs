@@ -15,7 +15,7 @@ const OFF_CENTRE: DVec2 = DVec2::new(0.43, 0.47);
 
 /// A halftone dot's shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
+pub enum DotShape {
     /// Round dots, and round holes in dark tones.
     Round,
     /// Dots that join into chains first, which softens the jump in tone where dots meet.
@@ -28,7 +28,7 @@ pub enum Shape {
     Line,
 }
 
-impl Shape {
+impl DotShape {
     /// The size of the dot whose edge passes through an offset from its centre, in cells.
     fn dot(self, offset: DVec2) -> f64 {
         let DVec2 { x, y } = offset.abs();
@@ -74,7 +74,7 @@ impl Shape {
 pub(super) type GrowthStep = (usize, Option<usize>);
 
 /// Every pixel of the brick, from the first inked to the last.
-pub(super) fn order(brick: &Brick, shape: Shape) -> Vec<GrowthStep> {
+pub(super) fn order(brick: &Brick, shape: DotShape) -> Vec<GrowthStep> {
     let mut taken = vec![false; brick.pixels()];
     let share = (shape.holes() * taken.len() as f64) as usize;
     let holes = grow(brick, &mut taken, share, true, |offset| shape.hole(offset));

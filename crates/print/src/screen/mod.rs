@@ -4,8 +4,8 @@ mod cell;
 mod growth;
 mod specks;
 
-pub use cell::Cell;
-pub use growth::Shape;
+pub use cell::HalftoneCell;
+pub use growth::DotShape;
 pub use specks::remove_specks;
 
 /// A cell of fewer pixels has too few grey levels to come within 1% of each tone, so it becomes a supercell.
@@ -13,7 +13,7 @@ const FEWEST_ALONE: i32 = 72;
 /// A supercell's dots begin two pixels at a time, so it needs about twice as many.
 const FEWEST_IN_GROUP: i32 = 160;
 
-impl Cell {
+impl HalftoneCell {
     /// The square in which a flat tone repeats: this one, or where that has too few pixels, several of it.
     pub fn repeat(self) -> Self {
         let area = |cell: Self| cell.side[0] * cell.side[0] + cell.side[1] * cell.side[1];
@@ -28,7 +28,7 @@ impl Cell {
 /// A tilted cell, cut up and laid out as an upright rectangle that tiles the plane like bricks (Holladay, 1980).
 #[derive(Debug)]
 struct Brick {
-    cell: Cell,
+    cell: HalftoneCell,
     width: i64,
     height: i64,
     /// How far each row of bricks is shifted to the right of the one above.
@@ -36,7 +36,7 @@ struct Brick {
 }
 
 impl Brick {
-    fn new(cell: Cell) -> Self {
+    fn new(cell: HalftoneCell) -> Self {
         let [right, up] = cell.side.map(i64::from);
         // Euclid's algorithm on the y components of the cell's two sides gives one horizontal vector, and one of least
         // height.
@@ -76,15 +76,15 @@ impl Brick {
 
 /// A threshold array: the level from which each pixel of a page is inked.
 #[derive(Debug)]
-pub struct Screen {
+pub struct ThresholdArray {
     brick: Brick,
     /// Each of the brick's rows, repeated until any row of the page is one slice of it.
     rows: Vec<Vec<u8>>,
 }
 
-impl Screen {
+impl ThresholdArray {
     /// For rows of up to `width` pixels.
-    pub fn new(cell: Cell, shape: Shape, width: u32) -> Self {
+    pub fn new(cell: HalftoneCell, shape: DotShape, width: u32) -> Self {
         let brick = Brick::new(cell.repeat());
         let (mut thresholds, mut inked) = (vec![0; brick.pixels()], 0);
         for (pixel, second) in growth::order(&brick, shape) {

@@ -2,7 +2,7 @@
 //!
 //! The ends of piece i have the numbers 2i and 2i + 1.
 
-use super::{Pen, Segment};
+use super::{Segment, StrokeStyle};
 use glam::{IVec2, Vec2};
 use rayon::prelude::*;
 use std::collections::HashMap;
@@ -18,12 +18,12 @@ const FRAGMENT: f32 = 1.2;
 pub(super) struct Chain {
     pub points: Vec<Vec2>,
     /// One fewer than the points: for the segment that begins at each.
-    pub pens: Vec<Pen>,
+    pub pens: Vec<StrokeStyle>,
 }
 
 impl Chain {
     /// Appends a point.
-    fn reach(&mut self, point: Vec2, pen: Pen) {
+    fn reach(&mut self, point: Vec2, pen: StrokeStyle) {
         if self.points.last() != Some(&point) {
             self.pens.extend(self.points.last().map(|_| pen));
             self.points.push(point);
@@ -101,7 +101,8 @@ fn continuations(pieces: &[Chain]) -> Vec<Option<usize>> {
     links
 }
 
-/// Walks the links, first from the free ends and then round the loops. `add` is given the end that a piece is entered by.
+/// Walks the links, first from the free ends and then round the loops. `add` is given the end that a piece is entered
+/// by.
 fn follow(links: &[Option<usize>], add: impl Fn(&mut Chain, usize)) -> Vec<Chain> {
     let (mut walked, mut chains) = (vec![false; links.len() / 2], Vec::new());
     for start in (0..links.len()).filter(|&end| links[end].is_none()).chain(0..links.len()) {

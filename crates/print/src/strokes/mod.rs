@@ -16,7 +16,7 @@ const SHORTEST: f32 = 6.0;
 
 /// What a piece of line is drawn with.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pen {
+pub struct StrokeStyle {
     /// The number of its group.
     pub kind: u8,
     /// In pixels.
@@ -31,7 +31,7 @@ pub struct Segment {
     /// In pixels.
     pub ends: [Vec2; 2],
     /// What it is drawn with.
-    pub pen: Pen,
+    pub pen: StrokeStyle,
 }
 
 /// A polyline of one width and colour.
@@ -40,10 +40,10 @@ pub struct Stroke {
     /// Two or more. A closed stroke ends where it begins.
     pub points: Vec<Vec2>,
     /// What it is drawn with.
-    pub pen: Pen,
+    pub pen: StrokeStyle,
 }
 
-impl Pen {
+impl StrokeStyle {
     fn is_like(&self, other: &Self) -> bool {
         self.kind == other.kind
             && self.width.max(other.width) <= WIDTH_RATIO * self.width.min(other.width)

@@ -2,7 +2,7 @@ use super::*;
 use inkband_print::file::*;
 use std::io::Cursor;
 
-fn write(mut writer: impl PlateWriter, mut press: Press, sheet: &Sheet, rgba: &[u8]) -> Vec<u8> {
+fn write(mut writer: impl PlateWriter, mut press: Press, sheet: &PageLayout, rgba: &[u8]) -> Vec<u8> {
     let mut out = Vec::new();
     for strip in rgba.chunks(4 * 50 * sheet.art.size[0] as usize) {
         writer.rows(&mut out, &press.rows(strip)).unwrap();
@@ -21,7 +21,7 @@ fn read_png(bytes: Vec<u8>) -> (png::Info<'static>, Vec<u8>) {
 #[test]
 fn a_png_plate_has_one_bit_a_pixel_and_its_resolution() {
     let (sheet, picture) = (sheet([203, 140]), patchwork([203, 140]));
-    let png = write(Png::plate(&sheet, Depth::Screened, 0), press(&sheet, Some(MANGA)), &sheet, &picture);
+    let png = write(Png::plate(&sheet, BitDepth::Screened, 0), press(&sheet, Some(MANGA)), &sheet, &picture);
     let (info, pixels) = read_png(png);
     assert_eq!((info.bit_depth, info.pixel_dims.unwrap().xppu), (png::BitDepth::One, 10_000));
     let inked: Vec<u8> = pixels.iter().map(|light| !light).collect();
@@ -40,7 +40,7 @@ fn group_4_strips_decode_to_the_plate() {
     // Widths that end on a word and within one, and runs longer than any one code.
     for size in [[64, 70], [203, 140], [5301, 101], [1, 3]] {
         let (sheet, picture) = (sheet(size), patchwork(size));
-        let tiff = write(Tiff::plate(&sheet, Depth::Screened, 0), press(&sheet, Some(MANGA)), &sheet, &picture);
+        let tiff = write(Tiff::plate(&sheet, BitDepth::Screened, 0), press(&sheet, Some(MANGA)), &sheet, &picture);
         let long = |at: usize| u32::from_le_bytes(tiff[at..at + 4].try_into().unwrap()) as usize;
         let values = |tag: usize| {
             let entry = (long(4) + 2..).step_by(12).find(|&at| long(at) & 0xffff == tag).unwrap();
@@ -60,8 +60,8 @@ fn group_4_strips_decode_to_the_plate() {
 
 #[test]
 fn a_pdf_points_at_its_objects_and_keeps_an_inks_name_as_text() {
-    let (sheet, ink) = (sheet([254, 127]), Ink { name: "a/b] (é#".into(), color: [0, 0, 0] });
-    let pdf = write(Pdf::new(&sheet, Depth::Grey, &[ink]), press(&sheet, None), &sheet, &patchwork(sheet.size));
+    let (sheet, ink) = (sheet([254, 127]), PlateInk { name: "a/b] (é#".into(), color: [0, 0, 0] });
+    let pdf = write(Pdf::new(&sheet, BitDepth::Grey, &[ink]), press(&sheet, None), &sheet, &patchwork(sheet.size));
     let text: String = pdf.iter().map(|&byte| if byte.is_ascii() { byte.into() } else { '?' }).collect();
     assert!(text.contains("/TrimBox [0 0 72 36]") && text.contains("[/Separation /a#2Fb#5D#20#28#C3#A9#23 "));
     let table: usize = text.lines().rev().nth(1).unwrap().parse().unwrap();

@@ -28,7 +28,7 @@ fn a_screened_layer_has_the_dots_of_the_plate() {
     let picture: Vec<u8> =
         patchwork([203, 140]).chunks(4).flat_map(|pixel| [pixel[0], pixel[0], pixel[0], 0]).collect();
     let mut layer: Vec<Pixel> = picture.chunks(4).map(|pixel| [0, 0, 0, 255 - pixel[0]]).collect();
-    screen(&mut layer, 203, [0, 0], &Screen::new(MANGA, Shape::Round, 203), &Curve::STRAIGHT, 255);
+    screen(&mut layer, 203, [0, 0], &ThresholdArray::new(MANGA, DotShape::Round, 203), &DotGainCurve::STRAIGHT, 255);
     let plate = screened(&sheet([203, 140]), MANGA, &picture, 140);
     assert!(layer.iter().map(|pixel| pixel[3] == 255).eq(plate.into_iter().flatten()));
 }

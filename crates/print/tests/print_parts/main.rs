@@ -8,19 +8,19 @@ mod strokes;
 
 use inkband_print::*;
 
-fn black() -> Vec<Ink> {
-    Ink::process()[3..].into()
+fn black() -> Vec<PlateInk> {
+    PlateInk::process()[3..].into()
 }
 
 /// A sheet of that many pixels, at 254 dpi.
-fn sheet([width, height]: [u32; 2]) -> Sheet {
-    Sheet::new([f64::from(width) / 10.0, f64::from(height) / 10.0], 0.0, false, 254)
+fn sheet([width, height]: [u32; 2]) -> PageLayout {
+    PageLayout::new([f64::from(width) / 10.0, f64::from(height) / 10.0], 0.0, false, 254)
 }
 
 /// One black plate, screened with this cell or else of greys.
-fn press(sheet: &Sheet, cell: Option<Cell>) -> Press {
-    let screens = cell.map(|cell| Screen::new(cell, Shape::Round, sheet.size[0])).into_iter().collect();
-    Press::new(sheet.clone(), Separator::new(&black(), [255; 3], Curve::STRAIGHT, Limits::NONE), screens)
+fn press(sheet: &PageLayout, cell: Option<HalftoneCell>) -> Press {
+    let screens = cell.map(|cell| ThresholdArray::new(cell, DotShape::Round, sheet.size[0])).into_iter().collect();
+    Press::new(sheet.clone(), Separator::new(&black(), [255; 3], DotGainCurve::STRAIGHT, InkLimits::NONE), screens)
 }
 
 /// Greys that change at random in blocks of a few pixels, with some lines, between flat bands.
@@ -38,7 +38,7 @@ fn unpack(bits: &[u8], width: usize) -> Vec<bool> {
 }
 
 /// The first plate, with the picture given in strips of that many rows.
-fn screened(sheet: &Sheet, cell: Cell, rgba: &[u8], strip: usize) -> Vec<Vec<bool>> {
+fn screened(sheet: &PageLayout, cell: HalftoneCell, rgba: &[u8], strip: usize) -> Vec<Vec<bool>> {
     let (mut press, mut rows) = (press(sheet, Some(cell)), Vec::new());
     for strip in rgba.chunks(4 * sheet.art.size[0] as usize * strip) {
         let plates = press.rows(strip);
@@ -52,18 +52,18 @@ fn lone_pixels(rows: &[Vec<bool>]) -> usize {
     (1..rows.len() - 1).map(|y| (1..rows[0].len() - 1).filter(|&x| lone(x, y)).count()).sum()
 }
 
-const MANGA: Cell = Cell { side: [7, 7], dots: 1 };
+const MANGA: HalftoneCell = HalftoneCell { side: [7, 7], dots: 1 };
 
 #[test]
 fn named_pages_have_the_trade_sizes_at_600_dpi() {
     for (name, size) in [("b5", [4299, 6071]), ("B4", [6071, 8598]), ("a4", [4961, 7016]), ("a3", [7016, 9921])] {
-        assert_eq!(Sheet::new(page_size(name).unwrap(), 0.0, false, 600).size, size);
+        assert_eq!(PageLayout::new(page_size(name).unwrap(), 0.0, false, 600).size, size);
     }
 }
 
 #[test]
 fn crop_marks_continue_the_trim_outside_the_bleed() {
-    let sheet = Sheet::new([20.0, 30.0], 4.0, true, 254);
+    let sheet = PageLayout::new([20.0, 30.0], 4.0, true, 254);
     let plate = screened(&sheet, MANGA, &[255, 255, 255, 0].repeat(280 * 380), 100);
     let ([left, top], edge) = (sheet.trim.at.map(|at| at as usize), sheet.art.at[0] as usize);
     assert_eq!((sheet.art.size, left - edge, plate.len() as u32), ([280, 380], 40, sheet.size[1]));

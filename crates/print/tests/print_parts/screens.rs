@@ -1,8 +1,8 @@
 use super::*;
 
-const SHAPES: [Shape; 5] = [Shape::Round, Shape::Ellipse, Shape::Square, Shape::Diamond, Shape::Line];
+const SHAPES: [DotShape; 5] = [DotShape::Round, DotShape::Ellipse, DotShape::Square, DotShape::Diamond, DotShape::Line];
 
-fn flat(screen: &Screen, level: u8, [width, height]: [usize; 2]) -> Vec<Vec<bool>> {
+fn flat(screen: &ThresholdArray, level: u8, [width, height]: [usize; 2]) -> Vec<Vec<bool>> {
     let (levels, mut bits) = (vec![level; width.next_multiple_of(8)], vec![0; width.div_ceil(8)]);
     let row = |y: usize| {
         screen.row(-3, y as i64 - 5, &levels, &mut bits);
@@ -18,26 +18,26 @@ fn pinholes_and_crumbs(rows: &[Vec<bool>]) -> usize {
     (1..rows.len() - 1).map(|y| (1..rows[0].len() - 1).filter(|&x| lone(x, y)).count()).sum()
 }
 
-fn usual_cells() -> Vec<Cell> {
+fn usual_cells() -> Vec<HalftoneCell> {
     let mut cells = Vec::new();
     for (dpi, lpi) in [(300, 60.0), (300, 85.0), (600, 45.0), (600, 60.0), (600, 85.0), (1200, 133.0)] {
         let pitch = f64::from(dpi) / lpi;
-        cells.extend([0.0, 15.0, 22.5, 45.0, 75.0, 135.0].map(|angle| Cell::nearest(pitch, angle)));
-        cells.extend(Cell::set(pitch, &[45.0, 75.0, 15.0], dpi));
+        cells.extend([0.0, 15.0, 22.5, 45.0, 75.0, 135.0].map(|angle| HalftoneCell::nearest(pitch, angle)));
+        cells.extend(HalftoneCell::set(pitch, &[45.0, 75.0, 15.0], dpi));
     }
     cells
 }
 
 #[test]
 fn sixty_lines_at_600_dpi_snap_to_seven_by_seven() {
-    assert_eq!(Cell::nearest(10.0, 45.0), MANGA);
+    assert_eq!(HalftoneCell::nearest(10.0, 45.0), MANGA);
     assert!((600.0 / MANGA.pitch() - 60.6).abs() < 0.01 && MANGA.angle() == 45.0);
 }
 
 #[test]
 fn a_dot_of_four_pixels_is_a_square() {
-    for (cell, level) in [(MANGA, 10), (Cell { side: [10, 3], dots: 1 }, 9)] {
-        let tone = flat(&Screen::new(cell, Shape::Round, 40), level, [40; 2]);
+    for (cell, level) in [(MANGA, 10), (HalftoneCell { side: [10, 3], dots: 1 }, 9)] {
+        let tone = flat(&ThresholdArray::new(cell, DotShape::Round, 40), level, [40; 2]);
         let in_square = |x: usize, y: usize| {
             [x - 1, x + 1]
                 .iter()
@@ -50,8 +50,8 @@ fn a_dot_of_four_pixels_is_a_square() {
 
 #[test]
 fn dark_tones_have_separate_holes_and_no_hairlines() {
-    for shape in [Shape::Round, Shape::Ellipse, Shape::Square, Shape::Diamond] {
-        let screen = Screen::new(MANGA, shape, 42);
+    for shape in [DotShape::Round, DotShape::Ellipse, DotShape::Square, DotShape::Diamond] {
+        let screen = ThresholdArray::new(MANGA, shape, 42);
         for level in 204..250 {
             let tone = flat(&screen, level, [42; 2]);
             // Paper that runs from hole to hole, by sides or corners, reaches further than a cell.
@@ -75,7 +75,7 @@ fn every_flat_tone_has_its_share_of_ink_within_one_percent() {
         let [right, up] = cell.repeat().side.map(|along| along.unsigned_abs() as usize);
         let rows = (1..=right.max(up)).rfind(|rows| right % rows == 0 && up % rows == 0).unwrap();
         let size = [(right * right + up * up) / rows, rows];
-        for screen in SHAPES.map(|shape| Screen::new(cell, shape, size[0] as u32)) {
+        for screen in SHAPES.map(|shape| ThresholdArray::new(cell, shape, size[0] as u32)) {
             let share = |level| {
                 flat(&screen, level, size).iter().flatten().filter(|&&ink| ink).count() as f64 / (size[0] * rows) as f64
             };
@@ -95,8 +95,8 @@ fn a_flat_tone_repeats_exactly_and_has_no_lone_pixel() {
         let reach = right.abs().max(up.abs());
         let side = 2 * reach as usize + 12;
         for shape in SHAPES {
-            let screen = Screen::new(cell, shape, side as u32);
-            for level in (1..255).step_by(if shape == Shape::Round { 2 } else { 23 }) {
+            let screen = ThresholdArray::new(cell, shape, side as u32);
+            for level in (1..255).step_by(if shape == DotShape::Round { 2 } else { 23 }) {
                 let tone = flat(&screen, level, [side; 2]);
                 let at = |x: isize, y: isize| tone[(reach + y) as usize][(reach + x) as usize];
                 let repeats = |x, y| at(x, y) == at(x + right, y - up) && at(x, y) == at(x + up, y + right);
@@ -110,7 +110,7 @@ fn a_flat_tone_repeats_exactly_and_has_no_lone_pixel() {
 #[test]
 fn the_three_dark_process_screens_make_no_moire_within_a_hand_span() {
     for (dpi, lpi) in [(300, 60.0), (600, 50.0), (600, 60.0), (600, 85.0), (1200, 60.0), (1200, 133.0), (2400, 150.0)] {
-        let cells = Cell::set(f64::from(dpi) / lpi, &[45.0, 75.0, 15.0, 0.0], dpi);
+        let cells = HalftoneCell::set(f64::from(dpi) / lpi, &[45.0, 75.0, 15.0, 0.0], dpi);
         let leftover = cells[2].frequency() - cells[1].frequency() + cells[0].frequency().perp();
         assert!(leftover.length() * f64::from(dpi) < 0.4, "{cells:?}");
         assert_eq!(cells[0].angle(), 45.0);
@@ -134,10 +134,10 @@ fn strips_leave_no_seam_and_edges_no_speck() {
 
 #[test]
 fn bleed_and_marks_move_no_dot() {
-    let plate = |sheet: &Sheet| {
+    let plate = |sheet: &PageLayout| {
         let art = [170, 170, 170, 0].repeat((sheet.art.size[0] * sheet.art.size[1]) as usize);
         let (rows, at) = (screened(sheet, MANGA, &art, 50), sheet.trim.at[0] as usize);
         rows[at..at + 100].iter().map(|row| row[at..at + 100].to_vec()).collect::<Vec<_>>()
     };
-    assert!(plate(&sheet([100, 100])) == plate(&Sheet::new([10.0; 2], 3.1, true, 254)));
+    assert!(plate(&sheet([100, 100])) == plate(&PageLayout::new([10.0; 2], 3.1, true, 254)));
 }

@@ -1,10 +1,10 @@
 use glam::{Vec2, vec2};
 use inkband_print::strokes::*;
 
-const PEN: Pen = Pen { kind: 0, width: 3.0, color: [0; 3] };
+const PEN: StrokeStyle = StrokeStyle { kind: 0, width: 3.0, color: [0; 3] };
 
 /// The segments between neighbouring points, out of order and some of them backwards.
-fn segments(points: &[Vec2], pen: impl Fn(usize) -> Pen) -> Vec<Segment> {
+fn segments(points: &[Vec2], pen: impl Fn(usize) -> StrokeStyle) -> Vec<Segment> {
     let segment =
         |index: usize| Segment { ends: [points[index + index % 2], points[index + 1 - index % 2]], pen: pen(index) };
     (0..3).flat_map(|start| (start..points.len() - 1).step_by(3)).map(segment).collect()
@@ -32,7 +32,7 @@ fn lines_go_straight_on_through_a_crossing() {
 
 #[test]
 fn a_stroke_ends_where_the_kind_changes_for_good() {
-    let pen = |index| Pen { kind: u8::from(index == 20 || index >= 70), ..PEN };
+    let pen = |index| StrokeStyle { kind: u8::from(index == 20 || index >= 70), ..PEN };
     let mut strokes = strokes(&segments(&line(Vec2::ZERO, Vec2::X), pen));
     strokes.sort_by_key(|stroke| stroke.pen.kind);
     let lengths: Vec<_> =

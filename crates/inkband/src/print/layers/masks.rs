@@ -7,7 +7,7 @@ use super::super::page_renderer::PageRenderer;
 use crate::Result;
 use glam::{BVec3, IVec2, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 use inkband_look::Color;
-use inkband_plan::{Cover, Draw, Frame, Lighting, Paint, Pass, Region};
+use inkband_plan::{Cover, Draw, Frame, Lighting, Pass, Region, ShadedMaterial};
 use inkband_print::layers::Pixel;
 use inkband_scene::Scene;
 use rayon::prelude::*;
@@ -35,19 +35,19 @@ impl<'a> Masks<'a> {
             *whole = union([*whole, area].into_iter().flatten());
         }
 
-        if frame.samples == 1 && frame.paints.iter().all(|paint| paint.cover != Cover::Blend) {
-            frame.finish.materials = 1;
+        if frame.samples == 1 && frame.materials.iter().all(|paint| paint.cover != Cover::Blend) {
+            frame.output.materials = 1;
             return Self { areas, frame: frame.showing(Pass::Id), channels: None };
         }
         let filled = |paper: Vec3| {
-            frame.paints.iter().map(move |paint| Paint {
+            frame.materials.iter().map(move |paint| ShadedMaterial {
                 shading: inkband_plan::Shading { paint: 0.0, paper, ..paint.shading },
                 lighting: Lighting::Unlit,
                 ..paint.clone()
             })
         };
-        frame.paints = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::ZERO].into_iter().flat_map(filled).collect();
-        (frame.background, frame.finish.palette) = (Vec4::W, Default::default());
+        frame.materials = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::ZERO].into_iter().flat_map(filled).collect();
+        (frame.background, frame.output.palette) = (Vec4::W, Default::default());
         Self { channels: Some(channels(&areas)), areas, frame }
     }
 
@@ -56,7 +56,8 @@ impl<'a> Masks<'a> {
         self.channels.iter().flatten().max().map_or(1, |last| last / 3 + 1)
     }
 
-    /// Gives `take` each mask that one drawing of a strip holds: its model, its first row, and rows as wide as its area.
+    /// Gives `take` each mask that one drawing of a strip holds: its model, its first row, and rows as wide as its
+    /// area.
     pub fn draw(
         &self,
         page: &mut PageRenderer,
@@ -70,7 +71,7 @@ impl<'a> Masks<'a> {
         let Some(region) = union(shown.iter().map(|&(_, area)| area)) else { return Ok(()) };
         let mut frame = self.frame.clone();
         for draw in &mut frame.draws {
-            draw.paint += (channel(draw.node as usize).unwrap_or(0) * self.frame.paints.len() / 4) as u32;
+            draw.shaded_material += (channel(draw.node as usize).unwrap_or(0) * self.frame.materials.len() / 4) as u32;
         }
         let alpha: [u8; 256] = std::array::from_fn(|value| (Color([value as u8; 3]).linear()[0] * 255.0 + 0.5) as u8);
         page.draw(&frame, region, |rgba| {

@@ -11,7 +11,7 @@ use super::{
 use crate::{Error, Model, Result};
 use inkband_look::Color;
 use inkband_plan::{Frame, Region};
-use inkband_print::Sheet;
+use inkband_print::PageLayout;
 use inkband_print::file::Psd;
 use inkband_print::layers::{self, Blend, Layer, Pixel};
 use masks::Masks;
@@ -24,7 +24,7 @@ const STRIP_PIXELS: u32 = 8 << 20;
 /// Takes each layer's part of a strip in turn.
 struct LayerWriter<'a> {
     psd: Psd,
-    sheet: &'a Sheet,
+    sheet: &'a PageLayout,
     layers: &'a [Layer],
     /// The layer that comes next.
     next: usize,
@@ -131,7 +131,7 @@ fn draw(
 
 impl LayerWriter<'_> {
     fn begin(&mut self, strip: Region) {
-        let Sheet { size, art, .. } = *self.sheet;
+        let PageLayout { size, art, .. } = *self.sheet;
         let bottom = if strip.y + strip.height == art.size[1] { size[1] } else { art.at[1] + strip.y + strip.height };
         (self.next, self.rows) = (0, self.rows.end..bottom);
         self.above = (art.at[1] + strip.y - self.rows.start) as usize;
@@ -140,7 +140,7 @@ impl LayerWriter<'_> {
     }
 
     fn add(&mut self, part: LayerRows) -> io::Result<()> {
-        let Sheet { size, art, .. } = *self.sheet;
+        let PageLayout { size, art, .. } = *self.sheet;
         let (width, left, columns) = (size[0] as usize, art.at[0] as usize, art.size[0] as usize);
         let pixels = match part {
             LayerRows::Art(pixels) if art.size == size => pixels,

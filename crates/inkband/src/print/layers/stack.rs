@@ -8,7 +8,7 @@ use crate::Model;
 use glam::Vec4;
 use inkband_plan::{Frame, Pass};
 use inkband_print::layers::{Blend, Layer};
-use inkband_print::{Depth, Screen};
+use inkband_print::{BitDepth, ThresholdArray};
 
 /// What is drawn for one or more layers that follow each other.
 pub(super) enum LayerSource<'a> {
@@ -19,7 +19,7 @@ pub(super) enum LayerSource<'a> {
     /// Flat colour, then the shadows and the highlights that light it.
     Lighting { flat: Frame<'a>, lit: Box<Frame<'a>> },
     /// Greys, then the same through a screen. `solid` is the alpha of full tone.
-    Tones { frame: Frame<'a>, screen: Screen, solid: u8 },
+    Tones { frame: Frame<'a>, screen: ThresholdArray, solid: u8 },
     /// The crop marks.
     Marks,
 }
@@ -56,7 +56,7 @@ impl<'a> Stack<'a> {
 
     /// A look that leaves surfaces bare shows only their paper, and has its colours on hidden layers.
     fn add_colors(&mut self, frame: &Frame<'a>) {
-        let bare = frame.paints.iter().all(|paint| paint.shading.paint == 0.0);
+        let bare = frame.materials.iter().all(|paint| paint.shading.paint == 0.0);
         let unscreened = repainted(frame, |paint| (paint.screens, paint.lines) = (Vec::new(), None));
         let mut painted = unscreened.clone();
         if bare {
@@ -76,15 +76,15 @@ impl<'a> Stack<'a> {
 
     /// A pair of layers for each of the look's screens, of which one is shown.
     fn add_tones(&mut self, frame: &Frame<'a>, setup: &Setup) {
-        let count = frame.paints.iter().map(|paint| paint.screens.len()).fold(1, usize::max);
+        let count = frame.materials.iter().map(|paint| paint.screens.len()).fold(1, usize::max);
         for index in 0..count {
-            let screens = || frame.paints.iter().filter_map(|paint| paint.screens.get(index));
+            let screens = || frame.materials.iter().filter_map(|paint| paint.screens.get(index));
             let blend =
                 if screens().next().is_some_and(|screen| screen.multiply) { Blend::Multiply } else { Blend::Normal };
             let alone =
                 repainted(frame, |paint| paint.screens = paint.screens.get(index).cloned().into_iter().collect());
             let ruled = screens().any(|screen| screen.mean);
-            let screened = setup.depth == Depth::Screened || !ruled;
+            let screened = setup.depth == BitDepth::Screened || !ruled;
             self.layer(numbered("Greys", index, count), blend, !screened);
             self.layer(numbered("Tones", index, count), blend, screened);
             if ruled {

@@ -2,18 +2,19 @@
 //! on one smooth surface.
 
 use crate::fragments::{square, tolerance};
-use crate::lanes::*;
-use crate::raster::{CREASED, Canvas, PATCH, SIDE, STRIDE};
+use crate::raster::{CREASED, PATCH, STRIDE, TILE_SIZE, VisibilityBuffer};
+use crate::simd::*;
 use inkband_plan::Optics;
 
 /// Within one patch, a depth step of fewer pixels than this is ignored.
 const SMOOTH: f32 = 2.5;
 /// Squares of four by four pixels along a tile, and one for the first pixels of the next tile.
-const SQUARES: usize = SIDE / 4 + 1;
+const SQUARES: usize = TILE_SIZE / 4 + 1;
 /// The values in a row of squares.
 const ROW: usize = SQUARES * LANES;
 
-/// The first sample of each pixel, square by square, in the order of [`across`]. A last row of squares stays empty.
+/// The first sample of each pixel, square by square, in the order of [`transposed_index`]. A last row of squares stays
+/// empty.
 pub struct Samples {
     ids: Vec<i32>,
     nearness: Vec<f32>,
@@ -41,7 +42,7 @@ impl Samples {
 
 /// A pixel, and the axis along which its neighbour lies.
 #[derive(Clone, Copy)]
-pub struct Suspect {
+pub struct Candidate {
     pub x: u8,
     pub y: u8,
     pub axis: u8,
@@ -49,21 +50,27 @@ pub struct Suspect {
 
 /// Lists the candidates in a visibility buffer, and copies each pixel's first sample.
 #[simd]
-pub fn find<S: Simd>(simd: S, canvas: &Canvas, optics: &Optics, samples: &mut Samples, suspects: &mut Vec<Suspect>) {
+pub fn find<S: Simd>(
+    simd: S,
+    buffer: &VisibilityBuffer,
+    optics: &Optics,
+    samples: &mut Samples,
+    candidates: &mut Vec<Candidate>,
+) {
     // For each row of squares, a bit for each that shows anything.
     let mut shown = [0u32; SQUARES + 1];
     for (y, shown) in shown[..SQUARES].iter_mut().enumerate() {
         for x in 0..SQUARES {
             let (first, index) = (4 * y * STRIDE + x, y * ROW + x * LANES);
-            let nearness = transposed(square(simd, &canvas.nearness[first..]))[0];
-            let ids = transposed(square(simd, &canvas.ids[first..]))[0].only(nearness.simd_gt(0.0));
+            let nearness = transposed(square(simd, &buffer.nearness[first..]))[0];
+            let ids = transposed(square(simd, &buffer.ids[first..]))[0].only(nearness.simd_gt(0.0));
             nearness.store_slice(&mut samples.nearness[index..][..LANES]);
             ids.bitcast::<I<S>>().store_slice(&mut samples.ids[index..][..LANES]);
             *shown |= u32::from(nearness.simd_gt(0.0).any_true()) << x;
         }
     }
-    suspects.clear();
-    let lowest = (counting(simd) & 3).simd_eq(3);
+    candidates.clear();
+    let lowest = (lane_indices(simd) & 3).simd_eq(3);
     for y in 0..SQUARES {
         for x in set_bits((shown[y] | shown[y] >> 1 | shown[y + 1]).into()) {
             let index = y * ROW + x * LANES;
@@ -81,7 +88,7 @@ pub fn find<S: Simd>(simd: S, canvas: &Canvas, optics: &Optics, samples: &mut Sa
             lanes &= if x == SQUARES - 1 { 0x000f_0000 } else { !0 } & if y == SQUARES - 1 { 0x1111 } else { !0 };
             for bit in set_bits(lanes) {
                 let (x, y, axis) = (4 * x + bit / 4 % 4, 4 * y + bit % 4, bit / LANES);
-                suspects.push(Suspect { x: x as u8, y: y as u8, axis: axis as u8 });
+                candidates.push(Candidate { x: x as u8, y: y as u8, axis: axis as u8 });
             }
         }
     }

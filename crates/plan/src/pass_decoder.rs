@@ -1,6 +1,6 @@
 //! Decodes the four bytes that a back end gives for each pixel of a render pass into colours.
 
-use crate::{Finish, NORMAL_STEPS, Pass};
+use crate::{NORMAL_STEPS, OutputSettings, Pass};
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
@@ -11,14 +11,14 @@ const RUN: usize = 1 << 14;
 
 /// Decodes render passes, and keeps its buffers from frame to frame.
 #[derive(Debug, Default)]
-pub struct Darkroom {
+pub struct PassDecoder {
     rgba: Vec<[u8; 4]>,
     deep: Vec<[u16; 4]>,
 }
 
-impl Darkroom {
+impl PassDecoder {
     /// RGBA with straight alpha in eight bits, and for normals and depth in sixteen too. A clear pixel is all zeros.
-    pub fn develop<'a>(&'a mut self, finish: &Finish, drawn: &'a [u8]) -> (&'a [u8], Option<&'a [u16]>) {
+    pub fn decode<'a>(&'a mut self, finish: &OutputSettings, drawn: &'a [u8]) -> (&'a [u8], Option<&'a [u16]>) {
         let pixels = drawn.as_chunks().0.par_iter().with_min_len(RUN);
         match finish.pass {
             Pass::Shadow => pixels.map(shadow).collect_into_vec(&mut self.rgba),

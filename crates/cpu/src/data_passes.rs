@@ -1,8 +1,8 @@
 //! The passes whose pixels hold data in place of a colour: see [`inkband_plan::Pass`].
 
-use crate::lanes::*;
-use crate::raster::Canvas;
-use crate::tiles::Target;
+use crate::raster::VisibilityBuffer;
+use crate::simd::*;
+use crate::tile_grid::TileOutput;
 use inkband_plan::{Frame, NORMAL_STEPS, Pass};
 
 /// Octahedral encoding of a direction of any length, in 24 bits.
@@ -17,16 +17,16 @@ pub fn packed_normal<S: Simd>(normal: V3<S>) -> I<S> {
 }
 
 /// Writes the depth or the id of each pixel's sample.
-pub fn label(frame: &Frame, canvas: &Canvas, target: &mut Target) {
-    let [near, far] = frame.finish.depths;
-    target.bare = false;
+pub fn write_depth_or_id(frame: &Frame, buffer: &VisibilityBuffer, target: &mut TileOutput) {
+    let [near, far] = frame.output.depths;
+    target.cleared = false;
     for (row, y) in target.rows.iter_mut().zip(target.top..) {
         for (pixel, x) in row.iter_mut().zip(target.columns.clone()) {
-            let word = canvas.first_sample(x, y).map_or(0, |(draw, nearness)| {
+            let word = buffer.first_sample(x, y).map_or(0, |(draw, nearness)| {
                 let draw = &frame.draws[draw as usize];
                 0xff00_0000
-                    | match frame.finish.pass {
-                        Pass::Id => draw.node.wrapping_mul(frame.finish.materials).wrapping_add(draw.material + 1),
+                    | match frame.output.pass {
+                        Pass::Id => draw.node.wrapping_mul(frame.output.materials).wrapping_add(draw.material + 1),
                         _ => {
                             (((far - frame.optics.depth(nearness)) / (far - near)).clamp(0.0, 1.0) * 65_535.0 + 0.5)
                                 as u32

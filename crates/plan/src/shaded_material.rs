@@ -1,18 +1,18 @@
 //! A material and its share of the look, resolved into numbers. Colours are linear light.
 
-use crate::{Lines, Map, Pattern, Shading};
+use crate::{Lines, Pattern, Shading, TextureMap};
 use glam::{Vec2, Vec3, Vec4};
 use std::sync::Arc;
 
 /// How one material is drawn.
 #[derive(Clone, Debug)]
-pub struct Paint {
+pub struct ShadedMaterial {
     /// The material's colour × the tint, with straight alpha.
     pub color: Vec4,
     /// Multiplies `color`.
-    pub color_map: Option<Map>,
+    pub color_map: Option<TextureMap>,
     /// Multiplies its alpha: read from the first channel, as data.
-    pub alpha_map: Option<Map>,
+    pub alpha_map: Option<TextureMap>,
     /// What alpha means.
     pub cover: Cover,
     /// Whether a blended surface's alpha may fade to nothing, as blush does. Its translucent parts then have no lines.
@@ -35,13 +35,13 @@ pub struct Paint {
     /// An image looked up by the normal.
     pub matcap: Option<Matcap>,
     /// MToon: multiplies the rim, and if true the matcap too.
-    pub rim_map: Option<(Map, bool)>,
+    pub rim_map: Option<(TextureMap, bool)>,
     /// MToon: its first channel, times the number, is added to N·L before it is banded.
-    pub shift_map: Option<(Map, f32)>,
+    pub shift_map: Option<(TextureMap, f32)>,
     /// Light of its own.
     pub emission: Option<Tinted>,
     /// Tangent-space normals as data, and what multiplies their x and y.
-    pub normal_map: Option<(Map, f32)>,
+    pub normal_map: Option<(TextureMap, f32)>,
     /// Printed in order.
     pub screens: Vec<Screen>,
     /// Its ink lines.
@@ -85,7 +85,8 @@ pub enum Lighting {
     Vertex,
     /// Not at all: the base colour shows as if in full light.
     Unlit,
-    /// Only its shadow shows, in the paint's colour and alpha. Screens see this tone there. Lines take it for background.
+    /// Only its shadow shows, in the paint's colour and alpha. Screens see this tone there. Lines take it for
+    /// background.
     Ground(f32),
 }
 
@@ -149,7 +150,7 @@ pub struct Tinted {
     /// The colour.
     pub color: Vec3,
     /// The texture.
-    pub map: Option<Map>,
+    pub map: Option<TextureMap>,
 }
 
 /// The highlight.
@@ -197,7 +198,7 @@ pub enum RimFalloff {
 #[derive(Clone, Debug)]
 pub struct Matcap {
     /// The image.
-    pub map: Map,
+    pub map: TextureMap,
     /// How much of it is used, for each channel.
     pub color: Vec3,
     /// Whether it multiplies the lit colour; else it is added.

@@ -1,6 +1,6 @@
 //! Divides a region into tiles, and gives each its slices of the output pixels.
 
-use crate::raster::SIDE;
+use crate::raster::TILE_SIZE;
 use glam::{IVec2, UVec2};
 use inkband_plan::{Frame, Region};
 use rayon::prelude::*;
@@ -9,12 +9,12 @@ use std::ops::Range;
 /// A pixel buffer for drawing frame after frame. It tracks which tiles hold only the background, and those are not
 /// cleared again.
 #[derive(Default)]
-pub struct Sheet {
+pub struct Framebuffer {
     pub(crate) rgba: Vec<u8>,
-    pub(crate) bare: Option<Bare>,
+    pub(crate) cleared: Option<ClearedTiles>,
 }
 
-impl Sheet {
+impl Framebuffer {
     /// What was last drawn, top row first, with straight alpha.
     pub fn rgba(&self) -> &[u8] {
         &self.rgba
@@ -22,26 +22,26 @@ impl Sheet {
 }
 
 /// Which tiles hold only the background, and the grid and colour that this is true for.
-pub struct Bare {
-    pub of: (Tiles, i32),
+pub struct ClearedTiles {
+    pub of: (TileGrid, i32),
     pub tiles: Vec<bool>,
 }
 
 /// The output pixels of the part of a tile that lies in the region.
 #[derive(Default)]
-pub struct Target<'a> {
+pub struct TileOutput<'a> {
     /// Of the tile.
     pub columns: Range<usize>,
     /// The tile's row that `rows` starts with.
     pub top: usize,
     pub rows: Vec<&'a mut [[u8; 4]]>,
     /// Whether its pixels are the background.
-    pub bare: bool,
+    pub cleared: bool,
 }
 
 /// The tiles that a region needs: its own, and those whose lines can reach it.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Tiles {
+pub struct TileGrid {
     region: Region,
     pub first: IVec2,
     pub count: IVec2,
@@ -49,15 +49,15 @@ pub struct Tiles {
     reach: i32,
 }
 
-impl Tiles {
+impl TileGrid {
     pub fn new(frame: &Frame, region: Region, line_reach: Option<f32>) -> Self {
         // A tile's strokes begin up to a pixel and a half past its edge.
         let margin = line_reach.map_or(0, |reach| reach as u32 + 3);
         let low = UVec2::new(region.x, region.y);
         let high = (low + UVec2::new(region.width, region.height) + margin).min(frame.size.into()) - 1;
-        let first = (low.saturating_sub(UVec2::splat(margin)) / SIDE as u32).as_ivec2();
-        let count = (high / SIDE as u32).as_ivec2() - first + 1;
-        Self { region, first, count, reach: margin.div_ceil(SIDE as u32) as i32 }
+        let first = (low.saturating_sub(UVec2::splat(margin)) / TILE_SIZE as u32).as_ivec2();
+        let count = (high / TILE_SIZE as u32).as_ivec2() - first + 1;
+        Self { region, first, count, reach: margin.div_ceil(TILE_SIZE as u32) as i32 }
     }
 
     pub fn total(&self) -> usize {
@@ -75,19 +75,20 @@ impl Tiles {
         (low.y..high.y + 1).flat_map(move |y| (low.x..high.x + 1).map(move |x| (y * columns + x) as usize))
     }
 
-    /// Splits the region's pixels among the tiles. One that is already `bare` and that nothing `reaches` gets none.
+    /// Splits the region's pixels among the tiles. One that is already `cleared` and that nothing `reaches` gets none.
     pub fn targets<'a>(
         &self,
         mut pixels: &'a mut [[u8; 4]],
-        bare: &[bool],
+        cleared: &[bool],
         reaches: impl Fn(usize) -> bool + Sync,
-    ) -> Vec<Target<'a>> {
+    ) -> Vec<TileOutput<'a>> {
         let Region { x: left, y: top, width, height } = self.region;
         let within = |tile: i32, start: u32, length: u32| {
-            let edge = |at: u32| (at as usize).saturating_sub(tile as usize * SIDE).min(SIDE);
+            let edge = |at: u32| (at as usize).saturating_sub(tile as usize * TILE_SIZE).min(TILE_SIZE);
             edge(start)..edge(start + length)
         };
-        let mut targets: Vec<_> = bare.iter().map(|&bare| Target { bare, ..Target::default() }).collect();
+        let mut targets: Vec<_> =
+            cleared.iter().map(|&cleared| TileOutput { cleared, ..TileOutput::default() }).collect();
         let bands: Vec<_> = (0..self.count.y)
             .map(|y| {
                 let rows = within(self.first.y + y, top, height);
@@ -100,7 +101,7 @@ impl Tiles {
             for (x, target) in targets.iter_mut().enumerate() {
                 (target.top, target.columns) = (top, within(self.first.x + x as i32, left, width));
                 let length = target.columns.len();
-                if length == 0 || target.bare && !self.around(y * self.count.x as usize + x).any(&reaches) {
+                if length == 0 || target.cleared && !self.around(y * self.count.x as usize + x).any(&reaches) {
                     passed += length;
                     continue;
                 }

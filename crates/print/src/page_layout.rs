@@ -48,7 +48,7 @@ pub struct Rect {
 
 /// The layout of a print file: the trimmed page, the bleed round it, and a margin for crop marks round that.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Sheet {
+pub struct PageLayout {
     /// Pixels an inch.
     pub dpi: u32,
     /// Of the whole.
@@ -63,7 +63,7 @@ pub struct Sheet {
     pub marks: Vec<Rect>,
 }
 
-impl Sheet {
+impl PageLayout {
     /// Lengths are millimetres. Sizes too large for any file saturate.
     pub fn new(page: [f64; 2], bleed: f64, crop_marks: bool, dpi: u32) -> Self {
         let pixels = |mm: f64| ((mm * f64::from(dpi) / MM_PER_INCH).round() as u32).min(1 << 28);

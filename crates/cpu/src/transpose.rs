@@ -1,7 +1,7 @@
 //! SIMD transposes between records of four values (array of structures) and one vector for each field (structure of
 //! arrays).
 
-use crate::lanes::*;
+use crate::simd::*;
 use fearless_simd::f32x4;
 
 #[cfg(target_arch = "x86_64")]
@@ -68,15 +68,15 @@ fn load_four<S: Simd>(simd: S, [a, b, c, d]: &[[f32; LANES]; 4]) -> [F<S>; 4] {
     [F::load_array_ref(simd, a), F::load_array_ref(simd, b), F::load_array_ref(simd, c), F::load_array_ref(simd, d)]
 }
 
-/// Each lane's [`across`].
+/// Each lane's [`transposed_index`].
 #[inline(always)]
-pub fn counting_across<S: Simd>(simd: S) -> I<S> {
-    I::load_array(simd, std::array::from_fn(|lane| across(lane) as i32))
+pub fn transposed_indices<S: Simd>(simd: S) -> I<S> {
+    I::load_array(simd, std::array::from_fn(|lane| transposed_index(lane) as i32))
 }
 
 /// Which of sixteen records in a row a lane holds after [`transposed`]; and the other way round.
 #[inline(always)]
-pub const fn across(index: usize) -> usize {
+pub const fn transposed_index(index: usize) -> usize {
     index % 4 * 4 + index / 4
 }
 
@@ -94,9 +94,9 @@ fn padded<T>(records: &[[f32; 4]], work: impl FnOnce(&[[f32; 4]; LANES]) -> T) -
     })
 }
 
-/// The fields of the first sixteen records, in the order of [`across`]; zero past the end.
+/// The fields of the first sixteen records, in the order of [`transposed_index`]; zero past the end.
 #[inline(always)]
-pub fn load_across<S: Simd>(simd: S, records: &[[f32; 4]]) -> [F<S>; 4] {
+pub fn load_transposed<S: Simd>(simd: S, records: &[[f32; 4]]) -> [F<S>; 4] {
     padded(
         records,
         #[inline(always)]
@@ -104,9 +104,9 @@ pub fn load_across<S: Simd>(simd: S, records: &[[f32; 4]]) -> [F<S>; 4] {
     )
 }
 
-/// The inverse of [`load_across`].
+/// The inverse of [`load_transposed`].
 #[inline(always)]
-pub fn store_across<S: Simd>(fields: [F<S>; 4], records: &mut [[f32; 4]]) {
+pub fn store_transposed<S: Simd>(fields: [F<S>; 4], records: &mut [[f32; 4]]) {
     let ([a, b, c, d], out) = (transposed(fields), records[..LANES].as_flattened_mut());
     a.store_slice(&mut out[..16]);
     b.store_slice(&mut out[16..32]);
@@ -160,8 +160,8 @@ mod tests {
         for (name, level) in crate::levels() {
             let mut stored = [[0.0; 4]; LANES];
             let (ordered, turned) = dispatch!(level, simd => {
-                store_across(load_across(simd, &records), &mut stored);
-                (load_records(simd, &records)[2].to_array(), load_across(simd, &records[..15])[1].to_array())
+                store_transposed(load_transposed(simd, &records), &mut stored);
+                (load_records(simd, &records)[2].to_array(), load_transposed(simd, &records[..15])[1].to_array())
             });
             assert_eq!((ordered, stored), (records.map(|record| record[2]), records), "{name}");
             assert_eq!((turned[..5].to_vec(), turned[15]), (vec![1.0, 17.0, 33.0, 49.0, 5.0], 0.0), "{name}");

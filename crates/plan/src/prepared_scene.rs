@@ -21,7 +21,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 /// A scene prepared for drawing. It caches whatever a change of look or view leaves valid.
 #[derive(Debug)]
-pub struct Stage {
+pub struct PreparedScene {
     pub(crate) scene: Arc<Scene>,
     /// The pose that the geometry is in, and the action and index that gave it.
     pub(crate) pose: (Pose, Option<(Action, u32)>),
@@ -40,7 +40,7 @@ pub struct Stage {
     pub(crate) warnings: BTreeSet<String>,
     visible: Option<VisibleSet>,
     resolved: Option<ResolvedLook>,
-    framed: Option<(View, Aim)>,
+    framed: Option<(View, FramedCamera)>,
 }
 
 fn stamp() -> u64 {
@@ -59,7 +59,7 @@ fn ground_square() -> Primitive {
     }
 }
 
-impl Stage {
+impl PreparedScene {
     /// Prepares the scene's meshes in their default pose. A mesh that many nodes share is prepared once.
     pub fn new(scene: Arc<Scene>) -> Self {
         let (mut geometry, rest) = (Geometry::default(), scene.rest());
@@ -93,7 +93,7 @@ impl Stage {
     }
 
     /// The camera of the last picture that was planned.
-    pub fn camera(&self) -> Option<Aim> {
+    pub fn camera(&self) -> Option<FramedCamera> {
         self.framed.as_ref().map(|(_, framed)| *framed)
     }
 
@@ -153,13 +153,18 @@ impl Stage {
         }
         if look.ground.is_some() {
             let to_eye = model_to_eye * ground_place(&visible, &framed, &lamps, &model_to_eye);
-            let ground =
-                draw(&to_eye, &self.shapes[0].parts[0], Sides::Front, resolved.paints.len() as u32 - 1, u32::MAX);
+            let ground = draw(
+                &to_eye,
+                &self.shapes[0].parts[0],
+                Sides::Front,
+                resolved.shaded_materials.len() as u32 - 1,
+                u32::MAX,
+            );
             draws.push(ground);
         }
 
-        let finish = Finish::new(look, view, &space, framed.pivot, visible.radius, self.scene.materials.len());
-        let paints = resolved.paints.clone();
+        let output = OutputSettings::new(look, view, &space, framed.pivot, visible.radius, self.scene.materials.len());
+        let materials = resolved.shaded_materials.clone();
         (self.visible, self.resolved, self.framed) = (Some(visible), Some(resolved), Some((unturned, framed)));
         Frame {
             size: view.size,
@@ -171,16 +176,16 @@ impl Stage {
             geometry: &self.geometry,
             geometry_stamp: self.geometry_stamp,
             line_reach: None,
-            paints,
+            materials,
             draws,
             lamps,
-            finish,
+            output,
             occlusion: look.occlusion.as_ref().map(|occlusion| occlusion_picture(occlusion, view.size, framed.shift)),
         }
         .showing(view.pass)
     }
 
-    fn material_inputs(&mut self, visible: &VisibleSet, framed: &Aim, view: &View) -> MaterialInputs {
+    fn material_inputs(&mut self, visible: &VisibleSet, framed: &FramedCamera, view: &View) -> MaterialInputs {
         let bound = self.scene.materials.iter().any(|material| !material.binds.is_empty());
         MaterialInputs {
             skipped: self.texture_detail.skipped_levels(
@@ -229,9 +234,9 @@ impl Stage {
             let to_eye = *model_to_eye * instance.to_world;
             self.shapes[instance.shape].parts.iter().map(move |part| (instance.node, to_eye, part))
         });
-        let draws = parts.zip(&resolved.part_paints).filter_map(|((node, to_eye, part), &paint)| {
+        let draws = parts.zip(&resolved.part_materials).filter_map(|((node, to_eye, part), &shaded_material)| {
             let sides = part.sides(&self.scene.materials[part.material], node, &visible.hidden)?;
-            Some(draw(&to_eye, part, sides, paint, node as u32))
+            Some(draw(&to_eye, part, sides, shaded_material, node as u32))
         });
         draws
             .filter(|draw| draw.to_eye.is_finite() && draw.normal_to_eye.is_finite() && !draw.clusters.is_empty())
@@ -250,7 +255,7 @@ fn with_key_light(look: &Look, key_light: Option<DVec3>) -> Cow<'_, Look> {
     look
 }
 
-fn draw(to_eye: &DAffine3, part: &geometry::Submesh, sides: Sides, paint: u32, node: u32) -> Draw {
+fn draw(to_eye: &DAffine3, part: &geometry::Submesh, sides: Sides, shaded_material: u32, node: u32) -> Draw {
     let [x, y, z] = [0, 1, 2].map(|axis| to_eye.matrix3.col(axis));
     let mirrored = to_eye.matrix3.determinant() < 0.0;
     // Cofactors in place of the inverse, which a mesh that is squashed flat does not have.
@@ -267,7 +272,7 @@ fn draw(to_eye: &DAffine3, part: &geometry::Submesh, sides: Sides, paint: u32, n
         colors: part.colors,
         second_uvs: part.second_uvs,
         rest: part.rest,
-        paint,
+        shaded_material,
         node,
         material: part.material as u32,
     }

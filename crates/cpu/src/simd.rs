@@ -5,7 +5,9 @@
 //! shortcut taken for a whole vector is taken on every processor alike.
 
 pub use crate::gather::{gather, gather_fours, gather_records, prefetch};
-pub use crate::records::{across, counting_across, gather_with, load_across, load_records, store_across, transposed};
+pub use crate::transpose::{
+    gather_with, load_records, load_transposed, store_transposed, transposed, transposed_index, transposed_indices,
+};
 pub use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x16};
 pub use fearless_simd_macros::simd;
@@ -39,7 +41,7 @@ pub fn polynomial<S: Simd, const N: usize>(x: F<S>, coefficients: [f32; N]) -> F
 
 /// Each lane's index: 0 to 15.
 #[inline(always)]
-pub fn counting<S: Simd>(simd: S) -> I<S> {
+pub fn lane_indices<S: Simd>(simd: S) -> I<S> {
     I::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15])
 }
 
@@ -60,7 +62,7 @@ pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
 }
 
 /// The shader functions that `f32` vectors lack. Clamping always removes a NaN.
-pub trait Lanes<S: Simd>: Sized {
+pub trait FloatExt<S: Simd>: Sized {
     /// The maximum; `bound` if `self` is NaN.
     fn at_least(self, bound: impl SimdInto<F<S>, S>) -> Self;
     /// The minimum; `bound` if `self` is NaN.
@@ -87,7 +89,7 @@ pub trait Lanes<S: Simd>: Sized {
     fn pow(self, power: f32) -> Self;
 }
 
-impl<S: Simd> Lanes<S> for F<S> {
+impl<S: Simd> FloatExt<S> for F<S> {
     #[inline(always)]
     fn at_least(self, bound: impl SimdInto<F<S>, S>) -> Self {
         let bound = bound.simd_into(self.simd);
@@ -229,7 +231,7 @@ impl<S: Simd> V3<S> {
 
     /// Multiplied by a matrix.
     #[inline(always)]
-    pub fn turned(self, matrix: &Mat3) -> Self {
+    pub fn transformed(self, matrix: &Mat3) -> Self {
         Self::new(self.along(matrix.row(0)), self.along(matrix.row(1)), self.along(matrix.row(2)))
     }
 

@@ -1,15 +1,15 @@
 //! Render passes and output settings. A pass is the same frame with features stripped from its materials.
 
 use crate::eye_space::EyeSpace;
-use crate::{CASTING, Cover, Frame, Lighting, Paint, View};
+use crate::{CASTING, Cover, Frame, Lighting, ShadedMaterial, View};
 use glam::{DVec3, Mat3, Vec3, Vec4};
 use inkband_look::{Color, Look};
 use std::sync::Arc;
 
 pub use inkband_look::MOST_SWATCHES;
 
-/// A render pass. A back end gives four bytes a pixel, the last of them alpha; a [`Darkroom`](crate::Darkroom) decodes
-/// those that hold data.
+/// A render pass. A back end gives four bytes a pixel, the last of them alpha; a [`PassDecoder`](crate::PassDecoder)
+/// decodes those that hold data.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Pass {
     /// The picture itself.
@@ -25,9 +25,9 @@ pub enum Pass {
     Shadow,
     /// The eye-space normal, octahedrally encoded as two 12-bit numbers up to [`NORMAL_STEPS`]. Alpha is the picture's.
     Normal,
-    /// Sixteen bits, from 0 at the farther of [`Finish::depths`] to 65,535 at the nearer.
+    /// Sixteen bits, from 0 at the farther of [`OutputSettings::depths`] to 65,535 at the nearer.
     Depth,
-    /// 1 + the draw's material + its node × [`Finish::materials`], in 24 bits.
+    /// 1 + the draw's material + its node × [`OutputSettings::materials`], in 24 bits.
     Id,
     /// The picture on an opaque background, without its dark lines. Their coverage is in the place of alpha.
     Press,
@@ -70,7 +70,7 @@ impl Swatch {
 
 /// How samples become the bytes of a pixel.
 #[derive(Clone, Debug)]
-pub struct Finish {
+pub struct OutputSettings {
     /// The render pass: see [`Frame::showing`].
     pub pass: Pass,
     /// The look's, or empty.
@@ -85,7 +85,7 @@ pub struct Finish {
     eye: f32,
 }
 
-impl Finish {
+impl OutputSettings {
     /// For the picture itself. `pivot` is what a turntable turns about, in the world.
     pub(crate) fn new(look: &Look, view: &View, space: &EyeSpace, pivot: DVec3, unit: f64, materials: usize) -> Self {
         // Without the turn, which would move the last bits from frame to frame.
@@ -117,11 +117,12 @@ impl Frame<'_> {
     /// Turns a frame of the picture into one of a pass. It also updates `line_reach` from the materials.
     #[must_use]
     pub fn showing(mut self, pass: Pass) -> Self {
-        self.finish.pass = pass;
+        self.output.pass = pass;
         if pass != Pass::Picture {
             self.strip(pass);
         }
-        self.line_reach = self.paints.iter().filter_map(|paint| paint.lines.as_ref()?.reach(&self)).reduce(f32::max);
+        self.line_reach =
+            self.materials.iter().filter_map(|material| material.lines.as_ref()?.reach(&self)).reduce(f32::max);
         self
     }
 
@@ -134,42 +135,42 @@ impl Frame<'_> {
         if pass == Pass::Press {
             return;
         }
-        let is_ground = |paint: &Paint| matches!(paint.lighting, Lighting::Ground(_));
+        let is_ground = |material: &ShadedMaterial| matches!(material.lighting, Lighting::Ground(_));
         if matches!(pass, Pass::Flat | Pass::Depth | Pass::Id) {
-            self.draws.retain(|draw| !is_ground(&self.paints[draw.paint as usize]));
+            self.draws.retain(|draw| !is_ground(&self.materials[draw.shaded_material as usize]));
         }
         if !matches!(pass, Pass::Tone | Pass::Shadow) {
             self.occlusion = None;
             // The ground's shadow is part of the alpha that normals share with the picture.
-            if pass != Pass::Normal || !self.paints.iter().any(is_ground) {
+            if pass != Pass::Normal || !self.materials.iter().any(is_ground) {
                 self.lamps.iter_mut().for_each(|lamp| lamp.shadow = None);
             }
         }
         if matches!(pass, Pass::Depth | Pass::Id) {
             self.samples = 1;
         }
-        self.paints = self.paints.iter().map(|paint| stripped(paint.clone(), pass)).collect();
+        self.materials = self.materials.iter().map(|material| stripped(material.clone(), pass)).collect();
     }
 }
 
-fn stripped(mut paint: Paint, pass: Pass) -> Paint {
-    let ground = matches!(paint.lighting, Lighting::Ground(_));
+fn stripped(mut material: ShadedMaterial, pass: Pass) -> ShadedMaterial {
+    let ground = matches!(material.lighting, Lighting::Ground(_));
     if !matches!(pass, Pass::Lines | Pass::Normal) {
-        paint.lines = None;
+        material.lines = None;
     }
     match pass {
         Pass::Flat | Pass::Shadow => {
-            (paint.specular, paint.rim, paint.matcap, paint.emission) = (None, None, None, None);
-            paint.screens.clear();
+            (material.specular, material.rim, material.matcap, material.emission) = (None, None, None, None);
+            material.screens.clear();
             if pass == Pass::Flat {
-                paint.lighting = Lighting::Unlit;
+                material.lighting = Lighting::Unlit;
             }
         }
-        Pass::Normal if !ground => (paint.lighting, paint.screens) = (Lighting::Unlit, Vec::new()),
-        Pass::Depth | Pass::Id if paint.cover == Cover::Blend => {
-            (paint.cover, paint.later_queues) = (Cover::Mask(CASTING), 0);
+        Pass::Normal if !ground => (material.lighting, material.screens) = (Lighting::Unlit, Vec::new()),
+        Pass::Depth | Pass::Id if material.cover == Cover::Blend => {
+            (material.cover, material.later_queues) = (Cover::Mask(CASTING), 0);
         }
         _ => {}
     }
-    paint
+    material
 }
