@@ -185,13 +185,17 @@ fn write(files: &[(PathBuf, &File)], naming: Naming) -> Result<(), Failure> {
     written.inspect_err(|_| new_folders.iter().rev().for_each(|folder| drop(fs::remove_dir(folder))))
 }
 
-/// The files of earlier exports in `folder`, and in the folders below it that have any.
+/// The files of earlier exports in `folder`, and in the folders below it that have any and are no export of their own.
 fn left_over(folder: &Path, written: &[PathBuf]) -> Vec<PathBuf> {
     let mut old = inkband_output::left_over(folder, recipe(), written);
     if !old.is_empty() || written.iter().any(|file| file.starts_with(folder)) {
         let entries = fs::read_dir(folder).into_iter().flatten().flatten();
         let inner = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
-        old.extend(inner.flat_map(|entry| left_over(&entry.path(), written)));
+        let is_another_export = |entry: &fs::DirEntry| {
+            let readme = entry.path().join(README);
+            readme.exists() && !written.contains(&readme)
+        };
+        old.extend(inner.filter(|entry| !is_another_export(entry)).flat_map(|entry| left_over(&entry.path(), written)));
     }
     old.sort();
     old

@@ -69,18 +69,22 @@ impl ReferenceScan<'_> {
     }
 
     /// Lists where a reference would lead if a file were there.
-    fn add_missing(&mut self, folder: &Path, reference: &str, is_found: bool) {
+    fn add_missing(&mut self, folder: &Path, reference: &str, found: Option<&Path>) {
         let (reference, Ok(folder)) = (Reference::new(reference), folder.canonicalize()) else { return };
         let written = Some(reference.path_from(&folder)).filter(|_| !reference.is_remote());
         // An absolute path into a folder that is gone was written on another machine.
         let written = written.filter(|path| !reference.is_absolute() || path.parent().is_some_and(Path::is_dir));
-        let beside = reference.file_name().filter(|_| !is_found).map(|name| folder.join(name));
+        // A file beside the model is found before any that is not in the folder that the reference names.
+        let found_in =
+            found.and_then(|file| file.parent()?.file_name()).map(|name| name.to_string_lossy().to_lowercase());
+        let is_settled = found_in.is_some() && found_in == reference.folders().next();
+        let beside = reference.file_name().filter(|_| !is_settled).map(|name| folder.join(name));
         self.files.extend(written.into_iter().chain(beside).filter(|path| !path.exists()));
     }
 
     fn add(&mut self, folder: &Path, reference: &str) -> Option<PathBuf> {
         let found = self.add_present(folder, reference);
-        self.add_missing(folder, reference, found.is_some());
+        self.add_missing(folder, reference, found.as_deref());
         found
     }
 
@@ -88,7 +92,7 @@ impl ReferenceScan<'_> {
     fn uri(&mut self, uri: &str) {
         let (folder, decoded) = (folder_of(self.path), percent_decode_str(uri).decode_utf8_lossy());
         let found = self.add_present(folder, &decoded).or_else(|| self.add_present(folder, uri));
-        self.add_missing(folder, &decoded, found.is_some());
+        self.add_missing(folder, &decoded, found.as_deref());
     }
 
     fn gltf(&mut self, json: &[u8]) -> Option<()> {

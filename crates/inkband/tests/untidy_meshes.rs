@@ -241,3 +241,19 @@ fn a_room_that_is_inside_out_is_no_shell() {
     let room = obj(&[("rail", Shape::torus(0.05), RED), ("room", Shape::torus(0.6).inside_out(), BLACK)]);
     assert_eq!(showing(&room, &askew(), RED), 0);
 }
+
+#[test]
+fn a_shell_of_separate_flat_faces_is_an_outline() {
+    let cube = |out: f32| {
+        let face = |index: usize| {
+            let sign = if index < 3 { 1.0 } else { -1.0 };
+            let [normal, right, up] = [0, 1, 2].map(|turn| Vec3::AXES[(index + turn) % 3]);
+            let corners =
+                Shape::card().positions.into_iter().map(|at| sign * (out * normal + at.x * right) + at.y * up);
+            Shape { positions: corners.collect(), normals: vec![sign * normal; 4], ..Shape::card() }
+        };
+        (1..6).map(face).fold(face(0), Shape::and)
+    };
+    let model = obj(&[("body", cube(1.0), RED), ("shell", cube(1.04).inside_out(), BLACK)]);
+    assert!(showing(&model, &askew(), RED).abs_diff(showing(&lone(cube(1.0)), &askew(), RED)) < 200);
+}

@@ -133,7 +133,15 @@ pub(crate) fn on_many_threads<'a, T: Sync, R: Send + Sync>(items: &'a [T], work:
 
 /// Unlike `canonicalize`, this reaches a target that does not exist yet.
 pub(crate) fn resolve_links(path: &Path) -> io::Result<PathBuf> {
-    let mut path = std::path::absolute(path)?;
+    let (written, mut path) = (std::path::absolute(path)?, PathBuf::new());
+    for part in written.components() {
+        // A folder that is yet to be made is no link, so `..` leads straight back from it.
+        if part == std::path::Component::ParentDir && path.symlink_metadata().is_err() {
+            path.pop();
+        } else {
+            path.push(part);
+        }
+    }
     for _ in 0..MOST_LINKS {
         let Ok(target) = fs::read_link(&path) else { break };
         path.pop();

@@ -42,8 +42,10 @@ impl Inputs {
                 ));
             }
         }
-        let derived: Vec<_> =
-            outputs.iter().filter(|(path, naming)| *naming == Naming::Derived && path.exists()).collect();
+        let derived: Vec<_> = outputs
+            .iter()
+            .filter(|(path, naming)| *naming == Naming::Derived && resolve_links(path).is_ok_and(|real| real.exists()))
+            .collect();
         let verdicts = on_many_threads(&derived, |(path, naming)| naming.check(path, FileStatus::of(path)));
         let mut refusals = verdicts.into_iter().filter_map(Result::err);
         match refusals.next() {
@@ -56,7 +58,7 @@ impl Inputs {
 
     /// Refuses an output that is one of them.
     pub fn spare(&self, output: &Path) -> Result<(), WriteError> {
-        let is_input = match identity(output) {
+        let is_input = match resolve_links(output).ok().and_then(|real| identity(&real)) {
             Some(file) => self.present.contains(&file),
             None => !self.missing.is_empty() && missing_path(output).is_some_and(|path| self.missing.contains(&path)),
         };
@@ -66,7 +68,7 @@ impl Inputs {
 
 /// The real path that a file would have, in lower case, if there is nothing at `path`.
 fn missing_path(path: &Path) -> Option<String> {
-    let path = resolve_links(path).ok().filter(|_| !path.exists())?;
+    let path = resolve_links(path).ok().filter(|real| !real.exists())?;
     let (folder, real) = path.ancestors().find_map(|folder| Some((folder, folder.canonicalize().ok()?)))?;
     Some(real.join(path.strip_prefix(folder).ok()?).to_string_lossy().to_lowercase())
 }

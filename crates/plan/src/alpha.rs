@@ -147,3 +147,11 @@ fn block_shift(
     // Fully transparent and fully opaque texels stay so.
     Some((*shifts.select_nth_unstable_by(rank, f32::total_cmp).1 + 0.5).min(cutoff - 1.0).max(cutoff - 1023.0))
 }
+
+/// Whether more of an image is half clear than the soft edges of a cut-out explain: over a quarter of all, and over half
+/// of what shows.
+pub(crate) fn is_translucent(pixels: &Pixels) -> bool {
+    let alphas = || pixels.rgba.iter().skip(3).step_by(4);
+    let half_clear = alphas().filter(|alpha| (32..224).contains(*alpha)).count();
+    4 * half_clear > alphas().len() && 2 * half_clear > alphas().filter(|&&alpha| alpha >= 32).count()
+}

@@ -7,7 +7,8 @@ use crate::style::{self, StyleResources};
 use crate::texture_cache::{SkippedLevels, TextureCache};
 use crate::{Cover, PreparedScene, ShadedMaterial};
 use inkband_look::{Look, ScreenSpace, Style};
-use inkband_scene::{Alpha, Scene};
+use inkband_scene::{Alpha, Material, Scene};
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
@@ -127,10 +128,20 @@ impl ResolvedLook {
             scene.materials[source.material]
                 .expressed(|name| weights.and_then(|all| all.get(name)).copied().unwrap_or(0.0))
         };
-        let materials: Vec<_> = self.sources.iter().map(|source| (source, expressed(source))).collect();
-        let reads =
-            materials.iter().flat_map(|(source, material)| style::reads(material, &self.styles[source.style].0));
-        textures.load(&scene.images, reads, &self.inputs.skipped);
+        let mut materials: Vec<_> = self.sources.iter().map(|source| (source, expressed(source))).collect();
+        let load = |textures: &mut TextureCache, materials: &[(&MaterialSource, Cow<Material>)]| {
+            let reads = materials.iter().flat_map(|(source, own)| style::reads(own, &self.styles[source.style].0));
+            textures.load(&scene.images, reads, &self.inputs.skipped);
+        };
+        load(textures, &materials);
+        // Only the texels tell glass from leaves.
+        for (_, material) in materials.iter_mut().filter(|(_, material)| material.is_mask_guessed) {
+            let alpha = material.color_texture.zip(style::alpha_channel(material));
+            if alpha.is_some_and(|(texture, usage)| textures.is_translucent(texture, usage)) {
+                material.to_mut().alpha = Alpha::Blend;
+            }
+        }
+        load(textures, &materials);
 
         let shadows = self.look.shadows.is_some();
         let shaded_materials = materials.iter().map(|(source, material)| {

@@ -15,7 +15,7 @@ pub(crate) fn linear(color: Color) -> Vec3 {
 }
 
 /// How the alpha of a material's colour texture is used, if at all.
-fn alpha_channel(material: &Material) -> Option<TextureUsage> {
+pub(crate) fn alpha_channel(material: &Material) -> Option<TextureUsage> {
     match material.alpha {
         Alpha::Opaque => None,
         Alpha::Mask(cutoff) => Some(TextureUsage::Cutout((1023.0 * cutoff / material.color.w).ceil() as u16)),

@@ -1,7 +1,7 @@
 //! A scene's images as textures, each decoded when a look first needs it, and no larger than a view needs.
 
 use crate::texture::TextureUsage;
-use crate::{Texture, TextureMap};
+use crate::{Texture, TextureMap, alpha};
 use inkband_scene::{Filter, Image, Pixels, TextureRef};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -20,6 +20,7 @@ struct Cached {
     /// How many of the largest mip levels it lacks.
     dropped: usize,
     least_alpha: u8,
+    is_translucent: bool,
 }
 
 #[derive(Debug, Default)]
@@ -82,6 +83,11 @@ impl TextureCache {
         Some(TextureMap { texture, first_level, second_uvs: uv_set == 1, transform, wrap, magnify })
     }
 
+    /// Whether an alpha texture that has been loaded is largely half clear.
+    pub(crate) fn is_translucent(&self, texture: TextureRef, usage: TextureUsage) -> bool {
+        self.cached.get(&(texture.image, usage)).is_some_and(|cached| cached.is_translucent)
+    }
+
     /// The least alpha of a blended texture.
     pub(crate) fn least_alpha(&self, texture: Option<TextureRef>) -> f32 {
         let cached = texture.and_then(|texture| self.cached.get(&(texture.image, TextureUsage::Alpha)));
@@ -102,7 +108,8 @@ fn decode(image: &Image, uses: &BTreeMap<TextureUsage, usize>) -> (Vec<(TextureU
             Arc::new(texture.without_levels(dropped.min(last)))
         });
         let dropped = if texture.is_some() { dropped } else { 0 };
-        (usage, Cached { texture, dropped, least_alpha })
+        let is_translucent = least_alpha < 255 && pixels.as_ref().is_ok_and(alpha::is_translucent);
+        (usage, Cached { texture, dropped, least_alpha, is_translucent })
     };
     let textures = uses.iter().map(cached).collect();
     (textures, pixels.err().map(|why| format!("the texture {:?} is left out: {why}", image.name)))

@@ -15,6 +15,8 @@ pub struct Material {
     pub color_texture: Option<TextureRef>,
     /// The alpha mode.
     pub alpha: Alpha,
+    /// Whether a mask is only a guess, as its format has no alpha mode. A texture that is largely translucent then blends.
+    pub is_mask_guessed: bool,
     /// Whether back faces are drawn.
     pub double_sided: bool,
     /// Whether the base colour is shown as it is.
@@ -113,6 +115,7 @@ impl Default for Material {
             color: Vec4::ONE,
             color_texture: None,
             alpha: Alpha::Opaque,
+            is_mask_guessed: false,
             double_sided: false,
             unlit: false,
             emission: Vec3::ZERO,

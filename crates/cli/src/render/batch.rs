@@ -5,7 +5,7 @@ use super::{
     job::{RenderJob, locked},
     numbered::NumberedFiles,
     overwrite,
-    recipe::Recipe,
+    recipe::{Recipe, with_warning},
     report::{BatchReport, ModelOutcome, Status},
     sequence::{DrawInputs, Sequence, SequenceError},
 };
@@ -106,7 +106,7 @@ impl<'a> Batch<'a> {
         let loaded = job.model(path)?;
         let (model, look) = (&loaded.model, &job.look_for(&loaded.model, self.look.as_ref())?);
         let recipe = &Recipe::new(job, &loaded, look, &path.to_string_lossy());
-        let sources = DrawInputs { model, look, recipe };
+        let sources = DrawInputs { model, look, recipe, is_warned: false };
         let own_look = model.look().filter(|_| job.args.look.is_none()).map_or(&[][..], Look::files);
         if job.args.watch {
             outcome.read = [model.files(), own_look].concat();
@@ -147,10 +147,13 @@ impl<'a> Batch<'a> {
             told.extend_from_slice(&warnings);
             locked(&self.progress).aside(|| warn(path, &warnings, self.job.args.drawing.reading.access.strict))
         };
+        let mut is_warned = false;
         // Each pass may read other textures.
         for first in sequences.chunk_by(|a, b| a.subject.pass == b.subject.pass).map(|sequences| &sequences[0]) {
             let warnings = renderer.prepare(sources.model, sources.look, &first.view);
-            tell(warnings.map_err(|error| self.failure(path, error))?.iter().map(ToString::to_string).collect())?;
+            let warnings = warnings.map_err(|error| self.failure(path, error))?;
+            is_warned |= !warnings.is_empty();
+            tell(warnings.iter().map(ToString::to_string).collect())?;
         }
         let (total, mut done) = (sequences.iter().map(|sequence| sequence.rows as f64).sum::<f64>(), 0.0);
         for sequence in sequences {
@@ -158,7 +161,7 @@ impl<'a> Batch<'a> {
                 done += f64::from(rows);
                 advance(done / total);
             };
-            match sequence.write(self.job, renderer, sources, written, count) {
+            match sequence.write(self.job, renderer, DrawInputs { is_warned, ..sources }, written, count) {
                 Ok(false) => {}
                 Ok(true) => tell(vec![blank(sequence.subject)])?,
                 Err(SequenceError::Drawing(error)) => return Err(self.failure(path, error)),
@@ -202,7 +205,12 @@ impl<'a> Batch<'a> {
             false => Vec::from([frames]),
         };
         let paths: Vec<_> = files.iter().map(|frames| target.path(subject, frames.start)).collect();
-        let is_fresh = |(frames, standing): &(Range<u32>, FileStatus)| matches!(standing, FileStatus::Own(recorded) if recipe(frames.clone()) == Some(*recorded));
+        let is_strict = self.job.args.drawing.reading.access.strict;
+        let is_fresh = |(frames, status): &(Range<u32>, FileStatus)| {
+            recipe(frames.clone()).is_some_and(|recipe| {
+                *status == FileStatus::Own(recipe) || !is_strict && *status == FileStatus::Own(with_warning(recipe))
+            })
+        };
         files.into_iter().zip(FileStatus::of_all(&paths)).filter(is_fresh).map(|(frames, _)| frames).collect()
     }
 
@@ -211,7 +219,12 @@ impl<'a> Batch<'a> {
         let target = &self.job.target;
         let present = Some(self.numbered.frames(target, subject)).filter(|present| !present.is_empty())?;
         let end = model.frames(&self.job.view(subject)).ok()?.end;
-        let files: Vec<_> = present.range(end..).map(|frame| target.path(subject, *frame)).collect();
+        // Past a gap, a number with more digits is another name's: `fox10000` is frame 0 of `fox1`.
+        let longer = 10_u64.pow(end.max(9999).ilog10() + 1);
+        let frames = present.range(end..).scan(end, |last, &frame| {
+            (u64::from(frame) < longer || frame - *last <= 1).then(|| *last = frame).map(|()| frame)
+        });
+        let files: Vec<_> = frames.map(|frame| target.path(subject, frame)).collect();
         outputs::left_over(&files, &format!("the frames 0..{end}"))
     }
 

@@ -68,6 +68,11 @@ impl<'a> Recipe<'a> {
     }
 }
 
+/// The recipe of a file that was drawn despite a warning, which `--strict` must not take for finished.
+pub fn with_warning(recipe: Digest) -> Digest {
+    Digest::of(format!("{recipe} warned"))
+}
+
 /// When it was last written or renamed. Unlike the time of modification, no program can set this.
 #[cfg(unix)]
 fn changed(file: &Metadata) -> Option<SystemTime> {

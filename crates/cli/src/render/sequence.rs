@@ -2,7 +2,7 @@
 
 use super::{
     job::{DEFAULT_QUALITY, RenderJob, locked},
-    recipe::Recipe,
+    recipe::{Recipe, with_warning},
 };
 use crate::target::Subject;
 use inkband::{Draft, Look, Model, Renderer, View};
@@ -31,6 +31,8 @@ pub struct DrawInputs<'a> {
     pub model: &'a Model,
     pub look: &'a Look,
     pub recipe: &'a Recipe<'a>,
+    /// Whether preparing them gave a warning.
+    pub is_warned: bool,
 }
 
 pub enum SequenceError {
@@ -48,14 +50,17 @@ impl Sequence<'_> {
         written: &mut Vec<PathBuf>,
         count_rows: impl FnMut(u32) + Send,
     ) -> Result<bool, SequenceError> {
-        let (first, is_numbered) = (self.frames.start, job.target.has("{frame}"));
+        let (first, is_numbered, is_warned) = (self.frames.start, job.target.has("{frame}"), sources.is_warned);
         let recipe = (!job.target.is_stdout()).then(|| sources.recipe.of(&self.view));
+        let is_blank = &AtomicBool::new(!self.is_part);
         let recipe = move |file: u32| {
             let frames = if is_numbered { first + file..first + file + 1 } else { self.frames.clone() };
-            recipe.as_ref().and_then(|recipe| recipe(frames)).unwrap_or_default()
+            let recipe = recipe.as_ref().and_then(|recipe| recipe(frames)).unwrap_or_default();
+            if is_warned || is_blank.load(Ordering::Relaxed) { with_warning(recipe) } else { recipe }
         };
-        let (count, result) =
-            commit_in_background(job.naming(), recipe, |queue| self.draw(job, renderer, sources, queue, count_rows));
+        let (count, result) = commit_in_background(job.naming(), recipe, |queue| {
+            self.draw(job, renderer, sources, queue, is_blank, count_rows)
+        });
         if job.args.json {
             written.extend((first..first + count).map(|frame| job.target.path(self.subject, frame)));
         }
@@ -68,9 +73,10 @@ impl Sequence<'_> {
         renderer: &mut Renderer,
         DrawInputs { model, look, .. }: DrawInputs,
         queue: CommitQueue,
+        is_blank: &AtomicBool,
         mut count_rows: impl FnMut(u32) + Send,
     ) -> inkband::Result<bool> {
-        let (is_blank, held) = (AtomicBool::new(!self.is_part), Mutex::new(Vec::new()));
+        let held = Mutex::new(Vec::new());
         // With `--strict`, files wait until a frame has shown something.
         let hold_or_queue = |draft: Draft| {
             let mut held = locked(&held);

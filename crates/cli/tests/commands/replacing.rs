@@ -132,3 +132,36 @@ fn an_output_cannot_take_the_name_of_a_missing_texture() {
     }
     desk.out("render a.obj --size 16x16 -o b.png");
 }
+
+#[test]
+fn a_way_back_from_a_folder_that_is_not_there_reaches_no_protected_file() {
+    let desk = Desk::new();
+    desk.sliding("a.gltf");
+    desk.write("a.png", "theirs");
+    assert!(desk.err(1, "render a.gltf --size 16x16 --format png -o new/../a.gltf").contains("input"));
+    assert!(desk.err(1, "render a.gltf --size 16x16 -o new/../{name}.png").contains("--force"));
+    assert_eq!(desk.read("a.png"), b"theirs");
+}
+
+#[test]
+fn an_output_may_not_come_between_a_model_and_its_texture() {
+    for reference in ["a.png", "C:/maps/a.png"] {
+        let desk = Desk::new();
+        desk.out("render builtin:sphere --size 16x16 -o textures/a.png");
+        desk.write("a.obj", "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+        desk.write("a.mtl", format!("newmtl m\nmap_Kd {reference}\n"));
+        assert!(desk.err(1, "render a.obj --size 16x16 -o {name}.png").contains("input"), "{reference}");
+        desk.write("a.mtl", "newmtl m\nmap_Kd textures/a.png\n");
+        desk.out("render a.obj --size 16x16 -o {name}.png");
+    }
+}
+
+#[test]
+fn the_files_of_another_job_are_not_called_left_over() {
+    let desk = Desk::new();
+    desk.out("export --to wgsl -o out/inner");
+    desk.out("render builtin:knot --size 16x16 --turntable 2 -o out/fox1{frame}.png");
+    for line in ["export --to wgsl -o out", "render builtin:knot --size 16x16 --turntable 2 -o out/fox{frame}.png"] {
+        assert!(!desk.err(0, line).contains("left over"), "{line}");
+    }
+}

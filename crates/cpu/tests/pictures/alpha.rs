@@ -90,3 +90,26 @@ fn deep_foliage_shows_its_nearest_leaves_and_the_first_of_two_in_one_place() {
     assert_eq!(deep.centre(), [255, 0, 0, 255]);
     assert_eq!(deep.differences(&leaves(&[40]), 0), 0);
 }
+
+#[test]
+fn a_guessed_mask_blends_a_pane_and_cuts_out_a_leaf() {
+    let centre = |pane: fn(u32, u32) -> u8| {
+        let mut scene = with_alpha(one(quad(Vec3::ZERO, Vec3::X, Vec3::Y)), Alpha::Mask(0.5), 16, pane);
+        scene.materials[0].is_mask_guessed = true;
+        render(&scene, SILHOUETTE, &front(16, 2.0)).ink(8, 8)
+    };
+    assert_near(centre(|x, _| if x < 2 { 255 } else { 102 }), 0.4, 0.01);
+    assert_eq!(centre(|x, _| [255, 102, 0][usize::from(x >= 8) + usize::from(x > 9)]), 0.0);
+}
+
+#[test]
+fn a_decal_shows_on_the_face_that_it_lies_on() {
+    for mode in [Alpha::Mask(0.5), Alpha::Blend] {
+        let face = || quad(Vec3::ZERO, Vec3::X, Vec3::Y);
+        let mut scene =
+            with_alpha(scene(vec![vec![made_of(1, face()), face()]]), mode, 16, |x, _| 255 * u8::from(x > 3));
+        scene.materials.push(colored("", [0.0, 0.0, 0.0, 1.0]));
+        let picture = render(&scene.validate().unwrap(), HEADLIGHT, &front(16, 2.0));
+        assert_eq!([picture.ink(1, 8), picture.ink(12, 8)], [1.0, 0.0]);
+    }
+}

@@ -43,8 +43,9 @@ fn what_stands_on_a_vast_ground_is_framed_without_it() {
         let (sin, cos) = (std::f32::consts::TAU * u).sin_cos();
         (Vec3::new(cos, 0.0, sin) * 500.0 * v, Vec3::Y)
     });
+    let in_a_corner = on(vec![quad(Vec3::new(-44.0, 0.0, 45.0), 50.0 * Vec3::X, -50.0 * Vec3::Z)]);
     let parallel = Camera { lens: Lens::Orthographic { height: None }, ..Camera::default() };
-    for scene in [plane(10.0), plane(5000.0), on(vec![disc]), slab(200.0, 3.0)] {
+    for scene in [plane(10.0), plane(5000.0), on(vec![disc]), slab(200.0, 3.0), in_a_corner] {
         for view in [square(), View { camera: parallel, ..square() }, View { turntable: true, turn: 2.0, ..square() }] {
             assert!(span(&scene, &view) > 0.6, "{}", span(&scene, &view));
         }
@@ -52,9 +53,9 @@ fn what_stands_on_a_vast_ground_is_framed_without_it() {
 }
 
 #[test]
-fn a_plinth_and_a_pair_of_wings_are_part_of_the_subject() {
+fn a_plinth_a_circuit_board_and_a_pair_of_wings_are_part_of_the_subject() {
     let wings = on(vec![quad(Vec3::ZERO, 20.0 * Vec3::X, -Vec3::Z), quad(Vec3::ZERO, Vec3::X, -20.0 * Vec3::Z)]);
-    for scene in [slab(8.0, 0.3), wings] {
+    for scene in [slab(8.0, 0.3), slab(16.0, 0.5), wings] {
         assert!((0.01..0.25).contains(&span(&scene, &square())));
     }
 }

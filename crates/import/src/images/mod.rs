@@ -107,6 +107,7 @@ impl ImageList {
                     self.list[image].edit(fill_unused_alpha);
                 }
             }
+            material.is_mask_guessed = matches!(material.alpha, Alpha::Mask(_));
             for texture in material.textures_mut() {
                 texture.magnify = *filters.entry(texture.image).or_insert_with(|| self.filter(texture.image));
             }
@@ -145,9 +146,10 @@ impl SourceImage {
     }
 }
 
-/// An alpha that would cut everything away is no shape: 32-bit BMP and TGA files often leave it at zero.
+/// An alpha that is nowhere near solid is no shape: 32-bit BMP and TGA files often leave it at zero, and games keep a
+/// gloss mask in it.
 fn fill_unused_alpha(texels: &mut [[u8; 4]]) {
-    if texels.iter().all(|texel| texel[3] < 128) {
+    if texels.iter().all(|texel| texel[3] < 224) {
         texels.iter_mut().for_each(|texel| texel[3] = 255);
     }
 }

@@ -163,9 +163,13 @@ impl Definition<'_> {
         self.numbers.get(keyword.as_bytes()).copied()
     }
 
-    /// As linear light. Past 1, a value is a strength.
+    /// As linear light. Past 1, a value is a strength, unless it is a base colour that is written in bytes.
     fn color(&self, keyword: &str) -> Option<Vec3> {
-        Some(self.numbers(keyword)?.map(|value| if self.is_linear || value > 1.0 { value } else { linear(value) }))
+        let color = self.numbers(keyword)?;
+        if keyword == "kd" && color == color.round() && (3.0..=255.0).contains(&color.max_element()) {
+            return Some((color / 255.0).map(linear));
+        }
+        Some(color.map(|value| if self.is_linear || value > 1.0 { value } else { linear(value) }))
     }
 
     /// What follows a map's keyword, or nothing.

@@ -226,3 +226,9 @@ fn a_position_that_is_not_a_number_matters_only_in_a_face() {
     assert_eq!(triangles(&one("a.obj", format!("{vertices}f 1 3 4"))), [[DVec3::ZERO, DVec3::X, DVec3::Y * 2.0]]);
     assert_refused("a.obj", format!("{vertices}f 1 2 4"), "line 2: a position is not a number");
 }
+
+#[test]
+fn a_base_colour_in_bytes_is_that_colour() {
+    let scene = painted("Kd 255 51 0", &[]);
+    assert!(scene.materials[0].color.abs_diff_eq(Vec4::new(1.0, linear(0.2), 0.0, 1.0), 1e-6));
+}

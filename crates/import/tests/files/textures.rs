@@ -103,3 +103,11 @@ fn pixel_art_is_crisp_and_other_images_are_smooth_where_the_format_has_no_sample
         assert_eq!(in_each_format(&image).map(|scene| scene.materials[0].color_texture.unwrap().magnify), [filter; 3]);
     }
 }
+
+#[test]
+fn a_gloss_mask_in_a_colour_texture_s_alpha_hides_nothing() {
+    for scene in in_each_format(&samples::drawn_png(2, |x, _| [255, 128, 0, 40 + 120 * x as u8])) {
+        assert_eq!(crate::texel(&scene, scene.materials[0].color_texture), ORANGE);
+        assert!(scene.materials[0].is_mask_guessed);
+    }
+}

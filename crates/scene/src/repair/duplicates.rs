@@ -122,6 +122,10 @@ fn resolve_stack(stack: &[SortedTriangle], mut change: impl FnMut(&SortedTriangl
         }
     }
     for face in &kept {
+        let lies_on = |base: &&SortedTriangle| base.is_reversed == face.is_reversed && is_opaque(base.part.material);
+        if !is_opaque(face.part.material) && kept.iter().take(MOST_LAYERS).any(lies_on) {
+            change(face, Change::Lift);
+        }
         let backs = |other: &&&SortedTriangle| other.is_reversed != face.is_reversed && other.moves_with(face);
         let twins = kept.iter().take(MOST_LAYERS).filter(backs).map(|other| twin(face, other));
         // Adjacency is built for each mesh alone, so a face that is culled anyway can ignore another mesh's duplicate.

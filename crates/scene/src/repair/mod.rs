@@ -11,7 +11,7 @@ mod shells;
 mod winding;
 
 use crate::{Alpha, Material, Primitive, Scene};
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
@@ -22,6 +22,8 @@ enum Change {
     None,
     /// With these values of [`Primitive::one_sided`] and [`Primitive::twin`].
     Set { one_sided: bool, twin: Option<isize> },
+    /// A hair in front of where it is, so that it shows over the face that it lies on.
+    Lift,
     /// Not at all.
     Collapse,
 }
@@ -82,10 +84,23 @@ fn changed(mut primitive: Primitive, changes: &[(usize, Change)]) -> Vec<Primiti
         let part = primitive.subset(triangles, &mut renumbered);
         match change {
             Change::Set { one_sided, twin } => Primitive { one_sided, twin, ..part },
+            Change::Lift => lifted(part),
             _ => part,
         }
     };
     groups.into_iter().map(part).collect()
+}
+
+/// Moved along its normals by far less than a pixel, but by more than depths are rounded.
+fn lifted(mut primitive: Primitive) -> Primitive {
+    let positions = || primitive.positions.iter().copied();
+    let size = positions().fold(Vec3::MIN, Vec3::max).distance(positions().fold(Vec3::MAX, Vec3::min));
+    primitive
+        .positions
+        .iter_mut()
+        .zip(&primitive.normals)
+        .for_each(|(position, normal)| *position += *normal * 2e-4 * size);
+    primitive
 }
 
 fn is_opaque(material: &Material) -> bool {

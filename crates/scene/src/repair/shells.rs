@@ -73,10 +73,15 @@ pub(super) fn find(scene: &Scene) -> TriangleChanges {
                 shell.extend_from_slice(piece);
             }
         }
-        if shell.is_empty() {
-            continue;
-        }
         let all = 0..part.primitive.triangles.len();
+        if shell.is_empty() {
+            // Pushed out along split normals, a hard-edged model's shell falls apart into flat faces.
+            shell.extend(all.clone());
+            let is_split = !is_alone && pieces.len() > 1 && tests < MOST_TESTS;
+            if !(is_split && part.faces_inwards(&shell) && part.is_shell(&shell, &batches, &mut tests)) {
+                continue;
+            }
+        }
         if part.area(shell.iter().copied()) >= MOSTLY * part.area(all.clone()) {
             shell = all.collect();
         }
