@@ -3,6 +3,7 @@
 use crate::Error;
 use crate::materials::Materials;
 use crate::meshes::Meshes;
+use crate::scratch::PieceRecord;
 use glam::{IVec2, IVec4, Mat3, Mat4, UVec2, Vec2, Vec3, Vec4};
 use inkband_plan::*;
 use inkband_shaders::{Declared, Effects, Wgsl, constants, flags, records, to_bytes};
@@ -61,6 +62,8 @@ records! {
         texel: f32,
         finest: f32,
         perspective: bool,
+        /// Whether another lamp follows it.
+        has_next: bool,
     }
 
     /// One colour of a palette.
@@ -100,7 +103,6 @@ records! {
         draw_count: u32,
         /// How many clusters the draws have between them.
         pub placements: u32,
-        lamp_count: u32,
         pub view_count: u32,
         stroke_slices: u32,
         /// Twice the point that the camera looks straight at.
@@ -110,6 +112,8 @@ records! {
         views: [ViewRecord; FIRST_LAMP_VIEW as usize + CUBE_FACES * MOST_LAMPS],
         taps: [IVec4; Occlusion::TAPS],
         finish: FinishRecord,
+        /// Set for each piece.
+        pub piece: PieceRecord,
     }
 
     /// One primitive in one place.
@@ -219,7 +223,10 @@ impl Job {
             ..FrameRecord::ZEROED
         };
         record.set_view(CAMERA_VIEW, frame.camera);
-        frame.lamps.iter().take(MOST_LAMPS).for_each(|lamp| record.add_lamp(lamp));
+        let lamps = &frame.lamps[..frame.lamps.len().min(MOST_LAMPS)];
+        for (index, lamp) in lamps.iter().enumerate() {
+            record.lamps[index] = LampSourceRecord { has_next: index + 1 < lamps.len(), ..record.lamp(lamp) };
+        }
         if let Some(occlusion) = frame.occlusion {
             let Occlusion { strength, scale, radius, size } = occlusion;
             (record.occlusion_strength, record.occlusion_scale) = (strength, scale);
@@ -237,7 +244,8 @@ impl FrameRecord {
         self.views[index as usize] = ViewRecord { clip, nearest };
     }
 
-    fn add_lamp(&mut self, lamp: &Lamp) {
+    /// Adds the views of its shadow map.
+    fn lamp(&mut self, lamp: &Lamp) -> LampSourceRecord {
         let plain = LampSourceRecord { radiance: lamp.radiance, weight: lamp.weight, ..LampSourceRecord::ZEROED };
         let mut record = match lamp.shape {
             LampShape::Distant(place) => LampSourceRecord { place, ..plain },
@@ -254,8 +262,7 @@ impl FrameRecord {
                 self.view_count += 1;
             }
         }
-        self.lamps[self.lamp_count as usize] = record;
-        self.lamp_count += 1;
+        record
     }
 }
 

@@ -135,7 +135,6 @@ impl Kernels {
             view_dimension: wgpu::TextureViewDimension::D2Array,
             multisampled: false,
         });
-        shared.push(uniform(false));
         Self { shared: layout(shared), sizes: layout(vec![storage(false)]), compiled: HashMap::new() }
     }
 

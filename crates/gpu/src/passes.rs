@@ -191,7 +191,7 @@ impl Passes {
         let resources = [scratch.frame.as_entire_binding(), wgpu::BindingResource::Buffer(dispatch)]
             .into_iter()
             .chain(read.into_iter().chain(&scratch.parts).map(wgpu::Buffer::as_entire_binding))
-            .chain([wgpu::BindingResource::TextureView(&materials.texels), scratch.piece.as_entire_binding()]);
+            .chain([wgpu::BindingResource::TextureView(&materials.texels)]);
         bind_group(gpu, &self.kernels.shared, resources)
     }
 

@@ -177,8 +177,6 @@ impl Layout {
 pub(crate) struct Scratch {
     /// The uniforms of the frame.
     pub frame: wgpu::Buffer,
-    /// Those of the piece.
-    pub piece: wgpu::Buffer,
     pub draws: wgpu::Buffer,
     /// One for each [`Part`].
     pub parts: Vec<wgpu::Buffer>,
@@ -186,10 +184,8 @@ pub(crate) struct Scratch {
 
 impl Scratch {
     pub fn new(gpu: &Gpu) -> Result<Self, Error> {
-        let uniform = |what, size: usize| gpu.buffer(what, size as u64, BufferUsages::UNIFORM | BufferUsages::COPY_DST);
         Ok(Self {
-            frame: uniform("the frame", FrameRecord::SIZE)?,
-            piece: uniform("the piece", PieceRecord::SIZE)?,
+            frame: gpu.buffer("the frame", FrameRecord::SIZE as u64, BufferUsages::UNIFORM | BufferUsages::COPY_DST)?,
             draws: gpu.storage("the instances", 0)?,
             parts: (0..7).map(|_| gpu.storage("the working memory", 0)).collect::<Result<_, _>>()?,
         })
@@ -210,8 +206,9 @@ impl Scratch {
                 *buffer = gpu.storage("the working memory", bytes)?;
             }
         }
-        gpu.queue.write_buffer(&self.frame, 0, &to_bytes(std::slice::from_ref(&job.frame)));
-        gpu.queue.write_buffer(&self.piece, 0, &to_bytes(&[layout.record]));
+        let mut frame = job.frame;
+        frame.piece = layout.record;
+        gpu.queue.write_buffer(&self.frame, 0, &to_bytes(&[frame]));
         if !draws.is_empty() {
             gpu.queue.write_buffer(&self.draws, 0, draws);
         }

@@ -49,8 +49,8 @@ fn draw_of(placement: u32) -> u32 {
 
 fn add_pair(placement: u32, place: u32) {
     let pair = atomicAdd(&work[PAIR_COUNT], 1u);
-    if pair < piece.most_pairs {
-        lists[piece.first_pair + pair] = vec2u(placement, place);
+    if pair < frame.piece.most_pairs {
+        lists[frame.piece.first_pair + pair] = vec2u(placement, place);
     }
 }
 
@@ -76,7 +76,7 @@ fn bin_tiles(bounds: Bounds, placement: u32, thread: u32) {
 fn bin_pages(bounds: Bounds, placement: u32, view: u32, thread: u32) {
     let corners = outline(bounds);
     let first_fresh = atomicLoad(&work[FIRST_UNBINNED_PAGE]);
-    let fresh = min(atomicLoad(&work[PAGE_COUNT]), piece.most_pages) - first_fresh;
+    let fresh = min(atomicLoad(&work[PAGE_COUNT]), frame.piece.most_pages) - first_fresh;
     for (var levels = atomicLoad(&work[LEVEL_MASKS + view]); levels != 0u; levels &= levels - 1u) {
         let level = i32(firstTrailingBit(levels)) + LOWEST_LEVEL;
         let texel = power_of_two(level);
@@ -92,7 +92,7 @@ fn bin_pages(bounds: Bounds, placement: u32, view: u32, thread: u32) {
                 page = Page(view, level, vec2i(first) + vec2i(vec2u(step % u32(span.x), step / u32(span.x))));
                 index = find_page(page);
             } else {
-                page = named_page(lists[piece.first_page_name + index]);
+                page = named_page(lists[frame.piece.first_page_name + index]);
             }
             let corner = vec2f(page.place * PAGE_STEP);
             if index != NO_PAGE && index >= first_fresh && page.view == view && page.level == level

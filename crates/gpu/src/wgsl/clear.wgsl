@@ -6,7 +6,7 @@
 
 @compute @workgroup_size(8, 8)
 fn clear_layer(@builtin(global_invocation_id) thread: vec3u) {
-    let index = visibility_index(piece.buffer_origin + vec2i(thread.xy), current_plane());
+    let index = visibility_index(frame.piece.buffer_origin + vec2i(thread.xy), current_plane());
     nearnesses[index] = vec4u(0u);
     ids[index] = vec4u(0u);
 }
@@ -17,7 +17,7 @@ fn clear_pages(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     if page < atomicLoad(&work[FIRST_UNBINNED_PAGE]) {
         const SIDE = u32(PAGE_SIDE);
         for (var row = 0u; row < SIDE; row++) {
-            maxima[piece.first_page + (page * SIDE + row) * SIDE + column] = 0u;
+            maxima[frame.piece.first_page + (page * SIDE + row) * SIDE + column] = 0u;
         }
     }
 }

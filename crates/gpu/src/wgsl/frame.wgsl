@@ -13,10 +13,9 @@ fn filtering() -> f32 {
 @group(0) @binding(2) var<storage> vertices: array<vec4f>;
 @group(0) @binding(3) var<storage> topology: array<vec4u>;
 @group(0) @binding(4) var<storage> draws: array<Draw>;
-// Each of these two holds several arrays, at the offsets in `piece`.
+// Each of these two holds several arrays, at the offsets in `frame.piece`.
 @group(0) @binding(9) var<storage, read_write> lists: array<vec2u>;
 @group(0) @binding(13) var<storage, read_write> records: array<vec4u>;
-@group(0) @binding(16) var<uniform> piece: Piece;
 
 // A placement is one cluster of one draw. Its first word is the draw, with the number of the cluster's last triangle
 // above that; its second is the index of the cluster's first triangle.
@@ -40,8 +39,8 @@ fn draw_has(draw: u32, flag: u32) -> bool {
 
 // The visibility buffer has three planes of pixels: one for opaque surfaces, and two that blended layers take in turns.
 fn visibility_index(pixel: vec2i, plane: u32) -> u32 {
-    let at = pixel - piece.buffer_origin;
-    return u32((i32(plane) * piece.buffer_size.y + at.y) * piece.buffer_size.x + at.x);
+    let at = pixel - frame.piece.buffer_origin;
+    return u32((i32(plane) * frame.piece.buffer_size.y + at.y) * frame.piece.buffer_size.x + at.x);
 }
 
 fn current_plane() -> u32 {
@@ -60,7 +59,7 @@ fn target_window() -> Window {
     if TARGET == TARGET_OCCLUSION {
         return Window(vec2i(0), vec2i(frame.occlusion_size), vec2i(frame.occlusion_size));
     }
-    return Window(piece.buffer_origin, piece.buffer_size, frame.axis);
+    return Window(frame.piece.buffer_origin, frame.piece.buffer_size, frame.axis);
 }
 
 fn target_view(lamp_view: u32) -> u32 {

@@ -40,8 +40,11 @@ fn at_vertex(source: LampSource, hit: Hit, corner: vec3f, own_normal: vec3f) -> 
 fn lights_on(hit: Hit, fragment: Fragment, surface: Surface) -> Lights {
     let material = &materials[hit.material];
     var lights = no_lights();
-    for (var index = 0u; index < frame.lamp_count; index++) {
+    // Not up to a count: Mesa's software driver would compile the kernel again for that uniform at every dispatch.
+    var is_last = false;
+    for (var index = 0u; !is_last; index++) {
         let source = frame.lamps[index];
+        is_last = source.has_next == 0u;
         var lamp = lamp_at(source, hit, fragment, surface);
         var shine: vec2f;
         if VERTEX_LIGHT && material.base.lighting == LIGHTING_VERTEX {

@@ -46,7 +46,7 @@ fn occlude(@builtin(global_invocation_id) thread: vec3u) {
         }
         result = vec2f(here.z, saturate(sum * (6.0 / f32(OCCLUSION_TAPS))));
     }
-    lists[piece.first_occluded + occlusion_index(at)] = bitcast<vec2u>(result);
+    lists[frame.piece.first_occluded + occlusion_index(at)] = bitcast<vec2u>(result);
 }
 
 // The share of light that is lost at a point of the picture. Pixels at another depth count for little.
@@ -58,7 +58,7 @@ fn occluded_at(point: vec2f, fragment: Fragment) -> f32 {
     for (var corner = 0; corner < 4; corner++) {
         let over = vec2i(corner & 1, corner >> 1u);
         let shares = select(1.0 - fract(at), fract(at), over == vec2i(1));
-        let small = bitcast<vec2f>(lists[piece.first_occluded + occlusion_index(vec2i(at) + over)]);
+        let small = bitcast<vec2f>(lists[frame.piece.first_occluded + occlusion_index(vec2i(at) + over)]);
         let apart = min(abs((small.x + fragment.position.z) * sharpness), 1e4);
         sums += vec2f(small.y, 1.0) * (shares.x * shares.y / (1.0 + apart * apart * apart * apart));
     }

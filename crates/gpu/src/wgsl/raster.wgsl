@@ -134,7 +134,7 @@ fn keep(pairing: Pair, number: u32, pixel: vec2i, sample: u32, within: vec2i, ne
             wins = nearness > solid && (dispatch.layer % LAYERS == 0u || nearness < ceiling);
         }
     } else if TARGET == TARGET_PAGES {
-        index = piece.first_page + u32((pairing.origin.x * SIDE + pixel.y) * SIDE + pixel.x);
+        index = frame.piece.first_page + u32((pairing.origin.x * SIDE + pixel.y) * SIDE + pixel.x);
     } else {
         let at = vec2u(pairing.origin + pixel);
         index = at.y * frame.occlusion_size.x + at.x;
@@ -191,12 +191,12 @@ fn fill(pairing: Pair, item: u32, count: u32) {
 fn raster(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
     let index = group.x + DISPATCH_ROW * group.y;
     let listed = index < atomicLoad(&work[PAIRS_TO_DRAW]);
-    let pair = lists[piece.first_pair + select(0u, index, listed)];
+    let pair = lists[frame.piece.first_pair + select(0u, index, listed)];
     let placement = lists[pair.x];
     var pairing = Pair(pair.x, placement.x & DRAW_MASK, placement.y, mat4x4f(), vec2i(), vec2i());
     var view = target_view(0u);
     if TARGET == TARGET_PAGES {
-        let page = named_page(lists[piece.first_page_name + pair.y]);
+        let page = named_page(lists[frame.piece.first_page_name + pair.y]);
         let scale = vec4f(vec2f(power_of_two(-page.level)), 1.0, 1.0);
         let clip = target_clip(page.view, pairing.draw);
         view = page.view;

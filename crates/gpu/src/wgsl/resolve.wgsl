@@ -12,11 +12,11 @@ fn patch_at(id: u32) -> u32 {
 
 @compute @workgroup_size(8, 8)
 fn resolve(@builtin(global_invocation_id) thread: vec3u) {
-    if any(vec2i(thread.xy) >= piece.size) {
+    if any(vec2i(thread.xy) >= frame.piece.size) {
         return;
     }
-    let pixel = piece.origin + vec2i(thread.xy);
-    let index = thread.y * u32(piece.size.x) + thread.x;
+    let pixel = frame.piece.origin + vec2i(thread.xy);
+    let index = thread.y * u32(frame.piece.size.x) + thread.x;
     let centre = vec2f(2 * pixel + 1 - frame.axis) * 0.5;
     var id = ids[visibility_index(pixel, current_plane())];
     if DEPTH_PASS || ID_PASS {
@@ -62,7 +62,7 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     if dispatch.raster_pass == RASTER_OPAQUE {
         var line = 0u;
         if LINES {
-            line = maxima[piece.first_ink + index] ^ COLOR_BITS;
+            line = maxima[frame.piece.first_ink + index] ^ COLOR_BITS;
         }
         picture[index] = finished(sum, line);
     } else if BLENDING && any(id != vec4u(0u)) {

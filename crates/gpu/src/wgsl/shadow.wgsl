@@ -100,7 +100,7 @@ fn visibility(lookup: Lookup) -> f32 {
         return 1.0;
     }
     let within = clamp(vec2i(corner) - page.place * PAGE_STEP, vec2i(0), vec2i(PAGE_STEP - 1));
-    var at = piece.first_page + u32((i32(index) * PAGE_SIDE + within.y) * PAGE_SIDE + within.x);
+    var at = frame.piece.first_page + u32((i32(index) * PAGE_SIDE + within.y) * PAGE_SIDE + within.x);
     let shares = lookup.at - 1.5 - corner;
     let columns = spline(shares.x);
     let rows = spline(shares.y);

@@ -11,12 +11,12 @@ fn in_rows(groups: u32, depth: u32) -> vec4u {
 @compute @workgroup_size(1)
 fn size_raster() {
     let wanted = atomicExchange(&work[PAIR_COUNT], 0u);
-    let pairs = min(wanted, piece.most_pairs);
+    let pairs = min(wanted, frame.piece.most_pairs);
     atomicMax(&work[MOST_PAIRS], wanted);
     atomicStore(&work[PAIRS_TO_DRAW], pairs);
     sizes[INDIRECT_PAIRS] = in_rows(pairs, 1u);
 
-    let pages = min(atomicLoad(&work[PAGE_COUNT]), piece.most_pages);
+    let pages = min(atomicLoad(&work[PAGE_COUNT]), frame.piece.most_pages);
     let first = atomicExchange(&work[FIRST_UNBINNED_PAGE], pages);
     atomicStore(&work[FIRST_FRESH_PAGE], first);
     sizes[INDIRECT_FRESH_PAGES] = in_rows(pages - first, 1u);
@@ -25,7 +25,7 @@ fn size_raster() {
 @compute @workgroup_size(1)
 fn size_lines() {
     let wanted = atomicExchange(&work[CELL_COUNT], 0u);
-    let cells = min(wanted, piece.most_cells);
+    let cells = min(wanted, frame.piece.most_cells);
     atomicMax(&work[MOST_CELLS], wanted);
     atomicStore(&work[CELLS_TO_TRACE], cells);
     sizes[INDIRECT_CELL_SIDES] = in_rows((cells + 15u) / 16u, 1u);
@@ -37,7 +37,7 @@ fn size_lines() {
 fn size_layer() {
     let found = atomicExchange(&work[LAYER_FOUND], 0u);
     let more = u32(found != 0u || dispatch.raster_pass == RASTER_OPAQUE);
-    sizes[INDIRECT_LAYER_PIXELS] = more * vec4u(vec2u(piece.buffer_size) / 8u, 1u, 0u);
+    sizes[INDIRECT_LAYER_PIXELS] = more * vec4u(vec2u(frame.piece.buffer_size) / 8u, 1u, 0u);
     sizes[INDIRECT_LAYER_CLUSTERS] = more * in_rows(frame.placements, 1u);
     sizes[INDIRECT_LAYER_CASTERS] = more * in_rows(frame.placements, frame.view_count - FIRST_LAMP_VIEW);
 }

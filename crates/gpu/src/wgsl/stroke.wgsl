@@ -14,8 +14,8 @@ fn is_hard(color: u32) -> bool {
 // A straight piece of line with round ends. Unfiltered, a pixel is inked wholly or not at all.
 fn ink_stroke(start: vec2f, end: vec2f, radius: f32, color: u32, thread: u32) {
     let centre = vec2f(frame.axis) / 2.0;
-    let low = max(vec2i(floor(min(start, end) - radius + centre)), piece.origin);
-    let high = min(vec2i(floor(max(start, end) + radius + centre)) + 1, piece.origin + piece.size);
+    let low = max(vec2i(floor(min(start, end) - radius + centre)), frame.piece.origin);
+    let high = min(vec2i(floor(max(start, end) + radius + centre)) + 1, frame.piece.origin + frame.piece.size);
     let size = vec2u(max(high - low, vec2i(0)));
     let way = end - start;
     let onto = way / max(dot(way, way), 1e-12);
@@ -27,9 +27,9 @@ fn ink_stroke(start: vec2f, end: vec2f, radius: f32, color: u32, thread: u32) {
         let filtered = clamp(radius + 0.5 - apart, 0.0, min(2.0 * radius, 1.0));
         let covered = u32(select(f32(apart <= radius), filtered, FOUR_SAMPLES && !is_hard(color)) * 255.0 + 0.5);
         if covered > 0u {
-            let at = pixel - piece.origin;
+            let at = pixel - frame.piece.origin;
             let ink = (covered << 24u) | (~color & 0xffffffu);
-            atomicMax(&maxima[piece.first_ink + u32(at.y * piece.size.x + at.x)], ink);
+            atomicMax(&maxima[frame.piece.first_ink + u32(at.y * frame.piece.size.x + at.x)], ink);
         }
     }
 }
@@ -40,7 +40,7 @@ fn stroke(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
     if cell >= atomicLoad(&work[CELLS_TO_TRACE]) {
         return;
     }
-    let first = piece.first_cell + 4u * cell;
+    let first = frame.piece.first_cell + 4u * cell;
     var crossed = 0u;
     var sum = vec3f(0.0);
     var last = vec3f(0.0);

@@ -31,12 +31,12 @@ fn parted(a: Corner, b: Corner) -> u32 {
 
 @compute @workgroup_size(8, 8)
 fn suspect(@builtin(global_invocation_id) thread: vec3u) {
-    let pixel = piece.buffer_origin + vec2i(thread.xy);
+    let pixel = frame.piece.buffer_origin + vec2i(thread.xy);
     let margin = i32(frame.line_reach) + 3;
-    let reaches = all(pixel >= piece.origin - margin) && all(pixel < piece.origin + piece.size + margin);
+    let reaches = all(pixel >= frame.piece.origin - margin) && all(pixel < frame.piece.origin + frame.piece.size + margin);
     // The CPU looks as far past the picture's edge as its last tile goes.
     let within = all(pixel < ((vec2i(frame.size) + 63) & vec2i(~63)));
-    if !reaches || !within || any(vec2i(thread.xy) + 1 >= piece.buffer_size) {
+    if !reaches || !within || any(vec2i(thread.xy) + 1 >= frame.piece.buffer_size) {
         return;
     }
     let a = corner_at(pixel);
@@ -48,8 +48,8 @@ fn suspect(@builtin(global_invocation_id) thread: vec3u) {
         return;
     }
     let cell = atomicAdd(&work[CELL_COUNT], 1u);
-    if cell < piece.most_cells {
-        let first = piece.first_cell + 4u * cell;
+    if cell < frame.piece.most_cells {
+        let first = frame.piece.first_cell + 4u * cell;
         let at = vec2u(pixel);
         records[first] = vec4u(at, sides.x, 0u);
         records[first + 1u] = vec4u(at + vec2u(0u, 1u), sides.y, 0u);

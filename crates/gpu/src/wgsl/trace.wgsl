@@ -66,7 +66,7 @@ fn trace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) t
     if index >= 4u * atomicLoad(&work[CELLS_TO_TRACE]) {
         return;
     }
-    let record = records[piece.first_cell + index];
+    let record = records[frame.piece.first_cell + index];
     if record.z == 0u {
         return;
     }
@@ -87,5 +87,5 @@ fn trace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) t
             result = record_of(crossing, radius);
         }
     }
-    records[piece.first_cell + index] = result;
+    records[frame.piece.first_cell + index] = result;
 }

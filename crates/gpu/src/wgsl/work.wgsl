@@ -39,7 +39,7 @@ fn named_page(name: vec2u) -> Page {
 fn page_slot(name: vec2u, probe: u32) -> u32 {
     let mixed = name.x * 0x9e3779b1u + name.y * 0x85ebca6bu;
     let hash = ((mixed ^ (mixed >> 15u)) * 0xc2b2ae35u) >> 10u;
-    return COUNTERS + 3u * ((hash + probe) & (piece.page_slots - 1u));
+    return COUNTERS + 3u * ((hash + probe) & (frame.piece.page_slots - 1u));
 }
 
 // A table that needs more than this is treated as too small.
@@ -59,7 +59,7 @@ fn find_page(page: Page) -> u32 {
             break;
         }
     }
-    return select(NO_PAGE, found, found < piece.most_pages);
+    return select(NO_PAGE, found, found < frame.piece.most_pages);
 }
 
 // Writes a word if it is free. Returns what it held before.
@@ -90,8 +90,8 @@ fn want_page(page: Page) {
             let index = atomicAdd(&work[PAGE_COUNT], 1u);
             atomicStore(&work[slot + 2u], index);
             atomicOr(&work[LEVEL_MASKS + page.view], 1u << u32(page.level - LOWEST_LEVEL));
-            if index < piece.most_pages {
-                lists[piece.first_page_name + index] = name;
+            if index < frame.piece.most_pages {
+                lists[frame.piece.first_page_name + index] = name;
             }
         }
         if second == 0u || second == name.y {
@@ -99,6 +99,6 @@ fn want_page(page: Page) {
         }
     }
     if probe == MOST_PROBES {
-        atomicMax(&work[PAGE_COUNT], piece.most_pages + 1u);
+        atomicMax(&work[PAGE_COUNT], frame.piece.most_pages + 1u);
     }
 }
