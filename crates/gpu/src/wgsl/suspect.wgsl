@@ -33,7 +33,8 @@ fn parted(a: Corner, b: Corner) -> u32 {
 fn suspect(@builtin(global_invocation_id) thread: vec3u) {
     let pixel = frame.piece.buffer_origin + vec2i(thread.xy);
     let margin = i32(frame.line_reach) + 3;
-    let reaches = all(pixel >= frame.piece.origin - margin) && all(pixel < frame.piece.origin + frame.piece.size + margin);
+    let reaches = all(pixel >= frame.piece.origin - margin)
+        && all(pixel < frame.piece.origin + frame.piece.size + margin);
     // The CPU looks as far past the picture's edge as its last tile goes.
     let within = all(pixel < ((vec2i(frame.size) + 63) & vec2i(~63)));
     if !reaches || !within || any(vec2i(thread.xy) + 1 >= frame.piece.buffer_size) {
