@@ -131,7 +131,7 @@ pub fn reference() -> String {
         "# Look reference\n\n<!-- Written by `cargo xtask reference` from crates/look/src/keys.rs. -->\n\n\
          Every key of a look file. [Looks](looks.md) explains how files are put together, and\n\
          [Lighting](lighting.md) gives the equations. An effect is on where its table is present, unless\n\
-         `enabled = false`. Images are PNG, JPEG, WebP, BMP or TGA, of at most {IMAGE_SIDE} pixels a side.\n\n\
+         `enabled = false`. Images are in any [format of textures](formats.md), of at most {IMAGE_SIDE} pixels a side.\n\n\
          ## Top level\n\n"
     );
     write_section(&mut page, ROOT, "");

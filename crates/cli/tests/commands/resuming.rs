@@ -121,7 +121,7 @@ fn parallel_writers_leave_the_files_and_records_of_one_run() {
 
 #[test]
 fn strict_does_not_take_a_file_that_was_warned_of_for_finished() {
-    for (flags, status) in [("--hide nothing", 1), ("--eye=0,0,9 --target=0,0,99", 1), ("", 0)] {
+    for (flags, status) in [("--hide nothing", 1), ("--eye=0,0,9 --target=0,0,99", 1), ("--zoom 1", 0)] {
         let (desk, flags) = (Desk::new(), format!("builtin:sphere -o {{name}}.png {flags}"));
         assert!(!is_skipped(&desk, &flags) && is_skipped(&desk, &flags), "{flags}");
         assert_eq!(desk.report(status, &format!("{SMALL} {flags} --strict"))["skipped"], 1 - status, "{flags}");

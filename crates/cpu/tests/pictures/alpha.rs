@@ -96,7 +96,7 @@ fn a_guessed_mask_blends_a_pane_and_cuts_out_a_leaf() {
     let centre = |pane: fn(u32, u32) -> u8| {
         let mut scene = with_alpha(one(quad(Vec3::ZERO, Vec3::X, Vec3::Y)), Alpha::Mask(0.5), 16, pane);
         scene.materials[0].is_mask_guessed = true;
-        render(&scene, SILHOUETTE, &front(16, 2.0)).ink(8, 8)
+        render(&scene, SILHOUETTE, &front(16, 2.0)).ink(9, 8)
     };
     assert_near(centre(|x, _| if x < 2 { 255 } else { 102 }), 0.4, 0.01);
     assert_eq!(centre(|x, _| [255, 102, 0][usize::from(x >= 8) + usize::from(x > 9)]), 0.0);
