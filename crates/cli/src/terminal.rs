@@ -80,8 +80,10 @@ impl From<inkband::Error> for Failure {
 fn with_excerpt(text: &str) -> String {
     let is_marks =
         |line: &str| line.trim_start().strip_prefix('|').is_some_and(|rest| rest.trim_start().starts_with('^'));
-    match text.rsplitn(3, '\n').collect::<Vec<_>>()[..] {
-        [marks, line, message] if is_marks(marks) => [message, line, marks].map(printable).join("\n"),
+    match text.rsplitn(4, '\n').collect::<Vec<_>>()[..] {
+        [marks, line, rule, message] if is_marks(marks) && rule.trim() == "|" => {
+            [message, rule, line, marks].map(printable).join("\n")
+        }
         _ => printable(text),
     }
 }

@@ -3,9 +3,7 @@
 use crate::raster::{Block, PATCH, SLOT_SHIFT, STRIDE, TILE_SIZE, VisibilityBuffer};
 use crate::simd::*;
 use inkband_plan::Optics;
-
-/// Samples of one patch are one surface if their depths are within this many pixels.
-const TOGETHER: f32 = 5.0;
+use inkband_plan::tolerances::TOGETHER;
 
 /// The difference in nearness that a depth step of so many pixels makes.
 #[inline(always)]

@@ -6,11 +6,9 @@ use crate::shade::surface::SurfacePoint;
 use crate::simd::*;
 use crate::stats::Phase;
 use glam::{IVec2, Mat4, UVec2, Vec3};
+use inkband_plan::tolerances::NOTHING;
 use inkband_plan::{Frame, Occlusion, RasterPass, ViewProjection};
 use rayon::prelude::*;
-
-/// The depth of a pixel that shows nothing.
-const NOTHING: f32 = 1e9;
 
 /// The occlusion at each pixel of that buffer.
 pub struct OcclusionMap {

@@ -28,10 +28,10 @@ pub(crate) fn wgsl() -> String {
 
 #[derive(Default)]
 pub(crate) struct Tables {
-    images: Vec<Placed>,
+    images: Vec<PlacedImage>,
 }
 
-struct Placed {
+struct PlacedImage {
     role: &'static str,
     source: Arc<Pixels>,
     top: u32,
@@ -90,14 +90,14 @@ impl Tables {
                     [source.width, source.height],
                 ),
             };
-            self.images.push(Placed { role, source: source.clone(), top: self.height(), size, rows });
+            self.images.push(PlacedImage { role, source: source.clone(), top: self.height(), size, rows });
         }
         if self.height() > MOST_ROWS {
             return Err(Error(format!(
                 "the look's images share one texture, and together are over {MOST_ROWS} pixels high; make them smaller"
             )));
         }
-        let Placed { top, size, .. } = self.images[index];
+        let PlacedImage { top, size, .. } = self.images[index];
         Ok([0, top, size[0], size[1]].map(|side| side as f32))
     }
 
@@ -117,7 +117,7 @@ impl Tables {
             }
         }
         let mut rows: Vec<_> = all.texels.chunks_exact_mut(width as usize).collect();
-        for Placed { top, rows: image, .. } in &self.images {
+        for PlacedImage { top, rows: image, .. } in &self.images {
             for (to, from) in rows[*top as usize..].iter_mut().zip(image.texels.chunks_exact(image.width as usize)) {
                 to[..from.len()].copy_from_slice(from);
             }

@@ -172,7 +172,7 @@ impl FinishRecord {
 
 /// All that it takes to draw any part of a frame, and to draw it again.
 #[derive(Debug)]
-pub(crate) struct Job {
+pub(crate) struct PackedFrame {
     pub frame: FrameRecord,
     /// The bytes of their records.
     pub draws: Vec<u8>,
@@ -183,7 +183,7 @@ pub(crate) struct Job {
     pub materials: Arc<Materials>,
 }
 
-impl Job {
+impl PackedFrame {
     pub fn new(frame: &Frame, meshes: Arc<Meshes>, materials: Arc<Materials>) -> Result<Self, Error> {
         let mut placements = 0_u64;
         let place = |draw: &Draw| {
@@ -267,9 +267,9 @@ impl FrameRecord {
 }
 
 fn draw_record(frame: &Frame, draw: &Draw, first_placement: u32) -> DrawRecord {
-    let (paint, to_mesh) = (&frame.materials[draw.shaded_material as usize], draw.to_eye.inverse());
-    let varies = alpha_varies(draw, paint);
-    let passes = RasterPass::ALL.into_iter().filter(|pass| pass.keeps(draw, paint).is_some());
+    let (shaded, to_mesh) = (&frame.materials[draw.shaded_material as usize], draw.to_eye.inverse());
+    let varies = alpha_varies(draw, shaded);
+    let passes = RasterPass::ALL.into_iter().filter(|pass| pass.keeps(draw, shaded).is_some());
     DrawRecord {
         clip: frame.camera.clip * draw.to_eye,
         to_eye: draw.to_eye,
@@ -285,10 +285,10 @@ fn draw_record(frame: &Frame, draw: &Draw, first_placement: u32) -> DrawRecord {
             (DrawFlags::ALPHA_VARIES, varies),
             (DrawFlags::INVERTIBLE, to_mesh.is_finite()),
             (DrawFlags::DEFORMS, draw.rest.is_some()),
-            (DrawFlags::FADES, varies && paint.fades),
+            (DrawFlags::FADES, varies && shaded.fades),
         ]),
         raster_passes: passes.map(|pass| 1 << pass as u32).sum(),
-        queue: paint.later_queues.into(),
+        queue: shaded.later_queues.into(),
         first_cluster: draw.clusters.start,
         first_placement,
         colors: draw.colors.unwrap_or(0),

@@ -4,6 +4,7 @@ use crate::Error;
 use crate::device::{Gpu, STORAGE_BUFFERS};
 use crate::{job, materials, passes, scratch};
 use glam::IVec4;
+use inkband_plan::tolerances::*;
 use inkband_plan::*;
 use inkband_shaders::{Declared, Effects, SHADE, Tables, codes, codes_of, constants};
 use rayon::prelude::*;
@@ -31,7 +32,7 @@ pub(crate) enum Kernel {
     ClearLayer,
     ClearPages,
     Occlude,
-    Suspect,
+    Candidates,
     Trace,
     Stroke,
     Resolve,
@@ -48,6 +49,9 @@ fn declarations() -> String {
     [
         constants![SAMPLE_X = samples(0), SAMPLE_Y = samples(1), OCCLUSION_TAPS = Occlusion::TAPS, LAYERS, SOLID],
         constants![HARD, MOST_TAPER, WIDEST_OUTLINE, ISLAND, OPEN_EDGE = OPEN, NORMAL_STEPS, TO_CONES, TO_OKLAB],
+        constants![TOUCHING, FULL_GAP, COPLANAR, HARD_GAP, ROUNDING, THINNEST, OVERSHOOT, SMOOTH_STEP],
+        constants![MOST_STEPS = MOST_STEPS as i32, TOGETHER, NOTHING, SUBPIXELS, GUARD, DARKEST],
+        constants![BEHIND = ShadowMapLayout::BEHIND, COARSEST = ShadowMapLayout::COARSEST as f32],
         codes_of("RASTER_", &RasterPass::ALL),
         Target::declaration(),
         job::wgsl(),
@@ -76,7 +80,7 @@ impl Kernel {
             Self::ClearLayer => ("clear_layer", &[wgsl!("clear")], none),
             Self::ClearPages => ("clear_pages", &[wgsl!("clear")], none),
             Self::Occlude => ("occlude", SHADING, none),
-            Self::Suspect => ("suspect", &[wgsl!("visibility" "suspect")], none),
+            Self::Candidates => ("candidates", &[wgsl!("visibility" "candidates")], none),
             Self::Trace => {
                 let own = Effects::COLOR_MAPS | Effects::WIDTH_MAPS | Effects::HARD_LINES | Effects::NORMAL_PASS;
                 ("trace", &[wgsl!("hit" "texture" "visibility" "srgb" "walk" "crossing" "trace")], cut | own)
@@ -185,7 +189,7 @@ mod tests {
     fn every_kernel_is_valid_with_no_effect_and_with_all() {
         use Kernel::*;
         let plain =
-            [SizeRaster, SizeLines, SizeLayer, ClearLayer, ClearPages, Occlude, Suspect, Trace, Stroke, Resolve];
+            [SizeRaster, SizeLines, SizeLayer, ClearLayer, ClearPages, Occlude, Candidates, Trace, Stroke, Resolve];
         for kernel in plain.into_iter().chain(Target::ALL.map(Bin)).chain(Target::ALL.map(Raster)) {
             for effects in [Effects::empty(), Effects::all()] {
                 let text = kernel.text(effects);

@@ -21,11 +21,11 @@ pub use wgpu;
 
 use device::Gpu;
 use inkband_plan::{Frame, Region};
-use job::Job;
+use job::PackedFrame;
 use materials::Materials;
 use meshes::Meshes;
 use passes::Passes;
-use scratch::{Capacity, Layout, Part, Scratch};
+use scratch::{Capacity, Layout, Scratch, ScratchBuffer};
 use std::sync::{Arc, mpsc};
 use wgpu::BufferUsages;
 
@@ -57,7 +57,7 @@ pub struct Renderer {
 #[derive(Debug)]
 #[must_use = "the picture is lost unless it is finished"]
 pub struct Pending {
-    job: Box<Job>,
+    job: Box<PackedFrame>,
     region: Region,
     /// `None` if the region has to be drawn in pieces.
     readback: Option<Readback>,
@@ -120,7 +120,7 @@ impl Renderer {
             last => Arc::new(Materials::upload(&self.gpu, &frame.materials, last.as_deref())?),
         };
         self.materials = Some(materials.clone());
-        let job = Box::new(Job::new(frame, meshes, materials)?);
+        let job = Box::new(PackedFrame::new(frame, meshes, materials)?);
         let readback = self.submit_piece(&job, region, self.capacity)?;
         Ok(Pending { job, region, readback })
     }
@@ -154,7 +154,12 @@ impl Renderer {
     }
 
     /// Submits a piece, unless it should be cut smaller.
-    fn submit_piece(&mut self, job: &Job, piece: Region, capacity: Capacity) -> Result<Option<Readback>, Error> {
+    fn submit_piece(
+        &mut self,
+        job: &PackedFrame,
+        piece: Region,
+        capacity: Capacity,
+    ) -> Result<Option<Readback>, Error> {
         let (layout, side) = (Layout::new(job, piece, capacity), piece.width.max(piece.height));
         // Cutting a piece does little once the lines' margin or the frame's own lists take most of the memory.
         let least = Layout::new(job, Region { width: 1, height: 1, ..piece }, Capacity::NONE).largest();
@@ -165,15 +170,22 @@ impl Renderer {
         self.scratch.prepare(&self.gpu, job, &layout)?;
         let mut encoder = self.passes.record(&self.gpu, job, &layout, &self.scratch)?;
 
-        let (picture_bytes, capacity_bytes) = (layout.bytes[Part::Picture as usize], size_of::<Capacity>() as u64);
+        let (picture_bytes, capacity_bytes) =
+            (layout.bytes[ScratchBuffer::Picture as usize], size_of::<Capacity>() as u64);
         let picture_bytes = self.keep_on_device(&mut encoder, piece).unwrap_or(picture_bytes);
         let bytes = picture_bytes + capacity_bytes;
         let buffer = match self.spares.iter().position(|spare| spare.size() >= bytes) {
             Some(index) => self.spares.remove(index),
             None => self.gpu.buffer("the picture", bytes, BufferUsages::MAP_READ | BufferUsages::COPY_DST)?,
         };
-        encoder.copy_buffer_to_buffer(self.scratch.part(Part::Picture), 0, &buffer, 0, picture_bytes);
-        encoder.copy_buffer_to_buffer(self.scratch.part(Part::Work), 0, &buffer, picture_bytes, capacity_bytes);
+        encoder.copy_buffer_to_buffer(self.scratch.part(ScratchBuffer::Picture), 0, &buffer, 0, picture_bytes);
+        encoder.copy_buffer_to_buffer(
+            self.scratch.part(ScratchBuffer::Work),
+            0,
+            &buffer,
+            picture_bytes,
+            capacity_bytes,
+        );
         let commands = encoder.finish();
         let submission = self.gpu.submit(commands)?;
         let (sender, mapped) = mpsc::channel();
@@ -184,7 +196,7 @@ impl Renderer {
     /// Waits for a piece, and draws it again for as long as a list was too short. `None` if it has to be cut.
     fn wait_for_piece(
         &mut self,
-        job: &Job,
+        job: &PackedFrame,
         piece: Region,
         mut next: Option<Readback>,
     ) -> Result<Option<Readback>, Error> {

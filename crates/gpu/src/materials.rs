@@ -4,7 +4,7 @@ use crate::Error;
 use crate::atlas::{ATLAS_BITS, Atlas};
 use crate::device::Gpu;
 use glam::{UVec2, Vec2, Vec3, Vec4};
-use inkband_plan::{Bands, Cover, Lighting, LineKind, RasterPass, ShadedMaterial, TextureMap};
+use inkband_plan::{AlphaMode, Bands, Lighting, LineKind, RasterPass, ShadedMaterial, TextureMap};
 use inkband_scene::{Filter, Wrap};
 use inkband_shaders::{
     Declared, Effects, LineStyleRecord, MaterialRecord, ScreenRecord, Tables, Wgsl, WrapCode, codes, constants, flags,
@@ -29,20 +29,20 @@ codes! {
 }
 
 impl MapSlot {
-    fn of(self, paint: &ShadedMaterial) -> Option<&TextureMap> {
+    fn of(self, shaded: &ShadedMaterial) -> Option<&TextureMap> {
         match self {
-            Self::Alpha => paint.alpha_map.as_ref(),
-            Self::Color => paint.color_map.as_ref(),
-            Self::Normal => paint.normal_map.as_ref().map(|(map, _)| map),
-            Self::Emission => paint.emission.as_ref()?.map.as_ref(),
-            Self::Shade => match &paint.bands {
+            Self::Alpha => shaded.alpha_map.as_ref(),
+            Self::Color => shaded.color_map.as_ref(),
+            Self::Normal => shaded.normal_map.as_ref().map(|(map, _)| map),
+            Self::Emission => shaded.emission.as_ref()?.map.as_ref(),
+            Self::Shade => match &shaded.bands {
                 Bands::Toon { shade, .. } => shade.map.as_ref(),
                 _ => None,
             },
-            Self::Matcap => paint.matcap.as_ref().map(|matcap| &matcap.map),
-            Self::Rim => paint.rim_map.as_ref().map(|(map, _)| map),
-            Self::Shift => paint.shift_map.as_ref().map(|(map, _)| map),
-            Self::Width => paint.lines.as_ref()?.width_map.as_ref(),
+            Self::Matcap => shaded.matcap.as_ref().map(|matcap| &matcap.map),
+            Self::Rim => shaded.rim_map.as_ref().map(|(map, _)| map),
+            Self::Shift => shaded.shift_map.as_ref().map(|(map, _)| map),
+            Self::Width => shaded.lines.as_ref()?.width_map.as_ref(),
         }
     }
 }
@@ -113,7 +113,7 @@ impl Materials {
     /// Keeps the `last` look's textures if they are the same, as they are while a look is being tuned.
     pub fn upload(gpu: &Gpu, source: &Arc<[ShadedMaterial]>, last: Option<&Self>) -> Result<Self, Error> {
         let mut packer = Packer::default();
-        let records: Vec<_> = source.iter().map(|paint| packer.material(paint)).collect();
+        let records: Vec<_> = source.iter().map(|shaded| packer.material(shaded)).collect();
         let kept = last.filter(|last| last.atlas.matches(&packer.atlas));
         Ok(Self {
             source: source.clone(),
@@ -156,27 +156,27 @@ impl Packer {
         }
     }
 
-    fn material(&mut self, paint: &ShadedMaterial) -> GpuMaterialRecord {
+    fn material(&mut self, shaded: &ShadedMaterial) -> GpuMaterialRecord {
         let first_screen = self.screens.len() as u32;
-        self.screens.extend(paint.screens.iter().map(|screen| self.tables.screen(screen)));
-        let kept = |pass: RasterPass| pass.alphas(paint).map_or(Vec2::ZERO, |kept| Vec2::new(kept.start, kept.end));
+        self.screens.extend(shaded.screens.iter().map(|screen| self.tables.screen(screen)));
+        let kept = |pass: RasterPass| pass.alphas(shaded).map_or(Vec2::ZERO, |kept| Vec2::new(kept.start, kept.end));
         let mut record = GpuMaterialRecord {
-            base: self.tables.material(paint),
-            color: paint.color,
-            shade: if let Bands::Toon { shade, .. } = &paint.bands { shade.color } else { Vec3::ZERO },
-            normal_strength: paint.normal_map.as_ref().map_or(0.0, |&(_, strength)| strength),
-            emission: paint.emission.as_ref().map_or(Vec3::ZERO, |emission| emission.color),
-            shift_scale: paint.shift_map.as_ref().map_or(0.0, |&(_, scale)| scale),
+            base: self.tables.material(shaded),
+            color: shaded.color,
+            shade: if let Bands::Toon { shade, .. } = &shaded.bands { shade.color } else { Vec3::ZERO },
+            normal_strength: shaded.normal_map.as_ref().map_or(0.0, |&(_, strength)| strength),
+            emission: shaded.emission.as_ref().map_or(Vec3::ZERO, |emission| emission.color),
+            shift_scale: shaded.shift_map.as_ref().map_or(0.0, |&(_, scale)| scale),
             screens: UVec2::new(first_screen, self.screens.len() as u32),
-            ground_tone: if let Lighting::Ground(tone) = paint.lighting { tone } else { 0.0 },
-            blends: paint.cover == Cover::Blend,
+            ground_tone: if let Lighting::Ground(tone) = shaded.lighting { tone } else { 0.0 },
+            blends: shaded.cover == AlphaMode::Blend,
             kept_alphas: RasterPass::ALL.map(kept),
-            receives: paint.receives,
-            lines: LineStyleRecord::of(paint.lines.as_ref()),
-            maps: MapSlot::ALL.map(|slot| slot.of(paint).map_or(MapRecord::ZEROED, |map| self.map(map))),
+            receives: shaded.receives,
+            lines: LineStyleRecord::of(shaded.lines.as_ref()),
+            maps: MapSlot::ALL.map(|slot| slot.of(shaded).map_or(MapRecord::ZEROED, |map| self.map(map))),
             ..GpuMaterialRecord::ZEROED
         };
-        if let Some(lines) = &paint.lines {
+        if let Some(lines) = &shaded.lines {
             (record.taper, record.swell, record.detail) = (lines.taper, lines.swell, lines.detail);
             (record.crease_cosine, record.line_pixels) = (lines.crease_cosine, lines.pixels.unwrap_or(0) as f32);
             (record.line_height, record.line_mix) = (lines.world_height.unwrap_or(0.0), lines.surface_mix);

@@ -2,9 +2,9 @@
 
 use crate::Error;
 use crate::device::Gpu;
-use crate::job::{FIRST_LAMP_VIEW, Job};
+use crate::job::{FIRST_LAMP_VIEW, PackedFrame};
 use crate::kernels::{Kernel, Kernels, Target};
-use crate::scratch::{Layout, Part, Scratch};
+use crate::scratch::{Layout, Scratch, ScratchBuffer};
 use glam::UVec2;
 use inkband_plan::{LAYERS, QUEUE_LAYERS, QUEUES, RasterPass};
 use inkband_shaders::{Declared, Effects, Wgsl, codes, constants, records};
@@ -74,12 +74,12 @@ impl DispatchRecord {
 
 /// A piece's dispatches, in order.
 struct Schedule<'a> {
-    job: &'a Job,
+    job: &'a PackedFrame,
     steps: Vec<(Kernel, DispatchRecord, Groups)>,
 }
 
 impl<'a> Schedule<'a> {
-    fn new(job: &'a Job, layout: &Layout) -> Self {
+    fn new(job: &'a PackedFrame, layout: &Layout) -> Self {
         let (mut schedule, frame) = (Self { job, steps: Vec::new() }, &job.frame);
         let (opaque, clusters) = (DispatchRecord::first(RasterPass::Opaque, 0), Groups::of_list(frame.placements, 1));
         schedule.raster(Target::Camera, opaque, clusters);
@@ -111,7 +111,7 @@ impl<'a> Schedule<'a> {
     fn lines(&mut self, dispatch: DispatchRecord, pixels: Groups) {
         if self.job.effects.contains(Effects::LINES) {
             self.steps.extend([
-                (Kernel::Suspect, dispatch, pixels),
+                (Kernel::Candidates, dispatch, pixels),
                 (Kernel::SizeLines, dispatch, Groups::ONE),
                 (Kernel::Trace, dispatch, Groups::Indirect(Indirect::CellSides)),
                 (Kernel::Stroke, dispatch, Groups::Indirect(Indirect::CellStrokes)),
@@ -177,7 +177,7 @@ impl Passes {
         gpu.check().map(|()| Self { kernels, uniforms, sizes, sizes_group })
     }
 
-    fn shared_group(&self, gpu: &Gpu, job: &Job, scratch: &Scratch) -> wgpu::BindGroup {
+    fn shared_group(&self, gpu: &Gpu, job: &PackedFrame, scratch: &Scratch) -> wgpu::BindGroup {
         let dispatch = wgpu::BufferBinding { buffer: &self.uniforms, offset: 0, size: wgpu::BufferSize::new(16) };
         let (meshes, materials) = (&job.meshes, &job.materials);
         let read = [
@@ -195,11 +195,11 @@ impl Passes {
         bind_group(gpu, &self.kernels.shared, resources)
     }
 
-    /// Leaves the piece in [`Part::Picture`], and the capacity that it wanted at the start of [`Part::Work`].
+    /// Leaves the piece in [`ScratchBuffer::Picture`], and the capacity that it wanted at the start of [`ScratchBuffer::Work`].
     pub fn record(
         &mut self,
         gpu: &Gpu,
-        job: &Job,
+        job: &PackedFrame,
         layout: &Layout,
         scratch: &Scratch,
     ) -> Result<wgpu::CommandEncoder, Error> {
@@ -208,11 +208,11 @@ impl Passes {
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let opaque_plane = 16 * u64::from(layout.record.buffer_size.as_uvec2().element_product());
         for (part, bytes) in [
-            (Part::Work, layout.bytes[Part::Work as usize]),
-            (Part::Nearnesses, opaque_plane),
-            (Part::Ids, opaque_plane),
-            (Part::Maxima, 4 * u64::from(layout.record.first_page)),
-            (Part::Records, 16 * u64::from(layout.record.first_cell)),
+            (ScratchBuffer::Work, layout.bytes[ScratchBuffer::Work as usize]),
+            (ScratchBuffer::Nearnesses, opaque_plane),
+            (ScratchBuffer::Ids, opaque_plane),
+            (ScratchBuffer::Maxima, 4 * u64::from(layout.record.first_page)),
+            (ScratchBuffer::Records, 16 * u64::from(layout.record.first_cell)),
         ] {
             encoder.clear_buffer(scratch.part(part), 0, Some(bytes));
         }

@@ -1,6 +1,6 @@
 //! Draws into a texture on a window's device, so that the picture never visits main memory.
 
-use crate::{Error, Renderer, SharedDevice, device::Gpu, scratch::Part};
+use crate::{Error, Renderer, SharedDevice, device::Gpu, scratch::ScratchBuffer};
 use inkband_plan::{Frame, Region};
 use wgpu::{BindingResource, TextureUsages, util::DeviceExt};
 
@@ -71,7 +71,7 @@ impl Renderer {
             contents: bytemuck::bytes_of(&[piece.x, piece.y, piece.width, piece.height]),
             usage: wgpu::BufferUsages::UNIFORM,
         });
-        let picture = self.scratch.part(Part::Picture).as_entire_binding();
+        let picture = self.scratch.part(ScratchBuffer::Picture).as_entire_binding();
         let resources = [place.as_entire_binding(), picture, BindingResource::TextureView(view)];
         let entries: Vec<_> =
             (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();

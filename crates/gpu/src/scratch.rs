@@ -2,7 +2,7 @@
 
 use crate::Error;
 use crate::device::Gpu;
-use crate::job::{FrameRecord, Job};
+use crate::job::{FrameRecord, PackedFrame};
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, UVec2};
 use inkband_plan::Region;
@@ -103,7 +103,7 @@ records! {
 
 /// The scratch buffers, in the order of their bindings. The host has no use for the second, `lists`.
 #[derive(Clone, Copy)]
-pub(crate) enum Part {
+pub(crate) enum ScratchBuffer {
     Work = 0,
     Nearnesses = 2,
     Ids,
@@ -116,12 +116,12 @@ pub(crate) enum Part {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Layout {
     pub record: PieceRecord,
-    /// Of each [`Part`].
+    /// Of each [`ScratchBuffer`].
     pub bytes: [u64; 7],
 }
 
 impl Layout {
-    pub fn new(job: &Job, piece: Region, capacity: Capacity) -> Self {
+    pub fn new(job: &PackedFrame, piece: Region, capacity: Capacity) -> Self {
         let used = |effect: Effects, amount: u64| if job.effects.contains(effect) { amount } else { 0 };
         let area = |size: UVec2| u64::from(size.x) * u64::from(size.y);
         let (origin, size) = (UVec2::new(piece.x, piece.y), UVec2::new(piece.width, piece.height));
@@ -178,7 +178,7 @@ pub(crate) struct Scratch {
     /// The uniforms of the frame.
     pub frame: wgpu::Buffer,
     pub draws: wgpu::Buffer,
-    /// One for each [`Part`].
+    /// One for each [`ScratchBuffer`].
     pub parts: Vec<wgpu::Buffer>,
 }
 
@@ -191,12 +191,12 @@ impl Scratch {
         })
     }
 
-    pub fn part(&self, part: Part) -> &wgpu::Buffer {
+    pub fn part(&self, part: ScratchBuffer) -> &wgpu::Buffer {
         &self.parts[part as usize]
     }
 
     /// Grows the buffers for a piece, and queues its uniforms.
-    pub fn prepare(&mut self, gpu: &Gpu, job: &Job, layout: &Layout) -> Result<(), Error> {
+    pub fn prepare(&mut self, gpu: &Gpu, job: &PackedFrame, layout: &Layout) -> Result<(), Error> {
         let draws = &job.draws;
         if self.draws.size() < draws.len() as u64 {
             self.draws = gpu.storage("the instances", draws.len() as u64)?;

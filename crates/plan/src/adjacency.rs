@@ -1,7 +1,7 @@
 //! Triangle adjacency and crease edges of the prepared geometry, which lines are traced along.
 
 use crate::cluster::Cluster;
-use crate::geometry::{Geometry, Shape, per_cluster};
+use crate::geometry::{Geometry, PreparedMesh, per_cluster};
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use inkband_scene::adjacency::{HalfEdge, group_by_edge, half_edges, pair_in_cluster};
@@ -40,7 +40,7 @@ fn ends<T: Copy>(corners: &[T], edge: usize) -> [T; 2] {
 
 impl Geometry {
     /// Builds the adjacency of each shape, with vertices welded by position.
-    pub(crate) fn build_adjacency(&mut self, shapes: &[Shape]) {
+    pub(crate) fn build_adjacency(&mut self, shapes: &[PreparedMesh]) {
         let unlinked = Link { across: [OPEN; 3], creases: [0; 4] };
         let mut links: Vec<Link> = rayon::iter::repeat_n(unlinked, self.triangles.len()).collect();
         // Most edges find their twin within the cluster, which leaves few to sort. Where faces may lie back to back,
@@ -126,7 +126,7 @@ impl Geometry {
     }
 
     /// Marks the edges of a shape that bend by more than their part's angle, given by its cosine.
-    pub(crate) fn mark_creases(&mut self, shape: &Shape, cosines: &[f32]) {
+    pub(crate) fn mark_creases(&mut self, shape: &PreparedMesh, cosines: &[f32]) {
         let mut creases: Vec<u32> = Vec::new();
         for (part, &cosine) in shape.parts.iter().zip(cosines) {
             let triangles = part.triangles.start as usize..part.triangles.end as usize;

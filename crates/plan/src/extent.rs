@@ -1,7 +1,7 @@
 //! The visible instances and their bounds: for framing, for the ground, and for ray casts.
 
 use crate::camera::BoundingSpheres;
-use crate::geometry::{Geometry, Shape};
+use crate::geometry::{Geometry, PreparedMesh};
 use crate::subject::VastGround;
 use crate::{Action, Cluster, Draw};
 use glam::{DAffine3, DVec3, Vec3};
@@ -46,7 +46,7 @@ impl VisibleSet {
 #[derive(Clone, Copy)]
 pub(crate) struct PosedInstances<'a> {
     pub geometry: &'a Geometry,
-    pub shapes: &'a [Shape],
+    pub shapes: &'a [PreparedMesh],
     pub instances: &'a [Instance],
 }
 

@@ -68,7 +68,7 @@ impl Submesh {
 
 /// A prepared mesh. A point of the original is `centre + position × scale`.
 #[derive(Clone, Debug)]
-pub(crate) struct Shape {
+pub(crate) struct PreparedMesh {
     pub parts: Vec<Submesh>,
     pub centre: Vec3,
     pub scale: f32,
@@ -76,7 +76,7 @@ pub(crate) struct Shape {
 
 impl Geometry {
     /// Adds a mesh. All rigid meshes must be added before any that `deforms`.
-    pub(crate) fn add(&mut self, primitives: &[Primitive], posed: Option<&[Posed]>, deforms: bool) -> Shape {
+    pub(crate) fn add(&mut self, primitives: &[Primitive], posed: Option<&[Posed]>, deforms: bool) -> PreparedMesh {
         let vertices = |index: usize| match posed {
             Some(posed) => (&posed[index].positions[..], &posed[index].normals[..]),
             None => (&primitives[index].positions[..], &primitives[index].normals[..]),
@@ -89,7 +89,7 @@ impl Geometry {
             let (positions, normals) = vertices(index);
             self.add_part(primitive, positions, normals, deforms, |position| (position - centre) / scale)
         });
-        Shape { parts: parts.collect(), centre, scale }
+        PreparedMesh { parts: parts.collect(), centre, scale }
     }
 
     fn add_part(

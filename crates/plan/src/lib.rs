@@ -32,6 +32,7 @@ mod subject;
 mod texture;
 mod texture_cache;
 mod texture_detail;
+pub mod tolerances;
 
 pub use action::Action;
 pub use adjacency::{Link, OPEN};

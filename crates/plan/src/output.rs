@@ -1,7 +1,7 @@
 //! Render passes and output settings. A pass is the same frame with features stripped from its materials.
 
 use crate::eye_space::EyeSpace;
-use crate::{CASTING, Cover, Frame, Lighting, ShadedMaterial, View};
+use crate::{AlphaMode, CASTING, Frame, Lighting, ShadedMaterial, View};
 use glam::{DVec3, Mat3, Vec3, Vec4};
 use inkband_look::{Color, Look};
 use std::sync::Arc;
@@ -167,8 +167,8 @@ fn stripped(mut material: ShadedMaterial, pass: Pass) -> ShadedMaterial {
             }
         }
         Pass::Normal if !ground => (material.lighting, material.screens) = (Lighting::Unlit, Vec::new()),
-        Pass::Depth | Pass::Id if material.cover == Cover::Blend => {
-            (material.cover, material.later_queues) = (Cover::Mask(CASTING), 0);
+        Pass::Depth | Pass::Id if material.cover == AlphaMode::Blend => {
+            (material.cover, material.later_queues) = (AlphaMode::Mask(CASTING), 0);
         }
         _ => {}
     }

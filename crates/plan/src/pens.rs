@@ -1,4 +1,4 @@
-//! The ink lines of a paint.
+//! The ink lines of a material.
 
 use crate::{Frame, Ink, TextureMap};
 

@@ -3,7 +3,7 @@
 
 use crate::cluster::{CLUSTER_TRIANGLES, Cluster};
 use crate::extent::Instance;
-use crate::geometry::{Geometry, Shape, Submesh};
+use crate::geometry::{Geometry, PreparedMesh, Submesh};
 use glam::{DAffine3, DMat3, Vec3};
 use inkband_scene::{Deformation, Pose, Primitive, Scene};
 use rayon::prelude::*;
@@ -27,7 +27,7 @@ pub(crate) fn add_meshes(
     scene: &Scene,
     rest: &Pose,
     geometry: &mut Geometry,
-    shapes: &mut Vec<Shape>,
+    shapes: &mut Vec<PreparedMesh>,
 ) -> (Vec<Instance>, Vec<DeformingMesh>) {
     let meshes = || scene.nodes.iter().enumerate().filter_map(|(node, own)| Some((node, own.mesh?)));
     let model = |node: usize| scene.member_of(node).map(|member| member.nodes.start);
@@ -64,9 +64,9 @@ pub(crate) fn add_meshes(
 }
 
 /// Sets each instance's world transform from the pose.
-pub(crate) fn place(instances: &mut [Instance], shapes: &[Shape], scene: &Scene, pose: &Pose) {
+pub(crate) fn place(instances: &mut [Instance], shapes: &[PreparedMesh], scene: &Scene, pose: &Pose) {
     for instance in instances {
-        let Shape { centre, scale, .. } = shapes[instance.shape];
+        let PreparedMesh { centre, scale, .. } = shapes[instance.shape];
         let fit = DAffine3::from_mat3_translation(DMat3::IDENTITY * f64::from(scale), centre.as_dvec3());
         instance.to_world = scene.anchor(instance.node, &pose.world) * fit;
     }
@@ -74,7 +74,7 @@ pub(crate) fn place(instances: &mut [Instance], shapes: &[Shape], scene: &Scene,
 
 /// One submesh's slices of the arrays, to be deformed in parallel with others.
 struct DeformTask<'a> {
-    shape: &'a Shape,
+    shape: &'a PreparedMesh,
     part: &'a Submesh,
     primitive: &'a Primitive,
     deformation: &'a Option<Deformation>,
@@ -88,7 +88,7 @@ impl Geometry {
     pub(crate) fn deform(
         &mut self,
         deforming_meshes: &mut [DeformingMesh],
-        shapes: &[Shape],
+        shapes: &[PreparedMesh],
         scene: &Scene,
         pose: &Pose,
     ) -> bool {

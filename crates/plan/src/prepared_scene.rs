@@ -2,7 +2,7 @@
 
 use crate::extent::{Instance, VisibleSet};
 use crate::eye_space::{EyeSpace, ground_place, place_indoor_lamp};
-use crate::geometry::Shape;
+use crate::geometry::PreparedMesh;
 use crate::key_poses::KeyPoses;
 use crate::lamps::{self, LampContext};
 use crate::look_images::LookImages;
@@ -30,7 +30,7 @@ pub struct PreparedScene {
     pub(crate) geometry: Geometry,
     geometry_stamp: u64,
     /// The first is the ground quad.
-    pub(crate) shapes: Vec<Shape>,
+    pub(crate) shapes: Vec<PreparedMesh>,
     pub(crate) instances: Vec<Instance>,
     /// For each shape, the cosines that its parts' creases are marked with.
     creases: Vec<Vec<f32>>,

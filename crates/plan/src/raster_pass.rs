@@ -1,6 +1,6 @@
 //! Which surfaces, and which of their alphas, each rasterisation draws.
 
-use crate::{CASTING, CLEAR, Cover, Draw, Lighting, SOLID, ShadedMaterial};
+use crate::{AlphaMode, CASTING, CLEAR, Draw, Lighting, SOLID, ShadedMaterial};
 use std::ops::Range;
 
 /// What a rasterisation is for.
@@ -19,7 +19,7 @@ pub enum RasterPass {
 /// Whether a draw's alpha differs from place to place, and matters.
 #[inline]
 pub fn alpha_varies(draw: &Draw, material: &ShadedMaterial) -> bool {
-    material.cover != Cover::Opaque && (material.alpha_map.is_some() || draw.colors.is_some())
+    material.cover != AlphaMode::Opaque && (material.alpha_map.is_some() || draw.colors.is_some())
 }
 
 impl RasterPass {
@@ -34,12 +34,12 @@ impl RasterPass {
             (Self::Occlusion, _) if matches!(material.lighting, Lighting::Ground(_)) => return None,
             (Self::Opaque, _) if material.later_queues > 0 => return None,
             (Self::Blended, _) if material.later_queues > 0 => CLEAR..f32::MAX,
-            (Self::Blended, Cover::Blend) => CLEAR..SOLID,
+            (Self::Blended, AlphaMode::Blend) => CLEAR..SOLID,
             (Self::Blended, _) => return None,
-            (_, Cover::Opaque) => f32::MIN..f32::MAX,
-            (_, Cover::Mask(cutoff)) => cutoff..f32::MAX,
-            (Self::Shadow, Cover::Blend) => CASTING..f32::MAX,
-            (_, Cover::Blend) => SOLID..f32::MAX,
+            (_, AlphaMode::Opaque) => f32::MIN..f32::MAX,
+            (_, AlphaMode::Mask(cutoff)) => cutoff..f32::MAX,
+            (Self::Shadow, AlphaMode::Blend) => CASTING..f32::MAX,
+            (_, AlphaMode::Blend) => SOLID..f32::MAX,
         })
     }
 

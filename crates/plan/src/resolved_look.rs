@@ -5,7 +5,7 @@ use crate::extent::VisibleSet;
 use crate::overrides::Matcher;
 use crate::style::{self, StyleResources};
 use crate::texture_cache::{SkippedLevels, TextureCache};
-use crate::{Cover, PreparedScene, ShadedMaterial};
+use crate::{AlphaMode, PreparedScene, ShadedMaterial};
 use inkband_look::{Look, ScreenSpace, Style};
 use inkband_scene::{Alpha, Material, Scene};
 use std::borrow::Cow;
@@ -149,7 +149,7 @@ impl ResolvedLook {
             let mut shaded = style::shaded_material(material, style, shared, textures, self.height);
             // With a ground but no shadows, models cast on the ground alone.
             (shaded.casts, shaded.receives) = (shaded.casts || !shadows, shaded.receives && shadows);
-            if shaded.cover == Cover::Blend {
+            if shaded.cover == AlphaMode::Blend {
                 let vertex_alpha = self.vertex_alphas[source.material];
                 shaded.fades = textures.least_alpha(material.color_texture) * vertex_alpha < FADED;
                 // Alpha is clamped to 1 once it is multiplied out.

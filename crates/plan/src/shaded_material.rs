@@ -14,7 +14,7 @@ pub struct ShadedMaterial {
     /// Multiplies its alpha: read from the first channel, as data.
     pub alpha_map: Option<TextureMap>,
     /// What alpha means.
-    pub cover: Cover,
+    pub cover: AlphaMode,
     /// Whether a blended surface's alpha may fade to nothing, as blush does. Its translucent parts then have no lines.
     pub fades: bool,
     /// For a blended surface, how many render queues are laid over it whatever their depth; under [`QUEUES`]. Unless
@@ -67,7 +67,7 @@ pub const QUEUES: u8 = 10;
 
 /// What alpha means.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Cover {
+pub enum AlphaMode {
     /// Nothing.
     Opaque,
     /// Samples whose alpha is under this are cut away.
@@ -85,7 +85,7 @@ pub enum Lighting {
     Vertex,
     /// Not at all: the base colour shows as if in full light.
     Unlit,
-    /// Only its shadow shows, in the paint's colour and alpha. Screens see this tone there. Lines take it for
+    /// Only its shadow shows, in the material's colour and alpha. Screens see this tone there. Lines take it for
     /// background.
     Ground(f32),
 }

@@ -208,9 +208,9 @@ pub(crate) fn shaded_material(
         color_map: textures.map(material.color_texture, TextureUsage::Color),
         alpha_map,
         cover: match material.alpha {
-            Alpha::Opaque => Cover::Opaque,
-            Alpha::Mask(cutoff) => Cover::Mask(cutoff),
-            Alpha::Blend => Cover::Blend,
+            Alpha::Opaque => AlphaMode::Opaque,
+            Alpha::Mask(cutoff) => AlphaMode::Mask(cutoff),
+            Alpha::Blend => AlphaMode::Blend,
         },
         fades: true,
         later_queues: if material.alpha == Alpha::Blend { material.later_queues.min(QUEUES - 1) } else { 0 },

@@ -1,7 +1,7 @@
 //! Estimates which mip levels of large textures a view never reads, so that a thumbnail need not keep them.
 
 use crate::extent::VisibleSet;
-use crate::geometry::{Geometry, Shape, Submesh};
+use crate::geometry::{Geometry, PreparedMesh, Submesh};
 use crate::texture_cache::SkippedLevels;
 use crate::{FramedCamera, View};
 use glam::{Mat2, Vec2, Vec3};
@@ -26,7 +26,7 @@ pub(crate) struct TextureDetail(HashMap<(u32, usize), Densities>);
 impl TextureDetail {
     pub(crate) fn skipped_levels(
         &mut self,
-        (scene, geometry, shapes): (&Scene, &Geometry, &[Shape]),
+        (scene, geometry, shapes): (&Scene, &Geometry, &[PreparedMesh]),
         visible: &VisibleSet,
         framed: &FramedCamera,
         view: &View,

@@ -35,7 +35,7 @@ pub use retarget::Retarget;
 pub use rig::{Bind, Body, Expression, Rig};
 pub use sort::parallel_sort_by_key;
 pub use staging::{Moment, Pose, Staging, Stance};
-pub use tree::{Camera, Light, LightKind, Member, Node, Placement, Projection, Scene, Up};
+pub use tree::{Camera, Light, LightKind, Member, MeshInstance, Node, Projection, Scene, Up};
 pub use trs::{Trs, turned};
 pub use validate::Invalid;
 pub use weld::{Welded, position_hash, snap, weld};

@@ -156,7 +156,7 @@ pub enum LightKind {
 
 /// One instance of a mesh.
 #[derive(Clone, Copy, Debug)]
-pub struct Placement {
+pub struct MeshInstance {
     /// The node that holds it.
     pub node: usize,
     /// An index into the scene's meshes.
@@ -200,13 +200,14 @@ impl Scene {
     }
 
     /// Every mesh instance, in the order of the nodes.
-    pub fn placements(&self) -> Vec<Placement> {
+    pub fn placements(&self) -> Vec<MeshInstance> {
         self.placed(0..self.nodes.len(), &self.world_transforms())
     }
 
-    fn placed(&self, nodes: impl Iterator<Item = usize>, world: &[DAffine3]) -> Vec<Placement> {
-        let place =
-            |node: usize| Some(Placement { node, mesh: self.nodes[node].mesh?, transform: self.anchor(node, world) });
+    fn placed(&self, nodes: impl Iterator<Item = usize>, world: &[DAffine3]) -> Vec<MeshInstance> {
+        let place = |node: usize| {
+            Some(MeshInstance { node, mesh: self.nodes[node].mesh?, transform: self.anchor(node, world) })
+        };
         nodes.filter_map(place).collect()
     }
 
@@ -225,7 +226,7 @@ impl Scene {
     /// The same for some of the nodes, in any pose.
     pub fn bounds_in(&self, pose: &Pose, nodes: impl Iterator<Item = usize>) -> Option<[DVec3; 2]> {
         let join = |a: [DVec3; 2], b: [DVec3; 2]| [a[0].min(b[0]), a[1].max(b[1])];
-        let of_placement = |placement: &Placement| {
+        let of_placement = |placement: &MeshInstance| {
             let mut bounds = None;
             self.visit(placement, pose, |point| bounds = Some(join(bounds.unwrap_or([point; 2]), [point; 2])));
             bounds
@@ -238,7 +239,7 @@ impl Scene {
         self.placed(nodes, &pose.world).iter().for_each(|placement| self.visit(placement, pose, &mut take));
     }
 
-    fn visit(&self, placement: &Placement, pose: &Pose, take: impl FnMut(DVec3)) {
+    fn visit(&self, placement: &MeshInstance, pose: &Pose, take: impl FnMut(DVec3)) {
         let posed = self.posed(placement.node, pose);
         let primitives = self.meshes[placement.mesh].primitives.iter().enumerate();
         primitives

@@ -1,7 +1,7 @@
 //! What a frame uses. Shaders are compiled for it, so that an effect that is off costs nothing.
 
 use crate::{constant, flags};
-use inkband_plan::{Bands, Cover, Frame, LampShape, Lighting, Pass, Pattern, ShadedMaterial, Space};
+use inkband_plan::{AlphaMode, Bands, Frame, LampShape, Lighting, Pass, Pattern, ShadedMaterial, Space};
 
 flags! {
     /// The effects that a shader is compiled with. Each is a `bool` constant of the same name in WGSL.
@@ -86,24 +86,24 @@ impl Effects {
 
     /// Those that some material uses.
     pub fn of_materials(paints: &[ShadedMaterial]) -> Self {
-        let of_paint = paints.iter().flat_map(|paint| {
+        let of_paint = paints.iter().flat_map(|shaded| {
             [
-                (Self::ALPHA, paint.cover != Cover::Opaque),
-                (Self::VERTEX_LIGHT, paint.lighting == Lighting::Vertex),
-                (Self::NORMAL_MAPS, paint.normal_map.is_some()),
-                (Self::TABLED_BANDS, matches!(paint.bands, Bands::Tones(_) | Bands::Ramp(_))),
-                (Self::COLOR_MAPS, paint.color_map.is_some()),
-                (Self::TOON_BANDS, matches!(paint.bands, Bands::Toon { .. })),
-                (Self::MATCAPS, paint.matcap.is_some()),
-                (Self::EXTRA_MAPS, paint.rim_map.is_some()),
-                (Self::SHIFT_MAPS, paint.shift_map.is_some()),
-                (Self::WIDTH_MAPS, paint.lines.as_ref().is_some_and(|lines| lines.width_map.is_some())),
-                (Self::HARD_LINES, paint.lines.as_ref().is_some_and(|lines| lines.pixels.is_some())),
-                (Self::EXTRA_MAPS, paint.emission.as_ref().is_some_and(|emission| emission.map.is_some())),
-                (Self::EXTRA_MAPS, matches!(&paint.bands, Bands::Toon { shade, .. } if shade.map.is_some())),
+                (Self::ALPHA, shaded.cover != AlphaMode::Opaque),
+                (Self::VERTEX_LIGHT, shaded.lighting == Lighting::Vertex),
+                (Self::NORMAL_MAPS, shaded.normal_map.is_some()),
+                (Self::TABLED_BANDS, matches!(shaded.bands, Bands::Tones(_) | Bands::Ramp(_))),
+                (Self::COLOR_MAPS, shaded.color_map.is_some()),
+                (Self::TOON_BANDS, matches!(shaded.bands, Bands::Toon { .. })),
+                (Self::MATCAPS, shaded.matcap.is_some()),
+                (Self::EXTRA_MAPS, shaded.rim_map.is_some()),
+                (Self::SHIFT_MAPS, shaded.shift_map.is_some()),
+                (Self::WIDTH_MAPS, shaded.lines.as_ref().is_some_and(|lines| lines.width_map.is_some())),
+                (Self::HARD_LINES, shaded.lines.as_ref().is_some_and(|lines| lines.pixels.is_some())),
+                (Self::EXTRA_MAPS, shaded.emission.as_ref().is_some_and(|emission| emission.map.is_some())),
+                (Self::EXTRA_MAPS, matches!(&shaded.bands, Bands::Toon { shade, .. } if shade.map.is_some())),
             ]
         });
-        let of_screen = paints.iter().flat_map(|paint| &paint.screens).flat_map(|screen| {
+        let of_screen = paints.iter().flat_map(|shaded| &shaded.screens).flat_map(|screen| {
             let pattern = match screen.pattern {
                 _ if screen.mean => Self::MEAN_SCREENS,
                 Pattern::Spot(_) | Pattern::Waves | Pattern::Crosshatch => Self::SPOT_SCREENS,

@@ -54,35 +54,35 @@ impl Tables {
     }
 
     /// Adds a material's tones or ramp, and gives its record.
-    pub fn material(&mut self, paint: &ShadedMaterial) -> MaterialRecord {
-        let (bands, band_values, band_table) = self.bands(&paint.bands);
-        let (rim_kind, rim_values) = paint.rim.map_or((RimCode::None, Vec3::ZERO), |rim| match rim.falloff {
+    pub fn material(&mut self, shaded: &ShadedMaterial) -> MaterialRecord {
+        let (bands, band_values, band_table) = self.bands(&shaded.bands);
+        let (rim_kind, rim_values) = shaded.rim.map_or((RimCode::None, Vec3::ZERO), |rim| match rim.falloff {
             RimFalloff::Edge { width, softness } => (RimCode::Edge, Vec3::new(width, softness, rim.lit_side)),
             RimFalloff::Power { power, lift } => (RimCode::Power, Vec3::new(power, lift, rim.lit_side)),
         });
-        let gloss_edge = paint.specular.and_then(|specular| specular.edge);
+        let gloss_edge = shaded.specular.and_then(|specular| specular.edge);
         MaterialRecord {
-            shading: paint.shading,
+            shading: shaded.shading,
             bands,
             band_values,
             band_table,
-            specular: paint.specular.map_or(Vec3::ZERO, |specular| specular.color),
-            power: paint.specular.map_or(1.0, |specular| specular.power),
+            specular: shaded.specular.map_or(Vec3::ZERO, |specular| specular.color),
+            power: shaded.specular.map_or(1.0, |specular| specular.power),
             gloss_edge: gloss_edge.unwrap_or_default().into(),
             hard_gloss: gloss_edge.is_some(),
-            rim: paint.rim.map_or(Vec3::ZERO, |rim| rim.color),
+            rim: shaded.rim.map_or(Vec3::ZERO, |rim| rim.color),
             rim_kind,
             rim_values,
-            rim_masks_matcap: matches!(paint.rim_map, Some((_, true))),
-            matcap: paint.matcap.as_ref().map_or(Vec3::ZERO, |matcap| matcap.color),
-            matcap_multiplies: paint.matcap.as_ref().is_some_and(|matcap| matcap.multiply),
-            lighting: match paint.lighting {
+            rim_masks_matcap: matches!(shaded.rim_map, Some((_, true))),
+            matcap: shaded.matcap.as_ref().map_or(Vec3::ZERO, |matcap| matcap.color),
+            matcap_multiplies: shaded.matcap.as_ref().is_some_and(|matcap| matcap.multiply),
+            lighting: match shaded.lighting {
                 Lighting::Pixel => LightingCode::Pixel,
                 Lighting::Vertex => LightingCode::Vertex,
                 Lighting::Unlit => LightingCode::Unlit,
                 Lighting::Ground(_) => LightingCode::Ground,
             },
-            combine: match paint.combine {
+            combine: match shaded.combine {
                 Combine::Sum => CombineCode::Sum,
                 Combine::Brightest => CombineCode::Brightest,
                 Combine::Each => CombineCode::Each,

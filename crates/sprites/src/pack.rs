@@ -2,7 +2,7 @@
 
 /// Where a box lies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Placement {
+pub(crate) struct PackedRect {
     pub page: usize,
     pub x: u32,
     pub y: u32,
@@ -11,7 +11,7 @@ pub(crate) struct Placement {
 /// Boxes on pages, each page just large enough.
 #[derive(Debug)]
 pub(crate) struct Packing {
-    pub placements: Vec<Placement>,
+    pub placements: Vec<PackedRect>,
     pub pages: Vec<[u32; 2]>,
 }
 
@@ -56,15 +56,15 @@ pub(crate) fn grid(cell: [u32; 2], runs: &[usize], side: u32) -> Packing {
 
 /// `order` gives each box's index, and whether it must begin a row.
 fn rows(boxes: &[[u32; 2]], order: impl Iterator<Item = (usize, bool)>, [width, height]: [u32; 2]) -> Packing {
-    let mut packing = Packing { placements: vec![Placement::default(); boxes.len()], pages: vec![[0; 2]] };
-    let mut next = Placement::default();
+    let mut packing = Packing { placements: vec![PackedRect::default(); boxes.len()], pages: vec![[0; 2]] };
+    let mut next = PackedRect::default();
     for (index, begins_row) in order {
         let [w, h] = boxes[index];
         if begins_row || next.x + w > width {
             (next.x, next.y) = (0, packing.pages[next.page][1]);
         }
         if next.y + h > height {
-            next = Placement { page: next.page + 1, x: 0, y: 0 };
+            next = PackedRect { page: next.page + 1, x: 0, y: 0 };
             packing.pages.push([0; 2]);
         }
         packing.placements[index] = next;

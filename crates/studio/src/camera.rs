@@ -44,11 +44,11 @@ pub enum Camera {
     },
     /// One of the scene's or the model's.
     Saved(String),
-    Free(Free),
+    Free(FreeCamera),
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Free {
+pub struct FreeCamera {
     eye: DVec3,
     target: DVec3,
     /// In degrees. An orthographic view is as high as this would show at the target.
@@ -94,11 +94,11 @@ impl Camera {
     }
 
     /// This camera as one that can be moved, given how the renderer aimed it.
-    pub fn as_free(&self, aim: &DrawnCamera) -> Free {
+    pub fn as_free(&self, aim: &DrawnCamera) -> FreeCamera {
         match *self {
             Self::Free(free) => free,
-            Self::Framed { fov, is_ortho, .. } => Free { is_ortho, ..Free::of(aim, fov) },
-            Self::Saved(_) => Free::of(aim, FOV),
+            Self::Framed { fov, is_ortho, .. } => FreeCamera { is_ortho, ..FreeCamera::of(aim, fov) },
+            Self::Saved(_) => FreeCamera::of(aim, FOV),
         }
     }
 
@@ -109,7 +109,7 @@ impl Camera {
     }
 }
 
-impl Free {
+impl FreeCamera {
     /// `fov` is kept for when an orthographic aim is turned to perspective.
     fn of(aim: &DrawnCamera, fov: f64) -> Self {
         let (axes, eye) = (aim.pose.matrix3, aim.pose.translation);

@@ -110,10 +110,10 @@ impl AssetCache<'_, '_> {
         Some(materials.get_or_make((key.clone(), material), || {
             let shared = styles.get_or_make(key.clone(), || {
                 let style = settings.style(&key.1);
-                let paint = ShadedMaterial::of_style(&style);
-                let surface = SurfaceExtension::new(settings, &style, &paint, &mut self.buffers, &mut self.images);
+                let shaded = ShadedMaterial::of_style(&style);
+                let surface = SurfaceExtension::new(settings, &style, &shaded, &mut self.buffers, &mut self.images);
                 StyleAssets {
-                    lines: paint.lines.and_then(|lines| LineExtension::new(&lines, &surface.style)),
+                    lines: shaded.lines.and_then(|lines| LineExtension::new(&lines, &surface.style)),
                     surface,
                     crease_angle: style
                         .lines

@@ -33,15 +33,15 @@ pub(crate) struct SurfaceExtension {
 }
 
 impl SurfaceExtension {
-    /// `paint` is that of `style`.
+    /// `shaded` is that of `style`.
     pub(crate) fn new(
         look: &Look,
         style: &Style,
-        paint: &ShadedMaterial,
+        shaded: &ShadedMaterial,
         buffers: &mut Assets<ShaderBuffer>,
         images: &mut Assets<Image>,
     ) -> Self {
-        let (record, tables) = StyleRecord::new(look, style, paint);
+        let (record, tables) = StyleRecord::new(look, style, shaded);
         Self {
             style: record,
             uniform: record.into(),

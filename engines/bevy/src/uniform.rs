@@ -42,25 +42,25 @@ records! {
 }
 
 impl StyleRecord {
-    /// The record, and the tables that it points into. `paint` is that of `style`.
-    pub(crate) fn new(look: &Look, style: &Style, paint: &ShadedMaterial) -> (Self, Tables) {
+    /// The record, and the tables that it points into. `shaded` is that of `style`.
+    pub(crate) fn new(look: &Look, style: &Style, shaded: &ShadedMaterial) -> (Self, Tables) {
         let mut tables = Tables::default();
         let mut screens = [ScreenRecord::ZEROED; MOST_SCREENS];
-        for (record, screen) in screens.iter_mut().zip(&paint.screens) {
+        for (record, screen) in screens.iter_mut().zip(&shaded.screens) {
             *record = tables.screen(screen);
         }
         let strengths =
             look.lights.iter().map(|light| Vec3::from(light.color.linear()).max_element() * light.intensity);
         let record = Self {
-            material: tables.material(paint),
+            material: tables.material(shaded),
             screens,
             tint: style.shading.tint.linear().into(),
             emission: style.emission.unwrap_or(0.0),
             normal_strength: style.normal_maps.unwrap_or(0.0),
             filtering: f32::from(look.samples > 1),
             full_light: strengths.fold(1.0, f32::max),
-            screen_count: paint.screens.len() as u32,
-            receives: paint.receives,
+            screen_count: shaded.screens.len() as u32,
+            receives: shaded.receives,
         };
         (record, tables)
     }

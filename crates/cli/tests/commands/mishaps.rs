@@ -175,3 +175,11 @@ fn an_interrupted_video_takes_its_ffmpeg_with_it() {
     assert!(!signal(0, String::from_utf8(desk.read("started")).unwrap().trim()));
     assert_untouched(&desk, "a.mp4");
 }
+
+#[test]
+fn an_error_in_a_scene_file_quotes_its_line() {
+    let desk = Desk::new();
+    desk.write("a.toml", "[[models]]\nfile = 'builtin:knot'\nheigth = 2\n");
+    let message = desk.err(1, "info a.toml");
+    assert!(message.lines().any(|line| line == "3 | heigth = 2") && !message.contains("\\n"), "{message}");
+}

@@ -5,9 +5,8 @@ use crate::fragments::{square, tolerance};
 use crate::raster::{CREASED, PATCH, STRIDE, TILE_SIZE, VisibilityBuffer};
 use crate::simd::*;
 use inkband_plan::Optics;
+use inkband_plan::tolerances::SMOOTH_STEP;
 
-/// Within one patch, a depth step of fewer pixels than this is ignored.
-const SMOOTH: f32 = 2.5;
 /// Squares of four by four pixels along a tile, and one for the first pixels of the next tile.
 const SQUARES: usize = TILE_SIZE / 4 + 1;
 /// The values in a row of squares.
@@ -77,7 +76,7 @@ pub fn find<S: Simd>(
             let (id, nearness) = samples.load(simd, index);
             let (within, under) = (samples.load(simd, index + 1), samples.load(simd, index + ROW - 3));
             let below = (lowest.select(under.0, within.0), lowest.select(under.1, within.1));
-            let (tolerance, mut lanes) = (tolerance(optics, nearness, SMOOTH), 0);
+            let (tolerance, mut lanes) = (tolerance(optics, nearness, SMOOTH_STEP), 0);
             for (axis, (other, other_nearness)) in [samples.load(simd, index + 4), below].into_iter().enumerate() {
                 let apart = (nearness - other_nearness).abs().simd_gt(tolerance);
                 let marked = ((id ^ other) & PATCH | (id | other) & CREASED).simd_ne(0);

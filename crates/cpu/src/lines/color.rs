@@ -1,11 +1,12 @@
 //! Shades line crossings from their surfaces: a colour or a normal, and a factor for their width.
 
-use super::crossing::{Crossing, THINNEST};
+use super::crossing::Crossing;
 use crate::data_passes::packed_normal;
 use crate::shade::hit::{Dual, Hit, ProjectedDraw};
 use crate::shade::{inked, texture};
 use crate::simd::*;
 use crate::srgb;
+use inkband_plan::tolerances::THINNEST;
 use inkband_plan::{Frame, Ink, Pass};
 
 /// Shades up to sixteen crossings with the same draw and ink at a time.

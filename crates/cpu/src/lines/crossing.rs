@@ -4,23 +4,9 @@ use super::walk::{EdgeCut, Endpoint, Side, StopReason};
 use crate::shade::texture::alpha_at;
 use crate::simd::*;
 use glam::{Vec2, Vec3};
+use inkband_plan::tolerances::{COPLANAR, FULL_GAP, HARD_GAP, ROUNDING, THINNEST, TOUCHING};
 use inkband_plan::{Frame, ISLAND, Ink, LampShape, LineKind, Lines, Pen, RasterPass, alpha_varies};
 use std::ops::ControlFlow::{self, Break, Continue};
-
-/// Surfaces within this many pixels of each other in depth touch.
-const TOUCHING: f32 = 0.25;
-/// A contour gets its full width once its depth gap to what it hides is this fraction of the picture's height. Smaller
-/// gaps give thinner lines, so a contour tapers to its end and a scan's wrinkles leave no specks.
-const FULL_GAP: f32 = 9.0 / 1080.0;
-/// Surfaces whose normals agree by more than this cosine are coplanar, and have no intersection line.
-const COPLANAR: f32 = 0.99;
-
-/// The full gap of a hard line is at least this many times its width.
-const HARD_GAP: f32 = 4.0;
-/// A little over a half, so that an edge that runs exactly between pixels does not waver.
-const ROUNDING: f32 = 0.51;
-/// A line of no more than this radius is not drawn.
-pub const THINNEST: f32 = 0.01;
 
 /// A point on a line. Positions are pixels from the picture's centre.
 #[derive(Clone, Copy)]

@@ -3,10 +3,8 @@
 
 use super::walk::{EdgeCut, StopReason, Walk};
 use crate::simd::*;
+use inkband_plan::tolerances::OVERSHOOT;
 use inkband_plan::{Geometry, OPEN};
-
-/// Snapping lets a triangle own a sample that lies just outside it.
-const OVERSHOOT: f32 = 1.02;
 
 /// Reinterprets gathered fields as integers.
 #[inline(always)]

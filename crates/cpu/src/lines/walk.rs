@@ -5,10 +5,8 @@ use super::slice::{Plane, WalkPacket, whole};
 use crate::shade::hit::ProjectedDraw;
 use crate::simd::*;
 use glam::{Vec2, Vec3};
+use inkband_plan::tolerances::MOST_STEPS;
 use inkband_plan::{Geometry, OPEN, ShadedMaterial};
-
-/// Past this many triangles within a pixel, the surface is as good as edge-on.
-const MOST_STEPS: usize = 48;
 
 /// One of the two samples that a walk runs between, and the triangle that it shows.
 #[derive(Clone, Copy)]

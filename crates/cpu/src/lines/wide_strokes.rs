@@ -1,5 +1,5 @@
 //! Merges chains of wide strokes. A stroke is a pixel long and costs the square of its radius, so on a poster drawing
-//! them one by one would take most of the time.
+//! them one by one would take most of the time. Unlike print's chains, these end at the tile and bridge no gap.
 
 use super::stroke::Stroke;
 use glam::Vec2;

@@ -1,10 +1,10 @@
 //! The slow path: triangles that cross the near plane or the guard band, and those whose setup needs 64 bits.
 
 use super::fill::Triangle;
-use super::setup::GUARD;
 use super::{STRIDE, SUBPIXELS, Viewport};
 use crate::shade::hit::ProjectedDraw;
 use glam::{DVec4, I64Vec2, Vec4};
+use inkband_plan::tolerances::GUARD;
 use inkband_plan::{Draw, Sides};
 
 /// A vertex in subpixels from the viewport's corner, with its nearness.

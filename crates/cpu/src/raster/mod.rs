@@ -16,6 +16,7 @@ use crate::shade::texture::alpha_at;
 use crate::simd::*;
 use bins::DrawCluster;
 use glam::IVec2;
+use inkband_plan::tolerances::SUBPIXELS;
 use inkband_plan::{CLUSTER_TRIANGLES, Frame, RasterPass, ShadedMaterial, ViewProjection, alpha_varies};
 use std::ops::Range;
 
@@ -25,8 +26,6 @@ pub const TILE_SIZE: usize = 64;
 pub const STRIDE: usize = TILE_SIZE / 4 + 1;
 /// Blocks in a visibility buffer: a tile, and its extra row for lines, padded to whole squares of four by four pixels.
 const BLOCKS: usize = STRIDE * (TILE_SIZE + 4);
-/// Vertices are snapped to this many steps a pixel.
-const SUBPIXELS: i32 = 256;
 
 /// Past this many alpha tests, which is a few for each sample, a viewport gets a depth pre-pass.
 const MOST_ALPHA_TESTS: usize = 3 * LANES * BLOCKS;

@@ -4,12 +4,11 @@ use super::fill::{DEPTH, Triangles, fill};
 use super::{CREASED, PATCH, SLOT_SHIFT, STRIDE, SUBPIXELS, TriangleSlot, Viewport, VisibilityBuffer, clip, tiny};
 use crate::shade::hit::ProjectedDraw;
 use crate::simd::*;
+use inkband_plan::tolerances::GUARD;
 use inkband_plan::{CLUSTER_TRIANGLES, Cluster, Sides};
 
 /// Room for a cluster's vertices; a power of two.
 pub const VERTICES: usize = (3 * CLUSTER_TRIANGLES).next_power_of_two();
-/// The guard band: how far from the centre a vertex may lie unclipped, in pixels.
-pub const GUARD: f32 = (1 << 21) as f32;
 /// In place of a vertex's nearness: it is on the wrong side of the near plane.
 const BEHIND: f32 = -2.0;
 /// In place of a vertex's nearness: it is outside the guard band.

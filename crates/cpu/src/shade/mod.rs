@@ -14,8 +14,9 @@ use crate::simd::*;
 use crate::srgb;
 use glam::Vec3;
 use hit::{Dual, Hit, ProjectedDraw};
+use inkband_plan::tolerances::DARKEST;
 use inkband_plan::{
-    Bands, Cover, Frame, Ink, LUMA, Lighting, MOST_LAMPS, Pass, RimFalloff, ShadedMaterial, ToneSource,
+    AlphaMode, Bands, Frame, Ink, LUMA, Lighting, MOST_LAMPS, Pass, RimFalloff, ShadedMaterial, ToneSource,
 };
 use light::{Illumination, incidence, light, sun, sunlight};
 use surface::SurfacePoint;
@@ -34,9 +35,6 @@ pub struct DrawShader<'a> {
 /// How many packets go through each stage together. A stage is a dependency chain, and short loops let the processor
 /// overlap several; more than this would overflow the L1 cache.
 pub const BATCH: usize = 4;
-
-/// Where light is divided by the base colour, that is no darker than this.
-const DARKEST: f32 = 0.001;
 
 /// The shading state of sixteen points. Positions are pixels from the picture's centre.
 #[derive(Clone, Copy)]
@@ -189,7 +187,7 @@ fn compose<S: Simd>(simd: S, shader: &DrawShader, points: &mut ShadingPoints<S>)
 
     let cover = match material.cover {
         _ if ground.is_some() => light.shadow.saturate(),
-        Cover::Blend => {
+        AlphaMode::Blend => {
             let alpha = texture::alpha(simd, projected, hit, material);
             alpha.simd_ge(inkband_plan::SOLID).select(one, alpha)
         }

@@ -17,19 +17,19 @@ fn number_at(at: vec2f) -> f32 {
 }
 
 // The four numbers round a point of a box that repeats, and the point's place between them.
-struct Four {
+struct BilinearTaps {
     values: vec4f,
     shares: vec2f,
 }
 
 // The box spans 0 to 1 in `at`.
-fn four_about(box: vec4f, at: vec2f) -> Four {
+fn four_about(box: vec4f, at: vec2f) -> BilinearTaps {
     let within = fract(at) * box.zw - 0.5;
     let before = floor(within);
     let low = box.xy + mix(box.zw - 1.0, before, step(vec2f(0.0), before));
     let high = box.xy + mix(before + 1.0, vec2f(0.0), step(box.zw - 1.0, before));
     let top = vec2f(number_at(low), number_at(vec2f(high.x, low.y)));
-    return Four(vec4f(top, number_at(vec2f(low.x, high.y)), number_at(high)), within - before);
+    return BilinearTaps(vec4f(top, number_at(vec2f(low.x, high.y)), number_at(high)), within - before);
 }
 #end
 

@@ -1,8 +1,5 @@
 // Snaps a triangle's corners to the grid of subpixels, and cuts it where it crosses the near plane or the guard band.
 
-const SUBPIXELS = 256;
-// How far from the centre a vertex may lie unclipped, in pixels.
-const GUARD = 2097152.0;
 // A triangle cut by five planes has no more corners than this.
 const MOST_CORNERS = 8u;
 

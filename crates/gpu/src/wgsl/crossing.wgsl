@@ -1,21 +1,9 @@
 // Decides what line, if any, passes between two neighbouring samples.
 
-// Surfaces within this many pixels of each other in depth touch.
-const TOUCHING = 0.25;
-// A smooth fold gets its full width once it stands this share of the picture's height off what it hides.
-// Shallower ones are thinner, so a contour tapers to its end and a scan's wrinkles leave no specks.
-const FULL_GAP = 9.0 / 1080.0;
-// Surfaces that meet flatter than this cosine do not cross: they lie in one another.
-const COPLANAR = 0.99;
-// The full gap of a hard line is at least this many times its width.
-const HARD_GAP = 4.0;
-// A line of no more than this radius is not drawn.
-const THINNEST = 0.01;
-
 // A point on a line; none if the width is not positive.
 struct Crossing {
     // The surface that the line belongs to.
-    owner: End,
+    owner: Endpoint,
     at: vec2f,
     kind: u32,
     // As a share of the picture's height.
@@ -25,7 +13,7 @@ struct Crossing {
 }
 
 // Negative if that kind of line is not drawn.
-fn pen_width(end: End, kind: u32) -> f32 {
+fn pen_width(end: Endpoint, kind: u32) -> f32 {
     return materials[end.material].lines[kind].width;
 }
 
@@ -34,7 +22,7 @@ struct Pen {
     width: f32,
 }
 
-fn pen_of(end: End, kind: u32) -> Pen {
+fn pen_of(end: Endpoint, kind: u32) -> Pen {
     return Pen(kind, pen_width(end, kind));
 }
 
@@ -47,16 +35,16 @@ fn wider(a: Pen, b: Pen) -> Pen {
     return Pen(select(a.kind, b.kind, b.width > a.width), max(a.width, b.width));
 }
 
-fn alpha_varies(end: End) -> bool {
+fn alpha_varies(end: Endpoint) -> bool {
     return ALPHA && end.present && draw_has(end.draw, ALPHA_VARIES);
 }
 
-fn fades(end: End) -> bool {
+fn fades(end: Endpoint) -> bool {
     return ALPHA && end.present && draw_has(end.draw, FADES);
 }
 
 // Of unit length, in eye space.
-fn end_face(end: End) -> vec3f {
+fn end_face(end: Endpoint) -> vec3f {
     let corners = topology[end.triangle];
     let face = face_of(mat3x3f(vertices[corners.x].xyz, vertices[corners.y].xyz, vertices[corners.z].xyz));
     return unit(draws[end.draw].normal_to_eye * unit(face));
@@ -74,7 +62,7 @@ fn ends_there(side: Side, gap: f32) -> bool {
 }
 
 // How much of its width a crease gets: none under the look's detail, all from twice that.
-fn crease_share(end: End, cut: Cut) -> f32 {
+fn crease_share(end: Endpoint, cut: EdgeCut) -> f32 {
     // Eight steps an octave, straight between the octaves: near enough, and one shift.
     let span = bitcast<f32>((cut.crease + 8u * (127u - 30u)) << 20u) * draws[end.draw].scale;
     let height = pixel_at(depth_of(end.nearness)) * f32(frame.size.y);
@@ -82,14 +70,14 @@ fn crease_share(end: End, cut: Cut) -> f32 {
 }
 
 // From 0 where the outline faces the first lamp to 1 where it faces away.
-fn shade_side(end: End, cut: Cut) -> f32 {
+fn shade_side(end: Endpoint, cut: EdgeCut) -> f32 {
     let normals = frame.first_normal + cut.vertices;
     let normal = unit(draws[end.draw].normal_to_eye * mix(vertices[normals.x].xyz, vertices[normals.y].xyz, cut.share));
     return saturate(0.5 - 0.7 * dot(normal, unit(vec3f(frame.lamps[0].place.xy, 0.0))));
 }
 
 // The share of `way` along which alpha is kept, in sixteenths.
-fn kept_share(end: End, way: vec2f) -> f32 {
+fn kept_share(end: Endpoint, way: vec2f) -> f32 {
     var kept = 0.0;
     for (; kept < 1.0; kept += 0.0625) {
         let hit = hit_at(DrawnTriangle(end.draw, end.triangle), draws[end.draw].clip, end.at + way * (kept + 0.0625));
@@ -101,7 +89,7 @@ fn kept_share(end: End, way: vec2f) -> f32 {
 }
 
 // The line where a surface ends, `gap` pixels in front of what is behind.
-fn outline_of(side: Side, behind: End, gap: f32) -> Crossing {
+fn outline_of(side: Side, behind: Endpoint, gap: f32) -> Crossing {
     let end = side.end;
     let inner = behind.present && draws[behind.draw].node == draws[end.draw].node;
     let along = saturate(side.last.along);
@@ -137,7 +125,7 @@ fn outline_of(side: Side, behind: End, gap: f32) -> Crossing {
 }
 
 // A line between two surfaces is drawn if both want it, and with the same one's pen all along.
-fn common_line(side: Side, other: End, kind: u32, along: f32, share: f32) -> Crossing {
+fn common_line(side: Side, other: Endpoint, kind: u32, along: f32, share: f32) -> Crossing {
     var owner = side.end;
     let later_patch = topology[owner.triangle].w > topology[other.triangle].w;
     if owner.draw > other.draw || (owner.draw == other.draw && later_patch) {
@@ -165,7 +153,7 @@ fn radius_of(crossing: Crossing) -> f32 {
 
 // The line on a surface that runs unbroken from one sample to the other. Two open edges that lie together count
 // as joined.
-fn seam(side: Side, other: End) -> Crossing {
+fn seam(side: Side, other: Endpoint) -> Crossing {
     let butted = side.stop == OPEN;
     if (butted || side.left) && draws[side.end.draw].material_id != draws[other.draw].material_id {
         let line = common_line(side, other, LINE_MATERIAL, select(side.left_at, side.last.along, butted), 1.0);
@@ -179,7 +167,7 @@ fn seam(side: Side, other: End) -> Crossing {
 }
 
 // Whether two faces of one draw lie in one plane, so that no line belongs between them however they are joined.
-fn flush(a: End, b: End) -> bool {
+fn flush(a: Endpoint, b: Endpoint) -> bool {
     if a.draw != b.draw {
         return false;
     }
@@ -207,7 +195,7 @@ fn either(first: Side, second: Side, take_second: bool) -> Side {
 }
 
 // `step` leads from `a`, the nearer, to `b`, which may be background.
-fn between(a: End, b: End, step: vec2f) -> Crossing {
+fn between(a: Endpoint, b: Endpoint, step: vec2f) -> Crossing {
     let near = walk(a, step, b);
     // Soft decals such as blush and painted shadows have no outline.
     let blended = dispatch.raster_pass == RASTER_BLENDED;

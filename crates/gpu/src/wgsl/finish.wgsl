@@ -1,4 +1,4 @@
-// What a pixel holds in the end, for each pass: see `finish.rs` in the plan.
+// What a pixel holds in the end, for each pass: see `plan/src/output.rs`.
 
 const COLOR_BITS = 0xffffffu;
 const ALPHA_BITS = 0xff000000u;

@@ -1,8 +1,5 @@
 // Ambient occlusion, from a small depth picture of the whole view.
 
-// The depth of a pixel that shows nothing.
-const NOTHING = 1e9;
-
 fn occlusion_index(at: vec2i) -> u32 {
     return u32(at.y) * frame.occlusion_size.x + u32(at.x);
 }

@@ -3,9 +3,6 @@
 @group(0) @binding(12) var<storage, read_write> maxima: array<u32>;
 @group(0) @binding(14) var<storage, read_write> picture: array<u32>;
 
-// Samples of one patch are one surface if their depths are within this many pixels.
-const TOGETHER = 5.0;
-
 fn patch_at(id: u32) -> u32 {
     return patch_of(triangle_of(select(id, ~0u, id == 0u)));
 }

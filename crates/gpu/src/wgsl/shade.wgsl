@@ -64,9 +64,6 @@ fn screened(hit: Hit, fragment: Fragment, surface: Surface, lit: Lit, paper: vec
     return color;
 }
 
-// Where light is divided by the base colour, that is no darker than this.
-const DARKEST = 0.001;
-
 struct Shaded {
     // Premultiplied linear light, and alpha.
     color: vec4f,

@@ -1,9 +1,5 @@
 // Virtual shadow maps. Each fragment picks the level of its lamp's map whose texels are about as large as its pixel.
 
-// For a distant lamp, nearness is this plus z.
-const BEHIND = 4.0;
-const COARSEST = 15.0;
-
 // Where a point lies in a lamp's grid.
 struct Lookup {
     view: u32,

@@ -5,21 +5,18 @@ fn first_sample() -> vec2f {
     return select(vec2f(0.5), vec2f(f32(SAMPLE_X.x), f32(SAMPLE_Y.x)) / 8.0, FOUR_SAMPLES);
 }
 
-// A little over a half, so that an edge that runs exactly between pixels does not waver.
-const ROUNDING = 0.51;
-
-fn end_at(pixel: vec2i) -> End {
+fn end_at(pixel: vec2i) -> Endpoint {
     let index = visibility_index(pixel, current_plane());
     let id = ids[index].x;
     if id == 0u {
-        return End();
+        return Endpoint();
     }
     let drawn = triangle_of(id);
     let material = draws[drawn.draw].material;
     let within = first_sample();
     let at = vec2f(2 * pixel - frame.axis) * 0.5 + within;
     let present = materials[material].base.lighting != LIGHTING_GROUND;
-    return End(present, drawn.draw, material, drawn.triangle, nearnesses[index].x, at);
+    return Endpoint(present, drawn.draw, material, drawn.triangle, nearnesses[index].x, at);
 }
 
 // One dot for each crossing, always on the same side of an outline and else on the nearest pixel, makes a line whose

@@ -1,12 +1,7 @@
 // Follows a surface from one pixel towards the next, triangle by triangle.
 
-// Past this many triangles within a pixel, the surface is as good as edge-on.
-const MOST_STEPS = 48;
-// Snapping lets a triangle own a sample that lies just outside it.
-const OVERSHOOT = 1.02;
-
 // A sample, and what it shows.
-struct End {
+struct Endpoint {
     // False for the background and the ground.
     present: bool,
     draw: u32,
@@ -25,7 +20,7 @@ const FOLDED = 2u;
 const OPEN = 3u;
 
 // Where the way between two samples meets an edge.
-struct Cut {
+struct EdgeCut {
     // From 0 at the walk's start to 1 at the other sample.
     along: f32,
     // The size of its chain of creases; 0 if it is none.
@@ -38,15 +33,15 @@ struct Cut {
 
 // One sample's side of the way between the two.
 struct Side {
-    end: End,
+    end: Endpoint,
     step: vec2f,
     stop: u32,
     // The edge that stopped it; `along` is 1 if none did.
-    last: Cut,
+    last: EdgeCut,
     // There.
     nearness: f32,
     // The first crease on the way.
-    crease: Cut,
+    crease: EdgeCut,
     // Whether it left its primitive, and where first.
     left: bool,
     left_at: f32,
@@ -64,15 +59,15 @@ fn column(points: mat3x4f, index: u32) -> vec4f {
     return select(select(points[2], points[1], index == 1u), points[0], index == 0u);
 }
 
-fn sliced(a: vec4f, b: vec4f, ends: vec2u) -> Cut {
+fn sliced(a: vec4f, b: vec4f, ends: vec2u) -> EdgeCut {
     let share = a.y / (a.y - b.y);
     let point = a + (b - a) * share;
-    return Cut(point.x / max(point.w, 1e-20), 0u, ends, share, point);
+    return EdgeCut(point.x / max(point.w, 1e-20), 0u, ends, share, point);
 }
 
 // The mesh is sliced by the plane through both samples' rays. Each point of the slice is (u, v, Z, W), with
 // u / W pixels along the way and v / W across it.
-fn walk(start: End, step: vec2f, other: End) -> Side {
+fn walk(start: Endpoint, step: vec2f, other: Endpoint) -> Side {
     let rows = transpose(draws[start.draw].clip);
     let x = rows[0] - rows[3] * start.at.x;
     let y = rows[1] - rows[3] * start.at.y;
@@ -80,7 +75,7 @@ fn walk(start: End, step: vec2f, other: End) -> Side {
     let columns = transpose(mat4x4f(select(x * step.x, y * step.y, upright), select(y, x, upright), rows[2], rows[3]));
     let goal = select(OPEN_EDGE, other.triangle, other.present && draws[other.draw].node == draws[start.draw].node);
 
-    var side = Side(start, step, FOLDED, Cut(0.5, 0u, vec2u(), 0.0, vec4f()), start.nearness, Cut(), false, 0.0);
+    var side = Side(start, step, FOLDED, EdgeCut(0.5, 0u, vec2u(), 0.0, vec4f()), start.nearness, EdgeCut(), false, 0.0);
     var triangle = start.triangle;
     var corners = topology[triangle].xyz;
     var points = projected(columns, corners);

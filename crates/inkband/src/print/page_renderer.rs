@@ -41,12 +41,12 @@ impl<'a> PageRenderer<'a> {
         let hard = setup.depth == BitDepth::Screened && setup.kind != FileKind::Svg;
         frame.samples = if hard { 1 } else { frame.samples };
         let thinnest = if hard { THINNEST_LINE / height as f32 } else { 0.0 };
-        let frame = repainted(&frame, |paint| {
-            for screen in &mut paint.screens {
+        let frame = repainted(&frame, |shaded| {
+            for screen in &mut shaded.screens {
                 let ruled = screen.space == Space::Screen && matches!(screen.pattern, Pattern::Spot(_));
                 screen.mean = ruled && !setup.job.keep_screens;
             }
-            let soft = paint.lines.iter_mut().filter(|lines| lines.pixels.is_none());
+            let soft = shaded.lines.iter_mut().filter(|lines| lines.pixels.is_none());
             let pens = soft.flat_map(|lines| lines.pens.iter_mut().flatten());
             pens.filter(|pen| pen.width > 0.0).for_each(|pen| pen.width = pen.width.max(thinnest));
         });
@@ -86,9 +86,9 @@ fn with_bleed(mut frame: Frame, bleed: u32) -> Frame {
     if let Some(occlusion) = &mut frame.occlusion {
         occlusion.size = occlusion.size.map(|side| side + 2 * (bleed as f32 * occlusion.scale).ceil() as u32);
     }
-    repainted(&frame, |paint| {
-        paint.screens.iter_mut().filter(|screen| screen.space != Space::Uv).for_each(|screen| screen.tiling *= growth);
-        if let Some(lines) = &mut paint.lines {
+    repainted(&frame, |shaded| {
+        shaded.screens.iter_mut().filter(|screen| screen.space != Space::Uv).for_each(|screen| screen.tiling *= growth);
+        if let Some(lines) = &mut shaded.lines {
             lines.detail /= growth;
             if lines.pixels.is_none() && lines.world_height.is_none() {
                 lines.pens.iter_mut().flatten().for_each(|pen| pen.width /= growth);

@@ -55,8 +55,8 @@ pub(super) fn write(page: &mut PageRenderer, setup: &Setup) -> Result<(Vec<Draft
 /// solids stay solid and off the other plates.
 fn on_press<'a>(frame: &Frame<'a>, setup: &Setup) -> Frame<'a> {
     let linear = |color: [u8; 3]| Vec3::from(Color(color).linear());
-    let mut frame = repainted(frame, |paint| {
-        for screen in &mut paint.screens {
+    let mut frame = repainted(frame, |shaded| {
+        for screen in &mut shaded.screens {
             let Ink::Fixed(own) = &mut screen.ink else { continue };
             let apart = |ink: &Vec3| ink.map(f32::sqrt).distance(own.map(f32::sqrt));
             let nearest = setup.inks.iter().map(|ink| linear(ink.color)).min_by(|a, b| apart(a).total_cmp(&apart(b)));

@@ -27,13 +27,13 @@ pub struct ViewportImage {
     pub is_actual_size: bool,
     pub frames: u32,
     /// Last, so that the channels are closed by the time it is waited for.
-    _worker: Joined,
+    _worker: JoinOnDrop,
 }
 
 /// A thread that must have let go of the device before the process ends, or the driver is unloaded under it.
-struct Joined(Option<thread::JoinHandle<()>>);
+struct JoinOnDrop(Option<thread::JoinHandle<()>>);
 
-impl Drop for Joined {
+impl Drop for JoinOnDrop {
     fn drop(&mut self) {
         _ = self.0.take().map(thread::JoinHandle::join);
     }
@@ -69,7 +69,7 @@ impl ViewportImage {
             let on_gpu = device.map(|device| gpu_renderer(ctx.clone(), device, submissions));
             worker::run(ctx, on_gpu, their_messages, their_replies);
         });
-        let worker = Joined(gpu.is_some().then_some(worker));
+        let worker = JoinOnDrop(gpu.is_some().then_some(worker));
         let gpu = gpu.map(|gpu| (gpu, submitted));
         Self {
             messages,

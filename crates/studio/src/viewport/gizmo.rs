@@ -24,7 +24,7 @@ const NAMES: [&str; 3] = ["x", "y", "z"];
 /// The state at the start of a drag. It is kept, since the picture lags behind the pointer.
 #[derive(Clone, Copy)]
 pub struct Drag {
-    placement: Placement,
+    placement: GizmoTransform,
     pointer: Pos2,
     /// How the handle's point moves on the screen for one unit of position or one radian.
     rate: Vec2,
@@ -32,7 +32,7 @@ pub struct Drag {
 
 /// The transform of the model or the joint that the gizmo acts on.
 #[derive(Clone, Copy)]
-struct Placement {
+struct GizmoTransform {
     origin: DVec3,
     /// The axes of `position` and `rotation`, in the world.
     axes: DMat3,
@@ -64,14 +64,14 @@ impl Studio {
         picture.request.model.shares_meshes(&loaded.model).then_some(&picture.pose)
     }
 
-    fn placement(&self) -> Option<Placement> {
+    fn placement(&self) -> Option<GizmoTransform> {
         let (index, loaded) = (self.selection.member, self.scene.loaded.as_ref()?);
         let (Some(pose), Some(member)) = (self.shown_pose(), loaded.members.get(index)) else {
             return self.drag.map(|drag| drag.placement);
         };
         if self.selection.tool != Tool::Pose {
             let placement = affine(pose.placement(index)?);
-            return Some(Placement {
+            return Some(GizmoTransform {
                 origin: placement.translation,
                 axes: placement.matrix3,
                 position: self.scene.triple(index, &["position"]).into(),
@@ -83,7 +83,7 @@ impl Studio {
         // A joint's turn is about the model's axes at rest, carried along by the joints above it.
         let world = affine(pose.joint(joint)?);
         let axes = world.matrix3 * DMat3::from_quat(rotation.conjugate());
-        Some(Placement { origin: world.translation, axes, position: DVec3::ZERO, rotation })
+        Some(GizmoTransform { origin: world.translation, axes, position: DVec3::ZERO, rotation })
     }
 
     /// A handle under the pointer, or one that is held. `rate` is as in [`Drag`].
@@ -92,7 +92,7 @@ impl Studio {
         ui: &Ui,
         name: &str,
         at: Pos2,
-        placement: Placement,
+        placement: GizmoTransform,
         rate: Vec2,
     ) -> (Response, Option<(Drag, Pos2)>) {
         let response =
@@ -107,7 +107,7 @@ impl Studio {
         (response.on_hover_cursor(CursorIcon::Grab), self.drag.zip(moved))
     }
 
-    fn arrows(&mut self, ui: &Ui, projector: Projector, placement: Placement, centre: Pos2) {
+    fn arrows(&mut self, ui: &Ui, projector: Projector, placement: GizmoTransform, centre: Pos2) {
         let (member, length) = (self.selection.member, REACH * projector.unit(placement.origin));
         for (axis, name) in NAMES.into_iter().enumerate() {
             let step = length / placement.axes.col(axis).length();
@@ -144,7 +144,7 @@ impl Studio {
         }
     }
 
-    fn rings(&mut self, ui: &Ui, projector: Projector, placement: Placement) {
+    fn rings(&mut self, ui: &Ui, projector: Projector, placement: GizmoTransform) {
         const POINTS: usize = 96;
         let (radius, axes) = (
             REACH * projector.unit(placement.origin),

@@ -12,7 +12,7 @@ pub use toolbar::size_fields;
 
 use crate::{
     Studio,
-    camera::{Camera, Free, Projector},
+    camera::{Camera, FreeCamera, Projector},
     notices::Topic,
     studio::Tab,
     theme,
@@ -60,7 +60,7 @@ impl Studio {
     }
 
     /// Frees the camera where it is, and changes it.
-    pub(crate) fn move_camera(&mut self, change: impl FnOnce(&mut Free)) {
+    pub(crate) fn move_camera(&mut self, change: impl FnOnce(&mut FreeCamera)) {
         if let Some(picture) = &self.canvas.picture {
             let mut free = self.camera.as_free(&picture.aim);
             change(&mut free);

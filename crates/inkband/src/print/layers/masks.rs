@@ -7,7 +7,7 @@ use super::super::page_renderer::PageRenderer;
 use crate::Result;
 use glam::{BVec3, IVec2, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 use inkband_look::Color;
-use inkband_plan::{Cover, Draw, Frame, Lighting, Pass, Region, ShadedMaterial};
+use inkband_plan::{AlphaMode, Draw, Frame, Lighting, Pass, Region, ShadedMaterial};
 use inkband_print::layers::Pixel;
 use inkband_scene::Scene;
 use rayon::prelude::*;
@@ -35,15 +35,15 @@ impl<'a> Masks<'a> {
             *whole = union([*whole, area].into_iter().flatten());
         }
 
-        if frame.samples == 1 && frame.materials.iter().all(|paint| paint.cover != Cover::Blend) {
+        if frame.samples == 1 && frame.materials.iter().all(|shaded| shaded.cover != AlphaMode::Blend) {
             frame.output.materials = 1;
             return Self { areas, frame: frame.showing(Pass::Id), channels: None };
         }
         let filled = |paper: Vec3| {
-            frame.materials.iter().map(move |paint| ShadedMaterial {
-                shading: inkband_plan::Shading { paint: 0.0, paper, ..paint.shading },
+            frame.materials.iter().map(move |shaded| ShadedMaterial {
+                shading: inkband_plan::Shading { paint: 0.0, paper, ..shaded.shading },
                 lighting: Lighting::Unlit,
-                ..paint.clone()
+                ..shaded.clone()
             })
         };
         frame.materials = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::ZERO].into_iter().flat_map(filled).collect();

@@ -56,14 +56,14 @@ impl<'a> Stack<'a> {
 
     /// A look that leaves surfaces bare shows only their paper, and has its colours on hidden layers.
     fn add_colors(&mut self, frame: &Frame<'a>) {
-        let bare = frame.materials.iter().all(|paint| paint.shading.paint == 0.0);
-        let unscreened = repainted(frame, |paint| (paint.screens, paint.lines) = (Vec::new(), None));
+        let bare = frame.materials.iter().all(|shaded| shaded.shading.paint == 0.0);
+        let unscreened = repainted(frame, |shaded| (shaded.screens, shaded.lines) = (Vec::new(), None));
         let mut painted = unscreened.clone();
         if bare {
             self.layer("Base", Blend::Normal, true);
             self.sources
                 .push(LayerSource::Plain(Frame { background: Vec4::ZERO, ..unscreened }.showing(Pass::Picture)));
-            painted = repainted(&painted, |paint| paint.shading.paint = 1.0);
+            painted = repainted(&painted, |shaded| shaded.shading.paint = 1.0);
         }
         self.layer("Flat colour", Blend::Normal, !bare);
         self.layer("Shadows", Blend::Multiply, !bare);
@@ -76,13 +76,13 @@ impl<'a> Stack<'a> {
 
     /// A pair of layers for each of the look's screens, of which one is shown.
     fn add_tones(&mut self, frame: &Frame<'a>, setup: &Setup) {
-        let count = frame.materials.iter().map(|paint| paint.screens.len()).fold(1, usize::max);
+        let count = frame.materials.iter().map(|shaded| shaded.screens.len()).fold(1, usize::max);
         for index in 0..count {
-            let screens = || frame.materials.iter().filter_map(|paint| paint.screens.get(index));
+            let screens = || frame.materials.iter().filter_map(|shaded| shaded.screens.get(index));
             let blend =
                 if screens().next().is_some_and(|screen| screen.multiply) { Blend::Multiply } else { Blend::Normal };
             let alone =
-                repainted(frame, |paint| paint.screens = paint.screens.get(index).cloned().into_iter().collect());
+                repainted(frame, |shaded| shaded.screens = shaded.screens.get(index).cloned().into_iter().collect());
             let ruled = screens().any(|screen| screen.mean);
             let screened = setup.depth == BitDepth::Screened || !ruled;
             self.layer(numbered("Greys", index, count), blend, !screened);
@@ -95,7 +95,7 @@ impl<'a> Stack<'a> {
                     solid,
                 });
             } else {
-                let greys = repainted(&alone, |paint| paint.screens.iter_mut().for_each(|screen| screen.mean = true));
+                let greys = repainted(&alone, |shaded| shaded.screens.iter_mut().for_each(|screen| screen.mean = true));
                 self.sources.extend([greys, alone].map(|frame| LayerSource::Plain(frame.showing(Pass::Tone))));
             }
         }

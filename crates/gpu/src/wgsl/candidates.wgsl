@@ -3,9 +3,6 @@
 // A cell is four records, one for each side: top, bottom, left, right. Each holds the pixel that the side starts
 // at and whether it is to be looked into, until tracing puts its crossing there.
 
-// Within one patch, a smaller step in depth than this many pixels is not looked into.
-const EVEN_STEP = 2.5;
-
 struct Corner {
     id: u32,
     nearness: f32,
@@ -25,12 +22,12 @@ fn corner_at(pixel: vec2i) -> Corner {
 
 // True unless both are plainly on one smooth surface.
 fn parted(a: Corner, b: Corner) -> u32 {
-    let apart = abs(a.nearness - b.nearness) > tolerance(a.nearness, EVEN_STEP);
+    let apart = abs(a.nearness - b.nearness) > tolerance(a.nearness, SMOOTH_STEP);
     return u32(a.id != b.id && (a.id == 0u || b.id == 0u || apart || a.surface != b.surface || a.creased || b.creased));
 }
 
 @compute @workgroup_size(8, 8)
-fn suspect(@builtin(global_invocation_id) thread: vec3u) {
+fn candidates(@builtin(global_invocation_id) thread: vec3u) {
     let pixel = frame.piece.buffer_origin + vec2i(thread.xy);
     let margin = i32(frame.line_reach) + 3;
     let reaches = all(pixel >= frame.piece.origin - margin)
