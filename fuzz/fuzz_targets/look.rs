@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use inkband_look::{OpenedFile, Look};
+use inkband_look::{Look, OpenedFile};
 use std::path::Path;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
