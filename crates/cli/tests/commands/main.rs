@@ -156,7 +156,7 @@ fn a_mistake_in_a_scene_is_shown_at_its_line() {
     desk.write("bad.toml", "[[models]]\nfile = 'builtin:sphere'\nclip = \"a\\nb\"\n");
     let message = desk.err(1, "info bad.toml");
     assert!(message.contains("`a\\nb`") && message.contains("\n3 | clip = "), "{message}");
-    assert_eq!(message.lines().count(), 3);
+    assert_eq!(message.lines().count(), 4, "the message, and an excerpt of three lines");
 }
 
 #[test]
