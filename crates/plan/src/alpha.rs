@@ -3,19 +3,43 @@
 use crate::{MipLevel, Texture};
 use inkband_scene::Pixels;
 use rayon::prelude::*;
+use std::ops::Range;
 
 /// A blended surface whose alpha is at least this was meant to be opaque. Painting and compression leave such values.
 pub(crate) const NEARLY_OPAQUE: f32 = 0.96;
 
-/// The alpha that stands for opaque: the lowest nearly opaque value that is commoner than soft edges explain.
-pub(crate) fn opaque_value(pixels: &Pixels) -> u8 {
-    const SOFT_VALUES: usize = 32;
-    let mut counts = [0_usize; 256];
-    pixels.rgba.iter().skip(3).step_by(4).for_each(|&alpha| counts[usize::from(alpha)] += 1);
-    let first = (NEARLY_OPAQUE * 255.0).ceil() as usize;
-    let soft = counts[first - SOFT_VALUES..first].iter().sum::<usize>() / SOFT_VALUES;
-    let common = 4 * soft + counts[first..].iter().sum::<usize>() / 1000;
-    (first..255).find(|&value| counts[value] > common).unwrap_or(255) as u8
+/// How many texels of an image have each alpha.
+pub(crate) struct AlphaHistogram([usize; 256]);
+
+impl AlphaHistogram {
+    pub(crate) fn of(pixels: &Pixels) -> Self {
+        let mut counts = [0; 256];
+        pixels.rgba.as_chunks::<4>().0.iter().for_each(|texel| counts[usize::from(texel[3])] += 1);
+        Self(counts)
+    }
+
+    fn count(&self, alphas: Range<usize>) -> usize {
+        self.0[alphas].iter().sum()
+    }
+
+    pub(crate) fn least(&self) -> u8 {
+        self.0.iter().position(|&count| count > 0).unwrap_or(255) as u8
+    }
+
+    /// The alpha that stands for opaque: the lowest nearly opaque value that is commoner than soft edges explain.
+    pub(crate) fn opaque_value(&self) -> u8 {
+        const SOFT_VALUES: usize = 32;
+        let first = (NEARLY_OPAQUE * 255.0).ceil() as usize;
+        let common = 4 * (self.count(first - SOFT_VALUES..first) / SOFT_VALUES) + self.count(first..256) / 1000;
+        (first..255).find(|&value| self.0[value] > common).unwrap_or(255) as u8
+    }
+
+    /// Whether more is half clear than the soft edges of a cut-out explain: over a quarter of all, and over half of
+    /// what shows.
+    pub(crate) fn is_translucent(&self) -> bool {
+        let half_clear = self.count(32..224);
+        4 * half_clear > self.count(0..256) && 2 * half_clear > self.count(32..256)
+    }
 }
 
 /// Coverage is preserved in blocks of this side, so that each part of a texture atlas keeps its own.
@@ -146,12 +170,4 @@ fn block_shift(
     let rank = ((wanted - 0.5).max(0.0) as usize).min(length - 1);
     // Fully transparent and fully opaque texels stay so.
     Some((*shifts.select_nth_unstable_by(rank, f32::total_cmp).1 + 0.5).min(cutoff - 1.0).max(cutoff - 1023.0))
-}
-
-/// Whether more of an image is half clear than the soft edges of a cut-out explain: over a quarter of all, and over half
-/// of what shows.
-pub(crate) fn is_translucent(pixels: &Pixels) -> bool {
-    let alphas = || pixels.rgba.iter().skip(3).step_by(4);
-    let half_clear = alphas().filter(|alpha| (32..224).contains(*alpha)).count();
-    4 * half_clear > alphas().len() && 2 * half_clear > alphas().filter(|&&alpha| alpha >= 32).count()
 }

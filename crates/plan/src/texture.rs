@@ -98,10 +98,15 @@ pub(crate) fn decode_srgb(value: u8) -> f32 {
 
 impl Texture {
     pub(crate) fn new(pixels: &Pixels, usage: TextureUsage) -> Self {
+        Self::with_full_value(pixels, usage, 255)
+    }
+
+    /// Data from the value `full` upwards is stored as 1.
+    pub(crate) fn with_full_value(pixels: &Pixels, usage: TextureUsage, full: u8) -> Self {
         let color = usage == TextureUsage::Color;
-        let full = if usage == TextureUsage::Alpha { f32::from(alpha::opaque_value(pixels)) } else { 255.0 };
         let codes: [u32; 256] = std::array::from_fn(|value| {
-            let stored = if color { decode_srgb(value as u8).sqrt() } else { (value as f32 / full).min(1.0) };
+            let stored =
+                if color { decode_srgb(value as u8).sqrt() } else { (value as f32 / f32::from(full)).min(1.0) };
             (stored * 1023.0 + 0.5) as u32
         });
         let code = |value: u8| codes[usize::from(value)];

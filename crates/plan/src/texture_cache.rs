@@ -1,8 +1,9 @@
 //! A scene's images as textures, each decoded when a look first needs it, and no larger than a view needs.
 
+use crate::alpha::AlphaHistogram;
 use crate::texture::TextureUsage;
-use crate::{Texture, TextureMap, alpha};
-use inkband_scene::{Filter, Image, Pixels, TextureRef};
+use crate::{Texture, TextureMap};
+use inkband_scene::{Filter, Image, TextureRef};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
@@ -100,15 +101,16 @@ fn decode(image: &Image, uses: &BTreeMap<TextureUsage, usize>) -> (Vec<(TextureU
     let pixels = (image.decode)();
     let cached = |(&usage, &dropped): (&TextureUsage, &usize)| {
         let of_alpha = matches!(usage, TextureUsage::Alpha | TextureUsage::Cutout(_));
-        let least = |pixels: &Pixels| pixels.rgba.as_chunks::<4>().0.iter().map(|texel| texel[3]).min();
-        let least_alpha = pixels.as_ref().ok().filter(|_| of_alpha).and_then(least).unwrap_or(255);
+        let alphas = pixels.as_ref().ok().filter(|_| of_alpha).map(AlphaHistogram::of);
+        let least_alpha = alphas.as_ref().map_or(255, AlphaHistogram::least);
+        let opaque = alphas.as_ref().filter(|_| usage == TextureUsage::Alpha).map_or(255, AlphaHistogram::opaque_value);
         let texture = pixels.as_ref().ok().filter(|_| !of_alpha || least_alpha < 255).map(|pixels| {
-            let texture = Texture::new(pixels, usage);
+            let texture = Texture::with_full_value(pixels, usage, opaque);
             let last = texture.levels.len() - 1;
             Arc::new(texture.without_levels(dropped.min(last)))
         });
         let dropped = if texture.is_some() { dropped } else { 0 };
-        let is_translucent = least_alpha < 255 && pixels.as_ref().is_ok_and(alpha::is_translucent);
+        let is_translucent = alphas.as_ref().is_some_and(AlphaHistogram::is_translucent);
         (usage, Cached { texture, dropped, least_alpha, is_translucent })
     };
     let textures = uses.iter().map(cached).collect();

@@ -66,3 +66,23 @@ fn the_lighting_mix_multiplies_the_outline_by_the_surface() {
     let picture = render(&scene, &format!("{HEADLIGHT}[lines]"), &front(200, 4.0));
     assert_eq!(picture.at(49, 100), [code(0.8), code(0.8 * 0.4), code(0.8 * 0.25), 255]);
 }
+
+#[test]
+fn an_expression_colours_a_material_for_as_long_as_it_is_set() {
+    use inkband_scene::{BindTarget, BoundColor, MaterialBind, Member, Node, Staging, Stance};
+    let mut scene = one(wall(1.0));
+    let target = BindTarget::Color(BoundColor::Base, glam::Vec4::new(1.0, 0.0, 0.0, 1.0));
+    scene.materials[0].binds.push(MaterialBind { expression: "angry".into(), target });
+    // Two nodes place a member, and its own follow.
+    scene.nodes.splice(..0, [Node::default(), Node::default()]);
+    scene.body.expressions.insert("angry".into(), Default::default());
+    scene.members.push(Member { name: String::new(), entry: 0, nodes: 0..3, body: scene.body.clone() });
+    let mut prepared = staged(&scene);
+    for (weight, green) in [(0.0, 1.0), (0.5, 0.5), (1.0, 0.0), (0.0, 1.0)] {
+        let stance = Stance { expressions: [("angry".into(), weight)].into(), ..Stance::default() };
+        let staging = Staging { stances: vec![stance], clips: Vec::new() }.into();
+        let action = Some(inkband_plan::Action { staging, start: None, step: 1.0, poses: 1 });
+        let view = inkband_plan::View { action, ..front(8, 1.0) };
+        assert_eq!(developed(&prepared.plan(&look(HEADLIGHT), &view)).0.centre(), [255, code(green), code(green), 255]);
+    }
+}

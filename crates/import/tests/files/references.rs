@@ -105,7 +105,7 @@ fn a_texture_folder_beside_the_models_is_found_in_any_letter_case() {
         ("D:\\work\\wood.png", "pack/Texture/wood.png"),
         ("wood.png", "pack/TEXTURES/wood.png"),
         ("../texture/wood.png", "pack/texture/wood.png"),
-        ("D:/work/textures/oak/wood.png", "pack/Textures/Oak/wood.png"),
+        ("D:/art/textures/oak/wood.png", "pack/Textures/Oak/wood.png"),
     ] {
         with_each_format(written, stored, |_, model| {
             let loaded = load(model, &Options::default()).unwrap();
