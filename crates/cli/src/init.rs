@@ -7,6 +7,7 @@ use crate::{
 use clap::ValueEnum;
 use inkband::{Look, Scene};
 use inkband_output::Inputs;
+use inkband_look::VERSION;
 use std::{
     fs, io,
     path::{Path, PathBuf},
@@ -47,7 +48,7 @@ fn starter(look: &Path, file: &Path) -> Result<String, Failure> {
     // A JSON string is a TOML string.
     let (about, parent) =
         ("# An inkband look. Each key that is set here replaces that of the look it extends.", json(&parent.into()));
-    Ok(format!("{about}\n# `inkband init -` prints every key, explained.\n\nversion = 1\nextends = {parent}"))
+    Ok(format!("{about}\n# `inkband init -` prints every key, explained.\n\nversion = {VERSION}\nextends = {parent}"))
 }
 
 /// The path to `look` from the folder of `file`, which may not exist yet.

@@ -3,10 +3,12 @@
 use crate::values::limit_named_in;
 use inkband::ErrorKind;
 use std::{
+    collections::BTreeSet,
     fmt::Display,
     io::{self, Write},
     path::Path,
     process::ExitCode,
+    sync::Mutex,
 };
 
 /// Why a command ends badly. Its text is already safe to print.
@@ -126,6 +128,14 @@ pub fn note(line: &str) {
 /// Warns of a flag that does nothing. The picture is not affected, so `--strict` lets it pass.
 pub fn advise(advice: &str) {
     note(&printable(&format!("warning: {advice}")));
+}
+
+/// Gives advice that is no warning, however often its file is read.
+pub fn note_once(advice: &str) {
+    static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if GIVEN.lock().is_ok_and(|mut given| given.insert(advice.into())) {
+        note(&printable(&format!("note: {advice}")));
+    }
 }
 
 pub fn tell_warnings(model: &Path, warnings: &[impl Display]) {

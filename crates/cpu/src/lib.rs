@@ -9,11 +9,13 @@ compile_error!("pixels are packed with red in the lowest byte");
 mod data_passes;
 mod fragments;
 mod gather;
+pub mod gbuffer;
 mod lines;
 pub mod model;
 mod occlusion;
 mod palette;
 mod pick;
+pub mod probe;
 mod raster;
 mod resolve;
 mod shade;
@@ -31,7 +33,7 @@ pub use tile_grid::Framebuffer;
 
 use fearless_simd::{Level, dispatch};
 use glam::{IVec2, UVec2};
-use inkband_plan::{Frame, RasterPass, Region};
+use inkband_plan::{Capsule, Frame, RasterPass, Region};
 use lines::stroke::{self, Strokes};
 use occlusion::OcclusionMap;
 use raster::bins::{Bins, DrawCluster, ScreenBounds, cull};
@@ -112,7 +114,17 @@ impl Renderer {
             .flatten()
     }
 
-    /// The visible pieces of line whose middles lie in a region of the picture, tile by tile.
+    /// Fills a G-buffer with the whole of a frame.
+    pub fn fill_gbuffer(&self, frame: &Frame, buffer: &mut gbuffer::GBuffer) {
+        with_enough_stack(|| dispatch!(self.level, simd => gbuffer::fill(simd, frame, buffer)));
+    }
+
+    /// Reads the surface at each of these points. It is quickest where neighbours have the same draw and ink.
+    pub fn probe(&self, frame: &Frame, probes: &[probe::Probe]) -> Vec<probe::Reading> {
+        with_enough_stack(|| dispatch!(self.level, simd => probe::read(simd, frame, probes)))
+    }
+
+    /// The visible pieces of plain line whose middles lie in a region of the picture, tile by tile.
     pub fn segments(&self, frame: &Frame, region: Region) -> Vec<Segment> {
         let frame = &frame.clone().showing(inkband_plan::Pass::Lines);
         if frame.line_reach.is_none() || region.width == 0 || region.height == 0 {
@@ -174,21 +186,35 @@ fn draw<S: Simd>(
     let of = (tiles, blank(simd, frame));
     let before = before.filter(|before| before.of == of && swatches.is_empty());
     let cleared = before.map_or_else(|| vec![false; tiles.total()], |before| before.tiles);
+    let capsules = Phase::Lines.time(|| bin_capsules(frame, &tiles));
     let (strokes, mut targets) = surfaces(simd, frame, &tiles, spare_pages, false, |bins| {
-        tiles.targets(pixels, &cleared, |tile| !bins.get(tile).is_empty())
+        tiles.targets(pixels, &cleared, |tile| !bins.get(tile).is_empty() || !capsules.get(tile).is_empty())
     });
-    if frame.line_reach.is_some() || !swatches.is_empty() {
+    if frame.line_reach.is_some() || !frame.capsules.is_empty() || !swatches.is_empty() {
         let mut drawn: Vec<_> = targets.iter_mut().enumerate().filter(|(_, target)| !target.rows.is_empty()).collect();
         drawn.par_iter_mut().with_max_len(4).for_each(|(index, target)| {
             let offset = |other: usize| ((tiles.at(other) - tiles.at(*index)) * TILE_SIZE as i32).as_vec2();
             let near = tiles.around(*index).map(|other| (&strokes[other], offset(other)));
-            Phase::Lines.time(|| stroke::ink(simd, frame, near, target));
+            let corner = (tiles.first + tiles.at(*index)) * TILE_SIZE as i32;
+            let centre = (IVec2::from(frame.axis) - 2 * corner).as_vec2() / 2.0;
+            Phase::Lines.time(|| stroke::ink(simd, frame, near, (capsules.get(*index), centre), target));
             if !swatches.is_empty() {
                 Phase::Pixels.time(|| palette::snap(simd, swatches, &mut target.rows));
             }
         });
     }
     swatches.is_empty().then(|| ClearedTiles { of, tiles: targets.iter().map(|target| target.cleared).collect() })
+}
+
+/// The numbers of the capsules that reach each tile.
+fn bin_capsules(frame: &Frame, tiles: &TileGrid) -> Bins<u32> {
+    let viewport = tiles.bounds(frame);
+    let bounds = frame.capsules.iter().map(|&Capsule { ends: [from, to], radii: [first, last], .. }| ScreenBounds {
+        low: (from - first).min(to - last) - 0.5,
+        high: (from + first).max(to + last) + 0.5,
+    });
+    let within = (0..).zip(bounds).filter(|(_, bounds)| bounds.overlaps(&viewport));
+    Bins::new(viewport.low, TILE_SIZE as f32, tiles.count, within)
 }
 
 /// Draws each tile's surfaces into its target, and finds its strokes. See [`TileContext::exact`].
@@ -202,12 +228,11 @@ fn surfaces<'a, S: Simd>(
 ) -> (Vec<Strokes>, Vec<TileOutput<'a>>) {
     thread_local!(static SCRATCH: RefCell<TileScratch> = RefCell::default());
     let bin = || {
-        let low = (tiles.first * TILE_SIZE as i32).as_vec2() - IVec2::from(frame.axis).as_vec2() / 2.0;
-        let viewport = ScreenBounds { low, high: low + (tiles.count * TILE_SIZE as i32 + 1).as_vec2() };
+        let viewport = tiles.bounds(frame);
         let items = cull(frame, &frame.camera, &[RasterPass::Opaque, RasterPass::Blended], viewport);
         // For lines, a tile also rasterises the first row and column of the next tiles.
         let grown = items.iter().map(|&(item, bounds)| (item, ScreenBounds { low: bounds.low - 1.0, ..bounds }));
-        let bins = Bins::new(low, TILE_SIZE as f32, tiles.count, grown);
+        let bins = Bins::new(viewport.low, TILE_SIZE as f32, tiles.count, grown);
         (targets(&bins), bins)
     };
     let ((mut targets, bins), shadow_maps) =

@@ -1,6 +1,7 @@
 //! Divides a region into tiles, and gives each its slices of the output pixels.
 
 use crate::raster::TILE_SIZE;
+use crate::raster::bins::ScreenBounds;
 use glam::{IVec2, UVec2};
 use inkband_plan::{Frame, Region};
 use rayon::prelude::*;
@@ -58,6 +59,12 @@ impl TileGrid {
         let first = (low.saturating_sub(UVec2::splat(margin)) / TILE_SIZE as u32).as_ivec2();
         let count = (high / TILE_SIZE as u32).as_ivec2() - first + 1;
         Self { region, first, count, reach: margin.div_ceil(TILE_SIZE as u32) as i32 }
+    }
+
+    /// The tiles, and the first row and column of the next.
+    pub fn bounds(&self, frame: &Frame) -> ScreenBounds {
+        let low = (self.first * TILE_SIZE as i32).as_vec2() - IVec2::from(frame.axis).as_vec2() / 2.0;
+        ScreenBounds { low, high: low + (self.count * TILE_SIZE as i32 + 1).as_vec2() }
     }
 
     pub fn total(&self) -> usize {

@@ -104,7 +104,8 @@ records! {
         /// How many clusters the draws have between them.
         pub placements: u32,
         pub view_count: u32,
-        stroke_slices: u32,
+        pub stroke_slices: u32,
+        pub capsule_count: u32,
         /// Twice the point that the camera looks straight at.
         axis: IVec2,
         first_rest: u32,
@@ -176,6 +177,7 @@ pub(crate) struct PackedFrame {
     pub frame: FrameRecord,
     /// The bytes of their records.
     pub draws: Vec<u8>,
+    pub capsules: Arc<[Capsule]>,
     pub effects: Effects,
     /// The render queues that have blended surfaces, by how many lie over each.
     pub queues: BTreeSet<usize>,
@@ -200,6 +202,8 @@ impl PackedFrame {
         let effects = materials.effects | Effects::of_frame(frame, !queues.is_empty());
 
         let (optics, line_reach) = (frame.optics, frame.line_reach.unwrap_or(0.0));
+        let reach = |&Capsule { ends: [from, to], radii: [a, b], .. }: &Capsule| a.max(b) + from.distance(to) / 2.0;
+        let widest = frame.capsules.iter().map(reach).fold(line_reach, f32::max);
         let mut record = FrameRecord {
             background: frame.background,
             size: frame.size.into(),
@@ -218,7 +222,8 @@ impl PackedFrame {
             draw_count: draws.len() as u32,
             placements: placements as u32,
             view_count: FIRST_LAMP_VIEW,
-            stroke_slices: ((2.0 * line_reach + 3.0).powi(2) / STROKE_SLICE).ceil().min(256.0) as u32,
+            capsule_count: frame.capsules.len() as u32,
+            stroke_slices: ((2.0 * widest + 3.0).powi(2) / STROKE_SLICE).ceil().min(256.0) as u32,
             finish: FinishRecord::new(&frame.output),
             ..FrameRecord::ZEROED
         };
@@ -235,7 +240,8 @@ impl PackedFrame {
             let clip = Mat4::from_scale(Vec3::new(scale, scale, 1.0)) * frame.camera.clip;
             record.set_view(OCCLUSION_VIEW, ViewProjection { clip, ..frame.camera });
         }
-        Ok(Self { frame: record, draws: to_bytes(&draws), effects, queues, meshes, materials })
+        let (draws, capsules) = (to_bytes(&draws), frame.capsules.clone());
+        Ok(Self { frame: record, draws, capsules, effects, queues, meshes, materials })
     }
 }
 

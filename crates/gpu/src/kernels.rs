@@ -35,6 +35,7 @@ pub(crate) enum Kernel {
     Candidates,
     Trace,
     Stroke,
+    FillCapsules,
     Resolve,
 }
 
@@ -86,6 +87,7 @@ impl Kernel {
                 ("trace", &[wgsl!("hit" "texture" "visibility" "srgb" "walk" "crossing" "trace")], cut | own)
             }
             Self::Stroke => ("stroke", &[wgsl!("stroke")], Effects::FOUR_SAMPLES | Effects::HARD_LINES),
+            Self::FillCapsules => ("fill_capsules", &[wgsl!("stroke")], Effects::FOUR_SAMPLES),
             Self::Resolve => ("resolve", SHADING, Effects::all()),
         }
     }
@@ -188,9 +190,9 @@ mod tests {
     #[test]
     fn every_kernel_is_valid_with_no_effect_and_with_all() {
         use Kernel::*;
-        let plain =
-            [SizeRaster, SizeLines, SizeLayer, ClearLayer, ClearPages, Occlude, Candidates, Trace, Stroke, Resolve];
-        for kernel in plain.into_iter().chain(Target::ALL.map(Bin)).chain(Target::ALL.map(Raster)) {
+        let plain = [SizeRaster, SizeLayer, ClearLayer, ClearPages, Occlude, Resolve];
+        let lines = [SizeLines, Candidates, Trace, Stroke, FillCapsules];
+        for kernel in plain.into_iter().chain(lines).chain(Target::ALL.map(Bin)).chain(Target::ALL.map(Raster)) {
             for effects in [Effects::empty(), Effects::all()] {
                 let text = kernel.text(effects);
                 let module = parse_str(&text).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)));

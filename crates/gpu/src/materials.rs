@@ -172,7 +172,7 @@ impl Packer {
             blends: shaded.cover == AlphaMode::Blend,
             kept_alphas: RasterPass::ALL.map(kept),
             receives: shaded.receives,
-            lines: LineStyleRecord::of(shaded.lines.as_ref()),
+            lines: LineStyleRecord::of(shaded.lines.as_ref().filter(|lines| lines.drawn.is_none())),
             maps: MapSlot::ALL.map(|slot| slot.of(shaded).map_or(MapRecord::ZEROED, |map| self.map(map))),
             ..GpuMaterialRecord::ZEROED
         };

@@ -84,6 +84,9 @@ impl<'a> Schedule<'a> {
         let (opaque, clusters) = (DispatchRecord::first(RasterPass::Opaque, 0), Groups::of_list(frame.placements, 1));
         schedule.raster(Target::Camera, opaque, clusters);
         schedule.lines(opaque, Groups::of_pixels(layout.record.buffer_size.as_uvec2()));
+        if job.effects.contains(Effects::CAPSULES) {
+            schedule.steps.push((Kernel::FillCapsules, opaque, Groups::of_list(frame.capsule_count, frame.stroke_slices)));
+        }
         if job.effects.contains(Effects::OCCLUSION) {
             schedule.raster(Target::Occlusion, DispatchRecord::first(RasterPass::Occlusion, 0), clusters);
             schedule.steps.push((Kernel::Occlude, opaque, Groups::of_pixels(frame.occlusion_size)));

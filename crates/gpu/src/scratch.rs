@@ -95,6 +95,7 @@ records! {
         first_pair: u32,
         /// In `records`, which begins with the layers' sums.
         pub first_cell: u32,
+        first_capsule: u32,
         /// In `maxima`, which begins with the nearness of the occlusion picture.
         first_ink: u32,
         pub first_page: u32,
@@ -122,7 +123,7 @@ pub(crate) struct Layout {
 
 impl Layout {
     pub fn new(job: &PackedFrame, piece: Region, capacity: Capacity) -> Self {
-        let used = |effect: Effects, amount: u64| if job.effects.contains(effect) { amount } else { 0 };
+        let used = |effect: Effects, amount: u64| if job.effects.intersects(effect) { amount } else { 0 };
         let area = |size: UVec2| u64::from(size.x) * u64::from(size.y);
         let (origin, size) = (UVec2::new(piece.x, piece.y), UVec2::new(piece.width, piece.height));
         // A cell's strokes begin up to a pixel and a half from its corner, and it needs the pixels past that corner.
@@ -136,7 +137,8 @@ impl Layout {
         let (page_slots, occluded) = ((4 * pages).next_power_of_two(), area(job.frame.occlusion_size));
         let first_occluded = u64::from(job.frame.placements) + pages;
         let (first_pair, first_cell) = (first_occluded + occluded, used(Effects::BLENDING, 2 * area(size)));
-        let first_page = occluded + used(Effects::LINES, area(size));
+        let first_page = occluded + used(Effects::LINES | Effects::CAPSULES, area(size));
+        let first_capsule = first_cell + 4 * cells;
         let samples = 16 * area(buffer_size) * (1 + used(Effects::BLENDING, 2));
         Self {
             record: PieceRecord {
@@ -152,6 +154,7 @@ impl Layout {
                 first_occluded: first_occluded as u32,
                 first_pair: first_pair as u32,
                 first_cell: first_cell as u32,
+                first_capsule: first_capsule as u32,
                 first_ink: occluded as u32,
                 first_page: first_page as u32,
             },
@@ -161,7 +164,7 @@ impl Layout {
                 samples,
                 samples,
                 4 * (first_page + PAGE * pages),
-                16 * (first_cell + 4 * cells),
+                16 * first_capsule + size_of_val(&*job.capsules) as u64,
                 4 * area(size),
             ],
         }
@@ -211,6 +214,10 @@ impl Scratch {
         gpu.queue.write_buffer(&self.frame, 0, &to_bytes(&[frame]));
         if !draws.is_empty() {
             gpu.queue.write_buffer(&self.draws, 0, draws);
+        }
+        if !job.capsules.is_empty() {
+            let (records, start) = (self.part(ScratchBuffer::Records), 16 * u64::from(layout.record.first_capsule));
+            gpu.queue.write_buffer(records, start, bytemuck::cast_slice(&job.capsules));
         }
         gpu.check()
     }

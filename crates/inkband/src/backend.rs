@@ -86,11 +86,6 @@ impl ActiveBackend {
         })
     }
 
-    /// The visible pieces of line in a region. The CPU finds them, whichever back end draws.
-    pub fn segments(&self, frame: &Frame, region: Region) -> Vec<inkband_cpu::Segment> {
-        Phase::Draw.time(|| inkband_cpu::Renderer::new().segments(frame, region))
-    }
-
     /// Waits for the oldest pending strip, and lends its RGBA rows to `take`.
     ///
     /// After an error, the other pending strips are dropped unfinished.

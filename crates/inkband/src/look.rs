@@ -14,7 +14,7 @@ use std::{
 /// ```
 /// use inkband::Look;
 ///
-/// let written = Look::parse("extends = 'manga'\n[lines]\nwidth = 5")?;
+/// let written = Look::parse("version = 2\nextends = 'manga'\n[lines]\nwidth = 5")?;
 /// assert_eq!(written, Look::named("manga")?.with(["lines.width=5"])?);
 ///
 /// let mistake = Look::parse("[lines]\nwidht = 5").unwrap_err();
@@ -57,6 +57,11 @@ impl Look {
     /// Every file that was read for it: its own, those that it extends, and its images.
     pub fn files(&self) -> &[PathBuf] {
         &self.1
+    }
+
+    /// Advice for its author, if a file with no `version` extends a built-in look that has changed since version 1.
+    pub fn note(&self) -> Option<&str> {
+        self.0.note()
     }
 
     /// The whole look as the text of one file that extends nothing. `name_image` is given each of its images, after

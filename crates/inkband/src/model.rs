@@ -89,7 +89,7 @@ impl Model {
         &self.files
     }
 
-    /// The look that a scene names.
+    /// The look that a scene names. A scene file of version 1 that names none has the default look of that version.
     pub fn look(&self) -> Option<&Look> {
         self.settings.look.as_ref()
     }

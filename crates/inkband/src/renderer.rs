@@ -9,6 +9,7 @@ use crate::{
     stats::count_drawing,
 };
 use inkband_cpu::stats::Phase;
+use inkband_lines::Inker;
 use inkband_plan::{Frame, OutputSettings, Pass, PassDecoder, Region};
 use std::{fmt, ops::Range};
 
@@ -21,6 +22,7 @@ const FEWEST_STRIP_ROWS: u32 = 512;
 pub struct Renderer {
     backend: ActiveBackend,
     pub(crate) prepared: PreparedModel,
+    inker: Inker,
 }
 
 /// Whole rows of one frame. A frame's strips come in order from the top; up to 4K, a frame is one strip.
@@ -70,7 +72,7 @@ impl Renderer {
     }
 
     pub(crate) fn on(backend: ActiveBackend) -> Self {
-        Self { backend, prepared: PreparedModel::default() }
+        Self { backend, prepared: PreparedModel::default(), inker: Inker::default() }
     }
 
     /// Does the work that comes before pixels, and returns all that a picture will lack: the model's own warnings,
@@ -86,20 +88,20 @@ impl Renderer {
     /// [`Pass::Depth`](crate::Pass::Depth), in the model's units. They are the same for all of a view's frames and
     /// regions, unless its camera is animated.
     pub fn depth_range(&mut self, model: &Model, look: &Look, view: &View) -> Result<[f64; 2]> {
-        let (Frame { output: finish, .. }, _) = self.planned(model, look, view)?;
+        let (Frame { output: finish, .. }, ..) = self.planned(model, look, view)?;
         Ok(finish.depths.map(|depth| finish.distance(depth)))
     }
 
-    /// The view's first frame, and the back end to draw it on.
+    /// The view's first frame, what makes its strokes, and the back end to draw it on.
     pub(crate) fn planned(
         &mut self,
         model: &Model,
         look: &Look,
         view: &View,
-    ) -> Result<(Frame<'_>, &mut ActiveBackend)> {
+    ) -> Result<(Frame<'_>, &mut Inker, &mut ActiveBackend)> {
         let mut resolved = ResolvedView::new(model, view)?;
         let (first, prepared) = (resolved.frames.start, &mut self.prepared);
-        Ok((Phase::Plan.time(move || prepared.plan(model, look, &mut resolved, first)), &mut self.backend))
+        Ok((Phase::Plan.time(move || prepared.plan(model, look, &mut resolved, first)), &mut self.inker, &mut self.backend))
     }
 
     /// Draws the view's first frame into memory.
@@ -174,6 +176,7 @@ impl Renderer {
                 };
                 rest.start += rest.clone().take_while(is_held).count() as u32;
                 let frame = Phase::Plan.time(|| self.prepared.plan(model, look, &mut resolved, first));
+                let frame = Phase::Draw.time(|| self.inker.ink(frame));
                 count_drawing();
                 for region in strips(area, STRIP_PIXELS, FEWEST_STRIP_ROWS) {
                     let tag = StripTag { frames: first..rest.start, region, finish: frame.output.clone() };

@@ -7,7 +7,7 @@ use crate::added_clips::with_clips_of;
 use crate::loader::{self, open, read_look};
 use crate::{Error, ErrorKind, Loader, Look, Model, Placed, Result, Scene, Up};
 use inkband_import::check_local;
-use inkband_look::path_from;
+use inkband_look::{BUILT_IN, VERSION, path_from};
 use inkband_panel::{MOST_MODELS, SceneError, SceneText};
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
@@ -75,10 +75,11 @@ impl SceneReader {
         if let Some(light) = panel.light {
             scene = scene.light(light.direction);
         }
-        if let Some(look) = &panel.look {
-            scene = scene.look(
-                self.look(look, folder).map_err(|why| located((ErrorKind::Look, SceneError::at(&["look"], why))))?,
-            );
+        // The default look of an earlier version is not `Look::default()`, so the scene has to name it.
+        let version = panel.version.unwrap_or(1);
+        if let Some(look) = panel.look.as_deref().or((version < VERSION).then_some(BUILT_IN[0].name)) {
+            let failed = |why| located((ErrorKind::Look, SceneError::at(&["look"], why)));
+            scene = scene.look(self.look(look, version, folder).map_err(failed)?);
         }
         scene.models = self.models(panel.models, folder).map_err(located)?;
 
@@ -110,9 +111,9 @@ impl SceneReader {
         self.loader.options.root.as_deref()
     }
 
-    fn look(&self, name: &str, folder: &Path) -> Result<Look> {
+    fn look(&self, name: &str, version: u32, folder: &Path) -> Result<Look> {
         if inkband_look::is_name(name) {
-            return Look::named(name);
+            return Look::wrap(inkband_look::Look::of_version(name, version));
         }
         read_look(Vec::new(), &|file| open(file, self.root()), |open| {
             inkband_look::Look::load(&path_from(folder, name), open)

@@ -41,7 +41,8 @@ impl ImageCache {
 impl Look {
     /// Reads a text as if it were the file at `path`, and decodes only the images that `images` lacks.
     pub fn parse_as(text: &str, path: &Path, open: Opener, images: &ImageCache) -> Result<Self, Error> {
-        let mut state = ReadState { chain: Vec::new(), images: images.clone() };
-        Self::checked(read::text(&path.display().to_string(), text, path.parent().unwrap_or(path), open, &mut state)?)
+        let (name, folder) = (path.display().to_string(), path.parent().unwrap_or(path));
+        let state = ReadState { images: images.clone(), ..ReadState::default() };
+        Self::read(state, |state| read::text(&name, text, folder, open, state))
     }
 }

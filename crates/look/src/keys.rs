@@ -2,8 +2,8 @@
 //!
 //! The reader, the schema, the starter file and the reference all come from these tables.
 
-use crate::LineKind;
 use crate::kind::{Key, Kind, Preset};
+use crate::{LineKind, VERSION, pens};
 use Kind::{Choice, Flag, Image, Number, Paint, Table, Tables};
 use Preset::{No, Numbers, On, Unset, Word, Yes};
 
@@ -41,7 +41,7 @@ mod tables {
     use super::*;
 
     pub(crate) const ROOT: &[Key] = &[
-        key("version", Kind::Whole(&[1]), at(1.0), "The version of the format. Defaults and built-in looks are fixed for it."),
+        key("version", Kind::Whole(&[1, VERSION]), at(1.0), "The version of the format. It says which built-in looks `extends` names."),
         key("extends", Kind::Parent, Unset, "A look to start from. Tables merge key by key; lists are replaced."),
         key("background", Paint(&["transparent"]), WHITE, "What lies behind the model."),
         key("samples", Kind::Whole(&[1, 4]), at(4.0), "Samples a pixel. With 1, pixel centres are drawn and nothing is filtered."),
@@ -154,6 +154,16 @@ mod tables {
         key("swell", Number(0.0, 2.0), at(0.0), "Widens lines on the shadow side."),
         key("detail", Number(0.0, 1080.0), at(8.0), "Creases shorter than this many pixels of a picture 1080 high are left out."),
         key("model_outlines", Flag, Yes, "Where `model_toon` applies, whether the material's own outline replaces these lines."),
+        key("pen", Choice(&pens::NAMES), Unset, "Draws whole strokes, and gives the defaults of the keys from `pressure` to `dry`. `plain` lines ignore those, `amount`, `forms` and `painted`. Without it, lines are plain until one of them is changed, and then a `liner`."),
+        key("amount", SHARE, at(pens::USUAL_AMOUNT), "How much is drawn, from a bare outline to all there is."),
+        key("pressure", SHARE, Unset, "How far the width swells and thins along a stroke and round its bends."),
+        key("ends", Number(0.0, 200.0), Unset, "The length over which a free end tapers to a point, in the pixels of `width`."),
+        key("pooling", SHARE, Unset, "How much ink gathers where lines meet."),
+        key("curves", SHARE, Unset, "How far the corners of a coarse mesh are rounded, where its surface is smooth."),
+        key("gaps", SHARE, Unset, "How often the pen lifts."),
+        key("overshoot", Number(0.0, 50.0), Unset, "How far strokes run on past corners, in the pixels of `width`."),
+        key("wobble", Number(0.0, 10.0), Unset, "How far strokes stray from their edges, in the pixels of `width`."),
+        key("dry", SHARE, Unset, "How much paper shows through a stroke, in streaks."),
     ];
 
     /// The keys of all lines, then a table for each kind.

@@ -14,6 +14,7 @@ mod line_kinds;
 mod look;
 mod manual;
 mod names;
+mod pens;
 mod picture;
 mod read;
 mod resolve;
@@ -27,7 +28,7 @@ pub mod toml_text;
 mod value;
 mod write;
 
-pub use builtin::{BUILT_IN, BuiltIn};
+pub use builtin::{BUILT_IN, BuiltIn, VERSION};
 pub use color::Color;
 pub use edit::Edit;
 pub use error::Error;
@@ -41,6 +42,7 @@ pub use line_kinds::LineKind;
 pub use look::Look;
 pub use manual::{reference, schema, starter};
 pub use names::{choose, list};
+pub use pens::StrokeStyle;
 pub use picture::{Ground, Light, LightKind, LightSpace, Occlusion, Shadows};
 pub use read::{OpenedFile, Opener, is_name, path_from};
 pub use style::{

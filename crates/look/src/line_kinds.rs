@@ -36,6 +36,8 @@ line_kinds! {
     Border, "borders", true, "Edges with only one face. On by default.";
     Material, "materials", false, "Where two materials meet. On where the table is present.";
     Intersection, "intersections", false, "Where two surfaces pass through each other. On where the table is present.";
+    Form, "forms", false, "Folds, grooves and rounded edges of smooth surfaces and normal maps. On where the table is present.";
+    Painted, "painted", false, "Lettering, seams and other sharp marks in the base colour. On where the table is present.";
 }
 
 impl LineKind {

@@ -1,9 +1,11 @@
 //! A whole look, and the style that it gives each surface.
 
 use crate::{
-    Color, Error, Ground, Light, Occlusion, Opener, Shadows, Style, builtin,
+    Color, Error, Ground, Light, Occlusion, Opener, Shadows, Style, VERSION, builtin,
     keys::{LIGHT, ROOT},
-    read, resolve, rules,
+    pens,
+    read::{self, ReadState},
+    resolve, rules,
     section::Section,
     selectors::Selectors,
     set,
@@ -36,6 +38,18 @@ pub struct Look {
     overrides: Vec<Table>,
     selectors: Selectors,
     pub(crate) written: Table,
+    draws_strokes: bool,
+    note: Note,
+}
+
+/// It is about a file, so it does not tell two looks apart.
+#[derive(Clone, Debug)]
+struct Note(Option<String>);
+
+impl PartialEq for Note {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// The look of an empty file: white light, and no effect.
@@ -48,12 +62,17 @@ impl Default for Look {
 impl Look {
     /// A built-in look.
     pub fn named(name: &str) -> Result<Self, Error> {
-        Self::checked(read::named(name, None)?)
+        Self::of_version(name, VERSION)
+    }
+
+    /// The built-in look that a file of some version means.
+    pub fn of_version(name: &str, version: u32) -> Result<Self, Error> {
+        Self::checked(read::named(name, version, None)?)
     }
 
     /// Reads a look file, and all that it refers to, through `open`.
     pub fn load(path: &Path, open: Opener) -> Result<Self, Error> {
-        Self::checked(read::file(path, None, open, &mut Default::default())?)
+        Self::read(ReadState::default(), |state| read::file(path, None, open, state))
     }
 
     /// Reads a look that names no file but built-in looks.
@@ -63,7 +82,7 @@ impl Look {
 
     /// Reads a look whose paths start from `folder`.
     pub fn parse_in(text: &str, folder: &Path, open: Opener) -> Result<Self, Error> {
-        Self::checked(read::text("look", text, folder, open, &mut Default::default())?)
+        Self::read(ReadState::default(), |state| read::text("look", text, folder, open, state))
     }
 
     /// This look with each `KEY=VALUE` applied in turn. Only the result need be valid.
@@ -72,7 +91,12 @@ impl Look {
         for setting in settings {
             set::apply(&mut written, setting.as_ref(), open)?;
         }
-        Self::checked(written)
+        Ok(Self { note: self.note.clone(), ..Self::checked(written)? })
+    }
+
+    /// How to move on, if a file with no `version` extends a built-in look that has changed since version 1.
+    pub fn note(&self) -> Option<&str> {
+        self.note.0.as_deref()
     }
 
     /// The overrides that apply to a material, given the names of its model, of its node and of that node's ancestors.
@@ -123,12 +147,25 @@ impl Look {
         idle
     }
 
+    /// Whether any surface may have drawn lines.
+    pub fn draws_strokes(&self) -> bool {
+        self.draws_strokes
+    }
+
     /// How many overrides it has.
     pub fn override_count(&self) -> usize {
         self.overrides.len()
     }
 
-    pub(crate) fn checked(written: Table) -> Result<Self, Error> {
+    pub(crate) fn read(
+        mut state: ReadState,
+        read: impl FnOnce(&mut ReadState) -> Result<Table, Error>,
+    ) -> Result<Self, Error> {
+        let look = Self::checked(read(&mut state)?)?;
+        Ok(Self { note: Note(state.note), ..look })
+    }
+
+    fn checked(written: Table) -> Result<Self, Error> {
         rules::check(Section { keys: ROOT, written: Some(&written) })?;
         Ok(Self::resolve(written))
     }
@@ -142,6 +179,8 @@ impl Look {
         let overrides = root.tables("overrides");
         let globs: Vec<_> =
             overrides.iter().map(|over| ["model", "material", "node"].map(|key| over.globs(key))).collect();
+        let has_strokes = |scope: &Section| scope.effect("lines").and_then(pens::stroke_style).is_some();
+        let draws_strokes = overrides.iter().chain([&root]).any(has_strokes);
         let mut base = written.clone();
         base.remove("overrides");
         Self {
@@ -157,6 +196,8 @@ impl Look {
             overrides: overrides.iter().map(|over| over.written.cloned().unwrap_or_default()).collect(),
             selectors: Selectors::new(&globs),
             written,
+            draws_strokes,
+            note: Note(None),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The keys written out for people and editors: a starter file, a JSON Schema and a reference page.
 
 use crate::{
-    Error, Look, builtin,
+    Error, Look, VERSION, builtin,
     keys::ROOT,
     kind::{IMAGE_SIDE, Key, Kind},
     read::dotted,
@@ -12,10 +12,10 @@ use serde_json::{Value as Json, json};
 /// A built-in look as a file of its own, with every key explained. Keys at their default are commented out.
 pub fn starter(name: &str) -> Result<String, Error> {
     let look = Look::named(name)?;
-    let about = builtin::find(name).map_or("", |look| look.about());
+    let about = builtin::find(name, VERSION).map_or("", |look| look.about());
     let mut text = format!("# An inkband look, begun from `{name}`. {about}\n");
     text += "# Remove the # before a key to change it from its default, or before a [table] to turn it on.\n\n";
-    text += "version = 1\n";
+    text += &format!("version = {VERSION}\n");
     write_table(&mut text, ROOT, "", Some(&look.written), true);
     Ok(text)
 }

@@ -1,7 +1,7 @@
 //! From TOML to checked values, following `extends` and loading images.
 
 use crate::{
-    Color, builtin,
+    Color, VERSION, builtin,
     error::{Error, Location, SourceText},
     images::ImageCache,
     keys::ROOT,
@@ -40,6 +40,8 @@ pub(crate) struct ReadState {
     /// The files that extend the one being read.
     pub chain: Vec<PathBuf>,
     pub images: ImageCache,
+    /// See [`Look::note`](crate::Look::note).
+    pub note: Option<String>,
 }
 
 /// Reads one source.
@@ -65,9 +67,9 @@ pub fn path_from(folder: &Path, written: &str) -> PathBuf {
 }
 
 /// Reads a built-in look; `cause` is the place that asked for it.
-pub(crate) fn named(name: &str, cause: Option<&Location>) -> Result<Table, Error> {
-    let Some(look) = builtin::find(name) else {
-        let names = || builtin::BUILT_IN.iter().map(|look| look.name);
+pub(crate) fn named(name: &str, version: u32, cause: Option<&Location>) -> Result<Table, Error> {
+    let Some(look) = builtin::find(name, version) else {
+        let names = || builtin::of_version(version).iter().map(|look| look.name);
         let (nearest, all) = (suggestion(name, names()), either(names().map(String::from)));
         let advice = format!("use {all}, or a path with a dot or a slash in it");
         return Err(Error::at(cause, format!("no built-in look is called `{name}` ({advice}){nearest}")));
@@ -109,12 +111,24 @@ pub(crate) fn text(name: &str, text: &str, folder: &Path, open: Opener, state: &
         reader.value(reader.key(ROOT, "", "version", version.span())?.kind, "version", version)?;
     }
     let mut own = reader.table(ROOT, "", document.get_ref())?;
-    own.remove("version");
+    let version = own.remove("version").and_then(|entry| match entry.value {
+        Value::Number(version) => Some(version as u32),
+        _ => None,
+    });
     let Some(Entry { value: Value::Text(parent), place }) = own.remove("extends") else {
         return Ok(own);
     };
     let mut base = match is_name(&parent) {
-        true => named(&parent, Some(&place))?,
+        true => {
+            let base = named(&parent, version.unwrap_or(1), Some(&place))?;
+            state.note = (version.is_none() && base != named(&parent, VERSION, None)?).then(|| {
+                format!(
+                    "{name} has no `version`, so it extends the `{parent}` of version 1; add `version = {VERSION}` \
+                     for today's, or `version = 1` to keep it"
+                )
+            });
+            base
+        }
         false => file(&path_from(folder, &parent), Some(&place), open, state)?,
     };
     merge(&mut base, &own);

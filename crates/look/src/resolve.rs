@@ -1,6 +1,6 @@
 //! From written tables to the settings that the renderer reads.
 
-use crate::{Color, LineKind, picture::*, section::Section, style::*};
+use crate::{Color, LineKind, pens, picture::*, section::Section, style::*};
 
 pub(crate) fn light(light: Section) -> Light {
     let direction = light.numbers::<3>("direction");
@@ -158,6 +158,7 @@ fn lines(lines: Section) -> Lines {
         detail: lines.number("detail"),
         model_outlines: lines.flag("model_outlines"),
         crease_angle: lines.table("creases").number("angle"),
+        strokes: pens::stroke_style(lines),
         kinds: LineKind::ALL.map(|kind| match kind.is_on_by_default() {
             true => line(lines.table(kind.key())),
             false => lines.effect(kind.key()).and_then(line),

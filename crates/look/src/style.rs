@@ -1,6 +1,6 @@
 //! The settings of one surface, with every default and override filled in.
 
-use crate::{Color, LineKind};
+use crate::{Color, LineKind, StrokeStyle};
 use inkband_scene::Pixels;
 use std::sync::Arc;
 
@@ -250,6 +250,8 @@ pub struct Lines {
     pub model_outlines: bool,
     /// Degrees between two faces above which their edge is a crease.
     pub crease_angle: f32,
+    /// `None` for plain lines.
+    pub strokes: Option<StrokeStyle>,
     /// For each [`LineKind`]; `None` where it is off, or of no width.
     pub kinds: [Option<Line>; LineKind::COUNT],
 }

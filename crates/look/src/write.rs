@@ -1,6 +1,6 @@
 //! From checked values back to TOML.
 
-use crate::{Key, Look, ROOT, Table, Value, read::dotted};
+use crate::{Key, Look, ROOT, Table, VERSION, Value, read::dotted};
 use inkband_scene::Pixels;
 use serde_json::Value as Json;
 use std::sync::Arc;
@@ -14,7 +14,7 @@ impl Look {
     ///
     /// `name_image` is given each image with its key's dotted path, and returns the path to write for it.
     pub fn to_toml(&self, mut name_image: impl FnMut(&str, &Arc<Pixels>) -> String) -> String {
-        format!("version = 1\n{}", DocumentMut::from(table(ROOT, "", &self.written, &mut name_image)))
+        format!("version = {VERSION}\n{}", DocumentMut::from(table(ROOT, "", &self.written, &mut name_image)))
     }
 }
 

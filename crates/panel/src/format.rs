@@ -12,8 +12,8 @@ pub const MOST_MODELS: usize = 10_000;
 #[serde(deny_unknown_fields)]
 #[schemars(title = "inkband scene")]
 pub struct SceneSpec {
-    /// The version of the format.
-    #[schemars(range(min = 1, max = 1))]
+    /// The version of the format; without it, 1. It says which built-in looks `look` names, and which is the default.
+    #[schemars(range(min = 1, max = 2))]
     pub version: Option<u32>,
     /// The look to draw it in, unless another is asked for: a built-in look's name, or a path from this file.
     pub look: Option<String>,

@@ -29,6 +29,14 @@ pub struct Link {
     pub creases: [u8; 4],
 }
 
+impl Link {
+    /// Decodes one of [`Link::creases`] with one shift: linear between octaves is near enough.
+    #[inline]
+    pub fn crease_span(code: u8) -> f32 {
+        f32::from_bits((u32::from(code) + 8 * (127 - 30)) << 20)
+    }
+}
+
 /// A hash of a position, the same for points that differ only by rounding.
 fn point_key(position: Vec3) -> u64 {
     position_hash(snap(position * (1 << 21) as f32))

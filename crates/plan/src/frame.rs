@@ -6,7 +6,7 @@
 //! screen, larger for nearer surfaces, and 0 for the background. [`Optics::depth`] converts it to a distance.
 
 use crate::{Geometry, Lamp, OutputSettings, ShadedMaterial};
-use glam::{Mat3, Mat4, Vec4};
+use glam::{Mat3, Mat4, Vec2, Vec4};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -56,8 +56,24 @@ pub struct Frame<'a> {
     pub output: OutputSettings,
     /// Ambient occlusion.
     pub occlusion: Option<Occlusion>,
-    /// How far any line reaches from its centre, in pixels; `None` without lines.
+    /// How far any plain line reaches from its centre, in pixels; `None` without any. Back ends trace those.
     pub line_reach: Option<f32>,
+    /// The drawn lines, which back ends only fill. It is empty until `inkband-lines` has made them.
+    pub capsules: Arc<[Capsule]>,
+}
+
+/// A straight piece of a stroke, with round ends.
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct Capsule {
+    /// In pixels from the picture's centre.
+    pub ends: [Vec2; 2],
+    /// At each end, in pixels.
+    pub radii: [f32; 2],
+    /// sRGB, red lowest; in [`Pass::Normal`](crate::Pass::Normal), a packed normal.
+    pub color: i32,
+    /// Fills it to two GPU records.
+    pub padding: u32,
 }
 
 impl Frame<'_> {

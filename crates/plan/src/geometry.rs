@@ -2,6 +2,7 @@
 
 use crate::adjacency::Link;
 use crate::cluster::{self, Cluster};
+use crate::components::Component;
 use crate::frame::Sides;
 use glam::{Vec2, Vec3, Vec3A, Vec4};
 use inkband_scene::{DisjointSets, Material, Posed, Primitive};
@@ -33,6 +34,10 @@ pub struct Geometry {
     pub triangles: Vec<[u32; 4]>,
     /// The adjacency of each triangle, once a look has asked for lines; empty until then.
     pub links: Vec<Link>,
+    /// The connected components, once a look has asked for drawn lines; empty until then.
+    pub components: Vec<Component>,
+    /// For each triangle, the index of its component.
+    pub component_of: Vec<u32>,
     /// In the order of their triangles.
     pub clusters: Vec<Cluster>,
 }
@@ -159,13 +164,16 @@ impl Geometry {
         }
     }
 
-    pub(crate) fn corners(&self, triangle: usize) -> [Vec3; 3] {
+    /// A triangle's positions.
+    #[inline]
+    pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
         let [a, b, c, _] = self.triangles[triangle];
         [self.position(a).into(), self.position(b).into(), self.position(c).into()]
     }
 
+    /// A vertex's position.
     #[inline]
-    pub(crate) fn position(&self, vertex: u32) -> Vec3A {
+    pub fn position(&self, vertex: u32) -> Vec3A {
         Vec3A::from_vec4(self.positions[vertex as usize].into())
     }
 }

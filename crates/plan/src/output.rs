@@ -135,6 +135,9 @@ impl Frame<'_> {
         if pass == Pass::Press {
             return;
         }
+        if !matches!(pass, Pass::Lines | Pass::Normal) {
+            self.capsules = Arc::default();
+        }
         let is_ground = |material: &ShadedMaterial| matches!(material.lighting, Lighting::Ground(_));
         if matches!(pass, Pass::Flat | Pass::Depth | Pass::Id) {
             self.draws.retain(|draw| !is_ground(&self.materials[draw.shaded_material as usize]));

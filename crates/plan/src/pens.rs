@@ -2,7 +2,10 @@
 
 use crate::{Frame, Ink, TextureMap};
 
-pub use inkband_look::LineKind;
+pub use inkband_look::{LineKind, StrokeStyle};
+
+/// Lengths in a look are pixels of a picture this high.
+pub const REFERENCE_HEIGHT: f32 = 1080.0;
 
 /// A material's ink lines.
 #[derive(Clone, Debug)]
@@ -26,6 +29,19 @@ pub struct Lines {
     pub width_map: Option<TextureMap>,
     /// Inks are multiplied by mix(1, the base colour, this).
     pub surface_mix: f32,
+    /// `None` for plain lines.
+    pub drawn: Option<DrawnLines>,
+}
+
+/// What makes a material's lines whole strokes.
+#[derive(Clone, Debug)]
+pub struct DrawnLines {
+    /// How they are chosen and drawn.
+    pub style: StrokeStyle,
+    /// The style's unit of length, as a share of the picture's height.
+    pub unit: f32,
+    /// The material's normal map and its strength. Form lines see it even where the shading does not.
+    pub relief: Option<(TextureMap, f32)>,
 }
 
 impl Lines {
@@ -46,9 +62,15 @@ impl Lines {
         }
     }
 
-    /// How far any of them reaches from its edge, in pixels; `None` without a pen.
+    /// The pens of the lines that back ends trace: none where lines are drawn.
+    #[inline]
+    pub fn plain_pens(&self) -> &[Option<Pen>; LineKind::COUNT] {
+        if self.drawn.is_some() { &[None; LineKind::COUNT] } else { &self.pens }
+    }
+
+    /// How far any plain line reaches from its edge, in pixels; `None` without one.
     pub(crate) fn reach(&self, frame: &Frame) -> Option<f32> {
-        let width = self.pens.iter().flatten().map(|pen| pen.width).reduce(f32::max)?;
+        let width = self.plain_pens().iter().flatten().map(|pen| pen.width).reduce(f32::max)?;
         // A hard outline lies wholly on one side.
         Some(self.pixels.map_or_else(|| self.radius(frame, width * (1.0 + self.swell), 0.0), |pixels| pixels as f32))
     }

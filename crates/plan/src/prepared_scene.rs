@@ -116,7 +116,7 @@ impl PreparedScene {
         self.set_pose(pose.clone());
         posing::place(&mut visible.instances, &self.shapes, &self.scene, &self.pose.0);
 
-        let inputs = self.material_inputs(&visible, &framed, view);
+        let inputs = self.material_inputs(look, &visible, &framed, view);
         let resolved = match resolved {
             Some(mut resolved) => {
                 resolved.update(&self.scene, &mut self.textures, inputs);
@@ -176,6 +176,7 @@ impl PreparedScene {
             geometry: &self.geometry,
             geometry_stamp: self.geometry_stamp,
             line_reach: None,
+            capsules: Arc::default(),
             materials,
             draws,
             lamps,
@@ -185,8 +186,17 @@ impl PreparedScene {
         .showing(view.pass)
     }
 
-    fn material_inputs(&mut self, visible: &VisibleSet, framed: &FramedCamera, view: &View) -> MaterialInputs {
+    fn material_inputs(
+        &mut self,
+        look: &Look,
+        visible: &VisibleSet,
+        framed: &FramedCamera,
+        view: &View,
+    ) -> MaterialInputs {
         let bound = self.scene.materials.iter().any(|material| !material.binds.is_empty());
+        // Drawn lines read textures as a picture of the reference height does, even for a thumbnail.
+        let growth = if look.draws_strokes() { (REFERENCE_HEIGHT / view.size[1] as f32).max(1.0) } else { 1.0 };
+        let view = &View { size: view.size.map(|side| (side as f32 * growth).round() as u32), ..view.clone() };
         MaterialInputs {
             skipped: self.texture_detail.skipped_levels(
                 (&self.scene, &self.geometry, &self.shapes),
@@ -211,10 +221,11 @@ impl PreparedScene {
         self.pose = (pose, wanted);
     }
 
-    /// Updates adjacency and creases, for each part's crease angle as a cosine.
-    pub(crate) fn update_adjacency(&mut self, cosines: Vec<Vec<f32>>) {
+    /// Updates adjacency and creases, for each part's crease angle as a cosine; and components, if lines are `drawn`.
+    pub(crate) fn update_adjacency(&mut self, cosines: Vec<Vec<f32>>, drawn: bool) {
+        let lacks_components = drawn && self.geometry.components.is_empty();
         let stale = self.creases.iter().zip(&cosines).any(|(marked, wanted)| !wanted.is_empty() && marked != wanted);
-        if stale || self.geometry.links.is_empty() {
+        if stale || lacks_components || self.geometry.links.is_empty() {
             self.set_pose(None);
         }
         if self.geometry.links.is_empty() {
@@ -226,6 +237,9 @@ impl PreparedScene {
                 self.geometry.mark_creases(shape, &wanted);
                 (*marked, self.geometry_stamp) = (wanted, stamp());
             }
+        }
+        if lacks_components {
+            self.geometry.find_components(&self.shapes);
         }
     }
 

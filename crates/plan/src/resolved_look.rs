@@ -85,6 +85,7 @@ impl PreparedScene {
         self.warnings.extend(look.idle(|index| used[index]));
 
         let lined = styles.iter().any(|style| style.lines.is_some());
+        let drawn = styles.iter().any(|style| style.lines.is_some_and(|lines| lines.strokes.is_some()));
         let cosine = |&style: &usize| {
             let creased = styles[style].lines.filter(|lines| lines.of(crate::LineKind::Crease).is_some());
             creased.map_or(-1.0, |lines| libm::cosf(lines.crease_angle.to_radians()))
@@ -107,7 +108,7 @@ impl PreparedScene {
             resolved.rebuild(&scene, &mut textures);
             resolved
         };
-        let (resolved, _) = rayon::join(resolve, || lined.then(|| self.update_adjacency(cosines)));
+        let (resolved, _) = rayon::join(resolve, || lined.then(|| self.update_adjacency(cosines, drawn)));
         (self.textures, self.look_images) = (textures, images);
         resolved
     }

@@ -35,14 +35,12 @@ fn outlined<'a>(material: &'a Material, style: &Style) -> Option<&'a Toon> {
 /// The textures that a material needs in a style.
 pub(crate) fn reads(material: &Material, style: &Style) -> impl Iterator<Item = (TextureRef, TextureUsage)> + use<> {
     let toon = toon(material, style);
+    let bumpy = style.normal_maps.map_or(has_form_lines(style), |strength| strength != 0.0);
     let glows = style.emission.is_some() && material.emission != Vec3::ZERO;
     [
         (material.color_texture, TextureUsage::Color),
         (material.emission_texture.filter(|_| glows), TextureUsage::Color),
-        (
-            material.normal_texture.filter(|_| style.normal_maps.is_some_and(|strength| strength != 0.0)),
-            TextureUsage::Data,
-        ),
+        (material.normal_texture.filter(|_| bumpy), TextureUsage::Data),
         (toon.and_then(|toon| toon.shade_texture), TextureUsage::Color),
         (toon.and_then(|toon| toon.matcap), TextureUsage::Color),
         (toon.and_then(|toon| toon.shift_texture), TextureUsage::Data),
@@ -153,13 +151,15 @@ fn screen(screen: &look::Screen, images: &mut LookImages) -> Screen {
     }
 }
 
-/// Widths in a look are pixels of a picture this high.
-const REFERENCE_HEIGHT: f32 = 1080.0;
+fn has_form_lines(style: &Style) -> bool {
+    style.lines.is_some_and(|lines| lines.strokes.is_some() && lines.of(LineKind::Form).is_some())
+}
 
-fn lines(lines: &look::Lines) -> Lines {
+fn lines(lines: &look::Lines, relief: Option<(TextureMap, f32)>) -> Lines {
     let hard = lines.pixels.is_some();
     let pen = |kind: LineKind| {
-        let line = lines.of(kind).filter(|line| line.width > 0.0)?;
+        let is_found = lines.strokes.is_some() || !matches!(kind, LineKind::Form | LineKind::Painted);
+        let line = lines.of(kind).filter(|line| line.width > 0.0 && is_found)?;
         let ink = match line.color {
             look::LineColor::Surface => Ink::Surface(lines.shade),
             look::LineColor::Color(color) => Ink::Fixed(linear(color)),
@@ -176,6 +176,7 @@ fn lines(lines: &look::Lines) -> Lines {
         world_height: None,
         width_map: None,
         surface_mix: 0.0,
+        drawn: lines.strokes.map(|style| DrawnLines { style, unit: 1.0 / REFERENCE_HEIGHT, relief }),
     }
 }
 
@@ -202,7 +203,11 @@ pub(crate) fn shaded_material(
 ) -> ShadedMaterial {
     let shading = &style.shading;
     let alpha_map = alpha_channel(material).and_then(|usage| textures.map(material.color_texture, usage));
-    let normal_strength = style.normal_maps.filter(|&strength| strength != 0.0);
+    let normal_map = |strength: Option<f32>| {
+        let strength = strength.filter(|&strength| strength != 0.0).map(|strength| strength * material.normal_scale);
+        textures.map(material.normal_texture, TextureUsage::Data).zip(strength)
+    };
+    let relief = normal_map(has_form_lines(style).then(|| style.normal_maps.unwrap_or(1.0)));
     let mut shaded = ShadedMaterial {
         color: material.color * linear(shading.tint).extend(1.0),
         color_map: textures.map(material.color_texture, TextureUsage::Color),
@@ -243,11 +248,9 @@ pub(crate) fn shaded_material(
             color: material.emission * intensity,
             map: textures.map(material.emission_texture, TextureUsage::Color),
         }),
-        normal_map: textures
-            .map(material.normal_texture, TextureUsage::Data)
-            .zip(normal_strength.map(|strength| strength * material.normal_scale)),
+        normal_map: normal_map(style.normal_maps),
         screens: shared.screens.clone(),
-        lines: style.lines.as_ref().map(lines),
+        lines: style.lines.as_ref().map(|own| lines(own, relief)),
         casts: style.casts_shadows,
         receives: style.receives_shadows,
     };
@@ -287,7 +290,7 @@ fn apply_outline(lines: &mut Lines, toon: &Toon, textures: &TextureCache, height
     let own = |pen: Pen| Pen { width: width.clamp(0.0, 1.0), ink: Ink::Fixed(outline.color), ..pen };
     let is_outline = |pen: &Pen| matches!(pen.kind, LineKind::Silhouette | LineKind::Contour);
     lines.pens = lines.pens.map(|pen| pen.filter(is_outline).map(own));
-    (lines.taper, lines.swell, lines.world_height) = (0.0, 0.0, world_height);
+    (lines.taper, lines.swell, lines.world_height, lines.drawn) = (0.0, 0.0, world_height, None);
     lines.width_map = textures.map(toon.outline_texture, TextureUsage::Data);
     lines.surface_mix = toon.outline_mix.clamp(0.0, 1.0);
 }

@@ -10,7 +10,6 @@ mod page_layout;
 mod plates;
 mod press;
 mod screen;
-pub mod strokes;
 
 pub use ink::{DotGainCurve, InkLimits, MOST_INKS, PlateInk, Separator, darkest_first, lightness, overprint};
 pub use page_layout::{PageLayout, Rect, page_names, page_size};

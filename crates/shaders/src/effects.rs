@@ -46,8 +46,10 @@ flags! {
         MEAN_SCREENS,
         /// Screens in `surface` space.
         SURFACE_SCREENS,
-        /// Ink lines.
+        /// Plain lines.
         LINES,
+        /// The capsules of drawn lines.
+        CAPSULES,
         /// Lines of whole pixels.
         HARD_LINES,
         /// A palette.
@@ -136,6 +138,7 @@ impl Effects {
             (Self::NEAR_LAMPS, frame.lamps.iter().any(|lamp| matches!(lamp.shape, LampShape::Near { .. }))),
             (Self::OCCLUSION, frame.occlusion.is_some()),
             (Self::LINES, frame.line_reach.is_some()),
+            (Self::CAPSULES, !frame.capsules.is_empty()),
         ])
     }
 }

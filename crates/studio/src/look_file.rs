@@ -10,7 +10,7 @@ use crate::{
 };
 use eframe::egui::Context;
 use inkband::Look;
-use inkband_look::{Edit, ImageCache, map_paths, own_settings, path_from, tidy, toml_text};
+use inkband_look::{Edit, ImageCache, VERSION, map_paths, own_settings, path_from, tidy, toml_text};
 use std::{
     cell::OnceCell,
     path::{Path, PathBuf},
@@ -41,13 +41,13 @@ struct PendingRead {
 }
 
 /// A look that has no file yet.
-pub fn revision_extending(name: &str) -> Revision {
-    Revision::untitled(format!("version = 1\nextends = {}\n", toml_edit::Value::from(name)))
+pub fn revision_extending(name: &str, version: u32) -> Revision {
+    Revision::untitled(format!("version = {version}\nextends = {}\n", toml_edit::Value::from(name)))
 }
 
 impl LookFile {
     pub fn new(root: Option<PathBuf>) -> Self {
-        let (revision, look) = (revision_extending("comic"), Arc::new(Look::default()));
+        let (revision, look) = (revision_extending("comic", VERSION), Arc::new(Look::default()));
         let own = revision.text.parse().unwrap_or_default();
         Self {
             revision,
@@ -140,6 +140,10 @@ impl LookFile {
         self.own.get("extends")?.as_str()
     }
 
+    pub fn version(&self) -> u32 {
+        self.own.get("version").and_then(|version| version.as_integer()).unwrap_or(1) as u32
+    }
+
     /// The built-in look that it began as, while it has no file.
     pub fn built_in(&self) -> Option<&str> {
         self.extends().filter(|name| self.revision.path().is_none() && inkband_look::is_name(name))
@@ -149,8 +153,9 @@ impl LookFile {
     /// was given go along: they belong to the model more than to the style.
     pub fn restyled(&self, name: &str) -> Revision {
         const DIRECTION: &str = "lights.0.direction";
-        let revision = revision_extending(name);
-        let Some(began_as) = self.built_in().and_then(|name| self.settings_of(&revision_extending(name).text)) else {
+        let revision = revision_extending(name, VERSION);
+        let began_as = self.built_in().map(|name| revision_extending(name, self.version()));
+        let Some(began_as) = began_as.and_then(|began_as| self.settings_of(&began_as.text)) else {
             return revision;
         };
         let mut text = revision.text.clone();
@@ -168,7 +173,8 @@ impl LookFile {
 
     /// Whether [`LookFile::restyled`] keeps all that was changed.
     pub fn survives_restyling(&self) -> bool {
-        let again = self.built_in().and_then(|name| self.settings_of(&self.restyled(name).text));
+        let as_it_was = |text: String| toml_text::put(&text, &toml_text::steps("version"), i64::from(self.version()).into());
+        let again = self.built_in().and_then(|name| self.settings_of(&as_it_was(self.restyled(name).text)));
         again.is_some_and(|again| again.says_the_same_as(self.settings()))
     }
 

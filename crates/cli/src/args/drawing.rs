@@ -146,10 +146,12 @@ impl LookFlags {
 
 /// The look that `--look` names, or else the scene's own, or else the default.
 pub fn chosen_look(loader: &Loader, flag: Option<&Path>, model: Option<&Model>) -> Result<Look, Failure> {
-    Ok(match flag {
+    let look = match flag {
         Some(flag) => loader.look(flag)?,
         None => model.and_then(Model::look).cloned().unwrap_or_default(),
-    })
+    };
+    look.note().into_iter().for_each(crate::terminal::note_once);
+    Ok(look)
 }
 
 impl CameraFlags {

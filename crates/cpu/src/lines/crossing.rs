@@ -5,7 +5,7 @@ use crate::shade::texture::alpha_at;
 use crate::simd::*;
 use glam::{Vec2, Vec3};
 use inkband_plan::tolerances::{COPLANAR, FULL_GAP, HARD_GAP, ROUNDING, THINNEST, TOUCHING};
-use inkband_plan::{Frame, ISLAND, Ink, LampShape, LineKind, Lines, Pen, RasterPass, alpha_varies};
+use inkband_plan::{Frame, ISLAND, Ink, LampShape, LineKind, Lines, Link, Pen, RasterPass, alpha_varies};
 use std::ops::ControlFlow::{self, Break, Continue};
 
 /// A point on a line. Positions are pixels from the picture's centre.
@@ -55,7 +55,7 @@ fn fades(end: &Endpoint) -> bool {
 }
 
 fn pen(end: &Endpoint, kind: LineKind) -> Option<Pen> {
-    end.material.lines.as_ref()?.pens[kind as usize]
+    end.material.lines.as_ref()?.plain_pens()[kind as usize]
 }
 
 fn scaled(pen: Pen, factor: f32) -> Pen {
@@ -223,8 +223,7 @@ impl EdgeClassifier<'_> {
             return 0.0;
         }
         let optics = &self.frame.optics;
-        // Decodes the logarithmic span, eight steps an octave, with one shift: linear between octaves is near enough.
-        let span = f32::from_bits((u32::from(cut.crease) + 8 * (127 - 30)) << 20) * side.end.projected.draw.scale;
+        let span = Link::crease_span(cut.crease) * side.end.projected.draw.scale;
         let height = optics.pixel_at(optics.depth(side.end.nearness)) * self.frame.size[1] as f32;
         (span / (height * lines.detail).max(1e-20) - 1.0).clamp(0.0, 1.0)
     }

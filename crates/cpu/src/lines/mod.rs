@@ -1,4 +1,4 @@
-//! Ink lines. The samples say where to look and what is visible; the mesh says exactly where an edge is and
+//! Plain lines, traced tile by tile. The samples say where to look and what is visible; the mesh says exactly where an edge is and
 //! what kind. Where a line passes between two neighbouring pixels is a crossing, and the crossings round each
 //! square of four pixels are joined into short strokes.
 

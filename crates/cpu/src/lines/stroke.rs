@@ -5,7 +5,7 @@ use crate::simd::*;
 use crate::srgb;
 use crate::tile_grid::TileOutput;
 use glam::Vec2;
-use inkband_plan::{Frame, LUMA, LineKind, Pass};
+use inkband_plan::{Capsule, Frame, LUMA, LineKind, Pass};
 use std::cell::RefCell;
 
 /// A capsule: a line segment with round caps, in pixels from its tile's corner.
@@ -50,11 +50,13 @@ struct InkBuffer {
     touched: [u16; SQUARES],
 }
 
-/// Draws a tile's own strokes and its neighbours' over it. Each set comes with the offset of its tile.
+/// Draws a tile's own strokes and its neighbours' over it, each set with the offset of its tile; and the frame's
+/// capsules of those numbers, with the offset of the picture's centre.
 pub fn ink<'a, S: Simd>(
     simd: S,
     frame: &Frame,
     near: impl Iterator<Item = (&'a Strokes, Vec2)>,
+    (capsules, centre): (&[u32], Vec2),
     target: &mut TileOutput,
 ) {
     thread_local!(static BUFFER: RefCell<Box<InkBuffer>> = RefCell::new(Box::new(InkBuffer {
@@ -69,6 +71,9 @@ pub fn ink<'a, S: Simd>(
                 }
             }
         }
+        if !capsules.is_empty() {
+            fill_capsules(simd, buffer, frame, capsules, centre);
+        }
         if buffer.touched != [0; SQUARES] {
             target.cleared = false;
             composite(simd, buffer, frame.output.pass, target);
@@ -76,36 +81,57 @@ pub fn ink<'a, S: Simd>(
     });
 }
 
-/// Rasterises the strokes of a tile that lies `offset` pixels away. Unless `filtered`, coverage is 0 or 1.
+/// Rasterises the strokes of a tile that lies `offset` pixels away.
 #[simd]
 fn stroke<S: Simd>(simd: S, buffer: &mut InkBuffer, strokes: &[Stroke], offset: Vec2, filtered: bool) {
+    for &Stroke { from, to, radius, color, hard, .. } in strokes {
+        fill::<S, false>(simd, buffer, [from + offset, to + offset], [radius; 2], color, filtered && !hard);
+    }
+}
+
+#[simd]
+fn fill_capsules<S: Simd>(simd: S, buffer: &mut InkBuffer, frame: &Frame, numbers: &[u32], offset: Vec2) {
+    for &number in numbers {
+        let Capsule { ends: [from, to], radii, color, .. } = frame.capsules[number as usize];
+        fill::<S, true>(simd, buffer, [from + offset, to + offset], radii, color, frame.samples > 1);
+    }
+}
+
+/// Rasterises one capsule. Unless `filtered`, coverage is 0 or 1.
+#[inline(always)]
+fn fill<S: Simd, const TAPERED: bool>(
+    simd: S,
+    buffer: &mut InkBuffer,
+    [from, to]: [Vec2; 2],
+    [first, last]: [f32; 2],
+    color: i32,
+    filtered: bool,
+) {
+    let (low, high) = ((from - first).min(to - last), (from + first).max(to + last));
+    if high.min_element() <= 0.0 || low.max_element() >= TILE_SIZE as f32 {
+        return;
+    }
     let centres = [float(lane_indices(simd) & 3) + 0.5, float(lane_indices(simd) >> 2u32) + 0.5];
-    for stroke in strokes {
-        let (from, to, radius) = (stroke.from + offset, stroke.to + offset, stroke.radius);
-        let (low, high) = (from.min(to) - radius, from.max(to) + radius);
-        if high.min_element() <= 0.0 || low.max_element() >= TILE_SIZE as f32 {
-            continue;
+    let square = |at: f32| usize::from((0.25 * at) as u8).min(SQUARES - 1);
+    let (left, right, way) = (square(low.x), square(high.x), to - from);
+    let (onto, color) = (way / way.length_squared().max(1e-12), !color & 0xff_ffff);
+    for y in square(low.y)..square(high.y) + 1 {
+        let dy = centres[1] + ((4 * y as i32) as f32 - from.y);
+        for x in left..right + 1 {
+            let dx = centres[0] + ((4 * x as i32) as f32 - from.x);
+            let along = (dx * onto.x + dy * onto.y).saturate();
+            let distance = (dx - along * way.x).hypot(dy - along * way.y);
+            let radius = if TAPERED { along * (last - first) + first } else { splat(simd, first) };
+            // The part of the pixel that lies between the line's two sides.
+            let covered = match filtered {
+                true => (radius + 0.5 - distance).at_most((radius * 2.0).at_most(1.0)).at_least(0.0),
+                false => splat(simd, 1.0).only(distance.simd_le(radius)),
+            };
+            let ink = ((covered * 255.0 + 0.5).int() << 24u32 | color).cast_unsigned();
+            let block = &mut buffer.blocks[y][x].0;
+            ink.max(fearless_simd::u32x16::load_array_ref(simd, block)).store_array(block);
         }
-        let square = |at: f32| usize::from((0.25 * at) as u8).min(SQUARES - 1);
-        let (left, right, way) = (square(low.x), square(high.x), to - from);
-        let (onto, color) = (way / way.length_squared().max(1e-12), !stroke.color & 0xff_ffff);
-        for y in square(low.y)..square(high.y) + 1 {
-            let dy = centres[1] + ((4 * y as i32) as f32 - from.y);
-            for x in left..right + 1 {
-                let dx = centres[0] + ((4 * x as i32) as f32 - from.x);
-                let along = (dx * onto.x + dy * onto.y).saturate();
-                let distance = (dx - along * way.x).hypot(dy - along * way.y);
-                // The part of the pixel that lies between the line's two sides.
-                let covered = match filtered && !stroke.hard {
-                    true => (radius + 0.5 - distance).at_most((2.0 * radius).min(1.0)).at_least(0.0),
-                    false => splat(simd, 1.0).only(distance.simd_le(radius)),
-                };
-                let ink = ((covered * 255.0 + 0.5).int() << 24u32 | color).cast_unsigned();
-                let block = &mut buffer.blocks[y][x].0;
-                ink.max(fearless_simd::u32x16::load_array_ref(simd, block)).store_array(block);
-            }
-            buffer.touched[y] |= ((2u32 << right) - (1 << left)) as u16;
-        }
+        buffer.touched[y] |= ((2u32 << right) - (1 << left)) as u16;
     }
 }
 

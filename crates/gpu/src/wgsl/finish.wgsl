@@ -32,7 +32,7 @@ fn finished(sum: vec4f, line: u32) -> u32 {
     if PRESS_PASS && dot(unpack4x8unorm(line).rgb, LUMA) <= 0.5 {
         return (pixel & COLOR_BITS) | (line & ALPHA_BITS);
     }
-    if LINES && covered > 0.0 {
+    if (LINES || CAPSULES) && covered > 0.0 {
         pixel = encoded(decoded(pixel) * (1.0 - covered) + decoded(line));
     }
     if PALETTE {

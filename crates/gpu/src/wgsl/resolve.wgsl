@@ -58,7 +58,7 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     }
     if dispatch.raster_pass == RASTER_OPAQUE {
         var line = 0u;
-        if LINES {
+        if LINES || CAPSULES {
             line = maxima[frame.piece.first_ink + index] ^ COLOR_BITS;
         }
         picture[index] = finished(sum, line);

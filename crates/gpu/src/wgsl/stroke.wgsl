@@ -1,4 +1,5 @@
-// Joins the crossings round a cell into short strokes, and inks them: one workgroup a cell, or more for wide lines.
+// Inks the capsules of drawn lines, and the short strokes that join the crossings round a cell of plain lines: one
+// workgroup for each, or more for wide lines.
 //
 // Each pixel keeps the greatest of coverage × 2^24 + the inverted colour, so the order of strokes does not
 // matter, and the darker wins where two cover it fully.
@@ -12,17 +13,19 @@ fn is_hard(color: u32) -> bool {
 }
 
 // A straight piece of line with round ends. Unfiltered, a pixel is inked wholly or not at all.
-fn ink_stroke(start: vec2f, end: vec2f, radius: f32, color: u32, thread: u32) {
+fn ink_stroke(start: vec2f, end: vec2f, radii: vec2f, color: u32, thread: u32) {
     let centre = vec2f(frame.axis) / 2.0;
-    let low = max(vec2i(floor(min(start, end) - radius + centre)), frame.piece.origin);
-    let high = min(vec2i(floor(max(start, end) + radius + centre)) + 1, frame.piece.origin + frame.piece.size);
+    let low = max(vec2i(floor(min(start - radii.x, end - radii.y) + centre)), frame.piece.origin);
+    let high = min(vec2i(floor(max(start + radii.x, end + radii.y) + centre)) + 1, frame.piece.origin + frame.piece.size);
     let size = vec2u(max(high - low, vec2i(0)));
     let way = end - start;
     let onto = way / max(dot(way, way), 1e-12);
     for (var index = thread; index < size.x * size.y; index += STROKE_THREADS * frame.stroke_slices) {
         let pixel = low + vec2i(vec2u(index % size.x, index / size.x));
         let offset = vec2f(2 * pixel + 1 - frame.axis) * 0.5 - start;
-        let apart = length(offset - saturate(dot(offset, onto)) * way);
+        let along = saturate(dot(offset, onto));
+        let apart = length(offset - along * way);
+        let radius = along * (radii.y - radii.x) + radii.x;
         // The part of the pixel that lies between the line's two sides.
         let filtered = clamp(radius + 0.5 - apart, 0.0, min(2.0 * radius, 1.0));
         let covered = u32(select(f32(apart <= radius), filtered, FOUR_SAMPLES && !is_hard(color)) * 255.0 + 0.5);
@@ -47,7 +50,7 @@ fn stroke(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
     for (var side = 0u; side < 4u; side++) {
         let crossing = bitcast<vec3f>(records[first + side].xyz);
         if crossing.z > 0.0 && is_hard(records[first + side].w) {
-            ink_stroke(crossing.xy, crossing.xy, crossing.z, records[first + side].w, group.z * STROKE_THREADS + thread);
+            ink_stroke(crossing.xy, crossing.xy, crossing.zz, records[first + side].w, group.z * STROKE_THREADS + thread);
         } else if crossing.z > 0.0 {
             crossed |= 1u << side;
             sum += crossing;
@@ -62,6 +65,17 @@ fn stroke(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
         let record = records[first + firstTrailingBit(crossed)];
         let crossing = bitcast<vec3f>(record.xyz);
         let end = select(mean.xy, last.xy, paired);
-        ink_stroke(crossing.xy, end, select(crossing.z, mean.z, paired), record.w, group.z * STROKE_THREADS + thread);
+        ink_stroke(crossing.xy, end, select(crossing.zz, mean.zz, paired), record.w, group.z * STROKE_THREADS + thread);
+    }
+}
+
+// A capsule is two records: its ends, then its radii and its colour.
+@compute @workgroup_size(STROKE_THREADS)
+fn fill_capsules(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let capsule = group.x + DISPATCH_ROW * group.y;
+    if capsule < frame.capsule_count {
+        let ends = bitcast<vec4f>(records[frame.piece.first_capsule + 2u * capsule]);
+        let rest = records[frame.piece.first_capsule + 2u * capsule + 1u];
+        ink_stroke(ends.xy, ends.zw, bitcast<vec2f>(rest.xy), rest.z, group.z * STROKE_THREADS + thread);
     }
 }

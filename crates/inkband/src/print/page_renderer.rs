@@ -6,6 +6,8 @@ use crate::{
     backend::{ActiveBackend, strips},
     stats::count_drawing,
 };
+use inkband_cpu::{Segment, stats::Phase};
+use inkband_lines::{Stroke, capsules};
 use inkband_plan::{Frame, Pattern, Region, ShadedMaterial, Space};
 use inkband_print::BitDepth;
 
@@ -13,12 +15,14 @@ use inkband_print::BitDepth;
 const FEWEST_STRIP_ROWS: u32 = 256;
 /// In pixels. A thinner line would break up where pixels are all or nothing.
 const THINNEST_LINE: f32 = 1.5;
-/// Line art is traced on a picture no larger than this, which bounds its memory. Lines are placed within a pixel.
+/// Plain line art is traced on a picture no larger than this, which bounds its memory. Lines are placed within a pixel.
 const LINE_ART_SIDE: u32 = 8192;
 
 pub(super) struct PageRenderer<'a> {
     /// The page with its bleed. Screens that the job rules itself are drawn as flat tone.
     pub frame: Frame<'a>,
+    /// The frame's drawn lines.
+    pub strokes: Vec<Stroke>,
     pub backend: &'a mut ActiveBackend,
     progress: &'a mut dyn FnMut(f64) -> Result<()>,
 }
@@ -35,7 +39,7 @@ impl<'a> PageRenderer<'a> {
         let shrink = if setup.kind == FileKind::Svg { page[0].max(page[1]).div_ceil(LINE_ART_SIDE) } else { 1 };
         let [width, height] = page.map(|side| side.div_ceil(shrink));
         let view = view.clone().size(width, height).pass(Pass::Picture);
-        let (mut frame, backend) = renderer.planned(model, &setup.look, &view)?;
+        let (mut frame, inker, backend) = renderer.planned(model, &setup.look, &view)?;
         count_drawing();
 
         let hard = setup.depth == BitDepth::Screened && setup.kind != FileKind::Svg;
@@ -46,11 +50,13 @@ impl<'a> PageRenderer<'a> {
                 let ruled = screen.space == Space::Screen && matches!(screen.pattern, Pattern::Spot(_));
                 screen.mean = ruled && !setup.job.keep_screens;
             }
-            let soft = shaded.lines.iter_mut().filter(|lines| lines.pixels.is_none());
+            let soft = shaded.lines.iter_mut().filter(|lines| lines.pixels.is_none() && lines.drawn.is_none());
             let pens = soft.flat_map(|lines| lines.pens.iter_mut().flatten());
             pens.filter(|pen| pen.width > 0.0).for_each(|pen| pen.width = pen.width.max(thinnest));
         });
-        Ok(Self { frame: with_bleed(frame, bleed / shrink), backend, progress })
+        let frame = with_bleed(frame, bleed / shrink);
+        let strokes = Phase::Draw.time(|| inker.strokes(&frame));
+        Ok(Self { frame: Frame { capsules: capsules(&strokes, &frame), ..frame }, strokes, backend, progress })
     }
 
     /// The frame from top to bottom, in strips of about that many pixels.
@@ -63,6 +69,11 @@ impl<'a> PageRenderer<'a> {
     pub fn draw(&mut self, frame: &Frame, region: Region, take: impl FnOnce(&[u8]) -> Result<()>) -> Result<()> {
         let pending = self.backend.submit(frame, region)?;
         self.backend.finish(pending, take)
+    }
+
+    /// The visible pieces of plain line in a region. The CPU finds them, whichever back end draws.
+    pub fn segments(&self, region: Region) -> Vec<Segment> {
+        Phase::Draw.time(|| inkband_cpu::Renderer::new().segments(&self.frame, region))
     }
 
     /// Reports progress: all above this strip, and that share of it. An error cancels the job.
@@ -90,6 +101,7 @@ fn with_bleed(mut frame: Frame, bleed: u32) -> Frame {
         shaded.screens.iter_mut().filter(|screen| screen.space != Space::Uv).for_each(|screen| screen.tiling *= growth);
         if let Some(lines) = &mut shaded.lines {
             lines.detail /= growth;
+            lines.drawn.iter_mut().for_each(|drawn| drawn.unit /= growth);
             if lines.pixels.is_none() && lines.world_height.is_none() {
                 lines.pens.iter_mut().flatten().for_each(|pen| pen.width /= growth);
             }

@@ -77,7 +77,7 @@ pub(super) fn blank_page(page: &mut PageRenderer, setup: &Setup) -> Result<Optio
     for region in [middle].into_iter().chain(page.strips(STRIP_PIXELS)) {
         let mut shows = false;
         if setup.kind == FileKind::Svg {
-            shows = !page.backend.segments(&frame, region).is_empty();
+            shows = !page.strokes.is_empty() || !page.segments(region).is_empty();
         } else {
             page.draw(&frame, region, |rgba| {
                 shows = !background.fills(rgba);

@@ -26,7 +26,7 @@ impl Renderer {
     /// The nearest surface at a pixel of the view's first frame, counted from the top left of the whole picture.
     /// It is `None` on the background, on a look's ground and outside the picture.
     pub fn pick(&mut self, model: &Model, look: &Look, view: &View, x: u32, y: u32) -> Result<Option<Pick>> {
-        let (frame, _) = self.planned(model, look, &view.clone().pass(Pass::Picture))?;
+        let (frame, ..) = self.planned(model, look, &view.clone().pass(Pass::Picture))?;
         let (found, size) = (inkband_cpu::Renderer::new().pick(&frame, x, y), UVec2::from(frame.size));
         drop(frame);
         let Some((found, frame)) = found.zip(self.last_frame()) else { return Ok(None) };

@@ -52,9 +52,9 @@ impl Renderer {
         }
         // On a thread of the pool, each parallel step starts at once.
         rayon::scope(|_| match self.planned(model, look, view)? {
-            (frame, ActiveBackend::SharedGpu(presenter)) => {
+            (frame, inker, ActiveBackend::SharedGpu(presenter)) => {
                 count_drawing();
-                Phase::Draw.time(|| presenter.draw(&frame)).map_err(gpu_error)
+                Phase::Draw.time(|| presenter.draw(&inker.ink(frame))).map_err(gpu_error)
             }
             _ => Err(Error::new(ErrorKind::Backend, "only a renderer from `Renderer::with_device` draws textures")),
         })

@@ -11,7 +11,7 @@ mod zlib;
 pub use pdf::Pdf;
 pub use png::Png;
 pub use psd::Psd;
-pub use svg::svg;
+pub use svg::{SvgPath, svg};
 pub use tiff::Tiff;
 
 use crate::Plates;

@@ -1,13 +1,27 @@
 //! Strokes as SVG at the sheet's true size, with a group for each kind of line. One unit is one of the sheet's pixels.
 
 use super::decimal;
-use crate::{PageLayout, strokes::Stroke};
+use crate::PageLayout;
+use glam::Vec2;
 use std::io::{self, BufWriter, Write};
 
-/// Writes strokes that are in the sheet's pixels. `groups` has a name for each kind, of plain letters.
+/// A polyline of one width and colour, in the sheet's pixels.
+#[derive(Clone, Debug)]
+pub struct SvgPath {
+    /// Two or more. A closed path ends where it begins.
+    pub points: Vec<Vec2>,
+    /// Of its stroke.
+    pub width: f32,
+    /// sRGB.
+    pub color: [u8; 3],
+    /// The number of its group.
+    pub group: usize,
+}
+
+/// Writes paths. `groups` has a name for each group, of plain letters.
 ///
 /// Inkscape and plotter software take the groups for layers.
-pub fn svg(out: &mut dyn Write, layout: &PageLayout, groups: &[&str], strokes: &[Stroke]) -> io::Result<()> {
+pub fn svg(out: &mut dyn Write, layout: &PageLayout, groups: &[&str], paths: &[SvgPath]) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
     let ([width, height], [wide, high]) = (layout.size, layout.millimetres.map(|side| decimal(side, 3)));
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
@@ -20,13 +34,13 @@ pub fn svg(out: &mut dyn Write, layout: &PageLayout, groups: &[&str], strokes: &
         |name: &str| format!(r#"<g id="{name}" inkscape:label="{name}" inkscape:groupmode="layer" fill="none""#);
     // The last kinds are the thinnest, and lie lowest.
     for (kind, name) in groups.iter().enumerate().rev() {
-        let mut members = strokes.iter().filter(|stroke| usize::from(stroke.pen.kind) == kind).peekable();
-        let Some(usual) = members.peek().map(|stroke| stroke.pen.color) else { continue };
+        let mut members = paths.iter().filter(|path| path.group == kind).peekable();
+        let Some(usual) = members.peek().map(|path| path.color) else { continue };
         writeln!(out, r#"{} stroke="{}" stroke-linecap="round" stroke-linejoin="round">"#, layer(name), hex(usual))?;
-        for Stroke { points, pen } in members {
-            write!(out, r#"<path stroke-width="{}""#, decimal(pen.width.into(), 2))?;
-            if pen.color != usual {
-                write!(out, r#" stroke="{}""#, hex(pen.color))?;
+        for &SvgPath { ref points, width, color, .. } in members {
+            write!(out, r#"<path stroke-width="{}""#, decimal(width.into(), 2))?;
+            if color != usual {
+                write!(out, r#" stroke="{}""#, hex(color))?;
             }
             let closed = points.len() > 3 && points.first() == points.last();
             let places = points[..points.len() - usize::from(closed)]

@@ -4,7 +4,6 @@ mod files;
 mod inks;
 mod layers;
 mod screens;
-mod strokes;
 
 use inkband_print::*;
 

@@ -33,7 +33,7 @@ pub enum Intent {
     /// With whether its own look is opened too.
     Scene(PathBuf, bool),
     Look(PathBuf),
-    BuiltIn(&'static str),
+    BuiltIn(&'static str, u32),
     /// Another built-in look, with the light and the overrides of this one.
     Restyle(&'static str),
     AddModel(PathBuf),
@@ -169,7 +169,7 @@ impl Studio {
     fn unsaved_lost_by(&self, intent: &Intent) -> Vec<Document> {
         let replaced: &[Document] = match intent {
             Intent::Restyle(_) if self.look.survives_restyling() => &[],
-            Intent::Look(_) | Intent::BuiltIn(_) | Intent::Restyle(_) => &[Document::Look],
+            Intent::Look(_) | Intent::BuiltIn(..) | Intent::Restyle(_) => &[Document::Look],
             Intent::Model(_) | Intent::Scene(_, false) => &[Document::Scene],
             Intent::Scene(_, true) | Intent::Close => &[Document::Look, Document::Scene],
             Intent::AddModel(_) | Intent::Clips(_) | Intent::Pattern(_) => &[],

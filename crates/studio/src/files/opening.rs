@@ -15,7 +15,7 @@ use crate::{
     studio::Tab,
 };
 use eframe::egui::ViewportCommand;
-use inkband_look::{BUILT_IN, Edit, Value};
+use inkband_look::{BUILT_IN, Edit, VERSION, Value};
 use std::path::{Path, PathBuf};
 
 const MODELS: &[&str] = &["glb", "gltf", "vrm", "fbx", "obj", "stl", "ply", "3mf"];
@@ -34,11 +34,11 @@ fn scene_or_look(path: &Path) -> Option<Intent> {
 }
 
 /// What `--look` or a scene's `look` asks for.
-fn look_intent(look: &Path) -> Intent {
+fn look_intent(look: &Path, version: u32) -> Intent {
     BUILT_IN
         .iter()
         .find(|built_in| look == built_in.name)
-        .map_or(Intent::Look(look.into()), |found| Intent::BuiltIn(found.name))
+        .map_or(Intent::Look(look.into()), |found| Intent::BuiltIn(found.name, version))
 }
 
 impl Studio {
@@ -46,11 +46,11 @@ impl Studio {
     pub(crate) fn open_at_start(&mut self, model: Option<&Path>, look: Option<&Path>) {
         let model = model.unwrap_or(Path::new(DEMO));
         match scene_or_look(model) {
-            Some(Intent::Scene(path, has_look)) => self.intend(Intent::Scene(path, has_look && look.is_none())),
+            Some(Intent::Scene(path, _)) => self.intend(Intent::Scene(path, look.is_none())),
             Some(look) => [Intent::Model(DEMO.into()), look].into_iter().for_each(|intent| self.intend(intent)),
             None => self.intend(Intent::Model(model.into())),
         }
-        look.map(look_intent).into_iter().for_each(|intent| self.intend(intent));
+        look.map(|look| look_intent(look, VERSION)).into_iter().for_each(|intent| self.intend(intent));
     }
 
     /// The first model replaces the scene, unless `is_adding`; any others join it.
@@ -138,8 +138,8 @@ impl Studio {
             Intent::Model(path) => self.begin_open(Document::Scene, &path, Ok(revision_of_model(&path)), intent),
             Intent::Scene(path, _) => self.begin_open(Document::Scene, &path, Revision::read(&path), intent),
             Intent::Look(path) => self.begin_open(Document::Look, &path, Revision::read(&path), intent),
-            Intent::BuiltIn(name) => {
-                self.begin_open(Document::Look, Path::new(""), Ok(revision_extending(name)), intent)
+            Intent::BuiltIn(name, version) => {
+                self.begin_open(Document::Look, Path::new(""), Ok(revision_extending(name, version)), intent)
             }
             Intent::Restyle(name) => {
                 self.begin_open(Document::Look, Path::new(""), Ok(self.look.restyled(name)), intent)
@@ -205,7 +205,7 @@ impl Studio {
 
     /// Unlike a look that the user chooses, it must lie inside the root.
     fn open_look_of_scene(&mut self, look: &Path) {
-        let intent = look_intent(look);
+        let intent = look_intent(look, self.scene.version());
         let holds = |root: &Path| {
             look.canonicalize().is_ok_and(|real| root.canonicalize().is_ok_and(|root| real.starts_with(root)))
         };
@@ -228,8 +228,8 @@ impl Studio {
             self.next_camera = cameras.first().filter(|_| !self.scene.panel.cameras.is_empty()).cloned();
             self.export.forget_path();
         }
-        if let (Some(Intent::Scene(_, true)), Some(look)) = (opened, self.scene.look()) {
-            self.open_look_of_scene(&look);
+        if let Some(Intent::Scene(_, true)) = opened {
+            self.open_look_of_scene(&self.scene.look());
         }
         match (self.next_camera.take(), self.camera.clone()) {
             (Some(name), _) | (None, Camera::Saved(name)) if cameras.contains(&name) => self.look_through(&name),

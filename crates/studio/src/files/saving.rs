@@ -10,7 +10,7 @@ impl Studio {
         self.pause();
         let is_scene_stale = self.scene.revision.path().is_some()
             && (self.look.revision.is_changed() && self.look.revision.path().is_none()
-                || !self.scene.names_look(&self.saved_look()));
+                || !self.scene.names_look(&self.saved_look(), self.look.version()));
         match self.scene.is_changed() || is_scene_stale {
             true => self.save(Document::Scene, false),
             false => self.save(Document::Look, false),
@@ -54,7 +54,7 @@ impl Studio {
                 Err(format!("the name of a {} must end in .toml", document.noun()))
             }
             Document::Look => self.look.save(path),
-            Document::Scene => self.scene.save(path, &self.saved_look()),
+            Document::Scene => self.scene.save(path, &self.saved_look(), self.look.version()),
         };
         match written {
             Ok(()) => {

@@ -10,6 +10,7 @@ use crate::files::{
 };
 use eframe::egui::Context;
 use inkband_look::{
+    BUILT_IN, VERSION,
     path_from,
     toml_text::{self, Step},
 };
@@ -59,7 +60,7 @@ pub enum LoadOutcome {
 
 pub fn revision_of_model(model: &Path) -> Revision {
     let file = Value::from(paths::absolute(model).display().to_string());
-    Revision::untitled(format!("version = 1\n\n[[models]]\nfile = {file}\n"))
+    Revision::untitled(format!("version = {VERSION}\n\n[[models]]\nfile = {file}\n"))
 }
 
 impl SceneFile {
@@ -172,7 +173,7 @@ impl SceneFile {
         let bare =
             Placed { file: file.clone(), hide: hide.clone(), clip: clip.clone(), time: *time, ..Placed::default() };
         self.revision.path().is_none()
-            && self.panel == SceneSpec { version: Some(1), models: vec![bare], ..SceneSpec::default() }
+            && self.panel == SceneSpec { version: Some(VERSION), models: vec![bare], ..SceneSpec::default() }
     }
 
     /// Whether there is work in it to lose. A lone model's place in a clip is no more that than the camera is.
@@ -201,8 +202,8 @@ impl SceneFile {
         self.revision.path().into_iter().chain(read.cloned()).collect()
     }
 
-    /// `look` is a built-in look's name, or a file.
-    pub fn save(&mut self, path: &Path, look: &Path) -> Result<(), String> {
+    /// `look` is a file, or the name of a built-in look of that version.
+    pub fn save(&mut self, path: &Path, look: &Path, version: u32) -> Result<(), String> {
         let (mut text, folder) = (self.revision.text.clone(), paths::folder(path));
         for (member, entry) in self.panel.models.iter().enumerate() {
             let files = [("file", Some(&entry.file)), ("anim", entry.anim.as_ref())];
@@ -213,7 +214,10 @@ impl SceneFile {
                 }
             }
         }
-        if !self.names_look(look) || folder != self.revision.folder && look.is_absolute() {
+        if !look.is_absolute() && self.version() != version {
+            text = toml_text::put(&text, &[Step::Key("version")], i64::from(version).into());
+        }
+        if !self.names_look(look, version) || folder != self.revision.folder && look.is_absolute() {
             let look = if look.is_absolute() { paths::relative(look, folder) } else { look.display().to_string() };
             text = toml_text::put(&text, &[Step::Key("look")], look.into());
         }
@@ -223,17 +227,20 @@ impl SceneFile {
         Ok(())
     }
 
-    /// The built-in look's name or the file that it names.
-    pub fn look(&self) -> Option<PathBuf> {
-        let look = self.panel.look.as_ref()?;
-        Some(if inkband_look::is_name(look) {
-            look.into()
-        } else {
-            paths::absolute(&path_from(&self.revision.folder, look))
-        })
+    pub fn version(&self) -> u32 {
+        self.panel.version.unwrap_or(1)
     }
 
-    pub fn names_look(&self, look: &Path) -> bool {
-        self.look().unwrap_or_else(|| "comic".into()) == look
+    /// The file that it names, or the name of its built-in look.
+    pub fn look(&self) -> PathBuf {
+        match self.panel.look.as_deref().unwrap_or(BUILT_IN[0].name) {
+            name if inkband_look::is_name(name) => name.into(),
+            file => paths::absolute(&path_from(&self.revision.folder, file)),
+        }
+    }
+
+    /// `look` and `version` are as for [`SceneFile::save`].
+    pub fn names_look(&self, look: &Path, version: u32) -> bool {
+        self.look() == look && (look.is_absolute() || self.version() == version)
     }
 }

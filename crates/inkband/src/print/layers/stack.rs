@@ -57,7 +57,8 @@ impl<'a> Stack<'a> {
     /// A look that leaves surfaces bare shows only their paper, and has its colours on hidden layers.
     fn add_colors(&mut self, frame: &Frame<'a>) {
         let bare = frame.materials.iter().all(|shaded| shaded.shading.paint == 0.0);
-        let unscreened = repainted(frame, |shaded| (shaded.screens, shaded.lines) = (Vec::new(), None));
+        let unlined = Frame { capsules: Default::default(), ..frame.clone() };
+        let unscreened = repainted(&unlined, |shaded| (shaded.screens, shaded.lines) = (Vec::new(), None));
         let mut painted = unscreened.clone();
         if bare {
             self.layer("Base", Blend::Normal, true);

@@ -1,0 +1,230 @@
+//! The G-buffer that drawn lines are found in: what each pixel's centre shows, with its normal and base colour. Only
+//! the tiles that show anything are stored.
+
+use crate::raster::bins::{Bins, DrawCluster, ScreenBounds, cull};
+use crate::raster::{SLOT_SHIFT, STRIDE, SampleLayout, TILE_SIZE, Viewport, VisibilityBuffer};
+use crate::shade::hit::{Dual, Hit, ProjectedDraw};
+use crate::shade::surface::SurfacePoint;
+use crate::shade::texture::{sample, tinted};
+use crate::simd::*;
+use crate::stats::Phase;
+use glam::{IVec2, UVec2, Vec2};
+use inkband_plan::{Frame, RasterPass, ShadedMaterial, alpha_varies};
+use rayon::prelude::*;
+use std::cell::RefCell;
+
+/// The side of a tile, in pixels.
+pub const SIDE: usize = TILE_SIZE;
+/// A normal's component of 1 is stored as this.
+pub const NORMAL_UNIT: f32 = 511.0;
+/// A cut-out's edge is looked for within about this many pixels.
+const CUT_REACH: f32 = 6.0;
+
+/// It keeps its memory from frame to frame.
+#[derive(Default)]
+pub struct GBuffer {
+    /// Columns and rows of tiles.
+    pub count: IVec2,
+    /// Row by row.
+    pub tiles: Vec<Option<Box<Tile>>>,
+    /// The clusters that may show, in draw order.
+    pub clusters: Vec<ClusterInView>,
+    spare: Vec<Box<Tile>>,
+}
+
+/// A cluster of a draw that is not culled.
+#[derive(Clone, Copy)]
+pub struct ClusterInView {
+    /// An index into the frame's draws.
+    pub draw: u32,
+    /// An index into the geometry's clusters.
+    pub cluster: u32,
+    /// The corners of its bounds, in pixels from the picture's centre.
+    pub bounds: [Vec2; 2],
+}
+
+/// Each array is row by row. Where nearness is 0, normals and colours are too, and slots mean nothing.
+pub struct Tile {
+    /// Of the opaque surface.
+    pub nearness: [f32; SIDE * SIDE],
+    /// Indices into `triangles`.
+    pub slots: [u16; SIDE * SIDE],
+    /// In eye space, on the side that is seen: three signed fields of ten bits, x lowest.
+    pub normals: [i32; SIDE * SIDE],
+    /// Bytes, red lowest: the square root of the base colour, then how near a sharp edge of the alpha is.
+    pub colors: [i32; SIDE * SIDE],
+    /// A draw, and a triangle of the geometry.
+    pub triangles: Vec<[u32; 2]>,
+    /// The nearness and the alpha of the nearest blended surface; empty if the tile has none.
+    pub glass: Vec<[f32; 2]>,
+}
+
+impl Tile {
+    fn blank() -> Box<Self> {
+        const PIXELS: usize = SIDE * SIDE;
+        let (nearness, slots, normals, colors) = ([0.0; PIXELS], [0; PIXELS], [0; PIXELS], [0; PIXELS]);
+        Box::new(Self { nearness, slots, normals, colors, triangles: Vec::new(), glass: Vec::new() })
+    }
+}
+
+pub(crate) fn fill<S: Simd>(simd: S, frame: &Frame, buffer: &mut GBuffer) {
+    thread_local!(static SCRATCH: RefCell<[VisibilityBuffer; 2]> = RefCell::default());
+    let GBuffer { count, tiles, clusters, spare } = buffer;
+    *count = UVec2::from(frame.size).map(|side| side.div_ceil(SIDE as u32)).as_ivec2();
+    let low = IVec2::from(frame.axis).as_vec2() / -2.0;
+    let viewport = ScreenBounds { low, high: low + (*count * SIDE as i32).as_vec2() };
+    let items = cull(frame, &frame.camera, &[RasterPass::Opaque, RasterPass::Blended], viewport);
+    let bins = Bins::new(low, SIDE as f32, *count, items.iter().copied());
+    let in_view = |&(DrawCluster { draw, cluster }, ScreenBounds { low, high }): &_| ClusterInView {
+        draw,
+        cluster,
+        bounds: [low, high],
+    };
+    *clusters = items.iter().map(in_view).collect();
+
+    spare.extend(tiles.drain(..).flatten());
+    let is_due = |index: usize| !bins.get(index).is_empty();
+    tiles.extend((0..count.element_product() as usize).map(|index| is_due(index).then(|| spare.pop()).flatten()));
+    let due = tiles.par_iter_mut().enumerate().with_max_len(2).filter(|&(index, _)| is_due(index));
+    due.for_each(|(index, tile)| {
+        let place = IVec2::new(index as i32 % count.x, index as i32 / count.x);
+        let viewport = Viewport {
+            frame,
+            projection: &frame.camera,
+            pass: RasterPass::Opaque,
+            layout: SampleLayout::depth(),
+            corner: place * (2 * SIDE as i32) - IVec2::from(frame.axis),
+            side: SIDE,
+            peeled: None,
+        };
+        let (tile, items) = (tile.get_or_insert_with(Tile::blank), bins.get(index));
+        Phase::Lines.time(|| SCRATCH.with_borrow_mut(|scratch| draw_tile(simd, viewport, items, scratch, tile)));
+    });
+}
+
+fn draw_tile<S: Simd>(
+    simd: S,
+    viewport: Viewport,
+    items: &[DrawCluster],
+    [opaque, layer]: &mut [VisibilityBuffer; 2],
+    tile: &mut Tile,
+) {
+    let frame = viewport.frame;
+    let material_of = |draw: u32| &frame.materials[frame.draws[draw as usize].shaded_material as usize];
+    opaque.draw(simd, &viewport, items, None);
+    tile.triangles.clear();
+    tile.triangles.extend(opaque.slots.iter().map(|slot| [opaque.draws[slot.local_draw as usize], slot.triangle]));
+    resolve(simd, &viewport, opaque, tile);
+
+    tile.glass.clear();
+    let is_blended = |draw: u32| RasterPass::Blended.keeps(&frame.draws[draw as usize], material_of(draw)).is_some();
+    if items.chunk_by(|a, b| a.draw == b.draw).any(|run| is_blended(run[0].draw)) {
+        layer.draw(simd, &Viewport { pass: RasterPass::Blended, ..viewport }, items, Some(&opaque.nearness));
+        tile.glass.extend((0..SIDE * SIDE).map(|pixel| {
+            let (x, y) = (pixel % SIDE, pixel / SIDE);
+            let (block, lane) = (y / 4 * STRIDE + x / 4, y % 4 * 4 + x % 4);
+            match layer.nearness[block].0[lane] {
+                nearness if nearness > tile.nearness[pixel] => {
+                    let draw = layer.draws[layer.slot(layer.ids[block].0[lane]).local_draw as usize];
+                    [nearness, material_of(draw).color.w]
+                }
+                _ => [0.0; 2],
+            }
+        }));
+    }
+}
+
+/// Writes the tile's arrays, a block of four by four pixels at a time.
+#[simd]
+fn resolve<S: Simd>(simd: S, viewport: &Viewport, buffer: &VisibilityBuffer, tile: &mut Tile) {
+    let (frame, corner, zero) = (viewport.frame, viewport.corner.as_vec2() / 2.0 + 0.5, I::splat(simd, 0));
+    let projected = |&draw: &u32| ProjectedDraw::new(frame.geometry, &frame.draws[draw as usize], &frame.camera.clip);
+    let (projected, mut hit) = (buffer.draws.iter().map(projected).collect::<Vec<_>>(), Hit::blank(simd));
+    let offsets = [float(lane_indices(simd) & 3) + corner.x, float(lane_indices(simd) >> 2u32) + corner.y];
+    for block in 0..SIDE * SIDE / LANES {
+        let (x, y) = (block % (SIDE / 4) * 4, block / (SIDE / 4) * 4);
+        let nearness = &buffer.nearness[y / 4 * STRIDE + x / 4].0;
+        let mut left = F::load_array_ref(simd, nearness).simd_gt(0.0);
+        let ids = I::load_array_ref(simd, &buffer.ids[y / 4 * STRIDE + x / 4].0);
+        let (slots, mut normals, mut colors) = (left.select(ids >> SLOT_SHIFT & 0xffff, zero), zero, zero);
+        while left.any_true() {
+            let lead = slots[left.to_bitmask().trailing_zeros() as usize % LANES];
+            let local_draw = buffer.slots[lead as usize].local_draw as usize;
+            let own = buffer.slots_of(local_draw);
+            let lanes = left & slots.simd_ge(own.start as i32) & slots.simd_lt(own.end as i32);
+            let table: &[i32] = bytemuck::cast_slice(&buffer.slots);
+            let triangles = match (slots.simd_eq(lead) | !lanes).all_true() {
+                true => I::splat(simd, buffer.slots[lead as usize].triangle as i32),
+                false => I::load_array(simd, gather(table, lanes.select(slots, zero + lead) * 2 + 1)),
+            };
+            let (projected, at) = (&projected[local_draw], [offsets[0] + x as f32, offsets[1] + y as f32]);
+            let material = &frame.materials[projected.draw.shaded_material as usize];
+            hit.find(projected, triangles, at[0], at[1]);
+            normals = lanes.select(normal(simd, frame, projected, material, &hit, at), normals);
+            colors = lanes.select(color(simd, projected, material, &hit), colors);
+            left &= !lanes;
+        }
+        store(&mut tile.nearness, x, y, nearness);
+        store(&mut tile.slots, x, y, &slots.to_array().map(|slot| slot as u16));
+        store(&mut tile.normals, x, y, &normals.to_array());
+        store(&mut tile.colors, x, y, &colors.to_array());
+    }
+}
+
+#[inline(always)]
+fn store<T: Copy>(pixels: &mut [T; SIDE * SIDE], x: usize, y: usize, block: &[T; LANES]) {
+    for (row, four) in block.as_chunks::<4>().0.iter().enumerate() {
+        pixels[(y + row) * SIDE + x..][..4].copy_from_slice(four);
+    }
+}
+
+#[inline(always)]
+fn normal<S: Simd>(
+    simd: S,
+    frame: &Frame,
+    projected: &ProjectedDraw,
+    material: &ShadedMaterial,
+    hit: &Hit<S>,
+    at: [F<S>; 2],
+) -> I<S> {
+    let normal = if material.normal_map.is_some() {
+        let mut surface = SurfacePoint::blank(simd);
+        surface.find(frame, projected, material, hit, at);
+        surface.normal.at * NORMAL_UNIT
+    } else {
+        let normal = hit.vector(hit.normals).at.transformed(&projected.draw.normal_to_eye);
+        normal * (normal.inverse_length() * hit.back.select(splat(simd, -NORMAL_UNIT), splat(simd, NORMAL_UNIT)))
+    };
+    signed_field(normal.x) | signed_field(normal.y) << 10u32 | signed_field(normal.z) << 20u32
+}
+
+#[inline(always)]
+fn signed_field<S: Simd>(value: F<S>) -> I<S> {
+    value.at_least(-NORMAL_UNIT).at_most(NORMAL_UNIT).round_ties_even().int() & 1023
+}
+
+#[inline(always)]
+fn color<S: Simd>(simd: S, projected: &ProjectedDraw, material: &ShadedMaterial, hit: &Hit<S>) -> I<S> {
+    let mut base = tinted(simd, projected, hit, material.color.truncate(), &material.color_map);
+    if let Some((color, _)) = hit.color(projected) {
+        base = base * color;
+    }
+    let V3 { x, y, z } = base.saturate();
+    let color = byte(x.sqrt()) | byte(y.sqrt()) << 8u32 | byte(z.sqrt()) << 16u32;
+    let Some(map) = material.alpha_map.as_ref().filter(|_| alpha_varies(projected.draw, material)) else {
+        return color;
+    };
+    // Beside a sharp cut the alpha is well above that of a blurred copy. In a soft fade, or a solid part, it is not.
+    let [u, v] = hit.uv(projected, map);
+    let blurred = [Dual { at: u.at, dx: u.dx * CUT_REACH, dy: u.dy * CUT_REACH }, Dual {
+        at: v.at,
+        dx: v.dx * CUT_REACH,
+        dy: v.dy * CUT_REACH,
+    }];
+    color | byte(((sample(simd, map, &[u, v]).x - sample(simd, map, &blurred).x) * 4.0).saturate()) << 24u32
+}
+
+#[inline(always)]
+fn byte<S: Simd>(share: F<S>) -> I<S> {
+    (share * 255.0 + 0.5).int()
+}

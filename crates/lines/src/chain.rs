@@ -1,0 +1,139 @@
+//! Chaining: from pieces of edges, and from loose points, to whole lines.
+
+use crate::curves::{self, Bend};
+use crate::find::{Joint, Pieces};
+use crate::line::{Line, Point, STEP, ramp};
+use crate::reference::Reference;
+use glam::Vec2;
+use inkband_plan::LineKind;
+use inkband_plan::chain::Links;
+use rayon::prelude::*;
+
+/// Pixels between two ends of lines that may be joined.
+const GAP: f32 = 3.0;
+
+/// Joins pieces of edges where they share a vertex, straight on through a junction, and curves the result.
+pub fn join_pieces(reference: &Reference, Pieces { points, pieces }: &Pieces) -> Vec<Line> {
+    let point = |end: usize| &points[if end % 2 == 0 { pieces[end / 2].0.start } else { pieces[end / 2].0.end - 1 }];
+    let way = |end: usize| point(end).at - point(end ^ 1).at;
+    // Welded vertices differ by their rounding.
+    let places: Vec<Vec2> = (0..2 * pieces.len()).map(|end| (point(end).at * 32.0).as_ivec2().as_vec2()).collect();
+    let links = Links::meeting(&places, |a, b| {
+        let (bend, (first, second)) = (way(a).normalize_or_zero().dot(way(b).normalize_or_zero()), (point(a), point(b)));
+        let is_stub = |end: usize| ramp(way(end).length(), 4.0, 0.0) * f32::from(pieces[end / 2].1[(end + 1) % 2].is_none());
+        let is_apart = (first.depth - second.depth).abs() > reference.pixel(first.depth);
+        let cost = bend + f32::from(first.is_outline != second.is_outline) + is_stub(a) + is_stub(b);
+        (a / 2 != b / 2 && bend < 0.95 && !is_apart).then_some(cost)
+    });
+    let mut chains = Vec::new();
+    links.follow(|entries, closed| chains.push((entries.to_vec(), closed)));
+    let line_of = |(entries, closed): (Vec<usize>, bool)| {
+        let (mut line, mut bends) = (Line { points: Vec::new(), closed }, Vec::new());
+        let joint = |end: usize| pieces[end / 2].1[end % 2].map(|joint: Joint| (joint, way(end).normalize_or_zero()));
+        for (index, &entry) in entries.iter().enumerate() {
+            let (own, first) = (&points[pieces[entry / 2].0.clone()], line.points.len());
+            if let Some(before) = index.checked_sub(1).or(closed.then_some(entries.len() - 1)) {
+                bends.push(Bend { index: first, sides: joint(entries[before] ^ 1).zip(joint(entry)).map(Into::into) });
+            }
+            line.points.extend_from_slice(own);
+            if entry % 2 == 1 {
+                line.points[first..].reverse();
+            }
+            // The next piece begins with the same point.
+            line.points.truncate(line.points.len() - usize::from(closed || index + 1 < entries.len()));
+        }
+        curves::round(reference, &mut line, &bends);
+        thin_out(&mut line);
+        curves::smooth(&mut line, 1);
+        line.blur(3, |point| &mut point.radius);
+        line.blur(4, |point| &mut point.importance);
+        line
+    };
+    let lines = chains.into_par_iter().with_min_len(64).map(line_of);
+    lines.filter(|line| line.points.len() > 1 && line.points.iter().any(|point| point.ink() > 0.0)).collect()
+}
+
+/// Links points that lie about `spacing` apart along their lines, each with its `facing` across the line.
+pub fn link_points(points: &[Point], spacing: f32) -> Vec<Line> {
+    let heading = |end: usize| points[end / 2].facing.perp() * if end % 2 == 0 { -1.0 } else { 1.0 };
+    let places: Vec<Vec2> = (0..2 * points.len()).map(|end| points[end / 2].at + heading(end) * (0.55 * spacing)).collect();
+    let links = Links::near(&places, 1.3 * spacing, |a, b| {
+        let (first, second) = (&points[a / 2], &points[b / 2]);
+        let (way, bend) = (second.at - first.at, heading(a).dot(heading(b)));
+        // Where `facing` has a sense, the two edges of a narrow mark are kept apart by it.
+        let has_sense = !matches!(first.kind, LineKind::Form | LineKind::Intersection);
+        let is_ahead = way.dot(heading(a)) > 0.0 && way.dot(heading(b)) < 0.0;
+        (is_ahead && bend < 0.0 && !(has_sense && a % 2 == b % 2)).then(|| places[a].distance(places[b]) / spacing + bend)
+    });
+    let mut lines = Vec::new();
+    links.follow(|entries, closed| {
+        if entries.len() > 2 {
+            lines.push(Line { points: entries.iter().map(|entry| points[entry / 2]).collect(), closed });
+        }
+    });
+    lines.par_iter_mut().with_min_len(64).for_each(|line| {
+        let passes = if spacing < 2.0 { 3 } else { 2 };
+        line.blur(passes, |point| &mut point.shift);
+        line.blur(passes, |point| &mut point.radius);
+        line.blur(2 * passes, |point| &mut point.strength);
+        line.blur(4 * passes, |point| &mut point.importance);
+        line.points.iter_mut().for_each(|point| point.at += point.facing * std::mem::take(&mut point.shift));
+        curves::smooth(line, if line.points[0].kind == LineKind::Form { 6 } else { 2 });
+        thin_out(line);
+        fill_in(line);
+    });
+    lines
+}
+
+/// Joins lines that go on from one another across a small gap or an overlap.
+pub fn bridge_gaps(lines: Vec<Line>) -> Vec<Line> {
+    let (mut whole, open): (Vec<Line>, Vec<Line>) = lines.into_iter().partition(|line| line.closed);
+    let (places, headings): (Vec<Vec2>, Vec<Vec2>) = open.iter().flat_map(|line| [line.end(false), line.end(true)]).unzip();
+    let point = |end: usize| open[end / 2].points[if end % 2 == 0 { 0 } else { open[end / 2].points.len() - 1 }];
+    let links = Links::near(&places, GAP, |a, b| {
+        let (bend, way) = (headings[a].dot(headings[b]), places[b] - places[a]);
+        let aside = way.perp_dot(headings[a]).abs().min(way.perp_dot(headings[b]).abs());
+        let is_alike = (point(a).kind == LineKind::Painted) == (point(b).kind == LineKind::Painted);
+        let is_long = a / 2 != b / 2 || open[a / 2].points.len() > 6;
+        (bend < -0.75 && aside < 1.2 && is_alike && is_long).then(|| bend + 0.2 * aside + 0.05 * way.length())
+    });
+    links.follow(|entries, closed| {
+        let mut points: Vec<Point> = Vec::new();
+        for (index, &entry) in entries.iter().enumerate() {
+            let own = &open[entry / 2].points;
+            let in_order = (0..own.len()).map(|step| own[if entry % 2 == 0 { step } else { own.len() - 1 - step }]);
+            let before = index.checked_sub(1).map(|before| entries[before] ^ 1);
+            let is_behind = |point: &Point| {
+                before.is_some_and(|end| (point.at - places[end]).dot(headings[end]) < 0.5 && point.at.distance(places[end]) <= GAP)
+            };
+            points.extend(in_order.skip_while(is_behind));
+        }
+        whole.push(Line { points, closed });
+    });
+    whole
+}
+
+/// Drops points that lie much closer than [`STEP`], but no corner and no end.
+fn thin_out(line: &mut Line) {
+    let (mut last, mut left) = (Vec2::INFINITY, line.points.len());
+    line.points.retain(|point| {
+        left -= 1;
+        let stays = left == 0 || point.is_corner || point.at.distance(last) > 0.6 * STEP;
+        last = if stays { point.at } else { last };
+        stays
+    });
+}
+
+/// Halves the steps that are much longer than [`STEP`], along a curve through their neighbours.
+fn fill_in(line: &mut Line) {
+    let steps = line.points.len() - usize::from(!line.closed);
+    let at = |index: usize, steps: isize| line.points[line.step(index, steps)].at;
+    let points = line.points.iter().enumerate().flat_map(|(index, point)| {
+        let middle = (index < steps && point.at.distance(at(index, 1)) > 1.3 * STEP).then(|| {
+            let curved = ((point.at + at(index, 1)) * 9.0 - at(index, -1) - at(index, 2)) / 16.0;
+            Point { at: curved, strength: point.strength.midpoint(line.points[line.step(index, 1)].strength), ..*point }
+        });
+        [*point].into_iter().chain(middle)
+    });
+    line.points = points.collect();
+}

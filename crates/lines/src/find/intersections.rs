@@ -1,0 +1,72 @@
+//! Intersections: where the planes of two neighbouring pixels' triangles change places in depth.
+
+use super::window::Area;
+use crate::line::{Point, mix, ramp};
+use crate::reference::{Reference, Sample};
+use glam::{IVec2, Vec2};
+use inkband_cpu::gbuffer::SIDE;
+use inkband_plan::LineKind;
+
+pub fn find(reference: &Reference, area: Area, points: &mut Vec<Point>) {
+    let Some(tile) = reference.tile(area.place) else { return };
+    // Most neighbours lie on one smooth surface, which their normals show.
+    let differ = |a: i32, b: i32| [22, 12, 2].into_iter().any(|shift| ((a << shift >> 22) - (b << shift >> 22)).abs() > 90);
+    for index in 0..SIDE * SIDE {
+        let within = IVec2::new((index % SIDE) as i32, (index / SIDE) as i32);
+        for (axis, apart) in [1, SIDE].into_iter().enumerate() {
+            let is_plain = within[axis] < SIDE as i32 - 1
+                && (tile.slots[index] == tile.slots[index + apart] || !differ(tile.normals[index], tile.normals[index + apart]));
+            if !is_plain {
+                let pixel = area.place * SIDE as i32 + within;
+                let pair = reference.sample(pixel).zip(reference.sample(pixel + IVec2::AXES[axis]));
+                points.extend(pair.and_then(|pair| crossing(reference, pair.into(), pixel.as_vec2() + 0.5, axis)));
+            }
+        }
+    }
+}
+
+/// The intersection between the sample at a place and the next along an axis, unless the other axis crosses it better.
+fn crossing(reference: &Reference, samples: [Sample; 2], at: Vec2, axis: usize) -> Option<Point> {
+    let ([a, b], depths) = (samples.map(Sample::triangle), samples.map(|sample| reference.depth(sample)));
+    let (pixel, step) = (reference.pixel(depths[0]), Vec2::AXES[axis]);
+    let bend = (samples[0].normal() - samples[1].normal()).length();
+    if a == b || bend < 0.3 || (depths[0] - depths[1]).abs() > 12.0 * pixel {
+        return None;
+    }
+    // Within one part it is more likely a crease, and on a dense mesh the planes cannot tell.
+    let is_one_part = reference.part(a) == reference.part(b);
+    if is_one_part && (bend < 0.6 || touch(reference, a, b)) {
+        return None;
+    }
+    let (hit_b, hit_a) = (reference.cast(b, at), reference.cast(a, at + step));
+    let leads = [hit_b.depth - depths[0], hit_a.depth - depths[1]];
+    if !(leads[0] >= 0.0 && leads[1] >= 0.0 && leads[0] + leads[1] > 0.05 * pixel) {
+        return None;
+    }
+    let aside = at + Vec2::AXES[1 - axis];
+    let slopes = (-(leads[0] + leads[1]), reference.cast(b, aside).depth - reference.cast(a, aside).depth - leads[0]);
+    if !(slopes.0.abs() >= 0.9 * slopes.1.abs()) {
+        return None;
+    }
+    let facing = (step * slopes.0 + Vec2::AXES[1 - axis] * slopes.1).normalize_or(step);
+    let place = at + step * (leads[0] / (leads[0] + leads[1]));
+    // Always with the same one's pen.
+    let (owner, other) = if a < b { (samples[0], b) } else { (samples[1], a) };
+    let [radius, other_radius] = [owner.triangle(), other].map(|[draw, _]| reference.radius(draw, LineKind::Intersection, depths[0]));
+    let [(first, size), (second, other_size)] = [a, b].map(|triangle| reference.component(triangle, depths[0]));
+    let is_leaf = |sample: Sample| ramp(sample.color().w, 0.0, 0.3);
+    let leafiness = super::outline::leafiness(first, size).max(super::outline::leafiness(second, other_size));
+    let strength = ramp(bend, 0.3, 0.5)
+        * ramp(size.min(other_size), 6.0, 16.0)
+        * (1.0 - leafiness.max(is_leaf(samples[0])).max(is_leaf(samples[1])));
+    let point = Point::new(place, depths[0], reference.site(owner, place), LineKind::Intersection, radius);
+    let importance = mix(0.25, 0.42, ramp(size.min(other_size), 10.0, 100.0));
+    (strength * radius * other_radius > 0.0).then_some(Point { facing, strength, importance, ..point })
+}
+
+/// Whether two triangles of one part are within two steps of each other across edges.
+fn touch(reference: &Reference, [_, a]: [u32; 2], [_, b]: [u32; 2]) -> bool {
+    let round = |triangle: u32| reference.frame.geometry.links[triangle as usize].across.map(|edge| edge / 4);
+    let (round_a, round_b) = (round(a), round(b));
+    round_a.iter().any(|&next| next == b || next != inkband_plan::OPEN / 4 && round_b.contains(&next))
+}

@@ -1,0 +1,82 @@
+//! Whether a point of an edge shows. The pixels round it say which triangles to ask, and their planes decide.
+
+use crate::reference::{Reference, floor};
+use glam::{IVec2, Vec2, Vec3A};
+use inkband_cpu::gbuffer::{ClusterInView, SIDE, Tile};
+
+/// Surfaces within this many pixels of each other in depth touch.
+pub const TOUCHING: f32 = 0.3;
+/// Within this many pixels of depth, a neighbouring sample may lie on the point's own surface.
+const NEARBY: f32 = 8.0;
+/// The side of a cell of the coarse depth buffer, in pixels.
+const CELL: usize = 16;
+const CELLS: usize = SIDE / CELL;
+
+pub struct Visibility<'a> {
+    reference: &'a Reference<'a>,
+    /// For each tile, the least nearness in each of its cells.
+    farthest: Vec<[[f32; CELLS]; CELLS]>,
+}
+
+impl<'a> Visibility<'a> {
+    pub fn new(reference: &'a Reference<'a>) -> Self {
+        let least = |a: f32, b: f32| if b < a { b } else { a };
+        let of_tile = |tile: &Tile| {
+            std::array::from_fn(|y| {
+                let mut columns = [f32::MAX; SIDE];
+                for row in &tile.nearness.as_chunks::<SIDE>().0[y * CELL..][..CELL] {
+                    columns.iter_mut().zip(row).for_each(|(column, &nearness)| *column = least(*column, nearness));
+                }
+                std::array::from_fn(|x| columns[x * CELL..][..CELL].iter().copied().fold(f32::MAX, least))
+            })
+        };
+        let farthest = reference.buffer.tiles.iter().map(|tile| tile.as_deref().map(of_tile).unwrap_or_default());
+        Self { reference, farthest: farthest.collect() }
+    }
+
+    /// False if a cluster is wholly hidden.
+    pub fn may_show(&self, view: &ClusterInView) -> bool {
+        let (reference, count) = (self.reference, self.reference.buffer.count);
+        let (cluster, row) = (&reference.frame.geometry.clusters[view.cluster as usize], reference.draw(view.draw).to_eye.row(2));
+        let (row, offset) = (Vec3A::from_vec4(row), row.w);
+        let depth = -(row.dot(cluster.centre.into()) + offset + row.abs().dot(cluster.extent.into()));
+        let depth = depth - NEARBY * reference.pixel(depth);
+        let cell = |at: Vec2| (floor(at + reference.centre) / CELL as i32).clamp(IVec2::ZERO, count * CELLS as i32 - 1);
+        let (low, high) = (cell(view.bounds[0] - 1.0).as_usizevec2(), cell(view.bounds[1] + 1.0).as_usizevec2());
+        (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| (x, y))).any(|(x, y)| {
+            let nearness = self.farthest[y / CELLS * count.x as usize + x / CELLS][y % CELLS][x % CELLS];
+            nearness == 0.0 || reference.frame.optics.depth(nearness) > depth
+        })
+    }
+
+    /// For a point on the edge between the triangle `own` and its `twin`.
+    #[inline]
+    pub fn shows(&self, at: Vec2, depth: f32, own: [u32; 2], twin: u32) -> bool {
+        let (reference, samples) = (self.reference, self.reference.samples_round(at));
+        let pixel = reference.pixel(depth);
+        let leads = samples.map(|sample| sample.map_or(f32::MIN, |sample| (depth - reference.depth(sample)) / pixel));
+        if leads.iter().all(|&lead| lead <= 0.0) || leads.iter().all(|&lead| lead > NEARBY) {
+            return leads[0] <= 0.0;
+        }
+        let (mut is_admitted, mut last) = (false, own);
+        for (sample, lead) in samples.into_iter().zip(leads) {
+            let Some(other) = sample.filter(|_| lead > -NEARBY).map(|sample| sample.triangle()) else {
+                is_admitted = true;
+                continue;
+            };
+            if other == own || other[1] == twin && reference.part(other) == reference.part(own) {
+                is_admitted = true;
+            } else if std::mem::replace(&mut last, other) != other {
+                let hit = reference.cast(other, at);
+                let is_in_front = depth - hit.depth > TOUCHING * pixel;
+                // On a dense mesh an outline is hidden by a hair here and there, and is better left whole.
+                let is_apart = || lead > NEARBY || reference.part(other) != reference.part(own);
+                if is_in_front && hit.is_inside() && is_apart() && !reference.is_cut_out(other[0]) {
+                    return false;
+                }
+                is_admitted |= !is_in_front && lead <= NEARBY;
+            }
+        }
+        is_admitted
+    }
+}

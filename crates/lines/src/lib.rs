@@ -1,0 +1,49 @@
+//! The line pipeline: find, chain, select and style. Internal to inkband: use the `inkband` crate.
+//!
+//! It works on the whole picture at a reference resolution, so every size, region and back end gets the same strokes.
+//! Back ends only fill them. Nothing is dropped at a threshold: each test thins a line to nothing over a range, so that
+//! no stroke pops into a moving picture.
+
+mod chain;
+mod curves;
+mod find;
+mod line;
+mod reference;
+mod select;
+mod stroke;
+mod style;
+mod vector;
+
+pub use stroke::{Stroke, StrokePoint, capsules};
+pub use vector::{Path, paths, plain_strokes};
+
+use inkband_cpu::gbuffer::GBuffer;
+use inkband_cpu::stats::Phase;
+use inkband_plan::Frame;
+use reference::Reference;
+
+/// Makes the strokes of frames, and keeps its memory from one to the next.
+#[derive(Default)]
+pub struct Inker {
+    cpu: inkband_cpu::Renderer,
+    buffer: GBuffer,
+}
+
+impl Inker {
+    /// The strokes of a frame's drawn lines.
+    pub fn strokes(&mut self, frame: &Frame) -> Vec<Stroke> {
+        let Some(reference) = Reference::new(frame, &self.cpu, &mut self.buffer) else { return Vec::new() };
+        let mut lines = find::lines(&reference);
+        Phase::Lines.time(|| {
+            lines = chain::bridge_gaps(std::mem::take(&mut lines));
+            select::select(&reference, &mut lines);
+            style::strokes(&reference, &lines)
+        })
+    }
+
+    /// The frame with the capsules of its drawn lines.
+    pub fn ink<'a>(&mut self, frame: Frame<'a>) -> Frame<'a> {
+        let strokes = self.strokes(&frame);
+        Frame { capsules: capsules(&strokes, &frame), ..frame }
+    }
+}

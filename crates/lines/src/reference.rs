@@ -1,0 +1,257 @@
+//! The reference picture: the frame at the one resolution where its lines are found, with a margin, and what each of
+//! its pixels shows. Positions are pixels from its top left corner.
+
+use crate::line::Site;
+use glam::{IVec2, IVec4, Mat4, UVec2, Vec2, Vec3, Vec3A, Vec4};
+use inkband_cpu::gbuffer::{GBuffer, NORMAL_UNIT, SIDE, Tile};
+use inkband_plan::*;
+
+/// Lines are found this far outside the picture, so that they reach in and do not taper at its edge.
+const MARGIN: f32 = 24.0;
+/// A look whose pens are wider than this, in pixels, is traced on a smaller picture, since they hide finer detail.
+const WIDEST_PEN: f32 = 6.0;
+/// The most pixels in the picture, which only a panorama reaches.
+const MOST_PIXELS: f32 = 12e6;
+
+pub struct Reference<'a> {
+    /// The frame that is drawn.
+    pub output: &'a Frame<'a>,
+    /// The same at this resolution, with the materials that the buffer shows.
+    pub frame: Frame<'a>,
+    pub buffer: &'a GBuffer,
+    pub cpu: &'a inkband_cpu::Renderer,
+    /// Where the camera's axis is.
+    pub centre: Vec2,
+    /// Its pixels for each of the output's.
+    pub scale: f32,
+    /// Its pixels for each unit of a stroke style's lengths.
+    pub unit: f32,
+}
+
+/// A pixel that shows a surface.
+#[derive(Clone, Copy)]
+pub struct Sample<'a> {
+    tile: &'a Tile,
+    index: usize,
+}
+
+impl Sample<'_> {
+    #[inline]
+    pub fn nearness(self) -> f32 {
+        self.tile.nearness[self.index]
+    }
+
+    /// Its draw and its triangle.
+    #[inline]
+    pub fn triangle(self) -> [u32; 2] {
+        self.tile.triangles[usize::from(self.tile.slots[self.index])]
+    }
+
+    #[inline]
+    pub fn normal(self) -> Vec4 {
+        unpack_normal(self.tile.normals[self.index])
+    }
+
+    #[inline]
+    pub fn color(self) -> Vec4 {
+        unpack_color(self.tile.colors[self.index])
+    }
+}
+
+/// Its fourth component is 0.
+#[inline]
+pub fn unpack_normal(packed: i32) -> Vec4 {
+    (IVec4::new(packed << 22, packed << 12, packed << 2, 0) >> 22_i32).as_vec4() * (1.0 / NORMAL_UNIT)
+}
+
+/// See [`Tile::colors`].
+#[inline]
+pub fn unpack_color(packed: i32) -> Vec4 {
+    Vec4::from(packed.to_le_bytes().map(f32::from)) * (1.0 / 255.0)
+}
+
+/// Where a pixel's ray meets the plane of a triangle.
+#[derive(Clone, Copy)]
+pub struct PlaneHit {
+    pub depth: f32,
+    pub site: Site,
+}
+
+impl PlaneHit {
+    #[inline]
+    pub fn is_inside(&self) -> bool {
+        self.site.weights.min_element() > 0.0 && self.site.weights.element_sum() < 1.0
+    }
+}
+
+impl<'a> Reference<'a> {
+    /// `None` if the frame has no drawn lines.
+    pub fn new(output: &'a Frame<'a>, cpu: &'a inkband_cpu::Renderer, buffer: &'a mut GBuffer) -> Option<Self> {
+        let drawn = || output.materials.iter().filter_map(|material| material.lines.as_ref().filter(|lines| lines.drawn.is_some()));
+        let widest = drawn().flat_map(|lines| lines.pens.iter().flatten()).map(|pen| pen.width).reduce(f32::max)?;
+        let (unit, size) = (drawn().find_map(|lines| lines.drawn.as_ref())?.unit, UVec2::from(output.size).as_vec2());
+        let rows = (1.0 / unit).min(WIDEST_PEN / widest).max(0.125 / unit).min((MOST_PIXELS * size.y / size.x).sqrt());
+        let (scale, axis) = (rows / size.y, IVec2::from(output.axis).as_vec2() / 2.0);
+        // In fours, so that the cells of every coarser level lie alike about the axis.
+        let [centre, beyond] = [axis, size - axis].map(|extent| ((extent * scale + MARGIN) / 4.0).round() * 4.0);
+
+        let clip = Mat4::from_scale(Vec3::new(scale, scale, 1.0)) * output.camera.clip;
+        let frame = Frame {
+            size: (centre + beyond).as_uvec2().into(),
+            axis: (2.0 * centre).as_ivec2().into(),
+            camera: ViewProjection { clip, ..output.camera },
+            optics: Optics { pixel: output.optics.pixel / scale, ..output.optics },
+            materials: output.materials.iter().map(as_lines_see).collect(),
+            ..output.clone()
+        };
+        cpu.fill_gbuffer(&frame, buffer);
+        Some(Self { output, frame, buffer, cpu, centre, scale, unit: rows * unit })
+    }
+
+    #[inline]
+    pub fn draw(&self, draw: u32) -> &Draw {
+        &self.frame.draws[draw as usize]
+    }
+
+    #[inline]
+    pub fn material(&self, draw: u32) -> &ShadedMaterial {
+        &self.frame.materials[self.draw(draw).shaded_material as usize]
+    }
+
+    /// A draw's lines, if they are drawn ones.
+    #[inline]
+    pub fn lines(&self, draw: u32) -> Option<(&Lines, &StrokeStyle)> {
+        let lines = self.material(draw).lines.as_ref()?;
+        Some((lines, &lines.drawn.as_ref()?.style))
+    }
+
+    /// The radius of a kind of line on a draw, at a depth; 0 if it has none.
+    #[inline]
+    pub fn radius(&self, draw: u32, kind: LineKind, depth: f32) -> f32 {
+        let Some((lines, _)) = self.lines(draw) else { return 0.0 };
+        lines.pens[kind as usize].map_or(0.0, |pen| lines.radius(self.output, pen.width, depth) * self.scale)
+    }
+
+    /// Whether any material draws a kind of line.
+    pub fn has(&self, kind: LineKind) -> bool {
+        let mut all = self.frame.materials.iter().filter_map(|material| material.lines.as_ref());
+        all.any(|lines| lines.drawn.is_some() && lines.pens[kind as usize].is_some())
+    }
+
+    /// Whether a draw's alpha may cut it.
+    #[inline]
+    pub fn is_cut_out(&self, draw: u32) -> bool {
+        let material = self.material(draw);
+        material.cover != AlphaMode::Blend && alpha_varies(self.draw(draw), material)
+    }
+
+    /// Equal for the triangles of one connected part of one node.
+    #[inline]
+    pub fn part(&self, [draw, triangle]: [u32; 2]) -> [u32; 2] {
+        [self.draw(draw).node, self.frame.geometry.component_of[triangle as usize]]
+    }
+
+    /// The component that a triangle is in, and its size in pixels at a depth.
+    #[inline]
+    pub fn component(&self, [draw, triangle]: [u32; 2], depth: f32) -> (Component, f32) {
+        let geometry = self.frame.geometry;
+        let component = geometry.components[geometry.component_of[triangle as usize] as usize];
+        (component, component.size * self.draw(draw).scale / self.pixel(depth))
+    }
+
+    /// The side of a pixel at a depth.
+    #[inline]
+    pub fn pixel(&self, depth: f32) -> f32 {
+        self.frame.optics.pixel_at(depth)
+    }
+
+    #[inline]
+    pub fn depth(&self, sample: Sample) -> f32 {
+        self.frame.optics.depth(sample.nearness())
+    }
+
+    #[inline]
+    pub fn tile(&self, place: IVec2) -> Option<&'a Tile> {
+        let count = self.buffer.count;
+        let is_within = place.as_uvec2().cmplt(count.as_uvec2()).all();
+        is_within.then(|| self.buffer.tiles[(place.y * count.x + place.x) as usize].as_deref()).flatten()
+    }
+
+    #[inline]
+    fn locate(&self, pixel: IVec2) -> Option<Sample<'a>> {
+        let within = (pixel & (SIDE as i32 - 1)).as_uvec2();
+        Some(Sample { tile: self.tile(pixel >> SIDE.ilog2())?, index: within.y as usize * SIDE + within.x as usize })
+    }
+
+    /// `None` for the background.
+    #[inline]
+    pub fn sample(&self, pixel: IVec2) -> Option<Sample<'a>> {
+        self.locate(pixel).filter(|sample| sample.nearness() > 0.0)
+    }
+
+    /// Of the pixel that a point lies in.
+    #[inline]
+    pub fn sample_at(&self, at: Vec2) -> Option<Sample<'a>> {
+        self.sample(floor(at))
+    }
+
+    /// The four pixels whose centres lie round a point.
+    #[inline]
+    pub fn samples_round(&self, at: Vec2) -> [Option<Sample<'a>>; 4] {
+        let first = floor(at - 0.5);
+        [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|offset| self.sample(first + offset))
+    }
+
+    /// The depth and the alpha of the nearest blended surface at a point.
+    #[inline]
+    pub fn glass(&self, at: Vec2) -> Option<(f32, f32)> {
+        let Sample { tile, index } = self.locate(floor(at))?;
+        let &[nearness, alpha] = tile.glass.get(index)?;
+        (nearness > 0.0).then(|| (self.frame.optics.depth(nearness), alpha))
+    }
+
+    /// A triangle's corners in eye space.
+    #[inline]
+    pub fn corners(&self, [draw, triangle]: [u32; 2]) -> [Vec3A; 3] {
+        let (geometry, to_eye) = (self.frame.geometry, &self.draw(draw).to_eye);
+        let [a, b, c, _] = geometry.triangles[triangle as usize];
+        [a, b, c].map(|vertex| to_eye.transform_point3a(geometry.position(vertex)))
+    }
+
+    /// Möller and Trumbore's intersection, with the ray through a point of the picture.
+    #[inline]
+    pub fn cast(&self, [draw, triangle]: [u32; 2], at: Vec2) -> PlaneHit {
+        let ([a, b, c], optics) = (self.corners([draw, triangle]), &self.frame.optics);
+        let across = Vec3A::new(at.x - self.centre.x, self.centre.y - at.y, 0.0) * optics.pixel;
+        let (origin, way) = if optics.perspective { (-a, across - Vec3A::Z) } else { (across - a, Vec3A::NEG_Z) };
+        let (p, q) = (way.cross(c - a), origin.cross(b - a));
+        let inverse = 1.0 / (b - a).dot(p);
+        let weights = Vec2::new(origin.dot(p), way.dot(q)) * inverse;
+        PlaneHit { depth: (c - a).dot(q) * inverse, site: Site { draw, triangle, weights } }
+    }
+
+    /// The site that a sample shows, near a point.
+    pub fn site(&self, sample: Sample, at: Vec2) -> Site {
+        let site = self.cast(sample.triangle(), at).site;
+        let weights = if site.weights.is_finite() { site.weights.max(Vec2::ZERO) } else { Vec2::ZERO };
+        Site { weights: weights / weights.element_sum().max(1.0), ..site }
+    }
+}
+
+/// Without a call to the C library, which `f32::floor` is on the baseline of x86-64.
+#[inline]
+pub fn floor(at: Vec2) -> IVec2 {
+    let whole = at.as_ivec2();
+    whole - IVec2::from(at.cmplt(whole.as_vec2()))
+}
+
+/// A surface that fades out is cut where it is half gone, and the ground is background.
+fn as_lines_see(material: &ShadedMaterial) -> ShadedMaterial {
+    let cover = match material.cover {
+        _ if matches!(material.lighting, Lighting::Ground(_)) => AlphaMode::Mask(f32::MAX),
+        AlphaMode::Blend if material.fades => AlphaMode::Mask(CASTING * material.color.w.clamp(0.5, 1.0)),
+        cover => cover,
+    };
+    let normal_map = material.lines.as_ref().and_then(|lines| lines.drawn.as_ref()?.relief.clone());
+    ShadedMaterial { cover, normal_map, later_queues: 0, ..material.clone() }
+}

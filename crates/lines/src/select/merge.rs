@@ -1,0 +1,138 @@
+//! One line where two would run together. The two outlines of a thin part are lightened, and drawn as one once it is a
+//! wire. Other lines that lie side by side are pulled onto one another, the lesser towards the more important.
+
+use super::neighbours::Neighbours;
+use crate::line::{Line, Point, mix, ramp};
+use crate::reference::Reference;
+use glam::Vec2;
+use inkband_plan::LineKind;
+use rayon::prelude::*;
+
+/// How far to either side lines are looked for, in pixels.
+const REACH: f32 = 9.0;
+/// A part up to the first thickness is one line, and from the second it has two.
+const WIRE: [f32; 2] = [2.8, 4.4];
+/// The most lines beside a point that count, the nearest first.
+const MOST: usize = 6;
+
+/// A line that runs beside a point.
+#[derive(Clone, Copy, Default)]
+struct Beside {
+    line: u32,
+    index: u32,
+    /// Along the point's normal.
+    offset: f32,
+    /// From 0 to 1, how nearly parallel it is.
+    weight: f32,
+}
+
+/// Those of one point; a weight of 0 is none.
+type Besides = [Beside; MOST];
+
+pub fn merge(reference: &Reference, lines: &mut [Line]) {
+    let neighbours = Neighbours::new(lines);
+    let of_line = |(number, line): (usize, &Line)| (0..line.points.len()).map(|index| besides(lines, &neighbours, number, index)).collect();
+    let besides: Vec<Vec<Besides>> = lines.par_iter().enumerate().with_min_len(16).map(of_line).collect();
+
+    change(lines, &besides, |lines, point, normal, besides| thin_part(reference, lines, point, normal, besides));
+    change(lines, &besides, pull_together);
+    lines.par_iter_mut().with_min_len(16).for_each(|line| {
+        let normals: Vec<_> = (0..line.points.len()).map(|index| line.tangent(index).perp()).collect();
+        line.points.iter_mut().zip(normals).for_each(|(point, normal)| point.at += normal * point.shift);
+    });
+}
+
+/// Replaces each point, and smooths what has changed along its line. Here `shift` is along the line's normal.
+fn change(lines: &mut [Line], besides: &[Vec<Besides>], changed: impl Fn(&[Line], &Point, Vec2, &Besides) -> Point + Sync) {
+    let of_line = |(line, besides): (&Line, &Vec<Besides>)| {
+        let points = besides.iter().enumerate().map(|(index, besides)| changed(lines, &line.points[index], line.tangent(index).perp(), besides));
+        let mut line = Line { points: points.collect(), closed: line.closed };
+        line.blur(2, |point| &mut point.shift);
+        line.blur(2, |point| &mut point.radius);
+        line
+    };
+    let changed: Vec<Line> = lines.par_iter().zip(besides).with_min_len(16).map(of_line).collect();
+    lines.iter_mut().zip(changed).for_each(|(line, changed)| *line = changed);
+}
+
+/// The lines that the normal at a point crosses.
+fn besides(lines: &[Line], neighbours: &Neighbours, line: usize, index: usize) -> Besides {
+    let (point, tangent, mut found) = (&lines[line].points[index], lines[line].tangent(index), Besides::default());
+    if point.ink() == 0.0 {
+        return found;
+    }
+    for segment in neighbours.near(point.at, tangent.perp().abs() * REACH) {
+        let [from, to] = segment.ends.map(|end| end - point.at);
+        let (before, after) = (from.dot(tangent), to.dot(tangent));
+        if (before > 0.0) == (after > 0.0) || segment.adjoins(lines, line, index, 2) {
+            continue;
+        }
+        let offset = tangent.perp_dot(from.lerp(to, before / (before - after)));
+        let weight = ramp((after - before).abs() / from.distance(to), 0.8, 0.95);
+        let distance = |beside: &Beside| if beside.weight > 0.0 { beside.offset.abs() } else { REACH };
+        if let Some(farthest) = found.iter_mut().max_by(|a, b| distance(a).total_cmp(&distance(b)))
+            && weight > 0.0
+            && offset.abs() < distance(farthest)
+        {
+            *farthest = Beside { line: segment.line, index: segment.index, offset, weight };
+        }
+    }
+    found
+}
+
+fn others<'a>(lines: &'a [Line], besides: &'a Besides) -> impl Iterator<Item = (&'a Beside, &'a Point)> {
+    let present = besides.iter().filter(|beside| beside.weight > 0.0);
+    present.map(|beside| (beside, &lines[beside.line as usize].points[beside.index as usize]))
+}
+
+/// Lightens a line on a thin part, and moves that of a wire to its middle.
+fn thin_part(reference: &Reference, lines: &[Line], point: &Point, normal: Vec2, besides: &Besides) -> Point {
+    let (part, pixel) = (reference.part([point.site.draw, point.site.triangle]), reference.pixel(point.depth));
+    // To either side, how far off the part's outline lies.
+    let mut extent = [-REACH, REACH];
+    if point.is_outline {
+        extent[usize::from(point.facing.dot(normal) > 0.0)] = 0.0;
+    }
+    for (beside, other) in others(lines, besides).filter(|(_, other)| other.is_outline) {
+        let is_own = reference.part([other.site.draw, other.site.triangle]) == part
+            && (other.depth - point.depth).abs() < (4.0 * beside.offset.abs() + 12.0) * pixel;
+        let offset = mix(REACH.copysign(other.facing.dot(normal)), beside.offset, beside.weight);
+        match other.facing.dot(normal) > 0.0 {
+            true if is_own && offset > -0.5 => extent[1] = extent[1].min(offset),
+            false if is_own && offset < 0.5 => extent[0] = extent[0].max(offset),
+            _ => {}
+        }
+    }
+    let (thickness, boldness) = ((extent[1] - extent[0]).max(0.0), (reference.radius(point.site.draw, LineKind::Silhouette, point.depth) / 1.7).max(1.0));
+    let is_wire = ramp(thickness, WIRE[1] * boldness, WIRE[0] * boldness);
+    let lightened = mix(0.42 * boldness + 0.09 * thickness, 0.45 * boldness + 0.22 * thickness, is_wire).min(point.radius);
+    // The gap behind a wire says little, so its outline does not thin with that.
+    let radius = mix(lightened, point.radius, ramp(thickness, 0.6 * REACH, REACH));
+    Point { radius, shift: is_wire * extent[0].midpoint(extent[1]), ..*point }
+}
+
+/// One step of mean shift across the line.
+fn pull_together(lines: &[Line], point: &Point, normal: Vec2, besides: &Besides) -> Point {
+    let pull = |point: &Point| {
+        let square = (point.importance + 0.1) * (point.importance + 0.1);
+        square * square * point.ink()
+    };
+    let is_soft = matches!(point.kind, LineKind::Form | LineKind::Painted | LineKind::Intersection);
+    let (mut sum, mut weights, mut strength) = (0.0, pull(point) + 1e-9, point.strength);
+    for (beside, other) in others(lines, besides) {
+        let same_way = lines[beside.line as usize].tangent(beside.index as usize).perp().dot(normal).signum();
+        let offset = beside.offset + other.shift * same_way - point.shift;
+        let paper = offset.abs() - point.ink() - other.ink();
+        let is_lettering = point.kind == LineKind::Painted && other.kind == LineKind::Painted;
+        let weight = beside.weight * pull(other) * if is_lettering { ramp(offset.abs(), 1.6, 0.8) } else { ramp(paper, 1.3, 0.2) };
+        (sum, weights) = (sum + weight * offset, weights + weight);
+        // What the picture gives beside an edge of the mesh is its echo.
+        let rank = |point: &Point| point.importance + if matches!(point.kind, LineKind::Form | LineKind::Painted) { 0.0 } else { 0.3 };
+        if is_soft && !is_lettering {
+            let outranked = ramp(rank(other) - rank(point), 0.0, 0.04) * ramp(other.ink(), 0.15, 0.45);
+            let reach = if point.kind == LineKind::Form { 4.5 } else { 2.0 };
+            strength *= 1.0 - beside.weight * outranked * ramp(paper, reach, 0.4 * reach);
+        }
+    }
+    Point { shift: point.shift + sum / weights, share: (pull(point) + 1e-9) / weights, strength, ..*point }
+}

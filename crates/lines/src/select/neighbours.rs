@@ -1,0 +1,61 @@
+//! Finds the lines near a point.
+
+use crate::line::{Line, Point, STEP};
+use glam::Vec2;
+use inkband_plan::PointGrid;
+
+/// In a heap of lines only so many segments are looked at, which keeps the work linear.
+const MOST: usize = 96;
+
+/// From a point of a line to the next.
+#[derive(Clone, Copy)]
+pub struct Segment {
+    pub ends: [Vec2; 2],
+    pub line: u32,
+    pub index: u32,
+}
+
+impl Segment {
+    /// Its first point.
+    #[inline]
+    pub fn point<'a>(&self, lines: &'a [Line]) -> &'a Point {
+        &lines[self.line as usize].points[self.index as usize]
+    }
+
+    /// Whether it is within so many steps of a point along the same line.
+    #[inline]
+    pub fn adjoins(&self, lines: &[Line], line: usize, index: usize, steps: usize) -> bool {
+        self.line as usize == line && {
+            let apart = index.abs_diff(self.index as usize);
+            apart <= steps || lines[line].closed && lines[line].points.len() - apart <= steps
+        }
+    }
+}
+
+/// All the segments that have ink.
+pub struct Neighbours {
+    segments: Vec<Segment>,
+    grid: PointGrid,
+}
+
+impl Neighbours {
+    pub fn new(lines: &[Line]) -> Self {
+        let mut segments = Vec::with_capacity(lines.iter().map(|line| line.points.len()).sum());
+        for (line, number) in lines.iter().zip(0..) {
+            for (index, point) in line.points.iter().enumerate().take(line.points.len() - usize::from(!line.closed)) {
+                let next = &line.points[line.step(index, 1)];
+                if point.ink() + next.ink() > 0.0 {
+                    segments.push(Segment { ends: [point.at, next.at], line: number, index: index as u32 });
+                }
+            }
+        }
+        let middles = segments.iter().map(|segment| segment.ends[0].midpoint(segment.ends[1]));
+        Self { grid: PointGrid::new((0..).zip(middles), 4.0), segments }
+    }
+
+    /// At least those that come within `reach` of a place along each axis.
+    #[inline]
+    pub fn near(&self, at: Vec2, reach: Vec2) -> impl Iterator<Item = &Segment> {
+        self.grid.near(at, reach + 0.7 * STEP).take(MOST).map(|number| &self.segments[number])
+    }
+}

@@ -1,0 +1,145 @@
+//! Strokes for vector output: paths of one width and colour, with few points and none drawn twice.
+
+use crate::stroke::{Stroke, StrokePoint};
+use glam::{IVec2, Vec2};
+use inkband_cpu::Segment;
+use inkband_plan::chain::{Links, nearest_share, simplify};
+use inkband_plan::{Frame, LineKind, PointGrid};
+use rayon::prelude::*;
+
+/// The error allowed in simplifying a path, in pixels.
+const TOLERANCE: f32 = 0.4;
+/// A path ends where its width has changed by this ratio, or a channel of its colour by this much.
+const WIDTH_RATIO: f32 = 1.2;
+const COLOR_STEP: u8 = 24;
+/// A change that does not last for this many pixels is passed over.
+const SHORTEST: f32 = 6.0;
+/// Pixels between two ends of plain lines that may be joined.
+const GAP: f32 = 2.5;
+/// A chain shorter than this many pixels is a fragment of a junction.
+const FRAGMENT: f32 = 1.2;
+
+/// A polyline of one width and colour.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Path {
+    /// Two or more, in pixels from the picture's centre. A closed path ends where it begins.
+    pub points: Vec<Vec2>,
+    /// In pixels.
+    pub width: f32,
+    /// sRGB.
+    pub color: [u8; 3],
+    /// What it shows.
+    pub kind: LineKind,
+}
+
+/// Chains the segments that a frame's plain lines were traced as: first where two meet, then across small gaps.
+pub fn plain_strokes(segments: &[Segment], frame: &Frame) -> Vec<Stroke> {
+    let places: Vec<Vec2> = segments.iter().flat_map(|segment| [segment.from, segment.to].map(Vec2::from)).collect();
+    let (centre, mut pieces) = (IVec2::from(frame.axis).as_vec2() / 2.0, Vec::new());
+    let point = |end: usize| {
+        let Segment { width, color: [red, green, blue], kind, .. } = segments[end / 2];
+        StrokePoint { at: places[end] - centre, radius: width / 2.0, color: i32::from_le_bytes([red, green, blue, 0]), kind }
+    };
+    let heading = |end: usize| (places[end] - places[end ^ 1]).normalize_or_zero();
+    Links::meeting(&places, |a, b| Some(heading(a).dot(heading(b)))).follow(|entries, _| {
+        let points: Vec<StrokePoint> = entries.iter().copied().chain([entries[entries.len() - 1] ^ 1]).map(point).collect();
+        pieces.extend((length(&points) >= FRAGMENT).then_some(points));
+    });
+
+    let end = |points: &[StrokePoint], last: bool| {
+        let (end, back) = (points.len() - 1, 8.min(points.len() - 1));
+        let (at, from) = if last { (end, end - back) } else { (0, back) };
+        (points[at].at, (points[at].at - points[from].at).normalize_or_zero())
+    };
+    let (places, headings): (Vec<Vec2>, Vec<Vec2>) = pieces.iter().flat_map(|piece| [end(piece, false), end(piece, true)]).unzip();
+    let links = Links::near(&places, GAP, |a, b| {
+        let bend = headings[a].dot(headings[b]);
+        (bend < 0.7 && (a / 2 != b / 2 || length(&pieces[a / 2]) > 4.0 * GAP)).then(|| bend + 0.1 * places[a].distance(places[b]))
+    });
+    let mut strokes = Vec::new();
+    links.follow(|entries, closed| {
+        let mut points = Vec::new();
+        for &entry in entries {
+            let first = points.len();
+            points.extend_from_slice(&pieces[entry / 2]);
+            if entry % 2 == 1 {
+                points[first..].reverse();
+            }
+        }
+        points.extend(closed.then(|| points[0]));
+        points.dedup_by_key(|point| point.at);
+        strokes.extend((points.len() > 1).then_some(Stroke { points }));
+    });
+    strokes
+}
+
+fn length(points: &[StrokePoint]) -> f32 {
+    points.windows(2).map(|pair| pair[0].at.distance(pair[1].at)).sum()
+}
+
+/// The paths that draw strokes.
+pub fn paths(strokes: &[Stroke]) -> Vec<Path> {
+    let mut strokes: Vec<&[StrokePoint]> = strokes.iter().map(|stroke| &stroke.points[..]).collect();
+    strokes.sort_by_key(|points| std::cmp::Reverse(points.len()));
+    let segments: Vec<(usize, &[StrokePoint])> =
+        strokes.iter().enumerate().flat_map(|(number, points)| points.windows(2).map(move |pair| (number, pair))).collect();
+    let reach = segments.iter().map(|(_, pair)| 0.5 * length(pair) + pair[0].radius).fold(1.0, f32::max);
+    let grid = PointGrid::new((0..).zip(segments.iter().map(|(_, pair)| pair[0].at.midpoint(pair[1].at))), reach);
+
+    // Lines that were merged lie on one another, and a plotter would draw each.
+    let is_covered = |number: usize, point: &StrokePoint| {
+        let mut longer = grid.near(point.at, Vec2::splat(reach)).map(|index| segments[index]).filter(|&(other, _)| other < number);
+        longer.any(|(_, pair)| {
+            let share = nearest_share(point.at, pair[0].at, pair[1].at);
+            let radius = pair[0].radius + (pair[1].radius - pair[0].radius) * share;
+            point.at.distance(pair[0].at.lerp(pair[1].at, share)) + point.radius <= 1.25 * radius
+        })
+    };
+    let of_stroke = |(number, points): (usize, &&[StrokePoint])| {
+        let is_needed: Vec<bool> = points.iter().map(|point| point.radius > 0.0 && !is_covered(number, point)).collect();
+        // A stroke is not broken where it only crosses another.
+        let is_drawn = |index: usize| is_needed[index.saturating_sub(1)..(index + 3).min(points.len())].contains(&true);
+        let drawn: Vec<usize> = (0..points.len() - 1).filter(|&index| is_drawn(index)).collect();
+        let stretches = drawn.chunk_by(|a, b| a + 1 == *b).map(|run| &points[run[0]..run[run.len() - 1] + 2]);
+        stretches.flat_map(cut).collect::<Vec<_>>()
+    };
+    strokes.par_iter().enumerate().flat_map_iter(of_stroke).collect()
+}
+
+/// Cuts a stretch of a stroke where its pen changes.
+fn cut(points: &[StrokePoint]) -> Vec<Path> {
+    let is_like = |a: &StrokePoint, b: &StrokePoint| {
+        a.kind == b.kind
+            && a.radius.max(b.radius) <= WIDTH_RATIO * a.radius.min(b.radius) + 0.1
+            && a.color.to_le_bytes().into_iter().zip(b.color.to_le_bytes()).all(|(a, b)| a.abs_diff(b) <= COLOR_STEP)
+    };
+    // The point at which the path began, and that since which the pen has been another.
+    let (mut paths, mut start, mut changed) = (Vec::new(), 0, None);
+    for index in 0..points.len() - 1 {
+        if is_like(&points[index], &points[start]) {
+            changed = None;
+            continue;
+        }
+        let since = *changed.get_or_insert(index);
+        if points[since].at.distance(points[index + 1].at) >= SHORTEST {
+            paths.push(path(&points[start..=since]));
+            (start, changed) = (since, None);
+        }
+    }
+    paths.push(path(&points[start..]));
+    paths.retain(|path| path.width > 0.0);
+    paths
+}
+
+/// With the pen of its median step.
+fn path(points: &[StrokePoint]) -> Path {
+    let mut steps: Vec<(f32, &StrokePoint)> = points.windows(2).map(|pair| (pair[0].radius + pair[1].radius, &pair[0])).collect();
+    let (width, pen) = *steps.select_nth_unstable_by((points.len() - 1) / 2, |a, b| a.0.total_cmp(&b.0)).1;
+    let error = |index: usize, ends: [usize; 2]| {
+        let (at, [from, to]) = (points[index].at, ends.map(|end| points[end].at));
+        at.distance(from.lerp(to, nearest_share(at, from, to))) / TOLERANCE
+    };
+    let [red, green, blue, _] = pen.color.to_le_bytes();
+    let points = simplify(points.len(), error).into_iter().map(|index| points[index].at).collect();
+    Path { points, width, color: [red, green, blue], kind: pen.kind }
+}
