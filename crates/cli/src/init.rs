@@ -6,8 +6,8 @@ use crate::{
 };
 use clap::ValueEnum;
 use inkband::{Look, Scene};
-use inkband_output::Inputs;
 use inkband_look::VERSION;
+use inkband_output::Inputs;
 use std::{
     fs, io,
     path::{Path, PathBuf},

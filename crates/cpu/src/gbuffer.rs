@@ -3,9 +3,9 @@
 
 use crate::raster::bins::{Bins, DrawCluster, ScreenBounds, cull};
 use crate::raster::{SLOT_SHIFT, STRIDE, SampleLayout, TILE_SIZE, Viewport, VisibilityBuffer};
-use crate::shade::hit::{Dual, Hit, ProjectedDraw};
+use crate::shade::hit::{Dual, Hit, ProjectedDraw, Uv};
 use crate::shade::surface::SurfacePoint;
-use crate::shade::texture::{sample, tinted};
+use crate::shade::texture::sample;
 use crate::simd::*;
 use crate::stats::Phase;
 use glam::{IVec2, UVec2, Vec2};
@@ -19,6 +19,9 @@ pub const SIDE: usize = TILE_SIZE;
 pub const NORMAL_UNIT: f32 = 511.0;
 /// A cut-out's edge is looked for within about this many pixels.
 const CUT_REACH: f32 = 6.0;
+
+/// Colours are filtered over this much of a pixel, since they are blurred again where lines are found.
+const SHARPER: f32 = 0.6;
 
 /// It keeps its memory from frame to frame.
 #[derive(Default)]
@@ -55,7 +58,7 @@ pub struct Tile {
     pub colors: [i32; SIDE * SIDE],
     /// A draw, and a triangle of the geometry.
     pub triangles: Vec<[u32; 2]>,
-    /// The nearness and the alpha of the nearest blended surface; empty if the tile has none.
+    /// The nearness and the rough alpha of the nearest blended surface; empty if the tile has none.
     pub glass: Vec<[f32; 2]>,
 }
 
@@ -126,7 +129,8 @@ fn draw_tile<S: Simd>(
             match layer.nearness[block].0[lane] {
                 nearness if nearness > tile.nearness[pixel] => {
                     let draw = layer.draws[layer.slot(layer.ids[block].0[lane]).local_draw as usize];
-                    [nearness, material_of(draw).color.w]
+                    let varies = alpha_varies(&frame.draws[draw as usize], material_of(draw));
+                    [nearness, material_of(draw).color.w * if varies { 0.5 } else { 1.0 }]
                 }
                 _ => [0.0; 2],
             }
@@ -205,7 +209,10 @@ fn signed_field<S: Simd>(value: F<S>) -> I<S> {
 
 #[inline(always)]
 fn color<S: Simd>(simd: S, projected: &ProjectedDraw, material: &ShadedMaterial, hit: &Hit<S>) -> I<S> {
-    let mut base = tinted(simd, projected, hit, material.color.truncate(), &material.color_map);
+    let mut base = V3::splat(simd, material.color.truncate());
+    if let Some(map) = &material.color_map {
+        base = base * sample(simd, map, &filtered_over(hit.uv(projected, map), SHARPER));
+    }
     if let Some((color, _)) = hit.color(projected) {
         base = base * color;
     }
@@ -215,13 +222,15 @@ fn color<S: Simd>(simd: S, projected: &ProjectedDraw, material: &ShadedMaterial,
         return color;
     };
     // Beside a sharp cut the alpha is well above that of a blurred copy. In a soft fade, or a solid part, it is not.
-    let [u, v] = hit.uv(projected, map);
-    let blurred = [Dual { at: u.at, dx: u.dx * CUT_REACH, dy: u.dy * CUT_REACH }, Dual {
-        at: v.at,
-        dx: v.dx * CUT_REACH,
-        dy: v.dy * CUT_REACH,
-    }];
-    color | byte(((sample(simd, map, &[u, v]).x - sample(simd, map, &blurred).x) * 4.0).saturate()) << 24u32
+    let uv = hit.uv(projected, map);
+    let excess = sample(simd, map, &uv).x - sample(simd, map, &filtered_over(uv, CUT_REACH)).x;
+    color | byte((excess * 4.0).saturate()) << 24u32
+}
+
+/// The same coordinates, with a footprint of so many pixels.
+#[inline(always)]
+fn filtered_over<S: Simd>([u, v]: Uv<S>, pixels: f32) -> Uv<S> {
+    [Dual { at: u.at, dx: u.dx * pixels, dy: u.dy * pixels }, Dual { at: v.at, dx: v.dx * pixels, dy: v.dy * pixels }]
 }
 
 #[inline(always)]

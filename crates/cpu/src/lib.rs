@@ -114,6 +114,12 @@ impl Renderer {
             .flatten()
     }
 
+    /// Runs plain loops that the compiler can vectorise, with this instruction set. `work` must be `#[inline(always)]`.
+    #[inline(always)]
+    pub fn vectorized(&self, work: impl FnOnce()) {
+        dispatch!(self.level, simd => simd.vectorize(work));
+    }
+
     /// Fills a G-buffer with the whole of a frame.
     pub fn fill_gbuffer(&self, frame: &Frame, buffer: &mut gbuffer::GBuffer) {
         with_enough_stack(|| dispatch!(self.level, simd => gbuffer::fill(simd, frame, buffer)));

@@ -50,11 +50,10 @@ pub(crate) fn read<S: Simd>(simd: S, frame: &Frame, probes: &[Probe]) -> Vec<Rea
         let [second, third, pixel, _] = load_records(simd, &numbers);
         hit.find(projected, I::load_array(simd, triangles), zero, zero);
         let [a, b, c] = hit.corners;
-        hit.barycentrics = [Dual { at: second, dx: pixel * (b - a).inverse_length(), dy: zero }, Dual {
-            at: third,
-            dx: zero,
-            dy: pixel * (c - a).inverse_length(),
-        }];
+        hit.barycentrics = [
+            Dual { at: second, dx: pixel * (b - a).inverse_length(), dy: zero },
+            Dual { at: third, dx: zero, dy: pixel * (c - a).inverse_length() },
+        ];
         let colors = if frame.output.pass == Pass::Normal {
             let side = hit.back.select(splat(simd, -1.0), splat(simd, 1.0));
             packed_normal(hit.vector(hit.normals).at.transformed(&draw.normal_to_eye) * side)

@@ -85,7 +85,11 @@ impl<'a> Schedule<'a> {
         schedule.raster(Target::Camera, opaque, clusters);
         schedule.lines(opaque, Groups::of_pixels(layout.record.buffer_size.as_uvec2()));
         if job.effects.contains(Effects::CAPSULES) {
-            schedule.steps.push((Kernel::FillCapsules, opaque, Groups::of_list(frame.capsule_count, frame.stroke_slices)));
+            schedule.steps.push((
+                Kernel::FillCapsules,
+                opaque,
+                Groups::of_list(frame.capsule_count, frame.stroke_slices),
+            ));
         }
         if job.effects.contains(Effects::OCCLUSION) {
             schedule.raster(Target::Occlusion, DispatchRecord::first(RasterPass::Occlusion, 0), clusters);

@@ -101,7 +101,11 @@ impl Renderer {
     ) -> Result<(Frame<'_>, &mut Inker, &mut ActiveBackend)> {
         let mut resolved = ResolvedView::new(model, view)?;
         let (first, prepared) = (resolved.frames.start, &mut self.prepared);
-        Ok((Phase::Plan.time(move || prepared.plan(model, look, &mut resolved, first)), &mut self.inker, &mut self.backend))
+        Ok((
+            Phase::Plan.time(move || prepared.plan(model, look, &mut resolved, first)),
+            &mut self.inker,
+            &mut self.backend,
+        ))
     }
 
     /// Draws the view's first frame into memory.

@@ -19,8 +19,10 @@ pub fn join_pieces(reference: &Reference, Pieces { points, pieces }: &Pieces) ->
     // Welded vertices differ by their rounding.
     let places: Vec<Vec2> = (0..2 * pieces.len()).map(|end| (point(end).at * 32.0).as_ivec2().as_vec2()).collect();
     let links = Links::meeting(&places, |a, b| {
-        let (bend, (first, second)) = (way(a).normalize_or_zero().dot(way(b).normalize_or_zero()), (point(a), point(b)));
-        let is_stub = |end: usize| ramp(way(end).length(), 4.0, 0.0) * f32::from(pieces[end / 2].1[(end + 1) % 2].is_none());
+        let (bend, (first, second)) =
+            (way(a).normalize_or_zero().dot(way(b).normalize_or_zero()), (point(a), point(b)));
+        let is_stub =
+            |end: usize| ramp(way(end).length(), 4.0, 0.0) * f32::from(pieces[end / 2].1[(end + 1) % 2].is_none());
         let is_apart = (first.depth - second.depth).abs() > reference.pixel(first.depth);
         let cost = bend + f32::from(first.is_outline != second.is_outline) + is_stub(a) + is_stub(b);
         (a / 2 != b / 2 && bend < 0.95 && !is_apart).then_some(cost)
@@ -56,14 +58,16 @@ pub fn join_pieces(reference: &Reference, Pieces { points, pieces }: &Pieces) ->
 /// Links points that lie about `spacing` apart along their lines, each with its `facing` across the line.
 pub fn link_points(points: &[Point], spacing: f32) -> Vec<Line> {
     let heading = |end: usize| points[end / 2].facing.perp() * if end % 2 == 0 { -1.0 } else { 1.0 };
-    let places: Vec<Vec2> = (0..2 * points.len()).map(|end| points[end / 2].at + heading(end) * (0.55 * spacing)).collect();
+    let places: Vec<Vec2> =
+        (0..2 * points.len()).map(|end| points[end / 2].at + heading(end) * (0.55 * spacing)).collect();
     let links = Links::near(&places, 1.3 * spacing, |a, b| {
         let (first, second) = (&points[a / 2], &points[b / 2]);
         let (way, bend) = (second.at - first.at, heading(a).dot(heading(b)));
-        // Where `facing` has a sense, the two edges of a narrow mark are kept apart by it.
-        let has_sense = !matches!(first.kind, LineKind::Form | LineKind::Intersection);
+        // The two sides of a narrow mark or spray of leaves are kept apart by the way that they face.
+        let has_sense = first.is_mass || first.kind == LineKind::Painted;
         let is_ahead = way.dot(heading(a)) > 0.0 && way.dot(heading(b)) < 0.0;
-        (is_ahead && bend < 0.0 && !(has_sense && a % 2 == b % 2)).then(|| places[a].distance(places[b]) / spacing + bend)
+        (is_ahead && bend < 0.0 && !(has_sense && a % 2 == b % 2))
+            .then(|| places[a].distance(places[b]) / spacing + bend)
     });
     let mut lines = Vec::new();
     links.follow(|entries, closed| {
@@ -72,13 +76,13 @@ pub fn link_points(points: &[Point], spacing: f32) -> Vec<Line> {
         }
     });
     lines.par_iter_mut().with_min_len(64).for_each(|line| {
-        let passes = if spacing < 2.0 { 3 } else { 2 };
-        line.blur(passes, |point| &mut point.shift);
+        let (passes, first) = (if spacing < 2.0 { 3 } else { 2 }, line.points[0]);
         line.blur(passes, |point| &mut point.radius);
-        line.blur(2 * passes, |point| &mut point.strength);
+        line.blur(passes, |point| &mut point.strength);
         line.blur(4 * passes, |point| &mut point.importance);
+        line.blur(1, |point| &mut point.shift);
         line.points.iter_mut().for_each(|point| point.at += point.facing * std::mem::take(&mut point.shift));
-        curves::smooth(line, if line.points[0].kind == LineKind::Form { 6 } else { 2 });
+        curves::smooth(line, if first.kind == LineKind::Form && spacing < 5.0 { 10 } else { 2 });
         thin_out(line);
         fill_in(line);
     });
@@ -88,12 +92,14 @@ pub fn link_points(points: &[Point], spacing: f32) -> Vec<Line> {
 /// Joins lines that go on from one another across a small gap or an overlap.
 pub fn bridge_gaps(lines: Vec<Line>) -> Vec<Line> {
     let (mut whole, open): (Vec<Line>, Vec<Line>) = lines.into_iter().partition(|line| line.closed);
-    let (places, headings): (Vec<Vec2>, Vec<Vec2>) = open.iter().flat_map(|line| [line.end(false), line.end(true)]).unzip();
+    let (places, headings): (Vec<Vec2>, Vec<Vec2>) =
+        open.iter().flat_map(|line| [line.end(false), line.end(true)]).unzip();
     let point = |end: usize| open[end / 2].points[if end % 2 == 0 { 0 } else { open[end / 2].points.len() - 1 }];
     let links = Links::near(&places, GAP, |a, b| {
         let (bend, way) = (headings[a].dot(headings[b]), places[b] - places[a]);
         let aside = way.perp_dot(headings[a]).abs().min(way.perp_dot(headings[b]).abs());
-        let is_alike = (point(a).kind == LineKind::Painted) == (point(b).kind == LineKind::Painted);
+        let family = |end: usize| (point(end).kind == LineKind::Painted, point(end).is_mass);
+        let is_alike = family(a) == family(b);
         let is_long = a / 2 != b / 2 || open[a / 2].points.len() > 6;
         (bend < -0.75 && aside < 1.2 && is_alike && is_long).then(|| bend + 0.2 * aside + 0.05 * way.length())
     });
@@ -104,11 +110,17 @@ pub fn bridge_gaps(lines: Vec<Line>) -> Vec<Line> {
             let in_order = (0..own.len()).map(|step| own[if entry % 2 == 0 { step } else { own.len() - 1 - step }]);
             let before = index.checked_sub(1).map(|before| entries[before] ^ 1);
             let is_behind = |point: &Point| {
-                before.is_some_and(|end| (point.at - places[end]).dot(headings[end]) < 0.5 && point.at.distance(places[end]) <= GAP)
+                before.is_some_and(|end| {
+                    (point.at - places[end]).dot(headings[end]) < 0.5 && point.at.distance(places[end]) <= GAP
+                })
             };
             points.extend(in_order.skip_while(is_behind));
         }
-        whole.push(Line { points, closed });
+        let mut line = Line { points, closed };
+        if entries.len() > 1 || closed {
+            fill_in(&mut line);
+        }
+        whole.push(line);
     });
     whole
 }

@@ -6,7 +6,7 @@ use crate::reference::Reference;
 use glam::Vec2;
 
 /// The most that a corner is moved, in pixels. The surface under the line keeps its corners, so much more would show.
-const MOST_SHIFT: f32 = 3.0;
+const MOST_SHIFT: f32 = 3.6;
 
 /// A point of a line where two edges meet.
 pub struct Bend {
@@ -36,7 +36,8 @@ pub fn round(reference: &Reference, line: &mut Line, bends: &[Bend]) {
         if softness * reach * change.length() < 0.5 {
             continue;
         }
-        let shift = |share: f32| change * (softness * reach * (1.0 - share) * (1.0 - share) * (1.0 - 4.0 * share) / 12.0);
+        let shift =
+            |share: f32| change * (softness * reach * (1.0 - share) * (1.0 - share) * (1.0 - 4.0 * share) / 12.0);
         shifts[index] += shift(0.0);
         for way in [-1, 1] {
             let (mut here, mut distance) = (index, 0.0);

@@ -25,6 +25,8 @@ pub struct Point {
     pub facing: Vec2,
     /// Whether a surface ends here.
     pub is_outline: bool,
+    /// Whether it outlines many leaves at once, so that its site is only one of them.
+    pub is_mass: bool,
     /// Whether the line really turns here, so that smoothing must leave it.
     pub is_corner: bool,
     /// Half the width that its pen gives it.
@@ -42,9 +44,29 @@ pub struct Point {
 impl Point {
     /// With no facing, at full strength.
     pub fn new(at: Vec2, depth: f32, site: Site, kind: LineKind, radius: f32) -> Self {
-        let (facing, is_outline, is_corner) = (Vec2::ZERO, false, false);
+        let (facing, is_outline, is_mass, is_corner) = (Vec2::ZERO, false, false, false);
         let (strength, importance, shift, share) = (1.0, 0.5, 0.0, 1.0);
-        Self { at, depth, site, kind, facing, is_outline, is_corner, radius, strength, importance, shift, share }
+        Self {
+            at,
+            depth,
+            site,
+            kind,
+            facing,
+            is_outline,
+            is_mass,
+            is_corner,
+            radius,
+            strength,
+            importance,
+            shift,
+            share,
+        }
+    }
+
+    /// Whether it comes from filtering the picture, and so has a strength that tells how sure it is.
+    #[inline]
+    pub fn is_filtered(&self) -> bool {
+        self.is_mass || matches!(self.kind, LineKind::Form | LineKind::Painted)
     }
 
     /// The radius that is drawn.

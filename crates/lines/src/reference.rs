@@ -2,7 +2,7 @@
 //! its pixels shows. Positions are pixels from its top left corner.
 
 use crate::line::Site;
-use glam::{IVec2, IVec4, Mat4, UVec2, Vec2, Vec3, Vec3A, Vec4};
+use glam::{IVec2, Mat4, UVec2, Vec2, Vec3, Vec3A};
 use inkband_cpu::gbuffer::{GBuffer, NORMAL_UNIT, SIDE, Tile};
 use inkband_plan::*;
 
@@ -35,7 +35,13 @@ pub struct Sample<'a> {
     index: usize,
 }
 
-impl Sample<'_> {
+impl<'a> Sample<'a> {
+    /// `None` for the background.
+    #[inline]
+    pub fn of(tile: &'a Tile, index: usize) -> Option<Self> {
+        (tile.nearness[index] > 0.0).then_some(Self { tile, index })
+    }
+
     #[inline]
     pub fn nearness(self) -> f32 {
         self.tile.nearness[self.index]
@@ -48,26 +54,35 @@ impl Sample<'_> {
     }
 
     #[inline]
-    pub fn normal(self) -> Vec4 {
-        unpack_normal(self.tile.normals[self.index])
+    pub fn normal(self) -> Vec3A {
+        let field = |axis: usize| normal_field(self.tile.normals[self.index], axis) as f32;
+        Vec3A::new(field(0), field(1), field(2)) * (1.0 / NORMAL_UNIT)
     }
 
+    /// The square root of the base colour.
     #[inline]
-    pub fn color(self) -> Vec4 {
-        unpack_color(self.tile.colors[self.index])
+    pub fn color(self) -> Vec3A {
+        let field = |channel: usize| color_field(self.tile.colors[self.index], channel) as f32;
+        Vec3A::new(field(0), field(1), field(2)) * (1.0 / 255.0)
+    }
+
+    /// From 0 to 1, how near it is to a sharp edge of its surface's alpha.
+    #[inline]
+    pub fn cut(self) -> f32 {
+        color_field(self.tile.colors[self.index], 3) as f32 * (1.0 / 255.0)
     }
 }
 
-/// Its fourth component is 0.
-#[inline]
-pub fn unpack_normal(packed: i32) -> Vec4 {
-    (IVec4::new(packed << 22, packed << 12, packed << 2, 0) >> 22_i32).as_vec4() * (1.0 / NORMAL_UNIT)
+/// One component of a packed normal, in [`NORMAL_UNIT`]s.
+#[inline(always)]
+pub fn normal_field(packed: i32, axis: usize) -> i32 {
+    packed << (22 - 10 * axis) >> 22
 }
 
-/// See [`Tile::colors`].
-#[inline]
-pub fn unpack_color(packed: i32) -> Vec4 {
-    Vec4::from(packed.to_le_bytes().map(f32::from)) * (1.0 / 255.0)
+/// One byte of [`Tile::colors`].
+#[inline(always)]
+pub fn color_field(packed: i32, channel: usize) -> i32 {
+    packed >> (8 * channel) & 255
 }
 
 /// Where a pixel's ray meets the plane of a triangle.
@@ -87,7 +102,9 @@ impl PlaneHit {
 impl<'a> Reference<'a> {
     /// `None` if the frame has no drawn lines.
     pub fn new(output: &'a Frame<'a>, cpu: &'a inkband_cpu::Renderer, buffer: &'a mut GBuffer) -> Option<Self> {
-        let drawn = || output.materials.iter().filter_map(|material| material.lines.as_ref().filter(|lines| lines.drawn.is_some()));
+        let drawn = || {
+            output.materials.iter().filter_map(|material| material.lines.as_ref().filter(|lines| lines.drawn.is_some()))
+        };
         let widest = drawn().flat_map(|lines| lines.pens.iter().flatten()).map(|pen| pen.width).reduce(f32::max)?;
         let (unit, size) = (drawn().find_map(|lines| lines.drawn.as_ref())?.unit, UVec2::from(output.size).as_vec2());
         let rows = (1.0 / unit).min(WIDEST_PEN / widest).max(0.125 / unit).min((MOST_PIXELS * size.y / size.x).sqrt());
@@ -145,6 +162,13 @@ impl<'a> Reference<'a> {
         material.cover != AlphaMode::Blend && alpha_varies(self.draw(draw), material)
     }
 
+    /// Equal for triangles that share their vertices, which a hard edge or a seam of the texture parts.
+    #[inline]
+    pub fn island(&self, sample: Sample) -> [u32; 2] {
+        let [draw, triangle] = sample.triangle();
+        [draw, self.frame.geometry.triangles[triangle as usize][3] & ISLAND]
+    }
+
     /// Equal for the triangles of one connected part of one node.
     #[inline]
     pub fn part(&self, [draw, triangle]: [u32; 2]) -> [u32; 2] {
@@ -199,7 +223,7 @@ impl<'a> Reference<'a> {
     #[inline]
     pub fn samples_round(&self, at: Vec2) -> [Option<Sample<'a>>; 4] {
         let first = floor(at - 0.5);
-        [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|offset| self.sample(first + offset))
+        [self.sample(first), self.sample(first + IVec2::X), self.sample(first + IVec2::Y), self.sample(first + 1)]
     }
 
     /// The depth and the alpha of the nearest blended surface at a point.
@@ -215,7 +239,8 @@ impl<'a> Reference<'a> {
     pub fn corners(&self, [draw, triangle]: [u32; 2]) -> [Vec3A; 3] {
         let (geometry, to_eye) = (self.frame.geometry, &self.draw(draw).to_eye);
         let [a, b, c, _] = geometry.triangles[triangle as usize];
-        [a, b, c].map(|vertex| to_eye.transform_point3a(geometry.position(vertex)))
+        let corner = |vertex: u32| to_eye.transform_point3a(geometry.position(vertex));
+        [corner(a), corner(b), corner(c)]
     }
 
     /// Möller and Trumbore's intersection, with the ray through a point of the picture.
@@ -238,11 +263,13 @@ impl<'a> Reference<'a> {
     }
 }
 
-/// Without a call to the C library, which `f32::floor` is on the baseline of x86-64.
+/// For coordinates of a picture. `f32::floor` is a call to the C library on the baseline of x86-64.
 #[inline]
 pub fn floor(at: Vec2) -> IVec2 {
-    let whole = at.as_ivec2();
-    whole - IVec2::from(at.cmplt(whole.as_vec2()))
+    // Adding this leaves the number, rounded, in the low bits.
+    const ROUNDER: f32 = (3 << 22) as f32;
+    let whole = |along: f32| (along - 0.499_99 + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i32;
+    IVec2::new(whole(at.x), whole(at.y))
 }
 
 /// A surface that fades out is cut where it is half gone, and the ground is background.

@@ -34,7 +34,12 @@ pub fn capsules(strokes: &[Stroke], frame: &Frame) -> Arc<[Capsule]> {
     let capsule = |pair: &[StrokePoint]| {
         let (ends, radii) = ([pair[0].at, pair[1].at], [pair[0].radius, pair[1].radius]);
         let is_inked = radii[0].max(radii[1]) > tip.min(least) && (ends[0] + ends[1]).is_finite();
-        is_inked.then_some(Capsule { ends, radii: radii.map(|radius| radius.max(least)), color: pair[0].color, padding: 0 })
+        is_inked.then_some(Capsule {
+            ends,
+            radii: radii.map(|radius| radius.max(least)),
+            color: pair[0].color,
+            padding: 0,
+        })
     };
     strokes.iter().flat_map(|stroke| stroke.points.windows(2)).filter_map(capsule).collect()
 }

@@ -38,11 +38,17 @@ pub fn plain_strokes(segments: &[Segment], frame: &Frame) -> Vec<Stroke> {
     let (centre, mut pieces) = (IVec2::from(frame.axis).as_vec2() / 2.0, Vec::new());
     let point = |end: usize| {
         let Segment { width, color: [red, green, blue], kind, .. } = segments[end / 2];
-        StrokePoint { at: places[end] - centre, radius: width / 2.0, color: i32::from_le_bytes([red, green, blue, 0]), kind }
+        StrokePoint {
+            at: places[end] - centre,
+            radius: width / 2.0,
+            color: i32::from_le_bytes([red, green, blue, 0]),
+            kind,
+        }
     };
     let heading = |end: usize| (places[end] - places[end ^ 1]).normalize_or_zero();
     Links::meeting(&places, |a, b| Some(heading(a).dot(heading(b)))).follow(|entries, _| {
-        let points: Vec<StrokePoint> = entries.iter().copied().chain([entries[entries.len() - 1] ^ 1]).map(point).collect();
+        let points: Vec<StrokePoint> =
+            entries.iter().copied().chain([entries[entries.len() - 1] ^ 1]).map(point).collect();
         pieces.extend((length(&points) >= FRAGMENT).then_some(points));
     });
 
@@ -51,10 +57,12 @@ pub fn plain_strokes(segments: &[Segment], frame: &Frame) -> Vec<Stroke> {
         let (at, from) = if last { (end, end - back) } else { (0, back) };
         (points[at].at, (points[at].at - points[from].at).normalize_or_zero())
     };
-    let (places, headings): (Vec<Vec2>, Vec<Vec2>) = pieces.iter().flat_map(|piece| [end(piece, false), end(piece, true)]).unzip();
+    let (places, headings): (Vec<Vec2>, Vec<Vec2>) =
+        pieces.iter().flat_map(|piece| [end(piece, false), end(piece, true)]).unzip();
     let links = Links::near(&places, GAP, |a, b| {
         let bend = headings[a].dot(headings[b]);
-        (bend < 0.7 && (a / 2 != b / 2 || length(&pieces[a / 2]) > 4.0 * GAP)).then(|| bend + 0.1 * places[a].distance(places[b]))
+        (bend < 0.7 && (a / 2 != b / 2 || length(&pieces[a / 2]) > 4.0 * GAP))
+            .then(|| bend + 0.1 * places[a].distance(places[b]))
     });
     let mut strokes = Vec::new();
     links.follow(|entries, closed| {
@@ -81,14 +89,18 @@ fn length(points: &[StrokePoint]) -> f32 {
 pub fn paths(strokes: &[Stroke]) -> Vec<Path> {
     let mut strokes: Vec<&[StrokePoint]> = strokes.iter().map(|stroke| &stroke.points[..]).collect();
     strokes.sort_by_key(|points| std::cmp::Reverse(points.len()));
-    let segments: Vec<(usize, &[StrokePoint])> =
-        strokes.iter().enumerate().flat_map(|(number, points)| points.windows(2).map(move |pair| (number, pair))).collect();
+    let segments: Vec<(usize, &[StrokePoint])> = strokes
+        .iter()
+        .enumerate()
+        .flat_map(|(number, points)| points.windows(2).map(move |pair| (number, pair)))
+        .collect();
     let reach = segments.iter().map(|(_, pair)| 0.5 * length(pair) + pair[0].radius).fold(1.0, f32::max);
     let grid = PointGrid::new((0..).zip(segments.iter().map(|(_, pair)| pair[0].at.midpoint(pair[1].at))), reach);
 
     // Lines that were merged lie on one another, and a plotter would draw each.
     let is_covered = |number: usize, point: &StrokePoint| {
-        let mut longer = grid.near(point.at, Vec2::splat(reach)).map(|index| segments[index]).filter(|&(other, _)| other < number);
+        let mut longer =
+            grid.near(point.at, Vec2::splat(reach)).map(|index| segments[index]).filter(|&(other, _)| other < number);
         longer.any(|(_, pair)| {
             let share = nearest_share(point.at, pair[0].at, pair[1].at);
             let radius = pair[0].radius + (pair[1].radius - pair[0].radius) * share;
@@ -96,7 +108,8 @@ pub fn paths(strokes: &[Stroke]) -> Vec<Path> {
         })
     };
     let of_stroke = |(number, points): (usize, &&[StrokePoint])| {
-        let is_needed: Vec<bool> = points.iter().map(|point| point.radius > 0.0 && !is_covered(number, point)).collect();
+        let is_needed: Vec<bool> =
+            points.iter().map(|point| point.radius > 0.0 && !is_covered(number, point)).collect();
         // A stroke is not broken where it only crosses another.
         let is_drawn = |index: usize| is_needed[index.saturating_sub(1)..(index + 3).min(points.len())].contains(&true);
         let drawn: Vec<usize> = (0..points.len() - 1).filter(|&index| is_drawn(index)).collect();
@@ -133,7 +146,8 @@ fn cut(points: &[StrokePoint]) -> Vec<Path> {
 
 /// With the pen of its median step.
 fn path(points: &[StrokePoint]) -> Path {
-    let mut steps: Vec<(f32, &StrokePoint)> = points.windows(2).map(|pair| (pair[0].radius + pair[1].radius, &pair[0])).collect();
+    let mut steps: Vec<(f32, &StrokePoint)> =
+        points.windows(2).map(|pair| (pair[0].radius + pair[1].radius, &pair[0])).collect();
     let (width, pen) = *steps.select_nth_unstable_by((points.len() - 1) / 2, |a, b| a.0.total_cmp(&b.0)).1;
     let error = |index: usize, ends: [usize; 2]| {
         let (at, [from, to]) = (points[index].at, ends.map(|end| points[end].at));

@@ -64,7 +64,8 @@ impl<'a> SceneText<'a> {
     pub fn panel(&self) -> Result<SceneSpec, Error> {
         let top = self.document.get_ref();
         // A newer file should be told so, and not that its keys are unknown.
-        let is_known = |version: &DeValue| version.as_integer().is_some_and(|number| ["1", "2"].contains(&number.as_str()));
+        let is_known =
+            |version: &DeValue| version.as_integer().is_some_and(|number| ["1", "2"].contains(&number.as_str()));
         if top.get("version").is_some_and(|version| !is_known(version.get_ref())) {
             return Err(
                 self.error(SceneError::at(&["version"], "`version` must be 1 or 2; a later one needs a newer inkband"))

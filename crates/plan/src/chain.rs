@@ -35,7 +35,8 @@ impl Links {
     pub fn near(places: &[Vec2], gap: f32, cost: impl Fn(usize, usize) -> Option<f32>) -> Self {
         let (grid, mut pairs) = (PointGrid::new((0..).zip(places.iter().copied()), gap), Vec::new());
         for (a, &at) in places.iter().enumerate() {
-            let near = grid.near(at, Vec2::splat(gap)).filter(|&b| b > a && at.distance_squared(places[b]) <= gap * gap);
+            let near =
+                grid.near(at, Vec2::splat(gap)).filter(|&b| b > a && at.distance_squared(places[b]) <= gap * gap);
             let costs = near.take(4 * MOST_CHOICES).filter_map(|b| Some((cost(a, b)?, a as u32, b as u32)));
             pairs.extend(costs);
         }

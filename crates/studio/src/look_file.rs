@@ -173,7 +173,8 @@ impl LookFile {
 
     /// Whether [`LookFile::restyled`] keeps all that was changed.
     pub fn survives_restyling(&self) -> bool {
-        let as_it_was = |text: String| toml_text::put(&text, &toml_text::steps("version"), i64::from(self.version()).into());
+        let as_it_was =
+            |text: String| toml_text::put(&text, &toml_text::steps("version"), i64::from(self.version()).into());
         let again = self.built_in().and_then(|name| self.settings_of(&as_it_was(self.restyled(name).text)));
         again.is_some_and(|again| again.says_the_same_as(self.settings()))
     }

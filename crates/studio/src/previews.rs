@@ -142,7 +142,11 @@ impl Studio {
                 for look in BUILT_IN {
                     if self.thumbnail(ui, look.name, look.about()) {
                         let is_another = self.look.built_in().is_some_and(|name| name != look.name);
-                        self.intend(if is_another { Intent::Restyle(look.name) } else { Intent::BuiltIn(look.name, VERSION) });
+                        self.intend(if is_another {
+                            Intent::Restyle(look.name)
+                        } else {
+                            Intent::BuiltIn(look.name, VERSION)
+                        });
                     }
                 }
             })
@@ -151,7 +155,10 @@ impl Studio {
 
     fn thumbnail(&self, ui: &mut Ui, name: &'static str, about: &str) -> bool {
         let (rect, response) = ui.allocate_exact_size(THUMBNAIL + vec2(0.0, 18.0), Sense::click());
-        let (picture, is_open) = (rect.with_max_y(rect.top() + THUMBNAIL.y), self.look.built_in() == Some(name) && self.look.version() == VERSION);
+        let (picture, is_open) = (
+            rect.with_max_y(rect.top() + THUMBNAIL.y),
+            self.look.built_in() == Some(name) && self.look.version() == VERSION,
+        );
         response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_open, format!("Look {name}")));
         ui.painter().rect_filled(picture, theme::CORNER, theme::DIM);
         if let Some(texture) = self.previews.textures.get(&PreviewOf::Look(name)) {

@@ -14,7 +14,8 @@ pub fn merge(strokes: &[Stroke], mut push: impl FnMut(Stroke)) {
     let places: Vec<_> = strokes.iter().flat_map(|stroke| [stroke.from, stroke.to]).collect();
     let links = Links::meeting(&places, |a, b| (strokes[a / 2].color == strokes[b / 2].color).then_some(0.0));
     links.follow(|entries, _| {
-        let place = |index: usize| entries.get(index).map_or_else(|| places[entries[index - 1] ^ 1], |&end| places[end]);
+        let place =
+            |index: usize| entries.get(index).map_or_else(|| places[entries[index - 1] ^ 1], |&end| places[end]);
         let stroke = |index: usize| &strokes[entries[index] / 2];
         let whole = |[from, to]: [usize; 2]| Stroke { from: place(from), to: place(to), ..*stroke(from.midpoint(to)) };
         let error = |index: usize, ends: [usize; 2]| {

@@ -1,6 +1,7 @@
 //! The lines on edges of the mesh: outlines where it folds away from the eye or ends, creases, and changes of material.
 
 use super::outline::{OutlineEdge, leafiness};
+use super::painted::seam_strength;
 use super::visibility::Visibility;
 use crate::line::{Point, STEP, Site, mix, ramp};
 use crate::reference::Reference;
@@ -124,8 +125,12 @@ impl<'a> EdgeFinder<'a> {
             for (corner, across) in across.into_iter().enumerate() {
                 let twin = across / 4;
                 // Most edges lie smooth within the cluster, between faces that are wound alike and face the same way.
-                if twin.wrapping_sub(first) < count && is_front[(twin - first) as usize] == front && creases[corner] == 0 {
-                    let ([_, from, _], [_, _, to]) = (self.vertices(triangle, corner), self.vertices(twin, across as usize % 4));
+                if twin.wrapping_sub(first) < count
+                    && is_front[(twin - first) as usize] == front
+                    && creases[corner] == 0
+                {
+                    let ([_, from, _], [_, _, to]) =
+                        (self.vertices(triangle, corner), self.vertices(twin, across as usize % 4));
                     if from == to {
                         continue;
                     }
@@ -160,7 +165,8 @@ impl<'a> EdgeFinder<'a> {
             return (is_in_front || is_bare()).then_some(LineKind::Contour);
         }
         let both_have = |kind: LineKind| {
-            let has = |draw: u32| self.reference.lines(draw).is_some_and(|(lines, _)| lines.pens[kind as usize].is_some());
+            let has =
+                |draw: u32| self.reference.lines(draw).is_some_and(|(lines, _)| lines.pens[kind as usize].is_some());
             has(self.number) && has(other)
         };
         match () {
@@ -170,8 +176,30 @@ impl<'a> EdgeFinder<'a> {
             () if self.reference.draw(other).material != self.draw.material && both_have(LineKind::Material) => {
                 Some(LineKind::Material)
             }
-            () => (is_crease && both_have(LineKind::Crease)).then_some(LineKind::Crease),
+            () if is_crease && both_have(LineKind::Crease) => Some(LineKind::Crease),
+            () => (self.is_seam(triangle, corner, across) && both_have(LineKind::Painted)).then_some(LineKind::Painted),
         }
+    }
+
+    /// Whether the colour may jump at an edge, because its faces read other parts of the texture or other vertex colours.
+    fn is_seam(&self, triangle: u32, corner: usize, across: u32) -> bool {
+        let sum = |[_, from, to]: [u32; 3]| {
+            let paint = |vertex: u32| {
+                let color =
+                    self.draw.colors.and_then(|offset| self.geometry.colors.get(vertex.wrapping_add(offset) as usize));
+                let uv = Vec4::new(
+                    self.geometry.positions[vertex as usize][3],
+                    self.geometry.normals[vertex as usize][3],
+                    0.0,
+                    0.0,
+                );
+                uv + color.map_or(Vec4::ZERO, |&color| color.into())
+            };
+            paint(from) + paint(to)
+        };
+        self.draw.triangles.contains(&(across / 4))
+            && !sum(self.vertices(triangle, corner))
+                .abs_diff_eq(sum(self.vertices(across / 4, across as usize % 4)), 1e-3)
     }
 
     /// The draw of the same node that has a triangle. Such draws are neighbours.
@@ -190,7 +218,8 @@ impl<'a> EdgeFinder<'a> {
         let [apex, from, to] = self.vertices(edge.triangle, edge.corner).map(|vertex| self.geometry.position(vertex));
         let ends = [from, to].map(|end| self.clip * end.extend(1.0));
         let Some(within) = self.clipped(ends) else { return };
-        let [start, end] = [0, 1].map(|end| if within[end] == end as f32 { ends[end] } else { ends[0].lerp(ends[1], within[end]) });
+        let [start, end] =
+            [0, 1].map(|end| if within[end] == end as f32 { ends[end] } else { ends[0].lerp(ends[1], within[end]) });
         let [first, last] = [start, end].map(|end| end.truncate() / end.w);
         let (way, depth) = ((last - first).truncate(), reference.frame.optics.depth(first.z.midpoint(last.z)));
         let (component, size) = reference.component(own, depth);
@@ -216,7 +245,14 @@ impl<'a> EdgeFinder<'a> {
             let mut point = Point { facing, ..Point::new(at, depth, site, edge.kind, 0.0) };
             match edge.kind {
                 LineKind::Contour | LineKind::Border => outline.weigh(&mut point),
-                LineKind::Crease => (point.radius, point.importance) = (crease * reference.radius(self.number, edge.kind, depth), 0.3 + 0.2 * crease),
+                LineKind::Crease => {
+                    (point.radius, point.importance) =
+                        (crease * reference.radius(self.number, edge.kind, depth), 0.3 + 0.2 * crease)
+                }
+                LineKind::Painted => {
+                    (point.radius, point.importance) =
+                        (seam_strength(reference, &point) * reference.radius(self.number, edge.kind, depth), 0.35)
+                }
                 _ => (point.radius, point.importance) = (reference.radius(self.number, edge.kind, depth), 0.45),
             }
             point.importance *= mix(0.65, 1.0, ramp(size, 10.0, 100.0));
@@ -228,7 +264,10 @@ impl<'a> EdgeFinder<'a> {
         };
         visible_stretches(way.length(), shows, |[from, to], steps| {
             let first = pieces.points.len();
-            pieces.points.extend((0..=steps).map(|step| point(if step == steps { to } else { mix(from, to, step as f32 / steps as f32) })));
+            pieces.points.extend(
+                (0..=steps)
+                    .map(|step| point(if step == steps { to } else { mix(from, to, step as f32 / steps as f32) })),
+            );
             let is_whole = [from == 0.0 && within[0] == 0.0, to == 1.0 && within[1] == 1.0];
             let joints = self.joints(edge, depth);
             pieces.pieces.push((first..pieces.points.len(), [0, 1].map(|end| is_whole[end].then_some(joints[end]))));
@@ -240,7 +279,13 @@ impl<'a> EdgeFinder<'a> {
         let frame = &self.reference.frame;
         let (low, high) = (-self.reference.centre, UVec2::from(frame.size).as_vec2() - self.reference.centre);
         let distances = |at: Vec4| {
-            [at.x - low.x * at.w, high.x * at.w - at.x, at.y - low.y * at.w, high.y * at.w - at.y, frame.camera.nearest * at.w - at.z]
+            [
+                at.x - low.x * at.w,
+                high.x * at.w - at.x,
+                at.y - low.y * at.w,
+                high.y * at.w - at.y,
+                frame.camera.nearest * at.w - at.z,
+            ]
         };
         let [mut from, mut to] = [0.0_f32, 1.0];
         for (a, b) in distances(ends[0]).into_iter().zip(distances(ends[1])) {
@@ -289,7 +334,8 @@ impl<'a> EdgeFinder<'a> {
         let span = Link::crease_span(code) * self.draw.scale / self.reference.pixel(depth);
         let detail = self.lines.detail * self.reference.output.size[1] as f32 * self.reference.scale;
         let [apex, from, to] = self.vertices(edge.triangle, edge.corner).map(|vertex| self.geometry.position(vertex));
-        let beyond = self.geometry.position(self.geometry.triangles[edge.across as usize / 4][edge.across as usize % 4]);
+        let beyond =
+            self.geometry.position(self.geometry.triangles[edge.across as usize / 4][edge.across as usize % 4]);
         let faces = [(to - from).cross(apex - from), (beyond - from).cross(to - from)].map(Vec3A::normalize_or_zero);
         let (sharpness, [own, other]) = (self.lines.crease_cosine - faces[0].dot(faces[1]), self.normals(edge));
         let hardness = ramp((own[0] - other[0]).length() + (own[1] - other[1]).length(), 0.05, 0.4);

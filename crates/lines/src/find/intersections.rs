@@ -1,36 +1,44 @@
 //! Intersections: where the planes of two neighbouring pixels' triangles change places in depth.
 
-use super::window::Area;
+use super::window::{Area, marked};
 use crate::line::{Point, mix, ramp};
-use crate::reference::{Reference, Sample};
+use crate::reference::{Reference, Sample, normal_field};
 use glam::{IVec2, Vec2};
 use inkband_cpu::gbuffer::SIDE;
 use inkband_plan::LineKind;
 
 pub fn find(reference: &Reference, area: Area, points: &mut Vec<Point>) {
     let Some(tile) = reference.tile(area.place) else { return };
-    // Most neighbours lie on one smooth surface, which their normals show.
-    let differ = |a: i32, b: i32| [22, 12, 2].into_iter().any(|shift| ((a << shift >> 22) - (b << shift >> 22)).abs() > 90);
-    for index in 0..SIDE * SIDE {
-        let within = IVec2::new((index % SIDE) as i32, (index / SIDE) as i32);
-        for (axis, apart) in [1, SIDE].into_iter().enumerate() {
-            let is_plain = within[axis] < SIDE as i32 - 1
-                && (tile.slots[index] == tile.slots[index + apart] || !differ(tile.normals[index], tile.normals[index + apart]));
-            if !is_plain {
-                let pixel = area.place * SIDE as i32 + within;
-                let pair = reference.sample(pixel).zip(reference.sample(pixel + IVec2::AXES[axis]));
-                points.extend(pair.and_then(|pair| crossing(reference, pair.into(), pixel.as_vec2() + 0.5, axis)));
+    // Most neighbours lie on one smooth surface, which their normals show. A tile's last pixels are always asked.
+    let mut asked = [[1_u8; SIDE * SIDE]; 2];
+    reference.cpu.vectorized(
+        #[inline(always)]
+        || {
+            for (asked, apart) in asked.iter_mut().zip([1, SIDE]) {
+                for ((asked, &a), &b) in asked.iter_mut().zip(&tile.normals).zip(&tile.normals[apart..]) {
+                    let change = |axis: usize| (normal_field(a, axis) - normal_field(b, axis)).abs();
+                    *asked = u8::from((change(0) + change(1) + change(2) > 140) & (a != 0) & (b != 0));
+                }
             }
+        },
+    );
+    asked[0].iter_mut().skip(SIDE - 1).step_by(SIDE).for_each(|asked| *asked = 1);
+    for (axis, asked) in asked.iter().enumerate() {
+        for index in marked(asked) {
+            let pixel = area.place * SIDE as i32 + IVec2::new((index % SIDE) as i32, (index / SIDE) as i32);
+            let pair = reference.sample(pixel).zip(reference.sample(pixel + IVec2::AXES[axis]));
+            points.extend(pair.and_then(|pair| crossing(reference, pair.into(), pixel.as_vec2() + 0.5, axis)));
         }
     }
 }
 
 /// The intersection between the sample at a place and the next along an axis, unless the other axis crosses it better.
 fn crossing(reference: &Reference, samples: [Sample; 2], at: Vec2, axis: usize) -> Option<Point> {
-    let ([a, b], depths) = (samples.map(Sample::triangle), samples.map(|sample| reference.depth(sample)));
+    let bend = Some(samples[0].normal().distance(samples[1].normal())).filter(|&bend| bend > 0.3)?;
+    let (a, b) = (samples[0].triangle(), samples[1].triangle());
+    let depths = [reference.depth(samples[0]), reference.depth(samples[1])];
     let (pixel, step) = (reference.pixel(depths[0]), Vec2::AXES[axis]);
-    let bend = (samples[0].normal() - samples[1].normal()).length();
-    if a == b || bend < 0.3 || (depths[0] - depths[1]).abs() > 12.0 * pixel {
+    if a == b || (depths[0] - depths[1]).abs() > 12.0 * pixel {
         return None;
     }
     // Within one part it is more likely a crease, and on a dense mesh the planes cannot tell.
@@ -52,9 +60,10 @@ fn crossing(reference: &Reference, samples: [Sample; 2], at: Vec2, axis: usize) 
     let place = at + step * (leads[0] / (leads[0] + leads[1]));
     // Always with the same one's pen.
     let (owner, other) = if a < b { (samples[0], b) } else { (samples[1], a) };
-    let [radius, other_radius] = [owner.triangle(), other].map(|[draw, _]| reference.radius(draw, LineKind::Intersection, depths[0]));
+    let [radius, other_radius] =
+        [owner.triangle(), other].map(|[draw, _]| reference.radius(draw, LineKind::Intersection, depths[0]));
     let [(first, size), (second, other_size)] = [a, b].map(|triangle| reference.component(triangle, depths[0]));
-    let is_leaf = |sample: Sample| ramp(sample.color().w, 0.0, 0.3);
+    let is_leaf = |sample: Sample| ramp(sample.cut(), 0.0, 0.3);
     let leafiness = super::outline::leafiness(first, size).max(super::outline::leafiness(second, other_size));
     let strength = ramp(bend, 0.3, 0.5)
         * ramp(size.min(other_size), 6.0, 16.0)

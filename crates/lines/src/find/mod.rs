@@ -2,8 +2,11 @@
 //! picture gives what lies on no edge: intersections, form lines, painted lines, and the outlines of leaves in the mass.
 
 mod edges;
+mod evidence;
+mod fillets;
 mod forms;
 mod intersections;
+mod marks;
 mod masses;
 mod outline;
 mod painted;
@@ -21,33 +24,47 @@ use rayon::prelude::*;
 pub use edges::{Joint, Pieces};
 
 /// Gives the points of one kind of line in an area of the picture, in no order, each with its `facing`.
-type Finder = fn(&Reference, window::Area, &mut Vec<Point>);
+type Finder<'a> = &'a (dyn Fn(&Reference, window::Area, &mut Vec<Point>) + Sync);
 
 /// All the lines, chained within each way of finding them.
 pub fn lines(reference: &Reference) -> Vec<Line> {
+    let (has_masses, has_forms) = (masses::are_in_view(reference), reference.has(LineKind::Form));
+    let painted = reference.has(LineKind::Painted).then(|| painted::PaintedTiles::new(reference));
+    let is_painted = |area: window::Area| painted.as_ref().is_some_and(|tiles| tiles.reach(reference, area));
     // Each has the pixels between its points.
-    let finders: [(bool, i32, Finder); 5] = [
-        (reference.has(LineKind::Intersection), 1, intersections::find),
-        (reference.has(LineKind::Painted), 1, painted::find),
-        (reference.has(LineKind::Form), 2, forms::find),
-        (reference.has(LineKind::Form), 4, forms::find),
-        (masses::are_in_view(reference), 2, masses::find),
+    let finders: [(bool, i32, Finder); 7] = [
+        (reference.has(LineKind::Intersection), 1, &intersections::find),
+        (painted.is_some(), 1, &|reference, area, points| {
+            if is_painted(area) {
+                painted::find(reference, area, points)
+            }
+        }),
+        (has_forms, 2, &forms::find),
+        (has_forms, 4, &forms::find),
+        (has_forms, fillets::SPACING, &fillets::find),
+        (has_masses, 2, &masses::rims),
+        (has_masses, 4, &masses::clumps),
     ];
     let in_picture = finders.into_par_iter().filter(|&(is_on, ..)| is_on).flat_map_iter(|(_, step, find)| {
         let count = (reference.buffer.count + step - 1) / step;
         let points_of = |index: i32| {
-            let (area, mut points) = (window::Area { place: IVec2::new(index % count.x, index / count.x), step }, Vec::new());
+            let (area, mut points) =
+                (window::Area { place: IVec2::new(index % count.x, index / count.x), step }, Vec::new());
             if area.tiles(reference).next().is_some() {
                 Phase::Lines.time(|| find(reference, area, &mut points));
             }
             points
         };
         let points: Vec<Vec<Point>> = (0..count.element_product()).into_par_iter().map(points_of).collect();
-        Phase::Lines.time(|| chain::link_points(&points.concat(), step as f32))
+        Phase::Lines.time(|| chain::link_points(&evidence::weigh(points.concat(), step as f32), step as f32))
     });
     let on_mesh = || {
         let pieces = edges::find(reference);
-        Phase::Lines.time(|| chain::join_pieces(reference, &pieces))
+        let mut lines = Phase::Lines.time(|| chain::join_pieces(reference, &pieces));
+        if has_masses {
+            lines.par_iter_mut().with_min_len(16).for_each(|line| masses::veil(reference, line));
+        }
+        lines
     };
     let (mut lines, others): (_, Vec<Line>) = rayon::join(on_mesh, || in_picture.collect());
     lines.extend(others);

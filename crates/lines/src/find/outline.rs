@@ -1,7 +1,7 @@
 //! The kind, width and importance of a line where a surface ends. They follow from what lies beyond it.
 
 use super::visibility::TOUCHING;
-use crate::line::{Point, mix, ramp};
+use crate::line::{Point, ramp};
 use crate::reference::{Reference, Sample};
 use glam::{Vec2, Vec3};
 use inkband_plan::tolerances::FULL_GAP;
@@ -28,8 +28,9 @@ impl OutlineEdge<'_> {
         let (reference, Point { at, depth, .. }) = (self.reference, *point);
         let radius = |kind: LineKind| reference.radius(self.own[0], kind, depth);
         let nearness = |sample: &Option<Sample>| sample.map_or(0.0, Sample::nearness);
-        let beyond = reference.samples_round(at + self.facing * 1.1).into_iter();
-        let beyond = beyond.min_by(|a, b| nearness(a).total_cmp(&nearness(b))).flatten();
+        let [a, b, c, d] = reference.samples_round(at + self.facing * 1.1);
+        let farther = |a, b| if nearness(&b) < nearness(&a) { b } else { a };
+        let beyond = farther(farther(a, b), farther(c, d));
         let gap_to = |other: f32| (other - depth) / reference.pixel(depth);
         let gap = beyond.map_or(f32::MAX, |sample| match gap_to(reference.depth(sample)) {
             gap if gap > 40.0 => gap,
@@ -71,9 +72,10 @@ impl OutlineEdge<'_> {
         if !is_same_part && reference.cast(other.triangle(), inside).is_inside() {
             return false;
         }
-        let (own, crease_cosine) = (reference.sample_at(inside), reference.lines(self.own[0]).map_or(1.0, |(lines, _)| lines.crease_cosine));
+        let (own, crease_cosine) =
+            (reference.sample_at(inside), reference.lines(self.own[0]).map_or(1.0, |(lines, _)| lines.crease_cosine));
         let is_alike = reference.draw(other.triangle()[0]).material == reference.draw(self.own[0]).material
-            || own.is_some_and(|own| (own.color() - other.color()).truncate().length() < 0.08);
+            || own.is_some_and(|own| (own.color() - other.color()).length() < 0.08);
         is_alike && face(self.own).dot(face(other.triangle())).abs() > crease_cosine
     }
 }
@@ -81,12 +83,17 @@ impl OutlineEdge<'_> {
 /// The factor for an outline's width: more on the side that faces away from the first lamp.
 pub fn swell(reference: &Reference, point: &Point) -> f32 {
     let Some((lines, _)) = reference.lines(point.site.draw) else { return 1.0 };
+    1.0 + lines.swell * shadedness(reference, point.facing)
+}
+
+/// From 0 for a direction in the picture that faces the first lamp, to 1 for one that faces away.
+pub fn shadedness(reference: &Reference, facing: Vec2) -> f32 {
     let towards = match reference.frame.lamps[0].shape {
         LampShape::Distant(towards) => towards,
         LampShape::Near { position, .. } => position + Vec3::Z * reference.frame.optics.focus,
     };
     let light = Vec2::new(towards.x, -towards.y).normalize_or_zero();
-    1.0 + lines.swell * mix(0.0, 1.0, ramp(point.facing.dot(light), 0.7, -0.7))
+    ramp(facing.dot(light), 0.7, -0.7)
 }
 
 /// From 0 to 1, how much open space lies beyond an outline. That of a whole mass has much, and those inside it little.

@@ -1,112 +1,170 @@
-//! Painted lines: the sharp edges of the base colour, by Canny's method on Di Zenzo's colour gradient. The two edges of
-//! a narrow mark are both moved to its middle, so a seam or a small letter is one stroke, and a large letter is outlined.
+//! Painted lines, in the base colour. A narrow mark is inked as it is painted: see [`marks`]. A broad shape is outlined,
+//! by Canny's method on Di Zenzo's colour gradient. Where a colour ends at an edge of the mesh, the line is that edge.
 
-use super::window::{self, Area, Window, eigen, with_windows};
+use super::marks;
+use super::window::{
+    Area, Plane, Window, crests, eigenvector, interpolated, marked, place_of, respond, shifted, with_windows,
+};
 use crate::line::{Point, mix, ramp};
-use crate::reference::{Reference, Sample, unpack_color};
-use glam::{Vec2, Vec4};
-use inkband_plan::{ISLAND, LineKind};
+use crate::reference::{Reference, Sample, color_field};
+use glam::{IVec2, Vec2, Vec3A};
+use inkband_cpu::gbuffer::{SIDE, Tile};
+use inkband_cpu::stats::Phase;
+use inkband_plan::LineKind;
+use rayon::prelude::*;
 
 /// How much each channel counts in a difference of colour. A step from black to white is 1.
-const WEIGHTS: Vec4 = Vec4::new(0.55, 0.75, 0.37, 0.0);
-/// The contrast at which a line begins, and that at which it has its full width.
-const CONTRAST: [f32; 2] = [0.085, 0.24];
-/// A mark up to the first width, in pixels, is one stroke; from the second, its edges are left where they are.
-const NARROW: [f32; 2] = [5.5, 7.0];
+pub const WEIGHTS: Vec3A = Vec3A::new(0.55, 0.75, 0.37);
+/// The contrast at which a shape's line begins, and that at which it has its full strength.
+const SHAPE: [f32; 2] = [0.08, 0.22];
+
+/// For each tile, whether its colour changes sharply anywhere within a surface. On many models it hardly does.
+pub struct PaintedTiles(Vec<bool>);
+
+impl PaintedTiles {
+    pub fn new(reference: &Reference) -> Self {
+        let of_tile = |tile: &Option<Box<Tile>>| {
+            tile.as_ref().is_some_and(|tile| Phase::Lines.time(|| is_painted(reference, tile)))
+        };
+        Self(reference.buffer.tiles.par_iter().map(of_tile).collect())
+    }
+
+    /// Whether a line may lie in an area of one tile.
+    pub fn reach(&self, reference: &Reference, area: Area) -> bool {
+        let count = reference.buffer.count;
+        let round = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+        let mut places = round.into_iter().map(|offset| (area.place + offset).clamp(IVec2::ZERO, count - 1));
+        places.any(|place| self.0[(place.y * count.x + place.x) as usize])
+    }
+}
+
+fn is_painted(reference: &Reference, tile: &Tile) -> bool {
+    [1, SIDE].into_iter().any(|apart| {
+        let mut steps = [0; SIDE * SIDE];
+        reference.cpu.vectorized(
+            #[inline(always)]
+            || {
+                for ((step, &a), &b) in steps.iter_mut().zip(&tile.colors).zip(&tile.colors[apart..]) {
+                    let change = |channel: usize| (color_field(a, channel) - color_field(b, channel)).abs();
+                    *step = u8::from(change(0) + change(1) + change(2) > 20);
+                }
+            },
+        );
+        marked(&steps).filter(|index| apart == SIDE || index % SIDE < SIDE - 1).any(|index| {
+            let pair = Sample::of(tile, index).zip(Sample::of(tile, index + apart));
+            pair.is_some_and(|(a, b)| {
+                reference.island(a) == reference.island(b) && is_level(reference, a, b, 7.0) || a.cut() + b.cut() > 0.0
+            })
+        })
+    })
+}
+
+/// Whether two samples lie within so many pixels of each other in depth.
+#[inline]
+pub fn is_level(reference: &Reference, a: Sample, b: Sample, pixels: f32) -> bool {
+    (reference.depth(a) - reference.depth(b)).abs() < pixels * reference.pixel(reference.depth(a))
+}
 
 pub fn find(reference: &Reference, area: Area, points: &mut Vec<Point>) {
-    with_windows(|[colors, gradients, _]| {
-        colors.gather(reference, area, |tile| |pixel| unpack_color(tile.colors[pixel]) * WEIGHTS);
-        colors.blur(gradients, 1);
-        let least = 0.22 * CONTRAST[0];
-        for index in window::rows(1).flatten() {
-            let [dx, dy] = colors.slopes(index);
-            gradients.0[index] = match (dx * dx + dy * dy).element_sum() {
-                square if square < 0.25 * least * least => Vec4::ZERO,
-                _ => {
-                    let (mean, spread, across) = eigen(Vec2::new(dx.dot(dx), dy.dot(dy)), dx.dot(dy));
-                    Vec4::new((mean + spread).sqrt(), across.x, across.y, 0.0)
-                }
-            };
-        }
-        gradients.crests(least, |at, across, _| points.extend(edge(reference, area, colors, at, across)));
+    with_windows(|[colors, scratch, Window([inked, response, spare])]| {
+        colors.unpack::<1>((reference, area), |tile| &tile.colors, color_field, WEIGHTS / 255.0);
+        colors.blur(reference, spare, 1);
+        marks::find(reference, area, colors, scratch, [inked, response, spare], points);
+
+        let [red, green, blue] = &colors.0;
+        respond(
+            reference,
+            response,
+            #[inline(always)]
+            |index| {
+                let square = |plane| {
+                    let slope = |x: isize, y: isize| shifted(plane, x, y)[index] - shifted(plane, -x, -y)[index];
+                    slope(1, 0) * slope(1, 0) + slope(0, 1) * slope(0, 1)
+                };
+                0.5 * (square(red) + square(green) + square(blue)).sqrt()
+            },
+        );
+        let across = |index: usize| {
+            let [dx, dy] = reference.sample_at(area.to_picture(place_of(index))).map(|_| colors.slopes(index))?;
+            Some(eigenvector(Vec2::new(dx.dot(dx), dy.dot(dy)), dx.dot(dy)))
+        };
+        crests(reference, response, 0.22 * SHAPE[0], across, |at, across, _| {
+            points.extend(edge(reference, area, colors, inked, at, across))
+        });
     });
 }
 
-fn edge(reference: &Reference, area: Area, colors: &Window, at: Vec2, across: Vec2) -> Option<Point> {
+/// `inked` is the contrast of the marks that have been inked.
+fn edge(reference: &Reference, area: Area, colors: &Window, inked: &Plane, at: Vec2, across: Vec2) -> Option<Point> {
     let place = area.to_picture(at);
-    let [before, after] = [-1.0, 1.0].map(|side| reference.sample_at(place + across * side));
-    let (before, after) = (before?, after?);
-    let on_one_surface = continuity(reference, [before, after], place, across);
+    let (before, after) = (reference.sample_at(place - across * 1.5)?, reference.sample_at(place + across * 1.5)?);
+    let on_one_surface = Some(continuity(reference, before, after)).filter(|&share| share > 0.0)?;
     let sample = if before.nearness() > after.nearness() { before } else { after };
-    let (_, style) = reference.lines(sample.triangle()[0]).filter(|_| on_one_surface > 0.0)?;
 
-    let is_lighter = (colors.at(at + across) - colors.at(at - across)).dot(WEIGHTS) > 0.0;
-    let across = if is_lighter { across } else { -across };
-    let [far_dark, dark, light, far_light] = [-3.5, -1.4, 1.4, 3.5].map(|pixels| colors.at(at + across * pixels));
-    let (change, contrast) = (light - dark).normalize_and_length();
+    let across = if (after.color() - before.color()).dot(WEIGHTS) > 0.0 { across } else { -across };
+    let color = |pixels: f32| colors.at(at + across * pixels);
+    let (change, near) = (color(1.4) - color(-1.4)).normalize_and_length();
     // A gradient goes on changing to either side of its steepest place.
-    let softness = (dark - far_dark).dot(change).max(0.0) + (far_light - light).dot(change).max(0.0);
-    // The eye takes a step between dark colours for a larger one.
-    let gain = mix(0.4, 1.6, style.amount) / (0.55 + 0.6 * light.dot(WEIGHTS));
-    let sharp = (contrast - 0.7 * softness) * gain;
-    let strength = ramp(sharp, CONTRAST[0], CONTRAST[1]) * on_one_surface;
+    let (dark, light) = (color(-3.0), color(3.0));
+    let softness = (dark - color(-5.0)).dot(change).max(0.0) + (color(5.0) - light).dot(change).max(0.0);
+    let contrast = (near.midpoint((light - dark).dot(change).max(near)) - 1.5 * softness)
+        * gain(reference, sample, light.dot(WEIGHTS))?;
+    let is_shape = ramp(interpolated(inked, at) / near, 0.6, 0.3);
+    point(
+        reference,
+        sample,
+        place,
+        across,
+        ramp(contrast, SHAPE[0], SHAPE[1]) * on_one_surface * is_shape,
+        0.7 * contrast,
+    )
+}
+
+/// What a contrast is multiplied by, given its lighter side. The eye takes a step between dark colours for a larger one.
+pub fn gain(reference: &Reference, sample: Sample, lightness: f32) -> Option<f32> {
+    let (_, style) = reference.lines(sample.triangle()[0])?;
+    Some(mix(0.4, 1.6, style.amount) / (0.55 + 0.6 * lightness))
+}
+
+pub fn point(
+    reference: &Reference,
+    sample: Sample,
+    at: Vec2,
+    facing: Vec2,
+    strength: f32,
+    contrast: f32,
+) -> Option<Point> {
     let depth = reference.depth(sample);
     let radius = reference.radius(sample.triangle()[0], LineKind::Painted, depth);
-    if strength * radius == 0.0 {
-        return None;
-    }
-
-    // The figure is the side that stands out more from its surroundings, and the dark one if in doubt.
-    let ring = [Vec2::X, Vec2::Y, Vec2::splat(0.7), Vec2::new(0.7, -0.7)];
-    let round = ring.iter().map(|&way| colors.at(at + way * 6.0) + colors.at(at - way * 6.0)).sum::<Vec4>() / 8.0;
-    let is_light = ramp((round - dark).dot(change) / contrast, 0.38, 0.22);
-    let level = dark.midpoint(light).dot(change);
-    let (mut shift, mut marked) = (0.0, 0.0);
-    for (side, weight) in [(-1.0, 1.0 - is_light), (1.0, is_light)].into_iter().filter(|&(_, weight)| weight > 0.0) {
-        let width = mark_width(|pixels| side * (colors.at(at + across * side * pixels).dot(change) - level));
-        let narrowness = ramp(width, NARROW[1], NARROW[0]);
-        // Blurring makes a hairline seem two pixels wide.
-        let own = (0.42 * (width - 0.9)).max(0.6).min(2.0 * radius);
-        shift += weight * side * mix(radius, 0.5 * width, narrowness);
-        marked += weight * mix(radius, own, narrowness);
-    }
-    let point = Point::new(place, depth, reference.site(sample, place), LineKind::Painted, marked);
-    Some(Point { facing: across, strength, shift, importance: 0.08 + 0.4 * ramp(sharp, CONTRAST[0], 0.55), ..point })
+    (strength * radius > 0.0).then(|| Point {
+        facing,
+        strength,
+        importance: 0.1 + 0.38 * ramp(contrast, 0.05, 0.3),
+        ..Point::new(at, depth, reference.site(sample, at), LineKind::Painted, radius)
+    })
 }
 
-/// How far from its edge a mark ends: where `depth`, which is above 0 within it, has fallen to 0 again.
-fn mark_width(depth: impl Fn(f32) -> f32) -> f32 {
-    let mut last = depth(1.0).max(1e-6);
-    for pixels in 2..=NARROW[1] as usize {
-        let next = depth(pixels as f32);
-        if next <= 0.0 {
-            return pixels as f32 + next / (last - next);
-        }
-        last = next;
-    }
-    NARROW[1]
-}
-
-/// How far the colours on both sides of an edge are those of one surface. An edge between two has a line of its own,
-/// and a sliver of geometry comes and goes between the pixels.
-fn continuity(reference: &Reference, [before, after]: [Sample; 2], at: Vec2, across: Vec2) -> f32 {
-    let island = |sample: Sample| {
-        let [draw, triangle] = sample.triangle();
-        (draw, reference.frame.geometry.triangles[triangle as usize][3] & ISLAND)
-    };
-    let is_broad = |near: Sample, side: f32| reference.sample_at(at + across * side * 3.0).is_some_and(|far| island(far) == island(near));
-    let (depth, triangles) = (reference.depth(before), [before, after].map(Sample::triangle));
-    let gap = (reference.depth(after) - depth).abs() / reference.pixel(depth);
-    let is_cut = |sample: Sample| ramp(sample.color().w, 0.3, 0.8);
-    let surface = match () {
-        () if island(before) == island(after) => 1.0,
-        () if !is_broad(before, -1.0) || !is_broad(after, 1.0) => 0.0,
-        () if triangles[0][0] == triangles[1][0] && reference.part(triangles[0]) == reference.part(triangles[1]) => 1.0,
+/// How far the colours on both sides of an edge are paint on one surface.
+pub fn continuity(reference: &Reference, before: Sample, after: Sample) -> f32 {
+    let depth = reference.depth(before);
+    let (gap, cut) = ((reference.depth(after) - depth).abs() / reference.pixel(depth), before.cut().max(after.cut()));
+    match () {
+        // Leaves are left to the outline of their mass.
+        () if reference.island(before) == reference.island(after) => ramp(gap, 24.0, 12.0) * ramp(cut, 0.2, 0.02),
+        () if before.triangle()[0] == after.triangle()[0] => 0.0,
         // A decal, unless it fades out as blush does.
-        () => is_cut(before).max(is_cut(after)) * f32::from(triangles[0][0] != triangles[1][0]),
+        () => ramp(cut, 0.3, 0.8) * ramp(gap, 8.0, 4.0),
+    }
+}
+
+/// How much of a line an edge of the mesh gets for the colours to either side of a point of it.
+pub fn seam_strength(reference: &Reference, point: &Point) -> f32 {
+    let contrast = |pixels: f32| {
+        let (a, b) = (
+            reference.sample_at(point.at - point.facing * pixels)?,
+            reference.sample_at(point.at + point.facing * pixels)?,
+        );
+        is_level(reference, a, b, 8.0 * pixels).then(|| ((a.color() - b.color()) * WEIGHTS).length())
     };
-    // Leaves are left to the outline of their mass.
-    let is_leaf = if island(before) == island(after) { is_cut(before).min(is_cut(after)) } else { 0.0 };
-    surface * ramp(gap, 14.0, 7.0) * (1.0 - is_leaf)
+    contrast(1.2).map_or(0.0, |contrast| ramp(contrast, SHAPE[0], SHAPE[1]))
 }

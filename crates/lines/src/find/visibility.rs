@@ -37,7 +37,8 @@ impl<'a> Visibility<'a> {
     /// False if a cluster is wholly hidden.
     pub fn may_show(&self, view: &ClusterInView) -> bool {
         let (reference, count) = (self.reference, self.reference.buffer.count);
-        let (cluster, row) = (&reference.frame.geometry.clusters[view.cluster as usize], reference.draw(view.draw).to_eye.row(2));
+        let (cluster, row) =
+            (&reference.frame.geometry.clusters[view.cluster as usize], reference.draw(view.draw).to_eye.row(2));
         let (row, offset) = (Vec3A::from_vec4(row), row.w);
         let depth = -(row.dot(cluster.centre.into()) + offset + row.abs().dot(cluster.extent.into()));
         let depth = depth - NEARBY * reference.pixel(depth);
@@ -54,7 +55,8 @@ impl<'a> Visibility<'a> {
     pub fn shows(&self, at: Vec2, depth: f32, own: [u32; 2], twin: u32) -> bool {
         let (reference, samples) = (self.reference, self.reference.samples_round(at));
         let pixel = reference.pixel(depth);
-        let leads = samples.map(|sample| sample.map_or(f32::MIN, |sample| (depth - reference.depth(sample)) / pixel));
+        let lead = |index: usize| samples[index].map_or(f32::MIN, |sample| (depth - reference.depth(sample)) / pixel);
+        let leads = [lead(0), lead(1), lead(2), lead(3)];
         if leads.iter().all(|&lead| lead <= 0.0) || leads.iter().all(|&lead| lead > NEARBY) {
             return leads[0] <= 0.0;
         }

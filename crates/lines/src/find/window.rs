@@ -1,14 +1,17 @@
-//! A square of the reference picture as an array, for filtering, with a margin from its neighbours.
+//! A square of the reference picture as arrays, for filtering, with a margin from its neighbours.
 
 use crate::reference::{Reference, floor};
-use glam::{IVec2, Vec2, Vec4};
+use glam::{IVec2, Vec2, Vec3A};
 use inkband_cpu::gbuffer::{SIDE, Tile};
 use std::cell::RefCell;
+use std::ops::Range;
 
 /// Cells round the area.
-pub const MARGIN: usize = 8;
+const MARGIN: usize = 8;
 /// Cells along a window.
 pub const WIDTH: usize = SIDE + 2 * MARGIN;
+/// The rows of the area, and one more each way.
+const NEEDED: Range<usize> = (MARGIN - 1) * WIDTH..(WIDTH - MARGIN + 1) * WIDTH;
 
 /// A square of [`SIDE`] cells, each of `step` pixels a side.
 #[derive(Clone, Copy)]
@@ -25,9 +28,15 @@ impl Area {
         (0..step * step).filter_map(move |index| reference.tile(place * step + IVec2::new(index % step, index / step)))
     }
 
+    /// Its first pixel.
+    pub fn origin(self) -> IVec2 {
+        self.place * SIDE as i32 * self.step
+    }
+
     /// The first pixel of its window.
+    #[inline]
     fn corner(self) -> IVec2 {
-        (self.place * SIDE as i32 - MARGIN as i32) * self.step
+        self.origin() - MARGIN as i32 * self.step
     }
 
     /// A place in its window, with the middles of cells at whole numbers, as one in the picture.
@@ -37,14 +46,17 @@ impl Area {
     }
 }
 
-/// Row by row.
-pub struct Window(pub [Vec4; WIDTH * WIDTH]);
+/// A number for each cell, row by row.
+pub type Plane = [f32; WIDTH * WIDTH];
+
+/// Three numbers for each cell.
+pub struct Window(pub [Plane; 3]);
 
 /// Lends this thread's windows, whose contents are left from their last use.
 pub fn with_windows(work: impl FnOnce(&mut [Window; 3])) {
     thread_local!(static WINDOWS: RefCell<Vec<Window>> = const { RefCell::new(Vec::new()) });
     WINDOWS.with_borrow_mut(|windows| {
-        windows.resize_with(3, || Window([Vec4::ZERO; WIDTH * WIDTH]));
+        windows.resize_with(3, || Window([[0.0; WIDTH * WIDTH]; 3]));
         windows.first_chunk_mut().map(work);
     });
 }
@@ -55,90 +67,277 @@ pub fn place_of(index: usize) -> Vec2 {
     Vec2::new((index % WIDTH) as f32, (index / WIDTH) as f32)
 }
 
-/// The rows of the area's cells, and so many more round them.
+/// The indices of the bytes that are 1, where nearly all are 0.
 #[inline]
-pub fn rows(border: usize) -> impl Iterator<Item = std::ops::Range<usize>> {
-    (MARGIN - border..WIDTH - MARGIN + border).map(move |y| y * WIDTH + MARGIN - border..(y + 1) * WIDTH - MARGIN + border)
+pub fn marked(marks: &[u8; SIDE * SIDE]) -> impl Iterator<Item = usize> {
+    let words = marks.as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight)).enumerate();
+    words.flat_map(|(word, bits)| inkband_cpu::simd::set_bits(bits).map(move |bit| 8 * word + bit / 8))
+}
+
+/// The number so many cells right and down of each of those that a response is needed for.
+#[inline(always)]
+pub fn shifted(plane: &Plane, x: isize, y: isize) -> &[f32; NEEDED.end - NEEDED.start] {
+    let first = NEEDED.start.wrapping_add_signed(y * WIDTH as isize + x);
+    plane[first..].first_chunk().unwrap_or(&[0.0; NEEDED.end - NEEDED.start])
+}
+
+/// Works out a response for the area's cells and their neighbours. `response` is given an index for [`shifted`].
+#[inline(always)]
+pub fn respond(reference: &Reference, plane: &mut Plane, response: impl Fn(usize) -> f32) {
+    reference.cpu.vectorized(
+        #[inline(always)]
+        || {
+            for (index, cell) in plane[NEEDED].iter_mut().enumerate() {
+                *cell = response(index);
+            }
+        },
+    );
+}
+
+/// Non-maximum suppression, with Devernay's correction to within a cell: gives `take` the place of each crest of a
+/// response that is above `least`, and the unit direction across it, which `across` gives for a cell at any length.
+#[inline]
+pub fn crests(
+    reference: &Reference,
+    response: &Plane,
+    least: f32,
+    across: impl Fn(usize) -> Option<Vec2>,
+    mut take: impl FnMut(Vec2, Vec2, usize),
+) {
+    let peaks = mark(
+        reference,
+        response,
+        #[inline(always)]
+        |rows, x| {
+            let here = rows[WIDTH + x];
+            let is_peak = |apart: usize| (here > rows[WIDTH + x - apart]) & (here >= rows[WIDTH + x + apart]);
+            (here > least) & (is_peak(1) | is_peak(WIDTH))
+        },
+    );
+    for index in marked(&peaks).map(in_window) {
+        let Some(across) = across(index) else { continue };
+        let (apart, axis) = if across.x.abs() > across.y.abs() { (1, Vec2::X) } else { (WIDTH, Vec2::Y) };
+        let [before, here, after] = [response[index - apart], response[index], response[index + apart]];
+        if here > before && here >= after {
+            let offset = 0.5 * (before - after) / (before + after - 2.0 * here);
+            take(place_of(index) + axis * offset, across.normalize_or(axis), index);
+        }
+    }
+}
+
+/// Gives `take` a point for about each cell of the area that the zero of a plane passes through, and the plane's slope
+/// there. Unlike a crest, such a line moves smoothly as the plane changes.
+#[inline]
+pub fn zero_crossings(reference: &Reference, plane: &Plane, mut take: impl FnMut(Vec2, Vec2)) {
+    let slope = |index: usize| {
+        Vec2::new(plane[index + 1] - plane[index - 1], plane[index + WIDTH] - plane[index - WIDTH]) * 0.5
+    };
+    let marks = mark(
+        reference,
+        plane,
+        #[inline(always)]
+        |rows, x| {
+            let is_above = |apart: usize| rows[WIDTH + x + apart] > 0.0;
+            (is_above(0) ^ is_above(1)) | (is_above(0) ^ is_above(WIDTH))
+        },
+    );
+    for index in marked(&marks).map(in_window) {
+        for (axis, apart) in [1, WIDTH].into_iter().enumerate() {
+            let (here, next) = (plane[index], plane[index + apart]);
+            let (share, is_crossed) = (here / (here - next), (here > 0.0) != (next > 0.0));
+            let slope = slope(index).lerp(slope(index + apart), share);
+            if is_crossed && slope[axis].abs() >= 0.8 * slope[1 - axis].abs() {
+                take(place_of(index) + Vec2::AXES[axis] * share, slope);
+            }
+        }
+    }
+}
+
+/// The index in its window of one of the area's cells.
+#[inline]
+fn in_window(index: usize) -> usize {
+    (index / SIDE + MARGIN) * WIDTH + index % SIDE + MARGIN
+}
+
+/// Marks the area's cells that pass a test. It is given the plane from the row above on, and the cell's column.
+#[inline(always)]
+fn mark(reference: &Reference, plane: &Plane, test: impl Fn(&[f32], usize) -> bool) -> [u8; SIDE * SIDE] {
+    let mut marks = [0; SIDE * SIDE];
+    reference.cpu.vectorized(
+        #[inline(always)]
+        || {
+            for (y, marks) in marks.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
+                let rows = &plane[(y + MARGIN - 1) * WIDTH + MARGIN..][..2 * WIDTH + SIDE];
+                for (x, mark) in marks.iter_mut().enumerate() {
+                    *mark = u8::from(test(rows, x));
+                }
+            }
+        },
+    );
+    marks
+}
+
+/// Applies a filter of three taps along each axis, with the taps so many cells apart. That many cells along the sides
+/// are then worthless.
+#[inline(always)]
+fn filter(
+    reference: &Reference,
+    plane: &mut Plane,
+    spare: &mut Plane,
+    spacing: usize,
+    taps: impl Fn(f32, f32, f32) -> f32,
+) {
+    #[inline(always)]
+    fn pass(from: &Plane, to: &mut Plane, apart: usize, taps: &impl Fn(f32, f32, f32) -> f32) {
+        let threes = from.iter().zip(&from[apart..]).zip(&from[2 * apart..]);
+        for (cell, ((&before, &here), &after)) in to[apart..].iter_mut().zip(threes) {
+            *cell = taps(before, here, after);
+        }
+        to[..apart].copy_from_slice(&from[..apart]);
+        to[WIDTH * WIDTH - apart..].copy_from_slice(&from[WIDTH * WIDTH - apart..]);
+    }
+    reference.cpu.vectorized(
+        #[inline(always)]
+        || {
+            pass(plane, spare, spacing, &taps);
+            pass(spare, plane, spacing * WIDTH, &taps);
+        },
+    );
+}
+
+/// By the kernel 1, 2, 1; see [`filter`].
+pub fn blur(reference: &Reference, plane: &mut Plane, spare: &mut Plane, spacing: usize) {
+    filter(reference, plane, spare, spacing, |before, here, after| ((before + after) + (here + here)) * 0.25);
+}
+
+/// Takes the greatest of the taps; see [`filter`].
+pub fn dilate(reference: &Reference, plane: &mut Plane, spare: &mut Plane, spacing: usize) {
+    let greater = |a: f32, b: f32| if a > b { a } else { b };
+    filter(reference, plane, spare, spacing, |before, here, after| greater(greater(before, here), after));
+}
+
+/// Takes the least of the taps; see [`filter`].
+pub fn erode(reference: &Reference, plane: &mut Plane, spare: &mut Plane, spacing: usize) {
+    let lesser = |a: f32, b: f32| if a < b { a } else { b };
+    filter(reference, plane, spare, spacing, |before, here, after| lesser(lesser(before, here), after));
+}
+
+/// The two cells along each axis round a place: the first one's index, and the weights of the second.
+#[inline]
+fn bilinear(at: Vec2) -> (usize, Vec2) {
+    let first = floor(at).clamp(IVec2::ZERO, IVec2::splat(WIDTH as i32 - 2));
+    (first.y as usize * WIDTH + first.x as usize, at - first.as_vec2())
+}
+
+/// A plane's number between its cells.
+#[inline]
+pub fn interpolated(plane: &Plane, at: Vec2) -> f32 {
+    let (index, share) = bilinear(at);
+    let row = |index: usize| plane[index] + (plane[index + 1] - plane[index]) * share.x;
+    row(index) + (row(index + WIDTH) - row(index)) * share.y
 }
 
 impl Window {
-    /// Fills each cell with the mean of up to four of its pixels. `reader` gives the function that reads a tile's
-    /// pixels; a missing tile is all zeros.
-    #[inline]
-    pub fn gather<'a, Read: Fn(usize) -> Vec4>(&mut self, reference: &'a Reference, area: Area, reader: impl Fn(&'a Tile) -> Read) {
-        let (corner, step, side) = (area.corner(), area.step as usize, SIDE as i32);
+    /// Calls `fill` for each tile under the window, with the first of its pixels there and the rows and columns of
+    /// cells that it has. A missing tile is all zeros.
+    #[inline(always)]
+    pub fn for_tiles(
+        &mut self,
+        reference: &Reference,
+        area: Area,
+        fill: impl Fn(&mut Self, &Tile, usize, [Range<usize>; 2]),
+    ) {
+        let (corner, side) = (area.corner(), SIDE as i32);
         let (low, high) = (corner.div_euclid(IVec2::splat(side)), (corner + WIDTH as i32 * area.step - 1) / side);
         for place in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y))) {
             let cell = |pixel: IVec2| ((pixel - corner) / area.step).clamp(IVec2::ZERO, IVec2::splat(WIDTH as i32));
             let (from, to) = (cell(place * side), cell((place + 1) * side));
-            let (first, read) = ((corner + from * area.step - place * side).as_usizevec2(), reference.tile(place).map(&reader));
-            for (row, y) in (from.y as usize..to.y as usize).enumerate() {
-                let cells = self.0[y * WIDTH..][from.x as usize..to.x as usize].iter_mut();
-                let cells = cells.zip(((first.y + row * step) * SIDE + first.x..).step_by(step));
-                match (&read, step) {
-                    (None, _) => cells.for_each(|(cell, _)| *cell = Vec4::ZERO),
-                    (Some(read), 1) => cells.for_each(|(cell, pixel)| *cell = read(pixel)),
-                    (Some(read), _) => {
-                        // On a rotated grid, if the cell has more pixels.
-                        let [a, b, c, d] = if step == 2 { [0, 1, SIDE, SIDE + 1] } else { [1, SIDE + 3, 2 * SIDE, 3 * SIDE + 2] };
-                        cells.for_each(|(cell, at)| *cell = (read(at + a) + read(at + b) + read(at + c) + read(at + d)) * 0.25);
-                    }
-                }
+            let first = (corner + from * area.step - place * side).as_usizevec2();
+            let [rows, columns] = [1, 0].map(|axis| from[axis] as usize..to[axis] as usize);
+            match reference.tile(place) {
+                Some(tile) => fill(self, tile, first.y * SIDE + first.x, [rows, columns]),
+                None => self
+                    .0
+                    .iter_mut()
+                    .for_each(|plane| rows.clone().for_each(|y| plane[y * WIDTH..][columns.clone()].fill(0.0))),
             }
         }
     }
 
-    /// Blurs it by the kernel 1, 2, 1 along each axis, with its taps so many cells apart. That many cells along its
-    /// sides are then worthless.
-    pub fn blur(&mut self, spare: &mut Self, spacing: usize) {
-        let pass = |from: &Self, to: &mut Self, apart: usize| {
-            let taps = from.0.iter().zip(&from.0[apart..]).zip(&from.0[2 * apart..]);
-            for (cell, ((&before, &here), &after)) in to.0[apart..].iter_mut().zip(taps) {
-                *cell = ((before + after) + (here + here)) * 0.25;
-            }
-        };
-        pass(self, spare, spacing);
-        pass(spare, self, spacing * WIDTH);
+    /// Fills each cell, of `STEP` pixels a side, with the mean of the three fields of an array of the tiles, times `units`.
+    #[inline]
+    pub fn unpack<const STEP: usize>(
+        &mut self,
+        (reference, area): (&Reference, Area),
+        array: fn(&Tile) -> &[i32; SIDE * SIDE],
+        field: impl Fn(i32, usize) -> i32,
+        units: Vec3A,
+    ) {
+        let units = (units / (STEP * STEP) as f32).to_array();
+        self.for_tiles(reference, area, |window, tile, first, [rows, columns]| {
+            let pixels = &array(tile)[first..];
+            reference.cpu.vectorized(
+                #[inline(always)]
+                || {
+                    for (row, y) in rows.enumerate() {
+                        for (channel, plane) in window.0.iter_mut().enumerate() {
+                            let (cells, mut sums) = (&mut plane[y * WIDTH..][columns.clone()], [0; SIDE]);
+                            for line in 0..STEP {
+                                let pixels = &pixels[(row * STEP + line) * SIDE..][..cells.len() * STEP];
+                                for (sum, &pixel) in sums.iter_mut().zip(pixels) {
+                                    *sum += field(pixel, channel);
+                                }
+                            }
+                            for (cell, sums) in cells.iter_mut().zip(sums.as_chunks::<STEP>().0) {
+                                *cell = sums.iter().sum::<i32>() as f32 * units[channel];
+                            }
+                        }
+                    }
+                },
+            );
+        });
+    }
+
+    /// See [`blur`].
+    pub fn blur(&mut self, reference: &Reference, spare: &mut Plane, spacing: usize) {
+        self.0.iter_mut().for_each(|plane| blur(reference, plane, spare, spacing));
+    }
+
+    #[inline]
+    pub fn cell(&self, index: usize) -> Vec3A {
+        Vec3A::new(self.0[0][index], self.0[1][index], self.0[2][index])
     }
 
     /// The change from cell to cell along each axis.
     #[inline]
-    pub fn slopes(&self, index: usize) -> [Vec4; 2] {
-        [(self.0[index + 1] - self.0[index - 1]) * 0.5, (self.0[index + WIDTH] - self.0[index - WIDTH]) * 0.5]
+    pub fn slopes(&self, index: usize) -> [Vec3A; 2] {
+        [
+            (self.cell(index + 1) - self.cell(index - 1)) * 0.5,
+            (self.cell(index + WIDTH) - self.cell(index - WIDTH)) * 0.5,
+        ]
     }
 
-    /// Bilinear.
+    /// Between its cells.
     #[inline]
-    pub fn at(&self, at: Vec2) -> Vec4 {
-        let first = floor(at).clamp(IVec2::ZERO, IVec2::splat(WIDTH as i32 - 2));
-        let (index, share) = (first.y as usize * WIDTH + first.x as usize, at - first.as_vec2());
-        let row = |index: usize| self.0[index].lerp(self.0[index + 1], share.x);
+    pub fn at(&self, at: Vec2) -> Vec3A {
+        let (index, share) = bilinear(at);
+        let row = |index: usize| self.cell(index).lerp(self.cell(index + 1), share.x);
         row(index).lerp(row(index + WIDTH), share.y)
-    }
-
-    /// Non-maximum suppression, with Devernay's correction to within a cell. Each cell holds a response, and then the
-    /// direction across its ridge, of any length. Gives `take` the place and the unit direction of each crest of the
-    /// area that is above `least`, and the cell.
-    #[inline]
-    pub fn crests(&self, least: f32, mut take: impl FnMut(Vec2, Vec2, Vec4)) {
-        for index in rows(0).flatten().filter(|&index| self.0[index].x > least) {
-            let cell = self.0[index];
-            let (apart, axis) = if cell.y.abs() > cell.z.abs() { (1, Vec2::X) } else { (WIDTH, Vec2::Y) };
-            let [before, after] = [self.0[index - apart].x, self.0[index + apart].x];
-            if cell.x > before && cell.x >= after {
-                let offset = 0.5 * (before - after) / (before + after - 2.0 * cell.x);
-                take(place_of(index) + axis * offset, Vec2::new(cell.y, cell.z).normalize_or(axis), cell);
-            }
-        }
     }
 }
 
-/// Of the symmetric matrix with that diagonal and that other entry: the mean of its eigenvalues, how far they lie from
-/// that, and the eigenvector of the larger.
+/// The second derivatives of a number of the cells, over so many each way: along x and y, and mixed.
 #[inline]
-pub fn eigen(diagonal: Vec2, other: f32) -> (f32, f32, Vec2) {
+pub fn hessian(value: impl Fn(usize) -> f32, index: usize, spacing: usize) -> (Vec2, f32) {
+    let along = |apart: usize| value(index - apart) + value(index + apart) - 2.0 * value(index);
+    let diagonal = Vec2::new(along(spacing), along(spacing * WIDTH)) / (spacing * spacing) as f32;
+    (diagonal, 0.25 * (along(WIDTH + 1) - along(WIDTH - 1)))
+}
+
+/// Of the symmetric matrix with that diagonal and that other entry, the eigenvector of the larger eigenvalue.
+#[inline]
+pub fn eigenvector(diagonal: Vec2, other: f32) -> Vec2 {
     let half = 0.5 * (diagonal.x - diagonal.y);
     let spread = (half * half + other * other).sqrt();
-    let vector = if half > 0.0 { Vec2::new(spread + half, other) } else { Vec2::new(other, spread - half) };
-    (0.5 * diagonal.element_sum(), spread, vector)
+    if half > 0.0 { Vec2::new(spread + half, other) } else { Vec2::new(other, spread - half) }
 }

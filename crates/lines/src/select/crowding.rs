@@ -29,7 +29,9 @@ impl Density {
             for (index, point) in line.points.iter().enumerate() {
                 let length = point.at.distance(line.points[line.step(index, 1)].at);
                 let ink = 2.0 * point.ink() * point.share * length / (CELL * CELL);
-                let levels: [f32; LEVELS] = std::array::from_fn(|level| ink * (point.importance * LEVELS as f32 + 1.0 - level as f32).clamp(0.0, 1.0));
+                let levels: [f32; LEVELS] = std::array::from_fn(|level| {
+                    ink * (point.importance * LEVELS as f32 + 1.0 - level as f32).clamp(0.0, 1.0)
+                });
                 for (cell, weight) in density.round(point.at) {
                     density.cells[cell].iter_mut().zip(levels).for_each(|(sum, ink)| *sum += ink * weight);
                 }
@@ -52,7 +54,12 @@ impl Density {
         let (first, share) = (floor(at), at - floor(at).as_vec2());
         let (index, row) = ((first.y * self.size.x + first.x) as usize, self.size.x as usize);
         let (left, top) = (1.0 - share.x, 1.0 - share.y);
-        [(index, left * top), (index + 1, share.x * top), (index + row, left * share.y), (index + row + 1, share.x * share.y)]
+        [
+            (index, left * top),
+            (index + 1, share.x * top),
+            (index + row, left * share.y),
+            (index + row + 1, share.x * share.y),
+        ]
     }
 
     /// Of the ink that is at least that important.
@@ -61,7 +68,10 @@ impl Density {
         let level = (importance * LEVELS as f32).clamp(0.0, LEVELS as f32);
         let (first, share) = (level as usize, level - (level as usize) as f32);
         let of_level = |cell: usize, level: usize| self.cells[cell].get(level).copied().unwrap_or(0.0);
-        self.round(at).iter().map(|&(cell, weight)| weight * mix(of_level(cell, first), of_level(cell, first + 1), share)).sum()
+        self.round(at)
+            .iter()
+            .map(|&(cell, weight)| weight * mix(of_level(cell, first), of_level(cell, first + 1), share))
+            .sum()
     }
 }
 
@@ -76,18 +86,22 @@ pub fn thin(reference: &Reference, lines: &mut [Line]) {
 fn thin_point(reference: &Reference, density: &Density, point: &mut Point) {
     let Some((_, style)) = reference.lines(point.site.draw) else { return };
     // A bolder pen is allowed more of the paper. With `amount` at 1 there is no limit.
-    let boldness = (reference.radius(point.site.draw, LineKind::Silhouette, reference.frame.optics.focus) / 1.5).max(1.0);
+    let boldness =
+        (reference.radius(point.site.draw, LineKind::Silhouette, reference.frame.optics.focus) / 1.5).max(1.0);
     let room = boldness * mix(0.6, 1.0, ramp(style.amount, 0.0, 0.5)) / (2.0 - 2.0 * style.amount).clamp(1e-3, 1.0);
-    let (peers, betters) = (density.at(point.at, point.importance - 0.15) / room, density.at(point.at, point.importance + 0.15) / room);
+    let (peers, betters) =
+        (density.at(point.at, point.importance - 0.15) / room, density.at(point.at, point.importance + 0.15) / room);
     let allowance = mix(0.1, 0.22, point.importance);
     let lightened = (allowance / peers).min(1.0);
     match point.kind {
         // Sharp lettering is crowded by nature, and grain is better gone than grey.
         LineKind::Painted | LineKind::Form => {
-            let allowance = mix(0.07, 0.3, ramp(point.importance, 0.15, 0.48));
+            let allowance = mix(0.07, 0.42, ramp(point.importance, 0.15, 0.48));
             point.strength *= ramp(density.at(point.at, point.importance - 0.1) / room, 2.0 * allowance, allowance);
         }
         _ => point.radius = point.radius.min((point.radius * lightened.max(0.45)).max(0.45)),
     }
-    point.strength *= ramp(betters, 2.0 * allowance + 0.03, allowance + 0.03);
+    let allowance =
+        allowance + 0.03 + if point.kind == LineKind::Painted { 0.1 * ramp(point.importance, 0.35, 0.48) } else { 0.0 };
+    point.strength *= ramp(betters, 2.0 * allowance, allowance);
 }

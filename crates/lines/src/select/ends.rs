@@ -2,10 +2,9 @@
 //! That goes by what lies near an end and not by how it was chained, so chains may change from frame to frame unseen.
 
 use super::neighbours::Neighbours;
-use crate::line::{Line, Point, mix, ramp};
+use crate::line::{Line, Point, ramp};
 use crate::reference::Reference;
 use glam::{UVec2, Vec2};
-use inkband_plan::LineKind;
 use inkband_plan::chain::nearest_share;
 use inkband_scene::DisjointSets;
 use rayon::prelude::*;
@@ -36,7 +35,11 @@ pub fn taper(reference: &Reference, lines: &mut Vec<Line>) {
     let meetings: Vec<[Meeting; 2]> = (0..lines.len()).into_par_iter().with_min_len(32).map(of_line).collect();
     let sizes = mark_sizes(lines, &meetings);
     lines.par_iter_mut().zip(meetings).zip(sizes).with_min_len(16).for_each(|((line, meetings), size)| {
-        line.points.iter_mut().for_each(|point| point.strength *= ramp(size, CRUMB[0], CRUMB[1]));
+        // What filters find has been weighed for its length already, in a way that is steadier.
+        for point in &mut line.points {
+            let [least, whole] = if point.is_filtered() { [3.0, 9.0] } else { CRUMB };
+            point.strength *= ramp(size, least, whole);
+        }
         if !line.closed {
             shape_end(reference, line.points.iter_mut(), meetings[0]);
             shape_end(reference, line.points.iter_mut().rev(), meetings[1]);
@@ -87,15 +90,23 @@ fn meeting(reference: &Reference, lines: &[Line], neighbours: &Neighbours, numbe
     if at.min_element() < 2.0 || (UVec2::from(reference.frame.size).as_vec2() - at).min_element() < 2.0 {
         meeting.support = 1.0;
     }
-    for segment in neighbours.near(at, Vec2::splat(5.0)).filter(|segment| !segment.adjoins(lines, number, index, 4)) {
+    for segment in neighbours
+        .near(at + heading * 3.0, Vec2::splat(7.0))
+        .filter(|segment| !segment.adjoins(lines, number, index, 4))
+    {
         let (other, [from, to]) = (segment.point(lines), segment.ends);
-        let paper = at.distance(from.lerp(to, nearest_share(at, from, to))) - other.ink();
+        let way = from.lerp(to, nearest_share(at, from, to)) - at;
+        // A short break in a line must look much as if it had been bridged.
+        let ahead = way.dot(heading).max(0.0);
+        let (paper, slack) = (way.length() - other.ink(), (way - heading * (0.65 * ahead)).length() - other.ink());
         let across = (to - from).normalize_or_zero().perp_dot(heading).abs();
         // A line that only ends alongside, as the other outline of a wire does, holds nothing up.
         let other_line = &lines[segment.line as usize];
-        let goes_on = [-2, 3].into_iter().any(|steps| (other_line.points[other_line.step(segment.index as usize, steps)].at - at).dot(heading) > 1.5);
+        let goes_on = [-2, 3].into_iter().any(|steps| {
+            (other_line.points[other_line.step(segment.index as usize, steps)].at - at).dot(heading) > 1.5
+        });
         let holds = if goes_on { 1.0 } else { ramp(across, 0.3, 0.6) };
-        let support = holds * ramp(paper, 3.0, 1.0) * (other.ink() / (0.6 * point.ink() + 0.05)).min(1.0);
+        let support = holds * ramp(slack, 3.0, 0.8) * (other.ink() / (0.35 * point.ink() + 0.15)).min(1.0);
         meeting.crossing = meeting.crossing.max(support * across);
         if support > meeting.support {
             (meeting.support, meeting.line) = (support, Some(segment.line).filter(|_| paper < point.ink() + 0.5));
@@ -108,7 +119,11 @@ fn meeting(reference: &Reference, lines: &[Line], neighbours: &Neighbours, numbe
 fn mark_sizes(lines: &[Line], meetings: &[[Meeting; 2]]) -> Vec<f32> {
     let mut marks = DisjointSets::new(lines.len());
     for (meetings, number) in meetings.iter().zip(0..) {
-        meetings.iter().filter(|meeting| meeting.support > 0.5).filter_map(|meeting| meeting.line).for_each(|other| marks.join(number, other));
+        meetings
+            .iter()
+            .filter(|meeting| meeting.support > 0.5)
+            .filter_map(|meeting| meeting.line)
+            .for_each(|other| marks.join(number, other));
     }
     let (marks, mut boxes) = (marks.into_roots(), vec![(Vec2::MAX, Vec2::MIN); lines.len()]);
     for (line, &mark) in lines.iter().zip(&marks) {
@@ -124,14 +139,16 @@ fn shape_end<'a>(reference: &Reference, points: impl Iterator<Item = &'a mut Poi
     for point in points {
         let Some((_, style)) = reference.lines(point.site.draw) else { return };
         distance += last.replace(point.at).map_or(0.0, |last: Vec2| last.distance(point.at));
-        // Lettering would not survive a long taper.
-        let length = style.ends * reference.unit * if point.kind == LineKind::Painted { 0.3 } else { 1.0 };
+        // What filters find fades out by itself, and lettering would not survive a long taper.
+        let length = style.ends * reference.unit * if point.is_filtered() { 0.4 } else { 1.0 };
         if distance > length.max(POOL) {
             return;
         }
         let share = if length > 0.0 { (meeting.support + distance / length).min(1.0) } else { 1.0 };
         let pooled = ramp(distance, POOL, 0.0);
         point.strength *= share * (1.4 - 0.4 * share);
-        point.radius *= mix(1.0, 1.0 + style.pooling * meeting.crossing, pooled * pooled);
+        // Ink wets the corner between two fine lines, and a bold one has filled it already.
+        point.radius +=
+            style.pooling * meeting.crossing * pooled * pooled * point.radius.min(0.8) * ramp(point.radius, 2.2, 1.0);
     }
 }

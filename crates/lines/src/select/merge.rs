@@ -31,7 +31,9 @@ type Besides = [Beside; MOST];
 
 pub fn merge(reference: &Reference, lines: &mut [Line]) {
     let neighbours = Neighbours::new(lines);
-    let of_line = |(number, line): (usize, &Line)| (0..line.points.len()).map(|index| besides(lines, &neighbours, number, index)).collect();
+    let of_line = |(number, line): (usize, &Line)| {
+        (0..line.points.len()).map(|index| besides(lines, &neighbours, number, index)).collect()
+    };
     let besides: Vec<Vec<Besides>> = lines.par_iter().enumerate().with_min_len(16).map(of_line).collect();
 
     change(lines, &besides, |lines, point, normal, besides| thin_part(reference, lines, point, normal, besides));
@@ -43,9 +45,16 @@ pub fn merge(reference: &Reference, lines: &mut [Line]) {
 }
 
 /// Replaces each point, and smooths what has changed along its line. Here `shift` is along the line's normal.
-fn change(lines: &mut [Line], besides: &[Vec<Besides>], changed: impl Fn(&[Line], &Point, Vec2, &Besides) -> Point + Sync) {
+fn change(
+    lines: &mut [Line],
+    besides: &[Vec<Besides>],
+    changed: impl Fn(&[Line], &Point, Vec2, &Besides) -> Point + Sync,
+) {
     let of_line = |(line, besides): (&Line, &Vec<Besides>)| {
-        let points = besides.iter().enumerate().map(|(index, besides)| changed(lines, &line.points[index], line.tangent(index).perp(), besides));
+        let points = besides
+            .iter()
+            .enumerate()
+            .map(|(index, besides)| changed(lines, &line.points[index], line.tangent(index).perp(), besides));
         let mut line = Line { points: points.collect(), closed: line.closed };
         line.blur(2, |point| &mut point.shift);
         line.blur(2, |point| &mut point.radius);
@@ -87,6 +96,9 @@ fn others<'a>(lines: &'a [Line], besides: &'a Besides) -> impl Iterator<Item = (
 
 /// Lightens a line on a thin part, and moves that of a wire to its middle.
 fn thin_part(reference: &Reference, lines: &[Line], point: &Point, normal: Vec2, besides: &Besides) -> Point {
+    if point.is_filtered() {
+        return *point;
+    }
     let (part, pixel) = (reference.part([point.site.draw, point.site.triangle]), reference.pixel(point.depth));
     // To either side, how far off the part's outline lies.
     let mut extent = [-REACH, REACH];
@@ -103,10 +115,13 @@ fn thin_part(reference: &Reference, lines: &[Line], point: &Point, normal: Vec2,
             _ => {}
         }
     }
-    let (thickness, boldness) = ((extent[1] - extent[0]).max(0.0), (reference.radius(point.site.draw, LineKind::Silhouette, point.depth) / 1.7).max(1.0));
+    let (thickness, boldness) = (
+        (extent[1] - extent[0]).max(0.0),
+        (reference.radius(point.site.draw, LineKind::Silhouette, point.depth) / 1.7).max(1.0),
+    );
     let is_wire = ramp(thickness, WIRE[1] * boldness, WIRE[0] * boldness);
-    let lightened = mix(0.42 * boldness + 0.09 * thickness, 0.45 * boldness + 0.22 * thickness, is_wire).min(point.radius);
-    // The gap behind a wire says little, so its outline does not thin with that.
+    let lightened =
+        mix(0.42 * boldness + 0.09 * thickness, 0.45 * boldness + 0.22 * thickness, is_wire).min(point.radius);
     let radius = mix(lightened, point.radius, ramp(thickness, 0.6 * REACH, REACH));
     Point { radius, shift: is_wire * extent[0].midpoint(extent[1]), ..*point }
 }
@@ -124,15 +139,19 @@ fn pull_together(lines: &[Line], point: &Point, normal: Vec2, besides: &Besides)
         let offset = beside.offset + other.shift * same_way - point.shift;
         let paper = offset.abs() - point.ink() - other.ink();
         let is_lettering = point.kind == LineKind::Painted && other.kind == LineKind::Painted;
-        let weight = beside.weight * pull(other) * if is_lettering { ramp(offset.abs(), 1.6, 0.8) } else { ramp(paper, 1.3, 0.2) };
+        let weight = beside.weight
+            * pull(other)
+            * if is_lettering { ramp(offset.abs(), 1.6, 0.8) } else { ramp(paper, 1.3, 0.2) };
         (sum, weights) = (sum + weight * offset, weights + weight);
         // What the picture gives beside an edge of the mesh is its echo.
-        let rank = |point: &Point| point.importance + if matches!(point.kind, LineKind::Form | LineKind::Painted) { 0.0 } else { 0.3 };
+        let rank = |point: &Point| point.importance + if point.is_filtered() { 0.0 } else { 0.3 };
         if is_soft && !is_lettering {
-            let outranked = ramp(rank(other) - rank(point), 0.0, 0.04) * ramp(other.ink(), 0.15, 0.45);
+            let outranked = ramp(rank(other) - rank(point), 0.0, 0.12) * ramp(other.ink() / point.ink(), 0.4, 1.0);
             let reach = if point.kind == LineKind::Form { 4.5 } else { 2.0 };
             strength *= 1.0 - beside.weight * outranked * ramp(paper, reach, 0.4 * reach);
         }
     }
-    Point { shift: point.shift + sum / weights, share: (pull(point) + 1e-9) / weights, strength, ..*point }
+    // Lettering keeps its shape.
+    let shift = if point.kind == LineKind::Painted { 0.0 } else { point.shift + sum / weights };
+    Point { shift, share: (pull(point) + 1e-9) / weights, strength, ..*point }
 }

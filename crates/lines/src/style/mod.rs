@@ -55,13 +55,14 @@ fn drawn(reference: &Reference, line: &Line) -> Vec<Line> {
 
 /// `bend` is how far the line turns round the point, in radians.
 fn by_hand(reference: &Reference, style: &StrokeStyle, point: &mut Point, bend: f32) {
-    if style.pressure + style.wobble + style.gaps == 0.0 {
+    if style.pressure + style.wobble + style.gaps == 0.0 || point.is_mass {
         return;
     }
     let noise = noise::at(reference, point, HAND * reference.unit);
     // Lettering and hairlines must stay legible and whole.
     let freedom = if point.kind == LineKind::Painted { 0.3 } else { ramp(point.radius, 0.45, 1.1) };
-    point.radius *= 1.0 + style.pressure * freedom * (0.75 * noise.x.clamp(-1.0, 1.0) + 0.4 * ramp(bend, 0.1, 0.9) - 0.1);
+    point.radius *=
+        1.0 + style.pressure * freedom * (0.75 * noise.x.clamp(-1.0, 1.0) + 0.4 * ramp(bend, 0.1, 0.9) - 0.1);
     point.at += Vec2::new(noise.y, noise.z) * (style.wobble * reference.unit);
     let lifted = mix(1.0, 0.0, style.gaps) * 0.75;
     point.strength *= mix(1.0, ramp(noise.w, lifted + 0.1, lifted - 0.15), freedom * ramp(style.gaps, 0.0, 0.05));
@@ -83,7 +84,8 @@ fn overshoots(line: &Line, length: f32) -> Vec<Line> {
 
 /// Splits a line into streaks side by side, each of which runs dry here and there.
 fn streaks(reference: &Reference, line: &Line, dry: f32) -> Vec<Line> {
-    let grain: Vec<Vec4> = line.points.iter().map(|point| noise::at(reference, point, GRAIN * reference.unit)).collect();
+    let grain: Vec<Vec4> =
+        line.points.iter().map(|point| noise::at(reference, point, GRAIN * reference.unit)).collect();
     let streak = |streak: usize| {
         let point = |(index, point): (usize, &Point)| {
             let offset = (2.0 * streak as f32 + 1.0) / STREAKS as f32 - 1.0;
@@ -105,8 +107,14 @@ fn colors(reference: &Reference, lines: &[Line]) -> Vec<i32> {
     };
     let probes: Vec<Probe> = lines.iter().flat_map(|line| &line.points).map(probe).collect();
     // A fixed ink is read once for each run of points.
-    let is_shared = |a: &Probe, b: &Probe| a.ink == b.ink && matches!(a.ink, Ink::Fixed(_)) && reference.frame.output.pass != Pass::Normal;
+    let is_shared = |a: &Probe, b: &Probe| {
+        a.ink == b.ink && matches!(a.ink, Ink::Fixed(_)) && reference.frame.output.pass != Pass::Normal
+    };
     let firsts: Vec<Probe> = probes.chunk_by(is_shared).map(|run| run[0]).collect();
     let readings = reference.cpu.probe(&reference.frame, &firsts);
-    probes.chunk_by(is_shared).zip(readings).flat_map(|(run, reading)| std::iter::repeat_n(reading.color, run.len())).collect()
+    probes
+        .chunk_by(is_shared)
+        .zip(readings)
+        .flat_map(|(run, reading)| std::iter::repeat_n(reading.color, run.len()))
+        .collect()
 }

@@ -16,8 +16,10 @@ pub fn at(reference: &Reference, point: &Point, wavelength: f32) -> Vec4 {
     });
     let anchor = a + (b - a) * point.site.weights.x + (c - a) * point.site.weights.y;
     let frequency = (draw.scale / (reference.pixel(point.depth) * wavelength)).clamp(1e-6, 1e6);
-    let (exponent, mantissa) = (frequency.to_bits() >> 23, f32::from_bits(frequency.to_bits() & 0x7f_ffff | 0x3f80_0000));
-    let octave = |exponent: u32| value_noise(anchor * f32::from_bits(exponent << 23), draw.node.wrapping_mul(256) ^ exponent);
+    let (exponent, mantissa) =
+        (frequency.to_bits() >> 23, f32::from_bits(frequency.to_bits() & 0x7f_ffff | 0x3f80_0000));
+    let octave =
+        |exponent: u32| value_noise(anchor * f32::from_bits(exponent << 23), draw.node.wrapping_mul(256) ^ exponent);
     let share = mantissa - 1.0;
     // A blend of two noises is weaker than either.
     octave(exponent).lerp(octave(exponent + 1), share) * (1.0 + 1.6 * share * (1.0 - share))
@@ -27,7 +29,8 @@ fn value_noise(at: Vec3A, seed: u32) -> Vec4 {
     let (cell, within) = (at.floor().as_ivec3(), at - at.floor());
     let ease = within * within * (3.0 - 2.0 * within);
     let corner = |x: i32, y: i32, z: i32| {
-        let mixed = (cell + IVec3::new(x, y, z)).as_uvec3().wrapping_mul([0x8da6_b343, 0xd816_3841, 0xcb1a_b31f].into());
+        let mixed =
+            (cell + IVec3::new(x, y, z)).as_uvec3().wrapping_mul([0x8da6_b343, 0xd816_3841, 0xcb1a_b31f].into());
         let hash = mixed.x ^ mixed.y ^ mixed.z ^ seed.wrapping_mul(0x9e37_79b1);
         let hash = (hash ^ hash >> 15).wrapping_mul(0x85eb_ca6b);
         Vec4::from((hash ^ hash >> 13).wrapping_mul(0xc2b2_ae35).to_le_bytes().map(f32::from))

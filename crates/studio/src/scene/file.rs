@@ -10,8 +10,7 @@ use crate::files::{
 };
 use eframe::egui::Context;
 use inkband_look::{
-    BUILT_IN, VERSION,
-    path_from,
+    BUILT_IN, VERSION, path_from,
     toml_text::{self, Step},
 };
 use inkband_panel::{Placed, SceneSpec};

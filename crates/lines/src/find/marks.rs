@@ -1,0 +1,128 @@
+//! Narrow painted marks: seams, mortar, and the strokes of letters. A morphological top-hat finds what is darker or
+//! lighter than both its sides. Round the outline of that runs the largest disc that fits inside, so a seam is one
+//! stroke along its middle, and a letter keeps its junctions and its shape.
+
+use super::painted::{self, WEIGHTS};
+use super::window::{Area, Plane, Window, dilate, erode, interpolated, zero_crossings};
+use crate::line::{Point, mix, ramp};
+use crate::reference::{Reference, Sample};
+use glam::Vec2;
+
+/// The contrast at which a mark's line begins, and that at which it has its full strength.
+const CONTRAST: [f32; 2] = [0.045, 0.15];
+/// The widest mark, in pixels.
+const WIDEST: f32 = 6.5;
+
+/// Leaves in `inked` the contrast of the marks near each cell.
+pub fn find(
+    reference: &Reference,
+    area: Area,
+    colors: &Window,
+    Window([level, ground, core]): &mut Window,
+    [inked, inside, spare]: [&mut Plane; 3],
+    points: &mut Vec<Point>,
+) {
+    inked.fill(0.0);
+    // Light marks are the dark marks of the negative.
+    for sign in [1.0, -1.0] {
+        let ([red, green, blue], weights) = (&colors.0, WEIGHTS * sign);
+        for (((level, red), green), blue) in level.iter_mut().zip(red).zip(green).zip(blue) {
+            *level = weights.x * red + weights.y * green + weights.z * blue;
+        }
+        (*ground, *core) = (*level, *level);
+        for (filter, spacing) in [(dilate as fn(_, &mut _, &mut _, _), 1), (dilate, 2), (erode, 1), (erode, 2)] {
+            filter(reference, ground, spare, spacing);
+        }
+        (0..2).for_each(|_| erode(reference, core, spare, 1));
+        for (((inside, level), ground), core) in inside.iter_mut().zip(&*level).zip(&*ground).zip(&*core) {
+            *inside = ground - level - 0.48 * (ground - core) - 0.01;
+        }
+        let marks = Marks { reference, area, sign, level, ground, core };
+        zero_crossings(reference, inside, |at, slope| points.extend(marks.point(at, slope.normalize_or_zero())));
+
+        for ((inside, level), ground) in inside.iter_mut().zip(&*level).zip(&*ground) {
+            *inside = ground - level;
+        }
+        dilate(reference, inside, spare, 1);
+        inked.iter_mut().zip(&*inside).for_each(|(inked, &own)| *inked = if own > *inked { own } else { *inked });
+    }
+}
+
+struct Marks<'a> {
+    reference: &'a Reference<'a>,
+    area: Area,
+    /// 1 for dark marks, and -1 for light ones.
+    sign: f32,
+    /// The lightness, times that.
+    level: &'a Plane,
+    /// The same with the marks painted out.
+    ground: &'a Plane,
+    /// The least that it is within two cells.
+    core: &'a Plane,
+}
+
+impl Marks<'_> {
+    /// For a point of a mark's outline.
+    #[inline]
+    fn point(&self, at: Vec2, inwards: Vec2) -> Option<Point> {
+        let (ground, core) = (interpolated(self.ground, at), interpolated(self.core, at));
+        if ground - core < 0.4 * CONTRAST[0] {
+            return None;
+        }
+        let (reference, place) = (self.reference, self.area.to_picture(at));
+        let sample = reference.sample_at(place + inwards)?;
+        let contrast = (ground - core) * painted::gain(reference, sample, ground.abs().max(core.abs()))?;
+        if contrast < CONTRAST[0] {
+            return None;
+        }
+        let width = self.chord(at, inwards);
+        let beside = |pixels: f32| {
+            reference.sample_at(place + inwards * pixels).map(|other| painted::continuity(reference, sample, other))
+        };
+        let on_one_surface = Some(beside(-1.5)?.min(beside(width + 1.5)?)).filter(|&share| share > 0.0)?;
+        // A faint mark must be narrow, or it is shading.
+        let widest = mix(5.0, 2.0 * WIDEST, ramp(contrast, CONTRAST[0], 2.0 * CONTRAST[1]));
+        let diameter = [-0.6, 0.6]
+            .map(|aside| self.chord(at, inwards * 0.8 + inwards.perp() * aside) / 0.8)
+            .into_iter()
+            .fold(width, f32::min);
+        let strength = ramp(contrast, CONTRAST[0], CONTRAST[1]) * on_one_surface * ramp(diameter, widest, widest - 1.5);
+        let strength = Some(strength).filter(|&strength| strength > 0.0)? * self.is_figure(sample, place, ground, core);
+
+        let point = painted::point(reference, sample, place, inwards, strength, contrast)?;
+        // Blurring makes a hairline seem two pixels wide. Only a clear mark is inked wider than the pen.
+        let own = (0.47 * (diameter * diameter - 2.5).max(0.0).sqrt()).clamp(0.7 * point.radius, 4.5 * point.radius);
+        let radius = mix(own.min(0.85 * point.radius), own, ramp(contrast, 0.16, 0.3));
+        Some(Point { radius, shift: 0.5 * diameter, ..point })
+    }
+
+    /// How far a ray from the outline runs within the mark.
+    fn chord(&self, at: Vec2, way: Vec2) -> f32 {
+        let edge = interpolated(self.level, at);
+        let mut last = 1e-4_f32;
+        for step in 1..=6 {
+            let depth = edge - interpolated(self.level, at + way * (WIDEST * step as f32 / 6.0));
+            if depth <= 0.0 {
+                return WIDEST / 6.0 * (step as f32 + depth / (last - depth));
+            }
+            last = depth;
+        }
+        WIDEST
+    }
+
+    /// From 0 to 1, whether it is a figure and not the gap between two: it is, if its colour is the rarer one round it.
+    /// In doubt the dark one is.
+    fn is_figure(&self, sample: Sample, at: Vec2, ground: f32, core: f32) -> f32 {
+        let (reference, mut way, mut sum, mut count) = (self.reference, Vec2::X, 0.0, 1e-3);
+        for tap in 0..24 {
+            // A golden-angle spiral.
+            way = way.rotate(Vec2::new(-0.737_369, 0.675_490));
+            let other = reference.sample_at(at + way * (3.0 + 0.5 * tap as f32));
+            if let Some(other) = other.filter(|&other| painted::is_level(reference, sample, other, 60.0)) {
+                let level = self.sign * other.color().dot(WEIGHTS * WEIGHTS);
+                (sum, count) = (sum + ramp(level, ground, core), count + 1.0);
+            }
+        }
+        if self.sign > 0.0 { ramp(sum / count, 0.8, 0.66) } else { ramp(sum / count, 0.42, 0.28) }
+    }
+}
