@@ -103,6 +103,9 @@ pub(crate) fn fill<S: Simd>(simd: S, frame: &Frame, buffer: &mut GBuffer) {
         let (tile, items) = (tile.get_or_insert_with(Tile::blank), bins.get(index));
         Phase::Lines.time(|| SCRATCH.with_borrow_mut(|scratch| draw_tile(simd, viewport, items, scratch, tile)));
     });
+    spare.extend(
+        tiles.iter_mut().filter_map(|tile| tile.take_if(|tile| tile.triangles.is_empty() && tile.glass.is_empty())),
+    );
 }
 
 fn draw_tile<S: Simd>(
@@ -117,7 +120,11 @@ fn draw_tile<S: Simd>(
     opaque.draw(simd, &viewport, items, None);
     tile.triangles.clear();
     tile.triangles.extend(opaque.slots.iter().map(|slot| [opaque.draws[slot.local_draw as usize], slot.triangle]));
-    resolve(simd, &viewport, opaque, tile);
+    if opaque.slots.is_empty() {
+        (tile.nearness, tile.normals, tile.colors) = ([0.0; _], [0; _], [0; _]);
+    } else {
+        resolve(simd, &viewport, opaque, tile);
+    }
 
     tile.glass.clear();
     let is_blended = |draw: u32| RasterPass::Blended.keeps(&frame.draws[draw as usize], material_of(draw)).is_some();

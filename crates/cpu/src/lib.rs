@@ -34,7 +34,7 @@ pub use tile_grid::Framebuffer;
 use fearless_simd::{Level, dispatch};
 use glam::{IVec2, UVec2};
 use inkband_plan::{Capsule, Frame, RasterPass, Region};
-use lines::stroke::{self, Strokes};
+use lines::stroke::{self, Strokes, TileCapsules};
 use occlusion::OcclusionMap;
 use raster::bins::{Bins, DrawCluster, ScreenBounds, cull};
 use raster::{SampleLayout, TILE_SIZE};
@@ -43,9 +43,12 @@ use shadow::{ShadowMapPage, ShadowMaps};
 use simd::*;
 use stats::Phase;
 use std::cell::RefCell;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use tile::{TileContext, TileScratch};
 use tile_grid::{ClearedTiles, TileGrid, TileOutput};
+
+/// Gives the capsules of a frame's drawn lines.
+pub type CapsuleSource<'a> = &'a mut (dyn FnMut() -> Arc<[Capsule]> + Send);
 
 /// Draws frames on the current thread pool.
 pub struct Renderer {
@@ -86,12 +89,16 @@ impl Renderer {
     pub fn draw(&mut self, frame: &Frame, region: Region, rgba: &mut [u8]) {
         if region.width > 0 && region.height > 0 {
             let (pages, pixels) = (&self.spare_pages, rgba.as_chunks_mut().0);
-            with_enough_stack(|| dispatch!(self.level, simd => draw(simd, frame, region, pages, pixels, None)));
+            with_enough_stack(
+                || dispatch!(self.level, simd => draw(simd, frame, region, pages, pixels, None, &mut || frame.capsules.clone())),
+            );
         }
     }
 
     /// Draws into a framebuffer. If that last held the same region, tiles that stay background are not written again.
-    pub fn draw_on(&mut self, frame: &Frame, region: Region, framebuffer: &mut Framebuffer) {
+    ///
+    /// `capsules` gives those of the frame. It runs beside the shading, which keeps all threads busy while it chains lines.
+    pub fn draw_on(&mut self, frame: &Frame, region: Region, framebuffer: &mut Framebuffer, capsules: CapsuleSource) {
         let (bytes, before) = (4 * region.width as usize * region.height as usize, framebuffer.cleared.take());
         if framebuffer.rgba.capacity() < bytes {
             // A fresh allocation is zeroed lazily, so its memory is first touched by the threads that draw on it.
@@ -101,7 +108,7 @@ impl Renderer {
         if bytes > 0 {
             let pixels = framebuffer.rgba.as_chunks_mut().0;
             framebuffer.cleared = with_enough_stack(
-                || dispatch!(self.level, simd => draw(simd, frame, region, &self.spare_pages, pixels, before)),
+                || dispatch!(self.level, simd => draw(simd, frame, region, &self.spare_pages, pixels, before, capsules)),
             );
         }
     }
@@ -187,23 +194,40 @@ fn draw<S: Simd>(
     spare_pages: &Mutex<Vec<ShadowMapPage>>,
     pixels: &mut [[u8; 4]],
     before: Option<ClearedTiles>,
+    capsules: CapsuleSource,
 ) -> Option<ClearedTiles> {
     let (tiles, swatches) = (TileGrid::new(frame, region, frame.line_reach), frame.output.swatches());
     let of = (tiles, blank(simd, frame));
     let before = before.filter(|before| before.of == of && swatches.is_empty());
     let cleared = before.map_or_else(|| vec![false; tiles.total()], |before| before.tiles);
-    let capsules = Phase::Lines.time(|| bin_capsules(frame, &tiles));
-    let (strokes, mut targets) = surfaces(simd, frame, &tiles, spare_pages, false, |bins| {
-        tiles.targets(pixels, &cleared, |tile| !bins.get(tile).is_empty() || !capsules.get(tile).is_empty())
-    });
-    if frame.line_reach.is_some() || !frame.capsules.is_empty() || !swatches.is_empty() {
+    let binned = || {
+        let capsules = capsules();
+        (Phase::Lines.time(|| bin_capsules(frame, &capsules, &tiles)), capsules)
+    };
+    let (output, was_cleared) = (&mut *pixels, &cleared);
+    let shaded = || {
+        surfaces(simd, frame, &tiles, spare_pages, false, move |bins| {
+            tiles.targets(output, was_cleared, |tile| !bins.get(tile).is_empty())
+        })
+    };
+    let ((capsule_bins, capsules), (strokes, mut targets)) = rayon::join(binned, shaded);
+    // A stroke may stray onto a tile that has been background all along, and so was given no pixels.
+    let is_missed = |(tile, target): (usize, &TileOutput)| target.rows.is_empty() && !capsule_bins.get(tile).is_empty();
+    if targets.iter().enumerate().any(is_missed) {
+        let cleared: Vec<bool> = targets.into_iter().map(|target| target.cleared).collect();
+        let is_due =
+            |tile: usize| !capsule_bins.get(tile).is_empty() || !strokes[tile].is_empty() || !swatches.is_empty();
+        targets = tiles.targets(pixels, &cleared, is_due);
+    }
+    if frame.line_reach.is_some() || !capsules.is_empty() || !swatches.is_empty() {
         let mut drawn: Vec<_> = targets.iter_mut().enumerate().filter(|(_, target)| !target.rows.is_empty()).collect();
         drawn.par_iter_mut().with_max_len(4).for_each(|(index, target)| {
             let offset = |other: usize| ((tiles.at(other) - tiles.at(*index)) * TILE_SIZE as i32).as_vec2();
             let near = tiles.around(*index).map(|other| (&strokes[other], offset(other)));
             let corner = (tiles.first + tiles.at(*index)) * TILE_SIZE as i32;
             let centre = (IVec2::from(frame.axis) - 2 * corner).as_vec2() / 2.0;
-            Phase::Lines.time(|| stroke::ink(simd, frame, near, (capsules.get(*index), centre), target));
+            let drawn = TileCapsules { all: &capsules, numbers: capsule_bins.get(*index), centre };
+            Phase::Lines.time(|| stroke::ink(simd, frame, near, drawn, target));
             if !swatches.is_empty() {
                 Phase::Pixels.time(|| palette::snap(simd, swatches, &mut target.rows));
             }
@@ -213,9 +237,9 @@ fn draw<S: Simd>(
 }
 
 /// The numbers of the capsules that reach each tile.
-fn bin_capsules(frame: &Frame, tiles: &TileGrid) -> Bins<u32> {
+fn bin_capsules(frame: &Frame, capsules: &[Capsule], tiles: &TileGrid) -> Bins<u32> {
     let viewport = tiles.bounds(frame);
-    let bounds = frame.capsules.iter().map(|&Capsule { ends: [from, to], radii: [first, last], .. }| ScreenBounds {
+    let bounds = capsules.iter().map(|&Capsule { ends: [from, to], radii: [first, last], .. }| ScreenBounds {
         low: (from - first).min(to - last) - 0.5,
         high: (from + first).max(to + last) + 0.5,
     });

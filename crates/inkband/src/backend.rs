@@ -7,7 +7,7 @@ pub(crate) use pipeline::StripPipeline;
 pub(crate) use strips::strips;
 
 use crate::{Error, ErrorKind, Result};
-use inkband_cpu::stats::Phase;
+use inkband_cpu::{CapsuleSource, stats::Phase};
 use inkband_plan::{Frame, Region};
 
 /// What rasterises and shades.
@@ -72,17 +72,21 @@ impl ActiveBackend {
         }
     }
 
-    /// Starts on a region. The frame may change as soon as this returns.
-    pub fn submit(&mut self, frame: &Frame, region: Region) -> Result<Submitted> {
+    /// Starts on a region. The frame may change as soon as this returns. `capsules` gives those of its drawn lines.
+    pub fn submit(&mut self, frame: &Frame, region: Region, capsules: CapsuleSource) -> Result<Submitted> {
+        #[cfg(feature = "gpu")]
+        let on_gpu = |renderer: &mut inkband_gpu::Renderer, capsules| {
+            renderer.submit(&Frame { capsules, ..frame.clone() }, region).map(Submitted::Gpu).map_err(gpu_error)
+        };
         Phase::Draw.time(|| match self {
             Self::Cpu { renderer, sheet } => {
-                renderer.draw_on(frame, region, sheet);
+                renderer.draw_on(frame, region, sheet, capsules);
                 Ok(Submitted::Cpu)
             }
             #[cfg(feature = "gpu")]
-            Self::Gpu(renderer) => renderer.submit(frame, region).map(Submitted::Gpu).map_err(gpu_error),
+            Self::Gpu(renderer) => on_gpu(renderer, capsules()),
             #[cfg(feature = "gpu")]
-            Self::SharedGpu(shared) => shared.renderer().submit(frame, region).map(Submitted::Gpu).map_err(gpu_error),
+            Self::SharedGpu(shared) => on_gpu(shared.renderer(), capsules()),
         })
     }
 

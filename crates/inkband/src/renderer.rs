@@ -180,11 +180,12 @@ impl Renderer {
                 };
                 rest.start += rest.clone().take_while(is_held).count() as u32;
                 let frame = Phase::Plan.time(|| self.prepared.plan(model, look, &mut resolved, first));
-                let frame = Phase::Draw.time(|| self.inker.ink(frame));
+                let (inker, mut made) = (&mut self.inker, None);
+                let mut capsules = || made.get_or_insert_with(|| inker.capsules(&frame)).clone();
                 count_drawing();
                 for region in strips(area, STRIP_PIXELS, FEWEST_STRIP_ROWS) {
                     let tag = StripTag { frames: first..rest.start, region, finish: frame.output.clone() };
-                    pipeline.draw(&frame, region, tag, &mut deliver)?;
+                    pipeline.draw(&frame, region, &mut capsules, tag, &mut deliver)?;
                 }
             }
             pipeline.drain(&mut deliver)

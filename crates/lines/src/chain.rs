@@ -45,9 +45,9 @@ pub fn join_pieces(reference: &Reference, Pieces { points, pieces }: &Pieces) ->
             line.points.truncate(line.points.len() - usize::from(closed || index + 1 < entries.len()));
         }
         curves::round(reference, &mut line, &bends);
-        thin_out(&mut line);
+        thin_out(&mut line, 0.55 * STEP);
         curves::smooth(&mut line, 1);
-        line.blur(3, |point| &mut point.radius);
+        line.blur(2, |point| &mut point.radius);
         line.blur(4, |point| &mut point.importance);
         line
     };
@@ -60,31 +60,45 @@ pub fn link_points(points: &[Point], spacing: f32) -> Vec<Line> {
     let heading = |end: usize| points[end / 2].facing.perp() * if end % 2 == 0 { -1.0 } else { 1.0 };
     let places: Vec<Vec2> =
         (0..2 * points.len()).map(|end| points[end / 2].at + heading(end) * (0.55 * spacing)).collect();
-    let links = Links::near(&places, 1.3 * spacing, |a, b| {
+    // A crest may miss a cell.
+    let gap = if points.first().is_some_and(|point| point.kind == LineKind::Form) { 2.2 } else { 1.45 } * spacing;
+    let links = Links::near(&places, gap, |a, b| {
         let (first, second) = (&points[a / 2], &points[b / 2]);
         let (way, bend) = (second.at - first.at, heading(a).dot(heading(b)));
         // The two sides of a narrow mark or spray of leaves are kept apart by the way that they face.
         let has_sense = first.is_mass || first.kind == LineKind::Painted;
-        let is_ahead = way.dot(heading(a)) > 0.0 && way.dot(heading(b)) < 0.0;
-        (is_ahead && bend < 0.0 && !(has_sense && a % 2 == b % 2))
+        let is_in_line = has_sense
+            || way.dot(first.facing).abs().max(way.dot(second.facing).abs()) < 0.5 * spacing + 0.35 * way.length();
+        let is_ahead = way.dot(heading(a) - heading(b)) > 0.0 && is_in_line;
+        (is_ahead && bend < if has_sense { 0.6 } else { 0.0 } && !(has_sense && a % 2 == b % 2))
             .then(|| places[a].distance(places[b]) / spacing + bend)
     });
     let mut lines = Vec::new();
     links.follow(|entries, closed| {
-        if entries.len() > 2 {
+        if entries.len() > if spacing > 3.0 { 1 } else { 2 } {
             lines.push(Line { points: entries.iter().map(|entry| points[entry / 2]).collect(), closed });
         }
     });
     lines.par_iter_mut().with_min_len(64).for_each(|line| {
         let (passes, first) = (if spacing < 2.0 { 3 } else { 2 }, line.points[0]);
         line.blur(passes, |point| &mut point.radius);
-        line.blur(passes, |point| &mut point.strength);
+        line.blur(if first.is_mass { 1 } else { passes }, |point| &mut point.strength);
         line.blur(4 * passes, |point| &mut point.importance);
-        line.blur(1, |point| &mut point.shift);
-        line.points.iter_mut().for_each(|point| point.at += point.facing * std::mem::take(&mut point.shift));
-        curves::smooth(line, if first.kind == LineKind::Form && spacing < 5.0 { 10 } else { 2 });
-        thin_out(line);
-        fill_in(line);
+        let shifted = |line: &mut Line| {
+            line.points.iter_mut().for_each(|point| point.at += point.facing * std::mem::take(&mut point.shift))
+        };
+        if first.is_mass {
+            shifted(line);
+        } else {
+            line.blur(1, |point| &mut point.shift);
+            shifted(line);
+            curves::smooth(line, if first.kind == LineKind::Form && spacing < 5.0 { 10 } else { 2 });
+        }
+        if first.is_mass || first.kind == LineKind::Form {
+            sharpen_ends(line, spacing);
+        }
+        thin_out(line, if first.kind == LineKind::Form { 0.6 } else { 0.4 } * STEP);
+        (0..if spacing > 3.0 { 2 } else { 1 }).for_each(|_| fill_in(line));
     });
     lines
 }
@@ -125,12 +139,21 @@ pub fn bridge_gaps(lines: Vec<Line>) -> Vec<Line> {
     whole
 }
 
-/// Drops points that lie much closer than [`STEP`], but no corner and no end.
-fn thin_out(line: &mut Line) {
+/// Runs each end out to a point where the next point would be, so that nothing jumps when that one appears.
+fn sharpen_ends(line: &mut Line, spacing: f32) {
+    for last in if line.closed { &[][..] } else { &[false, true] }.iter().copied() {
+        let ((at, heading), index) = (line.end(last), if last { line.points.len() } else { 0 });
+        let tip = Point { at: at + heading * spacing, radius: 0.1, ..line.points[index.saturating_sub(1)] };
+        line.points.insert(index, tip);
+    }
+}
+
+/// Drops points that lie within `least` of the last, but no corner and no end.
+fn thin_out(line: &mut Line, least: f32) {
     let (mut last, mut left) = (Vec2::INFINITY, line.points.len());
     line.points.retain(|point| {
         left -= 1;
-        let stays = left == 0 || point.is_corner || point.at.distance(last) > 0.6 * STEP;
+        let stays = left == 0 || point.is_corner || point.at.distance(last) > least;
         last = if stays { point.at } else { last };
         stays
     });
@@ -141,7 +164,7 @@ fn fill_in(line: &mut Line) {
     let steps = line.points.len() - usize::from(!line.closed);
     let at = |index: usize, steps: isize| line.points[line.step(index, steps)].at;
     let points = line.points.iter().enumerate().flat_map(|(index, point)| {
-        let middle = (index < steps && point.at.distance(at(index, 1)) > 1.3 * STEP).then(|| {
+        let middle = (index < steps && point.at.distance(at(index, 1)) > 1.2 * STEP).then(|| {
             let curved = ((point.at + at(index, 1)) * 9.0 - at(index, -1) - at(index, 2)) / 16.0;
             Point { at: curved, strength: point.strength.midpoint(line.points[line.step(index, 1)].strength), ..*point }
         });

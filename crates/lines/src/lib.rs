@@ -19,8 +19,9 @@ pub use vector::{Path, paths, plain_strokes};
 
 use inkband_cpu::gbuffer::GBuffer;
 use inkband_cpu::stats::Phase;
-use inkband_plan::Frame;
+use inkband_plan::{Capsule, Frame};
 use reference::Reference;
+use std::sync::Arc;
 
 /// Makes the strokes of frames, and keeps its memory from one to the next.
 #[derive(Default)]
@@ -41,9 +42,16 @@ impl Inker {
         })
     }
 
-    /// The frame with the capsules of its drawn lines.
-    pub fn ink<'a>(&mut self, frame: Frame<'a>) -> Frame<'a> {
-        let strokes = self.strokes(&frame);
-        Frame { capsules: capsules(&strokes, &frame), ..frame }
+    /// The capsules that draw them.
+    pub fn capsules(&mut self, frame: &Frame) -> Arc<[Capsule]> {
+        let strokes = self.strokes(frame);
+        Phase::Lines.time(|| capsules(&strokes, frame))
     }
 }
+
+pub(crate) fn off(bit: u32) -> bool {
+    static M: std::sync::LazyLock<u32> = std::sync::LazyLock::new(|| {
+        std::env::var("OFF").map_or(0, |v| v.split(',').map(|b| 1 << b.parse::<u32>().unwrap()).sum())
+    });
+    *M >> bit & 1 == 1
+} //TEMP

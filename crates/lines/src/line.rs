@@ -4,7 +4,7 @@ use glam::Vec2;
 use inkband_plan::LineKind;
 
 /// The longest step between two points of a line.
-pub const STEP: f32 = 2.5;
+pub const STEP: f32 = 3.5;
 
 /// A point of a triangle.
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,13 +39,15 @@ pub struct Point {
     pub shift: f32,
     /// Its part of the ink, where several lines have been merged into one.
     pub share: f32,
+    /// How much of the paper round it other lines cover.
+    pub crowd: f32,
 }
 
 impl Point {
     /// With no facing, at full strength.
     pub fn new(at: Vec2, depth: f32, site: Site, kind: LineKind, radius: f32) -> Self {
         let (facing, is_outline, is_mass, is_corner) = (Vec2::ZERO, false, false, false);
-        let (strength, importance, shift, share) = (1.0, 0.5, 0.0, 1.0);
+        let (strength, importance, shift, share, crowd) = (1.0, 0.5, 0.0, 1.0, 0.0);
         Self {
             at,
             depth,
@@ -60,6 +62,7 @@ impl Point {
             importance,
             shift,
             share,
+            crowd,
         }
     }
 

@@ -29,7 +29,20 @@ pub struct Strokes {
     pub spilling: Vec<Stroke>,
 }
 
+/// The capsules of drawn lines that reach a tile.
+#[derive(Clone, Copy)]
+pub struct TileCapsules<'a> {
+    pub all: &'a [Capsule],
+    pub numbers: &'a [u32],
+    /// The picture's, from the tile's corner.
+    pub centre: Vec2,
+}
+
 impl Strokes {
+    pub fn is_empty(&self) -> bool {
+        self.within.is_empty() && self.spilling.is_empty()
+    }
+
     #[inline]
     pub fn push(&mut self, stroke: Stroke) {
         let (low, high) = (stroke.from.min(stroke.to).min_element(), stroke.from.max(stroke.to).max_element());
@@ -50,13 +63,12 @@ struct InkBuffer {
     touched: [u16; SQUARES],
 }
 
-/// Draws a tile's own strokes and its neighbours' over it, each set with the offset of its tile; and the frame's
-/// capsules of those numbers, with the offset of the picture's centre.
+/// Draws a tile's own strokes and its neighbours' over it, each set with the offset of its tile; and its capsules.
 pub fn ink<'a, S: Simd>(
     simd: S,
     frame: &Frame,
     near: impl Iterator<Item = (&'a Strokes, Vec2)>,
-    (capsules, centre): (&[u32], Vec2),
+    capsules: TileCapsules,
     target: &mut TileOutput,
 ) {
     thread_local!(static BUFFER: RefCell<Box<InkBuffer>> = RefCell::new(Box::new(InkBuffer {
@@ -71,8 +83,8 @@ pub fn ink<'a, S: Simd>(
                 }
             }
         }
-        if !capsules.is_empty() {
-            fill_capsules(simd, buffer, frame, capsules, centre);
+        if !capsules.numbers.is_empty() {
+            fill_capsules(simd, buffer, capsules, frame.samples > 1);
         }
         if buffer.touched != [0; SQUARES] {
             target.cleared = false;
@@ -90,10 +102,10 @@ fn stroke<S: Simd>(simd: S, buffer: &mut InkBuffer, strokes: &[Stroke], offset: 
 }
 
 #[simd]
-fn fill_capsules<S: Simd>(simd: S, buffer: &mut InkBuffer, frame: &Frame, numbers: &[u32], offset: Vec2) {
-    for &number in numbers {
-        let Capsule { ends: [from, to], radii, color, .. } = frame.capsules[number as usize];
-        fill::<S, true>(simd, buffer, [from + offset, to + offset], radii, color, frame.samples > 1);
+fn fill_capsules<S: Simd>(simd: S, buffer: &mut InkBuffer, capsules: TileCapsules, filtered: bool) {
+    for &number in capsules.numbers {
+        let Capsule { ends: [from, to], radii, color, .. } = capsules.all[number as usize];
+        fill::<S, true>(simd, buffer, [from + capsules.centre, to + capsules.centre], radii, color, filtered);
     }
 }
 

@@ -121,7 +121,7 @@ fn a_sheet_keeps_nothing_of_its_earlier_pictures() {
             let frame = stage.plan(&look(text), &View { turn, pass, ..still });
             let mut fresh = vec![7; (4 * region.width * region.height) as usize];
             renderer.draw(&frame, region, &mut fresh);
-            renderer.draw_on(&frame, region, &mut sheet);
+            renderer.draw_on(&frame, region, &mut sheet, &mut Default::default);
             assert!(sheet.rgba() == fresh, "{text:?} at {turn} in {region:?}");
         }
     }

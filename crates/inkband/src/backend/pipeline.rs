@@ -2,7 +2,7 @@
 
 use super::{ActiveBackend, Submitted};
 use crate::Result;
-use inkband_cpu::stats::Phase;
+use inkband_cpu::{CapsuleSource, stats::Phase};
 use inkband_plan::{Frame, Region};
 use std::collections::VecDeque;
 
@@ -24,25 +24,26 @@ impl<'a, T: Send> StripPipeline<'a, T> {
         &mut self,
         frame: &Frame,
         region: Region,
+        capsules: CapsuleSource,
         label: T,
         deliver: &mut (impl FnMut(T, &[u8]) -> Result<()> + Send),
     ) -> Result<()> {
         let depth = self.backend.depth();
         let due = if self.in_flight.len() < depth { None } else { self.in_flight.pop_front() };
         let pending = match (due, &mut *self.backend) {
-            (None, backend) => backend.submit(frame, region),
+            (None, backend) => backend.submit(frame, region, capsules),
             (Some((Submitted::Cpu, earlier)), ActiveBackend::Cpu { sheet, .. }) => {
                 std::mem::swap(sheet, &mut self.spare);
                 let (backend, drawn) = (&mut *self.backend, self.spare.rgba());
                 let write = || Phase::Write.time(|| deliver(earlier, drawn));
-                let (delivered, pending) = rayon::join(write, || backend.submit(frame, region));
+                let (delivered, pending) = rayon::join(write, || backend.submit(frame, region, capsules));
                 delivered.and(pending)
             }
             // The later strips in flight keep the GPU busy.
             #[cfg(feature = "gpu")]
             (Some((pending, earlier)), backend) => {
                 backend.finish(pending, |drawn| deliver(earlier, drawn))?;
-                backend.submit(frame, region)
+                backend.submit(frame, region, capsules)
             }
         };
         self.in_flight.push_back((pending?, label));

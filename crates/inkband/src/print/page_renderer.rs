@@ -67,7 +67,7 @@ impl<'a> PageRenderer<'a> {
 
     /// Draws a region of a frame, and lends its RGBA rows to `take`.
     pub fn draw(&mut self, frame: &Frame, region: Region, take: impl FnOnce(&[u8]) -> Result<()>) -> Result<()> {
-        let pending = self.backend.submit(frame, region)?;
+        let pending = self.backend.submit(frame, region, &mut || frame.capsules.clone())?;
         self.backend.finish(pending, take)
     }
 

@@ -7,7 +7,7 @@ use crate::{
 };
 use inkband_cpu::stats::Phase;
 use inkband_gpu::{Presenter, SharedDevice, Submitter, wgpu};
-use inkband_plan::Pass as PlannedPass;
+use inkband_plan::{Frame, Pass as PlannedPass};
 use std::{fmt, sync::Arc};
 
 struct Submit<F>(F);
@@ -54,7 +54,9 @@ impl Renderer {
         rayon::scope(|_| match self.planned(model, look, view)? {
             (frame, inker, ActiveBackend::SharedGpu(presenter)) => {
                 count_drawing();
-                Phase::Draw.time(|| presenter.draw(&inker.ink(frame))).map_err(gpu_error)
+                Phase::Draw
+                    .time(|| presenter.draw(&Frame { capsules: inker.capsules(&frame), ..frame }))
+                    .map_err(gpu_error)
             }
             _ => Err(Error::new(ErrorKind::Backend, "only a renderer from `Renderer::with_device` draws textures")),
         })

@@ -232,11 +232,24 @@ impl<'a> EdgeFinder<'a> {
         let apex = self.clip * apex.extend(1.0);
         let inwards = way.perp_dot(apex.truncate().truncate() - first.truncate() * apex.w);
         let facing = way.normalize_or_zero().perp() * -inwards.signum();
-        let outline = OutlineEdge { reference, own, is_border: edge.kind == LineKind::Border, facing, crease };
+        let outline = OutlineEdge {
+            reference,
+            own,
+            is_border: edge.kind == LineKind::Border,
+            facing,
+            crease,
+            overhang: if edge.kind == LineKind::Contour { self.overhang(edge) } else { 1.0 },
+        };
         let place = |share: f32| {
             let at = if share == 1.0 { last } else { first.lerp(last, share) };
             (at.truncate() + reference.centre, reference.frame.optics.depth(at.z))
         };
+        // Most seams have one colour on both sides.
+        let is_marked = |share: f32| seam_strength(reference, place(share).0, facing) > 0.0;
+        let tries = (way.length() / 10.0) as usize + 2;
+        if edge.kind == LineKind::Painted && !(0..tries).any(|index| is_marked((index as f32 + 0.5) / tries as f32)) {
+            return;
+        }
         let point = |share: f32| {
             let ((at, depth), mut weights) = (place(share), [0.0; 3]);
             let along = mix(within[0], within[1], share * start.w / mix(end.w, start.w, share));
@@ -251,11 +264,13 @@ impl<'a> EdgeFinder<'a> {
                 }
                 LineKind::Painted => {
                     (point.radius, point.importance) =
-                        (seam_strength(reference, &point) * reference.radius(self.number, edge.kind, depth), 0.35)
+                        (seam_strength(reference, at, facing) * reference.radius(self.number, edge.kind, depth), 0.35)
                 }
                 _ => (point.radius, point.importance) = (reference.radius(self.number, edge.kind, depth), 0.45),
             }
             point.importance *= mix(0.65, 1.0, ramp(size, 10.0, 100.0));
+            // The boldest outline would swamp a small part.
+            point.radius = mix(point.radius.min(0.8), point.radius, 0.3 + 0.7 * ramp(size, 15.0, 260.0));
             Point { strength, ..point }
         };
         let shows = |share: f32| {
@@ -269,8 +284,9 @@ impl<'a> EdgeFinder<'a> {
                     .map(|step| point(if step == steps { to } else { mix(from, to, step as f32 / steps as f32) })),
             );
             let is_whole = [from == 0.0 && within[0] == 0.0, to == 1.0 && within[1] == 1.0];
-            let joints = self.joints(edge, depth);
-            pieces.pieces.push((first..pieces.points.len(), [0, 1].map(|end| is_whole[end].then_some(joints[end]))));
+            let [first_joint, last_joint] = self.joints(edge, depth);
+            let joints = [is_whole[0].then_some(first_joint), is_whole[1].then_some(last_joint)];
+            pieces.pieces.push((first..pieces.points.len(), joints));
         });
     }
 
@@ -341,6 +357,20 @@ impl<'a> EdgeFinder<'a> {
         let hardness = ramp((own[0] - other[0]).length() + (own[1] - other[1]).length(), 0.05, 0.4);
         let by_angle = mix(ramp(sharpness, 0.35, 0.85), mix(0.65, 1.0, ramp(sharpness, 0.0, 0.5)), hardness);
         by_angle * (span / detail.max(1e-6) - 1.0).clamp(0.0, 1.0)
+    }
+
+    /// From 0 to 1, how far the surface really turns away at a fold. A lone face that has only just passed edge-on hides
+    /// its whole depth at once, so its line would pop up.
+    fn overhang(&self, edge: Edge) -> f32 {
+        let vertices = self.vertices(edge.across / 4, 0);
+        let [a, b, c] = [0, 1, 2].map(|corner| self.geometry.position(vertices[corner]));
+        let [_, from, _] = self.vertices(edge.triangle, edge.corner);
+        let towards = self.to_viewer(self.geometry.position(from)).normalize_or_zero();
+        let facing = |vertex: u32| Vec3A::from_vec4(self.geometry.normals[vertex as usize].into()).dot(towards);
+        // Seen from behind, a face turns away where its normals come to face the eye.
+        let face = (b - a).cross(c - a).normalize_or_zero().dot(towards);
+        let least = vertices.into_iter().map(|vertex| -face.signum() * facing(vertex)).fold(1.0, f32::min);
+        ramp(least, 0.15, 0.0).max(ramp(face.abs(), 0.0, 0.2))
     }
 
     /// Takes the lines from the edges of a cut-out where its alpha has taken the surface.

@@ -13,28 +13,44 @@ pub fn weigh(points: Vec<Point>, spacing: f32) -> Vec<Point> {
     // How far along it is summed, how much farther a point to the side counts as, and the sums at which a line begins
     // and is whole, as shares of that of a long, strong line.
     let (reach, narrowness, [least, whole]) = match first.kind {
-        LineKind::Painted => (9.0, 1.6, [0.14, 0.42]),
-        LineKind::Form => (14.0 + 1.5 * spacing, 2.5, [0.1, 0.5]),
-        LineKind::Silhouette => (14.0, 1.0, [0.3, 0.85]),
-        _ => (26.0, 1.6, [0.12, 0.6]),
+        LineKind::Painted => (10.0, 1.6, [0.16, 0.42]),
+        LineKind::Form => (20.0 + 1.5 * spacing, 3.0, [0.14, 0.58]),
+        LineKind::Silhouette => (17.0, 1.0, [0.2, 0.8]),
+        _ => (36.0, 1.8, [0.12, 0.55]),
     };
     let grid = PointGrid::new((0..).zip(points.iter().map(|point| point.at)), 0.5 * reach);
-    let others: Vec<(Vec2, Vec2, f32)> = points.iter().map(|point| (point.at, point.facing, point.strength)).collect();
+    let others: Vec<(Vec2, Vec2, f32)> = grid
+        .order()
+        .iter()
+        .map(|&number| &points[number as usize])
+        .map(|point| (point.at, point.facing, point.strength))
+        .collect();
     let weighed = |point: &Point| {
         let (along, across) = (point.facing.perp() / reach, point.facing * (narrowness / reach));
-        let extent = (point.facing.perp().abs() * reach).max(Vec2::splat(reach / narrowness)) * 1.1;
-        let mut sum = 0.0;
-        grid.near(point.at, extent).for_each(|other| {
-            let (at, facing, strength) = others[other];
+        let extent = Vec2::splat(reach);
+        let (mut sum, mut clutter) = (0.0, 0.0);
+        grid.runs(point.at, extent).flat_map(|run| &others[run]).for_each(|&(at, facing, strength)| {
             let within =
                 (1.0 - Vec2::new((at - point.at).dot(along), (at - point.at).dot(across)).length_squared()).max(0.0);
-            let agreement = if narrowness > 1.0 { facing.dot(point.facing).abs() } else { 1.0 };
+            let agreement = match (point.kind, facing.dot(point.facing)) {
+                // The sides of a hole or a slit face each other, and count against it.
+                (LineKind::Silhouette, cosine) => {
+                    1.0 + 2.0 * cosine.min(0.0) * ramp((at - point.at).dot(point.facing), 0.0, 2.0)
+                }
+                (LineKind::Form, cosine) => cosine.abs(),
+                // The other side of a mark is no more evidence for it.
+                (_, cosine) => cosine.max(0.0),
+            };
             sum += strength * within * agreement;
+            clutter +=
+                strength * (1.0 - at.distance_squared(point.at) / (reach * reach)).max(0.0) * f32::from(within == 0.0);
         });
-        // Along a diagonal the points lie farther apart.
-        let share = sum * spacing / point.facing.abs().max_element() / (4.0 / 3.0 * reach);
+        // A fold among many others is the grain of a cloth or a scan. Along a diagonal the points lie farther apart.
+        let share = (sum - if point.kind == LineKind::Form { 0.3 * clutter } else { 0.0 }) * spacing
+            / point.facing.abs().max_element()
+            / (4.0 / 3.0 * reach);
         let firmed =
-            if point.is_mass { point.strength } else { (2.2 * point.strength).min(0.5 + 0.5 * point.strength) };
+            if point.is_mass { point.strength } else { (2.0 * point.strength).min(0.45 + 0.55 * point.strength) };
         Point { strength: firmed * ramp(share, least, whole), ..*point }
     };
     points.par_iter().with_min_len(256).map(weighed).filter(|point| point.strength > 0.0).collect()

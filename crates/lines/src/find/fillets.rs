@@ -7,6 +7,7 @@ use crate::line::{Point, ramp};
 use crate::reference::{Reference, Sample};
 use glam::{IVec2, Vec2, Vec3A};
 use inkband_cpu::gbuffer::SIDE;
+use inkband_plan::OPEN;
 
 /// Pixels between the places where one is looked for.
 pub const SPACING: i32 = 6;
@@ -78,6 +79,18 @@ impl Profile<'_> {
         Some((STRIDE * (index as f32 + share - STRIDES as f32), strength))
     }
 
+    /// Whether a triangle is part of a flat face: it has a neighbour in its plane. On a
+    /// sculpted surface the normals pause now and then, but never so exactly.
+    fn is_flat(&self, sample: Sample) -> bool {
+        let (geometry, triangle) = (self.reference.frame.geometry, sample.triangle()[1]);
+        let face = |triangle: u32| {
+            let [a, b, c] = geometry.corners(triangle as usize);
+            (b - a).cross(c - a).normalize_or_zero()
+        };
+        let mut neighbours = geometry.links[triangle as usize].across.into_iter().filter(|&edge| edge != OPEN);
+        neighbours.any(|edge| face(edge / 4).cross(face(triangle)).length() < 5e-4)
+    }
+
     /// Reads normals to one side until they stop turning. Gives how flat the face there is, up to 1 if the bend only
     /// eases or meets a sharp edge and up to 2 if it is flat, and the index of its normal.
     fn flank(&self, way: isize, normals: &mut [Vec3A; 2 * STRIDES + 1]) -> Option<(f32, usize)> {
@@ -101,10 +114,13 @@ impl Profile<'_> {
                 break;
             };
             (normals[index(strides)], depth) = (next.normal(), reference.depth(next));
-            let turn = next.normal().distance(normals[index(strides.saturating_sub(2))]) / self.rate;
-            let flatness = if strides > 2 { ramp(turn, 0.4, 0.25) + ramp(turn, 0.12, 0.05) } else { 0.0 };
+            let turn = next.normal().distance(normals[index(strides.saturating_sub(2))]);
+            let flat = || {
+                Some(ramp(turn / self.rate, 0.12, 0.05)).filter(|&flat| flat > 0.0 && self.is_flat(next)).unwrap_or(0.0)
+            };
+            let flatness = if strides > 2 { ramp(turn / self.rate, 0.4, 0.25) + flat() } else { 0.0 };
             best = if flatness > best.0 { (flatness, index(strides)) } else { best };
-            if flatness == 2.0 {
+            if flatness == 2.0 || strides > 2 && turn < 0.05 * self.rate {
                 break;
             }
         }

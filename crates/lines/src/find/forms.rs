@@ -3,7 +3,9 @@
 //! side of that. The coarser level finds broader folds, and the valleys of shade of Lee, Markosian, Lee
 //! and Hughes (2007), which give brows, lips and jaws.
 
-use super::window::{self, Area, Plane, Window, crests, eigenvector, interpolated, respond, shifted, with_windows};
+use super::window::{
+    self, Area, Crest, Plane, Window, crests, eigenvector, interpolated, respond, shifted, with_windows,
+};
 use crate::line::{Point, mix, ramp};
 use crate::reference::{Reference, Sample, normal_field};
 use glam::{Vec2, Vec3A};
@@ -14,22 +16,28 @@ use inkband_plan::LineKind;
 const VALLEY: [f32; 2] = [0.11, 0.42];
 const RIDGE: [f32; 2] = [0.45, 0.95];
 /// The same for how much darker a valley of shade must be than its sides.
-const SHADE: [f32; 2] = [0.025, 0.12];
+const SHADE: [f32; 2] = [0.012, 0.07];
 /// That shade is from a light above the eye. It is not the look's, so lines stay put as lamps move.
-const LIGHT: Vec3A = Vec3A::new(0.0, 0.5, 0.87);
+const LIGHT: Vec3A = Vec3A::new(0.0, 0.35, 0.94);
 
 pub fn find(reference: &Reference, area: Area, points: &mut Vec<Point>) {
     with_windows(|[normals, Window([response, shade, spare]), _]| {
-        let (is_coarse, units) = (area.step > 2, Vec3A::splat(1.0 / NORMAL_UNIT));
+        let (is_coarse, units) = (area.step > 2, &[1.0 / NORMAL_UNIT; 2]);
         match is_coarse {
             false => normals.unpack::<2>((reference, area), |tile| &tile.normals, normal_field, units),
             true => normals.unpack::<4>((reference, area), |tile| &tile.normals, normal_field, units),
         }
-        normals.blur(reference, spare, 1);
-        if is_coarse {
+        let [x, y, z] = &mut normals.0;
+        for _ in 0..if is_coarse { 1 } else { 2 } {
+            window::blur(reference, x, spare, 1);
+            window::blur(reference, y, spare, 1);
+        }
+        reference.cpu.vectorized(
+            #[inline(always)]
+            || z.iter_mut().zip(x.iter().zip(&*y)).for_each(|(z, (x, y))| *z = (1.001 - x * x - y * y).abs().sqrt()),
+        );
+        if is_coarse && !crate::off(7) {
             shade_valleys(reference, area, normals, [shade, response], points);
-        } else {
-            normals.blur(reference, spare, 1);
         }
         folds(reference, area, normals, response, points);
     });
@@ -42,28 +50,45 @@ fn folds(reference: &Reference, area: Area, normals: &Window, response: &mut Pla
         reference,
         response,
         #[inline(always)]
-        |index| {
+        move |index| {
             let slope = |plane: &Plane, x: isize, y: isize| shifted(plane, x, y)[index] - shifted(plane, -x, -y)[index];
             let (across, down, mixed) = (slope(x, 1, 0), -slope(y, 0, 1), slope(x, 0, 1) - slope(y, 1, 0));
-            0.25 * ((across + down).abs() + ((across - down) * (across - down) + mixed * mixed).sqrt())
+            let curvature = 0.25 * ((across + down).abs() + ((across - down) * (across - down) + mixed * mixed).sqrt());
+            // Less is too gentle for a ridge.
+            if (across + down > 0.0) & (curvature < 0.18 * RIDGE[0]) { 0.0 } else { curvature }
         },
     );
     let is_ridge = |[dx, dy]: [Vec3A; 2]| dx.x > dy.y;
     let across = |index: usize| {
         let [dx, dy] = normals.slopes(index);
         let across = eigenvector(Vec2::new(dx.x, -dy.y), 0.5 * (dy.x - dx.y));
-        let least = if is_ridge([dx, dy]) { 0.16 * RIDGE[0] } else { 0.0 };
-        (response[index] > least).then_some(if is_ridge([dx, dy]) { across } else { across.perp() })
+        Some(if is_ridge([dx, dy]) { across } else { across.perp() })
     };
-    crests(reference, response, 0.25 * VALLEY[0], across, |at, across, index| {
-        points.extend(fold(reference, area, normals, at, across, is_ridge(normals.slopes(index))));
+    crests(reference, response, 0.2 * VALLEY[0], across, |crest| {
+        points.extend(fold(reference, area, normals, crest, is_ridge(normals.slopes(crest.index))));
     });
 }
 
-fn fold(reference: &Reference, area: Area, normals: &Window, at: Vec2, across: Vec2, is_ridge: bool) -> Option<Point> {
+fn fold(reference: &Reference, area: Area, normals: &Window, crest: Crest, is_ridge: bool) -> Option<Point> {
+    let Crest { at, across, prominence, .. } = crest;
     let (place, reach) = (area.to_picture(at), across * area.step as f32);
     let sample = reference.sample_at(place)?;
+    if is_ridge && crate::off(8) {
+        return None;
+    } //TEMP
+
+    let beside = |side: f32| reference.sample_at(place + (across + reach * 0.4) * side);
+    let (before, after) = (beside(-1.0)?, beside(1.0)?);
     let (lines, style) = reference.lines(sample.triangle()[0])?;
+    let (crease, jump) = ((2.0 - 2.0 * lines.crease_cosine).sqrt(), before.normal().distance(after.normal()));
+    // Most crests lie on lines of the mesh.
+    let is_creased = |sample: Sample| reference.frame.geometry.links[sample.triangle()[1] as usize].creases != [0; 4];
+    let is_hard_edge = reference.island(before) != reference.island(after);
+    if reference.part(before.triangle()) != reference.part(after.triangle())
+        || is_hard_edge && jump > crease && is_creased(before) && is_creased(after)
+    {
+        return None;
+    }
     let normal = |cells: f32| normals.at(at + across * cells);
     let profile = [normal(-4.0), normal(-2.0), normal(2.0), normal(4.0)];
     // The turn over each stretch, counted positive in the fold's own sense.
@@ -76,16 +101,13 @@ fn fold(reference: &Reference, area: Area, normals: &Window, at: Vec2, across: V
         true => (1.7 * turn(0).abs().max(turn(2).abs()), RIDGE),
         false => (0.65 * (turn(0) + turn(2)).max(0.0), VALLEY),
     };
-    let excess = (turn(1) - flank) * mix(0.4, 1.6, style.amount) * if area.step > 2 { 0.8 } else { 1.0 };
-    let mut strength = Some(ramp(excess, from, to)).filter(|&strength| strength > 0.0)?;
+    let excess = (turn(1) - flank) * mix(0.4, 1.6, style.amount) * if area.step > 2 && !is_ridge { 1.3 } else { 1.0 };
+    let mut strength = Some(ramp(excess, from, to) * prominence).filter(|&strength| strength > 0.0)?;
     strength *= unbroken(reference, sample, place, reach);
 
     // A hard edge between facets is a crease or nothing, unless it is one of a bevel's.
-    let beside = |side: f32| reference.sample_at(place + (across + reach * 0.4) * side);
-    let (before, after) = (beside(-1.0)?, beside(1.0)?);
-    if reference.island(before) != reference.island(after) {
-        let hardness = ramp(before.normal().distance(after.normal()) / turn(1), 0.5, 0.8);
-        let crease = (2.0 - 2.0 * lines.crease_cosine).sqrt();
+    if is_hard_edge {
+        let hardness = ramp(jump / turn(1), 0.5, 0.8);
         let is_creased = f32::from(lines.pens[LineKind::Crease as usize].is_some());
         strength *= mix(1.0, is_creased * ramp(turn(1), crease, 1.2 * crease), hardness);
     }
@@ -109,7 +131,7 @@ fn shade_valleys(
         reference,
         response,
         #[inline(always)]
-        |index| {
+        move |index| {
             let bend = |x: isize, y: isize| {
                 shifted(shade, x, y)[index] + shifted(shade, -x, -y)[index] - 2.0 * shifted(shade, 0, 0)[index]
             };
@@ -121,15 +143,14 @@ fn shade_valleys(
         let (diagonal, mixed) = window::hessian(|index| shade[index], index, 1);
         Some(eigenvector(diagonal, mixed))
     };
-    crests(reference, response, 0.2 * SHADE[0], across, |at, across, _| {
+    crests(reference, response, 0.2 * SHADE[0], across, |Crest { at, across, prominence, .. }| {
         let valley = || {
             let (place, here) = (area.to_picture(at), interpolated(shade, at));
             let side = |way: f32| interpolated(shade, at + across * (3.0 * way)) - here;
             let sample = reference.sample_at(place)?;
-            let depth = (0.8 * side(-1.0).min(side(1.0)) + 0.2 * side(-1.0).max(side(1.0)))
-                * mix(0.4, 1.6, reference.lines(sample.triangle()[0])?.1.amount);
-            let strength =
-                Some(ramp(depth, SHADE[0], SHADE[1]) * ramp(here, 0.8, 0.6)).filter(|&strength| strength > 0.0)?;
+            let depth = side(-1.0).min(side(1.0)) * mix(0.4, 1.6, reference.lines(sample.triangle()[0])?.1.amount);
+            let strength = Some(prominence * ramp(depth, SHADE[0], SHADE[1]) * ramp(here, 0.62, 0.42))
+                .filter(|&strength| strength > 0.0)?;
             // Beside a fold it would only double that.
             let turn = |from: f32| {
                 (normals.at(at + across * from) - normals.at(at + across * (from + 3.0)))
@@ -165,17 +186,20 @@ pub fn point(
 /// From 0 where the surface ends within about two steps to either side of a place, to 1 where it goes on for four.
 fn unbroken(reference: &Reference, sample: Sample, at: Vec2, step: Vec2) -> f32 {
     let (part, first) = (reference.part(sample.triangle()), reference.depth(sample));
-    let most = 4.0 * reference.pixel(first) * step.length();
+    let (unit, mut whole) = (reference.pixel(first) * step.length(), 1.0_f32);
     // For each side, the last depth and how much that rose.
     let mut sides = [(first, 0.0); 2];
-    for (steps, share) in [(1.0, 0.0), (2.0, 0.0), (3.0, 0.4), (4.0, 0.8)] {
+    for (steps, share) in [(1.0, 0.0), (2.0, 0.0), (2.7, 0.25), (3.4, 0.5), (4.1, 0.75)] {
         for ((depth, rise), way) in sides.iter_mut().zip([step, -step]) {
-            let next = reference.sample_at(at + way * steps).filter(|next| reference.part(next.triangle()) == part);
-            match next.map(|next| reference.depth(next)) {
-                Some(next) if (next - *depth - *rise).abs() <= most => (*depth, *rise) = (next, next - *depth),
-                _ => return share,
-            }
+            let Some(next) =
+                reference.sample_at(at + way * steps).filter(|next| reference.part(next.triangle()) == part)
+            else {
+                return whole.min(share);
+            };
+            let next = reference.depth(next);
+            whole = whole.min(mix(share, 1.0, ramp((next - *depth - *rise).abs() / unit, 5.0, 1.5)));
+            (*depth, *rise) = (next, next - *depth);
         }
     }
-    1.0
+    whole
 }

@@ -1,6 +1,6 @@
 //! Intersections: where the planes of two neighbouring pixels' triangles change places in depth.
 
-use super::window::{Area, marked};
+use super::window::{Area, for_marked};
 use crate::line::{Point, mix, ramp};
 use crate::reference::{Reference, Sample, normal_field};
 use glam::{IVec2, Vec2};
@@ -9,26 +9,33 @@ use inkband_plan::LineKind;
 
 pub fn find(reference: &Reference, area: Area, points: &mut Vec<Point>) {
     let Some(tile) = reference.tile(area.place) else { return };
-    // Most neighbours lie on one smooth surface, which their normals show. A tile's last pixels are always asked.
-    let mut asked = [[1_u8; SIDE * SIDE]; 2];
-    reference.cpu.vectorized(
-        #[inline(always)]
-        || {
-            for (asked, apart) in asked.iter_mut().zip([1, SIDE]) {
-                for ((asked, &a), &b) in asked.iter_mut().zip(&tile.normals).zip(&tile.normals[apart..]) {
-                    let change = |axis: usize| (normal_field(a, axis) - normal_field(b, axis)).abs();
-                    *asked = u8::from((change(0) + change(1) + change(2) > 140) & (a != 0) & (b != 0));
+    for (axis, apart) in [1, SIDE].into_iter().enumerate() {
+        // An intersection is a sharp valley: the normals lean towards each other. The picture's y is down.
+        let is_valley = move |a: i32, b: i32| {
+            let lean = (normal_field(a, axis) - normal_field(b, axis)) * (1 - 2 * axis as i32);
+            let change = lean + (normal_field(a, 2) - normal_field(b, 2)).abs() / 2;
+            (lean > -40) & (change > 70) & (a != 0) & (b != 0)
+        };
+        let mut valleys = [0; SIDE * SIDE];
+        let marks = &mut valleys;
+        reference.cpu.vectorized(
+            #[inline(always)]
+            move || {
+                for ((valley, &a), &b) in marks.iter_mut().zip(&tile.normals).zip(&tile.normals[apart..]) {
+                    *valley = u8::from(is_valley(a, b));
                 }
-            }
-        },
-    );
-    asked[0].iter_mut().skip(SIDE - 1).step_by(SIDE).for_each(|asked| *asked = 1);
-    for (axis, asked) in asked.iter().enumerate() {
-        for index in marked(asked) {
-            let pixel = area.place * SIDE as i32 + IVec2::new((index % SIDE) as i32, (index / SIDE) as i32);
-            let pair = reference.sample(pixel).zip(reference.sample(pixel + IVec2::AXES[axis]));
-            points.extend(pair.and_then(|pair| crossing(reference, pair.into(), pixel.as_vec2() + 0.5, axis)));
+            },
+        );
+        let next = reference.tile(area.place + IVec2::AXES[axis]);
+        for first in (0..SIDE).map(|along| along * (SIDE + 1 - apart)) {
+            let last = first + (SIDE - 1) * apart;
+            valleys[last] = u8::from(next.is_some_and(|next| is_valley(tile.normals[last], next.normals[first])));
         }
+        for_marked(&valleys, |index| {
+            let pixel = area.origin() + IVec2::new((index % SIDE) as i32, (index / SIDE) as i32);
+            let pair = Sample::of(tile, index).zip(reference.sample(pixel + IVec2::AXES[axis]));
+            points.extend(pair.and_then(|pair| crossing(reference, pair.into(), pixel.as_vec2() + 0.5, axis)));
+        });
     }
 }
 
@@ -75,7 +82,10 @@ fn crossing(reference: &Reference, samples: [Sample; 2], at: Vec2, axis: usize) 
 
 /// Whether two triangles of one part are within two steps of each other across edges.
 fn touch(reference: &Reference, [_, a]: [u32; 2], [_, b]: [u32; 2]) -> bool {
-    let round = |triangle: u32| reference.frame.geometry.links[triangle as usize].across.map(|edge| edge / 4);
+    let round = |triangle: u32| {
+        let [a, b, c] = reference.frame.geometry.links[triangle as usize].across;
+        [a / 4, b / 4, c / 4]
+    };
     let (round_a, round_b) = (round(a), round(b));
     round_a.iter().any(|&next| next == b || next != inkband_plan::OPEN / 4 && round_b.contains(&next))
 }

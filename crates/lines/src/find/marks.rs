@@ -3,17 +3,17 @@
 //! stroke along its middle, and a letter keeps its junctions and its shape.
 
 use super::painted::{self, WEIGHTS};
-use super::window::{Area, Plane, Window, dilate, erode, interpolated, zero_crossings};
+use super::window::{Area, Plane, WIDTH, Window, dilate, erode, interpolated, zero_crossings};
 use crate::line::{Point, mix, ramp};
-use crate::reference::{Reference, Sample};
+use crate::reference::{Reference, Sample, floor};
 use glam::Vec2;
 
 /// The contrast at which a mark's line begins, and that at which it has its full strength.
-const CONTRAST: [f32; 2] = [0.045, 0.15];
+const CONTRAST: [f32; 2] = [0.065, 0.2];
 /// The widest mark, in pixels.
 const WIDEST: f32 = 6.5;
 
-/// Leaves in `inked` the contrast of the marks near each cell.
+/// Leaves in `inked` how strongly the outline of a mark passes by each cell.
 pub fn find(
     reference: &Reference,
     area: Area,
@@ -37,20 +37,22 @@ pub fn find(
         for (((inside, level), ground), core) in inside.iter_mut().zip(&*level).zip(&*ground).zip(&*core) {
             *inside = ground - level - 0.48 * (ground - core) - 0.01;
         }
-        let marks = Marks { reference, area, sign, level, ground, core };
-        zero_crossings(reference, inside, |at, slope| points.extend(marks.point(at, slope.normalize_or_zero())));
-
-        for ((inside, level), ground) in inside.iter_mut().zip(&*level).zip(&*ground) {
-            *inside = ground - level;
-        }
-        dilate(reference, inside, spare, 1);
-        inked.iter_mut().zip(&*inside).for_each(|(inked, &own)| *inked = if own > *inked { own } else { *inked });
+        let marks = Marks { reference, area, colors, sign, level, ground, core };
+        zero_crossings(reference, inside, |at, slope| {
+            let Some(point) = marks.point(at, slope.normalize_or_zero()) else { return };
+            let cell = floor(at + 0.5).as_usizevec2();
+            for row in cell.y - 1..=cell.y + 1 {
+                inked[row * WIDTH + cell.x - 1..][..3].iter_mut().for_each(|inked| *inked = inked.max(point.strength));
+            }
+            points.push(point);
+        });
     }
 }
 
 struct Marks<'a> {
     reference: &'a Reference<'a>,
     area: Area,
+    colors: &'a Window,
     /// 1 for dark marks, and -1 for light ones.
     sign: f32,
     /// The lightness, times that.
@@ -71,11 +73,13 @@ impl Marks<'_> {
         }
         let (reference, place) = (self.reference, self.area.to_picture(at));
         let sample = reference.sample_at(place + inwards)?;
-        let contrast = (ground - core) * painted::gain(reference, sample, ground.abs().max(core.abs()))?;
+        let width = self.chord(at, inwards);
+        let color = |pixels: f32| self.colors.at(at + inwards * pixels);
+        let in_color = color(0.5 * width).distance(color(-2.0)).min(2.0 * (ground - core));
+        let contrast = in_color.max(ground - core) * painted::gain(reference, sample, ground.abs().max(core.abs()))?;
         if contrast < CONTRAST[0] {
             return None;
         }
-        let width = self.chord(at, inwards);
         let beside = |pixels: f32| {
             reference.sample_at(place + inwards * pixels).map(|other| painted::continuity(reference, sample, other))
         };
@@ -87,12 +91,15 @@ impl Marks<'_> {
             .into_iter()
             .fold(width, f32::min);
         let strength = ramp(contrast, CONTRAST[0], CONTRAST[1]) * on_one_surface * ramp(diameter, widest, widest - 1.5);
-        let strength = Some(strength).filter(|&strength| strength > 0.0)? * self.is_figure(sample, place, ground, core);
+        // Ink would hide light lettering on its dark ground, so that is outlined as a shape.
+        let strength = strength * if self.sign < 0.0 { ramp(contrast, 0.42, 0.3) } else { 1.0 };
+        let strength =
+            Some(strength).filter(|&strength| strength > 0.0)? * self.is_figure(sample, place, inwards, width);
 
         let point = painted::point(reference, sample, place, inwards, strength, contrast)?;
         // Blurring makes a hairline seem two pixels wide. Only a clear mark is inked wider than the pen.
         let own = (0.47 * (diameter * diameter - 2.5).max(0.0).sqrt()).clamp(0.7 * point.radius, 4.5 * point.radius);
-        let radius = mix(own.min(0.85 * point.radius), own, ramp(contrast, 0.16, 0.3));
+        let radius = mix(own.min(0.85 * point.radius), own, ramp(contrast, 0.16, 0.3) * self.sign.max(0.0));
         Some(Point { radius, shift: 0.5 * diameter, ..point })
     }
 
@@ -110,19 +117,26 @@ impl Marks<'_> {
         WIDEST
     }
 
-    /// From 0 to 1, whether it is a figure and not the gap between two: it is, if its colour is the rarer one round it.
-    /// In doubt the dark one is.
-    fn is_figure(&self, sample: Sample, at: Vec2, ground: f32, core: f32) -> f32 {
-        let (reference, mut way, mut sum, mut count) = (self.reference, Vec2::X, 0.0, 1e-3);
+    /// From 0 to 1, whether it is a figure and not the gap between two. A dark one is unless its colour is the usual one
+    /// round it. A light one must lie on one colour, which is the usual one.
+    fn is_figure(&self, sample: Sample, at: Vec2, inwards: Vec2, width: f32) -> f32 {
+        let reference = self.reference;
+        let color = |pixels: f32| reference.sample_at(at + inwards * pixels).unwrap_or(sample).color() * WEIGHTS;
+        let (own, sides) = (color(0.5 * width), [color(-2.0), color(width + 2.0)]);
+        let ground = sides[0].midpoint(sides[1]);
+        let (contrast, mut way, mut alike, mut count) = (own.distance(ground), Vec2::X, 0.0, 1e-3);
         for tap in 0..24 {
             // A golden-angle spiral.
-            way = way.rotate(Vec2::new(-0.737_369, 0.675_490));
+            way = way.rotate(Vec2::new(-0.737_369, 0.675_49));
             let other = reference.sample_at(at + way * (3.0 + 0.5 * tap as f32));
             if let Some(other) = other.filter(|&other| painted::is_level(reference, sample, other, 60.0)) {
-                let level = self.sign * other.color().dot(WEIGHTS * WEIGHTS);
-                (sum, count) = (sum + ramp(level, ground, core), count + 1.0);
+                let apart = (other.color() * WEIGHTS).distance(if self.sign > 0.0 { own } else { ground });
+                (alike, count) = (alike + ramp(apart / contrast, 0.7, 0.25), count + 1.0);
             }
         }
-        if self.sign > 0.0 { ramp(sum / count, 0.8, 0.66) } else { ramp(sum / count, 0.42, 0.28) }
+        match self.sign > 0.0 {
+            true => ramp(alike / count, 0.72, 0.55),
+            false => ramp(alike / count, 0.5, 0.66) * ramp(sides[0].distance(sides[1]) / contrast, 0.7, 0.4),
+        }
     }
 }

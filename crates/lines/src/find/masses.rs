@@ -12,7 +12,7 @@ use inkband_plan::LineKind;
 /// The coverage that is outlined. Under a half, so that the leaves of a spray join up.
 const LEVEL: f32 = 0.42;
 /// How far a clump must stand off, in pixels of depth, for its line to begin and to have its full strength.
-const CLUMP: [f32; 2] = [22.0, 75.0];
+const CLUMP: [f32; 2] = [10.0, 60.0];
 
 pub fn are_in_view(reference: &Reference) -> bool {
     reference.frame.geometry.components.iter().any(|component| component.is_scattered)
@@ -23,8 +23,9 @@ fn is_member(reference: &Reference, sample: Sample) -> bool {
     reference.is_cut_out(sample.triangle()[0]) || reference.component(sample.triangle(), 1.0).0.is_scattered
 }
 
-/// How far each of a tile's triangles is part of a mass, and how far that is as a leaf of its own shape.
-fn shares<'a>(reference: &'a Reference, tile: &'a Tile) -> impl Iterator<Item = Vec2> {
+/// How far each of a tile's triangles is part of a mass, and how far that is as a leaf of its own shape. If
+/// `by_facing`, a card counts less as it turns edge-on, since it then sweeps across the picture.
+fn shares<'a>(reference: &'a Reference, tile: &'a Tile, by_facing: bool) -> impl Iterator<Item = Vec2> {
     let geometry = reference.frame.geometry;
     tile.triangles.iter().map(move |&triangle| {
         let leaf = match geometry.components[geometry.component_of[triangle[1] as usize] as usize].is_scattered {
@@ -34,19 +35,25 @@ fn shares<'a>(reference: &'a Reference, tile: &'a Tile) -> impl Iterator<Item = 
             }
             false => 0.0,
         };
-        Vec2::new(leaf.max(f32::from(reference.is_cut_out(triangle[0]))), leaf)
+        let share = leaf.max(f32::from(reference.is_cut_out(triangle[0])));
+        if share == 0.0 || !by_facing {
+            return Vec2::new(share, leaf);
+        }
+        let [a, b, c] = reference.corners(triangle);
+        let sight = if reference.frame.optics.perspective { a.normalize_or_zero() } else { Vec3A::Z };
+        Vec2::new(share * ramp((b - a).cross(c - a).normalize_or_zero().dot(sight).abs(), 0.02, 0.3), leaf)
     })
 }
 
 /// Gives `find` the sums of an area that has any mass, lightly blurred and more so. They are the coverage; and then,
 /// times that, the nearness, and how much the edges there are left to this finder.
 fn with_sums(reference: &Reference, area: Area, find: impl FnOnce([&mut Window; 3])) {
-    if !area.tiles(reference).any(|tile| shares(reference, tile).any(|share| share.x > 0.0)) {
+    if !area.tiles(reference).any(|tile| shares(reference, tile, false).any(|share| share.x > 0.0)) {
         return;
     }
     with_windows(|[fine, coarse, spare]| {
         fine.for_tiles(reference, area, |window, tile, first, [rows, columns]| {
-            let (shares, step): (Vec<Vec2>, _) = (shares(reference, tile).collect(), area.step as usize);
+            let (shares, step): (Vec<Vec2>, _) = (shares(reference, tile, area.step > 2).collect(), area.step as usize);
             let read = |pixel: usize| match (shares.get(usize::from(tile.slots[pixel])), tile.nearness[pixel]) {
                 (Some(share), nearness) if nearness > 0.0 && share.x > 0.0 => {
                     Vec3A::new(1.0, nearness, (color_field(tile.colors[pixel], 3) as f32 / 255.0).max(share.y))
@@ -63,10 +70,13 @@ fn with_sums(reference: &Reference, area: Area, find: impl FnOnce([&mut Window; 
                 }
             }
         });
-        fine.blur(reference, &mut spare.0[0], 1);
+        let blur = |window: &mut Window, spare: &mut Window, spacings: &[usize]| {
+            spacings.iter().for_each(|&spacing| window.blur(reference, &mut spare.0[0], spacing));
+        };
+        let is_coarse = area.step > 2;
+        blur(fine, spare, if is_coarse { &[1, 1] } else { &[1] });
         coarse.0.copy_from_slice(&fine.0);
-        coarse.blur(reference, &mut spare.0[0], 1);
-        coarse.blur(reference, &mut spare.0[0], 2);
+        blur(coarse, spare, if is_coarse { &[2] } else { &[1, 2] });
         find([fine, coarse, spare]);
     });
 }
@@ -78,7 +88,9 @@ pub fn rims(reference: &Reference, area: Area, points: &mut Vec<Point>) {
         zero_crossings(reference, cover, |at, slope| {
             let (sums, facing) = (coarse.at(at), -slope.normalize_or_zero());
             // Where the slope is gentle, a slight turn of the leaves would move it far.
-            let strength = ramp(slope.length(), 0.025, 0.13) * ramp(sums.z / sums.x, 0.05, 0.25);
+            let is_broad =
+                ramp(coarse.at(at + facing * 3.0).x, 0.6, 0.3) * ramp(coarse.at(at - facing * 1.5).x, 0.25, 0.42);
+            let strength = is_broad * ramp(slope.length(), 0.02, 0.12) * ramp(sums.z / sums.x, 0.05, 0.25);
             points.extend(rim(reference, area.to_picture(at), sums.y / sums.x, facing, strength));
         });
     });
@@ -93,7 +105,8 @@ fn rim(reference: &Reference, at: Vec2, nearness: f32, facing: Vec2, strength: f
     };
     let beyond = [2.0, 4.0].into_iter().flat_map(|pixels| reference.samples_round(at + facing * pixels));
     let (stands_off, clear) = (beyond.map(stands_off).sum::<f32>() / 8.0, clearance(reference, &point));
-    point.radius *= swell(reference, &point) * mix(0.45, 0.62, clear);
+    point.radius *= swell(reference, &point) * mix(0.48, 0.7, clear);
+    point.shift = strength * serration(reference, &point, |sample| is_member(reference, sample));
     Some(Point { strength: strength * ramp(stands_off, 0.3, 0.9), importance: 0.5 + 0.45 * clear, ..point })
 }
 
@@ -113,20 +126,27 @@ pub fn clumps(reference: &Reference, area: Area, points: &mut Vec<Point>) {
             let (facing, steepness) = (-slope).normalize_and_length();
             let (inside, outside) = (coarse.at(at - facing * 2.5), coarse.at(at + facing * 2.5));
             let gap = behind(nearness(inside), nearness(outside));
-            let strength = ramp(gap * mix(0.3, 1.0, shadedness(reference, facing)), CLUMP[0], CLUMP[1])
-                * ramp(steepness, 0.02 * gap, 0.12 * gap)
-                * ramp(inside.x.min(outside.x), 0.45, 0.8)
+            let strength = ramp(gap * mix(0.2, 1.0, shadedness(reference, facing)), CLUMP[0], CLUMP[1])
+                * ramp(steepness, 0.01 * gap, 0.09 * gap)
+                * ramp(inside.x.min(outside.x), 0.2, 0.6)
                 * ramp(inside.z / inside.x, 0.05, 0.25);
             let point = (strength > 0.0)
                 .then(|| point(reference, area.to_picture(at), nearness(inside), facing, LineKind::Contour));
-            points.extend(point.flatten().map(|point| Point {
-                radius: 0.65 * point.radius,
-                strength,
-                importance: 0.45,
-                ..point
+            let between = nearness(inside).midpoint(nearness(outside));
+            points.extend(point.flatten().map(|point| {
+                let shift = 0.45 * serration(reference, &point, |sample| sample.nearness() > between);
+                Point { radius: 0.75 * point.radius, strength, importance: 0.45, shift, ..point }
             }));
         });
     });
+}
+
+/// How far the edge of the leaves themselves lies beyond a point of their blurred outline, within two pixels. That makes
+/// the line jagged as they are, and is too little to make it jump.
+fn serration(reference: &Reference, point: &Point, is_inside: impl Fn(Sample) -> bool) -> f32 {
+    let samples =
+        [-1.5, 0.0, 1.5].into_iter().flat_map(|pixels| reference.samples_round(point.at + point.facing * pixels));
+    samples.flatten().filter(|&sample| is_inside(sample)).count() as f32 * (3.6 / 12.0) - 1.8
 }
 
 fn point(reference: &Reference, at: Vec2, nearness: f32, facing: Vec2, kind: LineKind) -> Option<Point> {

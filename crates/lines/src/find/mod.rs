@@ -45,6 +45,10 @@ pub fn lines(reference: &Reference) -> Vec<Line> {
         (has_masses, 2, &masses::rims),
         (has_masses, 4, &masses::clumps),
     ];
+    let mut finders = finders;
+    for i in 0..7 {
+        finders[i].0 &= !crate::off(i as u32);
+    } //TEMP
     let in_picture = finders.into_par_iter().filter(|&(is_on, ..)| is_on).flat_map_iter(|(_, step, find)| {
         let count = (reference.buffer.count + step - 1) / step;
         let points_of = |index: i32| {

@@ -16,6 +16,8 @@ pub struct OutlineEdge<'a> {
     pub facing: Vec2,
     /// How much of a crease's width it has in any case.
     pub crease: f32,
+    /// From 0 to 1, how far the surface turns away behind it.
+    pub overhang: f32,
 }
 
 /// How far a component of that size in pixels is a leaf, which is outlined with its neighbours and not alone.
@@ -53,7 +55,10 @@ impl OutlineEdge<'_> {
             (if radius(kind) > 0.0 { kind } else { LineKind::Intersection }, contact),
             (LineKind::Crease, self.crease * radius(LineKind::Crease)),
         ];
-        let full = radius(kind) * ramp(gap, 0.0, FULL_GAP * REFERENCE_HEIGHT) * swell(reference, point);
+        let full = radius(kind)
+            * ramp(gap, 0.0, FULL_GAP * REFERENCE_HEIGHT)
+            * swell(reference, point)
+            * if other_part == Some(own_part) { self.overhang } else { 1.0 };
         let wider = |a: (LineKind, f32), b: (LineKind, f32)| if b.1 > a.1 { b } else { a };
         (point.kind, point.radius) = least.into_iter().fold((kind, full), wider);
         point.radius *= f32::from(!is_joined);

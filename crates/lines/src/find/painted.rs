@@ -3,7 +3,7 @@
 
 use super::marks;
 use super::window::{
-    Area, Plane, Window, crests, eigenvector, interpolated, marked, place_of, respond, shifted, with_windows,
+    Area, Plane, Window, crests, eigenvector, for_marked, interpolated, place_of, respond, shifted, with_windows,
 };
 use crate::line::{Point, mix, ramp};
 use crate::reference::{Reference, Sample, color_field};
@@ -38,24 +38,39 @@ impl PaintedTiles {
     }
 }
 
+/// By second differences, which a gradient has none of.
 fn is_painted(reference: &Reference, tile: &Tile) -> bool {
     [1, SIDE].into_iter().any(|apart| {
-        let mut steps = [0; SIDE * SIDE];
+        let (mut kinks, colors) = ([0; SIDE * SIDE], &tile.colors);
         reference.cpu.vectorized(
             #[inline(always)]
             || {
-                for ((step, &a), &b) in steps.iter_mut().zip(&tile.colors).zip(&tile.colors[apart..]) {
-                    let change = |channel: usize| (color_field(a, channel) - color_field(b, channel)).abs();
-                    *step = u8::from(change(0) + change(1) + change(2) > 20);
+                for (((kink, &a), &b), &c) in
+                    kinks.iter_mut().zip(colors).zip(&colors[apart..]).zip(&colors[2 * apart..])
+                {
+                    let bend = |channel| {
+                        (color_field(a, channel) - 2 * color_field(b, channel) + color_field(c, channel)).abs()
+                    };
+                    *kink = u8::from((bend(0) + bend(1) + bend(2) > 24) & (a != 0) & (c != 0));
                 }
             },
         );
-        marked(&steps).filter(|index| apart == SIDE || index % SIDE < SIDE - 1).any(|index| {
-            let pair = Sample::of(tile, index).zip(Sample::of(tile, index + apart));
-            pair.is_some_and(|(a, b)| {
-                reference.island(a) == reference.island(b) && is_level(reference, a, b, 7.0) || a.cut() + b.cut() > 0.0
-            })
-        })
+        let is_paint = |index: usize| {
+            let sample = |steps: usize| Sample::of(tile, index + steps * apart);
+            let (Some(a), Some(b), Some(c)) = (sample(0), sample(1), sample(2)) else { return false };
+            let is_smooth = |other: Sample| {
+                other.triangle() == b.triangle()
+                    || reference.island(other) == reference.island(b)
+                        && is_level(reference, b, other, 3.0)
+                        && b.normal().distance(other.normal()) < 0.2
+            };
+            is_smooth(a) && is_smooth(c) || b.cut() > 0.0
+        };
+        let mut is_found = false;
+        for_marked(&kinks, |index| {
+            is_found = is_found || (apart == SIDE || index % SIDE < SIDE - 2) && is_paint(index)
+        });
+        is_found
     })
 }
 
@@ -67,7 +82,7 @@ pub fn is_level(reference: &Reference, a: Sample, b: Sample, pixels: f32) -> boo
 
 pub fn find(reference: &Reference, area: Area, points: &mut Vec<Point>) {
     with_windows(|[colors, scratch, Window([inked, response, spare])]| {
-        colors.unpack::<1>((reference, area), |tile| &tile.colors, color_field, WEIGHTS / 255.0);
+        colors.unpack::<1>((reference, area), |tile| &tile.colors, color_field, &(WEIGHTS / 255.0).to_array());
         colors.blur(reference, spare, 1);
         marks::find(reference, area, colors, scratch, [inked, response, spare], points);
 
@@ -76,7 +91,7 @@ pub fn find(reference: &Reference, area: Area, points: &mut Vec<Point>) {
             reference,
             response,
             #[inline(always)]
-            |index| {
+            move |index| {
                 let square = |plane| {
                     let slope = |x: isize, y: isize| shifted(plane, x, y)[index] - shifted(plane, -x, -y)[index];
                     slope(1, 0) * slope(1, 0) + slope(0, 1) * slope(0, 1)
@@ -88,13 +103,13 @@ pub fn find(reference: &Reference, area: Area, points: &mut Vec<Point>) {
             let [dx, dy] = reference.sample_at(area.to_picture(place_of(index))).map(|_| colors.slopes(index))?;
             Some(eigenvector(Vec2::new(dx.dot(dx), dy.dot(dy)), dx.dot(dy)))
         };
-        crests(reference, response, 0.22 * SHAPE[0], across, |at, across, _| {
-            points.extend(edge(reference, area, colors, inked, at, across))
+        crests(reference, response, 0.22 * SHAPE[0], across, |crest| {
+            points.extend(edge(reference, area, colors, inked, crest.at, crest.across))
         });
     });
 }
 
-/// `inked` is the contrast of the marks that have been inked.
+/// `inked` is where the outlines of marks pass.
 fn edge(reference: &Reference, area: Area, colors: &Window, inked: &Plane, at: Vec2, across: Vec2) -> Option<Point> {
     let place = area.to_picture(at);
     let (before, after) = (reference.sample_at(place - across * 1.5)?, reference.sample_at(place + across * 1.5)?);
@@ -109,15 +124,11 @@ fn edge(reference: &Reference, area: Area, colors: &Window, inked: &Plane, at: V
     let softness = (dark - color(-5.0)).dot(change).max(0.0) + (color(5.0) - light).dot(change).max(0.0);
     let contrast = (near.midpoint((light - dark).dot(change).max(near)) - 1.5 * softness)
         * gain(reference, sample, light.dot(WEIGHTS))?;
-    let is_shape = ramp(interpolated(inked, at) / near, 0.6, 0.3);
-    point(
-        reference,
-        sample,
-        place,
-        across,
-        ramp(contrast, SHAPE[0], SHAPE[1]) * on_one_surface * is_shape,
-        0.7 * contrast,
-    )
+    let is_shape = ramp(interpolated(inked, at), 0.5, 0.1);
+    let strength = ramp(contrast, SHAPE[0], SHAPE[1]) * on_one_surface * is_shape;
+    // It lies on the dark side, so that lettering keeps its shape, and faces that way as a dark mark's outline does.
+    let point = point(reference, sample, place, -across, strength, 0.8 * contrast)?;
+    Some(Point { shift: point.radius, ..point })
 }
 
 /// What a contrast is multiplied by, given its lighter side. The eye takes a step between dark colours for a larger one.
@@ -158,13 +169,10 @@ pub fn continuity(reference: &Reference, before: Sample, after: Sample) -> f32 {
 }
 
 /// How much of a line an edge of the mesh gets for the colours to either side of a point of it.
-pub fn seam_strength(reference: &Reference, point: &Point) -> f32 {
-    let contrast = |pixels: f32| {
-        let (a, b) = (
-            reference.sample_at(point.at - point.facing * pixels)?,
-            reference.sample_at(point.at + point.facing * pixels)?,
-        );
-        is_level(reference, a, b, 8.0 * pixels).then(|| ((a.color() - b.color()) * WEIGHTS).length())
-    };
-    contrast(1.2).map_or(0.0, |contrast| ramp(contrast, SHAPE[0], SHAPE[1]))
+pub fn seam_strength(reference: &Reference, at: Vec2, across: Vec2) -> f32 {
+    let sides = reference.sample_at(at - across * 1.2).zip(reference.sample_at(at + across * 1.2));
+    let sides = sides.filter(|&(a, b)| {
+        is_level(reference, a, b, 10.0) && reference.part(a.triangle()) == reference.part(b.triangle())
+    });
+    sides.map_or(0.0, |(a, b)| ramp(((a.color() - b.color()) * WEIGHTS).length(), SHAPE[0], SHAPE[1]))
 }

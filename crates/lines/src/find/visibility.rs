@@ -3,6 +3,7 @@
 use crate::reference::{Reference, floor};
 use glam::{IVec2, Vec2, Vec3A};
 use inkband_cpu::gbuffer::{ClusterInView, SIDE, Tile};
+use rayon::prelude::*;
 
 /// Surfaces within this many pixels of each other in depth touch.
 pub const TOUCHING: f32 = 0.3;
@@ -30,7 +31,7 @@ impl<'a> Visibility<'a> {
                 std::array::from_fn(|x| columns[x * CELL..][..CELL].iter().copied().fold(f32::MAX, least))
             })
         };
-        let farthest = reference.buffer.tiles.iter().map(|tile| tile.as_deref().map(of_tile).unwrap_or_default());
+        let farthest = reference.buffer.tiles.par_iter().map(|tile| tile.as_deref().map(of_tile).unwrap_or_default());
         Self { reference, farthest: farthest.collect() }
     }
 

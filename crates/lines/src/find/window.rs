@@ -1,5 +1,6 @@
 //! A square of the reference picture as arrays, for filtering, with a margin from its neighbours.
 
+use crate::line::ramp;
 use crate::reference::{Reference, floor};
 use glam::{IVec2, Vec2, Vec3A};
 use inkband_cpu::gbuffer::{SIDE, Tile};
@@ -10,8 +11,8 @@ use std::ops::Range;
 const MARGIN: usize = 8;
 /// Cells along a window.
 pub const WIDTH: usize = SIDE + 2 * MARGIN;
-/// The rows of the area, and one more each way.
-const NEEDED: Range<usize> = (MARGIN - 1) * WIDTH..(WIDTH - MARGIN + 1) * WIDTH;
+/// The rows of the area, and two more each way.
+const NEEDED: Range<usize> = (MARGIN - 2) * WIDTH..(WIDTH - MARGIN + 2) * WIDTH;
 
 /// A square of [`SIDE`] cells, each of `step` pixels a side.
 #[derive(Clone, Copy)]
@@ -67,11 +68,14 @@ pub fn place_of(index: usize) -> Vec2 {
     Vec2::new((index % WIDTH) as f32, (index / WIDTH) as f32)
 }
 
-/// The indices of the bytes that are 1, where nearly all are 0.
+/// Gives `take` the index of each byte that is 1, where nearly all are 0.
 #[inline]
-pub fn marked(marks: &[u8; SIDE * SIDE]) -> impl Iterator<Item = usize> {
-    let words = marks.as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight)).enumerate();
-    words.flat_map(|(word, bits)| inkband_cpu::simd::set_bits(bits).map(move |bit| 8 * word + bit / 8))
+pub fn for_marked(marks: &[u8; SIDE * SIDE], mut take: impl FnMut(usize)) {
+    for (word, &eight) in marks.as_chunks().0.iter().enumerate() {
+        for bit in inkband_cpu::simd::set_bits(u64::from_le_bytes(eight)) {
+            take(8 * word + bit / 8);
+        }
+    }
 }
 
 /// The number so many cells right and down of each of those that a response is needed for.
@@ -86,7 +90,7 @@ pub fn shifted(plane: &Plane, x: isize, y: isize) -> &[f32; NEEDED.end - NEEDED.
 pub fn respond(reference: &Reference, plane: &mut Plane, response: impl Fn(usize) -> f32) {
     reference.cpu.vectorized(
         #[inline(always)]
-        || {
+        move || {
             for (index, cell) in plane[NEEDED].iter_mut().enumerate() {
                 *cell = response(index);
             }
@@ -94,35 +98,49 @@ pub fn respond(reference: &Reference, plane: &mut Plane, response: impl Fn(usize
     );
 }
 
-/// Non-maximum suppression, with Devernay's correction to within a cell: gives `take` the place of each crest of a
-/// response that is above `least`, and the unit direction across it, which `across` gives for a cell at any length.
+/// A point of a ridge of a response.
+#[derive(Clone, Copy)]
+pub struct Crest {
+    pub at: Vec2,
+    /// Of unit length.
+    pub across: Vec2,
+    /// Of its cell.
+    pub index: usize,
+    /// From 0 to 1, how far it stands out. One that hardly does may be gone in the next frame.
+    pub prominence: f32,
+}
+
+/// Non-maximum suppression, with Devernay's correction to within a cell: finds the crests that are above `least`.
+/// `across` gives the direction across the ridge at a cell, at any length.
 #[inline]
 pub fn crests(
     reference: &Reference,
     response: &Plane,
     least: f32,
     across: impl Fn(usize) -> Option<Vec2>,
-    mut take: impl FnMut(Vec2, Vec2, usize),
+    mut take: impl FnMut(Crest),
 ) {
     let peaks = mark(
         reference,
         response,
         #[inline(always)]
-        |rows, x| {
+        move |rows, x| {
             let here = rows[WIDTH + x];
             let is_peak = |apart: usize| (here > rows[WIDTH + x - apart]) & (here >= rows[WIDTH + x + apart]);
             (here > least) & (is_peak(1) | is_peak(WIDTH))
         },
     );
-    for index in marked(&peaks).map(in_window) {
-        let Some(across) = across(index) else { continue };
+    for_marked(&peaks, |index| {
+        let index = in_window(index);
+        let Some(across) = across(index) else { return };
         let (apart, axis) = if across.x.abs() > across.y.abs() { (1, Vec2::X) } else { (WIDTH, Vec2::Y) };
         let [before, here, after] = [response[index - apart], response[index], response[index + apart]];
         if here > before && here >= after {
             let offset = 0.5 * (before - after) / (before + after - 2.0 * here);
-            take(place_of(index) + axis * offset, across.normalize_or(axis), index);
+            let prominence = ramp(1.0 - response[index - 2 * apart].max(response[index + 2 * apart]) / here, 0.0, 0.16);
+            take(Crest { at: place_of(index) + axis * offset, across: across.normalize_or(axis), index, prominence });
         }
-    }
+    });
 }
 
 /// Gives `take` a point for about each cell of the area that the zero of a plane passes through, and the plane's slope
@@ -141,7 +159,8 @@ pub fn zero_crossings(reference: &Reference, plane: &Plane, mut take: impl FnMut
             (is_above(0) ^ is_above(1)) | (is_above(0) ^ is_above(WIDTH))
         },
     );
-    for index in marked(&marks).map(in_window) {
+    for_marked(&marks, |index| {
+        let index = in_window(index);
         for (axis, apart) in [1, WIDTH].into_iter().enumerate() {
             let (here, next) = (plane[index], plane[index + apart]);
             let (share, is_crossed) = (here / (here - next), (here > 0.0) != (next > 0.0));
@@ -150,7 +169,7 @@ pub fn zero_crossings(reference: &Reference, plane: &Plane, mut take: impl FnMut
                 take(place_of(index) + Vec2::AXES[axis] * share, slope);
             }
         }
-    }
+    });
 }
 
 /// The index in its window of one of the area's cells.
@@ -163,10 +182,11 @@ fn in_window(index: usize) -> usize {
 #[inline(always)]
 fn mark(reference: &Reference, plane: &Plane, test: impl Fn(&[f32], usize) -> bool) -> [u8; SIDE * SIDE] {
     let mut marks = [0; SIDE * SIDE];
+    let lines = marks.as_chunks_mut::<SIDE>().0;
     reference.cpu.vectorized(
         #[inline(always)]
-        || {
-            for (y, marks) in marks.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
+        move || {
+            for (y, marks) in lines.iter_mut().enumerate() {
                 let rows = &plane[(y + MARGIN - 1) * WIDTH + MARGIN..][..2 * WIDTH + SIDE];
                 for (x, mark) in marks.iter_mut().enumerate() {
                     *mark = u8::from(test(rows, x));
@@ -264,32 +284,40 @@ impl Window {
         }
     }
 
-    /// Fills each cell, of `STEP` pixels a side, with the mean of the three fields of an array of the tiles, times `units`.
+    /// Fills a plane for each of the `units`: in each cell, of `STEP` pixels a side, the mean of a field of an array of the
+    /// tiles, times that.
     #[inline]
     pub fn unpack<const STEP: usize>(
         &mut self,
         (reference, area): (&Reference, Area),
         array: fn(&Tile) -> &[i32; SIDE * SIDE],
         field: impl Fn(i32, usize) -> i32,
-        units: Vec3A,
+        units: &[f32],
     ) {
-        let units = (units / (STEP * STEP) as f32).to_array();
+        // Two rows of a larger cell are enough.
+        let (lower, count) = (STEP / 2 * SIDE, STEP * STEP.min(2));
         self.for_tiles(reference, area, |window, tile, first, [rows, columns]| {
-            let pixels = &array(tile)[first..];
             reference.cpu.vectorized(
                 #[inline(always)]
                 || {
-                    for (row, y) in rows.enumerate() {
-                        for (channel, plane) in window.0.iter_mut().enumerate() {
-                            let (cells, mut sums) = (&mut plane[y * WIDTH..][columns.clone()], [0; SIDE]);
-                            for line in 0..STEP {
-                                let pixels = &pixels[(row * STEP + line) * SIDE..][..cells.len() * STEP];
-                                for (sum, &pixel) in sums.iter_mut().zip(pixels) {
-                                    *sum += field(pixel, channel);
-                                }
-                            }
-                            for (cell, sums) in cells.iter_mut().zip(sums.as_chunks::<STEP>().0) {
-                                *cell = sums.iter().sum::<i32>() as f32 * units[channel];
+                    for (channel, (plane, unit)) in window.0.iter_mut().zip(units).enumerate() {
+                        let unit = unit / count as f32;
+                        for (row, y) in rows.clone().enumerate() {
+                            let pixels = &array(tile)[first + row * STEP * SIDE..];
+
+                            // A margin is whole eights, and a length that is known makes each a few vector operations.
+                            let eights = plane[y * WIDTH..][columns.clone()].as_chunks_mut::<8>().0;
+                            let (upper, lower) = (pixels.as_chunks::<STEP>().0, pixels[lower..].as_chunks::<STEP>().0);
+
+                            for ((cells, upper), lower) in
+                                eights.iter_mut().zip(upper.as_chunks::<8>().0).zip(lower.as_chunks::<8>().0)
+                            {
+                                let sum = |pixels: &[i32; STEP]| {
+                                    pixels.iter().map(|&pixel| field(pixel, channel)).sum::<i32>()
+                                };
+                                *cells = std::array::from_fn(|x| {
+                                    (sum(&upper[x]) + if STEP > 1 { sum(&lower[x]) } else { 0 }) as f32 * unit
+                                });
                             }
                         }
                     }

@@ -8,7 +8,7 @@ use inkband_plan::LineKind;
 use rayon::prelude::*;
 
 /// The side of a cell, in pixels. Density is blurred over about one.
-const CELL: f32 = 9.0;
+const CELL: f32 = 12.0;
 /// Importance is counted in so many steps.
 const LEVELS: usize = 8;
 
@@ -37,12 +37,16 @@ impl Density {
                 }
             }
         }
-        for apart in [1, 1, size.x as usize, size.x as usize] {
-            let before = density.cells.clone();
-            let taps = before.iter().zip(&before[apart..]).zip(&before[2 * apart..]);
-            for (cell, ((a, b), c)) in density.cells[apart..].iter_mut().zip(taps) {
-                *cell = std::array::from_fn(|level| 0.25 * (a[level] + c[level]) + 0.5 * b[level]);
-            }
+        let mut spare = density.cells.clone();
+        for apart in [1, size.x as usize] {
+            let before = density.cells.as_flattened();
+            let taps = before.iter().zip(&before[apart * LEVELS..]).zip(&before[2 * apart * LEVELS..]);
+            spare[apart..]
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(taps)
+                .for_each(|(cell, ((a, b), c))| *cell = 0.25 * (a + c) + 0.5 * b);
+            std::mem::swap(&mut density.cells, &mut spare);
         }
         density
     }
@@ -79,12 +83,13 @@ pub fn thin(reference: &Reference, lines: &mut [Line]) {
     if !lines.is_empty() {
         let density = Density::new(lines);
         let points = lines.par_iter_mut().with_min_len(16).flat_map_iter(|line| &mut line.points);
-        points.for_each(|point| thin_point(reference, &density, point));
+        points.filter(|point| point.strength > 0.0).for_each(|point| thin_point(reference, &density, point));
     }
 }
 
 fn thin_point(reference: &Reference, density: &Density, point: &mut Point) {
     let Some((_, style)) = reference.lines(point.site.draw) else { return };
+    point.crowd = (density.at(point.at, 0.0) - point.ink() / CELL).max(0.0);
     // A bolder pen is allowed more of the paper. With `amount` at 1 there is no limit.
     let boldness =
         (reference.radius(point.site.draw, LineKind::Silhouette, reference.frame.optics.focus) / 1.5).max(1.0);
@@ -96,7 +101,8 @@ fn thin_point(reference: &Reference, density: &Density, point: &mut Point) {
     match point.kind {
         // Sharp lettering is crowded by nature, and grain is better gone than grey.
         LineKind::Painted | LineKind::Form => {
-            let allowance = mix(0.07, 0.42, ramp(point.importance, 0.15, 0.48));
+            let allowance =
+                mix(0.07, 0.3, ramp(point.importance, 0.15, 0.42)) + 0.5 * ramp(point.importance, 0.42, 0.48);
             point.strength *= ramp(density.at(point.at, point.importance - 0.1) / room, 2.0 * allowance, allowance);
         }
         _ => point.radius = point.radius.min((point.radius * lightened.max(0.45)).max(0.45)),

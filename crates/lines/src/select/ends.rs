@@ -5,14 +5,15 @@ use super::neighbours::Neighbours;
 use crate::line::{Line, Point, ramp};
 use crate::reference::Reference;
 use glam::{UVec2, Vec2};
+use inkband_plan::LineKind;
 use inkband_plan::chain::nearest_share;
-use inkband_scene::DisjointSets;
+
 use rayon::prelude::*;
 
 /// The least length over which a line's strength goes from nothing to all, in pixels.
 const FADE: f32 = 9.0;
-/// A mark that stands alone is left out under the first size, in pixels, and whole from the second.
-const CRUMB: [f32; 2] = [8.0, 18.0];
+/// The most that a radius grows over a pixel of its line, so that a knot in a wire is no blob.
+const FLARE: f32 = 0.09;
 /// How far ink pools along a line from a junction, in pixels.
 const POOL: f32 = 8.0;
 
@@ -23,8 +24,8 @@ struct Meeting {
     support: f32,
     /// The same, counting only lines that cross it.
     crossing: f32,
-    /// The line that gives most support.
-    line: Option<u32>,
+    /// The line that gives most support, and the point of it.
+    holder: Option<[usize; 2]>,
 }
 
 pub fn taper(reference: &Reference, lines: &mut Vec<Line>) {
@@ -32,22 +33,15 @@ pub fn taper(reference: &Reference, lines: &mut Vec<Line>) {
     *lines = lines.drain(..).flat_map(inked_stretches).collect();
     let neighbours = Neighbours::new(lines);
     let of_line = |number: usize| [false, true].map(|last| meeting(reference, lines, &neighbours, number, last));
-    let meetings: Vec<[Meeting; 2]> = (0..lines.len()).into_par_iter().with_min_len(32).map(of_line).collect();
-    let sizes = mark_sizes(lines, &meetings);
-    lines.par_iter_mut().zip(meetings).zip(sizes).with_min_len(16).for_each(|((line, meetings), size)| {
-        // What filters find has been weighed for its length already, in a way that is steadier.
-        for point in &mut line.points {
-            let [least, whole] = if point.is_filtered() { [3.0, 9.0] } else { CRUMB };
-            point.strength *= ramp(size, least, whole);
-        }
-        if !line.closed {
-            shape_end(reference, line.points.iter_mut(), meetings[0]);
-            shape_end(reference, line.points.iter_mut().rev(), meetings[1]);
-        }
+    let mut meetings: Vec<[Meeting; 2]> = (0..lines.len()).into_par_iter().with_min_len(32).map(of_line).collect();
+    (0..2).for_each(|_| meetings = held_by_tapering(reference, lines, &meetings));
+    lines.par_iter_mut().zip(meetings).with_min_len(16).for_each(|(line, meetings)| {
+        shape_end(reference, line.points.iter_mut(), meetings[0]);
+        shape_end(reference, line.points.iter_mut().rev(), meetings[1]);
     });
 }
 
-/// Lowers strengths until they change no faster than [`FADE`] allows, which also takes out short flickers of ink.
+/// Lowers strengths and radii until they change no faster than [`FADE`] and [`FLARE`] allow, which also takes out short flickers of ink.
 fn limit_slope(line: &mut Line) {
     let count = line.points.len();
     for point in line.points.iter_mut().filter(|point| point.radius < 0.1) {
@@ -56,9 +50,13 @@ fn limit_slope(line: &mut Line) {
     for way in [1, -1] {
         let mut here = if way > 0 { 0 } else { count - 1 };
         for _ in 0..if line.closed { 2 * count } else { count - 1 } {
-            let (next, Point { at, strength, .. }) = (line.step(here, way), line.points[here]);
+            let (next, Point { at, strength, radius, .. }) = (line.step(here, way), line.points[here]);
             let point = &mut line.points[next];
-            (point.strength, here) = (point.strength.min(strength + point.at.distance(at) / FADE), next);
+            let distance = point.at.distance(at);
+            (point.strength, here) = (point.strength.min(strength + distance / FADE), next);
+            if !point.is_filtered() {
+                point.radius = point.radius.min(radius.max(0.3) + distance * FLARE);
+            }
         }
     }
 }
@@ -82,23 +80,27 @@ fn inked_stretches(mut line: Line) -> Vec<Line> {
     stretches
 }
 
-/// Of a closed line, only which line it touches counts.
 fn meeting(reference: &Reference, lines: &[Line], neighbours: &Neighbours, number: usize, last: bool) -> Meeting {
     let line = &lines[number];
     let index = if last { line.points.len() - 1 } else { 0 };
     let (point, (at, heading), mut meeting) = (&line.points[index], line.end(last), Meeting::default());
-    if at.min_element() < 2.0 || (UVec2::from(reference.frame.size).as_vec2() - at).min_element() < 2.0 {
-        meeting.support = 1.0;
-    }
-    for segment in neighbours
-        .near(at + heading * 3.0, Vec2::splat(7.0))
-        .filter(|segment| !segment.adjoins(lines, number, index, 4))
+    // A fold or the outline of a mass fades out by itself, and its chains break too often to taper.
+    if line.closed
+        || point.is_mass
+        || point.kind == LineKind::Form
+        || at.min(UVec2::from(reference.frame.size).as_vec2() - at).min_element() < 2.0
     {
+        return Meeting { support: 1.0, ..meeting };
+    }
+    neighbours.for_near(at + heading * 3.0, Vec2::splat(6.0), |segment| {
         let (other, [from, to]) = (segment.point(lines), segment.ends);
         let way = from.lerp(to, nearest_share(at, from, to)) - at;
         // A short break in a line must look much as if it had been bridged.
         let ahead = way.dot(heading).max(0.0);
-        let (paper, slack) = (way.length() - other.ink(), (way - heading * (0.65 * ahead)).length() - other.ink());
+        let slack = (way - heading * (0.65 * ahead)).length() - other.ink();
+        if slack >= 3.0 || segment.adjoins(lines, number, index, 3) {
+            return;
+        }
         let across = (to - from).normalize_or_zero().perp_dot(heading).abs();
         // A line that only ends alongside, as the other outline of a wire does, holds nothing up.
         let other_line = &lines[segment.line as usize];
@@ -109,28 +111,30 @@ fn meeting(reference: &Reference, lines: &[Line], neighbours: &Neighbours, numbe
         let support = holds * ramp(slack, 3.0, 0.8) * (other.ink() / (0.35 * point.ink() + 0.15)).min(1.0);
         meeting.crossing = meeting.crossing.max(support * across);
         if support > meeting.support {
-            (meeting.support, meeting.line) = (support, Some(segment.line).filter(|_| paper < point.ink() + 0.5));
+            let holder = (across < 0.6).then_some([segment.line as usize, segment.index as usize]);
+            (meeting.support, meeting.holder) = (support, holder);
         }
-    }
+    });
     meeting
 }
 
-/// For each line, the longer side of the box round all the ink that it touches.
-fn mark_sizes(lines: &[Line], meetings: &[[Meeting; 2]]) -> Vec<f32> {
-    let mut marks = DisjointSets::new(lines.len());
-    for (meetings, number) in meetings.iter().zip(0..) {
-        meetings
-            .iter()
-            .filter(|meeting| meeting.support > 0.5)
-            .filter_map(|meeting| meeting.line)
-            .for_each(|other| marks.join(number, other));
-    }
-    let (marks, mut boxes) = (marks.into_roots(), vec![(Vec2::MAX, Vec2::MIN); lines.len()]);
-    for (line, &mark) in lines.iter().zip(&marks) {
-        let (low, high) = &mut boxes[mark as usize];
-        line.points.iter().for_each(|point| (*low, *high) = (low.min(point.at), high.max(point.at)));
-    }
-    marks.iter().map(|&mark| (boxes[mark as usize].1 - boxes[mark as usize].0).max_element()).collect()
+/// An end that another line carries on is as thin as that one is about to become.
+fn held_by_tapering(reference: &Reference, lines: &[Line], meetings: &[[Meeting; 2]]) -> Vec<[Meeting; 2]> {
+    let lowered = |meeting: Meeting| {
+        let Some([number, index]) = meeting.holder else { return meeting };
+        let (points, length) = (&lines[number].points, taper_length(reference, &lines[number].points[index]));
+        let share = |end: usize, at: usize| {
+            meetings[number][end].support + points[at].at.distance(points[index].at) / length.max(1e-3)
+        };
+        Meeting { support: meeting.support.min(share(0, 0)).min(share(1, points.len() - 1)), ..meeting }
+    };
+    meetings.iter().map(|meetings| meetings.map(lowered)).collect()
+}
+
+/// Lettering would not survive a long taper.
+fn taper_length(reference: &Reference, point: &Point) -> f32 {
+    let ends = reference.lines(point.site.draw).map_or(0.0, |(_, style)| style.ends);
+    ends * reference.unit * if point.is_filtered() { 0.4 } else { 1.0 }
 }
 
 /// Tapers and pools the points from one end on.
@@ -139,8 +143,7 @@ fn shape_end<'a>(reference: &Reference, points: impl Iterator<Item = &'a mut Poi
     for point in points {
         let Some((_, style)) = reference.lines(point.site.draw) else { return };
         distance += last.replace(point.at).map_or(0.0, |last: Vec2| last.distance(point.at));
-        // What filters find fades out by itself, and lettering would not survive a long taper.
-        let length = style.ends * reference.unit * if point.is_filtered() { 0.4 } else { 1.0 };
+        let length = taper_length(reference, point);
         if distance > length.max(POOL) {
             return;
         }

@@ -13,7 +13,7 @@ const REACH: f32 = 9.0;
 /// A part up to the first thickness is one line, and from the second it has two.
 const WIRE: [f32; 2] = [2.8, 4.4];
 /// The most lines beside a point that count, the nearest first.
-const MOST: usize = 6;
+const MOST: usize = 4;
 
 /// A line that runs beside a point.
 #[derive(Clone, Copy, Default)]
@@ -24,69 +24,90 @@ struct Beside {
     offset: f32,
     /// From 0 to 1, how nearly parallel it is.
     weight: f32,
+    /// Whether it runs the other way.
+    is_reversed: bool,
 }
 
 /// Those of one point; a weight of 0 is none.
 type Besides = [Beside; MOST];
 
-pub fn merge(reference: &Reference, lines: &mut [Line]) {
-    let neighbours = Neighbours::new(lines);
+pub fn merge(reference: &Reference, lines: &mut [Line], neighbours: &Neighbours) {
     let of_line = |(number, line): (usize, &Line)| {
-        (0..line.points.len()).map(|index| besides(lines, &neighbours, number, index)).collect()
+        (0..line.points.len()).map(|index| besides(lines, neighbours, number, index)).collect()
     };
-    let besides: Vec<Vec<Besides>> = lines.par_iter().enumerate().with_min_len(16).map(of_line).collect();
+    let besides: Vec<Vec<(Vec2, Besides)>> = lines.par_iter().enumerate().with_min_len(16).map(of_line).collect();
 
     change(lines, &besides, |lines, point, normal, besides| thin_part(reference, lines, point, normal, besides));
     change(lines, &besides, pull_together);
-    lines.par_iter_mut().with_min_len(16).for_each(|line| {
-        let normals: Vec<_> = (0..line.points.len()).map(|index| line.tangent(index).perp()).collect();
-        line.points.iter_mut().zip(normals).for_each(|(point, normal)| point.at += normal * point.shift);
+    lines.par_iter_mut().zip(&besides).with_min_len(16).for_each(|(line, besides)| {
+        line.points.iter_mut().zip(besides).for_each(|(point, (normal, _))| point.at += normal * point.shift);
     });
 }
 
-/// Replaces each point, and smooths what has changed along its line. Here `shift` is along the line's normal.
-fn change(
-    lines: &mut [Line],
-    besides: &[Vec<Besides>],
-    changed: impl Fn(&[Line], &Point, Vec2, &Besides) -> Point + Sync,
-) {
-    let of_line = |(line, besides): (&Line, &Vec<Besides>)| {
-        let points = besides
-            .iter()
-            .enumerate()
-            .map(|(index, besides)| changed(lines, &line.points[index], line.tangent(index).perp(), besides));
-        let mut line = Line { points: points.collect(), closed: line.closed };
-        line.blur(2, |point| &mut point.shift);
-        line.blur(2, |point| &mut point.radius);
-        line
-    };
-    let changed: Vec<Line> = lines.par_iter().zip(besides).with_min_len(16).map(of_line).collect();
-    lines.iter_mut().zip(changed).for_each(|(line, changed)| *line = changed);
+/// What a step changes of a point. Here `shift` is along the line's normal.
+#[derive(Clone, Copy)]
+struct Change {
+    radius: f32,
+    strength: f32,
+    shift: f32,
+    share: f32,
 }
 
-/// The lines that the normal at a point crosses.
-fn besides(lines: &[Line], neighbours: &Neighbours, line: usize, index: usize) -> Besides {
+impl Change {
+    fn none(&Point { radius, strength, shift, share, .. }: &Point) -> Self {
+        Self { radius, strength, shift, share }
+    }
+}
+
+/// Changes each point, given its normal and the lines beside it, and smooths the result along its line.
+fn change(
+    lines: &mut [Line],
+    besides: &[Vec<(Vec2, Besides)>],
+    changed: impl Fn(&[Line], &Point, Vec2, &Besides) -> Change + Sync,
+) {
+    let of_point =
+        |(point, (normal, besides)): (&Point, &(Vec2, Besides))| match besides.iter().any(|beside| beside.weight > 0.0)
+        {
+            true => changed(lines, point, *normal, besides),
+            false => Change::none(point),
+        };
+    let of_line = |(line, besides): (&Line, &Vec<_>)| line.points.iter().zip(besides).map(of_point).collect();
+    let changes: Vec<Vec<Change>> = lines.par_iter().zip(besides).with_min_len(16).map(of_line).collect();
+    lines.par_iter_mut().zip(changes).with_min_len(16).for_each(|(line, changes)| {
+        for (point, Change { radius, strength, shift, share }) in line.points.iter_mut().zip(changes) {
+            (point.radius, point.strength, point.shift, point.share) = (radius, strength, shift, share);
+        }
+        line.blur(1, |point| &mut point.shift);
+        line.blur(1, |point| &mut point.radius);
+    });
+}
+
+/// The normal at a point, and the lines that it crosses.
+fn besides(lines: &[Line], neighbours: &Neighbours, line: usize, index: usize) -> (Vec2, Besides) {
     let (point, tangent, mut found) = (&lines[line].points[index], lines[line].tangent(index), Besides::default());
     if point.ink() == 0.0 {
-        return found;
+        return (tangent.perp(), found);
     }
-    for segment in neighbours.near(point.at, tangent.perp().abs() * REACH) {
-        let [from, to] = segment.ends.map(|end| end - point.at);
+    neighbours.for_near(point.at, tangent.perp().abs() * REACH, |segment| {
+        let (from, to) = (segment.ends[0] - point.at, segment.ends[1] - point.at);
         let (before, after) = (from.dot(tangent), to.dot(tangent));
         if (before > 0.0) == (after > 0.0) || segment.adjoins(lines, line, index, 2) {
-            continue;
+            return;
         }
         let offset = tangent.perp_dot(from.lerp(to, before / (before - after)));
         let weight = ramp((after - before).abs() / from.distance(to), 0.8, 0.95);
+        if weight == 0.0 || offset.abs() >= REACH {
+            return;
+        }
         let distance = |beside: &Beside| if beside.weight > 0.0 { beside.offset.abs() } else { REACH };
         if let Some(farthest) = found.iter_mut().max_by(|a, b| distance(a).total_cmp(&distance(b)))
-            && weight > 0.0
             && offset.abs() < distance(farthest)
         {
-            *farthest = Beside { line: segment.line, index: segment.index, offset, weight };
+            *farthest =
+                Beside { line: segment.line, index: segment.index, offset, weight, is_reversed: after < before };
         }
-    }
-    found
+    });
+    (tangent.perp(), found)
 }
 
 fn others<'a>(lines: &'a [Line], besides: &'a Besides) -> impl Iterator<Item = (&'a Beside, &'a Point)> {
@@ -95,9 +116,9 @@ fn others<'a>(lines: &'a [Line], besides: &'a Besides) -> impl Iterator<Item = (
 }
 
 /// Lightens a line on a thin part, and moves that of a wire to its middle.
-fn thin_part(reference: &Reference, lines: &[Line], point: &Point, normal: Vec2, besides: &Besides) -> Point {
+fn thin_part(reference: &Reference, lines: &[Line], point: &Point, normal: Vec2, besides: &Besides) -> Change {
     if point.is_filtered() {
-        return *point;
+        return Change::none(point);
     }
     let (part, pixel) = (reference.part([point.site.draw, point.site.triangle]), reference.pixel(point.depth));
     // To either side, how far off the part's outline lies.
@@ -123,11 +144,11 @@ fn thin_part(reference: &Reference, lines: &[Line], point: &Point, normal: Vec2,
     let lightened =
         mix(0.42 * boldness + 0.09 * thickness, 0.45 * boldness + 0.22 * thickness, is_wire).min(point.radius);
     let radius = mix(lightened, point.radius, ramp(thickness, 0.6 * REACH, REACH));
-    Point { radius, shift: is_wire * extent[0].midpoint(extent[1]), ..*point }
+    Change { radius, shift: is_wire * extent[0].midpoint(extent[1]), ..Change::none(point) }
 }
 
 /// One step of mean shift across the line.
-fn pull_together(lines: &[Line], point: &Point, normal: Vec2, besides: &Besides) -> Point {
+fn pull_together(lines: &[Line], point: &Point, _: Vec2, besides: &Besides) -> Change {
     let pull = |point: &Point| {
         let square = (point.importance + 0.1) * (point.importance + 0.1);
         square * square * point.ink()
@@ -135,8 +156,7 @@ fn pull_together(lines: &[Line], point: &Point, normal: Vec2, besides: &Besides)
     let is_soft = matches!(point.kind, LineKind::Form | LineKind::Painted | LineKind::Intersection);
     let (mut sum, mut weights, mut strength) = (0.0, pull(point) + 1e-9, point.strength);
     for (beside, other) in others(lines, besides) {
-        let same_way = lines[beside.line as usize].tangent(beside.index as usize).perp().dot(normal).signum();
-        let offset = beside.offset + other.shift * same_way - point.shift;
+        let offset = beside.offset + if beside.is_reversed { -other.shift } else { other.shift } - point.shift;
         let paper = offset.abs() - point.ink() - other.ink();
         let is_lettering = point.kind == LineKind::Painted && other.kind == LineKind::Painted;
         let weight = beside.weight
@@ -153,5 +173,5 @@ fn pull_together(lines: &[Line], point: &Point, normal: Vec2, besides: &Besides)
     }
     // Lettering keeps its shape.
     let shift = if point.kind == LineKind::Painted { 0.0 } else { point.shift + sum / weights };
-    Point { shift, share: (pull(point) + 1e-9) / weights, strength, ..*point }
+    Change { radius: point.radius, strength, shift, share: (pull(point) + 1e-9) / weights }
 }

@@ -4,8 +4,8 @@ use crate::line::{Line, Point, STEP};
 use glam::Vec2;
 use inkband_plan::PointGrid;
 
-/// In a heap of lines only so many segments are looked at, which keeps the work linear.
-const MOST: usize = 96;
+/// In a heap of lines only so many segments of a row of cells are looked at, which keeps the work linear.
+const MOST: usize = 48;
 
 /// From a point of a line to the next.
 #[derive(Clone, Copy)]
@@ -34,6 +34,7 @@ impl Segment {
 
 /// All the segments that have ink.
 pub struct Neighbours {
+    /// In the grid's order.
     segments: Vec<Segment>,
     grid: PointGrid,
 }
@@ -50,12 +51,15 @@ impl Neighbours {
             }
         }
         let middles = segments.iter().map(|segment| segment.ends[0].midpoint(segment.ends[1]));
-        Self { grid: PointGrid::new((0..).zip(middles), 4.0), segments }
+        let grid = PointGrid::new((0..).zip(middles), 4.0);
+        Self { segments: grid.order().iter().map(|&number| segments[number as usize]).collect(), grid }
     }
 
-    /// At least those that come within `reach` of a place along each axis.
+    /// Gives `take` at least those that come within `reach` of a place along each axis.
     #[inline]
-    pub fn near(&self, at: Vec2, reach: Vec2) -> impl Iterator<Item = &Segment> {
-        self.grid.near(at, reach + 0.7 * STEP).take(MOST).map(|number| &self.segments[number])
+    pub fn for_near(&self, at: Vec2, reach: Vec2, mut take: impl FnMut(&Segment)) {
+        for run in self.grid.runs(at, reach + 0.6 * STEP) {
+            self.segments[run].iter().take(MOST).for_each(&mut take);
+        }
     }
 }

@@ -17,13 +17,15 @@ const GRAIN: f32 = 14.0;
 const STREAKS: usize = 4;
 
 pub fn strokes(reference: &Reference, lines: &[Line]) -> Vec<Stroke> {
+    // A pixel takes the most that any one line covers of it, so in a thumbnail a crowd of lines would lose ink.
+    let overlap = 0.27 * (reference.scale - 1.0).max(0.0);
     let of_lines = |lines: &[Line]| {
         let lines: Vec<Line> = lines.iter().flat_map(|line| drawn(reference, line)).collect();
         let mut colors = colors(reference, &lines).into_iter();
         let finished = |line: &Line| {
             let point = |(point, color): (&Point, i32)| StrokePoint {
                 at: (point.at - reference.centre) / reference.scale,
-                radius: point.ink() / reference.scale,
+                radius: point.ink() * (1.0 + overlap * point.crowd).min(1.6) / reference.scale,
                 color,
                 kind: point.kind,
             };
