@@ -48,6 +48,10 @@ pub(crate) fn shared(look: &Look, drawn: &[LineKind]) -> Vec<String> {
             look.shadows.as_ref().is_some_and(|shadows| shadows.indoor_lamp),
             "`shadows.indoor_lamp`: lights stay where the scene puts them, even in a room.",
         ),
+        (
+            lined(&|lines| lines.strokes.is_some()),
+            "`lines.pen`: lines are plain, with none of a pen's curves, tapered ends or pressure, and none is thinned out.",
+        ),
         (lined(&|lines| lines.taper > 0.0), "`lines.taper`: lines keep their width at any distance."),
         (
             lined(&|lines| lines.pixels.is_some()),

@@ -7,7 +7,7 @@ mod bench;
 
 use glam::DVec3;
 use inkband_look::{BUILT_IN, Look};
-use inkband_plan::{Camera, Lens, PreparedScene, View};
+use inkband_plan::{Camera, Frame, Lens, PreparedScene, View};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -19,6 +19,7 @@ fn assert_every_look_agrees(file: &str, camera: Camera) {
     let mut short = Vec::new();
     for built_in in BUILT_IN {
         let frame = stage.plan(&Look::named(built_in.name).unwrap(), &view);
+        let frame = Frame { capsules: inkband_lines::Inker::default().capsules(&frame), ..frame };
         let share = bench::agreement(&frame, frame.whole());
         println!("{file} in {}: {:.2}%", built_in.name, 100.0 * share);
         short.extend((share < 0.99).then_some((built_in.name, share)));

@@ -1,7 +1,7 @@
 //! Chaining: from pieces of edges, and from loose points, to whole lines.
 
 use crate::curves::{self, Bend};
-use crate::find::{Joint, Pieces};
+use crate::find::{FILLET_SPACING, Joint, Pieces};
 use crate::line::{Line, Point, STEP, ramp};
 use crate::reference::Reference;
 use glam::Vec2;
@@ -56,7 +56,7 @@ pub fn join_pieces(reference: &Reference, Pieces { points, pieces }: &Pieces) ->
 }
 
 /// Links points that lie about `spacing` apart along their lines, each with its `facing` across the line.
-pub fn link_points(points: &[Point], spacing: f32) -> Vec<Line> {
+pub fn link_points(reference: &Reference, points: &[Point], spacing: f32) -> Vec<Line> {
     let heading = |end: usize| points[end / 2].facing.perp() * if end % 2 == 0 { -1.0 } else { 1.0 };
     let places: Vec<Vec2> =
         (0..2 * points.len()).map(|end| points[end / 2].at + heading(end) * (0.55 * spacing)).collect();
@@ -75,32 +75,42 @@ pub fn link_points(points: &[Point], spacing: f32) -> Vec<Line> {
     });
     let mut lines = Vec::new();
     links.follow(|entries, closed| {
-        if entries.len() > if spacing > 3.0 { 1 } else { 2 } {
+        if entries.len() > if spacing == 4.0 { 1 } else { 2 } {
             lines.push(Line { points: entries.iter().map(|entry| points[entry / 2]).collect(), closed });
         }
     });
-    lines.par_iter_mut().with_min_len(64).for_each(|line| {
-        let (passes, first) = (if spacing < 2.0 { 3 } else { 2 }, line.points[0]);
-        line.blur(passes, |point| &mut point.radius);
-        line.blur(if first.is_mass { 1 } else { passes }, |point| &mut point.strength);
-        line.blur(4 * passes, |point| &mut point.importance);
-        let shifted = |line: &mut Line| {
-            line.points.iter_mut().for_each(|point| point.at += point.facing * std::mem::take(&mut point.shift))
-        };
-        if first.is_mass {
-            shifted(line);
-        } else {
-            line.blur(1, |point| &mut point.shift);
-            shifted(line);
-            curves::smooth(line, if first.kind == LineKind::Form && spacing < 5.0 { 10 } else { 2 });
-        }
-        if first.is_mass || first.kind == LineKind::Form {
-            sharpen_ends(line, spacing);
-        }
-        thin_out(line, if first.kind == LineKind::Form { 0.6 } else { 0.4 } * STEP);
-        (0..if spacing > 3.0 { 2 } else { 1 }).for_each(|_| fill_in(line));
-    });
+    lines.par_iter_mut().with_min_len(64).for_each(|line| refine(reference, line, spacing));
     lines
+}
+
+/// Takes the noise of the pixels out of a line that was linked from points.
+fn refine(reference: &Reference, line: &mut Line, spacing: f32) {
+    let (passes, Point { kind, is_mass, .. }) = (if spacing < 2.0 { 3 } else { 2 }, line.points[0]);
+    line.blur(passes, |point| &mut point.radius);
+    line.blur(if is_mass { 1 } else { passes }, |point| &mut point.strength);
+    line.blur(4 * passes, |point| &mut point.importance);
+    line.blur(usize::from(!is_mass), |point| &mut point.shift);
+    line.points.iter_mut().for_each(|point| point.at += point.facing * std::mem::take(&mut point.shift));
+    let smoothing = match kind {
+        LineKind::Form | LineKind::Intersection => 10,
+        LineKind::Painted => 2,
+        _ => 0,
+    };
+    curves::smooth(line, smoothing);
+    if spacing == FILLET_SPACING as f32 {
+        // It is lost where it comes to the rounded corner that it runs into.
+        extend(line, 2.0 * spacing, |point| point);
+    }
+    if is_mass || kind == LineKind::Form {
+        // To a point, where the next one would be, so that nothing jumps when that appears.
+        extend(line, spacing, |point| Point { radius: 0.1, ..point });
+    }
+    thin_out(line, if kind == LineKind::Form { 0.6 } else { 0.4 } * STEP);
+    (0..if spacing > 3.0 { 2 } else { 1 }).for_each(|_| fill_in(line, 1.2 * STEP));
+    if is_mass && kind == LineKind::Contour {
+        (0..2).for_each(|_| fill_in(line, 0.5 * STEP));
+        curves::scallop(reference, line);
+    }
 }
 
 /// Joins lines that go on from one another across a small gap or an overlap.
@@ -132,19 +142,18 @@ pub fn bridge_gaps(lines: Vec<Line>) -> Vec<Line> {
         }
         let mut line = Line { points, closed };
         if entries.len() > 1 || closed {
-            fill_in(&mut line);
+            fill_in(&mut line, 1.2 * STEP);
         }
         whole.push(line);
     });
     whole
 }
 
-/// Runs each end out to a point where the next point would be, so that nothing jumps when that one appears.
-fn sharpen_ends(line: &mut Line, spacing: f32) {
+/// Runs each end straight on, to the `tip` that is made of a copy of its point.
+fn extend(line: &mut Line, length: f32, tip: impl Fn(Point) -> Point) {
     for last in if line.closed { &[][..] } else { &[false, true] }.iter().copied() {
         let ((at, heading), index) = (line.end(last), if last { line.points.len() } else { 0 });
-        let tip = Point { at: at + heading * spacing, radius: 0.1, ..line.points[index.saturating_sub(1)] };
-        line.points.insert(index, tip);
+        line.points.insert(index, tip(Point { at: at + heading * length, ..line.points[index.saturating_sub(1)] }));
     }
 }
 
@@ -159,14 +168,20 @@ fn thin_out(line: &mut Line, least: f32) {
     });
 }
 
-/// Halves the steps that are much longer than [`STEP`], along a curve through their neighbours.
-fn fill_in(line: &mut Line) {
+/// Halves the steps that are longer than `most`, along a curve through their neighbours.
+fn fill_in(line: &mut Line, most: f32) {
     let steps = line.points.len() - usize::from(!line.closed);
     let at = |index: usize, steps: isize| line.points[line.step(index, steps)].at;
     let points = line.points.iter().enumerate().flat_map(|(index, point)| {
-        let middle = (index < steps && point.at.distance(at(index, 1)) > 1.2 * STEP).then(|| {
+        let middle = (index < steps && point.at.distance(at(index, 1)) > most).then(|| {
             let curved = ((point.at + at(index, 1)) * 9.0 - at(index, -1) - at(index, 2)) / 16.0;
-            Point { at: curved, strength: point.strength.midpoint(line.points[line.step(index, 1)].strength), ..*point }
+            let next = &line.points[line.step(index, 1)];
+            Point {
+                at: curved,
+                strength: point.strength.midpoint(next.strength),
+                radius: point.radius.midpoint(next.radius),
+                ..*point
+            }
         });
         [*point].into_iter().chain(middle)
     });

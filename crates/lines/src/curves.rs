@@ -2,7 +2,7 @@
 
 use crate::find::Joint;
 use crate::line::{Line, mix, ramp};
-use crate::reference::Reference;
+use crate::reference::{Reference, floor};
 use glam::Vec2;
 
 /// The most that a corner is moved, in pixels. The surface under the line keeps its corners, so much more would show.
@@ -69,5 +69,31 @@ pub fn smooth(line: &mut Line, passes: usize) {
                 point.at += pull * gain;
             }
         }
+    }
+}
+
+/// Makes the edge of a clump of leaves a row of arcs, as a pen draws it. They keep their places beside the origin of
+/// their node, so they move with it.
+pub fn scallop(reference: &Reference, line: &mut Line) {
+    const WIDTH: f32 = 12.0;
+    const HEIGHT: f32 = 4.5;
+    let origin = reference.frame.camera.clip * reference.draw(line.points[0].site.draw).to_eye.w_axis;
+    let origin =
+        Some(origin.truncate().truncate() / origin.w).filter(|at| at.abs().max_element() < 1e5).unwrap_or_default();
+    let normals: Vec<Vec2> = (0..line.points.len())
+        .map(|index| {
+            (line.points[line.step(index, 5)].facing
+                + line.points[line.step(index, -5)].facing
+                + line.points[index].facing)
+                .normalize_or_zero()
+        })
+        .collect();
+    for (point, normal) in line.points.iter_mut().zip(normals) {
+        let place = (point.at - reference.centre - origin) / WIDTH;
+        let within = (place - floor(place).as_vec2()) * 2.0 - 1.0;
+        let arcs = 1.0 - within * within;
+        let arc = mix(arcs.y, arcs.x, ramp(normal.y.abs(), 0.45, 0.75));
+        point.at += normal * (HEIGHT * (arc - 0.6));
+        point.radius *= mix(0.7, 1.1, arc);
     }
 }

@@ -31,6 +31,11 @@ pub struct Inker {
 }
 
 impl Inker {
+    /// One that uses this renderer's instruction set. All give the same strokes.
+    pub fn on(cpu: inkband_cpu::Renderer) -> Self {
+        Self { cpu, buffer: GBuffer::default() }
+    }
+
     /// The strokes of a frame's drawn lines.
     pub fn strokes(&mut self, frame: &Frame) -> Vec<Stroke> {
         let Some(reference) = Reference::new(frame, &self.cpu, &mut self.buffer) else { return Vec::new() };
@@ -48,10 +53,3 @@ impl Inker {
         Phase::Lines.time(|| capsules(&strokes, frame))
     }
 }
-
-pub(crate) fn off(bit: u32) -> bool {
-    static M: std::sync::LazyLock<u32> = std::sync::LazyLock::new(|| {
-        std::env::var("OFF").map_or(0, |v| v.split(',').map(|b| 1 << b.parse::<u32>().unwrap()).sum())
-    });
-    *M >> bit & 1 == 1
-} //TEMP

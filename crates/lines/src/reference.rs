@@ -243,6 +243,13 @@ impl<'a> Reference<'a> {
         [corner(a), corner(b), corner(c)]
     }
 
+    /// A triangle's unit normal in eye space, by its winding.
+    #[inline]
+    pub fn face(&self, triangle: [u32; 2]) -> Vec3A {
+        let [a, b, c] = self.corners(triangle);
+        (b - a).cross(c - a).normalize_or_zero()
+    }
+
     /// Möller and Trumbore's intersection, with the ray through a point of the picture.
     #[inline]
     pub fn cast(&self, [draw, triangle]: [u32; 2], at: Vec2) -> PlaneHit {

@@ -1,10 +1,10 @@
 //! Strokes for vector output: paths of one width and colour, with few points and none drawn twice.
 
 use crate::stroke::{Stroke, StrokePoint};
-use glam::{IVec2, Vec2};
+use glam::Vec2;
 use inkband_cpu::Segment;
 use inkband_plan::chain::{Links, nearest_share, simplify};
-use inkband_plan::{Frame, LineKind, PointGrid};
+use inkband_plan::{LineKind, PointGrid};
 use rayon::prelude::*;
 
 /// The error allowed in simplifying a path, in pixels.
@@ -33,9 +33,10 @@ pub struct Path {
 }
 
 /// Chains the segments that a frame's plain lines were traced as: first where two meet, then across small gaps.
-pub fn plain_strokes(segments: &[Segment], frame: &Frame) -> Vec<Stroke> {
+/// `centre` is the picture's, from its corner.
+pub fn plain_strokes(segments: &[Segment], centre: Vec2) -> Vec<Stroke> {
     let places: Vec<Vec2> = segments.iter().flat_map(|segment| [segment.from, segment.to].map(Vec2::from)).collect();
-    let (centre, mut pieces) = (IVec2::from(frame.axis).as_vec2() / 2.0, Vec::new());
+    let mut pieces = Vec::new();
     let point = |end: usize| {
         let Segment { width, color: [red, green, blue], kind, .. } = segments[end / 2];
         StrokePoint {

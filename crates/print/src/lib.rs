@@ -1,7 +1,7 @@
 //! Pages, screens, plates and their files. Internal to inkband: use the `inkband` crate or command.
 //!
 //! Nothing here knows a model. A [`Press`] takes rows of an unscreened picture and gives rows of [`Plates`], which
-//! the writers in [`mod@file`] compress as they come. [`layers`] and [`strokes`] serve drawing programs.
+//! the writers in [`mod@file`] compress as they come. [`layers`] serves drawing programs.
 
 pub mod file;
 mod ink;

@@ -27,7 +27,7 @@ pub fn on_cpu(frame: &Frame, region: Region) -> Vec<u8> {
 
 /// The share of the covered pixels that agree within 2/255. A pixel is covered unless both show bare background.
 pub fn agreement(frame: &Frame, region: Region) -> f64 {
-    let nothing = Frame { draws: Vec::new(), ..frame.clone() };
+    let nothing = Frame { draws: Vec::new(), capsules: Default::default(), ..frame.clone() };
     let developed = |drawn: Vec<u8>| PassDecoder::default().decode(&frame.output, &drawn).0.to_vec();
     let blank = developed(on_cpu(&nothing, Region { width: 1, height: 1, ..region }));
     let (cpu, gpu) = (developed(on_cpu(frame, region)), developed(on_gpu(frame, region)));

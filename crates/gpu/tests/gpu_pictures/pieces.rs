@@ -5,7 +5,7 @@ use crate::props::*;
 use glam::Vec4;
 use inkband_gpu::{Error, Renderer};
 use inkband_look::Look;
-use inkband_plan::{Camera, PreparedScene, Region, View};
+use inkband_plan::{Camera, Frame, Pass, PreparedScene, Region, View};
 use inkband_scene::{Alpha, Material};
 use std::sync::Arc;
 
@@ -43,6 +43,28 @@ fn short_lists_and_small_pieces_change_no_pixel() {
     for budgets in [[0, 1 << 27], [0, 3 << 20]] {
         budgets.into_iter().for_each(|bytes| renderer.set_budget(bytes));
         assert!(draw_with(&mut renderer, &frame, frame.whole()) == whole, "differs within {budgets:?}");
+    }
+}
+
+#[test]
+fn drawn_lines_agree_beside_plain_ones_in_each_pass_and_in_pieces() {
+    let mut stage = PreparedScene::new(Arc::new(still_life(Material::default())));
+    let text = "lines = { pen = 'brush', width = 14, color = 'surface', forms = {}, intersections = {} }";
+    let mut renderer = Renderer::new().unwrap();
+    for (pass, samples) in [(Pass::Picture, 4), (Pass::Lines, 4), (Pass::Normal, 4), (Pass::Press, 1)] {
+        let frame = Frame { samples, ..stage.plan(&look(text), &View { size: [520, 390], pass, ..view() }) };
+        let mut materials = frame.materials.to_vec();
+        materials[0].lines.iter_mut().for_each(|lines| lines.drawn = None);
+        let frame = Frame { materials: materials.into(), ..frame }.showing(pass);
+        let frame = Frame { capsules: inkband_lines::Inker::default().capsules(&frame), ..frame };
+        assert!(frame.capsules.len() > 200 && frame.line_reach.is_some());
+        assert!(agreement(&frame, frame.whole()) >= 0.99, "{pass:?}");
+        let region = Region { x: 161, y: 133, width: 170, height: 141 };
+        renderer.set_budget(3 << 20);
+        assert!(
+            draw_with(&mut renderer, &frame, region) == crop(&on_gpu(&frame, frame.whole()), 520, region),
+            "{pass:?}"
+        );
     }
 }
 

@@ -24,11 +24,11 @@ pub(super) fn write(page: &mut PageRenderer, setup: &Setup) -> Result<Draft> {
         segments.extend(page.segments(strip));
         page.done(strip, 1.0)?;
     }
-    let strokes = [plain_strokes(&segments, &page.frame), page.strokes.clone()].concat();
+    let centre = IVec2::from(page.frame.axis).as_vec2() / 2.0;
+    let strokes = [plain_strokes(&segments, centre), page.strokes.clone()].concat();
     // The frame may be smaller than the sheet's art, and has the same middle.
     let [traced, whole] = [page.frame.size, sheet.size].map(|size| UVec2::from(size).as_vec2());
-    let (scale, offset) =
-        (sheet.art.size[1] as f32 / traced.y, (IVec2::from(page.frame.axis).as_vec2() - traced) / 2.0);
+    let (scale, offset) = (sheet.art.size[1] as f32 / traced.y, centre - traced / 2.0);
     let on_sheet = |path: inkband_lines::Path| SvgPath {
         points: path.points.iter().map(|&point| (point + offset) * scale + whole / 2.0).collect(),
         width: path.width * scale,

@@ -28,7 +28,7 @@ impl Case {
 const LIT: &str = "shading.ambient = '#606060'\n";
 
 pub fn all() -> Vec<Case> {
-    [lines(), screens(), shadows(), transparency(), built_in_looks()].into_iter().flatten().collect()
+    [lines(), drawn_lines(), screens(), shadows(), transparency(), built_in_looks()].into_iter().flatten().collect()
 }
 
 fn lines() -> Vec<Case> {
@@ -50,6 +50,22 @@ fn lines() -> Vec<Case> {
     let mut taper = Case::new("line-taper", models::ring(), &plain, &["lines.taper=1"]);
     taper.view = taper.view.fov(80.0);
     kinds.map(kind).into_iter().chain(styles.map(styled)).chain([taper]).collect()
+}
+
+/// Details of a picture of full size, since strokes are chosen for that.
+fn drawn_lines() -> Vec<Case> {
+    let case = |name: &str, model, base: &str, point: &str, [x, y]: [u32; 2]| Case {
+        view: View::new().size(1080, 1080).region(x, y, 192, 144),
+        ..Case::new(&format!("stroke-{name}"), model, &format!("{LIT}[lines]\nwidth = 5\n{base}"), &[point])
+    };
+    let pen = |pen| case(pen, models::ring(), "pen = 'liner'", &format!("lines.pen={pen}"), [330, 440]);
+    let others = [
+        case("liner", models::ring(), "", "lines.pen=liner", [330, 440]),
+        case("forms", models::ripples(), "pen = 'g-pen'", "lines.forms={}", [450, 470]),
+        case("painted", models::bricks(), "pen = 'g-pen'", "lines.painted={}", [450, 470]),
+        case("cut-out", models::screen("MASK", true), "", "lines.pen=g-pen", [450, 470]),
+    ];
+    ["g-pen", "brush", "pencil"].map(pen).into_iter().chain(others).collect()
 }
 
 fn screens() -> Vec<Case> {

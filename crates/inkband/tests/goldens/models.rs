@@ -162,6 +162,27 @@ pub fn block() -> Model {
     apart([(cube(), orange())])
 }
 
+/// A smooth sheet with winding folds.
+pub fn ripples() -> Model {
+    let sheet = grid([160, 60], |u, v| {
+        let (sin, cos) = (90.0 * u + 3.0 * (9.0 * v).sin()).sin_cos();
+        let slope = glam::vec2(90.0, 27.0 * (9.0 * v).cos()) * 0.02 * cos / 2.0;
+        (vec3(2.0 * u - 1.0, 2.0 * v - 1.0, 0.02 * sin), (-slope).extend(1.0).normalize())
+    });
+    apart([(sheet, orange())])
+}
+
+/// A wall whose bricks are only painted.
+pub fn bricks() -> Model {
+    let texel = |at: u32| {
+        let (x, y) = (at % 512, at / 512);
+        if y % 24 < 2 || (x + y / 24 * 24) % 48 < 2 { [120, 70, 60, 255] } else { [220, 130, 100, 255] }
+    };
+    let corners = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]];
+    let wall = inkband::Mesh::new(corners.map(|[x, y]| [x, y, 0.0]), [[0, 1, 2], [1, 3, 2]]).uvs(corners);
+    Model::from_meshes([wall.texture(512, 512, (0..512 * 512).flat_map(texel).collect())]).unwrap()
+}
+
 pub fn pierced_block() -> Model {
     apart([(cube(), orange()), (oval([0.0; 3], [1.3; 3], 0.0), blue())])
 }

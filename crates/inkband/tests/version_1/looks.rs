@@ -14,6 +14,10 @@ fn load(name: &str) -> Look {
     Look::load(frozen(name)).unwrap_or_else(|error| panic!("{error}"))
 }
 
+fn built_in(name: &str) -> Look {
+    Look::parse(&format!("version = 1\nextends = '{name}'")).unwrap()
+}
+
 fn open(path: &std::path::Path) -> Result<OpenedFile, String> {
     inkband_import::read_document(path, None).map(OpenedFile::from)
 }
@@ -46,9 +50,50 @@ fn meaning(own: inkband_look::Look) -> impl PartialEq + std::fmt::Debug {
 #[test]
 fn the_built_in_looks_say_what_they_said() {
     for name in NAMES {
-        assert!(Look::named(name).unwrap() == load(&format!("built-in/{name}.toml")), "{name}");
+        let said = load(&format!("built-in/{name}.toml"));
+        assert!(built_in(name) == said && Look::parse(&format!("extends = '{name}'")).unwrap() == said, "{name}");
     }
-    assert!(Look::default() == load("built-in/comic.toml"));
+}
+
+#[test]
+fn each_file_of_a_chain_extends_the_looks_of_its_own_version() {
+    let read = |parent: &'static str, own: &str| {
+        let open = |path: &std::path::Path| Ok(OpenedFile { identity: path.into(), bytes: parent.into() });
+        inkband_look::Look::parse_in(&format!("{own}\nextends = 'parent.toml'"), "".as_ref(), &open).unwrap()
+    };
+    let [first, latest] = [1, VERSION].map(|version| inkband_look::Look::of_version("manga", version).unwrap());
+    assert!(first != latest && latest == inkband_look::Look::named("manga").unwrap());
+    assert!(read("version = 1\nextends = 'manga'", "version = 2") == first);
+    assert!(read("version = 2\nextends = 'manga'", "version = 1") == latest);
+
+    let notes = ["extends = 'manga'", "version = 1\nextends = 'manga'", "extends = 'banded'"];
+    let notes = notes.map(|parent| read(parent, "version = 2").note().map(String::from));
+    assert!(
+        matches!(&notes, [Some(note), None, None] if note.starts_with("parent.toml has no `version`")),
+        "{notes:?}"
+    );
+}
+
+#[test]
+fn the_keys_of_drawn_lines_mean_what_they_meant() {
+    let lines = |text: &str| inkband_look::Look::parse(text).unwrap().style(&[]).lines.unwrap();
+    let style = |[amount, pressure, ends, pooling, curves, gaps, overshoot, wobble, dry]: [f32; 9]| {
+        Some(StrokeStyle { amount, pressure, ends, pooling, curves, gaps, overshoot, wobble, dry })
+    };
+    let written = lines(&text("strokes.toml"));
+    assert_eq!(written.strokes, style([0.75, 0.25, 12.0, 0.125, 0.5, 0.375, 4.0, 1.5, 0.625]));
+    let widths = [LineKind::Form, LineKind::Painted].map(|kind| written.of(kind).map(|line| line.width));
+    assert_eq!(widths, [Some(2.0), Some(1.0)]);
+    for (pen, expected) in [
+        ("liner", [0.5, 0.0, 5.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0]),
+        ("g-pen", [0.5, 0.55, 26.0, 0.5, 1.0, 0.0, 0.0, 0.35, 0.0]),
+        ("brush", [0.5, 1.0, 44.0, 0.7, 1.0, 0.15, 0.0, 0.7, 0.3]),
+        ("pencil", [0.5, 0.4, 18.0, 0.0, 1.0, 0.25, 9.0, 0.9, 0.8]),
+    ] {
+        assert_eq!(lines(&format!("lines.pen = '{pen}'")).strokes, style(expected), "{pen}");
+    }
+    assert_eq!(lines("[lines.forms]").strokes, lines("lines.pen = 'liner'").strokes);
+    assert_eq!([lines("[lines]").strokes, lines("lines = { pen = 'plain', wobble = 2 }").strokes], [None; 2]);
 }
 
 #[test]
@@ -88,7 +133,7 @@ fn the_frozen_looks_use_every_key() {
             }
         }
     }
-    walk(ROOT, "", &["look.toml", "parts/parent.toml", "defaults.toml"].map(settings));
+    walk(ROOT, "", &["look.toml", "parts/parent.toml", "defaults.toml", "strokes.toml"].map(settings));
 }
 
 #[test]
@@ -146,6 +191,7 @@ fn the_keys_for_a_surface_mean_what_they_meant() {
         ],
         lines: Some(Lines {
             shade: 0.5, pixels: None, taper: 0.25, swell: 0.75, detail: 4.0, model_outlines: true, crease_angle: 55.0,
+            strokes: None,
             kinds: LineKind::KEYS.map(|key| match key {
                 "silhouettes" => line(7.0, "#102030"),
                 "contours" => Some(Line { width: 4.0, color: LineColor::Surface }),
@@ -193,8 +239,8 @@ fn each_look_draws_what_it_drew() {
     let (knot, mut renderer) = (Model::load("builtin:knot").unwrap(), Renderer::new());
     // A piece of a picture that is large enough for its dots to show.
     let view = View::new().size(720, 720).zoom(0.4).region(230, 300, 160, 120);
-    let built_in = NAMES.map(|name| (name, Look::named(name).unwrap()));
-    for (name, look) in built_in.into_iter().chain([("every-key", load("look.toml"))]) {
+    let named = NAMES.map(|name| (name, built_in(name)));
+    for (name, look) in named.into_iter().chain([("every-key", load("look.toml"))]) {
         assert_as_frozen(name, &renderer.render(&knot, &look, &view).unwrap());
     }
 }

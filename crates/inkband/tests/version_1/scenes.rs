@@ -52,3 +52,15 @@ fn each_camera_shows_what_it_did() {
         assert_as_frozen(&format!("scene-{camera}"), &picture);
     }
 }
+
+#[test]
+fn a_scenes_look_is_of_its_own_version_whether_named_or_not() {
+    let look = |head: &str| {
+        let text = format!("{head}\n[[models]]\nfile = 'builtin:sphere'");
+        inkband::Loader::new().model_from_bytes(text, "scene.toml").unwrap().look().cloned()
+    };
+    let first = |name: &str| Look::load(frozen(&format!("built-in/{name}.toml"))).ok();
+    assert!(look("") == first("comic") && look("version = 1") == first("comic"));
+    assert!(look("version = 1\nlook = 'manga'") == first("manga"));
+    assert!(look("version = 2").is_none() && look("version = 2\nlook = 'manga'") == Look::named("manga").ok());
+}

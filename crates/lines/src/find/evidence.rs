@@ -2,7 +2,7 @@
 //! made firmer, and a short one is dropped. The length is summed over the points nearby and not along a chain, since a
 //! chain can break from one frame to the next.
 
-use crate::line::{Point, ramp};
+use crate::line::{Point, mix, ramp};
 use glam::Vec2;
 use inkband_plan::{LineKind, PointGrid};
 use rayon::prelude::*;
@@ -14,7 +14,7 @@ pub fn weigh(points: Vec<Point>, spacing: f32) -> Vec<Point> {
     // and is whole, as shares of that of a long, strong line.
     let (reach, narrowness, [least, whole]) = match first.kind {
         LineKind::Painted => (10.0, 1.6, [0.16, 0.42]),
-        LineKind::Form => (20.0 + 1.5 * spacing, 3.0, [0.14, 0.58]),
+        LineKind::Form => (14.0 + 3.0 * spacing.min(4.0), 3.0, [0.14, 0.58]),
         LineKind::Silhouette => (17.0, 1.0, [0.2, 0.8]),
         _ => (36.0, 1.8, [0.12, 0.55]),
     };
@@ -27,8 +27,9 @@ pub fn weigh(points: Vec<Point>, spacing: f32) -> Vec<Point> {
         .collect();
     let weighed = |point: &Point| {
         let (along, across) = (point.facing.perp() / reach, point.facing * (narrowness / reach));
-        let extent = Vec2::splat(reach);
-        let (mut sum, mut clutter) = (0.0, 0.0);
+        let extent =
+            (point.facing.perp().abs() * reach + point.facing.abs() * (reach / narrowness)).min(Vec2::splat(reach));
+        let mut sum = 0.0;
         grid.runs(point.at, extent).flat_map(|run| &others[run]).for_each(|&(at, facing, strength)| {
             let within =
                 (1.0 - Vec2::new((at - point.at).dot(along), (at - point.at).dot(across)).length_squared()).max(0.0);
@@ -42,16 +43,15 @@ pub fn weigh(points: Vec<Point>, spacing: f32) -> Vec<Point> {
                 (_, cosine) => cosine.max(0.0),
             };
             sum += strength * within * agreement;
-            clutter +=
-                strength * (1.0 - at.distance_squared(point.at) / (reach * reach)).max(0.0) * f32::from(within == 0.0);
         });
-        // A fold among many others is the grain of a cloth or a scan. Along a diagonal the points lie farther apart.
-        let share = (sum - if point.kind == LineKind::Form { 0.3 * clutter } else { 0.0 }) * spacing
-            / point.facing.abs().max_element()
-            / (4.0 / 3.0 * reach);
+        //  Along a diagonal the points lie farther apart.
+        let share = sum * spacing / point.facing.abs().max_element() / (4.0 / 3.0 * reach);
         let firmed =
             if point.is_mass { point.strength } else { (2.0 * point.strength).min(0.45 + 0.55 * point.strength) };
-        Point { strength: firmed * ramp(share, least, whole), ..*point }
+        // Sharp lettering needs little length.
+        let need =
+            if point.kind == LineKind::Painted { mix(1.0, 0.35, ramp(point.importance, 0.36, 0.48)) } else { 1.0 };
+        Point { strength: firmed * ramp(share, need * least, need * whole), ..*point }
     };
     points.par_iter().with_min_len(256).map(weighed).filter(|point| point.strength > 0.0).collect()
 }

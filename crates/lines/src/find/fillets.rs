@@ -83,10 +83,7 @@ impl Profile<'_> {
     /// sculpted surface the normals pause now and then, but never so exactly.
     fn is_flat(&self, sample: Sample) -> bool {
         let (geometry, triangle) = (self.reference.frame.geometry, sample.triangle()[1]);
-        let face = |triangle: u32| {
-            let [a, b, c] = geometry.corners(triangle as usize);
-            (b - a).cross(c - a).normalize_or_zero()
-        };
+        let face = |triangle: u32| self.reference.face([sample.triangle()[0], triangle]);
         let mut neighbours = geometry.links[triangle as usize].across.into_iter().filter(|&edge| edge != OPEN);
         neighbours.any(|edge| face(edge / 4).cross(face(triangle)).length() < 5e-4)
     }

@@ -21,11 +21,15 @@ const SHADE: [f32; 2] = [0.012, 0.07];
 const LIGHT: Vec3A = Vec3A::new(0.0, 0.35, 0.94);
 
 pub fn find(reference: &Reference, area: Area, points: &mut Vec<Point>) {
+    if area.step == 1 && intricacy(reference, area) == 0.0 {
+        return;
+    }
     with_windows(|[normals, Window([response, shade, spare]), _]| {
         let (is_coarse, units) = (area.step > 2, &[1.0 / NORMAL_UNIT; 2]);
-        match is_coarse {
-            false => normals.unpack::<2>((reference, area), |tile| &tile.normals, normal_field, units),
-            true => normals.unpack::<4>((reference, area), |tile| &tile.normals, normal_field, units),
+        match area.step {
+            1 => normals.unpack::<1>((reference, area), |tile| &tile.normals, normal_field, units),
+            2 => normals.unpack::<2>((reference, area), |tile| &tile.normals, normal_field, units),
+            _ => normals.unpack::<4>((reference, area), |tile| &tile.normals, normal_field, units),
         }
         let [x, y, z] = &mut normals.0;
         for _ in 0..if is_coarse { 1 } else { 2 } {
@@ -36,11 +40,26 @@ pub fn find(reference: &Reference, area: Area, points: &mut Vec<Point>) {
             #[inline(always)]
             || z.iter_mut().zip(x.iter().zip(&*y)).for_each(|(z, (x, y))| *z = (1.001 - x * x - y * y).abs().sqrt()),
         );
-        if is_coarse && !crate::off(7) {
+        if is_coarse {
             shade_valleys(reference, area, normals, [shade, response], points);
         }
         folds(reference, area, normals, response, points);
     });
+}
+
+/// From 0 to 1, how far a tile has triangles small enough to show anything that only the finest level finds.
+fn intricacy(reference: &Reference, area: Area) -> f32 {
+    reference.tile(area.place).map_or(0.0, |tile| ramp(tile.triangles.len() as f32, 250.0, 600.0))
+}
+
+/// From 0 to 1, how well a level suits the size of a part. On a small face a coarse one would run both eyes together.
+fn suitability(reference: &Reference, area: Area, sample: Sample) -> f32 {
+    let (_, size) = reference.component(sample.triangle(), reference.depth(sample));
+    match area.step {
+        1 => ramp(size, 900.0, 500.0),
+        2 => ramp(size, 30.0, 90.0),
+        _ => ramp(size, 350.0, 650.0),
+    }
 }
 
 fn folds(reference: &Reference, area: Area, normals: &Window, response: &mut Plane, points: &mut Vec<Point>) {
@@ -73,10 +92,7 @@ fn fold(reference: &Reference, area: Area, normals: &Window, crest: Crest, is_ri
     let Crest { at, across, prominence, .. } = crest;
     let (place, reach) = (area.to_picture(at), across * area.step as f32);
     let sample = reference.sample_at(place)?;
-    if is_ridge && crate::off(8) {
-        return None;
-    } //TEMP
-
+    let prominence = Some(prominence * suitability(reference, area, sample)).filter(|&share| share > 0.0)?;
     let beside = |side: f32| reference.sample_at(place + (across + reach * 0.4) * side);
     let (before, after) = (beside(-1.0)?, beside(1.0)?);
     let (lines, style) = reference.lines(sample.triangle()[0])?;
@@ -101,9 +117,18 @@ fn fold(reference: &Reference, area: Area, normals: &Window, crest: Crest, is_ri
         true => (1.7 * turn(0).abs().max(turn(2).abs()), RIDGE),
         false => (0.65 * (turn(0) + turn(2)).max(0.0), VALLEY),
     };
-    let excess = (turn(1) - flank) * mix(0.4, 1.6, style.amount) * if area.step > 2 && !is_ridge { 1.3 } else { 1.0 };
+    // Soft sculpture needs the most help. A normal map has sharp detail, and what is soft in it is noise.
+    let is_sculpted = !is_ridge && reference.material(sample.triangle()[0]).normal_map.is_none();
+    let by_level = match area.step {
+        1 => 0.75 * intricacy(reference, area),
+        2 => 1.0,
+        _ if is_sculpted => 1.4,
+        _ => 0.75,
+    };
+    let excess = (turn(1) - flank) * mix(0.4, 1.6, style.amount) * by_level;
     let mut strength = Some(ramp(excess, from, to) * prominence).filter(|&strength| strength > 0.0)?;
-    strength *= unbroken(reference, sample, place, reach);
+    strength *= Some(unbroken(reference, sample, place, reach)).filter(|&whole| whole > 0.0)?;
+    strength *= fidelity(reference, area, normals, crest);
 
     // A hard edge between facets is a crease or nothing, unless it is one of a bevel's.
     if is_hard_edge {
@@ -143,14 +168,19 @@ fn shade_valleys(
         let (diagonal, mixed) = window::hessian(|index| shade[index], index, 1);
         Some(eigenvector(diagonal, mixed))
     };
-    crests(reference, response, 0.2 * SHADE[0], across, |Crest { at, across, prominence, .. }| {
+    crests(reference, response, 0.2 * SHADE[0], across, |crest @ Crest { at, across, prominence, .. }| {
         let valley = || {
             let (place, here) = (area.to_picture(at), interpolated(shade, at));
             let side = |way: f32| interpolated(shade, at + across * (3.0 * way)) - here;
             let sample = reference.sample_at(place)?;
             let depth = side(-1.0).min(side(1.0)) * mix(0.4, 1.6, reference.lines(sample.triangle()[0])?.1.amount);
-            let strength = Some(prominence * ramp(depth, SHADE[0], SHADE[1]) * ramp(here, 0.62, 0.42))
-                .filter(|&strength| strength > 0.0)?;
+            let strength = Some(
+                prominence
+                    * suitability(reference, area, sample)
+                    * ramp(depth, SHADE[0], SHADE[1])
+                    * ramp(here, 0.62, 0.42),
+            )
+            .filter(|&strength| strength > 0.0)?;
             // Beside a fold it would only double that.
             let turn = |from: f32| {
                 (normals.at(at + across * from) - normals.at(at + across * (from + 3.0)))
@@ -158,6 +188,7 @@ fn shade_valleys(
             };
             let strength = strength
                 * ramp(turn(-4.0).max(turn(1.0)), 0.4, 0.2)
+                * fidelity(reference, area, normals, crest)
                 * unbroken(reference, sample, place, across * area.step as f32);
             point(reference, sample, place, across, strength, 0.1 + 0.2 * strength)
         };
@@ -181,6 +212,25 @@ pub fn point(
         importance,
         ..Point::new(at, depth, reference.site(sample, at), LineKind::Form, radius)
     })
+}
+
+/// From 0 to 1, how truly the blurred normals round a crest show the surface. They do not where it has much finer
+/// detail, as a small face or a woven cloth has; nor where it is flat, and only its shading normals are bent.
+fn fidelity(reference: &Reference, area: Area, normals: &Window, Crest { at, across, .. }: Crest) -> f32 {
+    let sample = |cells: f32| reference.sample_at(area.to_picture(at + across * cells));
+    let error =
+        |cells: f32| sample(cells).map_or(0.3, |sample| sample.normal().distance(normals.at(at + across * cells)));
+    let roughness = [-3.5, -2.75, -2.0, 2.0, 2.75, 3.5].into_iter().map(error).sum::<f32>() / 6.0;
+    let bend =
+        sample(-2.5).zip(sample(2.5)).map_or(0.0, |(a, b)| match reference.material(a.triangle()[0]).normal_map {
+            Some(_) => 1.0,
+            None => reference
+                .face(a.triangle())
+                .cross(reference.face(b.triangle()))
+                .length()
+                .max(f32::from(a.normal().dot(b.normal()) < 0.0)),
+        });
+    ramp(roughness, 0.3, 0.1) * ramp(bend, 0.0, 0.02)
 }
 
 /// From 0 where the surface ends within about two steps to either side of a place, to 1 where it goes on for four.

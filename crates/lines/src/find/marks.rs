@@ -10,8 +10,12 @@ use glam::Vec2;
 
 /// The contrast at which a mark's line begins, and that at which it has its full strength.
 const CONTRAST: [f32; 2] = [0.065, 0.2];
-/// The widest mark, in pixels.
-const WIDEST: f32 = 6.5;
+/// The side of an area, which leaves the margin that the top-hat needs.
+pub const AREA_SIDE: i32 = 48;
+/// The widest mark, in pixels. A light one is at most half as wide.
+const WIDEST: f32 = 12.5;
+/// A mark is inked at most so many times as wide as its pen.
+const FATTEST: f32 = 5.0;
 
 /// Leaves in `inked` how strongly the outline of a mark passes by each cell.
 pub fn find(
@@ -30,19 +34,23 @@ pub fn find(
             *level = weights.x * red + weights.y * green + weights.z * blue;
         }
         (*ground, *core) = (*level, *level);
-        for (filter, spacing) in [(dilate as fn(_, &mut _, &mut _, _), 1), (dilate, 2), (erode, 1), (erode, 2)] {
-            filter(reference, ground, spare, spacing);
-        }
+        let spacings: &[usize] = if sign > 0.0 { &[1, 2, 3] } else { &[1, 2] };
+        spacings.iter().for_each(|&spacing| dilate(reference, ground, spare, spacing));
+        spacings.iter().for_each(|&spacing| erode(reference, ground, spare, spacing));
         (0..2).for_each(|_| erode(reference, core, spare, 1));
         for (((inside, level), ground), core) in inside.iter_mut().zip(&*level).zip(&*ground).zip(&*core) {
             *inside = ground - level - 0.48 * (ground - core) - 0.01;
         }
         let marks = Marks { reference, area, colors, sign, level, ground, core };
-        zero_crossings(reference, inside, |at, slope| {
-            let Some(point) = marks.point(at, slope.normalize_or_zero()) else { return };
+        zero_crossings(reference, inside, |at, slope, index| {
+            let Some(point) = area.has(index).then(|| marks.point(at, slope.normalize_or_zero())).flatten() else {
+                return;
+            };
             let cell = floor(at + 0.5).as_usizevec2();
             for row in cell.y - 1..=cell.y + 1 {
-                inked[row * WIDTH + cell.x - 1..][..3].iter_mut().for_each(|inked| *inked = inked.max(point.strength));
+                inked[row * WIDTH + cell.x - 1..][..3]
+                    .iter_mut()
+                    .for_each(|inked| *inked = inked.max(point.strength * ramp(point.importance, 0.1, 0.2)));
             }
             points.push(point);
         });
@@ -85,58 +93,62 @@ impl Marks<'_> {
         };
         let on_one_surface = Some(beside(-1.5)?.min(beside(width + 1.5)?)).filter(|&share| share > 0.0)?;
         // A faint mark must be narrow, or it is shading.
-        let widest = mix(5.0, 2.0 * WIDEST, ramp(contrast, CONTRAST[0], 2.0 * CONTRAST[1]));
+        let widest = mix(5.0, 1.25 * WIDEST, ramp(contrast, 0.12, 0.36));
         let diameter = [-0.6, 0.6]
             .map(|aside| self.chord(at, inwards * 0.8 + inwards.perp() * aside) / 0.8)
             .into_iter()
             .fold(width, f32::min);
-        let strength = ramp(contrast, CONTRAST[0], CONTRAST[1]) * on_one_surface * ramp(diameter, widest, widest - 1.5);
+        // A bump in the edge of a broad shape is left to that shape's outline.
+        let step = interpolated(self.level, at - inwards * 2.0) - core;
+        let is_alone = ramp(width, 0.3, 1.3) * ramp((ground - core) / step.max(1e-3), 0.35, 0.6);
+        let strength =
+            ramp(contrast, CONTRAST[0], CONTRAST[1]) * is_alone * on_one_surface * ramp(diameter, widest, widest - 1.5);
         // Ink would hide light lettering on its dark ground, so that is outlined as a shape.
         let strength = strength * if self.sign < 0.0 { ramp(contrast, 0.42, 0.3) } else { 1.0 };
-        let strength =
-            Some(strength).filter(|&strength| strength > 0.0)? * self.is_figure(sample, place, inwards, width);
+        let strength = Some(strength).filter(|&strength| strength > 0.0)?
+            * is_figure(reference, sample, place, inwards, width, self.sign > 0.0);
 
         let point = painted::point(reference, sample, place, inwards, strength, contrast)?;
         // Blurring makes a hairline seem two pixels wide. Only a clear mark is inked wider than the pen.
-        let own = (0.47 * (diameter * diameter - 2.5).max(0.0).sqrt()).clamp(0.7 * point.radius, 4.5 * point.radius);
+        let own =
+            (0.47 * (diameter * diameter - 2.5).max(0.0).sqrt()).clamp(0.7 * point.radius, FATTEST * point.radius);
         let radius = mix(own.min(0.85 * point.radius), own, ramp(contrast, 0.16, 0.3) * self.sign.max(0.0));
-        Some(Point { radius, shift: 0.5 * diameter, ..point })
+        Some(painted::shifted_by(reference, Point { radius, ..point }, 0.5 * diameter))
     }
 
     /// How far a ray from the outline runs within the mark.
     fn chord(&self, at: Vec2, way: Vec2) -> f32 {
         let edge = interpolated(self.level, at);
         let mut last = 1e-4_f32;
-        for step in 1..=6 {
-            let depth = edge - interpolated(self.level, at + way * (WIDEST * step as f32 / 6.0));
+        for pixels in 1..=WIDEST as u8 {
+            let depth = edge - interpolated(self.level, at + way * f32::from(pixels));
             if depth <= 0.0 {
-                return WIDEST / 6.0 * (step as f32 + depth / (last - depth));
+                return f32::from(pixels) + depth / (last - depth);
             }
             last = depth;
         }
         WIDEST
     }
+}
 
-    /// From 0 to 1, whether it is a figure and not the gap between two. A dark one is unless its colour is the usual one
-    /// round it. A light one must lie on one colour, which is the usual one.
-    fn is_figure(&self, sample: Sample, at: Vec2, inwards: Vec2, width: f32) -> f32 {
-        let reference = self.reference;
-        let color = |pixels: f32| reference.sample_at(at + inwards * pixels).unwrap_or(sample).color() * WEIGHTS;
-        let (own, sides) = (color(0.5 * width), [color(-2.0), color(width + 2.0)]);
-        let ground = sides[0].midpoint(sides[1]);
-        let (contrast, mut way, mut alike, mut count) = (own.distance(ground), Vec2::X, 0.0, 1e-3);
-        for tap in 0..24 {
-            // A golden-angle spiral.
-            way = way.rotate(Vec2::new(-0.737_369, 0.675_49));
-            let other = reference.sample_at(at + way * (3.0 + 0.5 * tap as f32));
-            if let Some(other) = other.filter(|&other| painted::is_level(reference, sample, other, 60.0)) {
-                let apart = (other.color() * WEIGHTS).distance(if self.sign > 0.0 { own } else { ground });
-                (alike, count) = (alike + ramp(apart / contrast, 0.7, 0.25), count + 1.0);
-            }
+/// From 0 to 1, whether a mark is a figure and not the gap between two. A dark one is unless its colour is the usual one
+/// round it. A light one must lie on one colour, which is the usual one.
+fn is_figure(reference: &Reference, sample: Sample, at: Vec2, inwards: Vec2, width: f32, is_dark: bool) -> f32 {
+    let color = |pixels: f32| reference.sample_at(at + inwards * pixels).unwrap_or(sample).color() * WEIGHTS;
+    let (own, sides) = (color(0.5 * width), [color(-2.0), color(width + 2.0)]);
+    let ground = sides[0].midpoint(sides[1]);
+    let (contrast, mut way, mut alike, mut count) = (own.distance(ground), Vec2::X, 0.0, 1e-3);
+    for tap in 0..24 {
+        // A golden-angle spiral.
+        way = way.rotate(Vec2::new(-0.737_369, 0.675_49));
+        let other = reference.sample_at(at + way * (4.0 + 0.9 * tap as f32));
+        if let Some(other) = other.filter(|&other| painted::is_level(reference, sample, other, 100.0)) {
+            let apart = (other.color() * WEIGHTS).distance(if is_dark { own } else { ground });
+            (alike, count) = (alike + ramp(apart / contrast, 0.7, 0.25), count + 1.0);
         }
-        match self.sign > 0.0 {
-            true => ramp(alike / count, 0.72, 0.55),
-            false => ramp(alike / count, 0.5, 0.66) * ramp(sides[0].distance(sides[1]) / contrast, 0.7, 0.4),
-        }
+    }
+    match is_dark {
+        true => ramp(alike / count, 0.78, 0.6),
+        false => ramp(alike / count, 0.5, 0.66) * ramp(sides[0].distance(sides[1]) / contrast, 0.5, 0.25),
     }
 }

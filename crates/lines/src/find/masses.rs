@@ -39,9 +39,12 @@ fn shares<'a>(reference: &'a Reference, tile: &'a Tile, by_facing: bool) -> impl
         if share == 0.0 || !by_facing {
             return Vec2::new(share, leaf);
         }
-        let [a, b, c] = reference.corners(triangle);
-        let sight = if reference.frame.optics.perspective { a.normalize_or_zero() } else { Vec3A::Z };
-        Vec2::new(share * ramp((b - a).cross(c - a).normalize_or_zero().dot(sight).abs(), 0.02, 0.3), leaf)
+        let sight = if reference.frame.optics.perspective {
+            reference.corners(triangle)[0].normalize_or_zero()
+        } else {
+            Vec3A::Z
+        };
+        Vec2::new(share * ramp(reference.face(triangle).dot(sight).abs(), 0.02, 0.3), leaf)
     })
 }
 
@@ -85,7 +88,7 @@ pub fn rims(reference: &Reference, area: Area, points: &mut Vec<Point>) {
     with_sums(reference, area, |[Window([cover, ..]), coarse, _]| {
         // The coarse blur swallows specks and holes, and the fine one keeps the outline leafy.
         cover.iter_mut().zip(&coarse.0[0]).for_each(|(fine, &coarse)| *fine = mix(*fine, coarse, 0.6) - LEVEL);
-        zero_crossings(reference, cover, |at, slope| {
+        zero_crossings(reference, cover, |at, slope, _| {
             let (sums, facing) = (coarse.at(at), -slope.normalize_or_zero());
             // Where the slope is gentle, a slight turn of the leaves would move it far.
             let is_broad =
@@ -106,7 +109,7 @@ fn rim(reference: &Reference, at: Vec2, nearness: f32, facing: Vec2, strength: f
     let beyond = [2.0, 4.0].into_iter().flat_map(|pixels| reference.samples_round(at + facing * pixels));
     let (stands_off, clear) = (beyond.map(stands_off).sum::<f32>() / 8.0, clearance(reference, &point));
     point.radius *= swell(reference, &point) * mix(0.48, 0.7, clear);
-    point.shift = strength * serration(reference, &point, |sample| is_member(reference, sample));
+    point.shift = strength * serration(reference, &point);
     Some(Point { strength: strength * ramp(stands_off, 0.3, 0.9), importance: 0.5 + 0.45 * clear, ..point })
 }
 
@@ -122,20 +125,26 @@ pub fn clumps(reference: &Reference, area: Area, points: &mut Vec<Point>) {
         for (index, lead) in lead.iter_mut().enumerate() {
             *lead = behind(nearness(fine.cell(index)), nearness(coarse.cell(index)));
         }
-        zero_crossings(reference, lead, |at, slope| {
+        zero_crossings(reference, lead, |at, slope, _| {
             let (facing, steepness) = (-slope).normalize_and_length();
             let (inside, outside) = (coarse.at(at - facing * 2.5), coarse.at(at + facing * 2.5));
             let gap = behind(nearness(inside), nearness(outside));
-            let strength = ramp(gap * mix(0.2, 1.0, shadedness(reference, facing)), CLUMP[0], CLUMP[1])
-                * ramp(steepness, 0.01 * gap, 0.09 * gap)
+            let strength = ramp(
+                gap * mix(0.12, 1.0, shadedness(reference, facing).midpoint(ramp(facing.y, -0.2, 0.8))),
+                CLUMP[0],
+                CLUMP[1],
+            ) * ramp(steepness, 0.01 * gap, 0.09 * gap)
                 * ramp(inside.x.min(outside.x), 0.2, 0.6)
                 * ramp(inside.z / inside.x, 0.05, 0.25);
             let point = (strength > 0.0)
                 .then(|| point(reference, area.to_picture(at), nearness(inside), facing, LineKind::Contour));
-            let between = nearness(inside).midpoint(nearness(outside));
-            points.extend(point.flatten().map(|point| {
-                let shift = 0.45 * serration(reference, &point, |sample| sample.nearness() > between);
-                Point { radius: 0.75 * point.radius, strength, importance: 0.45, shift, ..point }
+            // Another tree behind is parted from this one as boldly as the sky is.
+            let boldness = mix(0.7, 1.0, ramp(gap, 150.0, 450.0));
+            points.extend(point.flatten().map(|point| Point {
+                radius: boldness * point.radius,
+                strength,
+                importance: 0.8 * boldness,
+                ..point
             }));
         });
     });
@@ -143,10 +152,10 @@ pub fn clumps(reference: &Reference, area: Area, points: &mut Vec<Point>) {
 
 /// How far the edge of the leaves themselves lies beyond a point of their blurred outline, within two pixels. That makes
 /// the line jagged as they are, and is too little to make it jump.
-fn serration(reference: &Reference, point: &Point, is_inside: impl Fn(Sample) -> bool) -> f32 {
+fn serration(reference: &Reference, point: &Point) -> f32 {
     let samples =
         [-1.5, 0.0, 1.5].into_iter().flat_map(|pixels| reference.samples_round(point.at + point.facing * pixels));
-    samples.flatten().filter(|&sample| is_inside(sample)).count() as f32 * (3.6 / 12.0) - 1.8
+    samples.flatten().filter(|&sample| is_member(reference, sample)).count() as f32 * (3.6 / 12.0) - 1.8
 }
 
 fn point(reference: &Reference, at: Vec2, nearness: f32, facing: Vec2, kind: LineKind) -> Option<Point> {

@@ -17,11 +17,13 @@ use crate::chain;
 use crate::line::{Line, Point};
 use crate::reference::Reference;
 use glam::IVec2;
+use inkband_cpu::gbuffer::SIDE;
 use inkband_cpu::stats::Phase;
 use inkband_plan::LineKind;
 use rayon::prelude::*;
 
 pub use edges::{Joint, Pieces};
+pub use fillets::SPACING as FILLET_SPACING;
 
 /// Gives the points of one kind of line in an area of the picture, in no order, each with its `facing`.
 type Finder<'a> = &'a (dyn Fn(&Reference, window::Area, &mut Vec<Point>) + Sync);
@@ -30,37 +32,35 @@ type Finder<'a> = &'a (dyn Fn(&Reference, window::Area, &mut Vec<Point>) + Sync)
 pub fn lines(reference: &Reference) -> Vec<Line> {
     let (has_masses, has_forms) = (masses::are_in_view(reference), reference.has(LineKind::Form));
     let painted = reference.has(LineKind::Painted).then(|| painted::PaintedTiles::new(reference));
-    let is_painted = |area: window::Area| painted.as_ref().is_some_and(|tiles| tiles.reach(reference, area));
-    // Each has the pixels between its points.
-    let finders: [(bool, i32, Finder); 7] = [
-        (reference.has(LineKind::Intersection), 1, &intersections::find),
-        (painted.is_some(), 1, &|reference, area, points| {
-            if is_painted(area) {
-                painted::find(reference, area, points)
-            }
-        }),
-        (has_forms, 2, &forms::find),
-        (has_forms, 4, &forms::find),
-        (has_forms, fillets::SPACING, &fillets::find),
-        (has_masses, 2, &masses::rims),
-        (has_masses, 4, &masses::clumps),
+    let find_painted: Finder = &|reference, area, points| {
+        if painted.as_ref().is_some_and(|tiles| tiles.reach(reference, area)) {
+            painted::find(reference, area, points);
+        }
+    };
+    // Each has the pixels between its points, and the side of its areas.
+    let (side, size) = (SIDE as i32, reference.buffer.count * SIDE as i32);
+    let finders: [(bool, i32, i32, Finder); 8] = [
+        (reference.has(LineKind::Intersection), 1, side, &intersections::find),
+        (painted.is_some(), 1, marks::AREA_SIDE, find_painted),
+        (has_forms, 1, side, &forms::find),
+        (has_forms, 2, side, &forms::find),
+        (has_forms, 4, side, &forms::find),
+        (has_forms, fillets::SPACING, side, &fillets::find),
+        (has_masses, 2, side, &masses::rims),
+        (has_masses, 4, side, &masses::clumps),
     ];
-    let mut finders = finders;
-    for i in 0..7 {
-        finders[i].0 &= !crate::off(i as u32);
-    } //TEMP
-    let in_picture = finders.into_par_iter().filter(|&(is_on, ..)| is_on).flat_map_iter(|(_, step, find)| {
-        let count = (reference.buffer.count + step - 1) / step;
+    let in_picture = finders.into_par_iter().filter(|&(is_on, ..)| is_on).flat_map_iter(|(_, step, side, find)| {
+        let count = (size - 1) / (step * side) + 1;
         let points_of = |index: i32| {
             let (area, mut points) =
-                (window::Area { place: IVec2::new(index % count.x, index / count.x), step }, Vec::new());
+                (window::Area { place: IVec2::new(index % count.x, index / count.x), step, side }, Vec::new());
             if area.tiles(reference).next().is_some() {
                 Phase::Lines.time(|| find(reference, area, &mut points));
             }
             points
         };
         let points: Vec<Vec<Point>> = (0..count.element_product()).into_par_iter().map(points_of).collect();
-        Phase::Lines.time(|| chain::link_points(&evidence::weigh(points.concat(), step as f32), step as f32))
+        Phase::Lines.time(|| chain::link_points(reference, &evidence::weigh(points.concat(), step as f32), step as f32))
     });
     let on_mesh = || {
         let pieces = edges::find(reference);

@@ -69,10 +69,6 @@ impl OutlineEdge<'_> {
     /// Whether a border only meets the border of a surface that carries it on, as the halves of a body do.
     fn continues(&self, at: Vec2, other: Sample) -> bool {
         let (reference, inside) = (self.reference, at - self.facing * 1.1);
-        let face = |triangle: [u32; 2]| {
-            let [a, b, c] = reference.corners(triangle);
-            (b - a).cross(c - a).normalize_or_zero()
-        };
         let is_same_part = reference.part(other.triangle()) == reference.part(self.own);
         if !is_same_part && reference.cast(other.triangle(), inside).is_inside() {
             return false;
@@ -81,7 +77,7 @@ impl OutlineEdge<'_> {
             (reference.sample_at(inside), reference.lines(self.own[0]).map_or(1.0, |(lines, _)| lines.crease_cosine));
         let is_alike = reference.draw(other.triangle()[0]).material == reference.draw(self.own[0]).material
             || own.is_some_and(|own| (own.color() - other.color()).length() < 0.08);
-        is_alike && face(self.own).dot(face(other.triangle())).abs() > crease_cosine
+        is_alike && reference.face(self.own).dot(reference.face(other.triangle())).abs() > crease_cosine
     }
 }
 

@@ -3,7 +3,7 @@
 
 use super::marks;
 use super::window::{
-    Area, Plane, Window, crests, eigenvector, for_marked, interpolated, place_of, respond, shifted, with_windows,
+    Area, Plane, Window, crests, eigenvector, for_marked, interpolated, respond, shifted, with_windows,
 };
 use crate::line::{Point, mix, ramp};
 use crate::reference::{Reference, Sample, color_field};
@@ -29,11 +29,10 @@ impl PaintedTiles {
         Self(reference.buffer.tiles.par_iter().map(of_tile).collect())
     }
 
-    /// Whether a line may lie in an area of one tile.
+    /// Whether a line may lie in an area.
     pub fn reach(&self, reference: &Reference, area: Area) -> bool {
         let count = reference.buffer.count;
-        let round = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
-        let mut places = round.into_iter().map(|offset| (area.place + offset).clamp(IVec2::ZERO, count - 1));
+        let mut places = area.tile_places(4).map(|place| place.clamp(IVec2::ZERO, count - 1));
         places.any(|place| self.0[(place.y * count.x + place.x) as usize])
     }
 }
@@ -100,7 +99,7 @@ pub fn find(reference: &Reference, area: Area, points: &mut Vec<Point>) {
             },
         );
         let across = |index: usize| {
-            let [dx, dy] = reference.sample_at(area.to_picture(place_of(index))).map(|_| colors.slopes(index))?;
+            let [dx, dy] = area.has(index).then(|| colors.slopes(index))?;
             Some(eigenvector(Vec2::new(dx.dot(dx), dy.dot(dy)), dx.dot(dy)))
         };
         crests(reference, response, 0.22 * SHAPE[0], across, |crest| {
@@ -122,13 +121,22 @@ fn edge(reference: &Reference, area: Area, colors: &Window, inked: &Plane, at: V
     // A gradient goes on changing to either side of its steepest place.
     let (dark, light) = (color(-3.0), color(3.0));
     let softness = (dark - color(-5.0)).dot(change).max(0.0) + (color(5.0) - light).dot(change).max(0.0);
-    let contrast = (near.midpoint((light - dark).dot(change).max(near)) - 1.5 * softness)
+    let contrast = (near.midpoint((light - dark).dot(change).max(near)) - 1.2 * softness)
         * gain(reference, sample, light.dot(WEIGHTS))?;
-    let is_shape = ramp(interpolated(inked, at), 0.5, 0.1);
+    let is_shape = ramp(interpolated(inked, at), 0.9, 0.4);
     let strength = ramp(contrast, SHAPE[0], SHAPE[1]) * on_one_surface * is_shape;
     // It lies on the dark side, so that lettering keeps its shape, and faces that way as a dark mark's outline does.
     let point = point(reference, sample, place, -across, strength, 0.8 * contrast)?;
-    Some(Point { shift: point.radius, ..point })
+    let point = Point { radius: point.radius * mix(0.9, 1.35, ramp(contrast, 0.25, 0.45)), ..point };
+
+    Some(shifted_by(reference, point, point.radius))
+}
+
+/// The point is to move so far along its facing, and take its colour from there.
+pub fn shifted_by(reference: &Reference, point: Point, shift: f32) -> Point {
+    let at = point.at + point.facing * shift;
+    let sample = reference.sample_at(at).filter(|sample| sample.triangle()[0] == point.site.draw);
+    Point { shift, site: sample.map_or(point.site, |sample| reference.site(sample, at)), ..point }
 }
 
 /// What a contrast is multiplied by, given its lighter side. The eye takes a step between dark colours for a larger one.

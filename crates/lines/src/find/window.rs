@@ -7,37 +7,60 @@ use inkband_cpu::gbuffer::{SIDE, Tile};
 use std::cell::RefCell;
 use std::ops::Range;
 
-/// Cells round the area.
+/// The fewest cells round an area.
 const MARGIN: usize = 8;
 /// Cells along a window.
 pub const WIDTH: usize = SIDE + 2 * MARGIN;
 /// The rows of the area, and two more each way.
 const NEEDED: Range<usize> = (MARGIN - 2) * WIDTH..(WIDTH - MARGIN + 2) * WIDTH;
 
-/// A square of [`SIDE`] cells, each of `step` pixels a side.
+/// A square of cells, each of `step` pixels a side.
 #[derive(Clone, Copy)]
 pub struct Area {
     /// Counted in such squares.
     pub place: IVec2,
     pub step: i32,
+    /// In cells: [`SIDE`], or a multiple of 16 that is less, for filters that need a wider margin.
+    pub side: i32,
 }
 
 impl Area {
-    /// Those within it that show anything.
+    /// The places of the tiles under it, and within so many pixels of it.
+    pub fn tile_places(self, beyond: i32) -> impl Iterator<Item = IVec2> {
+        let [low, high] =
+            [-beyond, self.side * self.step - 1 + beyond].map(|offset| (self.origin() + offset) >> SIDE.ilog2());
+        (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| IVec2::new(x, y)))
+    }
+
+    /// Those under it that show anything.
     pub fn tiles<'a>(self, reference: &'a Reference) -> impl Iterator<Item = &'a Tile> {
-        let Self { place, step } = self;
-        (0..step * step).filter_map(move |index| reference.tile(place * step + IVec2::new(index % step, index / step)))
+        self.tile_places(0).filter_map(|place| reference.tile(place))
     }
 
     /// Its first pixel.
+    #[inline]
     pub fn origin(self) -> IVec2 {
-        self.place * SIDE as i32 * self.step
+        self.place * self.side * self.step
+    }
+
+    /// The cells of its window before its own, along each axis.
+    #[inline]
+    fn margin(self) -> i32 {
+        (WIDTH as i32 - self.side) / 2
     }
 
     /// The first pixel of its window.
     #[inline]
     fn corner(self) -> IVec2 {
-        self.origin() - MARGIN as i32 * self.step
+        self.origin() - self.margin() * self.step
+    }
+
+    /// Whether a cell of its window is its own.
+    #[inline]
+    pub fn has(self, index: usize) -> bool {
+        [index % WIDTH, index / WIDTH]
+            .iter()
+            .all(|&along| (self.margin()..self.margin() + self.side).contains(&(along as i32)))
     }
 
     /// A place in its window, with the middles of cells at whole numbers, as one in the picture.
@@ -143,10 +166,10 @@ pub fn crests(
     });
 }
 
-/// Gives `take` a point for about each cell of the area that the zero of a plane passes through, and the plane's slope
-/// there. Unlike a crest, such a line moves smoothly as the plane changes.
+/// Gives `take` a point for about each cell of the area that the zero of a plane passes through, the plane's slope
+/// there, and the cell. Unlike a crest, such a line moves smoothly as the plane changes.
 #[inline]
-pub fn zero_crossings(reference: &Reference, plane: &Plane, mut take: impl FnMut(Vec2, Vec2)) {
+pub fn zero_crossings(reference: &Reference, plane: &Plane, mut take: impl FnMut(Vec2, Vec2, usize)) {
     let slope = |index: usize| {
         Vec2::new(plane[index + 1] - plane[index - 1], plane[index + WIDTH] - plane[index - WIDTH]) * 0.5
     };
@@ -166,7 +189,7 @@ pub fn zero_crossings(reference: &Reference, plane: &Plane, mut take: impl FnMut
             let (share, is_crossed) = (here / (here - next), (here > 0.0) != (next > 0.0));
             let slope = slope(index).lerp(slope(index + apart), share);
             if is_crossed && slope[axis].abs() >= 0.8 * slope[1 - axis].abs() {
-                take(place_of(index) + Vec2::AXES[axis] * share, slope);
+                take(place_of(index) + Vec2::AXES[axis] * share, slope, index);
             }
         }
     });

@@ -97,7 +97,7 @@ fn thin_point(reference: &Reference, density: &Density, point: &mut Point) {
     let (peers, betters) =
         (density.at(point.at, point.importance - 0.15) / room, density.at(point.at, point.importance + 0.15) / room);
     let allowance = mix(0.1, 0.22, point.importance);
-    let lightened = (allowance / peers).min(1.0);
+    let lightened = (allowance / peers.max(1.3 * point.crowd / room)).min(1.0);
     match point.kind {
         // Sharp lettering is crowded by nature, and grain is better gone than grey.
         LineKind::Painted | LineKind::Form => {
@@ -105,9 +105,16 @@ fn thin_point(reference: &Reference, density: &Density, point: &mut Point) {
                 mix(0.07, 0.3, ramp(point.importance, 0.15, 0.42)) + 0.5 * ramp(point.importance, 0.42, 0.48);
             point.strength *= ramp(density.at(point.at, point.importance - 0.1) / room, 2.0 * allowance, allowance);
         }
-        _ => point.radius = point.radius.min((point.radius * lightened.max(0.45)).max(0.45)),
+        _ => point.radius = point.radius.min((point.radius * lightened.max(0.4)).max(0.36)),
     }
     let allowance =
         allowance + 0.03 + if point.kind == LineKind::Painted { 0.1 * ramp(point.importance, 0.35, 0.48) } else { 0.0 };
-    point.strength *= ramp(betters, 2.0 * allowance, allowance);
+    // The outline of anything large stays, however lightly, or it would leave a hole.
+    let (_, size) = reference.component([point.site.draw, point.site.triangle], point.depth);
+    let kept = if point.is_outline {
+        ramp(size, 20.0, 60.0) * ramp(point.importance, 0.35, 0.55) * (0.4 / point.radius).min(1.0)
+    } else {
+        0.0
+    };
+    point.strength *= ramp(betters, 2.0 * allowance, allowance).max(kept);
 }

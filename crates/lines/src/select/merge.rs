@@ -11,7 +11,7 @@ use rayon::prelude::*;
 /// How far to either side lines are looked for, in pixels.
 const REACH: f32 = 9.0;
 /// A part up to the first thickness is one line, and from the second it has two.
-const WIRE: [f32; 2] = [2.8, 4.4];
+const WIRE: [f32; 2] = [3.3, 4.1];
 /// The most lines beside a point that count, the nearest first.
 const MOST: usize = 4;
 
@@ -37,49 +37,37 @@ pub fn merge(reference: &Reference, lines: &mut [Line], neighbours: &Neighbours)
     };
     let besides: Vec<Vec<(Vec2, Besides)>> = lines.par_iter().enumerate().with_min_len(16).map(of_line).collect();
 
-    change(lines, &besides, |lines, point, normal, besides| thin_part(reference, lines, point, normal, besides));
-    change(lines, &besides, pull_together);
-    lines.par_iter_mut().zip(&besides).with_min_len(16).for_each(|(line, besides)| {
+    let of_line = |(line, besides): (&Line, &Vec<(Vec2, Besides)>)| {
+        line.points
+            .iter()
+            .zip(besides)
+            .map(|(point, (normal, besides))| extent(reference, lines, point, *normal, besides))
+            .collect()
+    };
+    let extents: Vec<Vec<[f32; 2]>> = lines.par_iter().zip(&besides).with_min_len(16).map(of_line).collect();
+    lines
+        .par_iter_mut()
+        .zip(extents)
+        .with_min_len(16)
+        .for_each(|(line, extents)| lighten_thin_parts(reference, line, &extents));
+    let of_line = |(line, besides): (&Line, &Vec<(Vec2, Besides)>)| {
+        line.points.iter().zip(besides).map(|(point, (_, besides))| pull_together(lines, point, besides)).collect()
+    };
+    let pulls: Vec<Vec<Pull>> = lines.par_iter().zip(&besides).with_min_len(16).map(of_line).collect();
+    lines.par_iter_mut().zip(pulls).zip(&besides).with_min_len(16).for_each(|((line, pulls), besides)| {
+        for (point, Pull { strength, shift, share }) in line.points.iter_mut().zip(pulls) {
+            (point.strength, point.shift, point.share) = (strength, shift, share);
+        }
+        line.blur(2, |point| &mut point.shift);
         line.points.iter_mut().zip(besides).for_each(|(point, (normal, _))| point.at += normal * point.shift);
     });
 }
 
-/// What a step changes of a point. Here `shift` is along the line's normal.
-#[derive(Clone, Copy)]
-struct Change {
-    radius: f32,
+/// What the lines beside a point make of it. Here `shift` is along the line's normal.
+struct Pull {
     strength: f32,
     shift: f32,
     share: f32,
-}
-
-impl Change {
-    fn none(&Point { radius, strength, shift, share, .. }: &Point) -> Self {
-        Self { radius, strength, shift, share }
-    }
-}
-
-/// Changes each point, given its normal and the lines beside it, and smooths the result along its line.
-fn change(
-    lines: &mut [Line],
-    besides: &[Vec<(Vec2, Besides)>],
-    changed: impl Fn(&[Line], &Point, Vec2, &Besides) -> Change + Sync,
-) {
-    let of_point =
-        |(point, (normal, besides)): (&Point, &(Vec2, Besides))| match besides.iter().any(|beside| beside.weight > 0.0)
-        {
-            true => changed(lines, point, *normal, besides),
-            false => Change::none(point),
-        };
-    let of_line = |(line, besides): (&Line, &Vec<_>)| line.points.iter().zip(besides).map(of_point).collect();
-    let changes: Vec<Vec<Change>> = lines.par_iter().zip(besides).with_min_len(16).map(of_line).collect();
-    lines.par_iter_mut().zip(changes).with_min_len(16).for_each(|(line, changes)| {
-        for (point, Change { radius, strength, shift, share }) in line.points.iter_mut().zip(changes) {
-            (point.radius, point.strength, point.shift, point.share) = (radius, strength, shift, share);
-        }
-        line.blur(1, |point| &mut point.shift);
-        line.blur(1, |point| &mut point.radius);
-    });
 }
 
 /// The normal at a point, and the lines that it crosses.
@@ -115,13 +103,13 @@ fn others<'a>(lines: &'a [Line], besides: &'a Besides) -> impl Iterator<Item = (
     present.map(|beside| (beside, &lines[beside.line as usize].points[beside.index as usize]))
 }
 
-/// Lightens a line on a thin part, and moves that of a wire to its middle.
-fn thin_part(reference: &Reference, lines: &[Line], point: &Point, normal: Vec2, besides: &Besides) -> Change {
-    if point.is_filtered() {
-        return Change::none(point);
+/// To either side of a point along its normal, how far off the outline of its part lies.
+fn extent(reference: &Reference, lines: &[Line], point: &Point, normal: Vec2, besides: &Besides) -> [f32; 2] {
+    if point.is_filtered() || besides[0].weight + besides[MOST - 1].weight == 0.0 {
+        return [-REACH, REACH];
     }
     let (part, pixel) = (reference.part([point.site.draw, point.site.triangle]), reference.pixel(point.depth));
-    // To either side, how far off the part's outline lies.
+
     let mut extent = [-REACH, REACH];
     if point.is_outline {
         extent[usize::from(point.facing.dot(normal) > 0.0)] = 0.0;
@@ -136,19 +124,35 @@ fn thin_part(reference: &Reference, lines: &[Line], point: &Point, normal: Vec2,
             _ => {}
         }
     }
-    let (thickness, boldness) = (
-        (extent[1] - extent[0]).max(0.0),
-        (reference.radius(point.site.draw, LineKind::Silhouette, point.depth) / 1.7).max(1.0),
-    );
-    let is_wire = ramp(thickness, WIRE[1] * boldness, WIRE[0] * boldness);
-    let lightened =
-        mix(0.42 * boldness + 0.09 * thickness, 0.45 * boldness + 0.22 * thickness, is_wire).min(point.radius);
-    let radius = mix(lightened, point.radius, ramp(thickness, 0.6 * REACH, REACH));
-    Change { radius, shift: is_wire * extent[0].midpoint(extent[1]), ..Change::none(point) }
+    extent
+}
+
+/// Lightens a line where its part is thin, and moves it to the middle where that is a wire.
+fn lighten_thin_parts(reference: &Reference, line: &mut Line, extents: &[[f32; 2]]) {
+    if extents.iter().all(|[low, high]| high - low >= REACH) {
+        return;
+    }
+    for index in 0..line.points.len() {
+        // Where the other outline is hidden for a step or two, the part is still as thin.
+        let near = (-2..=2).map(|steps| (extents[line.step(index, steps)], 0.35 * steps.abs() as f32));
+        let thinnest = near.min_by(|a, b| (a.0[1] - a.0[0] + a.1).total_cmp(&(b.0[1] - b.0[0] + b.1)));
+        let ([low, high], point) = (thinnest.map_or(extents[index], |(extent, _)| extent), &mut line.points[index]);
+        let boldness = (reference.radius(point.site.draw, LineKind::Silhouette, point.depth) / 1.7).max(1.0);
+        let thickness = (high - low).max(0.0);
+        let is_wire = ramp(thickness, WIRE[1] * boldness, WIRE[0] * boldness);
+        let lightened =
+            mix(0.36 * boldness + 0.09 * thickness, 0.42 * boldness + 0.2 * thickness, is_wire).min(point.radius);
+        point.radius = mix(lightened, point.radius, ramp(thickness, 0.6 * REACH, REACH));
+        // In a tangle of rigging, the masts matter more.
+        (point.shift, point.importance) =
+            (is_wire * low.midpoint(high), mix(point.importance, point.importance.min(0.55), is_wire));
+    }
+    line.blur(2, |point| &mut point.shift);
+    line.blur(2, |point| &mut point.radius);
 }
 
 /// One step of mean shift across the line.
-fn pull_together(lines: &[Line], point: &Point, _: Vec2, besides: &Besides) -> Change {
+fn pull_together(lines: &[Line], point: &Point, besides: &Besides) -> Pull {
     let pull = |point: &Point| {
         let square = (point.importance + 0.1) * (point.importance + 0.1);
         square * square * point.ink()
@@ -173,5 +177,5 @@ fn pull_together(lines: &[Line], point: &Point, _: Vec2, besides: &Besides) -> C
     }
     // Lettering keeps its shape.
     let shift = if point.kind == LineKind::Painted { 0.0 } else { point.shift + sum / weights };
-    Change { radius: point.radius, strength, shift, share: (pull(point) + 1e-9) / weights }
+    Pull { strength, shift, share: (pull(point) + 1e-9) / weights }
 }

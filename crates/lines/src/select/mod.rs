@@ -27,10 +27,6 @@ pub fn select(reference: &Reference, lines: &mut Vec<Line>) {
     let neighbours = neighbours::Neighbours::new(lines);
     crumbs::fade(lines, &neighbours);
     merge::merge(reference, lines, &neighbours);
-    if !crate::off(10) {
-        crowding::thin(reference, lines);
-    }
-    if !crate::off(11) {
-        ends::taper(reference, lines);
-    }
+    crowding::thin(reference, lines);
+    ends::taper(reference, lines);
 }

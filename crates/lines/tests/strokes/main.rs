@@ -1,0 +1,12 @@
+//! The strokes of made-up shapes, against where those shapes' lines must be.
+
+#[allow(dead_code)]
+#[path = "../../../cpu/tests/pictures/props.rs"]
+mod props;
+
+mod drawing;
+mod finding;
+mod pens;
+mod selection;
+mod steadiness;
+mod vector;
