@@ -3,14 +3,14 @@
 use crate::{Result, small_png};
 use inkband::{Look, Model, Picture, Renderer, View};
 
-const PANEL: u32 = 260;
-
 /// Panels of one model: a look that they share, and for each a caption and settings, with spaces between them.
 struct Figure {
     name: &'static str,
     model: &'static str,
     look: &'static str,
     columns: u32,
+    /// Of a panel, in pixels.
+    side: u32,
     panels: &'static [(&'static str, &'static str)],
 }
 
@@ -20,6 +20,7 @@ const FIGURES: &[Figure] = &[
         model: "builtin:knot",
         look: "shading = { ambient = '#444444', diffuse = 0.9 }\n[specular]",
         columns: 4,
+        side: 260,
         panels: &[
             ("Blinn-Phong", ""),
             ("banded", "bands.count=3"),
@@ -32,6 +33,7 @@ const FIGURES: &[Figure] = &[
         model: "builtin:sphere",
         look: "lights = [{ direction = [-0.7, 0.5, 0.5] }]\nlines.width = 6",
         columns: 3,
+        side: 260,
         panels: &[
             ("2, no half step", "bands={count=2,half_step=false}"),
             ("3, no half step", "bands={count=3,half_step=false}"),
@@ -46,6 +48,7 @@ const FIGURES: &[Figure] = &[
         model: "builtin:sphere",
         look: "shading = { ambient = '#ffffff', diffuse = 0 }\nhalftone.tiling = 24",
         columns: 4,
+        side: 260,
         panels: &[
             ("tiling 24", ""),
             ("tiling 48", "halftone.tiling=48"),
@@ -62,6 +65,7 @@ const FIGURES: &[Figure] = &[
         model: "builtin:sphere",
         look: "shading.paint = 0\nlines.width = 6\nhalftone = { tiling = 28, ink = '#000000', range = [-0.5, 0.95] }",
         columns: 5,
+        side: 260,
         panels: &[
             ("dots", ""),
             ("ellipses", "halftone.pattern=ellipses"),
@@ -75,11 +79,40 @@ const FIGURES: &[Figure] = &[
         ],
     },
     Figure {
+        name: "pens",
+        model: "builtin:demo",
+        look: "shading = { paint = 0, ambient = '#ffffff' }\n\
+               lines = { width = 5, creases.scale = 0.6, intersections.scale = 0.6, forms.scale = 0.6 }",
+        columns: 5,
+        side: 520,
+        panels: &[
+            ("plain", "lines.pen=plain"),
+            ("liner", "lines.pen=liner"),
+            ("g-pen", "lines.pen=g-pen"),
+            ("brush", "lines.pen=brush"),
+            ("pencil", "lines.pen=pencil"),
+        ],
+    },
+    Figure {
+        name: "amount",
+        model: "builtin:demo",
+        look: "version = 2\nextends = 'manga'\nhalftone.enabled = false",
+        columns: 4,
+        side: 520,
+        panels: &[
+            ("0", "lines.amount=0"),
+            ("0.25", "lines.amount=0.25"),
+            ("0.5", "lines.amount=0.5"),
+            ("1", "lines.amount=1"),
+        ],
+    },
+    Figure {
         name: "lights",
         model: "builtin:sphere",
         look: "bands.count = 3\n\
                lights = [{ direction = [-1, 0.6, 0.5], intensity = 0.7 }, { direction = [1, 0.2, 0.4], intensity = 0.5 }]",
         columns: 3,
+        side: 260,
         panels: &[("sum", ""), ("brightest", "shading.combine=brightest"), ("each", "shading.combine=each")],
     },
 ];
@@ -88,7 +121,7 @@ pub fn write() -> Result {
     let mut renderer = Renderer::new();
     for figure in FIGURES {
         let (model, shared, view) =
-            (Model::load(figure.model)?, Look::parse(figure.look)?, View::new().size(PANEL, PANEL));
+            (Model::load(figure.model)?, Look::parse(figure.look)?, View::new().size(figure.side, figure.side));
         let mut panels = Vec::new();
         for (caption, settings) in figure.panels {
             panels.push((caption, renderer.render(&model, &shared.with(settings.split_whitespace())?, &view)?));

@@ -9,7 +9,7 @@ use crate::shade::texture::sample;
 use crate::simd::*;
 use crate::stats::Phase;
 use glam::{IVec2, UVec2, Vec2};
-use inkband_plan::{Frame, RasterPass, ShadedMaterial, alpha_varies};
+use inkband_plan::{AlphaMode, Frame, RasterPass, ShadedMaterial, TextureMap, alpha_varies};
 use rayon::prelude::*;
 use std::cell::RefCell;
 
@@ -228,10 +228,24 @@ fn color<S: Simd>(simd: S, projected: &ProjectedDraw, material: &ShadedMaterial,
     let Some(map) = material.alpha_map.as_ref().filter(|_| alpha_varies(projected.draw, material)) else {
         return color;
     };
+    color | byte(near_cut(simd, material, map, hit.uv(projected, map)).saturate()) << 24u32
+}
+
+/// About 1 beside a sharp edge of the alpha, and 0 or less away from any.
+#[inline(always)]
+fn near_cut<S: Simd>(simd: S, material: &ShadedMaterial, map: &TextureMap, uv: Uv<S>) -> F<S> {
     // Beside a sharp cut the alpha is well above that of a blurred copy. In a soft fade, or a solid part, it is not.
-    let uv = hit.uv(projected, map);
-    let excess = sample(simd, map, &uv).x - sample(simd, map, &filtered_over(uv, CUT_REACH)).x;
-    color | byte((excess * 4.0).saturate()) << 24u32
+    let alpha = sample(simd, map, &uv).x;
+    let excess = (alpha - sample(simd, map, &filtered_over(uv, CUT_REACH)).x) * 4.0;
+    let (AlphaMode::Mask(cutoff), false) = (material.cover, material.fades) else { return excess };
+    // A mask's cut is sharp however soft its texture is, so there the alpha's slope tells how far off that is.
+    let [u, v] = uv;
+    let right = [Dual { at: u.at + u.dx, ..u }, Dual { at: v.at + v.dx, ..v }];
+    let below = [Dual { at: u.at + u.dy, ..u }, Dual { at: v.at + v.dy, ..v }];
+    let (across, down) = (sample(simd, map, &right).x - alpha, sample(simd, map, &below).x - alpha);
+    let slope = (across * across + down * down).sqrt() + 1e-6;
+    let is_soft = 1.0 - (slope * CUT_REACH).saturate();
+    excess.max(is_soft * (1.0 - (alpha * material.color.w - cutoff) / (slope * CUT_REACH)).saturate())
 }
 
 /// The same coordinates, with a footprint of so many pixels.

@@ -1,6 +1,6 @@
 //! A look for the `bevy_inkband` plugin, which reads look files itself.
 
-use crate::limits::{HULL, is_lined, lines_left_out, not_drawn, styles, those};
+use crate::limits::{HULL, NO_PEN, PEN_KEYS, is_lined, lines_left_out, not_drawn, styles, those};
 use crate::{Error, Export, File, overrides, readme::readme};
 use inkband_codecs::encode_png;
 use inkband_look::{LightKind, LineKind, Lines, Look, Mode, ScreenSpace, Style};
@@ -63,7 +63,8 @@ pub(crate) fn export(look: &Look) -> Result<Export, Error> {
     }
     let mut warnings = overrides::needing_a_name(look, "as the `Name` of its `Inked` entity");
     let lines = not_drawn(LINES).map(|kind| format!("lines.{}", kind.key()));
-    let lost: Vec<String> = lines.chain(LOST.map(String::from)).collect();
+    let pen = PEN_KEYS.map(|key| format!("lines.{key}"));
+    let lost: Vec<String> = lines.chain(pen).chain(LOST.map(String::from)).collect();
     warnings.extend(overrides::losing(look, |key| lost.iter().any(|lost| key.starts_with(lost))));
     Ok(Export { files, limits, warnings })
 }
@@ -117,6 +118,7 @@ fn limits(look: &Look) -> Vec<String> {
             lined(&|lines| lines.of(LineKind::Contour) != lines.of(LineKind::Silhouette)),
             "`lines.contours`: contours and silhouettes are one kind of line, in the silhouettes' width and colour if those are on.",
         ),
+        (lined(&|lines| lines.strokes.is_some()), NO_PEN),
         (lined(&|lines| lines.taper > 0.0), "`lines.taper`: lines keep their width at any distance."),
         (
             lined(&|lines| lines.pixels.is_some()),

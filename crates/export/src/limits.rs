@@ -2,6 +2,13 @@
 
 use inkband_look::{LightKind, LineKind, Lines, Look, Mode, Pattern, ScreenSpace, Style, Value};
 
+/// The keys of `[lines]` that shape whole strokes, which a shader cannot see.
+pub(crate) const PEN_KEYS: [&str; 10] =
+    ["pen", "amount", "pressure", "ends", "pooling", "curves", "gaps", "overshoot", "wobble", "dry"];
+
+pub(crate) const NO_PEN: &str =
+    "`lines.pen`: lines are plain, with none of a pen's curves, tapered ends or pressure, and none is thinned out.";
+
 /// The look's own style, and that of each override.
 pub(crate) fn styles(look: &Look) -> Vec<Style> {
     let overrides = if let Some(Value::Tables(list)) = look.written("overrides") { list.len() } else { 0 };
@@ -48,10 +55,7 @@ pub(crate) fn shared(look: &Look, drawn: &[LineKind]) -> Vec<String> {
             look.shadows.as_ref().is_some_and(|shadows| shadows.indoor_lamp),
             "`shadows.indoor_lamp`: lights stay where the scene puts them, even in a room.",
         ),
-        (
-            lined(&|lines| lines.strokes.is_some()),
-            "`lines.pen`: lines are plain, with none of a pen's curves, tapered ends or pressure, and none is thinned out.",
-        ),
+        (lined(&|lines| lines.strokes.is_some()), NO_PEN),
         (lined(&|lines| lines.taper > 0.0), "`lines.taper`: lines keep their width at any distance."),
         (
             lined(&|lines| lines.pixels.is_some()),

@@ -3,7 +3,7 @@
 //! A key that holds either a word or a colour takes two: `halftone.ink` and `halftone.ink.kind`. Lists have as many
 //! entries as the look or any of its overrides uses.
 
-use crate::{Error, tables::Tables};
+use crate::{Error, limits::PEN_KEYS, tables::Tables};
 use inkband_look::{Color, Key, Kind, LineKind, Look, Pattern, Preset, Screen, ScreenSpace, Steps, Table, Value, key};
 
 /// A parameter's value.
@@ -169,7 +169,7 @@ impl Reader<'_> {
         for effect in ["rim", "emission", "normal_maps", "shadows"] {
             self.group(effect, &["indoor_lamp"])?;
         }
-        self.group("lines", &["taper", "detail", "model_outlines"])?;
+        self.group("lines", &[&["taper", "detail", "model_outlines"][..], &PEN_KEYS].concat())?;
         self.parts.lines.iter().try_for_each(|kind| self.group(&format!("lines.{}", kind.key()), &[]))
     }
 

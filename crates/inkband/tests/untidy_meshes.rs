@@ -143,14 +143,24 @@ fn showing(model: &Model, view: &View, [red, green, blue]: [u8; 3]) -> usize {
 
 #[track_caller]
 fn assert_alike(got: &Picture, clean: &Picture) {
-    let differs = |(a, b): &(&[u8], &[u8])| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > 8);
+    assert_within(8, got, clean);
+}
+
+#[track_caller]
+fn assert_within(tolerance: u8, got: &Picture, clean: &Picture) {
+    let differs = |(a, b): &(&[u8], &[u8])| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > tolerance);
     let wrong = got.rgba().chunks(4).zip(clean.rgba().chunks(4)).filter(differs).count();
     assert!(wrong <= 30, "{wrong} pixels differ");
 }
 
 #[track_caller]
 fn assert_draws_as(untidy: &Model, clean: &Model) {
-    assert_alike(&inked(untidy, &askew()), &inked(clean, &askew()));
+    // A stroke's points depend on the order of the edges, which moves its rim by a little.
+    for (pen, tolerance) in [("lines.pen=plain", 8), ("lines.pen=g-pen", 32)] {
+        let look = Look::default().with([pen]).unwrap();
+        let [got, clean] = [untidy, clean].map(|model| Renderer::new().render(model, &look, &askew()).unwrap());
+        assert_within(tolerance, &got, &clean);
+    }
 }
 
 #[test]

@@ -287,5 +287,6 @@ fn as_lines_see(material: &ShadedMaterial) -> ShadedMaterial {
         cover => cover,
     };
     let normal_map = material.lines.as_ref().and_then(|lines| lines.drawn.as_ref()?.relief.clone());
-    ShadedMaterial { cover, normal_map, later_queues: 0, ..material.clone() }
+    let fades = material.fades && material.cover == AlphaMode::Blend;
+    ShadedMaterial { cover, fades, normal_map, later_queues: 0, ..material.clone() }
 }

@@ -14,6 +14,8 @@ const WIDTH_RATIO: f32 = 1.2;
 const COLOR_STEP: u8 = 24;
 /// A change that does not last for this many pixels is passed over.
 const SHORTEST: f32 = 6.0;
+/// The last so many steps of a stroke do not count as covering its next point.
+const RECENT_STEPS: usize = 8;
 /// Pixels between two ends of plain lines that may be joined.
 const GAP: f32 = 2.5;
 /// A chain shorter than this many pixels is a fragment of a junction.
@@ -90,19 +92,19 @@ fn length(points: &[StrokePoint]) -> f32 {
 pub fn paths(strokes: &[Stroke]) -> Vec<Path> {
     let mut strokes: Vec<&[StrokePoint]> = strokes.iter().map(|stroke| &stroke.points[..]).collect();
     strokes.sort_by_key(|points| std::cmp::Reverse(points.len()));
-    let segments: Vec<(usize, &[StrokePoint])> = strokes
-        .iter()
-        .enumerate()
-        .flat_map(|(number, points)| points.windows(2).map(move |pair| (number, pair)))
+    // Each has its stroke's number, and its own within that.
+    let segments: Vec<([usize; 2], &[StrokePoint])> = (0..)
+        .zip(&strokes)
+        .flat_map(|(number, points)| (0..).zip(points.windows(2)).map(move |(step, pair)| ([number, step], pair)))
         .collect();
     let reach = segments.iter().map(|(_, pair)| 0.5 * length(pair) + pair[0].radius).fold(1.0, f32::max);
     let grid = PointGrid::new((0..).zip(segments.iter().map(|(_, pair)| pair[0].at.midpoint(pair[1].at))), reach);
 
-    // Lines that were merged lie on one another, and a plotter would draw each.
-    let is_covered = |number: usize, point: &StrokePoint| {
-        let mut longer =
-            grid.near(point.at, Vec2::splat(reach)).map(|index| segments[index]).filter(|&(other, _)| other < number);
-        longer.any(|(_, pair)| {
+    // Lines that were merged lie on one another, as do the two sides of a wire, and a plotter would draw each.
+    let is_covered = |number: usize, step: usize| {
+        let (point, drawn) = (&strokes[number][step], [number, step.saturating_sub(RECENT_STEPS)]);
+        let near = grid.near(point.at, Vec2::splat(reach)).map(|index| segments[index]);
+        near.filter(|&(other, _)| other < drawn).any(|(_, pair)| {
             let share = nearest_share(point.at, pair[0].at, pair[1].at);
             let radius = pair[0].radius + (pair[1].radius - pair[0].radius) * share;
             point.at.distance(pair[0].at.lerp(pair[1].at, share)) + point.radius <= 1.25 * radius
@@ -110,7 +112,7 @@ pub fn paths(strokes: &[Stroke]) -> Vec<Path> {
     };
     let of_stroke = |(number, points): (usize, &&[StrokePoint])| {
         let is_needed: Vec<bool> =
-            points.iter().map(|point| point.radius > 0.0 && !is_covered(number, point)).collect();
+            (0..points.len()).map(|step| points[step].radius > 0.0 && !is_covered(number, step)).collect();
         // A stroke is not broken where it only crosses another.
         let is_drawn = |index: usize| is_needed[index.saturating_sub(1)..(index + 3).min(points.len())].contains(&true);
         let drawn: Vec<usize> = (0..points.len() - 1).filter(|&index| is_drawn(index)).collect();
@@ -145,11 +147,12 @@ fn cut(points: &[StrokePoint]) -> Vec<Path> {
     paths
 }
 
-/// With the pen of its median step.
+/// With its mean width, and the colour and kind of its middle.
 fn path(points: &[StrokePoint]) -> Path {
-    let mut steps: Vec<(f32, &StrokePoint)> =
-        points.windows(2).map(|pair| (pair[0].radius + pair[1].radius, &pair[0])).collect();
-    let (width, pen) = *steps.select_nth_unstable_by((points.len() - 1) / 2, |a, b| a.0.total_cmp(&b.0)).1;
+    let ink: f32 = points.windows(2).map(|pair| (pair[0].radius + pair[1].radius) * length(pair)).sum();
+    let (first, pen) = (points[0].radius, &points[(points.len() - 1) / 2]);
+    // Rounding must not give lines of one width many.
+    let width = if points.iter().all(|point| point.radius == first) { 2.0 * first } else { ink / length(points) };
     let error = |index: usize, ends: [usize; 2]| {
         let (at, [from, to]) = (points[index].at, ends.map(|end| points[end].at));
         at.distance(from.lerp(to, nearest_share(at, from, to))) / TOLERANCE

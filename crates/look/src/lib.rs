@@ -42,7 +42,7 @@ pub use line_kinds::LineKind;
 pub use look::Look;
 pub use manual::{reference, schema, starter};
 pub use names::{choose, list};
-pub use pens::StrokeStyle;
+pub use pens::{StrokeStyle, pen_default};
 pub use picture::{Ground, Light, LightKind, LightSpace, Occlusion, Shadows};
 pub use read::{OpenedFile, Opener, is_name, path_from};
 pub use style::{

@@ -32,13 +32,18 @@ pub(crate) const NAMES: [&str; 5] = ["plain", "liner", "g-pen", "brush", "pencil
 const KEYS: [&str; 8] = ["pressure", "ends", "pooling", "curves", "gaps", "overshoot", "wobble", "dry"];
 
 /// A pen's value for each of [`KEYS`]. Stored looks depend on these.
-fn defaults(pen: &str) -> [f32; KEYS.len()] {
+fn defaults(pen: &str) -> [f64; KEYS.len()] {
     match pen {
         "g-pen" => [0.55, 26.0, 0.5, 1.0, 0.0, 0.0, 0.35, 0.0],
         "brush" => [1.0, 44.0, 0.7, 1.0, 0.15, 0.0, 0.7, 0.3],
         "pencil" => [0.4, 18.0, 0.0, 1.0, 0.25, 9.0, 0.9, 0.8],
         _ => [0.0, 5.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0],
     }
+}
+
+/// What a key of `[lines]` is when it is not written, if the pen gives that.
+pub fn pen_default(pen: &str, key: &str) -> Option<f64> {
+    KEYS.iter().position(|name| *name == key).map(|index| defaults(pen)[index])
 }
 
 /// `None` for plain lines.
@@ -49,7 +54,7 @@ pub(crate) fn stroke_style(lines: Section) -> Option<StrokeStyle> {
         || KEYS.iter().any(|key| lines.get(key).is_some())
         || [LineKind::Form, LineKind::Painted].iter().any(|kind| lines.effect(kind.key()).is_some());
     let [pressure, ends, pooling, curves, gaps, overshoot, wobble, dry] =
-        std::array::from_fn(|index| lines.optional(KEYS[index]).unwrap_or(defaults(pen)[index]));
+        std::array::from_fn(|index| lines.optional(KEYS[index]).unwrap_or(defaults(pen)[index] as f32));
     (is_asked_for && pen != "plain" && lines.number("pixels") == 0.0).then_some(StrokeStyle {
         amount,
         pressure,

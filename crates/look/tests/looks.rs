@@ -144,7 +144,7 @@ fn a_mistake_points_at_its_line_and_says_what_is_allowed() {
         ("[lights]", 1, "[[lights]]"),
         ("background = 'red'", 1, "\"transparent\" or a colour"),
         ("samples = 2", 1, "1 or 4"),
-        ("novelty = 1\nversion = 2", 2, "`version` must be 1"),
+        ("novelty = 1\nversion = 3", 2, "`version` must be 1 or 2"),
         ("extends = 'comix'", 1, "did you mean `comic`?"),
         ("[bands]\ncount = 2\nsteps = 3", 3, "keep one"),
         ("[bands]\nsteps = 3", 2, "needs `step_size`"),

@@ -58,12 +58,12 @@ fn drawn_lines() -> Vec<Case> {
         view: View::new().size(1080, 1080).region(x, y, 192, 144),
         ..Case::new(&format!("stroke-{name}"), model, &format!("{LIT}[lines]\nwidth = 5\n{base}"), &[point])
     };
-    let pen = |pen| case(pen, models::ring(), "pen = 'liner'", &format!("lines.pen={pen}"), [330, 440]);
+    let pen = |pen| case(pen, models::ring(), "pen = 'liner'", &format!("lines.pen={pen}"), [220, 300]);
     let others = [
-        case("liner", models::ring(), "", "lines.pen=liner", [330, 440]),
+        case("liner", models::ring(), "", "lines.pen=liner", [220, 300]),
         case("forms", models::ripples(), "pen = 'g-pen'", "lines.forms={}", [450, 470]),
         case("painted", models::bricks(), "pen = 'g-pen'", "lines.painted={}", [450, 470]),
-        case("cut-out", models::screen("MASK", true), "", "lines.pen=g-pen", [450, 470]),
+        case("cut-out", models::screen("MASK", true), "", "lines.pen=g-pen", [400, 280]),
     ];
     ["g-pen", "brush", "pencil"].map(pen).into_iter().chain(others).collect()
 }

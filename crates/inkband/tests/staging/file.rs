@@ -18,7 +18,7 @@ fn open(loader: &Loader, folder: &TempDir, text: &str) -> Result<Model> {
 }
 
 const EVERY_KEY: &str = r#"
-version = 1
+version = 2
 look = "manga"
 light.direction = [1, 2, 3]
 [[models]]
@@ -118,7 +118,7 @@ fn a_mistake_is_shown_at_its_line() {
         let place = format!("panel.toml:{}:", 2 + line.lines().count());
         assert!(error.contains(&place) && error.contains(told), "{line}: {error}");
     }
-    assert!(open(&Loader::new(), &folder, "version = 2\nnew = 1").unwrap_err().to_string().contains("newer inkband"));
+    assert!(open(&Loader::new(), &folder, "version = 3\nnew = 1").unwrap_err().to_string().contains("newer inkband"));
     assert!(open(&Loader::new(), &folder, "[bands]").unwrap_err().to_string().contains("--look"));
 }
 

@@ -122,7 +122,8 @@ fn a_saved_camera_has_its_size_unless_another_is_asked_for() {
 #[test]
 fn a_shifted_lens_slides_the_picture_and_keeps_its_perspective() {
     let view = View::new().size(200, 200).eye([2.0, 0.0, 5.0]).target([0.0; 3]).fov(40.0);
-    let look = Look::named("comic").unwrap().with(["background=transparent", "halftone.enabled=false"]).unwrap();
+    let settings = ["background=transparent", "halftone.enabled=false", "lines.pen=plain"];
+    let look = Look::named("comic").unwrap().with(settings).unwrap();
     let (level, shifted) = (draw(&cube(), &look, &view), draw(&cube(), &look, &view.shift(0.1, 0.25)));
     assert!((0..150).all(|y| (20..200).all(|x| level.pixel(x, y) == shifted.pixel(x - 20, y + 50))));
     assert_eq!(level.pixel(100, 100).unwrap()[3], 255);

@@ -216,6 +216,12 @@ impl<'a> EdgeFinder<'a> {
     fn trace(&self, edge: Edge, visibility: &Visibility, pieces: &mut Pieces) {
         let (reference, own) = (self.reference, [self.number, edge.triangle]);
         let [apex, from, to] = self.vertices(edge.triangle, edge.corner).map(|vertex| self.geometry.position(vertex));
+        // A triangle that has shrunk to a line, as at the pole of a ball, has no neighbours and no outline.
+        if edge.across == OPEN
+            && apex.distance_squared(from).min(apex.distance_squared(to)) < 1e-10 * from.distance_squared(to)
+        {
+            return;
+        }
         let ends = [from, to].map(|end| self.clip * end.extend(1.0));
         let Some(within) = self.clipped(ends) else { return };
         let [start, end] =
@@ -225,7 +231,7 @@ impl<'a> EdgeFinder<'a> {
         let (component, size) = reference.component(own, depth);
         let strength = ramp(size, SMALL_PART[0], SMALL_PART[1]) * (1.0 - leafiness(component, size));
         let crease = self.crease_strength(edge, depth);
-        if strength * if edge.kind == LineKind::Crease { crease } else { 1.0 } == 0.0 || way == Vec2::ZERO {
+        if strength * if edge.kind == LineKind::Crease { crease } else { 1.0 } == 0.0 || way.length_squared() < 1e-5 {
             return;
         }
 

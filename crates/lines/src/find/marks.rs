@@ -39,7 +39,7 @@ pub fn find(
         spacings.iter().for_each(|&spacing| erode(reference, ground, spare, spacing));
         (0..2).for_each(|_| erode(reference, core, spare, 1));
         for (((inside, level), ground), core) in inside.iter_mut().zip(&*level).zip(&*ground).zip(&*core) {
-            *inside = ground - level - 0.48 * (ground - core) - 0.01;
+            *inside = ground - level - 0.55 * (ground - core) - 0.01;
         }
         let marks = Marks { reference, area, colors, sign, level, ground, core };
         zero_crossings(reference, inside, |at, slope, index| {
@@ -93,7 +93,7 @@ impl Marks<'_> {
         };
         let on_one_surface = Some(beside(-1.5)?.min(beside(width + 1.5)?)).filter(|&share| share > 0.0)?;
         // A faint mark must be narrow, or it is shading.
-        let widest = mix(5.0, 1.25 * WIDEST, ramp(contrast, 0.12, 0.36));
+        let widest = mix(5.0, 1.25 * WIDEST, ramp(contrast, 0.16, 0.46));
         let diameter = [-0.6, 0.6]
             .map(|aside| self.chord(at, inwards * 0.8 + inwards.perp() * aside) / 0.8)
             .into_iter()

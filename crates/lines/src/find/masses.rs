@@ -1,8 +1,9 @@
 //! The outlines of cut-outs and of leaves. They are outlined as a mass, where their blurred coverage is about a half.
-//! Within it, a line marks the shaded side of each clump that stands off the rest.
+//! Within it, a line marks the shaded side of each clump that stands off the rest. A broad cut-out is no leaf, and gets a
+//! smooth outline all round.
 
 use super::outline::{clearance, leafiness, shadedness, swell};
-use super::window::{Area, WIDTH, Window, with_windows, zero_crossings};
+use super::window::{Area, Plane, WIDTH, Window, with_windows, zero_crossings};
 use crate::line::{Line, Point, mix, ramp};
 use crate::reference::{Reference, Sample, color_field};
 use glam::{Vec2, Vec3A};
@@ -85,7 +86,11 @@ fn with_sums(reference: &Reference, area: Area, find: impl FnOnce([&mut Window; 
 }
 
 pub fn rims(reference: &Reference, area: Area, points: &mut Vec<Point>) {
-    with_sums(reference, area, |[Window([cover, ..]), coarse, _]| {
+    with_sums(reference, area, |[fine, coarse, Window([lead, ..])]| {
+        depth_edges(reference, [fine, coarse], lead, |at, facing, _| {
+            points.extend(overlap(reference, area.to_picture(at), facing));
+        });
+        let cover = &mut fine.0[0];
         // The coarse blur swallows specks and holes, and the fine one keeps the outline leafy.
         cover.iter_mut().zip(&coarse.0[0]).for_each(|(fine, &coarse)| *fine = mix(*fine, coarse, 0.6) - LEVEL);
         zero_crossings(reference, cover, |at, slope, _| {
@@ -108,34 +113,77 @@ fn rim(reference: &Reference, at: Vec2, nearness: f32, facing: Vec2, strength: f
     };
     let beyond = [2.0, 4.0].into_iter().flat_map(|pixels| reference.samples_round(at + facing * pixels));
     let (stands_off, clear) = (beyond.map(stands_off).sum::<f32>() / 8.0, clearance(reference, &point));
-    point.radius *= swell(reference, &point) * mix(0.48, 0.7, clear);
-    point.shift = strength * serration(reference, &point);
+    let broad = breadth(reference, at, -facing);
+    point.radius *= swell(reference, &point) * mix(mix(0.48, 0.7, clear), 0.9, broad);
+    point.shift = strength * (1.0 - broad) * serration(reference, &point);
     Some(Point { strength: strength * ramp(stands_off, 0.3, 0.9), importance: 0.5 + 0.45 * clear, ..point })
 }
 
-pub fn clumps(reference: &Reference, area: Area, points: &mut Vec<Point>) {
-    let optics = reference.frame.optics;
-    let nearness = |sums: Vec3A| sums.y / (sums.x + 1e-6);
-    // How far the second lies behind the first, in pixels.
-    let behind = |near: f32, far: f32| {
-        (near - far) / optics.pixel / if optics.perspective { 0.5 * (near + far) + 1e-20 } else { 1.0 }
+/// The edge of a broad cut-out that lies over another.
+fn overlap(reference: &Reference, at: Vec2, facing: Vec2) -> Option<Point> {
+    let own = reference.sample_at(at - facing * 2.0).filter(|own| own.cut() > 0.0)?;
+    let broad = Some(breadth(reference, at, -facing)).filter(|&broad| broad > 0.0)?;
+    let beyond = reference.sample_at(at + facing * 3.0).filter(|&beyond| is_member(reference, beyond))?;
+    let gap = (reference.depth(beyond) - reference.depth(own)) / reference.pixel(reference.depth(own));
+    let strength = Some(broad * breadth(reference, at, facing) * ramp(gap, 12.0, 36.0)).filter(|&share| share > 0.0)?;
+    let point = point(reference, at, own.nearness(), facing, LineKind::Silhouette)?;
+    Some(Point { radius: 0.7 * point.radius * swell(reference, &point), strength, importance: 0.7, ..point })
+}
+
+/// From 0 to 1, how far one uncut sheet lies in some direction from a point, and not a spray of leaves.
+fn breadth(reference: &Reference, at: Vec2, way: Vec2) -> f32 {
+    let whole = |[ahead, aside]: [f32; 2]| {
+        let sample = reference.sample_at(at + way * ahead + way.perp() * aside);
+        sample
+            .filter(|sample| reference.is_cut_out(sample.triangle()[0]))
+            .map_or(0.0, |sample| ramp(sample.cut(), 0.2, 0.0))
     };
-    with_sums(reference, area, |[fine, coarse, Window([lead, ..])]| {
-        // How far the leaves stand in front of their surroundings. That changes sign along the edge of a clump.
-        for (index, lead) in lead.iter_mut().enumerate() {
-            *lead = behind(nearness(fine.cell(index)), nearness(coarse.cell(index)));
+    let taps = [[10.0, 0.0], [14.0, -7.0], [14.0, 7.0], [19.0, 0.0], [25.0, -6.0], [25.0, 6.0]];
+    taps.into_iter().map(whole).try_fold(1.0, |all, one| (one > 0.0).then_some(all * one)).unwrap_or(0.0)
+}
+
+fn nearness(sums: Vec3A) -> f32 {
+    sums.y / (sums.x + 1e-6)
+}
+
+/// How far the second nearness lies behind the first, in pixels.
+fn behind(reference: &Reference, near: f32, far: f32) -> f32 {
+    let optics = &reference.frame.optics;
+    (near - far) / optics.pixel / if optics.perspective { 0.5 * (near + far) + 1e-20 } else { 1.0 }
+}
+
+/// Where a mass steps back within itself. `take` gets the place, the way to the farther side, and the steepness.
+fn depth_edges(
+    reference: &Reference,
+    [fine, coarse]: [&Window; 2],
+    lead: &mut Plane,
+    mut take: impl FnMut(Vec2, Vec2, f32),
+) {
+    // How far it stands in front of its surroundings, which changes sign along a step.
+    for (index, lead) in lead.iter_mut().enumerate() {
+        *lead = behind(reference, nearness(fine.cell(index)), nearness(coarse.cell(index)));
+    }
+    zero_crossings(reference, lead, |at, slope, _| {
+        let (facing, steepness) = (-slope).normalize_and_length();
+        if steepness > 0.05 {
+            take(at, facing, steepness);
         }
-        zero_crossings(reference, lead, |at, slope, _| {
-            let (facing, steepness) = (-slope).normalize_and_length();
+    });
+}
+
+pub fn clumps(reference: &Reference, area: Area, points: &mut Vec<Point>) {
+    with_sums(reference, area, |[fine, coarse, Window([lead, ..])]| {
+        depth_edges(reference, [fine, coarse], lead, |at, facing, steepness| {
             let (inside, outside) = (coarse.at(at - facing * 2.5), coarse.at(at + facing * 2.5));
-            let gap = behind(nearness(inside), nearness(outside));
+            let gap = behind(reference, nearness(inside), nearness(outside));
             let strength = ramp(
                 gap * mix(0.12, 1.0, shadedness(reference, facing).midpoint(ramp(facing.y, -0.2, 0.8))),
                 CLUMP[0],
                 CLUMP[1],
             ) * ramp(steepness, 0.01 * gap, 0.09 * gap)
                 * ramp(inside.x.min(outside.x), 0.2, 0.6)
-                * ramp(inside.z / inside.x, 0.05, 0.25);
+                * ramp(inside.z / inside.x, 0.05, 0.25)
+                * (1.0 - breadth(reference, area.to_picture(at), -facing));
             let point = (strength > 0.0)
                 .then(|| point(reference, area.to_picture(at), nearness(inside), facing, LineKind::Contour));
             // Another tree behind is parted from this one as boldly as the sky is.

@@ -7,6 +7,7 @@ use glam::{IVec3, Vec3A, Vec4};
 /// Four independent values from -1 to 1, with a wavelength of about so many pixels.
 ///
 /// It blends the two nearest octaves of a series that is fixed in the mesh, so it does not slide as the camera nears.
+/// The node's number is no part of the seed, since other models in the scene change it.
 pub fn at(reference: &Reference, point: &Point, wavelength: f32) -> Vec4 {
     let (geometry, draw) = (reference.frame.geometry, reference.draw(point.site.draw));
     let [a, b, c, _] = geometry.triangles[point.site.triangle as usize];
@@ -18,8 +19,7 @@ pub fn at(reference: &Reference, point: &Point, wavelength: f32) -> Vec4 {
     let frequency = (draw.scale / (reference.pixel(point.depth) * wavelength)).clamp(1e-6, 1e6);
     let (exponent, mantissa) =
         (frequency.to_bits() >> 23, f32::from_bits(frequency.to_bits() & 0x7f_ffff | 0x3f80_0000));
-    let octave =
-        |exponent: u32| value_noise(anchor * f32::from_bits(exponent << 23), draw.node.wrapping_mul(256) ^ exponent);
+    let octave = |exponent: u32| value_noise(anchor * f32::from_bits(exponent << 23), exponent);
     let share = mantissa - 1.0;
     // A blend of two noises is weaker than either.
     octave(exponent).lerp(octave(exponent + 1), share) * (1.0 + 1.6 * share * (1.0 - share))

@@ -121,7 +121,7 @@ fn pale_mortar_is_one_stroke_and_a_broad_shape_is_outlined() {
     assert!(matches!(mortar[..], [(at, _)] if at.abs() < 0.5), "{mortar:?}");
     let disc = drawing(&painting(|at| if at.length() < 50.0 { [200, 30, 30, 255] } else { [40, 150, 40, 255] }), &[]);
     let runs = disc.across(0.0, 0.0, 100.0);
-    assert!(runs.len() == 2 && runs.iter().all(|(at, _)| (at.abs() - 50.0).abs() < 2.0), "{runs:?}");
+    assert!(runs.len() == 2 && runs.iter().all(|(at, width)| (at.abs() + 0.5 * width - 50.0).abs() < 0.6), "{runs:?}");
 }
 
 #[test]

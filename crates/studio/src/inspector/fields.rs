@@ -18,7 +18,8 @@ pub fn first_colors() -> Value {
 impl Inspector<'_> {
     pub(super) fn field(&mut self, ui: &mut Ui, key: &'static Key, path: &str, value: Option<Value>) {
         let is_optional = matches!((key.preset, key.kind), (Preset::Unset, Kind::Number(..) | Kind::Paint(_)));
-        if is_optional && !BAND_WAYS.concat().contains(&key.name) && !self.optional(ui, key, path, value.is_some()) {
+        let has_fallback = BAND_WAYS.concat().contains(&key.name) || inkband_look::pen_default("", key.name).is_some();
+        if is_optional && !has_fallback && !self.optional(ui, key, path, value.is_some()) {
             return;
         }
         let changed = match (key.kind, value) {
@@ -31,8 +32,9 @@ impl Inspector<'_> {
                 let chosen = controls::choose(ui, path, ui.available_width(), &value.to_string(), &entries);
                 chosen.map(|index| Value::Number(choices[index].into()))
             }
-            (Kind::Choice(words), Some(Value::Text(word))) => {
-                let chosen = controls::choose(ui, path, ui.available_width(), &word, words);
+            (Kind::Choice(words), value) => {
+                let word = if let Some(Value::Text(word)) = &value { word } else { "Not set" };
+                let chosen = controls::choose(ui, path, ui.available_width(), word, words);
                 chosen.map(|index| Value::Text(words[index].into()))
             }
             (Kind::Paint(words), Some(Value::Text(word))) => paint(ui, path, &word, words),

@@ -46,6 +46,12 @@ impl<'a> TableRef<'a> {
         Some(&self.table?.get(name)?.value)
     }
 
+    /// The value that the table's pen gives a key.
+    fn by_pen(self, name: &str) -> Option<Value> {
+        let pen = if let Some(Value::Text(pen)) = self.written("pen") { pen } else { "" };
+        inkband_look::pen_default(pen, name).map(Value::Number)
+    }
+
     fn list(self, name: &str) -> &'a [Table] {
         if let Some(Value::Tables(list)) = self.written(name) { list } else { &[] }
     }
@@ -96,6 +102,7 @@ impl<'a> Inspector<'a> {
         let is_own = key.name != "version" && self.file.owns(&path);
         let label = RichText::new(controls::title(key.name)).color(if is_own { theme::ACCENT } else { theme::TEXT });
         let value = place.written(key.name).cloned().or_else(|| Value::of_preset(key.preset));
+        let value = value.or_else(|| place.by_pen(key.name));
         let label = controls::row(ui, label, |ui| _ = ui.push_id(&path, |ui| self.field(ui, key, &path, value)));
         if is_own {
             let corner = label.rect.left_top() + vec2(controls::LABEL_WIDTH - theme::ROW, -3.0);

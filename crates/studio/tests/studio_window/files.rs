@@ -4,7 +4,7 @@ use crate::{props::*, user::User};
 use eframe::egui::{Key, Modifiers, ViewportCommand, ViewportEvent, ViewportId};
 use inkband::Look;
 
-const MINE: &str = "extends = 'comic'\n[bands]\ncount = 3\n";
+const MINE: &str = "version = 2\nextends = 'comic'\n[bands]\ncount = 3\n";
 
 fn with_count(count: u32) -> Look {
     comic(&[&format!("bands.count={count}")])
@@ -24,11 +24,11 @@ fn a_new_look_holds_only_what_differs() {
     user.clicks("Count");
     user.presses(Modifiers::COMMAND, Key::S);
     user.names_file(&folder.path("new"));
-    assert_eq!(folder.read("new.toml"), "version = 1\nextends = \"comic\"\n\n[bands]\ncount = 3\n");
+    assert_eq!(folder.read("new.toml"), "version = 2\nextends = \"comic\"\n\n[bands]\ncount = 3\n");
     // Undo goes on past a save, within the same file.
     user.clicks("Undo");
     user.clicks("Save");
-    assert_eq!(folder.read("new.toml"), "version = 1\nextends = \"comic\"\n");
+    assert_eq!(folder.read("new.toml"), "version = 2\nextends = \"comic\"\n");
 }
 
 #[test]
@@ -45,7 +45,7 @@ fn a_broken_file_shows_its_error_keeps_the_picture_and_is_not_replaced_unasked()
     let (folder, broken) = (Folder::new(), MINE.replace("count", "cuont"));
     let mut user = User::opens(SPHERE, Some(&folder.write("mine.toml", MINE)));
     folder.write("mine.toml", &broken);
-    user.until("the error shows", |user| user.sees("mine.toml:3:1: unknown key `bands.cuont`"));
+    user.until("the error shows", |user| user.sees("mine.toml:4:1: unknown key `bands.cuont`"));
     assert!(user.shows(SPHERE, &with_count(3)));
     user.clicks("Save");
     assert!(user.sees("Replace mine.toml?"));

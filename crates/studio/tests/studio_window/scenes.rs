@@ -7,7 +7,7 @@ use inkband::Look;
 use inkband_panel::SceneSpec;
 
 /// The figure from straight in front, 4 units high, so that a unit is 30 pixels.
-const FRONT: &str = "# A street.\n[[models]]\nfile = 'figure.gltf'  # the hero\n\n\
+const FRONT: &str = "# A street.\nversion = 2\n[[models]]\nfile = 'figure.gltf'  # the hero\n\n\
     [cameras.front]\neye = [0, 0, 9]\ntarget = [0, 0, 0]\northo = 4\n";
 
 fn staged(folder: &Folder) -> User {

@@ -37,7 +37,7 @@ impl User {
             studio.show(ui);
         };
         // Tall, so that no control is scrolled out of reach.
-        let builder = Harness::builder().with_size([1280.0, 1400.0]).with_step_dt(0.02);
+        let builder = Harness::builder().with_size([1280.0, 1700.0]).with_step_dt(0.02);
         let mut user =
             Self { harness: builder.build_ui_state(frame, None), clipboard: String::new(), commands: Vec::new() };
         user.settle();
