@@ -14,7 +14,8 @@ const GAP: f32 = 3.0;
 
 /// Joins pieces of edges where they share a vertex, straight on through a junction, and curves the result.
 pub fn join_pieces(reference: &Reference, Pieces { points, pieces }: &Pieces) -> Vec<Line> {
-    let point = |end: usize| &points[if end % 2 == 0 { pieces[end / 2].0.start } else { pieces[end / 2].0.end - 1 }];
+    let point =
+        |end: usize| &points[if end.is_multiple_of(2) { pieces[end / 2].0.start } else { pieces[end / 2].0.end - 1 }];
     let way = |end: usize| point(end).at - point(end ^ 1).at;
     // Welded vertices differ by their rounding.
     let places: Vec<Vec2> = (0..2 * pieces.len()).map(|end| (point(end).at * 32.0).as_ivec2().as_vec2()).collect();
@@ -57,7 +58,7 @@ pub fn join_pieces(reference: &Reference, Pieces { points, pieces }: &Pieces) ->
 
 /// Links points that lie about `spacing` apart along their lines, each with its `facing` across the line.
 pub fn link_points(reference: &Reference, points: &[Point], spacing: f32) -> Vec<Line> {
-    let heading = |end: usize| points[end / 2].facing.perp() * if end % 2 == 0 { -1.0 } else { 1.0 };
+    let heading = |end: usize| points[end / 2].facing.perp() * if end.is_multiple_of(2) { -1.0 } else { 1.0 };
     let places: Vec<Vec2> =
         (0..2 * points.len()).map(|end| points[end / 2].at + heading(end) * (0.55 * spacing)).collect();
     // A crest may miss a cell.
@@ -118,7 +119,8 @@ pub fn bridge_gaps(lines: Vec<Line>) -> Vec<Line> {
     let (mut whole, open): (Vec<Line>, Vec<Line>) = lines.into_iter().partition(|line| line.closed);
     let (places, headings): (Vec<Vec2>, Vec<Vec2>) =
         open.iter().flat_map(|line| [line.end(false), line.end(true)]).unzip();
-    let point = |end: usize| open[end / 2].points[if end % 2 == 0 { 0 } else { open[end / 2].points.len() - 1 }];
+    let point =
+        |end: usize| open[end / 2].points[if end.is_multiple_of(2) { 0 } else { open[end / 2].points.len() - 1 }];
     let links = Links::near(&places, GAP, |a, b| {
         let (bend, way) = (headings[a].dot(headings[b]), places[b] - places[a]);
         let aside = way.perp_dot(headings[a]).abs().min(way.perp_dot(headings[b]).abs());

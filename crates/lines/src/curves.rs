@@ -19,6 +19,7 @@ pub struct Bend {
 ///
 /// Round each, the line is moved by the change of its tangent × h × k(s / h), where k(u) = (1 − u)² (1 − 4u) / 12.
 /// That cancels the kink and adds no area, so the curve straddles the polygon; a regular one becomes a circle.
+/// Where the edges are too long for that, it would make them wavy, so k(u) = (1 − u)² / 4 only blunts the corner.
 pub fn round(reference: &Reference, line: &mut Line, bends: &[Bend]) {
     let mut shifts = vec![Vec2::ZERO; line.points.len()];
     for &Bend { index, sides } in bends {
@@ -32,12 +33,16 @@ pub fn round(reference: &Reference, line: &mut Line, bends: &[Bend]) {
         let (short, long) = (before.length.min(after.length), before.length.max(after.length));
         line.points[index].is_corner = softness < 0.5 && change.length() > 0.3 && short > 2.0;
 
-        let reach = long.min(2.0 * short).min(12.0 * mix(0.5, MOST_SHIFT, is_curved) / change.length());
-        if softness * reach * change.length() < 0.5 {
+        let (span, most) = (long.min(2.0 * short), mix(0.5, MOST_SHIFT, is_curved) / change.length());
+        let fits = ramp(12.0 * most / span, 0.5, 0.9);
+        let divisor = 4.0 + 8.0 * fits;
+        let reach = span.min(divisor * most * mix(0.6, 1.0, fits));
+        if softness * reach * change.length() < 0.04 * divisor {
             continue;
         }
-        let shift =
-            |share: f32| change * (softness * reach * (1.0 - share) * (1.0 - share) * (1.0 - 4.0 * share) / 12.0);
+        let shift = |share: f32| {
+            change * (softness * reach * (1.0 - share) * (1.0 - share) * (1.0 - 4.0 * fits * share) / divisor)
+        };
         shifts[index] += shift(0.0);
         for way in [-1, 1] {
             let (mut here, mut distance) = (index, 0.0);

@@ -35,6 +35,8 @@ pub struct Point {
     pub strength: f32,
     /// From 0 to 1. In a crowd, the more important lines stay.
     pub importance: f32,
+    /// From 0 to 1, how far it is the outline of a whole thing, with nothing close behind it.
+    pub stand_off: f32,
     /// How far it is still to be moved along `facing`.
     pub shift: f32,
     /// Its part of the ink, where several lines have been merged into one.
@@ -60,6 +62,7 @@ impl Point {
             radius,
             strength,
             importance,
+            stand_off: 0.0,
             shift,
             share,
             crowd,

@@ -10,6 +10,9 @@ use inkband_plan::*;
 const MARGIN: f32 = 24.0;
 /// A look whose pens are wider than this, in pixels, is traced on a smaller picture, since they hide finer detail.
 const WIDEST_PEN: f32 = 6.0;
+/// One whose pens are all finer than this is traced on a larger picture, of at most so many pixels.
+const FINEST_PEN: f32 = 2.0;
+const FINE_PIXELS: f32 = 4e6;
 /// The most pixels in the picture, which only a panorama reaches.
 const MOST_PIXELS: f32 = 12e6;
 
@@ -107,7 +110,9 @@ impl<'a> Reference<'a> {
         };
         let widest = drawn().flat_map(|lines| lines.pens.iter().flatten()).map(|pen| pen.width).reduce(f32::max)?;
         let (unit, size) = (drawn().find_map(|lines| lines.drawn.as_ref())?.unit, UVec2::from(output.size).as_vec2());
-        let rows = (1.0 / unit).min(WIDEST_PEN / widest).max(0.125 / unit).min((MOST_PIXELS * size.y / size.x).sqrt());
+        let rows_of = |pixels: f32| (pixels * size.y / size.x).sqrt();
+        let finest = (FINEST_PEN / widest).min(rows_of(FINE_PIXELS));
+        let rows = (1.0 / unit).max(finest).min(WIDEST_PEN / widest).max(0.125 / unit).min(rows_of(MOST_PIXELS));
         let (scale, axis) = (rows / size.y, IVec2::from(output.axis).as_vec2() / 2.0);
         // In fours, so that the cells of every coarser level lie alike about the axis.
         let [centre, beyond] = [axis, size - axis].map(|extent| ((extent * scale + MARGIN) / 4.0).round() * 4.0);

@@ -9,6 +9,8 @@ use rayon::prelude::*;
 
 /// The error allowed in simplifying a path, in pixels.
 const TOLERANCE: f32 = 0.4;
+/// No thinner path is worth drawing, in pixels.
+const HAIR: f32 = 0.15;
 /// A path ends where its width has changed by this ratio, or a channel of its colour by this much.
 const WIDTH_RATIO: f32 = 1.2;
 const COLOR_STEP: u8 = 24;
@@ -143,7 +145,7 @@ fn cut(points: &[StrokePoint]) -> Vec<Path> {
         }
     }
     paths.push(path(&points[start..]));
-    paths.retain(|path| path.width > 0.0);
+    paths.retain(|path| path.width > HAIR);
     paths
 }
 

@@ -190,6 +190,9 @@ impl LookReader<'_> {
             let hint = match (kind, written.get_ref()) {
                 (Kind::Tables(..), DeValue::Table(_)) => format!("; write [[{path}]], with two brackets"),
                 (Kind::Table(_), DeValue::Array(_)) => format!("; write [{path}], with one bracket"),
+                (Kind::Table(keys), DeValue::Boolean(on)) if keys.iter().any(|key| key.name == "enabled") => {
+                    format!("; write `{path}.enabled = {on}`")
+                }
                 (_, DeValue::String(word)) => suggestion(word, kind.words().iter().copied()),
                 _ => String::new(),
             };

@@ -15,6 +15,8 @@ use std::ops::Range;
 
 /// A part has no lines of its own under the first size, in pixels, and all of them from the second.
 pub const SMALL_PART: [f32; 2] = [3.0, 9.0];
+/// A face within so many radians of the line of sight is edge-on.
+const EDGE_ON: f32 = 2e-5;
 
 /// The visible stretches of edges.
 #[derive(Default)]
@@ -156,7 +158,12 @@ impl<'a> EdgeFinder<'a> {
         let [apex, from, to] = self.vertices(triangle, corner).map(|vertex| self.geometry.position(vertex));
         let beyond = self.geometry.position(self.geometry.triangles[twin as usize][across as usize % 4]) - from;
         let sight = (to - from).cross(self.to_viewer(from));
-        let (own_side, other_side) = (sight.dot(apex - from), sight.dot(beyond));
+        // A view along an axis has many faces edge-on, but for rounding.
+        let side = |apex: Vec3A| match sight.dot(apex) {
+            side if side * side > EDGE_ON * EDGE_ON * sight.length_squared() * apex.length_squared() => side,
+            _ => 0.0,
+        };
+        let (own_side, other_side) = (side(apex - from), side(beyond));
         if own_side * other_side > 0.0 {
             let face = (to - from).cross(apex - from);
             let is_in_front = face.dot(beyond) * face.dot(self.to_viewer(from)) <= 0.0;
@@ -358,10 +365,18 @@ impl<'a> EdgeFinder<'a> {
         let [apex, from, to] = self.vertices(edge.triangle, edge.corner).map(|vertex| self.geometry.position(vertex));
         let beyond =
             self.geometry.position(self.geometry.triangles[edge.across as usize / 4][edge.across as usize % 4]);
-        let faces = [(to - from).cross(apex - from), (beyond - from).cross(to - from)].map(Vec3A::normalize_or_zero);
-        let (sharpness, [own, other]) = (self.lines.crease_cosine - faces[0].dot(faces[1]), self.normals(edge));
+        let [(first, first_area), (second, second_area)] =
+            [(to - from).cross(apex - from), (beyond - from).cross(to - from)].map(Vec3A::normalize_and_length);
+        let (sharpness, [own, other]) = (self.lines.crease_cosine - first.dot(second), self.normals(edge));
         let hardness = ramp((own[0] - other[0]).length() + (own[1] - other[1]).length(), 0.05, 0.4);
-        let by_angle = mix(ramp(sharpness, 0.35, 0.85), mix(0.65, 1.0, ramp(sharpness, 0.0, 0.5)), hardness);
+        // A face that is much foreshortened, such as a table's top, shows no form line along its bevel. The facets of a
+        // round part are alike in size.
+        let towards = self.to_viewer(from).normalize_or_zero();
+        let is_ledge = ramp(first_area.max(second_area) / first_area.min(second_area), 1.5, 2.5)
+            * ramp(first.dot(towards).abs().min(second.dot(towards).abs()), 0.35, 0.15)
+            * ramp(span, 60.0, 120.0);
+        let by_angle =
+            mix(ramp(sharpness, 0.35, 0.85), mix(0.65, 1.0, ramp(sharpness, 0.0, 0.5)), hardness.max(is_ledge));
         by_angle * (span / detail.max(1e-6) - 1.0).clamp(0.0, 1.0)
     }
 

@@ -60,7 +60,7 @@ fn crossing(reference: &Reference, samples: [Sample; 2], at: Vec2, axis: usize) 
     }
     let aside = at + Vec2::AXES[1 - axis];
     let slopes = (-(leads[0] + leads[1]), reference.cast(b, aside).depth - reference.cast(a, aside).depth - leads[0]);
-    if !(slopes.0.abs() >= 0.9 * slopes.1.abs()) {
+    if slopes.1.is_nan() || slopes.0.abs() < 0.9 * slopes.1.abs() {
         return None;
     }
     let facing = (step * slopes.0 + Vec2::AXES[1 - axis] * slopes.1).normalize_or(step);

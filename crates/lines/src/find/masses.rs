@@ -116,7 +116,12 @@ fn rim(reference: &Reference, at: Vec2, nearness: f32, facing: Vec2, strength: f
     let broad = breadth(reference, at, -facing);
     point.radius *= swell(reference, &point) * mix(mix(0.48, 0.7, clear), 0.9, broad);
     point.shift = strength * (1.0 - broad) * serration(reference, &point);
-    Some(Point { strength: strength * ramp(stands_off, 0.3, 0.9), importance: 0.5 + 0.45 * clear, ..point })
+    Some(Point {
+        strength: strength * ramp(stands_off, 0.3, 0.9),
+        importance: 0.5 + 0.45 * clear,
+        stand_off: ramp(clear, 0.3, 0.6),
+        ..point
+    })
 }
 
 /// The edge of a broad cut-out that lies over another.
@@ -125,7 +130,7 @@ fn overlap(reference: &Reference, at: Vec2, facing: Vec2) -> Option<Point> {
     let broad = Some(breadth(reference, at, -facing)).filter(|&broad| broad > 0.0)?;
     let beyond = reference.sample_at(at + facing * 3.0).filter(|&beyond| is_member(reference, beyond))?;
     let gap = (reference.depth(beyond) - reference.depth(own)) / reference.pixel(reference.depth(own));
-    let strength = Some(broad * breadth(reference, at, facing) * ramp(gap, 12.0, 36.0)).filter(|&share| share > 0.0)?;
+    let strength = Some(broad * ramp(gap, 12.0, 36.0)).filter(|&share| share > 0.0)?;
     let point = point(reference, at, own.nearness(), facing, LineKind::Silhouette)?;
     Some(Point { radius: 0.7 * point.radius * swell(reference, &point), strength, importance: 0.7, ..point })
 }

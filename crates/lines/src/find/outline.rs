@@ -37,7 +37,7 @@ impl OutlineEdge<'_> {
         let gap = beyond.map_or(f32::MAX, |sample| match gap_to(reference.depth(sample)) {
             gap if gap > 40.0 => gap,
             // A floor that is seen edge-on falls away by much within a pixel, and still touches what stands on it.
-            gap => gap_to(reference.cast(sample.triangle(), at).depth).min(gap + 1.0),
+            gap => gap_to(reference.cast(sample.triangle(), at).depth).min(gap.max(0.0) + 1.0),
         });
         let (own_part, other_part) = (reference.part(self.own), beyond.map(|sample| reference.part(sample.triangle())));
         let is_inner = other_part.is_some_and(|[node, _]| node == own_part[0]);
@@ -62,7 +62,7 @@ impl OutlineEdge<'_> {
         let wider = |a: (LineKind, f32), b: (LineKind, f32)| if b.1 > a.1 { b } else { a };
         (point.kind, point.radius) = least.into_iter().fold((kind, full), wider);
         point.radius *= f32::from(!is_joined);
-        point.is_outline = true;
+        (point.is_outline, point.stand_off) = (true, ramp(gap, 150.0, 450.0));
         point.importance = 0.42 + 0.16 * ramp(gap, 0.0, 12.0) + 0.42 * clearance(reference, point);
     }
 

@@ -117,7 +117,8 @@ fn extent(reference: &Reference, lines: &[Line], point: &Point, normal: Vec2, be
     for (beside, other) in others(lines, besides).filter(|(_, other)| other.is_outline) {
         let is_own = reference.part([other.site.draw, other.site.triangle]) == part
             && (other.depth - point.depth).abs() < (4.0 * beside.offset.abs() + 12.0) * pixel;
-        let offset = mix(REACH.copysign(other.facing.dot(normal)), beside.offset, beside.weight);
+        let offset =
+            mix(REACH.copysign(other.facing.dot(normal)), beside.offset, beside.weight * ramp(other.ink(), 0.2, 0.75));
         match other.facing.dot(normal) > 0.0 {
             true if is_own && offset > -0.5 => extent[1] = extent[1].min(offset),
             false if is_own && offset < 0.5 => extent[0] = extent[0].max(offset),

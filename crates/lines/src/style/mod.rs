@@ -97,7 +97,14 @@ fn streaks(reference: &Reference, line: &Line, dry: f32) -> Vec<Line> {
         };
         Line { points: line.points.iter().enumerate().map(point).collect(), closed: line.closed }
     };
-    (0..STREAKS).map(streak).collect()
+    let mut streaks: Vec<Line> = (0..STREAKS).map(streak).collect();
+    // A pixel takes only the widest of the streaks in it, so a stroke that is about a pixel wide gets their sum too.
+    let summed = |(index, point): (usize, &Point)| {
+        let sum: f32 = streaks.iter().map(|streak| streak.points[index].radius).sum();
+        Point { radius: (0.7 * sum).min(point.radius) * ramp(point.ink() / reference.scale, 1.3, 0.5), ..*point }
+    };
+    streaks.push(Line { points: line.points.iter().enumerate().map(summed).collect(), closed: line.closed });
+    streaks
 }
 
 /// The colour at each point of some lines.
