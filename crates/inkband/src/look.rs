@@ -59,7 +59,7 @@ impl Look {
         &self.1
     }
 
-    /// Advice for its author, if a file with no `version` extends a built-in look that has changed since version 1.
+    /// Advice for its author, if a look or scene with no `version` uses a built-in look that has changed since version 1.
     pub fn note(&self) -> Option<&str> {
         self.0.note()
     }

@@ -79,7 +79,7 @@ impl SceneReader {
         let version = panel.version.unwrap_or(1);
         if let Some(look) = panel.look.as_deref().or((version < VERSION).then_some(BUILT_IN[0].name)) {
             let failed = |why| located((ErrorKind::Look, SceneError::at(&["look"], why)));
-            scene = scene.look(self.look(look, version, folder).map_err(failed)?);
+            scene = scene.look(self.look(look, panel.version, folder).map_err(failed)?);
         }
         scene.models = self.models(panel.models, folder).map_err(located)?;
 
@@ -111,9 +111,12 @@ impl SceneReader {
         self.loader.options.root.as_deref()
     }
 
-    fn look(&self, name: &str, version: u32, folder: &Path) -> Result<Look> {
+    fn look(&self, name: &str, version: Option<u32>, folder: &Path) -> Result<Look> {
         if inkband_look::is_name(name) {
-            return Look::wrap(inkband_look::Look::of_version(name, version));
+            return Look::wrap(match version {
+                Some(version) => inkband_look::Look::of_version(name, version),
+                None => inkband_look::Look::unversioned(name, "the scene"),
+            });
         }
         read_look(Vec::new(), &|file| open(file, self.root()), |open| {
             inkband_look::Look::load(&path_from(folder, name), open)

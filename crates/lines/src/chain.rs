@@ -93,7 +93,8 @@ fn refine(reference: &Reference, line: &mut Line, spacing: f32) {
     line.blur(usize::from(!is_mass), |point| &mut point.shift);
     line.points.iter_mut().for_each(|point| point.at += point.facing * std::mem::take(&mut point.shift));
     let smoothing = match kind {
-        LineKind::Form | LineKind::Intersection => 10,
+        LineKind::Intersection => 10,
+        LineKind::Form => 5,
         LineKind::Painted => 2,
         _ => 0,
     };

@@ -5,6 +5,8 @@ use inkband_plan::LineKind;
 
 /// The longest step between two points of a line.
 pub const STEP: f32 = 3.5;
+/// An outline that stands off by this much is no wrinkle.
+pub const APART: f32 = 80.0;
 
 /// A point of a triangle.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,7 +37,7 @@ pub struct Point {
     pub strength: f32,
     /// From 0 to 1. In a crowd, the more important lines stay.
     pub importance: f32,
-    /// From 0 to 1, how far it is the outline of a whole thing, with nothing close behind it.
+    /// How far an outline stands off what it hides. Before another part that counts as at least [`APART`].
     pub stand_off: f32,
     /// How far it is still to be moved along `facing`.
     pub shift: f32,

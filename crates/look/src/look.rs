@@ -70,6 +70,11 @@ impl Look {
         Self::checked(read::named(name, version, None)?)
     }
 
+    /// The same for a file with no `version`, which `source` names.
+    pub fn unversioned(name: &str, source: &str) -> Result<Self, Error> {
+        Ok(Self { note: Note(read::note(source, name)), ..Self::of_version(name, 1)? })
+    }
+
     /// Reads a look file, and all that it refers to, through `open`.
     pub fn load(path: &Path, open: Opener) -> Result<Self, Error> {
         Self::read(ReadState::default(), |state| read::file(path, None, open, state))

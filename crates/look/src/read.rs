@@ -66,6 +66,17 @@ pub fn path_from(folder: &Path, written: &str) -> PathBuf {
     if cfg!(windows) { folder.join(written) } else { folder.join(written.replace('\\', "/")) }
 }
 
+/// For a file with no `version` that names a built-in look, unless that is the same today.
+pub(crate) fn note(source: &str, name: &str) -> Option<String> {
+    let [then, now] = [1, VERSION].map(|version| builtin::find(name, version));
+    (named(then?.name, 1, None).ok()? != named(now?.name, VERSION, None).ok()?).then(|| {
+        format!(
+            "{source} has no `version`, so it gets the `{name}` of version 1; add `version = {VERSION}` for today's, or \
+             `version = 1` to keep it"
+        )
+    })
+}
+
 /// Reads a built-in look; `cause` is the place that asked for it.
 pub(crate) fn named(name: &str, version: u32, cause: Option<&Location>) -> Result<Table, Error> {
     let Some(look) = builtin::find(name, version) else {
@@ -120,14 +131,8 @@ pub(crate) fn text(name: &str, text: &str, folder: &Path, open: Opener, state: &
     };
     let mut base = match is_name(&parent) {
         true => {
-            let base = named(&parent, version.unwrap_or(1), Some(&place))?;
-            state.note = (version.is_none() && base != named(&parent, VERSION, None)?).then(|| {
-                format!(
-                    "{name} has no `version`, so it extends the `{parent}` of version 1; add `version = {VERSION}` \
-                     for today's, or `version = 1` to keep it"
-                )
-            });
-            base
+            state.note = version.is_none().then(|| note(name, &parent)).flatten();
+            named(&parent, version.unwrap_or(1), Some(&place))?
         }
         false => file(&path_from(folder, &parent), Some(&place), open, state)?,
     };

@@ -391,7 +391,7 @@ impl<'a> EdgeFinder<'a> {
         // Seen from behind, a face turns away where its normals come to face the eye.
         let face = (b - a).cross(c - a).normalize_or_zero().dot(towards);
         let least = vertices.into_iter().map(|vertex| -face.signum() * facing(vertex)).fold(1.0, f32::min);
-        ramp(least, 0.15, 0.0).max(ramp(face.abs(), 0.0, 0.2))
+        ramp(least, 0.15, -0.15).max(ramp(face.abs(), 0.0, 0.2))
     }
 
     /// Takes the lines from the edges of a cut-out where its alpha has taken the surface.

@@ -14,7 +14,7 @@ pub fn weigh(points: Vec<Point>, spacing: f32) -> Vec<Point> {
     // and is whole, as shares of that of a long, strong line.
     let (reach, narrowness, [least, whole]) = match first.kind {
         LineKind::Painted => (10.0, 1.6, [0.16, 0.42]),
-        LineKind::Form => (14.0 + 3.0 * spacing.min(4.0), 3.0, [0.14, 0.58]),
+        LineKind::Form => (14.0 + 3.0 * spacing.min(4.0), 3.0, [0.14, 0.68]),
         LineKind::Silhouette => (17.0, 1.0, [0.2, 0.8]),
         _ => (36.0, 1.8, [0.12, 0.55]),
     };

@@ -122,13 +122,17 @@ fn fold(reference: &Reference, area: Area, normals: &Window, crest: Crest, is_ri
     let by_level = match area.step {
         1 => 0.75 * intricacy(reference, area),
         2 => 1.0,
-        _ if is_sculpted => 1.4,
+        _ if is_sculpted => 1.5,
         _ => 0.75,
     };
     let excess = (turn(1) - flank) * mix(0.4, 1.6, style.amount) * by_level;
     let mut strength = Some(ramp(excess, from, to) * prominence).filter(|&strength| strength > 0.0)?;
     strength *= Some(unbroken(reference, sample, place, reach)).filter(|&whole| whole > 0.0)?;
     strength *= fidelity(reference, area, normals, crest);
+    // In a round pit or on a knob a fold has no direction, and would swing about.
+    let along = (normals.at(at + across.perp() * 1.5) - normals.at(at - across.perp() * 1.5))
+        .dot(Vec3A::new(sense.y, -sense.x, 0.0));
+    strength *= ramp(along / turn(1), 0.45, 0.1);
 
     // A hard edge between facets is a crease or nothing, unless it is one of a bevel's.
     if is_hard_edge {

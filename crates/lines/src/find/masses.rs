@@ -4,7 +4,7 @@
 
 use super::outline::{clearance, leafiness, shadedness, swell};
 use super::window::{Area, Plane, WIDTH, Window, with_windows, zero_crossings};
-use crate::line::{Line, Point, mix, ramp};
+use crate::line::{APART, Line, Point, mix, ramp};
 use crate::reference::{Reference, Sample, color_field};
 use glam::{Vec2, Vec3A};
 use inkband_cpu::gbuffer::{SIDE, Tile};
@@ -119,7 +119,7 @@ fn rim(reference: &Reference, at: Vec2, nearness: f32, facing: Vec2, strength: f
     Some(Point {
         strength: strength * ramp(stands_off, 0.3, 0.9),
         importance: 0.5 + 0.45 * clear,
-        stand_off: ramp(clear, 0.3, 0.6),
+        stand_off: 8.0 * APART * clear,
         ..point
     })
 }

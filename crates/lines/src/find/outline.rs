@@ -1,7 +1,7 @@
 //! The kind, width and importance of a line where a surface ends. They follow from what lies beyond it.
 
 use super::visibility::TOUCHING;
-use crate::line::{Point, ramp};
+use crate::line::{APART, Point, ramp};
 use crate::reference::{Reference, Sample};
 use glam::{Vec2, Vec3};
 use inkband_plan::tolerances::FULL_GAP;
@@ -56,13 +56,14 @@ impl OutlineEdge<'_> {
             (LineKind::Crease, self.crease * radius(LineKind::Crease)),
         ];
         let full = radius(kind)
-            * ramp(gap, 0.0, FULL_GAP * REFERENCE_HEIGHT)
+            * ramp(gap, 0.0, FULL_GAP * REFERENCE_HEIGHT * if is_inner { 1.5 } else { 1.0 })
             * swell(reference, point)
             * if other_part == Some(own_part) { self.overhang } else { 1.0 };
         let wider = |a: (LineKind, f32), b: (LineKind, f32)| if b.1 > a.1 { b } else { a };
         (point.kind, point.radius) = least.into_iter().fold((kind, full), wider);
         point.radius *= f32::from(!is_joined);
-        (point.is_outline, point.stand_off) = (true, ramp(gap, 150.0, 450.0));
+        point.is_outline = true;
+        point.stand_off = if other_part == Some(own_part) { gap } else { gap.max(APART) };
         point.importance = 0.42 + 0.16 * ramp(gap, 0.0, 12.0) + 0.42 * clearance(reference, point);
     }
 

@@ -160,7 +160,7 @@ pub fn crests(
         let [before, here, after] = [response[index - apart], response[index], response[index + apart]];
         if here > before && here >= after {
             let offset = 0.5 * (before - after) / (before + after - 2.0 * here);
-            let prominence = ramp(1.0 - response[index - 2 * apart].max(response[index + 2 * apart]) / here, 0.0, 0.16);
+            let prominence = ramp(1.0 - response[index - 2 * apart].max(response[index + 2 * apart]) / here, 0.0, 0.22);
             take(Crest { at: place_of(index) + axis * offset, across: across.normalize_or(axis), index, prominence });
         }
     });

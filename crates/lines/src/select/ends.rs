@@ -55,7 +55,7 @@ fn limit_slope(line: &mut Line) {
             let distance = point.at.distance(at);
             (point.strength, here) = (point.strength.min(strength + distance / FADE), next);
             if !point.is_filtered() {
-                point.radius = point.radius.min(radius.max(0.3) + distance * FLARE);
+                point.radius = point.radius.min(radius.max(0.6) + distance * FLARE);
             }
         }
     }

@@ -2,7 +2,7 @@
 //! wire. Other lines that lie side by side are pulled onto one another, the lesser towards the more important.
 
 use super::neighbours::Neighbours;
-use crate::line::{Line, Point, mix, ramp};
+use crate::line::{APART, Line, Point, mix, ramp};
 use crate::reference::Reference;
 use glam::Vec2;
 use inkband_plan::LineKind;
@@ -117,8 +117,10 @@ fn extent(reference: &Reference, lines: &[Line], point: &Point, normal: Vec2, be
     for (beside, other) in others(lines, besides).filter(|(_, other)| other.is_outline) {
         let is_own = reference.part([other.site.draw, other.site.triangle]) == part
             && (other.depth - point.depth).abs() < (4.0 * beside.offset.abs() + 12.0) * pixel;
-        let offset =
-            mix(REACH.copysign(other.facing.dot(normal)), beside.offset, beside.weight * ramp(other.ink(), 0.2, 0.75));
+        // Wrinkles come and go as a scan turns, and are no thin parts.
+        let stand_off = other.stand_off.min(if point.is_outline { point.stand_off } else { APART });
+        let weight = beside.weight * ramp(other.ink(), 0.2, 0.6) * ramp(stand_off, 0.25 * APART, APART);
+        let offset = mix(REACH.copysign(other.facing.dot(normal)), beside.offset, weight);
         match other.facing.dot(normal) > 0.0 {
             true if is_own && offset > -0.5 => extent[1] = extent[1].min(offset),
             false if is_own && offset < 0.5 => extent[0] = extent[0].max(offset),
