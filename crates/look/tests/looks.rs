@@ -149,6 +149,7 @@ fn a_mistake_points_at_its_line_and_says_what_is_allowed() {
         ("[bands]\ncount = 2\nsteps = 3", 3, "keep one"),
         ("[bands]\nsteps = 3", 2, "needs `step_size`"),
         ("[bands]\ntones = [\n{ from = 0.5 },\n{ from = 0.2 }]", 4, "ascend"),
+        ("lines.forms = false", 1, "write `lines.forms.enabled = false`"),
         ("\n[matcap]", 2, "needs `image`"),
         ("[[overrides]]\nlines.width = 1", 2, "needs `model`, `material` or `node`"),
         ("[[overrides]]\nnode = 'a'\nground.tone = 1", 3, "unknown key `overrides.0.ground`"),

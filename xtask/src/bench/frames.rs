@@ -113,6 +113,27 @@ pub fn effects(bench: &Bench) -> Result {
     Ok(())
 }
 
+pub fn strokes(bench: &Bench) -> Result {
+    table(
+        "The default look at 1080p, with its pen and with plain lines.",
+        "Model | Frame, ms | Plain | Ratio | To PNG, s | Plain | Ratio",
+    );
+    for model in bench.models(&["Knight.glb", "ToyCar.glb", "1000000"]) {
+        let job = bench.job("render", model)?;
+        let both = |output: &[&str]| [with(&job, output), with(&with(&job, output), &["--set=lines.pen=plain"])];
+        let frames = bench.frame_times(&both(STREAM))?;
+        let stills = bench.costs(&both(&["-o", &bench.scratch("still.png")]))?;
+        let cells =
+            |pen: f64, plain: f64, digits: usize| format!("{pen:.digits$} | {plain:.digits$} | {:.2}x", pen / plain);
+        println!(
+            "| {model} | {} | {} |",
+            cells(frames[0], frames[1], 1),
+            cells(stills[0].seconds, stills[1].seconds, 3)
+        );
+    }
+    Ok(())
+}
+
 pub fn backends(bench: &Bench) -> Result {
     table(
         "Milliseconds at 1080p in the default look, with the driver's cache of shaders warm.",

@@ -68,6 +68,8 @@ enum Part {
     Scaling,
     /// A frame with each effect off and on
     Effects,
+    /// The default look with its pen, beside plain lines.
+    Strokes,
     /// From how many frames the GPU is sooner done
     Backends,
     /// A clip, and how much of it is posing
@@ -113,6 +115,7 @@ impl Bench {
                 Part::Threads => frames::threads,
                 Part::Scaling => frames::scaling,
                 Part::Effects => frames::effects,
+                Part::Strokes => frames::strokes,
                 Part::Backends => frames::backends,
                 Part::Motion => frames::motion,
                 Part::Print => files::print,

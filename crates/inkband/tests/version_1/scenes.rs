@@ -61,6 +61,7 @@ fn a_scenes_look_is_of_its_own_version_whether_named_or_not() {
     };
     let first = |name: &str| Look::load(frozen(&format!("built-in/{name}.toml"))).ok();
     assert!(look("") == first("comic") && look("version = 1") == first("comic"));
+    assert!(look("").unwrap().note().is_some() && look("version = 1").unwrap().note().is_none());
     assert!(look("version = 1\nlook = 'manga'") == first("manga"));
     assert!(look("version = 2").is_none() && look("version = 2\nlook = 'manga'") == Look::named("manga").ok());
 }

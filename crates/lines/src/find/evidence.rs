@@ -13,8 +13,8 @@ pub fn weigh(points: Vec<Point>, spacing: f32) -> Vec<Point> {
     // How far along it is summed, how much farther a point to the side counts as, and the sums at which a line begins
     // and is whole, as shares of that of a long, strong line.
     let (reach, narrowness, [least, whole]) = match first.kind {
-        LineKind::Painted => (10.0, 1.6, [0.16, 0.42]),
-        LineKind::Form => (14.0 + 3.0 * spacing.min(4.0), 3.0, [0.14, 0.68]),
+        LineKind::Painted => (10.0, 1.6, [0.2, 0.5]),
+        LineKind::Form => (15.0 + 3.0 * spacing.min(4.0), 3.0, [0.14, 0.68]),
         LineKind::Silhouette => (17.0, 1.0, [0.2, 0.8]),
         _ => (36.0, 1.8, [0.12, 0.55]),
     };
@@ -50,7 +50,7 @@ pub fn weigh(points: Vec<Point>, spacing: f32) -> Vec<Point> {
             if point.is_mass { point.strength } else { (2.0 * point.strength).min(0.45 + 0.55 * point.strength) };
         // Sharp lettering needs little length.
         let need =
-            if point.kind == LineKind::Painted { mix(1.0, 0.35, ramp(point.importance, 0.36, 0.48)) } else { 1.0 };
+            if point.kind == LineKind::Painted { mix(1.0, 0.29, ramp(point.importance, 0.36, 0.48)) } else { 1.0 };
         Point { strength: firmed * ramp(share, need * least, need * whole), ..*point }
     };
     points.par_iter().with_min_len(256).map(weighed).filter(|point| point.strength > 0.0).collect()

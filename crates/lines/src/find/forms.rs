@@ -122,7 +122,7 @@ fn fold(reference: &Reference, area: Area, normals: &Window, crest: Crest, is_ri
     let by_level = match area.step {
         1 => 0.75 * intricacy(reference, area),
         2 => 1.0,
-        _ if is_sculpted => 1.5,
+        _ if is_sculpted => 1.55,
         _ => 0.75,
     };
     let excess = (turn(1) - flank) * mix(0.4, 1.6, style.amount) * by_level;
@@ -251,7 +251,7 @@ fn unbroken(reference: &Reference, sample: Sample, at: Vec2, step: Vec2) -> f32 
                 return whole.min(share);
             };
             let next = reference.depth(next);
-            whole = whole.min(mix(share, 1.0, ramp((next - *depth - *rise).abs() / unit, 5.0, 1.5)));
+            whole = whole.min(mix(share, 1.0, ramp((next - *depth - *rise).abs() / unit, 3.6, 0.7)));
             (*depth, *rise) = (next, next - *depth);
         }
     }

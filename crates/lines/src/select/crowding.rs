@@ -116,5 +116,5 @@ fn thin_point(reference: &Reference, density: &Density, point: &mut Point) {
     } else {
         0.0
     };
-    point.strength *= ramp(betters, 2.0 * allowance, allowance).max(kept);
+    point.strength *= ramp(betters, 3.0 * allowance, allowance).max(kept);
 }

@@ -1,8 +1,9 @@
 //! Leaves out the marks that are too small to be lines, unless they touch larger ones.
 
 use super::neighbours::Neighbours;
-use crate::line::{Line, ramp};
+use crate::line::{Line, mix, ramp};
 use glam::Vec2;
+use inkband_plan::LineKind;
 use inkband_plan::chain::nearest_share;
 
 /// A mark is left out under the first size, in pixels, and whole from the second.
@@ -17,7 +18,15 @@ pub fn fade(lines: &mut [Line], neighbours: &Neighbours) {
         (high - low).max_element().max(0.0)
     };
     let extents: Vec<f32> = lines.iter().map(extent).collect();
-    let limits = |line: &Line| if line.points[0].is_filtered() { FILTERED_CRUMB } else { CRUMB };
+    let limits = |line: &Line| {
+        let importance = line.points[line.points.len() / 2].importance;
+        let is_spared = match line.points[0].kind {
+            // A dot of sharp lettering is no stain.
+            LineKind::Painted => 0.25 + 0.75 * ramp(importance, 0.34, 0.46),
+            _ => f32::from(line.points[0].is_filtered()),
+        };
+        [0, 1].map(|end| mix(CRUMB[end], FILTERED_CRUMB[end], is_spared))
+    };
     // Each small line, another near it, and from 0 to 1 how closely they touch.
     let mut contacts = Vec::new();
     for (number, line) in lines.iter().enumerate().filter(|&(number, line)| extents[number] < limits(line)[1]) {

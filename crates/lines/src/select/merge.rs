@@ -11,7 +11,7 @@ use rayon::prelude::*;
 /// How far to either side lines are looked for, in pixels.
 const REACH: f32 = 9.0;
 /// A part up to the first thickness is one line, and from the second it has two.
-const WIRE: [f32; 2] = [3.3, 4.1];
+const WIRE: [f32; 2] = [3.1, 4.2];
 /// The most lines beside a point that count, the nearest first.
 const MOST: usize = 4;
 
@@ -136,8 +136,8 @@ fn lighten_thin_parts(reference: &Reference, line: &mut Line, extents: &[[f32; 2
         return;
     }
     for index in 0..line.points.len() {
-        // Where the other outline is hidden for a step or two, the part is still as thin.
-        let near = (-2..=2).map(|steps| (extents[line.step(index, steps)], 0.35 * steps.abs() as f32));
+        // Where the other outline is hidden for a step, the part is still as thin.
+        let near = (-1..=1_isize).map(|steps| (extents[line.step(index, steps)], 0.35 * steps.abs() as f32));
         let thinnest = near.min_by(|a, b| (a.0[1] - a.0[0] + a.1).total_cmp(&(b.0[1] - b.0[0] + b.1)));
         let ([low, high], point) = (thinnest.map_or(extents[index], |(extent, _)| extent), &mut line.points[index]);
         let boldness = (reference.radius(point.site.draw, LineKind::Silhouette, point.depth) / 1.7).max(1.0);
@@ -145,7 +145,7 @@ fn lighten_thin_parts(reference: &Reference, line: &mut Line, extents: &[[f32; 2
         let is_wire = ramp(thickness, WIRE[1] * boldness, WIRE[0] * boldness);
         let lightened =
             mix(0.36 * boldness + 0.09 * thickness, 0.42 * boldness + 0.2 * thickness, is_wire).min(point.radius);
-        point.radius = mix(lightened, point.radius, ramp(thickness, 0.6 * REACH, REACH));
+        point.radius = mix(lightened, point.radius, ramp(thickness, 0.45 * REACH, REACH));
         // In a tangle of rigging, the masts matter more.
         (point.shift, point.importance) =
             (is_wire * low.midpoint(high), mix(point.importance, point.importance.min(0.55), is_wire));
@@ -156,10 +156,7 @@ fn lighten_thin_parts(reference: &Reference, line: &mut Line, extents: &[[f32; 2
 
 /// One step of mean shift across the line.
 fn pull_together(lines: &[Line], point: &Point, besides: &Besides) -> Pull {
-    let pull = |point: &Point| {
-        let square = (point.importance + 0.1) * (point.importance + 0.1);
-        square * square * point.ink()
-    };
+    let pull = |point: &Point| (point.importance + 0.1) * (point.importance + 0.1) * point.ink();
     let is_soft = matches!(point.kind, LineKind::Form | LineKind::Painted | LineKind::Intersection);
     let (mut sum, mut weights, mut strength) = (0.0, pull(point) + 1e-9, point.strength);
     for (beside, other) in others(lines, besides) {

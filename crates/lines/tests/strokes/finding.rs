@@ -5,7 +5,7 @@ use crate::props::*;
 use glam::{Quat, Vec2, Vec3, vec2, vec3};
 use inkband_plan::LineKind;
 use inkband_scene::{Alpha, Primitive};
-use std::f32::consts::FRAC_PI_4;
+use std::f32::consts::{FRAC_PI_4, TAU};
 
 #[test]
 fn a_coarse_balls_outline_is_one_round_stroke_of_the_pens_width() {
@@ -190,4 +190,35 @@ fn glass_has_its_outline_and_lightens_the_lines_behind_it() {
 fn a_line_just_outside_the_picture_reaches_in() {
     let drawn = drawing(&one(quad(Vec3::Y * 641.0, 300.0 * Vec3::X, 100.0 * Vec3::Y)), &["width=5"]);
     assert!(drawn.covers(vec2(0.0, 539.5)));
+}
+
+#[test]
+fn a_drum_seen_along_its_axis_has_its_whole_outline() {
+    // Its wall is edge-on but for rounding.
+    for turn in [0.0, 3e-7, -1e-6] {
+        let drum = grid(48, 3, |u, v| {
+            let (out, row) = (Vec2::from_angle(TAU * (u % 1.0)).extend(0.0), (3.0 * v).round() as usize);
+            (out * [0.0, 200.0, 200.0, 0.0][row] + Vec3::Z * [-99.0, -99.0, 99.0, 99.0][row], out)
+        });
+        let drawn = drawing(&one(turned(drum, Quat::from_rotation_x(turn), Vec3::ZERO)), &["curves=0"]);
+        assert!((0..48).all(|side| drawn.covers(199.6 * Vec2::from_angle(TAU * (side as f32 + 0.5) / 48.0))), "{turn}");
+    }
+}
+
+#[test]
+fn halves_of_a_slanting_wall_have_no_line_between_them() {
+    let half = |side: f32| quad(Vec3::X * 200.0 * side, 200.0 * Vec3::X, (200.0 + 20.0 * side) * Vec3::Y);
+    for turn in [-1.1, 1.1] {
+        let turn = Quat::from_rotation_z(0.2) * Quat::from_rotation_y(turn);
+        let wall = scene(vec![[-1.0, 1.0].map(|side| turned(half(side), turn, Vec3::ZERO)).into()]);
+        assert!(drawing(&wall, &[]).is_bare(100.0));
+    }
+}
+
+#[test]
+fn a_mask_is_outlined_however_soft_its_alpha() {
+    let mut disc = painting(|at| [255, 255, 255, (127.5 + 80.0 - at.length()) as u8]);
+    disc.materials[0].alpha = Alpha::Mask(0.5);
+    let runs = drawing(&disc, &[]).across(0.0, 0.0, 140.0);
+    assert!(runs.len() == 2 && runs.iter().all(|(at, _)| (at.abs() - 80.0).abs() < 2.0), "{runs:?}");
 }

@@ -92,3 +92,13 @@ fn in_a_slow_turn_hardly_any_ink_pops() {
     }
     assert!(popped < 0.002 * all, "{}", popped / all);
 }
+
+#[test]
+fn a_dry_pen_leaves_as_much_ink_in_a_thumbnail() {
+    let (mut stage, look) = (staged(&one(ball(Vec3::ZERO, 400.0, 32))), look("lines = { pen = 'pencil', width = 4 }"));
+    let [small, large] = [270, 2160].map(|side| {
+        let picture = inked(stage.plan(&look, &flat_on(side)));
+        picture.pixels.iter().map(|pixel| f32::from(pixel[3])).sum::<f32>() / (side * side) as f32
+    });
+    assert_near(small / large, 1.0, 0.2);
+}
