@@ -118,7 +118,7 @@ pub fn strokes(bench: &Bench) -> Result {
         "The default look at 1080p, with its pen and with plain lines.",
         "Model | Frame, ms | Plain | Ratio | To PNG, s | Plain | Ratio",
     );
-    for model in bench.models(&["Knight.glb", "ToyCar.glb", "1000000"]) {
+    for model in bench.models(&["Knight.glb", "ToyCar/ToyCar.gltf", "1000000"]) {
         let job = bench.job("render", model)?;
         let both = |output: &[&str]| [with(&job, output), with(&with(&job, output), &["--set=lines.pen=plain"])];
         let frames = bench.frame_times(&both(STREAM))?;

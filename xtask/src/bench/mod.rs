@@ -68,7 +68,7 @@ enum Part {
     Scaling,
     /// A frame with each effect off and on
     Effects,
-    /// The default look with its pen, beside plain lines.
+    /// The default look with its pen, beside plain lines
     Strokes,
     /// From how many frames the GPU is sooner done
     Backends,

@@ -14,7 +14,7 @@ pub fn find(reference: &Reference, area: Area, points: &mut Vec<Point>) {
         let is_valley = move |a: i32, b: i32| {
             let lean = (normal_field(a, axis) - normal_field(b, axis)) * (1 - 2 * axis as i32);
             let change = lean + (normal_field(a, 2) - normal_field(b, 2)).abs() / 2;
-            (lean > -40) & (change > 70) & (a != 0) & (b != 0)
+            (lean > -40) & (change > 50) & (a != 0) & (b != 0)
         };
         let mut valleys = [0; SIDE * SIDE];
         let marks = &mut valleys;
@@ -41,8 +41,10 @@ pub fn find(reference: &Reference, area: Area, points: &mut Vec<Point>) {
 
 /// The intersection between the sample at a place and the next along an axis, unless the other axis crosses it better.
 fn crossing(reference: &Reference, samples: [Sample; 2], at: Vec2, axis: usize) -> Option<Point> {
-    let bend = Some(samples[0].normal().distance(samples[1].normal())).filter(|&bend| bend > 0.3)?;
     let (a, b) = (samples[0].triangle(), samples[1].triangle());
+    // Between parts of two colours, the shallowest shows.
+    let least = if samples[0].color().distance(samples[1].color()) > 0.15 { 0.08 } else { 0.3 };
+    let bend = Some(samples[0].normal().distance(samples[1].normal())).filter(|&bend| bend > least)?;
     let depths = [reference.depth(samples[0]), reference.depth(samples[1])];
     let (pixel, step) = (reference.pixel(depths[0]), Vec2::AXES[axis]);
     if a == b || (depths[0] - depths[1]).abs() > 12.0 * pixel {
@@ -55,16 +57,22 @@ fn crossing(reference: &Reference, samples: [Sample; 2], at: Vec2, axis: usize) 
     }
     let (hit_b, hit_a) = (reference.cast(b, at), reference.cast(a, at + step));
     let leads = [hit_b.depth - depths[0], hit_a.depth - depths[1]];
-    if !(leads[0] >= 0.0 && leads[1] >= 0.0 && leads[0] + leads[1] > 0.05 * pixel) {
-        return None;
-    }
     let aside = at + Vec2::AXES[1 - axis];
-    let slopes = (-(leads[0] + leads[1]), reference.cast(b, aside).depth - reference.cast(a, aside).depth - leads[0]);
-    if slopes.1.is_nan() || slopes.0.abs() < 0.9 * slopes.1.abs() {
+    let (slope, share, touching) = if leads[0] >= 0.0 && leads[1] >= 0.0 && leads[0] + leads[1] > 0.05 * pixel {
+        let sideways = reference.cast(b, aside).depth - reference.cast(a, aside).depth - leads[0];
+        (Vec2::AXES[1 - axis] * sideways - step * (leads[0] + leads[1]), leads[0] / (leads[0] + leads[1]), 1.0)
+    } else if is_one_part {
+        return None;
+    } else {
+        // A round part that sinks into another just at its own outline has facets too steep for their planes to tell.
+        let lean = samples[1].normal() - samples[0].normal();
+        let gap = (depths[0] - depths[1]).abs() / pixel;
+        (Vec2::new(lean.x, -lean.y), 0.5, ramp(gap, 12.0, 8.0) * ramp(bend, 0.4, 0.7))
+    };
+    if touching == 0.0 || slope.is_nan() || slope[axis].abs() < 0.9 * slope[1 - axis].abs() {
         return None;
     }
-    let facing = (step * slopes.0 + Vec2::AXES[1 - axis] * slopes.1).normalize_or(step);
-    let place = at + step * (leads[0] / (leads[0] + leads[1]));
+    let (facing, place) = (slope.normalize_or(step), at + step * share);
     // Always with the same one's pen.
     let (owner, other) = if a < b { (samples[0], b) } else { (samples[1], a) };
     let [radius, other_radius] =
@@ -72,7 +80,8 @@ fn crossing(reference: &Reference, samples: [Sample; 2], at: Vec2, axis: usize) 
     let [(first, size), (second, other_size)] = [a, b].map(|triangle| reference.component(triangle, depths[0]));
     let is_leaf = |sample: Sample| ramp(sample.cut(), 0.0, 0.3);
     let leafiness = super::outline::leafiness(first, size).max(super::outline::leafiness(second, other_size));
-    let strength = ramp(bend, 0.3, 0.5)
+    let strength = touching
+        * ramp(bend, least, 1.7 * least)
         * ramp(size.min(other_size), 6.0, 16.0)
         * (1.0 - leafiness.max(is_leaf(samples[0])).max(is_leaf(samples[1])));
     let point = Point::new(place, depths[0], reference.site(owner, place), LineKind::Intersection, radius);

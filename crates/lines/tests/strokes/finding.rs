@@ -222,3 +222,14 @@ fn a_mask_is_outlined_however_soft_its_alpha() {
     let runs = drawing(&disc, &[]).across(0.0, 0.0, 140.0);
     assert!(runs.len() == 2 && runs.iter().all(|(at, _)| (at.abs() - 80.0).abs() < 2.0), "{runs:?}");
 }
+
+#[test]
+fn a_ball_that_is_sunk_to_its_outline_keeps_that() {
+    let wall = quad(Vec3::ZERO, 300.0 * Vec3::X, 300.0 * Vec3::Y);
+    for sunk in [-2.0, 0.0, 2.0, 5.0] {
+        let stud = turned(ball(Vec3::ZERO, 40.0, 12), Quat::from_rotation_x(0.4), Vec3::NEG_Z * sunk);
+        let drawn = drawing(&scene(vec![vec![wall.clone()], vec![stud]]), &[]);
+        let ways = (0..24).map(|step| Vec2::from_angle(TAU * step as f32 / 24.0));
+        ways.for_each(|way| assert_eq!(drawn.runs(30.0 * way, 50.0 * way).len(), 1, "{sunk}: {way}"));
+    }
+}
