@@ -130,7 +130,7 @@ def test_each_model_of_a_scene_has_a_mask(printed):
         f"[[models]]\nfile = 'builtin:sphere'\nname = '{name}'\nheight = 2\nposition = [{1.5 * at}, 0, 0]\n"
         for at, name in enumerate(names)
     )
-    Path("scene.toml").write_text("".join(placed), encoding="utf-8")
+    Path("scene.toml").write_text("version = 2\n" + "".join(placed), encoding="utf-8")
     printed("scene.toml --page 60x30mm --dpi 200 --orbit 20,0 -o a.psd")
     psd = PSDImage.open("a.psd")
 
