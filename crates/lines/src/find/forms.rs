@@ -208,14 +208,8 @@ pub fn point(
     strength: f32,
     importance: f32,
 ) -> Option<Point> {
-    let (depth, strength) = (reference.depth(sample), strength * ramp(sample.cut(), 0.3, 0.0));
-    let radius = reference.radius(sample.triangle()[0], LineKind::Form, depth);
-    (strength * radius > 0.0).then(|| Point {
-        facing,
-        strength,
-        importance,
-        ..Point::new(at, depth, reference.site(sample, at), LineKind::Form, radius)
-    })
+    let point = super::point_on(reference, sample, at, LineKind::Form, strength * ramp(sample.cut(), 0.3, 0.0))?;
+    Some(Point { facing, importance, ..point })
 }
 
 /// From 0 to 1, how truly the blurred normals round a crest show the surface. They do not where it has much finer

@@ -15,8 +15,8 @@ mod window;
 
 use crate::chain;
 use crate::line::{Line, Point};
-use crate::reference::Reference;
-use glam::IVec2;
+use crate::reference::{Reference, Sample};
+use glam::{IVec2, Vec2};
 use inkband_cpu::gbuffer::SIDE;
 use inkband_cpu::stats::Phase;
 use inkband_plan::LineKind;
@@ -73,4 +73,12 @@ pub fn lines(reference: &Reference) -> Vec<Line> {
     let (mut lines, others): (_, Vec<Line>) = rayon::join(on_mesh, || in_picture.collect());
     lines.extend(others);
     lines
+}
+
+/// A point of a line on the surface that a sample shows, unless it would have no ink.
+fn point_on(reference: &Reference, sample: Sample, at: Vec2, kind: LineKind, strength: f32) -> Option<Point> {
+    let depth = reference.depth(sample);
+    let radius = reference.radius(sample.triangle()[0], kind, depth);
+    (strength * radius > 0.0)
+        .then(|| Point { strength, ..Point::new(at, depth, reference.site(sample, at), kind, radius) })
 }

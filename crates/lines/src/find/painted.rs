@@ -153,14 +153,8 @@ pub fn point(
     strength: f32,
     contrast: f32,
 ) -> Option<Point> {
-    let depth = reference.depth(sample);
-    let radius = reference.radius(sample.triangle()[0], LineKind::Painted, depth);
-    (strength * radius > 0.0).then(|| Point {
-        facing,
-        strength,
-        importance: 0.1 + 0.38 * ramp(contrast, 0.05, 0.3),
-        ..Point::new(at, depth, reference.site(sample, at), LineKind::Painted, radius)
-    })
+    let point = super::point_on(reference, sample, at, LineKind::Painted, strength)?;
+    Some(Point { facing, importance: 0.1 + 0.38 * ramp(contrast, 0.05, 0.3), ..point })
 }
 
 /// How far the colours on both sides of an edge are paint on one surface.
