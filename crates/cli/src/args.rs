@@ -144,6 +144,9 @@ pub struct Info {
     /// Print JSON
     #[arg(long)]
     pub json: bool,
+    /// Also list the flat colours that this look finds, and the tone of each
+    #[arg(long, value_name = "NAME|FILE")]
+    pub look: Option<PathBuf>,
     #[command(flatten)]
     pub reading: ModelFlags,
 }

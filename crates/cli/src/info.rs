@@ -4,7 +4,7 @@ use crate::{
     args,
     terminal::{Failure, json, print, printable, warn},
 };
-use inkband::{Info, Warning};
+use inkband::{Info, Renderer, Tone, Warning};
 use serde_json::json;
 
 /// The most names of one kind that are listed as text; JSON has them all.
@@ -13,13 +13,19 @@ const LISTED: usize = 200;
 pub fn run(args: &args::Info) -> Result<(), Failure> {
     let model = args.reading.model(&args.model)?;
     warn(&args.model, model.warnings(), args.reading.access.strict)?;
-    print(&if args.json { as_json(&model.info(), model.warnings()) } else { as_text(&model.info()) })
+    let look =
+        args.look.as_deref().map(|look| args::chosen_look(&args.reading.loader(), Some(look), None)).transpose()?;
+    let tones = look.map(|look| Renderer::new().tones(&model, &look)).transpose()?;
+    print(&match args.json {
+        true => as_json(&model.info(), tones.as_deref(), model.warnings()),
+        false => as_text(&model.info()) + &tones.as_deref().map(tones_as_text).unwrap_or_default(),
+    })
 }
 
-fn as_json(info: &Info, warnings: &[Warning]) -> String {
+fn as_json(info: &Info, tones: Option<&[Tone]>, warnings: &[Warning]) -> String {
     let named = |names: &[String]| names.iter().map(|name| json!({ "name": name })).collect::<Vec<_>>();
     let clips: Vec<_> = info.clips.iter().map(|clip| json!({ "name": clip.name, "seconds": clip.seconds })).collect();
-    let report = json!({
+    let mut report = json!({
         "triangles": info.triangles,
         "bounds": { "min": info.bounds[0], "max": info.bounds[1] },
         "nodes": named(&info.nodes),
@@ -31,7 +37,30 @@ fn as_json(info: &Info, warnings: &[Warning]) -> String {
         "variants": named(&info.variants),
         "warnings": warnings.iter().map(Warning::to_string).collect::<Vec<_>>(),
     });
+    if let Some(tones) = tones {
+        // In the decimals of single precision.
+        let short = |share: f32| (f64::from(share) * 1e4).round() / 1e4;
+        let entry = |Tone { model, material, color, area, ink, .. }: &Tone| json!({ "model": model, "material": material, "color": color, "area": short(*area), "ink": ink.map(short) });
+        report["tones"] = tones.iter().map(entry).collect();
+    }
     json(&report)
+}
+
+fn tones_as_text(tones: &[Tone]) -> String {
+    let line = |tone: &Tone| {
+        let ink = match tone.ink {
+            None => "colour".into(),
+            Some(0.0) => "paper".into(),
+            Some(1.0) => "black".into(),
+            Some(ink) => format!("{:.0}% tone", 100.0 * ink),
+        };
+        let material = if tone.material.is_empty() { "(no name)".into() } else { printable(&tone.material) };
+        let model = if tone.model.is_empty() { String::new() } else { format!(" in {}", printable(&tone.model)) };
+        format!("{:>12}  {ink:<9} {:>5.1}% of the area  {material}{model}\n", tone.color, 100.0 * tone.area)
+    };
+    let more =
+        (tones.len() > LISTED).then(|| format!("{:>12}  and {} more, which --json lists\n", "", tones.len() - LISTED));
+    format!("{:<10} {}\n", "tones", tones.len()) + &tones.iter().take(LISTED).map(line).chain(more).collect::<String>()
 }
 
 fn as_text(info: &Info) -> String {

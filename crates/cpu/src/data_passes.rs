@@ -22,7 +22,7 @@ pub fn write_depth_or_id(frame: &Frame, buffer: &VisibilityBuffer, target: &mut 
     target.cleared = false;
     for (row, y) in target.rows.iter_mut().zip(target.top..) {
         for (pixel, x) in row.iter_mut().zip(target.columns.clone()) {
-            let word = buffer.first_sample(x, y).map_or(0, |(draw, nearness)| {
+            let word = buffer.first_sample(x, y).map_or(0, |(draw, _, nearness)| {
                 let draw = &frame.draws[draw as usize];
                 0xff00_0000
                     | match frame.output.pass {

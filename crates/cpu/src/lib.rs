@@ -7,6 +7,7 @@
 compile_error!("pixels are packed with red in the lowest byte");
 
 mod data_passes;
+mod finish;
 mod fragments;
 mod gather;
 pub mod gbuffer;
@@ -27,6 +28,7 @@ mod tile;
 mod tile_grid;
 mod transpose;
 
+pub use finish::Finisher;
 pub use lines::Segment;
 pub use pick::Pick;
 pub use tile_grid::Framebuffer;

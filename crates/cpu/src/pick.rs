@@ -2,6 +2,7 @@
 
 use crate::raster::bins::{DrawCluster, ScreenBounds, cull};
 use crate::raster::{SampleLayout, TILE_SIZE, Viewport, VisibilityBuffer};
+use crate::shade::hit::{Hit, ProjectedDraw};
 use crate::simd::*;
 use glam::{IVec2, UVec2, Vec3};
 use inkband_plan::{Frame, Lighting, RasterPass};
@@ -17,6 +18,10 @@ pub struct Pick {
     pub depth: f64,
     /// In eye space.
     pub position: Vec3,
+    /// Of the geometry.
+    pub triangle: u32,
+    /// The barycentrics of its corners.
+    pub weights: Vec3,
 }
 
 pub fn pick<S: Simd>(simd: S, frame: &Frame, pixel: UVec2) -> Option<Pick> {
@@ -37,10 +42,15 @@ pub fn pick<S: Simd>(simd: S, frame: &Frame, pixel: UVec2) -> Option<Pick> {
         buffer.draw(simd, &viewport, &items, None);
         buffer.first_sample(0, 0)
     });
-    let (draw, nearness) = found.into_iter().flatten().max_by(|a, b| a.1.total_cmp(&b.1))?;
+    let (draw, triangle, nearness) = found.into_iter().flatten().max_by(|a, b| a.2.total_cmp(&b.2))?;
     let (draw, depth) = (&frame.draws[draw as usize], frame.optics.depth(nearness));
     let across = (low + 0.5) * frame.optics.pixel_at(depth);
+    let (mut hit, projected) = (Hit::blank(simd), ProjectedDraw::new(frame.geometry, draw, &frame.camera.clip));
+    hit.find(&projected, I::splat(simd, triangle as i32), splat(simd, low.x + 0.5), splat(simd, low.y + 0.5));
+    let [second, third] = hit.barycentrics.map(|weight| weight.at[0]);
     Some(Pick {
+        triangle,
+        weights: Vec3::new(1.0 - second - third, second, third),
         node: draw.node as usize,
         material: draw.material as usize,
         depth: frame.output.distance(depth),

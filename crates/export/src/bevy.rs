@@ -1,6 +1,6 @@
 //! A look for the `bevy_inkband` plugin, which reads look files itself.
 
-use crate::limits::{HULL, NO_PEN, PEN_KEYS, is_lined, lines_left_out, not_drawn, styles, those};
+use crate::limits::{HULL, NO_PEN, PEN_KEYS, is_lined, lines_left_out, not_drawn, of_tones, styles, those};
 use crate::{Error, Export, File, overrides, readme::readme};
 use inkband_codecs::encode_png;
 use inkband_look::{LightKind, LineKind, Lines, Look, Mode, ScreenSpace, Style};
@@ -11,7 +11,7 @@ use std::sync::Arc;
 const LINES: &[LineKind] = &[LineKind::Silhouette, LineKind::Crease, LineKind::Border, LineKind::Material];
 
 /// The keys of an override that the plugin does not act on, beside the other kinds of line.
-const LOST: [&str; 3] = ["model_toon", "lines.model_outlines", "lines.taper"];
+const LOST: [&str; 6] = ["model_toon", "flats", "faces", "depth", "lines.model_outlines", "lines.taper"];
 
 const USE: &str = r#"
 `look.toml` is the whole look, with all that it extends merged in. Put it, and any images beside it, in your game's
@@ -53,7 +53,7 @@ pub(crate) fn export(look: &Look) -> Result<Export, Error> {
         });
         images[index].0.clone()
     });
-    let mut limits = limits(look);
+    let mut limits = [limits(look), of_tones(look)].concat();
     limits.extend(lines_left_out(look, LINES));
     let mut files = vec![File::new("look.toml", text), readme("An inkband look for Bevy", USE, &limits)];
     for (name, pixels) in images {

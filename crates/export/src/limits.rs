@@ -6,6 +6,9 @@ use inkband_look::{LightKind, LineKind, Lines, Look, Mode, Pattern, ScreenSpace,
 pub(crate) const PEN_KEYS: [&str; 10] =
     ["pen", "amount", "pressure", "ends", "pooling", "curves", "gaps", "overshoot", "wobble", "dry"];
 
+/// The keys of a screen that grade it across the picture.
+pub(crate) const GRADE_KEYS: [&str; 3] = ["grade", "grade_angle", "grade_span"];
+
 pub(crate) const NO_PEN: &str =
     "`lines.pen`: lines are plain, with none of a pen's curves, tapered ends or pressure, and none is thinned out.";
 
@@ -18,6 +21,32 @@ pub(crate) fn styles(look: &Look) -> Vec<Style> {
 /// The sentences whose conditions hold.
 pub(crate) fn those<const N: usize>(limits: [(bool, &str); N]) -> Vec<String> {
     limits.into_iter().filter(|limit| limit.0).map(|limit| limit.1.into()).collect()
+}
+
+/// What needs a survey of the model or of the view, or a pass over the picture. No target has it.
+pub(crate) fn of_tones(look: &Look) -> Vec<String> {
+    let styles = styles(look);
+    let any = |test: &dyn Fn(&Style) -> bool| styles.iter().any(test);
+    those([
+        (any(&|style| style.flats.is_some()), "`[flats]` is left out: surfaces keep their own colours and textures."),
+        (any(&|style| !style.colors.is_empty()), "Overrides with a `color` are left out."),
+        (any(&|style| style.faces.is_some()), "`[faces]` is left out: heads are shaded like any other surface."),
+        (
+            any(&|style| style.depth.is_some()),
+            "`[depth]` is left out: there is no halo or fading, and leaves are shaded one by one.",
+        ),
+        (
+            look.shadows.is_some_and(|shadows| shadows.fill > 0.0),
+            "`shadows.fill`: no light is added to a view that lies in shadow.",
+        ),
+        (look.contact_shadow.is_some(), "`[contact_shadow]` is left out: give the scene a floor of its own."),
+        (look.finish.is_some(), "`[finish]` is left out: it needs a pass over the finished picture."),
+        (any(&|style| style.screens.iter().any(|screen| screen.grade.is_some())), "A screen's `grade` is left out."),
+        (
+            any(&|style| style.screens.iter().any(|screen| screen.pattern == Pattern::Sand)),
+            "The pattern `sand` may be drawn as `noise`.",
+        ),
+    ])
 }
 
 /// Those of every target. `drawn` is the kinds of line that it has, beside contours.
@@ -71,7 +100,7 @@ pub(crate) fn shared(look: &Look, drawn: &[LineKind]) -> Vec<String> {
             "`lines.detail`: short creases are drawn too.",
         ),
     ]);
-    limits.extend(lines_left_out(look, drawn));
+    limits.extend(of_tones(look).into_iter().chain(lines_left_out(look, drawn)));
     limits
 }
 

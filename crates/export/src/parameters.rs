@@ -3,7 +3,11 @@
 //! A key that holds either a word or a colour takes two: `halftone.ink` and `halftone.ink.kind`. Lists have as many
 //! entries as the look or any of its overrides uses.
 
-use crate::{Error, limits::PEN_KEYS, tables::Tables};
+use crate::{
+    Error,
+    limits::{GRADE_KEYS, PEN_KEYS},
+    tables::Tables,
+};
 use inkband_look::{Color, Key, Kind, LineKind, Look, Pattern, Preset, Screen, ScreenSpace, Steps, Table, Value, key};
 
 /// A parameter's value.
@@ -108,7 +112,9 @@ impl Parameters {
                 _ => None,
             };
             let globs = ["model", "material", "node"].into_iter().filter_map(globs).collect();
-            Ok(Override { globs, parameters: read(table, Some(index))? })
+            // One for a flat colour must not reach the whole surface.
+            let parameters = if find(table, "color").is_some() { Vec::new() } else { read(table, Some(index))? };
+            Ok(Override { globs, parameters })
         };
         let overrides = overrides.iter().enumerate().map(over).collect::<Result<_, Error>>()?;
         Ok(Self { parts, base, overrides, tables })
@@ -117,7 +123,8 @@ impl Parameters {
     /// Whether the look has an image, or without its overrides has a screen that is made from a table.
     pub fn reads_tables(&self, look: &Look) -> bool {
         let reads = |screen: &Screen| {
-            screen.space == ScreenSpace::Surface || matches!(screen.pattern, Pattern::Bayer | Pattern::Noise)
+            screen.space == ScreenSpace::Surface
+                || matches!(screen.pattern, Pattern::Bayer | Pattern::Noise | Pattern::Sand)
         };
         self.tables.has_images() || look.style(&[]).screens.iter().any(reads)
     }
@@ -161,13 +168,13 @@ impl Reader<'_> {
         self.steps()?;
         self.group("specular", &[])?;
         for screen in &self.parts.screens {
-            self.group(screen, &[])?;
+            self.group(screen, &GRADE_KEYS)?;
         }
         if self.parts.matcap {
             self.group("matcap", &[])?;
         }
         for effect in ["rim", "emission", "normal_maps", "shadows"] {
-            self.group(effect, &["indoor_lamp"])?;
+            self.group(effect, &["indoor_lamp", "fill"])?;
         }
         self.group("lines", &[&["taper", "detail", "model_outlines"][..], &PEN_KEYS].concat())?;
         self.parts.lines.iter().try_for_each(|kind| self.group(&format!("lines.{}", kind.key()), &[]))
@@ -294,7 +301,9 @@ impl Reader<'_> {
                     self.push(name, about, Vec::new(), place_of_image);
                     return Ok(());
                 }
-                let words: Vec<_> = words.iter().copied().chain(self.parts.pattern_image.then_some("image")).collect();
+                let text = if text == "sand" { "noise" } else { text };
+                let words = words.iter().copied().filter(|&word| word != "sand");
+                let words: Vec<_> = words.chain(self.parts.pattern_image.then_some("image")).collect();
                 let pattern = place(&words, if image.is_some() { "image" } else { text });
                 self.push(name, "What is printed.", words, pattern);
                 if self.parts.pattern_image {

@@ -32,7 +32,9 @@ flags! {
         ALPHA_VARIES,
         INVERTIBLE,
         DEFORMS,
-        FADES,
+FADES,
+HAS_FLATS,
+HAS_FORM,
     }
 }
 
@@ -124,6 +126,7 @@ records! {
         to_eye: Mat4,
         to_mesh: Mat4,
         normal_to_eye: Mat3,
+form_to_eye: Mat3,
         triangles: UVec2,
         scale: f32,
         flags: DrawFlags,
@@ -136,7 +139,9 @@ records! {
         colors: u32,
         second_uvs: u32,
         rest: u32,
-        /// An index into `materials`.
+flats: u32,
+form: u32,
+/// An index into `materials`.
         material: u32,
         /// Draws of one material of the scene share it, whatever overrides they have.
         material_id: u32,
@@ -292,6 +297,8 @@ fn draw_record(frame: &Frame, draw: &Draw, first_placement: u32) -> DrawRecord {
             (DrawFlags::INVERTIBLE, to_mesh.is_finite()),
             (DrawFlags::DEFORMS, draw.rest.is_some()),
             (DrawFlags::FADES, varies && shaded.fades),
+            (DrawFlags::HAS_FLATS, draw.flats.is_some()),
+            (DrawFlags::HAS_FORM, draw.form.is_some()),
         ]),
         raster_passes: passes.map(|pass| 1 << pass as u32).sum(),
         queue: shaded.later_queues.into(),
@@ -300,6 +307,9 @@ fn draw_record(frame: &Frame, draw: &Draw, first_placement: u32) -> DrawRecord {
         colors: draw.colors.unwrap_or(0),
         second_uvs: draw.second_uvs.unwrap_or(0),
         rest: draw.rest.unwrap_or(0),
+        flats: draw.flats.unwrap_or(0),
+        form: draw.form.map_or(0, |form| form.normals),
+        form_to_eye: draw.form.map_or(Mat3::ZERO, |form| form.to_eye),
         material: draw.shaded_material,
         material_id: draw.material,
         node: draw.node,

@@ -68,7 +68,7 @@ impl Kernel {
     fn source(self) -> (&'static str, &'static [&'static str], Effects) {
         const SHADING: &[&str] = &[
             SHADE,
-            wgsl!("hit" "texture" "fragment" "shadow" "occlusion" "light" "shade"),
+            wgsl!("hit" "texture" "fragment" "shadow" "occlusion" "light" "sheen" "shade"),
             wgsl!("visibility" "srgb" "finish" "resolve"),
         ];
         let (none, cut) = (Effects::empty(), Effects::FOUR_SAMPLES | Effects::ALPHA);
@@ -83,7 +83,11 @@ impl Kernel {
             Self::Occlude => ("occlude", SHADING, none),
             Self::Candidates => ("candidates", &[wgsl!("visibility" "candidates")], none),
             Self::Trace => {
-                let own = Effects::COLOR_MAPS | Effects::WIDTH_MAPS | Effects::HARD_LINES | Effects::NORMAL_PASS;
+                let own = Effects::COLOR_MAPS
+                    | Effects::TONES
+                    | Effects::WIDTH_MAPS
+                    | Effects::HARD_LINES
+                    | Effects::NORMAL_PASS;
                 ("trace", &[wgsl!("hit" "texture" "visibility" "srgb" "walk" "crossing" "trace")], cut | own)
             }
             Self::Stroke => ("stroke", &[wgsl!("stroke")], Effects::FOUR_SAMPLES | Effects::HARD_LINES),

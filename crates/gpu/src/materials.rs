@@ -4,7 +4,8 @@ use crate::Error;
 use crate::atlas::{ATLAS_BITS, Atlas};
 use crate::device::Gpu;
 use glam::{UVec2, Vec2, Vec3, Vec4};
-use inkband_plan::{AlphaMode, Bands, Lighting, LineKind, RasterPass, ShadedMaterial, TextureMap};
+use inkband_plan::tolerances::CLASS_EDGE;
+use inkband_plan::{AlphaMode, BLACK, Bands, Lighting, LineKind, RasterPass, ShadedMaterial, TextureMap};
 use inkband_scene::{Filter, Wrap};
 use inkband_shaders::{
     Declared, Effects, LineStyleRecord, MaterialRecord, ScreenRecord, Tables, Wgsl, WrapCode, codes, constants, flags,
@@ -20,6 +21,15 @@ flags! {
         SECOND_UVS,
         /// It is not filtered where it is magnified.
         NEAREST,
+    }
+}
+
+flags! {
+    /// How a material is flattened.
+    struct ToneFlags {
+        FLATTENED,
+        GREYS,
+        WITHOUT_VERTEX_COLORS,
     }
 }
 
@@ -86,6 +96,18 @@ records! {
         /// The length in the world that widths are shares of; 0 if they are shares of the picture.
         line_height: f32,
         line_mix: f32,
+        /// Where the tables hold its classes, a key and a colour each, and how many there are.
+        classes: UVec2,
+        /// Where they hold each screen's skipped classes and its grade.
+        screen_extras: u32,
+        tone_flags: ToneFlags,
+        /// Of lines and highlights within black.
+        black_light: Vec3,
+        sheen: f32,
+        fade_color: Vec3,
+        hair_light: f32,
+        /// Its amount, start and gain.
+        fade: Vec3,
         lines: [LineStyleRecord; LineKind::COUNT],
         maps: [MapRecord; MapSlot::ALL.len()],
     }
@@ -94,7 +116,14 @@ records! {
 /// The WGSL of this file's declarations.
 pub(crate) fn wgsl() -> String {
     let records = [LineStyleRecord::wgsl(), MapRecord::declaration(), GpuMaterialRecord::declaration()].concat();
-    [constants![ATLAS_BITS], MapFlags::declaration(), MapSlot::declaration(), records].concat()
+    [
+        constants![ATLAS_BITS, BLACK, NARROWEST_EDGE = CLASS_EDGE[0], WIDEST_EDGE = CLASS_EDGE[1]],
+        MapFlags::declaration(),
+        ToneFlags::declaration(),
+        MapSlot::declaration(),
+        records,
+    ]
+    .concat()
 }
 
 /// A look's materials.
@@ -176,6 +205,24 @@ impl Packer {
             maps: MapSlot::ALL.map(|slot| slot.of(shaded).map_or(MapRecord::ZEROED, |map| self.map(map))),
             ..GpuMaterialRecord::ZEROED
         };
+        let extras = |screen: &inkband_plan::Screen| {
+            [[screen.skipped].as_slice(), &screen.grade.to_array().map(f32::to_bits)].concat()
+        };
+        record.screen_extras = self.tables.add(&shaded.screens.iter().flat_map(extras).collect::<Vec<u32>>());
+        (record.hair_light, record.black_light) = (shaded.hair_light, Vec3::ONE);
+        if let Some(flats) = &shaded.flats {
+            let classes: Vec<[Vec3; 2]> = flats.classes.iter().map(|class| [class.key, class.color]).collect();
+            record.classes = UVec2::new(self.tables.add(&classes), classes.len() as u32);
+            record.tone_flags = ToneFlags::those([
+                (ToneFlags::FLATTENED, true),
+                (ToneFlags::GREYS, flats.is_grey),
+                (ToneFlags::WITHOUT_VERTEX_COLORS, !flats.has_vertex_colors),
+            ]);
+            (record.black_light, record.sheen) = (flats.light, flats.sheen * f32::from(flats.has_black));
+        }
+        if let Some(fade) = shaded.fade {
+            (record.fade_color, record.fade) = (fade.color, Vec3::new(fade.amount, fade.start, fade.gain));
+        }
         if let Some(lines) = &shaded.lines {
             (record.taper, record.swell, record.detail) = (lines.taper, lines.swell, lines.detail);
             (record.crease_cosine, record.line_pixels) = (lines.crease_cosine, lines.pixels.unwrap_or(0) as f32);

@@ -41,20 +41,40 @@ impl Presenter {
         &mut self.renderer
     }
 
-    /// Draws a whole frame, and waits for it. The texture is `Rgba8Unorm`, and holds sRGB times alpha.
-    pub fn draw(&mut self, frame: &Frame) -> Result<wgpu::Texture, Error> {
-        let [width, height] = frame.size;
-        // A texture of its own, since the window may still be showing the last one.
-        let texture = self.renderer.gpu.device.create_texture(&wgpu::TextureDescriptor {
+    /// A texture for one picture, since the window may still be showing the last.
+    fn texture(&self, [width, height]: [u32; 2]) -> wgpu::Texture {
+        self.renderer.gpu.device.create_texture(&wgpu::TextureDescriptor {
             label: Some("the picture"),
             size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format: wgpu::TextureFormat::Rgba8Unorm,
-            usage: TextureUsages::STORAGE_BINDING | TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC,
+            usage: TextureUsages::STORAGE_BINDING
+                | TextureUsages::TEXTURE_BINDING
+                | TextureUsages::COPY_SRC
+                | TextureUsages::COPY_DST,
             view_formats: &[],
-        });
+        })
+    }
+
+    /// A texture like those of [`Presenter::draw`], from pixels with straight alpha. It is filled with the next
+    /// submission to the queue.
+    pub fn upload(&self, size: [u32; 2], rgba: &[u8]) -> wgpu::Texture {
+        let times = |value: u8, alpha: u8| ((u32::from(value) * u32::from(alpha) + 127) / 255) as u8;
+        let pixels: Vec<[u8; 4]> =
+            rgba.as_chunks().0.iter().map(|&[r, g, b, a]| [times(r, a), times(g, a), times(b, a), a]).collect();
+        let (texture, layout) = (
+            self.texture(size),
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * size[0]), ..Default::default() },
+        );
+        self.renderer.gpu.queue.write_texture(texture.as_image_copy(), pixels.as_flattened(), layout, texture.size());
+        texture
+    }
+
+    /// Draws a whole frame, and waits for it. The texture is `Rgba8Unorm`, and holds sRGB times alpha.
+    pub fn draw(&mut self, frame: &Frame) -> Result<wgpu::Texture, Error> {
+        let ([width, height], texture) = (frame.size, self.texture(frame.size));
         let view = texture.create_view(&Default::default());
         self.renderer.target = Some(TargetTexture { pipeline: self.pipeline.clone(), view });
         let pending = self.renderer.submit(frame, Region { x: 0, y: 0, width, height })?;

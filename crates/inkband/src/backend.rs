@@ -7,7 +7,7 @@ pub(crate) use pipeline::StripPipeline;
 pub(crate) use strips::strips;
 
 use crate::{Error, ErrorKind, Result};
-use inkband_cpu::{CapsuleSource, stats::Phase};
+use inkband_cpu::{CapsuleSource, Finisher, stats::Phase};
 use inkband_plan::{Frame, Region};
 
 /// What rasterises and shades.
@@ -35,7 +35,12 @@ pub(crate) enum ActiveBackend {
 }
 
 /// A strip that was submitted and is not yet finished.
-pub(crate) enum Submitted {
+pub(crate) struct Submitted {
+    drawing: Drawing,
+    finisher: Option<Finisher>,
+}
+
+enum Drawing {
     /// Already drawn, in the back end's buffer.
     Cpu,
     #[cfg(feature = "gpu")]
@@ -74,37 +79,47 @@ impl ActiveBackend {
 
     /// Starts on a region. The frame may change as soon as this returns. `capsules` gives those of its drawn lines.
     pub fn submit(&mut self, frame: &Frame, region: Region, capsules: CapsuleSource) -> Result<Submitted> {
+        let finisher = Phase::Draw.time(|| Finisher::new(frame, region));
+        let region = finisher.as_ref().map_or(region, |finisher| finisher.drawn);
         #[cfg(feature = "gpu")]
         let on_gpu = |renderer: &mut inkband_gpu::Renderer, capsules| {
-            renderer.submit(&Frame { capsules, ..frame.clone() }, region).map(Submitted::Gpu).map_err(gpu_error)
+            renderer.submit(&Frame { capsules, ..frame.clone() }, region).map(Drawing::Gpu).map_err(gpu_error)
         };
-        Phase::Draw.time(|| match self {
+        let drawing = Phase::Draw.time(|| match self {
             Self::Cpu { renderer, sheet } => {
                 renderer.draw_on(frame, region, sheet, capsules);
-                Ok(Submitted::Cpu)
+                Ok(Drawing::Cpu)
             }
             #[cfg(feature = "gpu")]
             Self::Gpu(renderer) => on_gpu(renderer, capsules()),
             #[cfg(feature = "gpu")]
             Self::SharedGpu(shared) => on_gpu(shared.renderer(), capsules()),
-        })
+        });
+        Ok(Submitted { drawing: drawing?, finisher })
     }
 
     /// Waits for the oldest pending strip, and lends its RGBA rows to `take`.
     ///
     /// After an error, the other pending strips are dropped unfinished.
     pub fn finish(&mut self, pending: Submitted, take: impl FnOnce(&[u8]) -> Result<()>) -> Result<()> {
-        let take = |rgba: &[u8]| Phase::Write.time(|| take(rgba));
-        Phase::Draw.time(|| match (self, pending) {
-            (Self::Cpu { sheet, .. }, Submitted::Cpu) => take(sheet.rgba()),
+        let Submitted { drawing, finisher } = pending;
+        let take = |rgba: &[u8]| finished(finisher, rgba, take);
+        Phase::Draw.time(|| match (self, drawing) {
+            (Self::Cpu { sheet, .. }, Drawing::Cpu) => take(sheet.rgba()),
             #[cfg(feature = "gpu")]
-            (Self::Gpu(renderer), Submitted::Gpu(pending)) => renderer.finish(pending, take).map_err(gpu_error)?,
+            (Self::Gpu(renderer), Drawing::Gpu(pending)) => renderer.finish(pending, take).map_err(gpu_error)?,
             #[cfg(feature = "gpu")]
-            (Self::SharedGpu(shared), Submitted::Gpu(pending)) => {
+            (Self::SharedGpu(shared), Drawing::Gpu(pending)) => {
                 shared.renderer().finish(pending, take).map_err(gpu_error)?
             }
             #[cfg(feature = "gpu")]
             _ => Err(Error::new(ErrorKind::Backend, "the strip was submitted to another back end")),
         })
     }
+}
+
+/// Lends `take` a strip's pixels, after the look's finish if it has one.
+fn finished(finisher: Option<Finisher>, drawn: &[u8], take: impl FnOnce(&[u8]) -> Result<()>) -> Result<()> {
+    let finished = finisher.map(|finisher| Phase::Pixels.time(|| finisher.apply(drawn)));
+    Phase::Write.time(|| take(finished.as_deref().unwrap_or(drawn)))
 }

@@ -50,6 +50,7 @@ pub mod sprites;
 pub mod stats;
 mod threads;
 mod timing;
+mod tones;
 mod view;
 pub mod viewer;
 
@@ -67,4 +68,5 @@ pub use picture::Picture;
 pub use renderer::{Renderer, Strip};
 pub use scene::{Placed, Scene};
 pub use threads::with_threads;
+pub use tones::Tone;
 pub use view::View;

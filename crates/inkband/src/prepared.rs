@@ -40,6 +40,11 @@ impl PreparedModel {
         frame
     }
 
+    /// As the last frame was planned.
+    pub fn scene(&self) -> Option<&PreparedScene> {
+        self.kept.as_ref().map(|(_, prepared)| prepared)
+    }
+
     pub fn last_frame(&self) -> Option<FrameInfo> {
         let ((_, prepared), last) = (self.kept.as_ref()?, &self.last);
         let planning = prepared.warnings().into_iter().map(Warning).collect();

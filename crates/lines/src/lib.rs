@@ -4,9 +4,11 @@
 //! Back ends only fill them. Nothing is dropped at a threshold: each test thins a line to nothing over a range, so that
 //! no stroke pops into a moving picture.
 
+mod blacks;
 mod chain;
 mod curves;
 mod find;
+mod halo;
 mod line;
 mod reference;
 mod select;
@@ -43,7 +45,10 @@ impl Inker {
         Phase::Lines.time(|| {
             lines = chain::bridge_gaps(std::mem::take(&mut lines));
             select::select(&reference, &mut lines);
-            style::strokes(&reference, &lines)
+            blacks::lighten(&reference, &mut lines);
+            let mut strokes = halo::strokes(&reference, &mut lines);
+            strokes.extend(style::strokes(&reference, &lines));
+            strokes
         })
     }
 

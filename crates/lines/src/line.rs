@@ -45,6 +45,8 @@ pub struct Point {
     pub share: f32,
     /// How much of the paper round it other lines cover.
     pub crowd: f32,
+    /// Whether it lies within solid black, and is drawn light.
+    pub is_light: bool,
 }
 
 impl Point {
@@ -65,6 +67,7 @@ impl Point {
             strength,
             importance,
             stand_off: 0.0,
+            is_light: false,
             shift,
             share,
             crowd,

@@ -124,6 +124,7 @@ impl<'a> Reference<'a> {
             camera: ViewProjection { clip, ..output.camera },
             optics: Optics { pixel: output.optics.pixel / scale, ..output.optics },
             materials: output.materials.iter().map(as_lines_see).collect(),
+            draws: output.draws.iter().map(|draw| Draw { form: None, ..draw.clone() }).collect(),
             ..output.clone()
         };
         cpu.fill_gbuffer(&frame, buffer);
@@ -284,7 +285,7 @@ pub fn floor(at: Vec2) -> IVec2 {
     IVec2::new(whole(at.x), whole(at.y))
 }
 
-/// A surface that fades out is cut where it is half gone, and the ground is background.
+/// A surface that fades out is cut where it is half gone, the ground is background, and colours are as they are painted.
 fn as_lines_see(material: &ShadedMaterial) -> ShadedMaterial {
     let cover = match material.cover {
         _ if matches!(material.lighting, Lighting::Ground(_)) => AlphaMode::Mask(f32::MAX),
@@ -293,5 +294,5 @@ fn as_lines_see(material: &ShadedMaterial) -> ShadedMaterial {
     };
     let normal_map = material.lines.as_ref().and_then(|lines| lines.drawn.as_ref()?.relief.clone());
     let fades = material.fades && material.cover == AlphaMode::Blend;
-    ShadedMaterial { cover, fades, normal_map, later_queues: 0, ..material.clone() }
+    ShadedMaterial { cover, fades, normal_map, later_queues: 0, ..material.clone().unflattened() }
 }

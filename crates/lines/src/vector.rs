@@ -81,7 +81,7 @@ pub fn plain_strokes(segments: &[Segment], centre: Vec2) -> Vec<Stroke> {
         }
         points.extend(closed.then(|| points[0]));
         points.dedup_by_key(|point| point.at);
-        strokes.extend((points.len() > 1).then_some(Stroke { points }));
+        strokes.extend((points.len() > 1).then_some(Stroke { is_halo: false, points }));
     });
     strokes
 }

@@ -46,22 +46,33 @@ mod tables {
         key("background", Paint(&["transparent"]), WHITE, "What lies behind the model."),
         key("samples", Kind::Whole(&[1, 4]), at(4.0), "Samples a pixel. With 1, pixel centres are drawn and nothing is filtered."),
         key("model_lights", Flag, No, "Use the model's own lights in place of the look's, if it has any."),
-        MODEL_TOON, SHADING,
+        MODEL_TOON,
+        SHADING,
+        FLATS,
+        FACES,
         key("lights", Tables(LIGHT, 0, 8), Unset, "The lights. Without any, one white key light follows the camera."),
         SPECULAR, BANDS, HALFTONE, SCREENS, LINES,
-        table("shadows", &[ENABLED, CAST, RECEIVE, INDOOR_LAMP], "Cast shadows, banded and dotted like any other shade."),
+        DEPTH,
+        table("shadows", &[ENABLED, CAST, RECEIVE, INDOOR_LAMP, FILL], "Cast shadows, banded and dotted like any other shade."),
         table("ground", GROUND, "A floor under the model that shows only the shadow on it."),
+        table("contact_shadow", GROUND, "A short shadow at the feet of each figure, where there is no `[ground]`."),
         table("occlusion", OCCLUSION, "Darkens the tone in corners and folds."),
         RIM, MATCAP, EMISSION, NORMAL_MAPS,
+        table("finish", FINISH, "What paper and press do to the finished picture. A `[palette]` turns it off."),
         table("palette", PALETTE, "Applied last: each pixel takes the nearest of these colours, and is wholly opaque or wholly clear."),
         key("overrides", Tables(OVERRIDE, 0, 1024), Unset, "Other settings for chosen models, materials or nodes, merged like `extends`, in order."),
     ];
 
-    const OVERRIDE: &[Key] = &[
+    pub(crate) const OVERRIDE: &[Key] = &[
         key("model", Kind::Globs, Unset, "The models of a scene file that it applies to, by their names there."),
         key("material", Kind::Globs, Unset, "The materials that it applies to."),
         key("node", Kind::Globs, Unset, "The nodes that it applies to, with all below them. Of `model`, `material` and `node`, all that are given must match."),
-        MODEL_TOON, SHADING, SPECULAR, BANDS, HALFTONE, SCREENS, LINES,
+        key("color", COLOR, Unset, "One flat colour of those surfaces, as `inkband info` lists them. The override may then hold only `flats.tone`, `halftone` and `screens`."),
+        MODEL_TOON,
+        SHADING,
+        FLATS,
+        FACES, SPECULAR, BANDS, HALFTONE, SCREENS, LINES,
+        DEPTH,
         table("shadows", &[CAST, RECEIVE], "How these surfaces take part in shadows."),
         RIM, MATCAP, EMISSION, NORMAL_MAPS,
     ];
@@ -83,6 +94,36 @@ mod tables {
         key("saturation", Number(0.0, 10.0), at(1.0), "Of the base colour: 0 is grey, above 1 more vivid."),
         key("lift", Number(0.0, 1.0), at(0.0), "Brightens dark base colours, so that ink shows on them; white stays."),
     ], "The diffuse light, and the colour under the screens.");
+
+    const FLATS: Key = table("flats", &[
+        ENABLED,
+        key("strength", SHARE, at(1.0), "How far base colours become flat, without their painted shade and noise."),
+        key("greys", Flag, No, "Sort the flat colours into paper white, flat tones and solid black."),
+        key("levels", Kind::Whole(&[0, 1, 2, 3]), at(2.0), "With `greys`, how many flat tones lie between paper and black."),
+        key("step", Number(0.01, 0.9), at(0.15), "With `greys`, the share of what is still bare that each further tone inks."),
+        key("black", SHARE, at(0.0), "The lightness, in Oklab, under which a colour is solid black. Hair and eyes go black sooner."),
+        key("tone", SHARE, Unset, "A tone in place of the colour, as a share of ink: 0 is paper, 1 is solid black."),
+        key("light", COLOR, WHITE, "The colour of lines and highlights within solid black."),
+        key("sheen", SHARE, at(0.0), "The width of the highlight along the lit side of what is solid black."),
+    ], "Sorts a model's colours into a few flat ones, once for the model.");
+
+    const FACES: Key = table("faces", &[
+        ENABLED,
+        key("part", Choice(&["auto", "face", "eyes", "brows", "hair", "none"]), Word("auto"), "What these surfaces are. `auto` finds the parts of a VRM avatar."),
+        key("highlight", SHARE, at(0.5), "How light the band of highlight on hair is."),
+        key("brows", Flag, Yes, "Whether brows show through a fringe."),
+    ], "Draws heads as an artist does: one shadow shape, a bare face, solid lashes and a band of light on the hair.");
+
+    const DEPTH: Key = table("depth", &[
+        ENABLED,
+        key("figure", Flag, Unset, "Whether these surfaces are a figure. Without it, models with a humanoid rig are."),
+        key("halo", Number(0.0, 40.0), at(0.0), "The width of a bare margin round figures, in pixels of a picture 1080 high. It needs a `pen`."),
+        key("scenery", SHARE, at(1.0), "In a scene with a figure, multiplies the width of the lines of all else."),
+        key("fade", SHARE, at(0.0), "How far tones and colours fade with distance."),
+        key("range", Kind::Span, Numbers(&[1.0, 6.0]), "Where fading begins and where it is complete, as multiples of the distance to the camera's target."),
+        key("color", COLOR, WHITE, "Of the halo, and what distant things fade to."),
+        key("crowns", Flag, No, "Shade a crown of leaves as one mass."),
+    ], "Parts figures from the set, and near things from far ones.");
 
     pub(crate) const LIGHT: &[Key] = &[
         key("kind", Choice(&["directional", "point", "spot"]), Word("directional"), "Parallel rays, rays from a point, or a cone from a point."),
@@ -126,7 +167,7 @@ mod tables {
     const HALFTONE: Key = table("halftone", SCREEN, "A screen of dots or lines that inks the shade.");
     const SCREENS: Key = key("screens", Tables(SCREEN, 0, 7), Unset, "Further screens, printed in order after `[halftone]`.");
 
-    const PATTERNS: &[&str] = &["dots", "ellipses", "squares", "diamonds", "lines", "waves", "crosshatch", "bayer", "noise"];
+    const PATTERNS: &[&str] = &["dots", "ellipses", "squares", "diamonds", "lines", "waves", "crosshatch", "bayer", "noise", "sand"];
     const SCREEN: &[Key] = &[
         ENABLED,
         key("pattern", Image(PATTERNS), Word("dots"), "What is printed. An image is read as data: its lightest parts are inked first."),
@@ -140,6 +181,9 @@ mod tables {
         key("opacity", SHARE, at(1.0), "Of the ink."),
         key("blend", Choice(&["over", "multiply"]), Word("over"), "Whether the ink covers or filters what is under it."),
         key("tone", Choice(&["light", "band", "color", "cyan", "magenta", "yellow", "black"]), Word("light"), "What `range` is applied to: N·L, the band's tone, the finished colour's lightness, or one minus a separation's ink."),
+        key("grade", Number(-1.0, 1.0), at(0.0), "Graded tone: the ink that is added at the end of `grade_span`. None is at its start."),
+        key("grade_angle", Number(-3600.0, 3600.0), at(90.0), "The way in which the grade runs, in degrees counter-clockwise from the right."),
+        key("grade_span", Kind::Span, Numbers(&[-0.5, 0.5]), "Where the grade starts and ends along that way, in picture heights from the centre."),
     ];
 
     const LINES: Key = table("lines", &LINE_KEYS, "Ink lines, centred on their edges.");
@@ -197,6 +241,16 @@ mod tables {
     const RECEIVE: Key = key("receive", Flag, Yes, "Whether shadows fall on surfaces.");
     const INDOOR_LAMP: Key = key("indoor_lamp", Flag, No, "When the camera stands in a room, directional lights that follow it become lamps in the room, so that the ceiling does not shade everything.");
 
+    const FILL: Key = key("fill", SHARE, at(0.0), "The strength of a light from the camera's side, which comes on where a fixed sun leaves most of the view in shadow.");
+
+    const FINISH: &[Key] = &[
+        ENABLED,
+        key("grain", SHARE, at(0.0), "How far the paper's fibres show, in ink and out of it."),
+        key("glow", Number(0.0, 10.0), at(0.0), "The strength of the glow round what gives off light. It needs `[emission]`."),
+        key("glow_radius", Number(0.001, 0.15), at(0.02), "How far the glow reaches, as a share of the picture's height."),
+        key("misregister", Number(0.0, 20.0), at(0.0), "How far the cyan, magenta and yellow plates miss the black one, in pixels of a picture 1080 high."),
+    ];
+
     const GROUND: &[Key] = &[
         ENABLED,
         key("color", COLOR, BLACK, "The shadow's colour."),
@@ -212,7 +266,8 @@ mod tables {
 
     const PALETTE: &[Key] = &[
         ENABLED,
-        key("colors", Kind::Colors(MOST_SWATCHES), Unset, "The colours. Nearness is measured in Oklab. Required."),
+        key("colors", Kind::Colors(MOST_SWATCHES), Unset, "The colours. Nearness is measured in Oklab. Give these, `from_model` or both."),
+        key("from_model", Number(0.0, 48.0), at(0.0), "Adds so many of the model's main colours, each in every band, with the lines' ink and the background."),
     ];
 
     const RIM: Key = table("rim", &[
@@ -242,4 +297,4 @@ mod tables {
     ], "The materials' normal maps.");
 }
 
-pub(crate) use tables::{LIGHT, ROOT};
+pub(crate) use tables::{LIGHT, OVERRIDE, ROOT};

@@ -21,10 +21,13 @@ mod resolve;
 mod rules;
 mod section;
 mod selectors;
+
 mod set;
 mod style;
+
 mod tidy;
 pub mod toml_text;
+mod tones;
 mod value;
 mod write;
 
@@ -43,11 +46,12 @@ pub use look::Look;
 pub use manual::{reference, schema, starter};
 pub use names::{choose, list};
 pub use pens::{StrokeStyle, pen_default};
-pub use picture::{Ground, Light, LightKind, LightSpace, Occlusion, Shadows};
+pub use picture::{Finish, Ground, Light, LightKind, LightSpace, Occlusion, Palette, Shadows};
 pub use read::{OpenedFile, Opener, is_name, path_from};
 pub use style::{
-    Bands, Combine, Ink, Line, LineColor, Lines, Matcap, MatcapBlend, Mode, Pattern, Rim, Screen, ScreenBlend,
+    Bands, Combine, Grade, Ink, Line, LineColor, Lines, Matcap, MatcapBlend, Mode, Pattern, Rim, Screen, ScreenBlend,
     ScreenSpace, ScreenTone, Shading, Specular, Steps, Style, Tone,
 };
 pub use tidy::{map_paths, own_settings, paths, tidy};
+pub use tones::{ColorStyle, Depth, Faces, Flats, Greys, HeadPart};
 pub use value::{Entry, Table, Value};

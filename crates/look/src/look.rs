@@ -1,8 +1,8 @@
 //! A whole look, and the style that it gives each surface.
 
 use crate::{
-    Color, Error, Ground, Light, Occlusion, Opener, Shadows, Style, VERSION, builtin,
-    keys::{LIGHT, ROOT},
+    Color, ColorStyle, Error, Finish, Ground, Light, Occlusion, Opener, Palette, Shadows, Style, VERSION, builtin,
+    keys::{LIGHT, OVERRIDE, ROOT},
     pens,
     read::{self, ReadState},
     resolve, rules,
@@ -28,10 +28,14 @@ pub struct Look {
     pub shadows: Option<Shadows>,
     /// A floor that shows only the shadow.
     pub ground: Option<Ground>,
+    /// The shadow at a figure's feet; `None` where there is a ground.
+    pub contact_shadow: Option<Ground>,
+    /// Grain, glow and misregistration.
+    pub finish: Option<Finish>,
     /// Ambient occlusion.
     pub occlusion: Option<Occlusion>,
-    /// The only colours that the picture may hold: 1 to [`MOST_SWATCHES`](crate::MOST_SWATCHES).
-    pub palette: Option<Vec<Color>>,
+    /// The only colours that the picture may hold.
+    pub palette: Option<Palette>,
     /// All that was written, but for the overrides.
     base: Table,
     /// Each one's settings.
@@ -122,11 +126,28 @@ impl Look {
 
     /// The style of a surface to which these overrides apply, as [`Look::matching`] gives them.
     pub fn style(&self, overrides: &[usize]) -> Style {
+        let own = |&index: &usize| Some((index, Section { keys: OVERRIDE, written: Some(self.overrides.get(index)?) }));
+        let (of_colors, others): (Vec<_>, Vec<_>) =
+            overrides.iter().filter_map(own).partition(|(_, over)| over.get("color").is_some());
         let mut merged = self.base.clone();
-        for over in overrides.iter().filter_map(|index| self.overrides.get(*index)) {
-            merge(&mut merged, over);
-        }
-        resolve::style(Section { keys: ROOT, written: Some(&merged) }, self.shadows.is_some())
+        others.iter().for_each(|&(index, _)| merge(&mut merged, &self.overrides[index]));
+        let style =
+            |table: &Table| resolve::style(Section { keys: ROOT, written: Some(table) }, self.shadows.is_some());
+        let of_color = |(index, over): (usize, Section)| {
+            let screens = ["halftone", "screens"].iter().any(|key| over.get(key).is_some()).then(|| {
+                let mut merged = merged.clone();
+                merge(&mut merged, &self.overrides[index]);
+                style(&merged).screens
+            });
+            ColorStyle { index, color: over.color("color"), tone: over.table("flats").optional("tone"), screens }
+        };
+        Style { colors: of_colors.into_iter().map(of_color).collect(), ..style(&merged) }
+    }
+
+    /// Whether a table of the look is as a built-in look wrote it, or is absent.
+    pub fn is_untouched(&self, table: &str) -> bool {
+        let table = Section { keys: ROOT, written: Some(&self.written) }.table(table);
+        table.written.into_iter().flat_map(Table::values).all(|entry| builtin::wrote(&entry.place.source.text))
     }
 
     /// A sentence for each setting that does nothing: a directional light's position, and the overrides that are
@@ -143,7 +164,7 @@ impl Look {
         for (index, over) in root.tables("overrides").into_iter().enumerate().filter(|&(index, _)| !used(index)) {
             let own = |key: &&str| over.place(key).is_some_and(|place| !builtin::wrote(&place.source.text));
             let said = |key: &str| Some(format!("{key} = {}", over.get(key)?.toml()?));
-            let keys = ["model", "material", "node"];
+            let keys = ["model", "material", "node", "color"];
             if keys.iter().any(own) {
                 let names: Vec<String> = keys.into_iter().filter_map(said).collect();
                 idle.push(format!("`overrides.{index}` ({}) matches nothing in the model", names.join(", ")));
@@ -193,10 +214,15 @@ impl Look {
             samples: root.number("samples") as u32,
             lights: lights.into_iter().map(resolve::light).collect(),
             model_lights: root.flag("model_lights"),
-            shadows: root.effect("shadows").map(|shadows| Shadows { indoor_lamp: shadows.flag("indoor_lamp") }),
+            shadows: root.effect("shadows").map(resolve::shadows),
             ground: root.effect("ground").map(resolve::ground),
+            contact_shadow: root
+                .effect("contact_shadow")
+                .filter(|_| root.effect("ground").is_none())
+                .map(resolve::ground),
+            finish: root.effect("finish").filter(|_| root.effect("palette").is_none()).and_then(resolve::finish),
             occlusion: root.effect("occlusion").map(resolve::occlusion),
-            palette: root.effect("palette").and_then(resolve::palette),
+            palette: root.effect("palette").map(resolve::palette),
             base,
             overrides: overrides.iter().map(|over| over.written.cloned().unwrap_or_default()).collect(),
             selectors: Selectors::new(&globs),

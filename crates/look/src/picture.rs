@@ -50,6 +50,8 @@ pub enum LightSpace {
 pub struct Shadows {
     /// Whether, inside a room, directional lights that follow the camera become lamps within it.
     pub indoor_lamp: bool,
+    /// The strength of the light that comes on in a view that lies in shadow, from 0 to 1.
+    pub fill: f32,
 }
 
 /// A floor that shows only the shadow on it.
@@ -70,4 +72,26 @@ pub struct Occlusion {
     pub strength: f32,
     /// A share of the picture's height, above 0 and up to 0.15.
     pub radius: f32,
+}
+
+/// The only colours that a picture may hold. It has some of either kind.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Palette {
+    /// Up to [`MOST_SWATCHES`](crate::MOST_SWATCHES).
+    pub colors: Vec<Color>,
+    /// How many of the model's main colours are added.
+    pub from_model: usize,
+}
+
+/// What is done to the finished picture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Finish {
+    /// Of the paper, from 0 to 1.
+    pub grain: f32,
+    /// Multiplies the blurred emission.
+    pub glow: f32,
+    /// A share of the picture's height, above 0.
+    pub glow_radius: f32,
+    /// In pixels of a picture 1080 high.
+    pub misregister: f32,
 }

@@ -1,6 +1,6 @@
 //! From written tables to the settings that the renderer reads.
 
-use crate::{Color, LineKind, pens, picture::*, section::Section, style::*};
+use crate::{Color, LineKind, pens, picture::*, section::Section, style::*, tones};
 
 pub(crate) fn light(light: Section) -> Light {
     let direction = light.numbers::<3>("direction");
@@ -26,8 +26,23 @@ pub(crate) fn ground(ground: Section) -> Ground {
     Ground { color: ground.color("color"), opacity: ground.number("opacity"), tone: ground.number("tone") }
 }
 
-pub(crate) fn palette(palette: Section) -> Option<Vec<Color>> {
-    palette.globs("colors")?.iter().map(|hex| Color::from_hex(hex)).collect()
+pub(crate) fn palette(palette: Section) -> Palette {
+    let colors = palette.globs("colors").unwrap_or_default();
+    Palette {
+        colors: colors.iter().filter_map(|hex| Color::from_hex(hex)).collect(),
+        from_model: palette.number("from_model") as usize,
+    }
+}
+
+pub(crate) fn shadows(shadows: Section) -> Shadows {
+    Shadows { indoor_lamp: shadows.flag("indoor_lamp"), fill: shadows.number("fill") }
+}
+
+/// `None` if it does nothing.
+pub(crate) fn finish(finish: Section) -> Option<Finish> {
+    let [grain, glow, glow_radius, misregister] =
+        ["grain", "glow", "glow_radius", "misregister"].map(|key| finish.number(key));
+    (grain + glow + misregister > 0.0).then_some(Finish { grain, glow, glow_radius, misregister })
 }
 
 pub(crate) fn occlusion(occlusion: Section) -> Occlusion {
@@ -40,6 +55,10 @@ pub(crate) fn style(root: Section, shadows: bool) -> Style {
     Style {
         model_toon: root.flag("model_toon"),
         shading: shading(root.table("shading")),
+        flats: root.effect("flats").map(tones::flats),
+        colors: Vec::new(),
+        faces: root.effect("faces").map(tones::faces),
+        depth: root.effect("depth").map(tones::depth),
         specular: root.effect("specular").map(specular),
         bands: root.effect("bands").map(bands),
         screens: root.effect("halftone").into_iter().chain(further).map(screen).collect(),
@@ -110,6 +129,7 @@ fn screen(screen: Section) -> Screen {
         "crosshatch" => Pattern::Crosshatch,
         "bayer" => Pattern::Bayer,
         "noise" => Pattern::Noise,
+        "sand" => Pattern::Sand,
         _ => Pattern::Dots,
     };
     Screen {
@@ -140,6 +160,11 @@ fn screen(screen: Section) -> Screen {
             "black" => ScreenTone::Black,
             _ => ScreenTone::Light,
         },
+        grade: Some(screen.number("grade")).filter(|&ink| ink != 0.0).map(|ink| Grade {
+            ink,
+            angle: screen.number("grade_angle"),
+            span: screen.numbers("grade_span").map(|x| x as f32),
+        }),
     }
 }
 

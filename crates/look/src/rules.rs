@@ -7,19 +7,41 @@ use crate::{Error, keys::BAND_COUNT, section::Section};
 pub(crate) fn check(root: Section) -> Result<(), Error> {
     bands(root.table("bands"))?;
     matcap(root, root)?;
-    if root.effect("palette").is_some_and(|palette| palette.get("colors").is_none()) {
-        return Err(Error::at(root.place("palette"), "`palette` needs `colors`, a list of colours".into()));
+    if root
+        .effect("palette")
+        .is_some_and(|palette| palette.get("colors").is_none() && palette.number("from_model") < 1.0)
+    {
+        return Err(Error::at(
+            root.place("palette"),
+            "`palette` needs `colors`, a list of colours, or `from_model`".into(),
+        ));
     }
     for (index, over) in root.tables("overrides").into_iter().enumerate() {
-        if ["model", "material", "node"].into_iter().all(|key| over.get(key).is_none()) {
+        if ["model", "material", "node", "color"].into_iter().all(|key| over.get(key).is_none()) {
             let first = over.written.and_then(|table| table.values().next()).map(|entry| &entry.place);
-            let message = format!("`overrides.{index}` needs `model`, `material` or `node`, to say what it applies to");
+            let message =
+                format!("`overrides.{index}` needs `model`, `material`, `node` or `color`, to say what it applies to");
             return Err(Error::at(first.or(root.place("overrides")), message));
         }
+        of_color(over)?;
         bands(over.table("bands"))?;
         matcap(over, root)?;
     }
     Ok(())
+}
+
+/// A colour is part of a surface, which has one light and one pen.
+fn of_color(over: Section) -> Result<(), Error> {
+    let stray = |table: Section, allowed: &[&str]| {
+        let (name, entry) = table.written?.iter().find(|(name, _)| !allowed.contains(name))?;
+        let message =
+            format!("an override with `color` can set `flats.tone`, `halftone` and `screens`, but not `{name}`");
+        Some(Error::at(Some(&entry.place), message))
+    };
+    let own = ["model", "material", "node", "color", "flats", "halftone", "screens"];
+    over.get("color")
+        .and_then(|_| stray(over, &own).or_else(|| stray(over.table("flats"), &["tone"])))
+        .map_or(Ok(()), Err)
 }
 
 fn bands(bands: Section) -> Result<(), Error> {

@@ -1,6 +1,6 @@
 //! The settings of one surface, with every default and override filled in.
 
-use crate::{Color, LineKind, StrokeStyle};
+use crate::{Color, ColorStyle, Depth, Faces, Flats, LineKind, StrokeStyle};
 use inkband_scene::Pixels;
 use std::sync::Arc;
 
@@ -11,6 +11,14 @@ pub struct Style {
     pub model_toon: bool,
     /// The diffuse part.
     pub shading: Shading,
+    /// Flat colours or tones.
+    pub flats: Option<Flats>,
+    /// What overrides give single flat colours, in order.
+    pub colors: Vec<ColorStyle>,
+    /// Drawn heads.
+    pub faces: Option<Faces>,
+    /// The cues of depth.
+    pub depth: Option<Depth>,
     /// The highlight.
     pub specular: Option<Specular>,
     /// Flat steps of light.
@@ -156,6 +164,19 @@ pub struct Screen {
     pub blend: ScreenBlend,
     /// What `range` is applied to.
     pub tone: ScreenTone,
+    /// Ink that is added across the picture.
+    pub grade: Option<Grade>,
+}
+
+/// A graded tone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Grade {
+    /// The share of ink that is added at its end; not 0.
+    pub ink: f32,
+    /// Degrees, counter-clockwise from the right.
+    pub angle: f32,
+    /// Its start and its end, in picture heights from the centre. They differ.
+    pub span: [f32; 2],
 }
 
 /// What a screen prints.
@@ -179,6 +200,8 @@ pub enum Pattern {
     Bayer,
     /// Blue noise.
     Noise,
+    /// Noise in clumps.
+    Sand,
     /// Grey values as data, at most 4096 pixels a side.
     Image(Arc<Pixels>),
 }

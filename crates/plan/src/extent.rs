@@ -104,11 +104,11 @@ pub(crate) fn world_box(to_world: &DAffine3, cluster: &Cluster) -> (DVec3, DVec3
     (to_world.transform_point3(cluster.centre.as_dvec3()), to_world.matrix3.abs() * cluster.extent.as_dvec3())
 }
 
-/// Casts a ray in eye space, without culling, and returns the parameter of the nearest hit.
-pub(crate) fn raycast(geometry: &Geometry, draws: &[Draw], from: Vec3, along: Vec3) -> Option<f32> {
+/// Casts a ray in eye space, without culling, and returns the parameter of the nearest hit. Each draw
+/// comes with the inverse of its matrix.
+pub(crate) fn raycast(geometry: &Geometry, draws: &[(&Draw, glam::Mat4)], from: Vec3, along: Vec3) -> Option<f32> {
     let mut nearest = f32::INFINITY;
-    for draw in draws {
-        let to_mesh = draw.to_eye.inverse();
+    for (draw, to_mesh) in draws {
         let (from, along) = (to_mesh.transform_point3(from), to_mesh.transform_vector3(along));
         for cluster in &geometry.clusters[draw.clusters.start as usize..draw.clusters.end as usize] {
             let [a, b] = [-1.0, 1.0].map(|side| (cluster.centre + side * (cluster.extent + 1e-5) - from) / along);

@@ -89,6 +89,15 @@ pub(crate) fn add_ground_shadows(spheres: &mut BoundingSpheres, look: &Look, axe
     }
 }
 
+/// Where shadows on the ground lie.
+pub(crate) fn floor_height(visible: &VisibleSet, framed: &FramedCamera) -> f64 {
+    // An offset against z-fighting with a model's own floor, too small to detach a figure in a vast set from its
+    // shadow.
+    let seen =
+        if framed.perspective { framed.pose.translation.distance(framed.pivot) } else { 8.0 * framed.half_height };
+    visible.ground() - 1e-3 * seen.min(visible.radius).max(0.01 * visible.radius)
+}
+
 /// The ground quad's transform: under the scene, and just large enough for the shadows of its bounding box.
 pub(crate) fn ground_place(
     visible: &VisibleSet,
@@ -96,12 +105,7 @@ pub(crate) fn ground_place(
     lamps: &[Lamp],
     model_to_eye: &DAffine3,
 ) -> DAffine3 {
-    // An offset against z-fighting with a model's own floor, too small to detach a figure in a vast set from its
-    // shadow.
-    let seen =
-        if framed.perspective { framed.pose.translation.distance(framed.pivot) } else { 8.0 * framed.half_height };
-    let clearance = 1e-3 * seen.min(visible.radius).max(0.01 * visible.radius);
-    let (to_model, floor) = (model_to_eye.inverse(), visible.ground() - clearance);
+    let (to_model, floor) = (model_to_eye.inverse(), floor_height(visible, framed));
     let (mut low, mut high) = (visible.low, visible.high);
     for lamp in lamps.iter().filter(|lamp| lamp.shadow.is_some()) {
         for (x, z) in
@@ -126,7 +130,8 @@ pub(crate) fn ground_place(
 /// If the eye is indoors, the position of a point light that replaces a directional one: towards the light from a
 /// little way into the view, short of any geometry. Indoors is under a roof, with walls on most sides.
 pub(crate) fn place_indoor_lamp(geometry: &Geometry, draws: &[Draw], space: &EyeSpace, towards: Vec3) -> Option<Vec3> {
-    let raycast = |from: Vec3, along: Vec3| extent::raycast(geometry, draws, from, along);
+    let draws: Vec<_> = draws.iter().map(|draw| (draw, draw.to_eye.inverse())).collect();
+    let raycast = |from: Vec3, along: Vec3| extent::raycast(geometry, &draws, from, along);
     let clearance =
         |at: Vec3, along: DVec3| raycast(at, space.model_to_eye.transform_vector3(along).normalize().as_vec3());
     let roof = clearance(Vec3::ZERO, DVec3::Y)?;

@@ -56,6 +56,8 @@ pub struct Frame<'a> {
     pub output: OutputSettings,
     /// Ambient occlusion.
     pub occlusion: Option<Occlusion>,
+    /// What is done to the finished picture.
+    pub finish: Option<crate::Finish>,
     /// How far any plain line reaches from its centre, in pixels; `None` without any. Back ends trace those.
     pub line_reach: Option<f32>,
     /// The drawn lines, which back ends only fill. It is empty until `inkband-lines` has made them.
@@ -72,8 +74,8 @@ pub struct Capsule {
     pub radii: [f32; 2],
     /// sRGB, red lowest; in [`Pass::Normal`](crate::Pass::Normal), a packed normal.
     pub color: i32,
-    /// Fills it to two GPU records.
-    pub padding: u32,
+    /// 1 for a halo, which lies under all lines and comes before them in a frame; else 0.
+    pub layer: u32,
 }
 
 impl Frame<'_> {
@@ -153,12 +155,27 @@ pub struct Draw {
     pub second_uvs: Option<u32>,
     /// Added to a vertex's index, wrapping, to find its position at rest, if its mesh deforms.
     pub rest: Option<u32>,
+    /// Added to a vertex's index, wrapping, to find among the colours its flat colour, and how far that replaces its
+    /// base colour. Only a material with [`Flats`](crate::Flats) reads it.
+    pub flats: Option<u32>,
+    /// The normals that it is shaded with, if not its own.
+    pub form: Option<Form>,
     /// An index into the frame's shaded materials.
     pub shaded_material: u32,
     /// The scene's node, for comparing draws.
     pub node: u32,
     /// The scene's material, for comparing draws.
     pub material: u32,
+}
+
+/// The normals of a whole form, such as a head. They are the same on both sides of a surface.
+#[derive(Clone, Copy, Debug)]
+pub struct Form {
+    /// Added to a vertex's index, wrapping, to find its normal among the colours. It is of any length; on hair, y is
+    /// up the head, and the fourth number shifts the band of highlight.
+    pub normals: u32,
+    /// Their normal matrix.
+    pub to_eye: Mat3,
 }
 
 /// Screen-space ambient occlusion has a small depth buffer of its own, so that it is the same at any size and region.

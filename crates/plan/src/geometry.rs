@@ -5,8 +5,11 @@ use crate::cluster::{self, Cluster};
 use crate::components::Component;
 use crate::frame::Sides;
 use glam::{Vec2, Vec3, Vec3A, Vec4};
+use inkband_look::HeadPart;
 use inkband_scene::{DisjointSets, Material, Posed, Primitive};
 use rayon::prelude::*;
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// The bits of a triangle's patch hash that identify its island: the triangles connected to it by shared vertices.
@@ -19,7 +22,7 @@ pub struct Geometry {
     pub positions: Vec<[f32; 4]>,
     /// x, y, z and the first set's v.
     pub normals: Vec<[f32; 4]>,
-    /// Only for the parts that have them: see [`Draw::colors`](crate::Draw::colors).
+    /// Only for the parts that have them: see [`Draw::colors`](crate::Draw::colors). A look's streams follow.
     pub colors: Vec<[f32; 4]>,
     /// The second set's u and v, likewise; the rest is padding.
     pub second_uvs: Vec<[f32; 4]>,
@@ -53,12 +56,40 @@ pub(crate) struct Submesh {
     /// For a part that deforms, the primitive's vertex for each of its own.
     pub sources: Vec<u32>,
     pub material: usize,
+    /// The index of its primitive in the mesh. One that spans several parts of a head has a submesh for each.
+    pub primitive: usize,
+    pub head_part: Option<HeadPart>,
     pub has_uvs: bool,
     pub one_sided: bool,
     pub twin: Option<isize>,
 }
 
 impl Submesh {
+    pub fn vertices(&self, geometry: &Geometry) -> Range<u32> {
+        let clusters = &geometry.clusters[self.clusters.start as usize..self.clusters.end as usize];
+        clusters
+            .first()
+            .zip(clusters.last())
+            .map_or(0..0, |(first, last)| first.first_vertex..last.first_vertex + last.vertex_count)
+    }
+
+    #[inline]
+    pub fn at_rest(&self, geometry: &Geometry, vertex: u32) -> Vec3 {
+        match self.rest {
+            Some(offset) => Vec3::from_slice(&geometry.rest[vertex.wrapping_add(offset) as usize]),
+            None => geometry.position(vertex).into(),
+        }
+    }
+
+    /// Of the `second` set, if it has one.
+    #[inline]
+    pub fn uv(&self, geometry: &Geometry, vertex: u32, second: bool) -> Vec2 {
+        match self.second_uvs.filter(|_| second) {
+            Some(offset) => Vec2::from_slice(&geometry.second_uvs[vertex.wrapping_add(offset) as usize]),
+            None => Vec2::new(geometry.positions[vertex as usize][3], geometry.normals[vertex as usize][3]),
+        }
+    }
+
     /// Its face culling on a node; `None` while another node shows the same triangles.
     pub fn sides(&self, material: &Material, node: usize, hidden: &[bool]) -> Option<Sides> {
         let own = if material.double_sided { Sides::Both } else { Sides::Front };
@@ -80,8 +111,15 @@ pub(crate) struct PreparedMesh {
 }
 
 impl Geometry {
-    /// Adds a mesh. All rigid meshes must be added before any that `deforms`.
-    pub(crate) fn add(&mut self, primitives: &[Primitive], posed: Option<&[Posed]>, deforms: bool) -> PreparedMesh {
+    /// Adds a mesh. All rigid meshes must be added before any that `deforms`. `head_parts` gives, for a primitive
+    /// that has any, that of each triangle.
+    pub(crate) fn add<'a>(
+        &mut self,
+        primitives: &[Primitive],
+        posed: Option<&[Posed]>,
+        deforms: bool,
+        head_parts: impl Fn(usize) -> Option<&'a Vec<Option<HeadPart>>>,
+    ) -> PreparedMesh {
         let vertices = |index: usize| match posed {
             Some(posed) => (&posed[index].positions[..], &posed[index].normals[..]),
             None => (&primitives[index].positions[..], &primitives[index].normals[..]),
@@ -90,28 +128,40 @@ impl Geometry {
         let centre = low / 2.0 + high / 2.0;
         // A power of two, so that dividing by it is exact.
         let scale = libm::exp2f(libm::log2f((high - centre).max_element().max(1e-30)).ceil().min(127.0));
-        let parts = primitives.iter().enumerate().map(|(index, primitive)| {
-            let (positions, normals) = vertices(index);
-            self.add_part(primitive, positions, normals, deforms, |position| (position - centre) / scale)
-        });
-        PreparedMesh { parts: parts.collect(), centre, scale }
+        let mut parts = Vec::new();
+        for (index, primitive) in primitives.iter().enumerate() {
+            let mut groups = BTreeMap::<Option<HeadPart>, Cow<[[u32; 3]]>>::new();
+            match head_parts(index) {
+                Some(own) => own
+                    .iter()
+                    .zip(&primitive.triangles)
+                    .for_each(|(&part, &corners)| groups.entry(part).or_default().to_mut().push(corners)),
+                None => _ = groups.insert(None, Cow::Borrowed(&primitive.triangles)),
+            }
+            for (head_part, triangles) in groups {
+                let part = self
+                    .add_part(primitive, &triangles, vertices(index), deforms, |position| (position - centre) / scale);
+                parts.push(Submesh { primitive: index, head_part, ..part });
+            }
+        }
+        PreparedMesh { parts, centre, scale }
     }
 
     fn add_part(
         &mut self,
         primitive: &Primitive,
-        positions: &[Vec3],
-        normals: &[Vec3],
+        triangles: &[[u32; 3]],
+        (positions, normals): (&[Vec3], &[Vec3]),
         deforms: bool,
         fit: impl Fn(Vec3) -> Vec3 + Sync,
     ) -> Submesh {
         // A morph target can give area to a triangle that is degenerate at rest.
         let opens = deforms && !primitive.morphs.is_empty();
         let (islands, order) =
-            rayon::join(|| islands(primitive), || cluster::spatial_order(positions, &primitive.triangles, opens));
+            rayon::join(|| islands(primitive), || cluster::spatial_order(positions, triangles, opens));
         let mut runs = Vec::new();
         cluster::split(&order, &mut runs);
-        let runs: Vec<_> = runs.par_iter().map(|run| cluster::renumber(run, &primitive.triangles)).collect();
+        let runs: Vec<_> = runs.par_iter().map(|run| cluster::renumber(run, triangles)).collect();
         drop(order);
 
         let (first_cluster, first_vertex, first_triangle) =
@@ -158,6 +208,8 @@ impl Geometry {
             colors,
             second_uvs,
             material: primitive.material,
+            primitive: 0,
+            head_part: None,
             has_uvs: !primitive.uvs[0].is_empty(),
             one_sided: primitive.one_sided,
             twin: primitive.twin,

@@ -1,5 +1,6 @@
 //! Lights in eye space, and the layout of their shadow maps.
 
+use crate::fill_light::DIRECTION;
 use crate::{Optics, ViewProjection};
 use glam::{DAffine3, DVec3, Mat3, Mat4, Vec3, Vec4};
 use inkband_look::{LightKind, LightSpace, Look};
@@ -138,6 +139,8 @@ pub(crate) struct LampContext<'a> {
     pub centre: Vec3,
     /// If the camera is indoors, the position of a point light that replaces a directional one.
     pub place_indoor_lamp: &'a dyn Fn(Vec3) -> Option<Vec3>,
+    /// From 0 to 1, how much the view needs a fill light.
+    pub fill: f32,
 }
 
 /// A lamp before its weight relative to the brightest is known.
@@ -164,6 +167,17 @@ pub(crate) fn lamps(look: &Look, model: PosedScene, context: &LampContext) -> (V
     }
     if sources.is_empty() {
         sources.push(LightSource { radiance: Vec3::ZERO, shape: LampShape::Distant(Vec3::Z), shadows: false });
+    }
+    if let Some(shadows) = look.shadows.filter(|shadows| shadows.fill * context.fill > 0.0) {
+        let key = sources.iter().map(|source| source.radiance.max_element()).fold(0.0, f32::max);
+        // Out of doors, what hides the sun would hide this light too.
+        let indoors = (context.place_indoor_lamp)(DIRECTION);
+        let shape = indoors.map_or(LampShape::Distant(DIRECTION), |position| near(position, None, 1e30, None));
+        sources.push(LightSource {
+            radiance: Vec3::splat(key * shadows.fill * context.fill),
+            shape,
+            shadows: indoors.is_some(),
+        });
     }
     sources.sort_by(|a, b| b.radiance.dot(LUMA).total_cmp(&a.radiance.dot(LUMA)));
     let brightest = sources[0].radiance.dot(LUMA);

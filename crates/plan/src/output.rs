@@ -1,9 +1,9 @@
 //! Render passes and output settings. A pass is the same frame with features stripped from its materials.
 
 use crate::eye_space::EyeSpace;
-use crate::{AlphaMode, CASTING, Frame, Lighting, ShadedMaterial, View};
+use crate::{AlphaMode, CASTING, Finish, Frame, Lighting, ShadedMaterial, View};
 use glam::{DVec3, Mat3, Vec3, Vec4};
-use inkband_look::{Color, Look};
+use inkband_look::Color;
 use std::sync::Arc;
 
 pub use inkband_look::MOST_SWATCHES;
@@ -61,7 +61,7 @@ pub struct Swatch {
 }
 
 impl Swatch {
-    fn new(&color: &Color) -> Self {
+    pub(crate) fn new(&color: &Color) -> Self {
         let Color([red, green, blue]) = color;
         let oklab = TO_OKLAB * (TO_CONES * Vec3::from(color.linear())).map(libm::cbrtf);
         Self { oklab, rgba: [red, green, blue, 255] }
@@ -87,14 +87,21 @@ pub struct OutputSettings {
 
 impl OutputSettings {
     /// For the picture itself. `pivot` is what a turntable turns about, in the world.
-    pub(crate) fn new(look: &Look, view: &View, space: &EyeSpace, pivot: DVec3, unit: f64, materials: usize) -> Self {
+    pub(crate) fn new(
+        palette: &Arc<[Swatch]>,
+        view: &View,
+        space: &EyeSpace,
+        pivot: DVec3,
+        unit: f64,
+        materials: usize,
+    ) -> Self {
         // Without the turn, which would move the last bits from frame to frame.
         let [pivot, centre] = [pivot, space.world_centre].map(|point| space.world_to_eye.transform_point3(point));
         let (middle, reach) = if view.turntable { (-pivot.z, 1.0 + pivot.distance(centre)) } else { (-centre.z, 1.0) };
         let near = (middle - reach).max(0.0);
         Self {
             pass: Pass::Picture,
-            palette: look.palette.iter().flatten().map(Swatch::new).collect(),
+            palette: palette.clone(),
             depths: [near as f32, (middle + reach).max(near + 1e-3) as f32],
             unit,
             materials: materials as u32,
@@ -132,6 +139,12 @@ impl Frame<'_> {
             Pass::Press | Pass::Shadow => Vec4::ONE,
             _ => Vec4::ZERO,
         };
+        // A press has paper and a register of its own.
+        self.finish = self.finish.filter(|finish| pass == Pass::Press && finish.glow > 0.0).map(|finish| Finish {
+            grain: 0.0,
+            misregister: 0.0,
+            ..finish
+        });
         if pass == Pass::Press {
             return;
         }
@@ -144,6 +157,7 @@ impl Frame<'_> {
         }
         if !matches!(pass, Pass::Tone | Pass::Shadow) {
             self.occlusion = None;
+            self.draws.iter_mut().for_each(|draw| draw.form = None);
             // The ground's shadow is part of the alpha that normals share with the picture.
             if pass != Pass::Normal || !self.materials.iter().any(is_ground) {
                 self.lamps.iter_mut().for_each(|lamp| lamp.shadow = None);
@@ -165,6 +179,8 @@ fn stripped(mut material: ShadedMaterial, pass: Pass) -> ShadedMaterial {
         Pass::Flat | Pass::Shadow => {
             (material.specular, material.rim, material.matcap, material.emission) = (None, None, None, None);
             material.screens.clear();
+            material = ShadedMaterial { hair_light: 0.0, fade: None, ..material.in_color() };
+            material.flats.iter_mut().for_each(|flats| flats.sheen = 0.0);
             if pass == Pass::Flat {
                 material.lighting = Lighting::Unlit;
             }

@@ -67,14 +67,9 @@ impl<'a> Matcher<'a> {
         &self.applying.sets
     }
 
-    /// For each override, whether it applies to any part of the scene, hidden ones included.
-    pub fn used(mut self, any_hidden: bool) -> Vec<bool> {
-        let (scene, mut used) = (self.scene, vec![false; self.look.override_count()]);
-        if any_hidden && !used.is_empty() {
-            for (node, mesh) in scene.nodes.iter().enumerate().filter_map(|(index, node)| Some((index, node.mesh?))) {
-                scene.meshes[mesh].primitives.iter().for_each(|primitive| _ = self.set_of(node, primitive.material));
-            }
-        }
+    /// For each override, whether it is in any set so far.
+    pub fn used(&self) -> Vec<bool> {
+        let mut used = vec![false; self.look.override_count()];
         self.sets().iter().flatten().for_each(|&index| used[index] = true);
         used
     }

@@ -108,6 +108,32 @@ impl DitherMatrix {
         &RANKS
     }
 
+    /// Sand, 128 by 128: white noise with its finest and its coarsest grain filtered out, so that it falls in clumps.
+    pub fn sand() -> &'static Self {
+        const SIDE: usize = 128;
+        static RANKS: LazyLock<DitherMatrix> = LazyLock::new(|| {
+            let white = |cell: usize| {
+                let hash = (cell as u32 + 1).wrapping_mul(0x9e37_79b1);
+                let hash = (hash ^ hash >> 15).wrapping_mul(0x85eb_ca6b);
+                i64::from((hash ^ hash >> 13).wrapping_mul(0xc2b2_ae35) >> 12) << 20
+            };
+            let blurred = |values: &Vec<i64>| {
+                let at = |cell: usize, x: usize, y: usize| values[(cell / SIDE + y) % SIDE * SIDE + (cell + x) % SIDE];
+                let cross =
+                    |cell: usize| at(cell, 1, 0) + at(cell, SIDE - 1, 0) + at(cell, 0, 1) + at(cell, 0, SIDE - 1);
+                Some((0..SIDE * SIDE).map(|cell| (4 * values[cell] + cross(cell)) / 8).collect())
+            };
+            let blurs: Vec<Vec<i64>> =
+                std::iter::successors(Some((0..SIDE * SIDE).map(white).collect()), blurred).take(9).collect();
+            let mut order: Vec<usize> = (0..SIDE * SIDE).collect();
+            order.sort_by_key(|&cell| blurs[2][cell] - blurs[8][cell]);
+            let mut ranks = vec![0; SIDE * SIDE];
+            (0..).zip(order).for_each(|(rank, cell)| ranks[cell] = rank);
+            DitherMatrix::new(SIDE as u32, ranks.into_iter())
+        });
+        &RANKS
+    }
+
     /// Blue noise, 64 by 64: each next grain goes into the largest void, as in Ulichney's void-and-cluster method.
     pub fn blue_noise() -> &'static Self {
         const SIDE: usize = 64;

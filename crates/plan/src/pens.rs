@@ -42,6 +42,17 @@ pub struct DrawnLines {
     pub unit: f32,
     /// The material's normal map and its strength. Form lines see it even where the shading does not.
     pub relief: Option<(TextureMap, f32)>,
+    /// The bare margin round it, before other things.
+    pub halo: Option<Halo>,
+}
+
+/// The bare margin round a figure.
+#[derive(Clone, Copy, Debug)]
+pub struct Halo {
+    /// In the style's units.
+    pub width: f32,
+    /// As [`Capsule::color`](crate::Capsule::color).
+    pub color: i32,
 }
 
 impl Lines {

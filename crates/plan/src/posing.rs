@@ -39,12 +39,13 @@ pub(crate) fn add_meshes(
         users.get(&(model(node), mesh)).is_some_and(|&users| users <= MOST_MORPHED)
             || scene.deformation(node, rest).is_some()
     };
+    let heads = crate::head::find(scene, rest);
     let (deforming, rigid): (Vec<_>, Vec<_>) = meshes().partition(deforms);
 
     let (mut instances, mut deforming_meshes, mut shared) = (Vec::new(), Vec::new(), HashMap::new());
     for (node, mesh) in rigid {
         let shape = *shared.entry(mesh).or_insert_with(|| {
-            shapes.push(geometry.add(&scene.meshes[mesh].primitives, None, false));
+            shapes.push(geometry.add(&scene.meshes[mesh].primitives, None, false, |index| heads.get(&(node, index))));
             shapes.len() - 1
         });
         instances.push(Instance { node, shape, to_world: DAffine3::IDENTITY });
@@ -57,7 +58,8 @@ pub(crate) fn add_meshes(
             deformation: scene.deformation(node, rest),
         });
         instances.push(Instance { node, shape: shapes.len(), to_world: DAffine3::IDENTITY });
-        shapes.push(geometry.add(&scene.meshes[mesh].primitives, scene.posed(node, rest).as_deref(), true));
+        let head_parts = |index| heads.get(&(node, index));
+        shapes.push(geometry.add(&scene.meshes[mesh].primitives, scene.posed(node, rest).as_deref(), true, head_parts));
     }
     instances.sort_by_key(|instance| instance.node);
     (instances, deforming_meshes)
@@ -101,7 +103,8 @@ impl Geometry {
             let changed = deforming.deformation != wanted;
             deforming.deformation = wanted;
             let (shape, deformation) = (&shapes[deforming.shape], &deforming.deformation);
-            for (part, primitive) in shape.parts.iter().zip(&scene.meshes[deforming.mesh].primitives) {
+            for part in &shape.parts {
+                let primitive = &scene.meshes[deforming.mesh].primitives[part.primitive];
                 let (positions, normals) =
                     (front(&mut positions, part.sources.len()), front(&mut normals, part.sources.len()));
                 let clusters = front(&mut clusters, part.clusters.len());

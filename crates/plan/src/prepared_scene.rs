@@ -1,7 +1,9 @@
 //! A scene prepared for drawing, from which frames are planned.
 
+use crate::dressing::Wardrobe;
 use crate::extent::{Instance, VisibleSet};
-use crate::eye_space::{EyeSpace, ground_place, place_indoor_lamp};
+use crate::eye_space::{EyeSpace, floor_height, ground_place, place_indoor_lamp};
+use crate::figures::{before_fringe, onto_floor};
 use crate::geometry::PreparedMesh;
 use crate::key_poses::KeyPoses;
 use crate::lamps::{self, LampContext};
@@ -13,7 +15,7 @@ use crate::texture_detail::TextureDetail;
 use crate::*;
 use glam::{DAffine3, DMat3, DMat4, DVec3, Vec2, Vec3, Vec4};
 use inkband_look::{LightKind, LightSpace, Look};
-use inkband_scene::{Pose, Primitive, Scene};
+use inkband_scene::{Alpha, Pose, Primitive, Scene};
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -37,10 +39,12 @@ pub struct PreparedScene {
     pub(crate) textures: TextureCache,
     texture_detail: TextureDetail,
     pub(crate) look_images: LookImages,
+    pub(crate) wardrobe: Wardrobe,
     pub(crate) warnings: BTreeSet<String>,
-    visible: Option<VisibleSet>,
-    resolved: Option<ResolvedLook>,
-    framed: Option<(View, FramedCamera)>,
+    pub(crate) visible: Option<VisibleSet>,
+    pub(crate) resolved: Option<ResolvedLook>,
+    /// The last view without its turn and pose, its camera, and its need of a fill light.
+    framed: Option<(View, FramedCamera, f32)>,
 }
 
 fn stamp() -> u64 {
@@ -63,7 +67,7 @@ impl PreparedScene {
     /// Prepares the scene's meshes in their default pose. A mesh that many nodes share is prepared once.
     pub fn new(scene: Arc<Scene>) -> Self {
         let (mut geometry, rest) = (Geometry::default(), scene.rest());
-        let mut shapes = vec![geometry.add(&[ground_square()], None, false)];
+        let mut shapes = vec![geometry.add(&[ground_square()], None, false, |_| None)];
         let (instances, deforming_meshes) = posing::add_meshes(&scene, &rest, &mut geometry, &mut shapes);
         let (creases, geometry_stamp) = (vec![Vec::new(); shapes.len()], stamp());
         let (visible, resolved, framed) = (None, None, None);
@@ -80,6 +84,7 @@ impl PreparedScene {
             textures: TextureCache::default(),
             texture_detail: TextureDetail::default(),
             look_images: LookImages::default(),
+            wardrobe: Wardrobe::default(),
             warnings: BTreeSet::new(),
             visible,
             resolved,
@@ -94,7 +99,7 @@ impl PreparedScene {
 
     /// The camera of the last picture that was planned.
     pub fn camera(&self) -> Option<FramedCamera> {
-        self.framed.as_ref().map(|(_, framed)| *framed)
+        self.framed.as_ref().map(|(_, framed, _)| *framed)
     }
 
     /// Plans one picture.
@@ -109,9 +114,11 @@ impl PreparedScene {
         });
         let resolved = self.resolved.take().filter(|resolved| resolved.look == *look);
         let unturned = View { turn: 0.0, pose: 0, ..view.clone() };
-        let framed =
-            self.framed.take().filter(|(kept, _)| resolved.is_some() && *kept == unturned).map(|(_, framed)| framed);
-        let framed = framed.unwrap_or_else(|| self.frame_camera(look, view, &visible));
+        let kept = self.framed.take().filter(|(kept, ..)| resolved.is_some() && *kept == unturned);
+        let (framed, fill) = kept.map(|(_, framed, fill)| (framed, fill)).unwrap_or_else(|| {
+            let framed = self.frame_camera(look, view, &visible);
+            (framed, self.need_of_fill(look, &unturned, &framed, &mut visible))
+        });
         let pose = view.action.clone().map(|action| (action, view.pose));
         self.set_pose(pose.clone());
         posing::place(&mut visible.instances, &self.shapes, &self.scene, &self.pose.0);
@@ -128,7 +135,7 @@ impl PreparedScene {
         self.set_pose(pose);
 
         let space = EyeSpace::new(&framed, view, &visible);
-        let mut draws = self.draws(&visible, &resolved, &space.model_to_eye);
+        let mut draws = self.draws(&visible, &resolved, &space, &space.model_to_eye, false);
         let place_indoor_lamp =
             |towards: Vec3| space.inside.then(|| place_indoor_lamp(&self.geometry, &draws, &space, towards)).flatten();
         let EyeSpace { optics, world_to_eye, model_to_eye, eye, centre, .. } = space;
@@ -141,6 +148,7 @@ impl PreparedScene {
             unit,
             centre,
             place_indoor_lamp: &place_indoor_lamp,
+            fill,
         };
         let (lamps, warning) = lamps::lamps(look, (&self.scene, &self.pose.0.world, &view.hidden), &context);
         self.warnings.extend(warning);
@@ -162,10 +170,26 @@ impl PreparedScene {
             );
             draws.push(ground);
         }
+        let floor = look.contact_shadow.map(|_| floor_height(&visible, &framed));
+        if let Some(flatten) =
+            floor.and_then(|floor| onto_floor(floor, &lamps[0], &model_to_eye, space.camera.viewer, centre))
+        {
+            let shaded_material = resolved.shaded_materials.len() as u32 - 1;
+            let shadow =
+                |draw: Draw| Draw { shaded_material, node: u32::MAX, colors: None, flats: None, form: None, ..draw };
+            draws.extend(self.draws(&visible, &resolved, &space, &flatten, true).into_iter().map(shadow));
+        }
 
-        let output = OutputSettings::new(look, view, &space, framed.pivot, visible.radius, self.scene.materials.len());
+        let output = OutputSettings::new(
+            &resolved.palette,
+            view,
+            &space,
+            framed.pivot,
+            visible.radius,
+            self.scene.materials.len(),
+        );
         let materials = resolved.shaded_materials.clone();
-        (self.visible, self.resolved, self.framed) = (Some(visible), Some(resolved), Some((unturned, framed)));
+        (self.visible, self.resolved, self.framed) = (Some(visible), Some(resolved), Some((unturned, framed, fill)));
         Frame {
             size: view.size,
             axis: framed.axis(view.size),
@@ -181,6 +205,7 @@ impl PreparedScene {
             draws,
             lamps,
             output,
+            finish: look.finish,
             occlusion: look.occlusion.as_ref().map(|occlusion| occlusion_picture(occlusion, view.size, framed.shift)),
         }
         .showing(view.pass)
@@ -243,14 +268,61 @@ impl PreparedScene {
         }
     }
 
-    fn draws(&self, visible: &VisibleSet, resolved: &ResolvedLook, model_to_eye: &DAffine3) -> Vec<Draw> {
+    /// Marks the geometry as changed.
+    pub(crate) fn restamp(&mut self) {
+        self.geometry_stamp = stamp();
+    }
+
+    /// It is measured in the view's first pose and before any turn, so that it is the same in all of its frames.
+    fn need_of_fill(&mut self, look: &Look, unturned: &View, framed: &FramedCamera, visible: &mut VisibleSet) -> f32 {
+        let key = look.lights[0];
+        if look.shadows.is_none_or(|shadows| shadows.fill == 0.0)
+            || (key.kind, key.space) != (LightKind::Directional, LightSpace::World)
+        {
+            return 0.0;
+        }
+        self.set_pose(unturned.action.clone().map(|action| (action, 0)));
+        posing::place(&mut visible.instances, &self.shapes, &self.scene, &self.pose.0);
+        let space = EyeSpace::new(framed, unturned, visible);
+        let parts = visible
+            .instances
+            .iter()
+            .flat_map(|instance| self.shapes[instance.shape].parts.iter().map(move |part| (instance, part)));
+        let opaque = parts.filter(|(_, part)| self.scene.materials[part.material].alpha == Alpha::Opaque);
+        let draws: Vec<Draw> = opaque
+            .map(|(instance, part)| draw(&(space.model_to_eye * instance.to_world), part, Sides::Both, 0, 0))
+            .collect();
+        let sun =
+            space.world_to_eye.transform_vector3(Vec3::from(key.direction).as_dvec3()).normalize_or(DVec3::Z).as_vec3();
+        fill_light::need(&self.geometry, &draws, &space, unturned.size, framed.axis(unturned.size), sun)
+    }
+
+    /// With `of_shadow`, only those of figures that cast shadows.
+    fn draws(
+        &self,
+        visible: &VisibleSet,
+        resolved: &ResolvedLook,
+        space: &EyeSpace,
+        world_to_eye: &DAffine3,
+        of_shadow: bool,
+    ) -> Vec<Draw> {
         let parts = visible.instances.iter().flat_map(|instance| {
-            let to_eye = *model_to_eye * instance.to_world;
+            let to_eye = *world_to_eye * instance.to_world;
             self.shapes[instance.shape].parts.iter().map(move |part| (instance.node, to_eye, part))
         });
-        let draws = parts.zip(&resolved.part_materials).filter_map(|((node, to_eye, part), &shaded_material)| {
+        let draws = parts.zip(&resolved.parts).filter_map(|((node, to_eye, part), &(shaded_material, dressed))| {
+            let shaded = &resolved.shaded_materials[shaded_material as usize];
             let sides = part.sides(&self.scene.materials[part.material], node, &visible.hidden)?;
-            Some(draw(&to_eye, part, sides, shaded_material, node as u32))
+            if of_shadow {
+                let casts = shaded.role.is_figure && shaded.casts && shaded.color.w >= CASTING;
+                return casts.then(|| draw(&to_eye, part, sides, shaded_material, node as u32));
+            }
+            let head = dressed.head.map(|(carrier, sphere)| *world_to_eye * self.pose.0.world[carrier] * sphere);
+            let lift = head.filter(|_| shaded.lifts_brows).map(|head| before_fringe(&head, space.optics.perspective));
+            let own = draw(&lift.map_or(to_eye, |lift| lift * to_eye), part, sides, shaded_material, node as u32);
+            let to_eye = head.map_or(own.normal_to_eye, |head| (head.matrix3 / head.matrix3.z_axis.length()).as_mat3());
+            let form = dressed.form_stream.filter(|_| to_eye.is_finite()).map(|normals| Form { normals, to_eye });
+            Some(Draw { flats: dressed.flat_stream, form, ..own })
         });
         draws
             .filter(|draw| draw.to_eye.is_finite() && draw.normal_to_eye.is_finite() && !draw.clusters.is_empty())
@@ -286,6 +358,8 @@ fn draw(to_eye: &DAffine3, part: &geometry::Submesh, sides: Sides, shaded_materi
         colors: part.colors,
         second_uvs: part.second_uvs,
         rest: part.rest,
+        flats: None,
+        form: None,
         shaded_material,
         node,
         material: part.material as u32,

@@ -1,15 +1,17 @@
 //! Resolves a look against a scene: each submesh gets its shaded material.
 
 use crate::alpha::NEARLY_OPAQUE;
+use crate::dressing::{DressedPart, Role};
 use crate::extent::VisibleSet;
+use crate::flats::{Flattening, Layout};
 use crate::overrides::Matcher;
 use crate::style::{self, StyleResources};
 use crate::texture_cache::{SkippedLevels, TextureCache};
-use crate::{AlphaMode, PreparedScene, ShadedMaterial};
+use crate::{AlphaMode, PreparedScene, ShadedMaterial, Swatch, roles, tone_list};
 use inkband_look::{Look, ScreenSpace, Style};
-use inkband_scene::{Alpha, Material, Scene};
+use inkband_scene::{Alpha, BindTarget, Material, Scene};
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 /// A look, resolved for a visible set.
@@ -25,10 +27,12 @@ pub(crate) struct ResolvedLook {
     vertex_alphas: Vec<f32>,
     /// What the shaded materials were made for.
     inputs: MaterialInputs,
-    /// One for each source, and then the ground's, if there is one.
+    /// One for each source, and then that of the ground or the contact shadow, if there is one.
     pub shaded_materials: Arc<[ShadedMaterial]>,
-    /// For each submesh of each instance, in order, the index of its shaded material.
-    pub part_materials: Vec<u32>,
+    /// For each submesh of each instance, in order, the index of its shaded material, and how it is dressed.
+    pub parts: Vec<(u32, DressedPart)>,
+    pub flattenings: Vec<Flattening>,
+    pub palette: Arc<[Swatch]>,
 }
 
 /// What one shaded material is made from.
@@ -38,6 +42,8 @@ struct MaterialSource {
     style: usize,
     /// The rig whose expressions change the material, if any can.
     rig: Option<usize>,
+    role: Role,
+    flats: Option<(usize, Layout)>,
 }
 
 /// The inputs of shaded materials that can change from frame to frame.
@@ -58,21 +64,19 @@ impl PreparedScene {
     pub(crate) fn resolve_look(&mut self, look: &Look, visible: &VisibleSet, inputs: MaterialInputs) -> ResolvedLook {
         let scene = self.scene.clone();
         self.warnings.clear();
-        // Submeshes that match the same overrides share a style; with the same material too, they share a shaded
-        // material.
-        let (mut matcher, mut styles) = (Matcher::new(look, &scene), vec![look.style(&[])]);
-        let (mut sources, mut index_of, mut part_materials) = (Vec::new(), HashMap::new(), Vec::new());
-        let mut part_styles: Vec<Vec<usize>> = vec![Vec::new(); self.shapes.len()];
+        // Submeshes that match the same overrides share a style. Hidden ones count for their model's flat colours.
+        let (mut matcher, mut style_of) = (Matcher::new(look, &scene), HashMap::new());
+        for instance in &self.instances {
+            for part in &self.shapes[instance.shape].parts {
+                style_of.insert([instance.node, part.material], matcher.set_of(instance.node, part.material));
+            }
+        }
+        let styles: Vec<Style> = matcher.sets().iter().map(|overrides| look.style(overrides)).collect();
+        let (mut part_styles, mut shown) = (vec![Vec::<usize>::new(); self.shapes.len()], Vec::new());
         for instance in &visible.instances {
             for (index, part) in self.shapes[instance.shape].parts.iter().enumerate() {
-                let (material, style) = (part.material, matcher.set_of(instance.node, part.material));
-                styles.extend(matcher.sets().get(styles.len()).map(|overrides| look.style(overrides)));
-                let rig = (!scene.materials[material].binds.is_empty()).then(|| scene.rig_of(instance.node));
-                let shaded = *index_of.entry(MaterialSource { material, style, rig }).or_insert_with_key(|&source| {
-                    sources.push(source);
-                    sources.len() - 1
-                });
-                part_materials.push(shaded as u32);
+                let style = style_of[&[instance.node, part.material]];
+                shown.push((instance.node, index, part.material, style));
                 if !part.has_uvs && styles[style].screens.iter().any(|screen| screen.space == ScreenSpace::Uv) {
                     self.warnings.insert(NO_UVS.into());
                 }
@@ -81,35 +85,62 @@ impl PreparedScene {
                 }
             }
         }
-        let used = matcher.used(!visible.hidden.is_empty());
-        self.warnings.extend(look.idle(|index| used[index]));
 
         let lined = styles.iter().any(|style| style.lines.is_some());
         let drawn = styles.iter().any(|style| style.lines.is_some_and(|lines| lines.strokes.is_some()));
+        let has_crowns = styles.iter().any(|style| style.depth.is_some_and(|depth| depth.crowns));
         let cosine = |&style: &usize| {
             let creased = styles[style].lines.filter(|lines| lines.of(crate::LineKind::Crease).is_some());
             creased.map_or(-1.0, |lines| libm::cosf(lines.crease_angle.to_radians()))
         };
         let cosines: Vec<Vec<f32>> = part_styles.iter().map(|parts| parts.iter().map(cosine).collect()).collect();
-        let (mut textures, mut images) = (std::mem::take(&mut self.textures), std::mem::take(&mut self.look_images));
-        let resolve = || {
-            let shared: Vec<_> = styles.iter().map(|style| StyleResources::new(style, &mut images)).collect();
-            images.evict_unused();
-            let mut resolved = ResolvedLook {
-                look: look.clone(),
-                styles: styles.into_iter().zip(shared).collect(),
-                sources,
-                height: (visible.high - visible.low).max_element() as f32,
-                vertex_alphas: vertex_alphas(&scene),
-                inputs,
-                shaded_materials: Arc::default(),
-                part_materials,
-            };
-            resolved.rebuild(&scene, &mut textures);
-            resolved
+        let mut textures = std::mem::take(&mut self.textures);
+        let reads: BTreeSet<[usize; 2]> = shown.iter().map(|&(_, _, material, style)| [material, style]).collect();
+        let reads =
+            reads.iter().flat_map(|&[material, style]| style::reads(&scene.materials[material], &styles[style]));
+        rayon::join(
+            || textures.load(&scene.images, reads, &inputs.skipped),
+            || (lined || has_crowns).then(|| self.update_adjacency(cosines, drawn || has_crowns)),
+        );
+        self.textures = textures;
+
+        let dressing = self.dress(&styles, &style_of, &inputs.skipped, look);
+        let mut used = matcher.used();
+        styles
+            .iter()
+            .flat_map(|style| &style.colors)
+            .for_each(|own| used[own.index] = dressing.named.contains(&own.index));
+        self.warnings.extend(look.idle(|index| used[index]));
+
+        // Submeshes with the same material, style and role share a shaded material.
+        let (mut sources, mut index_of) = (Vec::new(), HashMap::new());
+        let part = |(node, index, material, style): (usize, usize, usize, usize)| {
+            let dressed = dressing.parts.get(&node).map_or_else(DressedPart::default, |parts| parts[index]);
+            let rig = (!scene.materials[material].binds.is_empty()).then(|| scene.rig_of(node));
+            let source = MaterialSource { material, style, rig, role: dressed.role, flats: dressed.flats };
+            let shaded = *index_of.entry(source).or_insert_with(|| {
+                sources.push(source);
+                sources.len() - 1
+            });
+            (shaded as u32, dressed)
         };
-        let (resolved, _) = rayon::join(resolve, || lined.then(|| self.update_adjacency(cosines, drawn)));
-        (self.textures, self.look_images) = (textures, images);
+        let parts = shown.into_iter().map(part).collect();
+        let shared: Vec<_> =
+            styles.iter().map(|style| StyleResources::new(style, &styles[0], &mut self.look_images)).collect();
+        self.look_images.evict_unused();
+        let mut resolved = ResolvedLook {
+            look: look.clone(),
+            palette: tone_list::palette(look, &styles[0], &dressing.flattenings).iter().map(Swatch::new).collect(),
+            styles: styles.into_iter().zip(shared).collect(),
+            sources,
+            height: (visible.high - visible.low).max_element() as f32,
+            vertex_alphas: vertex_alphas(&scene),
+            inputs,
+            shaded_materials: Arc::default(),
+            parts,
+            flattenings: dressing.flattenings,
+        };
+        resolved.rebuild(&scene, &mut self.textures);
         resolved
     }
 }
@@ -145,6 +176,7 @@ impl ResolvedLook {
         load(textures, &materials);
 
         let shadows = self.look.shadows.is_some();
+        let has_figure = self.sources.iter().any(|source| source.role.is_figure);
         let shaded_materials = materials.iter().map(|(source, material)| {
             let (style, shared) = &self.styles[source.style];
             let mut shaded = style::shaded_material(material, style, shared, textures, self.height);
@@ -157,11 +189,21 @@ impl ResolvedLook {
                 let gain = |alpha: f32| if alpha >= NEARLY_OPAQUE { 1.0 / alpha } else { 1.0 };
                 shaded.color.w *= gain(shaded.color.w) * gain(vertex_alpha);
             }
+            // An expression that changes a colour would be lost in a flat one.
+            let is_tinted = material.binds.iter().any(|bind| matches!(bind.target, BindTarget::Color(..)));
+            let is_grey = style.flats.is_some_and(|flats| flats.greys.is_some());
+            if let Some((index, layout)) = source.flats.filter(|_| is_grey || !is_tinted) {
+                self.flattenings[index].apply(&mut shaded, layout, style, &shared.screens_of_colors);
+            }
+            roles::apply(&mut shaded, source.role, style, has_figure);
             shaded
         });
+        let floor =
+            self.look.ground.map(|ground| (ground, true)).or(self.look.contact_shadow.map(|shadow| (shadow, false)));
         let ground =
-            self.look.ground.as_ref().map(|ground| style::ground(ground, &self.styles[0].0, &self.styles[0].1));
+            floor.map(|(ground, receives)| style::ground(&ground, receives, &self.styles[0].0, &self.styles[0].1));
         self.shaded_materials = shaded_materials.chain(ground).collect();
+        self.flattenings.iter().for_each(|flattening| flattening.model.evict_unused());
     }
 }
 

@@ -1,6 +1,6 @@
 //! A material and its share of the look, resolved into numbers. Colours are linear light.
 
-use crate::{Lines, Pattern, Shading, TextureMap};
+use crate::{Lines, Pattern, Role, Shading, TextureMap};
 use glam::{Vec2, Vec3, Vec4};
 use std::sync::Arc;
 
@@ -50,6 +50,82 @@ pub struct ShadedMaterial {
     pub casts: bool,
     /// Whether it looks them up.
     pub receives: bool,
+    /// What the surface is.
+    pub role: Role,
+    /// How `color` and `color_map` were flattened, if they were.
+    pub flats: Option<Flats>,
+    /// How far the band of highlight on hair is lightened; 0 without one.
+    pub hair_light: f32,
+    /// Whether it is a brow that shows through a fringe.
+    pub lifts_brows: bool,
+    /// How it fades with distance.
+    pub fade: Option<Fade>,
+}
+
+impl ShadedMaterial {
+    /// The material with the colours that its model has.
+    #[must_use]
+    pub fn unflattened(mut self) -> Self {
+        if let Some(Flats { painted, grading: [lift, saturation], .. }) = self.flats.take() {
+            (self.color, self.color_map) = (painted.color.extend(self.color.w), painted.map);
+            self.shading = Shading { lift, saturation, ..self.shading };
+        }
+        self
+    }
+
+    /// The same, but only if tones have taken the place of its colours.
+    #[must_use]
+    pub fn in_color(self) -> Self {
+        if self.flats.as_ref().is_some_and(|flats| flats.is_grey) { self.unflattened() } else { self }
+    }
+}
+
+/// Flat colours. The base colour is the material's, mixed with the draw's [stream](crate::Draw::flats) of them.
+#[derive(Clone, Debug)]
+pub struct Flats {
+    /// The colour and the texture as the model has them.
+    pub painted: Tinted,
+    /// The look's lift and saturation, which greys do without.
+    pub grading: [f32; 2],
+    /// Whether tones take the place of colours. If there are `classes`, the base colour is then that of the nearest.
+    pub is_grey: bool,
+    /// Whether vertex colours still multiply the base colour.
+    pub has_vertex_colors: bool,
+    /// Up to [`MOST_CLASSES`]. A point is in the one whose key is nearest to its base colour; without any, in class 0.
+    pub classes: Vec<ToneClass>,
+    /// Whether any of it may be solid black: darker than [`BLACK`] in every channel.
+    pub has_black: bool,
+    /// The colour of lines and highlights within that.
+    pub light: Vec3,
+    /// The width of such a highlight, from 0 to 1.
+    pub sheen: f32,
+}
+
+/// One of the tones of a flattened material.
+#[derive(Clone, Copy, Debug)]
+pub struct ToneClass {
+    /// What its texture and its stream hold for it.
+    pub key: Vec3,
+    /// Its base colour.
+    pub color: Vec3,
+}
+
+/// As many as [`Screen::skipped`] has bits, but for the sign.
+pub const MOST_CLASSES: usize = 31;
+/// See [`Flats::has_black`].
+pub const BLACK: f32 = 0.001;
+
+/// A surface goes towards `color` by `amount` × clamp((depth / focus − `start`) × `gain`).
+#[derive(Clone, Copy, Debug)]
+pub struct Fade {
+    /// What it fades to.
+    pub color: Vec3,
+    /// How far at most.
+    pub amount: f32,
+    /// Where it begins.
+    pub start: f32,
+    /// How quickly it goes on.
+    pub gain: f32,
 }
 
 /// The alpha from which a blended surface is drawn as an opaque one.
@@ -86,7 +162,7 @@ pub enum Lighting {
     /// Not at all: the base colour shows as if in full light.
     Unlit,
     /// Only its shadow shows, in the material's colour and alpha. Screens see this tone there. Lines take it for
-    /// background.
+    /// background. Unless it receives shadows, it is shadow throughout.
     Ground(f32),
 }
 
@@ -232,6 +308,12 @@ pub struct Screen {
     pub multiply: bool,
     /// Whether H is its mean throughout, with no pattern. The ink is then mixed in sRGB values, as presses count tone.
     pub mean: bool,
+    /// Whether an override gave it to a flat colour as its own pattern, which a press must not rule anew.
+    pub is_own: bool,
+    /// A bit for each of the material's [classes](Flats::classes) that it is not printed in.
+    pub skipped: u32,
+    /// T falls by w × clamp(x × p.x + y × p.y + z), where p is the pixel from the picture's centre over its height.
+    pub grade: Vec4,
 }
 
 /// What a screen is fixed to.

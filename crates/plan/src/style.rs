@@ -58,10 +58,13 @@ pub(crate) struct StyleResources {
     bands: Bands,
     matcap: Option<Matcap>,
     screens: Vec<Screen>,
+    /// For each of the style's `colors`.
+    pub screens_of_colors: Vec<Vec<Screen>>,
 }
 
 impl StyleResources {
-    pub(crate) fn new(style: &Style, images: &mut LookImages) -> Self {
+    /// `usual` is the look's style without overrides.
+    pub(crate) fn new(style: &Style, usual: &Style, images: &mut LookImages) -> Self {
         let matcap = style.matcap.as_ref().map(|matcap| Matcap {
             map: TextureMap {
                 texture: images.matcap(&matcap.image),
@@ -75,7 +78,17 @@ impl StyleResources {
             multiply: matcap.blend == look::MatcapBlend::Multiply,
         });
         let bands = style.bands.as_ref().map_or(Bands::Smooth, bands);
-        Self { bands, matcap, screens: style.screens.iter().map(|own| screen(own, images)).collect() }
+        let is_flat = style.flats.is_some() || !style.colors.is_empty();
+        let mut screens = |all: &[look::Screen]| {
+            let is_like = |a: &look::Screen, b: &look::Screen| {
+                (&a.pattern, a.tiling, a.rotation) == (&b.pattern, b.tiling, b.rotation)
+            };
+            let is_own = |own: &look::Screen| is_flat && !usual.screens.iter().any(|other| is_like(own, other));
+            all.iter().map(|own| Screen { is_own: is_own(own), ..screen(own, images) }).collect::<Vec<_>>()
+        };
+        let screens_of_colors =
+            style.colors.iter().map(|own| screens(own.screens.as_deref().unwrap_or_default())).collect();
+        Self { bands, matcap, screens: screens(&style.screens), screens_of_colors }
     }
 }
 
@@ -119,6 +132,7 @@ fn screen(screen: &look::Screen, images: &mut LookImages) -> Screen {
             look::Pattern::Crosshatch => Pattern::Crosshatch,
             look::Pattern::Bayer => Pattern::Grains(DitherMatrix::bayer()),
             look::Pattern::Noise => Pattern::Grains(DitherMatrix::blue_noise()),
+            look::Pattern::Sand => Pattern::Grains(DitherMatrix::sand()),
             look::Pattern::Image(image) => Pattern::Image(images.pattern(image, screen.softness)),
         },
         space: match screen.space {
@@ -148,6 +162,12 @@ fn screen(screen: &look::Screen, images: &mut LookImages) -> Screen {
         opacity: screen.opacity,
         multiply: screen.blend == look::ScreenBlend::Multiply,
         mean: false,
+        is_own: false,
+        skipped: 0,
+        grade: screen.grade.map_or(Vec4::ZERO, |look::Grade { ink, angle, span: [start, end] }| {
+            let (sin, cos) = libm::sincosf(angle.to_radians());
+            (Vec3::new(cos, -sin, -start) / (end - start)).extend(ink)
+        }),
     }
 }
 
@@ -176,7 +196,7 @@ fn lines(lines: &look::Lines, relief: Option<(TextureMap, f32)>) -> Lines {
         world_height: None,
         width_map: None,
         surface_mix: 0.0,
-        drawn: lines.strokes.map(|style| DrawnLines { style, unit: 1.0 / REFERENCE_HEIGHT, relief }),
+        drawn: lines.strokes.map(|style| DrawnLines { style, unit: 1.0 / REFERENCE_HEIGHT, relief, halo: None }),
     }
 }
 
@@ -186,7 +206,7 @@ impl ShadedMaterial {
         shaded_material(
             &Material::default(),
             style,
-            &StyleResources::new(style, &mut LookImages::default()),
+            &StyleResources::new(style, style, &mut LookImages::default()),
             &TextureCache::default(),
             1.0,
         )
@@ -253,6 +273,11 @@ pub(crate) fn shaded_material(
         lines: style.lines.as_ref().map(|own| lines(own, relief)),
         casts: style.casts_shadows,
         receives: style.receives_shadows,
+        role: Default::default(),
+        flats: None,
+        hair_light: 0.0,
+        lifts_brows: false,
+        fade: None,
     };
     if let Some(toon) = toon(material, style) {
         apply_toon(&mut shaded, toon, linear(shading.tint), textures);
@@ -295,14 +320,14 @@ fn apply_outline(lines: &mut Lines, toon: &Toon, textures: &TextureCache, height
     lines.surface_mix = toon.outline_mix.clamp(0.0, 1.0);
 }
 
-/// The ground takes the look's screens and paper, and nothing else of it.
-pub(crate) fn ground(ground: &look::Ground, style: &Style, shared: &StyleResources) -> ShadedMaterial {
+/// The ground takes the look's screens and paper, and nothing else of it. One that `receives` no shadows is all shadow.
+pub(crate) fn ground(ground: &look::Ground, receives: bool, style: &Style, shared: &StyleResources) -> ShadedMaterial {
     ShadedMaterial {
         color: linear(ground.color).extend(ground.opacity),
         lighting: Lighting::Ground(ground.tone),
         lines: None,
         casts: false,
-        receives: true,
+        receives,
         ..shaded_material(&Material::default(), style, shared, &TextureCache::default(), 1.0)
     }
 }

@@ -114,11 +114,20 @@ impl Texture {
             TextureUsage::Alpha | TextureUsage::Cutout(_) => code(a),
             _ => code(r) | code(g) << 10 | code(b) << 20,
         };
-        let levels = MipLevel::chain(pixels.width, pixels.height);
-        let total = levels[levels.len() - 1].start as usize + 1;
-        let mut texels = Vec::with_capacity(total);
+        let count = pixels.rgba.len() / 4;
+        let mut texels = Vec::with_capacity(count + count / 3 + (pixels.width + pixels.height) as usize);
         texels.par_extend(pixels.rgba.as_chunks().0.par_iter().with_min_len(1 << 14).map(pack));
-        texels.resize(total, 0);
+        let mut texture = Self::with_mipmaps(texels, [pixels.width, pixels.height], color);
+        if let TextureUsage::Cutout(least) = usage {
+            alpha::preserve_coverage(&mut texture, least.clamp(1, 1023).into());
+        }
+        texture
+    }
+
+    /// From the texels of its largest level.
+    pub(crate) fn with_mipmaps(mut texels: Vec<u32>, [width, height]: [u32; 2], color: bool) -> Self {
+        let levels = MipLevel::chain(width, height);
+        texels.resize(levels[levels.len() - 1].start as usize + 1, 0);
         for pair in levels.windows(2) {
             let (from, to) = (pair[0], pair[1]);
             let (source, rest) = texels[from.start as usize..].split_at_mut((to.start - from.start) as usize);
@@ -136,11 +145,7 @@ impl Texture {
                 }
             });
         }
-        let mut texture = Self { texels, levels, color };
-        if let TextureUsage::Cutout(least) = usage {
-            alpha::preserve_coverage(&mut texture, least.clamp(1, 1023).into());
-        }
-        texture
+        Self { texels, levels, color }
     }
 
     /// Drops the `count` largest mip levels, which must not be all.

@@ -4,14 +4,14 @@ use crate::extent::VisibleSet;
 use crate::geometry::{Geometry, PreparedMesh, Submesh};
 use crate::texture_cache::SkippedLevels;
 use crate::{FramedCamera, View};
-use glam::{Mat2, Vec2, Vec3};
+use glam::Mat2;
 use inkband_scene::Scene;
 use std::collections::{BTreeMap, HashMap};
 
 /// A texture is reduced only if it has more texels than this, and than four for each pixel of the picture.
 const LARGE: u64 = 1 << 20;
-/// It is not reduced to fewer texels than this.
-const FEWEST: u64 = 1 << 16;
+/// It is not reduced to fewer texels than this, so flat colours are found in the same ones for any view.
+pub(crate) const FEWEST: u64 = 1 << 18;
 /// A mip level is dropped if it would be read in fewer pixels than this, and in under this fraction of the texture's
 /// area.
 const NEGLIGIBLE: (f64, f64) = (256.0, 0.02);
@@ -103,14 +103,7 @@ fn least_stretch(matrix: Mat2) -> f32 {
 
 /// Measured in the rest pose, so that animation does not change them.
 fn densities(geometry: &Geometry, part: &Submesh, uv_set: usize) -> Densities {
-    let position = |vertex: u32| match part.rest {
-        Some(offset) => Vec3::from_slice(&geometry.rest[vertex.wrapping_add(offset) as usize]),
-        None => geometry.position(vertex).into(),
-    };
-    let uv = |vertex: u32| match part.second_uvs.filter(|_| uv_set == 1) {
-        Some(offset) => Vec2::from_slice(&geometry.second_uvs[vertex.wrapping_add(offset) as usize]),
-        None => Vec2::new(geometry.positions[vertex as usize][3], geometry.normals[vertex as usize][3]),
-    };
+    let (position, uv) = (|vertex| part.at_rest(geometry, vertex), |vertex| part.uv(geometry, vertex, uv_set == 1));
     let mut densities = Densities::new();
     for &[a, b, c, _] in &geometry.triangles[part.triangles.start as usize..part.triangles.end as usize] {
         let (sides, steps) = ([b, c].map(|to| position(to) - position(a)), [b, c].map(|to| uv(to) - uv(a)));

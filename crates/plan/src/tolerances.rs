@@ -42,3 +42,7 @@ pub const GUARD: f32 = (1 << 21) as f32;
 
 /// Where light is divided by the base colour, that is no darker than this.
 pub const DARKEST: f32 = 0.001;
+
+/// The least and the most of the way between two flat tones over which their edge is blended. Without the most, small
+/// shapes would blur into tones of their own.
+pub const CLASS_EDGE: [f32; 2] = [1e-3, 0.4];

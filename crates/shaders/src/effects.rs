@@ -46,7 +46,9 @@ flags! {
         MEAN_SCREENS,
         /// Screens in `surface` space.
         SURFACE_SCREENS,
-        /// Plain lines.
+        /// Flat tones, forms, drawn highlights, fading, graded screens and halos.
+ TONES,
+/// Plain lines.
         LINES,
         /// The capsules of drawn lines.
         CAPSULES,
@@ -97,6 +99,7 @@ impl Effects {
                 (Self::COLOR_MAPS, shaded.color_map.is_some()),
                 (Self::TOON_BANDS, matches!(shaded.bands, Bands::Toon { .. })),
                 (Self::MATCAPS, shaded.matcap.is_some()),
+                (Self::TONES, shaded.flats.is_some() || shaded.fade.is_some() || shaded.role != Default::default()),
                 (Self::EXTRA_MAPS, shaded.rim_map.is_some()),
                 (Self::SHIFT_MAPS, shaded.shift_map.is_some()),
                 (Self::WIDTH_MAPS, shaded.lines.as_ref().is_some_and(|lines| lines.width_map.is_some())),
@@ -112,7 +115,11 @@ impl Effects {
                 Pattern::Grains(_) => Self::GRAIN_SCREENS,
                 Pattern::Image(_) => Self::IMAGE_SCREENS,
             };
-            [(pattern, true), (Self::SURFACE_SCREENS, screen.space == Space::Surface)]
+            [
+                (pattern, true),
+                (Self::SURFACE_SCREENS, screen.space == Space::Surface),
+                (Self::TONES, screen.grade.w != 0.0),
+            ]
         });
         Self::those(of_paint.chain(of_screen))
     }

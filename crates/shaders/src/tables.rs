@@ -33,7 +33,7 @@ impl Tables {
     }
 
     /// Returns the word at which the items start.
-    fn add<T: Pod>(&mut self, items: &[T]) -> u32 {
+    pub fn add<T: Pod>(&mut self, items: &[T]) -> u32 {
         let (start, bytes): (_, &[u8]) = (self.words.len(), cast_slice(items));
         self.words.resize(start + bytes.len().div_ceil(4), 0);
         bytemuck::cast_slice_mut(&mut self.words[start..])[..bytes.len()].copy_from_slice(bytes);

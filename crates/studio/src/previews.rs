@@ -97,7 +97,7 @@ fn draw_all(requests: &Receiver<ThumbnailRequest>, deliver: impl Fn(PreviewOf, i
 /// Part of a ball, from light to shade.
 fn swatch(renderer: &mut Renderer, pattern: &str) -> inkband::Result<inkband::Picture> {
     // These have one grain a cell.
-    let tiling = if ["bayer", "noise"].contains(&pattern) { 16 } else { 5 };
+    let tiling = if ["bayer", "noise", "sand"].contains(&pattern) { 16 } else { 5 };
     let look = Look::parse(&format!(
         "shading.paint = 0\nlights = [{{ direction = [-0.6, 0.6, 0.5] }}]\n\
          halftone = {{ pattern = '{pattern}', tiling = {tiling}, ink = '#000', range = [-0.25, 0.95] }}"

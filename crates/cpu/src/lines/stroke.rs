@@ -75,7 +75,14 @@ pub fn ink<'a, S: Simd>(
         blocks: Default::default(),
         touched: [0; SQUARES],
     })));
+    let (halos, lines) =
+        capsules.numbers.split_at(capsules.numbers.partition_point(|&number| capsules.all[number as usize].layer > 0));
     BUFFER.with_borrow_mut(|buffer| {
+        if !halos.is_empty() {
+            fill_capsules(simd, buffer, TileCapsules { numbers: halos, ..capsules }, frame.samples > 1);
+            target.cleared = false;
+            composite(simd, buffer, frame.output.pass, target);
+        }
         for (Strokes { within, spilling }, offset) in near {
             for strokes in [if offset == Vec2::ZERO { &within[..] } else { &[] }, spilling] {
                 if !strokes.is_empty() {
@@ -83,8 +90,8 @@ pub fn ink<'a, S: Simd>(
                 }
             }
         }
-        if !capsules.numbers.is_empty() {
-            fill_capsules(simd, buffer, capsules, frame.samples > 1);
+        if !lines.is_empty() {
+            fill_capsules(simd, buffer, TileCapsules { numbers: lines, ..capsules }, frame.samples > 1);
         }
         if buffer.touched != [0; SQUARES] {
             target.cleared = false;

@@ -185,10 +185,11 @@ impl VisibilityBuffer {
 
     /// The draw and the nearness at a pixel's first sample, in the layout of a picture.
     #[inline]
-    pub fn first_sample(&self, x: usize, y: usize) -> Option<(u32, f32)> {
+    pub fn first_sample(&self, x: usize, y: usize) -> Option<(u32, u32, f32)> {
         let (block, lane) = (y * STRIDE + x / 4, x % 4 * 4);
         let nearness = self.nearness[block].0[lane];
-        (nearness > 0.0).then(|| (self.draws[self.slot(self.ids[block].0[lane]).local_draw as usize], nearness))
+        let slot = (nearness > 0.0).then(|| self.slot(self.ids[block].0[lane]))?;
+        Some((self.draws[slot.local_draw as usize], slot.triangle, nearness))
     }
 
     /// Compacts the table to the slots that are still visible, in the same order. They cannot outnumber the samples.

@@ -160,6 +160,14 @@ impl<S: Simd> Hit<S> {
         Some((V3::new(self.scalar(r).at, self.scalar(g).at, self.scalar(b).at), self.scalar(a).at))
     }
 
+    /// A look's stream among the colours: its first three numbers, and its fourth.
+    #[inline(always)]
+    pub fn stream(&self, projected: &ProjectedDraw, offset: u32) -> (Dual<V3<S>>, F<S>) {
+        let [x, y, z, w] = optional(self.vertices[0].simd, self, &projected.geometry.colors, offset);
+        let corners = [V3::new(x[0], y[0], z[0]), V3::new(x[1], y[1], z[1]), V3::new(x[2], y[2], z[2])];
+        (self.vector(corners), self.scalar(w).at)
+    }
+
     /// The corners at rest, if the draw's mesh deforms.
     #[inline(always)]
     pub fn rest(&self, projected: &ProjectedDraw) -> Option<[V3<S>; 3]> {
@@ -178,6 +186,18 @@ impl<S: Simd> Hit<S> {
 #[simd]
 fn optional<S: Simd>(simd: S, hit: &Hit<S>, stream: &[[f32; 4]], offset: u32) -> [[F<S>; 3]; 4] {
     let mut fields = [[splat(simd, 0.0); 3]; 4];
+    if (hit.vertices[0].simd_eq(hit.vertices[0][0])
+        & hit.vertices[1].simd_eq(hit.vertices[1][0])
+        & hit.vertices[2].simd_eq(hit.vertices[2][0]))
+    .all_true()
+    {
+        for (corner, vertex) in hit.vertices.iter().enumerate() {
+            for (field, value) in fields.iter_mut().zip(stream[(vertex[0] as u32).wrapping_add(offset) as usize]) {
+                field[corner] = splat(simd, value);
+            }
+        }
+        return fields;
+    }
     for (corner, &vertex) in hit.vertices.iter().enumerate() {
         for (field, value) in fields.iter_mut().zip(gather_records([stream], vertex + offset as i32)[0]) {
             field[corner] = value;

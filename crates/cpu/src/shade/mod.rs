@@ -1,8 +1,10 @@
 //! Deferred shading of one draw's fragments, in stages. The stage of an effect that is off is skipped.
 
+mod flats;
 pub mod hit;
 mod light;
 mod screen;
+mod sheen;
 pub mod surface;
 pub mod texture;
 
@@ -16,7 +18,7 @@ use glam::Vec3;
 use hit::{Dual, Hit, ProjectedDraw};
 use inkband_plan::tolerances::DARKEST;
 use inkband_plan::{
-    AlphaMode, Bands, Frame, Ink, LUMA, Lighting, MOST_LAMPS, Pass, RimFalloff, ShadedMaterial, ToneSource,
+    AlphaMode, Bands, Fade, Frame, Ink, LUMA, Lighting, MOST_LAMPS, Pass, RimFalloff, ShadedMaterial, ToneSource,
 };
 use light::{Illumination, incidence, light, sun, sunlight};
 use surface::SurfacePoint;
@@ -51,6 +53,8 @@ pub struct ShadingPoints<S: Simd> {
     hit: Hit<S>,
     surface: SurfacePoint<S>,
     base: V3<S>,
+    /// The class of a flat tone.
+    class: I<S>,
     lookup: ShadowLookup<S>,
     /// The shadow map's visibility, for each lamp that casts shadows.
     visible: [F<S>; MOST_LAMPS],
@@ -70,6 +74,7 @@ impl<S: Simd> ShadingPoints<S> {
             hit: Hit::blank(simd),
             surface: SurfacePoint::blank(simd),
             base: V3::grey(zero),
+            class: I::splat(simd, 0),
             lookup: ShadowLookup::blank(simd),
             visible: [zero; MOST_LAMPS],
             light: Illumination::full(simd),
@@ -88,10 +93,16 @@ pub fn shade<S: Simd>(simd: S, shader: &DrawShader, batch: &mut [ShadingPoints<S
         points.surface.find(frame, projected, material, &points.hit, points.at);
     }
     for points in &mut *batch {
-        points.base = texture::base(simd, projected, &points.hit, material);
+        match &material.flats {
+            Some(own) => (points.base, points.class) = flats::base(simd, projected, &points.hit, material, own),
+            None => points.base = texture::base(simd, projected, &points.hit, material),
+        }
     }
     if material.lighting == Lighting::Unlit {
         batch.iter_mut().for_each(|points| points.light = Illumination::full(simd));
+    } else if matches!(material.lighting, Lighting::Ground(_)) && !material.receives {
+        let shadow = splat(simd, 1.0);
+        batch.iter_mut().for_each(|points| points.light = Illumination { shadow, ..Illumination::full(simd) });
     } else {
         for (index, lamp) in frame.lamps.iter().enumerate().filter(|_| material.receives) {
             let Some(grid) = &lamp.shadow else { continue };
@@ -149,6 +160,16 @@ fn compose<S: Simd>(simd: S, shader: &DrawShader, points: &mut ShadingPoints<S>)
         if toon || material.rim.is_some() || material.matcap.is_some() || material.emission.is_some() {
             add_extra_terms(simd, shader, hit, surface, light, &mut lit);
         }
+        if material.hair_light > 0.0
+            || material.flats.as_ref().is_some_and(|flats| flats.has_black && flats.sheen > 0.0)
+        {
+            sheen::add(simd, shader, hit, surface, points.base, light, &mut lit);
+        }
+        if let Some(Fade { color, amount, start, gain }) = material.fade {
+            let share = ((surface.position.z * (-1.0 / shader.frame.optics.focus) - start) * gain).saturate() * amount;
+            (lit, light.tone, light.band) =
+                (lit.mix(V3::splat(simd, color), share), light.tone.mix(one, share), light.band.mix(one, share));
+        }
         (color, alpha) =
             ((lit * material.shading.paint + (1.0 - material.shading.paint)) * material.shading.paper, one);
     }
@@ -165,7 +186,15 @@ fn compose<S: Simd>(simd: S, shader: &DrawShader, points: &mut ShadingPoints<S>)
             ToneSource::Band => (light.band, zero),
             source => (tone_of_color(source, lit), zero),
         };
-        let (t, width) = ((tone - screen.dark) * screen.gain, (width * screen.gain.abs()).at_most(4.0));
+        let (mut t, width) = ((tone - screen.dark) * screen.gain, (width * screen.gain.abs()).at_most(4.0));
+        if screen.grade.w != 0.0 {
+            let ([x, y], way) = (points.centre, screen.grade / shader.frame.size[1] as f32);
+            t = t.at_most(1.0) - (x * way.x + y * way.y + screen.grade.z).saturate() * screen.grade.w;
+        }
+        if screen.skipped != 0 {
+            let is_skipped = (I::splat(simd, screen.skipped as i32) >> points.class & 1).simd_eq(1);
+            t = is_skipped.select(splat(simd, 100.0), t);
+        }
         if (t - width).simd_lt(1.0).all_false() {
             continue;
         }

@@ -4,7 +4,7 @@ use super::hit::{Dual, Hit, ProjectedDraw};
 use super::texture::sample;
 use crate::simd::*;
 use glam::{Mat3, Vec3};
-use inkband_plan::{Frame, ShadedMaterial, TextureMap};
+use inkband_plan::{Form, Frame, ShadedMaterial, TextureMap};
 
 /// Sixteen points on a surface.
 #[derive(Clone, Copy)]
@@ -71,7 +71,9 @@ impl<S: Simd> SurfacePoint<S> {
         let (dx, dy) = ((dx - smooth * dx.dot(smooth)) * scale, (dy - smooth * dy.dot(smooth)) * scale);
         let normal = Dual { at: smooth, dx, dy };
         *self = Self { position, normal, smooth, view: to_viewer(frame, position), pixel, side };
-        if let Some((map, strength)) = &material.normal_map {
+        if let Some(form) = &projected.draw.form {
+            apply_form(simd, projected, hit, form, self);
+        } else if let Some((map, strength)) = &material.normal_map {
             apply_normal_map(simd, projected, hit, map, *strength, self);
         }
     }
@@ -82,6 +84,16 @@ impl<S: Simd> SurfacePoint<S> {
 pub fn position_derivatives<S: Simd>(projected: &ProjectedDraw, hit: &Hit<S>) -> (V3<S>, V3<S>) {
     let (slopes, turn) = (hit.vector(hit.corners), Mat3::from_mat4(projected.draw.to_eye));
     (slopes.dx.transformed(&turn), slopes.dy.transformed(&turn))
+}
+
+/// Shades by the normals of a whole form.
+#[simd]
+fn apply_form<S: Simd>(_: S, projected: &ProjectedDraw, hit: &Hit<S>, form: &Form, surface: &mut SurfacePoint<S>) {
+    let (raw, turn) = (hit.stream(projected, form.normals).0, &form.to_eye);
+    let (at, dx, dy) = (raw.at.transformed(turn), raw.dx.transformed(turn), raw.dy.transformed(turn));
+    let scale = at.inverse_length();
+    let at = at * scale;
+    surface.normal = Dual { at, dx: (dx - at * dx.dot(at)) * scale, dy: (dy - at * dy.dot(at)) * scale };
 }
 
 /// Normal mapping, with a tangent frame derived from the UV derivatives.

@@ -18,8 +18,8 @@ fn snapped(pixel: u32) -> u32 {
     return select(0u, best, pixel >= 0x80000000u);
 }
 
-// Lays the sum over the background, and the `line`, a pixel of ink, over that.
-fn finished(sum: vec4f, line: u32) -> u32 {
+// Lays the sum over the background, and then the `halo` and the `line`, which are pixels of ink.
+fn finished(sum: vec4f, halo: u32, line: u32) -> u32 {
     let covered = unpack4x8unorm(line).a;
     if NORMAL_PASS {
         // A surface keeps its normal under a line; beyond it, the line brings that of its edge.
@@ -29,6 +29,9 @@ fn finished(sum: vec4f, line: u32) -> u32 {
         return (select(under, line, covered > alpha) & COLOR_BITS) | (both << 24u);
     }
     var pixel = encoded(sum + max(1.0 - sum.a, 0.0) * frame.background);
+    if TONES && halo > COLOR_BITS {
+        pixel = encoded(decoded(pixel) * (1.0 - unpack4x8unorm(halo).a) + decoded(halo));
+    }
     if PRESS_PASS && dot(unpack4x8unorm(line).rgb, LUMA) <= 0.5 {
         return (pixel & COLOR_BITS) | (line & ALPHA_BITS);
     }

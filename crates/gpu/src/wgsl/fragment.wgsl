@@ -40,7 +40,12 @@ fn fragment_at(hit: Hit, at: vec2f) -> Fragment {
     let n = raw[0] * scale;
     let normal = DualVector(n, (raw[1] - n * dot(raw[1], n)) * scale, (raw[2] - n * dot(raw[2], n)) * scale);
     var fragment = Fragment(position, normal, n, to_viewer(position), pixel, side);
-    if NORMAL_MAPS && materials[hit.material].maps[MAP_NORMAL].level_count != 0u {
+    if TONES && draw_has(hit.draw, HAS_FORM) {
+        let form = draws[hit.draw].form_to_eye * look_stream(hit, draws[hit.draw].form).value;
+        let way = unit(form[0]);
+        let inverse = inverse_length(form[0]);
+        fragment.normal = DualVector(way, (form[1] - way * dot(form[1], way)) * inverse, (form[2] - way * dot(form[2], way)) * inverse);
+    } else if NORMAL_MAPS && materials[hit.material].maps[MAP_NORMAL].level_count != 0u {
         fragment.normal = bumped(hit, fragment);
     }
     return fragment;

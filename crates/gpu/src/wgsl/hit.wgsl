@@ -80,6 +80,19 @@ fn stream_at(hit: Hit, offset: u32) -> mat4x3f {
     return transpose(mat3x4f(vertices[at.x], vertices[at.y], vertices[at.z]));
 }
 
+// A look's stream among the colours: its first three numbers, and its fourth.
+struct Streamed {
+    value: DualVector,
+    last: f32,
+}
+
+fn look_stream(hit: Hit, offset: u32) -> Streamed {
+    let at = hit.vertices + (frame.first_color + offset);
+    let corners = mat3x4f(vertices[at.x], vertices[at.y], vertices[at.z]);
+    let last = scalar_at(hit, vec3f(corners[0].w, corners[1].w, corners[2].w)).x;
+    return Streamed(vector_at(hit, mat3x3f(corners[0].xyz, corners[1].xyz, corners[2].xyz)), last);
+}
+
 // The coordinates that a map is read at.
 fn map_uv(hit: Hit, map: Map) -> Uv {
     var uv = first_uv(hit);

@@ -61,7 +61,11 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
         if LINES || CAPSULES {
             line = maxima[frame.piece.first_ink + index] ^ COLOR_BITS;
         }
-        picture[index] = finished(sum, line);
+        var halo = 0u;
+        if TONES && CAPSULES {
+            halo = maxima[frame.piece.first_ink + u32(frame.piece.size.x * frame.piece.size.y) + index] ^ COLOR_BITS;
+        }
+        picture[index] = finished(sum, halo, line);
     } else if BLENDING && any(id != vec4u(0u)) {
         records[2u * index] = bitcast<vec4u>(sum);
         records[2u * index + 1u] = bitcast<vec4u>(taken);

@@ -45,13 +45,19 @@ fn cells_of(screen: Screen, hit: Hit, fragment: Fragment, surface: Surface) -> C
 }
 
 // Prints the material's screens on a premultiplied colour.
-fn screened(hit: Hit, fragment: Fragment, surface: Surface, lit: Lit, paper: vec4f) -> vec4f {
+fn screened(hit: Hit, fragment: Fragment, surface: Surface, lit: Lit, paper: vec4f, tone_class: u32) -> vec4f {
     let material = &materials[hit.material];
     let ground = material.base.lighting == LIGHTING_GROUND;
     var color = paper;
     for (var index = material.screens.x; index < material.screens.y; index++) {
         let screen = screens[index];
-        let t = screen_threshold(screen, select(screen_tone(screen, lit), vec2f(material.ground_tone, 0.0), ground));
+        var t = screen_threshold(screen, select(screen_tone(screen, lit), vec2f(material.ground_tone, 0.0), ground));
+        if TONES {
+            let extras = material.screen_extras + 5u * (index - material.screens.x);
+            let grade = table_floats(extras + vec4u(1u, 2u, 3u, 4u));
+            let graded_t = min(t.x, 1.0) - saturate(dot(surface.pixel, grade.xy) / surface.height + grade.z) * grade.w;
+            t.x = select(select(t.x, graded_t, grade.w != 0.0), 100.0, ((tables[extras] >> tone_class) & 1u) == 1u);
+        }
         if prints(t) && MEAN_SCREENS && screen.mean != 0u {
             // The background has to be mixed as values too.
             color += (1.0 - color.a) * frame.background;
@@ -94,13 +100,17 @@ fn shaded(drawn: DrawnTriangle, at: vec2f, centre: vec2f) -> Shaded {
         return Shaded();
     }
 
-    let base = max(base_of(hit), vec3f(select(0.0, DARKEST, SHADOW_PASS && !ground)));
+    let classed = classed_base(hit);
+    let base = max(classed.color, vec3f(select(0.0, DARKEST, SHADOW_PASS && !ground)));
     var lit = Lit(base, lighting.tone, lighting.band);
     var paper = vec4f(base, 1.0) * material.color.a;
-    var cover = saturate(lighting.shadow);
+    var cover = select(1.0, saturate(lighting.shadow), material.receives != 0u);
     if !ground {
         let colors = colors_at(hit, surface, base);
         lit = lit_surface(material.base, surface, colors, lighting);
+        if TONES {
+            lit = with_distance(hit, fragment, with_sheen(hit, surface, classed.color, lit));
+        }
         paper = vec4f(select(on_paper(material.base.shading, lit.color), lit.color / base, SHADOW_PASS), 1.0);
         cover = 1.0;
     }
@@ -108,6 +118,6 @@ fn shaded(drawn: DrawnTriangle, at: vec2f, centre: vec2f) -> Shaded {
         let alpha = alpha_of(hit);
         cover = select(alpha, 1.0, alpha >= SOLID);
     }
-    let color = screened(hit, fragment, surface, lit, select(paper, vec4f(0.0), TONE_PASS));
+    let color = screened(hit, fragment, surface, lit, select(paper, vec4f(0.0), TONE_PASS), classed.tone_class);
     return Shaded(vec4f(select(saturate(color.rgb), normal[0] * color.a, NORMAL_PASS), color.a) * cover, cover);
 }

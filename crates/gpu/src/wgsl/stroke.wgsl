@@ -13,7 +13,7 @@ fn is_hard(color: u32) -> bool {
 }
 
 // A straight piece of line with round ends. Unfiltered, a pixel is inked wholly or not at all.
-fn ink_stroke(start: vec2f, end: vec2f, radii: vec2f, color: u32, thread: u32) {
+fn ink_stroke(start: vec2f, end: vec2f, radii: vec2f, color: u32, layer: u32, thread: u32) {
     let centre = vec2f(frame.axis) / 2.0;
     let low = max(vec2i(floor(min(start - radii.x, end - radii.y) + centre)), frame.piece.origin);
     let high = min(vec2i(floor(max(start + radii.x, end + radii.y) + centre)) + 1, frame.piece.origin + frame.piece.size);
@@ -32,7 +32,7 @@ fn ink_stroke(start: vec2f, end: vec2f, radii: vec2f, color: u32, thread: u32) {
         if covered > 0u {
             let at = pixel - frame.piece.origin;
             let ink = (covered << 24u) | (~color & 0xffffffu);
-            atomicMax(&maxima[frame.piece.first_ink + u32(at.y * frame.piece.size.x + at.x)], ink);
+            atomicMax(&maxima[frame.piece.first_ink + u32((i32(layer) * frame.piece.size.y + at.y) * frame.piece.size.x + at.x)], ink);
         }
     }
 }
@@ -50,7 +50,7 @@ fn stroke(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
     for (var side = 0u; side < 4u; side++) {
         let crossing = bitcast<vec3f>(records[first + side].xyz);
         if crossing.z > 0.0 && is_hard(records[first + side].w) {
-            ink_stroke(crossing.xy, crossing.xy, crossing.zz, records[first + side].w, group.z * STROKE_THREADS + thread);
+            ink_stroke(crossing.xy, crossing.xy, crossing.zz, records[first + side].w, 0u, group.z * STROKE_THREADS + thread);
         } else if crossing.z > 0.0 {
             crossed |= 1u << side;
             sum += crossing;
@@ -65,17 +65,17 @@ fn stroke(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
         let record = records[first + firstTrailingBit(crossed)];
         let crossing = bitcast<vec3f>(record.xyz);
         let end = select(mean.xy, last.xy, paired);
-        ink_stroke(crossing.xy, end, select(crossing.zz, mean.zz, paired), record.w, group.z * STROKE_THREADS + thread);
+        ink_stroke(crossing.xy, end, select(crossing.zz, mean.zz, paired), record.w, 0u, group.z * STROKE_THREADS + thread);
     }
 }
 
-// A capsule is two records: its ends, then its radii and its colour.
+// A capsule is two records: its ends, then its radii, its colour and its layer. Halos have a plane of their own.
 @compute @workgroup_size(STROKE_THREADS)
 fn fill_capsules(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
     let capsule = group.x + DISPATCH_ROW * group.y;
     if capsule < frame.capsule_count {
         let ends = bitcast<vec4f>(records[frame.piece.first_capsule + 2u * capsule]);
         let rest = records[frame.piece.first_capsule + 2u * capsule + 1u];
-        ink_stroke(ends.xy, ends.zw, bitcast<vec2f>(rest.xy), rest.z, group.z * STROKE_THREADS + thread);
+        ink_stroke(ends.xy, ends.zw, bitcast<vec2f>(rest.xy), rest.z, rest.w, group.z * STROKE_THREADS + thread);
     }
 }

@@ -33,12 +33,67 @@ fn mapped(hit: Hit, which: u32) -> vec3f {
     return sample_map(map, map_uv(hit, map));
 }
 
+// The base colour, and the index of its class.
+struct Base {
+    color: vec3f,
+    tone_class: u32,
+}
+
+// The colour of the class whose key is nearest, shared with the next at their edge.
+fn nearest_class(classes: vec2u, value: vec3f, span: f32) -> Base {
+    var least = 1e30;
+    var nearest = 0u;
+    for (var index = 0u; index < classes.y; index++) {
+        let offset = value - table_color(classes.x + 6u * index);
+        nearest = select(nearest, index, dot(offset, offset) < least);
+        least = min(least, dot(offset, offset));
+    }
+    var sum = vec4f(0.0);
+    for (var index = 0u; index < classes.y; index++) {
+        let offset = value - table_color(classes.x + 6u * index);
+        let weight = max(1.0 - (dot(offset, offset) - least) * 0.5 / span, 0.0);
+        sum += vec4f(table_color(classes.x + 6u * index + 3u), 1.0) * weight;
+    }
+    return Base(sum.rgb / sum.a, nearest);
+}
+
+// That of a flattened material, given its colour times its texture.
+fn flat_base(hit: Hit, textured: vec3f) -> Base {
+    let material = &materials[hit.material];
+    var value = textured * select(saturate(vertex_color(hit).rgb), vec3f(1.0), (material.tone_flags & WITHOUT_VERTEX_COLORS) != 0u);
+    // How far the value goes from one class to another across a pixel.
+    var span = 0.0;
+    if COLOR_MAPS && material.maps[MAP_COLOR].level_count != 0u {
+        let uv = map_uv(hit, material.maps[MAP_COLOR]);
+        let full = table_level(material.maps[MAP_COLOR].levels, 0u);
+        span = max(width_of(uv.u) * f32(full.y), width_of(uv.v) * f32(full.z));
+    }
+    if draw_has(hit.draw, HAS_FLATS) {
+        let own = look_stream(hit, draws[hit.draw].flats);
+        value = mix(value, own.value[0], own.last);
+        span = select(span, length(vec2f(length(own.value[1]), length(own.value[2]))), own.last >= 1.0);
+    }
+    var base = Base(graded(material.base.shading, value), 0u);
+    if material.classes.y > 0u {
+        let nearest = nearest_class(material.classes, value, clamp(span, NARROWEST_EDGE, WIDEST_EDGE));
+        base = Base(select(base.color, nearest.color, (material.tone_flags & GREYS) != 0u), nearest.tone_class);
+    }
+    return base;
+}
+
 fn base_of(hit: Hit) -> vec3f {
-    var base = materials[hit.material].color.rgb * saturate(vertex_color(hit).rgb);
+    return classed_base(hit).color;
+}
+
+fn classed_base(hit: Hit) -> Base {
+    var base = materials[hit.material].color.rgb;
     if COLOR_MAPS {
         base *= mapped(hit, MAP_COLOR);
     }
-    return graded(materials[hit.material].base.shading, base);
+    if TONES && (materials[hit.material].tone_flags & FLATTENED) != 0u {
+        return flat_base(hit, base);
+    }
+    return Base(graded(materials[hit.material].base.shading, base * saturate(vertex_color(hit).rgb)), 0u);
 }
 
 fn alpha_of(hit: Hit) -> f32 {

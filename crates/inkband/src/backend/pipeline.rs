@@ -1,8 +1,8 @@
 //! Keeps a back end drawing while earlier strips are being written.
 
-use super::{ActiveBackend, Submitted};
+use super::{ActiveBackend, Drawing, Submitted, finished};
 use crate::Result;
-use inkband_cpu::{CapsuleSource, stats::Phase};
+use inkband_cpu::CapsuleSource;
 use inkband_plan::{Frame, Region};
 use std::collections::VecDeque;
 
@@ -32,10 +32,10 @@ impl<'a, T: Send> StripPipeline<'a, T> {
         let due = if self.in_flight.len() < depth { None } else { self.in_flight.pop_front() };
         let pending = match (due, &mut *self.backend) {
             (None, backend) => backend.submit(frame, region, capsules),
-            (Some((Submitted::Cpu, earlier)), ActiveBackend::Cpu { sheet, .. }) => {
+            (Some((Submitted { drawing: Drawing::Cpu, finisher }, earlier)), ActiveBackend::Cpu { sheet, .. }) => {
                 std::mem::swap(sheet, &mut self.spare);
                 let (backend, drawn) = (&mut *self.backend, self.spare.rgba());
-                let write = || Phase::Write.time(|| deliver(earlier, drawn));
+                let write = || finished(finisher, drawn, |rgba| deliver(earlier, rgba));
                 let (delivered, pending) = rayon::join(write, || backend.submit(frame, region, capsules));
                 delivered.and(pending)
             }

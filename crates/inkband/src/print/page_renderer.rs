@@ -6,6 +6,7 @@ use crate::{
     backend::{ActiveBackend, strips},
     stats::count_drawing,
 };
+use glam::Vec4;
 use inkband_cpu::{Segment, stats::Phase};
 use inkband_lines::{Stroke, capsules};
 use inkband_plan::{Frame, Pattern, Region, ShadedMaterial, Space};
@@ -48,14 +49,19 @@ impl<'a> PageRenderer<'a> {
         let frame = repainted(&frame, |shaded| {
             for screen in &mut shaded.screens {
                 let ruled = screen.space == Space::Screen && matches!(screen.pattern, Pattern::Spot(_));
-                screen.mean = ruled && !setup.job.keep_screens;
+                screen.mean = ruled && !screen.is_own && !setup.job.keep_screens;
+            }
+            if setup.kind == FileKind::Svg {
+                // Line art has no tones, so it needs no lines within black.
+                shaded.flats.iter_mut().for_each(|flats| flats.has_black = false);
             }
             let soft = shaded.lines.iter_mut().filter(|lines| lines.pixels.is_none() && lines.drawn.is_none());
             let pens = soft.flat_map(|lines| lines.pens.iter_mut().flatten());
             pens.filter(|pen| pen.width > 0.0).for_each(|pen| pen.width = pen.width.max(thinnest));
         });
         let frame = with_bleed(frame, bleed / shrink);
-        let strokes = Phase::Draw.time(|| inker.strokes(&frame));
+        let mut strokes = Phase::Draw.time(|| inker.strokes(&frame));
+        strokes.retain(|stroke| !stroke.is_halo || setup.kind != FileKind::Svg);
         Ok(Self { frame: Frame { capsules: capsules(&strokes, &frame), ..frame }, strokes, backend, progress })
     }
 
@@ -99,6 +105,7 @@ fn with_bleed(mut frame: Frame, bleed: u32) -> Frame {
     }
     repainted(&frame, |shaded| {
         shaded.screens.iter_mut().filter(|screen| screen.space != Space::Uv).for_each(|screen| screen.tiling *= growth);
+        shaded.screens.iter_mut().for_each(|screen| screen.grade *= Vec4::new(growth, growth, 1.0, 1.0));
         if let Some(lines) = &mut shaded.lines {
             lines.detail /= growth;
             lines.drawn.iter_mut().for_each(|drawn| drawn.unit /= growth);

@@ -32,7 +32,11 @@ impl Plan {
         mut progress: impl FnMut(f64) -> Result<()>,
     ) -> Result<Sheet> {
         self.check(view)?;
-        let (view, look) = (&plain(view), &look.with(["background=transparent"])?);
+        // A game draws its own shadows, so a sprite has one only if the user asks.
+        let is_unasked = look.0.contact_shadow.is_some() && look.0.is_untouched("contact_shadow");
+        let settings =
+            ["background=transparent"].into_iter().chain(is_unasked.then_some("contact_shadow.enabled=false"));
+        let (view, look) = (&plain(view), &look.with(settings)?);
         let (clips, facings) = (picked_clips(self, model, view)?, facings(self.directions, self.camera.orbit()[0]));
         let mut frames = 0;
         for view in clips.iter().flat_map(|clip| &clip.views) {

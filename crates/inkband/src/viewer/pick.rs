@@ -1,7 +1,7 @@
 //! What is under a pixel.
 
 use super::CameraInfo;
-use crate::{Look, Model, Pass, Renderer, Result, View};
+use crate::{Look, Model, Pass, Renderer, Result, Tone, View};
 use glam::{DMat4, DVec2, UVec2};
 
 /// The surface at a pixel, from [`Renderer::pick`]. A name that the file does not give is empty.
@@ -20,6 +20,8 @@ pub struct Pick {
     pub node: String,
     /// The names of its node and of all ancestors, upwards. A look's overrides match any of them.
     pub lineage: Vec<String>,
+    /// Its flat colour, if the look has `[flats]`. The area is that colour's in all materials.
+    pub tone: Option<Tone>,
 }
 
 impl Renderer {
@@ -36,6 +38,7 @@ impl Renderer {
         // A member's first two nodes place it, and do not come from its file.
         let is_own = |node: &usize| member.is_none_or(|own| (own.nodes.start + 2..own.nodes.end).contains(node));
         let name = |node: usize| scene.nodes[node].name.clone();
+        let tone = self.prepared.scene().and_then(|scene| scene.tone_at(found.node, found.triangle, found.weights));
         Ok(Some(Pick {
             point: unproject(&frame.camera, UVec2::new(x, y), size, found.depth),
             member: member.map_or(0, |member| member.entry),
@@ -43,6 +46,7 @@ impl Renderer {
             material: scene.materials[found.material].name.clone(),
             node: lineage.clone().take_while(is_own).map(name).find(|name| !name.is_empty()).unwrap_or_default(),
             lineage: lineage.map(name).collect(),
+            tone: tone.map(|tone| Tone::new(model, tone)),
         }))
     }
 }

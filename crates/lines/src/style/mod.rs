@@ -31,7 +31,7 @@ pub fn strokes(reference: &Reference, lines: &[Line]) -> Vec<Stroke> {
             };
             let mut points: Vec<StrokePoint> = line.points.iter().zip(&mut colors).map(point).collect();
             points.extend(line.closed.then(|| points[0]));
-            Stroke { points }
+            Stroke { points, is_halo: false }
         };
         lines.iter().map(finished).collect::<Vec<_>>()
     };
@@ -112,7 +112,9 @@ fn colors(reference: &Reference, lines: &[Line]) -> Vec<i32> {
     let probe = |point: &Point| {
         let (Site { draw, triangle, weights }, pixel) = (point.site, reference.pixel(point.depth));
         let pen = reference.lines(draw).and_then(|(lines, _)| lines.pens[point.kind as usize]);
-        Probe { draw, triangle, weights, pixel, ink: pen.map_or(Ink::Grey(0.0), |pen| pen.ink) }
+        let flats = reference.output.materials[reference.draw(draw).shaded_material as usize].flats.as_ref();
+        let light = flats.filter(|_| point.is_light).map(|flats| Ink::Fixed(flats.light));
+        Probe { draw, triangle, weights, pixel, ink: light.or(pen.map(|pen| pen.ink)).unwrap_or(Ink::Grey(0.0)) }
     };
     let probes: Vec<Probe> = lines.iter().flat_map(|line| &line.points).map(probe).collect();
     // A fixed ink is read once for each run of points.

@@ -223,7 +223,8 @@ impl<'a> Inspector<'a> {
 
 /// What an override applies to, in a few words.
 pub fn selection(over: &Table) -> Option<String> {
-    let globs = ["material", "node", "model"].into_iter().filter_map(|name| match &over.get(name)?.value {
+    let globs = ["color", "material", "node", "model"].into_iter().filter_map(|name| match &over.get(name)?.value {
+        Value::Text(color) => Some(format!("{} {color}", controls::title(name))),
         Value::Globs(globs) => Some(format!("{} “{}”", controls::title(name), globs.join(", "))),
         _ => None,
     });

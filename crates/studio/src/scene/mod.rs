@@ -7,6 +7,7 @@ mod loader;
 mod panel;
 mod part;
 mod timeline;
+mod tone;
 
 pub use file::{LoadOutcome, SceneFile, revision_of_model};
 pub use part::PickedPart;

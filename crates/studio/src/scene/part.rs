@@ -10,7 +10,7 @@ use crate::{
 };
 use eframe::egui::{Button, Label, Ui};
 use glam::DVec3;
-use inkband::viewer::Pick;
+use inkband::{Tone, viewer::Pick};
 use inkband_look::{Edit, Value};
 
 /// A surface that was clicked.
@@ -25,6 +25,7 @@ pub struct PickedPart {
     /// The nearest of these that has a name, within its own model.
     node: Option<String>,
     member: usize,
+    tone: Option<Tone>,
 }
 
 impl PickedPart {
@@ -34,17 +35,17 @@ impl PickedPart {
 }
 
 /// A name as a pattern that matches little else. There is no escape for a star, but `?` matches one.
-fn glob(name: &str) -> String {
+pub(super) fn glob(name: &str) -> String {
     name.replace('*', "?")
 }
 
 impl Studio {
     pub(crate) fn select(&mut self, pick: Option<Pick>) {
-        let Some(Pick { point, model, material, lineage, node, member, .. }) = pick else {
+        let Some(Pick { point, model, material, lineage, node, member, tone, .. }) = pick else {
             return self.selection.part = None;
         };
         let node = Some(node).filter(|name| !name.is_empty());
-        let part = PickedPart { point: point.into(), model, material, lineage, node, member };
+        let part = PickedPart { point: point.into(), model, material, lineage, node, member, tone };
         self.selection.joint.take_if(|_| part.member != self.selection.member);
         (self.selection.member, self.selection.part) = (part.member, Some(part));
         if self.tab == Tab::Look {
@@ -62,7 +63,7 @@ impl Studio {
         )
     }
 
-    fn overrides(&self) -> &[inkband_look::Table] {
+    pub(super) fn overrides(&self) -> &[inkband_look::Table] {
         if let Some(Value::Tables(overrides)) = self.look.settings().written("overrides") { overrides } else { &[] }
     }
 
@@ -101,6 +102,9 @@ impl Studio {
             controls::row(ui, label, |ui| {
                 _ = ui.add(Label::new(if name.is_empty() { "unnamed" } else { name }).truncate())
             });
+        }
+        if let Some(tone) = &part.tone {
+            self.tone_row(ui, tone);
         }
         let wide = |ui: &mut Ui, is_enabled: bool, button: Button| {
             let size = [ui.available_width(), theme::ROW + 2.0];

@@ -57,14 +57,17 @@ impl<'a> Stack<'a> {
     /// A look that leaves surfaces bare shows only their paper, and has its colours on hidden layers.
     fn add_colors(&mut self, frame: &Frame<'a>) {
         let bare = frame.materials.iter().all(|shaded| shaded.shading.paint == 0.0);
-        let unlined = Frame { capsules: Default::default(), ..frame.clone() };
+        let unlined = Frame { capsules: Default::default(), finish: None, ..frame.clone() };
         let unscreened = repainted(&unlined, |shaded| (shaded.screens, shaded.lines) = (Vec::new(), None));
         let mut painted = unscreened.clone();
         if bare {
             self.layer("Base", Blend::Normal, true);
             self.sources
                 .push(LayerSource::Plain(Frame { background: Vec4::ZERO, ..unscreened }.showing(Pass::Picture)));
-            painted = repainted(&painted, |shaded| shaded.shading.paint = 1.0);
+            painted = repainted(&painted, |shaded| {
+                *shaded = shaded.clone().in_color();
+                shaded.shading.paint = 1.0;
+            });
         }
         self.layer("Flat colour", Blend::Normal, !bare);
         self.layer("Shadows", Blend::Multiply, !bare);

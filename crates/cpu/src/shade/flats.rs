@@ -1,0 +1,60 @@
+//! Flat colours and tones: the base colour of a flattened material, and the class that it is in.
+
+use super::hit::{Hit, ProjectedDraw};
+use super::texture::{graded, sample};
+use crate::simd::*;
+use inkband_plan::tolerances::CLASS_EDGE;
+use inkband_plan::{Flats, ShadedMaterial, ToneClass};
+
+/// The base colour, and the index of its class.
+#[simd]
+pub fn base<S: Simd>(
+    simd: S,
+    projected: &ProjectedDraw,
+    hit: &Hit<S>,
+    material: &ShadedMaterial,
+    flats: &Flats,
+) -> (V3<S>, I<S>) {
+    let (mut base, zero) = (V3::splat(simd, material.color.truncate()), splat(simd, 0.0));
+    let stream = projected.draw.flats.map(|offset| hit.stream(projected, offset));
+    // How far the value goes from one class to another across a pixel.
+    let mut span = zero;
+    if stream.is_none_or(|(_, weight)| weight.simd_lt(1.0).any_true()) {
+        if let Some(map) = &material.color_map {
+            let (uv @ [u, v], full) = (hit.uv(projected, map), map.levels()[0]);
+            base = base * sample(simd, map, &uv);
+            span = (u.width() * full.width as f32).at_least(v.width() * full.height as f32);
+        }
+        if let Some((color, _)) = flats.has_vertex_colors.then(|| hit.color(projected)).flatten() {
+            base = base * color.saturate();
+        }
+    }
+    if let Some((flat, weight)) = stream {
+        let is_whole = weight.simd_ge(1.0);
+        base = flat.at.or(is_whole, base.mix(flat.at, weight));
+        span = is_whole.select((flat.dx.dot(flat.dx) + flat.dy.dot(flat.dy)).sqrt(), span);
+    }
+    if flats.classes.is_empty() {
+        return (graded(base, material), I::splat(simd, 0));
+    }
+    let (color, class) = nearest(&flats.classes, base, span.at_least(CLASS_EDGE[0]).at_most(CLASS_EDGE[1]));
+    (if flats.is_grey { color } else { graded(base, material) }, class)
+}
+
+/// The colour of the class whose key is nearest, shared with the next at their edge; and that class.
+#[inline(always)]
+fn nearest<S: Simd>(classes: &[ToneClass], value: V3<S>, span: F<S>) -> (V3<S>, I<S>) {
+    let simd = span.simd;
+    let (mut least, mut class) = (splat(simd, f32::MAX), I::splat(simd, 0));
+    for (index, ToneClass { key, .. }) in classes.iter().enumerate() {
+        let apart = (value - *key).dot(value - *key);
+        class = apart.simd_lt(least).select(I::splat(simd, index as i32), class);
+        least = least.at_most(apart);
+    }
+    let (steepness, mut sum, mut weights) = (0.5 / span, V3::grey(splat(simd, 0.0)), splat(simd, 0.0));
+    for ToneClass { key, color } in classes {
+        let weight = (1.0 - ((value - *key).dot(value - *key) - least) * steepness).at_least(0.0);
+        (sum, weights) = (sum + V3::grey(weight) * *color, weights + weight);
+    }
+    (sum * (1.0 / weights), class)
+}

@@ -1,0 +1,89 @@
+//! Lines and solid black. Within it a line is light, and finer. An eye, a lash or a brow has a line only where it is
+//! dark itself, which keeps it whole at any size and leaves blush and highlights without one.
+
+use crate::line::{Line, Point, Site, ramp};
+use crate::reference::Reference;
+use inkband_cpu::probe::Probe;
+use inkband_plan::{Frame, HeadPart, Ink, LineKind, ShadedMaterial};
+use rayon::prelude::*;
+
+/// How far beyond its edges a line looks for black, in pixels.
+const BESIDE: [f32; 2] = [1.2, 4.5];
+/// The radius of a light line, as a share of the dark one's, and at most.
+const LIGHT_RADIUS: (f32, f32) = (0.6, 0.75);
+
+pub fn lighten(reference: &Reference, lines: &mut [Line]) {
+    let materials = &reference.output.materials;
+    if materials.iter().any(|material| has_black(material) || is_feature(material)) {
+        let painted = Frame { materials: materials.clone(), ..reference.frame.clone() };
+        lines.par_iter_mut().with_min_len(16).for_each(|line| lighten_line(reference, &painted, line));
+    }
+}
+
+fn has_black(material: &ShadedMaterial) -> bool {
+    material.flats.as_ref().is_some_and(|flats| flats.has_black)
+}
+
+fn is_feature(material: &ShadedMaterial) -> bool {
+    matches!(material.role.head_part, Some(HeadPart::Eyes | HeadPart::Brows))
+}
+
+fn lighten_line(reference: &Reference, painted: &Frame, line: &mut Line) {
+    let material = |site: Site| &painted.materials[reference.draw(site.draw).shaded_material as usize];
+    // The brightest channel of the base colour at each site, in sRGB.
+    let values = |sites: &mut dyn Iterator<Item = (Site, f32)>| -> Vec<i32> {
+        let probe = |(Site { draw, triangle, weights }, depth)| Probe {
+            draw,
+            triangle,
+            weights,
+            pixel: reference.pixel(depth),
+            ink: Ink::Surface(1.0),
+        };
+        let probes: Vec<Probe> = sites.map(probe).collect();
+        let readings = if probes.is_empty() { Vec::new() } else { reference.cpu.probe(painted, &probes) };
+        readings
+            .iter()
+            .map(|reading| reading.color.to_le_bytes()[..3].iter().copied().fold(0, u8::max).into())
+            .collect()
+    };
+    let mut features: Vec<&mut Point> =
+        line.points.iter_mut().filter(|point| is_feature(material(point.site))).collect();
+    let own = values(&mut features.iter().map(|point| (point.site, point.depth)));
+    features.iter_mut().zip(own).for_each(|(point, value)| point.strength *= ramp(value as f32, 130.0, 90.0));
+
+    let sides = |index: usize| {
+        let (point, across) = (&line.points[index], line.tangent(index).perp());
+        let is_likely = point.ink() > 0.0
+            && has_black(material(point.site))
+            && material(point.site).role.head_part != Some(HeadPart::Eyes);
+        let side = |pixels: f32| {
+            let at = point.at + across * (pixels + 0.5 * point.radius.copysign(pixels));
+            let sample = reference.sample_at(at).filter(|sample| sample.color().max_element() < 0.6)?;
+            Some((reference.site(sample, at), point.depth)).filter(|(site, _)| has_black(material(*site)))
+        };
+        is_likely
+            .then(|| Some((index, [side(BESIDE[0])?, side(-BESIDE[0])?, side(BESIDE[1])?, side(-BESIDE[1])?])))
+            .flatten()
+    };
+    let likely: Vec<(usize, [(Site, f32); 4])> = (0..line.points.len()).filter_map(sides).collect();
+    let found = [0, 1, 2, 3].map(|side| values(&mut likely.iter().map(|(_, sides)| sides[side])));
+    if likely.is_empty() {
+        return;
+    }
+    // From -1 to 1, how light each point is. A line thins to nothing where it changes.
+    line.points.iter_mut().for_each(|point| point.shift = -1.0);
+    for (place, (index, _)) in likely.iter().enumerate() {
+        line.points[*index].shift = if found.iter().all(|values| values[place] < 24) { 1.0 } else { -1.0 };
+    }
+    line.blur(3, |point| &mut point.shift);
+    for point in &mut line.points {
+        let lightness = std::mem::take(&mut point.shift);
+        point.is_light = lightness > 0.0;
+        if point.is_light {
+            let is_drawn = ramp(lightness, 0.1, 0.9) * f32::from(point.kind != LineKind::Painted);
+            point.radius = (point.radius * LIGHT_RADIUS.0).min(LIGHT_RADIUS.1) * is_drawn;
+        } else {
+            point.strength *= ramp(lightness, 0.0, -0.4);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! What sets a figure apart from the set: which models are figures, the shadow at their feet, and brows that show
+//! through a fringe.
+
+use crate::{Lamp, LampShape};
+use glam::{DAffine3, DMat3, DVec3, Vec3};
+use inkband_scene::Scene;
+
+/// The longest contact shadow, as a share of its figure's height.
+const LONGEST_SHADOW: f64 = 0.3;
+
+/// For each rig, whether it is humanoid or is carried by one that is.
+pub(crate) fn figures(scene: &Scene) -> Vec<bool> {
+    let mut figures: Vec<bool> = Vec::new();
+    for (index, rig) in scene.rigs().iter().enumerate() {
+        let carrier = scene.members.get(index).and_then(|member| scene.nodes[member.nodes.start].parent);
+        let bones = rig.humanoid();
+        let is_humanoid = ["hips", "head", "leftUpperLeg"].iter().all(|bone| bones.contains_key(*bone));
+        figures.push(is_humanoid || carrier.is_some_and(|node| figures.get(scene.rig_of(node)) == Some(&true)));
+    }
+    figures
+}
+
+/// Flattens the world on to a floor, away from the key light, and then takes it to eye space. The light is raised, so
+/// that the shadow stays at the feet. `None` if the floor is seen from below.
+pub(crate) fn onto_floor(
+    floor: f64,
+    key: &Lamp,
+    model_to_eye: &DAffine3,
+    viewer: glam::Vec4,
+    centre: Vec3,
+) -> Option<DAffine3> {
+    let to_model = model_to_eye.inverse();
+    let towards = match key.shape {
+        LampShape::Distant(towards) => towards,
+        LampShape::Near { position, .. } => position - centre,
+    };
+    let towards = to_model.transform_vector3(towards.as_dvec3()).normalize_or_zero();
+    let run = (-towards.with_y(0.0) / towards.y.max(0.05)).clamp_length_max(LONGEST_SHADOW);
+    // Not quite flat, so that the matrix has an inverse.
+    let rise = run + DVec3::Y * 1e-4;
+    let height = match viewer.w {
+        0.0 => to_model.transform_vector3(DVec3::Z).y,
+        _ => to_model.translation.y - floor,
+    };
+    let flatten =
+        DAffine3::from_mat3_translation(DMat3::from_cols(DVec3::X, rise, DVec3::Z), (DVec3::Y - rise) * floor);
+    (height > 0.0).then(|| *model_to_eye * flatten)
+}
+
+/// Moves brows towards the eye along their lines of sight, so that they stay in place but lie before the fringe. As
+/// the head turns away they sink back, or the far one would show through the forehead.
+///
+/// `head` takes the head's unit sphere, which faces +Z, to eye space.
+pub(crate) fn before_fringe(head: &DAffine3, perspective: bool) -> DAffine3 {
+    let (forward, radius) = head.matrix3.z_axis.normalize_and_length();
+    let (towards, distance) = if perspective { (-head.translation).normalize_and_length() } else { (DVec3::Z, 0.0) };
+    let lift = 0.3 * radius * ((forward.dot(towards) - 0.55) / 0.25).clamp(0.0, 1.0);
+    match perspective {
+        true => DAffine3::from_scale(DVec3::splat(1.0 - (lift / distance).min(0.2))),
+        false => DAffine3::from_translation(DVec3::Z * lift),
+    }
+}

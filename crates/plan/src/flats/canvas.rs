@@ -1,0 +1,151 @@
+//! A colour texture as the survey sees it, at a size that no view changes; and its flattened copy.
+
+use super::color::{differences, opponent, ramp};
+use super::regions;
+use crate::texture_detail::FEWEST;
+use crate::{MipLevel, Texture, TextureMap};
+use glam::{Vec2, Vec3A, Vec4};
+use inkband_scene::Wrap;
+use rayon::prelude::*;
+
+/// A flattened texture has no more texels than this.
+const MOST_TEXELS: u32 = 1 << 22;
+
+#[derive(Debug)]
+pub struct Canvas {
+    /// Only its sampler and transform are read.
+    map: TextureMap,
+    level: MipLevel,
+    /// The square root of what multiplies the texture.
+    factor: Vec3A,
+    /// Of each cell, with that factor.
+    pub colors: Vec<Vec3A>,
+    /// Whether each cell is drawn; empty if all are.
+    opaque: Vec<bool>,
+    /// Whether each texel is sorted on its own, as those of an eye are.
+    pub is_fine: bool,
+}
+
+#[inline]
+fn unpacked(texel: u32) -> Vec3A {
+    Vec3A::new((texel & 1023) as f32, (texel >> 10 & 1023) as f32, (texel >> 20) as f32) * (1.0 / 1023.0)
+}
+
+fn texels<'a>(map: &'a TextureMap, level: &MipLevel) -> &'a [u32] {
+    &map.texture.texels[level.start as usize..][..(level.width * level.height) as usize]
+}
+
+fn level_within(map: &TextureMap, most: u32) -> MipLevel {
+    let levels = map.levels();
+    *levels.iter().find(|level| level.width * level.height <= most).unwrap_or(&levels[levels.len() - 1])
+}
+
+impl Canvas {
+    /// `size` is that of the image, of which `map` may lack the largest levels.
+    pub fn new(map: &TextureMap, alpha: Option<&TextureMap>, size: [u32; 2], factor: Vec3A, is_fine: bool) -> Self {
+        let most = if u64::from(size[0]) * u64::from(size[1]) > 4 * FEWEST { FEWEST } else { FEWEST / 4 } as u32;
+        let level = level_within(map, most);
+        let colors = texels(map, &level).iter().map(|&texel| opponent(unpacked(texel) * factor)).collect();
+        let alphas = alpha.map_or(&[][..], |alpha| texels(alpha, &level_within(alpha, most)));
+        Self {
+            map: map.clone(),
+            level,
+            factor,
+            colors,
+            opaque: alphas.iter().map(|&alpha| alpha > 600).collect(),
+            is_fine,
+        }
+    }
+
+    pub fn reads_second_uvs(&self) -> bool {
+        self.map.second_uvs
+    }
+
+    /// Texture coordinates in cells, not yet wrapped.
+    #[inline]
+    pub fn place(&self, uv: Vec2) -> Vec2 {
+        self.map.transform.transform_point2(uv) * Vec2::new(self.level.width as f32, self.level.height as f32)
+    }
+
+    #[inline]
+    pub fn cell(&self, place: Vec2) -> usize {
+        let along = |at: f32, size: u32, wrap: Wrap| {
+            let (at, size) = (at as i32 - i32::from(at < 0.0 && at > -1e9), size as i32);
+            match wrap {
+                _ if (0..size).contains(&at) => at,
+                Wrap::Repeat => at.rem_euclid(size),
+                Wrap::Clamp => at.clamp(0, size - 1),
+                Wrap::Mirror => at.rem_euclid(2 * size).min(2 * size - 1 - at.rem_euclid(2 * size)),
+            }
+        };
+        let MipLevel { width, height, .. } = self.level;
+        (along(place.y, height, self.map.wrap[1]) * width as i32 + along(place.x, width, self.map.wrap[0])) as usize
+    }
+
+    #[inline]
+    pub fn is_opaque(&self, cell: usize) -> bool {
+        self.opaque.get(cell) != Some(&false)
+    }
+
+    /// Whether something is painted at a cell. It goes by second differences, which a gradient has none of.
+    #[inline]
+    pub fn is_marked(&self, cell: usize) -> bool {
+        let (width, colors) = (self.level.width as usize, &self.colors);
+        let bend = |step: usize| (colors[cell - step] + colors[cell + step] - 2.0 * colors[cell]).length_squared();
+        let across = if (1..width - 1).contains(&(cell % width)) { bend(1) } else { 0.0 };
+        across + if cell >= width && cell + width < colors.len() { bend(width) } else { 0.0 } > 0.035 * 0.035
+    }
+
+    /// For each cell, the first cell of its region.
+    pub fn regions(&self) -> Vec<u32> {
+        let (width, count) = (self.level.width, self.colors.len() as u32);
+        if self.is_fine {
+            return (0..count).collect();
+        }
+        let across = (1..count).filter(|cell| cell % width > 0).map(|cell| [cell - 1, cell]);
+        let pairs = across.chain((width..count).map(|cell| [cell - width, cell]));
+        regions::merge(&self.colors, pairs, (count as f32 / 4096.0).min(24.0))
+    }
+
+    /// A copy of the texture in which each texel has the paint of its swatch. `swatches` has that of each cell.
+    ///
+    /// With a `strength` the paints are colours, each with whether it is solid: any other is mixed with the texel, and
+    /// keeps its small marks. Without, they are codes.
+    pub fn flattened(&self, map: &TextureMap, swatches: &[u8], paints: &[Vec4], strength: Option<f32>) -> Texture {
+        let (full, MipLevel { width, height, .. }) = (level_within(map, MOST_TEXELS), self.level);
+        let beside = |at: u32, from: u32, to: u32| {
+            let place = (at as f32 + 0.5) * to as f32 / from as f32;
+            [(place - 0.5).max(0.0) as u32, (place + 0.5) as u32].map(|cell| cell.min(to - 1) as usize)
+        };
+        let columns: Vec<[usize; 2]> = (0..full.width).map(|x| beside(x, full.width, width)).collect();
+        let inverse = self.factor.max(Vec3A::splat(1e-3)).recip();
+        let row = |(y, row): (usize, &[u32])| {
+            let rows = beside(y as u32, full.height, height).map(|row| row * width as usize);
+            let texel = |(&texel, columns): (&u32, &[usize; 2])| {
+                let cells = [rows[0] + columns[0], rows[0] + columns[1], rows[1] + columns[0], rows[1] + columns[1]];
+                let first = swatches[cells[0]];
+                if strength.is_none() && cells.iter().all(|&cell| swatches[cell] == first) {
+                    return packed(Vec3A::from_vec4(paints[usize::from(first)]));
+                }
+                let own = unpacked(texel) * self.factor;
+                let color = opponent(own);
+                let apart = |cell: usize| self.colors[cell].distance_squared(color);
+                let nearest = cells.into_iter().reduce(|a, b| if apart(b) < apart(a) { b } else { a }).unwrap_or(0);
+                let paint = paints[usize::from(swatches[nearest])];
+                let Some(strength) = strength else { return packed(Vec3A::from_vec4(paint)) };
+                let (light, hue) = differences(color, opponent(Vec3A::from_vec4(paint)));
+                let mark = ramp(apart(nearest), 0.003, 0.015).max(ramp(light + 2.0 * hue, 0.3, 0.45));
+                packed(own.lerp(Vec3A::from_vec4(paint), paint.w.max(strength) * (1.0 - mark)) * inverse)
+            };
+            row.iter().zip(&columns).map(texel).collect::<Vec<u32>>()
+        };
+        let rows: Vec<Vec<u32>> = texels(map, &full).par_chunks(full.width as usize).enumerate().map(row).collect();
+        Texture::with_mipmaps(rows.concat(), [full.width, full.height], strength.is_some())
+    }
+}
+
+#[inline]
+fn packed(stored: Vec3A) -> u32 {
+    let code = (stored.clamp(Vec3A::ZERO, Vec3A::ONE) * 1023.0 + 0.5).as_ivec3();
+    (code.x | code.y << 10 | code.z << 20) as u32
+}

@@ -1,0 +1,204 @@
+//! Cuts a surface into patches of one colour each.
+//!
+//! A piece of mesh on which nothing is painted, as those that read a palette of gradients are, is one patch. A painted
+//! piece takes the regions of its texture, and one with vertex colours those of its vertices.
+
+use super::canvas::Canvas;
+use super::color::{differences, opponent, root_of_linear};
+use super::regions;
+use super::survey::Surface;
+use crate::Geometry;
+use glam::{Vec2, Vec3, Vec3A, Vec4};
+use inkband_scene::{DisjointSets, position_hash};
+use std::collections::HashMap;
+
+/// A textured surface of more triangles than this is taken to be painted throughout.
+const DENSE: usize = 60_000;
+/// About the most points that are read of a surface's texture, beside one for each triangle.
+const POINTS: f32 = 30_000.0;
+
+/// In place of a vertex's patch: it takes its texture's.
+pub const PAINTED: u32 = u32::MAX;
+
+#[derive(Default)]
+pub struct Patches {
+    /// Each one's colour times its area, and its area.
+    pub sums: Vec<Vec4>,
+    /// The patch of each vertex; empty if all have the first or, without any patch, the texture's.
+    pub of_vertex: Vec<u32>,
+    /// Cells of the texture that are painted on the surface, and the area of each.
+    pub cells: Vec<(u32, f32)>,
+}
+
+/// The barycentrics of points that fill a triangle evenly, by the R2 sequence. The first is its centroid.
+#[inline]
+pub fn point_in_triangle(index: u32) -> Vec3 {
+    let along = |step: u32| (index.wrapping_mul(step).wrapping_add(u32::MAX / 3) >> 8) as f32 / (1 << 24) as f32;
+    let (a, b) = (along(0xc13f_a9a9), along(0x91e1_0da5));
+    if a + b > 1.0 { Vec3::new(a + b - 1.0, 1.0 - a, 1.0 - b) } else { Vec3::new(1.0 - a - b, a, b) }
+}
+
+impl Surface<'_> {
+    /// Each vertex's own colour, as its square root.
+    fn vertex_roots<'a>(&self, geometry: &'a Geometry) -> Option<impl Iterator<Item = Vec3A> + use<'a>> {
+        let offset = self.part.colors?;
+        let root = move |vertex: u32| {
+            root_of_linear(Vec3::from_slice(&geometry.colors[vertex.wrapping_add(offset) as usize]).min(Vec3::ONE))
+        };
+        Some(self.part.vertices(geometry).map(root))
+    }
+
+    /// The square root of the colour that multiplies its texture, taken as one for all its vertices.
+    pub fn factor(&self, geometry: &Geometry) -> Vec3A {
+        let count = self.part.vertices(geometry).len().max(1) as f64;
+        let mean = |roots| (Iterator::map(roots, Vec3A::as_dvec3).sum::<glam::DVec3>() / count).as_vec3a();
+        // In steps, so that surfaces that are nearly alike share a canvas.
+        self.color * self.vertex_roots(geometry).map_or(Vec3A::ONE, |roots| (mean(roots) * 8.0).round() / 8.0)
+    }
+
+    pub fn patches(&self, geometry: &Geometry, canvas: Option<&Canvas>) -> Patches {
+        let texel =
+            |vertex: u32| canvas.map(|canvas| canvas.colors[canvas.cell(canvas.place(self.uv(geometry, vertex)))]);
+        let vertices = self.part.vertices(geometry);
+        let own: Vec<Vec3A> = self.vertex_roots(geometry).into_iter().flatten().collect();
+        let tinted = || own.iter().map(|&root| opponent(root * self.color));
+        match canvas {
+            Some(canvas) if own.is_empty() || spread(vertices.clone().filter_map(texel)) >= spread(tinted()) => {
+                self.by_texture(geometry, canvas)
+            }
+            _ if own.is_empty() => {
+                let area: f32 = self.triangles(geometry).map(|corners| self.area(geometry, corners)).sum();
+                Patches { sums: vec![opponent(self.color).extend(1.0) * area], ..Patches::default() }
+            }
+            _ => {
+                let mean = vertices.clone().filter_map(texel).sum::<Vec3A>() / vertices.len() as f32;
+                let gain = canvas.map_or(self.color, |_| {
+                    self.color * super::color::root(mean) / self.factor(geometry).max(Vec3A::splat(1e-3))
+                });
+                self.by_vertices(geometry, &own.iter().map(|&root| opponent(root * gain)).collect::<Vec<_>>())
+            }
+        }
+    }
+
+    /// Pairs of vertices, counted from the first, that share a triangle or a position.
+    fn neighbours<'a>(&'a self, geometry: &'a Geometry) -> impl Iterator<Item = ([u32; 2], bool)> + 'a {
+        let (vertices, mut seen) = (self.part.vertices(geometry), HashMap::new());
+        let first = vertices.start;
+        let twins = vertices.filter_map(move |vertex| {
+            Some(([seen.insert(position_hash(self.part.at_rest(geometry, vertex)), vertex)?, vertex], true))
+        });
+        let edges = self.triangles(geometry).flat_map(|[a, b, c]| [([a, b], false), ([b, c], false)]);
+        edges.chain(twins).map(move |(pair, are_twins)| (pair.map(|vertex| vertex - first), are_twins))
+    }
+
+    fn by_vertices(&self, geometry: &Geometry, colors: &[Vec3A]) -> Patches {
+        let pairs = self.neighbours(geometry).map(|(pair, _)| pair);
+        let mut of_vertex = regions::merge(colors, pairs, (colors.len() as f32 / 4096.0).min(24.0));
+        let mut sums = vec![Vec4::ZERO; renumber(&mut of_vertex)];
+        let first = self.part.vertices(geometry).start;
+        for corners in self.triangles(geometry) {
+            let area = self.area(geometry, corners) / 3.0;
+            for vertex in corners.map(|vertex| (vertex - first) as usize) {
+                sums[of_vertex[vertex] as usize] += colors[vertex].extend(1.0) * area;
+            }
+        }
+        Patches { sums, of_vertex, cells: Vec::new() }
+    }
+
+    fn by_texture(&self, geometry: &Geometry, canvas: &Canvas) -> Patches {
+        let vertices = self.part.vertices(geometry);
+        let first = vertices.start;
+        let places: Vec<Vec2> = vertices.map(|vertex| canvas.place(self.uv(geometry, vertex))).collect();
+        let (mut sets, is_painted) = (DisjointSets::new(places.len()), self.part.triangles.len() > DENSE || self.moves);
+        for (pair, are_twins) in (!is_painted).then(|| self.neighbours(geometry)).into_iter().flatten() {
+            let color = |end: usize| canvas.colors[canvas.cell(places[pair[end] as usize])];
+            if !are_twins || color(0).distance(color(1)) < 0.04 {
+                sets.join(pair[0], pair[1]);
+            }
+        }
+        let mut of_vertex = if is_painted { vec![0; places.len()] } else { sets.into_roots() };
+        let mut pieces = vec![Piece::default(); renumber(&mut of_vertex)];
+
+        let places_of = |corners: [u32; 3]| corners.map(|vertex| places[(vertex - first) as usize]);
+        let cells_in = |[a, b, c]: [Vec2; 3]| {
+            (0.5 * (b - a).perp_dot(c - a).abs() + 0.25 * (a.distance(b) + a.distance(c))).min(POINTS)
+        };
+        let density =
+            (POINTS / self.triangles(geometry).map(|corners| cells_in(places_of(corners))).sum::<f32>()).min(1.0);
+        let mut points = Vec::new();
+        for corners in self.triangles(geometry).step_by(self.part.triangles.len() / (2 * DENSE) + 1) {
+            let ([a, b, c], piece) = (places_of(corners), of_vertex[(corners[0] - first) as usize]);
+            let count = (cells_in([a, b, c]) * density) as u32 + 1;
+            let area =
+                self.area(geometry, corners) * (self.part.triangles.len() / (2 * DENSE) + 1) as f32 / count as f32;
+            for weights in (0..count).map(point_in_triangle) {
+                let cell = canvas.cell(a * weights.x + b * weights.y + c * weights.z);
+                if canvas.is_opaque(cell) {
+                    pieces[piece as usize].add(canvas, cell, area);
+                    points.push((piece, cell as u32, area));
+                }
+            }
+        }
+        let is_plain: Vec<bool> = pieces.iter().map(|piece| !is_painted && piece.is_plain(canvas.is_fine)).collect();
+        let cells = points
+            .into_iter()
+            .filter(|point| !is_plain[point.0 as usize])
+            .map(|(_, cell, area)| (cell, area))
+            .collect();
+        if !is_plain.contains(&true) {
+            return Patches { cells, ..Patches::default() };
+        }
+        of_vertex.iter_mut().filter(|piece| !is_plain[**piece as usize]).for_each(|piece| *piece = PAINTED);
+        let sums = pieces.iter().zip(is_plain).map(|(piece, is_plain)| piece.sum * f32::from(is_plain)).collect();
+        Patches { sums, of_vertex, cells }
+    }
+}
+
+/// What has been read of one connected piece's texture.
+#[derive(Clone, Default)]
+struct Piece {
+    sum: Vec4,
+    points: u32,
+    marked: u32,
+    /// The first colour, and the most that any other differs from it in lightness and in tinge.
+    first: Option<Vec3A>,
+    range: Vec2,
+}
+
+impl Piece {
+    #[inline]
+    fn add(&mut self, canvas: &Canvas, cell: usize, area: f32) {
+        let color = canvas.colors[cell];
+        self.sum += color.extend(1.0) * area.max(1e-20);
+        (self.points, self.marked) = (self.points + 1, self.marked + u32::from(canvas.is_marked(cell)));
+        self.range = self.range.max(differences(*self.first.get_or_insert(color), color).into());
+    }
+
+    fn is_plain(&self, is_fine: bool) -> bool {
+        let is_even = self.range.cmplt(Vec2::new(0.06, 0.02)).all();
+        let is_graded = self.marked * 500 <= self.points
+            && self.range.cmplt(Vec2::new(if is_fine { 0.2 } else { 0.5 }, 0.16)).all();
+        self.points > 0 && (is_even || is_graded)
+    }
+}
+
+/// Numbers the sets from 0, given the first member of each member's set. Returns how many there are.
+fn renumber(roots: &mut [u32]) -> usize {
+    let mut count = 0;
+    for member in 0..roots.len() {
+        let root = roots[member] as usize;
+        roots[member] = if root == member { count } else { roots[root] };
+        count += u32::from(root == member);
+    }
+    count as usize
+}
+
+/// The variance of some colours, with lightness counting less.
+fn spread(colors: impl Iterator<Item = Vec3A>) -> f32 {
+    let (mut sum, mut squares, mut count) = (glam::DVec3::ZERO, 0.0, 0.0);
+    for color in colors.map(|color| (color * Vec3A::new(0.3, 1.0, 1.0)).as_dvec3()) {
+        (sum, squares, count) = (sum + color, squares + color.length_squared(), count + 1.0);
+    }
+    // In steps, so that two sets of one colour each are equal.
+    ((squares / count - (sum / count).length_squared()) * 1e4).max(0.0).floor() as f32
+}

@@ -1,0 +1,80 @@
+//! Sorts a model's swatches into paper, flat tones and solid black, as an artist would: skin is paper, the lighter a
+//! colour the lighter its tone, what covers much is left lighter still, and colours that touch get different tones.
+
+use super::color::ramp;
+use super::survey::Survey;
+use super::swatches::{Kind, Swatch};
+use glam::Vec3Swizzles;
+use inkband_look::Greys;
+
+/// Which swatches are solid black, given the lightness under which a plain one is.
+pub fn blacks(survey: &Survey, black: f32) -> Vec<bool> {
+    let white = white_point(survey);
+    let is_black = |swatch: &Swatch| {
+        // A deep red is a colour, where an equally dark grey is black.
+        let lightness = swatch.oklab.x + 0.7 * (swatch.oklab.yz().length() - 0.02).max(0.0);
+        let limit = match swatch.kind {
+            // A model that is dark throughout keeps its darker colours apart.
+            Kind::Plain => black * (0.85 + 0.15 * ramp(white, 0.55, 0.75)),
+            Kind::Hair => 1.35 * black,
+            Kind::Eyes | Kind::Brows => 1.45 * black,
+        };
+        lightness < limit && !swatch.is_skin
+    };
+    survey.swatches.iter().map(is_black).collect()
+}
+
+/// The lightness that a tenth of the model's area is above.
+fn white_point(survey: &Survey) -> f32 {
+    let mut lightest: Vec<&Swatch> = survey.swatches.iter().collect();
+    lightest.sort_by(|a, b| b.oklab.x.total_cmp(&a.oklab.x));
+    let mut covered = 0.0;
+    let reached = lightest.into_iter().find(|swatch| {
+        covered += swatch.share;
+        covered >= 0.1
+    });
+    reached.map_or(1.0, |swatch| swatch.oklab.x)
+}
+
+/// Whether a colour is that of fair skin, on a model whose face is not known.
+fn is_like_skin(swatch: &Swatch) -> bool {
+    let [lightness, red, yellow] = swatch.oklab.to_array();
+    lightness > 0.68 && (0.012..0.09).contains(&red) && (0.25 * red..2.6 * red).contains(&yellow) && yellow < 0.1
+}
+
+/// The share of ink of each swatch.
+pub fn tones(survey: &Survey, blacks: &[bool], greys: Greys) -> Vec<f32> {
+    let (swatches, darkest) = (&survey.swatches, greys.levels as f32);
+    let exposure = 0.9 / white_point(survey).clamp(0.55, 0.9);
+    let mut order: Vec<usize> = (0..swatches.len()).filter(|&index| !blacks[index]).collect();
+    order.sort_by(|&a, &b| {
+        swatches[b].is_skin.cmp(&swatches[a].is_skin).then(swatches[b].share.total_cmp(&swatches[a].share))
+    });
+
+    let mut levels: Vec<Option<u32>> = vec![None; swatches.len()];
+    for index in order {
+        let (swatch, contacts) = (&swatches[index], &survey.contacts[index]);
+        let wanted = match swatch.kind {
+            _ if swatch.is_skin || is_like_skin(swatch) || swatch.oklab.x > 0.88 => None,
+            Kind::Eyes => Some(darkest * ramp(swatch.oklab.x, 0.82, 0.55)),
+            Kind::Brows => Some(darkest),
+            Kind::Plain | Kind::Hair => {
+                Some(darkest * ramp(swatch.oklab.x * exposure + 0.25 * swatch.share, 0.78, 0.42))
+            }
+        };
+        let touching = contacts.iter().sum::<f32>().max(1.0);
+        let cost = |level: u32| {
+            let same = (0..swatches.len()).filter(|&other| levels[other] == Some(level) && swatch.kind <= Kind::Hair);
+            let clash = |other: usize| {
+                contacts[other] / touching * ramp(swatch.oklab.distance(swatches[other].oklab), 0.06, 0.16)
+            };
+            (level as f32 - wanted.unwrap_or(0.0)).powi(2) + 1.8 * same.map(clash).sum::<f32>()
+        };
+        let best = (0..=greys.levels).min_by(|&a, &b| cost(a).total_cmp(&cost(b)));
+        levels[index] = wanted.and(best).or(Some(0));
+    }
+    levels
+        .into_iter()
+        .map(|level| level.map_or(1.0, |level| 1.0 - (0..level).fold(1.0, |bare, _| bare * (1.0 - greys.step))))
+        .collect()
+}

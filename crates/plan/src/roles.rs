@@ -1,0 +1,73 @@
+//! How a surface's role changes its shading and its lines.
+
+use crate::dressing::Role;
+use crate::style::linear;
+use crate::{AlphaMode, CASTING, Fade, Halo, Lighting, LineKind, ShadedMaterial};
+use inkband_look::{HeadPart, Style};
+
+/// `has_figure` is whether the scene shows any.
+pub(crate) fn apply(shaded: &mut ShadedMaterial, role: Role, style: &Style, has_figure: bool) {
+    shaded.role = role;
+    if let Some(part) = role.head_part {
+        head(shaded, part, style);
+    }
+    if role.is_crown {
+        (shaded.receives, shaded.normal_map, shaded.specular, shaded.rim) = (false, None, None, None);
+    }
+    if shaded.flats.as_ref().is_some_and(|flats| flats.is_grey) && shaded.cover == AlphaMode::Blend {
+        translucent(shaded);
+    }
+    let Some(depth) = style.depth else { return };
+    let [start, end] = depth.range;
+    shaded.fade = (depth.fade > 0.0).then(|| Fade {
+        color: linear(depth.color),
+        amount: depth.fade,
+        start,
+        gain: 1.0 / (end - start),
+    });
+    let Some(lines) = shaded.lines.as_mut().filter(|lines| lines.pixels.is_none()) else { return };
+    if has_figure && !role.is_figure {
+        lines.pens.iter_mut().flatten().for_each(|pen| pen.width *= depth.scenery);
+    }
+    if let Some(drawn) = lines.drawn.as_mut().filter(|_| role.is_figure && depth.halo > 0.0) {
+        let [red, green, blue] = depth.color.0;
+        drawn.halo = Some(Halo { width: depth.halo, color: i32::from_le_bytes([red, green, blue, 0]) });
+    }
+}
+
+/// A tone is printed or it is not. So what fades out is cut where it is half gone, and glass has no tone of its own.
+fn translucent(shaded: &mut ShadedMaterial) {
+    if shaded.fades && shaded.later_queues == 0 && shaded.color.w > CASTING {
+        shaded.cover = AlphaMode::Mask(CASTING);
+    }
+}
+
+fn head(shaded: &mut ShadedMaterial, part: HeadPart, style: &Style) {
+    use LineKind::{Border, Contour, Intersection, Material, Painted, Silhouette};
+    (shaded.receives, shaded.normal_map, shaded.specular, shaded.rim) = (false, None, None, None);
+    // Each kind of line that is kept, and its share of its width.
+    let kept: &[(LineKind, f32)] = match part {
+        HeadPart::Face => &[(Silhouette, 0.9), (Contour, 0.8), (Painted, 1.0)],
+        HeadPart::Hair => &[(Silhouette, 0.9), (Contour, 0.7), (Border, 0.9), (Intersection, 0.8), (Material, 1.0)],
+        HeadPart::Eyes | HeadPart::Brows => &[(Silhouette, 0.3), (Contour, 0.35), (Border, 0.55)],
+    };
+    if let Some(lines) = &mut shaded.lines {
+        for pen in &mut lines.pens {
+            let share = pen.and_then(|pen| kept.iter().find(|(kind, _)| *kind == pen.kind));
+            let is_soft = lines.pixels.is_none();
+            *pen = pen
+                .zip(share)
+                .map(|(pen, (_, share))| crate::Pen { width: pen.width * if is_soft { *share } else { 1.0 }, ..pen });
+        }
+    }
+    match part {
+        HeadPart::Face => {}
+        HeadPart::Hair => shaded.hair_light = style.faces.map_or(0.0, |faces| faces.highlight),
+        HeadPart::Eyes | HeadPart::Brows => {
+            (shaded.lighting, shaded.casts) = (Lighting::Unlit, false);
+            shaded.lifts_brows = part == HeadPart::Brows && style.faces.is_some_and(|faces| faces.brows);
+            // Only drawn lines can be left off what is light, as blush and the highlights of an eye are.
+            shaded.lines = shaded.lines.take().filter(|lines| lines.drawn.is_some());
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! The flat colour that was clicked: the tone that it got, and buttons that give it another.
+
+use super::part::glob;
+use crate::{Studio, controls};
+use eframe::egui::{Button, Color32, Ui, Vec2, color_picker::show_color};
+use inkband::Tone;
+use inkband_look::{Edit, Table, Value};
+
+/// Shares of ink.
+const TONES: [f32; 6] = [0.0, 0.15, 0.2775, 0.4, 0.6, 1.0];
+
+fn name(ink: f32) -> String {
+    match ink {
+        0.0 => "Paper".into(),
+        1.0 => "Black".into(),
+        _ => format!("{:.0}%", 100.0 * ink),
+    }
+}
+
+impl Studio {
+    pub(super) fn tone_row(&mut self, ui: &mut Ui, tone: &Tone) {
+        let is_own = |over: &Table| {
+            let has = |key: &str, value: Value| over.get(key).is_some_and(|entry| entry.value == value);
+            has("color", Value::Text(tone.color.clone())) && has("material", Value::Globs(vec![glob(&tone.material)]))
+        };
+        let own = self.part_overrides().into_iter().rfind(|&index| is_own(&self.overrides()[index]));
+        let written = own.and_then(|index| self.look.settings().written(&format!("overrides.{index}.flats.tone")));
+        let now = if let Some(&Value::Number(ink)) = written { Some(ink as f32) } else { tone.ink };
+        controls::row(ui, "Colour", |ui| {
+            show_color(ui, Color32::from_hex(&tone.color).unwrap_or_default(), Vec2::splat(14.0));
+            ui.label(format!(
+                "{} is {}",
+                tone.color,
+                now.map_or("drawn in colour".into(), |ink| name(ink).to_lowercase())
+            ));
+        });
+        let mut chosen = None;
+        ui.horizontal_wrapped(|ui| {
+            for ink in TONES {
+                let button = Button::new(name(ink)).selected(now.is_some_and(|now| (now - ink).abs() < 0.005));
+                if ui.add(button).on_hover_text("Gives this colour of this material that tone.").clicked() {
+                    chosen = Some(ink);
+                }
+            }
+        });
+        if let Some(ink) = chosen {
+            let path = format!("overrides.{}", own.unwrap_or(self.overrides().len()));
+            let set = |key: &str, value: Value| Edit::Set(format!("{path}.{key}"), value);
+            let mut edits =
+                vec![set("material", Value::Text(glob(&tone.material))), set("color", Value::Text(tone.color.clone()))];
+            edits.extend((!tone.model.is_empty()).then(|| set("model", Value::Text(glob(&tone.model)))));
+            edits.push(set("flats.tone", Value::Number((f64::from(ink) * 1e4).round() / 1e4)));
+            self.edit_look(&edits);
+        }
+    }
+}
