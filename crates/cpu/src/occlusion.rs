@@ -36,7 +36,17 @@ impl OcclusionMap {
                 });
             },
         );
-        Self { settings, stride, pixels }
+        let mut blurred = pixels.clone();
+        let rows = blurred.par_chunks_mut(stride).enumerate().take(settings.size[1] as usize - margin).skip(margin);
+        rows.for_each(|(y, row)| {
+            let picture = DepthPicture { frame, settings: &settings, depth: &depth, stride };
+            Phase::Occlusion.time(|| {
+                for x in (margin..settings.size[0] as usize - margin).step_by(LANES) {
+                    blur(simd, &picture, pixels.as_flattened(), y * stride + x, &mut row[x..x + LANES]);
+                }
+            });
+        });
+        Self { settings, stride, pixels: blurred }
     }
 
     /// The fraction of light that is occluded at points of the picture, by depth-aware (bilateral) upsampling.
@@ -145,6 +155,31 @@ fn occlude<S: Simd>(simd: S, picture: &DepthPicture, taps: &[[i32; 2]], at: IVec
         sum += rise * (1.0 - offset.dot(offset) * fade).at_least(0.0);
     }
     let (low, high) = here.z.interleave((sum * (6.0 / taps.len() as f32)).saturate());
+    low.store_slice(out[..LANES / 2].as_flattened_mut());
+    high.store_slice(out[LANES / 2..].as_flattened_mut());
+}
+
+/// Averages each pixel with the pairs of neighbours that lie in line with it, so that facets and the kernel's steps do
+/// not fray the edges of bands.
+#[simd]
+fn blur<S: Simd>(simd: S, picture: &DepthPicture, pixels: &[f32], at: usize, out: &mut [[f32; 2]]) {
+    let (depth, own) = F::from_slice(simd, &pixels[2 * at..][..LANES])
+        .deinterleave(F::from_slice(simd, &pixels[2 * at + LANES..][..LANES]));
+    if depth.simd_lt(NOTHING).all_false() {
+        return;
+    }
+    let (steepness, mut sum, mut weights) = (0.25 / picture.pixel(depth), own, splat(simd, 1.0));
+    for [x, y] in Occlusion::BLUR {
+        let (step, mut both) = (y as isize * picture.stride as isize + x as isize, [depth * -2.0, splat(simd, 0.0)]);
+        for at in [at.wrapping_add_signed(step), at.wrapping_add_signed(-step)] {
+            let (depth, occluded) = F::from_slice(simd, &pixels[2 * at..][..LANES])
+                .deinterleave(F::from_slice(simd, &pixels[2 * at + LANES..][..LANES]));
+            both = [both[0] + depth, both[1] + occluded];
+        }
+        let weight = (1.0 - both[0].abs() * steepness).saturate();
+        (sum, weights) = (sum + both[1] * weight, weights + 2.0 * weight);
+    }
+    let (low, high) = depth.interleave(sum / weights);
     low.store_slice(out[..LANES / 2].as_flattened_mut());
     high.store_slice(out[LANES / 2..].as_flattened_mut());
 }

@@ -35,7 +35,8 @@ flags! {
 FADES,
 HAS_FLATS,
 HAS_FORM,
-    }
+IS_BALL,
+}
 }
 
 records! {
@@ -141,6 +142,7 @@ form_to_eye: Mat3,
         rest: u32,
 flats: u32,
 form: u32,
+form_size: f32,
 /// An index into `materials`.
         material: u32,
         /// Draws of one material of the scene share it, whatever overrides they have.
@@ -299,6 +301,7 @@ fn draw_record(frame: &Frame, draw: &Draw, first_placement: u32) -> DrawRecord {
             (DrawFlags::FADES, varies && shaded.fades),
             (DrawFlags::HAS_FLATS, draw.flats.is_some()),
             (DrawFlags::HAS_FORM, draw.form.is_some()),
+            (DrawFlags::IS_BALL, draw.form.is_some_and(|form| form.is_ball)),
         ]),
         raster_passes: passes.map(|pass| 1 << pass as u32).sum(),
         queue: shaded.later_queues.into(),
@@ -309,6 +312,7 @@ fn draw_record(frame: &Frame, draw: &Draw, first_placement: u32) -> DrawRecord {
         rest: draw.rest.unwrap_or(0),
         flats: draw.flats.unwrap_or(0),
         form: draw.form.map_or(0, |form| form.normals),
+        form_size: draw.form.map_or(0.0, |form| form.size),
         form_to_eye: draw.form.map_or(Mat3::ZERO, |form| form.to_eye),
         material: draw.shaded_material,
         material_id: draw.material,

@@ -32,6 +32,7 @@ pub(crate) enum Kernel {
     ClearLayer,
     ClearPages,
     Occlude,
+    BlurOcclusion,
     Candidates,
     Trace,
     Stroke,
@@ -51,7 +52,7 @@ fn declarations() -> String {
         constants![SAMPLE_X = samples(0), SAMPLE_Y = samples(1), OCCLUSION_TAPS = Occlusion::TAPS, LAYERS, SOLID],
         constants![HARD, MOST_TAPER, WIDEST_OUTLINE, ISLAND, OPEN_EDGE = OPEN, NORMAL_STEPS, TO_CONES, TO_OKLAB],
         constants![TOUCHING, FULL_GAP, COPLANAR, HARD_GAP, ROUNDING, THINNEST, OVERSHOOT, SMOOTH_STEP],
-        constants![MOST_STEPS = MOST_STEPS as i32, TOGETHER, NOTHING, SUBPIXELS, GUARD, DARKEST],
+        constants![MOST_STEPS = MOST_STEPS as i32, TOGETHER, NOTHING, SUBPIXELS, GUARD, DARKEST, BUMP_HEIGHT],
         constants![BEHIND = ShadowMapLayout::BEHIND, COARSEST = ShadowMapLayout::COARSEST as f32],
         codes_of("RASTER_", &RasterPass::ALL),
         Target::declaration(),
@@ -81,6 +82,7 @@ impl Kernel {
             Self::ClearLayer => ("clear_layer", &[wgsl!("clear")], none),
             Self::ClearPages => ("clear_pages", &[wgsl!("clear")], none),
             Self::Occlude => ("occlude", SHADING, none),
+            Self::BlurOcclusion => ("blur_occlusion", SHADING, none),
             Self::Candidates => ("candidates", &[wgsl!("visibility" "candidates")], none),
             Self::Trace => {
                 let own = Effects::COLOR_MAPS
@@ -194,7 +196,7 @@ mod tests {
     #[test]
     fn every_kernel_is_valid_with_no_effect_and_with_all() {
         use Kernel::*;
-        let plain = [SizeRaster, SizeLayer, ClearLayer, ClearPages, Occlude, Resolve];
+        let plain = [SizeRaster, SizeLayer, ClearLayer, ClearPages, Occlude, BlurOcclusion, Resolve];
         let lines = [SizeLines, Candidates, Trace, Stroke, FillCapsules];
         for kernel in plain.into_iter().chain(lines).chain(Target::ALL.map(Bin)).chain(Target::ALL.map(Raster)) {
             for effects in [Effects::empty(), Effects::all()] {

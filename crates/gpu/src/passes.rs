@@ -94,6 +94,7 @@ impl<'a> Schedule<'a> {
         if job.effects.contains(Effects::OCCLUSION) {
             schedule.raster(Target::Occlusion, DispatchRecord::first(RasterPass::Occlusion, 0), clusters);
             schedule.steps.push((Kernel::Occlude, opaque, Groups::of_pixels(frame.occlusion_size)));
+            schedule.steps.push((Kernel::BlurOcclusion, opaque, Groups::of_pixels(frame.occlusion_size)));
         }
         for &queue in &job.queues {
             schedule.steps.push((Kernel::SizeLayer, opaque, Groups::ONE));

@@ -136,7 +136,7 @@ impl Layout {
             (used(Effects::SHADOWS, capacity.pages.into()), used(Effects::LINES, capacity.cells.into()));
         let (page_slots, occluded) = ((4 * pages).next_power_of_two(), area(job.frame.occlusion_size));
         let first_occluded = u64::from(job.frame.placements) + pages;
-        let (first_pair, first_cell) = (first_occluded + occluded, used(Effects::BLENDING, 2 * area(size)));
+        let (first_pair, first_cell) = (first_occluded + 2 * occluded, used(Effects::BLENDING, 2 * area(size)));
         let first_page =
             occluded + used(Effects::LINES | Effects::CAPSULES, (1 + used(Effects::TONES, 1)) * area(size));
         let first_capsule = first_cell + 4 * cells;

@@ -1,5 +1,5 @@
-//! Lines and solid black. Within it a line is light, and finer. An eye, a lash or a brow has a line only where it is
-//! dark itself, which keeps it whole at any size and leaves blush and highlights without one.
+//! Lines and solid black. Within it a line is light, and finer. An eye or a lash has a line only where it is dark
+//! itself, which keeps it whole at any size and leaves its highlights without one.
 
 use crate::line::{Line, Point, Site, ramp};
 use crate::reference::Reference;
@@ -25,7 +25,7 @@ fn has_black(material: &ShadedMaterial) -> bool {
 }
 
 fn is_feature(material: &ShadedMaterial) -> bool {
-    matches!(material.role.head_part, Some(HeadPart::Eyes | HeadPart::Brows))
+    material.role.head_part == Some(HeadPart::Eyes)
 }
 
 fn lighten_line(reference: &Reference, painted: &Frame, line: &mut Line) {
@@ -80,7 +80,11 @@ fn lighten_line(reference: &Reference, painted: &Frame, line: &mut Line) {
         let lightness = std::mem::take(&mut point.shift);
         point.is_light = lightness > 0.0;
         if point.is_light {
-            let is_drawn = ramp(lightness, 0.1, 0.9) * f32::from(point.kind != LineKind::Painted);
+            // A small thing would be more line than black.
+            let (_, size) = reference.component([point.site.draw, point.site.triangle], point.depth);
+            let is_drawn = ramp(size, 40.0, 190.0).max(f32::from(material(point.site).lifts_brows))
+                * ramp(lightness, 0.1, 0.9)
+                * f32::from(point.kind != LineKind::Painted);
             point.radius = (point.radius * LIGHT_RADIUS.0).min(LIGHT_RADIUS.1) * is_drawn;
         } else {
             point.strength *= ramp(lightness, 0.0, -0.4);

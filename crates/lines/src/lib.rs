@@ -7,9 +7,11 @@
 mod blacks;
 mod chain;
 mod curves;
+mod face;
 mod find;
 mod halo;
 mod line;
+
 mod reference;
 mod select;
 mod stroke;
@@ -45,6 +47,7 @@ impl Inker {
         Phase::Lines.time(|| {
             lines = chain::bridge_gaps(std::mem::take(&mut lines));
             select::select(&reference, &mut lines);
+            lines.extend(face::marks(&reference));
             blacks::lighten(&reference, &mut lines);
             let mut strokes = halo::strokes(&reference, &mut lines);
             strokes.extend(style::strokes(&reference, &lines));

@@ -98,9 +98,10 @@ mod tables {
     const FLATS: Key = table("flats", &[
         ENABLED,
         key("strength", SHARE, at(1.0), "How far base colours become flat, without their painted shade and noise."),
+        key("smoothing", Number(0.0, 0.2), at(0.022), "On a dense, rigid mesh, bumps smaller than this share of its size leave no shade of their own."),
         key("greys", Flag, No, "Sort the flat colours into paper white, flat tones and solid black."),
         key("levels", Kind::Whole(&[0, 1, 2, 3]), at(2.0), "With `greys`, how many flat tones lie between paper and black."),
-        key("step", Number(0.01, 0.9), at(0.15), "With `greys`, the share of what is still bare that each further tone inks."),
+        key("step", Number(0.01, 0.9), at(0.12), "With `greys`, the share of what is still bare that each further tone inks."),
         key("black", SHARE, at(0.0), "The lightness, in Oklab, under which a colour is solid black. Hair and eyes go black sooner."),
         key("tone", SHARE, Unset, "A tone in place of the colour, as a share of ink: 0 is paper, 1 is solid black."),
         key("light", COLOR, WHITE, "The colour of lines and highlights within solid black."),
@@ -109,7 +110,7 @@ mod tables {
 
     const FACES: Key = table("faces", &[
         ENABLED,
-        key("part", Choice(&["auto", "face", "eyes", "brows", "hair", "none"]), Word("auto"), "What these surfaces are. `auto` finds the parts of a VRM avatar."),
+        key("part", Choice(&["auto", "face", "eyes", "brows", "mouth", "blush", "hair", "none"]), Word("auto"), "What these surfaces are. `auto` finds the parts of a VRM avatar."),
         key("highlight", SHARE, at(0.5), "How light the band of highlight on hair is."),
         key("brows", Flag, Yes, "Whether brows show through a fringe."),
     ], "Draws heads as an artist does: one shadow shape, a bare face, solid lashes and a band of light on the hair.");

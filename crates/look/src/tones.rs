@@ -7,6 +7,8 @@ use crate::{Color, Screen, section::Section};
 pub struct Flats {
     /// From 0, the colours as they are, to 1.
     pub strength: f32,
+    /// The size of the bumps that are not shaded, as a share of their mesh's.
+    pub smoothing: f32,
     /// The tones that take the place of the colours.
     pub greys: Option<Greys>,
     /// The lightness under which a colour is solid black.
@@ -46,8 +48,12 @@ pub struct ColorStyle {
 pub enum HeadPart {
     /// Its skin.
     Face,
-    /// Eyes, lashes, mouth and blush.
+    /// Eyes and lashes.
     Eyes,
+    /// Lips, teeth and tongue.
+    Mouth,
+    /// Marks that lie on the skin.
+    Blush,
     /// Its brows.
     Brows,
     /// All else that it carries.
@@ -88,6 +94,7 @@ pub(crate) fn flats(flats: Section) -> Flats {
     let greys = Greys { levels: flats.number("levels") as u32, step: flats.number("step") };
     Flats {
         strength: flats.number("strength"),
+        smoothing: flats.number("smoothing"),
         greys: flats.flag("greys").then_some(greys),
         black: flats.number("black"),
         tone: flats.optional("tone"),
@@ -101,6 +108,8 @@ pub(crate) fn faces(faces: Section) -> Faces {
         "face" => Some(Some(HeadPart::Face)),
         "eyes" => Some(Some(HeadPart::Eyes)),
         "brows" => Some(Some(HeadPart::Brows)),
+        "mouth" => Some(Some(HeadPart::Mouth)),
+        "blush" => Some(Some(HeadPart::Blush)),
         "hair" => Some(Some(HeadPart::Hair)),
         "none" => Some(None),
         _ => None,

@@ -7,10 +7,10 @@ use crate::forms::{self, Skull};
 use crate::geometry::Submesh;
 use crate::texture::TextureUsage;
 use crate::texture_cache::SkippedLevels;
-use crate::{PreparedScene, figures, head, posing, style};
+use crate::{FaceMarks, Geometry, PreparedScene, figures, head, posing, style};
 use glam::{DAffine3, DVec3};
 use inkband_look::{HeadPart, Look, Style};
-use inkband_scene::{Alpha, BindTarget, Pose};
+use inkband_scene::{Alpha, BindTarget, Material, Pose};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
@@ -36,6 +36,9 @@ pub(crate) struct DressedPart {
     pub form_stream: Option<u32>,
     /// The node that carries its head, and what takes the head's unit sphere to that node's space.
     pub head: Option<(usize, DAffine3)>,
+    pub marks: FaceMarks,
+    /// The size in its mesh of the bumps that it is smoothed of.
+    pub bumps: f32,
 }
 
 #[derive(Debug, Default)]
@@ -47,15 +50,19 @@ pub(crate) struct Dressing {
     pub named: BTreeSet<usize>,
 }
 
-/// A model's submeshes, by their first triangles, with the part of a head that each is.
-type SurveyKey = Vec<(u32, Option<HeadPart>)>;
+/// A model's submeshes, by their first triangles, with their roles.
+type SurveyKey = Vec<(u32, Role)>;
+
+type Normals = Vec<[f32; 4]>;
 
 /// What is kept from look to look.
 #[derive(Debug, Default)]
 pub(crate) struct Wardrobe {
     surveys: HashMap<SurveyKey, Arc<FlatModel>>,
     /// By a submesh's first triangle; `None` if it is no crown.
-    crowns: HashMap<u32, Option<Vec<[f32; 4]>>>,
+    crowns: HashMap<u32, Option<Normals>>,
+    /// Likewise, for the share that was last asked for.
+    smoothed: HashMap<u32, (f32, Option<(Normals, f32)>)>,
     /// How many of the geometry's colours are the model's own. The streams follow them.
     own_colors: Option<usize>,
 }
@@ -133,6 +140,7 @@ impl PreparedScene {
                 let mut worn: Vec<Worn> = instances.iter().flat_map(wear).collect();
                 self.shape_head(&mut worn, &rest, &mut streams);
                 self.shape_crowns(&mut worn, styles, &mut streams);
+                self.smooth(&mut worn, styles, &mut streams);
                 let is_flattened = |style: usize| styles[style].flats.is_some() || !styles[style].colors.is_empty();
                 if for_palette || worn.iter().any(|own| is_flattened(own.style)) {
                     let model = self.survey(&worn, skipped);
@@ -178,10 +186,26 @@ impl PreparedScene {
             let to_carrier = (head::to_model(&self.scene, carrier, rest) * rest.world[carrier]).inverse() * sphere;
             own.dressed.head = Some((carrier, to_carrier)).filter(|_| to_carrier.is_finite());
             let normals = match own.dressed.role.head_part.filter(|_| own.dressed.head.is_some()) {
-                Some(HeadPart::Face) => skull.face(&self.geometry, &(own.part, placed(own))),
+                Some(HeadPart::Face | HeadPart::Blush) => skull.face(&self.geometry, &(own.part, placed(own))),
                 Some(HeadPart::Hair) => skull.hair(&self.geometry, &(own.part, placed(own))),
                 _ => continue,
             };
+            if own.dressed.role.head_part == Some(HeadPart::Face) {
+                let (scene, face) = (&self.scene, (own.part, placed(own)));
+                let binds = rig.body.expressions.get("aa").into_iter().flat_map(|open| &open.binds);
+                let primitive =
+                    scene.nodes[own.node].mesh.map(|mesh| &scene.meshes[mesh].primitives[own.part.primitive]);
+                let morphs = binds
+                    .filter(|bind| rig.first + bind.node == own.node)
+                    .filter_map(|bind| primitive?.morphs.get(bind.morph));
+                let (morphs, first): (Vec<_>, _) = (morphs.collect(), own.part.vertices(&self.geometry).start);
+                let lowered = |vertex: u32| {
+                    let source = own.part.sources.get((vertex - first) as usize);
+                    morphs.iter().filter_map(|morph| morph.positions.get(*source? as usize)).map(|by| -by.y).sum()
+                };
+                let mouth = (!morphs.is_empty()).then(|| skull.mouth(&self.geometry, &face, lowered)).flatten();
+                own.dressed.marks = FaceMarks { nose: skull.nose(&self.geometry, &face), mouth };
+            }
             own.dressed.form_stream = Some(streams.add(own.part.vertices(&self.geometry).start, &normals));
         }
     }
@@ -193,8 +217,30 @@ impl PreparedScene {
             if own.dressed.role == Role::default() && self.scene.nodes[own.node].skin.is_none() {
                 let crown = || forms::is_crown(geometry, part, cut_out).then(|| forms::crown(geometry, part));
                 let normals = self.wardrobe.crowns.entry(part.triangles.start).or_insert_with(crown);
-                own.dressed.form_stream = streams.shared((part.vertices(geometry).start, None), || normals.clone());
+                own.dressed.form_stream = normals.as_ref().and_then(|normals| {
+                    streams.shared((part.vertices(geometry).start, None), || Some(normals.clone()))
+                });
                 own.dressed.role.is_crown = normals.is_some();
+            }
+        }
+    }
+
+    fn smooth(&mut self, worn: &mut [Worn], styles: &[Style], streams: &mut Streams) {
+        for own in worn.iter_mut().filter(|own| own.dressed.form_stream.is_none() && own.part.rest.is_none()) {
+            let (geometry, part, style) = (&self.geometry, own.part, &styles[own.style]);
+            let Some(share) =
+                style.flats.map(|flats| flats.smoothing).filter(|&share| share > 0.0 && style.normal_maps.is_none())
+            else {
+                continue;
+            };
+            let kept = self.wardrobe.smoothed.entry(part.triangles.start).or_default();
+            if kept.0 != share {
+                *kept = (share, forms::smoothed(geometry, part, share));
+            }
+            if let Some((normals, size)) = &kept.1 {
+                own.dressed.form_stream =
+                    streams.shared((part.vertices(geometry).start, None), || Some(normals.clone()));
+                own.dressed.bumps = *size;
             }
         }
     }
@@ -204,7 +250,7 @@ impl PreparedScene {
         worn.iter()
             .filter(|own| !own.part.triangles.is_empty())
             .for_each(|own| placed.entry(own.part.triangles.start).or_insert((own, 0.0)).1 += 1.0);
-        let key: SurveyKey = placed.iter().map(|(&first, (own, _))| (first, own.dressed.role.head_part)).collect();
+        let key: SurveyKey = placed.iter().map(|(&first, (own, _))| (first, own.dressed.role)).collect();
         if let Some(known) = self.wardrobe.surveys.get(&key) {
             return known.clone();
         }
@@ -226,11 +272,24 @@ impl PreparedScene {
             });
             (material, texture, count)
         };
+        let corners = |(own, _): &(&Worn, f32)| {
+            let (to_model, clusters) = (
+                own.to_model,
+                &self.geometry.clusters[own.part.clusters.start as usize..own.part.clusters.end as usize],
+            );
+            clusters
+                .iter()
+                .map(move |cluster| crate::extent::world_box(&to_model, cluster))
+                .flat_map(|(centre, extent)| [centre - extent, centre + extent])
+        };
+        let (low, high) = crate::cluster::bounds(placed.values().flat_map(corners).map(|corner| corner.as_vec3()));
         let surfaces = placed.values().map(|entry| {
             let (own, (material, texture, count)) = (entry.0, surface(entry));
             Surface {
                 part: own.part,
-                head_part: own.dressed.role.head_part,
+                role: own.dressed.role,
+                floor: if own.dressed.role.is_figure { f32::MIN } else { low.y + 0.12 * (high.y - low.y) },
+                is_outline: texture.is_none() && is_outline(&self.geometry, own.part, material),
                 to_model: own.to_model.as_affine3a(),
                 weight: count * if material.alpha == Alpha::Blend { material.color.w.clamp(0.05, 1.0) } else { 1.0 },
                 color: root_of_linear(material.color.truncate().min(glam::Vec3::ONE)),
@@ -250,4 +309,14 @@ fn role(part: &Submesh, style: &Style, is_figure: bool) -> Role {
         is_figure: style.depth.and_then(|depth| depth.figure).unwrap_or(is_figure),
         is_crown: false,
     }
+}
+
+/// Whether a submesh is a dark shell, inside out, by which a model has an outline of its own.
+fn is_outline(geometry: &Geometry, part: &Submesh, material: &Material) -> bool {
+    let volume = |triangle: u32| {
+        let [a, b, c] = geometry.corners(triangle as usize);
+        a.dot(b.cross(c))
+    };
+    material.color.truncate().max_element() < 0.04
+        && (part.one_sided || !material.double_sided && part.triangles.clone().map(volume).sum::<f32>() < 0.0)
 }

@@ -1,8 +1,10 @@
 //! What sets a figure apart from the set: which models are figures, the shadow at their feet, and brows that show
 //! through a fringe.
 
+use crate::camera::BoundingSpheres;
 use crate::{Lamp, LampShape};
 use glam::{DAffine3, DMat3, DVec3, Vec3};
+use inkband_look::{LightSpace, Look};
 use inkband_scene::Scene;
 
 /// The longest contact shadow, as a share of its figure's height.
@@ -20,6 +22,20 @@ pub(crate) fn figures(scene: &Scene) -> Vec<bool> {
     figures
 }
 
+/// How far a contact shadow runs along the floor for each unit of height, given the unit vector towards the light.
+fn run(towards: DVec3) -> DVec3 {
+    (-towards.with_y(0.0) / towards.y.max(0.05)).clamp_length_max(LONGEST_SHADOW)
+}
+
+/// Adds the contact shadows of bounding spheres, so that framing fits them too. `axes` are the camera's.
+pub(crate) fn add_contact_shadows(spheres: &mut BoundingSpheres, look: &Look, axes: &DMat3, floor: f64) {
+    let (key, towards) = (look.lights[0], Vec3::from(look.lights[0].direction).as_dvec3());
+    let run = run(if key.space == LightSpace::Camera { *axes * towards } else { towards });
+    let shadows: Vec<_> =
+        spheres.iter().map(|&(at, radius)| (at.with_y(floor) + run * (at.y - floor), radius)).collect();
+    spheres.extend(shadows);
+}
+
 /// Flattens the world on to a floor, away from the key light, and then takes it to eye space. The light is raised, so
 /// that the shadow stays at the feet. `None` if the floor is seen from below.
 pub(crate) fn onto_floor(
@@ -35,9 +51,9 @@ pub(crate) fn onto_floor(
         LampShape::Near { position, .. } => position - centre,
     };
     let towards = to_model.transform_vector3(towards.as_dvec3()).normalize_or_zero();
-    let run = (-towards.with_y(0.0) / towards.y.max(0.05)).clamp_length_max(LONGEST_SHADOW);
+
     // Not quite flat, so that the matrix has an inverse.
-    let rise = run + DVec3::Y * 1e-4;
+    let rise = run(towards) + DVec3::Y * 1e-4;
     let height = match viewer.w {
         0.0 => to_model.transform_vector3(DVec3::Z).y,
         _ => to_model.translation.y - floor,

@@ -176,6 +176,22 @@ pub struct Form {
     pub normals: u32,
     /// Their normal matrix.
     pub to_eye: Mat3,
+    /// Whether it is a ball of leaves, seen into. A normal then keeps what lies across the line of sight, and takes the
+    /// rest of a unit length towards the eye, so that leaves which lie behind each other are shaded alike.
+    pub is_ball: bool,
+    /// In eye space: a head's radius, or the size of the bumps that a mesh is smoothed of.
+    pub size: f32,
+    /// Where a face has strokes of its own.
+    pub marks: FaceMarks,
+}
+
+/// Vertices of a face.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FaceMarks {
+    /// At the tip of its nose.
+    pub nose: Option<u32>,
+    /// At the ends and in the middle of its lower lip, from end to end.
+    pub mouth: Option<[u32; 3]>,
 }
 
 /// Screen-space ambient occlusion has a small depth buffer of its own, so that it is the same at any size and region.
@@ -194,6 +210,9 @@ pub struct Occlusion {
 impl Occlusion {
     /// How many neighbours a pixel looks at.
     pub const TAPS: usize = 48;
+    /// The result is blurred over these offsets and their opposites: a square of five by five.
+    pub const BLUR: [[i32; 2]; 12] =
+        [[1, 0], [2, 0], [-2, 1], [-1, 1], [0, 1], [1, 1], [2, 1], [-2, 2], [-1, 2], [0, 2], [1, 2], [2, 2]];
 
     /// The sampling kernel, as offsets in the buffer's pixels: a golden-angle spiral that thins outwards.
     pub fn taps(&self) -> [[i32; 2]; Self::TAPS] {

@@ -3,6 +3,7 @@
 use crate::camera::{BoundingSpheres, ViewExtents};
 use crate::extent::{Aabb, Instance, PosedInstances, VisibleSet};
 use crate::eye_space::add_ground_shadows;
+use crate::figures;
 use crate::key_poses::Effort;
 use crate::subject::VastGround;
 use crate::{FramedCamera, PreparedScene, View, posing};
@@ -54,10 +55,15 @@ impl PreparedScene {
 
     /// The view's camera, completed by automatic framing.
     pub(crate) fn frame_camera(&mut self, look: &Look, view: &View, visible: &VisibleSet) -> FramedCamera {
+        let figures = figures::figures(&self.scene);
+        let has_contact =
+            look.contact_shadow.is_some() && visible.instances.iter().all(|own| figures[self.scene.rig_of(own.node)]);
         FramedCamera::new(view, visible, |axes: &DMat3, measure: &dyn Fn(&BoundingSpheres) -> ViewExtents| {
             let measure = |mut spheres: BoundingSpheres| {
                 if look.ground.is_some() {
                     add_ground_shadows(&mut spheres, look, axes, visible);
+                } else if has_contact {
+                    figures::add_contact_shadows(&mut spheres, look, axes, visible.ground());
                 }
                 measure(&spheres)
             };

@@ -17,6 +17,8 @@ struct Surface<'a> {
     positions: Vec<Vec3>,
     /// For each vertex, how much of its weight is the head's.
     carried: Vec<f32>,
+    /// For each vertex, how much of that is held by bones that hang from the head.
+    swaying: Vec<f32>,
     /// For each vertex, how far a blink moves it.
     blink: Vec<f32>,
     /// Whether it has morphs, or an eye bone moves it.
@@ -70,7 +72,13 @@ fn of_rig(scene: &Scene, rig: &Rig, rest: &Pose) -> Option<HeadParts> {
         is_small && is_in_face && (surfaces[piece.surface].is_lively || !any_lively)
     };
     let on_head = |piece: &Piece| {
-        (piece.carried > 0.7).then_some(if is_feature(piece) { HeadPart::Eyes } else { HeadPart::Hair })
+        let at = (piece.centre() - middle) / span;
+        (piece.carried > 0.7).then_some(match is_feature(piece) {
+            false => HeadPart::Hair,
+            true if piece.high.y > middle.y - 0.33 * span => HeadPart::Eyes,
+            true if at.x.abs() < 0.25 && at.y < -0.5 => HeadPart::Mouth,
+            true => HeadPart::Blush,
+        })
     };
     let mut parts: Vec<Option<HeadPart>> = pieces.iter().map(on_head).collect();
     let skin = skin(&surfaces, &pieces, &parts, eyes);
@@ -83,7 +91,8 @@ fn of_rig(scene: &Scene, rig: &Rig, rest: &Pose) -> Option<HeadParts> {
         let own = found.entry(surface.key).or_insert_with(|| vec![None; surface.triangles.len()]);
         for &triangle in &piece.triangles {
             let is_left_out = part == Some(HeadPart::Face) && is_neck(surface, triangle, joint(head), eyes);
-            own[triangle] = part.filter(|_| !is_left_out);
+            let is_fringe = part == Some(HeadPart::Face) && is_fringe(surface, triangle, eyes);
+            own[triangle] = if is_fringe { Some(HeadPart::Hair) } else { part.filter(|_| !is_left_out) };
         }
     }
     (!skin.is_empty()).then_some(found)
@@ -104,6 +113,7 @@ fn surfaces<'a>(scene: &'a Scene, rig: &Rig, head: usize, rest: &Pose) -> Vec<Su
             scene.nodes[node].skin.iter().flat_map(|&skin| &scene.skins[skin].joints).map(|joint| joint.node).collect();
         let (of_head, of_eyes): (Vec<bool>, Vec<bool>) =
             joints.iter().map(|&joint| (is_carried(joint), is_eye(joint))).unzip();
+        let of_strands: Vec<bool> = joints.iter().map(|&joint| joint != head && is_carried(joint)).collect();
         let place = to_model(scene, node, rest) * scene.anchor(node, &rest.world);
         let (place, deformation): (Affine3A, _) = (place.as_affine3a(), scene.deformation(node, rest));
         for (index, primitive) in scene.meshes[mesh].primitives.iter().enumerate() {
@@ -138,6 +148,7 @@ fn surfaces<'a>(scene: &'a Scene, rig: &Rig, head: usize, rest: &Pose) -> Vec<Su
                     .map(|&at| place.transform_point3(at))
                     .collect(),
                 carried,
+                swaying: vertices.clone().map(|vertex| share(&of_strands, vertex)).collect(),
                 blink: vertices.clone().map(blink).collect(),
                 is_lively: !primitive.morphs.is_empty()
                     || is_eye(node)
@@ -197,7 +208,8 @@ fn skin(surfaces: &[Surface], pieces: &[Piece], parts: &[Option<HeadPart>], Eyes
     for x in [-0.33, -0.12, 0.11, 0.34] {
         for y in [-0.4, -0.55, -0.7] {
             let from = middle + Vec3::new(x, y, 0.0) * span;
-            let large = pieces.iter().enumerate().filter(|&(index, _)| parts[index] != Some(HeadPart::Eyes));
+            let large =
+                pieces.iter().enumerate().filter(|&(index, _)| matches!(parts[index], None | Some(HeadPart::Hair)));
             let heights = large.flat_map(|(index, piece)| {
                 let surface = &surfaces[piece.surface];
                 let corners = |&triangle: &usize| {
@@ -242,8 +254,16 @@ fn brows(pieces: &[Piece], parts: &[Option<HeadPart>], Eyes(middle, span): Eyes)
 fn is_neck(surface: &Surface, triangle: usize, neck: Vec3, Eyes(middle, span): Eyes) -> bool {
     let vertices = surface.triangles[triangle].map(|vertex| vertex as usize);
     let [a, b, c] = vertices.map(|vertex| surface.positions[vertex]);
-    let (centre, normal) = ((a + b + c) / 3.0, (b - a).cross(c - a).normalize_or_zero());
-    let is_throat = centre.z - neck.z < 0.55 * (middle.z - neck.z) && (centre.x - neck.x).abs() < 0.5 * span;
+    let centre = (a + b + c) / 3.0;
+    let is_throat =
+        [a, b, c].iter().all(|at| at.z - neck.z < 0.55 * (middle.z - neck.z) && (at.x - neck.x).abs() < 0.5 * span);
     let carried = vertices.iter().map(|&vertex| surface.carried[vertex]).sum::<f32>() / 3.0;
-    carried < 0.2 || centre.y < middle.y - 0.6 * span && (is_throat || normal.y < -0.85)
+    carried < 0.2 || centre.y < middle.y - 0.6 * span && is_throat
+}
+
+/// Whether a triangle that is joined to the face's skin is a lock of hair: it lies above the brows, and sways.
+fn is_fringe(surface: &Surface, triangle: usize, Eyes(middle, span): Eyes) -> bool {
+    let vertices = surface.triangles[triangle].map(|vertex| vertex as usize);
+    vertices.iter().all(|&vertex| surface.positions[vertex].y > middle.y + 0.35 * span)
+        && vertices.iter().any(|&vertex| surface.swaying[vertex] > 0.3)
 }

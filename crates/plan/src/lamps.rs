@@ -1,6 +1,5 @@
 //! Lights in eye space, and the layout of their shadow maps.
 
-use crate::fill_light::DIRECTION;
 use crate::{Optics, ViewProjection};
 use glam::{DAffine3, DVec3, Mat3, Mat4, Vec3, Vec4};
 use inkband_look::{LightKind, LightSpace, Look};
@@ -8,6 +7,9 @@ use inkband_scene::{self as scene, Scene};
 
 /// The most lights that are used; the brightest are kept.
 pub const MOST_LAMPS: usize = 32;
+
+/// Towards the fill light, in eye space.
+const FILL_DIRECTION: Vec3 = Vec3::new(-0.62, 0.55, 0.56);
 
 /// The weights of luma.
 pub const LUMA: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
@@ -171,8 +173,8 @@ pub(crate) fn lamps(look: &Look, model: PosedScene, context: &LampContext) -> (V
     if let Some(shadows) = look.shadows.filter(|shadows| shadows.fill * context.fill > 0.0) {
         let key = sources.iter().map(|source| source.radiance.max_element()).fold(0.0, f32::max);
         // Out of doors, what hides the sun would hide this light too.
-        let indoors = (context.place_indoor_lamp)(DIRECTION);
-        let shape = indoors.map_or(LampShape::Distant(DIRECTION), |position| near(position, None, 1e30, None));
+        let indoors = (context.place_indoor_lamp)(FILL_DIRECTION);
+        let shape = indoors.map_or(LampShape::Distant(FILL_DIRECTION), |position| near(position, None, 1e30, None));
         sources.push(LightSource {
             radiance: Vec3::splat(key * shadows.fill * context.fill),
             shape,

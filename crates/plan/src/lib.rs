@@ -14,7 +14,7 @@ mod dressing;
 mod extent;
 mod eye_space;
 mod figures;
-mod fill_light;
+
 mod flats;
 mod forms;
 mod frame;
@@ -39,6 +39,7 @@ mod shaded_material;
 mod shading;
 mod style;
 mod subject;
+mod surroundings;
 mod texture;
 mod texture_cache;
 mod texture_detail;
@@ -51,7 +52,9 @@ pub use camera::{Camera, FramedCamera, Lens, View};
 pub use cluster::{CLUSTER_TRIANGLES, Cluster};
 pub use components::Component;
 pub use dressing::Role;
-pub use frame::{Capsule, Draw, Form, Frame, Occlusion, Optics, Region, SAMPLE_POSITIONS, Sides, ViewProjection};
+pub use frame::{
+    Capsule, Draw, FaceMarks, Form, Frame, Occlusion, Optics, Region, SAMPLE_POSITIONS, Sides, ViewProjection,
+};
 pub use geometry::{Geometry, ISLAND};
 pub use inkband_look::{Finish, HeadPart};
 pub use lamps::{LUMA, Lamp, LampShape, MOST_LAMPS, ShadowMapLayout};

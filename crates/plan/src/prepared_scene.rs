@@ -10,12 +10,13 @@ use crate::lamps::{self, LampContext};
 use crate::look_images::LookImages;
 use crate::posing::{self, DeformingMesh};
 use crate::resolved_look::{MaterialInputs, ResolvedLook};
+use crate::surroundings::Surroundings;
 use crate::texture_cache::TextureCache;
 use crate::texture_detail::TextureDetail;
 use crate::*;
 use glam::{DAffine3, DMat3, DMat4, DVec3, Vec2, Vec3, Vec4};
 use inkband_look::{LightKind, LightSpace, Look};
-use inkband_scene::{Alpha, Pose, Primitive, Scene};
+use inkband_scene::{Pose, Primitive, Scene};
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -43,8 +44,8 @@ pub struct PreparedScene {
     pub(crate) warnings: BTreeSet<String>,
     pub(crate) visible: Option<VisibleSet>,
     pub(crate) resolved: Option<ResolvedLook>,
-    /// The last view without its turn and pose, its camera, and its need of a fill light.
-    framed: Option<(View, FramedCamera, f32)>,
+    /// The last view without its turn and pose, its camera, and what is round its subject.
+    framed: Option<(View, FramedCamera, Surroundings)>,
 }
 
 fn stamp() -> u64 {
@@ -115,10 +116,11 @@ impl PreparedScene {
         let resolved = self.resolved.take().filter(|resolved| resolved.look == *look);
         let unturned = View { turn: 0.0, pose: 0, ..view.clone() };
         let kept = self.framed.take().filter(|(kept, ..)| resolved.is_some() && *kept == unturned);
-        let (framed, fill) = kept.map(|(_, framed, fill)| (framed, fill)).unwrap_or_else(|| {
-            let framed = self.frame_camera(look, view, &visible);
-            (framed, self.need_of_fill(look, &unturned, &framed, &mut visible))
-        });
+        let (framed, surroundings) =
+            kept.map(|(_, framed, surroundings)| (framed, surroundings)).unwrap_or_else(|| {
+                let framed = self.frame_camera(look, view, &visible);
+                (framed, self.surroundings(look, &unturned, &framed, &mut visible))
+            });
         let pose = view.action.clone().map(|action| (action, view.pose));
         self.set_pose(pose.clone());
         posing::place(&mut visible.instances, &self.shapes, &self.scene, &self.pose.0);
@@ -148,7 +150,7 @@ impl PreparedScene {
             unit,
             centre,
             place_indoor_lamp: &place_indoor_lamp,
-            fill,
+            fill: surroundings.fill,
         };
         let (lamps, warning) = lamps::lamps(look, (&self.scene, &self.pose.0.world, &view.hidden), &context);
         self.warnings.extend(warning);
@@ -177,7 +179,10 @@ impl PreparedScene {
             let shaded_material = resolved.shaded_materials.len() as u32 - 1;
             let shadow =
                 |draw: Draw| Draw { shaded_material, node: u32::MAX, colors: None, flats: None, form: None, ..draw };
-            draws.extend(self.draws(&visible, &resolved, &space, &flatten, true).into_iter().map(shadow));
+            let is_on_floor = |draw: &Draw| !surroundings.on_set.contains(&self.scene.rig_of(draw.node as usize));
+            draws.extend(
+                self.draws(&visible, &resolved, &space, &flatten, true).into_iter().filter(is_on_floor).map(shadow),
+            );
         }
 
         let output = OutputSettings::new(
@@ -189,7 +194,8 @@ impl PreparedScene {
             self.scene.materials.len(),
         );
         let materials = resolved.shaded_materials.clone();
-        (self.visible, self.resolved, self.framed) = (Some(visible), Some(resolved), Some((unturned, framed, fill)));
+        (self.visible, self.resolved, self.framed) =
+            (Some(visible), Some(resolved), Some((unturned, framed, surroundings)));
         Frame {
             size: view.size,
             axis: framed.axis(view.size),
@@ -273,30 +279,6 @@ impl PreparedScene {
         self.geometry_stamp = stamp();
     }
 
-    /// It is measured in the view's first pose and before any turn, so that it is the same in all of its frames.
-    fn need_of_fill(&mut self, look: &Look, unturned: &View, framed: &FramedCamera, visible: &mut VisibleSet) -> f32 {
-        let key = look.lights[0];
-        if look.shadows.is_none_or(|shadows| shadows.fill == 0.0)
-            || (key.kind, key.space) != (LightKind::Directional, LightSpace::World)
-        {
-            return 0.0;
-        }
-        self.set_pose(unturned.action.clone().map(|action| (action, 0)));
-        posing::place(&mut visible.instances, &self.shapes, &self.scene, &self.pose.0);
-        let space = EyeSpace::new(framed, unturned, visible);
-        let parts = visible
-            .instances
-            .iter()
-            .flat_map(|instance| self.shapes[instance.shape].parts.iter().map(move |part| (instance, part)));
-        let opaque = parts.filter(|(_, part)| self.scene.materials[part.material].alpha == Alpha::Opaque);
-        let draws: Vec<Draw> = opaque
-            .map(|(instance, part)| draw(&(space.model_to_eye * instance.to_world), part, Sides::Both, 0, 0))
-            .collect();
-        let sun =
-            space.world_to_eye.transform_vector3(Vec3::from(key.direction).as_dvec3()).normalize_or(DVec3::Z).as_vec3();
-        fill_light::need(&self.geometry, &draws, &space, unturned.size, framed.axis(unturned.size), sun)
-    }
-
     /// With `of_shadow`, only those of figures that cast shadows.
     fn draws(
         &self,
@@ -320,8 +302,17 @@ impl PreparedScene {
             let head = dressed.head.map(|(carrier, sphere)| *world_to_eye * self.pose.0.world[carrier] * sphere);
             let lift = head.filter(|_| shaded.lifts_brows).map(|head| before_fringe(&head, space.optics.perspective));
             let own = draw(&lift.map_or(to_eye, |lift| lift * to_eye), part, sides, shaded_material, node as u32);
-            let to_eye = head.map_or(own.normal_to_eye, |head| (head.matrix3 / head.matrix3.z_axis.length()).as_mat3());
-            let form = dressed.form_stream.filter(|_| to_eye.is_finite()).map(|normals| Form { normals, to_eye });
+            let to_eye = head.unwrap_or(to_eye).matrix3;
+            let to_eye =
+                if dressed.bumps > 0.0 { own.normal_to_eye } else { (to_eye / to_eye.z_axis.length()).as_mat3() };
+            let size = head.map_or(dressed.bumps * own.scale, |head| head.matrix3.z_axis.length() as f32);
+            let form = dressed.form_stream.filter(|_| to_eye.is_finite()).map(|normals| Form {
+                normals,
+                to_eye,
+                is_ball: shaded.role.is_crown,
+                size,
+                marks: dressed.marks,
+            });
             Some(Draw { flats: dressed.flat_stream, form, ..own })
         });
         draws
@@ -341,7 +332,7 @@ fn with_key_light(look: &Look, key_light: Option<DVec3>) -> Cow<'_, Look> {
     look
 }
 
-fn draw(to_eye: &DAffine3, part: &geometry::Submesh, sides: Sides, shaded_material: u32, node: u32) -> Draw {
+pub(crate) fn draw(to_eye: &DAffine3, part: &geometry::Submesh, sides: Sides, shaded_material: u32, node: u32) -> Draw {
     let [x, y, z] = [0, 1, 2].map(|axis| to_eye.matrix3.col(axis));
     let mirrored = to_eye.matrix3.determinant() < 0.0;
     // Cofactors in place of the inverse, which a mesh that is squashed flat does not have.

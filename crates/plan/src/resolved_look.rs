@@ -189,8 +189,9 @@ impl ResolvedLook {
                 let gain = |alpha: f32| if alpha >= NEARLY_OPAQUE { 1.0 / alpha } else { 1.0 };
                 shaded.color.w *= gain(shaded.color.w) * gain(vertex_alpha);
             }
-            // An expression that changes a colour would be lost in a flat one.
-            let is_tinted = material.binds.iter().any(|bind| matches!(bind.target, BindTarget::Color(..)));
+            // An expression that changes a colour would be lost in a flat one, and blush would be a sticker.
+            let is_tinted = source.role.head_part == Some(crate::HeadPart::Blush)
+                || material.binds.iter().any(|bind| matches!(bind.target, BindTarget::Color(..)));
             let is_grey = style.flats.is_some_and(|flats| flats.greys.is_some());
             if let Some((index, layout)) = source.flats.filter(|_| is_grey || !is_tinted) {
                 self.flattenings[index].apply(&mut shaded, layout, style, &shared.screens_of_colors);

@@ -2,7 +2,8 @@
 
 use crate::dressing::Role;
 use crate::style::linear;
-use crate::{AlphaMode, CASTING, Fade, Halo, Lighting, LineKind, ShadedMaterial};
+use crate::{AlphaMode, CASTING, Fade, Halo, Lighting, LineKind, SOLID, ShadedMaterial, ToneClass};
+use glam::Vec3;
 use inkband_look::{HeadPart, Style};
 
 /// `has_figure` is whether the scene shows any.
@@ -14,7 +15,10 @@ pub(crate) fn apply(shaded: &mut ShadedMaterial, role: Role, style: &Style, has_
     if role.is_crown {
         (shaded.receives, shaded.normal_map, shaded.specular, shaded.rim) = (false, None, None, None);
     }
-    if shaded.flats.as_ref().is_some_and(|flats| flats.is_grey) && shaded.cover == AlphaMode::Blend {
+    if shaded.flats.as_ref().is_some_and(|flats| flats.is_grey)
+        && shaded.cover == AlphaMode::Blend
+        && style.flats.is_none_or(|flats| flats.tone.is_none())
+    {
         translucent(shaded);
     }
     let Some(depth) = style.depth else { return };
@@ -35,21 +39,30 @@ pub(crate) fn apply(shaded: &mut ShadedMaterial, role: Role, style: &Style, has_
     }
 }
 
-/// A tone is printed or it is not. So what fades out is cut where it is half gone, and glass has no tone of its own.
+/// A tone is printed or it is not. So what fades out is cut where it is half gone, and glass only pales what
+/// lies behind it.
 fn translucent(shaded: &mut ShadedMaterial) {
     if shaded.fades && shaded.later_queues == 0 && shaded.color.w > CASTING {
         shaded.cover = AlphaMode::Mask(CASTING);
+    } else if !shaded.fades && shaded.role.head_part.is_none() && shaded.color.w < SOLID {
+        shaded.flats.iter_mut().for_each(|flats| {
+            (flats.classes, flats.has_black) = (vec![ToneClass { key: Vec3::ZERO, color: Vec3::ONE }], false)
+        });
+        (shaded.lighting, shaded.screens, shaded.color.w) = (Lighting::Unlit, Vec::new(), shaded.color.w.min(0.3));
     }
 }
 
 fn head(shaded: &mut ShadedMaterial, part: HeadPart, style: &Style) {
     use LineKind::{Border, Contour, Intersection, Material, Painted, Silhouette};
     (shaded.receives, shaded.normal_map, shaded.specular, shaded.rim) = (false, None, None, None);
+    shaded.flats.iter_mut().for_each(|flats| flats.sheen = 0.0);
     // Each kind of line that is kept, and its share of its width.
     let kept: &[(LineKind, f32)] = match part {
-        HeadPart::Face => &[(Silhouette, 0.9), (Contour, 0.8), (Painted, 1.0)],
+        HeadPart::Face => &[(Silhouette, 0.9), (Contour, 0.8), (Intersection, 1.0), (Painted, 1.0)],
         HeadPart::Hair => &[(Silhouette, 0.9), (Contour, 0.7), (Border, 0.9), (Intersection, 0.8), (Material, 1.0)],
-        HeadPart::Eyes | HeadPart::Brows => &[(Silhouette, 0.3), (Contour, 0.35), (Border, 0.55)],
+        HeadPart::Eyes => &[(Silhouette, 0.3), (Contour, 0.35), (Border, 0.55)],
+        HeadPart::Brows | HeadPart::Mouth => &[(Silhouette, 0.4), (Contour, 0.45), (Border, 0.75)],
+        HeadPart::Blush => &[],
     };
     if let Some(lines) = &mut shaded.lines {
         for pen in &mut lines.pens {
@@ -61,12 +74,18 @@ fn head(shaded: &mut ShadedMaterial, part: HeadPart, style: &Style) {
         }
     }
     match part {
-        HeadPart::Face => {}
+        // Lids and lips are often only faint painted lines.
+        HeadPart::Face => shaded
+            .lines
+            .iter_mut()
+            .flat_map(|lines| &mut lines.drawn)
+            .for_each(|drawn| drawn.style.amount = (1.4 * drawn.style.amount).min(1.0)),
+        HeadPart::Blush => shaded.casts = false,
         HeadPart::Hair => shaded.hair_light = style.faces.map_or(0.0, |faces| faces.highlight),
-        HeadPart::Eyes | HeadPart::Brows => {
+        HeadPart::Eyes | HeadPart::Brows | HeadPart::Mouth => {
             (shaded.lighting, shaded.casts) = (Lighting::Unlit, false);
             shaded.lifts_brows = part == HeadPart::Brows && style.faces.is_some_and(|faces| faces.brows);
-            // Only drawn lines can be left off what is light, as blush and the highlights of an eye are.
+            // Only drawn lines can be left off the highlights of an eye.
             shaded.lines = shaded.lines.take().filter(|lines| lines.drawn.is_some());
         }
     }

@@ -182,6 +182,23 @@ fn band<S: Simd>(material: &ShadedMaterial, x: F<S>, width: F<S>) -> V3<S> {
     d * (Vec3::ONE - material.shading.shadow) + material.shading.shadow
 }
 
+/// D in a pixel that a shadow's edge crosses: the bands on its two sides, mixed by their areas. Of the lamps that
+/// partly reach it, `gives` is what they add to x, and `withholds` what more they would.
+#[simd]
+fn across_shadow<S: Simd>(
+    _: S,
+    material: &ShadedMaterial,
+    x: F<S>,
+    [gives, withholds]: [F<S>; 2],
+    width: F<S>,
+    occluded: F<S>,
+) -> V3<S> {
+    let (dark, light) = ((x - gives).at_least(0.0), x + withholds);
+    let (dark, light) = (dark - occluded * (dark + SHADE_OCCLUSION), light - occluded * (light + SHADE_OCCLUSION));
+    let dark = band(material, dark.at_least(0.0), width.only(dark.simd_gt(1e-6)));
+    dark.mix(band(material, light.at_least(0.0), width), gives / (gives + withholds).at_least(1e-12))
+}
+
 /// The mean of a ramp over the pixel, from its prefix sums.
 #[simd]
 fn ramp<S: Simd>(simd: S, sums: &[[f32; 4]], x: F<S>, width: F<S>) -> V3<S> {
@@ -226,7 +243,11 @@ pub fn sunlight<S: Simd>(
     let (x, penumbra) = (lambert * visible, 2.0 * visible.at_most(1.0 - visible) * lambert);
     let width = (slope * visible + penumbra).only(facing) * shader.filter;
     let tone = facing.select(x, n_dot_l.at) - occluded * (x + SHADE_OCCLUSION);
-    let (d, mut gloss) = (band(material, tone.at_least(0.0), width), V3::grey(zero));
+    let (mut d, mut gloss) = (band(material, tone.at_least(0.0), width), V3::grey(zero));
+    if penumbra.simd_gt(0.0).any_true() {
+        d = across_shadow(simd, material, x, [x, lambert - x], slope * shader.filter, occluded)
+            .or(penumbra.simd_gt(0.0), d);
+    }
     if let Some(specular) = &material.specular
         && let Some((specular_term, width)) = specular_term(specular, surface, towards, n_dot_l.at)
     {
@@ -260,6 +281,7 @@ pub fn light<S: Simd>(
     let (frame, material, filter, zero) = (shader.frame, shader.material, shader.filter, splat(simd, 0.0));
     let (mut x, mut penumbra, mut unshadowed) = (Dual::constant(zero), zero, zero);
     let (mut radiance, mut each, mut glosses) = (V3::grey(zero), V3::grey(zero), V3::grey(zero));
+    let mut partly = [zero; 2];
     let (mut key, mut toon) = (Dual::constant(zero), zero);
     let shift = if material.shift_map.is_some() { shift(simd, &shader.projected, hit, material) } else { None };
     for (index, lamp) in frame.lamps.iter().enumerate() {
@@ -276,6 +298,10 @@ pub fn light<S: Simd>(
         // At a shadow's edge the pixel spans everything from dark to lit, which widens the filter.
         let spread = 2.0 * visible.at_most(1.0 - visible) * open;
 
+        let own = [
+            (strength * lamp.weight).only(spread.simd_gt(0.0)),
+            ((open - strength) * lamp.weight).only(spread.simd_gt(0.0)),
+        ];
         let (weight, share) = (lamp.weight, V3::grey(strength) * lamp.radiance);
         if material.combine == Combine::Brightest {
             let wins = (strength * weight).simd_gt(x.at);
@@ -283,10 +309,12 @@ pub fn light<S: Simd>(
             x = Dual { at: wins.select(at, x.at), dx: wins.select(dx, x.dx), dy: wins.select(dy, x.dy) };
             (penumbra, radiance) = (wins.select(spread * weight, penumbra), share.or(wins, radiance));
             unshadowed = unshadowed.at_least(open * weight);
+            partly = [wins.select(own[0], partly[0]), wins.select(own[1], partly[1])];
         } else {
             x = Dual { at: x.at + strength * weight, dx: x.dx + dx * weight, dy: x.dy + dy * weight };
             (penumbra, radiance, unshadowed) =
                 (penumbra + spread * weight, radiance + share, unshadowed + open * weight);
+            partly = [partly[0] + own[0], partly[1] + own[1]];
         }
         if let &Bands::Toon { threshold, softness, .. } = &material.bands {
             let shifted = if let Some(shift) = shift { n_dot_l.combined(shift, [1.0, 1.0, 0.0]) } else { n_dot_l };
@@ -310,7 +338,9 @@ pub fn light<S: Simd>(
     let tone = lit.select(x.at, key.at.at_most(0.0)) - occluded * (x.at + SHADE_OCCLUSION);
     let d = match material.bands {
         Bands::Toon { .. } => V3::grey(toon * (1.0 - occluded)),
-        _ => band(material, tone.at_least(0.0), width),
+        _ if penumbra.simd_gt(0.0).all_false() => band(material, tone.at_least(0.0), width),
+        _ => across_shadow(simd, material, x.at, partly, x.width() * filter, occluded)
+            .or(penumbra.simd_gt(0.0), band_of_one(simd, material, tone.at_least(0.0), width)),
     };
     let summed = material.combine == Combine::Each && !matches!(material.bands, Bands::Toon { .. });
     let turned_away = !lit & key.at.simd_le(0.0);

@@ -48,9 +48,9 @@ pub fn add<S: Simd>(
 /// Above 0 within the band: a ring round the head, of spindles that run from the crown as strands do.
 #[inline(always)]
 fn strands<S: Simd>(normal: V3<S>, shift: F<S>, strength: F<S>) -> F<S> {
-    let round = normal.x / (normal.x.abs() + normal.z.abs() + 1e-6) * 13.0;
+    let round = normal.x / (normal.x.abs() + normal.z.abs() + 1e-6) * 19.0;
     let (strand, across) = (round.floor(), (2.0 * round.wrapped() - 1.0).abs());
     let length = (strand * (strand * 0.37 + 0.618) + 0.3).wrapped();
-    let height = normal.y * normal.inverse_length() + shift - 0.5 - 0.05 * ((round * 0.17).wrapped() - 0.5).abs();
-    ((0.035 + 0.11 * length * length) * (1.0 - across) + 0.022) * strength - 0.012 - height.abs()
+    let height = normal.y * normal.inverse_length() + shift - 0.56 - 0.05 * ((round * 0.17).wrapped() - 0.5).abs();
+    ((0.06 + 0.12 * length * length) * (1.0 - across) + 0.012) * strength - 0.014 - height.abs()
 }

@@ -7,6 +7,7 @@ use crate::shade::surface::SurfacePoint;
 use crate::simd::*;
 use glam::Mat3;
 use inkband_plan::ShadowMapLayout;
+use inkband_plan::tolerances::BUMP_HEIGHT;
 
 /// Where sixteen points lie in a lamp's shadow map.
 #[derive(Clone, Copy)]
@@ -24,8 +25,10 @@ pub struct ShadowLookup<S: Simd> {
     pub nearness: F<S>,
     /// The receiver plane bias: how the triangle's own nearness changes from one texel to the next.
     pub slope: [F<S>; 2],
-    /// The contrast that narrows the filter's edge, a texel and a half wide, to about a pixel. At least 1.5.
+    /// The contrast that narrows the filter's edge, a texel and a half wide, to about a pixel.
     pub sharpness: F<S>,
+    /// Those on walls and floors, where the filter is six texels wide.
+    pub broad: M<S>,
 }
 
 /// Along one axis: the page, the first of the four texels about a point within it, and how far past the second it lies.
@@ -33,7 +36,7 @@ pub struct ShadowLookup<S: Simd> {
 fn paged<S: Simd>(texels: F<S>) -> (I<S>, F<S>, F<S>) {
     const STEP: f32 = PAGE_STEP as f32;
     let first = (texels - 1.5).floor();
-    let page = (first * (1.0 / STEP) + 0.5 / STEP).floor();
+    let page = (first * (1.0 / STEP) - 0.5 / STEP).floor();
     (page.int(), first - page * STEP, texels - 1.5 - first)
 }
 
@@ -50,6 +53,7 @@ impl<S: Simd> ShadowLookup<S> {
             nearness: zero,
             slope: [zero; 2],
             sharpness: zero,
+            broad: wanted,
         }
     }
 
@@ -86,11 +90,18 @@ impl<S: Simd> ShadowLookup<S> {
             position = position + lift.transformed(&Mat3::from_mat4(draw.to_eye)) * (surface.side * needed);
         }
 
+        // Bumps that are not shaded must not shadow one another either.
+        if let Some(form) = &draw.form {
+            position = position
+                + surface.normal.at
+                    * ((1.5 - surface.normal.at.dot(towards) * 2.0).saturate() * (BUMP_HEIGHT * form.size));
+        }
+
         // A large face seen edge-on would ask for a new page at every pixel.
         let (one_edge, other_edge) = (hit.corners[1] - hit.corners[0], hit.corners[2] - hit.corners[0]);
         let edge = one_edge.dot(one_edge).at_least(other_edge.dot(other_edge)).sqrt() * draw.scale;
         let stretched = surface.pixel * 0.2 / face.dot(surface.view).abs().at_least(1e-3);
-        // Walls and floors show every wobble of a shadow's edge, so they get texels half as large.
+        // Walls and floors show every wobble of a shadow's edge, so they get texels half as large, and a wider filter.
         let broad = edge.simd_gt(surface.pixel * 300.0);
         let footprint =
             broad.select(surface.pixel * 0.5, surface.pixel).at_least(stretched.at_most(edge * (1.0 / 32.0)));
@@ -104,7 +115,9 @@ impl<S: Simd> ShadowLookup<S> {
         let level = ((texels * std::f32::consts::SQRT_2).at_least(0.0).bitcast::<I<S>>() >> 23u32) - 127;
         let level = level.max(grid.finest).min(ShadowMapLayout::COARSEST);
         let size: F<S> = ((level + 127) << 23u32).bitcast();
-        let offset = texel * size * (grazing * 1.9 + 1.1) + 2e-6;
+        // A flat face is its own plane, so it needs little, and its shadows stay closed where things stand on it.
+        let curved = ((1.0 - face.dot(surface.smooth)) * 400.0).saturate();
+        let offset = texel * size * (grazing * 1.9 + curved * 0.8 + 0.3) + 2e-6;
         let mut at = (position + surface.smooth * offset - grid.origin).transformed(&grid.rotation);
         let mut face = face.transformed(&grid.rotation);
 
@@ -130,7 +143,7 @@ impl<S: Simd> ShadowLookup<S> {
         const FAR: f32 = 2e6;
         let (x, y) = ((at.x * inverse).at_least(-FAR).at_most(FAR), (-at.y * inverse).at_least(-FAR).at_most(FAR));
         let ((page_x, left, across), (page_y, top, down)) = (paged(x), paged(y));
-        let sharpness = broad.select(splat(simd, 1.5), splat(simd, 1.8));
+        let sharpness = broad.select((texel * size * 3.2 / surface.pixel).at_least(1.4).at_most(2.5), splat(simd, 1.8));
         *self = Self {
             wanted,
             map,
@@ -139,6 +152,7 @@ impl<S: Simd> ShadowLookup<S> {
             shares: [across, down],
             nearness: nearness * 1.000_002,
             slope: [-face.x * rate, face.y * rate],
+            broad,
             sharpness,
         };
     }

@@ -17,8 +17,8 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-/// Pages overlap by three texels, so that a filter of four by four never needs two.
-const PAGE_STEP: i32 = TILE_SIZE as i32 - 3;
+/// Pages overlap by five texels, so that a filter of six by six never needs two.
+const PAGE_STEP: i32 = TILE_SIZE as i32 - 5;
 
 /// A page of a shadow map: nearness to the lamp, row by row.
 pub type ShadowMapPage = Box<[f32; TILE_SIZE * TILE_SIZE]>;
@@ -218,20 +218,50 @@ impl<S: Simd> ShadowLookup<S> {
     fn lit(&self, page: &ShadowMapPage, here: M<S>) -> F<S> {
         let (simd, [upper, lower]) = (self.shares[1].simd, gather_fours(&page[TILE_SIZE..], self.first, TILE_SIZE));
         let (upper, lower) = (self.row(upper, 1.0), self.row(lower, 2.0));
-        // The outer rows weigh a sixth at most, which sharpening takes away where the inner ones all agree.
+        // The outer rows weigh a sixth at most, which sharpening takes away where the inner ones all agree. In the wide
+        // filter that holds only for the ring round these four.
         let any = upper[0] | upper[1] | upper[2] | upper[3] | lower[0] | lower[1] | lower[2] | lower[3];
         let all = upper[0] & upper[1] & upper[2] & upper[3] & lower[0] & lower[1] & lower[2] & lower[3];
+        if ((any & !all | self.broad) & here).all_false() {
+            return splat(simd, 1.0).only(!any);
+        }
+        let [top, bottom] = gather_fours(&page[..], self.first, 3 * TILE_SIZE);
+        let rows @ [top, .., bottom] = [self.row(top, 0.0), upper, lower, self.row(bottom, 3.0)];
+        let any = any | top[0] | top[1] | top[2] | top[3] | bottom[0] | bottom[1] | bottom[2] | bottom[3];
+        let all = all & top[0] & top[1] & top[2] & top[3] & bottom[0] & bottom[1] & bottom[2] & bottom[3];
         if (any & !all & here).all_false() {
             return splat(simd, 1.0).only(!any);
         }
         let (columns, mut lit) = (spline(self.shares[0]), splat(simd, 1.0));
-        let [top, bottom] = gather_fours(&page[..], self.first, 3 * TILE_SIZE);
-        let rows = [self.row(top, 0.0), upper, lower, self.row(bottom, 3.0)];
         for ([a, b, c, d], weight) in rows.into_iter().zip(spline(self.shares[1])) {
             lit -= (columns[0].only(a) + columns[1].only(b) + columns[2].only(c) + columns[3].only(d)) * weight;
         }
-        lit
+        if (self.broad & here).any_true() {
+            lit = self.broad.select(widely_lit(simd, self, page), lit);
+        }
+        // As if the lane were alone, since its neighbours change with the region.
+        any.select(lit, splat(simd, 1.0)).only(!all)
     }
+}
+
+/// The lit fraction by the spline, blurred over three texels. That evens out the stairs along a straight edge.
+#[simd]
+fn widely_lit<S: Simd>(simd: S, lookup: &ShadowLookup<S>, page: &ShadowMapPage) -> F<S> {
+    let [by_x, by_y] = lookup.slope;
+    let mut weights = [[splat(simd, 0.0); 6]; 2];
+    for (weights, share) in weights.iter_mut().zip(lookup.shares) {
+        let [a, b, c, d] = spline(share);
+        *weights = [a, a + b, a + b + c, b + c + d, c + d, d];
+    }
+    let (mut hidden, corner) = (splat(simd, 0.0), lookup.first - (TILE_SIZE as i32 + 1));
+    for (row, &weight) in weights[1].iter().enumerate() {
+        let [[a, b, c, d], [.., e, f]] = gather_fours(&page[row * TILE_SIZE..], corner, 2);
+        let first = lookup.nearness - by_x * (lookup.shares[0] + 2.0) + by_y * (row as f32 - 2.0 - lookup.shares[1]);
+        for (column, caster) in [a, b, c, d, e, f].into_iter().enumerate() {
+            hidden += (weights[0][column] * weight).only(caster.simd_gt(first + by_x * column as f32));
+        }
+    }
+    1.0 - hidden * (1.0 / 9.0)
 }
 
 #[cfg(test)]

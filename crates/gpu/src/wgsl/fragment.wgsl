@@ -41,7 +41,11 @@ fn fragment_at(hit: Hit, at: vec2f) -> Fragment {
     let normal = DualVector(n, (raw[1] - n * dot(raw[1], n)) * scale, (raw[2] - n * dot(raw[2], n)) * scale);
     var fragment = Fragment(position, normal, n, to_viewer(position), pixel, side);
     if TONES && draw_has(hit.draw, HAS_FORM) {
-        let form = draws[hit.draw].form_to_eye * look_stream(hit, draws[hit.draw].form).value;
+        var form = draws[hit.draw].form_to_eye * look_stream(hit, draws[hit.draw].form).value;
+        if draw_has(hit.draw, IS_BALL) {
+            let across = form[0] - fragment.view * dot(form[0], fragment.view);
+            form[0] = across + fragment.view * sqrt(max(1.0 - dot(across, across), 0.04));
+        }
         let way = unit(form[0]);
         let inverse = inverse_length(form[0]);
         fragment.normal = DualVector(way, (form[1] - way * dot(form[1], way)) * inverse, (form[2] - way * dot(form[2], way)) * inverse);

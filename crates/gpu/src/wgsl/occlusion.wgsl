@@ -4,6 +4,10 @@ fn occlusion_index(at: vec2i) -> u32 {
     return u32(at.y) * frame.occlusion_size.x + u32(at.x);
 }
 
+fn unblurred_index(at: vec2i) -> u32 {
+    return frame.piece.first_occluded + frame.occlusion_size.x * frame.occlusion_size.y + occlusion_index(at);
+}
+
 // A pixel of the small picture, in eye space but for the signs of y and z.
 fn small_point(at: vec2i) -> vec3f {
     let nearness = bitcast<f32>(maxima[occlusion_index(at)]);
@@ -43,7 +47,26 @@ fn occlude(@builtin(global_invocation_id) thread: vec3u) {
         }
         result = vec2f(here.z, saturate(sum * (6.0 / f32(OCCLUSION_TAPS))));
     }
-    lists[frame.piece.first_occluded + occlusion_index(at)] = bitcast<vec2u>(result);
+    lists[unblurred_index(at)] = bitcast<vec2u>(result);
+}
+
+// Averages each pixel with the pairs of neighbours that lie in line with it, so that facets and the kernel's steps do
+// not fray the edges of bands.
+@compute @workgroup_size(8, 8)
+fn blur_occlusion(@builtin(global_invocation_id) thread: vec3u) {
+    let at = vec2i(thread.xy);
+    if any(thread.xy >= frame.occlusion_size) {
+        return;
+    }
+    let own = bitcast<vec2f>(lists[unblurred_index(at)]);
+    var sums = vec2f(own.y, 1.0);
+    // The first half of a square of five by five.
+    for (var tap = 0; tap < 12 && own.x < NOTHING; tap++) {
+        let step = vec2i(tap % 5 - 2, tap / 5 - 2);
+        let both = bitcast<vec2f>(lists[unblurred_index(at + step)]) + bitcast<vec2f>(lists[unblurred_index(at - step)]);
+        sums += vec2f(both.y, 2.0) * saturate(1.0 - abs(both.x - 2.0 * own.x) * 0.25 * frame.occlusion_scale / pixel_at(own.x));
+    }
+    lists[frame.piece.first_occluded + occlusion_index(at)] = bitcast<vec2u>(vec2f(own.x, sums.x / sums.y));
 }
 
 // The share of light that is lost at a point of the picture. Pixels at another depth count for little.

@@ -85,6 +85,7 @@ fn shaded(drawn: DrawnTriangle, at: vec2f, centre: vec2f) -> Shaded {
     let normal = fragment.normal;
     var surface = surface_at(normal[0], normal[1], normal[2], fragment.view, vec2f(), vec2f(frame.size));
     surface.pixel = centre;
+    surface.sharp_shadows = 1.0;
     let material = &materials[hit.material];
     let ground = material.base.lighting == LIGHTING_GROUND;
     var lighting = full_lighting();

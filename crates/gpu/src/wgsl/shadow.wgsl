@@ -11,6 +11,8 @@ struct Lookup {
     slope: vec2f,
     // What brings the filter's edge, a texel and a half wide, down to about a pixel.
     sharpness: f32,
+    // Whether it is on a wall or a floor, where the filter is six texels wide.
+    broad: bool,
 }
 
 // Facets cut the corners of the smooth surface that their normals describe, and would shadow one another along
@@ -32,13 +34,15 @@ fn locate(lamp: LampSource, hit: Hit, fragment: Fragment, towards: vec3f) -> Loo
     var face = unit(draws[hit.draw].normal_to_eye * unit(face_of(hit.corners))) * fragment.side;
     let cosine = dot(fragment.unbent, towards);
     let grazing = 1.0 - saturate(cosine * 4.0 - 0.2);
-    let position = fragment.position + lift_of(hit, fragment.side) * (1.0 - saturate(cosine * 2.5 - 1.0));
+    var position = fragment.position + lift_of(hit, fragment.side) * (1.0 - saturate(cosine * 2.5 - 1.0));
+    // Bumps that are not shaded must not shadow one another either.
+    position += fragment.normal[0] * (saturate(1.5 - dot(fragment.normal[0], towards) * 2.0) * BUMP_HEIGHT * draws[hit.draw].form_size);
 
     // A large face seen edge-on would ask for a new page at every pixel.
     let stretched = fragment.pixel * 0.2 / max(abs(dot(face, fragment.view)), 1e-3);
     let longer = max(distance(hit.corners[1], hit.corners[0]), distance(hit.corners[2], hit.corners[0]));
     let side = longer * draws[hit.draw].scale;
-    // Walls and floors show every wobble of a shadow's edge, so they get texels half as large.
+    // Walls and floors show every wobble of a shadow's edge, so they get texels half as large, and a wider filter.
     let broad = side > fragment.pixel * 300.0;
     let footprint = max(fragment.pixel * select(1.0, 0.5, broad), min(stretched, side / 32.0));
     var texel = lamp.texel;
@@ -47,7 +51,9 @@ fn locate(lamp: LampSource, hit: Hit, fragment: Fragment, towards: vec3f) -> Loo
     }
     let level = i32(clamp(floor(log2(footprint / texel) + 0.5), lamp.finest, COARSEST));
     let size = power_of_two(level);
-    let offset = texel * size * (1.1 + 1.9 * grazing) + 2e-6;
+    // A flat face is its own plane, so it needs little, and its shadows stay closed where things stand on it.
+    let curved = saturate((1.0 - dot(face, fragment.unbent)) * 400.0);
+    let offset = texel * size * (0.3 + 0.8 * curved + 1.9 * grazing) + 2e-6;
     var at = lamp.rotation * (position + fragment.unbent * offset - lamp.origin);
     face = lamp.rotation * face;
 
@@ -71,7 +77,8 @@ fn locate(lamp: LampSource, hit: Hit, fragment: Fragment, towards: vec3f) -> Loo
         rate = nearness * step / max(-dot(face, at) * nearness, 0.12);
     }
     let texels = clamp(vec2f(at.x, -at.y) * inverse, vec2f(-2e6), vec2f(2e6));
-    return Lookup(view, level, texels, nearness * 1.000002, vec2f(-face.x, face.y) * rate, select(1.8, 1.5, broad));
+    let sharpness = select(1.8, clamp(texel * size * 3.2 / fragment.pixel, 1.4, 2.5), broad);
+    return Lookup(view, level, texels, nearness * 1.000002, vec2f(-face.x, face.y) * rate, sharpness, broad);
 }
 
 // The weights of a cubic B-spline, whose half-way contour runs smoothly through a staircase of texels.
@@ -82,11 +89,21 @@ fn spline(t: f32) -> vec4f {
     return vec4f(first, 2.0 / 3.0 - t * t + 3.0 * last, 2.0 / 3.0 - s * s + 3.0 * first, last);
 }
 
+// Those of six texels: the spline, or for a broad face the spline blurred over three. That evens out the stairs along
+// a straight edge.
+fn filter_weights(t: f32, broad: bool) -> mat2x3f {
+    let w = spline(t);
+    if broad {
+        return mat2x3f(vec3f(w.x, w.x + w.y, w.x + w.y + w.z) / 3.0, vec3f(w.y + w.z + w.w, w.z + w.w, w.w) / 3.0);
+    }
+    return mat2x3f(vec3f(0.0, w.xy), vec3f(w.zw, 0.0));
+}
+
 // How much of the pixel a lamp reaches. The first dispatch only asks for the page: since both run the same
 // code, the second looks at no other.
 fn visibility(lookup: Lookup) -> f32 {
     let corner = floor(lookup.at - 1.5);
-    let page = Page(lookup.view, lookup.level, vec2i(floor((corner + 0.5) / f32(PAGE_STEP))));
+    let page = Page(lookup.view, lookup.level, vec2i(floor((corner - 0.5) / f32(PAGE_STEP))));
     if dispatch.second == 0u {
         want_page(page);
         return 1.0;
@@ -95,18 +112,22 @@ fn visibility(lookup: Lookup) -> f32 {
     if index == NO_PAGE {
         return 1.0;
     }
-    let within = clamp(vec2i(corner) - page.place * PAGE_STEP, vec2i(0), vec2i(PAGE_STEP - 1));
+    let within = clamp(vec2i(corner) - 1 - page.place * PAGE_STEP, vec2i(0), vec2i(PAGE_STEP - 1));
     var at = frame.piece.first_page + u32((i32(index) * PAGE_SIDE + within.y) * PAGE_SIDE + within.x);
     let shares = lookup.at - 1.5 - corner;
-    let columns = spline(shares.x);
-    let rows = spline(shares.y);
+    let columns = filter_weights(shares.x, lookup.broad);
+    var rows = filter_weights(shares.y, lookup.broad);
     // Each texel is held against the triangle's own plane there, so a slanted face does not shadow itself.
-    var plane = lookup.nearness - dot(lookup.slope, shares + 1.0) + lookup.slope.x * vec4f(0.0, 1.0, 2.0, 3.0);
+    let first = lookup.nearness - dot(lookup.slope, shares + 2.0);
     var hidden = 0.0;
-    for (var row = 0; row < 4; row++) {
-        let casters = bitcast<vec4f>(vec4u(maxima[at], maxima[at + 1u], maxima[at + 2u], maxima[at + 3u]));
-        hidden += dot(vec4f(casters > plane), columns) * rows[row];
-        plane += lookup.slope.y;
+    for (var row = 0; row < 6; row++) {
+        let weight = rows[row / 3][row % 3];
+        if weight > 0.0 {
+            let plane = first + lookup.slope.y * f32(row) + lookup.slope.x * vec3f(0.0, 1.0, 2.0);
+            let left = bitcast<vec3f>(vec3u(maxima[at], maxima[at + 1u], maxima[at + 2u])) > plane;
+            let right = bitcast<vec3f>(vec3u(maxima[at + 3u], maxima[at + 4u], maxima[at + 5u])) > plane + 3.0 * lookup.slope.x;
+            hidden += (dot(vec3f(left), columns[0]) + dot(vec3f(right), columns[1])) * weight;
+        }
         at += u32(PAGE_SIDE);
     }
     return saturate((0.5 - hidden) * select(1e6, lookup.sharpness, FOUR_SAMPLES) + 0.5);

@@ -2,12 +2,12 @@
 
 // Above 0 within the band: a ring round the head, of spindles that run from the crown as strands do.
 fn strands(normal: vec3f, shift: f32, strength: f32) -> f32 {
-    let around = normal.x / (abs(normal.x) + abs(normal.z) + 1e-6) * 13.0;
+    let around = normal.x / (abs(normal.x) + abs(normal.z) + 1e-6) * 19.0;
     let strand = floor(around);
     let across = abs(2.0 * fract(around) - 1.0);
     let reach = fract(strand * (strand * 0.37 + 0.618) + 0.3);
-    let height = unit(normal).y + shift - 0.5 - 0.05 * abs(fract(around * 0.17) - 0.5);
-    return ((0.035 + 0.11 * reach * reach) * (1.0 - across) + 0.022) * strength - 0.012 - abs(height);
+    let height = unit(normal).y + shift - 0.56 - 0.05 * abs(fract(around * 0.17) - 0.5);
+    return ((0.06 + 0.12 * reach * reach) * (1.0 - across) + 0.012) * strength - 0.014 - abs(height);
 }
 
 // Lays a colour over a lit one. Screens leave it bare.

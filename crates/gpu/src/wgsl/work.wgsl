@@ -14,8 +14,8 @@ const LAYER_FOUND = 9u;
 // For each view, a bit for each of its levels that has a page.
 const LEVEL_MASKS = 14u;
 
-// Pages overlap by three texels, so that a filter of four by four never needs two.
-const PAGE_STEP = PAGE_SIDE - 3;
+// Pages overlap by five texels, so that a filter of six by six never needs two.
+const PAGE_STEP = PAGE_SIDE - 5;
 const LOWEST_LEVEL = -8;
 const NO_PAGE = 0xffffffffu;
 

@@ -140,7 +140,8 @@ impl Canvas {
             row.iter().zip(&columns).map(texel).collect::<Vec<u32>>()
         };
         let rows: Vec<Vec<u32>> = texels(map, &full).par_chunks(full.width as usize).enumerate().map(row).collect();
-        Texture::with_mipmaps(rows.concat(), [full.width, full.height], strength.is_some())
+        let texels = if strength.is_none() { softened(rows.concat(), full.width as usize) } else { rows.concat() };
+        Texture::with_mipmaps(texels, [full.width, full.height], strength.is_some())
     }
 }
 
@@ -148,4 +149,16 @@ impl Canvas {
 fn packed(stored: Vec3A) -> u32 {
     let code = (stored.clamp(Vec3A::ZERO, Vec3A::ONE) * 1023.0 + 0.5).as_ivec3();
     (code.x | code.y << 10 | code.z << 20) as u32
+}
+
+/// Blurs codes by the kernel 1, 2, 1 each way, so that the edges between them are curves and not stairs.
+fn softened(mut texels: Vec<u32>, width: usize) -> Vec<u32> {
+    const LOWEST_BITS: u32 = 1 | 1 << 10 | 1 << 20;
+    let mean = |a: u32, b: u32| (a & b) + (((a ^ b) & !LOWEST_BITS) >> 1);
+    for step in [1, width] {
+        let sharp = texels.clone();
+        let (after, blurred) = (sharp.get(2 * step..).unwrap_or_default(), texels.get_mut(step..).unwrap_or_default());
+        blurred.iter_mut().zip(sharp.iter().zip(after)).for_each(|(own, (&a, &b))| *own = mean(*own, mean(a, b)));
+    }
+    texels
 }

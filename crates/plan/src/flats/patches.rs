@@ -17,6 +17,9 @@ const DENSE: usize = 60_000;
 /// About the most points that are read of a surface's texture, beside one for each triangle.
 const POINTS: f32 = 30_000.0;
 
+/// As the square root of linear light.
+const DARKEST_FLOOR: f32 = 0.3;
+
 /// In place of a vertex's patch: it takes its texture's.
 pub const PAINTED: u32 = u32::MAX;
 
@@ -26,8 +29,13 @@ pub struct Patches {
     pub sums: Vec<Vec4>,
     /// The patch of each vertex; empty if all have the first or, without any patch, the texture's.
     pub of_vertex: Vec<u32>,
-    /// Cells of the texture that are painted on the surface, and the area of each.
-    pub cells: Vec<(u32, f32)>,
+    /// Cells of the texture that are painted on the surface, the area of each, and whether that is floor.
+    pub cells: Vec<(u32, f32, bool)>,
+}
+
+/// A patch's sum, given how much of its area is floor. A floor is never black, since shadows have to show on it.
+pub fn off_black(sum: Vec4, floor: f32) -> Vec4 {
+    if floor > 0.3 * sum.w { sum.with_x(sum.x.max(DARKEST_FLOOR * sum.w)) } else { sum }
 }
 
 /// The barycentrics of points that fill a triangle evenly, by the R2 sequence. The first is its centroid.
@@ -68,7 +76,11 @@ impl Surface<'_> {
             }
             _ if own.is_empty() => {
                 let area: f32 = self.triangles(geometry).map(|corners| self.area(geometry, corners)).sum();
-                Patches { sums: vec![opponent(self.color).extend(1.0) * area], ..Patches::default() }
+                let floor = self
+                    .triangles(geometry)
+                    .filter(|&corners| self.color.max_element() < DARKEST_FLOOR && self.is_floor(geometry, corners));
+                let floor = floor.map(|corners| self.area(geometry, corners)).sum();
+                Patches { sums: vec![off_black(opponent(self.color).extend(1.0) * area, floor)], ..Patches::default() }
             }
             _ => {
                 let mean = vertices.clone().filter_map(texel).sum::<Vec3A>() / vertices.len() as f32;
@@ -131,25 +143,27 @@ impl Surface<'_> {
             let count = (cells_in([a, b, c]) * density) as u32 + 1;
             let area =
                 self.area(geometry, corners) * (self.part.triangles.len() / (2 * DENSE) + 1) as f32 / count as f32;
+            let is_floor = self.is_floor(geometry, corners);
             for weights in (0..count).map(point_in_triangle) {
                 let cell = canvas.cell(a * weights.x + b * weights.y + c * weights.z);
                 if canvas.is_opaque(cell) {
                     pieces[piece as usize].add(canvas, cell, area);
-                    points.push((piece, cell as u32, area));
+                    pieces[piece as usize].floor += area * f32::from(is_floor);
+                    points.push((piece, (cell as u32, area, is_floor)));
                 }
             }
         }
         let is_plain: Vec<bool> = pieces.iter().map(|piece| !is_painted && piece.is_plain(canvas.is_fine)).collect();
-        let cells = points
-            .into_iter()
-            .filter(|point| !is_plain[point.0 as usize])
-            .map(|(_, cell, area)| (cell, area))
-            .collect();
+        let cells = points.into_iter().filter(|point| !is_plain[point.0 as usize]).map(|(_, cell)| cell).collect();
         if !is_plain.contains(&true) {
             return Patches { cells, ..Patches::default() };
         }
         of_vertex.iter_mut().filter(|piece| !is_plain[**piece as usize]).for_each(|piece| *piece = PAINTED);
-        let sums = pieces.iter().zip(is_plain).map(|(piece, is_plain)| piece.sum * f32::from(is_plain)).collect();
+        let sums = pieces
+            .iter()
+            .zip(is_plain)
+            .map(|(piece, is_plain)| off_black(piece.sum, piece.floor) * f32::from(is_plain))
+            .collect();
         Patches { sums, of_vertex, cells }
     }
 }
@@ -158,6 +172,7 @@ impl Surface<'_> {
 #[derive(Clone, Default)]
 struct Piece {
     sum: Vec4,
+    floor: f32,
     points: u32,
     marked: u32,
     /// The first colour, and the most that any other differs from it in lightness and in tinge.

@@ -17,8 +17,11 @@ pub fn blacks(survey: &Survey, black: f32) -> Vec<bool> {
             // A model that is dark throughout keeps its darker colours apart.
             Kind::Plain => black * (0.85 + 0.15 * ramp(white, 0.55, 0.75)),
             Kind::Hair => 1.35 * black,
-            Kind::Eyes | Kind::Brows => 1.45 * black,
+            Kind::Leaves => 0.0,
+            Kind::Eyes => 1.45 * black,
+            Kind::Strokes => 1.95 * black,
         };
+
         lightness < limit && !swatch.is_skin
     };
     survey.swatches.iter().map(is_black).collect()
@@ -42,10 +45,16 @@ fn is_like_skin(swatch: &Swatch) -> bool {
     lightness > 0.68 && (0.012..0.09).contains(&red) && (0.25 * red..2.6 * red).contains(&yellow) && yellow < 0.1
 }
 
+/// Whether a swatch is another, or a far smaller patch of nearly its colour, as lips and cheeks are of skin.
+fn is_shade_of(swatch: &Swatch, other: &Swatch) -> bool {
+    let apart = swatch.oklab - other.oklab;
+    apart == glam::Vec3::ZERO || 8.0 * swatch.share < other.share && apart.x.abs() < 0.2 && apart.yz().length() < 0.04
+}
+
 /// The share of ink of each swatch.
 pub fn tones(survey: &Survey, blacks: &[bool], greys: Greys) -> Vec<f32> {
     let (swatches, darkest) = (&survey.swatches, greys.levels as f32);
-    let exposure = 0.9 / white_point(survey).clamp(0.55, 0.9);
+    let exposure = (0.9 / white_point(survey).clamp(0.55, 0.9)).sqrt();
     let mut order: Vec<usize> = (0..swatches.len()).filter(|&index| !blacks[index]).collect();
     order.sort_by(|&a, &b| {
         swatches[b].is_skin.cmp(&swatches[a].is_skin).then(swatches[b].share.total_cmp(&swatches[a].share))
@@ -55,20 +64,37 @@ pub fn tones(survey: &Survey, blacks: &[bool], greys: Greys) -> Vec<f32> {
     for index in order {
         let (swatch, contacts) = (&swatches[index], &survey.contacts[index]);
         let wanted = match swatch.kind {
-            _ if swatch.is_skin || is_like_skin(swatch) || swatch.oklab.x > 0.88 => None,
-            Kind::Eyes => Some(darkest * ramp(swatch.oklab.x, 0.82, 0.55)),
-            Kind::Brows => Some(darkest),
-            Kind::Plain | Kind::Hair => {
-                Some(darkest * ramp(swatch.oklab.x * exposure + 0.25 * swatch.share, 0.78, 0.42))
+            _ if swatch.is_skin
+                || swatches.iter().any(|skin| is_like_skin(skin) && is_shade_of(swatch, skin))
+                || swatch.oklab.x > 0.88 =>
+            {
+                None
             }
+            Kind::Eyes => Some(darkest * ramp(swatch.oklab.x, 0.88, 0.58)),
+            Kind::Strokes => Some(darkest),
+            Kind::Leaves => Some(1.0),
+            Kind::Plain | Kind::Hair => Some(
+                darkest
+                    * ramp(swatch.oklab.x * exposure - 0.6 * swatch.oklab.yz().length(), 0.72, 0.3)
+                        .min(1.0 - 0.6 * swatch.share),
+            ),
         };
         let touching = contacts.iter().sum::<f32>().max(1.0);
         let cost = |level: u32| {
-            let same = (0..swatches.len()).filter(|&other| levels[other] == Some(level) && swatch.kind <= Kind::Hair);
-            let clash = |other: usize| {
-                contacts[other] / touching * ramp(swatch.oklab.distance(swatches[other].oklab), 0.06, 0.16)
+            let sorted = (0..swatches.len())
+                .filter(|_| swatch.kind <= Kind::Hair)
+                .filter_map(|other| Some((other, levels[other]?)));
+            let clash = |(other, own): (usize, u32)| {
+                let (apart, darker) =
+                    (swatch.oklab.distance(swatches[other].oklab), swatches[other].oklab.x - swatch.oklab.x);
+                let is_inverted = darker * (level as f32 - own as f32) < -0.05;
+                match own == level {
+                    true => 1.8 * contacts[other] / touching * ramp(apart, 0.06, 0.16) * ramp(swatch.share, 0.4, 0.15),
+                    // Two shades of one colour are one tone, and the darker of two colours is never the lighter tone.
+                    false => 2.0 * ramp(apart, 0.08, 0.04) + 4.0 * f32::from(is_inverted) * contacts[other] / touching,
+                }
             };
-            (level as f32 - wanted.unwrap_or(0.0)).powi(2) + 1.8 * same.map(clash).sum::<f32>()
+            (level as f32 - wanted.unwrap_or(0.0)).powi(2) + sorted.map(clash).sum::<f32>()
         };
         let best = (0..=greys.levels).min_by(|&a, &b| cost(a).total_cmp(&cost(b)));
         levels[index] = wanted.and(best).or(Some(0));

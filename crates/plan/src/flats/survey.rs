@@ -2,10 +2,10 @@
 //! changes the result, so no tone can jump.
 
 use super::canvas::Canvas;
-use super::patches::{PAINTED, Patches, point_in_triangle};
+use super::patches::{PAINTED, Patches, off_black, point_in_triangle};
 use super::swatches::{self, Kind, Swatch};
 use crate::geometry::Submesh;
-use crate::{Geometry, TextureMap};
+use crate::{Geometry, Role, TextureMap};
 use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec4};
 use inkband_look::HeadPart;
 use rayon::prelude::*;
@@ -19,7 +19,11 @@ const CONTACT_CELLS: f32 = 40.0;
 /// A submesh, placed once in its model.
 pub struct Surface<'a> {
     pub part: &'a Submesh,
-    pub head_part: Option<HeadPart>,
+    pub role: Role,
+    /// What faces up and lies under this height in the model is a floor.
+    pub floor: f32,
+    /// Whether it is a shell that gives the model an outline. That is black, and counts for nothing.
+    pub is_outline: bool,
     pub to_model: Affine3A,
     /// How much it counts: more if it is placed many times, and less if it is translucent.
     pub weight: f32,
@@ -32,6 +36,10 @@ pub struct Surface<'a> {
 }
 
 impl Surface<'_> {
+    fn kind(&self) -> Kind {
+        if self.is_outline { Kind::Strokes } else { Kind::of(self.role) }
+    }
+
     pub(super) fn triangles<'a>(&self, geometry: &'a Geometry) -> impl Iterator<Item = [u32; 3]> + use<'a> {
         let all = &geometry.triangles[self.part.triangles.start as usize..self.part.triangles.end as usize];
         all.iter().map(|&[a, b, c, _]| [a, b, c])
@@ -41,7 +49,12 @@ impl Surface<'_> {
     pub(super) fn area(&self, geometry: &Geometry, corners: [u32; 3]) -> f32 {
         let [a, b, c] = corners.map(|vertex| self.part.at_rest(geometry, vertex));
         let [first, second] = [b - a, c - a].map(|side| self.to_model.transform_vector3a(side.into()));
-        first.cross(second).length() * self.weight
+        first.cross(second).length() * self.weight * if self.is_outline { 1e-3 } else { 1.0 }
+    }
+
+    pub(super) fn is_floor(&self, geometry: &Geometry, corners: [u32; 3]) -> bool {
+        let [a, b, c] = corners.map(|vertex| self.to_model.transform_point3(self.part.at_rest(geometry, vertex)));
+        a.y <= self.floor && (b - a).cross(c - a).normalize_or_zero().y > 0.95
     }
 
     #[inline]
@@ -95,7 +108,7 @@ impl Survey {
         let of_surfaces = surfaces
             .iter()
             .zip(&patches)
-            .flat_map(|(surface, patches)| patches.sums.iter().map(|&sum| (Kind::of(surface.head_part), sum)));
+            .flat_map(|(surface, patches)| patches.sums.iter().map(|&sum| (surface.kind(), sum)));
         let of_canvases =
             canvases.iter().zip(&regions).flat_map(|((_, kind), regions)| regions.sums.iter().map(|&sum| (*kind, sum)));
         let mut swatches = swatches::gather(of_surfaces.chain(of_canvases));
@@ -118,13 +131,15 @@ impl Survey {
         }
         let total: f32 = parts.values().flat_map(|part| part.shares.values()).sum();
         parts.values_mut().flat_map(|part| part.shares.values_mut()).for_each(|share| *share /= total);
-        for surface in surfaces.iter().filter(|surface| surface.head_part == Some(HeadPart::Face)) {
+        for surface in surfaces.iter().filter(|surface| surface.role.head_part == Some(HeadPart::Face)) {
             let shares = &parts[&surface.part.triangles.start].shares;
-            let skin = shares.iter().max_by(|a, b| a.1.total_cmp(b.1));
-            skin.into_iter().for_each(|(&swatch, _)| swatches[usize::from(swatch)].is_skin = true);
+            let mut on_face: Vec<usize> = shares.keys().map(|&swatch| swatch.into()).collect();
+            on_face.sort_by(|&a, &b| shares[&(b as u8)].total_cmp(&shares[&(a as u8)]));
+            swatches::unite_skin(&mut swatches, &on_face);
         }
         let mut survey = Self { swatches, contacts: Vec::new(), parts, canvases };
-        survey.contacts = survey.find_contacts(geometry, surfaces, total);
+        let points = survey.points(geometry, surfaces, total);
+        survey.contacts = contacts(&points, survey.swatches.len());
         survey
     }
 
@@ -141,37 +156,49 @@ impl Survey {
         Some(cells[canvas.cell(canvas.place(a * weights.x + b * weights.y + c * weights.z))])
     }
 
-    /// Counts the cells of a grid that each two swatches share.
-    fn find_contacts(&self, geometry: &Geometry, surfaces: &[Surface], area: f32) -> Vec<Vec<f32>> {
-        let (count, mut points) = (self.swatches.len(), Vec::new());
-        for surface in surfaces.iter().filter(|_| count > 1) {
+    /// Points that are spread evenly over surfaces of that area.
+    fn points(&self, geometry: &Geometry, surfaces: &[Surface], area: f32) -> Vec<SurfacePoint> {
+        let mut points = Vec::new();
+        for surface in surfaces.iter().filter(|_| self.swatches.len() > 1) {
             let mut due = 0.5;
             for corners in surface.triangles(geometry) {
                 due += surface.area(geometry, corners) / area * CONTACT_POINTS;
                 let here = due.min(CONTACT_POINTS) as u32;
                 due -= here as f32;
                 for weights in (0..here).map(point_in_triangle) {
-                    let [a, b, c] = corners.map(|vertex| surface.part.at_rest(geometry, vertex));
-                    let at = surface.to_model.transform_point3(a * weights.x + b * weights.y + c * weights.z);
-                    points.extend(self.swatch_at(geometry, surface.part, corners, weights).map(|swatch| (at, swatch)));
+                    let [a, b, c] =
+                        corners.map(|vertex| surface.to_model.transform_point3(surface.part.at_rest(geometry, vertex)));
+                    let at = a * weights.x + b * weights.y + c * weights.z;
+                    let swatch = self.swatch_at(geometry, surface.part, corners, weights);
+                    points.extend(swatch.map(|swatch| SurfacePoint { at, swatch }));
                 }
             }
         }
-        let (low, high) = crate::cluster::bounds(points.iter().map(|point| point.0));
-        let (scale, mut cells) = (CONTACT_CELLS / (high - low).max_element(), HashMap::<[i32; 3], u64>::new());
-        for (at, swatch) in points {
-            *cells.entry(((at - low) * scale).as_ivec3().to_array()).or_default() |= 1 << swatch;
-        }
-        let mut contacts = vec![vec![0.0; count]; count];
-        for bits in cells.into_values().filter(|bits| bits.count_ones() > 1) {
-            let present = || (0..count).filter(move |swatch| bits >> swatch & 1 == 1);
-            present()
-                .flat_map(|a| present().map(move |b| (a, b)))
-                .filter(|(a, b)| a != b)
-                .for_each(|(a, b)| contacts[a][b] += 1.0);
-        }
-        contacts
+        points
     }
+}
+
+struct SurfacePoint {
+    at: Vec3,
+    swatch: u8,
+}
+
+/// Counts the cells of a grid that each two of so many swatches share.
+fn contacts(points: &[SurfacePoint], count: usize) -> Vec<Vec<f32>> {
+    let (low, high) = crate::cluster::bounds(points.iter().map(|point| point.at));
+    let (scale, mut cells) = (CONTACT_CELLS / (high - low).max_element(), HashMap::<[i32; 3], u64>::new());
+    for point in points {
+        *cells.entry(((point.at - low) * scale).as_ivec3().to_array()).or_default() |= 1 << point.swatch;
+    }
+    let mut contacts = vec![vec![0.0; count]; count];
+    for bits in cells.into_values().filter(|bits| bits.count_ones() > 1) {
+        let present = || (0..count).filter(move |swatch| bits >> swatch & 1 == 1);
+        present()
+            .flat_map(|a| present().map(move |b| (a, b)))
+            .filter(|(a, b)| a != b)
+            .for_each(|(a, b)| contacts[a][b] += 1.0);
+    }
+    contacts
 }
 
 /// One canvas for each texture, factor and kind of swatch, and the index of each surface's.
@@ -179,7 +206,7 @@ fn canvases(geometry: &Geometry, surfaces: &[Surface]) -> (Vec<(Canvas, Kind)>, 
     let (mut wanted, mut known) = (Vec::new(), HashMap::new());
     let mut index_of = |surface: &Surface| {
         let ((map, size, alpha), factor) = (surface.texture.clone()?, surface.factor(geometry));
-        let kind = Kind::of(surface.head_part);
+        let kind = surface.kind();
         let numbers = [factor.to_array().as_slice(), &map.transform.to_cols_array()].concat();
         let bits: Vec<u32> = numbers.into_iter().map(f32::to_bits).collect();
         let key = (
@@ -218,9 +245,14 @@ impl Regions {
             return Self::default();
         }
         let (firsts, mut sums) = (canvas.regions(), vec![Vec4::ZERO; canvas.colors.len()]);
-        for &(cell, area) in cells {
+        let mut floors = BTreeMap::<u32, f32>::new();
+        for &(cell, area, is_floor) in cells {
+            if is_floor {
+                *floors.entry(firsts[cell as usize]).or_default() += area;
+            }
             sums[firsts[cell as usize] as usize] += canvas.colors[cell as usize].extend(1.0) * area;
         }
+        floors.into_iter().for_each(|(first, floor)| sums[first as usize] = off_black(sums[first as usize], floor));
         Self { firsts, sums }
     }
 
@@ -250,10 +282,10 @@ fn part_survey(
     canvas: Option<usize>,
     cells: &[u8],
 ) -> PartSurvey {
-    let of_patch = |sum: &Vec4| swatches::nearest(swatches, Kind::of(surface.head_part), Vec3A::from_vec4(sum / sum.w));
+    let of_patch = |sum: &Vec4| swatches::nearest(swatches, surface.kind(), Vec3A::from_vec4(sum / sum.w));
     let of_patch: Vec<u8> = patches.sums.iter().map(of_patch).collect();
     let (mut shares, painted) =
-        (BTreeMap::new(), patches.cells.iter().map(|&(cell, area)| (cells[cell as usize], area)));
+        (BTreeMap::new(), patches.cells.iter().map(|&(cell, area, _)| (cells[cell as usize], area)));
     for (swatch, area) in of_patch
         .iter()
         .zip(&patches.sums)

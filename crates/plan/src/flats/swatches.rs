@@ -1,29 +1,33 @@
 //! Gathers a model's patches into a few flat colours. The largest lead, and each takes in what is near it.
 
 use super::color::{differences, oklab, root};
+use crate::Role;
 use glam::{Vec3, Vec3A, Vec4};
 use inkband_look::HeadPart;
 use std::collections::BTreeMap;
 
 /// The most swatches of each kind. Together they fit the bits of a `u64`.
-const MOST: [usize; 4] = [40, 8, 14, 2];
+const MOST: [usize; 5] = [35, 8, 5, 12, 4];
 
 /// Patches of different kinds are sorted apart, and into different tones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     Plain,
     Hair,
+    Leaves,
     Eyes,
-    Brows,
+    /// Brows, the mouth and outline shells, which are drawn as strokes.
+    Strokes,
 }
 
 impl Kind {
-    pub fn of(part: Option<HeadPart>) -> Self {
-        match part {
+    pub fn of(role: Role) -> Self {
+        match role.head_part {
+            _ if role.is_crown => Self::Leaves,
             None | Some(HeadPart::Face) => Self::Plain,
             Some(HeadPart::Hair) => Self::Hair,
-            Some(HeadPart::Eyes) => Self::Eyes,
-            Some(HeadPart::Brows) => Self::Brows,
+            Some(HeadPart::Eyes | HeadPart::Blush) => Self::Eyes,
+            Some(HeadPart::Brows | HeadPart::Mouth) => Self::Strokes,
         }
     }
 
@@ -33,9 +37,10 @@ impl Kind {
         let reach = match self {
             Self::Plain => 0.05 + 0.13 * a.x.min(b.x),
             Self::Hair => 0.22,
-            Self::Eyes | Self::Brows => 0.09,
+            Self::Leaves => 0.5,
+            Self::Eyes | Self::Strokes => 0.09,
         };
-        (light / reach).powi(2) + (hue / if self == Self::Hair { 0.07 } else { 0.036 }).powi(2)
+        (light / reach).powi(2) + (hue / if matches!(self, Self::Hair | Self::Leaves) { 0.07 } else { 0.036 }).powi(2)
     }
 }
 
@@ -96,4 +101,16 @@ pub fn nearest(swatches: &[Swatch], kind: Kind, color: Vec3A) -> u8 {
         |swatch: &Swatch| kind.distance(swatch.opponent, color) + if swatch.kind == kind { 0.0 } else { 1e4 };
     let distances = swatches.iter().map(distance).enumerate();
     distances.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index as u8)
+}
+
+/// The first of a face's swatches is its skin. Those of the others that are only shades of it take its colour.
+pub fn unite_skin(swatches: &mut [Swatch], on_face: &[usize]) {
+    let Some(skin) = on_face.first().map(|&index| swatches[index].clone()) else { return };
+    let hue = |swatch: &Swatch| swatch.oklab.with_x(0.0).normalize_or_zero();
+    for &index in on_face {
+        let swatch = &mut swatches[index];
+        if index == on_face[0] || swatch.oklab.distance(skin.oklab) < 0.14 && hue(swatch).dot(hue(&skin)) > 0.8 {
+            (swatch.color, swatch.oklab, swatch.is_skin) = (skin.color, skin.oklab, true);
+        }
+    }
 }

@@ -54,6 +54,8 @@ struct Sum {
     unshadowed: f32,
     // E × x.
     radiance: vec3f,
+    // Of the lamps that partly reach the pixel: what they add to x, and what more they would.
+    partly: vec2f,
 }
 
 // All the lamps so far.
@@ -89,11 +91,13 @@ fn sum_lamp(lights: Lights, lamp: Lamp, only_brightest: bool) -> Lights {
         share.strength * lamp.weight,
         share.spread * lamp.weight,
         share.open * lamp.weight,
-        share.strength.x * lamp.color
+        share.strength.x * lamp.color,
+        vec2f(share.strength.x, share.open - share.strength.x) * select(0.0, lamp.weight, share.spread > 0.0)
     );
     if !only_brightest {
         let radiance = sum.radiance + own.radiance;
-        more.sum = Sum(sum.x + own.x, sum.penumbra + own.penumbra, sum.unshadowed + own.unshadowed, radiance);
+        let partly = sum.partly + own.partly;
+        more.sum = Sum(sum.x + own.x, sum.penumbra + own.penumbra, sum.unshadowed + own.unshadowed, radiance, partly);
         return more;
     }
     if own.x.x > sum.x.x {
@@ -106,7 +110,8 @@ fn sum_lamp(lights: Lights, lamp: Lamp, only_brightest: bool) -> Lights {
 // The sum with each weight divided by W, which is known only after the last lamp.
 fn normalized_sum(lights: Lights) -> Sum {
     let scale = 1.0 / max(lights.key_weight, 1e-9);
-    return Sum(lights.sum.x * scale, lights.sum.penumbra * scale, lights.sum.unshadowed * scale, lights.sum.radiance);
+    let sum = lights.sum;
+    return Sum(sum.x * scale, sum.penumbra * scale, sum.unshadowed * scale, sum.radiance, sum.partly * scale);
 }
 
 // E.

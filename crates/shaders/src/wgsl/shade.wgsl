@@ -68,13 +68,24 @@ fn full_lighting() -> Lighting {
     return Lighting(vec3f(1.0), vec3f(0.0), vec3f(1.0), vec2f(1.0, 0.0), 1.0, 0.0);
 }
 
+// D in a pixel that a shadow's edge crosses: the bands on its two sides, mixed by their areas.
+fn across_shadow(material: Material, sum: Sum, occluded: f32) -> vec3f {
+    let sides = vec2f(max(sum.x.x - sum.partly.x, 0.0), sum.x.x + sum.partly.y);
+    let tones = max(sides - occluded * (sides + 0.3), vec2f(0.0));
+    let width = width_of(sum.x) * filtering();
+    let dark = band_color(material, tones.x, select(0.0, width, tones.x > 1e-6));
+    return mix(dark, band_color(material, tones.y, width), sum.partly.x / max(sum.partly.x + sum.partly.y, 1e-12));
+}
+
 fn band_lights(material: Material, lights: Lights, surface: Surface) -> Lighting {
     let sum = normalized_sum(lights);
     let unoccluded = tone_of(lights);
     // Occlusion takes a little more than its share, so that corners darken in the shade too.
     let tone = vec2f(unoccluded.x - surface.occluded * (sum.x.x + 0.3), unoccluded.y * filtering());
     var d = vec3f(lights.toon / max(lights.key_weight, 1e-9) * (1.0 - surface.occluded));
-    if !is_toon(material) {
+    if !is_toon(material) && surface.sharp_shadows > 0.0 && sum.penumbra > 0.0 {
+        d = across_shadow(material, sum, surface.occluded);
+    } else if !is_toon(material) {
         d = band_color(material, max(tone.x, 0.0), (width_of(sum.x) + sum.penumbra) * filtering());
     }
     let diffused = select(d * light_color(lights), lights.each, material.combine == COMBINE_EACH && !is_toon(material));

@@ -12,6 +12,8 @@ struct Surface {
     curved: f32,
     // The share of the light that ambient occlusion takes.
     occluded: f32,
+    // 1 if a lamp's `visible` is the share of the pixel that it reaches; 0 if its shadows are soft, and are to be banded.
+    sharp_shadows: f32,
     // What MToon's shift texture adds to N·L.
     shift: Dual,
     // The pixel's centre from the picture's, y down, and the picture's height: all in pixels.

@@ -7,7 +7,7 @@ use inkband::Tone;
 use inkband_look::{Edit, Table, Value};
 
 /// Shares of ink.
-const TONES: [f32; 6] = [0.0, 0.15, 0.2775, 0.4, 0.6, 1.0];
+const TONES: [f32; 6] = [0.0, 0.12, 0.2256, 0.4, 0.6, 1.0];
 
 fn name(ink: f32) -> String {
     match ink {
