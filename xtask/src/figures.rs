@@ -76,6 +76,7 @@ const FIGURES: &[Figure] = &[
             ("crosshatch", "halftone.pattern=crosshatch"),
             ("bayer", "halftone={pattern='bayer',rotation=0,tiling=65}"),
             ("noise", "halftone={pattern='noise',rotation=0,tiling=130}"),
+            ("sand", "halftone={pattern='sand',rotation=0,tiling=260}"),
         ],
     },
     Figure {

@@ -115,8 +115,12 @@ pub fn write() -> Result {
     );
     panels()?;
     walk()?;
+    proofs()?;
     page += "\n## Panels\n\n![Three panels of one scene](pictures/gallery-panels.png)\n\n\
-        The castle, the Knight and Godette, staged as [Scenes](scenes.md) shows. Their credits follow.\n";
+        The castle, the Knight and Godette, staged as [Scenes](scenes.md) shows. Their credits follow.\n\n\
+             ![A street corner and a passer-by](pictures/lead.png)\n\n\
+             \"Littlest Tokyo\" by Glen Fox (sketchfab.com/glenatron), under CC BY 4.0, and Seed-san by VirtualCast, Inc.,\n\
+             under the VRM Public License 1.0, in `manga` and `comic` with no settings.\n";
     for exhibit in EXHIBITS {
         let Exhibit { name, credit, repository, licence, .. } = exhibit;
         let picture = format!("gallery-{}", name.to_lowercase().replace(' ', "-"));
@@ -134,6 +138,30 @@ pub fn write() -> Result {
     // In full colour: six looks do not fit one palette.
     Picture::contact_sheet(&best, 3)?.save(checkout("docs/pictures/best.png"))?;
     Ok(fs::write(checkout("docs/gallery.md"), page)?)
+}
+
+/// Panels side by side from the staged proofs, each given by its scene, camera, look and width.
+fn proofs() -> Result {
+    const GUTTER: u32 = 16;
+    let strips = [
+        ("lead", 1000, &[("street", "signs", "manga", 1180), ("street", "walker", "comic", 640)]),
+        ("tone", 800, &[("faces", "front", "manga", 1300), ("street", "walker", "manga", 520)]),
+    ];
+    for (name, height, panels) in strips {
+        let width = panels.iter().map(|panel| panel.3 + GUTTER).sum::<u32>() - GUTTER;
+        let (mut strip, mut left) = (image::RgbaImage::from_pixel(width, height, image::Rgba([255; 4])), 0);
+        for &(scene, camera, look, width) in panels {
+            let scene = Model::load(checkout(FOLDER).join(format!("../proofs/{scene}.toml")))?;
+            let panel =
+                Renderer::new().render(&scene, &Look::named(look)?, &View::new().camera(camera).size(width, height))?;
+            let panel =
+                image::RgbaImage::from_raw(width, height, panel.into_rgba()).ok_or("the panel has another size")?;
+            image::imageops::replace(&mut strip, &panel, left.into(), 0);
+            left += width + GUTTER;
+        }
+        small_png::save_rgba(name, strip.dimensions().into(), &strip)?;
+    }
+    Ok(())
 }
 
 /// The manual's scene, as a page: the tall panel on the left, and the other two beside it.

@@ -37,7 +37,9 @@ pub fn run(args: &Looks) -> Result<(), Failure> {
     }
     drop(progress);
     warn(path, &warnings, drawing.reading.access.strict)?;
-    let is_flat = |picture: &Picture| picture.rgba().chunks(4).all(|pixel| pixel == &picture.rgba()[..4]);
+    // Paper may have a grain.
+    let is_near = |pixel: &[u8], other: &[u8]| pixel.iter().zip(other).all(|(a, b)| a.abs_diff(*b) < 20);
+    let is_flat = |picture: &Picture| picture.rgba().chunks(4).all(|pixel| is_near(pixel, picture.rgba()));
     if panels.iter().all(|(_, picture)| is_flat(picture)) {
         warn(path, &["the pictures are blank: nothing is in view"], drawing.reading.access.strict)?;
     }

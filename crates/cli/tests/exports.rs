@@ -23,7 +23,7 @@ fn each_target_writes_its_files_and_says_what_is_missing() {
     ] {
         let (status, said) = inkband(desk.path(), &format!("export --look manga --to {target} -o new/{target}"));
         assert_eq!(status, 0, "{said}");
-        assert!(said.contains("note: `[occlusion]` is left out"), "{said}");
+        assert!(said.contains("note: `[flats]` is left out"), "{said}");
         let folder = desk.path().join("new").join(target);
         assert!(folder.join(file).is_file());
         assert!(fs::read_to_string(folder.join("README.md")).unwrap().contains("no credit required"));

@@ -58,7 +58,7 @@ fn the_command_makes_the_same_picture_turntable_and_plates_from_unsaved_work() {
     user.clicks("Transparent background");
     assert_eq!(export_and_compare(&mut user, &out), 1);
     assert!(
-        ["--eye", "--roll=-8", "--hide", "bands.count=3", "overrides="]
+        ["--eye", "--roll=-8", "--hide", "bands.count=2", "overrides="]
             .iter()
             .all(|word| user.clipboard.contains(word))
     );

@@ -9,6 +9,8 @@ use inkband_plan::Pass;
 pub(crate) enum Background {
     Clear,
     Color([u8; 3]),
+    /// Paper of this colour, which its grain shades a little.
+    Grained([u8; 3]),
     /// One of a palette's colours.
     Swatch,
 }
@@ -18,6 +20,7 @@ impl Background {
         match look.0.background.filter(|_| pass == Pass::Picture) {
             None => Self::Clear,
             Some(_) if look.0.palette.is_some() => Self::Swatch,
+            Some(Color(color)) if look.0.finish.is_some_and(|finish| finish.grain > 0.0) => Self::Grained(color),
             Some(Color(color)) => Self::Color(color),
         }
     }
@@ -31,6 +34,9 @@ impl Background {
         match self {
             Self::Clear => all.all(|pixel| pixel[3] == 0),
             Self::Color([red, green, blue]) => all.all(|pixel| *pixel == [red, green, blue, 255]),
+            Self::Grained(color) => {
+                all.all(|pixel| pixel.iter().zip(color).all(|(value, paper)| value.abs_diff(paper) < 40))
+            }
             Self::Swatch => all.all(|pixel| *pixel == pixels[0]),
         }
     }

@@ -2,8 +2,8 @@
 
 use crate::line::{Line, Point, ramp};
 use crate::reference::{Reference, Sample};
-use glam::{Vec2, Vec3, Vec4};
-use inkband_plan::{Draw, Form, LampShape, LineKind};
+use glam::{Vec2, Vec3};
+use inkband_plan::{Draw, Form, LineKind};
 
 /// The nose, from the bridge down to the tip and in again, in radii of the head about the tip, with x towards the shade; and the
 /// share of the pen's width at each.
@@ -48,12 +48,8 @@ impl Face<'_> {
     /// As the head turns, it gives way to the nose's own outline.
     fn nose(&self) -> Option<Line> {
         let (frame, axes, tip) = (&self.reference.frame, self.form.to_eye, self.place(self.form.marks.nose?));
-        let towards = |source: Vec4| (source.truncate() - tip * source.w).normalize_or_zero();
-        let light = match frame.lamps[0].shape {
-            LampShape::Distant(way) => way,
-            LampShape::Near { position, .. } => towards(position.extend(1.0)),
-        };
-        let view = towards(frame.camera.viewer);
+        let viewer = frame.camera.viewer;
+        let (light, view) = (frame.lamps[0].towards(tip), (viewer.truncate() - tip * viewer.w).normalize_or_zero());
         // It points the way that the head is turned, or else away from the light.
         let side = (-6.0 * view.dot(axes.x_axis) - 3.0 * light.dot(axes.x_axis)).clamp(-1.0, 1.0);
         let strength = ramp(view.dot(axes.z_axis), 0.68, 0.82);

@@ -111,13 +111,15 @@ mod tables {
     const FACES: Key = table("faces", &[
         ENABLED,
         key("part", Choice(&["auto", "face", "eyes", "brows", "mouth", "blush", "hair", "none"]), Word("auto"), "What these surfaces are. `auto` finds the parts of a VRM avatar."),
+        key("light", SHARE, at(0.25), "How far a face is turned to the key light, so that less of it is in shade."),
+        key("screened", Flag, Yes, "Whether screens print on a face. Without them its shade is flat colour."),
         key("highlight", SHARE, at(0.5), "How light the band of highlight on hair is."),
         key("brows", Flag, Yes, "Whether brows show through a fringe."),
     ], "Draws heads as an artist does: one shadow shape, a bare face, solid lashes and a band of light on the hair.");
 
     const DEPTH: Key = table("depth", &[
         ENABLED,
-        key("figure", Flag, Unset, "Whether these surfaces are a figure. Without it, models with a humanoid rig are."),
+        key("role", Choice(&["auto", "figure", "scenery"]), Word("auto"), "What these surfaces are. With `auto`, a model that has a humanoid rig is a figure."),
         key("halo", Number(0.0, 40.0), at(0.0), "The width of a bare margin round figures, in pixels of a picture 1080 high. It needs a `pen`."),
         key("scenery", SHARE, at(1.0), "In a scene with a figure, multiplies the width of the lines of all else."),
         key("fade", SHARE, at(0.0), "How far tones and colours fade with distance."),

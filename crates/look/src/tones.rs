@@ -65,6 +65,10 @@ pub enum HeadPart {
 pub struct Faces {
     /// What the look says that the surface is, be that no part of a head; `None` leaves it to the model.
     pub part: Option<Option<HeadPart>>,
+    /// How far a face is turned to the key light, from 0 to 1.
+    pub light: f32,
+    /// Whether screens print on it.
+    pub screened: bool,
     /// How light the band on hair is, from 0 to 1.
     pub highlight: f32,
     /// Whether brows show through a fringe.
@@ -114,12 +118,18 @@ pub(crate) fn faces(faces: Section) -> Faces {
         "none" => Some(None),
         _ => None,
     };
-    Faces { part, highlight: faces.number("highlight"), brows: faces.flag("brows") }
+    Faces {
+        part,
+        light: faces.number("light"),
+        screened: faces.flag("screened"),
+        highlight: faces.number("highlight"),
+        brows: faces.flag("brows"),
+    }
 }
 
 pub(crate) fn depth(depth: Section) -> Depth {
     Depth {
-        figure: depth.get("figure").map(|_| depth.flag("figure")),
+        figure: Some(depth.word("role")).filter(|&role| role != "auto").map(|role| role == "figure"),
         halo: depth.number("halo"),
         scenery: depth.number("scenery"),
         fade: depth.number("fade"),

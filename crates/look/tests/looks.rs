@@ -151,7 +151,8 @@ fn a_mistake_points_at_its_line_and_says_what_is_allowed() {
         ("[bands]\ntones = [\n{ from = 0.5 },\n{ from = 0.2 }]", 4, "ascend"),
         ("lines.forms = false", 1, "write `lines.forms.enabled = false`"),
         ("\n[matcap]", 2, "needs `image`"),
-        ("[[overrides]]\nlines.width = 1", 2, "needs `model`, `material` or `node`"),
+        ("[[overrides]]\nlines.width = 1", 2, "needs `model`, `material`, `node` or `color`"),
+        ("[[overrides]]\ncolor = '#123'\nlines.width = 1", 3, "but not `lines`"),
         ("[[overrides]]\nnode = 'a'\nground.tone = 1", 3, "unknown key `overrides.0.ground`"),
         ("\n\nwidth = = 3", 3, "not valid TOML"),
     ] {
@@ -261,7 +262,7 @@ fn no_cut_or_dropped_character_makes_the_reader_panic() {
 #[test]
 fn a_palette_is_one_to_256_colours() {
     let palette = |colors: &str| Look::parse(&format!("palette.colors = [{colors}]")).map(|look| look.palette);
-    assert_eq!(palette("'#f00', '#102030'").unwrap(), Some(vec![Color([255, 0, 0]), Color([16, 32, 48])]));
+    assert_eq!(palette("'#f00', '#102030'").unwrap().unwrap().colors, [Color([255, 0, 0]), Color([16, 32, 48])]);
     assert!(palette(&"'#fff',".repeat(256)).is_ok());
     for wrong in ["", "'red'", "'#fff', 7", &"'#fff',".repeat(257)] {
         assert!(palette(wrong).unwrap_err().to_string().contains("1 to 256 colours"));

@@ -313,10 +313,13 @@ fn role(part: &Submesh, style: &Style, is_figure: bool) -> Role {
 
 /// Whether a submesh is a dark shell, inside out, by which a model has an outline of its own.
 fn is_outline(geometry: &Geometry, part: &Submesh, material: &Material) -> bool {
-    let volume = |triangle: u32| {
-        let [a, b, c] = geometry.corners(triangle as usize);
-        a.dot(b.cross(c))
+    let is_inside_out = || {
+        let (mut volume, mut area, mut opening) = (0.0, 0.0, glam::Vec3::ZERO);
+        for [a, b, c] in part.triangles.clone().map(|triangle| geometry.corners(triangle as usize)) {
+            let face = (b - a).cross(c - a);
+            (volume, area, opening) = (volume + a.dot(face), area + face.length(), opening + face);
+        }
+        volume < 0.0 && opening.length() < 0.2 * area
     };
-    material.color.truncate().max_element() < 0.04
-        && (part.one_sided || !material.double_sided && part.triangles.clone().map(volume).sum::<f32>() < 0.0)
+    material.color.truncate().max_element() < 0.04 && (part.one_sided || !material.double_sided && is_inside_out())
 }

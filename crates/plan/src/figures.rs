@@ -2,7 +2,7 @@
 //! through a fringe.
 
 use crate::camera::BoundingSpheres;
-use crate::{Lamp, LampShape};
+use crate::{Draw, Lamp, ShadedMaterial};
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 use inkband_look::{LightSpace, Look};
 use inkband_scene::Scene;
@@ -46,11 +46,7 @@ pub(crate) fn onto_floor(
     centre: Vec3,
 ) -> Option<DAffine3> {
     let to_model = model_to_eye.inverse();
-    let towards = match key.shape {
-        LampShape::Distant(towards) => towards,
-        LampShape::Near { position, .. } => position - centre,
-    };
-    let towards = to_model.transform_vector3(towards.as_dvec3()).normalize_or_zero();
+    let towards = to_model.transform_vector3(key.towards(centre).as_dvec3()).normalize_or_zero();
 
     // Not quite flat, so that the matrix has an inverse.
     let rise = run(towards) + DVec3::Y * 1e-4;
@@ -74,5 +70,13 @@ pub(crate) fn before_fringe(head: &DAffine3, perspective: bool) -> DAffine3 {
     match perspective {
         true => DAffine3::from_scale(DVec3::splat(1.0 - (lift / distance).min(0.2))),
         false => DAffine3::from_translation(DVec3::Z * lift),
+    }
+}
+
+/// Bends the normals of faces towards the key light, as an artist keeps a face lighter than its light would.
+pub(crate) fn turn_faces(draws: &mut [Draw], materials: &[ShadedMaterial], key: &Lamp) {
+    for draw in draws {
+        let (share, at) = (materials[draw.shaded_material as usize].face_light, draw.to_eye.w_axis.truncate());
+        draw.form.iter_mut().for_each(|form| form.bias = key.towards(at) * share);
     }
 }

@@ -6,7 +6,7 @@
 //! screen, larger for nearer surfaces, and 0 for the background. [`Optics::depth`] converts it to a distance.
 
 use crate::{Geometry, Lamp, OutputSettings, ShadedMaterial};
-use glam::{Mat3, Mat4, Vec2, Vec4};
+use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -176,6 +176,8 @@ pub struct Form {
     pub normals: u32,
     /// Their normal matrix.
     pub to_eye: Mat3,
+    /// Added to them in eye space.
+    pub bias: Vec3,
     /// Whether it is a ball of leaves, seen into. A normal then keeps what lies across the line of sight, and takes the
     /// rest of a unit length towards the eye, so that leaves which lie behind each other are shaded alike.
     pub is_ball: bool,

@@ -27,6 +27,16 @@ pub struct Lamp {
     pub shadow: Option<ShadowMapLayout>,
 }
 
+impl Lamp {
+    /// L at a point.
+    pub fn towards(&self, from: Vec3) -> Vec3 {
+        match self.shape {
+            LampShape::Distant(towards) => towards,
+            LampShape::Near { position, .. } => (position - from).normalize_or_zero(),
+        }
+    }
+}
+
 /// Where a lamp shines from.
 #[derive(Clone, Copy, Debug)]
 pub enum LampShape {

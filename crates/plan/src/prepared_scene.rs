@@ -3,7 +3,7 @@
 use crate::dressing::Wardrobe;
 use crate::extent::{Instance, VisibleSet};
 use crate::eye_space::{EyeSpace, floor_height, ground_place, place_indoor_lamp};
-use crate::figures::{before_fringe, onto_floor};
+use crate::figures::{self, before_fringe, onto_floor};
 use crate::geometry::PreparedMesh;
 use crate::key_poses::KeyPoses;
 use crate::lamps::{self, LampContext};
@@ -154,6 +154,7 @@ impl PreparedScene {
         };
         let (lamps, warning) = lamps::lamps(look, (&self.scene, &self.pose.0.world, &view.hidden), &context);
         self.warnings.extend(warning);
+        figures::turn_faces(&mut draws, &resolved.shaded_materials, &lamps[0]);
         if view.pass == crate::Pass::Id {
             // The two nodes that place each member are not counted, so a model alone in a scene keeps its colours.
             let members = &self.scene.members;
@@ -309,6 +310,7 @@ impl PreparedScene {
             let form = dressed.form_stream.filter(|_| to_eye.is_finite()).map(|normals| Form {
                 normals,
                 to_eye,
+                bias: Vec3::ZERO,
                 is_ball: shaded.role.is_crown,
                 size,
                 marks: dressed.marks,

@@ -5,6 +5,7 @@ use crate::style::linear;
 use crate::{AlphaMode, CASTING, Fade, Halo, Lighting, LineKind, SOLID, ShadedMaterial, ToneClass};
 use glam::Vec3;
 use inkband_look::{HeadPart, Style};
+use inkband_scene::Filter;
 
 /// `has_figure` is whether the scene shows any.
 pub(crate) fn apply(shaded: &mut ShadedMaterial, role: Role, style: &Style, has_figure: bool) {
@@ -13,7 +14,7 @@ pub(crate) fn apply(shaded: &mut ShadedMaterial, role: Role, style: &Style, has_
         head(shaded, part, style);
     }
     if role.is_crown {
-        (shaded.receives, shaded.normal_map, shaded.specular, shaded.rim) = (false, None, None, None);
+        crown(shaded);
     }
     if shaded.flats.as_ref().is_some_and(|flats| flats.is_grey)
         && shaded.cover == AlphaMode::Blend
@@ -39,6 +40,18 @@ pub(crate) fn apply(shaded: &mut ShadedMaterial, role: Role, style: &Style, has_
     }
 }
 
+/// Leaves that are cut out of a texture are blurred and grown until they join, as a brush would paint them.
+fn crown(shaded: &mut ShadedMaterial) {
+    const COARSEST: u32 = 128;
+    (shaded.receives, shaded.normal_map, shaded.specular, shaded.rim) = (false, None, None, None);
+    if let Some(map) = &mut shaded.alpha_map {
+        map.first_level += map.levels().iter().take_while(|level| level.width.min(level.height) > COARSEST).count();
+        map.magnify = Filter::Linear;
+        let cutoff = if let AlphaMode::Mask(cutoff) = shaded.cover { cutoff } else { CASTING * shaded.color.w };
+        (shaded.cover, shaded.later_queues) = (AlphaMode::Mask(0.5 * cutoff), 0);
+    }
+}
+
 /// A tone is printed or it is not. So what fades out is cut where it is half gone, and glass only pales what
 /// lies behind it.
 fn translucent(shaded: &mut ShadedMaterial) {
@@ -56,6 +69,10 @@ fn head(shaded: &mut ShadedMaterial, part: HeadPart, style: &Style) {
     use LineKind::{Border, Contour, Intersection, Material, Painted, Silhouette};
     (shaded.receives, shaded.normal_map, shaded.specular, shaded.rim) = (false, None, None, None);
     shaded.flats.iter_mut().for_each(|flats| flats.sheen = 0.0);
+    if let (Some(faces), HeadPart::Face | HeadPart::Blush) = (style.faces, part) {
+        shaded.face_light = faces.light;
+        shaded.screens.retain(|_| faces.screened);
+    }
     // Each kind of line that is kept, and its share of its width.
     let kept: &[(LineKind, f32)] = match part {
         HeadPart::Face => &[(Silhouette, 0.9), (Contour, 0.8), (Intersection, 1.0), (Painted, 1.0)],

@@ -56,6 +56,8 @@ pub struct ShadedMaterial {
     pub flats: Option<Flats>,
     /// How far the band of highlight on hair is lightened; 0 without one.
     pub hair_light: f32,
+    /// How far a face is turned to the key light.
+    pub face_light: f32,
     /// Whether it is a brow that shows through a fringe.
     pub lifts_brows: bool,
     /// How it fades with distance.

@@ -276,6 +276,7 @@ pub(crate) fn shaded_material(
         role: Default::default(),
         flats: None,
         hair_light: 0.0,
+        face_light: 0.0,
         lifts_brows: false,
         fade: None,
     };

@@ -20,7 +20,10 @@ sys.path.append(str(ROOT / "checks/engines"))
 from compare import agreement
 
 MODELS = ROOT.parent / "shared/models"
-BARE = ("background=transparent", "lines.enabled=false", "shadows.enabled=false", "occlusion.enabled=false")
+# What needs a survey of the model, or a pass over the picture.
+UNTONED = tuple(f"{table}.enabled=false" for table in ("flats", "faces", "depth", "contact_shadow", "finish"))
+CLEAR = ("background=transparent", *UNTONED)
+BARE = (*CLEAR, "lines.enabled=false", "shadows.enabled=false", "occlusion.enabled=false")
 # Three tones of the model's own colour, with nothing filtered.
 STEPS = ("samples=1", "shading={ diffuse = 1, ambient = '#000', lift = 0 }", "bands.count=3", "background=transparent")
 KNIGHT = Shot(MODELS.resolve() / "showcase/Knight.glb", size=540, eye=(2.6, 2.4, 5.4), target=(0, 1.2, 0.2))
@@ -206,7 +209,7 @@ def outlines(studio: Studio) -> Verdicts:
 
 def drawn(studio: Studio) -> Verdicts:
     """With lines and shadows the pictures differ more, but not by much."""
-    return agree(studio, {"comic-in-full": replace(RUNNING, settings=("background=transparent",))}, least=0.8)
+    return agree(studio, {"comic-in-full": replace(RUNNING, settings=CLEAR)}, least=0.8)
 
 
 CHECKS = {check.__name__: check for check in (looks, keys, materials, motion, colors, steps, outlines, drawn)}

@@ -134,6 +134,34 @@ pub fn strokes(bench: &Bench) -> Result {
     Ok(())
 }
 
+pub fn tones(bench: &Bench) -> Result {
+    table(
+        "At 1080p, with `[flats]`, `[faces]`, `[depth]` and `[contact_shadow]`, and without. Both have one camera.",
+        "Model | Look | Frame, ms | Without | Ratio | To PNG, s | Without | Ratio",
+    );
+    let off = ["flats", "faces", "depth", "contact_shadow"].map(|table| format!("--set={table}.enabled=false"));
+    let off = off.each_ref().map(String::as_str);
+    let shots = [
+        ("Knight.glb", ["--eye=3.2,2.4,6", "--target=0,1.1,0"]),
+        ("Seed-san.vrm", ["--eye=1.2,1.2,2.9", "--target=0,0.8,0"]),
+    ];
+    for (model, camera) in shots {
+        for look in ["comic", "manga"] {
+            let job = with(&with(&bench.job("render", model)?, &camera), &["--look", look]);
+            let both = |output: &[&str]| [with(&job, output), with(&with(&job, output), &off)];
+            let frames = bench.frame_times(&both(STREAM))?;
+            let stills = bench.costs(&both(&["-o", &bench.scratch("still.png")]))?;
+            let cells = |on: f64, off: f64, digits: usize| format!("{on:.digits$} | {off:.digits$} | {:.2}x", on / off);
+            println!(
+                "| {model} | {look} | {} | {} |",
+                cells(frames[0], frames[1], 1),
+                cells(stills[0].seconds, stills[1].seconds, 3)
+            );
+        }
+    }
+    Ok(())
+}
+
 pub fn backends(bench: &Bench) -> Result {
     table(
         "Milliseconds at 1080p in the default look, with the driver's cache of shaders warm.",

@@ -70,6 +70,8 @@ enum Part {
     Effects,
     /// The default look with its pen, beside plain lines
     Strokes,
+    /// What flat tones, faces and depth add to a frame
+    Tones,
     /// From how many frames the GPU is sooner done
     Backends,
     /// A clip, and how much of it is posing
@@ -116,6 +118,7 @@ impl Bench {
                 Part::Scaling => frames::scaling,
                 Part::Effects => frames::effects,
                 Part::Strokes => frames::strokes,
+                Part::Tones => frames::tones,
                 Part::Backends => frames::backends,
                 Part::Motion => frames::motion,
                 Part::Print => files::print,

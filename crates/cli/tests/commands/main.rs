@@ -10,6 +10,7 @@ mod passes;
 mod replacing;
 mod resuming;
 mod stats;
+mod tones;
 mod watching;
 
 use desk::{Desk, FRAME};

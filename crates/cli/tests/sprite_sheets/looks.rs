@@ -91,3 +91,14 @@ fn further_screens_and_those_of_overrides_become_flat_tone_but_not_in_uv() {
     let expected = look([100_000; 3]).with(["overrides.1.halftone.tiling=50"]).unwrap();
     assert!(inkband::sprites::legible(&look([50, 20, 30]), 64).unwrap() == expected);
 }
+
+#[test]
+fn a_figure_has_no_shadow_at_its_feet_unless_one_is_asked_for() {
+    let desk = Desk::new();
+    desk.write("figure.toml", "version = 2\nextends = 'anime'\ndepth.role = 'figure'");
+    let frame = |flags: &str| {
+        desk.draw(&format!("--look figure.toml --directions 1 --orbit 20,40 {flags}")).animations[0].1[0].clone()
+    };
+    assert!(frame("") == frame("--set contact_shadow.enabled=false"));
+    assert!(frame("") != frame("--set contact_shadow.opacity=0.4"));
+}

@@ -90,7 +90,7 @@ pub fn position_derivatives<S: Simd>(projected: &ProjectedDraw, hit: &Hit<S>) ->
 #[simd]
 fn apply_form<S: Simd>(_: S, projected: &ProjectedDraw, hit: &Hit<S>, form: &Form, surface: &mut SurfacePoint<S>) {
     let (raw, turn) = (hit.stream(projected, form.normals).0, &form.to_eye);
-    let (mut at, dx, dy) = (raw.at.transformed(turn), raw.dx.transformed(turn), raw.dy.transformed(turn));
+    let (mut at, dx, dy) = (raw.at.transformed(turn) + form.bias, raw.dx.transformed(turn), raw.dy.transformed(turn));
     if form.is_ball {
         let across = at - surface.view * at.dot(surface.view);
         at = across + surface.view * (1.0 - across.dot(across)).at_least(0.04).sqrt();

@@ -118,7 +118,9 @@ impl<S: Simd> ShadowLookup<S> {
         // A flat face is its own plane, so it needs little, and its shadows stay closed where things stand on it.
         let curved = ((1.0 - face.dot(surface.smooth)) * 400.0).saturate();
         let offset = texel * size * (grazing * 1.9 + curved * 0.8 + 0.3) + 2e-6;
-        let mut at = (position + surface.smooth * offset - grid.origin).transformed(&grid.rotation);
+        // What stands there hides the far side of its foot, so the filter keeps to the near side.
+        let aside = (surface.view - face * face.dot(surface.view)) * (surface.pixel * (1.0 - curved));
+        let mut at = (position + aside + surface.smooth * offset - grid.origin).transformed(&grid.rotation);
         let mut face = face.transformed(&grid.rotation);
 
         let (step, mut map) = (size * grid.texel, level << 3u32);

@@ -17,7 +17,7 @@ fn held(stage: &mut PreparedScene, side: u32, height: f64) -> u32 {
 #[test]
 fn a_thumbnail_holds_only_the_levels_that_it_reads_and_has_the_same_pixels() {
     let mut stage = staged(&poster());
-    assert_eq!(held(&mut stage, 100, 2.0), 256);
+    assert_eq!(held(&mut stage, 100, 2.0), 512);
     let thumbnail = |stage: &mut PreparedScene| developed(&stage.plan(&look(HEADLIGHT), &front(100, 2.0))).0;
     let reduced = thumbnail(&mut stage);
     // Close up, it needs them all.

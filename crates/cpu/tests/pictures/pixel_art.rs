@@ -55,7 +55,8 @@ fn a_palette_leaves_only_its_colours_and_no_half_clear_pixel() {
     let (picture, _) =
         developed(&stage().plan(&look, &view([90, 70], [2.0, 2.0, 5.0], [0.0; 3], Lens::Perspective { fov: 45.0 })));
     let known = |&[red, green, blue, alpha]: &[u8; 4]| {
-        alpha == 255 && look.palette.iter().flatten().any(|color| color.0 == [red, green, blue])
+        alpha == 255
+            && look.palette.iter().flat_map(|palette| &palette.colors).any(|color| color.0 == [red, green, blue])
     };
     assert!(picture.pixels.iter().all(|pixel| known(pixel) || *pixel == [0; 4]));
     assert!(picture.pixels.iter().filter(|pixel| known(pixel)).count() > 1000);

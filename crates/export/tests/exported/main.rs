@@ -91,7 +91,7 @@ fn the_shaders_codes_keep_the_order_of_the_looks_words() {
         assert_eq!(codes.to_lowercase(), format!("[{}]", words.join(", ")));
     }
     let Kind::Image(patterns) = key("halftone.pattern").unwrap().kind else { panic!("a pattern may be an image") };
-    assert_eq!(patterns[inkband_shaders::PatternCode::Grains as usize..], ["bayer", "noise"]);
+    assert_eq!(patterns[inkband_shaders::PatternCode::Grains as usize..], ["bayer", "noise", "sand"]);
 }
 
 #[test]

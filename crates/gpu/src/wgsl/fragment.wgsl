@@ -42,6 +42,7 @@ fn fragment_at(hit: Hit, at: vec2f) -> Fragment {
     var fragment = Fragment(position, normal, n, to_viewer(position), pixel, side);
     if TONES && draw_has(hit.draw, HAS_FORM) {
         var form = draws[hit.draw].form_to_eye * look_stream(hit, draws[hit.draw].form).value;
+        form[0] += draws[hit.draw].form_bias;
         if draw_has(hit.draw, IS_BALL) {
             let across = form[0] - fragment.view * dot(form[0], fragment.view);
             form[0] = across + fragment.view * sqrt(max(1.0 - dot(across, across), 0.04));

@@ -54,7 +54,9 @@ fn locate(lamp: LampSource, hit: Hit, fragment: Fragment, towards: vec3f) -> Loo
     // A flat face is its own plane, so it needs little, and its shadows stay closed where things stand on it.
     let curved = saturate((1.0 - dot(face, fragment.unbent)) * 400.0);
     let offset = texel * size * (0.3 + 0.8 * curved + 1.9 * grazing) + 2e-6;
-    var at = lamp.rotation * (position + fragment.unbent * offset - lamp.origin);
+    // What stands there hides the far side of its foot, so the filter keeps to the near side.
+    let aside = (fragment.view - face * dot(face, fragment.view)) * (fragment.pixel * (1.0 - curved));
+    var at = lamp.rotation * (position + aside + fragment.unbent * offset - lamp.origin);
     face = lamp.rotation * face;
 
     let step = size * lamp.texel;

@@ -6,3 +6,4 @@ mod model;
 mod passes;
 mod pieces;
 mod props;
+mod tones;

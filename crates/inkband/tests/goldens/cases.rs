@@ -28,7 +28,10 @@ impl Case {
 const LIT: &str = "shading.ambient = '#606060'\n";
 
 pub fn all() -> Vec<Case> {
-    [lines(), drawn_lines(), screens(), shadows(), transparency(), built_in_looks()].into_iter().flatten().collect()
+    [lines(), drawn_lines(), screens(), shadows(), transparency(), tones(), built_in_looks()]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 fn lines() -> Vec<Case> {
@@ -74,10 +77,11 @@ fn screens() -> Vec<Case> {
             "shading.paint = 0\nhalftone = {{ pattern = '{pattern}', tiling = 12, ink = '#000000', range = [-0.4, 1] }}"
         )
     };
-    let patterns = ["dots", "ellipses", "squares", "diamonds", "lines", "waves", "crosshatch", "bayer", "noise"];
+    let patterns =
+        ["dots", "ellipses", "squares", "diamonds", "lines", "waves", "crosshatch", "bayer", "noise", "sand"];
     let pattern = |pattern: &str| {
         let other = if pattern == "dots" { "ellipses" } else { "dots" };
-        let tiling = if ["bayer", "noise"].contains(&pattern) { 40 } else { 12 };
+        let tiling = if ["bayer", "noise", "sand"].contains(&pattern) { 40 } else { 12 };
         let point = [format!("halftone.pattern={pattern}"), format!("halftone.tiling={tiling}")];
         Case::new(&format!("screen-{pattern}"), models::ball(), &base(other), &[&point[0], &point[1]])
     };
@@ -115,6 +119,15 @@ fn transparency() -> Vec<Case> {
         case("alpha-glass", models::screen("BLEND", false)),
         case("alpha-fading", models::screen("BLEND", true)),
         Case::new("alpha-background", models::screen("BLEND", false), LIT, &["background=transparent"]),
+    ]
+}
+
+fn tones() -> Vec<Case> {
+    let case = |name: &str, model, point: &[&str]| Case::new(&format!("tone-{name}"), model, LIT, point);
+    vec![
+        case("greys", models::bricks(), &["flats.greys=true"]),
+        case("contact-shadow", models::figure(), &["depth.role=figure", "contact_shadow.opacity=0.6"]),
+        case("finish", models::figure(), &["finish={ grain = 1, misregister = 20 }"]),
     ]
 }
 

@@ -97,6 +97,36 @@ fn the_keys_of_drawn_lines_mean_what_they_meant() {
 }
 
 #[test]
+fn the_keys_of_tone_mean_what_they_meant() {
+    let look = settings("tones.toml");
+    let (style, greys) = (look.style(&[1]), Some(Greys { levels: 3, step: 0.25 }));
+    let (light, color) = (hex("#8090ff"), hex("#f0e0d0"));
+    assert_eq!(
+        style.flats,
+        Some(Flats { strength: 0.5, smoothing: 0.125, greys, black: 0.375, tone: Some(0.75), light, sheen: 0.625 })
+    );
+    assert_eq!(
+        style.faces,
+        Some(Faces { part: Some(Some(HeadPart::Hair)), light: 0.125, screened: false, highlight: 0.75, brows: false })
+    );
+    assert_eq!(
+        style.depth,
+        Some(Depth { figure: Some(true), halo: 5.0, scenery: 0.5, fade: 0.25, range: [2.0, 3.0], color, crowns: true })
+    );
+    assert_eq!(style.colors, [ColorStyle { index: 1, color: hex("#d02030"), tone: Some(0.5), screens: None }]);
+    assert_eq!(
+        (&style.screens[0].pattern, style.screens[0].grade),
+        (&Pattern::Sand, Some(Grade { ink: 0.5, angle: 30.0, span: [0.0, 0.25] }))
+    );
+    assert_eq!(
+        (look.shadows.unwrap().fill, look.contact_shadow),
+        (0.75, Some(Ground { color: light, opacity: 0.25, tone: 0.5 }))
+    );
+    assert_eq!(look.finish, Some(Finish { grain: 0.25, glow: 2.0, glow_radius: 0.125, misregister: 1.5 }));
+    assert_eq!(look.with(&["palette.enabled=true"], &open).unwrap().palette.unwrap().from_model, 8);
+}
+
+#[test]
 fn a_key_that_is_left_out_has_its_first_default() {
     let spelt = text("defaults.toml");
     let bare = spelt.lines().filter(|line| ["[", "image", "colors"].iter().any(|start| line.starts_with(start)));
@@ -121,7 +151,12 @@ fn the_frozen_looks_use_every_key() {
         for key in keys.iter().filter(|key| !["version", "extends"].contains(&key.name)) {
             let path = format!("{path}{}", key.name);
             let is_written = |path: &str| looks.iter().any(|look| look.written(path).is_some());
-            assert!(is_written(&path) || is_written(&format!("overrides.0.{path}")), "no frozen look has `{path}`");
+            assert!(
+                is_written(&path)
+                    || is_written(&format!("overrides.0.{path}"))
+                    || is_written(&path.replace("overrides.0", "overrides.1")),
+                "no frozen look has `{path}`"
+            );
             match key.kind {
                 // An override's tables have the keys of the look's own.
                 Kind::Table(inner) if !path.starts_with("overrides") => walk(inner, &format!("{path}."), looks),
@@ -133,7 +168,7 @@ fn the_frozen_looks_use_every_key() {
             }
         }
     }
-    walk(ROOT, "", &["look.toml", "parts/parent.toml", "defaults.toml", "strokes.toml"].map(settings));
+    walk(ROOT, "", &["look.toml", "parts/parent.toml", "defaults.toml", "strokes.toml", "tones.toml"].map(settings));
 }
 
 #[test]
@@ -152,10 +187,11 @@ fn the_keys_for_the_whole_picture_mean_what_they_meant() {
         cone: [15.0, 35.0],
         shadows: false,
     };
-    assert_eq!((look.lights[1], look.shadows), (spot, Some(Shadows { indoor_lamp: false })));
+    assert_eq!((look.lights[1], look.shadows), (spot, Some(Shadows { indoor_lamp: false, fill: 0.0 })));
     assert_eq!(look.ground, Some(Ground { color: hex("#201040"), opacity: 0.5, tone: 0.25 }));
     assert_eq!(look.occlusion, Some(Occlusion { strength: 0.75, radius: 0.0625 }));
-    assert_eq!(look.palette, Some(vec![Color([0; 3]), Color([255; 3])]));
+    assert_eq!(look.palette, Some(Palette { colors: vec![Color([0; 3]), Color([255; 3])], from_model: 0 }));
+    assert_eq!((look.contact_shadow, look.finish), (None, None));
 }
 
 #[test]
@@ -167,6 +203,7 @@ fn the_keys_for_a_surface_mean_what_they_meant() {
     #[rustfmt::skip]
     let expected = Style {
         model_toon: false,
+        flats: None, colors: Vec::new(), faces: None, depth: None,
         shading: Shading {
             mode: Mode::Vertex, tint: hex("#ffe0c0"), diffuse: 0.875, ambient: hex("#202030"), combine: Combine::Each,
             unlit: false, paint: 0.75, paper: hex("#fffaf0"), saturation: 1.5, lift: 0.25,
@@ -181,12 +218,12 @@ fn the_keys_for_a_surface_mean_what_they_meant() {
             Screen {
                 pattern: Pattern::Diamonds, space: ScreenSpace::Surface, tiling: 60.0, rotation: 30.0, softness: 0.25,
                 shade: 0.375, range: [-0.25, 0.5], ink: Ink::Surface, opacity: 0.875, blend: ScreenBlend::Multiply,
-                tone: ScreenTone::Band,
+                tone: ScreenTone::Band, grade: None,
             },
             Screen {
                 pattern: Pattern::Image(image.clone()), space: ScreenSpace::Screen, tiling: 40.0, rotation: -15.0,
                 softness: 0.5, shade: 0.125, range: [0.125, 0.75], ink: Ink::Color(hex("#0078bf")), opacity: 0.25,
-                blend: ScreenBlend::Over, tone: ScreenTone::Cyan,
+                blend: ScreenBlend::Over, tone: ScreenTone::Cyan, grade: None,
             },
         ],
         lines: Some(Lines {
@@ -223,6 +260,7 @@ fn overrides_pick_and_merge_as_they_did() {
     let steps = Steps::Tones(tones.map(|(from, color, softness)| Tone { from, color: hex(color), softness }).into());
     #[rustfmt::skip]
     let expected = Style {
+        flats: None, colors: Vec::new(), faces: None, depth: None,
         model_toon: true,
         shading: Shading { unlit: true, ..own.shading },
         bands: own.bands.map(|bands| Bands { steps, ..bands }),

@@ -11,6 +11,9 @@ use rayon::prelude::*;
 /// A flattened texture has no more texels than this.
 const MOST_TEXELS: u32 = 1 << 22;
 
+/// The squared distances from its cell's colour at which a texel begins to be a mark of its own, and wholly is one.
+const MARK: [f32; 2] = [0.003, 0.015];
+
 #[derive(Debug)]
 pub struct Canvas {
     /// Only its sampler and transform are read.
@@ -113,34 +116,53 @@ impl Canvas {
     /// keeps its small marks. Without, they are codes.
     pub fn flattened(&self, map: &TextureMap, swatches: &[u8], paints: &[Vec4], strength: Option<f32>) -> Texture {
         let (full, MipLevel { width, height, .. }) = (level_within(map, MOST_TEXELS), self.level);
+        // The cells on either side of a texel.
         let beside = |at: u32, from: u32, to: u32| {
             let place = (at as f32 + 0.5) * to as f32 / from as f32;
             [(place - 0.5).max(0.0) as u32, (place + 0.5) as u32].map(|cell| cell.min(to - 1) as usize)
         };
         let columns: Vec<[usize; 2]> = (0..full.width).map(|x| beside(x, full.width, width)).collect();
-        let inverse = self.factor.max(Vec3A::splat(1e-3)).recip();
-        let row = |(y, row): (usize, &[u32])| {
-            let rows = beside(y as u32, full.height, height).map(|row| row * width as usize);
-            let texel = |(&texel, columns): (&u32, &[usize; 2])| {
-                let cells = [rows[0] + columns[0], rows[0] + columns[1], rows[1] + columns[0], rows[1] + columns[1]];
-                let first = swatches[cells[0]];
-                if strength.is_none() && cells.iter().all(|&cell| swatches[cell] == first) {
-                    return packed(Vec3A::from_vec4(paints[usize::from(first)]));
-                }
-                let own = unpacked(texel) * self.factor;
-                let color = opponent(own);
-                let apart = |cell: usize| self.colors[cell].distance_squared(color);
-                let nearest = cells.into_iter().reduce(|a, b| if apart(b) < apart(a) { b } else { a }).unwrap_or(0);
-                let paint = paints[usize::from(swatches[nearest])];
-                let Some(strength) = strength else { return packed(Vec3A::from_vec4(paint)) };
-                let (light, hue) = differences(color, opponent(Vec3A::from_vec4(paint)));
-                let mark = ramp(apart(nearest), 0.003, 0.015).max(ramp(light + 2.0 * hue, 0.3, 0.45));
-                packed(own.lerp(Vec3A::from_vec4(paint), paint.w.max(strength) * (1.0 - mark)) * inverse)
+        let inverse = if strength.is_some() { self.factor.max(Vec3A::splat(1e-3)).recip() } else { Vec3A::ONE };
+        let packed_paints: Vec<u32> = paints.iter().map(|&paint| packed(Vec3A::from_vec4(paint) * inverse)).collect();
+        let of_paints: Vec<Vec3A> = paints.iter().map(|&paint| opponent(Vec3A::from_vec4(paint))).collect();
+        let texel = |texel: u32, cells: [usize; 4]| {
+            let (own, first) = (unpacked(texel) * self.factor, swatches[cells[0]]);
+            let (color, is_within) = (opponent(own), cells.iter().all(|&cell| swatches[cell] == first));
+            let apart = |cell: usize| self.colors[cell].distance_squared(color);
+            let is_plain = |strength: f32| {
+                strength == 1.0
+                    && apart(cells[0]) < MARK[0]
+                    && color.distance_squared(of_paints[usize::from(first)]) < 0.015
             };
-            row.iter().zip(&columns).map(texel).collect::<Vec<u32>>()
+            if is_within && strength.is_none_or(is_plain) {
+                return packed_paints[usize::from(first)];
+            }
+            let (nearest, distance) = cells
+                .map(|cell| (cell, apart(cell)))
+                .into_iter()
+                .fold((0, f32::MAX), |a, b| if b.1 < a.1 { b } else { a });
+            let swatch = usize::from(swatches[nearest]);
+            let Some(strength) = strength else { return packed_paints[swatch] };
+            let (light, hue) = differences(color, of_paints[swatch]);
+            let mark =
+                ramp(distance, MARK[0], MARK[1]).max(ramp(light + 2.0 * hue, 0.3, 0.45) * (1.0 - paints[swatch].w));
+            packed(own.lerp(Vec3A::from_vec4(paints[swatch]), paints[swatch].w.max(strength) * (1.0 - mark)) * inverse)
         };
-        let rows: Vec<Vec<u32>> = texels(map, &full).par_chunks(full.width as usize).enumerate().map(row).collect();
-        let texels = if strength.is_none() { softened(rows.concat(), full.width as usize) } else { rows.concat() };
+        let (source, side) = (texels(map, &full), full.width as usize);
+        let mut flat = Vec::with_capacity(source.len() + source.len() / 3 + side + full.height as usize);
+        flat.extend_from_slice(source);
+        flat.par_chunks_mut(side).enumerate().with_min_len(16).for_each(|(y, row)| {
+            let [top, bottom] = beside(y as u32, full.height, height).map(|row| row * width as usize);
+            // Flat art has long runs of one texel.
+            let mut last = (u32::MAX, [0; 2], 0);
+            for (own, &[left, right]) in row.iter_mut().zip(&columns) {
+                if (*own, [left, right]) != (last.0, last.1) {
+                    last = (*own, [left, right], texel(*own, [top + left, top + right, bottom + left, bottom + right]));
+                }
+                *own = last.2;
+            }
+        });
+        let texels = if strength.is_none() { softened(flat, side) } else { flat };
         Texture::with_mipmaps(texels, [full.width, full.height], strength.is_some())
     }
 }

@@ -61,7 +61,9 @@ pub fn tones(survey: &Survey, blacks: &[bool], greys: Greys) -> Vec<f32> {
     });
 
     let mut levels: Vec<Option<u32>> = vec![None; swatches.len()];
-    for index in order {
+    // The second round lets the first ones give way to those that came after them.
+    for index in order.repeat(2) {
+        levels[index] = None;
         let (swatch, contacts) = (&swatches[index], &survey.contacts[index]);
         let wanted = match swatch.kind {
             _ if swatch.is_skin

@@ -116,7 +116,14 @@ impl Survey {
             return Self::default();
         }
         let of_cells = |((canvas, kind), regions): ((Canvas, Kind), Regions)| {
-            let cells = regions.swatches(&canvas, |color| swatches::nearest(&swatches, kind, color));
+            // Many regions have nearly one colour.
+            let (mut known, steps) = (vec![None; 1 << 17], Vec3A::new(31.0, 63.0, 63.0));
+            let nearest = |color: Vec3A| {
+                let step = ((color + Vec3A::new(0.0, 0.5, 0.5)) * steps + 0.5).as_ivec3();
+                let slot = &mut known[(step.x << 12 | step.y << 6 | step.z) as usize % (1 << 17)];
+                *slot.get_or_insert_with(|| swatches::nearest(&swatches, kind, color))
+            };
+            let cells = regions.swatches(&canvas, nearest);
             (canvas, cells)
         };
         let canvases: Vec<(Canvas, Vec<u8>)> = canvases.into_par_iter().zip(regions).map(of_cells).collect();
@@ -187,8 +194,10 @@ struct SurfacePoint {
 fn contacts(points: &[SurfacePoint], count: usize) -> Vec<Vec<f32>> {
     let (low, high) = crate::cluster::bounds(points.iter().map(|point| point.at));
     let (scale, mut cells) = (CONTACT_CELLS / (high - low).max_element(), HashMap::<[i32; 3], u64>::new());
-    for point in points {
-        *cells.entry(((point.at - low) * scale).as_ivec3().to_array()).or_default() |= 1 << point.swatch;
+    for (index, point) in points.iter().enumerate() {
+        // Every other point is in a second grid, half a cell off, so that no border can fall between the cells of both.
+        let offset = (index % 2) as f32 * (CONTACT_CELLS + 2.5);
+        *cells.entry(((point.at - low) * scale + offset).as_ivec3().to_array()).or_default() |= 1 << point.swatch;
     }
     let mut contacts = vec![vec![0.0; count]; count];
     for bits in cells.into_values().filter(|bits| bits.count_ones() > 1) {
@@ -257,7 +266,7 @@ impl Regions {
     }
 
     /// The swatch of each cell. A region that no point fell on goes by the mean of its cells.
-    fn swatches(mut self, canvas: &Canvas, nearest: impl Fn(Vec3A) -> u8) -> Vec<u8> {
+    fn swatches(mut self, canvas: &Canvas, mut nearest: impl FnMut(Vec3A) -> u8) -> Vec<u8> {
         let is_unmet: Vec<bool> = self.sums.iter().map(|sum| sum.w <= 0.0).collect();
         for (&first, color) in self.firsts.iter().zip(&canvas.colors).filter(|(first, _)| is_unmet[**first as usize]) {
             self.sums[first as usize] += color.extend(1.0);
@@ -301,6 +310,11 @@ fn part_survey(
     let mut of_vertex: Vec<u8> = patches.of_vertex.iter().map(swatch).collect();
     if of_vertex.windows(2).all(|pair| pair[0] == pair[1]) {
         of_vertex = vec![*of_vertex.first().or(of_patch.first()).unwrap_or(&otherwise)];
+    }
+    // Leaves that are mostly of one colour are all of it.
+    let whole: f32 = shares.values().sum();
+    if let Some((&main, _)) = shares.iter().find(|&(_, &area)| surface.role.is_crown && area > 0.7 * whole) {
+        (of_vertex, shares) = (vec![main], BTreeMap::from([(main, whole)]));
     }
     let canvas = canvas.filter(|_| of_vertex.contains(&PartSurvey::PAINTED));
     PartSurvey { of_vertex, canvas, shares }

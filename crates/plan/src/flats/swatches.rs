@@ -97,8 +97,13 @@ pub fn gather(patches: impl Iterator<Item = (Kind, Vec4)>) -> Vec<Swatch> {
 
 /// The swatch of that kind which is nearest to a colour, or else the nearest of any kind.
 pub fn nearest(swatches: &[Swatch], kind: Kind, color: Vec3A) -> u8 {
-    let distance =
-        |swatch: &Swatch| kind.distance(swatch.opponent, color) + if swatch.kind == kind { 0.0 } else { 1e4 };
+    let distance = |swatch: &Swatch| {
+        if swatch.kind == kind {
+            kind.distance(swatch.opponent, color)
+        } else {
+            1e4 + swatch.opponent.distance_squared(color)
+        }
+    };
     let distances = swatches.iter().map(distance).enumerate();
     distances.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index as u8)
 }

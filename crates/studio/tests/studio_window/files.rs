@@ -24,7 +24,7 @@ fn a_new_look_holds_only_what_differs() {
     user.clicks("Count");
     user.presses(Modifiers::COMMAND, Key::S);
     user.names_file(&folder.path("new"));
-    assert_eq!(folder.read("new.toml"), "version = 2\nextends = \"comic\"\n\n[bands]\ncount = 3\n");
+    assert_eq!(folder.read("new.toml"), "version = 2\nextends = \"comic\"\n\n[bands]\ncount = 2\n");
     // Undo goes on past a save, within the same file.
     user.clicks("Undo");
     user.clicks("Save");
@@ -46,7 +46,7 @@ fn a_broken_file_shows_its_error_keeps_the_picture_and_is_not_replaced_unasked()
     let mut user = User::opens(SPHERE, Some(&folder.write("mine.toml", MINE)));
     folder.write("mine.toml", &broken);
     user.until("the error shows", |user| user.sees("mine.toml:4:1: unknown key `bands.cuont`"));
-    assert!(user.shows(SPHERE, &with_count(3)));
+    assert!(user.shows(SPHERE, &with_count(2)));
     user.clicks("Save");
     assert!(user.sees("Replace mine.toml?"));
     user.clicks("Cancel");
@@ -131,7 +131,7 @@ fn a_save_that_fails_keeps_the_work_and_what_waited_for_it() {
     user.clicks("Look manga");
     user.clicks("Save first");
     user.names_file(&folder.write("plain", "").join("under a file.toml"));
-    assert!(user.sees("Not saved") && user.sees("edited") && user.shows(SPHERE, &with_count(3)));
+    assert!(user.sees("Not saved") && user.sees("edited") && user.shows(SPHERE, &with_count(2)));
 }
 
 #[test]
@@ -165,7 +165,7 @@ fn cancelling_the_file_dialog_keeps_the_work_and_drops_what_waited_for_it() {
     user.clicks("Save first");
     user.harness.state_mut().as_mut().unwrap().answer_file_dialog(None);
     user.settle();
-    assert!(user.sees("edited") && !user.sees("Save the look first?") && user.shows(SPHERE, &with_count(3)));
+    assert!(user.sees("edited") && !user.sees("Save the look first?") && user.shows(SPHERE, &with_count(2)));
 }
 
 #[test]

@@ -46,11 +46,12 @@ fn a_slider_neither_loads_nor_prepares_the_model_and_its_drag_is_one_step() {
 
 #[test]
 fn a_threshold_is_dragged_on_the_strip() {
-    let mut user = User::opens(SPHERE, None);
+    let (folder, tones) =
+        (Folder::new(), "bands.tones = [{ color = '#444' }, { from = 0.2, color = '#aaa' }, { from = 0.5 }]");
+    let mut user = User::opens(SPHERE, Some(&folder.write("three.toml", tones)));
     let [first, second] = [1, 2].map(|index| user.place_of(&format!("bands threshold {index}")).center());
-    // They stand at 0.18 and 0.5.
-    user.drags(second, (second - first) * (0.3 / 0.32), PointerButton::Primary);
-    assert!(user.shows(SPHERE, &comic(&["bands.tones.2.from=0.8"])));
+    user.drags(second, second - first, PointerButton::Primary);
+    assert!(user.shows(SPHERE, &Look::parse(tones).unwrap().with(["bands.tones.2.from=0.8"]).unwrap()));
 }
 
 #[test]
@@ -101,7 +102,7 @@ fn a_change_that_would_break_the_look_is_refused() {
     let mut user = User::opens(SPHERE, None);
     user.clicks("bands.tones");
     user.clicks("bands.tones.1");
-    user.types("bands.tones.1.from", "0.9");
+    user.types("bands.tones.1.from", "0");
     assert!(user.sees("`tones` must ascend") && user.shows(SPHERE, &comic(&[])));
 }
 

@@ -88,3 +88,20 @@ fn a_part_is_clicked_and_given_an_override_or_hidden() {
     user.clicks("Show Arm");
     assert!(user.shows(&model, &look));
 }
+
+#[test]
+fn a_colour_is_clicked_and_given_another_tone() {
+    let folder = Folder::new();
+    let model = folder.figure();
+    let mut user = User::opens(&model, None);
+    user.clicks_at(user.finds(2).unwrap());
+    let tones = inkband::Renderer::new().tones(&inkband::Model::load(&model).unwrap(), &comic(&[])).unwrap();
+    let color = &tones.iter().find(|tone| tone.material == "blue").unwrap().color;
+    assert!(user.sees(&format!("{color} is drawn in colour")));
+    for (button, tone) in [("Black", 1.0), ("40%", 0.4)] {
+        user.clicks(button);
+        let look = comic(&[&format!("overrides=[{{material='blue', color='{color}', flats.tone={tone}}}]")]);
+        assert!(user.shows(&model, &look) && !user.shows(&model, &comic(&[])), "{button}");
+    }
+    assert!(user.sees(&format!("{color} is 40%")));
+}

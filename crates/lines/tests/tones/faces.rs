@@ -1,0 +1,86 @@
+use crate::props::*;
+use crate::sets::*;
+use inkband_plan::{HeadPart, Lens, View};
+use inkband_scene::Scene;
+
+const HEIGHT: f32 = 2.6;
+
+fn face(scene: &Scene, settings: &[&str]) -> Picture {
+    greys(scene, &named("manga", settings), &front(520, HEIGHT.into()))
+}
+
+/// The values along a row, from x = -`reach` to `reach`.
+fn row(picture: &Picture, y: f32, reach: f32) -> Vec<u8> {
+    (-100..=100).map(|step| value(picture, HEIGHT, [reach * step as f32 / 100.0, y])).collect()
+}
+
+#[test]
+fn the_parts_of_a_head_are_found_without_names() {
+    use HeadPart::{Blush, Brows, Eyes, Face, Hair};
+    let mut stage = staged(&avatar());
+    let frame = stage.plan(&named("manga", &[]), &View::default());
+    let parts: Vec<_> = frame
+        .draws
+        .iter()
+        .filter(|draw| draw.node != u32::MAX)
+        .map(|draw| frame.materials[draw.shaded_material as usize].role.head_part)
+        .collect();
+    let of_head: Vec<HeadPart> = parts.iter().flatten().copied().collect();
+    assert_eq!(of_head, [Face, Eyes, Brows, Blush, Eyes, Brows, Blush, Hair]);
+    assert_eq!(parts.last(), Some(&None));
+}
+
+#[test]
+fn a_face_has_one_shadow_under_any_light_and_none_is_cast_on_it() {
+    for light in ["[1, 0.1, 0.2]", "[-1, 0.6, 0.3]", "[0.6, 1, 0.3]", "[-0.3, -1, 0.4]"] {
+        let picture = face(&avatar(), &["lines.enabled=false", &format!("lights.0.direction={light}")]);
+        for y in [-0.2, -0.35, -0.42, -0.6] {
+            let mut tones: Vec<u8> = row(&picture, y, 0.7).into_iter().map(|value| u8::from(value > 240)).collect();
+            tones.dedup();
+            assert!(tones.len() <= 2, "{light} at {y}");
+        }
+    }
+    let without = face(&avatar(), &["lines.enabled=false", "faces.enabled=false"]);
+    assert!(row(&without, -0.42, 0.4).iter().any(|&value| value < 240));
+    assert!(row(&face(&avatar(), &["lines.enabled=false"]), -0.42, 0.4).iter().all(|&value| value == 255));
+}
+
+#[test]
+fn a_face_is_bare_but_for_solid_eyes_and_a_tick_for_the_nose() {
+    let picture = face(&avatar(), &[]);
+    assert_eq!([-0.4, 0.4].map(|x| value(&picture, HEIGHT, [x, 0.0])), [0; 2]);
+    let lines =
+        |y: f32| row(&picture, y, 0.7).chunk_by(|a, b| (*a < 190) == (*b < 190)).filter(|run| run[0] < 190).count();
+    assert_eq!([lines(-0.33), lines(-0.44), lines(-0.6)], [1, 0, 0]);
+}
+
+#[test]
+fn brows_show_through_the_fringe_from_the_front_only() {
+    let brow = |setting: &str, eye: [f64; 3]| {
+        let view = view([520; 2], eye, [0.0; 3], Lens::Orthographic { height: Some(HEIGHT.into()) });
+        let look = named("anime", &[setting, "faces.highlight=0", "lines.enabled=false"]);
+        render_look(&avatar(), &look, &view)
+    };
+    let changed = |eye| brow("faces.brows=true", eye).differences(&brow("faces.brows=false", eye), 2);
+    assert!(changed([0.0, 0.0, 9.0]) > 1000);
+    assert_eq!([changed([0.0, 0.0, -9.0]), changed([9.0, 0.0, 2.0])], [0; 2]);
+}
+
+#[test]
+fn hair_is_solid_with_a_band_of_strands() {
+    let picture = face(&avatar(), &["lines.enabled=false"]);
+    let strands =
+        |y: f32| row(&picture, y, 0.45).chunk_by(|a, b| (*a > 128) == (*b > 128)).filter(|run| run[0] > 128).count();
+    let most = (50..80).map(|y| strands(y as f32 / 100.0)).max().unwrap();
+    assert!(most >= 6 && strands(0.95) == 0 && strands(0.26) == 0, "{most}");
+}
+
+#[test]
+fn one_override_makes_a_face_of_any_model() {
+    let mut head = avatar();
+    head.body = Default::default();
+    let is_bare = |settings: &[&str]| {
+        row(&face(&head, &[&["lines.enabled=false"], settings].concat()), -0.42, 0.4).iter().all(|&value| value == 255)
+    };
+    assert!(!is_bare(&[]) && is_bare(&["overrides=[{material='m0', faces.part='face'}]"]));
+}
