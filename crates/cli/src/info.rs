@@ -12,12 +12,15 @@ const LISTED: usize = 200;
 
 pub fn run(args: &args::Info) -> Result<(), Failure> {
     let model = args.reading.model(&args.model)?;
-    warn(&args.model, model.warnings(), args.reading.access.strict)?;
+
     let look =
         args.look.as_deref().map(|look| args::chosen_look(&args.reading.loader(), Some(look), None)).transpose()?;
-    let tones = look.map(|look| Renderer::new().tones(&model, &look)).transpose()?;
+    let mut renderer = Renderer::new();
+    let tones = look.as_ref().map(|look| renderer.tones(&model, look)).transpose()?;
+    let warnings = renderer.last_frame().map_or_else(|| model.warnings().to_vec(), |frame| frame.warnings);
+    warn(&args.model, &warnings, args.reading.access.strict)?;
     print(&match args.json {
-        true => as_json(&model.info(), tones.as_deref(), model.warnings()),
+        true => as_json(&model.info(), tones.as_deref(), &warnings),
         false => as_text(&model.info()) + &tones.as_deref().map(tones_as_text).unwrap_or_default(),
     })
 }

@@ -29,7 +29,8 @@ flags! {
     struct ToneFlags {
         FLATTENED,
         GREYS,
-        WITHOUT_VERTEX_COLORS,
+CODED,
+WITHOUT_VERTEX_COLORS,
     }
 }
 
@@ -216,6 +217,7 @@ impl Packer {
             record.tone_flags = ToneFlags::those([
                 (ToneFlags::FLATTENED, true),
                 (ToneFlags::GREYS, flats.is_grey),
+                (ToneFlags::CODED, flats.is_coded),
                 (ToneFlags::WITHOUT_VERTEX_COLORS, !flats.has_vertex_colors),
             ]);
             (record.black_light, record.sheen) = (flats.light, flats.sheen * f32::from(flats.has_black));

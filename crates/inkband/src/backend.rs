@@ -85,7 +85,7 @@ impl ActiveBackend {
         let on_gpu = |renderer: &mut inkband_gpu::Renderer, capsules| {
             renderer.submit(&Frame { capsules, ..frame.clone() }, region).map(Drawing::Gpu).map_err(gpu_error)
         };
-        let drawing = Phase::Draw.time(|| match self {
+        let drawing: Result<Drawing> = Phase::Draw.time(|| match self {
             Self::Cpu { renderer, sheet } => {
                 renderer.draw_on(frame, region, sheet, capsules);
                 Ok(Drawing::Cpu)

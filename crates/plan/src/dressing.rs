@@ -190,7 +190,7 @@ impl PreparedScene {
                 Some(HeadPart::Hair) => skull.hair(&self.geometry, &(own.part, placed(own))),
                 _ => continue,
             };
-            if own.dressed.role.head_part == Some(HeadPart::Face) {
+            if own.dressed.role.head_part == Some(HeadPart::Face) && own.part.head_part.is_some() {
                 let (scene, face) = (&self.scene, (own.part, placed(own)));
                 let binds = rig.body.expressions.get("aa").into_iter().flat_map(|open| &open.binds);
                 let primitive =

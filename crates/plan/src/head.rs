@@ -90,7 +90,7 @@ fn of_rig(scene: &Scene, rig: &Rig, rest: &Pose) -> Option<HeadParts> {
         let surface = &surfaces[piece.surface];
         let own = found.entry(surface.key).or_insert_with(|| vec![None; surface.triangles.len()]);
         for &triangle in &piece.triangles {
-            let is_left_out = part == Some(HeadPart::Face) && is_neck(surface, triangle, joint(head), eyes);
+            let is_left_out = piece.carried <= 0.7 && is_body(surface, triangle);
             let is_fringe = part == Some(HeadPart::Face) && is_fringe(surface, triangle, eyes);
             own[triangle] = if is_fringe { Some(HeadPart::Hair) } else { part.filter(|_| !is_left_out) };
         }
@@ -250,15 +250,9 @@ fn brows(pieces: &[Piece], parts: &[Option<HeadPart>], Eyes(middle, span): Eyes)
     likely().filter(|&index| pieces[index].centre().y > top - 0.1 * span).collect()
 }
 
-/// Whether a triangle of the face's skin belongs to the neck or the body, where the head's shadow should fall.
-fn is_neck(surface: &Surface, triangle: usize, neck: Vec3, Eyes(middle, span): Eyes) -> bool {
-    let vertices = surface.triangles[triangle].map(|vertex| vertex as usize);
-    let [a, b, c] = vertices.map(|vertex| surface.positions[vertex]);
-    let centre = (a + b + c) / 3.0;
-    let is_throat =
-        [a, b, c].iter().all(|at| at.z - neck.z < 0.55 * (middle.z - neck.z) && (at.x - neck.x).abs() < 0.5 * span);
-    let carried = vertices.iter().map(|&vertex| surface.carried[vertex]).sum::<f32>() / 3.0;
-    carried < 0.2 || centre.y < middle.y - 0.6 * span && is_throat
+/// Whether a triangle that is joined to the face's skin belongs to the body.
+fn is_body(surface: &Surface, triangle: usize) -> bool {
+    surface.triangles[triangle].iter().all(|&vertex| surface.carried[vertex as usize] < 0.3)
 }
 
 /// Whether a triangle that is joined to the face's skin is a lock of hair: it lies above the brows, and sways.

@@ -180,10 +180,13 @@ impl PreparedScene {
             let shaded_material = resolved.shaded_materials.len() as u32 - 1;
             let shadow =
                 |draw: Draw| Draw { shaded_material, node: u32::MAX, colors: None, flats: None, form: None, ..draw };
-            let is_on_floor = |draw: &Draw| !surroundings.on_set.contains(&self.scene.rig_of(draw.node as usize));
-            draws.extend(
-                self.draws(&visible, &resolved, &space, &flatten, true).into_iter().filter(is_on_floor).map(shadow),
-            );
+            let is_on_floor = |draw: &&Draw| !surroundings.on_set.contains(&self.scene.rig_of(draw.node as usize));
+            let is_figure = |draw: &Draw| resolved.shaded_materials[draw.shaded_material as usize].role.is_figure;
+            // What stands on the bare floor beside a figure would float without a shadow of its own.
+            if draws.iter().filter(|draw| is_figure(draw)).any(|draw| is_on_floor(&draw)) {
+                let flat = self.draws(&visible, &resolved, &space, &flatten, true);
+                draws.extend(flat.iter().filter(is_on_floor).cloned().map(shadow));
+            }
         }
 
         let output = OutputSettings::new(
@@ -280,7 +283,7 @@ impl PreparedScene {
         self.geometry_stamp = stamp();
     }
 
-    /// With `of_shadow`, only those of figures that cast shadows.
+    /// With `of_shadow`, only those that cast shadows.
     fn draws(
         &self,
         visible: &VisibleSet,
@@ -297,7 +300,7 @@ impl PreparedScene {
             let shaded = &resolved.shaded_materials[shaded_material as usize];
             let sides = part.sides(&self.scene.materials[part.material], node, &visible.hidden)?;
             if of_shadow {
-                let casts = shaded.role.is_figure && shaded.casts && shaded.color.w >= CASTING;
+                let casts = shaded.casts && shaded.color.w >= CASTING;
                 return casts.then(|| draw(&to_eye, part, sides, shaded_material, node as u32));
             }
             let head = dressed.head.map(|(carrier, sphere)| *world_to_eye * self.pose.0.world[carrier] * sphere);

@@ -6,6 +6,7 @@ use crate::extent::VisibleSet;
 use crate::flats::{Flattening, Layout};
 use crate::overrides::Matcher;
 use crate::style::{self, StyleResources};
+use crate::texture::TextureUsage;
 use crate::texture_cache::{SkippedLevels, TextureCache};
 use crate::{AlphaMode, PreparedScene, ShadedMaterial, Swatch, roles, tone_list};
 use inkband_look::{Look, ScreenSpace, Style};
@@ -196,7 +197,9 @@ impl ResolvedLook {
             if let Some((index, layout)) = source.flats.filter(|_| is_grey || !is_tinted) {
                 self.flattenings[index].apply(&mut shaded, layout, style, &shared.screens_of_colors);
             }
-            roles::apply(&mut shaded, source.role, style, has_figure);
+            let is_veiled =
+                material.color_texture.is_some_and(|texture| textures.is_translucent(texture, TextureUsage::Alpha));
+            roles::apply(&mut shaded, source.role, style, has_figure, is_veiled);
             shaded
         });
         let floor =

@@ -2,13 +2,13 @@
 
 use crate::dressing::Role;
 use crate::style::linear;
-use crate::{AlphaMode, CASTING, Fade, Halo, Lighting, LineKind, SOLID, ShadedMaterial, ToneClass};
+use crate::{AlphaMode, CASTING, CLEAR, Fade, Halo, Lighting, LineKind, SOLID, ShadedMaterial, ToneClass};
 use glam::Vec3;
 use inkband_look::{HeadPart, Style};
 use inkband_scene::Filter;
 
-/// `has_figure` is whether the scene shows any.
-pub(crate) fn apply(shaded: &mut ShadedMaterial, role: Role, style: &Style, has_figure: bool) {
+/// `has_figure` is whether the scene shows any, and `is_veiled` whether the surface's texture is largely half clear.
+pub(crate) fn apply(shaded: &mut ShadedMaterial, role: Role, style: &Style, has_figure: bool, is_veiled: bool) {
     shaded.role = role;
     if let Some(part) = role.head_part {
         head(shaded, part, style);
@@ -20,7 +20,10 @@ pub(crate) fn apply(shaded: &mut ShadedMaterial, role: Role, style: &Style, has_
         && shaded.cover == AlphaMode::Blend
         && style.flats.is_none_or(|flats| flats.tone.is_none())
     {
-        translucent(shaded);
+        translucent(shaded, is_veiled && role.head_part.is_none());
+    }
+    if shaded.emission.as_ref().is_some_and(|emission| emission.map.is_none()) {
+        shaded.flats.iter_mut().for_each(|flats| flats.has_black = false);
     }
     let Some(depth) = style.depth else { return };
     let [start, end] = depth.range;
@@ -48,25 +51,25 @@ fn crown(shaded: &mut ShadedMaterial) {
         map.first_level += map.levels().iter().take_while(|level| level.width.min(level.height) > COARSEST).count();
         map.magnify = Filter::Linear;
         let cutoff = if let AlphaMode::Mask(cutoff) = shaded.cover { cutoff } else { CASTING * shaded.color.w };
-        (shaded.cover, shaded.later_queues) = (AlphaMode::Mask(0.5 * cutoff), 0);
+        (shaded.cover, shaded.later_queues) = (AlphaMode::Mask(0.35 * cutoff), 0);
     }
 }
 
-/// A tone is printed or it is not. So what fades out is cut where it is half gone, and glass only pales what
-/// lies behind it.
-fn translucent(shaded: &mut ShadedMaterial) {
-    if shaded.fades && shaded.later_queues == 0 && shaded.color.w > CASTING {
+/// A tone is printed or it is not. So what fades out is cut where it is half gone, and glass has only its lines.
+fn translucent(shaded: &mut ShadedMaterial, is_veiled: bool) {
+    if shaded.fades && !is_veiled && shaded.later_queues == 0 && shaded.color.w > CASTING {
         shaded.cover = AlphaMode::Mask(CASTING);
     } else if !shaded.fades && shaded.role.head_part.is_none() && shaded.color.w < SOLID {
         shaded.flats.iter_mut().for_each(|flats| {
             (flats.classes, flats.has_black) = (vec![ToneClass { key: Vec3::ZERO, color: Vec3::ONE }], false)
         });
-        (shaded.lighting, shaded.screens, shaded.color.w) = (Lighting::Unlit, Vec::new(), shaded.color.w.min(0.3));
+        (shaded.lighting, shaded.screens, shaded.color.w) =
+            (Lighting::Unlit, Vec::new(), shaded.color.w.min(1.2 * CLEAR));
     }
 }
 
 fn head(shaded: &mut ShadedMaterial, part: HeadPart, style: &Style) {
-    use LineKind::{Border, Contour, Intersection, Material, Painted, Silhouette};
+    use LineKind::{Border, Contour, Crease, Form, Intersection, Material, Painted, Silhouette};
     (shaded.receives, shaded.normal_map, shaded.specular, shaded.rim) = (false, None, None, None);
     shaded.flats.iter_mut().for_each(|flats| flats.sheen = 0.0);
     if let (Some(faces), HeadPart::Face | HeadPart::Blush) = (style.faces, part) {
@@ -74,7 +77,19 @@ fn head(shaded: &mut ShadedMaterial, part: HeadPart, style: &Style) {
         shaded.screens.retain(|_| faces.screened);
     }
     // Each kind of line that is kept, and its share of its width.
+    let is_named = style.faces.is_some_and(|faces| faces.part.is_some());
     let kept: &[(LineKind, f32)] = match part {
+        // A face that the look names may be carved, and have no other eyes or mouth.
+        HeadPart::Face if is_named => &[
+            (Silhouette, 1.0),
+            (Contour, 1.0),
+            (Border, 1.0),
+            (Intersection, 1.0),
+            (Material, 1.0),
+            (Form, 1.0),
+            (Painted, 1.0),
+            (Crease, 0.6),
+        ],
         HeadPart::Face => &[(Silhouette, 0.9), (Contour, 0.8), (Intersection, 1.0), (Painted, 1.0)],
         HeadPart::Hair => &[(Silhouette, 0.9), (Contour, 0.7), (Border, 0.9), (Intersection, 0.8), (Material, 1.0)],
         HeadPart::Eyes => &[(Silhouette, 0.3), (Contour, 0.35), (Border, 0.55)],
@@ -101,6 +116,7 @@ fn head(shaded: &mut ShadedMaterial, part: HeadPart, style: &Style) {
         HeadPart::Hair => shaded.hair_light = style.faces.map_or(0.0, |faces| faces.highlight),
         HeadPart::Eyes | HeadPart::Brows | HeadPart::Mouth => {
             (shaded.lighting, shaded.casts) = (Lighting::Unlit, false);
+            shaded.shading.lift *= f32::from(part == HeadPart::Brows);
             shaded.lifts_brows = part == HeadPart::Brows && style.faces.is_some_and(|faces| faces.brows);
             // Only drawn lines can be left off the highlights of an eye.
             shaded.lines = shaded.lines.take().filter(|lines| lines.drawn.is_some());

@@ -91,6 +91,8 @@ pub struct Flats {
     pub grading: [f32; 2],
     /// Whether tones take the place of colours. If there are `classes`, the base colour is then that of the nearest.
     pub is_grey: bool,
+    /// Whether the keys of its classes are codes, whose edges are blended over a pixel; else they are colours.
+    pub is_coded: bool,
     /// Whether vertex colours still multiply the base colour.
     pub has_vertex_colors: bool,
     /// Up to [`MOST_CLASSES`]. A point is in the one whose key is nearest to its base colour; without any, in class 0.

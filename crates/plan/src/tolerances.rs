@@ -45,7 +45,7 @@ pub const DARKEST: f32 = 0.001;
 
 /// The least and the most of the way between two flat tones over which their edge is blended. Without the most, small
 /// shapes would blur into tones of their own.
-pub const CLASS_EDGE: [f32; 2] = [1e-3, 0.4];
+pub const CLASS_EDGE: [f32; 2] = [1e-4, 0.4];
 
 /// How high the bumps that a mesh is smoothed of are taken to be, as a share of their width.
 pub const BUMP_HEIGHT: f32 = 0.3;

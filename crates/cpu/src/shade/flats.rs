@@ -37,7 +37,8 @@ pub fn base<S: Simd>(
     if flats.classes.is_empty() {
         return (graded(base, material), I::splat(simd, 0));
     }
-    let (color, class) = nearest(&flats.classes, base, span.at_least(CLASS_EDGE[0]).at_most(CLASS_EDGE[1]));
+    let span = span.at_least(CLASS_EDGE[0]).at_most(CLASS_EDGE[usize::from(flats.is_coded)]);
+    let (color, class) = nearest(&flats.classes, base, span);
     (if flats.is_grey { color } else { graded(base, material) }, class)
 }
 

@@ -75,7 +75,8 @@ fn flat_base(hit: Hit, textured: vec3f) -> Base {
     }
     var base = Base(graded(material.base.shading, value), 0u);
     if material.classes.y > 0u {
-        let nearest = nearest_class(material.classes, value, clamp(span, NARROWEST_EDGE, WIDEST_EDGE));
+        span = clamp(select(0.0, span, (material.tone_flags & CODED) != 0u), NARROWEST_EDGE, WIDEST_EDGE);
+        let nearest = nearest_class(material.classes, value, span);
         base = Base(select(base.color, nearest.color, (material.tone_flags & GREYS) != 0u), nearest.tone_class);
     }
     return base;

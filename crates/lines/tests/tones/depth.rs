@@ -65,19 +65,20 @@ fn a_crown_is_shaded_as_one_mass() {
             &front(300, 2.4),
         );
         [70..120, 210..240].map(|columns| {
-            let toned: Vec<u8> = columns
+            let mut toned: Vec<u8> = columns
                 .flat_map(|x| (110..190).map(move |y| (x, y)))
                 .map(|(x, y)| picture.at(x, y)[1])
                 .filter(|&value| value < 230)
                 .collect();
-            let darkest = *toned.iter().min().unwrap();
-            (toned.iter().filter(|&&value| value <= darkest + 2).count() as f32 / toned.len() as f32, darkest)
+            toned.sort_unstable();
+            let usual = toned[toned.len() / 2];
+            (toned.iter().filter(|&&value| value.abs_diff(usual) <= 2).count() as f32 / toned.len() as f32, usual)
         })
     };
     let [(far, shaded), (near, lit)] = shares("depth.crowns=true");
     assert!(far > 0.85 && near > 0.85 && shaded + 20 < lit, "{far} {near}");
     let loose = shares("depth.crowns=false");
-    assert!(loose[0].1.abs_diff(loose[1].1) < 5, "{loose:?}");
+    assert!(loose[0].0.min(loose[1].0) < 0.85, "{loose:?}");
 }
 
 #[test]

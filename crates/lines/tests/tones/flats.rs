@@ -169,3 +169,30 @@ fn a_bumpy_ball_is_shaded_in_one_piece() {
     assert!(pieces("flats.smoothing=0") > 10);
     assert_eq!(pieces("flats.smoothing=0.04"), 1);
 }
+
+#[test]
+fn a_texture_under_vertex_colours_of_several_hues_keeps_its_picture() {
+    let mut scene = poster();
+    let sheet = &mut scene.meshes[0].primitives[0];
+    sheet.colors =
+        sheet.positions.iter().map(|at| if at.y > 0.0 { Vec4::ONE } else { Vec4::new(0.0, 1.0, 1.0, 1.0) }).collect();
+    assert_eq!(values(&scene, "anime", &[], &CORNERS), values(&scene, "anime", &["flats.enabled=false"], &CORNERS));
+    let greys = values(&scene, "manga", &[], &CORNERS);
+    assert!(greys[0] == 255 && greys[2] < 230 && greys[3] == 0, "{greys:?}");
+}
+
+#[test]
+fn a_gradient_of_hues_is_not_torn_into_patches() {
+    let mut scene = one(quad(Vec3::ZERO, Vec3::X, Vec3::Y));
+    scene.materials[0].color_texture = texture(&mut scene, pixels(256, |x, y| [x as u8, y as u8, 255 - x as u8, 255]));
+    assert_eq!(values(&scene, "anime", &[], &CORNERS), values(&scene, "anime", &["flats.enabled=false"], &CORNERS));
+}
+
+#[test]
+fn a_deep_red_stays_red_and_what_gives_off_light_is_not_black() {
+    let mut scene = swatches(&[[0.03, 0.001, 0.001, 1.0], DARK, DARK, [1.0; 4]]);
+    scene.materials[2].emission = Vec3::ONE;
+    let picture = greys(&scene, &named("comic", &BARE), &front(200, 2.0));
+    assert!(picture.at(25, 100)[0] > 60 && picture.at(75, 100)[0] == 0);
+    assert_eq!(values(&scene, "manga", &[], &FOUR)[1..3], [0, 255]);
+}

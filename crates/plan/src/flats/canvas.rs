@@ -85,6 +85,28 @@ impl Canvas {
         (along(place.y, height, self.map.wrap[1]) * width as i32 + along(place.x, width, self.map.wrap[0])) as usize
     }
 
+    /// The square root of a cell's colour, without the factor.
+    pub fn texel(&self, cell: usize) -> Vec3A {
+        unpacked(texels(&self.map, &self.level)[cell])
+    }
+
+    /// Whether the borders between its cells' swatches mostly lie where the colour changes gently, as in a sky.
+    pub fn is_gradient(&self, swatches: &[u8]) -> bool {
+        let pairs = [1, self.level.width as usize]
+            .into_iter()
+            .flat_map(|step| (step..swatches.len()).map(move |cell| (cell - step, cell)));
+        let borders = pairs.filter(|&(a, b)| swatches[a] != swatches[b]);
+        // A gradient goes on alike to either side.
+        let is_gentle = |(a, b): (usize, usize)| {
+            let (at, step) = (
+                |cell: usize| *self.colors.get(cell).unwrap_or(&self.colors[a]),
+                self.colors[a].distance(self.colors[b]),
+            );
+            step < 0.02 || at(2 * b - a).distance(at(a.wrapping_sub(b - a))) > 2.3 * step
+        };
+        borders.map(|pair| if is_gentle(pair) { 1 } else { -1 }).sum::<i32>() > 0
+    }
+
     #[inline]
     pub fn is_opaque(&self, cell: usize) -> bool {
         self.opaque.get(cell) != Some(&false)

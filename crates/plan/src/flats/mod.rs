@@ -77,6 +77,8 @@ pub(crate) enum Layout {
     Even(u8),
     /// In the vertices, and on a canvas if there is one.
     Mixed(Option<usize>),
+    /// Nowhere: each pixel takes the tone of the swatch that is nearest to its colour.
+    Loose,
 }
 
 impl Flattening {
@@ -91,10 +93,17 @@ impl Flattening {
         Self { model, paints, values, classes, strength, tint: linear(style.shading.tint) }
     }
 
-    /// `None` if the model has no area.
+    /// `None` if it keeps its own colours.
     pub fn layout(&self, part: &Submesh) -> Option<Layout> {
         let own = self.model.survey.parts.get(&part.triangles.start)?;
+        let is_plain_color = |swatch: &u8| {
+            self.paints[usize::from(*swatch)].tone.is_none() && self.paints[usize::from(*swatch)].screens.is_none()
+        };
+        if self.classes.is_empty() && (own.is_loose || own.is_gradient && own.shares.keys().all(is_plain_color)) {
+            return None;
+        }
         Some(match own.of_vertex[..] {
+            _ if own.is_loose => Layout::Loose,
             [swatch] if swatch != PartSurvey::PAINTED && self.weight(swatch) == 1.0 => Layout::Even(swatch),
             _ => Layout::Mixed(own.canvas),
         })
@@ -123,6 +132,7 @@ impl Flattening {
             painted: Tinted { color: shaded.color.truncate(), map: shaded.color_map.clone() },
             grading: [shaded.shading.lift, shaded.shading.saturation],
             is_grey: is_coded,
+            is_coded,
             has_vertex_colors: !is_coded,
             classes: Vec::new(),
             has_black: self.paints.iter().any(|paint| paint.tone == Some(1.0)),
@@ -136,6 +146,14 @@ impl Flattening {
                 (shaded.color, shaded.color_map) = ((paint.color * self.tint).extend(shaded.color.w), None);
                 (flats.has_vertex_colors, flats.has_black) = (false, paint.tone == Some(1.0));
                 own_screens.push(paint.screens);
+            }
+            Layout::Loose => {
+                let swatches = self.model.survey.swatches.iter().zip(&self.paints).take(MOST_CLASSES);
+                let class = |(swatch, paint): (&swatches::Swatch, &Paint)| {
+                    (ToneClass { key: swatch.color * self.tint, color: paint.color * self.tint }, paint.screens)
+                };
+                (flats.classes, own_screens) = swatches.map(class).unzip();
+                (flats.has_vertex_colors, flats.is_coded) = (true, false);
             }
             Layout::Mixed(canvas) => {
                 let flattened = |(canvas, map): (usize, &TextureMap)| TextureMap {

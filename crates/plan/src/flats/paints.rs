@@ -9,7 +9,7 @@ use glam::{Vec3, Vec4};
 use inkband_look::{ColorStyle, Style};
 
 /// An override's colour names the swatch that is nearest to it, within this distance in Oklab.
-const NAMING_REACH: f32 = 0.07;
+const NAMING_REACH: f32 = 0.12;
 
 /// What a texture or a vertex holds for each class. No mix of two of the first four comes near a third, and none of
 /// any two is nearer to a third than to both.
@@ -36,7 +36,11 @@ pub struct Paint {
 
 /// The paint of each swatch. `named` is told the index of each override that names one.
 pub fn paints(survey: &Survey, style: &Style, mut named: impl FnMut(usize)) -> Vec<Paint> {
-    let blacks = sorting::blacks(survey, style.flats.map_or(0.0, |flats| flats.black));
+    let blacks = sorting::blacks(
+        survey,
+        style.flats.map_or(0.0, |flats| flats.black),
+        style.flats.is_none_or(|flats| flats.greys.is_none()),
+    );
     let greys = style.flats.and_then(|flats| flats.greys).map(|greys| sorting::tones(survey, &blacks, greys));
     let paint = |index: usize| {
         let sorted = greys.as_ref().map(|tones| tones[index]).or(blacks[index].then_some(1.0));
@@ -48,8 +52,10 @@ pub fn paints(survey: &Survey, style: &Style, mut named: impl FnMut(usize)) -> V
     };
     let mut paints: Vec<Paint> = (0..blacks.len()).map(paint).collect();
     for (place, &ColorStyle { index, color, tone, ref screens }) in style.colors.iter().enumerate() {
+        // Oklab spreads the darkest colours far wider than the eye does.
+        let seen = |oklab: Vec3| oklab.with_x(oklab.x.max(0.15 + 0.4 * oklab.x));
         let distances: Vec<f32> =
-            survey.swatches.iter().map(|swatch| swatch.oklab.distance(oklab(linear(color)))).collect();
+            survey.swatches.iter().map(|swatch| seen(swatch.oklab).distance(seen(oklab(linear(color))))).collect();
         // Hair and cloth of one colour are two swatches.
         let reach = (distances.iter().copied().fold(f32::MAX, f32::min) + 0.005).min(NAMING_REACH);
         for (paint, _) in paints.iter_mut().zip(distances).filter(|&(_, distance)| distance <= reach) {

@@ -31,6 +31,10 @@ pub struct Patches {
     pub of_vertex: Vec<u32>,
     /// Cells of the texture that are painted on the surface, the area of each, and whether that is floor.
     pub cells: Vec<(u32, f32, bool)>,
+    /// Whether the patches have no places, so that each pixel has to find its own swatch.
+    pub is_loose: bool,
+    /// Whether vertex colours run from patch to patch over much of the surface.
+    pub is_gradient: bool,
 }
 
 /// A patch's sum, given how much of its area is floor. A floor is never black, since shadows have to show on it.
@@ -61,20 +65,17 @@ impl Surface<'_> {
         let count = self.part.vertices(geometry).len().max(1) as f64;
         let mean = |roots| (Iterator::map(roots, Vec3A::as_dvec3).sum::<glam::DVec3>() / count).as_vec3a();
         // In steps, so that surfaces that are nearly alike share a canvas.
-        self.color * self.vertex_roots(geometry).map_or(Vec3A::ONE, |roots| (mean(roots) * 8.0).round() / 8.0)
+        self.color * self.vertex_roots(geometry).map_or(Vec3A::ONE, |roots| (mean(roots) * 64.0).round() / 64.0)
     }
 
     pub fn patches(&self, geometry: &Geometry, canvas: Option<&Canvas>) -> Patches {
-        let texel =
-            |vertex: u32| canvas.map(|canvas| canvas.colors[canvas.cell(canvas.place(self.uv(geometry, vertex)))]);
-        let vertices = self.part.vertices(geometry);
         let own: Vec<Vec3A> = self.vertex_roots(geometry).into_iter().flatten().collect();
         let tinted = || own.iter().map(|&root| opponent(root * self.color));
         match canvas {
-            Some(canvas) if own.is_empty() || spread(vertices.clone().filter_map(texel)) >= spread(tinted()) => {
-                self.by_texture(geometry, canvas)
-            }
-            _ if own.is_empty() => {
+            Some(canvas) if has_hues(tinted()) => self.by_both(geometry, canvas, &own),
+            Some(canvas) => self.by_texture(geometry, canvas),
+            None if !own.is_empty() => self.by_vertices(geometry, &tinted().collect::<Vec<_>>()),
+            None => {
                 let area: f32 = self.triangles(geometry).map(|corners| self.area(geometry, corners)).sum();
                 let floor = self
                     .triangles(geometry)
@@ -82,14 +83,27 @@ impl Surface<'_> {
                 let floor = floor.map(|corners| self.area(geometry, corners)).sum();
                 Patches { sums: vec![off_black(opponent(self.color).extend(1.0) * area, floor)], ..Patches::default() }
             }
-            _ => {
-                let mean = vertices.clone().filter_map(texel).sum::<Vec3A>() / vertices.len() as f32;
-                let gain = canvas.map_or(self.color, |_| {
-                    self.color * super::color::root(mean) / self.factor(geometry).max(Vec3A::splat(1e-3))
-                });
-                self.by_vertices(geometry, &own.iter().map(|&root| opponent(root * gain)).collect::<Vec<_>>())
-            }
         }
+    }
+
+    /// Where a texture and vertex colours both matter, neither can hold the patches. Each point that is read is one.
+    fn by_both(&self, geometry: &Geometry, canvas: &Canvas, roots: &[Vec3A]) -> Patches {
+        let (first, step) = (self.part.vertices(geometry).start, self.part.triangles.len() / 4096 + 1);
+        let count = (4096 / self.part.triangles.len().max(1)).max(1) as u32;
+        let points = self.triangles(geometry).step_by(step).flat_map(|corners| {
+            let area = self.area(geometry, corners) * step as f32 / count as f32;
+            (0..count).map(point_in_triangle).map(move |weights| {
+                let mixed = |value: &dyn Fn(u32) -> Vec3A| {
+                    glam::Mat3A::from_cols(value(corners[0]), value(corners[1]), value(corners[2]))
+                        * Vec3A::from(weights)
+                };
+                let place = mixed(&|vertex| canvas.place(self.uv(geometry, vertex)).extend(0.0).into()).truncate();
+                let color =
+                    canvas.texel(canvas.cell(place)) * self.color * mixed(&|vertex| roots[(vertex - first) as usize]);
+                opponent(color).extend(1.0) * area
+            })
+        });
+        Patches { sums: points.collect(), is_loose: true, ..Patches::default() }
     }
 
     /// Pairs of vertices, counted from the first, that share a triangle or a position.
@@ -114,7 +128,15 @@ impl Surface<'_> {
                 sums[of_vertex[vertex] as usize] += colors[vertex].extend(1.0) * area;
             }
         }
-        Patches { sums, of_vertex, cells: Vec::new() }
+        let is_between = |corners: &[u32; 3]| {
+            corners
+                .iter()
+                .any(|vertex| of_vertex[(vertex - first) as usize] != of_vertex[(corners[0] - first) as usize])
+        };
+        let between: f32 =
+            self.triangles(geometry).filter(is_between).map(|corners| self.area(geometry, corners)).sum();
+        let is_gradient = between > 0.15 * sums.iter().map(|sum| sum.w).sum::<f32>();
+        Patches { sums, of_vertex, is_gradient, ..Patches::default() }
     }
 
     fn by_texture(&self, geometry: &Geometry, canvas: &Canvas) -> Patches {
@@ -164,7 +186,7 @@ impl Surface<'_> {
             .zip(is_plain)
             .map(|(piece, is_plain)| off_black(piece.sum, piece.floor) * f32::from(is_plain))
             .collect();
-        Patches { sums, of_vertex, cells }
+        Patches { sums, of_vertex, cells, ..Patches::default() }
     }
 }
 
@@ -208,12 +230,10 @@ fn renumber(roots: &mut [u32]) -> usize {
     count as usize
 }
 
-/// The variance of some colours, with lightness counting less.
-fn spread(colors: impl Iterator<Item = Vec3A>) -> f32 {
-    let (mut sum, mut squares, mut count) = (glam::DVec3::ZERO, 0.0, 0.0);
-    for color in colors.map(|color| (color * Vec3A::new(0.3, 1.0, 1.0)).as_dvec3()) {
-        (sum, squares, count) = (sum + color, squares + color.length_squared(), count + 1.0);
-    }
-    // In steps, so that two sets of one colour each are equal.
-    ((squares / count - (sum / count).length_squared()) * 1e4).max(0.0).floor() as f32
+/// Whether some colours differ by more than shade would make them.
+fn has_hues(colors: impl Iterator<Item = Vec3A> + Clone) -> bool {
+    let (sum, count) =
+        colors.clone().fold((glam::DVec3::ZERO, 0.0), |(sum, count), color| (sum + color.as_dvec3(), count + 1.0));
+    let apart = colors.map(|color| differences(color, (sum / count).as_vec3a()));
+    apart.filter(|&(light, hue)| light > 0.45 || hue > 0.06).count() as f64 > 0.02 * count
 }

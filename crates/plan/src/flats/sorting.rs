@@ -8,14 +8,15 @@ use glam::Vec3Swizzles;
 use inkband_look::Greys;
 
 /// Which swatches are solid black, given the lightness under which a plain one is.
-pub fn blacks(survey: &Survey, black: f32) -> Vec<bool> {
+pub fn blacks(survey: &Survey, black: f32, in_color: bool) -> Vec<bool> {
     let white = white_point(survey);
     let is_black = |swatch: &Swatch| {
         // A deep red is a colour, where an equally dark grey is black.
-        let lightness = swatch.oklab.x + 0.7 * (swatch.oklab.yz().length() - 0.02).max(0.0);
+        let lightness =
+            swatch.oklab.x + if in_color { 4.0 } else { 0.7 } * (swatch.oklab.yz().length() - 0.02).max(0.0);
         let limit = match swatch.kind {
             // A model that is dark throughout keeps its darker colours apart.
-            Kind::Plain => black * (0.85 + 0.15 * ramp(white, 0.55, 0.75)),
+            Kind::Plain => black * (0.92 + 0.08 * ramp(white, 0.55, 0.75)),
             Kind::Hair => 1.35 * black,
             Kind::Leaves => 0.0,
             Kind::Eyes => 1.45 * black,

@@ -83,6 +83,10 @@ pub struct PartSurvey {
     pub canvas: Option<usize>,
     /// The share of the model's area that each swatch has here.
     pub shares: BTreeMap<u8, f32>,
+    /// Whether no vertex or cell holds a swatch, so that each pixel takes the nearest to its colour.
+    pub is_loose: bool,
+    /// Whether its colours are gradients that flat colours would only tear.
+    pub is_gradient: bool,
 }
 
 impl PartSurvey {
@@ -136,6 +140,8 @@ impl Survey {
                 part_survey(surface, patches, &swatches, canvas.filter(|_| !cells.is_empty()), cells),
             );
         }
+        let gradients: Vec<bool> = canvases.iter().map(|(canvas, cells)| canvas.is_gradient(cells)).collect();
+        parts.values_mut().for_each(|part| part.is_gradient |= part.canvas.is_some_and(|canvas| gradients[canvas]));
         let total: f32 = parts.values().flat_map(|part| part.shares.values()).sum();
         parts.values_mut().flat_map(|part| part.shares.values_mut()).for_each(|share| *share /= total);
         for surface in surfaces.iter().filter(|surface| surface.role.head_part == Some(HeadPart::Face)) {
@@ -317,5 +323,5 @@ fn part_survey(
         (of_vertex, shares) = (vec![main], BTreeMap::from([(main, whole)]));
     }
     let canvas = canvas.filter(|_| of_vertex.contains(&PartSurvey::PAINTED));
-    PartSurvey { of_vertex, canvas, shares }
+    PartSurvey { of_vertex, canvas, shares, is_loose: patches.is_loose, is_gradient: patches.is_gradient }
 }

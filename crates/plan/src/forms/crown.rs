@@ -59,6 +59,6 @@ pub(crate) fn crown(geometry: &Geometry, part: &Submesh) -> Vec<[f32; 4]> {
     };
     outwards(&tree)
         .zip(outwards(&boughs))
-        .map(|(tree, bough)| (0.8 * tree + 0.22 * bough + 0.1 * Vec3::Y).extend(0.0).to_array())
+        .map(|(tree, bough)| (0.62 * tree + 0.5 * bough + 0.1 * Vec3::Y).extend(0.0).to_array())
         .collect()
 }

@@ -32,11 +32,21 @@ impl Skull {
         (radius > 0.0).then(|| Self { centre: centre.with_z(centre.z.max(high.z - 1.25 * radius)), radius })
     }
 
-    /// The face's normals hardly tilt up or down, so that the edge of its shadow runs from brow to jaw. What lies well
-    /// below the head keeps its own.
+    /// The face's normals hardly tilt up or down, so that the edge of its shadow runs from brow to jaw. Under the jaw
+    /// they point down, which shades the throat. What lies well below the head keeps its own.
     pub fn face(&self, geometry: &Geometry, placed: &Placed) -> Vec<[f32; 4]> {
         self.normals(geometry, placed, |offset, own| {
-            (offset * Vec3::new(1.0, 0.25, 1.0)).lerp(own, ramp(offset.y, -1.6, -2.1)).extend(0.0)
+            let bump = |height: f32| (1.0 - ((offset.y - height) / 0.4).powi(2)).max(0.0).powi(2);
+            // The light reaches farther round over the cheek than in the eye's socket or at the chin.
+            let reach = 0.2 * bump(-0.45) - 0.12 * bump(0.0) - 0.15 * ramp(offset.y, -0.6, -1.0);
+            let across = offset.x
+                - reach
+                    * (offset.x * 8.0).clamp(-1.0, 1.0)
+                    * ramp(offset.x.abs(), 1.0, 0.4)
+                    * (offset.x.abs() * 4.0).min(1.0);
+            let is_throat = ramp(offset.y + 0.6 * offset.z, -0.55, -0.72) * ramp(offset.x.abs(), 0.62, 0.45);
+            let normal = Vec3::new(across, 0.25 * offset.y - 1.3 * is_throat, offset.z);
+            normal.lerp(own, ramp(offset.y, -1.4, -1.9)).extend(0.0)
         })
     }
 
@@ -75,13 +85,13 @@ impl Skull {
     }
 
     /// Locks keep a little of their own normals, and a bun or a tail most. The last number shifts the band of light
-    /// from lock to lock, and off a bun.
+    /// off a bun.
     pub fn hair(&self, geometry: &Geometry, placed: &Placed) -> Vec<[f32; 4]> {
         self.normals(geometry, placed, |offset, own| {
             let (outwards, distance) = offset.normalize_and_length();
             let is_off = ramp(distance, 1.45, 1.9);
             let own = if own.dot(outwards) < 0.0 && is_off == 0.0 { -own } else { own };
-            outwards.lerp(own, 0.12 + 0.75 * is_off).extend(0.15 * (own.y - outwards.y) + 4.0 * ramp(is_off, 0.0, 0.6))
+            outwards.lerp(own, 0.22 + 0.65 * is_off).extend(4.0 * ramp(is_off, 0.0, 0.6))
         })
     }
 

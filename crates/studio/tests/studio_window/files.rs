@@ -46,7 +46,7 @@ fn a_broken_file_shows_its_error_keeps_the_picture_and_is_not_replaced_unasked()
     let mut user = User::opens(SPHERE, Some(&folder.write("mine.toml", MINE)));
     folder.write("mine.toml", &broken);
     user.until("the error shows", |user| user.sees("mine.toml:4:1: unknown key `bands.cuont`"));
-    assert!(user.shows(SPHERE, &with_count(2)));
+    assert!(user.shows(SPHERE, &with_count(3)));
     user.clicks("Save");
     assert!(user.sees("Replace mine.toml?"));
     user.clicks("Cancel");
