@@ -10,6 +10,7 @@ mod camera;
 pub mod chain;
 mod cluster;
 mod components;
+mod draws;
 mod dressing;
 mod extent;
 mod eye_space;

@@ -1,9 +1,10 @@
 //! A scene prepared for drawing, from which frames are planned.
 
+use crate::draws::draw;
 use crate::dressing::Wardrobe;
 use crate::extent::{Instance, VisibleSet};
 use crate::eye_space::{EyeSpace, floor_height, ground_place, place_indoor_lamp};
-use crate::figures::{self, before_fringe, onto_floor};
+
 use crate::geometry::PreparedMesh;
 use crate::key_poses::KeyPoses;
 use crate::lamps::{self, LampContext};
@@ -14,7 +15,7 @@ use crate::surroundings::Surroundings;
 use crate::texture_cache::TextureCache;
 use crate::texture_detail::TextureDetail;
 use crate::*;
-use glam::{DAffine3, DMat3, DMat4, DVec3, Vec2, Vec3, Vec4};
+use glam::{DVec3, Vec2, Vec3, Vec4};
 use inkband_look::{LightKind, LightSpace, Look};
 use inkband_scene::{Pose, Primitive, Scene};
 use std::borrow::Cow;
@@ -173,20 +174,9 @@ impl PreparedScene {
             );
             draws.push(ground);
         }
-        let floor = look.contact_shadow.map(|_| floor_height(&visible, &framed));
-        if let Some(flatten) =
-            floor.and_then(|floor| onto_floor(floor, &lamps[0], &model_to_eye, space.camera.viewer, centre))
-        {
-            let shaded_material = resolved.shaded_materials.len() as u32 - 1;
-            let shadow =
-                |draw: Draw| Draw { shaded_material, node: u32::MAX, colors: None, flats: None, form: None, ..draw };
-            let is_on_floor = |draw: &&Draw| !surroundings.on_set.contains(&self.scene.rig_of(draw.node as usize));
-            let is_figure = |draw: &Draw| resolved.shaded_materials[draw.shaded_material as usize].role.is_figure;
-            // What stands on the bare floor beside a figure would float without a shadow of its own.
-            if draws.iter().filter(|draw| is_figure(draw)).any(|draw| is_on_floor(&draw)) {
-                let flat = self.draws(&visible, &resolved, &space, &flatten, true);
-                draws.extend(flat.iter().filter(is_on_floor).cloned().map(shadow));
-            }
+        if look.contact_shadow.is_some() {
+            let floor = floor_height(&visible, &framed);
+            draws.extend(self.contact_shadows(&visible, &resolved, &space, &surroundings, floor, &lamps[0]));
         }
 
         let output = OutputSettings::new(
@@ -282,48 +272,6 @@ impl PreparedScene {
     pub(crate) fn restamp(&mut self) {
         self.geometry_stamp = stamp();
     }
-
-    /// With `of_shadow`, only those that cast shadows.
-    fn draws(
-        &self,
-        visible: &VisibleSet,
-        resolved: &ResolvedLook,
-        space: &EyeSpace,
-        world_to_eye: &DAffine3,
-        of_shadow: bool,
-    ) -> Vec<Draw> {
-        let parts = visible.instances.iter().flat_map(|instance| {
-            let to_eye = *world_to_eye * instance.to_world;
-            self.shapes[instance.shape].parts.iter().map(move |part| (instance.node, to_eye, part))
-        });
-        let draws = parts.zip(&resolved.parts).filter_map(|((node, to_eye, part), &(shaded_material, dressed))| {
-            let shaded = &resolved.shaded_materials[shaded_material as usize];
-            let sides = part.sides(&self.scene.materials[part.material], node, &visible.hidden)?;
-            if of_shadow {
-                let casts = shaded.casts && shaded.color.w >= CASTING;
-                return casts.then(|| draw(&to_eye, part, sides, shaded_material, node as u32));
-            }
-            let head = dressed.head.map(|(carrier, sphere)| *world_to_eye * self.pose.0.world[carrier] * sphere);
-            let lift = head.filter(|_| shaded.lifts_brows).map(|head| before_fringe(&head, space.optics.perspective));
-            let own = draw(&lift.map_or(to_eye, |lift| lift * to_eye), part, sides, shaded_material, node as u32);
-            let to_eye = head.unwrap_or(to_eye).matrix3;
-            let to_eye =
-                if dressed.bumps > 0.0 { own.normal_to_eye } else { (to_eye / to_eye.z_axis.length()).as_mat3() };
-            let size = head.map_or(dressed.bumps * own.scale, |head| head.matrix3.z_axis.length() as f32);
-            let form = dressed.form_stream.filter(|_| to_eye.is_finite()).map(|normals| Form {
-                normals,
-                to_eye,
-                bias: Vec3::ZERO,
-                is_ball: shaded.role.is_crown,
-                size,
-                marks: dressed.marks,
-            });
-            Some(Draw { flats: dressed.flat_stream, form, ..own })
-        });
-        draws
-            .filter(|draw| draw.to_eye.is_finite() && draw.normal_to_eye.is_finite() && !draw.clusters.is_empty())
-            .collect()
-    }
 }
 
 /// The look with its first light fixed in the world.
@@ -335,31 +283,6 @@ fn with_key_light(look: &Look, key_light: Option<DVec3>) -> Cow<'_, Look> {
         key.direction = towards.normalize_or(DVec3::Y).as_vec3().to_array();
     }
     look
-}
-
-pub(crate) fn draw(to_eye: &DAffine3, part: &geometry::Submesh, sides: Sides, shaded_material: u32, node: u32) -> Draw {
-    let [x, y, z] = [0, 1, 2].map(|axis| to_eye.matrix3.col(axis));
-    let mirrored = to_eye.matrix3.determinant() < 0.0;
-    // Cofactors in place of the inverse, which a mesh that is squashed flat does not have.
-    let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
-    let largest = cofactors.abs().to_cols_array().into_iter().fold(0.0, f64::max);
-    Draw {
-        to_eye: DMat4::from(*to_eye).as_mat4(),
-        normal_to_eye: (cofactors / if mirrored { -largest } else { largest }).as_mat3(),
-        scale: ((x.length() + y.length() + z.length()) / 3.0) as f32,
-        mirrored,
-        sides,
-        clusters: part.clusters.clone(),
-        triangles: part.triangles.clone(),
-        colors: part.colors,
-        second_uvs: part.second_uvs,
-        rest: part.rest,
-        flats: None,
-        form: None,
-        shaded_material,
-        node,
-        material: part.material as u32,
-    }
 }
 
 fn occlusion_picture(occlusion: &inkband_look::Occlusion, size: [u32; 2], shift: [f64; 2]) -> Occlusion {

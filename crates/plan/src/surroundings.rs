@@ -1,10 +1,10 @@
 //! What lies round a view's subject, found by a few rays: whether the sun misses it, and what its figures stand on. It
 //! is measured in the view's first pose and before any turn, so that it is the same in all of its frames.
 
+use crate::draws::draw;
 use crate::extent::{VisibleSet, raycast};
 use crate::eye_space::{EyeSpace, place_indoor_lamp};
 use crate::flats::ramp;
-use crate::prepared_scene::draw;
 use crate::{Draw, FramedCamera, Geometry, PreparedScene, Sides, View, figures, posing};
 use glam::{DVec3, Mat4, Vec3};
 use inkband_look::{LightKind, LightSpace, Look};
