@@ -58,27 +58,20 @@ fn tones_fade_with_distance_only_where_a_look_asks() {
 
 #[test]
 fn a_crown_is_shaded_as_one_mass() {
-    let shares = |crowns: &str| {
-        let picture = greys(
-            &bush(),
-            &named("manga", &[crowns, "lines.enabled=false", "lights.0.direction=[1, 0, 0]"]),
-            &front(300, 2.4),
-        );
+    // The share of the leaves that are in shade, on the side away from the light and on that towards it.
+    let shaded = |crowns: &str| {
+        let look = named("manga", &[crowns, "lines.enabled=false", "lights.0.direction=[1, 0, 0]", "flats.tone=0.2"]);
+        let picture = greys(&bush(), &look, &front(300, 2.4));
         [70..120, 210..240].map(|columns| {
-            let mut toned: Vec<u8> = columns
-                .flat_map(|x| (110..190).map(move |y| (x, y)))
-                .map(|(x, y)| picture.at(x, y)[1])
-                .filter(|&value| value < 230)
-                .collect();
-            toned.sort_unstable();
-            let usual = toned[toned.len() / 2];
-            (toned.iter().filter(|&&value| value.abs_diff(usual) <= 2).count() as f32 / toned.len() as f32, usual)
+            let values: Vec<u8> =
+                columns.flat_map(|x| (110..190).map(move |y| (x, y))).map(|(x, y)| picture.at(x, y)[1]).collect();
+            let [lit, shaded] =
+                [204, 180].map(|tone: u8| values.iter().filter(|value| value.abs_diff(tone) <= 1).count() as f32);
+            shaded / (lit + shaded)
         })
     };
-    let [(far, shaded), (near, lit)] = shares("depth.crowns=true");
-    assert!(far > 0.85 && near > 0.85 && shaded + 20 < lit, "{far} {near}");
-    let loose = shares("depth.crowns=false");
-    assert!(loose[0].0.min(loose[1].0) < 0.85, "{loose:?}");
+    let ([far, near], [_, loose]) = (shaded("depth.crowns=true"), shaded("depth.crowns=false"));
+    assert!(far > 0.97 && near < 0.03 && loose > 0.3, "{far} {near} {loose}");
 }
 
 #[test]

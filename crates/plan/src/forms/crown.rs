@@ -2,8 +2,10 @@
 
 use super::grid::Grid;
 use crate::Geometry;
+use crate::flats::ramp;
 use crate::geometry::Submesh;
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
+use std::collections::HashMap;
 
 /// Whether a submesh is mostly leaves: scattered pieces, or if it is `cut_out`, many cards that face every way.
 pub(crate) fn is_crown(geometry: &Geometry, part: &Submesh, cut_out: bool) -> bool {
@@ -57,8 +59,32 @@ pub(crate) fn crown(geometry: &Geometry, part: &Submesh) -> Vec<[f32; 4]> {
         let usual = ways.iter().map(|way| f64::from(way.length())).sum::<f64>() / ways.len() as f64;
         ways.into_iter().map(move |way| way / (usual as f32).max(1e-9))
     };
-    outwards(&tree)
-        .zip(outwards(&boughs))
-        .map(|(tree, bough)| (0.62 * tree + 0.5 * bough + 0.1 * Vec3::Y).extend(0.0).to_array())
-        .collect()
+    let normal = |((tree, bough), clump): ((Vec3, Vec3), Vec3)| {
+        (0.62 * tree + 0.4 * bough + clump + 0.1 * Vec3::Y).extend(0.0).to_array()
+    };
+    outwards(&tree).zip(outwards(&boughs)).zip(clumps(geometry, part, low.distance(high))).map(normal).collect()
+}
+
+/// What each vertex adds for its own card, if that is large enough in a crown of that size to be a clump: each faces a
+/// way of its own, and is lighter towards its top. The shade's edge then follows the leaves.
+fn clumps(geometry: &Geometry, part: &Submesh, size: f32) -> Vec<Vec3> {
+    let (vertices, mut heights) = (part.vertices(geometry), HashMap::<u32, Vec2>::new());
+    let corners = || {
+        let triangles = part.triangles.clone().map(|triangle| triangle as usize);
+        triangles.flat_map(|triangle| {
+            geometry.triangles[triangle][..3].iter().map(move |&vertex| (geometry.component_of[triangle], vertex))
+        })
+    };
+    for (card, vertex) in corners() {
+        *heights.entry(card).or_default() += Vec2::new(part.at_rest(geometry, vertex).y, 1.0);
+    }
+    let (mut clumps, first) = (vec![Vec3::ZERO; vertices.len()], corners().next().map_or(0, |(card, _)| card));
+    for (card, vertex) in corners() {
+        let (own, height) = (geometry.components[card as usize].size, heights[&card].x / heights[&card].y);
+        let turn = (card.wrapping_sub(first) % 4096) as f32;
+        let way = Vec3::new(0.819_173, 0.671_044, 0.549_700).map(|step| (turn * step).fract() - 0.5);
+        let rise = (part.at_rest(geometry, vertex).y - height) / own.max(1e-9);
+        clumps[(vertex - vertices.start) as usize] = (0.7 * way + 1.2 * rise * Vec3::Y) * ramp(own / size, 0.05, 0.15);
+    }
+    clumps
 }
