@@ -47,7 +47,7 @@ fn the_picture_stays_on_the_device_and_a_slider_compiles_nothing() {
         User::with(Options { model: Some("builtin:knot".into()), size: SIZE, ..Options::default() }, Some(gpu.clone()));
     let (compiled, before) = (pipelines(), user.studio().counters());
 
-    let settings = ["shading.lift=0.8", "specular.power=20", "halftone.tiling=15", "lines.width=9"];
+    let settings = ["shading.lift=0.8", "flats.sheen=0.3", "halftone.tiling=15", "lines.width=9"];
     for (key, value) in settings.map(|setting| setting.split_once('=').unwrap()) {
         let table = key.split_once('.').unwrap().0;
         user.clicks(table);
