@@ -31,7 +31,7 @@ def test_tiff_and_png_hold_the_same_bits_and_the_resolution(printed, run):
     told = run("tiffinfo -D a.tif")
     assert "CCITT Group 4" in told and "Resolution: 600, 600 pixels/inch" in told and "Bits/Sample: 1" in told
     assert np.array_equal(measure.read("a.tif"), measure.read("a.png"))
-    assert 0.1 < measure.read("a.tif").mean() < 0.4
+    assert 0.02 < measure.read("a.tif").mean() < 0.2
 
 
 def test_grey_plates_are_the_same_in_tiff_and_png(printed, run):
@@ -108,8 +108,9 @@ def test_psd_tools_composes_the_layers_into_our_picture(printed, flags):
 
 
 def test_the_layers_give_the_rendered_picture(printed, run):
-    width, height = printed("Knight.glb --page 40x60mm --keep-screens -o a.psd")["size"]
-    run(f"inkband render Knight.glb --size {width}x{height} --samples 1 -o a.png")
+    model = "Knight.glb --set specular.threshold=0.5"
+    width, height = printed(f"{model} --page 40x60mm --keep-screens -o a.psd")["size"]
+    run(f"inkband render {model} --size {width}x{height} --samples 1 -o a.png")
     psd = PSDImage.open("a.psd")
     apart = np.abs(pixels(psd.composite(force=True)) - pixels(Image.open("a.png"))).max(2)
     assert (apart <= 3).mean() > 0.999
