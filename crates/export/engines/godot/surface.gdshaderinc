@@ -80,7 +80,7 @@ void light() {
 	float earlier = dot(DIFFUSE_LIGHT, INKBAND_LUMA);
 	float blur = earlier > 0.0 ? 0.5 * dot(key, INKBAND_LUMA) * (length(normal_dx) + length(normal_dy)) : 0.0;
 	InkbandLights lights = inkband_no_lights();
-	lights.sum = InkbandSum(vec3(earlier, 0.0, 0.0), blur, earlier, DIFFUSE_LIGHT);
+	lights.sum = InkbandSum(vec3(earlier, 0.0, 0.0), blur, earlier, DIFFUSE_LIGHT, vec2(0.0));
 	lights = inkband_add_light(lights, surface, lamp);
 	lights.key_color = key;
 	lights.key_weight = dot(key, INKBAND_LUMA);
