@@ -49,7 +49,8 @@ fn fragment_at(hit: Hit, at: vec2f) -> Fragment {
         }
         let way = unit(form[0]);
         let inverse = inverse_length(form[0]);
-        fragment.normal = DualVector(way, (form[1] - way * dot(form[1], way)) * inverse, (form[2] - way * dot(form[2], way)) * inverse);
+        let across = mat2x3f(form[1] - way * dot(form[1], way), form[2] - way * dot(form[2], way)) * inverse;
+        fragment.normal = DualVector(way, across[0], across[1]);
     } else if NORMAL_MAPS && materials[hit.material].maps[MAP_NORMAL].level_count != 0u {
         fragment.normal = bumped(hit, fragment);
     }

@@ -64,7 +64,8 @@ fn blur_occlusion(@builtin(global_invocation_id) thread: vec3u) {
     for (var tap = 0; tap < 12 && own.x < NOTHING; tap++) {
         let step = vec2i(tap % 5 - 2, tap / 5 - 2);
         let both = bitcast<vec2f>(lists[unblurred_index(at + step)]) + bitcast<vec2f>(lists[unblurred_index(at - step)]);
-        sums += vec2f(both.y, 2.0) * saturate(1.0 - abs(both.x - 2.0 * own.x) * 0.25 * frame.occlusion_scale / pixel_at(own.x));
+        let bend = abs(both.x - 2.0 * own.x) * frame.occlusion_scale / pixel_at(own.x);
+        sums += vec2f(both.y, 2.0) * saturate(1.0 - 0.25 * bend);
     }
     lists[frame.piece.first_occluded + occlusion_index(at)] = bitcast<vec2u>(vec2f(own.x, sums.x / sums.y));
 }

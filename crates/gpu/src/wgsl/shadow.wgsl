@@ -36,7 +36,8 @@ fn locate(lamp: LampSource, hit: Hit, fragment: Fragment, towards: vec3f) -> Loo
     let grazing = 1.0 - saturate(cosine * 4.0 - 0.2);
     var position = fragment.position + lift_of(hit, fragment.side) * (1.0 - saturate(cosine * 2.5 - 1.0));
     // Bumps that are not shaded must not shadow one another either.
-    position += fragment.normal[0] * (saturate(1.5 - dot(fragment.normal[0], towards) * 2.0) * BUMP_HEIGHT * draws[hit.draw].form_size);
+    let bumps = BUMP_HEIGHT * draws[hit.draw].form_size;
+    position += fragment.normal[0] * (saturate(1.5 - dot(fragment.normal[0], towards) * 2.0) * bumps);
 
     // A large face seen edge-on would ask for a new page at every pixel.
     let stretched = fragment.pixel * 0.2 / max(abs(dot(face, fragment.view)), 1e-3);

@@ -60,7 +60,8 @@ fn nearest_class(classes: vec2u, value: vec3f, span: f32) -> Base {
 // That of a flattened material, given its colour times its texture.
 fn flat_base(hit: Hit, textured: vec3f) -> Base {
     let material = &materials[hit.material];
-    var value = textured * select(saturate(vertex_color(hit).rgb), vec3f(1.0), (material.tone_flags & WITHOUT_VERTEX_COLORS) != 0u);
+    let is_untinted = (material.tone_flags & WITHOUT_VERTEX_COLORS) != 0u;
+    var value = textured * select(saturate(vertex_color(hit).rgb), vec3f(1.0), is_untinted);
     // How far the value goes from one class to another across a pixel.
     var span = 0.0;
     if COLOR_MAPS && material.maps[MAP_COLOR].level_count != 0u {
