@@ -65,6 +65,7 @@ pub enum Command {
     /// List the built-in looks, or show a model in all of them
     #[command(after_help = "Examples:\n  inkband looks\n  inkband looks knight.glb -o sheet.png")]
     Looks(Box<Looks>),
+    Poses(Box<crate::poses::PosesArgs>),
     /// Write a commented look to start from
     #[command(
         after_help = "Examples:\n  inkband init --look manga mine.toml\n  inkband init --schema look.schema.json\n  \
@@ -79,7 +80,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Render {
-    /// Model or scene files, or builtin:demo, builtin:knot, builtin:sphere
+    /// Model or scene files, or builtin:demo, builtin:mannequin, builtin:knot, builtin:sphere
     #[arg(required_unless_present = "from", value_name = "MODEL")]
     pub models: Vec<PathBuf>,
     /// A file whose extension picks the format, and in which {name}, {path}, {camera}, {pass} and {frame} are filled

@@ -36,6 +36,7 @@ fn as_json(info: &Info, tones: Option<&[Tone]>, warnings: &[Warning]) -> String 
         "cameras": named(&info.cameras),
         "clips": clips,
         "expressions": named(&info.expressions),
+        "poses": named(&info.poses),
         "models": named(&info.models),
         "variants": named(&info.variants),
         "warnings": warnings.iter().map(Warning::to_string).collect::<Vec<_>>(),
@@ -79,10 +80,11 @@ fn as_text(info: &Info) -> String {
         ("cameras", &info.cameras),
         ("clips", &clips),
         ("expressions", &info.expressions),
+        ("poses", &info.poses),
         ("models", &info.models),
         ("variants", &info.variants),
     ] {
-        if names.is_empty() && ["expressions", "models"].contains(&kind) {
+        if names.is_empty() && ["expressions", "poses", "models"].contains(&kind) {
             continue;
         }
         text += &format!("{kind:<10} {}\n", names.len());

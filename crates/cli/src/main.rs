@@ -9,6 +9,7 @@ mod interrupt;
 mod looks;
 mod man;
 mod outputs;
+mod poses;
 mod print;
 mod progress;
 mod render;
@@ -45,6 +46,7 @@ fn main() -> ExitCode {
         Command::Studio(args) => studio::run(&args, threads),
         Command::Info(args) => info::run(&args),
         Command::Looks(args) => looks::run(&args),
+        Command::Poses(args) => poses::run(&args),
         Command::Init(args) => init::run(&args),
         Command::Completions(args) => completions::run(&args),
         Command::Man => man::run(),

@@ -1,6 +1,6 @@
 //! What is in a model.
 
-use crate::Model;
+use crate::{Model, Posture};
 use inkband_scene::Staging;
 use std::collections::BTreeSet;
 
@@ -23,6 +23,8 @@ pub struct Info {
     pub clips: Vec<ClipInfo>,
     /// The names of VRM's expressions and of the morphs, for [`Placed::expression`](crate::Placed::expression).
     pub expressions: Vec<String>,
+    /// The names of the built-in poses if there is a humanoid to take them, for [`Posture::named`].
+    pub poses: Vec<String>,
     /// A scene's models, by name.
     pub models: Vec<String>,
     /// The material variants' names, for [`Loader::variant`](crate::Loader::variant).
@@ -50,6 +52,7 @@ impl Info {
         let (scene, pose) = (&model.scene, model.scene.pose(&model.staging, None));
         let shown = (0..scene.nodes.len()).filter(|&node| model.settings.hidden.get(node) != Some(&true));
         let expressions: BTreeSet<&String> = scene.rigs().iter().flat_map(|rig| rig.body.expressions.keys()).collect();
+        let has_humanoid = scene.rigs().iter().any(|rig| rig.lacking_bone().is_none());
         Self {
             triangles: scene.triangle_count(),
             bounds: scene.bounds_in(&pose, shown).unwrap_or_default().map(|corner| corner.to_array()),
@@ -58,6 +61,7 @@ impl Info {
             cameras: model.camera_names().map(String::from).collect(),
             clips: model.clips(),
             expressions: expressions.into_iter().cloned().collect(),
+            poses: Posture::built_in().filter(|_| has_humanoid).map(String::from).collect(),
             models: scene.members.iter().map(|member| member.name.clone()).collect(),
             variants: scene.variants.clone(),
         }

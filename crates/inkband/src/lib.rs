@@ -16,6 +16,7 @@
 //!
 //! - [`Mesh`] makes a model from triangles in memory.
 //! - [`View::clip`] plays a model's animation, and a [`Scene`] stages several models together.
+//! - A [`Posture`] poses any humanoid, whose hands, feet and eyes can be sent to a [`Target`].
 //! - [`Renderer::stream`] and an [`Encoder`] draw turntables and posters in bounded memory.
 //! - [`sprites`] draws sprite sheets, and [`print`](mod@print) makes pages for a press.
 //! - [`Loader`] chooses glTF scenes and variants, sets limits, and keeps references inside a folder.
@@ -31,6 +32,7 @@ mod background;
 mod caching_loader;
 mod encoder;
 mod error;
+mod eye_contact;
 mod info;
 mod loader;
 mod look;
@@ -39,6 +41,7 @@ mod mesh;
 mod model;
 mod pass;
 mod picture;
+mod posture;
 mod prepared;
 pub mod print;
 mod references;
@@ -65,6 +68,7 @@ pub use mesh::Mesh;
 pub use model::Model;
 pub use pass::Pass;
 pub use picture::Picture;
+pub use posture::{Posture, Target};
 pub use renderer::{Renderer, Strip};
 pub use scene::{Placed, Scene};
 pub use threads::with_threads;

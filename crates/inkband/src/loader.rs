@@ -103,7 +103,8 @@ impl Loader {
         self
     }
 
-    /// Reads a model file or a `.toml` scene file, or makes `builtin:sphere`, `builtin:knot` or `builtin:demo`.
+    /// Reads a model file or a `.toml` scene file, or makes `builtin:sphere`, `builtin:knot`, `builtin:demo` or
+    /// `builtin:mannequin`.
     pub fn model(&self, path: impl AsRef<Path>) -> Result<Model> {
         let path = path.as_ref();
         if !is_scene(path) {

@@ -39,6 +39,8 @@ pub(crate) struct MemberSource {
     pub staging: Arc<Staging>,
     /// As the scene names them.
     pub turned_joints: Vec<String>,
+    /// Whether it stands on its lowest point.
+    pub is_grounded: bool,
 }
 
 impl Model {
@@ -54,7 +56,8 @@ impl Model {
         }
     }
 
-    /// Reads a model file or a `.toml` scene file, or makes `builtin:sphere`, `builtin:knot` or `builtin:demo`.
+    /// Reads a model file or a `.toml` scene file, or makes `builtin:sphere`, `builtin:knot`, `builtin:demo` or
+    /// `builtin:mannequin`.
     /// [`Loader`] has the options.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Loader::new().model(path)

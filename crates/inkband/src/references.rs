@@ -41,6 +41,11 @@ impl ReferenceScan<'_> {
                 self.files.extend(inkband_import::references(&model, &self.loader.options));
             }
         }
+        for pose in panel.models.iter().filter_map(|model| model.pose.as_ref()) {
+            if !inkband_look::is_name(pose) {
+                self.add(path, pose);
+            }
+        }
         let look = panel.look.filter(|look| !inkband_look::is_name(look)).and_then(|look| self.add(path, &look));
         if let Some((text, look)) = look.and_then(|look| Some((text_of(&look)?, look))) {
             self.look(&text, &look);

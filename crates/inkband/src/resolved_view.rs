@@ -30,7 +30,7 @@ impl ResolvedView {
     pub fn new(model: &Model, view: &View) -> Result<Self> {
         let (scene, (asked, model_camera)) = (&model.scene, resolve_camera(model, view)?);
         asked.check()?;
-        let mut timeline = view.timing.timeline(model, view.turntable)?;
+        let mut timeline = view.timing.timeline(&model.seen_from(&asked, model_camera), view.turntable)?;
         let frames = view.frames.clone().unwrap_or(0..timeline.frames);
         if frames.end > timeline.frames {
             return Err(refuse(format!(
@@ -89,7 +89,7 @@ impl ResolvedView {
 }
 
 /// The view with the scene's camera that it names filled in, or else the model's camera that it names.
-fn resolve_camera(model: &Model, view: &View) -> Result<(View, Option<usize>)> {
+pub(crate) fn resolve_camera(model: &Model, view: &View) -> Result<(View, Option<usize>)> {
     let Some(name) = &view.model_camera else { return Ok((view.clone(), None)) };
     let (scene, saved) = (&model.scene, &model.settings.cameras);
     let by_node = scene.cameras.iter().position(|camera| scene.nodes[camera.node].name == *name);

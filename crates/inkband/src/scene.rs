@@ -1,7 +1,7 @@
 //! Several models, staged together.
 
 use crate::{
-    Error, ErrorKind, Look, Model, Result, View, Warning,
+    Error, ErrorKind, Look, Model, Posture, Result, View, Warning,
     model::{MemberSource, SceneSettings},
 };
 use glam::DVec3;
@@ -39,6 +39,7 @@ pub struct Scene {
 pub struct Placed {
     pub(crate) model: Model,
     pub(crate) entry: inkband_panel::Placed,
+    pub(crate) posture: Option<Posture>,
 }
 
 impl Scene {
@@ -100,12 +101,13 @@ impl Scene {
         let scene = assembled.map_or_else(|| inkband_panel::assemble(&cast).map(Arc::new), Ok)?;
         let staged = inkband_panel::stage(&scene, &cast)?;
         let (mut warnings, mut files) = (Vec::new(), Vec::new());
-        for Placed { model, entry } in &self.models {
+        for Placed { model, entry, posture } in &self.models {
             let named = |warning| {
                 Warning(if entry.file.is_empty() { format!("{warning}") } else { format!("{}: {warning}", entry.file) })
             };
             warnings.extend(model.warnings.iter().map(named));
             files.extend_from_slice(&model.files);
+            files.extend(posture.iter().filter_map(|posture| posture.file.clone()));
         }
         files.extend(self.look.iter().flat_map(|look| look.files()).cloned());
         files.sort();
@@ -146,10 +148,10 @@ impl Scene {
 impl Placed {
     /// The model at the origin, as its file has it. [`Loader::add_clips`](crate::Loader::add_clips) gives it more clips.
     pub fn new(model: &Model) -> Self {
-        Self { model: model.clone(), entry: inkband_panel::Placed::default() }
+        Self { model: model.clone(), entry: inkband_panel::Placed::default(), posture: None }
     }
 
-    fn with(mut self, change: impl FnOnce(&mut inkband_panel::Placed)) -> Self {
+    pub(crate) fn with(mut self, change: impl FnOnce(&mut inkband_panel::Placed)) -> Self {
         change(&mut self.entry);
         self
     }
@@ -216,7 +218,8 @@ impl Placed {
     }
 
     fn source(&self) -> MemberSource {
-        MemberSource { staging: self.model.staging.clone(), turned_joints: self.entry.joints.keys().cloned().collect() }
+        let turned_joints = self.entry.joints.keys().cloned().collect();
+        MemberSource { staging: self.model.staging.clone(), turned_joints, is_grounded: self.entry.ground }
     }
 
     fn cast(&self) -> LoadedModel<'_> {
@@ -225,6 +228,7 @@ impl Placed {
             name: self.called(),
             scene: &self.model.scene,
             clips: &self.model.staging.clips,
+            pose: self.posture.as_ref().map(|posture| &posture.spec),
         }
     }
 }

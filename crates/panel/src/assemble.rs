@@ -2,8 +2,9 @@
 
 use crate::{MOST_MODELS, Placed, SceneError};
 use inkband_look::suggestion;
+use inkband_pose::PoseSpec;
 use inkband_scene::{Camera, Clip, Joint, Member, Node, Scene, Skin};
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
 /// One model that is loaded, and what the scene says about it.
 #[derive(Clone, Copy)]
@@ -16,6 +17,8 @@ pub struct LoadedModel<'a> {
     pub scene: &'a Scene,
     /// Its own, and those that it was given.
     pub clips: &'a [Clip],
+    /// What its `pose` names.
+    pub pose: Option<&'a Arc<PoseSpec>>,
 }
 
 /// The scene of these models, none of them placed yet. It depends only on their scenes, names and attachments.

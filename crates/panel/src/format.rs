@@ -1,5 +1,6 @@
 //! Every key of a scene file. The comments on the fields are the schema's descriptions.
 
+use crate::{Hands, Target};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -69,7 +70,21 @@ pub struct Placed {
     /// Seconds into the clip.
     #[schemars(range(min = 0))]
     pub time: Option<f64>,
-    /// Rotations on top of the clip, by bone: degrees as in `rotation`, about the model's axes as the bone lies at rest.
+    /// For a humanoid: a built-in pose, which `inkband poses` lists, or a pose file by its path from this file. With a
+    /// clip too, the clip keeps the hips and legs.
+    pub pose: Option<String>,
+    /// Swaps left and right in the pose and the clip.
+    #[serde(default)]
+    pub mirror: bool,
+    /// Hand shapes, in place of the pose's.
+    #[serde(default)]
+    pub hands: Hands,
+    /// Where the joint of leftHand, rightHand, leftFoot or rightFoot goes.
+    #[serde(default)]
+    pub reach: BTreeMap<String, Target>,
+    /// What the head and eyes turn to; "camera" is whichever draws the picture.
+    pub look_at: Option<Target>,
+    /// Rotations on top of the clip and the pose, by bone: degrees as in `rotation`, about the model's axes as the bone lies at rest.
     #[serde(default)]
     pub joints: BTreeMap<String, [f64; 3]>,
     /// Weights on top of the clip, by the name of a VRM expression or of a morph.

@@ -4,11 +4,16 @@
 //! [`stage`] says how they stand in it. Only the second need be done again when a model is moved or posed.
 
 mod assemble;
+mod direct;
 mod format;
+mod pose_file;
+mod pose_keys;
 mod read;
 mod stage;
 
 pub use assemble::{LoadedModel, assemble};
 pub use format::{Attach, CameraEntry, KeyLight, MOST_MODELS, Ortho, Placed, Scale, SceneSpec, Up, schema};
+pub use pose_file::{built_in_pose, parse_pose};
+pub use pose_keys::{Hands, NodeTarget, Target};
 pub use read::{SceneError, SceneText};
 pub use stage::{Staged, stage};

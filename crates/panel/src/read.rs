@@ -84,8 +84,14 @@ impl<'a> SceneText<'a> {
         if let Some(fault) = misplaced(top) {
             return Err(self.error(fault));
         }
+        self.deserialized()
+    }
+
+    /// What it says, by the keys of any type.
+    pub(crate) fn deserialized<T: Deserialize<'a>>(&self) -> Result<T, Error> {
+        let top = self.document.get_ref();
         let at = |span, message| Error::in_text(self.name, self.text, span, message);
-        let panel = SceneSpec::deserialize(toml::de::Deserializer::from(self.document.clone()))
+        let panel = T::deserialize(toml::de::Deserializer::from(self.document.clone()))
             .map_err(|error| at(error.span().unwrap_or(0..0), reworded(error.message())))?;
         top.iter()
             .find_map(|(key, value)| too_long(key.get_ref(), value))

@@ -1,11 +1,11 @@
 //! Poses and places the models of an assembled scene.
 
 use crate::assemble::find_bone;
-use crate::{LoadedModel, Scale, SceneError};
+use crate::{LoadedModel, Scale, SceneError, direct};
 use glam::{DAffine3, DVec3};
 use inkband_look::{Globs, choose, suggestion};
 use inkband_scene::{Clip, Play, Scene, Staging, Stance, Trs, turned};
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
 /// What the clip is called in which each model plays its own.
 const OWN_CLIPS: &str = "scene";
@@ -41,11 +41,13 @@ pub fn stage(scene: &Scene, cast: &[LoadedModel]) -> Result<Staged, SceneError> 
         staging.stances.push(poser.stance(rig)?);
         hidden.extend([false; 2].into_iter().chain(own));
     }
+    let actors = Arc::new(direct::cast(scene, cast, &hidden)?);
+    staging.director = (!actors.0.is_empty()).then(|| actors.clone() as _);
 
     // Each model is measured alone and unplaced: what carries it, and how far off it stands, do not come into that.
     let (unplaced, mut scales) = (scene.pose_apart(&staging), Vec::new());
     let stances = staging.stances.iter().map(|stance| Stance { play: None, ..stance.clone() }).collect();
-    let clipless = scene.pose_apart(&Staging { stances, clips: Vec::new() });
+    let clipless = scene.pose_apart(&Staging { stances, ..Staging::default() });
     for ((member, mut place), stance) in scene.members.iter().zip(places).zip(&mut staging.stances) {
         if cast[member.entry].placed.ground {
             let up = place.affine().matrix3.row(1);
@@ -57,7 +59,8 @@ pub fn stage(scene: &Scene, cast: &[LoadedModel]) -> Result<Staged, SceneError> 
             let posed = lowest(&unplaced);
             place.translation.y -= posed;
             // Clips are made for the figure at rest: one that was caught in a leap must not walk below the floor.
-            stance.rise = if stance.play.is_some() { posed - lowest(&clipless) } else { 0.0 };
+            let is_posed = stance.play.is_some() || cast[member.entry].pose.is_some();
+            stance.rise = if is_posed { posed - lowest(&clipless) } else { 0.0 };
         }
         let bone = scene.nodes[member.nodes.start].parent;
         // Bones often have a scale of 0.01 or 100, which is no business of what they carry.
@@ -71,6 +74,7 @@ pub fn stage(scene: &Scene, cast: &[LoadedModel]) -> Result<Staged, SceneError> 
         scales.push(place.scale);
     }
     staging.clips = clips(scene, cast, &staging.stances);
+    warnings.extend(direct::misses(&actors, scene, cast, &staging));
     Ok(Staged { staging, hidden, warnings })
 }
 

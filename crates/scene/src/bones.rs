@@ -3,6 +3,9 @@
 use crate::Rig;
 use std::collections::{BTreeMap, HashMap};
 
+/// Without these a skeleton is no humanoid.
+pub(crate) const NEEDED: [&str; 6] = ["hips", "head", "leftUpperArm", "rightUpperArm", "leftUpperLeg", "rightUpperLeg"];
+
 /// VRM's bones along the middle, with what Mixamo and rigs made in Blender or Unreal call them.
 const TRUNK: [(&str, &[&str]); 7] = [
     ("hips", &["hips", "pelvis"]),
@@ -86,6 +89,12 @@ impl Rig<'_> {
             }
         }
         found
+    }
+
+    /// The first bone that it would need to be a humanoid; `None` if it is one.
+    pub fn lacking_bone(&self) -> Option<&'static str> {
+        let bones = self.humanoid();
+        NEEDED.into_iter().find(|&bone| !bones.contains_key(bone))
     }
 
     /// A node by its own name, by its name as a humanoid bone, or by its name without prefix or letter case.

@@ -3,14 +3,13 @@
 //! Two copies of one skeleton share local rotations. Different skeletons share each bone's rotation from its rest pose
 //! in model space, as the VRM Animation specification does with T-poses.
 
+use crate::bones::NEEDED;
 use crate::rig::{LocalPose, ModelTransform};
 use crate::trs::unit;
 use crate::{Body, Channel, Motion, Node, Rig, Trs};
 use glam::{DAffine3, DQuat, DVec3};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Without these a skeleton is no humanoid.
-const NEEDED: [&str; 6] = ["hips", "head", "leftUpperArm", "rightUpperArm", "leftUpperLeg", "rightUpperLeg"];
 /// The cosine under which two arms at rest are taken for an A-pose and a T-pose, not for different proportions.
 const SAME_STANCE: f64 = 0.966;
 

@@ -49,11 +49,13 @@ pub struct Rig<'a> {
 }
 
 /// The local transforms and weights that a motion sets at one time. Node indices are within the rig.
-#[derive(Debug, Default)]
-pub(crate) struct LocalPose {
+#[derive(Clone, Debug, Default)]
+pub struct LocalPose {
+    /// By node, those that are not at rest.
     pub locals: BTreeMap<usize, Trs>,
     /// By node and morph.
     pub weights: BTreeMap<(usize, usize), f32>,
+    /// By the node of a camera.
     pub lenses: BTreeMap<usize, f64>,
     /// The weights of expressions, by name.
     pub expressions: BTreeMap<String, f32>,

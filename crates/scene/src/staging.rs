@@ -1,8 +1,8 @@
 //! The placement and pose of each model, and evaluating them into world transforms at a time.
 
 use crate::rig::LocalPose;
-use crate::{Clip, Play, Projection, Rig, Scene, retarget, root_motion};
-use glam::{DAffine3, DMat3, DQuat};
+use crate::{Clip, Director, Play, Playing, Projection, Rig, Scene, retarget, root_motion};
+use glam::{DAffine3, DMat3, DQuat, DVec4};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// Beyond this a transform is of no use, and its products would overflow.
@@ -15,6 +15,10 @@ pub struct Staging {
     pub stances: Vec<Stance>,
     /// The clips that can be played.
     pub clips: Vec<Clip>,
+    /// Poses and aims its humanoids, if the scene asks for that.
+    pub director: Option<Arc<dyn Director>>,
+    /// The camera that they may look at: a point, or with a `w` of 0 the direction towards it.
+    pub viewer: Option<DVec4>,
 }
 
 /// One model's placement and pose.
@@ -58,7 +62,7 @@ pub struct Pose {
 impl Staging {
     /// A single model, as its file has it.
     pub fn of(scene: &Scene) -> Self {
-        Self { stances: Vec::new(), clips: scene.clips.clone() }
+        Self { clips: scene.clips.clone(), ..Self::default() }
     }
 }
 
@@ -83,39 +87,66 @@ impl Scene {
 
     /// The pose at a moment; without one, the stances alone.
     pub fn pose(&self, staging: &Staging, moment: Option<Moment>) -> Pose {
-        self.propagate_to_world(self.pose_in_local_space(staging, moment), |_| false)
+        let (local_poses, places) = self.aimed(staging, moment);
+        self.propagate_to_world(self.gathered(local_poses, &places), |_| false)
     }
 
-    /// The stances, with each member alone at the origin.
+    /// The same, as each rig's own local transforms.
+    pub fn local_poses(&self, staging: &Staging, moment: Option<Moment>) -> Vec<LocalPose> {
+        self.aimed(staging, moment).0
+    }
+
+    /// The stances, with each member alone at the origin, and nothing aimed.
     pub fn pose_apart(&self, staging: &Staging) -> Pose {
         let places = |node| self.member_of(node).is_some_and(|member| member.nodes.start == node);
-        self.propagate_to_world(self.pose_in_local_space(staging, None), places)
+        self.propagate_to_world(self.gathered(self.unaimed(staging, None).0, &[]), places)
     }
 
-    /// A pose whose transforms are still local.
-    fn pose_in_local_space(&self, staging: &Staging, moment: Option<Moment>) -> Pose {
-        let mut pose = Pose { world: self.nodes.iter().map(|node| node.transform).collect(), ..Pose::default() };
-        let mut playing = BTreeMap::new();
+    /// Each rig's own pose, and each member's place.
+    fn aimed(&self, staging: &Staging, moment: Option<Moment>) -> (Vec<LocalPose>, Vec<DAffine3>) {
+        let (mut local_poses, places) = self.unaimed(staging, moment);
+        staging.director.iter().for_each(|director| director.aim(self, &places, staging.viewer, &mut local_poses));
+        (local_poses, places)
+    }
+
+    /// The same, before anything is aimed.
+    fn unaimed(&self, staging: &Staging, moment: Option<Moment>) -> (Vec<LocalPose>, Vec<DAffine3>) {
+        let (mut playing, mut local_poses, mut places) = (BTreeMap::new(), Vec::new(), Vec::new());
         if let Some(moment) = moment {
             playing.extend(staging.clips[moment.clip].plays.iter().map(|play| (play.rig, (play, moment))));
         }
         for (index, rig) in self.rigs().iter().enumerate() {
             let stance = staging.stances.get(index);
-            let mut local_pose = match (playing.get(&index), stance.and_then(|stance| stance.play.as_ref())) {
-                (Some((play, moment)), _) => sample_play(rig, play, moment.seconds, moment.in_place),
-                (None, Some(play)) => sample_play(rig, play, 0.0, false),
-                (None, None) => LocalPose::default(),
+            let own = stance.and_then(|stance| stance.play.as_ref());
+            let (mut local_pose, playing) = match (playing.get(&index), own) {
+                (Some((play, moment)), _) => {
+                    let is_own =
+                        own.is_some_and(|own| Arc::ptr_eq(&play.motion, &own.motion) && play.start == own.start);
+                    let playing = if is_own { Playing::Own } else { Playing::Other };
+                    (sample_play(rig, play, moment.seconds, moment.in_place), playing)
+                }
+                (None, Some(play)) => (sample_play(rig, play, 0.0, false), Playing::Own),
+                (None, None) => (LocalPose::default(), Playing::Nothing),
             };
             if let Some(stance) = stance {
+                staging.director.iter().for_each(|director| director.pose(index, playing, &mut local_pose));
                 adjust(rig, stance, &mut local_pose);
-                let place = &mut pose.world[self.members[index].nodes.start];
-                *place = stance.place;
-                if let (Some((play, _)), Some(own)) = (playing.get(&index), &stance.play)
-                    && !(Arc::ptr_eq(&play.motion, &own.motion) && play.start == own.start)
-                {
+                let mut place = stance.place;
+                if playing == Playing::Other {
                     place.translation.y += stance.rise;
                 }
+                places.push(place);
             }
+            local_poses.push(local_pose);
+        }
+        (local_poses, places)
+    }
+
+    /// A pose whose transforms are still local.
+    fn gathered(&self, local_poses: Vec<LocalPose>, places: &[DAffine3]) -> Pose {
+        let mut pose = Pose { world: self.nodes.iter().map(|node| node.transform).collect(), ..Pose::default() };
+        self.members.iter().zip(places).for_each(|(member, place)| pose.world[member.nodes.start] = *place);
+        for (rig, local_pose) in self.rigs().iter().zip(local_poses) {
             local_pose.locals.iter().for_each(|(node, local)| pose.world[rig.first + node] = local.affine());
             let weights = local_pose.weights.into_iter().filter(|(_, weight)| weight.is_finite());
             pose.weights.extend(weights.map(|((node, morph), weight)| ((rig.first + node, morph), weight)));

@@ -80,7 +80,7 @@ fn an_expression_colours_a_material_for_as_long_as_it_is_set() {
     let mut prepared = staged(&scene);
     for (weight, green) in [(0.0, 1.0), (0.5, 0.5), (1.0, 0.0), (0.0, 1.0)] {
         let stance = Stance { expressions: [("angry".into(), weight)].into(), ..Stance::default() };
-        let staging = Staging { stances: vec![stance], clips: Vec::new() }.into();
+        let staging = Staging { stances: vec![stance], ..Staging::default() }.into();
         let action = Some(inkband_plan::Action { staging, start: None, step: 1.0, poses: 1 });
         let view = inkband_plan::View { action, ..front(8, 1.0) };
         assert_eq!(developed(&prepared.plan(&look(HEADLIGHT), &view)).0.centre(), [255, code(green), code(green), 255]);

@@ -1,6 +1,7 @@
 //! Models made in code, so that there is something to draw without a file.
 
 mod demo;
+mod mannequin;
 mod shapes;
 
 use crate::error::Fault;
@@ -9,7 +10,7 @@ use inkband_scene::{Material, Mesh, Primitive, Scene, linear};
 use std::f32::consts::TAU;
 
 /// The names that follow `builtin:`.
-pub const BUILTINS: [&str; 3] = ["demo", "knot", "sphere"];
+pub const BUILTINS: [&str; 4] = ["demo", "knot", "mannequin", "sphere"];
 
 pub(crate) fn make(name: &str) -> Result<Scene, Fault> {
     let alone = |primitive: Primitive, color| {
@@ -19,6 +20,7 @@ pub(crate) fn make(name: &str) -> Result<Scene, Fault> {
     match name {
         "demo" => demo::scene(),
         "knot" => alone(shapes::tube(trefoil, 0.42, [384, 48]), 0x2fa8a0),
+        "mannequin" => Ok(mannequin::scene()),
         "sphere" => alone(shapes::sphere(128), 0xf0654a),
         _ => Err(Fault::NoSuchName(format!("there is no such built-in model; there are {}", BUILTINS.join(", ")))),
     }

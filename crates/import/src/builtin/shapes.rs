@@ -2,7 +2,7 @@
 
 use crate::error::Fault;
 use crate::polygon::Triangulator;
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 use inkband_scene::Primitive;
 use std::f32::consts::{PI, TAU};
 
@@ -24,6 +24,32 @@ pub fn lathe(profile: &[[f32; 2]], sides: u32) -> Primitive {
     sheet([sides, profile.len() as u32 - 1], |side, row| {
         let ([radius, height], angle) = (profile[row as usize], TAU * (side % sides) as f32 / sides as f32);
         Vec3::new(-radius * angle.sin(), height, -radius * angle.cos())
+    })
+}
+
+/// A smooth, closed body through elliptic sections about +Y. Each is a height, half a width along X, and the Z of its
+/// back and of its front; they go from the top down, and the first and last have no width.
+pub fn loft(sections: &[[f32; 4]], sides: u32) -> Primitive {
+    const STEPS: u32 = 5;
+    let last = sections.len() - 1;
+    // Past an end the outline goes on through the axis, which makes the end round.
+    let beyond = |end: usize, inner: usize| {
+        let ([height, width, back, front], middle) = (sections[inner], sections[end][2]);
+        Vec4::new(height, -width, middle + (front - back) / 2.0, middle - (front - back) / 2.0)
+    };
+    let inner = sections.iter().copied().map(Vec4::from);
+    let points: Vec<Vec4> = [beyond(0, 1)].into_iter().chain(inner).chain([beyond(last, last - 1)]).collect();
+    sheet([sides, STEPS * last as u32], |side, row| {
+        let (span, t) = ((row / STEPS) as usize, (row % STEPS) as f32 / STEPS as f32);
+        let section = match points.get(span..span + 4) {
+            // A Catmull-Rom spline.
+            Some(&[a, b, c, d]) => {
+                b + t / 2.0 * (c - a + t * (2.0 * a - 5.0 * b + 4.0 * c - d + t * (3.0 * (b - c) + d - a)))
+            }
+            _ => points[last + 1],
+        };
+        let ([height, width, back, front], angle) = (section.to_array(), TAU * (side % sides) as f32 / sides as f32);
+        Vec3::new(-width * angle.sin(), height, back.midpoint(front) - (front - back) / 2.0 * angle.cos())
     })
 }
 

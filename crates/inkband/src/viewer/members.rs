@@ -1,9 +1,12 @@
 //! The models in a scene, their joints, and where a pose puts them.
 
 use super::{Matrix, matrix};
-use crate::{ClipInfo, Model, Result, View, model::MemberSource};
+use crate::{
+    ClipInfo, Error, ErrorKind, Model, Posture, Result, View, model::MemberSource, resolved_view::resolve_camera,
+};
 use glam::{DAffine3, DMat3, DQuat, DVec3};
-use inkband_scene::{Member, Rig, Scene, Trs};
+use inkband_scene::{Member, Moment, Rig, Scene, Trs};
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 /// One of the models in a scene, or a model on its own, from [`Model::members`].
@@ -18,6 +21,8 @@ pub struct MemberInfo {
     pub expressions: Vec<String>,
     /// The bones of its skins, or without any its nodes, parents first. Those that no name picks are left out.
     pub joints: Vec<JointInfo>,
+    /// Whether it takes a [pose](crate::Placed::pose), and can [reach](crate::Placed::reach) and look.
+    pub is_humanoid: bool,
 }
 
 /// A bone that can be turned.
@@ -38,6 +43,7 @@ pub struct JointInfo {
 pub struct Pose {
     model: Model,
     pose: inkband_scene::Pose,
+    moment: Option<Moment>,
 }
 
 impl Model {
@@ -45,7 +51,7 @@ impl Model {
     pub fn members(&self) -> Vec<MemberInfo> {
         let (scene, rigs) = (&self.scene, self.scene.rigs());
         if scene.members.is_empty() {
-            let alone = MemberSource { staging: self.staging.clone(), turned_joints: Vec::new() };
+            let alone = MemberSource { staging: self.staging.clone(), turned_joints: Vec::new(), is_grounded: false };
             return vec![MemberInfo::new("", &alone, scene, &rigs[0])];
         }
         let mut members: Vec<_> = scene.members.iter().zip(rigs).collect();
@@ -57,9 +63,15 @@ impl Model {
     /// Its pose in a view's first frame, before a turntable turns it.
     pub fn pose(&self, view: &View) -> Result<Pose> {
         view.check()?;
-        let timeline = view.timing.timeline(self, view.turntable)?;
+        let model =
+            resolve_camera(self, view).map_or(Cow::Borrowed(self), |(view, camera)| self.seen_from(&view, camera));
+        let timeline = view.timing.timeline(&model, view.turntable)?;
         let first = view.frames.as_ref().map_or(0, |frames| frames.start);
-        Ok(Pose { model: self.clone(), pose: timeline.action.pose(&self.scene, timeline.pose(first)) })
+        let moment = timeline.action.start.map(|start| Moment {
+            seconds: start.seconds + f64::from(timeline.pose(first)) * timeline.action.step,
+            ..start
+        });
+        Ok(Pose { pose: self.scene.pose(&model.staging, moment), model: model.into_owned(), moment })
     }
 }
 
@@ -70,6 +82,7 @@ impl MemberInfo {
             clips: ClipInfo::all(&source.staging),
             expressions: rig.body.expressions.keys().cloned().collect(),
             joints: joints(&source.turned_joints, scene, rig),
+            is_humanoid: rig.lacking_bone().is_none(),
         }
     }
 }
@@ -124,6 +137,30 @@ impl Pose {
         let nodes = if is_alone { 0..scene.nodes.len() } else { self.member(member)?.nodes.clone() };
         let shown = nodes.filter(|&node| settings.hidden.get(node) != Some(&true));
         Some(scene.bounds_in(&self.pose, shown)?.each_ref().map(DVec3::to_array))
+    }
+
+    /// Where a member's bone is in the world, by any name that [`Placed::joint`](crate::Placed::joint) takes. For a
+    /// hand or a foot it is the point that [`Placed::reach`](crate::Placed::reach) moves.
+    pub fn bone(&self, member: usize, name: &str) -> Option<[f64; 3]> {
+        let rig = self.model.scene.rigs()[self.rig(member)?];
+        Some(self.pose.world[rig.first + rig.bone(name)?].translation.to_array())
+    }
+
+    /// How a humanoid member stands, in a form that fits any other. Where it stands, and its face, are left out.
+    pub fn posture(&self, member: usize) -> Result<Posture> {
+        let (Model { scene, staging, settings, .. }, refuse) = (&self.model, |why| Error::new(ErrorKind::Model, why));
+        let rig = self.rig(member).ok_or_else(|| refuse(format!("there is no model number {member}")))?;
+        let pose = scene.local_poses(staging, self.moment).swap_remove(rig);
+        let is_grounded = self.moment.is_none() && settings.members.get(member).is_some_and(|own| own.is_grounded);
+        let captured = inkband_pose::capture(scene, &scene.rigs()[rig], pose, is_grounded);
+        captured
+            .map(Posture::of)
+            .map_err(|bone| refuse(format!("the model is no humanoid: no bone is known as `{bone}`")))
+    }
+
+    fn rig(&self, member: usize) -> Option<usize> {
+        let members = &self.model.scene.members;
+        members.iter().position(|own| own.entry == member).or((members.is_empty() && member == 0).then_some(0))
     }
 
     fn member(&self, index: usize) -> Option<&Member> {
