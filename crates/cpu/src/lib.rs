@@ -11,6 +11,7 @@ mod finish;
 mod fragments;
 mod gather;
 pub mod gbuffer;
+mod islands;
 mod lines;
 pub mod model;
 mod occlusion;
@@ -35,7 +36,7 @@ pub use tile_grid::Framebuffer;
 
 use fearless_simd::{Level, dispatch};
 use glam::{IVec2, UVec2};
-use inkband_plan::{Capsule, Frame, RasterPass, Region};
+use inkband_plan::{Capsule, Frame, RasterPass, Region, ShadeMap};
 use lines::stroke::{self, Strokes, TileCapsules};
 use occlusion::OcclusionMap;
 use raster::bins::{Bins, DrawCluster, ScreenBounds, cull};
@@ -115,6 +116,11 @@ impl Renderer {
         }
     }
 
+    /// What a region's shade is cleaned of islands by, if the frame asks for that. Drawing makes its own.
+    pub fn shade_map(&self, frame: &Frame, region: Region) -> Option<ShadeMap> {
+        with_enough_stack(|| dispatch!(self.level, simd => shade_map(simd, frame, region, &self.spare_pages)))
+    }
+
     /// What a pixel of the picture shows; `None` where it is background or ground.
     pub fn pick(&self, frame: &Frame, x: u32, y: u32) -> Option<Pick> {
         let inside = x < frame.size[0] && y < frame.size[1];
@@ -148,7 +154,7 @@ impl Renderer {
         let tiles = TileGrid::new(frame, region, Some(0.0));
         let none = |_: &Bins<DrawCluster>| (0..tiles.total()).map(|_| TileOutput::default()).collect();
         let (strokes, _) = with_enough_stack(
-            || dispatch!(self.level, simd => surfaces(simd, frame, &tiles, &self.spare_pages, true, none)),
+            || dispatch!(self.level, simd => surfaces(simd, frame, &tiles, &self.spare_pages, None, true, none)),
         );
         let centre = IVec2::from(frame.axis).as_vec2() / 2.0;
         let all = strokes.iter().flat_map(|strokes| strokes.within.iter().chain(&strokes.spilling));
@@ -208,7 +214,8 @@ fn draw<S: Simd>(
     };
     let (output, was_cleared) = (&mut *pixels, &cleared);
     let shaded = || {
-        surfaces(simd, frame, &tiles, spare_pages, false, move |bins| {
+        let shade_map = shade_map(simd, frame, region, spare_pages);
+        surfaces(simd, frame, &tiles, spare_pages, shade_map.as_ref(), false, move |bins| {
             tiles.targets(output, was_cleared, |tile| !bins.get(tile).is_empty())
         })
     };
@@ -238,6 +245,17 @@ fn draw<S: Simd>(
     swatches.is_empty().then(|| ClearedTiles { of, tiles: targets.iter().map(|target| target.cleared).collect() })
 }
 
+fn shade_map<S: Simd>(
+    simd: S,
+    frame: &Frame,
+    region: Region,
+    spare_pages: &Mutex<Vec<ShadowMapPage>>,
+) -> Option<ShadeMap> {
+    islands::map(simd, frame, region, |small, part, pixels| {
+        draw(simd, small, part, spare_pages, pixels, None, &mut Arc::default);
+    })
+}
+
 /// The numbers of the capsules that reach each tile.
 fn bin_capsules(frame: &Frame, capsules: &[Capsule], tiles: &TileGrid) -> Bins<u32> {
     let viewport = tiles.bounds(frame);
@@ -255,6 +273,7 @@ fn surfaces<'a, S: Simd>(
     frame: &Frame,
     tiles: &TileGrid,
     spare_pages: &Mutex<Vec<ShadowMapPage>>,
+    shade_map: Option<&ShadeMap>,
     exact: bool,
     targets: impl FnOnce(&Bins<DrawCluster>) -> Vec<TileOutput<'a>> + Send,
 ) -> (Vec<Strokes>, Vec<TileOutput<'a>>) {
@@ -271,7 +290,15 @@ fn surfaces<'a, S: Simd>(
         rayon::join(|| Phase::Bin.time(bin), || Phase::Shadows.time(|| ShadowMaps::new(frame, spare_pages)));
     let occlusion = frame.occlusion.map(|settings| OcclusionMap::new(simd, frame, settings));
     let (layout, blank) = (SampleLayout::picture(frame.samples), blank(simd, frame));
-    let context = TileContext { frame, layout, shadow_maps: &shadow_maps, occlusion: occlusion.as_ref(), blank, exact };
+    let context = TileContext {
+        frame,
+        layout,
+        shadow_maps: &shadow_maps,
+        occlusion: occlusion.as_ref(),
+        shade_map,
+        blank,
+        exact,
+    };
 
     let mut strokes: Vec<Strokes> = (0..tiles.total()).map(|_| Strokes::default()).collect();
     let all = targets.iter_mut().zip(&mut strokes).enumerate();

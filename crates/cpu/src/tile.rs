@@ -23,6 +23,7 @@ pub struct TileContext<'a> {
     pub layout: &'a SampleLayout,
     pub shadow_maps: &'a ShadowMaps<'a>,
     pub occlusion: Option<&'a OcclusionMap>,
+    pub shade_map: Option<&'a plan::ShadeMap>,
     /// The background as a finished pixel.
     pub blank: i32,
     /// Whether strokes are kept as they are found, in pixels from the picture's centre, and not for inking.
@@ -78,11 +79,8 @@ pub fn draw<S: Simd>(
                 ProjectedDraw::new(frame.geometry, draw, &frame.camera.clip),
                 &frame.materials[draw.shaded_material as usize],
             );
-            let filter = f32::from(frame.samples > 1);
-            (
-                DrawShader { frame, projected, material, shadows: &shadows, occlusion: context.occlusion, filter },
-                fragments,
-            )
+            let (filter, &TileContext { occlusion, shade_map, .. }) = (f32::from(frame.samples > 1), context);
+            (DrawShader { frame, projected, material, shadows: &shadows, occlusion, shade_map, filter }, fragments)
         });
         if fragments[..buffer.draws.len()].iter().any(|fragments| !fragments.is_empty()) {
             resolve::add(simd, &mut draws, corner.as_vec2() / 2.0, accumulator);

@@ -33,10 +33,10 @@ flags! {
         INVERTIBLE,
         DEFORMS,
 FADES,
-HAS_FLATS,
-HAS_FORM,
-IS_BALL,
-}
+        HAS_FLATS,
+        HAS_FORM,
+        IS_BALL,
+    }
 }
 
 records! {
@@ -112,6 +112,10 @@ records! {
         /// Twice the point that the camera looks straight at.
         axis: IVec2,
         first_rest: u32,
+        /// Of the shade map; 0 without one.
+        shade_scale: f32,
+        shade_origin: IVec2,
+        shade_size: IVec2,
         lamps: [LampSourceRecord; MOST_LAMPS],
         views: [ViewRecord; FIRST_LAMP_VIEW as usize + CUBE_FACES * MOST_LAMPS],
         taps: [IVec4; Occlusion::TAPS],
@@ -127,8 +131,8 @@ records! {
         to_eye: Mat4,
         to_mesh: Mat4,
         normal_to_eye: Mat3,
-form_to_eye: Mat3,
-form_bias: Vec3,
+        form_to_eye: Mat3,
+        form_bias: Vec3,
         triangles: UVec2,
         scale: f32,
         flags: DrawFlags,
@@ -141,10 +145,11 @@ form_bias: Vec3,
         colors: u32,
         second_uvs: u32,
         rest: u32,
-flats: u32,
-form: u32,
-form_size: f32,
-/// An index into `materials`.
+        flats: u32,
+        form: u32,
+        strands: u32,
+        form_size: f32,
+        /// An index into `materials`.
         material: u32,
         /// Draws of one material of the scene share it, whatever overrides they have.
         material_id: u32,
@@ -186,6 +191,8 @@ pub(crate) struct PackedFrame {
     /// The bytes of their records.
     pub draws: Vec<u8>,
     pub capsules: Arc<[Capsule]>,
+    /// The cells of its shade map.
+    pub shade: Vec<f32>,
     pub effects: Effects,
     /// The render queues that have blended surfaces, by how many lie over each.
     pub queues: BTreeSet<usize>,
@@ -194,7 +201,12 @@ pub(crate) struct PackedFrame {
 }
 
 impl PackedFrame {
-    pub fn new(frame: &Frame, meshes: Arc<Meshes>, materials: Arc<Materials>) -> Result<Self, Error> {
+    pub fn new(
+        frame: &Frame,
+        shade_map: Option<ShadeMap>,
+        meshes: Arc<Meshes>,
+        materials: Arc<Materials>,
+    ) -> Result<Self, Error> {
         let mut placements = 0_u64;
         let place = |draw: &Draw| {
             let record = draw_record(frame, draw, placements as u32);
@@ -248,8 +260,12 @@ impl PackedFrame {
             let clip = Mat4::from_scale(Vec3::new(scale, scale, 1.0)) * frame.camera.clip;
             record.set_view(OCCLUSION_VIEW, ViewProjection { clip, ..frame.camera });
         }
+        if let Some(map) = &shade_map {
+            (record.shade_scale, record.shade_origin, record.shade_size) = (map.scale, map.origin, map.size.as_ivec2());
+        }
+        let shade = shade_map.map(|map| map.shares).unwrap_or_default();
         let (draws, capsules) = (to_bytes(&draws), frame.capsules.clone());
-        Ok(Self { frame: record, draws, capsules, effects, queues, meshes, materials })
+        Ok(Self { frame: record, draws, capsules, shade, effects, queues, meshes, materials })
     }
 }
 
@@ -313,6 +329,7 @@ fn draw_record(frame: &Frame, draw: &Draw, first_placement: u32) -> DrawRecord {
         rest: draw.rest.unwrap_or(0),
         flats: draw.flats.unwrap_or(0),
         form: draw.form.map_or(0, |form| form.normals),
+        strands: draw.form.map_or(0, |form| form.strands),
         form_size: draw.form.map_or(0.0, |form| form.size),
         form_bias: draw.form.map_or(Vec3::ZERO, |form| form.bias),
         form_to_eye: draw.form.map_or(Mat3::ZERO, |form| form.to_eye),

@@ -69,7 +69,7 @@ impl Kernel {
     fn source(self) -> (&'static str, &'static [&'static str], Effects) {
         const SHADING: &[&str] = &[
             SHADE,
-            wgsl!("hit" "texture" "fragment" "shadow" "occlusion" "light" "sheen" "shade"),
+            wgsl!("hit" "texture" "fragment" "shadow" "occlusion" "light" "islands" "sheen" "shade"),
             wgsl!("visibility" "srgb" "finish" "resolve"),
         ];
         let (none, cut) = (Effects::empty(), Effects::FOUR_SAMPLES | Effects::ALPHA);

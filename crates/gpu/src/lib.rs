@@ -42,6 +42,8 @@ const SPARES: usize = 4;
 #[derive(Debug)]
 pub struct Renderer {
     gpu: Gpu,
+    /// Makes the shade maps.
+    cpu: inkband_cpu::Renderer,
     passes: Passes,
     scratch: Scratch,
     capacity: Capacity,
@@ -84,6 +86,7 @@ impl Renderer {
         let capacity = Capacity::FIRST.at_most(Capacity::within(budget));
         Ok(Self {
             gpu,
+            cpu: inkband_cpu::Renderer::new(),
             passes,
             scratch,
             capacity,
@@ -120,7 +123,8 @@ impl Renderer {
             last => Arc::new(Materials::upload(&self.gpu, &frame.materials, last.as_deref())?),
         };
         self.materials = Some(materials.clone());
-        let job = Box::new(PackedFrame::new(frame, meshes, materials)?);
+        let shade_map = self.cpu.shade_map(frame, region);
+        let job = Box::new(PackedFrame::new(frame, shade_map, meshes, materials)?);
         let readback = self.submit_piece(&job, region, self.capacity)?;
         Ok(Pending { job, region, readback })
     }

@@ -4,8 +4,10 @@ use crate::Error;
 use crate::atlas::{ATLAS_BITS, Atlas};
 use crate::device::Gpu;
 use glam::{UVec2, Vec2, Vec3, Vec4};
-use inkband_plan::tolerances::CLASS_EDGE;
-use inkband_plan::{AlphaMode, BLACK, Bands, Lighting, LineKind, RasterPass, ShadedMaterial, TextureMap};
+use inkband_plan::tolerances::{CLASS_EDGE, CROWN_LIGHT};
+use inkband_plan::{
+    AlphaMode, BLACK, Bands, Islands, Lighting, LineKind, MOST_CLASSES, RasterPass, ShadedMaterial, TextureMap,
+};
 use inkband_scene::{Filter, Wrap};
 use inkband_shaders::{
     Declared, Effects, LineStyleRecord, MaterialRecord, ScreenRecord, Tables, Wgsl, WrapCode, codes, constants, flags,
@@ -29,8 +31,8 @@ flags! {
     struct ToneFlags {
         FLATTENED,
         GREYS,
-CODED,
-WITHOUT_VERTEX_COLORS,
+        CODED,
+        WITHOUT_VERTEX_COLORS,
     }
 }
 
@@ -99,14 +101,16 @@ records! {
         line_mix: f32,
         /// Where the tables hold its classes, a key and a colour each, and how many there are.
         classes: UVec2,
-        /// Where they hold each screen's skipped classes and its grade.
+        /// Where they hold each screen's skipped classes, with whether it inks black in the highest bit, and its grade.
         screen_extras: u32,
         tone_flags: ToneFlags,
         /// Of lines and highlights within black.
         black_light: Vec3,
         sheen: f32,
         fade_color: Vec3,
-        hair_light: f32,
+        highlight: f32,
+        /// The x that scraps of shade are lifted to, or 0; and the share of their width that holds on a flat face.
+        islands: Vec2,
         /// Its amount, start and gain.
         fade: Vec3,
         lines: [LineStyleRecord; LineKind::COUNT],
@@ -118,7 +122,8 @@ records! {
 pub(crate) fn wgsl() -> String {
     let records = [LineStyleRecord::wgsl(), MapRecord::declaration(), GpuMaterialRecord::declaration()].concat();
     [
-        constants![ATLAS_BITS, BLACK, NARROWEST_EDGE = CLASS_EDGE[0], WIDEST_EDGE = CLASS_EDGE[1]],
+        constants![ATLAS_BITS, BLACK, CROWN_LIGHT, NARROWEST_EDGE = CLASS_EDGE[0], WIDEST_EDGE = CLASS_EDGE[1]],
+        constants![ISLAND_GONE = Islands::SHARES[0], ISLAND_WHOLE = Islands::SHARES[1], ISLAND_GAPS = Islands::GAPS],
         MapFlags::declaration(),
         ToneFlags::declaration(),
         MapSlot::declaration(),
@@ -207,10 +212,14 @@ impl Packer {
             ..GpuMaterialRecord::ZEROED
         };
         let extras = |screen: &inkband_plan::Screen| {
-            [[screen.skipped].as_slice(), &screen.grade.to_array().map(f32::to_bits)].concat()
+            [
+                [screen.skipped | u32::from(screen.inks_black()) << MOST_CLASSES].as_slice(),
+                &screen.grade.to_array().map(f32::to_bits),
+            ]
+            .concat()
         };
         record.screen_extras = self.tables.add(&shaded.screens.iter().flat_map(extras).collect::<Vec<u32>>());
-        (record.hair_light, record.black_light) = (shaded.hair_light, Vec3::ONE);
+        (record.highlight, record.black_light) = (shaded.highlight, Vec3::ONE);
         if let Some(flats) = &shaded.flats {
             let classes: Vec<[Vec3; 2]> = flats.classes.iter().map(|class| [class.key, class.color]).collect();
             record.classes = UVec2::new(self.tables.add(&classes), classes.len() as u32);
@@ -222,6 +231,7 @@ impl Packer {
             ]);
             (record.black_light, record.sheen) = (flats.light, flats.sheen * f32::from(flats.has_black));
         }
+        record.islands = shaded.islands.map_or(Vec2::ZERO, |islands| Vec2::new(islands.lit, islands.on_flat));
         if let Some(fade) = shaded.fade {
             (record.fade_color, record.fade) = (fade.color, Vec3::new(fade.amount, fade.start, fade.gain));
         }

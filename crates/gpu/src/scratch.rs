@@ -95,6 +95,7 @@ records! {
         first_pair: u32,
         /// In `records`, which begins with the layers' sums.
         pub first_cell: u32,
+        first_shade: u32,
         first_capsule: u32,
         /// In `maxima`, which begins with the nearness of the occlusion picture.
         first_ink: u32,
@@ -139,7 +140,8 @@ impl Layout {
         let (first_pair, first_cell) = (first_occluded + 2 * occluded, used(Effects::BLENDING, 2 * area(size)));
         let first_page =
             occluded + used(Effects::LINES | Effects::CAPSULES, (1 + used(Effects::TONES, 1)) * area(size));
-        let first_capsule = first_cell + 4 * cells;
+        let first_shade = first_cell + 4 * cells;
+        let first_capsule = first_shade + job.shade.len().div_ceil(4) as u64;
         let samples = 16 * area(buffer_size) * (1 + used(Effects::BLENDING, 2));
         Self {
             record: PieceRecord {
@@ -155,6 +157,7 @@ impl Layout {
                 first_occluded: first_occluded as u32,
                 first_pair: first_pair as u32,
                 first_cell: first_cell as u32,
+                first_shade: first_shade as u32,
                 first_capsule: first_capsule as u32,
                 first_ink: occluded as u32,
                 first_page: first_page as u32,
@@ -216,9 +219,11 @@ impl Scratch {
         if !draws.is_empty() {
             gpu.queue.write_buffer(&self.draws, 0, draws);
         }
-        if !job.capsules.is_empty() {
-            let (records, start) = (self.part(ScratchBuffer::Records), 16 * u64::from(layout.record.first_capsule));
-            gpu.queue.write_buffer(records, start, bytemuck::cast_slice(&job.capsules));
+        let PieceRecord { first_shade, first_capsule, .. } = layout.record;
+        let lists: [(u32, &[u8]); 2] =
+            [(first_shade, bytemuck::cast_slice(&job.shade)), (first_capsule, bytemuck::cast_slice(&job.capsules))];
+        for (first, bytes) in lists.into_iter().filter(|(_, bytes)| !bytes.is_empty()) {
+            gpu.queue.write_buffer(self.part(ScratchBuffer::Records), 16 * u64::from(first), bytes);
         }
         gpu.check()
     }

@@ -285,10 +285,12 @@ pub fn floor(at: Vec2) -> IVec2 {
     IVec2::new(whole(at.x), whole(at.y))
 }
 
-/// A surface that fades out is cut where it is half gone, the ground is background, and colours are as they are painted.
+/// A surface that fades out is cut where it is half gone, the ground is background, blush hides no line, and colours are
+/// as they are painted.
 fn as_lines_see(material: &ShadedMaterial) -> ShadedMaterial {
     let cover = match material.cover {
         _ if matches!(material.lighting, Lighting::Ground(_)) => AlphaMode::Mask(f32::MAX),
+        _ if material.role.head_part == Some(HeadPart::Blush) => AlphaMode::Mask(f32::MAX),
         AlphaMode::Blend if material.fades => AlphaMode::Mask(CASTING * material.color.w.clamp(0.5, 1.0)),
         cover => cover,
     };

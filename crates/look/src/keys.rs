@@ -99,6 +99,7 @@ mod tables {
         ENABLED,
         key("strength", SHARE, at(1.0), "How far base colours become flat, without their painted shade and noise."),
         key("smoothing", Number(0.0, 0.2), at(0.022), "On a dense, rigid mesh, bumps smaller than this share of its size leave no shade of their own."),
+        key("islands", Number(0.0, 40.0), at(6.0), "With `bands.tones`, scraps of shade narrower than this, in pixels of a picture 1080 high, are left out, and smaller gaps in it are filled."),
         key("greys", Flag, No, "Sort the flat colours into paper white, flat tones and solid black."),
         key("levels", Kind::Whole(&[0, 1, 2, 3]), at(2.0), "With `greys`, how many flat tones lie between paper and black."),
         key("step", Number(0.01, 0.9), at(0.12), "With `greys`, the share of what is still bare that each further tone inks."),

@@ -9,6 +9,8 @@ pub struct Flats {
     pub strength: f32,
     /// The size of the bumps that are not shaded, as a share of their mesh's.
     pub smoothing: f32,
+    /// The width of the narrowest shade that is kept, in pixels of a picture 1080 high.
+    pub islands: f32,
     /// The tones that take the place of the colours.
     pub greys: Option<Greys>,
     /// The lightness under which a colour is solid black.
@@ -99,6 +101,7 @@ pub(crate) fn flats(flats: Section) -> Flats {
     Flats {
         strength: flats.number("strength"),
         smoothing: flats.number("smoothing"),
+        islands: flats.number("islands"),
         greys: flats.flag("greys").then_some(greys),
         black: flats.number("black"),
         tone: flats.optional("tone"),

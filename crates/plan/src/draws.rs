@@ -38,6 +38,7 @@ impl PreparedScene {
             let size = head.map_or(dressed.bumps * own.scale, |head| head.matrix3.z_axis.length() as f32);
             let form = dressed.form_stream.filter(|_| to_eye.is_finite()).map(|normals| Form {
                 normals,
+                strands: dressed.strands,
                 to_eye,
                 bias: Vec3::ZERO,
                 is_ball: shaded.role.is_crown,

@@ -171,9 +171,11 @@ pub struct Draw {
 /// The normals of a whole form, such as a head. They are the same on both sides of a surface.
 #[derive(Clone, Copy, Debug)]
 pub struct Form {
-    /// Added to a vertex's index, wrapping, to find its normal among the colours. It is of any length; on hair, y is
-    /// up the head, and the fourth number shifts the band of highlight.
+    /// Added to a vertex's index, wrapping, to find its normal among the colours. It is of any length.
     pub normals: u32,
+    /// Likewise, on hair: x and z point to where the vertex's strand crosses the band of highlight, and are 0 where it
+    /// has none; y is its height over that band, and the fourth number is how many strands a quarter of the band has.
+    pub strands: u32,
     /// Their normal matrix.
     pub to_eye: Mat3,
     /// Added to them in eye space.

@@ -181,15 +181,7 @@ pub(crate) fn lamps(look: &Look, model: PosedScene, context: &LampContext) -> (V
         sources.push(LightSource { radiance: Vec3::ZERO, shape: LampShape::Distant(Vec3::Z), shadows: false });
     }
     if let Some(shadows) = look.shadows.filter(|shadows| shadows.fill * context.fill > 0.0) {
-        let key = sources.iter().map(|source| source.radiance.max_element()).fold(0.0, f32::max);
-        // Out of doors, what hides the sun would hide this light too.
-        let indoors = (context.place_indoor_lamp)(FILL_DIRECTION);
-        let shape = indoors.map_or(LampShape::Distant(FILL_DIRECTION), |position| near(position, None, 1e30, None));
-        sources.push(LightSource {
-            radiance: Vec3::splat(key * shadows.fill * context.fill),
-            shape,
-            shadows: indoors.is_some(),
-        });
+        add_fill(&mut sources, shadows.fill, context);
     }
     sources.sort_by(|a, b| b.radiance.dot(LUMA).total_cmp(&a.radiance.dot(LUMA)));
     let brightest = sources[0].radiance.dot(LUMA);
@@ -204,6 +196,26 @@ pub(crate) fn lamps(look: &Look, model: PosedScene, context: &LampContext) -> (V
     let warning =
         (count > MOST_LAMPS).then(|| format!("only the brightest {MOST_LAMPS} of the model's {count} lamps shine"));
     (sources.iter().take(MOST_LAMPS).map(lamp).collect(), warning)
+}
+
+/// Indoors the fill takes the sun's place, from the sun's side of the view: with both, patches of sun would rub out
+/// parts of the fill's shadows. Out of doors it casts none, since what hides the sun would hide it too.
+fn add_fill(sources: &mut Vec<LightSource>, strength: f32, context: &LampContext) {
+    let (need, key) = (context.fill, sources.iter().map(|source| source.radiance.max_element()).fold(0.0, f32::max));
+    let LampShape::Distant(sun) = sources[0].shape else { return };
+    let towards = FILL_DIRECTION.with_x(FILL_DIRECTION.x * (-4.0 * sun.x).clamp(-1.0, 1.0)).normalize();
+    let Some(position) = (context.place_indoor_lamp)(towards) else {
+        let shape = LampShape::Distant(FILL_DIRECTION);
+        return sources.push(LightSource { radiance: Vec3::splat(key * strength * need), shape, shadows: false });
+    };
+    let (radiance, brighter) = (sources[0].radiance, need.max(1.0 - need));
+    sources[0].radiance *= (1.0 - need) / brighter;
+    sources.push(LightSource {
+        radiance: radiance * need / brighter,
+        shape: near(position, None, 1e30, None),
+        shadows: true,
+    });
+    sources.retain(|source| source.radiance != Vec3::ZERO || radiance == Vec3::ZERO);
 }
 
 fn of_look(look: &Look, context: &LampContext) -> Vec<LightSource> {

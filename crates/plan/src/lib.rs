@@ -22,6 +22,7 @@ mod frame;
 mod framing;
 mod geometry;
 mod head;
+mod islands;
 mod key_poses;
 mod lamps;
 mod look_images;
@@ -58,6 +59,7 @@ pub use frame::{
 };
 pub use geometry::{Geometry, ISLAND};
 pub use inkband_look::{Finish, HeadPart};
+pub use islands::{Islands, ShadeMap};
 pub use lamps::{LUMA, Lamp, LampShape, MOST_LAMPS, ShadowMapLayout};
 pub use output::*;
 pub use pass_decoder::PassDecoder;

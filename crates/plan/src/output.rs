@@ -179,7 +179,7 @@ fn stripped(mut material: ShadedMaterial, pass: Pass) -> ShadedMaterial {
         Pass::Flat | Pass::Shadow => {
             (material.specular, material.rim, material.matcap, material.emission) = (None, None, None, None);
             material.screens.clear();
-            material = ShadedMaterial { hair_light: 0.0, fade: None, ..material.in_color() };
+            material = ShadedMaterial { highlight: 0.0, fade: None, ..material.in_color() };
             material.flats.iter_mut().for_each(|flats| flats.sheen = 0.0);
             if pass == Pass::Flat {
                 material.lighting = Lighting::Unlit;

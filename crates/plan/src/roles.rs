@@ -22,6 +22,7 @@ pub(crate) fn apply(shaded: &mut ShadedMaterial, role: Role, style: &Style, has_
     {
         translucent(shaded, is_veiled && role.head_part.is_none());
     }
+    shaded.islands = style.flats.and_then(|flats| crate::Islands::new(shaded, flats.islands));
     if shaded.emission.as_ref().is_some_and(|emission| emission.map.is_none()) {
         shaded.flats.iter_mut().for_each(|flats| flats.has_black = false);
     }
@@ -47,6 +48,7 @@ pub(crate) fn apply(shaded: &mut ShadedMaterial, role: Role, style: &Style, has_
 fn crown(shaded: &mut ShadedMaterial) {
     const COARSEST: u32 = 128;
     (shaded.receives, shaded.normal_map, shaded.specular, shaded.rim) = (false, None, None, None);
+    shaded.highlight = shaded.flats.as_ref().map_or(0.0, |flats| if flats.is_grey { 1.0 } else { 0.0 });
     if let Some(map) = &mut shaded.alpha_map {
         map.first_level += map.levels().iter().take_while(|level| level.width.min(level.height) > COARSEST).count();
         map.magnify = Filter::Linear;
@@ -113,7 +115,7 @@ fn head(shaded: &mut ShadedMaterial, part: HeadPart, style: &Style) {
             .flat_map(|lines| &mut lines.drawn)
             .for_each(|drawn| drawn.style.amount = (1.4 * drawn.style.amount).min(1.0)),
         HeadPart::Blush => shaded.casts = false,
-        HeadPart::Hair => shaded.hair_light = style.faces.map_or(0.0, |faces| faces.highlight),
+        HeadPart::Hair => shaded.highlight = style.faces.map_or(0.0, |faces| faces.highlight),
         HeadPart::Eyes | HeadPart::Brows | HeadPart::Mouth => {
             (shaded.lighting, shaded.casts) = (Lighting::Unlit, false);
             shaded.shading.lift *= f32::from(part == HeadPart::Brows);

@@ -54,8 +54,10 @@ pub struct ShadedMaterial {
     pub role: Role,
     /// How `color` and `color_map` were flattened, if they were.
     pub flats: Option<Flats>,
-    /// How far the band of highlight on hair is lightened; 0 without one.
-    pub hair_light: f32,
+    /// How its shade is cleaned of scraps.
+    pub islands: Option<crate::Islands>,
+    /// How far the band on hair, or the top of a crown of leaves, is lightened; 0 without one.
+    pub highlight: f32,
     /// How far a face is turned to the key light.
     pub face_light: f32,
     /// Whether it is a brow that shows through a fringe.
@@ -318,6 +320,13 @@ pub struct Screen {
     pub skipped: u32,
     /// T falls by w × clamp(x × p.x + y × p.y + z), where p is the pixel from the picture's centre over its height.
     pub grade: Vec4,
+}
+
+impl Screen {
+    /// Whether its pattern closes up to solid ink where the colour is black.
+    pub fn inks_black(&self) -> bool {
+        self.tone == ToneSource::Color && !self.mean && self.dark >= 0.0 && self.gain > 0.0
+    }
 }
 
 /// What a screen is fixed to.

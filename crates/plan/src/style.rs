@@ -275,9 +275,10 @@ pub(crate) fn shaded_material(
         receives: style.receives_shadows,
         role: Default::default(),
         flats: None,
-        hair_light: 0.0,
+        highlight: 0.0,
         face_light: 0.0,
         lifts_brows: false,
+        islands: None,
         fade: None,
     };
     if let Some(toon) = toon(material, style) {

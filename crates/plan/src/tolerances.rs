@@ -49,3 +49,6 @@ pub const CLASS_EDGE: [f32; 2] = [1e-4, 0.4];
 
 /// How high the bumps that a mesh is smoothed of are taken to be, as a share of their width.
 pub const BUMP_HEIGHT: f32 = 0.3;
+
+/// The N·L from which a crown of leaves has its highlight.
+pub const CROWN_LIGHT: f32 = 0.8;

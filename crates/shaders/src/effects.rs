@@ -47,8 +47,8 @@ flags! {
         /// Screens in `surface` space.
         SURFACE_SCREENS,
         /// Flat tones, forms, drawn highlights, fading, graded screens and halos.
- TONES,
-/// Plain lines.
+        TONES,
+        /// Plain lines.
         LINES,
         /// The capsules of drawn lines.
         CAPSULES,
@@ -99,6 +99,7 @@ impl Effects {
                 (Self::COLOR_MAPS, shaded.color_map.is_some()),
                 (Self::TOON_BANDS, matches!(shaded.bands, Bands::Toon { .. })),
                 (Self::MATCAPS, shaded.matcap.is_some()),
+                (Self::TONES, shaded.islands.is_some()),
                 (Self::TONES, shaded.flats.is_some() || shaded.fade.is_some() || shaded.role != Default::default()),
                 (Self::EXTRA_MAPS, shaded.rim_map.is_some()),
                 (Self::SHIFT_MAPS, shaded.shift_map.is_some()),

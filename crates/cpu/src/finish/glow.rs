@@ -48,20 +48,9 @@ impl Glow {
         let mut light: Vec<Vec3A> =
             pixels.iter().map(|&[r, g, b, _]| Vec3A::from([r, g, b].map(f32::from)) / 255.0).collect();
         // Two boxes each way make a tent.
-        for way in [IVec2::X, IVec2::Y].repeat(2) {
-            let at = |at: IVec2| {
-                if at.cmpge(IVec2::ZERO).all() && at.cmplt(size).all() {
-                    light[(at.y * size.x + at.x) as usize]
-                } else {
-                    Vec3A::ZERO
-                }
-            };
-            let sum = |index: i32| {
-                (-reach as i32..=reach as i32)
-                    .map(|step| at(IVec2::new(index % size.x, index / size.x) + step * way))
-                    .sum::<Vec3A>()
-            };
-            light = (0..light.len() as i32).map(|index| sum(index) / (2.0 * reach + 1.0)).collect();
+        for _ in 0..2 {
+            light = blurred_and_transposed(&light, size.x as usize, reach as usize);
+            light = blurred_and_transposed(&light, size.y as usize, reach as usize);
         }
         light.iter_mut().for_each(|light| *light = *light * strength / (1.0 + light.max_element() * strength));
         Some(Self { size, centre, rows: whole.y * scale, light })
@@ -76,13 +65,27 @@ impl Glow {
     }
 }
 
+/// The mean of each pixel and so many on either side in its row, from running sums.
+fn blurred_and_transposed(light: &[Vec3A], width: usize, reach: usize) -> Vec<Vec3A> {
+    let (height, mut blurred, mut sums) =
+        (light.len() / width, vec![Vec3A::ZERO; light.len()], vec![Vec3A::ZERO; width + 1]);
+    for (y, row) in light.chunks(width).enumerate() {
+        (0..width).for_each(|x| sums[x + 1] = sums[x] + row[x]);
+        for x in 0..width {
+            blurred[x * height + y] =
+                (sums[(x + reach + 1).min(width)] - sums[x.saturating_sub(reach)]) / (2 * reach + 1) as f32;
+        }
+    }
+    blurred
+}
+
 fn emission_alone(material: &ShadedMaterial) -> ShadedMaterial {
     ShadedMaterial {
         color: Vec4::W * material.color.w,
         shading: Shading { paint: 1.0, paper: Vec3::ONE, ..material.shading },
         lighting: Lighting::Unlit,
         screens: Vec::new(),
-        hair_light: 0.0,
+        highlight: 0.0,
         color_map: None,
         flats: None,
         rim: None,

@@ -4,9 +4,26 @@ use super::hit::{Hit, ProjectedDraw};
 use super::texture::{graded, sample};
 use crate::simd::*;
 use inkband_plan::tolerances::CLASS_EDGE;
-use inkband_plan::{Flats, ShadedMaterial, ToneClass};
+use inkband_plan::{BLACK, Flats, ShadedMaterial, ToneClass};
 
-/// The base colour, and the index of its class.
+/// A flattened base colour.
+#[derive(Clone, Copy)]
+pub struct FlatColor<S: Simd> {
+    pub color: V3<S>,
+    /// The index of its class.
+    pub class: I<S>,
+    /// Where the edge of solid black crosses the pixel, the share of it that is black; else 0.
+    pub black: F<S>,
+}
+
+impl<S: Simd> FlatColor<S> {
+    /// Of a material that has no classes.
+    #[inline(always)]
+    pub fn plain(color: V3<S>) -> Self {
+        Self { color, class: I::splat(color.x.simd, 0), black: splat(color.x.simd, 0.0) }
+    }
+}
+
 #[simd]
 pub fn base<S: Simd>(
     simd: S,
@@ -14,7 +31,7 @@ pub fn base<S: Simd>(
     hit: &Hit<S>,
     material: &ShadedMaterial,
     flats: &Flats,
-) -> (V3<S>, I<S>) {
+) -> FlatColor<S> {
     let (mut base, zero) = (V3::splat(simd, material.color.truncate()), splat(simd, 0.0));
     let stream = projected.draw.flats.map(|offset| hit.stream(projected, offset));
     // How far the value goes from one class to another across a pixel.
@@ -35,16 +52,16 @@ pub fn base<S: Simd>(
         span = is_whole.select((flat.dx.dot(flat.dx) + flat.dy.dot(flat.dy)).sqrt(), span);
     }
     if flats.classes.is_empty() {
-        return (graded(base, material), I::splat(simd, 0));
+        return FlatColor::plain(graded(base, material));
     }
     let span = span.at_least(CLASS_EDGE[0]).at_most(CLASS_EDGE[usize::from(flats.is_coded)]);
-    let (color, class) = nearest(&flats.classes, base, span);
-    (if flats.is_grey { color } else { graded(base, material) }, class)
+    let nearest = nearest(&flats.classes, base, span);
+    if flats.is_grey { nearest } else { FlatColor { class: nearest.class, ..FlatColor::plain(graded(base, material)) } }
 }
 
-/// The colour of the class whose key is nearest, shared with the next at their edge; and that class.
+/// The colour of the class whose key is nearest, shared with the next at their edge.
 #[inline(always)]
-fn nearest<S: Simd>(classes: &[ToneClass], value: V3<S>, span: F<S>) -> (V3<S>, I<S>) {
+fn nearest<S: Simd>(classes: &[ToneClass], value: V3<S>, span: F<S>) -> FlatColor<S> {
     let simd = span.simd;
     let (mut least, mut class) = (splat(simd, f32::MAX), I::splat(simd, 0));
     for (index, ToneClass { key, .. }) in classes.iter().enumerate() {
@@ -53,9 +70,14 @@ fn nearest<S: Simd>(classes: &[ToneClass], value: V3<S>, span: F<S>) -> (V3<S>, 
         least = least.at_most(apart);
     }
     let (steepness, mut sum, mut weights) = (0.5 / span, V3::grey(splat(simd, 0.0)), splat(simd, 0.0));
+    let mut black = weights;
     for ToneClass { key, color } in classes {
         let weight = (1.0 - ((value - *key).dot(value - *key) - least) * steepness).at_least(0.0);
         (sum, weights) = (sum + V3::grey(weight) * *color, weights + weight);
+        if color.max_element() < BLACK {
+            black += weight;
+        }
     }
-    (sum * (1.0 / weights), class)
+    let black = black / weights;
+    FlatColor { color: sum * (1.0 / weights), class, black: black.only(black.simd_lt(0.99)) }
 }

@@ -358,6 +358,6 @@ pub fn light<S: Simd>(
 }
 
 #[simd]
-fn band_of_one<S: Simd>(_: S, material: &ShadedMaterial, x: F<S>, width: F<S>) -> V3<S> {
+pub fn band_of_one<S: Simd>(_: S, material: &ShadedMaterial, x: F<S>, width: F<S>) -> V3<S> {
     band(material, x, width)
 }

@@ -2,6 +2,7 @@
 
 mod flats;
 pub mod hit;
+mod islands;
 mod light;
 mod screen;
 mod sheen;
@@ -14,6 +15,7 @@ use crate::occlusion::OcclusionMap;
 use crate::shadow::{PageCache, ShadowLookup};
 use crate::simd::*;
 use crate::srgb;
+use flats::FlatColor;
 use glam::Vec3;
 use hit::{Dual, Hit, ProjectedDraw};
 use inkband_plan::tolerances::DARKEST;
@@ -30,6 +32,7 @@ pub struct DrawShader<'a> {
     pub material: &'a ShadedMaterial,
     pub shadows: &'a PageCache<'a>,
     pub occlusion: Option<&'a OcclusionMap>,
+    pub shade_map: Option<&'a inkband_plan::ShadeMap>,
     /// Multiplies filter widths: 1, or 0 without antialiasing.
     pub filter: f32,
 }
@@ -52,9 +55,7 @@ pub struct ShadingPoints<S: Simd> {
     pub cover: F<S>,
     hit: Hit<S>,
     surface: SurfacePoint<S>,
-    base: V3<S>,
-    /// The class of a flat tone.
-    class: I<S>,
+    base: FlatColor<S>,
     lookup: ShadowLookup<S>,
     /// The shadow map's visibility, for each lamp that casts shadows.
     visible: [F<S>; MOST_LAMPS],
@@ -73,8 +74,7 @@ impl<S: Simd> ShadingPoints<S> {
             cover: zero,
             hit: Hit::blank(simd),
             surface: SurfacePoint::blank(simd),
-            base: V3::grey(zero),
-            class: I::splat(simd, 0),
+            base: FlatColor::plain(V3::grey(zero)),
             lookup: ShadowLookup::blank(simd),
             visible: [zero; MOST_LAMPS],
             light: Illumination::full(simd),
@@ -93,10 +93,10 @@ pub fn shade<S: Simd>(simd: S, shader: &DrawShader, batch: &mut [ShadingPoints<S
         points.surface.find(frame, projected, material, &points.hit, points.at);
     }
     for points in &mut *batch {
-        match &material.flats {
-            Some(own) => (points.base, points.class) = flats::base(simd, projected, &points.hit, material, own),
-            None => points.base = texture::base(simd, projected, &points.hit, material),
-        }
+        points.base = match &material.flats {
+            Some(own) => flats::base(simd, projected, &points.hit, material, own),
+            None => FlatColor::plain(texture::base(simd, projected, &points.hit, material)),
+        };
     }
     if material.lighting == Lighting::Unlit {
         batch.iter_mut().for_each(|points| points.light = Illumination::full(simd));
@@ -127,6 +127,11 @@ pub fn shade<S: Simd>(simd: S, shader: &DrawShader, batch: &mut [ShadingPoints<S
                 None => light(simd, shader, &points.hit, &points.surface, &points.visible, occluded),
             };
         }
+        if let (Some(map), Some(own)) = (shader.shade_map, &material.islands) {
+            for points in &mut *batch {
+                islands::clean(simd, shader, map, own, points.at, &points.surface, &mut points.light);
+            }
+        }
     }
     for points in batch {
         points.color = compose(simd, shader, points);
@@ -137,7 +142,7 @@ pub fn shade<S: Simd>(simd: S, shader: &DrawShader, batch: &mut [ShadingPoints<S
 #[inline(always)]
 fn compose<S: Simd>(simd: S, shader: &DrawShader, points: &mut ShadingPoints<S>) -> [F<S>; 4] {
     let (material, projected, zero, one) = (shader.material, &shader.projected, splat(simd, 0.0), splat(simd, 1.0));
-    let (hit, surface, light, mut base) = (&points.hit, &points.surface, &mut points.light, points.base);
+    let (hit, surface, light, mut base) = (&points.hit, &points.surface, &mut points.light, points.base.color);
     let Frame { background, output: inkband_plan::OutputSettings { pass, .. }, .. } = *shader.frame;
     let ground = if let Lighting::Ground(tone) = material.lighting { Some(tone) } else { None };
     let relative = pass == Pass::Shadow && ground.is_none();
@@ -149,6 +154,7 @@ fn compose<S: Simd>(simd: S, shader: &DrawShader, points: &mut ShadingPoints<S>)
         _ => base * (light.diffuse * material.shading.diffuse + material.shading.ambient) + light.gloss,
     };
     let (mut color, mut alpha);
+    let mut sheen = None;
     if let Some(tone) = ground {
         if light.shadow.simd_gt(0.0).all_false() {
             return [zero; 4];
@@ -160,18 +166,19 @@ fn compose<S: Simd>(simd: S, shader: &DrawShader, points: &mut ShadingPoints<S>)
         if toon || material.rim.is_some() || material.matcap.is_some() || material.emission.is_some() {
             add_extra_terms(simd, shader, hit, surface, light, &mut lit);
         }
-        if material.hair_light > 0.0
-            || material.flats.as_ref().is_some_and(|flats| flats.has_black && flats.sheen > 0.0)
+        if material.highlight > 0.0 || material.flats.as_ref().is_some_and(|flats| flats.has_black && flats.sheen > 0.0)
         {
-            sheen::add(simd, shader, hit, surface, points.base, light, &mut lit);
+            sheen = sheen::find(simd, shader, hit, surface, points.base.color, light);
         }
         if let Some(Fade { color, amount, start, gain }) = material.fade {
             let share = ((surface.position.z * (-1.0 / shader.frame.optics.focus) - start) * gain).saturate() * amount;
             (lit, light.tone, light.band) =
                 (lit.mix(V3::splat(simd, color), share), light.tone.mix(one, share), light.band.mix(one, share));
+            if let Some(sheen) = &mut sheen {
+                sheen.color = sheen.color.mix(V3::splat(simd, color), share);
+            }
         }
-        (color, alpha) =
-            ((lit * material.shading.paint + (1.0 - material.shading.paint)) * material.shading.paper, one);
+        (color, alpha) = (on_paper(material, lit), one);
     }
     if relative {
         color = V3::new(lit.x / base.x, lit.y / base.y, lit.z / base.z);
@@ -179,11 +186,17 @@ fn compose<S: Simd>(simd: S, shader: &DrawShader, points: &mut ShadingPoints<S>)
         (color, alpha) = (V3::grey(zero), zero);
     }
 
+    let has_solid_edge =
+        material.fade.is_none() && material.emission.is_none() && points.base.black.simd_gt(0.0).any_true();
     for screen in &material.screens {
+        // The edge of solid black is inked whole: screened as a grey, it would fray into dots.
+        let inks_edge = has_solid_edge && screen.inks_black();
+        let mut solid = if inks_edge { points.base.black } else { zero };
         let (tone, width) = match screen.tone {
             _ if ground.is_some() => (light.tone, zero),
             ToneSource::Light => (light.tone, light.width),
             ToneSource::Band => (light.band, zero),
+            source if inks_edge => (tone_of_color(source, lit * (1.0 / (1.0 - solid))), zero),
             source => (tone_of_color(source, lit), zero),
         };
         let (mut t, width) = ((tone - screen.dark) * screen.gain, (width * screen.gain.abs()).at_most(4.0));
@@ -192,10 +205,10 @@ fn compose<S: Simd>(simd: S, shader: &DrawShader, points: &mut ShadingPoints<S>)
             t = t.at_most(1.0) - (x * way.x + y * way.y + screen.grade.z).saturate() * screen.grade.w;
         }
         if screen.skipped != 0 {
-            let is_skipped = (I::splat(simd, screen.skipped as i32) >> points.class & 1).simd_eq(1);
-            t = is_skipped.select(splat(simd, 100.0), t);
+            let is_skipped = (I::splat(simd, screen.skipped as i32) >> points.base.class & 1).simd_eq(1);
+            (t, solid) = (is_skipped.select(splat(simd, 100.0), t), solid.only(!is_skipped));
         }
-        if (t - width).simd_lt(1.0).all_false() {
+        if (t - width).simd_lt(1.0).all_false() && !inks_edge {
             continue;
         }
         let h = screen.opacity
@@ -205,13 +218,23 @@ fn compose<S: Simd>(simd: S, shader: &DrawShader, points: &mut ShadingPoints<S>)
                     (color + V3::grey(1.0 - alpha) * background.truncate(), alpha + (1.0 - alpha) * background.w);
                 mean_ink(threshold(t, width, screen.softness))
             } else {
-                screen::ink(simd, screen, &screen::cells(shader, screen, hit, surface, points.centre), t, width)
+                let h =
+                    screen::ink(simd, screen, &screen::cells(shader, screen, hit, surface, points.centre), t, width);
+                if inks_edge { h.mix(one, solid) } else { h }
             };
         let ink = inked(screen.ink, lit);
         // On the ground, part of what the ink multiplies is the background, which is taken to be white.
         let ink = if screen.multiply { ink * (color + (1.0 - alpha)) } else { ink };
         color = if screen.mean { srgb::mix_values(simd, color, alpha, ink, h) } else { color.mix(ink, h) };
         alpha = alpha.mix(one, h);
+    }
+
+    if let Some(sheen::Sheen { color: own, share }) = sheen {
+        (color, alpha) = if pass == Pass::Tone {
+            (color * (1.0 - share), alpha * (1.0 - share))
+        } else {
+            (color.mix(on_paper(material, own), share), alpha)
+        };
     }
 
     let cover = match material.cover {
@@ -225,6 +248,11 @@ fn compose<S: Simd>(simd: S, shader: &DrawShader, points: &mut ShadingPoints<S>)
     points.cover = cover;
     let color = if pass == Pass::Normal { surface.normal.at * alpha } else { color.saturate() } * cover;
     [color.x, color.y, color.z, alpha * cover]
+}
+
+#[inline(always)]
+fn on_paper<S: Simd>(material: &ShadedMaterial, lit: V3<S>) -> V3<S> {
+    (lit * material.shading.paint + (1.0 - material.shading.paint)) * material.shading.paper
 }
 
 /// An ink's colour on a surface.

@@ -127,7 +127,7 @@ pub fn tinted<S: Simd>(
 #[inline(always)]
 pub fn base<S: Simd>(simd: S, projected: &ProjectedDraw, hit: &Hit<S>, material: &ShadedMaterial) -> V3<S> {
     if let Some(flats) = &material.flats {
-        return super::flats::base(simd, projected, hit, material, flats).0;
+        return super::flats::base(simd, projected, hit, material, flats).color;
     }
     let mut base = tinted(simd, projected, hit, material.color.truncate(), &material.color_map);
     if let Some((color, _)) = hit.color(projected) {

@@ -45,26 +45,33 @@ fn cells_of(screen: Screen, hit: Hit, fragment: Fragment, surface: Surface) -> C
 }
 
 // Prints the material's screens on a premultiplied colour.
-fn screened(hit: Hit, fragment: Fragment, surface: Surface, lit: Lit, paper: vec4f, tone_class: u32) -> vec4f {
+fn screened(hit: Hit, fragment: Fragment, surface: Surface, lit: Lit, paper: vec4f, base: Base) -> vec4f {
     let material = &materials[hit.material];
     let ground = material.base.lighting == LIGHTING_GROUND;
+    let has_solid_edge = material.fade.x == 0.0 && all(material.emission == vec3f(0.0));
     var color = paper;
     for (var index = material.screens.x; index < material.screens.y; index++) {
         let screen = screens[index];
-        var t = screen_threshold(screen, select(screen_tone(screen, lit), vec2f(material.ground_tone, 0.0), ground));
+        let extras = material.screen_extras + 5u * (index - material.screens.x);
+        let is_skipped = TONES && ((tables[extras] >> base.tone_class) & 1u) == 1u;
+        // The edge of solid black is inked whole: screened as a grey, it would fray into dots.
+        let inks_edge = TONES && has_solid_edge && !is_skipped && (tables[extras] >> 31u) == 1u;
+        let solid = select(0.0, base.black, inks_edge);
+        let tone = screen_tone(screen, Lit(lit.color / (1.0 - solid), lit.tone, lit.band));
+        var t = screen_threshold(screen, select(tone, vec2f(material.ground_tone, 0.0), ground));
         if TONES {
-            let extras = material.screen_extras + 5u * (index - material.screens.x);
             let grade = table_floats(extras + vec4u(1u, 2u, 3u, 4u));
             let graded_t = min(t.x, 1.0) - saturate(dot(surface.pixel, grade.xy) / surface.height + grade.z) * grade.w;
-            t.x = select(select(t.x, graded_t, grade.w != 0.0), 100.0, ((tables[extras] >> tone_class) & 1u) == 1u);
+            t.x = select(select(t.x, graded_t, grade.w != 0.0), 100.0, is_skipped);
         }
         if prints(t) && MEAN_SCREENS && screen.mean != 0u {
             // The background has to be mixed as values too.
             color += (1.0 - color.a) * frame.background;
             let h = mean_ink(threshold(t.x, t.y, screen.softness)) * screen.opacity;
             color = mix_values(color, screen_color(screen, color, lit), h);
-        } else if prints(t) {
-            color = print_screen(screen, color, lit, cells_of(screen, hit, fragment, surface), t);
+        } else if prints(t) || solid > 0.0 {
+            let h = mix(screen_ink(screen, cells_of(screen, hit, fragment, surface), t), 1.0, solid);
+            color = mix(color, vec4f(screen_color(screen, color, lit), 1.0), h * screen.opacity);
         }
     }
     return color;
@@ -101,16 +108,24 @@ fn shaded(drawn: DrawnTriangle, at: vec2f, centre: vec2f) -> Shaded {
         return Shaded();
     }
 
+    if TONES {
+        lighting = without_islands(hit, surface, at, lighting);
+    }
+
     let classed = classed_base(hit);
     let base = max(classed.color, vec3f(select(0.0, DARKEST, SHADOW_PASS && !ground)));
     var lit = Lit(base, lighting.tone, lighting.band);
     var paper = vec4f(base, 1.0) * material.color.a;
     var cover = select(1.0, saturate(lighting.shadow), material.receives != 0u);
+    var sheen = vec4f(0.0);
     if !ground {
         let colors = colors_at(hit, surface, base);
         lit = lit_surface(material.base, surface, colors, lighting);
         if TONES {
-            lit = with_distance(hit, fragment, with_sheen(hit, surface, classed.color, lit));
+            let fade = fade_at(hit, fragment);
+            sheen = sheen_at(hit, surface, classed.color, lit);
+            sheen = vec4f(on_paper(material.base.shading, mix(sheen.rgb, fade.rgb, fade.a)), sheen.a);
+            lit = faded(lit, fade);
         }
         paper = vec4f(select(on_paper(material.base.shading, lit.color), lit.color / base, SHADOW_PASS), 1.0);
         cover = 1.0;
@@ -119,6 +134,9 @@ fn shaded(drawn: DrawnTriangle, at: vec2f, centre: vec2f) -> Shaded {
         let alpha = alpha_of(hit);
         cover = select(alpha, 1.0, alpha >= SOLID);
     }
-    let color = screened(hit, fragment, surface, lit, select(paper, vec4f(0.0), TONE_PASS), classed.tone_class);
+    var color = screened(hit, fragment, surface, lit, select(paper, vec4f(0.0), TONE_PASS), classed);
+    if TONES {
+        color = mix(color, select(vec4f(sheen.rgb, 1.0), vec4f(0.0), TONE_PASS), sheen.a);
+    }
     return Shaded(vec4f(select(saturate(color.rgb), normal[0] * color.a, NORMAL_PASS), color.a) * cover, cover);
 }

@@ -37,6 +37,8 @@ fn mapped(hit: Hit, which: u32) -> vec3f {
 struct Base {
     color: vec3f,
     tone_class: u32,
+    // Where the edge of solid black crosses the pixel, the share of it that is black; else 0.
+    black: f32,
 }
 
 // The colour of the class whose key is nearest, shared with the next at their edge.
@@ -49,12 +51,15 @@ fn nearest_class(classes: vec2u, value: vec3f, span: f32) -> Base {
         least = min(least, dot(offset, offset));
     }
     var sum = vec4f(0.0);
+    var black = 0.0;
     for (var index = 0u; index < classes.y; index++) {
         let offset = value - table_color(classes.x + 6u * index);
         let weight = max(1.0 - (dot(offset, offset) - least) * 0.5 / span, 0.0);
-        sum += vec4f(table_color(classes.x + 6u * index + 3u), 1.0) * weight;
+        let color = table_color(classes.x + 6u * index + 3u);
+        sum += vec4f(color, 1.0) * weight;
+        black += select(0.0, weight, largest(color) < BLACK);
     }
-    return Base(sum.rgb / sum.a, nearest);
+    return Base(sum.rgb / sum.a, nearest, select(0.0, black / sum.a, black < 0.99 * sum.a));
 }
 
 // That of a flattened material, given its colour times its texture.
@@ -74,11 +79,14 @@ fn flat_base(hit: Hit, textured: vec3f) -> Base {
         value = mix(value, own.value[0], own.last);
         span = select(span, length(vec2f(length(own.value[1]), length(own.value[2]))), own.last >= 1.0);
     }
-    var base = Base(graded(material.base.shading, value), 0u);
+    var base = Base(graded(material.base.shading, value), 0u, 0.0);
     if material.classes.y > 0u {
         span = clamp(select(0.0, span, (material.tone_flags & CODED) != 0u), NARROWEST_EDGE, WIDEST_EDGE);
         let nearest = nearest_class(material.classes, value, span);
-        base = Base(select(base.color, nearest.color, (material.tone_flags & GREYS) != 0u), nearest.tone_class);
+        base.tone_class = nearest.tone_class;
+        if (material.tone_flags & GREYS) != 0u {
+            base = nearest;
+        }
     }
     return base;
 }
@@ -95,7 +103,7 @@ fn classed_base(hit: Hit) -> Base {
     if TONES && (materials[hit.material].tone_flags & FLATTENED) != 0u {
         return flat_base(hit, base);
     }
-    return Base(graded(materials[hit.material].base.shading, base * saturate(vertex_color(hit).rgb)), 0u);
+    return Base(graded(materials[hit.material].base.shading, base * saturate(vertex_color(hit).rgb)), 0u, 0.0);
 }
 
 fn alpha_of(hit: Hit) -> f32 {

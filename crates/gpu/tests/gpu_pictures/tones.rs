@@ -54,3 +54,20 @@ fn a_crown_and_a_filled_room_agree() {
     let (room, view) = room();
     assert_agrees(&room, "anime", &[], &view);
 }
+
+#[test]
+fn scraps_of_shade_are_lifted_alike() {
+    // Beads of many sizes, whose shadows are lifted, paled and kept.
+    let settings = [BEAD_LIGHT, "flats.islands=40", "lines.enabled=false"];
+    let mut beads = ball_under_bead(0.02);
+    beads.meshes[1].primitives = (0..25_u8)
+        .map(|at| {
+            props::ball(
+                glam::Vec3::new(0.1 * f32::from(at % 5) - 2.2, 0.1 * f32::from(at / 5) - 0.2, 3.0),
+                0.006 + 0.001 * f32::from(at),
+                8,
+            )
+        })
+        .collect();
+    assert_agrees(&beads, "anime", &settings, &front(200, 0.6));
+}

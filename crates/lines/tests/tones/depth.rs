@@ -85,3 +85,10 @@ fn a_figure_stands_on_a_short_shadow_and_a_thing_does_not() {
     assert!((300..5000).contains(&shadow(&avatar(), 3.0)), "{}", shadow(&avatar(), 3.0));
     assert_eq!([shadow(&avatar(), -7.0), shadow(&one(ball(Vec3::ZERO, 1.0, 16)), 3.0)], [0; 2]);
 }
+
+#[test]
+fn a_crown_in_greys_is_paper_where_it_faces_the_light() {
+    let picture = greys(&bush(), &named("manga", &["lines.enabled=false", "background=#000"]), &front(300, 2.4));
+    let paper = |x: usize, y: usize| (0..900).filter(|at| picture.at(x + at % 30, y + at / 30)[1] == 255).count();
+    assert!(paper(90, 90) > 600 && paper(190, 190) == 0, "{} {}", paper(90, 90), paper(190, 190));
+}

@@ -84,3 +84,34 @@ fn one_override_makes_a_face_of_any_model() {
     };
     assert!(!is_bare(&[]) && is_bare(&["overrides=[{material='m0', faces.part='face'}]"]));
 }
+
+#[test]
+fn the_band_on_hair_leans_as_its_strands_do() {
+    // How far to the right the band's strokes lie a little higher up, in pixels.
+    let lean = |twist: f32| {
+        let mut head = avatar();
+        let hair = &mut head.meshes[1].primitives[0];
+        for at in hair.positions.iter_mut().chain(&mut hair.normals) {
+            *at = glam::Quat::from_rotation_y(twist * at.normalize().y) * *at;
+        }
+        let picture = greys(&head, &named("manga", &["lines.enabled=false"]), &front(1040, HEIGHT.into()));
+        let at = |x: i32, y: f32| f32::from(value(&picture, HEIGHT, [x as f32 / 400.0, y])) - 128.0;
+        let rows = || (0..12).map(|row| 0.54 + 0.012 * row as f32);
+        let likeness = |shift: i32| -> f32 {
+            rows().flat_map(|y| (-120..120).map(move |x| at(x, y) * at(x + shift, y + 0.03))).sum()
+        };
+        (-9..=9).max_by(|&a, &b| likeness(a).total_cmp(&likeness(b))).unwrap()
+    };
+    let [left, upright, right] = [-0.45, 0.0, 0.45].map(lean);
+    assert!(left <= -3 && upright.abs() <= 1 && right >= 3, "{left} {upright} {right}");
+}
+
+#[test]
+fn blush_that_stands_off_a_cheek_leaves_no_gap_in_its_outline() {
+    let side = view([520; 2], [-6.0, 0.0, 4.0], [0.0; 3], Lens::Orthographic { height: Some(HEIGHT.into()) });
+    let lines =
+        |head: &Scene| greys(head, &named("manga", &[]), &View { pass: inkband_plan::Pass::Lines, ..side.clone() });
+    let mut bare = avatar();
+    bare.meshes[0].primitives.retain(|primitive| primitive.material != 2);
+    assert!(lines(&avatar()).differences(&lines(&bare), 64) < 8);
+}

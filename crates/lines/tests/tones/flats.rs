@@ -196,3 +196,14 @@ fn a_deep_red_stays_red_and_what_gives_off_light_is_not_black() {
     assert!(picture.at(25, 100)[0] > 60 && picture.at(75, 100)[0] == 0);
     assert_eq!(values(&scene, "manga", &[], &FOUR)[1..3], [0, 255]);
 }
+
+#[test]
+fn the_edge_of_a_painted_black_is_not_frayed_into_dots() {
+    let mut scene = one(quad(Vec3::ZERO, Vec3::X, Vec3::Y));
+    scene.materials[0].color_texture =
+        texture(&mut scene, pixels(256, |x, _| if x < 128 { [255; 4] } else { [0, 0, 0, 255] }));
+    // The edge runs through the middles of pixels.
+    let picture = render_look(&scene, &named("manga", &[BARE[0], "halftone.tiling=30"]), &front(201, 1.5));
+    let edges: Vec<f32> = (0..201).map(|y| picture.ink_in(90..111, y..y + 1)).collect();
+    assert!(edges.iter().all(|edge| (edge - edges[0]).abs() < 0.02) && (edges[0] - 10.5).abs() < 0.4, "{edges:?}");
+}

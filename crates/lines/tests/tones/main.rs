@@ -8,5 +8,6 @@ mod depth;
 mod faces;
 mod finish;
 mod flats;
+mod islands;
 mod sets;
 mod shadows;

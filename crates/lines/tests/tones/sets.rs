@@ -131,8 +131,16 @@ pub fn bush() -> Scene {
 /// A ball in a closed room, and the view from inside it.
 pub fn room() -> (Scene, View) {
     let view = view([240; 2], [0.0, 0.0, 3.5], [0.0, -1.0, 0.0], Lens::Perspective { fov: 60.0 });
-    let view = View { key_light: Some(DVec3::new(0.3, 1.0, 0.2)), ..view };
+    let view = View { key_light: Some(DVec3::new(-0.3, 1.0, 0.05)), ..view };
     let mut room = scene(vec![cube(-4.0), vec![ball(Vec3::NEG_Y, 1.0, 24)]]);
     room.materials[0].double_sided = true;
     (room, view)
 }
+
+/// A ball of radius 1 with a bead before it, out of sight from the front, whose shadow falls on its middle under a light
+/// from [`BEAD_LIGHT`].
+pub fn ball_under_bead(radius: f32) -> Scene {
+    scene(vec![vec![ball(Vec3::ZERO, 1.0, 48)], vec![ball(Vec3::new(-2.0, 0.0, 3.0), radius, 12)]])
+}
+
+pub const BEAD_LIGHT: &str = "lights.0.direction=[-1, 0, 1]";

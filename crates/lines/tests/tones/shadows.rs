@@ -51,3 +51,18 @@ fn a_room_in_shadow_is_mostly_paper_and_what_is_in_it_keeps_its_form() {
     assert!(paper(&filled) > 0.55, "{}", paper(&filled));
     assert!(filled.at(105, 100)[0] == 255 && filled.at(158, 150)[0] < 230);
 }
+
+#[test]
+fn sun_through_a_window_rubs_out_none_of_the_shadows_in_a_room() {
+    let (closed, view) = room();
+    let mut open = closed.clone();
+    // A skylight at the far end lets the sun fall on the floor behind the ball.
+    let roof = open.meshes[0].primitives.iter_mut().find(|face| face.positions.iter().all(|at| at.y > 0.0)).unwrap();
+    roof.positions.iter_mut().for_each(|at| at.z = at.z.max(-1.5));
+    let shade = |room| {
+        let picture = greys(room, &named("manga", &["lines.enabled=false"]), &view);
+        picture.pixels[120 * 240..].iter().filter(|pixel| pixel[0] < 240).count() as f32
+    };
+    assert!(shade(&closed) > 1500.0);
+    assert_near(shade(&open) / shade(&closed), 1.0, 0.05);
+}

@@ -1,7 +1,7 @@
 //! Gives heads, crowns and scans the normals of their forms.
 
 use super::{Role, Streams, Worn};
-use crate::forms::{self, Skull};
+use crate::forms::{self, Hair, Skull};
 use crate::{FaceMarks, PreparedScene, head};
 use glam::{DAffine3, DVec3};
 use inkband_look::{HeadPart, Style};
@@ -26,7 +26,11 @@ impl PreparedScene {
             own.dressed.head = Some((carrier, to_carrier)).filter(|_| to_carrier.is_finite());
             let normals = match own.dressed.role.head_part.filter(|_| own.dressed.head.is_some()) {
                 Some(HeadPart::Face | HeadPart::Blush) => skull.face(&self.geometry, &(own.part, placed(own))),
-                Some(HeadPart::Hair) => skull.hair(&self.geometry, &(own.part, placed(own))),
+                Some(HeadPart::Hair) => {
+                    let Hair { normals, strands } = Hair::new(&skull, &self.geometry, &(own.part, placed(own)));
+                    own.dressed.strands = streams.add(own.part.vertices(&self.geometry).start, &strands);
+                    normals
+                }
                 _ => continue,
             };
             if own.dressed.role.head_part == Some(HeadPart::Face) && own.part.head_part.is_some() {

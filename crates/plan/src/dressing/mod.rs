@@ -34,6 +34,7 @@ pub(crate) struct DressedPart {
     /// Offsets, as in a [`Draw`](crate::Draw).
     pub flat_stream: Option<u32>,
     pub form_stream: Option<u32>,
+    pub strands: u32,
     /// The node that carries its head, and what takes the head's unit sphere to that node's space.
     pub head: Option<(usize, DAffine3)>,
     pub marks: FaceMarks,

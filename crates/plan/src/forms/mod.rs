@@ -3,9 +3,11 @@
 
 mod crown;
 mod grid;
+mod hair;
 mod skull;
 mod smoothed;
 
 pub(crate) use crown::{crown, is_crown};
+pub(crate) use hair::Hair;
 pub(crate) use skull::Skull;
 pub(crate) use smoothed::smoothed;

@@ -15,8 +15,20 @@ pub(crate) struct Skull {
     pub radius: f32,
 }
 
-fn points<'a>(geometry: &'a Geometry, &(part, to_model): &Placed<'a>) -> impl Iterator<Item = Vec3> + use<'a> {
+pub(super) fn points<'a>(
+    geometry: &'a Geometry,
+    &(part, to_model): &Placed<'a>,
+) -> impl Iterator<Item = Vec3> + use<'a> {
     part.vertices(geometry).map(move |vertex| to_model.transform_point3(part.at_rest(geometry, vertex)))
+}
+
+pub(super) fn own_normals<'a>(
+    geometry: &'a Geometry,
+    &(part, to_model): &Placed<'a>,
+) -> impl Iterator<Item = Vec3> + use<'a> {
+    let turn = to_model.matrix3.inverse().transpose();
+    part.vertices(geometry)
+        .map(move |vertex| (turn * Vec3::from_slice(&geometry.normals[vertex as usize])).normalize_or_zero())
 }
 
 impl Skull {
@@ -44,7 +56,7 @@ impl Skull {
                     * (offset.x * 8.0).clamp(-1.0, 1.0)
                     * ramp(offset.x.abs(), 1.0, 0.4)
                     * (offset.x.abs() * 4.0).min(1.0);
-            let is_throat = ramp(offset.y + 0.6 * offset.z, -0.55, -0.72) * ramp(offset.x.abs(), 0.62, 0.45);
+            let is_throat = ramp(offset.y + 0.6 * offset.z, -0.64, -0.8) * ramp(offset.x.abs(), 0.52, 0.38);
             let normal = Vec3::new(across, 0.25 * offset.y - 1.3 * is_throat, offset.z);
             normal.lerp(own, ramp(offset.y, -1.4, -1.9)).extend(0.0)
         })
@@ -84,26 +96,10 @@ impl Skull {
         (right.1 - left.1 > 0.08).then_some([left.0, middle.0, right.0])
     }
 
-    /// Locks keep a little of their own normals, and a bun or a tail most. The last number shifts the band of light
-    /// off a bun.
-    pub fn hair(&self, geometry: &Geometry, placed: &Placed) -> Vec<[f32; 4]> {
-        self.normals(geometry, placed, |offset, own| {
-            let (outwards, distance) = offset.normalize_and_length();
-            let is_off = ramp(distance, 1.45, 1.9);
-            let own = if own.dot(outwards) < 0.0 && is_off == 0.0 { -own } else { own };
-            outwards.lerp(own, 0.22 + 0.65 * is_off).extend(4.0 * ramp(is_off, 0.0, 0.6))
-        })
-    }
-
     /// `normal` is given a vertex's offset from the centre, in radii, and its own normal.
     fn normals(&self, geometry: &Geometry, placed: &Placed, normal: impl Fn(Vec3, Vec3) -> Vec4) -> Vec<[f32; 4]> {
-        let turn = placed.1.matrix3.inverse().transpose();
-        let own = placed
-            .0
-            .vertices(geometry)
-            .map(|vertex| (turn * Vec3::from_slice(&geometry.normals[vertex as usize])).normalize_or_zero());
         points(geometry, placed)
-            .zip(own)
+            .zip(own_normals(geometry, placed))
             .map(|(at, own)| normal((at - self.centre) / self.radius, own).to_array())
             .collect()
     }
