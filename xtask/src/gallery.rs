@@ -133,7 +133,7 @@ pub fn write() -> Result {
     }
     let mut best = Vec::new();
     for (name, look) in BEST {
-        best.extend(EXHIBITS.iter().find(|exhibit| exhibit.name == name).ok_or(name)?.draw([look], 600)?);
+        best.extend(EXHIBITS.iter().find(|exhibit| exhibit.name == name).ok_or(name)?.draw([look], 520)?);
     }
     // In full colour: six looks do not fit one palette.
     Picture::contact_sheet(&best, 3)?.save(checkout("docs/pictures/best.png"))?;

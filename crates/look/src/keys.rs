@@ -113,7 +113,7 @@ mod tables {
         ENABLED,
         key("part", Choice(&["auto", "face", "eyes", "brows", "mouth", "blush", "hair", "none"]), Word("auto"), "What these surfaces are. `auto` finds the parts of a VRM avatar."),
         key("light", SHARE, at(0.25), "How far a face is turned to the key light, so that less of it is in shade."),
-        key("screened", Flag, Yes, "Whether screens print on a face. Without them its shade is flat colour."),
+        key("screened", Flag, Yes, "Whether screens print on a face, and with `[flats]` on the rest of a figure's skin. Without them its shade is flat colour."),
         key("highlight", SHARE, at(0.5), "How light the band of highlight on hair is."),
         key("brows", Flag, Yes, "Whether brows show through a fringe."),
     ], "Draws heads as an artist does: one shadow shape, a bare face, solid lashes and a band of light on the hair.");

@@ -26,7 +26,7 @@ impl Islands {
     /// Shade is lifted where no more than the first share of its surroundings is shade, and whole from the second.
     pub const SHARES: [f32; 2] = [0.27, 0.38];
     /// Gaps in the shade are filled at this share of the width.
-    pub const GAPS: f32 = 0.55;
+    pub const GAPS: f32 = 0.75;
 
     pub(crate) fn new(shaded: &ShadedMaterial, width: f32) -> Option<Self> {
         let Bands::Tones(tones) = &shaded.bands else { return None };
@@ -77,7 +77,11 @@ impl Frame<'_> {
         };
         // This pass divides vertex colours out again.
         small.output.pass = Pass::Shadow;
-        small.lamps.iter_mut().for_each(|lamp| lamp.radiance = Vec3::splat(lamp.weight));
+        for lamp in &mut small.lamps {
+            lamp.radiance = Vec3::splat(lamp.weight);
+            // A scrap's size would otherwise jump by whole texels as it moves.
+            lamp.shadow.iter_mut().for_each(|layout| layout.is_smooth = true);
+        }
         small
             .draws
             .retain(|draw| !matches!(self.materials[draw.shaded_material as usize].lighting, Lighting::Ground(_)));

@@ -77,6 +77,8 @@ pub struct ShadowMapLayout {
     pub texel: f32,
     /// The lowest level, which keeps coordinates exact.
     pub finest: i32,
+    /// Whether every surface gets the small texels and wide filter of a floor. Only the CPU draws such a map.
+    pub is_smooth: bool,
 }
 
 impl ShadowMapLayout {
@@ -133,6 +135,7 @@ impl ShadowMapLayout {
             perspective,
             texel,
             finest,
+            is_smooth: false,
         }
     }
 }

@@ -54,21 +54,32 @@ pub fn base<S: Simd>(
     if flats.classes.is_empty() {
         return FlatColor::plain(graded(base, material));
     }
+    let (class, least) = nearest(&flats.classes, base);
+    if !flats.is_grey {
+        return FlatColor { class, ..FlatColor::plain(graded(base, material)) };
+    }
     let span = span.at_least(CLASS_EDGE[0]).at_most(CLASS_EDGE[usize::from(flats.is_coded)]);
-    let nearest = nearest(&flats.classes, base, span);
-    if flats.is_grey { nearest } else { FlatColor { class: nearest.class, ..FlatColor::plain(graded(base, material)) } }
+    let (color, black) = shared(&flats.classes, base, least, span);
+    FlatColor { color, class, black: black.only(black.simd_lt(0.99)) }
 }
 
-/// The colour of the class whose key is nearest, shared with the next at their edge.
+/// The class whose key is nearest, and the square of its distance.
 #[inline(always)]
-fn nearest<S: Simd>(classes: &[ToneClass], value: V3<S>, span: F<S>) -> FlatColor<S> {
-    let simd = span.simd;
+fn nearest<S: Simd>(classes: &[ToneClass], value: V3<S>) -> (I<S>, F<S>) {
+    let simd = value.x.simd;
     let (mut least, mut class) = (splat(simd, f32::MAX), I::splat(simd, 0));
     for (index, ToneClass { key, .. }) in classes.iter().enumerate() {
         let apart = (value - *key).dot(value - *key);
         class = apart.simd_lt(least).select(I::splat(simd, index as i32), class);
         least = least.at_most(apart);
     }
+    (class, least)
+}
+
+/// The colour of the nearest class, shared with the next at their edge; and the share that is black.
+#[inline(always)]
+fn shared<S: Simd>(classes: &[ToneClass], value: V3<S>, least: F<S>, span: F<S>) -> (V3<S>, F<S>) {
+    let simd = span.simd;
     let (steepness, mut sum, mut weights) = (0.5 / span, V3::grey(splat(simd, 0.0)), splat(simd, 0.0));
     let mut black = weights;
     for ToneClass { key, color } in classes {
@@ -78,6 +89,5 @@ fn nearest<S: Simd>(classes: &[ToneClass], value: V3<S>, span: F<S>) -> FlatColo
             black += weight;
         }
     }
-    let black = black / weights;
-    FlatColor { color: sum * (1.0 / weights), class, black: black.only(black.simd_lt(0.99)) }
+    (sum * (1.0 / weights), black / weights)
 }

@@ -102,7 +102,7 @@ impl<S: Simd> ShadowLookup<S> {
         let edge = one_edge.dot(one_edge).at_least(other_edge.dot(other_edge)).sqrt() * draw.scale;
         let stretched = surface.pixel * 0.2 / face.dot(surface.view).abs().at_least(1e-3);
         // Walls and floors show every wobble of a shadow's edge, so they get texels half as large, and a wider filter.
-        let broad = edge.simd_gt(surface.pixel * 300.0);
+        let broad = edge.simd_gt(surface.pixel * if grid.is_smooth { 0.0 } else { 300.0 });
         let footprint =
             broad.select(surface.pixel * 0.5, surface.pixel).at_least(stretched.at_most(edge * (1.0 / 32.0)));
         let (mut texel, mut texels) = (splat(simd, grid.texel), footprint * (1.0 / grid.texel));

@@ -125,7 +125,7 @@ fn shaded(drawn: DrawnTriangle, at: vec2f, centre: vec2f) -> Shaded {
             let fade = fade_at(hit, fragment);
             sheen = sheen_at(hit, surface, classed.color, lit);
             sheen = vec4f(on_paper(material.base.shading, mix(sheen.rgb, fade.rgb, fade.a)), sheen.a);
-            lit = faded(lit, fade);
+            lit = with_fade(lit, fade);
         }
         paper = vec4f(select(on_paper(material.base.shading, lit.color), lit.color / base, SHADOW_PASS), 1.0);
         cover = 1.0;

@@ -49,7 +49,7 @@ fn fade_at(hit: Hit, fragment: Fragment) -> vec4f {
 }
 
 // Screens leave what has faded bare.
-fn faded(lit: Lit, fade: vec4f) -> Lit {
+fn with_fade(lit: Lit, fade: vec4f) -> Lit {
     let tone = vec2f(mix(lit.tone.x, 1.0, fade.a), lit.tone.y);
     return Lit(mix(lit.color, fade.rgb, fade.a), tone, mix(lit.band, 1.0, fade.a));
 }

@@ -184,16 +184,8 @@ impl<'a> EdgeFinder<'a> {
                 Some(LineKind::Material)
             }
             () if is_crease && both_have(LineKind::Crease) => Some(LineKind::Crease),
-            // A face has no creases, but a jaw whose underside shows needs its line where it meets the neck.
-            () if is_crease && self.is_jaw(other) && both_have(LineKind::Intersection) => Some(LineKind::Intersection),
             () => (self.is_seam(triangle, corner, across) && both_have(LineKind::Painted)).then_some(LineKind::Painted),
         }
-    }
-
-    /// Whether, of this draw and another, one is a face and the other no part of a head.
-    fn is_jaw(&self, other: u32) -> bool {
-        let parts = [self.number, other].map(|draw| self.reference.material(draw).role.head_part);
-        parts.contains(&Some(inkband_plan::HeadPart::Face)) && parts.contains(&None)
     }
 
     /// Whether the colour may jump at an edge, because its faces read other parts of the texture or other vertex colours.

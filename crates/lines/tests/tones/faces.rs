@@ -115,3 +115,20 @@ fn blush_that_stands_off_a_cheek_leaves_no_gap_in_its_outline() {
     bare.meshes[0].primitives.retain(|primitive| primitive.material != 2);
     assert!(lines(&avatar()).differences(&lines(&bare), 64) < 8);
 }
+
+#[test]
+fn where_a_face_has_no_dots_the_rest_of_the_skin_has_none() {
+    let tones = |body: [f32; 4]| {
+        let mut figure = avatar();
+        figure.materials[4].color = body.into();
+        let look = named("comic", &["lines.enabled=false", "lights.0.direction=[0, 0, -1]", "halftone.tiling=20"]);
+        render_look(
+            &figure,
+            &look,
+            &view([100; 2], [0.0, -2.5, 9.0], [0.0, -2.5, 0.0], Lens::Orthographic { height: Some(1.5) }),
+        )
+        .tones()
+        .len()
+    };
+    assert!(tones(SKIN) == 1 && tones([0.3, 0.5, 0.8, 1.0]) >= 2);
+}

@@ -148,7 +148,12 @@ impl PreparedScene {
                     for own in &mut worn {
                         let index = *flattening_of.entry((Arc::as_ptr(&model), own.style)).or_insert_with(|| {
                             let named = |index| _ = dressing.named.insert(index);
-                            dressing.flattenings.push(Flattening::new(model.clone(), &styles[own.style], named));
+                            dressing.flattenings.push(Flattening::new(
+                                model.clone(),
+                                &styles[own.style],
+                                is_figure,
+                                named,
+                            ));
                             dressing.flattenings.len() - 1
                         });
                         let (flattening, vertices) = (&dressing.flattenings[index], own.part.vertices(&self.geometry));

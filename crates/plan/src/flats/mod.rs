@@ -11,7 +11,7 @@ mod survey;
 mod swatches;
 
 pub(crate) use color::{ramp, root_of_linear};
-pub(crate) use paints::{Paint, paints};
+pub(crate) use paints::{Paint, UNSCREENED, paints};
 pub(crate) use survey::{Surface, Survey};
 
 use crate::geometry::Submesh;
@@ -82,8 +82,9 @@ pub(crate) enum Layout {
 }
 
 impl Flattening {
-    pub fn new(model: Arc<FlatModel>, style: &Style, named: impl FnMut(usize)) -> Self {
-        let (paints, strength) = (paints(&model.survey, style, named), style.flats.map_or(0.0, |flats| flats.strength));
+    pub fn new(model: Arc<FlatModel>, style: &Style, is_figure: bool, named: impl FnMut(usize)) -> Self {
+        let (paints, strength) =
+            (paints(&model.survey, style, is_figure, named), style.flats.map_or(0.0, |flats| flats.strength));
         let (classes, values) = match paints.iter().all(|paint| paint.tone.is_some()) {
             true => paints::coded(&paints),
             false => {
@@ -97,7 +98,8 @@ impl Flattening {
     pub fn layout(&self, part: &Submesh) -> Option<Layout> {
         let own = self.model.survey.parts.get(&part.triangles.start)?;
         let is_plain_color = |swatch: &u8| {
-            self.paints[usize::from(*swatch)].tone.is_none() && self.paints[usize::from(*swatch)].screens.is_none()
+            let Paint { tone, screens, .. } = self.paints[usize::from(*swatch)];
+            tone.is_none() && screens.is_none_or(|place| place == UNSCREENED)
         };
         if self.classes.is_empty() && (own.is_loose || own.is_gradient && own.shares.keys().all(is_plain_color)) {
             return None;

@@ -11,6 +11,9 @@ use inkband_look::{ColorStyle, Style};
 /// An override's colour names the swatch that is nearest to it, within this distance in Oklab.
 const NAMING_REACH: f32 = 0.12;
 
+/// See [`Paint::screens`].
+pub const UNSCREENED: usize = usize::MAX;
+
 /// What a texture or a vertex holds for each class. No mix of two of the first four comes near a third, and none of
 /// any two is nearer to a third than to both.
 const CODES: [[f32; 3]; 8] = [
@@ -30,24 +33,25 @@ pub struct Paint {
     pub color: Vec3,
     /// The share of ink that has taken the colour's place.
     pub tone: Option<f32>,
-    /// Which of the style's `colors` gives it screens of its own.
+    /// Which of the style's `colors` gives it screens of its own; [`UNSCREENED`] for skin that has none.
     pub screens: Option<usize>,
 }
 
 /// The paint of each swatch. `named` is told the index of each override that names one.
-pub fn paints(survey: &Survey, style: &Style, mut named: impl FnMut(usize)) -> Vec<Paint> {
+pub fn paints(survey: &Survey, style: &Style, is_figure: bool, mut named: impl FnMut(usize)) -> Vec<Paint> {
     let blacks = sorting::blacks(
         survey,
         style.flats.map_or(0.0, |flats| flats.black),
         style.flats.is_none_or(|flats| flats.greys.is_none()),
     );
     let greys = style.flats.and_then(|flats| flats.greys).map(|greys| sorting::tones(survey, &blacks, greys));
+    let bares_skin = is_figure && style.faces.is_some_and(|faces| !faces.screened);
     let paint = |index: usize| {
         let sorted = greys.as_ref().map(|tones| tones[index]).or(blacks[index].then_some(1.0));
         Paint {
             color: survey.swatches[index].color,
             tone: style.flats.and_then(|flats| flats.tone).or(sorted),
-            screens: None,
+            screens: (bares_skin && sorting::is_skin(survey, &survey.swatches[index])).then_some(UNSCREENED),
         }
     };
     let mut paints: Vec<Paint> = (0..blacks.len()).map(paint).collect();

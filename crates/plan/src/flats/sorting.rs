@@ -46,6 +46,13 @@ fn is_like_skin(swatch: &Swatch) -> bool {
     lightness > 0.68 && (0.012..0.09).contains(&red) && (0.25 * red..2.6 * red).contains(&yellow) && yellow < 0.1
 }
 
+/// Whether a figure's swatch is of its skin: by its face if that is known, or else by its colour.
+pub fn is_skin(survey: &Survey, swatch: &Swatch) -> bool {
+    let has_face = survey.swatches.iter().any(|swatch| swatch.is_skin);
+    let mut skins = survey.swatches.iter().filter(|skin| if has_face { skin.is_skin } else { is_like_skin(skin) });
+    skins.any(|skin| is_shade_of(swatch, skin))
+}
+
 /// Whether a swatch is another, or a far smaller patch of nearly its colour, as lips and cheeks are of skin.
 fn is_shade_of(swatch: &Swatch, other: &Swatch) -> bool {
     let apart = swatch.oklab - other.oklab;

@@ -56,8 +56,10 @@ impl Skull {
                     * (offset.x * 8.0).clamp(-1.0, 1.0)
                     * ramp(offset.x.abs(), 1.0, 0.4)
                     * (offset.x.abs() * 4.0).min(1.0);
-            let is_throat = ramp(offset.y + 0.6 * offset.z, -0.64, -0.8) * ramp(offset.x.abs(), 0.52, 0.38);
-            let normal = Vec3::new(across, 0.25 * offset.y - 1.3 * is_throat, offset.z);
+            let is_low = ramp(offset.y + 0.6 * offset.z, -0.64, -0.8) * ramp(offset.x.abs(), 0.52, 0.38);
+            // Shade that crept up the side of the jaw would read as a beard.
+            let is_throat = is_low * ramp(own.y, -0.7, -0.95).max(ramp(offset.y, -1.15, -1.3));
+            let normal = Vec3::new(across, 0.08 * offset.y + 0.1 - 1.5 * is_throat, offset.z);
             normal.lerp(own, ramp(offset.y, -1.4, -1.9)).extend(0.0)
         })
     }
