@@ -32,6 +32,7 @@ Examples:
   inkband render props/*.glb --size 512x512 -o 'thumbnails/{name}.png'
   inkband render --from list.txt --skip-existing --json -o 'thumbnails/{path}.webp'
   inkband render street.toml --camera all -o 'panel-{camera}.png'
+  inkband render strip.toml -o 'strip/{slice}.jpg'
   inkband render knight.glb --look mine.toml --watch -o knight.png
   inkband render fox.glb --clip Walk --hold 2 --size 640x360 -o walk.gif
   inkband render hero.fbx --anim Run=Running.fbx --clip Run --in-place -o run.mp4
@@ -59,7 +60,7 @@ pub enum Command {
     Export(Box<crate::export::ExportArgs>),
     #[cfg(feature = "studio")]
     Studio(Box<crate::studio::StudioArgs>),
-    /// Say what is in a model
+    /// Say what is in a model or on a page
     #[command(after_help = "Examples:\n  inkband info knight.glb\n  inkband info knight.glb --json")]
     Info(Box<Info>),
     /// List the built-in looks, or show a model in all of them
@@ -80,11 +81,11 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Render {
-    /// Model or scene files, or builtin:demo, builtin:mannequin, builtin:knot, builtin:sphere
+    /// Model, scene or page files, or builtin:demo, builtin:mannequin, builtin:knot, builtin:sphere
     #[arg(required_unless_present = "from", value_name = "MODEL")]
     pub models: Vec<PathBuf>,
-    /// A file whose extension picks the format, and in which {name}, {path}, {camera}, {pass} and {frame} are filled
-    /// in; or - for stdout
+    /// A file whose extension picks the format, and in which {name}, {path}, {camera}, {pass}, {frame} and {slice} are
+    /// filled in; or - for stdout
     #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
     pub output: String,
     #[command(flatten)]
@@ -103,7 +104,7 @@ pub struct Render {
     pub watch: bool,
     #[command(flatten)]
     pub stats: StatsFlag,
-    /// In pixels [default: a scene camera's own, or 1920x1080]
+    /// In pixels; a page is fitted into it [default: a scene camera's or a page's own, or 1920x1080]
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     pub size: Option<[u32; 2]>,
     /// N frames in which the model turns once
@@ -140,7 +141,7 @@ pub struct Render {
 
 #[derive(Args)]
 pub struct Info {
-    /// A model or a scene file
+    /// A model, a scene file or a page file
     pub model: PathBuf,
     /// Print JSON
     #[arg(long)]

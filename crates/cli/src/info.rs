@@ -1,18 +1,22 @@
 //! `inkband info`.
 
+mod page;
+
 use crate::{
     args,
     terminal::{Failure, json, print, printable, warn},
 };
-use inkband::{Info, Renderer, Tone, Warning};
+use inkband::{ComicPage, Info, Renderer, Tone, Warning};
 use serde_json::json;
 
 /// The most names of one kind that are listed as text; JSON has them all.
 const LISTED: usize = 200;
 
 pub fn run(args: &args::Info) -> Result<(), Failure> {
+    if ComicPage::is_page_file(&args.model) {
+        return page::run(args);
+    }
     let model = args.reading.model(&args.model)?;
-
     let look =
         args.look.as_deref().map(|look| args::chosen_look(&args.reading.loader(), Some(look), None)).transpose()?;
     let mut renderer = Renderer::new();

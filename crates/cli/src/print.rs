@@ -1,19 +1,21 @@
 //! `inkband print`.
 
 mod flags;
+mod pages;
 mod report;
 
 use crate::{
     args::{self, DrawFlags, Given, PoseFlags},
     outputs::{self, Force},
     progress::Progress,
-    stats::StatsFlag,
+    stats::{StatsFlag, Timer},
     target::{OutputTemplate, Subject, check_placeholders},
     terminal::{self, Failure, warn},
+    values::{has_extension, is_scene},
 };
 use flags::{InkFlags, PageFlags, ScreenFlags};
-use inkband::print::{Job, Page, millimetres};
-use inkband::{Look, Model, View};
+use inkband::print::{Job, Page, Report, millimetres};
+use inkband::{ComicPage, Look, Model, View};
 use inkband_output::{Digest, Draft, Naming, PendingFile};
 use std::{
     collections::BTreeSet,
@@ -27,18 +29,23 @@ Examples:
   inkband print castle.glb --inks cmyk --lpi 85 --proof proof.png -o page.pdf
   inkband print castle.glb --inks '#0078bf,#ff48b0' --solid-limit 85 --proof proof.png -o 'plate-{ink}.tif'
   inkband print panel.toml --camera wide --page 120x80mm -o panel.psd
+  inkband print page-01.toml -o page-01.psd
+  inkband print page-*.toml --bleed 3 -o book.pdf
   inkband print part.stl --look blueprint --set lines.color=#000000 -o part.svg";
 
 /// Of the progress bar, for each page.
 const STEPS: u64 = 1000;
+/// Of the pictures in a CBZ, which are read on a screen.
+const SCREEN_DPI: u32 = 200;
 
 /// Make a page for a press or a drawing program: plates, PDF, layers or vector lines
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, args_override_self = true)]
 pub struct PrintArgs {
-    /// A model or a scene file, or builtin:demo, builtin:knot, builtin:sphere
-    model: PathBuf,
-    /// A .tif, .png, .pdf, .psd or .svg file, in which {ink}, {name} and {camera} are filled in
+    /// A model, a scene file or builtin:demo, builtin:mannequin, builtin:knot, builtin:sphere; or one or more page files
+    #[arg(required = true, value_name = "MODEL")]
+    models: Vec<PathBuf>,
+    /// A .tif, .png, .pdf, .psd or .svg file, or for pages a .cbz, in which {ink}, {name} and {camera} are filled in
     #[arg(short, long, value_name = "OUT", value_hint = clap::ValueHint::FilePath)]
     output: String,
     #[command(flatten)]
@@ -70,7 +77,7 @@ impl PrintArgs {
     /// The page for a camera. A view keeps its height, so a page that is narrower than its camera loses the sides.
     fn page_for(&self, model: &Model, subject: Subject, warnings: &mut BTreeSet<String>) -> Result<Page, Failure> {
         let Some(camera) = subject.camera else { return Ok(self.page.page(None)) };
-        let size_of = |view: View| model.output_size(&view).map_err(|error| Failure::drawing(&self.model, error));
+        let size_of = |view: View| model.output_size(&view).map_err(|error| Failure::drawing(&self.models[0], error));
         let size = size_of(self.drawing.view(None).camera(camera))?;
         let (page, [width, height]) = (self.page.page(Some(size)), size);
         if size != size_of(View::new())?
@@ -94,10 +101,38 @@ impl PrintArgs {
     /// With the output's path.
     fn job(&self, subject: Subject, page: Page) -> Result<(Job, PathBuf), Failure> {
         let filled = |template: &str| Ok::<_, Failure>(target(template)?.path(subject, 0));
-        let job = self.inks.apply(self.screens.apply(self.page.apply(Job::new().page(page))));
+        let job =
+            Job::new().page(page).given(has_extension(self.output.as_ref(), "cbz").then_some(SCREEN_DPI), Job::dpi);
+        let job = self.inks.apply(self.screens.apply(self.page.apply(job)));
         let job = job.given(self.line_width, Job::line_width);
         let job = job.given(self.inks.proof.as_deref().map(filled).transpose()?, Job::proof);
         Ok((job, filled(&self.output)?))
+    }
+
+    /// The warning for `--transparent`, where the output has no alpha.
+    fn lost_transparency(&self, path: &Path) -> Option<String> {
+        let has_alpha = ["psd", "svg", "cbz"].iter().any(|end| has_extension(path, end));
+        let why = "a plate has no transparency, so the background is bare paper; use .psd";
+        (self.drawing.settings.transparent && !has_alpha).then(|| why.into())
+    }
+
+    /// Warns of plates that an earlier run left beside the outputs, and prints the reports.
+    fn conclude<'a>(
+        &self,
+        outputs: impl Iterator<Item = &'a Path>,
+        reports: &[Report],
+        mut told: Vec<String>,
+        timer: Timer,
+    ) -> Result<(), Failure> {
+        let written: Vec<PathBuf> = reports.iter().flat_map(|report| report.files.clone()).collect();
+        for path in outputs.filter(|_| self.output.contains("{ink}")) {
+            let old = inkband_output::left_over(path.parent().unwrap_or(path), Digest::of_set(path), &written);
+            told.extend(outputs::left_over(&old, "this page").inspect(|warning| terminal::advise(warning)));
+        }
+        let is_colored = self.inks.inks.is_some() || self.inks.proof.is_some();
+        let mut json = self.json.then(|| report::as_json(reports, &told));
+        timer.tell(json.as_mut());
+        terminal::print(&json.as_ref().map_or_else(|| report::as_text(reports, is_colored), terminal::json))
     }
 
     /// Finds the mistakes that show without the model and the look.
@@ -105,7 +140,7 @@ impl PrintArgs {
         let known = &["name", "path", "camera"][..2 + usize::from(self.drawing.camera.camera.is_some())];
         check_placeholders(&self.output, &[known, &["ink"]].concat())?;
         self.inks.proof.iter().try_for_each(|proof| check_placeholders(proof, known))?;
-        let (job, path) = self.job(Subject::new(&self.model, None), self.page.page(None))?;
+        let (job, path) = self.job(Subject::new(&self.models[0], None), self.page.page(None))?;
         let report = job.report(&Look::default(), path).map_err(Failure::usage)?;
         let view = self.pose.apply(self.drawing.view(report.trim));
         view.check().map_err(Failure::usage)?;
@@ -122,12 +157,20 @@ fn target(template: &str) -> Result<OutputTemplate<'_>, Failure> {
 }
 
 pub fn run(args: &PrintArgs) -> Result<(), Failure> {
-    let timer = args.stats.start();
-    let (view, drawing, failure) = (args.view()?, &args.drawing, |error| Failure::drawing(&args.model, error));
-    let model = drawing.reading.model(&args.model)?;
-    let (look, cameras) =
-        (drawing.look(args.look.as_deref(), Some(&model))?, drawing.camera.each(&args.model, &model)?);
-    let subjects = || cameras.iter().map(|camera| Subject::new(&args.model, camera.as_deref()));
+    let (timer, file) = (args.stats.start(), &args.models[0]);
+    match args.models.iter().find(|file| !ComicPage::is_page_file(file)) {
+        None => return pages::run(args, timer),
+        // It may be a page with a mistake, or missing, which reading it tells.
+        Some(other) if args.models.len() > 1 && is_scene(other) => drop(args.drawing.reading.loader().page(other)?),
+        Some(_) if args.models.len() == 1 => {}
+        Some(other) => {
+            return Err(Failure::usage(format!("{} is no page file, so print it on its own", other.display())));
+        }
+    }
+    let (view, drawing, failure) = (args.view()?, &args.drawing, |error| Failure::drawing(file, error));
+    let model = drawing.reading.model(file)?;
+    let (look, cameras) = (drawing.look(args.look.as_deref(), Some(&model))?, drawing.camera.each(file, &model)?);
+    let subjects = || cameras.iter().map(|camera| Subject::new(file, camera.as_deref()));
     for template in [&args.output].into_iter().chain(&args.inks.proof) {
         target(template)?.check_names(subjects())?;
     }
@@ -140,12 +183,9 @@ pub fn run(args: &PrintArgs) -> Result<(), Failure> {
         let report = job.report(&look, path).map_err(Failure::usage)?;
         files.extend(report.files.iter().map(|file| (file.clone(), args.naming(file))));
         warnings.extend(report.warnings.iter().map(ToString::to_string));
-        let layered = path.extension().is_some_and(|end| ["psd", "svg"].iter().any(|it| end.eq_ignore_ascii_case(it)));
-        if drawing.settings.transparent && !layered {
-            warnings.insert("a plate has no transparency, so the background is bare paper; use .psd".into());
-        }
+        warnings.extend(args.lost_transparency(path));
     }
-    let named = [args.model.as_path()].into_iter().chain(args.look.as_deref());
+    let named = [file.as_path()].into_iter().chain(args.look.as_deref());
     outputs::check(files, || [&drawing.reading.inputs(named)[..], model.files(), look.files()].concat())?;
     warnings.iter().try_for_each(|why| args.advise(why))?;
 
@@ -156,7 +196,7 @@ pub fn run(args: &PrintArgs) -> Result<(), Failure> {
         let view = view.clone().given(subject.camera, View::camera);
         if page == 0 {
             let lacks = renderer.prepare(&model, &look, &view).map_err(failure)?;
-            warn(&args.model, &lacks, drawing.reading.access.strict)?;
+            warn(file, &lacks, drawing.reading.access.strict)?;
             told.extend(lacks.iter().map(ToString::to_string));
         }
         let advance = |done: f64| {
@@ -178,13 +218,5 @@ pub fn run(args: &PrintArgs) -> Result<(), Failure> {
         }
     }
     drop(progress);
-    let written: Vec<PathBuf> = reports.iter().flat_map(|report| report.files.clone()).collect();
-    for (_, path) in jobs.iter().filter(|_| args.output.contains("{ink}")) {
-        let old = inkband_output::left_over(path.parent().unwrap_or(path), Digest::of_set(path), &written);
-        told.extend(outputs::left_over(&old, "this page").inspect(|warning| terminal::advise(warning)));
-    }
-    let is_colored = args.inks.inks.is_some() || args.inks.proof.is_some();
-    let mut json = args.json.then(|| report::as_json(&reports, &told));
-    timer.tell(json.as_mut());
-    terminal::print(&json.as_ref().map_or_else(|| report::as_text(&reports, is_colored), terminal::json))
+    args.conclude(jobs.iter().map(|(_, path)| path.as_path()), &reports, told, timer)
 }

@@ -7,6 +7,7 @@ mod list;
 mod models;
 mod numbered;
 mod overwrite;
+mod page;
 mod recipe;
 mod report;
 mod sequence;

@@ -1,8 +1,9 @@
-//! Where pictures go: `-o`, with its `{name}`, `{path}`, `{camera}`, `{pass}` and `{frame}`.
+//! Where pictures go: `-o`, with its `{name}`, `{path}`, `{camera}`, `{pass}`, `{frame}` and `{slice}`.
 
 use crate::{
     args,
     terminal::{Failure, is_command},
+    values::has_extension,
 };
 use inkband::{Encoder, Format, Pass};
 use inkband_output::CommitQueue;
@@ -14,7 +15,7 @@ use std::{
     path::{self, Component, Path, PathBuf},
 };
 
-const PLACEHOLDERS: [&str; 5] = ["{name}", "{path}", "{camera}", "{pass}", "{frame}"];
+const PLACEHOLDERS: [&str; 6] = ["{name}", "{path}", "{camera}", "{pass}", "{frame}", "{slice}"];
 const EXTENSIONS: &str = ".png, .jpg, .webp, .gif, .apng, .mp4, .webm or .rgba";
 
 pub struct OutputTemplate<'a> {
@@ -45,7 +46,10 @@ impl<'a> OutputTemplate<'a> {
             Some(format) => format.into(),
             None if template == "-" => Format::Png,
             None => Format::from_path(template).ok_or_else(|| {
-                Failure::usage(format!("cannot tell a format from `{template}`: end it in {EXTENSIONS}"))
+                let is_print =
+                    ["tif", "tiff", "pdf", "psd", "svg", "cbz"].iter().any(|end| has_extension(template.as_ref(), end));
+                let hint = if is_print { ", or use `inkband print`" } else { "" };
+                Failure::usage(format!("cannot tell a format from `{template}`: end it in {EXTENSIONS}{hint}"))
             })?,
         };
         if template == "-" && io::stdout().is_terminal() {
@@ -128,6 +132,7 @@ impl<'a> OutputTemplate<'a> {
             (Some(("path", rest)), _) => path + &self.folders(model) + &name(model) + rest,
             (Some(("pass", rest)), _) => path + pass.name() + rest,
             (Some(("frame", rest)), _) => format!("{path}{frame:04}{rest}"),
+            (Some(("slice", rest)), _) => format!("{path}{:03}{rest}", frame + 1),
             (Some(("camera", rest)), Some(camera)) => path + &plain(camera) + rest,
             _ => path + "{" + piece,
         })

@@ -1,7 +1,7 @@
 //! Reading looks and scenes from text that is being edited.
 
 use crate::{
-    Loader, Look, Model, Result,
+    ComicPage, Loader, Look, Model, Result,
     loader::{open, read_look},
     scene_file::SceneReader,
 };
@@ -43,6 +43,11 @@ impl CachingLoader {
     /// removed, renamed or attached. Models that it no longer names are dropped.
     pub fn scene(&mut self, text: &str, path: impl AsRef<Path>) -> Result<Model> {
         Phase::Load.time(|| self.scenes.read(text, path))
+    }
+
+    /// Likewise a page. The scene files that it names are read anew, and the models of all earlier pages are kept.
+    pub fn page(&mut self, text: &str, path: impl AsRef<Path>) -> Result<ComicPage> {
+        Phase::Load.time(|| crate::pages::read(&mut self.scenes, text, path.as_ref()))
     }
 
     /// A model on its own, read as the `file` of a scene in the working folder is. The next scene need not load it.

@@ -18,6 +18,7 @@
 //! - [`View::clip`] plays a model's animation, and a [`Scene`] stages several models together.
 //! - A [`Posture`] poses any humanoid, whose hands, feet and eyes can be sent to a [`Target`].
 //! - [`Renderer::stream`] and an [`Encoder`] draw turntables and posters in bounded memory.
+//! - A [`ComicPage`] lays several scenes and cameras out as panels.
 //! - [`sprites`] draws sprite sheets, and [`print`](mod@print) makes pages for a press.
 //! - [`Loader`] chooses glTF scenes and variants, sets limits, and keeps references inside a folder.
 //! - [`viewer`] has what a window needs: picking, the camera, joints, and drawing on its own device.
@@ -29,6 +30,7 @@
 mod added_clips;
 mod backend;
 mod background;
+mod blending;
 mod caching_loader;
 mod encoder;
 mod error;
@@ -36,15 +38,20 @@ mod eye_contact;
 mod info;
 mod loader;
 mod look;
+mod matte;
 mod measure;
 mod mesh;
 mod model;
+mod pages;
+mod painter;
 mod pass;
 mod picture;
 mod posture;
 mod prepared;
 pub mod print;
 mod references;
+mod reframe;
+mod regions;
 mod renderer;
 mod resolved_view;
 mod scene;
@@ -66,6 +73,7 @@ pub use loader::{Limit, Loader, Up};
 pub use look::Look;
 pub use mesh::Mesh;
 pub use model::Model;
+pub use pages::{ComicPage, Panel};
 pub use pass::Pass;
 pub use picture::Picture;
 pub use posture::{Posture, Target};

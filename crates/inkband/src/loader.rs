@@ -1,6 +1,6 @@
 //! How models and looks are read.
 
-use crate::{Error, ErrorKind, Look, Model, Result, Warning, scene_file::is_scene, viewer::CachingLoader};
+use crate::{ComicPage, Error, ErrorKind, Look, Model, Result, Warning, scene_file::is_scene, viewer::CachingLoader};
 use inkband_cpu::stats::Phase;
 use inkband_import::{Fault, Loaded, Options, read_document};
 use inkband_look::{OpenedFile, Opener};
@@ -125,6 +125,23 @@ impl Loader {
         let refuse =
             |_| Error::new(ErrorKind::Model, format!("{}: it is not UTF-8 text; save it as UTF-8", path.display()));
         CachingLoader::new(self.clone()).scene(&String::from_utf8(bytes.into()).map_err(refuse)?, path)
+    }
+
+    /// Reads a page file, and each model that it shows once.
+    pub fn page(&self, path: impl AsRef<Path>) -> Result<ComicPage> {
+        Ok(self.pages([path])?.swap_remove(0))
+    }
+
+    /// Reads several page files, which share the models that they have in common.
+    pub fn pages(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Vec<ComicPage>> {
+        let mut loader = CachingLoader::new(self.clone());
+        let mut read = |path: &Path| {
+            let unreadable = |why| Error::new(ErrorKind::Model, format!("{}: cannot be read: {why}", path.display()));
+            let mut page = loader.page(&inkband_import::read_text(path).map_err(unreadable)?, path)?;
+            page.files.insert(0, path.into());
+            Ok(page)
+        };
+        paths.into_iter().map(|path| read(path.as_ref())).collect()
     }
 
     /// Reads a look file; a name with no dot or slash in it is a built-in look.

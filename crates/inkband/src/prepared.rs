@@ -40,6 +40,11 @@ impl PreparedModel {
         frame
     }
 
+    /// Whether it holds this model's meshes.
+    pub fn is_of(&self, model: &Model) -> bool {
+        self.kept.as_ref().is_some_and(|(scene, _)| Arc::ptr_eq(scene, &model.scene))
+    }
+
     /// As the last frame was planned.
     pub fn scene(&self) -> Option<&PreparedScene> {
         self.kept.as_ref().map(|(_, prepared)| prepared)

@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 impl Loader {
-    /// The real path of every file that a model, a scene file or a look file refers to, directly or not, in order of
+    /// The real path of every file that a model or a scene, page or look file refers to, directly or not, in order of
     /// name. A file that a model lacks is listed where it would be found. No mesh is built and no image is decoded.
     ///
     /// Unlike [`Model::files`](crate::Model::files), it includes what is never drawn, and what may not be read. The
@@ -20,6 +20,7 @@ impl Loader {
         let mut scan = ReferenceScan { loader: self, files: BTreeSet::new(), opened: HashSet::new() };
         if let Some(text) = text_of(path) {
             scan.scene(&text, path);
+            scan.page(&text, path);
             scan.look(&text, path);
         }
         scan.files.into_iter().collect()
@@ -46,7 +47,28 @@ impl ReferenceScan<'_> {
                 self.add(path, pose);
             }
         }
-        let look = panel.look.filter(|look| !inkband_look::is_name(look)).and_then(|look| self.add(path, &look));
+        self.named_look(path, panel.look.as_deref());
+    }
+
+    fn page(&mut self, text: &str, path: &Path) {
+        let Ok(source) = inkband_panel::SceneText::new("", text) else { return };
+        let Ok(page) = inkband_page::PageSpec::read(&source) else { return };
+        self.named_look(path, page.look.as_deref());
+        for (index, panel) in page.panels.iter().enumerate() {
+            self.named_look(path, panel.look.as_deref());
+            for written in source.paths_of_panel(index).iter().chain(&panel.scene) {
+                match self.add(path, written) {
+                    Some(scene) if is_scene(&scene) => text_of(&scene).iter().for_each(|text| self.scene(text, &scene)),
+                    Some(model) => self.files.extend(inkband_import::references(&model, &self.loader.options)),
+                    None => {}
+                }
+            }
+        }
+    }
+
+    /// The look that the file at `path` names, unless that is a built-in one.
+    fn named_look(&mut self, path: &Path, look: Option<&str>) {
+        let look = look.filter(|look| !inkband_look::is_name(look)).and_then(|look| self.add(path, look));
         if let Some((text, look)) = look.and_then(|look| Some((text_of(&look)?, look))) {
             self.look(&text, &look);
         }

@@ -22,6 +22,8 @@ const FEWEST_STRIP_ROWS: u32 = 512;
 pub struct Renderer {
     backend: ActiveBackend,
     pub(crate) prepared: PreparedModel,
+    /// The other scenes of a page that is drawn again and again, each with a model that shares its meshes.
+    parked: Vec<(Model, PreparedModel)>,
     inker: Inker,
 }
 
@@ -72,7 +74,28 @@ impl Renderer {
     }
 
     pub(crate) fn on(backend: ActiveBackend) -> Self {
-        Self { backend, prepared: PreparedModel::default(), inker: Inker::default() }
+        Self { backend, prepared: PreparedModel::default(), parked: Vec::new(), inker: Inker::default() }
+    }
+
+    /// From now on, keeps what is prepared for each of these models as [`Renderer::recall`] goes between them.
+    pub(crate) fn keep_prepared<'a>(&mut self, models: impl IntoIterator<Item = &'a Model>) {
+        let mut earlier = std::mem::take(&mut self.parked);
+        for model in models {
+            if self.parked.iter().all(|(kept, _)| !kept.shares_meshes(model)) {
+                let own = earlier.iter_mut().find(|(_, prepared)| prepared.is_of(model));
+                self.parked.push((model.clone(), own.map(|(_, own)| std::mem::take(own)).unwrap_or_default()));
+            }
+        }
+    }
+
+    /// Takes up what is kept for a model, if anything is.
+    pub(crate) fn recall(&mut self, model: &Model) {
+        if let Some((_, place)) = self.parked.iter_mut().find(|(kept, _)| self.prepared.is_of(kept)) {
+            *place = std::mem::take(&mut self.prepared);
+        }
+        if let Some((_, own)) = self.parked.iter_mut().find(|(_, prepared)| prepared.is_of(model)) {
+            self.prepared = std::mem::take(own);
+        }
     }
 
     /// Does the work that comes before pixels, and returns all that a picture will lack: the model's own warnings,
@@ -80,6 +103,7 @@ impl Renderer {
     pub fn prepare(&mut self, model: &Model, look: &Look, view: &View) -> Result<Vec<Warning>> {
         let mut resolved = ResolvedView::new(model, view)?;
         let first = resolved.frames.start;
+        self.recall(model);
         Phase::Prepare.time(|| _ = self.prepared.plan(model, look, &mut resolved, first));
         Ok(self.last_frame().map(|frame| frame.warnings).unwrap_or_default())
     }
@@ -100,6 +124,7 @@ impl Renderer {
         view: &View,
     ) -> Result<(Frame<'_>, &mut Inker, &mut ActiveBackend)> {
         let mut resolved = ResolvedView::new(model, view)?;
+        self.recall(model);
         let (first, prepared) = (resolved.frames.start, &mut self.prepared);
         Ok((
             Phase::Plan.time(move || prepared.plan(model, look, &mut resolved, first)),
@@ -160,6 +185,7 @@ impl Renderer {
         pass: Pass,
         mut take: impl FnMut(&Strip) -> Result<()> + Send,
     ) -> Result<()> {
+        self.recall(model);
         let (area, opaque) = (resolved.area, look.0.background.is_some() && pass == Pass::Picture);
         let (background, mut decoder) = (Background::of(look, pass), PassDecoder::default());
         let mut deliver = |StripTag { frames, region, finish }: StripTag, drawn: &[u8]| {

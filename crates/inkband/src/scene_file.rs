@@ -40,7 +40,15 @@ pub(crate) struct SceneReader {
     clip_files: HashMap<PathBuf, Model>,
     /// Models with the clips of the file at the path added.
     animated: HashMap<(ModelKey, PathBuf), Model>,
-    last: Option<(Scene, Arc<inkband_scene::Scene>)>,
+    /// The last scene, or those of a page's panels, with what was assembled for each.
+    assembled: Vec<(Scene, Arc<inkband_scene::Scene>)>,
+}
+
+/// Which models stay loaded when a scene is read.
+#[derive(Clone, Copy, PartialEq)]
+enum Keep {
+    Own,
+    All,
 }
 
 /// A fault in the text, and what kind of error it makes.
@@ -49,7 +57,13 @@ type Failure = (ErrorKind, SceneError);
 impl SceneReader {
     /// One that has loaded nothing. Files that change on disk need a new one.
     pub fn new(loader: Loader) -> Self {
-        Self { loader, models: HashMap::new(), clip_files: HashMap::new(), animated: HashMap::new(), last: None }
+        Self {
+            loader,
+            models: HashMap::new(),
+            clip_files: HashMap::new(),
+            animated: HashMap::new(),
+            assembled: Vec::new(),
+        }
     }
 
     /// The scene that `text` describes. `path` names it, and its own paths start from there.
@@ -61,9 +75,24 @@ impl SceneReader {
                 format!("{name}: a scene file has at most {} MiB", MOST_BYTES >> 20),
             ));
         }
-        let mistake = |error| Error::new(ErrorKind::Model, error);
-        let source = SceneText::new(&name, text).map_err(mistake)?;
-        let panel = source.panel().map_err(mistake)?;
+        let source = SceneText::new(&name, text).map_err(|error| Error::new(ErrorKind::Model, error))?;
+        self.read_text(&source, folder, Keep::Own)
+    }
+
+    /// Likewise the scene of a panel, whose paths start from `folder`. Nothing is dropped that another may need.
+    pub fn read_panel(&mut self, source: &SceneText, folder: &Path) -> Result<Model> {
+        self.read_text(source, folder, Keep::All)
+    }
+
+    /// Holds those of its models that were read from these files against the limits, together.
+    pub fn check_totals(&self, files: HashSet<&PathBuf>) -> std::result::Result<(), inkband_import::Fault> {
+        let (mut totals, all) = (Totals::default(), self.models.values().chain(self.clip_files.values()));
+        let mut own = all.filter(|model| model.files.iter().all(|file| files.contains(file)));
+        own.try_for_each(|model| totals.add(model, true, &self.loader.options.limits))
+    }
+
+    fn read_text(&mut self, source: &SceneText, folder: &Path, keep: Keep) -> Result<Model> {
+        let panel = source.panel().map_err(|error| Error::new(ErrorKind::Model, error))?;
         let located = |(kind, fault): Failure| Error::new(kind, source.error(fault));
 
         let mut scene = Scene::new();
@@ -81,21 +110,19 @@ impl SceneReader {
             let failed = |why| located((ErrorKind::Look, SceneError::at(&["look"], why)));
             scene = scene.look(self.look(look, panel.version, folder).map_err(failed)?);
         }
-        scene.models = self.models(panel.models, folder).map_err(located)?;
+        scene.models = self.models(panel.models, folder, keep).map_err(located)?;
 
-        let assembled =
-            self.last.take().filter(|(last, _)| last.is_assembled_like(&scene)).map(|(_, assembled)| assembled);
-        let warning = |fault: &SceneError| match source.error(fault.clone()).place() {
-            Some((_, line, _)) => format!("line {line}: {}", fault.message),
-            None => fault.message.clone(),
-        };
+        let alike = self.assembled.iter().position(|(earlier, _)| earlier.is_assembled_like(&scene));
+        let assembled = alike.map(|index| self.assembled.swap_remove(index).1);
+        self.assembled.retain(|_| keep == Keep::All);
+        let warning = |fault: &SceneError| source.warning(fault);
         let mut model = scene.make(assembled, warning).map_err(|fault| located((ErrorKind::Model, fault)))?;
         let inkband_import::Options { up, scene: chosen, variant, .. } = &self.loader.options;
         if up.is_some() || chosen.is_some() || variant.is_some() {
             let ignored = "a scene file says `up`, `scene` and `variant` for each model, so the choice is ignored";
             model.warnings.push(crate::Warning(ignored.into()));
         }
-        self.last = Some((scene, model.scene.clone()));
+        self.assembled.push((scene, model.scene.clone()));
         Ok(model)
     }
 
@@ -111,7 +138,7 @@ impl SceneReader {
         self.loader.options.root.as_deref()
     }
 
-    fn look(&self, name: &str, version: Option<u32>, folder: &Path) -> Result<Look> {
+    pub fn look(&self, name: &str, version: Option<u32>, folder: &Path) -> Result<Look> {
         if inkband_look::is_name(name) {
             return Look::wrap(match version {
                 Some(version) => inkband_look::Look::of_version(name, version),
@@ -153,6 +180,7 @@ impl SceneReader {
         &mut self,
         entries: Vec<inkband_panel::Placed>,
         folder: &Path,
+        keep: Keep,
     ) -> std::result::Result<Vec<Placed>, Failure> {
         if entries.len() > MOST_MODELS {
             return Err((
@@ -171,9 +199,11 @@ impl SceneReader {
             wanted.push((ModelKey { path, up: entry.up, scene, variant }, anim));
         }
         let used: HashSet<&ModelKey> = wanted.iter().map(|(file, _)| file).collect();
-        self.models.retain(|file, _| used.contains(file));
-        self.animated.retain(|(file, _), _| used.contains(file));
-        self.clip_files.retain(|path, _| wanted.iter().any(|(_, anim)| anim.as_ref() == Some(path)));
+        if keep == Keep::Own {
+            self.models.retain(|file, _| used.contains(file));
+            self.animated.retain(|(file, _), _| used.contains(file));
+            self.clip_files.retain(|path, _| wanted.iter().any(|(_, anim)| anim.as_ref() == Some(path)));
+        }
 
         let (mut totals, mut counted, mut placed) = (Totals::default(), HashSet::new(), Vec::new());
         let mut clip_files: HashSet<&Path> = used.iter().map(|file| &*file.path).collect();

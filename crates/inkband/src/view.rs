@@ -41,7 +41,7 @@ pub struct View {
     pub(crate) pass: inkband_plan::Pass,
     pub(crate) frames: Option<Range<u32>>,
     pub(crate) region: Option<Region>,
-    max_side: u32,
+    pub(crate) max_side: u32,
 }
 
 impl Default for View {

@@ -88,6 +88,7 @@ fn margin(reference: &Reference, line: &Line, is_set: &impl Fn(u32) -> bool) -> 
         radius: point.radius / reference.scale,
         color: halo.color,
         kind: point.kind,
+        draw: point.site.draw,
     };
     let closing = beside.closed.then(|| &beside.points[0]);
     Some(Stroke { points: beside.points.iter().chain(closing).map(point).collect(), is_halo: true })

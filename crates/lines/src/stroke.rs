@@ -27,6 +27,8 @@ pub struct StrokePoint {
     pub color: i32,
     /// What it shows.
     pub kind: LineKind,
+    /// The frame's draw that it lies on; `u32::MAX` where that is not known.
+    pub draw: u32,
 }
 
 /// The capsules that draw strokes on a frame.

@@ -48,6 +48,7 @@ pub fn plain_strokes(segments: &[Segment], centre: Vec2) -> Vec<Stroke> {
             radius: width / 2.0,
             color: i32::from_le_bytes([red, green, blue, 0]),
             kind,
+            draw: u32::MAX,
         }
     };
     let heading = |end: usize| (places[end] - places[end ^ 1]).normalize_or_zero();

@@ -168,3 +168,9 @@ impl Write for AtomicFile {
         self.file.flush()
     }
 }
+
+impl io::Seek for AtomicFile {
+    fn seek(&mut self, place: io::SeekFrom) -> io::Result<u64> {
+        self.file.seek(place)
+    }
+}

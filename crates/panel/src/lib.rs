@@ -8,6 +8,7 @@ mod direct;
 mod format;
 mod pose_file;
 mod pose_keys;
+mod overrides;
 mod read;
 mod stage;
 
@@ -15,5 +16,6 @@ pub use assemble::{LoadedModel, assemble};
 pub use format::{Attach, CameraEntry, KeyLight, MOST_MODELS, Ortho, Placed, Scale, SceneSpec, Up, schema};
 pub use pose_file::{built_in_pose, parse_pose};
 pub use pose_keys::{Hands, NodeTarget, Target};
+pub use overrides::{PANEL_CAMERA, PanelBase};
 pub use read::{SceneError, SceneText};
 pub use stage::{Staged, stage};

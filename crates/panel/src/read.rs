@@ -28,11 +28,14 @@ impl SceneError {
     }
 }
 
-/// The text of a scene file.
+/// The text of a scene file, or of a page file.
+#[derive(Clone)]
 pub struct SceneText<'a> {
-    name: &'a str,
-    text: &'a str,
-    document: Spanned<DeTable<'a>>,
+    pub(crate) name: &'a str,
+    pub(crate) text: &'a str,
+    pub(crate) document: Spanned<DeTable<'a>>,
+    /// The name and the text of the page whose keys were laid over it. Their spans begin past the end of `text`.
+    pub(crate) page: Option<(&'a str, &'a str)>,
 }
 
 impl SceneSpec {
@@ -57,13 +60,12 @@ impl<'a> SceneText<'a> {
             };
             Error::in_text(name, text, span, format!("this is not valid TOML: {}{hint}", error.message()))
         })?;
-        Ok(Self { name, text, document })
+        Ok(Self { name, text, document, page: None })
     }
 
-    /// What it says.
-    pub fn panel(&self) -> Result<SceneSpec, Error> {
+    /// A newer file should be told so, and not that its keys are unknown.
+    fn check_version(&self) -> Result<(), Error> {
         let top = self.document.get_ref();
-        // A newer file should be told so, and not that its keys are unknown.
         let is_known =
             |version: &DeValue| version.as_integer().is_some_and(|number| ["1", "2"].contains(&number.as_str()));
         if top.get("version").is_some_and(|version| !is_known(version.get_ref())) {
@@ -71,7 +73,27 @@ impl<'a> SceneText<'a> {
                 self.error(SceneError::at(&["version"], "`version` must be 1 or 2; a later one needs a newer inkband"))
             );
         }
+        Ok(())
+    }
+
+    /// What it says, as any kind of file.
+    pub fn parse<T: Deserialize<'a>>(&self) -> Result<T, Error> {
+        self.check_version().and_then(|()| self.keys())
+    }
+
+    fn keys<T: Deserialize<'a>>(&self) -> Result<T, Error> {
+        T::deserialize(toml::de::Deserializer::from(self.document.clone()))
+            .map_err(|error| self.error_at(error.span().unwrap_or(0..0), reworded(error.message())))
+    }
+
+    /// What it says, as a scene.
+    pub fn panel(&self) -> Result<SceneSpec, Error> {
+        let top = self.document.get_ref();
+        self.check_version()?;
         match top.get("models").map(Spanned::get_ref) {
+            _ if self.is_page() => {
+                return Err(self.error(SceneError::at(&["page"], "this is a page, where a model or a scene is needed")));
+            }
             Some(DeValue::Table(_)) => {
                 return Err(self.error(SceneError::at(&["models"], "write [[models]], with two brackets")));
             }
@@ -87,15 +109,13 @@ impl<'a> SceneText<'a> {
         self.deserialized()
     }
 
-    /// What it says, by the keys of any type.
+    /// What it says, by the keys of any type whose lists are short.
     pub(crate) fn deserialized<T: Deserialize<'a>>(&self) -> Result<T, Error> {
         let top = self.document.get_ref();
-        let at = |span, message| Error::in_text(self.name, self.text, span, message);
-        let panel = T::deserialize(toml::de::Deserializer::from(self.document.clone()))
-            .map_err(|error| at(error.span().unwrap_or(0..0), reworded(error.message())))?;
+        let panel = self.keys()?;
         top.iter()
             .find_map(|(key, value)| too_long(key.get_ref(), value))
-            .map_or(Ok(panel), |(span, most)| Err(at(span, format!("it must be {most} numbers"))))
+            .map_or(Ok(panel), |(span, most)| Err(self.error_at(span, format!("it must be {most} numbers"))))
     }
 
     /// Where the value at these keys is written; or as near as they lead.
@@ -115,7 +135,23 @@ impl<'a> SceneText<'a> {
 
     /// A fault, shown with its line.
     pub fn error(&self, fault: SceneError) -> Error {
-        Error::in_text(self.name, self.text, self.span(&fault.keys), fault.message)
+        self.error_at(self.span(&fault.keys), fault.message)
+    }
+
+    /// A fault in one line, as a warning tells it.
+    pub fn warning(&self, fault: &SceneError) -> String {
+        match self.error(fault.clone()).place() {
+            Some((name, line, _)) if self.page.is_some() => format!("{name}, line {line}: {}", fault.message),
+            Some((_, line, _)) => format!("line {line}: {}", fault.message),
+            None => fault.message.clone(),
+        }
+    }
+
+    fn error_at(&self, span: Range<usize>, message: String) -> Error {
+        match self.page.zip(span.start.checked_sub(self.text.len() + 1)) {
+            Some(((name, text), start)) => Error::in_text(name, text, start..start + span.len(), message),
+            None => Error::in_text(self.name, self.text, span, message),
+        }
     }
 }
 

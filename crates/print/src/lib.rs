@@ -12,7 +12,7 @@ mod press;
 mod screen;
 
 pub use ink::{DotGainCurve, InkLimits, MOST_INKS, PlateInk, Separator, darkest_first, lightness, overprint};
-pub use page_layout::{PageLayout, Rect, page_names, page_size};
+pub use page_layout::{PageLayout, Rect, page_names, parse_length, parse_page};
 pub use plates::{BitDepth, Plates};
 pub use press::Press;
 pub use screen::{DotShape, HalftoneCell, ThresholdArray};

@@ -27,14 +27,36 @@ const PAGES: [(&str, [f64; 2]); 16] = [
     ("postcard", [100.0, 148.0]),
 ];
 
-/// The names that [`page_size`] knows.
+/// Each with its millimetres.
+const UNITS: [(&str, f64); 4] = [("mm", 1.0), ("cm", 10.0), ("in", MM_PER_INCH), ("pt", MM_PER_INCH / 72.0)];
+
+/// The names that [`parse_page`] knows.
 pub fn page_names() -> impl Iterator<Item = &'static str> {
     PAGES.into_iter().map(|(name, _)| name)
 }
 
-/// A named page's width and height in millimetres. Letter case does not matter.
-pub fn page_size(name: &str) -> Option<[f64; 2]> {
-    PAGES.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, size)| size)
+/// A page's width and height in millimetres, from its name or from a size such as `120x80mm`. Letter case does not
+/// matter.
+pub fn parse_page(text: &str) -> Result<[f64; 2], String> {
+    let sized = || {
+        let (width, height) = text.split_once(['x', 'X', '×'])?;
+        let ((width, own_unit), (height, unit)) = (parse_length(width)?, parse_length(height)?);
+        Some([width * own_unit.or(unit)?, height * unit?])
+    };
+    let name = text.trim();
+    let named = || PAGES.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, size)| size);
+    sized().or_else(named).ok_or_else(|| {
+        let names = page_names().collect::<Vec<_>>().join(", ");
+        format!("there is no page `{name}`; give a size with its unit, as in 120x80mm, or one of {names}")
+    })
+}
+
+/// A number, and the millimetres of its unit if it has one.
+pub fn parse_length(text: &str) -> Option<(f64, Option<f64>)> {
+    let text = text.trim().to_ascii_lowercase();
+    let unit = UNITS.into_iter().find_map(|(name, size)| Some((text.strip_suffix(name)?, Some(size))));
+    let (number, unit) = unit.unwrap_or((&text, None));
+    Some((number.trim().parse().ok()?, unit))
 }
 
 /// A rectangle, in pixels from the file's top left.

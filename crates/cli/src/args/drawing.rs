@@ -3,8 +3,8 @@
 use super::{Given, ModelFlags};
 use crate::{terminal::Failure, values};
 use clap::{Args, ValueEnum};
-use inkband::{Loader, Look, Model, Renderer, View};
-use std::path::Path;
+use inkband::{ComicPage, Loader, Look, Model, Renderer, View};
+use std::path::{Path, PathBuf};
 
 /// The flags of every command that draws.
 #[derive(Args)]
@@ -115,6 +115,24 @@ impl DrawFlags {
     /// As [`LookFlags::look`].
     pub fn look(&self, flag: Option<&Path>, model: Option<&Model>) -> Result<Look, Failure> {
         self.settings.look(&self.reading.loader(), flag, model)
+    }
+
+    /// Reads page files. The look that `flag` names replaces all of theirs, and the settings go on top of each.
+    pub fn pages(&self, paths: &[PathBuf], flag: Option<&Path>) -> Result<Vec<ComicPage>, Failure> {
+        let loader = self.reading.loader();
+        let chosen = flag.map(|flag| chosen_look(&loader, Some(flag), None)).transpose()?;
+        let change = |own: &Look| {
+            let look = chosen.as_ref().unwrap_or(own);
+            look.note().into_iter().for_each(crate::terminal::note_once);
+            loader.look_with(look, self.settings.list())
+        };
+        self.reading.pages(paths)?.iter().map(|page| Ok(page.with_looks(change)?)).collect()
+    }
+
+    /// Refuses a view that has any flag of a camera, a pose or nodes.
+    pub fn check_for_pages(&self, view: &View) -> Result<(), Failure> {
+        let why = "each panel of a page has its own camera, poses and hidden nodes, so set those in the page file";
+        if *view == self.reading.view() { Ok(()) } else { Err(Failure::usage(why)) }
     }
 
     /// Without a size, a scene camera's own applies.

@@ -7,7 +7,7 @@ use crate::{
     values::{self, Limited},
 };
 use clap::{Args, ValueEnum};
-use inkband::{Loader, Model, View};
+use inkband::{ComicPage, Loader, Model, View};
 use std::path::{Path, PathBuf};
 
 /// The flags of every command that reads a model.
@@ -86,6 +86,16 @@ impl ModelFlags {
         let loader = self.loader();
         let animate = |model, (name, file)| loader.add_clips(&model, file, name);
         Ok(self.anims().try_fold(loader.model(path)?, animate)?)
+    }
+
+    /// Reads page files.
+    pub fn pages(&self, paths: &[PathBuf]) -> Result<Vec<ComicPage>, Failure> {
+        if self.scene.is_some() || self.variant.is_some() || self.up.is_some() || !self.anim.is_empty() {
+            return Err(Failure::usage(
+                "for a page, `scene`, `variant`, `up` and `anim` are keys of each model, not flags",
+            ));
+        }
+        Ok(self.loader().pages(paths)?)
     }
 
     /// The name and the file of each `--anim`. A file that exists is taken whole, even with `=` in its path.

@@ -21,9 +21,9 @@ pub struct PageFlags {
     /// Add a margin with marks that show where to cut
     #[arg(long, help_heading = "Page")]
     crop_marks: bool,
-    /// Pixels an inch
-    #[arg(long, value_name = "N", default_value_t = 600, help_heading = "Page")]
-    dpi: u32,
+    /// Pixels an inch [default: 600; for a .cbz, 200]
+    #[arg(long, value_name = "N", help_heading = "Page")]
+    dpi: Option<u32>,
 }
 
 #[derive(clap::Args)]
@@ -109,9 +109,13 @@ impl PageFlags {
         if self.landscape { page.landscape() } else { page }
     }
 
+    pub fn gives_size(&self) -> bool {
+        self.page.is_some() || self.landscape
+    }
+
     /// All but the page.
     pub fn apply(&self, job: Job) -> Job {
-        job.given(self.bleed, Job::bleed).crop_marks(self.crop_marks).dpi(self.dpi)
+        job.given(self.bleed, Job::bleed).crop_marks(self.crop_marks).given(self.dpi, Job::dpi)
     }
 }
 

@@ -4,7 +4,7 @@ use super::{
     advice,
     job::{RenderJob, locked},
     numbered::NumberedFiles,
-    overwrite,
+    overwrite, page,
     recipe::{Recipe, with_warning},
     report::{BatchReport, ModelOutcome, Status},
     sequence::{DrawInputs, Sequence, SequenceError},
@@ -15,7 +15,7 @@ use crate::{
     target::Subject,
     terminal::{Failure, advise, tell_warnings, warn},
 };
-use inkband::{ErrorKind, Look, Model, Pass, Renderer, View};
+use inkband::{ComicPage, ErrorKind, Look, Model, Pass, Renderer, View};
 use inkband_output::{FileStatus, Inputs, WriteError};
 use std::{
     io,
@@ -103,6 +103,9 @@ impl<'a> Batch<'a> {
         advance: &mut (impl FnMut(f64) + Send),
     ) -> Result<Status, Failure> {
         let job = self.job;
+        if ComicPage::is_page_file(path) {
+            return page::draw(job, outcome, self.skip_existing, |tell| locked(&self.progress).aside(tell));
+        }
         let loaded = job.model(path)?;
         let (model, look) = (&loaded.model, &job.look_for(&loaded.model, self.look.as_ref())?);
         let recipe = &Recipe::new(job, &loaded, look, &path.to_string_lossy());

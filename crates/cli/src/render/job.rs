@@ -7,7 +7,7 @@ use crate::{
     terminal::Failure,
     values::is_scene,
 };
-use inkband::{Look, Model, Pass, Renderer, View};
+use inkband::{ComicPage, Look, Model, Pass, Renderer, View};
 use inkband_output::Naming;
 use std::{
     num::NonZeroUsize,
@@ -55,12 +55,23 @@ impl<'a> RenderJob<'a> {
         let view = args.timing.apply(args.pose.apply(args.drawing.view(args.size)));
         let view = view.given(args.turntable, View::turntable);
         let view = view.given(args.region, |view, [x, y, width, height]| view.region(x, y, width, height));
-        view.clone().given(args.frames.clone(), View::frames).check().map_err(Failure::usage)?;
+        let models = models::gather(args)?;
+        let pages = models.iter().filter(|model| ComicPage::is_page_file(model)).count();
+        // Whether a region lies within a page shows only when that is read.
+        let checked = if pages == models.len() { args.drawing.view(args.size) } else { view.clone() };
+        checked.given(args.frames.clone(), View::frames).check().map_err(Failure::usage)?;
+        if pages > 0 {
+            let posed =
+                args.timing.apply(args.pose.apply(args.drawing.view(None))).given(args.turntable, View::turntable);
+            args.drawing.check_for_pages(&posed.given(args.frames.clone(), View::frames))?;
+        }
+        if args.output.contains("{slice}") && pages < models.len() {
+            return Err(Failure::usage("{slice} in the output needs a page file"));
+        }
         let is_first = |(index, pass): &(usize, Pass)| !args.pass[..*index].contains(pass);
         let passes: Vec<_> = args.pass.iter().copied().enumerate().filter(is_first).map(|(_, pass)| pass).collect();
         let passes = if passes.is_empty() { vec![Pass::Picture] } else { passes };
 
-        let models = models::gather(args)?;
         let target = OutputTemplate::new(&args.output, args.format)?;
         let size = args.region.map(|[_, _, width, height]| [width, height]).or(args.size).unwrap_or(DEFAULT_SIZE);
         let most = match args.drawing.engine.backend {
@@ -82,7 +93,7 @@ impl<'a> RenderJob<'a> {
         if let Some((flag, _)) = for_files.iter().find(|(_, given)| *given && target.is_stdout()) {
             return Err(Failure::usage(format!("{flag} needs the pictures to go to files, not to stdout")));
         }
-        check_placeholders(&args.output, &["name", "path", "camera", "pass", "frame"])?;
+        check_placeholders(&args.output, &["name", "path", "camera", "pass", "frame", "slice"])?;
         if self.passes.len() > 1 && !target.has("{pass}") {
             let count = self.passes.len();
             return Err(Failure::usage(format!("{count} passes need {{pass}} in the output, as in out/{{pass}}.png")));

@@ -4,9 +4,15 @@
 
 use super::job::{DEFAULT_QUALITY, LoadedModel, RenderJob};
 use crate::args::Given;
-use inkband::{Format, Look, View};
+use inkband::{ComicPage, Format, Look, View};
 use inkband_output::Digest;
-use std::{fs::Metadata, ops::Range, path::PathBuf, sync::OnceLock, time::SystemTime};
+use std::{
+    fs::Metadata,
+    ops::Range,
+    path::{Path, PathBuf},
+    sync::OnceLock,
+    time::SystemTime,
+};
 
 /// The recipe of one model in one look.
 pub struct Recipe<'a> {
@@ -35,10 +41,7 @@ impl<'a> Recipe<'a> {
 
     fn sources(&self) -> Option<Digest> {
         let (RenderJob { args, target, .. }, LoadedModel { model, since }) = (self.job, self.loaded);
-        let digest = |file: &PathBuf| {
-            let (digest, changed) = (Digest::of_file(file).ok()?, changed(&file.metadata().ok()?)?);
-            (!(*since..=SystemTime::now()).contains(&changed)).then_some(digest)
-        };
+        let digest = |file: &PathBuf| unchanged(file, *since);
         // A look counts by what it says, and only if it is the one in use.
         let is_of_look = |file: &PathBuf| model.look().is_some_and(|look| look.files().contains(file));
         let files = model.files().iter().filter(|file| !is_of_look(file)).map(digest).collect::<Option<Vec<_>>>()?;
@@ -66,6 +69,22 @@ impl<'a> Recipe<'a> {
             .given((!plays && args.turntable.is_none()).then_some(1), View::hold)
             .given((!is_posed).then_some(false), View::in_place)
     }
+}
+
+/// The recipe of a page's files, or `None` if those that it was read from have changed `since`.
+pub fn of_page(job: &RenderJob, page: &ComicPage, since: SystemTime, view: &View) -> Option<Digest> {
+    let (args, target) = (job.args, &job.target);
+    let files = page.files().iter().map(|file| unchanged(file, since)).collect::<Option<Vec<_>>>()?;
+    let looks = page.panels().iter().map(|panel| panel.look()).chain([page.look().clone()]);
+    let looks: Vec<_> = looks.map(|look| look.to_toml(|_, image| Digest::of(image.rgba()).to_string())).collect();
+    let settings = (args.drawing.engine.backend, target.format, args.quality, target.has("{slice}"));
+    Some(Digest::of(format!("{:?}", (env!("CARGO_PKG_VERSION"), files, looks, settings, view))))
+}
+
+/// The digest of a file, unless it has changed `since`.
+fn unchanged(file: &Path, since: SystemTime) -> Option<Digest> {
+    let (digest, changed) = (Digest::of_file(file).ok()?, changed(&file.metadata().ok()?)?);
+    (!(since..=SystemTime::now()).contains(&changed)).then_some(digest)
 }
 
 /// The recipe of a file that was drawn despite a warning, which `--strict` must not take for finished.

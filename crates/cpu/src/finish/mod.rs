@@ -47,6 +47,12 @@ impl Finisher {
         })
     }
 
+    /// The paper's grain alone, for a picture that is put together from several. A look's lengths refer to `height`.
+    pub fn paper(grain: f32, region: Region, height: f32) -> Self {
+        let (misses, centre) = ([IVec2::ZERO; 3], Vec2::ZERO);
+        Self { drawn: region, wanted: region, grain, glow: None, misses, centre, height, has_alpha: true }
+    }
+
     /// The region's pixels, from those that were drawn.
     pub fn apply(&self, drawn: &[u8]) -> Vec<u8> {
         let (Region { x, y, width, height }, drawn) = (self.wanted, drawn.as_chunks::<4>().0);

@@ -194,12 +194,23 @@ impl Job {
         path: impl AsRef<Path>,
         progress: impl FnMut(f64) -> Result<()>,
     ) -> Result<Report> {
-        let path = path.as_ref();
-        let naming = |file: &Path| Naming::new(file != path && Some(file) != self.proof.as_deref(), false);
+        let (path, inputs) = (path.as_ref(), model.files().iter().chain(look.files()));
         let files = self.report(look, path)?.files;
+        self.committed(path, &files, inputs, || self.draft(renderer, model, look, view, path, progress))
+    }
+
+    /// Checks that `files` may be written, drafts them, and gives them their names.
+    pub(super) fn committed<'a, T>(
+        &self,
+        path: &Path,
+        files: &[PathBuf],
+        inputs: impl Iterator<Item = &'a PathBuf>,
+        draft: impl FnOnce() -> Result<(T, Vec<Draft>)>,
+    ) -> Result<T> {
+        let naming = |file: &Path| Naming::new(file != path && Some(file) != self.proof.as_deref(), false);
         let outputs: Vec<_> = files.iter().map(|file| (file.clone(), naming(file))).collect();
-        Inputs::of(model.files().iter().chain(look.files())).check(&outputs).map_err(Error::refused)?;
-        let (report, drafts) = self.draft(renderer, model, look, view, path, progress)?;
+        Inputs::of(inputs).check(&outputs).map_err(Error::refused)?;
+        let (report, drafts) = draft()?;
         let claim = |draft: Draft| PendingFile { naming: naming(draft.path()), draft, recipe: Digest::of_set(path) };
         let claims: Vec<_> = drafts.into_iter().map(claim).collect();
         Phase::Write.time(|| PendingFile::commit_all(&claims)).map(|()| report).map_err(Error::refused)
@@ -219,9 +230,9 @@ impl Job {
         let mut page = PageRenderer::new(renderer, model, view, &setup, &mut progress)?;
         let blank = warnings::blank_page(&mut page, &setup)?;
         let (drafts, blank_plates) = Phase::Write.time(|| match setup.kind {
-            FileKind::Png | FileKind::Tiff | FileKind::Pdf => plates::write(&mut page, &setup),
             FileKind::Psd => layers::write(&mut page, &setup, model).map(|draft| (vec![draft], Vec::new())),
             FileKind::Svg => line_art::write(&mut page, &setup).map(|draft| (vec![draft], Vec::new())),
+            _ => plates::write(&mut page, &setup),
         })?;
         let mut report = setup.report();
         // A blank page gets one warning, not one for each plate.

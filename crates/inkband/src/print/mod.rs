@@ -23,6 +23,7 @@ mod layers;
 mod line_art;
 mod page;
 mod page_renderer;
+mod pages;
 mod plates;
 mod report;
 mod screens;

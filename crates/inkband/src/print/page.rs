@@ -2,10 +2,8 @@
 
 use super::refuse;
 use crate::{Error, Result};
+use inkband_print::{parse_length, parse_page};
 use std::str::FromStr;
-
-/// Each with its millimetres.
-const UNITS: [(&str, f64); 4] = [("mm", 1.0), ("cm", 10.0), ("in", 25.4), ("pt", 25.4 / 72.0)];
 
 /// The size of a page as it is cut. It parses from a name, or from a size such as `120x80mm` or `6x9in`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,10 +18,7 @@ impl Page {
 
     /// An upright page of one of the [`Page::names`]. The B sizes are those of JIS.
     pub fn named(name: &str) -> Result<Self> {
-        inkband_print::page_size(name).map(Self).ok_or_else(|| {
-            let names = Self::names().collect::<Vec<_>>().join(", ");
-            refuse(format!("there is no page `{name}`; give a size with its unit, as in 120x80mm, or one of {names}"))
-        })
+        name.parse()
     }
 
     /// `a4`, `b5`, `letter` and the like.
@@ -53,25 +48,12 @@ impl FromStr for Page {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let sized = || {
-            let (width, height) = text.split_once(['x', 'X', '×'])?;
-            let ((width, own_unit), (height, unit)) = (measure(width)?, measure(height)?);
-            Some(Self([width * own_unit.or(unit)?, height * unit?]))
-        };
-        sized().map_or_else(|| Self::named(text.trim()), Ok)
+        parse_page(text).map(Self).map_err(refuse)
     }
 }
 
 /// Reads a length such as `3`, `3mm`, `0.3cm`, `0.125in` or `0.5pt`. A bare number is millimetres.
 pub fn millimetres(text: &str) -> Result<f64> {
-    let length = measure(text).map(|(number, unit)| number * unit.unwrap_or(1.0));
+    let length = parse_length(text).map(|(number, unit)| number * unit.unwrap_or(1.0));
     length.ok_or_else(|| refuse(format!("`{text}` is no length; write it as in 3mm, 0.3cm, 0.125in or 0.5pt")))
-}
-
-/// A number, and the millimetres of its unit if it has one.
-fn measure(text: &str) -> Option<(f64, Option<f64>)> {
-    let text = text.trim().to_ascii_lowercase();
-    let unit = UNITS.into_iter().find_map(|(name, size)| Some((text.strip_suffix(name)?, Some(size))));
-    let (number, unit) = unit.unwrap_or((&text, None));
-    Some((number.trim().parse().ok()?, unit))
 }

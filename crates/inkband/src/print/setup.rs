@@ -26,6 +26,7 @@ pub(super) enum FileKind {
     Pdf,
     Psd,
     Svg,
+    Cbz,
 }
 
 pub(super) struct Setup<'a> {
@@ -47,14 +48,25 @@ pub(super) struct Setup<'a> {
 }
 
 impl<'a> Setup<'a> {
+    /// For a model or a scene.
     pub fn new(job: &'a Job, look: &Look, path: &Path) -> Result<Self> {
+        match kind(path)? {
+            FileKind::Cbz => Err(refuse("a .cbz holds comic pages: give page files, or write another format")),
+            _ => Self::of_any_kind(job, look, path),
+        }
+    }
+
+    pub fn of_any_kind(job: &'a Job, look: &Look, path: &Path) -> Result<Self> {
         let (kind, depth) = (kind(path)?, if job.greys { BitDepth::Grey } else { BitDepth::Screened });
         let (sheet, style) = (sheet(job, kind, depth)?, look.0.style(&[]));
         let inks = match (kind, &job.inks) {
-            (FileKind::Psd | FileKind::Svg, inks) if inks.is_some() || job.proof.is_some() => {
+            (FileKind::Psd | FileKind::Svg | FileKind::Cbz, inks) if inks.is_some() || job.proof.is_some() => {
                 return Err(refuse("inks and a proof need plates: write a .tif, .png or .pdf"));
             }
-            (FileKind::Svg, _) => Vec::new(),
+            (FileKind::Cbz, _) if job.bleed != 0.0 || job.crop_marks => {
+                return Err(refuse("a .cbz is read on a screen, so it has no bleed or crop marks"));
+            }
+            (FileKind::Svg | FileKind::Cbz, _) => Vec::new(),
             (FileKind::Psd, _) => tone_layers(&style),
             (_, Some(inks)) => inks.0.clone(),
             (_, None) => vec![PlateInk { name: "black".into(), color: own_black(&style) }],
@@ -65,7 +77,7 @@ impl<'a> Setup<'a> {
         let [least, most] = if job.greys && kind != FileKind::Psd { [0.0, 100.0] } else { [4.0, 96.0] };
         Ok(Self {
             job,
-            look: with_line_width(job, look)?,
+            look: with_line_width(job, look, job.page.size()[1])?,
             screens: screens(job, kind, &style, &inks)?,
             files: files(job, kind, path, &inks)?,
             paper: job.paper.or(own_paper).unwrap_or([255; 3]),
@@ -83,6 +95,11 @@ impl<'a> Setup<'a> {
             depth,
             inks,
         })
+    }
+
+    /// In pixels.
+    pub fn bleed(&self) -> u32 {
+        self.sheet.trim.at[0] - self.sheet.art.at[0]
     }
 
     /// The screen of that ink, or of the last one.
@@ -120,6 +137,7 @@ fn kind(path: &Path) -> Result<FileKind> {
         Some("pdf") => FileKind::Pdf,
         Some("psd") => FileKind::Psd,
         Some("svg") => FileKind::Svg,
+        Some("cbz") => FileKind::Cbz,
         _ => {
             let path = path.display();
             return Err(refuse(format!(
@@ -150,10 +168,11 @@ fn sheet(job: &Job, kind: FileKind, depth: BitDepth) -> Result<PageLayout> {
     Err(refuse(format!("the page is {width}x{height} pixels at {} dpi, and {limit}", job.dpi)))
 }
 
-fn with_line_width(job: &Job, look: &Look) -> Result<Look> {
+/// `height` is what the look's lengths refer to, in millimetres.
+pub(super) fn with_line_width(job: &Job, look: &Look, height: f64) -> Result<Look> {
     let Some(width) = job.line_width else { return Ok(look.clone()) };
     // A look's widths are pixels of a picture 1080 high, and at most 100.
-    let unit = job.page.size()[1] / 1080.0;
+    let unit = height / 1080.0;
     within("line width", width, 0.0..=100.0 * unit, " mm")?;
     look.with([
         format!("lines.width={}", (width / unit).min(100.0)),
@@ -189,7 +208,7 @@ pub(super) fn numbered(name: &str, index: usize, count: usize) -> String {
 
 fn files(job: &Job, kind: FileKind, path: &Path, inks: &[PlateInk]) -> Result<Vec<PathBuf>> {
     let files = match (path.to_str().filter(|path| path.contains("{ink}")), kind) {
-        (Some(_), FileKind::Psd | FileKind::Svg) => {
+        (Some(_), FileKind::Psd | FileKind::Svg | FileKind::Cbz) => {
             return Err(refuse("{ink} needs plates: write a .tif, .png or .pdf"));
         }
         (Some(path), _) => inks.iter().map(|ink| path.replace("{ink}", &file_part(&ink.name)).into()).collect(),

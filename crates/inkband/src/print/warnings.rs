@@ -24,7 +24,7 @@ pub(super) fn of(setup: &Setup) -> Vec<Warning> {
     let mut warnings = Vec::new();
     if setup.kind == FileKind::Svg {
         warnings.extend(pale_lines(setup));
-    } else if setup.depth == BitDepth::Screened && setup.kind != FileKind::Psd {
+    } else if setup.depth == BitDepth::Screened && !matches!(setup.kind, FileKind::Psd | FileKind::Cbz) {
         warnings.extend(missed_ruling(setup));
         warnings.extend(moire(setup));
     }
@@ -71,15 +71,15 @@ fn moire(setup: &Setup) -> Vec<String> {
 
 /// Tells of a page that shows only the look's background, which may well take ink; or, as line art, has no line.
 pub(super) fn blank_page(page: &mut PageRenderer, setup: &Setup) -> Result<Option<Warning>> {
-    let (frame, background) = (page.frame.clone(), Background::of(&setup.look, Pass::Picture));
+    let (frame, background) = (page.painter.frame.clone(), Background::of(&setup.look, Pass::Picture));
     let [width, height] = frame.size;
     let middle = Region { x: 0, y: height / 2, width, height: MIDDLE_ROWS.min(height - height / 2) };
     for region in [middle].into_iter().chain(page.strips(STRIP_PIXELS)) {
         let mut shows = false;
         if setup.kind == FileKind::Svg {
-            shows = !page.strokes.is_empty() || !page.segments(region).is_empty();
+            shows = !page.painter.strokes.is_empty() || !page.segments(region).is_empty();
         } else {
-            page.draw(&frame, region, |rgba| {
+            page.painter.draw(&frame, region, |rgba| {
                 shows = !background.fills(rgba);
                 Ok(())
             })?;

@@ -28,6 +28,7 @@ pub fn strokes(reference: &Reference, lines: &[Line]) -> Vec<Stroke> {
                 radius: point.ink() * (1.0 + overlap * point.crowd).min(1.6) / reference.scale,
                 color,
                 kind: point.kind,
+                draw: point.site.draw,
             };
             let mut points: Vec<StrokePoint> = line.points.iter().zip(&mut colors).map(point).collect();
             points.extend(line.closed.then(|| points[0]));

@@ -14,7 +14,7 @@ pub use psd::Psd;
 pub use svg::{SvgPath, svg};
 pub use tiff::Tiff;
 
-use crate::Plates;
+use crate::{BitDepth, PageLayout, PlateInk, Plates};
 use std::io::{self, Write};
 use tempfile::SpooledTempFile;
 
@@ -22,6 +22,11 @@ use tempfile::SpooledTempFile;
 pub trait PlateWriter: Send {
     /// Writes the next rows.
     fn rows(&mut self, out: &mut dyn Write, plates: &Plates) -> io::Result<()>;
+
+    /// Ends the page, and begins another with as many plates. Only a PDF holds several.
+    fn next_page(&mut self, _out: &mut dyn Write, _: &PageLayout, _: BitDepth, _: &[PlateInk]) -> io::Result<()> {
+        Err(io::Error::new(io::ErrorKind::Unsupported, "it holds only one page"))
+    }
 
     /// Writes what follows the last row.
     fn finish(&mut self, out: &mut dyn Write) -> io::Result<()>;

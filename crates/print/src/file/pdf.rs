@@ -1,6 +1,6 @@
-//! Plates as one PDF page at its true size.
+//! Plates as PDF pages at their true size.
 //!
-//! The page is a single image whose colour space names the inks. So a press separates it exactly, and a viewer
+//! A page is a single image whose colour space names the inks. So a press separates it exactly, and a viewer
 //! shows the inks mixed, with no need for overprint or transparency.
 
 use super::{PlateWriter, decimal, zlib::Zlib};
@@ -8,25 +8,31 @@ use crate::{
     BitDepth, PageLayout, PlateInk, Plates, Rect,
     plates::{palette, solids},
 };
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-/// The numbers of the objects that come first; colour spaces follow.
+/// The numbers of the objects that come first; those of each page follow.
 const CATALOG: usize = 1;
 const PAGES: usize = 2;
-const PAGE: usize = 3;
-const CONTENTS: usize = 4;
-const IMAGE: usize = 5;
-const IMAGE_LENGTH: usize = 6;
-const INFO: usize = 7;
+const INFO: usize = 3;
 
-/// A streaming PDF writer. The image is written first, as its rows arrive.
+/// A streaming PDF writer. Each page's image is written as its rows arrive, and all other objects at the end.
+#[derive(Default)]
 pub struct Pdf {
-    /// Each object's text, from number 1; the image's is only what comes before its data.
+    /// Each object's text, from number 1; an image's is only what comes before its data.
     objects: Vec<String>,
+    /// Where each image that has been begun lies in the file, by its number.
+    images: BTreeMap<usize, usize>,
+    /// A reference to each page.
+    pages: Vec<String>,
+    /// The number of the last page's image. That of its length comes before it.
+    image: usize,
     /// The plate that it holds alone, if it does not hold all.
     only: Option<usize>,
+    is_right_to_left: bool,
     zlib: Zlib,
-    image_bytes: Option<usize>,
+    /// The bytes so far.
+    written: usize,
 }
 
 impl Pdf {
@@ -36,39 +42,67 @@ impl Pdf {
 
     /// For plates of these inks.
     pub fn new(layout: &PageLayout, depth: BitDepth, inks: &[PlateInk]) -> Self {
-        let mut pdf = Self { objects: vec![String::new(); INFO], only: None, zlib: Zlib::default(), image_bytes: None };
-        // Sizes follow from the pixels, so that each falls on one pixel of a press of that resolution.
-        let points = |pixels: u32| decimal(f64::from(pixels) * 72.0 / f64::from(layout.dpi), 6);
-        let bounds = |Rect { at, size }: Rect| [at[0], at[1], at[0] + size[0], at[1] + size[1]].map(points).join(" ");
-        let (media, bleed, trim) =
-            (bounds(Rect { at: [0; 2], size: layout.size }), bounds(layout.art), bounds(layout.trim));
-        let [width, height] = layout.size;
-        let contents = format!("q {} 0 0 {} 0 0 cm /Plates Do Q", points(width), points(height));
-        let (space, bits) = match (pdf.color_space(inks), inks.len(), depth) {
-            (space, count @ 2.., BitDepth::Screened) => {
-                (format!("[/Indexed {space} {} <{}>]", (1 << count) - 1, hex(solids(count).flatten())), 8)
-            }
-            (space, ..) => (space, depth.bits()),
-        };
-        let objects = &mut pdf.objects;
-        objects[CATALOG - 1] = format!("<< /Type /Catalog /Pages {PAGES} 0 R >>");
-        objects[PAGES - 1] = format!("<< /Type /Pages /Kids [{PAGE} 0 R] /Count 1 >>");
-        objects[PAGE - 1] = format!(
-            "<< /Type /Page /Parent {PAGES} 0 R /MediaBox [{media}] /BleedBox [{bleed}] /TrimBox [{trim}] \
-             /Resources << /XObject << /Plates {IMAGE} 0 R >> >> /Contents {CONTENTS} 0 R >>"
-        );
-        objects[CONTENTS - 1] = format!("<< /Length {} >>\nstream\n{contents}\nendstream", contents.len());
-        objects[IMAGE - 1] = format!(
-            "{IMAGE} 0 obj\n<< /Type /XObject /Subtype /Image /Width {width} /Height {height} /ColorSpace {space} \
-             /BitsPerComponent {bits} /Interpolate false /Filter /FlateDecode /Length {IMAGE_LENGTH} 0 R >>\nstream\n"
-        );
-        objects[INFO - 1] = "<< /Producer (inkband) /Trapped /False >>".into();
+        let mut pdf = Self { objects: vec![String::new(); INFO], ..Self::default() };
+        pdf.add_page(layout, depth, inks);
         pdf
     }
 
     /// One ink's plate, in black, as a risograph's driver takes it.
     pub fn plate(layout: &PageLayout, depth: BitDepth, ink: usize) -> Self {
         Self { only: Some(ink), ..Self::new(layout, depth, &PlateInk::process()[3..]) }
+    }
+
+    /// Whether a reader is to turn its pages as a manga's are turned.
+    #[must_use]
+    pub fn right_to_left(self, is_right_to_left: bool) -> Self {
+        Self { is_right_to_left, ..self }
+    }
+
+    fn add_page(&mut self, layout: &PageLayout, depth: BitDepth, inks: &[PlateInk]) {
+        // Sizes follow from the pixels, so that each falls on one pixel of a press of that resolution.
+        let points = |pixels: u32| decimal(f64::from(pixels) * 72.0 / f64::from(layout.dpi), 6);
+        let bounds = |Rect { at, size }: Rect| [at[0], at[1], at[0] + size[0], at[1] + size[1]].map(points).join(" ");
+        let (media, bleed, trim) =
+            (bounds(Rect { at: [0; 2], size: layout.size }), bounds(layout.art), bounds(layout.trim));
+        let [width, height] = layout.size;
+        let (space, bits) = match (self.color_space(inks), inks.len(), depth) {
+            (space, count @ 2.., BitDepth::Screened) => {
+                (format!("[/Indexed {space} {} <{}>]", (1 << count) - 1, hex(solids(count).flatten())), 8)
+            }
+            (space, ..) => (space, depth.bits()),
+        };
+        let contents = format!("q {} 0 0 {} 0 0 cm /Plates Do Q", points(width), points(height));
+        let contents = self.add(format!("<< /Length {} >>\nstream\n{contents}\nendstream", contents.len()));
+        let length = self.add(String::new());
+        self.image = self.objects.len() + 1;
+        let image = self.add(format!(
+            "{} 0 obj\n<< /Type /XObject /Subtype /Image /Width {width} /Height {height} /ColorSpace {space} \
+             /BitsPerComponent {bits} /Interpolate false /Filter /FlateDecode /Length {length} >>\nstream\n",
+            self.image
+        ));
+        let page = self.add(format!(
+            "<< /Type /Page /Parent {PAGES} 0 R /MediaBox [{media}] /BleedBox [{bleed}] /TrimBox [{trim}] \
+             /Resources << /XObject << /Plates {image} >> >> /Contents {contents} >>"
+        ));
+        self.pages.push(page);
+    }
+
+    /// Writes data of the last page's image, after what comes before it.
+    fn write_image(&mut self, out: &mut dyn Write, data: &[u8]) -> io::Result<()> {
+        let header = if self.written == 0 { Self::HEADER } else { &[] };
+        let is_begun = self.images.contains_key(&self.image);
+        let start = if is_begun { &[] } else { self.objects[self.image - 1].as_bytes() };
+        self.images.entry(self.image).or_insert(self.written + header.len());
+        self.written += header.len() + start.len() + data.len();
+        [header, start, data].into_iter().try_for_each(|bytes| out.write_all(bytes))
+    }
+
+    fn end_image(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        let end = std::mem::take(&mut self.zlib).end();
+        self.write_image(out, &end)?;
+        let length = self.written - self.images[&self.image] - self.objects[self.image - 1].len();
+        self.objects[self.image - 2] = length.to_string();
+        self.write_image(out, b"\nendstream\nendobj\n")
     }
 
     /// Adds an object, and returns a reference to it.
@@ -118,9 +152,6 @@ impl Pdf {
 
 impl PlateWriter for Pdf {
     fn rows(&mut self, out: &mut dyn Write, plates: &Plates) -> io::Result<()> {
-        if self.image_bytes.is_none() {
-            out.write_all(&[Self::HEADER, self.objects[IMAGE - 1].as_bytes()].concat())?;
-        }
         let (rows, width, inks) = (plates.rows(), plates.width as usize, plates.inks);
         let data = match plates.depth {
             depth if inks == 1 || self.only.is_some() => self.zlib.rows(rows, depth.bytes(plates.width), |y, row| {
@@ -133,20 +164,35 @@ impl PlateWriter for Pdf {
                 }
             }),
         }?;
-        *self.image_bytes.get_or_insert(0) += data.len();
-        out.write_all(&data)
+        self.write_image(out, &data)
+    }
+
+    fn next_page(
+        &mut self,
+        out: &mut dyn Write,
+        layout: &PageLayout,
+        depth: BitDepth,
+        inks: &[PlateInk],
+    ) -> io::Result<()> {
+        self.end_image(out)?;
+        let process = PlateInk::process();
+        self.add_page(layout, depth, if self.only.is_some() { &process[3..] } else { inks });
+        Ok(())
     }
 
     fn finish(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        let end = self.zlib.end();
-        let length = self.image_bytes.unwrap_or(0) + end.len();
-        self.objects[IMAGE_LENGTH - 1] = length.to_string();
-        let (start, count) = (Self::HEADER.len() + self.objects[IMAGE - 1].len() + length, self.objects.len() + 1);
-        let (mut text, mut table) = (String::from("\nendstream\nendobj\n"), String::new());
+        self.end_image(out)?;
+        let direction = if self.is_right_to_left { " /ViewerPreferences << /Direction /R2L >>" } else { "" };
+        self.objects[CATALOG - 1] = format!("<< /Type /Catalog /Pages {PAGES} 0 R{direction} >>");
+        self.objects[PAGES - 1] =
+            format!("<< /Type /Pages /Kids [{}] /Count {} >>", self.pages.join(" "), self.pages.len());
+        self.objects[INFO - 1] = "<< /Producer (inkband) /Trapped /False >>".into();
+        let (start, count) = (self.written, self.objects.len() + 1);
+        let (mut text, mut table) = (String::new(), String::new());
         for (number, object) in (1..).zip(&self.objects) {
-            table +=
-                &format!("{:010} 00000 n \n", if number == IMAGE { Self::HEADER.len() } else { start + text.len() });
-            if number != IMAGE {
+            let image = self.images.get(&number).copied();
+            table += &format!("{:010} 00000 n \n", image.unwrap_or(start + text.len()));
+            if image.is_none() {
                 text += &format!("{number} 0 obj\n{object}\nendobj\n");
             }
         }
@@ -155,7 +201,7 @@ impl PlateWriter for Pdf {
             "xref\n0 {count}\n0000000000 65535 f \n{table}trailer\n\
              << /Size {count} /Root {CATALOG} 0 R /Info {INFO} 0 R >>\nstartxref\n{table_at}\n%%EOF\n"
         );
-        out.write_all(&[end, text.into_bytes()].concat())
+        out.write_all(text.as_bytes())
     }
 }
 

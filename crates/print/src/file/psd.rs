@@ -16,6 +16,9 @@ const CHANNEL_IDS: [i16; 4] = [0, 1, 2, -1];
 const RUN_LENGTH_CODED: [u8; 2] = [0, 1];
 const RGB_MODE: u16 = 3;
 const RESOLUTION_INFO: u16 = 1005;
+/// The dividers that come after a group's layers, which shows it closed, and before them.
+const GROUP_TOP: u32 = 2;
+const GROUP_BOTTOM: u32 = 3;
 const MOST_BYTES: u64 = i32::MAX as u64;
 
 /// A PSD writer that takes rows as they come.
@@ -35,6 +38,8 @@ struct LayerRows {
     columns: Range<u32>,
     rows: Range<u32>,
     channels: [ChannelRows; 4],
+    /// If it has no pixels but bounds a group: the format's code for that.
+    divider: Option<u32>,
 }
 
 #[derive(Default)]
@@ -58,6 +63,34 @@ impl Psd {
         let image = || LayerRows { columns: 0..size[0], ..LayerRows::default() };
         let layers = layers.into_iter().map(|layer| (layer, image())).collect();
         Self { size, dpi, layers, merged: LayerRows::default(), opaque, spool: spool() }
+    }
+
+    /// Adds a layer at the top, and returns its number.
+    pub fn push(&mut self, layer: Layer) -> usize {
+        self.layers.push((layer, LayerRows { columns: 0..self.size[0], ..LayerRows::default() }));
+        self.layers.len() - 1
+    }
+
+    /// Begins a group of the layers that are added next. It takes a number, as a layer does.
+    pub fn begin_group(&mut self) -> usize {
+        self.push_divider("</Layer group>", GROUP_BOTTOM)
+    }
+
+    /// Ends that group, and takes a number too.
+    pub fn end_group(&mut self, name: &str) -> usize {
+        self.push_divider(name, GROUP_TOP)
+    }
+
+    fn push_divider(&mut self, name: &str, code: u32) -> usize {
+        let index = self.push(Layer { name: name.into(), blend: Blend::Normal, visible: true });
+        self.layers[index].1.divider = Some(code);
+        index
+    }
+
+    /// Keeps the layers of these numbers, in this order from the bottom up.
+    pub fn arrange(&mut self, order: &[usize]) {
+        let mut layers: Vec<_> = std::mem::take(&mut self.layers).into_iter().map(Some).collect();
+        self.layers = order.iter().filter_map(|&index| layers[index].take()).collect();
     }
 
     /// Confines a layer that has no rows yet to these columns, of which there is at least one.
@@ -177,7 +210,8 @@ fn record(layer: &Layer, image: &LayerRows) -> Vec<u8> {
         Blend::Screen => b"8BIMscrn",
     });
     // Opacity, clipping, flags and a filler.
-    record.extend([255, 0, if layer.visible { 0 } else { 2 }, 0]);
+    let (hidden, without_pixels) = (if layer.visible { 0 } else { 2 }, if image.divider.is_some() { 24 } else { 0 });
+    record.extend([255, 0, hidden | without_pixels, 0]);
 
     // The name, first for old readers and then in Unicode. Photoshop allows 255 units.
     let letters = || layer.name.chars().take(127).map(|letter| if letter.is_control() { ' ' } else { letter });
@@ -187,8 +221,13 @@ fn record(layer: &Layer, image: &LayerRows) -> Vec<u8> {
     let units: Vec<u8> = letters().collect::<String>().encode_utf16().flat_map(u16::to_be_bytes).collect();
     let mut unicode = [&(units.len() as u32 / 2).to_be_bytes(), &units[..]].concat();
     unicode.resize(unicode.len().next_multiple_of(4), 0);
+    let divider = image
+        .divider
+        .map(|code| [&b"8BIMlsct"[..], &counted(&[&code.to_be_bytes()[..], b"8BIMnorm"].concat())].concat());
     // A mask and blending ranges would come first.
-    record.extend(counted(&[&[0; 8][..], &plain, b"8BIMluni", &counted(&unicode)].concat()));
+    record.extend(counted(
+        &[&[0; 8][..], &plain, b"8BIMluni", &counted(&unicode), &divider.unwrap_or_default()].concat(),
+    ));
     record
 }
 

@@ -16,6 +16,8 @@ pub struct SvgPath {
     pub color: [u8; 3],
     /// The number of its group.
     pub group: usize,
+    /// Whether its corners and ends are sharp, and not round.
+    pub is_mitred: bool,
 }
 
 /// Writes paths. `groups` has a name for each group, of plain letters.
@@ -37,10 +39,13 @@ pub fn svg(out: &mut dyn Write, layout: &PageLayout, groups: &[&str], paths: &[S
         let mut members = paths.iter().filter(|path| path.group == kind).peekable();
         let Some(usual) = members.peek().map(|path| path.color) else { continue };
         writeln!(out, r#"{} stroke="{}" stroke-linecap="round" stroke-linejoin="round">"#, layer(name), hex(usual))?;
-        for &SvgPath { ref points, width, color, .. } in members {
+        for &SvgPath { ref points, width, color, is_mitred, .. } in members {
             write!(out, r#"<path stroke-width="{}""#, decimal(width.into(), 2))?;
             if color != usual {
                 write!(out, r#" stroke="{}""#, hex(color))?;
+            }
+            if is_mitred {
+                write!(out, r#" stroke-linecap="butt" stroke-linejoin="miter""#)?;
             }
             let closed = points.len() > 3 && points.first() == points.last();
             let places = points[..points.len() - usize::from(closed)]

@@ -56,7 +56,7 @@ const MANGA: HalftoneCell = HalftoneCell { side: [7, 7], dots: 1 };
 #[test]
 fn named_pages_have_the_trade_sizes_at_600_dpi() {
     for (name, size) in [("b5", [4299, 6071]), ("B4", [6071, 8598]), ("a4", [4961, 7016]), ("a3", [7016, 9921])] {
-        assert_eq!(PageLayout::new(page_size(name).unwrap(), 0.0, false, 600).size, size);
+        assert_eq!(PageLayout::new(parse_page(name).unwrap(), 0.0, false, 600).size, size);
     }
 }
 

@@ -4,15 +4,16 @@
 //! pixel between models. Then each is drawn in red, green or blue, and those that lie apart share a channel.
 
 use super::super::page_renderer::PageRenderer;
-use crate::Result;
-use glam::{BVec3, IVec2, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
+use crate::regions::{area, overlap, union};
+use crate::{Model, Result};
+use glam::{Vec3, Vec4};
 use inkband_look::Color;
-use inkband_plan::{AlphaMode, Draw, Frame, Lighting, Pass, Region, ShadedMaterial};
-use inkband_print::layers::Pixel;
+use inkband_plan::{AlphaMode, Frame, Lighting, Pass, Region, ShadedMaterial};
+use inkband_print::layers::{Blend, Layer, Pixel};
 use inkband_scene::Scene;
 use rayon::prelude::*;
 
-pub(super) struct Masks<'a> {
+pub(in crate::print) struct Masks<'a> {
     /// For each model, the part of the picture that it may show in.
     pub areas: Vec<Option<Region>>,
     /// Each draw's `node` is the number of its model.
@@ -51,6 +52,16 @@ impl<'a> Masks<'a> {
         Self { channels: Some(channels(&areas)), areas, frame }
     }
 
+    /// A hidden layer for each model.
+    pub fn layers(model: &Model) -> Vec<Layer> {
+        let mut names: Vec<String> = model.scene.members.iter().map(|member| member.name.clone()).collect();
+        if names.is_empty() {
+            let stem = model.files().first().and_then(|file| file.file_stem());
+            names.push(stem.map_or("model".into(), |stem| stem.to_string_lossy().into()));
+        }
+        names.iter().map(|name| Layer { name: format!("Mask: {name}"), blend: Blend::Normal, visible: false }).collect()
+    }
+
     /// How many drawings they take.
     pub fn passes(&self) -> usize {
         self.channels.iter().flatten().max().map_or(1, |last| last / 3 + 1)
@@ -74,7 +85,7 @@ impl<'a> Masks<'a> {
             draw.shaded_material += (channel(draw.node as usize).unwrap_or(0) * self.frame.materials.len() / 4) as u32;
         }
         let alpha: [u8; 256] = std::array::from_fn(|value| (Color([value as u8; 3]).linear()[0] * 255.0 + 0.5) as u8);
-        page.draw(&frame, region, |rgba| {
+        page.painter.draw(&frame, region, |rgba| {
             let mut mask: Vec<Pixel> = Vec::new();
             shown.iter().try_for_each(|&(model, area)| {
                 let (channel, number) = (channel(model), 0xff00_0001 + model as u32);
@@ -104,44 +115,4 @@ fn channels(areas: &[Option<Region>]) -> Vec<usize> {
         channels.push(is_taken.into_iter().take_while(|&is_taken| is_taken).count());
     }
     channels
-}
-
-/// The part of the picture that holds a draw.
-fn area(frame: &Frame, draw: &Draw) -> Option<Region> {
-    let (clip, centre) = (frame.camera.clip * draw.to_eye, IVec2::from(frame.axis).as_vec2() / 2.0);
-    let clusters = &frame.geometry.clusters[draw.clusters.start as usize..draw.clusters.end as usize];
-    union(clusters.iter().filter_map(|cluster| {
-        let corners: [Vec4; 8] = std::array::from_fn(|corner| {
-            let sides = BVec3::new(corner & 1 > 0, corner & 2 > 0, corner & 4 > 0);
-            clip * (cluster.centre + Vec3::select(sides, cluster.extent, -cluster.extent)).extend(1.0)
-        });
-        // A box that reaches behind the eye may be anywhere in the picture.
-        let farthest = corners.iter().map(|corner| corner.w).fold(0.0, f32::max);
-        if corners.iter().any(|corner| corner.w <= 1e-3 * farthest) {
-            return (farthest > 0.0).then(|| frame.whole());
-        }
-        let points = corners.map(|corner| corner.xy() / corner.w + centre);
-        let (low, high) =
-            (points.into_iter().fold(Vec2::MAX, Vec2::min), points.into_iter().fold(Vec2::MIN, Vec2::max));
-        between((low - 1.0).as_uvec2(), (high + 2.0).as_uvec2().min(frame.size.into()))
-    }))
-}
-
-fn corners(region: Region) -> [UVec2; 2] {
-    [UVec2::new(region.x, region.y), UVec2::new(region.x + region.width, region.y + region.height)]
-}
-
-/// `None` if that is empty.
-fn between(low: UVec2, high: UVec2) -> Option<Region> {
-    low.cmplt(high).all().then(|| Region { x: low.x, y: low.y, width: high.x - low.x, height: high.y - low.y })
-}
-
-fn overlap(a: Region, b: Region) -> Option<Region> {
-    let (a, b) = (corners(a), corners(b));
-    between(a[0].max(b[0]), a[1].min(b[1]))
-}
-
-fn union(regions: impl Iterator<Item = Region>) -> Option<Region> {
-    let [low, high] = regions.map(corners).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
-    between(low, high)
 }

@@ -14,9 +14,10 @@ use inkband_plan::{Frame, Region};
 use inkband_print::PageLayout;
 use inkband_print::file::Psd;
 use inkband_print::layers::{self, Blend, Layer, Pixel};
-use masks::Masks;
-use stack::{LayerSource, Stack};
+use stack::LayerSource;
 use std::io;
+
+pub(super) use {masks::Masks, stack::Stack};
 
 /// Five strips are held at once.
 const STRIP_PIXELS: u32 = 8 << 20;
@@ -37,16 +38,18 @@ struct LayerWriter<'a> {
 }
 
 pub(super) fn write(page: &mut PageRenderer, setup: &Setup, model: &Model) -> Result<crate::Draft> {
-    let (path, sheet, stack) = (&setup.files[0], &setup.sheet, Stack::new(&page.frame, setup, model));
+    let (path, sheet) = (&setup.files[0], &setup.sheet);
+    let mut stack = Stack::new(&page.painter.frame, setup, setup.look.0.background);
+    if !sheet.marks.is_empty() {
+        stack.add_marks();
+    }
+    stack.layers.extend(Masks::layers(model));
     if stack.layers.len() > Psd::MOST_LAYERS {
-        return Err(refuse(format!(
-            "a mask for each model makes over {} layers, which no PSD holds",
-            Psd::MOST_LAYERS
-        )));
+        return Err(too_many_layers());
     }
     let (mut file, failed) = (create(path)?, |error| Error::writing(path.display(), error));
     let mut psd = Psd::new(sheet.size, sheet.dpi, stack.layers.clone(), setup.look.0.background.is_some());
-    let (masks, [left, top]) = (Masks::new(&page.frame, &model.scene), sheet.art.at);
+    let (masks, [left, top]) = (Masks::new(&page.painter.frame, &model.scene), sheet.art.at);
     let first_mask = stack.layers.len() - masks.areas.len();
     for (index, area) in masks.areas.iter().enumerate().filter_map(|(index, area)| Some((index, (*area)?))) {
         psd.narrow(first_mask + index, left + area.x..left + area.x + area.width);
@@ -71,8 +74,12 @@ pub(super) fn write(page: &mut PageRenderer, setup: &Setup, model: &Model) -> Re
     writer.psd.finish(&mut file).and_then(|()| file.close()).map_err(failed)
 }
 
+pub(super) fn too_many_layers() -> Error {
+    refuse(format!("a mask for each model makes over {} layers, which no PSD holds", Psd::MOST_LAYERS))
+}
+
 /// A layer's part of a strip.
-enum LayerRows<'a> {
+pub(super) enum LayerRows<'a> {
     /// Whole rows of the art.
     Art(&'a [Pixel]),
     /// The art in this colour, and the margin white.
@@ -81,16 +88,17 @@ enum LayerRows<'a> {
 }
 
 /// Gives `take` a part for each of the source's layers.
-fn draw(
+pub(super) fn draw(
     page: &mut PageRenderer,
     setup: &Setup,
     source: &LayerSource,
     strip: Region,
     take: &mut dyn FnMut(LayerRows) -> Result<()>,
 ) -> Result<()> {
+    let [left, above] = page.corner;
     let mut drawn = |frame: &Frame, region: Region| {
         let mut pixels: Vec<Pixel> = Vec::new();
-        page.draw(frame, region, |rgba| {
+        page.painter.draw(frame, region, |rgba| {
             pixels.extend_from_slice(rgba.as_chunks().0);
             Ok(())
         })?;
@@ -99,16 +107,16 @@ fn draw(
     match source {
         LayerSource::Fill(color) => take(LayerRows::Paper(*color)),
         LayerSource::Marks => take(LayerRows::Marks),
-        LayerSource::Plain(frame) => page.draw(frame, strip, |rgba| take(LayerRows::Art(rgba.as_chunks().0))),
-        LayerSource::Lighting { flat, lit } => {
+        LayerSource::Plain(frame) => page.painter.draw(frame, strip, |rgba| take(LayerRows::Art(rgba.as_chunks().0))),
+        LayerSource::Lighting { flat, lit, background } => {
             let mut under = drawn(flat, strip)?;
             take(LayerRows::Art(&under))?;
-            if let Some(Color([red, green, blue])) = setup.look.0.background {
+            if let Some(Color([red, green, blue])) = *background {
                 let flat = std::mem::take(&mut under);
                 under.resize(flat.len(), [red, green, blue, 255]);
                 layers::lay(&mut under, &flat, Blend::Normal);
             }
-            page.draw(lit, strip, |rgba| {
+            page.painter.draw(lit, strip, |rgba| {
                 [layers::shadows, layers::highlights].into_iter().try_for_each(|derive| {
                     let mut layer = rgba.as_chunks().0.to_vec();
                     derive(&mut layer, &under);
@@ -122,8 +130,7 @@ fn draw(
             let mut pixels = drawn(frame, Region { y: top, height: bottom - top, ..strip })?;
             let own = ((strip.y - top) * strip.width) as usize..((strip.y - top + strip.height) * strip.width) as usize;
             take(LayerRows::Art(&pixels[own.clone()]))?;
-            let bleed = i64::from(setup.sheet.trim.at[0] - setup.sheet.art.at[0]);
-            layers::screen(&mut pixels, strip.width, [-bleed, i64::from(top) - bleed], screen, &setup.curve, *solid);
+            layers::screen(&mut pixels, strip.width, [left, above + i64::from(top)], screen, &setup.curve, *solid);
             take(LayerRows::Art(&pixels[own]))
         }
     }

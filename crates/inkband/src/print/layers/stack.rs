@@ -1,53 +1,51 @@
 //! Which layers a page has, and the frames that they are drawn from.
 
-use super::super::{
-    page_renderer::repainted,
-    setup::{Setup, numbered},
-};
-use crate::Model;
+use super::super::setup::{Setup, numbered};
+use crate::reframe::repainted;
 use glam::Vec4;
+use inkband_look::Color;
 use inkband_plan::{Frame, Pass};
 use inkband_print::layers::{Blend, Layer};
 use inkband_print::{BitDepth, ThresholdArray};
 
 /// What is drawn for one or more layers that follow each other.
-pub(super) enum LayerSource<'a> {
+pub(in crate::print) enum LayerSource<'a> {
     /// One colour throughout.
     Fill([u8; 3]),
     /// As it is drawn.
     Plain(Frame<'a>),
     /// Flat colour, then the shadows and the highlights that light it.
-    Lighting { flat: Frame<'a>, lit: Box<Frame<'a>> },
+    Lighting { flat: Frame<'a>, lit: Box<Frame<'a>>, background: Option<Color> },
     /// Greys, then the same through a screen. `solid` is the alpha of full tone.
     Tones { frame: Frame<'a>, screen: ThresholdArray, solid: u8 },
     /// The crop marks.
     Marks,
 }
 
-/// From the bottom up. The last layers are the masks, which have no source here.
+/// From the bottom up.
 #[derive(Default)]
-pub(super) struct Stack<'a> {
+pub(in crate::print) struct Stack<'a> {
     pub layers: Vec<Layer>,
     pub sources: Vec<LayerSource<'a>>,
 }
 
 impl<'a> Stack<'a> {
-    pub fn new(frame: &Frame<'a>, setup: &Setup, model: &Model) -> Self {
+    pub fn new(frame: &Frame<'a>, setup: &Setup, background: Option<Color>) -> Self {
         let mut stack = Self::default();
-        if let Some(background) = setup.look.0.background {
+        if let Some(background) = background {
             stack.layer("Paper", Blend::Normal, true);
             stack.sources.push(LayerSource::Fill(background.0));
         }
-        stack.add_colors(frame);
+        stack.add_colors(frame, background);
         stack.add_tones(frame, setup);
         stack.layer("Lines", Blend::Normal, true);
         stack.sources.push(LayerSource::Plain(frame.clone().showing(Pass::Lines)));
-        if !setup.sheet.marks.is_empty() {
-            stack.layer("Crop marks", Blend::Normal, true);
-            stack.sources.push(LayerSource::Marks);
-        }
-        stack.name_masks(model);
         stack
+    }
+
+    pub fn add_marks(&mut self) {
+        self.layer("Crop marks", Blend::Normal, true);
+        self.sources.push(LayerSource::Marks);
     }
 
     fn layer(&mut self, name: impl Into<String>, blend: Blend, visible: bool) {
@@ -55,7 +53,7 @@ impl<'a> Stack<'a> {
     }
 
     /// A look that leaves surfaces bare shows only their paper, and has its colours on hidden layers.
-    fn add_colors(&mut self, frame: &Frame<'a>) {
+    fn add_colors(&mut self, frame: &Frame<'a>, background: Option<Color>) {
         let bare = frame.materials.iter().all(|shaded| shaded.shading.paint == 0.0);
         let unlined = Frame { capsules: Default::default(), finish: None, ..frame.clone() };
         let unscreened = repainted(&unlined, |shaded| (shaded.screens, shaded.lines) = (Vec::new(), None));
@@ -75,6 +73,7 @@ impl<'a> Stack<'a> {
         self.sources.push(LayerSource::Lighting {
             flat: painted.clone().showing(Pass::Flat),
             lit: painted.showing(Pass::Picture).into(),
+            background,
         });
     }
 
@@ -103,14 +102,5 @@ impl<'a> Stack<'a> {
                 self.sources.extend([greys, alone].map(|frame| LayerSource::Plain(frame.showing(Pass::Tone))));
             }
         }
-    }
-
-    fn name_masks(&mut self, model: &Model) {
-        let mut names: Vec<String> = model.scene.members.iter().map(|member| member.name.clone()).collect();
-        if names.is_empty() {
-            let stem = model.files().first().and_then(|file| file.file_stem());
-            names.push(stem.map_or("model".into(), |stem| stem.to_string_lossy().into()));
-        }
-        names.iter().for_each(|name| self.layer(format!("Mask: {name}"), Blend::Normal, false));
     }
 }

@@ -1,0 +1,100 @@
+//! Plans each panel as a window on the page, whose lines and screens have the page's size.
+
+use super::pixels::{PixelPage, pixels_of};
+use crate::backend::ActiveBackend;
+use crate::matte::Selection;
+use crate::reframe::widened;
+use crate::regions::{area, between, corners, overlap, union};
+use crate::{Look, Model, Renderer, Result, Warning};
+use inkband_cpu::stats::Phase;
+use inkband_lines::Inker;
+use inkband_plan::{Frame, Region};
+use rayon::prelude::*;
+
+/// How far a model's lines may lie outside its triangles, as a share of the height that a look's lengths refer to.
+const LINE_REACH: f32 = 0.02;
+
+pub(crate) struct PlannedPanel<'a> {
+    pub place: PanelPlace<'a>,
+    /// It shows `place.window`.
+    pub frame: Frame<'a>,
+    pub inker: &'a mut Inker,
+    pub backend: &'a mut ActiveBackend,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct PanelPlace<'a> {
+    pub index: usize,
+    pub model: &'a Model,
+    pub look: &'a Look,
+    /// The part of the page that the panel, and what breaks out of it, may show in.
+    pub window: Region,
+    /// The models that break out, and the part of the page that they may show in.
+    pub breaking_out: Option<(&'a Selection, Region)>,
+    /// The share of the page's work that lies before it, and its own.
+    pub progress: [f64; 2],
+}
+
+impl PixelPage<'_> {
+    /// Gives `draw` each panel that may show in `wanted`, those of one scene in a row. It returns all that they lack.
+    pub fn each_panel(
+        &self,
+        renderer: &mut Renderer,
+        wanted: Region,
+        mut draw: impl FnMut(PlannedPanel) -> Result<()>,
+    ) -> Result<Vec<Warning>> {
+        let panels = self.page.panels();
+        let is_due = |&index: &usize| {
+            self.panels[index].break_area.is_some() || overlap(self.panels[index].area, wanted).is_some()
+        };
+        let mut order: Vec<usize> = (0..panels.len()).filter(is_due).collect();
+        order.sort_by_cached_key(|&own| panels.iter().position(|panel| panel.model.shares_meshes(&panels[own].model)));
+        let work = |index: usize| f64::from(self.panels[index].area.width) * f64::from(self.panels[index].area.height);
+        let (total, mut done) = (order.iter().map(|&index| work(index)).sum::<f64>(), 0.0);
+
+        let mut warnings = self.page.warnings().to_vec();
+        for index in order {
+            let (panel, pixels) = (&panels[index], &self.panels[index]);
+            let (model, look) = (&panel.model, &panel.look());
+            let view = panel.view.clone().size(pixels.view.width, pixels.view.height);
+            let (mut frame, inker, backend) = renderer.planned(model, look, &view)?;
+            frame.draws.retain(|_| !panel.is_empty);
+            let is_blank = !panel.is_empty && frame.draws.iter().all(|draw| area(&frame, draw).is_none());
+            let broken = Phase::Plan.time(|| self.broken_into(index, &frame));
+            let window = union(broken.into_iter().chain([pixels.area])).unwrap_or(pixels.area);
+            let (breaking_out, progress) =
+                (broken.map(|area| (&panel.breaking_out, area)), [done, work(index) / total]);
+            let frame = self.showing(&frame, pixels.view, window);
+            let place = PanelPlace { index, model, look, window, breaking_out, progress };
+            draw(PlannedPanel { place, frame, inker, backend })?;
+            done += progress[1];
+
+            let mut lacks = renderer.last_frame().map(|frame| frame.warnings).unwrap_or_default();
+            lacks.retain(|lack| !panel.is_empty && !model.warnings().contains(lack));
+            lacks.extend(is_blank.then(|| Warning("none of its scene is in view".into())));
+            // What a scene lacks is told for the first of its panels.
+            let is_new = |lack: &&Warning| is_blank || warnings.iter().all(|told| !told.0.ends_with(&lack.0));
+            let news: Vec<_> = lacks.iter().filter(is_new).map(|lack| format!("panel {}: {lack}", index + 1)).collect();
+            warnings.extend(news.into_iter().map(Warning));
+        }
+        Ok(warnings)
+    }
+
+    /// The frame of the region `view`, widened to show `window`.
+    fn showing<'a>(&self, frame: &Frame<'a>, view: Region, window: Region) -> Frame<'a> {
+        let (inner, outer) = (corners(view), corners(window));
+        widened(frame, [inner[0] - outer[0], outer[1] - inner[1]], self.look_height)
+    }
+
+    /// The part of the page that the models which break out of a panel may show in.
+    fn broken_into(&self, index: usize, frame: &Frame) -> Option<Region> {
+        let allowed = pixels_of(self.panels[index].break_area.as_ref()?, self.whole)?;
+        let (frame, models) =
+            (self.showing(frame, self.panels[index].view, self.whole), &self.page.panels[index].breaking_out);
+        let areas: Vec<_> =
+            frame.draws.par_iter().filter(|draw| models.has(draw)).filter_map(|draw| area(&frame, draw)).collect();
+        let ([low, high], reach) =
+            (corners(union(areas)?), glam::UVec2::splat((LINE_REACH * self.look_height) as u32 + 1));
+        overlap(between(low.saturating_sub(reach), high + reach)?, allowed)
+    }
+}

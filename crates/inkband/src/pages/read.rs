@@ -1,0 +1,160 @@
+//! Reads a page file, and the scene of each of its panels.
+
+use super::{ComicPage, Panel, sun};
+use crate::loader::open;
+use crate::matte::Selection;
+use crate::resolved_view::ResolvedView;
+use crate::scene_file::{SceneReader, is_scene};
+use crate::{Error, ErrorKind, Look, Mesh, Model, Result, View, Warning};
+use glam::DMat3;
+use inkband_look::{BUILT_IN, Color, VERSION, path_from};
+use inkband_page::{Layout, PageSpec, PanelCamera, PanelEntry};
+use inkband_panel::{PANEL_CAMERA, PanelBase, SceneError, SceneText};
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+/// The most bytes in a page file, and in each of its scene files.
+pub(super) const MOST_BYTES: usize = 8 << 20;
+
+struct PageReader<'a> {
+    scenes: &'a mut SceneReader,
+    source: &'a SceneText<'a>,
+    folder: &'a Path,
+    version: u32,
+    /// By their names as they are written.
+    looks: HashMap<String, Look>,
+    /// By the real paths of scenes.
+    suns: HashMap<PathBuf, DMat3>,
+    files: BTreeSet<PathBuf>,
+    warnings: Vec<Warning>,
+    /// What an empty panel is planned with.
+    nothing: Model,
+}
+
+fn mistake(error: inkband_look::Error) -> Error {
+    Error::new(ErrorKind::Model, error)
+}
+
+/// The page that `text` describes. `path` names it, and its own paths start from there.
+pub(crate) fn read(scenes: &mut SceneReader, text: &str, path: &Path) -> Result<ComicPage> {
+    let (name, folder) = (path.display().to_string(), path.parent().unwrap_or(Path::new("")));
+    if text.len() > MOST_BYTES {
+        return Err(Error::new(ErrorKind::Limit, format!("{name}: a page file has at most {} MiB", MOST_BYTES >> 20)));
+    }
+    let source = &SceneText::new(&name, text).map_err(mistake)?;
+    let spec = PageSpec::read(source).map_err(mistake)?;
+    let layout = Layout::new(&spec).map_err(|fault| mistake(source.error(fault)))?;
+    let nothing = Model::from_meshes([Mesh::new([[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]], [[0, 1, 2]])])?;
+    let (version, (looks, suns, files, warnings)) = (spec.version.unwrap_or(VERSION), Default::default());
+    let mut reader = PageReader { scenes, source, folder, version, looks, suns, files, warnings, nothing };
+
+    let background = reader.color("background", &spec.page.background)?;
+    let border_color = reader.color("border_color", &spec.page.border_color)?;
+    let named = spec.look.as_ref().map(|look| reader.look(look, &["look"])).transpose()?;
+    let (mut panels, empty) = (Vec::<Panel>::new(), PanelEntry::default());
+    let default = named.clone().map_or_else(|| reader.look(BUILT_IN[0].name, &[]), Ok)?;
+    for index in 0..layout.panels.len() {
+        let entry = spec.panels.get(index).unwrap_or(&empty);
+        let usual = named.as_ref().or(panels.first().filter(|_| entry.scene.is_none()).map(|first| &first.look));
+        panels.push(reader.panel(index, entry, usual, &default)?);
+    }
+    let look = named.or_else(|| Some(panels.first()?.look.clone())).unwrap_or(default);
+    let (files, warnings) = (reader.files.into_iter().collect(), reader.warnings);
+    let mut page = ComicPage { spec, layout, panels, look, background, border_color, files, warnings };
+    page.place_panels();
+    Ok(page)
+}
+
+impl PageReader<'_> {
+    fn fault(&self, kind: ErrorKind, keys: &[&str], why: impl ToString) -> Error {
+        Error::new(kind, self.source.error(SceneError::at(keys, why)))
+    }
+
+    fn color(&self, key: &str, written: &Option<String>) -> Result<Option<Color>> {
+        let wrong = || self.fault(ErrorKind::Model, &["page", key], "a colour is written as in \"#f4ebd5\"");
+        written.as_deref().map(|text| Color::from_hex(text).ok_or_else(wrong)).transpose()
+    }
+
+    fn look(&mut self, name: &str, keys: &[&str]) -> Result<Look> {
+        if let Some(known) = self.looks.get(name) {
+            return Ok(known.clone());
+        }
+        let look = self.scenes.look(name, Some(self.version), self.folder);
+        let look = look.map_err(|why| self.fault(ErrorKind::Look, keys, why))?;
+        self.files.extend(look.files().iter().cloned());
+        Ok(self.looks.entry(name.into()).or_insert(look).clone())
+    }
+
+    /// `usual` is the look that outranks its scene's, and `default` the one that it has if nothing names any.
+    fn panel(&mut self, index: usize, entry: &PanelEntry, usual: Option<&Look>, default: &Look) -> Result<Panel> {
+        let number = index.to_string();
+        let keys = |key| ["panels", &number, key];
+        let scene = self.scene(index, entry)?;
+        let (is_empty, model) = (scene.is_none(), scene.unwrap_or_else(|| self.nothing.clone()));
+        let own = entry.look.as_ref().map(|look| self.look(look, &keys("look"))).transpose()?;
+        let look = own.unwrap_or_else(|| usual.or(model.look()).unwrap_or(default).clone());
+
+        let mut view = View::new().size(1, 1).max_side(u32::MAX);
+        if let Some(camera) = &entry.camera {
+            if is_empty {
+                return Err(self.fault(ErrorKind::Model, &keys("camera"), "a camera needs a `scene` to look at"));
+            }
+            view = view.camera(if let PanelCamera::Named(name) = camera { name } else { PANEL_CAMERA });
+            ResolvedView::new(&model, &view).map_err(|why| self.fault(ErrorKind::Model, &keys("camera"), why))?;
+        }
+        if !entry.hide.is_empty() {
+            view = entry.hide.iter().fold(view, View::hide);
+            ResolvedView::new(&model, &view).map_err(|why| self.fault(ErrorKind::Model, &keys("hide"), why))?;
+        }
+        let breaking_out = Selection::named(&model, &entry.break_out).map_err(|(place, why)| {
+            self.fault(ErrorKind::Model, &["panels", &number, "break_out", &place.to_string()], why)
+        })?;
+        let scene = entry.scene.as_ref().map(|scene| path_from(self.folder, scene));
+        let scene = scene.map(|scene| scene.canonicalize().unwrap_or(scene));
+        let sun = scene.as_ref().and_then(|scene| self.suns.get(scene).copied());
+        let sun = sun.map_or_else(|| sun::axes(&model, &view), Ok)?;
+        self.suns.extend(scene.map(|scene| (scene, sun)));
+
+        self.files.extend(model.files().iter().cloned());
+        for warning in model.warnings() {
+            if !self.warnings.contains(warning) {
+                self.warnings.push(warning.clone());
+            }
+        }
+        Ok(Panel { model, is_empty, look, view, sun, breaking_out, corners: Vec::new(), bounds: [[0.0; 2]; 2] })
+    }
+
+    /// With the panel's own keys laid over it.
+    fn scene(&mut self, index: usize, entry: &PanelEntry) -> Result<Option<Model>> {
+        let (number, folder) = (index.to_string(), self.folder);
+        let file = entry.scene.as_deref().map(|scene| path_from(folder, scene)).filter(|path| is_scene(path));
+        let text = file.as_ref().map(|file| self.text(file, &["panels", &number, "scene"])).transpose()?;
+        let name = file.as_ref().map(|file| file.display().to_string()).unwrap_or_default();
+        let base = match &text {
+            Some(text) => PanelBase::Scene(SceneText::new(&name, text).map_err(mistake)?),
+            None => PanelBase::Model(self.version),
+        };
+        let scene_folder = file.as_deref().and_then(Path::parent).unwrap_or(folder);
+        let relocate = |written: &str| match std::path::absolute(path_from(folder, written)) {
+            Ok(path) if scene_folder != folder => path.to_string_lossy().into(),
+            _ => written.into(),
+        };
+        let Some(source) = self.source.of_panel(index, base, &relocate).map_err(mistake)? else { return Ok(None) };
+        let model = self.scenes.read_panel(&source, scene_folder)?;
+        let counted = self.scenes.check_totals(self.files.iter().chain(model.files()).collect());
+        counted
+            .map_err(|over| self.fault(ErrorKind::Limit, &["panels", &number], format!("with this panel {over}")))?;
+        Ok(Some(model))
+    }
+
+    fn text(&mut self, file: &Path, keys: &[&str]) -> Result<String> {
+        let unreadable = |kind, why: &str| self.fault(kind, keys, format!("cannot read {}: {why}", file.display()));
+        let bytes = open(file, self.scenes.root()).map_err(|why| unreadable(ErrorKind::Model, &why))?.bytes;
+        if bytes.len() > MOST_BYTES {
+            return Err(unreadable(ErrorKind::Limit, &format!("a scene file has at most {} MiB", MOST_BYTES >> 20)));
+        }
+        let text = String::from_utf8(bytes).map_err(|_| unreadable(ErrorKind::Model, "it is not UTF-8 text"))?;
+        self.files.insert(file.into());
+        Ok(text)
+    }
+}

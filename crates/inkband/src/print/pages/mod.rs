@@ -1,0 +1,152 @@
+//! Prints comic pages: each as a job prints a picture, and several as one PDF or CBZ.
+
+mod archive;
+mod layers;
+mod line_art;
+
+use super::plates::{PlateFiles, on_press};
+use super::setup::{FileKind, Setup, with_line_width};
+use super::{Job, Page, Report, page_renderer::for_press, refuse};
+use crate::backend::strips;
+use crate::blending::Blending;
+use crate::pages::compose::{Composer, FEWEST_STRIP_ROWS, PagePaint};
+use crate::pages::{pixels::PixelPage, planning::PlannedPanel};
+use crate::{ComicPage, Draft, Renderer, Result, Warning, painter::Painter};
+use inkband_cpu::stats::Phase;
+use inkband_look::Color;
+use inkband_page::Reading;
+use inkband_print::BitDepth;
+use std::path::Path;
+
+/// The share of a page's progress that drawing its panels stands for. The rest is putting them together.
+const DRAWING: f64 = 0.8;
+/// 16 MiB of the page at a time.
+const STRIP_PIXELS: u32 = 4 << 20;
+/// A frame whose channels are all under this is a line, and so takes the darkest ink alone.
+const LINE_INK: u8 = 80;
+
+type Progress<'a> = &'a mut dyn FnMut(f64) -> Result<()>;
+
+impl Job {
+    /// Checks the job, and says what [`Job::write_pages`] would make of each page. It draws nothing.
+    pub fn report_pages(&self, pages: &[ComicPage], path: impl AsRef<Path>) -> Result<Vec<Report>> {
+        let jobs = self.for_each_of(pages)?;
+        Ok(setups(&jobs, path.as_ref())?.iter().map(Setup::report).collect())
+    }
+
+    /// As [`Job::write`], for comic pages, each at its own size in place of the job's. A strip keeps its pixels.
+    ///
+    /// Several pages need a `.pdf` or a `.cbz`, and [`ComicPage::bind`] first makes them face each other. A `.cbz`
+    /// holds pictures for a screen at the job's resolution, with a strip cut into slices.
+    pub fn write_pages(
+        &self,
+        renderer: &mut Renderer,
+        pages: &[ComicPage],
+        path: impl AsRef<Path>,
+        progress: impl FnMut(f64) -> Result<()>,
+    ) -> Result<Vec<Report>> {
+        let (path, inputs) = (path.as_ref(), pages.iter().flat_map(ComicPage::files));
+        let files = self.report_pages(pages, path)?.swap_remove(0).files;
+        self.committed(path, &files, inputs, || self.draft_pages(renderer, pages, path, progress))
+    }
+
+    /// As [`Job::write_pages`], but the caller decides whether the files take their names, and what they may replace.
+    pub fn draft_pages(
+        &self,
+        renderer: &mut Renderer,
+        pages: &[ComicPage],
+        path: impl AsRef<Path>,
+        mut progress: impl FnMut(f64) -> Result<()>,
+    ) -> Result<(Vec<Report>, Vec<Draft>)> {
+        let jobs = self.for_each_of(pages)?;
+        let (setups, count) = (setups(&jobs, path.as_ref())?, pages.len() as f64);
+        let (first, mut reports) = (&setups[0], Vec::from_iter(setups.iter().map(Setup::report)));
+        let mut each_page = |print: &mut dyn FnMut(&PixelPage, &Setup, Progress) -> Result<Vec<Warning>>| {
+            for (number, (((_, page), setup), report)) in jobs.iter().zip(&setups).zip(&mut reports).enumerate() {
+                let pixels = PixelPage::new(page, setup.sheet.trim.size, setup.bleed());
+                report.warnings.extend(print(&pixels, setup, &mut |done| progress((number as f64 + done) / count))?);
+            }
+            Ok::<_, crate::Error>(())
+        };
+        renderer.keep_prepared([]);
+        let drafts = Phase::Write.time(|| match first.kind {
+            FileKind::Png | FileKind::Tiff | FileKind::Pdf => {
+                let mut files = PlateFiles::new(first, pages[0].spec().page.reading == Reading::RightToLeft)?;
+                each_page(&mut |pixels, setup, progress| plates(renderer, pixels, setup, &mut files, progress))?;
+                files.close()
+            }
+            FileKind::Cbz => {
+                let mut archive = archive::Archive::new(&first.files[0])?;
+                each_page(&mut |pixels, _, progress| archive.add(renderer, pixels, progress))?;
+                Ok(vec![archive.close()?])
+            }
+            FileKind::Psd | FileKind::Svg => {
+                let (write, mut drafts) =
+                    (if first.kind == FileKind::Psd { layers::write } else { line_art::write }, vec![]);
+                each_page(&mut |pixels, setup, progress| {
+                    let (draft, warnings) = write(renderer, pixels, setup, progress)?;
+                    drafts.push(draft);
+                    Ok(warnings)
+                })?;
+                Ok(drafts)
+            }
+        })?;
+        Ok((reports, drafts))
+    }
+
+    /// The job at each page's size, and the page with the job's line width.
+    fn for_each_of(&self, pages: &[ComicPage]) -> Result<Vec<(Job, ComicPage)>> {
+        let own = |page: &ComicPage| {
+            let unit = if page.is_strip() { 25.4 / f64::from(self.dpi.max(1)) } else { 1.0 };
+            let [width, height] = page.size().map(|side| side * unit);
+            let page = page.with_looks(|look| with_line_width(self, look, page.layout.look_height() * unit))?;
+            Ok((Self { page: Page::new(width, height), line_width: None, ..self.clone() }, page))
+        };
+        pages.iter().map(own).collect()
+    }
+}
+
+fn setups<'a>(jobs: &'a [(Job, ComicPage)], path: &Path) -> Result<Vec<Setup<'a>>> {
+    let setups =
+        jobs.iter().map(|(job, page)| Setup::of_any_kind(job, page.look(), path)).collect::<Result<Vec<_>>>()?;
+    match &setups[..] {
+        [] => Err(refuse("there is no page to print")),
+        [first, _, ..] if !matches!(first.kind, FileKind::Pdf | FileKind::Cbz) => {
+            Err(refuse("several pages go into one .pdf or .cbz, or each into a file of its own"))
+        }
+        [first, _, ..] if first.job.proof.is_some() => Err(refuse("a proof shows one page; print each on its own")),
+        _ => Ok(setups),
+    }
+}
+
+fn plates(
+    renderer: &mut Renderer,
+    pixels: &PixelPage,
+    setup: &Setup,
+    files: &mut PlateFiles,
+    progress: Progress,
+) -> Result<Vec<Warning>> {
+    let mut composer = Composer::new(pixels);
+    let mut warnings = pixels.each_panel(renderer, pixels.whole, |PlannedPanel { place, frame, inker, backend }| {
+        let mut painter = Painter::new(for_press(frame, setup), inker, backend);
+        let (frame, [before, own]) = (on_press(&painter.frame, setup), place.progress);
+        composer.draw(&place, &mut painter, &frame, pixels.whole, |done| progress(DRAWING * (before + own * done)))
+    })?;
+
+    let (blending, [red, green, blue]) = (Blending::Press, setup.paper);
+    let is_line = pixels.ink.0.iter().all(|&channel| channel < LINE_INK);
+    let paint = PagePaint {
+        blending,
+        paper: blending.solid(pixels.page.background().unwrap_or(Color(setup.paper))),
+        ink: if is_line { [red, green, blue, 255] } else { blending.solid(pixels.ink) },
+        is_smooth: setup.depth == BitDepth::Grey,
+    };
+    let (mut page, mut drawn) = (files.begin(setup)?, Vec::new());
+    for strip in strips(pixels.whole, STRIP_PIXELS, FEWEST_STRIP_ROWS) {
+        composer.strip(strip, paint, &mut drawn)?;
+        page.add_rows(drawn.as_flattened())?;
+        progress(DRAWING + (1.0 - DRAWING) * f64::from(strip.y + strip.height) / f64::from(pixels.whole.height))?;
+    }
+    warnings.extend(page.blank_plates());
+    Ok(warnings)
+}
