@@ -155,7 +155,7 @@ impl Placer<'_> {
         let gap = given("gap", entry.gap.unwrap_or(if cell.is_some() { 0.0 } else { measures.gutters[0] / 2.0 }))?;
         Ok(PanelShape {
             break_area: self.break_area(&outline, border)?,
-            bounds: shown.bounds(),
+            bounds: shown.bounds().map(|corner| corner.clamp(DVec2::ZERO, measures.size) + 0.0),
             outline,
             border,
             gap,

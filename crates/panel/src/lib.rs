@@ -6,16 +6,16 @@
 mod assemble;
 mod direct;
 mod format;
+mod overrides;
 mod pose_file;
 mod pose_keys;
-mod overrides;
 mod read;
 mod stage;
 
 pub use assemble::{LoadedModel, assemble};
 pub use format::{Attach, CameraEntry, KeyLight, MOST_MODELS, Ortho, Placed, Scale, SceneSpec, Up, schema};
+pub use overrides::{PANEL_CAMERA, PanelBase};
 pub use pose_file::{built_in_pose, parse_pose};
 pub use pose_keys::{Hands, NodeTarget, Target};
-pub use overrides::{PANEL_CAMERA, PanelBase};
 pub use read::{SceneError, SceneText};
 pub use stage::{Staged, stage};

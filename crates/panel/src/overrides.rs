@@ -13,7 +13,15 @@ use toml::de::{DeArray, DeTable, DeValue};
 pub const PANEL_CAMERA: &str = "panel";
 
 /// Keys that take each other's place: where a panel sets one, the scene's other is dropped.
-const ALTERNATIVES: [[&str; 2]; 7] = [["scale", "height"], ["attach", "ground"], ["pose", "clip"], ["pose", "time"], ["pose", "anim"], ["eye", "orbit"], ["fov", "ortho"]];
+const ALTERNATIVES: [[&str; 2]; 7] = [
+    ["scale", "height"],
+    ["attach", "ground"],
+    ["pose", "clip"],
+    ["pose", "time"],
+    ["pose", "anim"],
+    ["eye", "orbit"],
+    ["fov", "ortho"],
+];
 
 /// What a panel starts from.
 pub enum PanelBase<'a> {

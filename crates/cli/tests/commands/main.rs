@@ -6,6 +6,7 @@ mod desk;
 mod manual;
 #[cfg(unix)]
 mod mishaps;
+mod pages;
 mod passes;
 mod replacing;
 mod resuming;

@@ -157,8 +157,10 @@ impl ComicPage {
     fn place_panels(&mut self) {
         for (panel, shape) in self.panels.iter_mut().zip(&self.layout.panels) {
             let shown = shape.outline.within([glam::DVec2::ZERO, self.layout.size()]);
-            (panel.corners, panel.bounds) =
-                (shown.0.into_iter().map(Into::into).collect(), shape.bounds.map(Into::into));
+            (panel.corners, panel.bounds) = (
+                shown.0.into_iter().map(|corner| corner.clamp(shape.bounds[0], shape.bounds[1]).into()).collect(),
+                shape.bounds.map(Into::into),
+            );
         }
     }
 }
