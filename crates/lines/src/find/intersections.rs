@@ -47,11 +47,12 @@ fn crossing(reference: &Reference, samples: [Sample; 2], at: Vec2, axis: usize) 
     let bend = Some(samples[0].normal().distance(samples[1].normal())).filter(|&bend| bend > least)?;
     let depths = [reference.depth(samples[0]), reference.depth(samples[1])];
     let (pixel, step) = (reference.pixel(depths[0]), Vec2::AXES[axis]);
-    if a == b || (depths[0] - depths[1]).abs() > 12.0 * pixel {
+    // A surface that is nearly edge-on, as under a chin, falls far within a pixel and still meets another part.
+    let (is_one_part, gap) = (reference.part(a) == reference.part(b), (depths[0] - depths[1]).abs() / pixel);
+    if a == b || gap > if is_one_part { 12.0 } else { 80.0 } {
         return None;
     }
     // Within one part it is more likely a crease, and on a dense mesh the planes cannot tell.
-    let is_one_part = reference.part(a) == reference.part(b);
     if is_one_part && (bend < 0.6 || touch(reference, a, b)) {
         return None;
     }
@@ -66,7 +67,6 @@ fn crossing(reference: &Reference, samples: [Sample; 2], at: Vec2, axis: usize) 
     } else {
         // A round part that sinks into another just at its own outline has facets too steep for their planes to tell.
         let lean = samples[1].normal() - samples[0].normal();
-        let gap = (depths[0] - depths[1]).abs() / pixel;
         (Vec2::new(lean.x, -lean.y), 0.5, ramp(gap, 12.0, 8.0) * ramp(bend, 0.4, 0.7))
     };
     if touching == 0.0 || slope.is_nan() || slope[axis].abs() < 0.9 * slope[1 - axis].abs() {

@@ -5,7 +5,7 @@ use crate::line::{APART, Point, ramp};
 use crate::reference::{Reference, Sample};
 use glam::{Vec2, Vec3};
 use inkband_plan::tolerances::FULL_GAP;
-use inkband_plan::{Component, HeadPart, LampShape, LineKind, REFERENCE_HEIGHT};
+use inkband_plan::{Component, LampShape, LineKind, REFERENCE_HEIGHT};
 
 /// An edge where the triangle `own` folds away or has no neighbour.
 pub struct OutlineEdge<'a> {
@@ -55,13 +55,10 @@ impl OutlineEdge<'_> {
             (if radius(kind) > 0.0 { kind } else { LineKind::Intersection }, contact),
             (LineKind::Crease, self.crease * radius(LineKind::Crease)),
         ];
-        // A chin that stands well off its neck is lined however barely it turns under.
-        let is_face = reference.material(self.own[0]).role.head_part == Some(HeadPart::Face);
-        let of_chin = if is_face { ramp(gap, 15.0, 45.0) } else { 0.0 };
         let full = radius(kind)
             * ramp(gap, 0.0, FULL_GAP * REFERENCE_HEIGHT * if is_inner { 1.5 } else { 1.0 })
             * swell(reference, point)
-            * if other_part == Some(own_part) { self.overhang.max(of_chin) } else { 1.0 };
+            * if other_part == Some(own_part) { self.overhang } else { 1.0 };
         let wider = |a: (LineKind, f32), b: (LineKind, f32)| if b.1 > a.1 { b } else { a };
         (point.kind, point.radius) = least.into_iter().fold((kind, full), wider);
         point.radius *= f32::from(!is_joined);

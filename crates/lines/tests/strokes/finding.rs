@@ -233,3 +233,11 @@ fn a_ball_that_is_sunk_to_its_outline_keeps_that() {
         ways.for_each(|way| assert_eq!(drawn.runs(30.0 * way, 50.0 * way).len(), 1, "{sunk}: {way}"));
     }
 }
+
+#[test]
+fn a_post_has_a_foot_on_a_floor_that_is_nearly_edge_on() {
+    let floor = quad(Vec3::ZERO, 400.0 * Vec3::X, Vec3::new(0.0, 40.0, -1400.0));
+    let post = quad(Vec3::Y * 100.0, 100.0 * Vec3::X, 300.0 * Vec3::Y);
+    let drawing = drawing(&scene(vec![vec![floor], vec![post]]), &[]);
+    assert!([-60.0, 0.0, 60.0].iter().all(|&x| drawing.across(x, 0.0, 6.0).len() == 1));
+}

@@ -132,3 +132,13 @@ fn where_a_face_has_no_dots_the_rest_of_the_skin_has_none() {
     };
     assert!(tones(SKIN) == 1 && tones([0.3, 0.5, 0.8, 1.0]) >= 2);
 }
+
+#[test]
+fn hair_of_a_middle_colour_is_darker_than_shaded_skin() {
+    let mut head = avatar();
+    head.materials[1].color = [0.05, 0.25, 0.6, 1.0].into();
+    let lit = value(&face(&head, &["lines.enabled=false"]), HEIGHT, [-0.2, 0.95]);
+    let shaded_skin =
+        value(&face(&head, &["lines.enabled=false", "lights.0.direction=[0, 0, -1]"]), HEIGHT, [0.0, -0.6]);
+    assert!((100..shaded_skin - 15).contains(&lit), "{lit} {shaded_skin}");
+}

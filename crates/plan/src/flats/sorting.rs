@@ -83,7 +83,9 @@ pub fn tones(survey: &Survey, blacks: &[bool], greys: Greys) -> Vec<f32> {
             Kind::Eyes => Some(darkest * ramp(swatch.oklab.x, 0.88, 0.58)),
             Kind::Strokes => Some(darkest),
             Kind::Leaves => Some(1.0),
-            Kind::Plain | Kind::Hair => Some(
+            // Hair frames a face, so unless it is fair it is darker than shaded skin.
+            Kind::Hair => Some(darkest * ramp(swatch.oklab.x, 0.88, 0.6)),
+            Kind::Plain => Some(
                 darkest
                     * ramp(swatch.oklab.x * exposure - 0.6 * swatch.oklab.yz().length(), 0.72, 0.3)
                         .min(1.0 - 0.6 * swatch.share),

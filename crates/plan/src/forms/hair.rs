@@ -43,13 +43,18 @@ impl Hair {
         let from_centre = |vertex: usize| offsets[vertex] - pieces[vertex].bun.map_or(Vec3::ZERO, |(centre, _)| centre);
         let outwards: Vec<Vec3> = (0..offsets.len()).map(|vertex| from_centre(vertex).normalize_or(Vec3::Y)).collect();
         let flow = flow(&outwards, &triangles);
+        // On a short fringe the band moves up, or it would run off the ends.
+        let fringe =
+            offsets.iter().filter(|at| at.x.abs() < 0.4 && at.z > 0.6).map(|at| at.normalize().y).reduce(f32::min);
+        let on_head = fringe.map_or(BAND, |end| (end + 0.2).clamp(BAND, BAND + 0.14));
         let vertex = |(&vertex, own): (&usize, Vec3)| {
             let (Piece { bun, step }, outwards, up) = (pieces[vertex], outwards[vertex], flow[vertex]);
             // Locks keep a little of their own normals, and a tail, which has no band, most.
             let is_off = if bun.is_some() { 0.0 } else { ramp(offsets[vertex].length(), 1.45, 1.9) };
             let own = if own.dot(outwards) < 0.0 && is_off == 0.0 { -own } else { own };
-            let in_band = outwards + up * ((BAND - outwards.y) / up.y.max(0.3)).clamp(-0.5, 0.5);
-            let height = outwards.y - BAND - step;
+            let band = if bun.is_some() { BAND } else { on_head };
+            let in_band = outwards + up * ((band - outwards.y) / up.y.max(0.3)).clamp(-0.5, 0.5);
+            let height = outwards.y - band - step;
             let strands = STRANDS * bun.map_or(1.0, |(_, radius)| radius.clamp(0.3, 1.0));
             let strand = (in_band * ramp(is_off, 0.4, 0.0)).with_y(height).extend(strands);
             (outwards.lerp(own, 0.15 + 0.7 * is_off).extend(0.0).to_array(), strand.to_array())
