@@ -1,7 +1,7 @@
 //! The manual's pictures. They use only built-in models.
 
 use crate::{Result, small_png};
-use inkband::{Look, Model, Picture, Renderer, View};
+use inkband::{Look, Model, Picture, Placed, Posture, Renderer, Scene, View};
 
 /// Panels of one model: a look that they share, and for each a caption and settings, with spaces between them.
 struct Figure {
@@ -129,6 +129,19 @@ pub fn write() -> Result {
         }
         small_png::save(figure.name, &Picture::contact_sheet(&panels, figure.columns)?)?;
     }
+    poses(&mut renderer)?;
     let demo = renderer.render(&Model::load("builtin:demo")?, &Look::default(), &View::new().size(1600, 900))?;
     small_png::save("demo", &demo)
+}
+
+/// The mannequin in every built-in pose, at one scale.
+fn poses(renderer: &mut Renderer) -> Result {
+    let (mannequin, mut panels) = (Model::load("builtin:mannequin")?, Vec::new());
+    let look = Look::named("manga")?.with(["lines.width=7", "halftone.enabled=false"])?;
+    let view = View::new().size(200, 250).orbit(48.0, 10.0).target([0.0, 1.0, 0.08]).ortho(Some(2.4));
+    for name in Posture::built_in() {
+        let posed = Scene::new().model(Placed::new(&mannequin).pose(&Posture::named(name)?)).build()?;
+        panels.push((name, renderer.render(&posed, &look, &view)?));
+    }
+    small_png::save("poses", &Picture::contact_sheet(&panels, 8)?)
 }

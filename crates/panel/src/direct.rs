@@ -6,12 +6,14 @@ use glam::DVec3;
 use inkband_look::suggestion;
 use inkband_pose::{self as pose, Actor, Cast, Gaze, HandShape, Humanoid, Limb, Side};
 use inkband_scene::{Scene, Staging};
-use std::{collections::HashMap, sync::Arc};
+use std::{cell::OnceCell, collections::HashMap, sync::Arc};
 
 /// What `look_at` calls the camera that draws the picture.
 const CAMERA: &str = "camera";
 /// The most that a coordinate may be.
 const FARTHEST: f64 = 1e15;
+/// The cosine of the lean within which a model counts as upright.
+const UPRIGHT: f64 = 0.99;
 
 struct Casting<'a> {
     scene: &'a Scene,
@@ -29,6 +31,25 @@ pub(crate) fn cast(scene: &Scene, models: &[LoadedModel], hidden: &[bool]) -> Re
         cast.0.extend(casting.actor(member.entry)?.map(|actor| (rig, actor)));
     }
     Ok(cast)
+}
+
+/// Gives each figure that has a pose and no clip its floor, which also serves what it carries.
+pub(crate) fn lay_floors(cast: &Cast, scene: &Scene, models: &[LoadedModel], staging: &mut Staging) {
+    let pose = OnceCell::new();
+    for (rig, member) in scene.members.iter().enumerate() {
+        let first = member.nodes.start;
+        staging.stances[rig].floor = match (scene.nodes[first].parent, cast.posed_body(rig)) {
+            (Some(bone), _) => staging.stances[scene.rig_of(bone)].floor,
+            (None, Some(body)) if staging.stances[rig].play.is_none() => {
+                let world = &pose.get_or_init(|| scene.pose(staging, None)).world;
+                let is_upright = world[first].matrix3.y_axis.normalize_or_zero().y > UPRIGHT;
+                let soles = world[first].transform_point3(DVec3::Y * body.floor()).y;
+                let lowest = body.lowest(&world[first + 2..], DVec3::Y);
+                Some(if is_upright && !models[member.entry].placed.ground { lowest.min(soles) } else { lowest })
+            }
+            _ => None,
+        };
+    }
 }
 
 /// A warning for each hand or foot that does not get to its target.
@@ -143,7 +164,7 @@ impl Casting<'_> {
         let own = self.models[owner].scene;
         Ok(Gaze::At(match self.humanoid(owner) {
             Ok(humanoid) => {
-                let (head, eyes) = humanoid.eye_point(&own.rigs()[0]);
+                let (head, eyes) = humanoid.eye_point();
                 pose::Target::Within(first + 2 + head, eyes)
             }
             Err(_) => {

@@ -2,11 +2,14 @@
 
 use inkband_pose::HandShape;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::Deserialize;
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{self, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use std::fmt;
 
 /// A place in the scene.
-#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "it must be [x, y, z], a model's name, or a table of `model`, `bone` and `offset`")]
+#[derive(Clone, Debug, PartialEq, JsonSchema)]
+#[schemars(untagged)]
 pub enum Target {
     /// A point.
     Point([f64; 3]),
@@ -14,6 +17,35 @@ pub enum Target {
     Model(String),
     /// A node of a model.
     Node(NodeTarget),
+}
+
+/// An untagged enum would not say which key of a table is wrong.
+impl<'de> Deserialize<'de> for Target {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(TargetVisitor)
+    }
+}
+
+struct TargetVisitor;
+
+impl<'de> Visitor<'de> for TargetVisitor {
+    type Value = Target;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("[x, y, z], a model's name, or a table of `model`, `bone` and `offset`")
+    }
+
+    fn visit_str<E: de::Error>(self, name: &str) -> Result<Target, E> {
+        Ok(Target::Model(name.into()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, numbers: A) -> Result<Target, A::Error> {
+        Deserialize::deserialize(SeqAccessDeserializer::new(numbers)).map(Target::Point)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Target, A::Error> {
+        Deserialize::deserialize(MapAccessDeserializer::new(table)).map(Target::Node)
+    }
 }
 
 /// A place that moves with a model.

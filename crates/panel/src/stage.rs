@@ -48,7 +48,7 @@ pub fn stage(scene: &Scene, cast: &[LoadedModel]) -> Result<Staged, SceneError> 
     let (unplaced, mut scales) = (scene.pose_apart(&staging), Vec::new());
     let stances = staging.stances.iter().map(|stance| Stance { play: None, ..stance.clone() }).collect();
     let clipless = scene.pose_apart(&Staging { stances, ..Staging::default() });
-    for ((member, mut place), stance) in scene.members.iter().zip(places).zip(&mut staging.stances) {
+    for (rig, ((member, mut place), stance)) in scene.members.iter().zip(places).zip(&mut staging.stances).enumerate() {
         if cast[member.entry].placed.ground {
             let up = place.affine().matrix3.row(1);
             let lowest = |pose| {
@@ -56,7 +56,9 @@ pub fn stage(scene: &Scene, cast: &[LoadedModel]) -> Result<Staged, SceneError> 
                 scene.points_in(pose, shown, |point| lowest = lowest.min(up.dot(point)));
                 if lowest.is_finite() { lowest } else { 0.0 }
             };
-            let posed = lowest(&unplaced);
+            // A pose seats the body on the ground, whatever hangs from it.
+            let body = actors.posed_body(rig).map(|body| body.lowest(&unplaced.world[member.nodes.start + 2..], up));
+            let posed = body.unwrap_or_else(|| lowest(&unplaced));
             place.translation.y -= posed;
             // Clips are made for the figure at rest: one that was caught in a leap must not walk below the floor.
             let is_posed = stance.play.is_some() || cast[member.entry].pose.is_some();
@@ -74,6 +76,7 @@ pub fn stage(scene: &Scene, cast: &[LoadedModel]) -> Result<Staged, SceneError> 
         scales.push(place.scale);
     }
     staging.clips = clips(scene, cast, &staging.stances);
+    direct::lay_floors(&actors, scene, cast, &mut staging);
     warnings.extend(direct::misses(&actors, scene, cast, &staging));
     Ok(Staged { staging, hidden, warnings })
 }

@@ -24,6 +24,8 @@ pub(crate) struct VisibleSet {
     pub hidden: Vec<bool>,
     pub action: Option<Action>,
     pub floor: Option<f64>,
+    /// Where poses put the floor, if any do.
+    pub posed_floor: Option<f64>,
     /// With the transforms of the pose that was last asked for.
     pub instances: Vec<Instance>,
     pub low: DVec3,
@@ -38,7 +40,7 @@ pub(crate) struct VisibleSet {
 impl VisibleSet {
     /// The height of the ground.
     pub(crate) fn ground(&self) -> f64 {
-        self.floor.unwrap_or(self.low.y)
+        self.floor.or(self.posed_floor).unwrap_or(self.low.y)
     }
 }
 

@@ -37,12 +37,14 @@ impl PreparedScene {
             });
             Some((ground, bounding_sphere(bounds?)))
         });
-        let low = low.with_y(view.floor.map_or(low.y, |floor| floor.min(low.y)));
+        let posed_floor = self.posed_floor(view, &instances);
+        let low = low.with_y(view.floor.or(posed_floor).map_or(low.y, |floor| floor.min(low.y)));
         let (centre, radius) = bounding_sphere((low, high));
         VisibleSet {
             hidden: view.hidden.clone(),
             action: view.action.clone(),
             floor: view.floor,
+            posed_floor,
             instances,
             low,
             high,
@@ -51,6 +53,17 @@ impl PreparedScene {
             subject: subject.map_or((centre, radius), |(_, sphere)| sphere),
             vast_ground: subject.map(|(ground, _)| ground),
         }
+    }
+
+    /// In a still with posed figures: the lowest of their floors, and of all else that is shown.
+    fn posed_floor(&self, view: &View, instances: &[Instance]) -> Option<f64> {
+        let stances = &view.action.as_ref().filter(|action| action.start.is_none())?.staging.stances;
+        let floor = |instance: &Instance| stances.get(self.scene.rig_of(instance.node))?.floor;
+        let lowest = instances.iter().filter_map(floor).reduce(f64::min)?;
+        let others: Vec<Instance> = instances.iter().filter(|instance| floor(instance).is_none()).copied().collect();
+        let (low, _) =
+            PosedInstances { geometry: &self.geometry, shapes: &self.shapes, instances: &others }.widen(EMPTY);
+        Some(lowest.min(low.y))
     }
 
     /// The view's camera, completed by automatic framing.

@@ -1,7 +1,6 @@
 //! Fits a pose to a figure of any proportions: soles stay on the floor, the body above it, and hands outside the body.
 
-use crate::bones::{self, COUNT, HEAD, HIPS, Limb, NAMES, Side};
-use crate::flesh::SOLID;
+use crate::bones::{self, COUNT, HEAD, HIPS, Limb, NAMES, NECK, Side};
 use crate::rotation::{about, align, angles, arc, at_most, part, twist};
 use crate::skeleton::Skeleton;
 use crate::{HandShape, LimbSpec, PoseSpec};
@@ -12,8 +11,10 @@ use inkband_scene::turned;
 const PLANTED: f64 = 0.03;
 /// The room that a wrist takes beside the body, in arm lengths.
 const WRIST_GAP: f64 = 0.05;
+/// From the wrist to the middle of the fingers, in arm lengths.
+const HAND_LENGTH: f64 = 0.24;
 /// The most that a wrist and toes bend.
-const WRIST: f64 = 80.0;
+const WRIST: f64 = 90.0;
 const TOES: f64 = 60.0;
 /// The forearm's share of a hand's twist. All of it at one joint would pinch the skin.
 const FOREARM_TWIST: f64 = 0.5;
@@ -143,7 +144,9 @@ impl Skeleton<'_> {
         let target = |skeleton: &Self| {
             let (start, length) = (spec.from.as_deref().and_then(bones::named), skeleton.humanoid.length(limb));
             let wanted = skeleton.at(start.unwrap_or(upper)) + vector(spec.at) * length;
-            skeleton.outside_body(wanted, WRIST_GAP * length)
+            let wrist = skeleton.outside_body(wanted, WRIST_GAP * length);
+            let hand = spec.fingers.map_or(DVec3::ZERO, vector).normalize_or_zero() * HAND_LENGTH * length;
+            skeleton.outside_body(wrist + hand, 0.0) - hand
         };
         if self.humanoid.end_of(limb).is_none() {
             return self.set(upper, arc(limb.axis(), target(self) - self.at(upper)));
@@ -168,10 +171,13 @@ impl Skeleton<'_> {
         self.set(hand, rotation);
     }
 
+    /// The nearest place that is `gap` clear of the trunk, the head, the thighs and the floor.
     fn outside_body(&self, point: DVec3, gap: f64) -> DVec3 {
-        SOLID.into_iter().filter(|&bone| self.humanoid.nodes[bone].is_some()).fold(point, |point, bone| {
+        let solid = (HIPS..=HEAD).filter(|&bone| bone != NECK).chain(Side::BOTH.map(|side| Limb::Leg(side).bones()[0]));
+        let point = solid.filter(|&bone| self.humanoid.nodes[bone].is_some()).fold(point, |point, bone| {
             let (joint, rotation) = (self.at(bone), self.rotation(bone));
             joint + rotation * self.humanoid.flesh.pushed_out(bone, rotation.conjugate() * (point - joint), gap)
-        })
+        });
+        point.with_y(point.y.max(self.humanoid.flesh.floor + gap))
     }
 }

@@ -90,6 +90,11 @@ impl Actor {
 }
 
 impl Cast {
+    /// The body of a rig that has a pose.
+    pub fn posed_body(&self, rig: usize) -> Option<&Humanoid> {
+        self.0.get(&rig).filter(|actor| actor.pose.is_some()).map(|actor| &*actor.humanoid)
+    }
+
     /// The hands and feet that stop short of their targets: the rig, the limb, and by how far in the world.
     pub fn misses(&self, scene: &Scene, staging: &Staging) -> Vec<(usize, Limb, f64)> {
         if self.0.values().all(|actor| actor.reach.is_empty()) {

@@ -1,12 +1,9 @@
 //! The vertices that each bone carries. They tell where a body meets the floor, and where a hand meets the body.
 
 use crate::Humanoid;
-use crate::bones::{self, CHEST, COUNT, HEAD, HIPS, Limb, SPINE, Side, UPPER_CHEST};
+use crate::bones::{self, COUNT, HEAD, Limb, Side};
 use glam::{DAffine3, DVec3};
 use inkband_scene::{Rig, Scene};
-
-/// The parts that a hand stays out of.
-pub(crate) const SOLID: [usize; 5] = [HIPS, SPINE, CHEST, UPPER_CHEST, HEAD];
 
 /// A body without its hair, skirts and props, as rigid parts.
 #[derive(Debug, Default)]
@@ -15,6 +12,8 @@ pub(crate) struct Flesh {
     pub points: Vec<Vec<DVec3>>,
     /// For each bone, the corners of the box round its points and its joint.
     pub boxes: Vec<[DVec3; 2]>,
+    /// For each bone, from the space of its points to that of its node.
+    pub to_node: Vec<DAffine3>,
     /// The height of the soles at rest.
     pub floor: f64,
 }
@@ -23,21 +22,24 @@ impl Flesh {
     /// `world` is the rig's rest pose, in model space.
     pub fn of(scene: &Scene, rig: &Rig, world: &[DAffine3], humanoid: &Humanoid) -> Self {
         let is_skinned = rig.nodes.iter().any(|node| node.skin.is_some());
-        let (bones, mut points) = (bone_of_each_node(humanoid, is_skinned), vec![Vec::new(); COUNT]);
+        let [bones, rigid] = [true, false].map(|is_skinned| bone_of_each_node(humanoid, is_skinned));
+        let mut points = vec![Vec::new(); COUNT];
         let mut add = |bone: usize, point: DVec3| {
             points[bone].push(humanoid.to_standard[bone] * (humanoid.facing * point - humanoid.joints[bone]));
         };
-        for (index, node) in rig.nodes.iter().enumerate().filter(|(_, node)| node.skin.is_some() == is_skinned) {
+        for (index, node) in rig.nodes.iter().enumerate() {
             // For each joint, or for a rigid mesh, its bone and where it puts the vertices.
             let carriers: Vec<_> = match node.skin {
                 Some(skin) => (scene.skins[skin].joints.iter())
                     .map(|joint| (bones[joint.node - rig.first], world[joint.node - rig.first] * joint.inverse_bind))
                     .collect(),
-                None => vec![(bones[index], world[index])],
+                // On a skinned body a rigid mesh is a prop, but a helmet is as good as the head.
+                None if is_skinned => vec![(rigid[index].filter(|&bone| bone == HEAD), world[index])],
+                None => vec![(rigid[index], world[index])],
             };
             for primitive in node.mesh.iter().flat_map(|&mesh| &scene.meshes[mesh].primitives) {
                 for (vertex, position) in primitive.positions.iter().enumerate() {
-                    let sets = primitive.influences.iter().filter(|_| is_skinned).map(|set| set[vertex]);
+                    let sets = primitive.influences.iter().filter(|_| node.skin.is_some()).map(|set| set[vertex]);
                     let weights = sets.flat_map(|set| set.joints.into_iter().zip(set.weights));
                     let heaviest = weights.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(joint, _)| joint);
                     if let Some((Some(bone), place)) = carriers.get(usize::from(heaviest)) {
@@ -50,7 +52,13 @@ impl Flesh {
         let boxes: Vec<_> = points.iter().map(|own| own.iter().fold([DVec3::ZERO; 2], widen)).collect();
         let legs = (0..COUNT).filter(|&bone| bones::is_below_waist(bone) && humanoid.nodes[bone].is_some());
         let floor = legs.map(|bone| humanoid.joints[bone].y + boxes[bone][0].y).fold(f64::INFINITY, f64::min);
-        Self { points, boxes, floor }
+        let to_node = |bone: usize| {
+            let at_rest =
+                DAffine3::from_rotation_translation(humanoid.to_standard[bone].conjugate(), humanoid.joints[bone]);
+            let to_node = world[humanoid.nodes[bone]?].inverse() * DAffine3::from_quat(humanoid.facing.conjugate());
+            Some(to_node * at_rest).filter(DAffine3::is_finite)
+        };
+        Self { points, boxes, to_node: (0..COUNT).map(|bone| to_node(bone).unwrap_or_default()).collect(), floor }
     }
 
     /// From the head's joint to the middle of the head, at about the height of the eyes.

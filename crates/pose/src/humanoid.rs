@@ -2,7 +2,7 @@
 //!
 //! *Figure space* is the model's, turned about the vertical until the figure faces +Z.
 
-use crate::bones::{self, COUNT, FINGERS, HIPS, Limb, NAMES, Side};
+use crate::bones::{COUNT, FINGERS, HEAD, HIPS, Limb, NAMES, Side};
 use crate::flesh::Flesh;
 use crate::hands::THUMB;
 use crate::rotation::{about, align, arc, atan2};
@@ -79,11 +79,23 @@ impl Humanoid {
     }
 
     /// The head's node, and the point between the eyes in that node's own space.
-    pub fn eye_point(&self, rig: &Rig) -> (usize, DVec3) {
-        let head = self.nodes[bones::HEAD].unwrap_or_default();
-        let at_rest = self.facing.conjugate() * (self.joints[bones::HEAD] + self.flesh.eye_level());
-        let point = rig.world_at_rest()[head].inverse().transform_point3(at_rest);
-        (head, if point.is_finite() { point } else { DVec3::ZERO })
+    pub fn eye_point(&self) -> (usize, DVec3) {
+        (self.nodes[HEAD].unwrap_or_default(), self.flesh.to_node[HEAD].transform_point3(self.flesh.eye_level()))
+    }
+
+    /// The height of its soles at rest, in model space.
+    pub fn floor(&self) -> f64 {
+        self.flesh.floor
+    }
+
+    /// The least that any point of its body lies along `up`, given the transform of each of the rig's nodes.
+    pub fn lowest(&self, world: &[DAffine3], up: DVec3) -> f64 {
+        let of_bone = |bone: usize| {
+            let DAffine3 { matrix3, translation } = world[self.nodes[bone]?] * self.flesh.to_node[bone];
+            let along = matrix3.transpose() * up;
+            Some(translation.dot(up) + self.flesh.points[bone].iter().map(|point| point.dot(along)).fold(0.0, f64::min))
+        };
+        (0..COUNT).filter_map(of_bone).fold(f64::INFINITY, f64::min)
     }
 
     /// The nodes above one, nearest first.

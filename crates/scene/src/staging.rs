@@ -28,6 +28,9 @@ pub struct Stance {
     pub place: DAffine3,
     /// How much higher it is placed while it plays a clip that does not start from its own pose.
     pub rise: f64,
+    /// The height in the world of the floor that it is posed on, where that need not be its lowest point: a cape may
+    /// hang through the floor, and a leap leaves it.
+    pub floor: Option<f64>,
     /// Its pose, unless the clip that is played has one for it.
     pub play: Option<Play>,
     /// Extra rotations by node, about the model's axes in the rest pose.

@@ -8,6 +8,7 @@ mod manual;
 mod mishaps;
 mod pages;
 mod passes;
+mod posing;
 mod replacing;
 mod resuming;
 mod stats;

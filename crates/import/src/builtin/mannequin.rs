@@ -24,29 +24,25 @@ mod parts {
         [-70., 96., -106., 70.], [-108., 40., -60., 46.], [-120., 0., -5., -5.],
     ];
     pub const WAIST: Shape = &[
-        [160., 0., 5., 5.], [145., 80., -55., 65.], [100., 114., -74., 88.], [50., 112., -70., 86.], [0., 114., -74., 78.],
+        [215., 0., 5., 5.], [195., 80., -55., 75.], [135., 119., -78., 96.], [70., 113., -72., 90.], [5., 112., -72., 78.],
         [-40., 80., -55., 55.], [-55., 0., 0., 0.],
     ];
     pub const CHEST: Shape = &[
-        [322., 0., -20., -20.], [316., 55., -58., 18.], [292., 122., -86., 48.], [255., 160., -106., 86.],
-        [190., 162., -114., 120.], [125., 152., -106., 122.], [55., 136., -88., 106.], [8., 122., -80., 88.],
-        [-2., 80., -55., 60.], [-4., 0., 0., 0.],
+        [326., 0., -20., -20.], [320., 52., -58., 18.], [296., 120., -86., 48.], [262., 158., -104., 84.],
+        [195., 160., -114., 118.], [125., 150., -106., 122.], [55., 134., -90., 110.], [8., 122., -82., 100.],
+        [0., 80., -55., 60.], [-2., 0., 0., 0.],
     ];
     pub const NECK: Shape = &[
         [125., 0., 10., 10.], [112., 32., -24., 44.], [70., 42., -36., 50.], [20., 45., -46., 46.], [-20., 48., -50., 44.],
         [-45., 0., 0., 0.],
     ];
     pub const HEAD: Shape = &[
-        [190., 0., 0., 0.], [182., 36., -45., 46.], [155., 67., -82., 82.], [112., 79., -97., 97.], [68., 76., -88., 99.],
-        [25., 67., -55., 99.], [-10., 52., -12., 96.], [-34., 26., 42., 92.], [-43., 0., 72., 72.],
-    ];
-    pub const NOSE: Shape = &[
-        [84., 0., 92., 92.], [74., 4., 86., 100.], [46., 8., 86., 112.], [30., 12., 86., 119.], [22., 8., 88., 108.],
-        [20., 0., 96., 96.],
+        [190., 0., 0., 0.], [182., 36., -45., 46.], [155., 67., -82., 82.], [112., 79., -97., 97.], [68., 77., -88., 98.],
+        [25., 68., -58., 98.], [-8., 52., -18., 95.], [-30., 27., 38., 90.], [-39., 0., 70., 70.],
     ];
     pub const UPPER_ARM: Shape = &[
-        [38., 0., 0., 0.], [26., 34., -36., 36.], [-10., 52., -55., 55.], [-60., 51., -53., 53.], [-120., 43., -48., 48.],
-        [-180., 41., -44., 47.], [-245., 33., -35., 35.], [-268., 26., -27., 27.], [-272., 0., 0., 0.],
+        [-8., 0., 0., 0.], [-11., 34., -36., 36.], [-32., 47., -50., 50.], [-70., 48., -52., 52.], [-125., 43., -48., 49.],
+        [-180., 40., -44., 46.], [-245., 33., -35., 35.], [-268., 26., -27., 27.], [-272., 0., 0., 0.],
     ];
     pub const FOREARM: Shape = &[
         [-14., 0., 0., 0.], [-18., 26., -28., 28.], [-40., 35., -38., 38.], [-80., 38., -42., 42.], [-150., 28., -34., 34.],
@@ -88,7 +84,7 @@ pub(super) fn scene() -> Scene {
     let mut figure = Figure { scene: Scene { materials, ..Scene::default() }, side: "" };
     let hips = figure.bone("hips", None, [0.0, 960.0, 0.0], vec![wood(parts::PELVIS)]);
     let spine = figure.bone("spine", Some(hips), [0.0, 70.0, 0.0], vec![painted(JOINT, wood(parts::WAIST))]);
-    let chest = figure.bone("chest", Some(spine), [0.0, 125.0, 0.0], vec![wood(parts::CHEST)]);
+    let chest = figure.bone("chest", Some(spine), [0.0, 125.0, 0.0], vec![ribcage()]);
     let neck = figure.bone("neck", Some(chest), [0.0, 315.0, -20.0], vec![painted(JOINT, wood(parts::NECK))]);
     figure.bone("head", Some(neck), [0.0, 90.0, 12.0], head());
     for side in ["left", "right"] {
@@ -100,7 +96,7 @@ pub(super) fn scene() -> Scene {
 }
 
 fn wood(shape: Shape) -> Primitive {
-    painted(WOOD, loft(shape, 32))
+    painted(WOOD, loft(shape, [32, 5]))
 }
 
 fn painted(material: usize, shape: Primitive) -> Primitive {
@@ -127,16 +123,38 @@ fn digit(radius: f32, to: Vec3) -> Primitive {
     bent(sphere(14), |point| if point.y > 0.0 { turn * point * radius * 0.9 + to } else { turn * point * radius })
 }
 
-/// Eyes, brows, a nose and ears show which way it faces, from any side.
+/// A bell curve of height 1.
+fn bell(offset: f32, width: f32) -> f32 {
+    (-(offset / width).powi(2)).exp()
+}
+
+/// The chest, with its lower edge arched in front as ribs are.
+fn ribcage() -> Primitive {
+    bent(wood(parts::CHEST), |point| {
+        let (front, low) = ((point.z / 60.0).clamp(0.0, 1.0), (1.0 - point.y / 150.0).max(0.0));
+        point + Vec3::Y * 58.0 * bell(point.x, 62.0) * front * low
+    })
+}
+
+/// The nose is drawn out of the skull, so that no line goes round it.
+fn skull() -> Primitive {
+    bent(painted(WOOD, loft(parts::HEAD, [112, 12])), |point| {
+        let profile = bell(point.y - 33.0, if point.y > 33.0 { 30.0 } else { 7.0 });
+        point + Vec3::Z * 21.0 * profile * bell(point.x, 10.0) * f32::from(point.z > 50.0)
+    })
+}
+
+/// Its features show which way it faces, from any side.
 fn head() -> Vec<Primitive> {
-    let mut shapes = vec![wood(parts::HEAD), painted(WOOD, loft(parts::NOSE, 12))];
+    let mut shapes = vec![skull()];
     for side in [1.0, -1.0] {
         let oval = |material, [x, y, z]: [f32; 3], radii: [f32; 3], yaw: f32, roll: f32| {
             let turn = Quat::from_rotation_y(side * yaw) * Quat::from_rotation_z(side * roll);
             painted(material, bent(sphere(16), |point| turn * (point * Vec3::from(radii)) + Vec3::new(side * x, y, z)))
         };
-        shapes.push(oval(INK, [31.0, 69.0, 89.5], [6.5, 10.5, 4.0], 0.5, 0.0));
-        shapes.push(oval(INK, [33.0, 94.0, 88.5], [17.0, 2.6, 4.0], 0.52, -0.08));
+        shapes.push(oval(INK, [31.0, 68.0, 88.5], [7.0, 10.5, 4.0], 0.48, 0.0));
+        shapes.push(oval(INK, [33.0, 90.0, 88.0], [17.0, 3.0, 4.0], 0.52, 0.03));
+        shapes.push(oval(INK, [5.5, 4.0, 95.2], [11.5, 1.7, 2.2], 0.16, 0.1));
         shapes.push(oval(WOOD, [76.0, 58.0, 0.0], [15.0, 26.0, 8.0], FRAC_PI_2 - 0.4, -0.2));
     }
     shapes
@@ -167,9 +185,9 @@ impl Figure {
     }
 
     fn arm(&mut self, chest: usize) {
-        let collar = self.bone("Shoulder", Some(chest), [30.0, 255.0, -12.0], Vec::new());
-        let socket = bent(ball(46.0), |point| point - Vec3::X * 22.0);
-        let upper = self.bone("UpperArm", Some(collar), [155.0, 0.0, 0.0], vec![outwards(parts::UPPER_ARM), socket]);
+        let collar = self.bone("Shoulder", Some(chest), [30.0, 248.0, -12.0], Vec::new());
+        let upper =
+            self.bone("UpperArm", Some(collar), [152.0, 0.0, 0.0], vec![outwards(parts::UPPER_ARM), ball(50.0)]);
         let lower = self.bone("LowerArm", Some(upper), [290.0, 0.0, 0.0], vec![outwards(parts::FOREARM), ball(33.0)]);
         let hand = self.bone("Hand", Some(lower), [250.0, 0.0, 0.0], vec![outwards(parts::PALM), ball(20.0)]);
         for (finger, knuckle, lengths) in FINGERS {

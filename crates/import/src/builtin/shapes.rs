@@ -29,8 +29,8 @@ pub fn lathe(profile: &[[f32; 2]], sides: u32) -> Primitive {
 
 /// A smooth, closed body through elliptic sections about +Y. Each is a height, half a width along X, and the Z of its
 /// back and of its front; they go from the top down, and the first and last have no width.
-pub fn loft(sections: &[[f32; 4]], sides: u32) -> Primitive {
-    const STEPS: u32 = 5;
+/// There are `steps` rows from one to the next.
+pub fn loft(sections: &[[f32; 4]], [sides, steps]: [u32; 2]) -> Primitive {
     let last = sections.len() - 1;
     // Past an end the outline goes on through the axis, which makes the end round.
     let beyond = |end: usize, inner: usize| {
@@ -39,8 +39,8 @@ pub fn loft(sections: &[[f32; 4]], sides: u32) -> Primitive {
     };
     let inner = sections.iter().copied().map(Vec4::from);
     let points: Vec<Vec4> = [beyond(0, 1)].into_iter().chain(inner).chain([beyond(last, last - 1)]).collect();
-    sheet([sides, STEPS * last as u32], |side, row| {
-        let (span, t) = ((row / STEPS) as usize, (row % STEPS) as f32 / STEPS as f32);
+    sheet([sides, steps * last as u32], |side, row| {
+        let (span, t) = ((row / steps) as usize, (row % steps) as f32 / steps as f32);
         let section = match points.get(span..span + 4) {
             // A Catmull-Rom spline.
             Some(&[a, b, c, d]) => {

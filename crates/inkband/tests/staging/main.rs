@@ -3,6 +3,7 @@
 mod clips;
 mod file;
 mod gltf;
+mod posing;
 mod references;
 mod retarget;
 mod scenes;
