@@ -137,7 +137,7 @@ pub fn write() -> Result {
 /// The mannequin in every built-in pose, at one scale.
 fn poses(renderer: &mut Renderer) -> Result {
     let (mannequin, mut panels) = (Model::load("builtin:mannequin")?, Vec::new());
-    let look = Look::named("manga")?.with(["lines.width=7", "halftone.enabled=false"])?;
+    let look = Look::named("manga")?.with(["lines.width=6"])?;
     let view = View::new().size(200, 250).orbit(48.0, 10.0).target([0.0, 1.0, 0.08]).ortho(Some(2.4));
     for name in Posture::built_in() {
         let posed = Scene::new().model(Placed::new(&mannequin).pose(&Posture::named(name)?)).build()?;

@@ -345,6 +345,32 @@ fn a_saved_pose_comes_back_on_its_own_rig_and_fits_another() {
 }
 
 #[test]
+fn a_rig_with_no_elbows_or_knees_takes_what_it_can_of_a_pose_and_cannot_reach() {
+    let bone = |name: &str, x: f64, y: f64| json!({"name": name, "translation": [x, y, 0], "mesh": 0});
+    let model = Gltf::new(json!([
+        {"name": "hips", "translation": [0, 1, 0], "children": [1, 2, 3, 4, 5]},
+        bone("head", 0.0, 0.6), bone("leftUpperArm", 0.2, 0.4), bone("rightUpperArm", -0.2, 0.4),
+        bone("leftUpperLeg", 0.1, -0.1), bone("rightUpperLeg", -0.1, -0.1),
+    ]))
+    .model();
+    for name in Posture::built_in() {
+        let figure = Figure::of(posed_as(&model, name).mirror(true).left_hand("fist").look_at([0.0, 1.6, 0.0]));
+        assert!((figure.at("head").distance(figure.at("hips")) - 0.6).abs() < 1e-6, "{name}");
+        assert!(figure.1.posture(0).is_ok_and(|saved| Posture::parse(&saved.to_string()).is_ok()));
+    }
+    assert!(Figure::of(posed_as(&model, "stand")).carried("leftUpperArm", DVec3::X).y < -0.9);
+    let refused = Scene::new().model(Placed::new(&model).reach("leftHand", [0.0; 3])).build().unwrap_err();
+    assert!(refused.to_string().contains("no limb of two bones"), "{refused}");
+}
+
+#[test]
+fn a_target_at_the_shoulder_itself_folds_the_arm() {
+    let shoulder = Figure::of(Placed::new(&mannequin())).at("leftUpperArm");
+    let folded = Figure::of(Placed::new(&mannequin()).reach("leftHand", shoulder.to_array()));
+    assert!((folded.at("leftHand").distance(shoulder) - (0.29 - 0.25)).abs() < 1e-4);
+}
+
+#[test]
 fn a_pose_of_angles_alone_settles_on_the_floor() {
     let text =
         "version = 1\n[joints]\nleftUpperLeg = [-90, 0, 0]\nrightUpperLeg = [-90, 0, 0]\nleftUpperArm = [0, 0, 90]";
