@@ -101,7 +101,8 @@ fn built_in_models_face_outwards() {
     for name in BUILTINS {
         let scene = inkband_import::load(Path::new(&format!("builtin:{name}")), &Options::default()).unwrap().scene;
         let volume: f64 = triangles(&scene).iter().map(|[a, b, c]| a.dot(b.cross(*c)) / 6.0).sum();
-        assert!(volume > 4.0, "{name}");
+        // A slim person has about 60 litres.
+        assert!(volume > if name == "mannequin" { 0.05 } else { 4.0 }, "{name}: {volume}");
         for (mesh, part) in scene.meshes.iter().map(|mesh| (&mesh.name, &mesh.primitives[0])) {
             let agrees = |triangle: &[u32; 3]| {
                 let [a, b, c]: [Vec3; 3] = triangle.map(|corner| part.positions[corner as usize]);
@@ -115,7 +116,7 @@ fn built_in_models_face_outwards() {
 #[test]
 fn an_unknown_built_in_lists_the_known_ones() {
     let error = inkband_import::load(Path::new("builtin:teapot"), &Options::default()).unwrap_err();
-    assert!(error.to_string().contains("demo, knot, sphere"));
+    assert!(error.to_string().contains("demo, knot, mannequin, sphere"));
 }
 
 #[test]
