@@ -191,7 +191,7 @@ impl SceneFile {
     }
 
     fn named_files(&self) -> Vec<PathBuf> {
-        let named = self.panel.models.iter().flat_map(|entry| entry.anim.iter().chain([&entry.file]));
+        let named = self.panel.models.iter().flat_map(|entry| files_of(entry).map(|(_, file)| file));
         named.map(|file| path_from(&self.revision.folder, file)).collect()
     }
 
@@ -205,8 +205,7 @@ impl SceneFile {
     pub fn save(&mut self, path: &Path, look: &Path, version: u32) -> Result<(), String> {
         let (mut text, folder) = (self.revision.text.clone(), paths::folder(path));
         for (member, entry) in self.panel.models.iter().enumerate() {
-            let files = [("file", Some(&entry.file)), ("anim", entry.anim.as_ref())];
-            for (key, written) in files.into_iter().filter_map(|(key, file)| Some((key, file?))) {
+            for (key, written) in files_of(entry) {
                 let moved = self.revision.rebased(written, folder);
                 if moved != *written {
                     text = toml_text::put(&text, &in_model(member, &[key]), moved.into());
@@ -242,4 +241,11 @@ impl SceneFile {
     pub fn names_look(&self, look: &Path, version: u32) -> bool {
         self.look() == look && (look.is_absolute() || self.version() == version)
     }
+}
+
+/// The keys of a model that name files, with what they say.
+fn files_of(entry: &Placed) -> impl Iterator<Item = (&'static str, &String)> {
+    let pose = entry.pose.as_ref().filter(|pose| !inkband_look::is_name(pose));
+    let files = [("file", Some(&entry.file)), ("anim", entry.anim.as_ref()), ("pose", pose)];
+    files.into_iter().filter_map(|(key, file)| Some((key, file?)))
 }

@@ -103,6 +103,19 @@ fn a_scene_is_built_from_a_lone_model_and_saved_with_its_look_and_camera() {
 }
 
 #[test]
+fn a_scene_that_is_saved_elsewhere_still_finds_its_pose_file() {
+    let folder = Folder::new();
+    folder.write("nod.toml", "version = 1\njoints.head = [20, 0, 0]");
+    let models = ["nod.toml", "sit"].map(|pose| format!("[[models]]\nfile = 'builtin:mannequin'\npose = '{pose}'\n"));
+    let mut user = User::opens(folder.write("street.toml", format!("version = 2\n{}", models.concat())), None);
+    user.clicks("File");
+    user.clicks_at(user.harness.get_by_label_contains("Save the scene as…").rect().center());
+    user.names_file(&folder.path("drafts/street.toml"));
+    let moved = SceneSpec::parse("", &folder.read("drafts/street.toml")).unwrap();
+    assert_eq!([0, 1].map(|model| moved.models[model].pose.as_deref()), [Some("../nod.toml"), Some("sit")]);
+}
+
+#[test]
 fn a_carried_model_follows_its_bone_through_a_clip() {
     let folder = Folder::new();
     let mut user = staged(&folder);
