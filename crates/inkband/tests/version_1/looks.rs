@@ -103,7 +103,16 @@ fn the_keys_of_tone_mean_what_they_meant() {
     let (light, color) = (hex("#8090ff"), hex("#f0e0d0"));
     assert_eq!(
         style.flats,
-        Some(Flats { strength: 0.5, smoothing: 0.125, greys, black: 0.375, tone: Some(0.75), light, sheen: 0.625 })
+        Some(Flats {
+            strength: 0.5,
+            smoothing: 0.125,
+            islands: 12.0,
+            greys,
+            black: 0.375,
+            tone: Some(0.75),
+            light,
+            sheen: 0.625
+        })
     );
     assert_eq!(
         style.faces,
