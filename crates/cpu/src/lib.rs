@@ -6,6 +6,7 @@
 #[cfg(target_endian = "big")]
 compile_error!("pixels are packed with red in the lowest byte");
 
+mod backdrop;
 mod data_passes;
 mod finish;
 mod fragments;
@@ -133,6 +134,24 @@ impl Renderer {
     #[inline(always)]
     pub fn vectorized(&self, work: impl FnOnce()) {
         dispatch!(self.level, simd => simd.vectorize(work));
+    }
+
+    /// Replaces a row of flat colours by what a frame's pass shows of them, in a material's paper and screens. `first` is
+    /// the centre of the first pixel, from the picture's.
+    pub fn print(
+        &self,
+        frame: &Frame,
+        material: &inkband_plan::ShadedMaterial,
+        first: glam::Vec2,
+        row: &mut [[u8; 4]],
+    ) {
+        dispatch!(self.level, simd => backdrop::print(simd, frame, material, first, row));
+    }
+
+    /// Gives each pixel the nearest colour of a palette, unless that is empty.
+    pub fn snap(&self, swatches: &[inkband_plan::Swatch], pixels: &mut [[u8; 4]]) {
+        let parts = pixels.par_chunks_mut(1 << 16).filter(|_| !swatches.is_empty());
+        parts.for_each(|part| dispatch!(self.level, simd => palette::snap(simd, swatches, &mut [part])));
     }
 
     /// Fills a G-buffer with the whole of a frame.

@@ -37,6 +37,11 @@ impl Blending {
         [red, green, blue, if self == Self::Press { 0 } else { 255 }]
     }
 
+    /// A frame's background.
+    pub fn background(self, light: Vec4) -> Pixel {
+        if light.w < 1.0 { [0; 4] } else { self.solid(Color(light.truncate().to_array().map(encoded))) }
+    }
+
     /// Goes from one pixel to another, by a `share` of 255.
     #[inline]
     pub fn mix(self, from: Pixel, to: Pixel, share: u8) -> Pixel {
@@ -65,6 +70,11 @@ impl Blending {
             color.map(|value| if self == Self::Light { encoded(value) } else { (value + 0.5) as u8 });
         [red, green, blue, (255.0 * mixed.w + 0.5) as u8]
     }
+}
+
+/// Whether a press prints a line of this colour in its darkest ink alone.
+pub(crate) fn is_near_black(color: Color) -> bool {
+    color.0.iter().all(|&channel| channel < 80)
 }
 
 /// Of two shares of 255.

@@ -32,6 +32,7 @@ mod backend;
 mod background;
 mod blending;
 mod caching_loader;
+mod effects;
 mod encoder;
 mod error;
 mod eye_contact;

@@ -30,6 +30,14 @@ impl Selection {
         Ok(selection)
     }
 
+    /// The humanoids, and all that they carry; `None` if there are none.
+    pub fn figures(model: &Model) -> Option<Self> {
+        let members = model.scene.members.iter().zip(inkband_plan::figures(&model.scene));
+        let nodes: Vec<_> =
+            members.filter(|(_, is_figure)| *is_figure).map(|(member, _)| member.nodes.clone()).collect();
+        (!nodes.is_empty()).then_some(Self(nodes))
+    }
+
     fn has_node(&self, node: usize) -> bool {
         self.0.get(self.0.partition_point(|nodes| nodes.end <= node)).is_some_and(|nodes| nodes.contains(&node))
     }

@@ -20,12 +20,13 @@ pub struct Model {
     pub(crate) texture_pixels: u64,
 }
 
-/// A scene's look, light, cameras and hidden nodes. Empty for a model on its own.
+/// A scene's look, light, cameras, effects and hidden nodes. Empty for a model on its own.
 #[derive(Clone, Default)]
 pub(crate) struct SceneSettings {
     pub look: Option<Look>,
     pub key_light: Option<DVec3>,
     pub cameras: Vec<(String, View)>,
+    pub effects: Vec<crate::effects::Effect>,
     /// For each node; may be empty.
     pub hidden: Vec<bool>,
     /// In the order in which they were placed.

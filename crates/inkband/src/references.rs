@@ -47,6 +47,9 @@ impl ReferenceScan<'_> {
                 self.add(path, pose);
             }
         }
+        for picture in panel.effects.iter().filter_map(|effect| effect.file.as_ref()) {
+            self.add(path, picture);
+        }
         self.named_look(path, panel.look.as_deref());
     }
 

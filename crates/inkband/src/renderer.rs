@@ -4,6 +4,8 @@ use crate::{
     Backend, Error, ErrorKind, Look, Model, Picture, Result, View, Warning,
     backend::{ActiveBackend, StripPipeline, strips},
     background::Background,
+    effects::{EffectArea, PlacedEffects, shows_effects},
+    painter::Planned,
     prepared::PreparedModel,
     resolved_view::ResolvedView,
     stats::count_drawing,
@@ -133,6 +135,25 @@ impl Renderer {
         ))
     }
 
+    /// One of a view's frames, with the scene's effects. Without an `area`, it is shown as it is.
+    pub(crate) fn planned_with_effects(
+        &mut self,
+        model: &Model,
+        look: &Look,
+        (resolved, number): (&mut ResolvedView, u32),
+        area: Option<EffectArea>,
+    ) -> Planned<'_> {
+        self.recall(model);
+        resolved.show_picture();
+        let Self { prepared, inker, backend, .. } = self;
+        Phase::Plan.time(move || {
+            let mut frame = prepared.plan(model, look, resolved, number);
+            let area = area.unwrap_or(EffectArea { look_height: frame.size[1] as f32, bleed: 0.0, seed: 0 });
+            let effects = PlacedEffects::new(&mut frame, model, look, area, || resolved.pose(number));
+            Planned { frame, effects, inker, backend }
+        })
+    }
+
     /// Draws the view's first frame into memory.
     pub fn render(&mut self, model: &Model, look: &Look, view: &View) -> Result<Picture> {
         let mut resolved = ResolvedView::new(model, view)?;
@@ -194,6 +215,18 @@ impl Renderer {
             let strip = |frame| Strip { frame, size, top, rows, opaque, rgba, rgba16, pass, background };
             frames.into_iter().try_for_each(|frame| take(&strip(frame)))
         };
+        if model.has_effects() && shows_effects(pass) {
+            return rayon::scope(|_| {
+                resolved.frames.clone().try_for_each(|number| {
+                    let mut painter = self.planned_with_effects(model, look, (&mut resolved, number), None).inked();
+                    let frame = painter.frame.clone().showing(pass);
+                    strips(area, STRIP_PIXELS / 2, FEWEST_STRIP_ROWS).try_for_each(|region| {
+                        let tag = StripTag { frames: number..number + 1, region, finish: frame.output.clone() };
+                        painter.draw(&frame, region, |rgba| deliver(tag, rgba))
+                    })
+                })
+            });
+        }
         let is_one_strip = strips(area, STRIP_PIXELS, FEWEST_STRIP_ROWS).count() == 1;
         // On a thread of the pool, each parallel step starts at once instead of waking a sleeper and waiting for it.
         rayon::scope(|_| {

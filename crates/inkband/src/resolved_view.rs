@@ -78,6 +78,11 @@ impl ResolvedView {
         &self.view
     }
 
+    /// Makes its frames those of the picture itself, from which any pass can be made.
+    pub fn show_picture(&mut self) {
+        self.view.pass = inkband_plan::Pass::Picture;
+    }
+
     pub fn pose(&self, frame: u32) -> Pose {
         self.timeline.action.pose(&self.scene, self.timeline.pose(frame))
     }

@@ -117,7 +117,8 @@ impl Scene {
         warnings.extend(staged.warnings.iter().take(100).map(|fault| Warning(told(fault))));
         let (look, cameras) = (self.look.clone(), self.cameras.clone());
         let (key_light, members) = (self.light.map(DVec3::from), self.models.iter().map(Placed::source).collect());
-        let settings = Arc::new(SceneSettings { look, key_light, cameras, hidden: staged.hidden, members });
+        let settings =
+            Arc::new(SceneSettings { look, key_light, cameras, effects: Vec::new(), hidden: staged.hidden, members });
         Ok(Model { scene, staging: Arc::new(staged.staging), settings, warnings, files, texture_pixels: 0 })
     }
 

@@ -4,6 +4,7 @@ mod camera;
 mod totals;
 
 use crate::added_clips::with_clips_of;
+use crate::effects;
 use crate::loader::{self, open, read_look};
 use crate::{Error, ErrorKind, Loader, Look, Model, Placed, Posture, Result, Scene, Up};
 use inkband_import::check_local;
@@ -40,6 +41,8 @@ pub(crate) struct SceneReader {
     clip_files: HashMap<PathBuf, Model>,
     /// Models with the clips of the file at the path added.
     animated: HashMap<(ModelKey, PathBuf), Model>,
+    /// The pictures of effects.
+    images: effects::ImageCache,
     /// The last scene, or those of a page's panels, with what was assembled for each.
     assembled: Vec<(Scene, Arc<inkband_scene::Scene>)>,
 }
@@ -62,6 +65,7 @@ impl SceneReader {
             models: HashMap::new(),
             clip_files: HashMap::new(),
             animated: HashMap::new(),
+            images: HashMap::new(),
             assembled: Vec::new(),
         }
     }
@@ -117,6 +121,8 @@ impl SceneReader {
         self.assembled.retain(|_| keep == Keep::All);
         let warning = |fault: &SceneError| source.warning(fault);
         let mut model = scene.make(assembled, warning).map_err(|fault| located((ErrorKind::Model, fault)))?;
+        effects::read(panel.effects, &mut model, folder, &self.loader, &mut self.images).map_err(located)?;
+        self.images.retain(|path, _| keep == Keep::All || model.files.contains(path));
         let inkband_import::Options { up, scene: chosen, variant, .. } = &self.loader.options;
         if up.is_some() || chosen.is_some() || variant.is_some() {
             let ignored = "a scene file says `up`, `scene` and `variant` for each model, so the choice is ignored";

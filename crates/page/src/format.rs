@@ -1,7 +1,7 @@
 //! Every key of a page file. The comments on the fields are the schema's descriptions.
 
 use inkband_look::Error;
-use inkband_panel::{CameraEntry, KeyLight, Placed, SceneError, SceneText};
+use inkband_panel::{CameraEntry, EffectSpec, KeyLight, Placed, SceneError, SceneText};
 use schemars::JsonSchema;
 use serde::de::{self, Deserializer, IgnoredAny, value::MapAccessDeserializer};
 use serde::{Deserialize, de::Visitor};
@@ -131,7 +131,7 @@ pub struct Column {
     pub gutter: Option<f64>,
 }
 
-/// What one panel shows. With neither `scene` nor `models`, it is empty.
+/// What one panel shows. With neither `scene` nor `models`, it shows only its effects.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a table under [[panels]]")]
 #[schemars(rename = "Panel")]
@@ -151,6 +151,9 @@ pub struct PanelEntry {
     /// Keys of the scene's cameras, by their names, for this panel only.
     #[schemars(with = "Option<BTreeMap<String, CameraEntry>>")]
     pub cameras: Option<IgnoredAny>,
+    /// Added to the scene's effects. An empty list takes those away.
+    #[schemars(with = "Option<Vec<EffectSpec>>")]
+    pub effects: Option<IgnoredAny>,
     /// Models or nodes to leave out. * and ? are wildcards.
     #[serde(default)]
     pub hide: Vec<String>,

@@ -26,6 +26,10 @@ pub struct SceneSpec {
     /// Views of it, by name.
     #[serde(default)]
     pub cameras: BTreeMap<String, CameraEntry>,
+    /// What is drawn flat on its pictures, from the back to the front.
+    #[serde(default)]
+    #[schemars(length(max = crate::MOST_EFFECTS))]
+    pub effects: Vec<crate::EffectSpec>,
 }
 
 /// The key light.

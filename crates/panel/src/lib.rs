@@ -5,6 +5,7 @@
 
 mod assemble;
 mod direct;
+mod effect_format;
 mod format;
 mod overrides;
 mod pose_file;
@@ -13,6 +14,7 @@ mod read;
 mod stage;
 
 pub use assemble::{LoadedModel, assemble};
+pub use effect_format::{Anchor, Behind, EffectKind, EffectSpec, Fit, MOST_EFFECTS, Motif, Paint, Size};
 pub use format::{Attach, CameraEntry, KeyLight, MOST_MODELS, Ortho, Placed, Scale, SceneSpec, Up, schema};
 pub use overrides::{PANEL_CAMERA, PanelBase};
 pub use pose_file::{built_in_pose, parse_pose};

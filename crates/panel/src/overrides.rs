@@ -12,6 +12,9 @@ use toml::de::{DeArray, DeTable, DeValue};
 /// What a scene calls the camera that a panel gives as a table.
 pub const PANEL_CAMERA: &str = "panel";
 
+/// The model of an empty panel, since a frame is planned from a scene.
+const STAND_IN: &str = "builtin:sphere";
+
 /// Keys that take each other's place: where a panel sets one, the scene's other is dropped.
 const ALTERNATIVES: [[&str; 2]; 7] = [
     ["scale", "height"],
@@ -47,15 +50,16 @@ impl<'a> SceneText<'a> {
         self.document.get_ref().get("page").is_some()
     }
 
-    /// The scene of one of this page's panels; `None` if that has no model. `relocate` turns a path that the page
-    /// writes into one that means the same in the scene file.
+    /// The scene of one of this page's panels, and whether that is empty: it then has a model that is not to be drawn.
+    /// `relocate` turns a path that the page writes into one that means the same in the scene file.
     pub fn of_panel(
         &self,
         index: usize,
         base: PanelBase<'a>,
         relocate: &dyn Fn(&str) -> String,
-    ) -> Result<Option<Self>, Error> {
-        let Some(panel) = self.panel_table(index) else { return Ok(None) };
+    ) -> Result<(Self, bool), Error> {
+        let nothing = DeTable::new();
+        let panel = self.panel_table(index).unwrap_or(&nothing);
         let (mut scene, is_model) = match base {
             PanelBase::Scene(scene) => (scene, false),
             PanelBase::Model(version) => {
@@ -65,12 +69,7 @@ impl<'a> SceneText<'a> {
         let copier = Copier { offset: scene.text.len() + 1, relocate };
         let top = scene.document.get_mut();
         if let Some(file) = panel.get("scene").filter(|_| is_model) {
-            let file = copier.copy("file", file);
-            let model = wrapped("file", file);
-            top.insert(
-                key("models", &model),
-                Spanned::new(model.span(), DeValue::Array([model].into_iter().collect())),
-            );
+            set_model(top, copier.copy("file", file));
         }
         if let Some(models) = panel.get("models") {
             let keys = |name: &str| ["panels".into(), index.to_string(), "models".into(), name.into()].into();
@@ -86,8 +85,15 @@ impl<'a> SceneText<'a> {
             }
             merge(top, "cameras", wrapped(PANEL_CAMERA, copier.copy("camera", camera)));
         }
+        if let Some(effects) = panel.get("effects") {
+            add_effects(top, copier.copy("effects", effects));
+        }
+        let is_empty = is_model && top.get("models").is_none();
+        if is_empty {
+            set_model(top, Spanned::new(0..0, DeValue::String(STAND_IN.into())));
+        }
         scene.page = Some((self.name, self.text));
-        Ok((!is_model || scene.document.get_ref().get("models").is_some()).then_some(scene))
+        Ok((scene, is_empty))
     }
 
     fn panel_table(&self, index: usize) -> Option<&DeTable<'a>> {
@@ -165,6 +171,21 @@ fn merge_value<'a>(earlier: &mut Value<'a>, value: Value<'a>) {
             }
         }
         (_, value) => *earlier = Spanned::new(span, value),
+    }
+}
+
+fn set_model<'a>(top: &mut DeTable<'a>, file: Value<'a>) {
+    let model = wrapped("file", file);
+    top.insert(key("models", &model), Spanned::new(model.span(), DeValue::Array([model].into_iter().collect())));
+}
+
+/// After the scene's own, unless there are none to add.
+fn add_effects<'a>(top: &mut DeTable<'a>, effects: Value<'a>) {
+    match (top.get_mut("effects").map(Spanned::get_mut), effects.get_ref()) {
+        (Some(DeValue::Array(earlier)), DeValue::Array(more)) if !more.is_empty() => {
+            more.iter().for_each(|effect| earlier.push(effect.clone()));
+        }
+        _ => drop(top.insert(key("effects", &effects), effects)),
     }
 }
 

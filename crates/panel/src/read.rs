@@ -189,7 +189,9 @@ fn too_long(key: &str, value: &Spanned<DeValue>) -> Option<(Range<usize>, usize)
         DeValue::Array(items) if items.iter().any(|item| item.get_ref().is_table()) => {
             items.iter().find_map(|item| too_long(key, item))
         }
-        DeValue::Array(items) if key != "hide" && items.len() > most => Some((value.span(), most)),
+        DeValue::Array(items) if !["hide", "colors", "behind"].contains(&key) && items.len() > most => {
+            Some((value.span(), most))
+        }
         _ => None,
     }
 }

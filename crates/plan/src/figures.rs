@@ -11,7 +11,7 @@ use inkband_scene::Scene;
 const LONGEST_SHADOW: f64 = 0.3;
 
 /// For each rig, whether it is humanoid or is carried by one that is.
-pub(crate) fn figures(scene: &Scene) -> Vec<bool> {
+pub fn figures(scene: &Scene) -> Vec<bool> {
     let mut figures: Vec<bool> = Vec::new();
     for (index, rig) in scene.rigs().iter().enumerate() {
         let carrier = scene.members.get(index).and_then(|member| scene.nodes[member.nodes.start].parent);

@@ -42,6 +42,8 @@ pub struct Frame<'a> {
     pub camera: ViewProjection,
     /// The same camera, as shading needs it.
     pub optics: Optics,
+    /// From the scene's own space, with a turntable's turn.
+    pub model_to_eye: glam::DAffine3,
     /// The meshes.
     pub geometry: &'a Geometry,
     /// A version number that changes whenever `geometry` does, unique in the process.

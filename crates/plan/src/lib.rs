@@ -54,6 +54,7 @@ pub use camera::{Camera, FramedCamera, Lens, View};
 pub use cluster::{CLUSTER_TRIANGLES, Cluster};
 pub use components::Component;
 pub use dressing::Role;
+pub use figures::figures;
 pub use frame::{
     Capsule, Draw, FaceMarks, Form, Frame, Occlusion, Optics, Region, SAMPLE_POSITIONS, Sides, ViewProjection,
 };

@@ -197,6 +197,7 @@ impl PreparedScene {
             background: look.background.map_or(Vec4::ZERO, |color| Vec3::from(color.linear()).extend(1.0)),
             camera: space.camera,
             optics,
+            model_to_eye,
             geometry: &self.geometry,
             geometry_stamp: self.geometry_stamp,
             line_reach: None,

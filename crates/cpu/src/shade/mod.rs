@@ -4,7 +4,7 @@ mod flats;
 pub mod hit;
 mod islands;
 mod light;
-mod screen;
+pub mod screen;
 mod sheen;
 pub mod surface;
 pub mod texture;

@@ -1,26 +1,19 @@
 //! Plans each panel as a window on the page, whose lines and screens have the page's size.
 
 use super::pixels::{PixelPage, pixels_of};
-use crate::backend::ActiveBackend;
+use crate::effects::EffectArea;
 use crate::matte::Selection;
+use crate::painter::Planned;
 use crate::reframe::widened;
 use crate::regions::{area, between, corners, overlap, union};
+use crate::resolved_view::ResolvedView;
 use crate::{Look, Model, Renderer, Result, Warning};
 use inkband_cpu::stats::Phase;
-use inkband_lines::Inker;
 use inkband_plan::{Frame, Region};
 use rayon::prelude::*;
 
 /// How far a model's lines may lie outside its triangles, as a share of the height that a look's lengths refer to.
 const LINE_REACH: f32 = 0.02;
-
-pub(crate) struct PlannedPanel<'a> {
-    pub place: PanelPlace<'a>,
-    /// It shows `place.window`.
-    pub frame: Frame<'a>,
-    pub inker: &'a mut Inker,
-    pub backend: &'a mut ActiveBackend,
-}
 
 #[derive(Clone, Copy)]
 pub(crate) struct PanelPlace<'a> {
@@ -36,12 +29,13 @@ pub(crate) struct PanelPlace<'a> {
 }
 
 impl PixelPage<'_> {
-    /// Gives `draw` each panel that may show in `wanted`, those of one scene in a row. It returns all that they lack.
+    /// Gives `draw` each panel that may show in `wanted`, those of one scene in a row, with a frame that shows its
+    /// `window`. It returns all that they lack.
     pub fn each_panel(
         &self,
         renderer: &mut Renderer,
         wanted: Region,
-        mut draw: impl FnMut(PlannedPanel) -> Result<()>,
+        mut draw: impl FnMut(PanelPlace, Planned) -> Result<()>,
     ) -> Result<Vec<Warning>> {
         let panels = self.page.panels();
         let is_due = |&index: &usize| {
@@ -57,16 +51,20 @@ impl PixelPage<'_> {
             let (panel, pixels) = (&panels[index], &self.panels[index]);
             let (model, look) = (&panel.model, &panel.look());
             let view = panel.view.clone().size(pixels.view.width, pixels.view.height);
-            let (mut frame, inker, backend) = renderer.planned(model, look, &view)?;
-            frame.draws.retain(|_| !panel.is_empty);
-            let is_blank = !panel.is_empty && frame.draws.iter().all(|draw| area(&frame, draw).is_none());
-            let broken = Phase::Plan.time(|| self.broken_into(index, &frame));
+            let ([low, high], [first, last]) = (corners(pixels.view), corners(pixels.area));
+            let bleed = (low - first).max(last - high).max_element() as f32;
+            let shown = EffectArea { look_height: self.look_height, bleed, seed: index as u32 };
+            let mut planned =
+                renderer.planned_with_effects(model, look, (&mut ResolvedView::new(model, &view)?, 0), Some(shown));
+            planned.frame.draws.retain(|_| !panel.is_empty);
+            let frame = &planned.frame;
+            let is_blank = !panel.is_empty && frame.draws.iter().all(|draw| area(frame, draw).is_none());
+            let broken = Phase::Plan.time(|| self.broken_into(index, frame));
             let window = union(broken.into_iter().chain([pixels.area])).unwrap_or(pixels.area);
             let (breaking_out, progress) =
                 (broken.map(|area| (&panel.breaking_out, area)), [done, work(index) / total]);
-            let frame = self.showing(&frame, pixels.view, window);
             let place = PanelPlace { index, model, look, window, breaking_out, progress };
-            draw(PlannedPanel { place, frame, inker, backend })?;
+            draw(place, planned.map(|frame| self.showing(&frame, pixels.view, window)))?;
             done += progress[1];
 
             let mut lacks = renderer.last_frame().map(|frame| frame.warnings).unwrap_or_default();

@@ -5,7 +5,7 @@ use crate::loader::open;
 use crate::matte::Selection;
 use crate::resolved_view::ResolvedView;
 use crate::scene_file::{SceneReader, is_scene};
-use crate::{Error, ErrorKind, Look, Mesh, Model, Result, View, Warning};
+use crate::{Error, ErrorKind, Look, Model, Result, View, Warning};
 use glam::DMat3;
 use inkband_look::{BUILT_IN, Color, VERSION, path_from};
 use inkband_page::{Layout, PageSpec, PanelCamera, PanelEntry};
@@ -27,8 +27,6 @@ struct PageReader<'a> {
     suns: HashMap<PathBuf, DMat3>,
     files: BTreeSet<PathBuf>,
     warnings: Vec<Warning>,
-    /// What an empty panel is planned with.
-    nothing: Model,
 }
 
 fn mistake(error: inkband_look::Error) -> Error {
@@ -44,9 +42,8 @@ pub(crate) fn read(scenes: &mut SceneReader, text: &str, path: &Path) -> Result<
     let source = &SceneText::new(&name, text).map_err(mistake)?;
     let spec = PageSpec::read(source).map_err(mistake)?;
     let layout = Layout::new(&spec).map_err(|fault| mistake(source.error(fault)))?;
-    let nothing = Model::from_meshes([Mesh::new([[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]], [[0, 1, 2]])])?;
     let (version, (looks, suns, files, warnings)) = (spec.version.unwrap_or(VERSION), Default::default());
-    let mut reader = PageReader { scenes, source, folder, version, looks, suns, files, warnings, nothing };
+    let mut reader = PageReader { scenes, source, folder, version, looks, suns, files, warnings };
 
     let background = reader.color("background", &spec.page.background)?;
     let border_color = reader.color("border_color", &spec.page.border_color)?;
@@ -89,16 +86,12 @@ impl PageReader<'_> {
     fn panel(&mut self, index: usize, entry: &PanelEntry, usual: Option<&Look>, default: &Look) -> Result<Panel> {
         let number = index.to_string();
         let keys = |key| ["panels", &number, key];
-        let scene = self.scene(index, entry)?;
-        let (is_empty, model) = (scene.is_none(), scene.unwrap_or_else(|| self.nothing.clone()));
+        let (model, is_empty) = self.scene(index, entry)?;
         let own = entry.look.as_ref().map(|look| self.look(look, &keys("look"))).transpose()?;
         let look = own.unwrap_or_else(|| usual.or(model.look()).unwrap_or(default).clone());
 
         let mut view = View::new().size(1, 1).max_side(u32::MAX);
         if let Some(camera) = &entry.camera {
-            if is_empty {
-                return Err(self.fault(ErrorKind::Model, &keys("camera"), "a camera needs a `scene` to look at"));
-            }
             view = view.camera(if let PanelCamera::Named(name) = camera { name } else { PANEL_CAMERA });
             ResolvedView::new(&model, &view).map_err(|why| self.fault(ErrorKind::Model, &keys("camera"), why))?;
         }
@@ -124,8 +117,8 @@ impl PageReader<'_> {
         Ok(Panel { model, is_empty, look, view, sun, breaking_out, corners: Vec::new(), bounds: [[0.0; 2]; 2] })
     }
 
-    /// With the panel's own keys laid over it.
-    fn scene(&mut self, index: usize, entry: &PanelEntry) -> Result<Option<Model>> {
+    /// With the panel's own keys laid over it; and whether the panel is empty.
+    fn scene(&mut self, index: usize, entry: &PanelEntry) -> Result<(Model, bool)> {
         let (number, folder) = (index.to_string(), self.folder);
         let file = entry.scene.as_deref().map(|scene| path_from(folder, scene)).filter(|path| is_scene(path));
         let text = file.as_ref().map(|file| self.text(file, &["panels", &number, "scene"])).transpose()?;
@@ -139,12 +132,12 @@ impl PageReader<'_> {
             Ok(path) if scene_folder != folder => path.to_string_lossy().into(),
             _ => written.into(),
         };
-        let Some(source) = self.source.of_panel(index, base, &relocate).map_err(mistake)? else { return Ok(None) };
+        let (source, is_empty) = self.source.of_panel(index, base, &relocate).map_err(mistake)?;
         let model = self.scenes.read_panel(&source, scene_folder)?;
         let counted = self.scenes.check_totals(self.files.iter().chain(model.files()).collect());
         counted
             .map_err(|over| self.fault(ErrorKind::Limit, &["panels", &number], format!("with this panel {over}")))?;
-        Ok(Some(model))
+        Ok((model, is_empty))
     }
 
     fn text(&mut self, file: &Path, keys: &[&str]) -> Result<String> {

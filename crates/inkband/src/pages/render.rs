@@ -3,10 +3,9 @@
 use super::ComicPage;
 use super::compose::{Composer, FEWEST_STRIP_ROWS, PagePaint, STRIP_PIXELS};
 use super::pixels::PixelPage;
-use super::planning::PlannedPanel;
 use crate::background::Background;
 use crate::blending::Blending;
-use crate::painter::Painter;
+use crate::effects::without_grain;
 use crate::{Error, ErrorKind, Picture, Renderer, Result, Strip, View, Warning, backend::strips};
 use glam::{DVec2, UVec2};
 use inkband_cpu::{Finisher, stats::Phase};
@@ -116,11 +115,9 @@ impl Renderer {
         // On a thread of the pool, each parallel step starts at once.
         rayon::scope(|_| {
             let mut composer = Composer::new(&pixels);
-            let warnings = pixels.each_panel(self, area, |PlannedPanel { place, mut frame, inker, backend }| {
+            let warnings = pixels.each_panel(self, area, |place, planned| {
                 // The paper's grain is the whole page's.
-                frame.finish.iter_mut().for_each(|finish| finish.grain = 0.0);
-                frame.finish.take_if(|finish| finish.glow == 0.0 && finish.misregister == 0.0);
-                let mut painter = Painter::new(frame, inker, backend);
+                let mut painter = planned.map(without_grain).inked();
                 let frame = painter.frame.clone().showing(pass);
                 composer.draw(&place, &mut painter, &frame, area, |_| Ok(()))
             })?;

@@ -7,21 +7,24 @@ use super::{
 };
 use crate::{Draft, Error, Result};
 use glam::{IVec2, UVec2, Vec2};
-use inkband_lines::{paths, plain_strokes};
+use inkband_lines::{Stroke, paths, plain_strokes};
 use inkband_look::LineKind;
 use inkband_print::file::SvgPath;
 use rayon::prelude::*;
 
 const STRIP_PIXELS: u32 = 8 << 20;
 /// The groups that lie over those of the kinds of line.
-const GROUPS: [&str; 1] = ["frames"];
+const GROUPS: [&str; 2] = ["frames", "effects"];
 pub(super) const FRAMES: usize = 0;
+const EFFECTS: usize = 1;
+/// A ruled stroke is cut into paths where its width has changed by this ratio and by half a pixel.
+const WIDTH_RATIO: f32 = 1.2;
 /// A path that is being cut is tested so many pixels apart.
 const CUT_STEP: f32 = 1.5;
 
 pub(super) fn write(page: &mut PageRenderer, setup: &Setup) -> Result<Draft> {
     let mut all_lines = page.painter.frame.materials.iter().filter_map(|material| material.lines.as_ref());
-    if !all_lines.any(|lines| lines.pens.iter().any(Option::is_some)) {
+    if page.painter.effects.is_none() && !all_lines.any(|lines| lines.pens.iter().any(Option::is_some)) {
         return Err(refuse("the look draws no lines, so the SVG would be empty; give a line width, or another look"));
     }
     write_paths(setup, traced(page)?, page.painter.frame.size.into())
@@ -44,7 +47,30 @@ pub(super) fn traced(page: &mut PageRenderer) -> Result<Vec<SvgPath>> {
         group: GROUPS.len() + path.kind as usize,
         is_mitred: false,
     };
-    Ok(paths(&strokes).into_iter().map(from_corner).collect())
+    let mut paths: Vec<SvgPath> = paths(&strokes).into_iter().map(from_corner).collect();
+    let size = UVec2::from(page.painter.frame.size).as_vec2();
+    for (layer, at) in page.painter.effects.iter().flat_map(|effects| effects.overlays(&page.painter)) {
+        if layer.strokes.is_empty() {
+            paths = cut(&paths, |point| !at(point)[1]);
+        }
+        let own: Vec<_> = layer.strokes.iter().flat_map(|stroke| ruled(stroke, centre, layer.color.0)).collect();
+        paths.extend(cut(&own, |point| at(point)[0] && point.clamp(Vec2::ZERO, size) == point));
+    }
+    Ok(paths)
+}
+
+/// An effect's straight stroke, as paths of one width each.
+fn ruled(stroke: &Stroke, centre: Vec2, color: [u8; 3]) -> Vec<SvgPath> {
+    let (mut paths, mut first) = (Vec::new(), stroke.points[0]);
+    for (index, &point) in stroke.points.iter().enumerate().skip(1) {
+        let (thin, thick) = (first.radius.min(point.radius), first.radius.max(point.radius));
+        if thick > (WIDTH_RATIO * thin).max(thin + 0.25) || index + 1 == stroke.points.len() {
+            let points = vec![first.at + centre, point.at + centre];
+            paths.push(SvgPath { points, width: thin + thick, color, group: EFFECTS, is_mitred: false });
+            first = point;
+        }
+    }
+    paths
 }
 
 /// Writes paths of a picture of the size `traced`, which may be smaller than the sheet's art, and has the same middle.

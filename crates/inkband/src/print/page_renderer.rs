@@ -2,14 +2,15 @@
 
 use super::setup::{FileKind, Setup};
 use crate::{
-    Model, Pass, Renderer, Result, View,
-    backend::{ActiveBackend, strips},
-    painter::Painter,
+    Model, Renderer, Result, View,
+    backend::strips,
+    effects::EffectArea,
+    painter::{Painter, Planned},
     reframe::{repainted, widened},
+    resolved_view::ResolvedView,
 };
 use glam::UVec2;
 use inkband_cpu::{Segment, stats::Phase};
-use inkband_lines::Inker;
 use inkband_plan::{Frame, Pattern, Region, Space};
 use inkband_print::BitDepth;
 
@@ -37,21 +38,21 @@ impl<'a> PageRenderer<'a> {
         progress: &'a mut dyn FnMut(f64) -> Result<()>,
     ) -> Result<Self> {
         let ([width, height], bleed) = traced_size(setup);
-        let view = view.clone().size(width, height).pass(Pass::Picture);
-        let (frame, inker, backend) = renderer.planned(model, &setup.look, &view)?;
-        let frame = widened(&frame, [UVec2::splat(bleed); 2], height as f32);
-        Ok(Self::of(frame, inker, backend, setup, [-i64::from(bleed); 2], progress))
+        let mut resolved = ResolvedView::new(model, &view.clone().size(width, height))?;
+        let (first, area) =
+            (resolved.frames.start, EffectArea { look_height: height as f32, bleed: bleed as f32, seed: 0 });
+        let planned = renderer.planned_with_effects(model, &setup.look, (&mut resolved, first), Some(area));
+        let planned = planned.map(|frame| widened(&frame, [UVec2::splat(bleed); 2], area.look_height));
+        Ok(Self::of(planned, setup, [-i64::from(bleed); 2], progress))
     }
 
     pub fn of(
-        frame: Frame<'a>,
-        inker: &mut Inker,
-        backend: &'a mut ActiveBackend,
+        planned: Planned<'a>,
         setup: &Setup,
         corner: [i64; 2],
         progress: &'a mut dyn FnMut(f64) -> Result<()>,
     ) -> Self {
-        Self { painter: Painter::new(for_press(frame, setup), inker, backend), corner, progress }
+        Self { painter: planned.map(|frame| for_press(frame, setup)).inked(), corner, progress }
     }
 
     /// The frame from top to bottom, in strips of about that many pixels.

@@ -77,7 +77,10 @@ pub(super) fn blank_page(page: &mut PageRenderer, setup: &Setup) -> Result<Optio
     for region in [middle].into_iter().chain(page.strips(STRIP_PIXELS)) {
         let mut shows = false;
         if setup.kind == FileKind::Svg {
-            shows = !page.painter.strokes.is_empty() || !page.segments(region).is_empty();
+            let mut effects = page.painter.effects.iter().flat_map(|effects| &effects.layers);
+            shows = effects.any(|layer| !layer.strokes.is_empty())
+                || !page.painter.strokes.is_empty()
+                || !page.segments(region).is_empty();
         } else {
             page.painter.draw(&frame, region, |rgba| {
                 shows = !background.fills(rgba);

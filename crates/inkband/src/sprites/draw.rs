@@ -53,7 +53,9 @@ impl Plan {
             }
         }
 
-        let mut sprite_renderer = SpriteRenderer { renderer, model, look, normals: self.normals };
+        // A backdrop would fill every frame.
+        let bare = &model.without_effects();
+        let mut sprite_renderer = SpriteRenderer { renderer, model: bare, look, normals: self.normals };
         let (least, mut spare) = (margin(look, view.size[1]), 0.0);
         // An override's lines, a material's own outline or the shadow of a model's own light can reach further than
         // was foreseen. The margin then grows until all is held, or until there is no room left.

@@ -50,8 +50,9 @@ impl Renderer {
             let passes = [Pass::Normal, Pass::Depth, Pass::Id].map(Pass::name).join(", ");
             return Err(Error::new(ErrorKind::View, format!("a texture cannot hold a region, or the passes {passes}")));
         }
-        // The finish is worked out in main memory.
-        let finished = look.0.finish.map(|_| self.render(model, look, view)).transpose()?;
+        // The finish and the effects are worked out in main memory.
+        let finished =
+            (look.0.finish.is_some() || model.has_effects()).then(|| self.render(model, look, view)).transpose()?;
         // On a thread of the pool, each parallel step starts at once.
         rayon::scope(|_| match self.planned(model, look, view)? {
             (frame, _, ActiveBackend::SharedGpu(presenter)) if let Some(picture) = &finished => {

@@ -85,7 +85,7 @@ impl<'a> Masks<'a> {
             draw.shaded_material += (channel(draw.node as usize).unwrap_or(0) * self.frame.materials.len() / 4) as u32;
         }
         let alpha: [u8; 256] = std::array::from_fn(|value| (Color([value as u8; 3]).linear()[0] * 255.0 + 0.5) as u8);
-        page.painter.draw(&frame, region, |rgba| {
+        page.painter.draw_models(&frame, region, |rgba| {
             let mut mask: Vec<Pixel> = Vec::new();
             shown.iter().try_for_each(|&(model, area)| {
                 let (channel, number) = (channel(model), 0xff00_0001 + model as u32);

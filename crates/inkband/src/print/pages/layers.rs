@@ -9,7 +9,7 @@ use crate::backend::strips;
 use crate::blending::{Blending, Pixel, product};
 use crate::pages::compose::{Composer, FEWEST_STRIP_ROWS, PagePaint};
 use crate::pages::pixels::PixelPage;
-use crate::pages::planning::{PanelPlace, PlannedPanel};
+use crate::pages::planning::PanelPlace;
 use crate::regions::{overlap, within};
 use crate::{Draft, Error, Renderer, Result, Warning};
 use inkband_page::Polygon;
@@ -46,11 +46,11 @@ pub(super) fn write(
         pixels.paper.is_some() && pixels.page.panels().iter().all(|panel| panel.look().0.background.is_some());
     let (psd, groups) = (Psd::new(sheet.size, sheet.dpi, [], is_opaque), vec![Default::default(); pixels.panels.len()]);
     let mut page = PageLayers { psd, pixels, setup, merged: Composer::new(pixels), groups };
-    let warnings = pixels.each_panel(renderer, pixels.whole, |PlannedPanel { place, frame, inker, backend }| {
+    let warnings = pixels.each_panel(renderer, pixels.whole, |place, planned| {
         let ([before, own], bleed) = (place.progress, i64::from(setup.bleed()));
         let mut progress = |done: f64| progress(DRAWING * (before + own * done));
         let corner = [place.window.x, place.window.y].map(|at| i64::from(at) - bleed);
-        page.add_panel(&place, &mut PageRenderer::of(frame, inker, backend, setup, corner, &mut progress))
+        page.add_panel(&place, &mut PageRenderer::of(planned, setup, corner, &mut progress))
     })?;
     let order = page.add_the_rest(progress)?;
     page.psd.arrange(&order);

@@ -5,7 +5,7 @@ use super::super::page_renderer::{PageRenderer, traced_size};
 use super::super::setup::Setup;
 use super::Progress;
 use crate::matte::Stencil;
-use crate::pages::{pixels::PixelPage, planning::PlannedPanel};
+use crate::pages::pixels::PixelPage;
 use crate::regions::{corners, within};
 use crate::{Draft, Renderer, Result, Warning};
 use glam::{UVec2, Vec2};
@@ -21,10 +21,10 @@ pub(super) fn write(
     let pixels = PixelPage::new(full.page, trim, bleed);
     // For each panel, its lines on the page; and the matte of what breaks out of it, with the corner of its frame.
     let (mut lines, mut broken) = (vec![Vec::new(); pixels.panels.len()], Vec::new());
-    let warnings = pixels.each_panel(renderer, pixels.whole, |PlannedPanel { place, frame, inker, backend }| {
+    let warnings = pixels.each_panel(renderer, pixels.whole, |place, planned| {
         let ([before, own], corner) = (place.progress, corners(place.window)[0].as_vec2());
         let mut progress = |done: f64| progress(before + own * done);
-        let mut page = PageRenderer::of(frame, inker, backend, setup, [0; 2], &mut progress);
+        let mut page = PageRenderer::of(planned, setup, [0; 2], &mut progress);
         lines[place.index] = traced(&mut page)?;
         lines[place.index].iter_mut().flat_map(|path| &mut path.points).for_each(|point| *point += corner);
         if let Some((models, area)) = place.breaking_out {

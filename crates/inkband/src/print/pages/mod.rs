@@ -8,10 +8,10 @@ use super::plates::{PlateFiles, on_press};
 use super::setup::{FileKind, Setup, with_line_width};
 use super::{Job, Page, Report, page_renderer::for_press, refuse};
 use crate::backend::strips;
-use crate::blending::Blending;
+use crate::blending::{Blending, is_near_black};
 use crate::pages::compose::{Composer, FEWEST_STRIP_ROWS, PagePaint};
-use crate::pages::{pixels::PixelPage, planning::PlannedPanel};
-use crate::{ComicPage, Draft, Renderer, Result, Warning, painter::Painter};
+use crate::pages::pixels::PixelPage;
+use crate::{ComicPage, Draft, Renderer, Result, Warning};
 use inkband_cpu::stats::Phase;
 use inkband_look::Color;
 use inkband_page::Reading;
@@ -22,8 +22,6 @@ use std::path::Path;
 const DRAWING: f64 = 0.8;
 /// 16 MiB of the page at a time.
 const STRIP_PIXELS: u32 = 4 << 20;
-/// A frame whose channels are all under this is a line, and so takes the darkest ink alone.
-const LINE_INK: u8 = 80;
 
 type Progress<'a> = &'a mut dyn FnMut(f64) -> Result<()>;
 
@@ -127,18 +125,17 @@ fn plates(
     progress: Progress,
 ) -> Result<Vec<Warning>> {
     let mut composer = Composer::new(pixels);
-    let mut warnings = pixels.each_panel(renderer, pixels.whole, |PlannedPanel { place, frame, inker, backend }| {
-        let mut painter = Painter::new(for_press(frame, setup), inker, backend);
+    let mut warnings = pixels.each_panel(renderer, pixels.whole, |place, planned| {
+        let mut painter = planned.map(|frame| for_press(frame, setup)).inked();
         let (frame, [before, own]) = (on_press(&painter.frame, setup), place.progress);
         composer.draw(&place, &mut painter, &frame, pixels.whole, |done| progress(DRAWING * (before + own * done)))
     })?;
 
     let (blending, [red, green, blue]) = (Blending::Press, setup.paper);
-    let is_line = pixels.ink.0.iter().all(|&channel| channel < LINE_INK);
     let paint = PagePaint {
         blending,
         paper: blending.solid(pixels.page.background().unwrap_or(Color(setup.paper))),
-        ink: if is_line { [red, green, blue, 255] } else { blending.solid(pixels.ink) },
+        ink: if is_near_black(pixels.ink) { [red, green, blue, 255] } else { blending.solid(pixels.ink) },
         is_smooth: setup.depth == BitDepth::Grey,
     };
     let (mut page, mut drawn) = (files.begin(setup)?, Vec::new());

@@ -1,0 +1,198 @@
+//! Paints a region with its effects: backdrops, then the models, then each other effect where nothing is before it.
+
+use super::{Behind, Layer, PlacedEffects};
+use crate::blending::{Blending, Pixel, is_near_black, product};
+use crate::matte::{Matte, Stencil};
+use crate::painter::Painter;
+use crate::{Result, reframe::repainted};
+use glam::{IVec2, UVec2, Vec2, Vec4};
+use inkband_cpu::{Finisher, Renderer, stats::Phase};
+use inkband_effects::Fill;
+use inkband_lines::capsules;
+use inkband_look::Color;
+use inkband_plan::{Capsule, Frame, LUMA, Pass, Region};
+use rayon::prelude::*;
+
+/// One region of one pass, as it is being painted.
+struct Pixels<'a> {
+    frame: &'a Frame<'a>,
+    region: Region,
+    blending: Blending,
+    rgba: Vec<Pixel>,
+}
+
+impl Layer {
+    fn is_backdrop(&self) -> bool {
+        self.fill.is_some() && self.behind == Behind::All
+    }
+
+    /// Of what lies before it.
+    fn matte<'a>(&self, painter: &Painter<'a>) -> Option<Matte<'a>> {
+        match &self.behind {
+            Behind::All => Some(Matte::new(&painter.frame, &painter.strokes, |draw| draw.node != u32::MAX, self.gap)),
+            Behind::Models(models) => {
+                Some(Matte::new(&painter.frame, &painter.strokes, |draw| models.has(draw), self.gap))
+            }
+            Behind::Nothing => None,
+        }
+    }
+}
+
+impl PlacedEffects {
+    /// A region of a frame that is made from the painter's.
+    pub fn paint(&self, painter: &mut Painter, frame: &Frame, region: Region) -> Result<Vec<Pixel>> {
+        let (pass, grain) = (frame.output.pass, frame.finish.map_or(0.0, |finish| finish.grain));
+        let frame = &without_grain(frame.clone());
+        let blending = if pass == Pass::Press { Blending::Press } else { Blending::Light };
+        let mut pixels = Pixels { frame, region, blending, rgba: Vec::new() };
+        self.paint_backdrops_and_models(painter, &mut pixels)?;
+
+        let has_lines = frame.materials[self.material].lines.is_some();
+        let layers: Vec<&Layer> =
+            self.layers.iter().filter(|layer| !layer.is_backdrop() && (has_lines || layer.fill.is_some())).collect();
+        for layers in layers.chunk_by(|a, b| (&a.behind, a.gap) == (&b.behind, b.gap)) {
+            let hidden = layers[0].matte(painter).map(|matte| Phase::Draw.time(|| matte.cover(region)));
+            for layer in layers {
+                Phase::Draw.time(|| match &layer.fill {
+                    Some(fill) => self.paint_fill(fill, hidden.as_deref(), &mut pixels),
+                    None => self.paint_lines(layer, hidden.as_deref(), &mut pixels),
+                });
+            }
+        }
+        let mut rgba = pixels.rgba;
+        Renderer::new().snap(frame.output.swatches(), &mut rgba);
+        if grain > 0.0 {
+            let grained = Finisher::paper(grain, region, frame.size[1] as f32).apply(rgba.as_flattened());
+            rgba.as_flattened_mut().copy_from_slice(&grained);
+        }
+        Ok(rgba)
+    }
+
+    fn paint_backdrops_and_models(&self, painter: &mut Painter, pixels: &mut Pixels) -> Result<()> {
+        let Pixels { frame, region, blending, .. } = *pixels;
+        let (pass, backdrops) = (frame.output.pass, || self.layers.iter().filter(|layer| layer.is_backdrop()));
+        let Some(first) = backdrops().next().filter(|_| pass != Pass::Lines) else {
+            return painter.draw_models(frame, region, |rgba| {
+                pixels.rgba = rgba.as_chunks().0.to_vec();
+                Ok(())
+            });
+        };
+        pixels.rgba = vec![blending.background(frame.background); region.width as usize * region.height as usize];
+        Phase::Draw
+            .time(|| backdrops().flat_map(|layer| &layer.fill).for_each(|fill| self.paint_fill(fill, None, pixels)));
+        // The tones alone are clear where a model is bare, which still hides the backdrop.
+        if let Some(matte) = (pass == Pass::Tone).then(|| first.matte(painter)).flatten() {
+            pixels.combine(&matte.cover(region), |pixel, hidden| blending.mix(pixel, [0; 4], hidden));
+        }
+        let mut lay = |frame: &Frame, over: &(dyn Fn(Pixel, Pixel) -> Pixel + Sync)| {
+            painter.draw_models(frame, region, |rgba| {
+                pixels.combine(rgba.as_chunks().0, |under, own| if own[3] == 0 { under } else { over(under, own) });
+                Ok(())
+            })
+        };
+        let over = |under, [red, green, blue, alpha]: Pixel| {
+            blending.mix(under, blending.solid(Color([red, green, blue])), alpha)
+        };
+        if pass != Pass::Press {
+            return lay(&Frame { background: Vec4::ZERO, ..frame.clone() }, &over);
+        }
+        // A press's pixels have no alpha, so its surfaces and its dark lines are drawn apart.
+        let (light, dark): (Vec<Capsule>, Vec<Capsule>) =
+            frame.capsules.iter().partition(|capsule| is_light(capsule.color.to_le_bytes()));
+        let mut clear = Frame { background: Vec4::ZERO, capsules: light.into(), ..frame.clone() };
+        clear.output.palette = [].into();
+        lay(&repainted(&clear, |shaded| shaded.lines = None).showing(Pass::Picture), &over)?;
+        let lines = Frame { capsules: dark.into(), ..clear }.showing(Pass::Lines);
+        lay(&lines, &|under, line| if is_light(line) { over(under, line) } else { inked(under, line[3]) })
+    }
+
+    /// `hidden` says how much of each pixel lies behind a model.
+    fn paint_fill(&self, fill: &Fill, hidden: Option<&[u8]>, pixels: &mut Pixels) {
+        let Pixels { frame, region, blending, .. } = *pixels;
+        let (width, cpu) = (region.width as usize, Renderer::new());
+        let corner = UVec2::new(region.x, region.y).as_vec2() + 0.5 - IVec2::from(frame.axis).as_vec2() / 2.0;
+        let rows = pixels.rgba.par_chunks_mut(width).enumerate().with_min_len(8);
+        rows.for_each_init(<[Vec<Pixel>; 2]>::default, |[colors, printed], (y, row)| {
+            let first = corner + Vec2::Y * y as f32;
+            let color = |x: usize| {
+                fill.at((first + Vec2::X * x as f32 - self.middle) / self.unit, 1.0 / self.unit, frame.samples > 1)
+            };
+            colors.clear();
+            colors.extend((0..width).map(color));
+            printed.clone_from(colors);
+            match frame.output.pass {
+                Pass::Lines => printed.fill([0; 4]),
+                _ => cpu.print(frame, &frame.materials[self.material], first, printed),
+            }
+            for (x, (pixel, (color, &own))) in row.iter_mut().zip(colors.iter().zip(&*printed)).enumerate() {
+                let own = if blending == Blending::Press { [own[0], own[1], own[2], 0] } else { own };
+                *pixel = blending.mix(
+                    *pixel,
+                    own,
+                    product(color[3], 255 - hidden.map_or(0, |hidden| hidden[y * width + x])),
+                );
+            }
+        });
+    }
+
+    fn paint_lines(&self, layer: &Layer, hidden: Option<&[u8]>, pixels: &mut Pixels) {
+        let Pixels { frame, region, blending, .. } = *pixels;
+        let mut lines = Frame { draws: Vec::new(), capsules: capsules(&layer.strokes, frame), ..frame.clone() }
+            .showing(Pass::Lines);
+        lines.output.palette = [].into();
+        let mut drawn = vec![[0; 4]; pixels.rgba.len()];
+        Renderer::new().draw(&lines, region, drawn.as_flattened_mut());
+        drawn
+            .iter_mut()
+            .zip(hidden.unwrap_or_default())
+            .for_each(|(line, hidden)| line[3] = product(line[3], 255 - hidden));
+        let color = blending.solid(layer.color);
+        let takes_key =
+            blending == Blending::Press && (is_near_black(layer.color) || layer.color == self.ink && !is_light(color));
+        pixels.combine(
+            &drawn,
+            |under, line| if takes_key { inked(under, line[3]) } else { blending.mix(under, color, line[3]) },
+        );
+    }
+
+    /// For vector lines: each layer that is not a backdrop, with whether it shows at a point from the frame's corner,
+    /// and whether it hides what is under it there.
+    pub fn overlays<'a>(&'a self, painter: &Painter) -> Vec<(&'a Layer, impl Fn(Vec2) -> [bool; 2] + Sync + use<'a>)> {
+        let (whole, axis) = (painter.frame.whole(), IVec2::from(painter.frame.axis).as_vec2() / 2.0);
+        let overlay = |layer: &'a Layer| {
+            let stencil = layer.matte(painter).map(|matte| Stencil::new(&matte, whole));
+            (layer, move |point: Vec2| {
+                let shows = stencil.as_ref().is_none_or(|stencil| !stencil.covers(point));
+                let alpha = |fill: &Fill| fill.at((point - axis - self.middle) / self.unit, 1.0 / self.unit, false)[3];
+                [shows, shows && layer.fill.as_ref().is_some_and(|fill| alpha(fill) > 127)]
+            })
+        };
+        self.layers.iter().filter(|layer| !layer.is_backdrop()).map(overlay).collect()
+    }
+}
+
+impl Pixels<'_> {
+    fn combine<T: Copy + Sync>(&mut self, others: &[T], function: impl Fn(Pixel, T) -> Pixel + Sync) {
+        const TASK: usize = 1 << 16;
+        self.rgba.par_chunks_mut(TASK).zip(others.par_chunks(TASK)).for_each(|(pixels, others)| {
+            pixels.iter_mut().zip(others).for_each(|(pixel, &other)| *pixel = function(*pixel, other));
+        });
+    }
+}
+
+/// For a picture whose paper is put under it later.
+pub(crate) fn without_grain(mut frame: Frame) -> Frame {
+    frame.finish.iter_mut().for_each(|finish| finish.grain = 0.0);
+    frame.finish.take_if(|finish| finish.glow == 0.0 && finish.misregister == 0.0);
+    frame
+}
+
+/// As a back end tells the lines that a press prints as colour.
+fn is_light([red, green, blue, _]: Pixel) -> bool {
+    LUMA.dot([red, green, blue].map(f32::from).into()) > 127.5
+}
+
+/// A press's pixel, with a line over so much of it.
+fn inked([red, green, blue, line]: Pixel, cover: u8) -> Pixel {
+    [red, green, blue, line + product(255 - line, cover)]
+}
