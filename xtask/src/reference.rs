@@ -3,11 +3,12 @@
 use crate::{Result, checkout};
 use std::fs;
 
-fn pages() -> [(&'static str, String); 3] {
+fn pages() -> [(&'static str, String); 4] {
     [
         ("docs/look-reference.md", inkband_look::reference()),
         ("docs/look.schema.json", inkband_look::schema()),
         ("docs/scene.schema.json", inkband::Scene::schema()),
+        ("docs/page.schema.json", inkband::ComicPage::schema()),
     ]
 }
 

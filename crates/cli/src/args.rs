@@ -67,11 +67,9 @@ pub enum Command {
     #[command(after_help = "Examples:\n  inkband looks\n  inkband looks knight.glb -o sheet.png")]
     Looks(Box<Looks>),
     Poses(Box<crate::poses::PosesArgs>),
-    /// Write a commented look to start from
-    #[command(
-        after_help = "Examples:\n  inkband init --look manga mine.toml\n  inkband init --schema look.schema.json\n  \
-            inkband init --schema=scene scene.schema.json"
-    )]
+    /// Write a commented look, scene or page to start from
+    #[command(after_help = "Examples:\n  inkband init --look manga mine.toml\n  inkband init --page page-01.toml\n  \
+            inkband init --schema look.schema.json\n  inkband init --schema=scene scene.schema.json")]
     Init(Init),
     Completions(crate::completions::CompletionsArgs),
     /// Print the manual page
@@ -177,11 +175,18 @@ pub struct Looks {
 pub struct Init {
     /// The file to write, or - for stdout
     pub file: PathBuf,
-    /// A built-in look to start from, or a look file to extend
-    #[arg(long, value_name = "NAME|FILE", default_value = "comic")]
-    pub look: PathBuf,
-    /// Write the JSON Schema of a look file or of a scene file instead, for an editor
-    #[arg(long, value_name = "KIND", conflicts_with = "look", require_equals = true, num_args = 0..=1)]
+    /// A built-in look to start from, or a look file to extend; for a page or a scene, the one that it uses
+    /// [default: comic; for those, manga]
+    #[arg(long, value_name = "NAME|FILE")]
+    pub look: Option<PathBuf>,
+    /// Write a comic page, and beside it its scene as NAME-scene.toml
+    #[arg(long)]
+    pub page: bool,
+    /// Write a scene
+    #[arg(long, conflicts_with = "page")]
+    pub scene: bool,
+    /// Write the JSON Schema of that kind of file instead, for an editor
+    #[arg(long, value_name = "KIND", conflicts_with_all = ["look", "page", "scene"], require_equals = true, num_args = 0..=1)]
     #[arg(default_missing_value = "look")]
     pub schema: Option<Schema>,
     /// Replace the file if it exists
@@ -193,6 +198,7 @@ pub struct Init {
 pub enum Schema {
     Look,
     Scene,
+    Page,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -89,7 +89,7 @@ fn heaps([low, high]: [Vec2; 2], amount: f32, random: Random) -> Vec<Billow> {
     let (sky, mut billows) = (high.y, Vec::new());
     let unit = (sky - 0.5 * low.y).min(2.6 * high.x);
     // For each row: how far up the sky it lies, how wide and tall its heaps are, and how much of it they fill.
-    let rows = [(0.0, 1.0, 0.5, 1.5), (0.3, 0.42, 0.3, 0.55), (0.52, 0.75, 0.38, 0.75), (0.8, 0.95, 0.36, 0.5)];
+    let rows = [(0.0, 1.0, 0.5, 1.5), (0.3, 0.42, 0.3, 0.6), (0.5, 0.7, 0.38, 0.85), (0.76, 0.9, 0.38, 0.7)];
     for (row, (rise, wide, tall, fill)) in (0..).zip(rows).filter(|_| amount > 0.0) {
         let period = wide * unit / (fill * (0.15 + 1.25 * amount));
         let (shift, cells) = (random.fork(row).share(), ((high.x / period) as i32 + 2).min(MOST_HEAPS));
@@ -106,10 +106,10 @@ fn heaps([low, high]: [Vec2; 2], amount: f32, random: Random) -> Vec<Billow> {
 
 /// Tiers of billows under a lopsided mound, from the top down.
 fn heap(foot: Vec2, width: f32, tall: f32, random: &mut Random, billows: &mut Vec<Billow>) {
-    let peak = random.between(-0.4, 0.4);
+    let (peak, humps) = (random.between(-0.45, 0.45), random.fork(0));
     let mound = |x: f32| {
         let out = if x < peak { (peak - x) / (1.0 + peak) } else { (x - peak) / (1.0 - peak) };
-        tall * (1.0 - out).max(0.0) * (1.0 - 0.55 * out)
+        tall * (1.0 - out * out).max(0.0) * (1.0 - 0.45 * out) * (0.55 + 0.6 * humps.noise(3.2 * x))
     };
     for tier in [1.0, 0.68, 0.4] {
         let mut x = random.between(-0.97, -0.8);
@@ -171,10 +171,10 @@ impl Billow {
             let ragged = random.plane_noise(point / self.tall * Vec2::new(3.0, 26.0)) - 0.5;
             let underside = ramp(rise + 0.09 * ragged, 0.0, 0.05);
             // Its lower part melts into what is behind it, so only its top has an edge.
-            let is_front = 1.0 - row[column].x * ramp(offset.y, 0.1, -0.9);
+            let is_front = 1.0 - row[column].x * ramp(offset.y, 0.0, -1.1);
             let cover = (0.5 + depth / step).clamp(0.0, 1.0) * underside * is_front;
-            let away = ramp(offset.dot(LIGHT) + 0.25 * ragged, 0.35, -0.75);
-            let shade = (away * (0.45 + 0.55 * ramp(rise, 0.8, 0.2))).max(ramp(rise + 0.1 * ragged, 0.2, 0.05));
+            let away = ramp(offset.dot(LIGHT) + 0.25 * ragged, 0.55, -0.45);
+            let shade = (away * (0.6 + 0.4 * ramp(rise, 0.8, 0.2))).max(ramp(rise + 0.1 * ragged, 0.2, 0.05));
             row[column] = row[column].lerp(Vec2::new(1.0, shade), cover);
         }
     }

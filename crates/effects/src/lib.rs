@@ -49,6 +49,13 @@ pub struct Canvas {
     pub seed: u32,
 }
 
+impl Canvas {
+    /// Multiplies the spaces between lines, since a finer pen rules them closer.
+    fn fineness(&self) -> f32 {
+        (self.pen_width / 3.0).clamp(0.4, 2.5).sqrt()
+    }
+}
+
 /// Where the scene puts an effect on its [`Canvas`].
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Placement {

@@ -64,7 +64,7 @@ impl Pattern {
                 let (depth, glow) = (radius - offset.length(), own.between(0.15, 0.6));
                 inside(depth) * (glow + (1.0 - glow) * ramp(depth, 0.35 * radius, 0.0))
             }),
-            Motif::Sparkles => self.scattered(at, 0.45, |offset, radius, _| {
+            Motif::Sparkles => self.scattered(at, 0.85, |offset, radius, _| {
                 // An astroid, taller than it is wide, in a faint glow.
                 let shape = (offset.abs() * Vec2::new(1.45, 1.0) / radius).map(f32::sqrt);
                 let slope = (Vec2::new(1.45, 1.0) / (2.0 * radius * shape.max(Vec2::splat(0.05)))).length();

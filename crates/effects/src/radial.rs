@@ -38,7 +38,7 @@ impl Clearing {
 /// Bundles of wedges with gaps between them. In each, a leader reaches farthest in, and its neighbours fall back.
 pub(crate) fn focus(spec: &EffectSpec, canvas: &Canvas, place: Placement, random: Random) -> Vec<PenLine> {
     let clearing = Clearing::new(spec, canvas, place, 0.5, 0.95);
-    let (density, weight) = (factor(spec.density), canvas.pen_width * factor(spec.width));
+    let (density, weight) = (factor(spec.density) / canvas.fineness(), canvas.pen_width * factor(spec.width));
     let (mut lines, mut angle) = (Vec::new(), 0.0);
     for bundle in 0.. {
         let mut random = random.fork(bundle);
@@ -80,7 +80,8 @@ pub(crate) fn focus(spec: &EffectSpec, canvas: &Canvas, place: Placement, random
 pub(crate) fn flash(spec: &EffectSpec, canvas: &Canvas, place: Placement, random: Random) -> Vec<PenLine> {
     let clearing = Clearing::new(spec, canvas, place, 0.42, 0.8);
     let size = (clearing.radii.x * clearing.radii.y).sqrt();
-    let (spacing, length) = (2.3 / factor(spec.density), factor(spec.length) * (0.42 * size + 12.0));
+    let (spacing, length) =
+        (2.3 * canvas.fineness() / factor(spec.density), factor(spec.length) * (0.42 * size + 12.0));
     let (mut wedges, mut angle) = (Vec::new(), 0.0);
     for tooth in 0.. {
         let mut random = random.fork(tooth);

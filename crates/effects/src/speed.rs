@@ -5,7 +5,7 @@ use crate::{Canvas, Placement, factor, heading, radial, ramp, random::Random};
 use inkband_panel::EffectSpec;
 
 /// The width of the lane that holds one bundle, in the look's lengths.
-const LANE: f32 = 13.0;
+const LANE: f32 = 9.5;
 /// Bounds the work on a panorama.
 const MOST_LANES: f32 = 1500.0;
 
@@ -23,20 +23,20 @@ pub(crate) fn lines(spec: &EffectSpec, canvas: &Canvas, place: Placement, random
         Ruler { from, way: vanishing.map_or(way, |point| (point - from).normalize()) }
     };
     let (extent, weight) = (2.0 * canvas.half.dot(way.abs()), canvas.pen_width * factor(spec.width));
-    let lane = (LANE / factor(spec.density)).max(2.0 * corner / MOST_LANES);
+    let lane = (LANE * canvas.fineness() / factor(spec.density)).max(2.0 * corner / MOST_LANES);
     let (period, reach) = (0.95 * extent * factor(spec.length), corner + 1.5 * canvas.bleed);
     let (lanes, cells) = ((1.5 * reach / lane) as i32 + 1, (reach / period) as i32 + 2);
 
     let mut lines = Vec::new();
     for number in -lanes..=lanes {
-        let crowd = ramp(random.fork(i32::MAX).noise(number as f32 / 2.6), 0.1, 0.8);
+        let crowd = ramp(random.fork(i32::MAX).noise(number as f32 / 2.2), 0.1, 0.8);
         let shift = random.fork(number).share();
         for cell in -cells..=cells {
             let mut random = random.fork(number).fork(cell);
             let middle = (cell as f32 + shift + random.between(-0.2, 0.2)) * period;
             let (length, mut across) =
                 (period * random.between(0.5, 1.25), (number as f32 + random.share() - 0.7) * lane);
-            let count = (random.between(0.2, 2.2) + crowd * random.between(0.5, 4.5)) as i32;
+            let count = (random.between(0.5, 2.4) + crowd * random.between(1.0, 4.5)) as i32;
             for index in 0..count {
                 let widest = weight
                     * if index == 1 && random.share() < 0.4 * crowd {
@@ -53,7 +53,7 @@ pub(crate) fn lines(spec: &EffectSpec, canvas: &Canvas, place: Placement, random
                     widest * swell * (2.0 - swell) * pressure(canvas, hand, along)
                 };
                 lines.extend(ruler(across).draw(canvas, start..start + length, 2.0 * widest, radius));
-                across += widest + random.between(1.1, 3.2);
+                across += widest + random.between(1.1, 3.2) * canvas.fineness();
             }
         }
     }

@@ -7,6 +7,7 @@ mod files;
 mod frames;
 mod gltf;
 mod growth;
+mod pages;
 mod peers;
 mod sheet;
 mod studio;
@@ -78,6 +79,8 @@ enum Part {
     Motion,
     /// Pages for print, beside a 1080p picture
     Print,
+    /// A comic page of six panels, beside the slowest of its scenes alone
+    Pages,
     /// Reading each model format at two sizes
     Load,
     /// Jobs that could cost far more than a like one: a frame of a long clip, foliage, models, textures and nodes
@@ -122,6 +125,7 @@ impl Bench {
                 Part::Backends => frames::backends,
                 Part::Motion => frames::motion,
                 Part::Print => files::print,
+                Part::Pages => pages::pages,
                 Part::Load => files::load,
                 Part::Growth => growth::growth,
                 Part::Studio => studio::studio,

@@ -182,3 +182,21 @@ fn pages_that_are_printed_together_face_each_other() {
     assert!(desk.err(2, "print p1.toml p2.toml -o book.psd").contains("{name}"));
     assert!(desk.err(2, "print p1.toml a.obj -o book.pdf").contains("a.obj is no page file"));
 }
+
+#[test]
+fn init_writes_a_page_and_its_scene_that_draw_and_replaces_neither() {
+    let desk = desk();
+    desk.out("init --page --look blue.toml story/{look}.toml");
+    assert_eq!(desk.list("story"), ["{look}-scene.toml", "{look}.toml"]);
+    desk.out("render story/{look}.toml --strict --size 300x300 -o page.png");
+    assert!(desk.image("page.png").pixels().filter(|pixel| pixel.0[2] > pixel.0[0].saturating_add(99)).count() > 2000);
+    assert_eq!(desk.report(0, "info story/{look}-scene.toml")["models"][1]["name"], "rival");
+
+    desk.write("new-scene.toml", "mine");
+    assert!(desk.err(1, "init --page new.toml").contains("new-scene.toml exists already"));
+    assert!(!desk.path("new.toml").exists() && desk.read("new-scene.toml") == b"mine");
+    desk.out("init --scene --force new-scene.toml");
+    desk.out("render new-scene.toml --strict --camera all --size 64x64 -o {camera}.png");
+    let schema: serde_json::Value = serde_json::from_slice(&desk.out("init --schema=page -")).unwrap();
+    assert_eq!(schema["required"], serde_json::json!(["page"]));
+}

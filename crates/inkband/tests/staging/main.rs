@@ -1,6 +1,7 @@
 //! Clips, borrowed clips and scenes. Expected values are worked out from the glTF and VRM specifications.
 
 mod clips;
+mod effects;
 mod file;
 mod gltf;
 mod posing;
