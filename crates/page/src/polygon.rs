@@ -88,7 +88,7 @@ impl Polygon {
             let mitre = (before.normal + after.normal) / (1.0 + before.normal.dot(after.normal)).max(1e-9);
             after.point + mitre.clamp_length_max(4.0) * by
         };
-        Self(sides.clone().zip(sides.cycle().skip(1)).map(corner).collect())
+        Self(sides.clone().cycle().skip(self.0.len().saturating_sub(1)).zip(sides).map(corner).collect())
     }
 
     /// What is left of it within some half-planes, by Sutherland and Hodgman's method.

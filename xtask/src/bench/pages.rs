@@ -16,9 +16,9 @@ const PANELS: [(&str, &str, &str); 6] = [
     ("street", "signs", "{ kind = 'sky' }"),
     ("street", "walker", ""),
     ("faces", "front", "{ kind = 'focus' }"),
-    ("street", "walker", "{ kind = 'speed' }"),
-    ("faces", "front", "{ kind = 'gradient' }"),
-    ("street", "signs", ""),
+    ("room", "table", "{ kind = 'speed' }"),
+    ("faces", "three-quarters", "{ kind = 'gradient' }"),
+    ("room", "wide", ""),
 ];
 
 pub fn pages(bench: &Bench) -> Result {
@@ -42,10 +42,8 @@ pub fn pages(bench: &Bench) -> Result {
     }
     let pages = jobs.len();
     for (own, camera, _) in PANELS {
-        let name = format!("`{own}` alone, from `{camera}`");
-        if jobs.iter().all(|(known, _)| *known != name) {
-            jobs.push((name, print(&scene(own)?, &["--camera", camera, "--look=manga", "--page=b5"])?));
-        }
+        let alone = print(&scene(own)?, &["--camera", camera, "--look=manga", "--page=b5"])?;
+        jobs.push((format!("`{own}` alone, from `{camera}`"), alone));
     }
 
     let (names, jobs): (Vec<String>, Vec<Job>) = jobs.into_iter().unzip();

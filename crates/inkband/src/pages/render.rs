@@ -53,7 +53,10 @@ impl ComicPage {
             false => SCREEN_DPI / 25.4,
         };
         let size = (self.layout.size() * scale).round().max(DVec2::splat(f64::from(scale > 0.0))).as_uvec2();
-        let view = view.clone().size(size.x, size.y);
+        // A size that has the page's shape but for its rounding is kept.
+        let is_rounded = view.sized && (UVec2::from(view.size) - size.min(view.size.into())).max_element() <= 1;
+        let [width, height] = if is_rounded { view.size } else { size.into() };
+        let view = view.clone().size(width, height);
         view.check().map(|()| view)
     }
 }
