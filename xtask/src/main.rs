@@ -1,9 +1,10 @@
-//! Chores that keep the docs true to the code: `cargo xtask [reference] [figures] [gallery]`, or all without a name.
+//! Chores that keep the docs true to the code: `cargo xtask [reference] [figures] [pages] [gallery]`, or all without a name.
 //! `cargo xtask bench` measures, and writes nothing.
 
 mod bench;
 mod figures;
 mod gallery;
+mod page_figures;
 mod reference;
 mod small_png;
 
@@ -15,7 +16,12 @@ use std::{
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Chore = (&'static str, fn() -> Result);
 
-const CHORES: [Chore; 3] = [("reference", reference::write), ("figures", figures::write), ("gallery", gallery::write)];
+const CHORES: [Chore; 4] = [
+    ("reference", reference::write),
+    ("figures", figures::write),
+    ("pages", page_figures::write),
+    ("gallery", gallery::write),
+];
 
 /// A path from the top of the checkout.
 fn checkout(path: &str) -> PathBuf {

@@ -13,6 +13,8 @@ pub struct Fill {
     source: Source,
     opacity: f32,
     is_grey: bool,
+    /// Whether it darkens what is under it, and does not cover that. It is then opaque throughout.
+    pub multiplies: bool,
 }
 
 #[derive(Debug)]
@@ -100,7 +102,17 @@ impl Fill {
             }
             (_, None) => Source::Nothing,
         };
-        Self { source, opacity: crate::factor(spec.opacity), is_grey: canvas.is_grey }
+        Self {
+            source,
+            opacity: crate::factor(spec.opacity),
+            is_grey: canvas.is_grey,
+            multiplies: spec.multiply == Some(true),
+        }
+    }
+
+    /// A distance over which it hardly changes, so that one sample serves all the pixels within it.
+    pub fn grain(&self) -> f32 {
+        if matches!(self.source, Source::Gradient { .. } | Source::Sky(_)) { 0.4 } else { 0.0 }
     }
 
     /// The colour of the pixel at a point, as sRGB with straight alpha. `pixel` is a pixel's side. Edges are as soft as
@@ -124,6 +136,7 @@ impl Fill {
         };
         let grey = || Vec4::splat(color.dot(Vec4::new(0.2126, 0.7152, 0.0722, 0.0)));
         let color = if self.is_grey { grey() } else { color }.with_w(color.w * self.opacity);
+        let color = if self.multiplies { Vec4::ONE.lerp(color, color.w).with_w(1.0) } else { color };
         (color * 255.0 + 0.5).as_u8vec4().into()
     }
 }

@@ -8,6 +8,7 @@ use inkband_panel::EffectSpec;
 const LANE: f32 = 9.5;
 /// Bounds the work on a panorama.
 const MOST_LANES: f32 = 1500.0;
+const MOST_CELLS: f32 = 40.0;
 
 pub(crate) fn lines(spec: &EffectSpec, canvas: &Canvas, place: Placement, random: Random) -> Vec<PenLine> {
     let corner = canvas.half.length();
@@ -24,14 +25,20 @@ pub(crate) fn lines(spec: &EffectSpec, canvas: &Canvas, place: Placement, random
     };
     let (extent, weight) = (2.0 * canvas.half.dot(way.abs()), canvas.pen_width * factor(spec.width));
     let lane = (LANE * canvas.fineness() / factor(spec.density)).max(2.0 * corner / MOST_LANES);
-    let (period, reach) = (0.95 * extent * factor(spec.length), corner + 1.5 * canvas.bleed);
-    let (lanes, cells) = ((1.5 * reach / lane) as i32 + 1, (reach / period) as i32 + 2);
+    let (period, shown) = (0.95 * extent * factor(spec.length), canvas.half + canvas.bleed + 8.0 * lane);
+    let lanes = (2.0 * shown.length() / lane).min(4.0 * MOST_LANES) as i32;
 
     let mut lines = Vec::new();
     for number in -lanes..=lanes {
+        let along = ruler(number as f32 * lane).within(shown);
+        if along.is_empty() {
+            continue;
+        }
+        let [first, last] =
+            [along.start, along.end].map(|along| (along / period).clamp(-MOST_CELLS, MOST_CELLS) as i32);
         let crowd = ramp(random.fork(i32::MAX).noise(number as f32 / 2.2), 0.1, 0.8);
         let shift = random.fork(number).share();
-        for cell in -cells..=cells {
+        for cell in first - 3..=last + 2 {
             let mut random = random.fork(number).fork(cell);
             let middle = (cell as f32 + shift + random.between(-0.2, 0.2)) * period;
             let (length, mut across) =

@@ -263,7 +263,7 @@ impl PageSpec {
 
     /// What a text says. The keys that a panel passes on to its scene are checked with that.
     pub fn read(text: &SceneText) -> Result<Self, Error> {
-        if !text.is_page() {
+        if !text.has("page") {
             let why = "a page file needs a [page] table, with at least its `size`";
             return Err(text.error(SceneError::at(&["page"], why)));
         }

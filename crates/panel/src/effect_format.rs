@@ -62,6 +62,8 @@ pub struct EffectSpec {
     /// Gradient, pattern, sky, picture: under 1, what lies behind it shows through.
     #[schemars(range(min = 0, max = 1))]
     pub opacity: Option<f64>,
+    /// Gradient, pattern, sky, picture: lays it on as a sheet of tone, which only darkens, and leaves the lines.
+    pub multiply: Option<bool>,
     /// Focus, speed, flash, pattern, sky: another number gives another drawing of the same kind.
     pub seed: Option<u32>,
 }
@@ -204,7 +206,7 @@ impl EffectSpec {
 
     fn foreign_key(&self) -> Option<(&'static str, String)> {
         use EffectKind::*;
-        let keys: [(_, _, &[EffectKind]); 18] = [
+        let keys: [(_, _, &[EffectKind]); 19] = [
             ("at", self.at.is_some(), &[Focus, Flash, Gradient, Pattern]),
             ("size", self.size.is_some(), &[Focus, Flash]),
             ("angle", self.angle.is_some(), &[Speed, Gradient, Pattern]),
@@ -222,6 +224,7 @@ impl EffectSpec {
             ("file", self.file.is_some(), &[Picture]),
             ("fit", self.fit.is_some(), &[Picture]),
             ("opacity", self.opacity.is_some(), &[Gradient, Pattern, Sky, Picture]),
+            ("multiply", self.multiply.is_some(), &[Gradient, Pattern, Sky, Picture]),
             ("seed", self.seed.is_some(), &[Focus, Speed, Flash, Pattern, Sky]),
         ];
         let (key, ..) = keys.iter().find(|(_, is_given, kinds)| *is_given && !kinds.contains(&self.kind))?;

@@ -47,7 +47,12 @@ struct Copier<'a> {
 impl<'a> SceneText<'a> {
     /// Whether it is a page file, and not a scene file.
     pub fn is_page(&self) -> bool {
-        self.document.get_ref().get("page").is_some()
+        ["page", "panels"].into_iter().any(|key| self.has(key))
+    }
+
+    /// Whether it has this key at the top.
+    pub fn has(&self, key: &str) -> bool {
+        self.document.get_ref().get(key).is_some()
     }
 
     /// The scene of one of this page's panels, and whether that is empty: it then has a model that is not to be drawn.

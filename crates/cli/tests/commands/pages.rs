@@ -142,6 +142,10 @@ fn a_mistake_is_shown_in_the_file_that_has_it() {
         let told = desk.err(1, "render page.toml -o page.png");
         assert!(told.contains(place) && told.contains(words), "{keys}: {told}");
     }
+    desk.write("page.toml", format!("{PAGE}[[panels]"));
+    assert!(desk.err(1, "print page.toml -o a.cbz").contains("page.toml:8:"));
+    desk.write("page.toml", "[[panels]]\nscene = 'a.obj'");
+    assert!(desk.err(1, "info page.toml").contains("needs a [page] table"));
     desk.write("page.toml", PAGE);
     for line in
         ["render page.toml --zoom 2 -o a.png", "print page.toml --page a4 -o a.png", "render a.obj -o {slice}.png"]

@@ -21,6 +21,14 @@ struct Pixels<'a> {
     rgba: Vec<Pixel>,
 }
 
+/// The last row of a fill that a thread worked out: where it was sampled, and its colours before and after the screens.
+#[derive(Default)]
+struct FillRow {
+    sampled_at: Option<f32>,
+    colors: Vec<Pixel>,
+    printed: Vec<Pixel>,
+}
+
 impl Layer {
     fn is_backdrop(&self) -> bool {
         self.fill.is_some() && self.behind == Behind::All
@@ -102,35 +110,56 @@ impl PlacedEffects {
         let mut clear = Frame { background: Vec4::ZERO, capsules: light.into(), ..frame.clone() };
         clear.output.palette = [].into();
         lay(&repainted(&clear, |shaded| shaded.lines = None).showing(Pass::Picture), &over)?;
-        let lines = Frame { capsules: dark.into(), ..clear }.showing(Pass::Lines);
+        let mut lines = Frame { capsules: dark.into(), ..clear }.showing(Pass::Lines);
+        // Only plain lines are found on the models as they are drawn.
+        if lines.line_reach.is_none() {
+            lines.draws.clear();
+        }
         lay(&lines, &|under, line| if is_light(line) { over(under, line) } else { inked(under, line[3]) })
     }
 
     /// `hidden` says how much of each pixel lies behind a model.
     fn paint_fill(&self, fill: &Fill, hidden: Option<&[u8]>, pixels: &mut Pixels) {
         let Pixels { frame, region, blending, .. } = *pixels;
+        let (material, pass) = (&frame.materials[self.material], frame.output.pass);
+        if fill.multiplies && pass == Pass::Lines {
+            return;
+        }
         let (width, cpu) = (region.width as usize, Renderer::new());
         let corner = UVec2::new(region.x, region.y).as_vec2() + 0.5 - IVec2::from(frame.axis).as_vec2() / 2.0;
-        let rows = pixels.rgba.par_chunks_mut(width).enumerate().with_min_len(8);
-        rows.for_each_init(<[Vec<Pixel>; 2]>::default, |[colors, printed], (y, row)| {
+        // A square of pixels shares a sample. Squares are counted from the axis, so that they lie alike in any region.
+        let side = (fill.grain() * self.unit).floor().max(1.0);
+        let sampled = |at: f32| if side > 1.0 { ((at / side).floor() + 0.5) * side } else { at };
+        let columns: Vec<f32> = (0..width).map(|x| sampled(corner.x + x as f32)).collect();
+        let has_pattern = material.screens.iter().any(|screen| !screen.mean && screen.opacity > 0.0);
+        let paper = blending.background(material.shading.paper.extend(1.0));
+
+        let rows = pixels.rgba.par_chunks_mut(width).enumerate().with_min_len(16);
+        rows.for_each_init(FillRow::default, |FillRow { sampled_at, colors, printed }, (y, row)| {
             let first = corner + Vec2::Y * y as f32;
-            let color = |x: usize| {
-                fill.at((first + Vec2::X * x as f32 - self.middle) / self.unit, 1.0 / self.unit, frame.samples > 1)
-            };
-            colors.clear();
-            colors.extend((0..width).map(color));
-            printed.clone_from(colors);
-            match frame.output.pass {
-                Pass::Lines => printed.fill([0; 4]),
-                _ => cpu.print(frame, &frame.materials[self.material], first, printed),
+            let is_new = sampled_at.replace(sampled(first.y)) != *sampled_at;
+            if is_new {
+                colors.clear();
+                for square in columns.chunk_by(|a, b| a == b) {
+                    let point = (Vec2::new(square[0], sampled(first.y)) - self.middle) / self.unit;
+                    colors.resize(colors.len() + square.len(), fill.at(point, 1.0 / self.unit, frame.samples > 1));
+                }
+            }
+            if pass == Pass::Lines {
+                printed.resize(width, [0; 4]);
+            } else if is_new || has_pattern {
+                printed.clone_from(colors);
+                cpu.print(frame, material, first, printed);
             }
             for (x, (pixel, (color, &own))) in row.iter_mut().zip(colors.iter().zip(&*printed)).enumerate() {
-                let own = if blending == Blending::Press { [own[0], own[1], own[2], 0] } else { own };
-                *pixel = blending.mix(
-                    *pixel,
-                    own,
-                    product(color[3], 255 - hidden.map_or(0, |hidden| hidden[y * width + x])),
-                );
+                let own = match (fill.multiplies, pass) {
+                    (true, Pass::Tone) => Blending::Values.mix(*pixel, [own[0], own[1], own[2], 255], own[3]),
+                    (true, _) => multiplied(*pixel, own, paper),
+                    (false, Pass::Press) => [own[0], own[1], own[2], 0],
+                    (false, _) => own,
+                };
+                let shown = 255 - hidden.map_or(0, |hidden| hidden[y * width + x]);
+                *pixel = blending.mix(*pixel, own, product(color[3], shown));
             }
         });
     }
@@ -164,7 +193,7 @@ impl PlacedEffects {
             (layer, move |point: Vec2| {
                 let shows = stencil.as_ref().is_none_or(|stencil| !stencil.covers(point));
                 let alpha = |fill: &Fill| fill.at((point - axis - self.middle) / self.unit, 1.0 / self.unit, false)[3];
-                [shows, shows && layer.fill.as_ref().is_some_and(|fill| alpha(fill) > 127)]
+                [shows, shows && layer.fill.as_ref().is_some_and(|fill| !fill.multiplies && alpha(fill) > 127)]
             })
         };
         self.layers.iter().filter(|layer| !layer.is_backdrop()).map(overlay).collect()
@@ -190,6 +219,13 @@ pub(crate) fn without_grain(mut frame: Frame) -> Frame {
 /// As a back end tells the lines that a press prints as colour.
 fn is_light([red, green, blue, _]: Pixel) -> bool {
     LUMA.dot([red, green, blue].map(f32::from).into()) > 127.5
+}
+
+/// A pixel, darkened by as much as another is darker than the paper.
+fn multiplied(under: Pixel, over: Pixel, paper: Pixel) -> Pixel {
+    let channel =
+        |at: usize| (u32::from(under[at]) * u32::from(over[at].min(paper[at])) / u32::from(paper[at].max(1))) as u8;
+    [channel(0), channel(1), channel(2), under[3]]
 }
 
 /// A press's pixel, with a line over so much of it.

@@ -76,9 +76,10 @@ impl ComicPage {
     /// Whether a path names a page file: a `.toml` file that can be read, and has a `[page]` table.
     pub fn is_page_file(path: impl AsRef<Path>) -> bool {
         let text = is_scene(path.as_ref()).then(|| inkband_import::read_text(path.as_ref()).ok()).flatten();
-        text.is_some_and(|text| {
-            text.len() <= read::MOST_BYTES && SceneText::new("", &text).is_ok_and(|text| text.is_page())
-        })
+        // A mistake in its TOML does not make it another kind of file.
+        let has_header = |text: &str| text.lines().any(|line| line.trim_start().starts_with("[page]"));
+        let text = text.filter(|text| text.len() <= read::MOST_BYTES || has_header(text));
+        text.is_some_and(|text| has_header(&text) || SceneText::new("", &text).is_ok_and(|text| text.is_page()))
     }
 
     /// Its width and height in millimetres, or for a strip in pixels. A spread is as wide as two pages.

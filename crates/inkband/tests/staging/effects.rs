@@ -102,6 +102,13 @@ fn an_effect_lies_behind_what_it_is_told_to() {
 }
 
 #[test]
+fn a_tone_that_multiplies_only_darkens() {
+    let picture =
+        drawn("{ kind = 'gradient', colors = ['#80ffff'], behind = 'nothing', multiply = true }", &red(), &view());
+    assert_eq!([9, 180].map(|x| picture.pixel(x, 180).unwrap()), [[128, 255, 255, 255], [120, 0, 0, 255]]);
+}
+
+#[test]
 fn a_tone_has_its_share_of_ink_in_dots_on_a_plate_and_in_greys() {
     let (folder, manga) = (tempfile::tempdir().unwrap(), Look::named("manga").unwrap());
     let effects = "{ kind = 'gradient', colors = [0.8, 0], angle = 0 }";
