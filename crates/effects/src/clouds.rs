@@ -3,14 +3,17 @@
 //!
 //! Points are from the middle of the horizon, with y up, in the look's lengths.
 
-use crate::{heading, ramp, random::Random};
+use crate::{Canvas, heading, ramp, random::Random};
 use glam::{UVec2, Vec2};
 use rayon::prelude::*;
 
-/// Samples for each of the look's lengths, unless that makes fewer rows or more samples than these.
+/// Samples for each of the look's lengths, unless that makes fewer rows or more samples than these, or is finer
+/// than the pixels.
 const FINENESS: f32 = 2.0;
 const FEWEST_ROWS: f32 = 500.0;
-const MOST_SAMPLES: f32 = 2.5e6;
+const MOST_SAMPLES: f32 = 2e6;
+/// Streaks are level, so they are worked out for only one in so many columns.
+const STREAK_COLUMNS: usize = 6;
 /// Towards the light.
 const LIGHT: Vec2 = Vec2::new(-0.5, 0.866);
 /// Bounds the work on a panorama.
@@ -44,17 +47,27 @@ impl std::fmt::Debug for Clouds {
 
 impl Clouds {
     /// For the part of the sky between the corners `shown`, and a bleed round it.
-    pub fn new([low, high]: [Vec2; 2], bleed: f32, amount: f32, random: Random) -> Self {
+    pub fn new([low, high]: [Vec2; 2], canvas: &Canvas, amount: f32, random: Random) -> Self {
         let extent = high - low;
         let step = (1.0 / FINENESS).min(extent.y / FEWEST_ROWS).max((extent.element_product() / MOST_SAMPLES).sqrt());
-        let margin = (1.5 * bleed / step).ceil().min(600.0) + 1.0;
+        let step = step.max(0.75 * canvas.pixel);
+        // In whole groups of columns, so that a bleed moves no sample.
+        let group = STREAK_COLUMNS as f32;
+        let margin = ((1.5 * canvas.bleed / step).min(600.0) / group + 1.0).floor() * group;
         let (corner, size) = (low - margin * step, (extent / step + 2.0 * margin).ceil().as_uvec2());
         let (billows, mut samples) =
             (heaps([low, high], amount, random), vec![Vec2::ZERO; size.element_product() as usize]);
         samples.par_chunks_mut(size.x as usize).enumerate().for_each(|(row, samples)| {
             let start = corner + Vec2::Y * (row as f32 * step);
-            for (column, sample) in samples.iter_mut().enumerate().filter(|_| amount > 0.0) {
-                sample.x = streaks((start + Vec2::X * (column as f32 * step)) / high.y, amount, random.fork(-1));
+            let streak =
+                |column: usize| streaks((start + Vec2::X * (column as f32 * step)) / high.y, amount, random.fork(-1));
+            let mut left = streak(0);
+            for (index, samples) in samples.chunks_mut(STREAK_COLUMNS).enumerate().filter(|_| amount > 0.0) {
+                let right = streak((index + 1) * STREAK_COLUMNS);
+                (0..)
+                    .zip(samples)
+                    .for_each(|(at, sample)| sample.x = left + (right - left) * at as f32 / STREAK_COLUMNS as f32);
+                left = right;
             }
             billows.iter().for_each(|billow| billow.paint(start, step, samples, random.fork(-2)));
         });

@@ -89,7 +89,8 @@ impl Fill {
                     &[[0x3f, 0x8f, 0xe0], [0xcd, 0xec, 0xfa], [0xbf, 0xcd, 0xee]],
                 );
                 let shade = colors.get(2).copied().unwrap_or(colors[0].lerp(colors[1], 0.5).lerp(Vec4::ONE, 0.4));
-                Source::Sky(Sky::new(spec, canvas, [colors[0], colors[1], shade], random))
+                let light = colors.get(3).copied().unwrap_or(Vec4::ONE);
+                Source::Sky(Sky::new(spec, canvas, [colors[0], colors[1], shade, light], random))
             }
             (_, Some(image)) => {
                 let (fit, scales) = (spec.fit.unwrap_or_default(), canvas.half / image.size());

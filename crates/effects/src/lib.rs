@@ -5,6 +5,7 @@
 //! size, region, bleed and back end gets the same drawing. Nothing here knows a model, a screen or a plate.
 
 mod clouds;
+mod coverage;
 mod fill;
 mod image;
 mod motifs;
@@ -14,6 +15,7 @@ mod random;
 mod sky;
 mod speed;
 
+pub use coverage::coverage;
 pub use fill::Fill;
 pub use image::Image;
 pub use pen::PenLine;
@@ -31,6 +33,8 @@ pub struct Canvas {
     pub half: Vec2,
     /// How far past its edges anything may show.
     pub bleed: f32,
+    /// A pixel's side, which only bounds how finely clouds are sampled.
+    pub pixel: f32,
     /// The width of the look's outlines.
     pub pen_width: f32,
     /// How far that varies along a stroke, from 0 to 1.

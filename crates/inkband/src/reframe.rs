@@ -4,7 +4,7 @@ use glam::{IVec2, UVec2, Vec4};
 use inkband_plan::{Frame, ShadedMaterial, Space};
 
 /// A small picture that is much widened gets coarser occlusion, so that its buffer stays within this many pixels.
-const MOST_OCCLUSION_SIDE: f32 = 6000.0;
+const MOST_OCCLUSION_PIXELS: f32 = 6e6;
 
 /// The same frame with each of its materials changed.
 pub(crate) fn repainted<'a>(frame: &Frame<'a>, change: impl Fn(&mut ShadedMaterial)) -> Frame<'a> {
@@ -22,7 +22,7 @@ pub(crate) fn widened<'a>(frame: &Frame<'a>, [before, after]: [UVec2; 2], look_h
     let (growth, wider) = (frame.size[1] as f32 / look_height, frame.size[1] as f32 / height);
     if let Some(occlusion) = &mut frame.occlusion {
         let size = UVec2::from(occlusion.size).as_vec2() + 2.0 * (before.max(after).as_vec2() * occlusion.scale).ceil();
-        let shrink = (MOST_OCCLUSION_SIDE / size.max_element()).min(1.0);
+        let shrink = (MOST_OCCLUSION_PIXELS / size.element_product()).sqrt().min(1.0);
         (occlusion.scale, occlusion.radius) = (occlusion.scale * shrink, (occlusion.radius * shrink).max(2.0));
         occlusion.size = (2 * (size * shrink / 2.0 + if shrink < 1.0 { 5.0 } else { 0.0 }).as_uvec2()).into();
     }

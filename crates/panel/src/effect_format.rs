@@ -42,7 +42,7 @@ pub struct EffectSpec {
     #[schemars(range(min = 0, max = 40))]
     pub gap: Option<f64>,
     /// Gradient: from its start to its end. Pattern: the ground and the motif. Sky: overhead, the horizon and the
-    /// clouds' shade.
+    /// clouds' shade and light.
     pub colors: Option<Vec<Paint>>,
     /// Pattern: its motif.
     pub pattern: Option<Motif>,
@@ -262,7 +262,7 @@ impl EffectSpec {
         let (counts, count) = match self.kind {
             EffectKind::Gradient => (1..=MOST_COLORS, "must have from 1 to 16"),
             EffectKind::Pattern => (2..=2, "must be two: the ground and the motif"),
-            _ => (2..=3, "must be two or three: overhead, the horizon, and the clouds' shade"),
+            _ => (2..=4, "must be from two to four: overhead, the horizon, and the clouds' shade and light"),
         };
         let paint = "takes a tone from 0 to 1, or a colour such as \"#f4ebd5\"";
         let (key, why) = match (&self.at, self.direction) {

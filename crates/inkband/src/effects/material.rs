@@ -2,12 +2,21 @@
 //! does those of the models.
 
 use glam::{Vec2, Vec3, Vec4};
-use inkband_look::{LineKind, Style};
+use inkband_look::{LineKind, ScreenTone, Style};
 use inkband_plan::{Ink, Lighting, Lines, Pattern, Screen, ShadedMaterial, Space, Spot, ToneSource};
 
 /// Whether a style leaves surfaces bare, so that only its screens show a tone.
-pub(super) fn is_bare(style: &Style) -> bool {
+fn is_bare(style: &Style) -> bool {
     style.shading.paint < 0.5
+}
+
+/// Whether a style shows no hue.
+pub(super) fn is_grey(style: &Style) -> bool {
+    let separates = style
+        .screens
+        .iter()
+        .any(|screen| matches!(screen.tone, ScreenTone::Cyan | ScreenTone::Magenta | ScreenTone::Yellow));
+    is_bare(style) && !separates || style.shading.saturation == 0.0
 }
 
 /// It has the style's paper, and those of its screens that can show a colour. It has `lines` where the effects' are drawn.

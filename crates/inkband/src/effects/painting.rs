@@ -7,8 +7,7 @@ use crate::painter::Painter;
 use crate::{Result, reframe::repainted};
 use glam::{IVec2, UVec2, Vec2, Vec4};
 use inkband_cpu::{Finisher, Renderer, stats::Phase};
-use inkband_effects::Fill;
-use inkband_lines::capsules;
+use inkband_effects::{Fill, coverage};
 use inkband_look::Color;
 use inkband_plan::{Capsule, Frame, LUMA, Pass, Region};
 use rayon::prelude::*;
@@ -126,7 +125,7 @@ impl PlacedEffects {
             return;
         }
         let (width, cpu) = (region.width as usize, Renderer::new());
-        let corner = UVec2::new(region.x, region.y).as_vec2() + 0.5 - IVec2::from(frame.axis).as_vec2() / 2.0;
+        let corner = first_centre(frame, region);
         // A square of pixels shares a sample. Squares are counted from the axis, so that they lie alike in any region.
         let side = (fill.grain() * self.unit).floor().max(1.0);
         let sampled = |at: f32| if side > 1.0 { ((at / side).floor() + 0.5) * side } else { at };
@@ -166,21 +165,18 @@ impl PlacedEffects {
 
     fn paint_lines(&self, layer: &Layer, hidden: Option<&[u8]>, pixels: &mut Pixels) {
         let Pixels { frame, region, blending, .. } = *pixels;
-        let mut lines = Frame { draws: Vec::new(), capsules: capsules(&layer.strokes, frame), ..frame.clone() }
-            .showing(Pass::Lines);
-        lines.output.palette = [].into();
-        let mut drawn = vec![[0; 4]; pixels.rgba.len()];
-        Renderer::new().draw(&lines, region, drawn.as_flattened_mut());
+        let first = first_centre(frame, region);
+        let mut drawn = coverage(&layer.strokes, first, [region.width, region.height], frame.samples > 1);
         drawn
             .iter_mut()
             .zip(hidden.unwrap_or_default())
-            .for_each(|(line, hidden)| line[3] = product(line[3], 255 - hidden));
+            .for_each(|(line, hidden)| *line = product(*line, 255 - hidden));
         let color = blending.solid(layer.color);
         let takes_key =
             blending == Blending::Press && (is_near_black(layer.color) || layer.color == self.ink && !is_light(color));
         pixels.combine(
             &drawn,
-            |under, line| if takes_key { inked(under, line[3]) } else { blending.mix(under, color, line[3]) },
+            |under, line| if takes_key { inked(under, line) } else { blending.mix(under, color, line) },
         );
     }
 
@@ -207,6 +203,11 @@ impl Pixels<'_> {
             pixels.iter_mut().zip(others).for_each(|(pixel, &other)| *pixel = function(*pixel, other));
         });
     }
+}
+
+/// The centre of a region's first pixel, from the frame's axis.
+fn first_centre(frame: &Frame, region: Region) -> Vec2 {
+    UVec2::new(region.x, region.y).as_vec2() + 0.5 - IVec2::from(frame.axis).as_vec2() / 2.0
 }
 
 /// For a picture whose paper is put under it later.

@@ -4,8 +4,7 @@ use super::{Behind, Centre, Effect, material};
 use crate::regions::{area, corners, union};
 use crate::{Look, Model};
 use glam::{DVec3, IVec2, UVec2, Vec2, Vec3, Vec4Swizzles};
-use inkband_effects::{Canvas, Drawing, Fill, Placement};
-use inkband_lines::{Stroke, StrokePoint};
+use inkband_effects::{Canvas, Drawing, Fill, PenLine, Placement};
 use inkband_look::{Color, LineColor, LineKind};
 use inkband_plan::{Frame, REFERENCE_HEIGHT};
 use inkband_scene::Pose;
@@ -44,7 +43,7 @@ pub(crate) struct Layer {
     /// The bare margin round that, in pixels.
     pub(super) gap: f32,
     pub(super) fill: Option<Fill>,
-    pub strokes: Vec<Stroke>,
+    pub strokes: Vec<PenLine>,
     pub color: Color,
 }
 
@@ -67,11 +66,12 @@ impl PlacedEffects {
         let canvas = Canvas {
             half: size / (2.0 * unit),
             bleed: area.bleed / unit,
+            pixel: 1.0 / unit,
             pen_width: pen.map(|pen| pen.width).filter(|&width| width > 0.0).unwrap_or(USUAL_PEN),
             pressure: style.lines.and_then(|lines| lines.strokes).map_or(0.0, |strokes| strokes.pressure),
             ink: ink.unwrap_or(Color([0; 3])),
             paper: style.shading.paper,
-            is_grey: material::is_bare(&style) || style.shading.saturation == 0.0,
+            is_grey: material::is_grey(&style),
             up,
             horizon,
             seed: 0,
@@ -84,17 +84,17 @@ impl PlacedEffects {
                 Drawing::Fill(fill) => (Some(fill), Vec::new(), canvas.ink),
                 Drawing::Lines(lines, color) => (None, lines, color),
             };
-            let point = |&(at, radius): &(Vec2, f32)| StrokePoint {
-                at: middle + at * unit,
-                radius: radius * unit,
-                color: 0,
-                kind: LineKind::Silhouette,
-                draw: u32::MAX,
+            let in_pixels = |line: PenLine| {
+                PenLine(line.0.iter().map(|&(at, radius)| (middle + at * unit, radius * unit)).collect())
             };
-            let strokes =
-                lines.iter().map(|line| Stroke { points: line.0.iter().map(point).collect(), is_halo: false });
             let gap = if fill.is_some() { 0.0 } else { effect.spec.gap.unwrap_or(USUAL_GAP) as f32 * unit };
-            Layer { behind: effect.behind.clone(), gap, fill, strokes: strokes.collect(), color }
+            Layer {
+                behind: effect.behind.clone(),
+                gap,
+                fill,
+                strokes: lines.into_iter().map(in_pixels).collect(),
+                color,
+            }
         };
         let layers = effects.par_iter().zip(places).enumerate().map(layer).collect();
         let material = frame.materials.len();

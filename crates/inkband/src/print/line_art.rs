@@ -7,7 +7,8 @@ use super::{
 };
 use crate::{Draft, Error, Result};
 use glam::{IVec2, UVec2, Vec2};
-use inkband_lines::{Stroke, paths, plain_strokes};
+use inkband_effects::PenLine;
+use inkband_lines::{paths, plain_strokes};
 use inkband_look::LineKind;
 use inkband_print::file::SvgPath;
 use rayon::prelude::*;
@@ -60,14 +61,14 @@ pub(super) fn traced(page: &mut PageRenderer) -> Result<Vec<SvgPath>> {
 }
 
 /// An effect's straight stroke, as paths of one width each.
-fn ruled(stroke: &Stroke, centre: Vec2, color: [u8; 3]) -> Vec<SvgPath> {
-    let (mut paths, mut first) = (Vec::new(), stroke.points[0]);
-    for (index, &point) in stroke.points.iter().enumerate().skip(1) {
-        let (thin, thick) = (first.radius.min(point.radius), first.radius.max(point.radius));
-        if thick > (WIDTH_RATIO * thin).max(thin + 0.25) || index + 1 == stroke.points.len() {
-            let points = vec![first.at + centre, point.at + centre];
+fn ruled(PenLine(points): &PenLine, centre: Vec2, color: [u8; 3]) -> Vec<SvgPath> {
+    let (mut paths, (mut from, mut first)) = (Vec::new(), points[0]);
+    for (index, &(to, radius)) in points.iter().enumerate().skip(1) {
+        let (thin, thick) = (first.min(radius), first.max(radius));
+        if thick > (WIDTH_RATIO * thin).max(thin + 0.25) || index + 1 == points.len() {
+            let points = vec![from + centre, to + centre];
             paths.push(SvgPath { points, width: thin + thick, color, group: EFFECTS, is_mitred: false });
-            first = point;
+            (from, first) = (to, radius);
         }
     }
     paths

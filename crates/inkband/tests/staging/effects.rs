@@ -71,6 +71,8 @@ fn a_flash_is_bare_round_its_model_and_solid_far_from_it() {
     );
     assert_eq!(picture, drawn("{ kind = 'flash', at = 'far', size = 0.3 }", &red(), &view()));
     assert!(picture != drawn("{ kind = 'flash', at = 'far', size = 0.3, seed = 9 }", &red(), &view()));
+    let thumbnail = drawn("{ kind = 'flash', size = 0.2 }", &red(), &view().size(40, 40));
+    assert!((0..40).all(|x| ink(&thumbnail, x.into(), 1.0) == 1.0));
     let at_point = drawn("{ kind = 'flash', at = [-3, 3, 0], size = 0.2 }", &red(), &view());
     assert_eq!(mean(&ring(&at_point, [60.0; 2], 20.0)), 0.0);
     assert!((0..SIDE).all(|x| ink(&at_point, x.into(), 350.0) == 1.0));

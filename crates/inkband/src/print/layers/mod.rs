@@ -45,7 +45,10 @@ pub(super) fn write(page: &mut PageRenderer, setup: &Setup, model: &Model) -> Re
     }
     stack.layers.extend(Masks::layers(model));
     if stack.layers.len() > Psd::MOST_LAYERS {
-        return Err(too_many_layers());
+        return Err(refuse(format!(
+            "a mask for each model makes over {} layers, which no PSD holds",
+            Psd::MOST_LAYERS
+        )));
     }
     let (mut file, failed) = (create(path)?, |error| Error::writing(path.display(), error));
     let mut psd = Psd::new(sheet.size, sheet.dpi, stack.layers.clone(), setup.look.0.background.is_some());
@@ -72,10 +75,6 @@ pub(super) fn write(page: &mut PageRenderer, setup: &Setup, model: &Model) -> Re
         writer.psd.merged(&writer.merged).map_err(failed)?;
     }
     writer.psd.finish(&mut file).and_then(|()| file.close()).map_err(failed)
-}
-
-pub(super) fn too_many_layers() -> Error {
-    refuse(format!("a mask for each model makes over {} layers, which no PSD holds", Psd::MOST_LAYERS))
 }
 
 /// A layer's part of a strip.

@@ -1,8 +1,9 @@
 //! A comic page as a PSD: a group of layers for each panel, the frames, and over those a group for the models that
 //! break out of each panel.
 
-use super::super::layers::{LayerRows, Masks, Stack, draw, too_many_layers};
+use super::super::layers::{LayerRows, Masks, Stack, draw};
 use super::super::page_renderer::PageRenderer;
+use super::super::refuse;
 use super::super::setup::{Setup, create};
 use super::{DRAWING, Progress, STRIP_PIXELS};
 use crate::backend::strips;
@@ -122,7 +123,7 @@ impl PageLayers<'_> {
             (layers, page.painter.matte(|draw| models.has(draw)), area, allowed)
         });
         if self.groups[index].iter().any(|group| group.end + 3 > Psd::MOST_LAYERS) {
-            return Err(too_many_layers());
+            return Err(refuse(format!("the panels make over {} layers, which no PSD holds", Psd::MOST_LAYERS)));
         }
 
         for strip in page.strips(STRIP_PIXELS) {
