@@ -1,24 +1,38 @@
-//! Scene files.
+//! Scene, pose and page files.
 
 use crate::{assert_as_frozen, frozen, text};
 use glam::DVec3;
-use inkband::{Look, Model, Renderer, Scene, View};
+use inkband::{ComicPage, Look, Model, Renderer, Scene, View};
 use serde_json::Value;
 
 fn scene() -> Model {
     Model::load(frozen("scene.toml")).unwrap()
 }
 
-#[test]
-fn the_scene_uses_every_key() {
-    let (schema, text): (Value, _) = (serde_json::from_str(&Scene::schema()).unwrap(), text("scene.toml"));
+#[track_caller]
+fn assert_uses_every_key(schema: &str, files: &[&str]) {
+    let (schema, text): (Value, String) =
+        (serde_json::from_str(schema).unwrap(), files.iter().copied().map(text).collect());
     let lines = text.lines().filter(|line| !line.starts_with('#'));
     let words: Vec<&str> = lines.flat_map(|line| line.split(['[', ']', '.', ' '])).collect();
     let tables = schema["definitions"].as_object().unwrap().values().chain([&schema]);
     let keys: Vec<&String> =
         tables.filter_map(|table| table["properties"].as_object()).flat_map(|keys| keys.keys()).collect();
     assert!(keys.len() > 30);
-    keys.iter().for_each(|key| assert!(words.contains(&key.as_str()), "no frozen scene has `{key}`"));
+    keys.iter().for_each(|key| assert!(words.contains(&key.as_str()), "no frozen file has `{key}`"));
+}
+
+#[test]
+fn the_scenes_and_the_page_use_every_key() {
+    let files = ["scene.toml", "acted.toml", "page.toml"];
+    assert_uses_every_key(&Scene::schema(), &files);
+    assert_uses_every_key(&ComicPage::schema(), &files);
+}
+
+#[test]
+fn the_page_with_its_poses_and_effects_shows_what_it_did() {
+    let page = ComicPage::load(frozen("page.toml")).unwrap();
+    assert_as_frozen("page", &Renderer::new().render_page(&page, &View::new().size(600, 420)).unwrap());
 }
 
 /// The boxes are worked out from the manual and the description in the file.
