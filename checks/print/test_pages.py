@@ -101,6 +101,17 @@ def test_a_pdf_holds_each_page_at_its_size_on_its_side(run):
         assert shown.mean() == pytest.approx(plate.mean(), abs=0.02)
 
 
+def test_a_split_spread_is_two_pages_in_reading_order_that_bleed_into_each_other(run):
+    run("inkband print wide.toml --dpi 254 --greys --bleed 2 --split-spreads -o book.pdf")
+    run("inkband print wide.toml --dpi 254 --greys --bleed 2 -o wide.png")
+    run("qpdf --check book.pdf")
+    run("pdfimages -png book.pdf leaf")
+    first, second, whole = (grey(Image.open(name)) for name in ("leaf-000.png", "leaf-001.png", "wide.png"))
+    assert first.shape == second.shape == (840, 640)
+    for leaf, half in ((first, whole[:, 600:]), (second, whole[:, :640])):
+        assert np.corrcoef(leaf.ravel(), half.ravel())[0, 1] > 0.99
+
+
 def test_a_book_in_colour_separates_on_every_page(run):
     run("inkband print one.toml two.toml --look comic --inks cmyk --dpi 150 -o book.pdf")
     run("inkband print one.toml two.toml --look comic --inks cmyk --dpi 150 -o {ink}.pdf")

@@ -21,6 +21,9 @@ pub struct PageFlags {
     /// Add a margin with marks that show where to cut
     #[arg(long, help_heading = "Page")]
     crop_marks: bool,
+    /// In a PDF of comic pages, make each spread two pages
+    #[arg(long, help_heading = "Page")]
+    split_spreads: bool,
     /// Pixels an inch [default: 600; for a .cbz, 200]
     #[arg(long, value_name = "N", help_heading = "Page")]
     dpi: Option<u32>,
@@ -115,7 +118,10 @@ impl PageFlags {
 
     /// All but the page.
     pub fn apply(&self, job: Job) -> Job {
-        job.given(self.bleed, Job::bleed).crop_marks(self.crop_marks).given(self.dpi, Job::dpi)
+        job.given(self.bleed, Job::bleed)
+            .crop_marks(self.crop_marks)
+            .split_spreads(self.split_spreads)
+            .given(self.dpi, Job::dpi)
     }
 }
 

@@ -48,6 +48,7 @@ pub struct Job {
     pub(super) solid_limit: f64,
     pub(super) paper: Option<[u8; 3]>,
     pub(super) proof: Option<PathBuf>,
+    pub(super) split_spreads: bool,
 }
 
 impl Default for Job {
@@ -71,6 +72,7 @@ impl Default for Job {
             solid_limit: 100.0,
             paper: None,
             proof: None,
+            split_spreads: false,
         }
     }
 }
@@ -171,6 +173,11 @@ impl Job {
     /// A PNG to write as well, of the plates printed together. It is no ICC proof.
     pub fn proof(self, path: impl Into<PathBuf>) -> Self {
         Self { proof: Some(path.into()), ..self }
+    }
+
+    /// Whether a PDF of comic pages has each spread as two pages, as a book's printer needs it.
+    pub fn split_spreads(self, split_spreads: bool) -> Self {
+        Self { split_spreads, ..self }
     }
 
     /// Checks the job, and says what [`Job::write`] would make. It draws nothing.

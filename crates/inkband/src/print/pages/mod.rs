@@ -15,6 +15,7 @@ use crate::{ComicPage, Draft, Renderer, Result, Warning};
 use inkband_cpu::stats::Phase;
 use inkband_look::Color;
 use inkband_page::Reading;
+use inkband_plan::Region;
 use inkband_print::BitDepth;
 use std::path::Path;
 
@@ -24,6 +25,8 @@ const DRAWING: f64 = 0.8;
 const STRIP_PIXELS: u32 = 4 << 20;
 
 type Progress<'a> = &'a mut dyn FnMut(f64) -> Result<()>;
+/// Prints one page, and returns what it lacks.
+type PrintPage<'a> = &'a mut dyn FnMut(&PixelPage, &Setup, Progress) -> Result<Vec<Warning>>;
 
 impl Job {
     /// Checks the job, and says what [`Job::write_pages`] would make of each page. It draws nothing.
@@ -59,9 +62,10 @@ impl Job {
         let jobs = self.for_each_of(pages)?;
         let (setups, count) = (setups(&jobs, path.as_ref())?, pages.len() as f64);
         let (first, mut reports) = (&setups[0], Vec::from_iter(setups.iter().map(Setup::report)));
-        let mut each_page = |print: &mut dyn FnMut(&PixelPage, &Setup, Progress) -> Result<Vec<Warning>>| {
+        let mut each_page = |print: PrintPage| {
             for (number, (((_, page), setup), report)) in jobs.iter().zip(&setups).zip(&mut reports).enumerate() {
-                let pixels = PixelPage::new(page, setup.sheet.trim.size, setup.bleed());
+                let [width, height] = setup.sheet.trim.size;
+                let pixels = PixelPage::new(page, [self.leaves(page) * width, height], setup.bleed());
                 report.warnings.extend(print(&pixels, setup, &mut |done| progress((number as f64 + done) / count))?);
             }
             Ok::<_, crate::Error>(())
@@ -92,13 +96,25 @@ impl Job {
         Ok((reports, drafts))
     }
 
+    /// How many printed pages a page file makes.
+    fn leaves(&self, page: &ComicPage) -> u32 {
+        1 + u32::from(self.split_spreads && page.spec().page.spread)
+    }
+
     /// The job at each page's size, and the page with the job's line width.
     fn for_each_of(&self, pages: &[ComicPage]) -> Result<Vec<(Job, ComicPage)>> {
         let own = |page: &ComicPage| {
             let unit = if page.is_strip() { 25.4 / f64::from(self.dpi.max(1)) } else { 1.0 };
             let [width, height] = page.size().map(|side| side * unit);
             let page = page.with_looks(|look| with_line_width(self, look, page.layout.look_height() * unit))?;
-            Ok((Self { page: Page::new(width, height), line_width: None, ..self.clone() }, page))
+            Ok((
+                Self {
+                    page: Page::new(width / f64::from(self.leaves(&page)), height),
+                    line_width: None,
+                    ..self.clone()
+                },
+                page,
+            ))
         };
         pages.iter().map(own).collect()
     }
@@ -109,6 +125,9 @@ fn setups<'a>(jobs: &'a [(Job, ComicPage)], path: &Path) -> Result<Vec<Setup<'a>
         jobs.iter().map(|(job, page)| Setup::of_any_kind(job, page.look(), path)).collect::<Result<Vec<_>>>()?;
     match &setups[..] {
         [] => Err(refuse("there is no page to print")),
+        [first, ..] if first.job.split_spreads && (first.kind != FileKind::Pdf || first.job.proof.is_some()) => {
+            Err(refuse("spreads are split only in a .pdf, and without a proof"))
+        }
         [first, _, ..] if !matches!(first.kind, FileKind::Pdf | FileKind::Cbz) => {
             Err(refuse("several pages go into one .pdf or .cbz, or each into a file of its own"))
         }
@@ -138,12 +157,20 @@ fn plates(
         ink: if is_near_black(pixels.ink) { [red, green, blue, 255] } else { blending.solid(pixels.ink) },
         is_smooth: setup.depth == BitDepth::Grey,
     };
-    let (mut page, mut drawn) = (files.begin(setup)?, Vec::new());
-    for strip in strips(pixels.whole, STRIP_PIXELS, FEWEST_STRIP_ROWS) {
-        composer.strip(strip, paint, &mut drawn)?;
-        page.add_rows(drawn.as_flattened())?;
-        progress(DRAWING + (1.0 - DRAWING) * f64::from(strip.y + strip.height) / f64::from(pixels.whole.height))?;
+    let (leaves, mut drawn) = (setup.job.leaves(pixels.page), Vec::new());
+    for leaf in 0..leaves {
+        let from_left = if pixels.page.spec().page.reading == Reading::LeftToRight { leaf } else { leaves - 1 - leaf };
+        let art = Region { x: from_left * setup.sheet.trim.size[0], width: setup.sheet.art.size[0], ..pixels.whole };
+        let mut page = files.begin(setup)?;
+        for strip in strips(art, STRIP_PIXELS, FEWEST_STRIP_ROWS) {
+            composer.strip(strip, paint, &mut drawn)?;
+            page.add_rows(drawn.as_flattened())?;
+            let done =
+                (f64::from(leaf) + f64::from(strip.y + strip.height) / f64::from(art.height)) / f64::from(leaves);
+            progress(DRAWING + (1.0 - DRAWING) * done)?;
+        }
+        warnings.extend(page.blank_plates());
     }
-    warnings.extend(page.blank_plates());
+    warnings.dedup();
     Ok(warnings)
 }
