@@ -1,13 +1,14 @@
-//! Changes to a page file's text, as a pointer asks for them. They write `rows` anew, and leave all else as it is.
+//! Changes to a page file's text, as a pointer asks for them. They rewrite only the rows and columns that change.
 //!
 //! Points are those of a [`Layout`], and numbers are places in its lists. A change that would spoil the page is refused.
 
 use crate::cells::{Gutter, KEYS, MOST_SLANT, Part, direction};
-use crate::{Layout, PageSpec};
+use crate::{Layout, PageSpec, splice};
 use glam::DVec2;
 use inkband_look::Error;
+use inkband_look::toml_text::{self, Step};
 use inkband_panel::SceneText;
-use toml_edit::{Array, DocumentMut, InlineTable, Item, Value};
+use toml_edit::{Array, Document, DocumentMut, InlineTable, Item, Value};
 
 /// No change leaves a row or a column under this share of what it and its neighbour have together.
 const LEAST_SHARE: f64 = 0.04;
@@ -67,7 +68,7 @@ pub fn cut(text: &str, panel: usize, [from, to]: [DVec2; 2]) -> Result<String, E
     // Its insets stay with the first part.
     let spec = PageSpec::parse("page", text)?;
     let insets = spec.panels.iter().skip(panel + 1).take_while(|entry| entry.inset.is_some()).count();
-    written(text, &layout.parts, |document| copy_panel(document, panel, panel + 1 + insets))
+    written(text, &layout.parts, |text| copy_panel(&text, panel, panel + 1 + insets).unwrap_or(text))
 }
 
 fn change_gutter(text: &str, gutter: usize, change: impl FnOnce(&Gutter, &mut [Part])) -> Result<String, Error> {
@@ -75,7 +76,7 @@ fn change_gutter(text: &str, gutter: usize, change: impl FnOnce(&Gutter, &mut [P
     let gutter = gutters.get(gutter).ok_or_else(|| Error::new("the page has no such gutter"))?;
     let (siblings, index) = siblings(&mut parts, &gutter.path);
     change(gutter, &mut siblings[index..]);
-    written(text, &parts, |_| ())
+    written(text, &parts, |text| text)
 }
 
 /// The list that holds the part at a path, and its place there.
@@ -99,58 +100,70 @@ fn number(value: f64) -> Value {
     if value.fract() == 0.0 { (value as i64).into() } else { value.into() }
 }
 
-fn list(parts: &[Part], depth: usize) -> Array {
-    let entry = |part: &Part| {
-        if depth > 0 && *part == Part::plain(part.share) {
-            return number(part.share);
-        }
-        let inner = (!part.parts.is_empty()).then(|| (KEYS[(depth + 1) % 2][0], list(&part.parts, depth + 1).into()));
-        let numbers = [("slant", part.slant), ("gutter", part.gutter)];
-        let after = numbers.into_iter().filter_map(|(key, value)| Some((key, number(value?))));
-        let keys = [(KEYS[depth % 2][1], number(part.share))].into_iter().chain(inner).chain(after);
-        keys.collect::<InlineTable>().into()
-    };
-    parts.iter().map(entry).collect()
+/// The entries for `parts`, with all that still holds of the list that was written for `before`.
+fn list(parts: &[Part], depth: usize, (before, written): (&[Part], Option<&Array>)) -> Array {
+    let written = written.filter(|written| written.len() == before.len());
+    // A cut adds one part, after the first that it changes.
+    let changed = parts.iter().zip(before).position(|(now, before)| now != before);
+    let added = changed.filter(|_| parts.len() > before.len()).map_or(usize::MAX, |changed| changed + 1);
+    let on_lines = written.map_or(depth == 0, |written| written.to_string().trim().contains('\n'));
+    let mut list = written.cloned().unwrap_or_default();
+    list.clear();
+    for (index, part) in parts.iter().enumerate() {
+        let place = (index != added).then(|| index - usize::from(index > added));
+        list.push_formatted(match place.and_then(|place| before.get(place).zip(written?.get(place))) {
+            Some((before, written)) if before == part => written.clone(),
+            Some((before, written)) => {
+                let inner = written.as_inline_table().and_then(|table| table.get(KEYS[(depth + 1) % 2][0])?.as_array());
+                let mut value = entry(part, depth, (&before.parts, inner));
+                *value.decor_mut() = written.decor().clone();
+                value
+            }
+            None if on_lines => entry(part, depth, (&[], None)).decorated("\n  ", ""),
+            None => entry(part, depth, (&[], None)),
+        });
+    }
+    if written.is_none() && on_lines {
+        list.set_trailing_comma(true);
+        list.set_trailing("\n");
+    }
+    list.decor_mut().clear();
+    list
+}
+
+fn entry(part: &Part, depth: usize, before: (&[Part], Option<&Array>)) -> Value {
+    if *part == Part::plain(part.share) {
+        return number(part.share);
+    }
+    let inner = || (KEYS[(depth + 1) % 2][0], list(&part.parts, depth + 1, before).into());
+    let numbers = [("slant", part.slant), ("gutter", part.gutter)];
+    let after = numbers.into_iter().filter_map(|(key, value)| Some((key, number(value?))));
+    let keys = [(KEYS[depth % 2][1], number(part.share))].into_iter().chain((!part.parts.is_empty()).then(inner));
+    keys.chain(after).collect::<InlineTable>().into()
 }
 
 /// The text with these rows and one more change, if it is still a page.
-fn written(text: &str, page: &Part, change: impl FnOnce(&mut DocumentMut)) -> Result<String, Error> {
-    let mut document: DocumentMut = text.parse().map_err(|error| Error::new(format!("{error}")))?;
-    let mut rows = list(&page.parts, 0);
-    rows.iter_mut().for_each(|row| row.decor_mut().set_prefix("\n  "));
-    rows.set_trailing_comma(true);
-    rows.set_trailing("\n");
-    let place = &mut document["page"]["rows"];
-    if let Some(earlier) = place.as_value() {
-        *rows.decor_mut() = earlier.decor().clone();
-    }
-    *place = Item::Value(rows.into());
-    change(&mut document);
-    let changed = document.to_string();
+fn written(text: &str, page: &Part, change: impl FnOnce(String) -> String) -> Result<String, Error> {
+    let document: DocumentMut = text.parse().map_err(|error| Error::new(format!("{error}")))?;
+    let path = toml_text::steps("page.rows");
+    let earlier = toml_text::get(document.as_item(), &path).and_then(Item::as_array);
+    let rows = list(&page.parts, 0, (&layout(text)?.parts.parts, earlier));
+    let changed = change(splice::put(text, &path, rows.into()));
     let changed = if text.contains("\r\n") { changed.replace("\r\n", "\n").replace('\n', "\r\n") } else { changed };
     layout(&changed).map(|_| changed)
 }
 
 /// The copy lacks what may not suit its new place.
-fn copy_panel(document: &mut DocumentMut, from: usize, to: usize) {
-    let copy = |mut panel: InlineTable| {
-        if panel.get("bleed").is_some_and(Value::is_array) {
-            panel.remove("bleed");
+fn copy_panel(text: &str, from: usize, to: usize) -> Option<String> {
+    let (document, mut copied) = (Document::parse(text).ok()?, text.to_string());
+    let own = document.get("panels")?.get(from)?;
+    match document.get("panels")? {
+        Item::ArrayOfTables(panels) => {
+            let lines = &text[panels.get(from)?.span()?.start..splice::table_end(text, panels.get(from)?)];
+            copied.insert_str(splice::table_end(text, panels.get(to - 1)?), &format!("\n\n{lines}"));
         }
-        panel.decor_mut().clear();
-        panel
-    };
-    match document.get_mut("panels") {
-        Some(Item::ArrayOfTables(panels)) if from < panels.len() => {
-            let mut all: Vec<_> = std::mem::take(panels).into_iter().collect();
-            all.insert(to, copy(all[from].clone().into_inline_table()).into_table());
-            panels.extend(all);
-        }
-        Some(Item::Value(Value::Array(panels))) => {
-            if let Some(panel) = panels.get(from).and_then(Value::as_inline_table).cloned() {
-                panels.insert(to, copy(panel));
-            }
-        }
-        _ => {}
+        inline => copied.insert_str(inline.get(to - 1)?.span()?.end, &format!(", {}", &text[own.span()?])),
     }
+    let bleed = [Step::Key("panels"), Step::Index(to), Step::Key("bleed")];
+    Some(if own.get("bleed").is_some_and(Item::is_array) { toml_text::erase(&copied, &bleed) } else { copied })
 }

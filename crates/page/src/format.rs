@@ -278,5 +278,13 @@ pub fn schema() -> String {
     if let Some(model) = schema.pointer_mut("/definitions/Placed").and_then(|model| model.as_object_mut()) {
         model.remove("required");
     }
+    let own = inkband_panel::REMOVABLE.map(|key| format!("Placed/properties/{key}"));
+    let within = ["Placed/properties/reach/additionalProperties", "Placed/properties/joints/additionalProperties"];
+    let named = ["Hands/properties/left", "Hands/properties/right", "Attach/properties/bone"];
+    for place in within.into_iter().chain(named).chain(own.iter().map(String::as_str)) {
+        if let Some(key) = schema.pointer_mut(&format!("/definitions/{place}")) {
+            *key = schemars::json_schema!({ "anyOf": [key.take(), { "const": false }] }).into();
+        }
+    }
     format!("{:#}\n", schema.as_value())
 }

@@ -11,6 +11,7 @@ mod format;
 mod layout;
 mod measures;
 mod polygon;
+pub mod splice;
 
 pub use cells::Gutter;
 pub use coverage::Run;

@@ -26,6 +26,10 @@ const ALTERNATIVES: [[&str; 2]; 7] = [
     ["fov", "ortho"],
 ];
 
+/// Keys of a model that a panel takes away with `false`, as it does each key within them.
+pub const REMOVABLE: [&str; 10] =
+    ["pose", "clip", "time", "anim", "look_at", "up", "attach", "reach", "hands", "joints"];
+
 /// What a panel starts from.
 pub enum PanelBase<'a> {
     /// A scene file.
@@ -194,6 +198,18 @@ fn add_effects<'a>(top: &mut DeTable<'a>, effects: Value<'a>) {
     }
 }
 
+/// Takes the chosen keys of a table away where they are `false`, and likewise all keys within them.
+fn remove_false(value: &mut Value, is_chosen: &dyn Fn(&str) -> bool) {
+    let DeValue::Table(table) = value.get_mut() else { return };
+    let names: Vec<String> = table.keys().map(|name| name.get_ref().to_string()).collect();
+    for name in names.iter().map(String::as_str).filter(|name| is_chosen(name)) {
+        match table.get_mut(name) {
+            Some(value) if value.get_ref().as_bool() != Some(false) => remove_false(value, &|_| true),
+            _ => drop(table.remove(name)),
+        }
+    }
+}
+
 /// What a scene calls one of its models.
 fn called<'a>(model: &'a Value) -> Option<&'a str> {
     let text = |key: &str| model.get_ref().as_table()?.get(key)?.get_ref().as_str();
@@ -226,6 +242,7 @@ fn change_models<'a>(top: &mut DeTable<'a>, changes: Value<'a>) -> Result<(), (S
         let why = match named[..] {
             [index] => {
                 merge_value(&mut models.as_mut()[index], change);
+                remove_false(&mut models.as_mut()[index], &|key| REMOVABLE.contains(&key));
                 continue;
             }
             [] if has_file => {

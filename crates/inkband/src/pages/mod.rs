@@ -125,6 +125,18 @@ impl ComicPage {
         Ok(page)
     }
 
+    /// The same page as if its file named this look. Panels that name their own keep it.
+    #[doc(hidden)]
+    pub fn with_page_look(&self, look: &Look) -> Self {
+        let mut page = Self { look: look.clone(), ..self.clone() };
+        for (index, panel) in page.panels.iter_mut().enumerate() {
+            if self.spec.panels.get(index).is_none_or(|entry| entry.look.is_none()) {
+                panel.look = look.clone();
+            }
+        }
+        page
+    }
+
     /// Makes pages follow each other as in a book: each that does not say its `side` faces the one before it.
     pub fn bind(pages: &mut [Self]) -> Result<()> {
         let mut next = None;
@@ -175,6 +187,14 @@ impl Panel {
     /// Its look, with a first light that would follow the camera fixed in the world.
     pub fn look(&self) -> Look {
         sun::fixed(&self.look, &self.sun)
+    }
+
+    /// Towards the first light of [`Panel::look`] in the world, if that is a directional one.
+    #[doc(hidden)]
+    pub fn sun(&self) -> Option<[f64; 3]> {
+        let look = self.look();
+        let key = look.0.lights.first().filter(|key| key.kind == inkband_look::LightKind::Directional)?;
+        Some(key.direction.map(f64::from))
     }
 
     /// Its camera, and what it hides. Given a size in the shape of [`Panel::bounds`], it shows what the panel does.
