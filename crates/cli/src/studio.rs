@@ -7,13 +7,14 @@ const EXAMPLES: &str = "\
 Examples:
   inkband studio
   inkband studio knight.glb --look manga
-  inkband studio street.toml";
+  inkband studio street.toml
+  inkband studio page-01.toml";
 
-/// Tune a look and stage a scene in a window
+/// Tune a look, stage a scene or lay out a page in a window
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct StudioArgs {
-    /// A model or a scene file [default: builtin:demo]
+    /// A model, a scene file or a page file [default: builtin:demo]
     model: Option<PathBuf>,
     /// A built-in look (no dot or slash), or a look file [default: the scene's, or comic]
     #[arg(long, value_name = "NAME|FILE")]

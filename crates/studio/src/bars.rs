@@ -41,11 +41,12 @@ const REDO: Command = command("Redo", WITH_SHIFT, Key::Z, |studio| studio.step_h
 /// Those with more modifiers come first, since the others would match them too.
 const ANYWHERE: [Command; 6] = [ADD, OPEN, LOOK_AS, SAVE, EXPORT, QUIT];
 /// A text field has its own use for these keys.
-const OUTSIDE_TEXT: [Command; 5] = [
+const OUTSIDE_TEXT: [Command; 6] = [
     REDO,
     UNDO,
     command("Redo", Modifiers::COMMAND, Key::Y, REDO.run),
     command("Frame all", Modifiers::NONE, Key::F, Studio::frame_all),
+    command("Cut", Modifiers::NONE, Key::C, Studio::toggle_cutting),
     command("Play", Modifiers::NONE, Key::Space, Studio::play_or_pause),
 ];
 
@@ -95,7 +96,10 @@ impl Studio {
             (index > 0).then(|| ui.separator());
             for command in group {
                 let keys = command.keys.map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default();
-                if ui.add(Button::new(command.name).shortcut_text(keys)).clicked() {
+                if ui
+                    .add(Button::new(command.name.replace("scene", self.noun(Document::Scene))).shortcut_text(keys))
+                    .clicked()
+                {
                     (command.run)(self);
                 }
             }
@@ -104,7 +108,8 @@ impl Studio {
 
     /// What is open, here and in the window's title.
     fn names(&mut self, ui: &mut Ui) {
-        let names = [(Document::Scene, paths::name(&self.scene.source())), (Document::Look, self.look.title())];
+        let look = if self.uses_look() { self.look.title() } else { "its scenes' looks".into() };
+        let names = [(Document::Scene, paths::name(&self.scene.source())), (Document::Look, look)];
         for ((document, name), word) in names.iter().zip(["", "in"]) {
             (!word.is_empty()).then(|| ui.weak(word));
             ui.add(Label::new(RichText::new(name).color(theme::BRIGHT)).truncate());
@@ -130,38 +135,68 @@ impl Studio {
                     if self.export.is_running() {
                         return self.export.progress(ui);
                     }
-                    let light = ui.ctx().format_modifiers(Modifiers::COMMAND);
-                    let hint = format!(
-                        "Drag to orbit   ·   Right-drag to pan   ·   Scroll to zoom   ·   {light}-drag to light   ·   \
-                         Click to choose a part   ·   Double-click to centre"
-                    );
-                    let (text, color) = self.notices.status.clone().unwrap_or((hint, theme::DIM));
+                    let (text, color) = self.notices.status.clone().unwrap_or_else(|| (self.hint(), theme::DIM));
                     ui.add(Label::new(RichText::new(text).color(color)).truncate());
                 });
             })
         });
     }
 
+    /// What the pointer can do.
+    fn hint(&self) -> String {
+        let light = format!("{}-drag to light", self.ctx.format_modifiers(Modifiers::COMMAND));
+        let hints: &[&str] = match (self.scene.is_page(), self.page.is_cutting) {
+            (true, true) => {
+                &["Drag across a panel to cut it", "Hold Shift for level or upright", "Esc to stop cutting"]
+            }
+            (true, false) => &[
+                "Click a panel to choose it",
+                "In it, drag to orbit, right-drag to pan, scroll to zoom",
+                "Drag a gutter to move it, or its dot to slant it",
+            ],
+            _ => &[
+                "Drag to orbit",
+                "Right-drag to pan",
+                "Scroll to zoom",
+                &light,
+                "Click to choose a part",
+                "Double-click to centre",
+            ],
+        };
+        hints.join("   ·   ")
+    }
+
     fn figures(&self, ui: &mut Ui) {
-        let Some((picture, loaded)) = self.canvas.picture.as_ref().zip(self.scene.loaded.as_ref()) else { return };
-        let backend = if matches!(picture.image, FramePixels::Memory(_)) { "CPU" } else { "GPU" };
-        ui.weak(format!("{} triangles   ·   {backend} {:.0} ms", loaded.triangles, picture.took.as_secs_f64() * 1e3));
-        if let count @ 1.. = picture.warnings.len() {
+        let warnings = if let Some(page) = self.shown_page() {
+            ui.weak(format!("{:.0} ms", self.canvas.page.took.as_secs_f64() * 1e3));
+            page.warnings().iter().map(ToString::to_string).collect()
+        } else if let Some((picture, loaded)) = self.canvas.picture.as_ref().zip(self.scene.loaded.as_ref()) {
+            let backend = if matches!(picture.image, FramePixels::Texture(_)) { "GPU" } else { "CPU" };
+            ui.weak(format!(
+                "{} triangles   ·   {backend} {:.0} ms",
+                loaded.triangles,
+                picture.took.as_secs_f64() * 1e3
+            ));
+            picture.warnings.clone()
+        } else {
+            Vec::new()
+        };
+        if let count @ 1.. = warnings.len() {
             let text = format!("{count} warning{}", if count == 1 { "" } else { "s" });
             ui.colored_label(theme::ACCENT, text)
-                .on_hover_ui(|ui| picture.warnings.iter().take(20).for_each(|warning| _ = ui.label(warning)));
+                .on_hover_ui(|ui| warnings.iter().take(20).for_each(|warning| _ = ui.label(warning)));
         }
     }
 
     pub(crate) fn take_drops(&mut self, ui: &Ui) {
-        let is_adding = self.tab == Tab::Scene;
+        let is_adding = self.tab == Tab::Scene || self.scene.is_page() && self.scene.loaded.is_none();
         if ui.input(|input| !input.raw.hovered_files.is_empty()) {
             let (painter, window) =
                 (self.ctx.layer_painter(LayerId::new(Order::Foreground, Id::unique("drop"))), self.ctx.content_rect());
-            let text = if is_adding {
-                "Drop a model to add it to the scene"
-            } else {
-                "Drop a model, a scene, a look or a pattern image"
+            let text = match (is_adding, self.scene.is_page()) {
+                (true, true) => "Drop a model to add it to the chosen panel, or a scene to show it there",
+                (true, false) => "Drop a model to add it to the scene",
+                (false, _) => "Drop a model, a scene, a page, a look or a pattern image",
             };
             painter.rect_filled(window, 0, Color32::from_black_alpha(190));
             painter.text(

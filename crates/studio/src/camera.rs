@@ -6,8 +6,8 @@ use glam::{DAffine3, DMat3, DMat4, DVec2, DVec3};
 use inkband::viewer::{CameraInfo, Matrix};
 
 /// The command line's own defaults, which the copied command leaves unsaid.
-const ORBIT: [f64; 2] = [32.0, 18.0];
-const FOV: f64 = 30.0;
+pub const ORBIT: [f64; 2] = [32.0, 18.0];
+pub const FOV: f64 = 30.0;
 /// Straight above, there would be no telling left from right.
 const STEEPEST: f64 = 89.9;
 

@@ -37,6 +37,11 @@ pub fn primary(text: &str) -> Button<'static> {
     Button::new(RichText::new(text).color(theme::ON_ACCENT)).fill(theme::ACCENT).min_size(vec2(76.0, 0.0))
 }
 
+/// A button across the whole width. It says whether it was clicked.
+pub fn wide(ui: &mut Ui, text: &str) -> bool {
+    ui.add_sized([ui.available_width(), theme::ROW], Button::new(text).truncate()).clicked()
+}
+
 /// Buttons side by side across the whole width, of which one is chosen.
 pub fn segments<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, choices: &[(T, &str)]) -> bool {
     let before = *chosen;

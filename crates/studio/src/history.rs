@@ -29,6 +29,10 @@ impl<T: Clone + PartialEq> History<T> {
         self.present = now;
     }
 
+    pub fn is_at(&self, state: &T) -> bool {
+        self.present == *state
+    }
+
     pub fn can_undo(&self) -> bool {
         !self.past.is_empty()
     }

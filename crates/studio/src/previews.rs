@@ -157,7 +157,7 @@ impl Studio {
         let (rect, response) = ui.allocate_exact_size(THUMBNAIL + vec2(0.0, 18.0), Sense::click());
         let (picture, is_open) = (
             rect.with_max_y(rect.top() + THUMBNAIL.y),
-            self.look.built_in() == Some(name) && self.look.version() == VERSION,
+            self.uses_look() && self.look.built_in() == Some(name) && self.look.version() == VERSION,
         );
         response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_open, format!("Look {name}")));
         ui.painter().rect_filled(picture, theme::CORNER, theme::DIM);

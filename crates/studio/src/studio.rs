@@ -4,15 +4,18 @@ use crate::{
     camera::Camera,
     controls,
     export::Export,
-    files::{FileState, Purpose, paths, revision::Revision},
+    files::{FileState, Purpose, paths},
     history::History,
     inspector::Inspector,
     look_file::LookFile,
-    notices::{Notices, Topic},
+    notices::Notices,
+    page::PageView,
+    pose_pictures::PosePictures,
     previews::Previews,
     scene::{Playback, SceneFile, Selection},
     theme,
-    viewport::{Click, Drag, LightBall, canvas::ViewportImage, worker::FramePixels},
+    undo::{UndoState, Viewpoint},
+    viewport::{Click, Gesture, LightBall, canvas::ViewportImage, worker::FramePixels},
 };
 use eframe::{
     egui::{self, CentralPanel, ColorImage, Context, Margin, Panel, ScrollArea, Ui, UiBuilder},
@@ -25,7 +28,7 @@ use std::{collections::VecDeque, path::PathBuf, time::Duration};
 /// What the studio starts with.
 #[derive(Clone, Debug)]
 pub struct Options {
-    /// A model or a scene; without one, the demo.
+    /// A model, a scene or a page; without one, the demo.
     pub model: Option<PathBuf>,
     /// A built-in look's name, or a file.
     pub look: Option<PathBuf>,
@@ -59,9 +62,6 @@ pub(crate) enum Tab {
     Scene,
 }
 
-/// All that undo brings back: the look, and the scene.
-type UndoState = (Revision, Revision);
-
 /// The studio, without its window.
 pub struct Studio {
     pub(crate) ctx: Context,
@@ -70,7 +70,7 @@ pub struct Studio {
     pub(crate) root: Option<PathBuf>,
     pub(crate) history: History<UndoState>,
     /// Whether what was opened at the start is in, so that changes are the user's.
-    has_begun: bool,
+    pub(crate) has_begun: bool,
     pub(crate) file_state: FileState,
     pub(crate) notices: Notices,
     pub(crate) tab: Tab,
@@ -81,13 +81,19 @@ pub struct Studio {
     pub(crate) camera: Camera,
     /// A camera to look through once the scene that has it is loaded.
     pub(crate) next_camera: Option<String>,
+    /// What undo goes back to once the scene that goes with it is loaded.
+    pub(crate) next_viewpoint: Option<Viewpoint>,
+    /// The window's clock when the viewport was last scrolled, until that has ended.
+    pub(crate) scrolled_at: Option<f64>,
+    pub(crate) page: PageView,
     /// Of the exported picture, whose shape the viewport has.
     pub(crate) size: [u32; 2],
     pub(crate) canvas: ViewportImage,
     pub(crate) clicks: VecDeque<Click>,
-    pub(crate) drag: Option<Drag>,
+    pub(crate) gesture: Option<Gesture>,
     pub(crate) ball: Option<LightBall>,
     pub(crate) previews: Previews,
+    pub(crate) pose_pictures: PosePictures,
     pub(crate) export: Export,
     pub(crate) title: String,
 }
@@ -107,7 +113,11 @@ impl Studio {
         let (look, scene) = (LookFile::new(root.clone()), SceneFile::new(ctx, loader));
         let mut studio = Self {
             ctx: ctx.clone(),
-            history: History::new((look.revision.clone(), scene.revision.clone())),
+            history: History::new(UndoState {
+                look: look.revision.clone(),
+                scene: scene.revision.clone(),
+                viewpoint: None,
+            }),
             look,
             scene,
             root,
@@ -120,12 +130,16 @@ impl Studio {
             playback: None,
             camera: Camera::default(),
             next_camera: None,
+            next_viewpoint: None,
+            scrolled_at: None,
+            page: PageView::default(),
             size: options.size,
             canvas: ViewportImage::new(ctx, gpu),
             clicks: VecDeque::new(),
-            drag: None,
+            gesture: None,
             ball: None,
             previews: Previews::new(ctx),
+            pose_pictures: PosePictures::default(),
             export: Export::default(),
             title: String::new(),
         };
@@ -140,7 +154,9 @@ impl Studio {
         self.follow_files();
         self.poll_reads();
         self.process_file_queue();
+        self.sync_panel_camera();
         self.poll_viewport();
+        self.poll_scrolling();
         self.previews.poll(&self.ctx);
         self.poll_export();
         self.advance_playback();
@@ -175,17 +191,21 @@ impl Studio {
         self.export_dialog(ui.ctx());
         self.questions(ui.ctx());
         self.take_drops(ui);
+        self.sync_panel_camera();
         self.record();
     }
 
     /// Whether anything is still being loaded, drawn or exported.
     pub fn is_busy(&self) -> bool {
-        let is_drawing = !self.canvas.is_at_rest() || !self.clicks.is_empty();
+        let is_drawing = !self.canvas.is_at_rest() || !self.clicks.is_empty() || self.is_scrolling();
         self.is_reading() || is_drawing || self.file_state.is_busy() || self.export.is_running()
     }
 
-    /// The picture on show, if the CPU drew it.
+    /// The picture on show, if the CPU drew it; of a page, as much as the viewport holds.
     pub fn picture(&self) -> Option<&ColorImage> {
+        if self.scene.is_page() {
+            return self.canvas.page.image();
+        }
         if let FramePixels::Memory(image) = &self.canvas.picture.as_ref()?.image { Some(image) } else { None }
     }
 
@@ -203,12 +223,18 @@ impl Studio {
 
     fn side_panel(&mut self, ui: &mut Ui) {
         let margin = || egui::Frame::new().inner_margin(Margin { left: 0, right: 12, top: 0, bottom: 2 });
-        let tabs = [(Tab::Look, "Look"), (Tab::Part, "Part"), (Tab::Scene, "Scene")];
+        let tabs = [
+            (Tab::Look, "Look"),
+            (Tab::Part, "Part"),
+            (Tab::Scene, if self.scene.is_page() { "Panel" } else { "Scene" }),
+        ];
         margin().show(ui, |ui| controls::segments(ui, &mut self.tab, &tabs));
         ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
             margin().show(ui, |ui| match self.tab {
+                Tab::Look if !self.uses_look() => self.look_note(ui),
                 Tab::Look => {
+                    self.look_note(ui);
                     let mut inspector = Inspector::new(&self.look, &self.previews);
                     inspector.look(ui);
                     let Inspector { edits, wants_file, .. } = inspector;
@@ -227,7 +253,9 @@ impl Studio {
     }
 
     pub(crate) fn edit_look(&mut self, edits: &[Edit]) {
-        if !edits.is_empty() {
+        if !edits.is_empty() && !self.uses_look() {
+            self.notices.refuse("Not changed: the page has no look of its own; click one under it".into());
+        } else if !edits.is_empty() {
             match self.look.edit(edits) {
                 Ok(()) => self.notices.status = None,
                 Err(why) => self.notices.refuse(format!("Not changed: {why}")),
@@ -236,41 +264,7 @@ impl Studio {
         }
     }
 
-    pub(crate) fn work(&self) -> UndoState {
-        (self.look.revision.clone(), self.scene.revision.clone())
-    }
-
-    fn is_reading(&self) -> bool {
-        self.look.is_reading() || self.scene.is_loading() || self.scene.loaded.is_none()
-    }
-
-    /// A whole drag, or all that is typed into a field, is one step of undo.
-    fn record(&mut self) {
-        if self.is_reading() || self.file_state.is_busy() {
-            return;
-        }
-        if !std::mem::replace(&mut self.has_begun, true) {
-            self.history.amend(self.work());
-        } else if !self.ctx.input(|input| input.pointer.any_down()) && !self.ctx.text_edit_focused() {
-            self.history.record(self.work());
-        }
-    }
-
-    /// Takes a step back, or forwards.
-    pub(crate) fn step_history(&mut self, step: fn(&mut History<UndoState>) -> Option<UndoState>) {
-        if !self.has_begun {
-            return;
-        }
-        self.history.record(self.work());
-        let Some((look, scene)) = step(&mut self.history) else { return };
-        self.notices.status = None;
-        if let Err(why) = self.look.restore(look) {
-            self.notices.raise(Topic::Look, why);
-            self.history.amend((self.look.revision.clone(), scene.clone()));
-        }
-        if scene != self.scene.revision {
-            self.playback = None;
-            self.scene.restore(scene);
-        }
+    pub(crate) fn is_reading(&self) -> bool {
+        self.look.is_reading() || self.scene.is_loading() || !self.scene.has_loaded()
     }
 }

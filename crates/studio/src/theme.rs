@@ -22,6 +22,8 @@ pub const ROW: f32 = 22.0;
 pub const CORNER: u8 = 4;
 
 pub fn apply(ctx: &egui::Context) {
+    // For names in scripts that the window's own fonts lack. A font is opened when one of its letters is first shown.
+    ctx.add_font_provider(std::sync::Arc::new(egui_system_font_provider::SystemFontProvider::new()));
     ctx.set_theme(egui::Theme::Dark);
     ctx.style_mut_of(egui::Theme::Dark, |style| {
         style.text_styles.extend([

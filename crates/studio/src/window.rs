@@ -25,8 +25,14 @@ pub fn run(options: &Options) -> Result<(), String> {
         .with_min_inner_size([1040.0, 560.0])
         .with_icon(icon().unwrap_or_default());
     // Dithering would add noise to flat colours.
-    let native =
-        eframe::NativeOptions { viewport, wgpu_options: gpu_configuration(), dithering: false, ..Default::default() };
+    let native = eframe::NativeOptions {
+        viewport,
+        wgpu_options: gpu_configuration(),
+        dithering: false,
+        // The theme brings the system's fonts, with or without a window.
+        system_font_fallback: false,
+        ..Default::default()
+    };
     let create = |creation: &eframe::CreationContext| {
         let gpu = creation.wgpu_render_state.clone().filter(|gpu| match options.backend {
             Some(backend) => backend == Backend::Gpu,

@@ -1,13 +1,14 @@
 //! Writes an export's files, under the command's rules of what may be replaced.
 
-use inkband::{Draft, Encoder, Error, Format, Loader, Look, Model, Renderer, View, print::Job};
+use inkband::{ComicPage, Draft, Encoder, Error, Format, Loader, Look, Model, Renderer, Strip, View, print::Report};
 use inkband_output::{Digest, Inputs, Naming, PendingFile, WriteError, commit_in_background, left_over};
 use std::path::{Path, PathBuf};
 
 pub const FRAME: &str = "{frame}";
+pub const SLICE: &str = "{slice}";
 
 pub struct Destination {
-    /// `{frame}` or `{ink}` may stand in it.
+    /// `{frame}`, `{slice}` or `{ink}` may stand in it.
     pub path: String,
     /// Whether files that are not inkband's may be replaced under names that the user did not type.
     pub is_forced: bool,
@@ -36,7 +37,7 @@ impl From<WriteError> for ExportError {
 
 impl Destination {
     pub fn numbered(&self, frame: u32) -> PathBuf {
-        self.path.replace(FRAME, &format!("{frame:04}")).into()
+        self.path.replace(FRAME, &format!("{frame:04}")).replace(SLICE, &format!("{:03}", u64::from(frame) + 1)).into()
     }
 
     /// Whether the name has had something filled in or added.
@@ -55,20 +56,53 @@ impl Destination {
         Inputs::of(references.chain(self.sources.iter().cloned())).check(&outputs)
     }
 
-    /// Prints a page, and gives its warnings.
-    pub fn page(
+    /// Has `draft` print these files, and gives its warnings.
+    pub fn print(
         &self,
-        job: &Job,
-        (model, look, view): (&Model, &Look, &View),
-        progress: impl FnMut(f64) -> inkband::Result<()>,
+        files: &[PathBuf],
+        draft: impl FnOnce() -> inkband::Result<(Report, Vec<Draft>)>,
     ) -> Result<Vec<String>, ExportError> {
         let (path, recipe) = (Path::new(&self.path), Digest::of_set(Path::new(&self.path)));
-        self.check(job.report(look, path)?.files.into_iter())?;
-        let (report, drafts) = job.draft(&mut Renderer::new(), model, look, view, path, progress)?;
+        self.check(files.iter().cloned())?;
+        let (report, drafts) = draft()?;
         let claim = |draft: Draft| PendingFile { naming: self.naming(draft.path()), draft, recipe };
         PendingFile::commit_all(&drafts.into_iter().map(claim).collect::<Vec<_>>())?;
         let old = left_over(path.parent().unwrap_or(path), recipe, &report.files);
         Ok(report.warnings.iter().map(ToString::to_string).chain(left_over_warning(&old)).collect())
+    }
+
+    /// Draws a page for a screen, whole or in slices, and gives its warnings. No slice is written unless all are.
+    pub fn page_picture(
+        &self,
+        (format, quality): (Format, u8),
+        (page, view): (&ComicPage, &View),
+        progress: impl Fn(f64) -> inkband::Result<()> + Sync,
+    ) -> Result<Vec<String>, ExportError> {
+        let ([width, height], is_sliced) = (page.output_size(view)?, self.path.contains(SLICE));
+        let count = if is_sliced { page.slices(view)? } else { 1 };
+        format.check([width, height.div_ceil(count)], view.frame_rate())?;
+        self.check((0..count).map(|slice| self.numbered(slice)))?;
+        let (finished, drafts) = std::sync::mpsc::channel();
+        let hold = move |draft: Draft| {
+            _ = finished.send(draft);
+            Ok(())
+        };
+        let (mut encoder, mut done) =
+            (Encoder::drafts(format, |slice| self.numbered(slice), &hold).quality(quality), 0.0);
+        let take = |strip: &Strip| {
+            done += f64::from(strip.rows);
+            progress(done / f64::from(height)).and_then(|()| encoder.write(strip))
+        };
+        let warnings = match is_sliced {
+            true => Renderer::new().stream_slices(page, view, take)?,
+            false => Renderer::new().stream_page(page, view, take)?,
+        };
+        encoder.finish()?;
+        let claim = |draft: Draft| PendingFile { naming: self.naming(draft.path()), draft, recipe: Digest::default() };
+        PendingFile::commit_all(&drafts.try_iter().map(claim).collect::<Vec<_>>())?;
+        let later = (count..u32::MAX).map(|slice| self.numbered(slice));
+        let old: Vec<_> = later.take_while(|file| is_sliced && file.exists()).collect();
+        Ok(warnings.iter().map(ToString::to_string).chain(left_over_warning(&old)).collect())
     }
 
     /// Draws a picture or a run of frames, and gives its warnings.

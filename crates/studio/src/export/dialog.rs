@@ -24,8 +24,9 @@ impl Studio {
         if !self.export.is_open || self.file_state.is_asking() {
             return;
         }
+        let is_page = self.scene.is_page();
         if self.export.path.is_empty() && !ctx.text_edit_focused() {
-            let name = format!("{}.{}", paths::stem(&self.scene.source()), self.export.kind.formats()[0].0);
+            let name = format!("{}.{}", paths::stem(&self.scene.source()), self.export.kind.formats(is_page)[0].0);
             self.export.set_path(&self.home_folder().join(name));
         }
         // From the top, so that its tabs stay put as it grows.
@@ -34,8 +35,9 @@ impl Studio {
             ui.set_width(540.0);
             ui.spacing_mut().item_spacing.y = 7.0;
             ui.heading("Export");
-            if controls::segments(ui, &mut self.export.kind, &KINDS) {
-                self.export.set_path(&self.export.path().with_extension(self.export.kind.formats()[0].0));
+            let kinds: &[_] = if is_page { &[KINDS[0], KINDS[3]] } else { &KINDS };
+            if controls::segments(ui, &mut self.export.kind, kinds) {
+                self.export.set_path(&self.export.path().with_extension(self.export.kind.formats(is_page)[0].0));
             }
             let height = (ctx.content_rect().height() - 380.0).max(150.0);
             ScrollArea::vertical()
@@ -56,9 +58,10 @@ impl Studio {
                 self.browse(Purpose::Export);
             }
         });
-        let export = &mut self.export;
+        let (page, export) = (self.shown_page().cloned(), &mut self.export);
+        let is_page = page.is_some();
         controls::row(ui, "Format", |ui| {
-            let formats = export.kind.formats();
+            let formats = export.kind.formats(is_page);
             let names: Vec<_> = formats.iter().map(|(_, name)| *name).collect();
             let shown = formats.iter().find(|(extension, _)| paths::has_extension(&export.path(), &[extension]));
             if let Some(index) =
@@ -66,7 +69,10 @@ impl Studio {
             {
                 export.set_path(&export.path().with_extension(formats[index].0));
             }
-            let shape = export.print.shape().filter(|&shape| export.kind == ExportKind::Print && shape != self.size);
+            let shape = export
+                .print
+                .shape()
+                .filter(|&shape| export.kind == ExportKind::Print && !is_page && shape != self.size);
             if let Some(shape) = shape
                 .filter(|_| ui.button("Frame for this page").on_hover_text("Give the viewport its shape.").clicked())
             {
@@ -74,7 +80,7 @@ impl Studio {
             }
         });
         if export.kind == ExportKind::Print {
-            return export.print.show(ui, export.path.trim(), self.size);
+            return export.print.show(ui, export.path.trim(), (!is_page).then_some(self.size));
         }
         if export.is_lossy() {
             controls::row(ui, "Quality", |ui| {
@@ -84,7 +90,10 @@ impl Studio {
             })
             .on_hover_text("Higher makes a truer picture and a larger file.");
         }
-        controls::row(ui, "Size", |ui| viewport::size_fields(ui, "Export", &mut self.size));
+        controls::row(ui, "Size", |ui| match &page {
+            Some(page) => export.page_size_fields(ui, page),
+            None => viewport::size_fields(ui, "Export", &mut self.size),
+        });
         controls::row(ui, "Layer", |ui| {
             let names: Vec<_> = Pass::ALL.iter().map(|pass| pass.name()).collect();
             export.pass = controls::choose(ui, "Layer", 84.0, export.pass.name(), &names)
@@ -113,7 +122,19 @@ impl Studio {
     /// The command, or the file that it needs saved first.
     fn command(&self, job: &ExportJob) -> Result<String, Document> {
         let source = self.scene.saved_source().ok_or(Document::Scene)?;
-        Ok(job.command(&source, self.root.as_deref(), self.look.flags().ok_or(Document::Look)?))
+        let look = match &self.scene.page {
+            Some(_) if !self.uses_look() => None,
+            Some(_)
+                if !self.is_changed(Document::Look)
+                    && self.scene.names_look(&self.saved_look(), self.look.version()) =>
+            {
+                None
+            }
+            // `--look` would outrank the panels' own.
+            Some(page) if page.spec.panels.iter().any(|panel| panel.look.is_some()) => return Err(Document::Scene),
+            _ => Some(self.look.flags().ok_or(Document::Look)?),
+        };
+        Ok(job.command(&source, self.root.as_deref(), look))
     }
 
     fn export_outcome(&mut self, ui: &mut Ui) {

@@ -9,7 +9,7 @@ use crate::{
     files::paths,
     flags::{self, Flag, quoted, typed},
 };
-use inkband::{Format, Look, Model, Pass, Warning, print::Job};
+use inkband::{ComicPage, Format, Look, Model, Pass, Renderer, Warning, print::Job};
 use inkband_output::WriteError;
 use std::{
     io,
@@ -21,8 +21,7 @@ use std::{
 };
 
 pub struct ExportJob {
-    model: Arc<Model>,
-    look: Arc<Look>,
+    subject: Subject,
     /// On top of the look.
     settings: Vec<String>,
     flags: Vec<Flag>,
@@ -34,6 +33,11 @@ pub struct ExportJob {
     pub summary: String,
     /// From checking a print job.
     pub warnings: Vec<Warning>,
+}
+
+enum Subject {
+    Scene(Arc<Model>, Arc<Look>),
+    Page(Arc<ComicPage>),
 }
 
 enum ExportOutput {
@@ -78,71 +82,86 @@ pub fn marked(path: &str, word: &str) -> String {
 impl Studio {
     /// What the dialog asks for, or why that cannot be.
     pub(super) fn export_job(&self) -> Result<ExportJob, String> {
-        let (export, loaded) = (&self.export, self.scene.loaded.as_ref().ok_or("The model is still loading.")?);
-        let (path, look) =
-            (paths::absolute(&self.home_folder().join(export.path())).display().to_string(), self.look.look.clone());
+        let (export, path) =
+            (&self.export, paths::absolute(&self.home_folder().join(self.export.path())).display().to_string());
         if let Some(word) = ["{name}", "{path}", "{camera}"].into_iter().find(|word| path.contains(word)) {
             return Err(format!("The file's path cannot have {word} in it."));
         }
-        let mut flags = self.camera.flags();
-        flags.extend(match export.kind {
-            ExportKind::Clip => self.clip_flags().ok_or("Choose a clip under the picture first.")?,
-            _ => loaded.flags.clone(),
-        });
-        let model = loaded.model.clone();
-        let destination = |path: String| Destination {
-            path,
-            is_forced: export.is_forced,
-            sources: [self.scene.sources(), self.look.sources()].concat(),
-            root: self.root.clone(),
+        let (subject, flags) = match (self.shown_page(), &self.scene.loaded) {
+            (Some(page), _) => (Subject::Page(page.clone()), Vec::new()),
+            (None, Some(loaded)) => {
+                let pose = match export.kind {
+                    ExportKind::Clip => self.clip_flags().ok_or("Choose a clip under the picture first.")?,
+                    _ => loaded.flags.clone(),
+                };
+                (Subject::Scene(loaded.model.clone(), self.look.look.clone()), [self.camera.flags(), pose].concat())
+            }
+            (None, None) => return Err("The model is still loading.".into()),
         };
         if export.kind == ExportKind::Print {
-            let path = export.print.plate_names(path).replace(FRAME, "0000");
-            let (job, typed) = export.print.job(&path)?;
-            let report = job.report(&look, &path).map_err(|error| error.to_string())?;
-            let (summary, output) = (report.to_string(), ExportOutput::Page(Box::new(job), typed));
-            return Ok(ExportJob {
-                model,
-                look,
-                settings: Vec::new(),
-                flags,
-                destination: destination(path),
-                output,
-                files: report.files,
-                summary,
-                warnings: report.warnings,
-            });
+            self.print_job(subject, flags, path)
+        } else {
+            self.frames_job(subject, flags, path)
         }
+    }
 
-        flags.extend(self.frame_flags());
-        let format = Format::from_path(&path).ok_or("The file's name must end as one of the formats does.")?;
-        let (view, [width, height]) = (flags::view(&flags), self.size);
-        let frames = match export.kind {
-            ExportKind::Turntable => export.turntable_frames,
-            ExportKind::Clip => model.frames(&view).map_err(|error| error.to_string())?.len() as u32,
-            _ => 1,
-        };
-        let path =
-            if frames > 1 && !format.holds_clip() && !path.contains(FRAME) { marked(&path, FRAME) } else { path };
-        let summary = match frames {
-            1 => format!("{width} × {height} pixels"),
-            _ => {
-                format!("{frames} frames of {width} × {height} pixels, {:.1} s", f64::from(frames) / view.frame_rate())
+    fn destination(&self, path: String) -> Destination {
+        let sources = [self.scene.sources(), self.look.sources()].concat();
+        Destination { path, is_forced: self.export.is_forced, sources, root: self.root.clone() }
+    }
+
+    fn print_job(&self, subject: Subject, flags: Vec<Flag>, path: String) -> Result<ExportJob, String> {
+        let path = self.export.print.plate_names(path).replace(FRAME, "0000");
+        let (job, typed) = self.export.print.job(&path, matches!(subject, Subject::Page(_)))?;
+        let report = match &subject {
+            Subject::Scene(_, look) => job.report(look, &path),
+            Subject::Page(page) => {
+                job.report_pages(std::slice::from_ref(page), &path).map(|mut all| all.swap_remove(0))
             }
         };
-        let settings = Vec::from_iter(export.is_transparent.then(|| "background=transparent".to_string()));
-        let destination = destination(path);
+        let report = report.map_err(|error| error.to_string())?;
         Ok(ExportJob {
-            model,
-            look,
-            settings,
+            subject,
+            settings: Vec::new(),
+            flags,
+            destination: self.destination(path),
+            output: ExportOutput::Page(Box::new(job), typed),
+            summary: report.to_string(),
+            files: report.files,
+            warnings: report.warnings,
+        })
+    }
+
+    fn frames_job(&self, subject: Subject, mut flags: Vec<Flag>, path: String) -> Result<ExportJob, String> {
+        let export = &self.export;
+        let format = Format::from_path(&path).ok_or("The file's name must end as one of the formats does.")?;
+        let (path, summary) = match &subject {
+            Subject::Page(page) => {
+                flags.extend(export.page_flags(page));
+                export.page_files(page, &flags::view(&flags), path)?
+            }
+            Subject::Scene(model, _) => {
+                flags.extend(self.frame_flags());
+                let (view, [width, height]) = (flags::view(&flags), self.size);
+                let frames = match export.kind {
+                    ExportKind::Turntable => export.turntable_frames,
+                    ExportKind::Clip => model.frames(&view).map_err(|error| error.to_string())?.len() as u32,
+                    _ => 1,
+                };
+                let is_numbered = frames > 1 && !format.holds_clip() && !path.contains(FRAME);
+                let (size, seconds) = (format!("{width} × {height} pixels"), f64::from(frames) / view.frame_rate());
+                let summary = if frames == 1 { size } else { format!("{frames} frames of {size}, {seconds:.1} s") };
+                (if is_numbered { marked(&path, FRAME) } else { path }, summary)
+            }
+        };
+        let (destination, quality) = (self.destination(path), Some(export.quality));
+        Ok(ExportJob {
+            subject,
+            settings: Vec::from_iter(export.is_transparent.then(|| "background=transparent".to_string())),
             flags,
             files: vec![destination.numbered(0)],
             destination,
-            output: ExportOutput::Frames(
-                format,
-                Some(export.quality).filter(|&own| export.is_lossy() && own != USUAL_QUALITY),
-            ),
+            output: ExportOutput::Frames(format, quality.filter(|&own| export.is_lossy() && own != USUAL_QUALITY)),
             summary,
             warnings: Vec::new(),
         })
@@ -164,18 +183,20 @@ impl Studio {
 }
 
 impl ExportJob {
-    /// `look` is what `--look` and `--set` are given.
-    pub fn command(&self, source: &Path, root: Option<&Path>, (look, settings): &(String, Vec<String>)) -> String {
+    /// `look` is what `--look` and `--set` are given, unless the source says it all.
+    pub fn command(&self, source: &Path, root: Option<&Path>, look: Option<&(String, Vec<String>)>) -> String {
         let (verb, own) = match &self.output {
             ExportOutput::Frames(_, quality) => {
                 ("render", Vec::from_iter(quality.map(|quality| typed("--quality", &quality.to_string()))))
             }
             ExportOutput::Page(_, own) => ("print", own.clone()),
         };
-        let start = ["inkband".into(), verb.into(), quoted(&source.display().to_string()), typed("--look", look)];
-        let settings = settings.iter().chain(&self.settings).map(|setting| typed("--set", setting));
+        let start = ["inkband".into(), verb.into(), quoted(&source.display().to_string())];
+        let start = start.into_iter().chain(look.map(|(look, _)| typed("--look", look)));
+        let settings = look.into_iter().flat_map(|(_, settings)| settings).chain(&self.settings);
+        let settings = settings.map(|setting| typed("--set", setting));
         let root = root.map(|root| typed("--root", &root.display().to_string()));
-        let words = start.into_iter().chain(root).chain(settings).chain(self.flags.iter().map(Flag::typed)).chain(own);
+        let words = start.chain(root).chain(settings).chain(self.flags.iter().map(Flag::typed)).chain(own);
         let force = self.destination.is_forced.then(|| "--force".to_string());
         words.chain(force).chain([typed("-o", &self.destination.path)]).collect::<Vec<_>>().join(" ")
     }
@@ -201,13 +222,26 @@ impl ExportJob {
 
     /// On the CPU back end, whose bytes are those of the command on any machine.
     fn write(&self, progress: &ExportProgress) -> Result<Vec<String>, ExportError> {
-        let (look, view) = (self.look.with(&self.settings)?, flags::view(&self.flags));
-        let (what, report) = ((&*self.model, &look, &view), |share: f64| progress.report(share));
-        match &self.output {
-            ExportOutput::Frames(format, quality) => {
-                self.destination.frames((*format, quality.unwrap_or(USUAL_QUALITY)), what, report)
+        let (view, report, destination) =
+            (flags::view(&self.flags), |share: f64| progress.report(share), &self.destination);
+        let encoding = |format: &Format, quality: &Option<u8>| (*format, quality.unwrap_or(USUAL_QUALITY));
+        match (&self.subject, &self.output) {
+            (Subject::Scene(model, look), ExportOutput::Frames(format, quality)) => {
+                destination.frames(encoding(format, quality), (model, &look.with(&self.settings)?, &view), report)
             }
-            ExportOutput::Page(job, _) => self.destination.page(job, what, report),
+            (Subject::Scene(model, look), ExportOutput::Page(job, _)) => {
+                let path = Path::new(&destination.path);
+                destination.print(&self.files, || job.draft(&mut Renderer::new(), model, look, &view, path, report))
+            }
+            (Subject::Page(page), ExportOutput::Frames(format, quality)) => {
+                let page = page.with_looks(|look| look.with(&self.settings))?;
+                destination.page_picture(encoding(format, quality), (&page, &view), report)
+            }
+            (Subject::Page(page), ExportOutput::Page(job, _)) => destination.print(&self.files, || {
+                let drafted =
+                    job.draft_pages(&mut Renderer::new(), std::slice::from_ref(page), &destination.path, report);
+                drafted.map(|(mut reports, drafts)| (reports.swap_remove(0), drafts))
+            }),
         }
     }
 }

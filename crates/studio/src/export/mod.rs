@@ -3,6 +3,7 @@
 mod destination;
 mod dialog;
 mod job;
+mod page;
 mod print;
 
 use crate::{Studio, files::paths, notices::Topic, task::Task};
@@ -31,8 +32,8 @@ enum ExportKind {
 
 impl ExportKind {
     /// Each format's extension and what to call it, the usual one first.
-    fn formats(self) -> &'static [(&'static str, &'static str)] {
-        match self {
+    fn formats(self, is_page: bool) -> &'static [(&'static str, &'static str)] {
+        let all: &[_] = match self {
             Self::Picture => &[("png", "PNG"), ("jpg", "JPEG"), ("webp", "WebP"), ("gif", "GIF"), ("rgba", "Raw RGBA")],
             Self::Turntable | Self::Clip => &[
                 ("gif", "GIF"),
@@ -50,8 +51,11 @@ impl ExportKind {
                 ("png", "PNG plates"),
                 ("psd", "PSD layers, to draw over"),
                 ("svg", "SVG lines"),
+                ("cbz", "CBZ, for a screen"),
             ],
-        }
+        };
+        // Only a page makes a CBZ.
+        &all[..all.len() - usize::from(self == Self::Print && !is_page)]
     }
 }
 
@@ -71,6 +75,10 @@ pub struct Export {
     hold: u32,
     is_in_place: bool,
     print: PrintSettings,
+    /// Of a page's picture, in pixels; without it, the library's.
+    page_width: Option<u32>,
+    /// Whether a strip is cut into slices.
+    is_sliced: bool,
     /// Whether the command on show is the one on the clipboard.
     copied: Option<String>,
     progress: Arc<ExportProgress>,
@@ -93,6 +101,8 @@ impl Default for Export {
             hold: 1,
             is_in_place: false,
             print: PrintSettings::default(),
+            page_width: None,
+            is_sliced: false,
             copied: None,
             progress: Arc::default(),
             task: None,
@@ -115,6 +125,7 @@ impl Export {
 
     pub fn forget_path(&mut self) {
         self.path.clear();
+        self.page_width = None;
     }
 
     fn is_lossy(&self) -> bool {
@@ -122,8 +133,8 @@ impl Export {
     }
 
     /// Those of its kind, the chosen one first.
-    pub fn extensions(&self) -> Vec<&'static str> {
-        let mut extensions: Vec<_> = self.kind.formats().iter().map(|(extension, _)| *extension).collect();
+    pub fn extensions(&self, is_page: bool) -> Vec<&'static str> {
+        let mut extensions: Vec<_> = self.kind.formats(is_page).iter().map(|(extension, _)| *extension).collect();
         extensions.sort_by_key(|extension| !paths::has_extension(&self.path(), &[extension]));
         extensions
     }
@@ -152,6 +163,12 @@ impl Drop for Export {
 impl Studio {
     pub(crate) fn open_export(&mut self) {
         self.pause();
+        // A page does not move, and is usually printed unless it is a strip.
+        let is_moving = matches!(self.export.kind, ExportKind::Turntable | ExportKind::Clip);
+        if let Some(page) = self.shown_page().filter(|_| is_moving || self.export.path.is_empty()) {
+            self.export.kind = if page.is_strip() { ExportKind::Picture } else { ExportKind::Print };
+            self.export.path.clear();
+        }
         (self.export.is_open, self.export.copied) = (true, None);
     }
 

@@ -100,7 +100,7 @@ impl Default for PrintSettings {
 }
 
 fn has_plates(path: &str) -> bool {
-    !paths::has_extension(Path::new(path), &["psd", "svg"])
+    !paths::has_extension(Path::new(path), &["psd", "svg", "cbz"])
 }
 
 impl PrintSettings {
@@ -134,13 +134,14 @@ impl PrintSettings {
         )
     }
 
-    /// The job for this file, and its flags as they are typed.
-    pub fn job(&self, path: &str) -> Result<(Job, Vec<String>), String> {
-        let job = Job::new().page(self.oriented_page()?).dpi(self.dpi).crop_marks(self.has_marks);
-        let mut job = job.greys(self.is_grey).keep_screens(self.keeps_screens);
-        let mut words = vec![typed("--page", &self.page), typed("--dpi", &self.dpi.to_string())];
+    /// The job for this file, and its flags as they are typed. A page file has its own size.
+    pub fn job(&self, path: &str, is_page_file: bool) -> Result<(Job, Vec<String>), String> {
+        let job = if is_page_file { Job::new() } else { Job::new().page(self.oriented_page()?) };
+        let mut job = job.dpi(self.dpi).crop_marks(self.has_marks).greys(self.is_grey).keep_screens(self.keeps_screens);
+        let mut words = Vec::from_iter((!is_page_file).then(|| typed("--page", &self.page)));
+        words.push(typed("--dpi", &self.dpi.to_string()));
         let switches = [
-            (self.is_landscape, "--landscape"),
+            (self.is_landscape && !is_page_file, "--landscape"),
             (self.has_marks, "--crop-marks"),
             (self.is_grey, "--greys"),
             (self.keeps_screens, "--keep-screens"),
@@ -181,7 +182,7 @@ impl PrintSettings {
     }
 
     /// `size` is the viewport's picture's.
-    pub fn show(&mut self, ui: &mut Ui, path: &str, size: [u32; 2]) {
+    fn page_row(&mut self, ui: &mut Ui, size: [u32; 2]) {
         controls::row(ui, "Page", |ui| {
             let names: Vec<_> = Page::names().collect();
             let shown = if names.contains(&self.page.as_str()) { &self.page } else { "Custom" };
@@ -198,6 +199,14 @@ impl PrintSettings {
         if self.shape().is_some_and(|shape| (aspect(shape) / aspect(size) - 1.0).abs() > 0.01) {
             let text = "The page has another shape than the viewport, so its framing differs.";
             controls::row(ui, "", |ui| _ = ui.label(RichText::new(text).small().color(theme::ACCENT)));
+        }
+    }
+
+    /// `size` is the viewport's picture's; a page file has none.
+    pub fn show(&mut self, ui: &mut Ui, path: &str, size: Option<[u32; 2]>) {
+        match size {
+            Some(size) => self.page_row(ui, size),
+            None => _ = controls::row(ui, "Page", |ui| _ = ui.checkbox(&mut self.has_marks, "Crop marks")),
         }
         controls::row(ui, "Resolution", |ui| {
             _ = ui.add(DragValue::new(&mut self.dpi).speed(5).suffix(" dpi")).accessible_name("Resolution")

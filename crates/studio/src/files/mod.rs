@@ -23,6 +23,7 @@ use watch::Watcher;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Document {
     Look,
+    /// Or the page that is open in its place.
     Scene,
 }
 
@@ -30,7 +31,7 @@ pub enum Document {
 #[derive(Clone)]
 pub enum Intent {
     Model(PathBuf),
-    /// With whether its own look is opened too.
+    /// A scene or a page, with whether its own look is opened too.
     Scene(PathBuf, bool),
     Look(PathBuf),
     BuiltIn(&'static str, u32),
@@ -39,6 +40,9 @@ pub enum Intent {
     AddModel(PathBuf),
     /// For the chosen model.
     Clips(PathBuf),
+    Pose(PathBuf),
+    /// A scene or a model, for the chosen panel to show.
+    PanelScene(PathBuf),
     Pattern(PathBuf),
     Close,
 }
@@ -48,6 +52,9 @@ pub enum Purpose {
     Open,
     AddModel,
     Clips,
+    Pose,
+    SavePose,
+    PanelScene,
     /// The look's key at this path.
     Key(String),
     Save(Document),
@@ -74,6 +81,8 @@ pub struct FileState {
     conflicts: BTreeMap<Document, Contents>,
     /// What is being opened, or could not be. It is tried again when its files change.
     opening: BTreeMap<Document, (PathBuf, Intent)>,
+    /// The `look` of the scene or the page, as it was last loaded.
+    named_look: Option<String>,
     /// Where the last file was chosen.
     folder: Option<PathBuf>,
     may_close: bool,
@@ -89,6 +98,7 @@ impl FileState {
             asking: None,
             conflicts: BTreeMap::new(),
             opening: BTreeMap::new(),
+            named_look: None,
             folder: None,
             may_close: false,
         }
@@ -117,16 +127,17 @@ impl Document {
             Self::Scene => Topic::Scene,
         }
     }
-
-    fn noun(self) -> &'static str {
-        match self {
-            Self::Look => "look",
-            Self::Scene => "scene",
-        }
-    }
 }
 
 impl Studio {
+    pub(crate) fn noun(&self, document: Document) -> &'static str {
+        match document {
+            Document::Look => "look",
+            Document::Scene if self.scene.page.is_some() => "page",
+            Document::Scene => "scene",
+        }
+    }
+
     fn revision(&self, document: Document) -> &Revision {
         match document {
             Document::Look => &self.look.revision,
@@ -172,7 +183,9 @@ impl Studio {
             Intent::Look(_) | Intent::BuiltIn(..) | Intent::Restyle(_) => &[Document::Look],
             Intent::Model(_) | Intent::Scene(_, false) => &[Document::Scene],
             Intent::Scene(_, true) | Intent::Close => &[Document::Look, Document::Scene],
-            Intent::AddModel(_) | Intent::Clips(_) | Intent::Pattern(_) => &[],
+            Intent::AddModel(_) | Intent::Clips(_) | Intent::Pose(_) | Intent::PanelScene(_) | Intent::Pattern(_) => {
+                &[]
+            }
         };
         replaced.iter().copied().filter(|&document| self.is_changed(document)).collect()
     }

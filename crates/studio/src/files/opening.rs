@@ -23,14 +23,25 @@ const CLIPS: &[&str] = &["glb", "gltf", "fbx", "vrma"];
 const IMAGES: &[&str] = &["png", "jpg", "jpeg", "webp", "bmp", "tga"];
 const DEMO: &str = "builtin:demo";
 
-/// A scene, a look or neither, told from its text even if that has mistakes.
-fn scene_or_look(path: &Path) -> Option<Intent> {
+/// What a `.toml` file is.
+#[derive(Clone, Copy, PartialEq)]
+enum TextKind {
+    Page,
+    Scene,
+    Pose,
+    Look,
+}
+
+/// Its kind and whether it names a look, told from its text even if that has mistakes.
+fn text_kind(path: &Path) -> Option<(TextKind, bool)> {
     let text = paths::has_extension(path, &["toml"]).then(|| Contents::read(path).unwrap_or_default().text)?;
     let has_key = |key: &str| {
         let after = text.lines().filter_map(|line| line.trim_start_matches([' ', '\t', '[']).strip_prefix(key));
-        after.into_iter().any(|rest| rest.trim_start().starts_with([']', '=']))
+        after.into_iter().any(|rest| rest.trim_start().starts_with([']', '=', '.']))
     };
-    Some(if has_key("models") { Intent::Scene(path.into(), has_key("look")) } else { Intent::Look(path.into()) })
+    let kinds =
+        [("page", TextKind::Page), ("models", TextKind::Scene), ("joints", TextKind::Pose), ("reach", TextKind::Pose)];
+    Some((kinds.into_iter().find(|(key, _)| has_key(key)).map_or(TextKind::Look, |(_, kind)| kind), has_key("look")))
 }
 
 /// What `--look` or a scene's `look` asks for.
@@ -45,9 +56,11 @@ impl Studio {
     /// What the command line asked for. Its look goes before a scene's own.
     pub(crate) fn open_at_start(&mut self, model: Option<&Path>, look: Option<&Path>) {
         let model = model.unwrap_or(Path::new(DEMO));
-        match scene_or_look(model) {
-            Some(Intent::Scene(path, _)) => self.intend(Intent::Scene(path, look.is_none())),
-            Some(look) => [Intent::Model(DEMO.into()), look].into_iter().for_each(|intent| self.intend(intent)),
+        match text_kind(model) {
+            Some((TextKind::Page | TextKind::Scene, _)) => self.intend(Intent::Scene(model.into(), look.is_none())),
+            Some(_) => [Intent::Model(DEMO.into()), Intent::Look(model.into())]
+                .into_iter()
+                .for_each(|intent| self.intend(intent)),
             None => self.intend(Intent::Model(model.into())),
         }
         look.map(|look| look_intent(look, VERSION)).into_iter().for_each(|intent| self.intend(intent));
@@ -56,12 +69,16 @@ impl Studio {
     /// The first model replaces the scene, unless `is_adding`; any others join it.
     pub(crate) fn open(&mut self, files: Vec<PathBuf>, mut is_adding: bool) {
         for path in files {
-            let intent = scene_or_look(&path).unwrap_or_else(|| match () {
-                () if paths::has_extension(&path, IMAGES) => Intent::Pattern(path),
-                () if paths::has_extension(&path, &["vrma"]) => Intent::Clips(path),
-                () if std::mem::replace(&mut is_adding, true) => Intent::AddModel(path),
-                () => Intent::Model(path),
-            });
+            let intent = match text_kind(&path) {
+                Some((TextKind::Scene, _)) if is_adding && self.scene.is_page() => Intent::PanelScene(path),
+                Some((TextKind::Page | TextKind::Scene, has_look)) => Intent::Scene(path, has_look),
+                Some((TextKind::Pose, _)) => Intent::Pose(path),
+                Some((TextKind::Look, _)) => Intent::Look(path),
+                None if paths::has_extension(&path, IMAGES) => Intent::Pattern(path),
+                None if paths::has_extension(&path, &["vrma"]) => Intent::Clips(path),
+                None if std::mem::replace(&mut is_adding, true) => Intent::AddModel(path),
+                None => Intent::Model(path),
+            };
             self.intend(intent);
         }
     }
@@ -69,9 +86,17 @@ impl Studio {
     pub(crate) fn browse(&mut self, purpose: Purpose) {
         let (mut folder, mut new_name) = (self.file_state.folder.clone().unwrap_or_else(|| self.home_folder()), None);
         let (title, extensions) = match &purpose {
-            Purpose::Open => ("Open a model, a scene, a look or a pattern", [MODELS, &["toml"], IMAGES].concat()),
+            Purpose::Open => {
+                ("Open a model, a scene, a page, a look or a pattern", [MODELS, &["toml"], IMAGES].concat())
+            }
             Purpose::AddModel => ("Add a model", MODELS.into()),
             Purpose::Clips => ("Add clips", CLIPS.into()),
+            Purpose::Pose => ("Choose a pose", vec!["toml"]),
+            Purpose::PanelScene => ("Choose what the panel shows", [&["toml"], MODELS].concat()),
+            Purpose::SavePose => {
+                new_name = Some("pose.toml".into());
+                ("Save the pose", vec!["toml"])
+            }
             Purpose::Key(path) if path == "extends" => ("Choose a look to start from", vec!["toml"]),
             Purpose::Key(_) => ("Choose an image", IMAGES.into()),
             &Purpose::Save(document) => {
@@ -80,12 +105,13 @@ impl Studio {
                     Document::Scene => folder.join(format!("{}-scene.toml", paths::stem(&self.scene.source()))),
                 });
                 (folder, new_name) = (paths::folder(&path).into(), Some(paths::name(&path)));
-                (if document == Document::Look { "Save the look" } else { "Save the scene" }, vec!["toml"])
+                let title = if self.scene.page.is_some() { "Save the page" } else { "Save the scene" };
+                (if document == Document::Look { "Save the look" } else { title }, vec!["toml"])
             }
             Purpose::Export => {
                 let path = paths::absolute(&self.export.path());
                 (folder, new_name) = (paths::folder(&path).into(), Some(paths::name(&path)));
-                ("Export", self.export.extensions())
+                ("Export", self.export.extensions(self.scene.is_page()))
             }
         };
         self.file_state.chooser.ask(&self.ctx, purpose, Question { title, extensions, folder, new_name });
@@ -104,6 +130,9 @@ impl Studio {
             Purpose::Open => self.open(vec![path], false),
             Purpose::AddModel => self.intend(Intent::AddModel(path)),
             Purpose::Clips => self.intend(Intent::Clips(path)),
+            Purpose::Pose => self.intend(Intent::Pose(path)),
+            Purpose::SavePose => self.save_pose(&path),
+            Purpose::PanelScene => self.intend(Intent::PanelScene(path)),
             Purpose::Key(key) => self.name_file(&key, &path),
             Purpose::Save(document) => self.write(document, &path),
             Purpose::Export => self.export.set_path(&path),
@@ -152,6 +181,15 @@ impl Studio {
                 let file = self.scene.revision.reference(&path).into();
                 self.scene.set(self.selection.member, [(&["anim"], Some(file)), (&["clip"], None), (&["time"], None)]);
             }
+            Intent::Pose(path) => self.set_pose(Some(self.scene.revision.reference(&path).into())),
+            Intent::PanelScene(path) if self.scene.is_page() => {
+                self.scene.set_panel_scene(&path);
+                self.enter_panel();
+            }
+            Intent::PanelScene(_) => {}
+            Intent::Pattern(_) if !self.uses_look() => self
+                .notices
+                .refuse("A pattern needs a look, and the page has none of its own; click one under it".into()),
             Intent::Pattern(path) => {
                 let over = self.part_overrides().last().copied().filter(|_| self.tab == Tab::Part);
                 self.name_file(
@@ -170,7 +208,10 @@ impl Studio {
         self.file_state.opening.insert(document, (path.into(), intent));
         match (revision, document) {
             (Ok(revision), Document::Look) => self.look.read(&self.ctx, revision, None),
-            (Ok(revision), Document::Scene) => self.scene.read(revision, None),
+            (Ok(revision), Document::Scene) => {
+                self.set_look_aside(&revision);
+                self.scene.read(revision, None)
+            }
             (Err(why), _) => self.notices.raise(document.topic(), why),
         }
     }
@@ -187,11 +228,11 @@ impl Studio {
             Some(LoadOutcome::Loaded { is_new, is_from_disk }) => self.scene_loaded(is_new, is_from_disk),
             Some(LoadOutcome::Refused { why, is_from_disk }) => {
                 self.notices.raise(if is_from_disk { Topic::Scene } else { Topic::Change }, why);
-                (self.next_camera, self.first_added) = (None, None);
+                (self.next_camera, self.next_viewpoint, self.first_added) = (None, None, None);
             }
             None => {}
         }
-        if self.scene.loaded.is_none() && !self.scene.is_loading() && self.file_state.intents.is_empty() {
+        if !self.scene.has_loaded() && !self.scene.is_loading() && self.file_state.intents.is_empty() {
             self.scene.restore(revision_of_model(Path::new(DEMO)));
         }
     }
@@ -218,6 +259,19 @@ impl Studio {
         self.carry_out_next_intent();
     }
 
+    /// Opens the look of a file that was just opened, or whose `look` was changed elsewhere.
+    fn follow_named_look(&mut self, opened: Option<Intent>, is_reloaded: bool) {
+        let before = std::mem::replace(&mut self.file_state.named_look, self.scene.named_look().map(Into::into));
+        let is_renamed = is_reloaded && before != self.file_state.named_look && !self.is_changed(Document::Look);
+        if is_renamed || matches!(opened, Some(Intent::Scene(_, true))) {
+            match self.scene.page.is_some() && self.scene.named_look().is_none() {
+                true if is_renamed => self.set_look_aside(&self.scene.revision.clone()),
+                true => {}
+                false => self.open_look_of_scene(&self.scene.look()),
+            }
+        }
+    }
+
     fn scene_loaded(&mut self, is_new: bool, is_from_disk: bool) {
         self.notices.clear(Topic::Change);
         // After a change here, the fault in a file that was changed elsewhere is still there.
@@ -227,12 +281,19 @@ impl Studio {
             (self.camera, self.selection, self.playback) = (Camera::default(), Selection::default(), None);
             self.next_camera = cameras.first().filter(|_| !self.scene.panel.cameras.is_empty()).cloned();
             self.export.forget_path();
+            self.page.reset();
+            self.canvas.page = Default::default();
+            self.scene.is_page().then(|| self.enter_page());
         }
-        if let Some(Intent::Scene(_, true)) = opened {
-            self.open_look_of_scene(&self.scene.look());
-        }
+        self.follow_named_look(opened, is_from_disk && !is_new);
+        self.take_next_viewpoint();
         match (self.next_camera.take(), self.camera.clone()) {
-            (Some(name), _) | (None, Camera::Saved(name)) if cameras.contains(&name) => self.look_through(&name),
+            _ if self.scene.is_page() => {}
+            (Some(name), _) if cameras.contains(&name) => self.look_through(&name),
+            (None, Camera::Saved(name)) if cameras.contains(&name) => {
+                // A camera's size may have been changed elsewhere.
+                is_from_disk.then(|| self.look_through(&name));
+            }
             (_, Camera::Saved(_)) => self.move_camera(|_| {}),
             _ => {}
         }

@@ -62,7 +62,7 @@ impl Studio {
     fn ask_to_save(&mut self, ui: &mut Ui) {
         let unsaved_lost_by =
             self.file_state.intents.front().map(|intent| self.unsaved_lost_by(intent)).unwrap_or_default();
-        let nouns: Vec<_> = unsaved_lost_by.iter().map(|document| format!("the {}", document.noun())).collect();
+        let nouns: Vec<_> = unsaved_lost_by.iter().map(|&document| format!("the {}", self.noun(document))).collect();
         let is_closing = matches!(self.file_state.intents.front(), Some(Intent::Close));
         ui.heading(if nouns.is_empty() {
             "Stop the export?".into()

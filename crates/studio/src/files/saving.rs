@@ -9,9 +9,10 @@ impl Studio {
     pub(crate) fn save_all(&mut self) {
         self.pause();
         let is_scene_stale = self.scene.revision.path().is_some()
+            && self.uses_look()
             && (self.look.revision.is_changed() && self.look.revision.path().is_none()
                 || !self.scene.names_look(&self.saved_look(), self.look.version()));
-        match self.scene.is_changed() || is_scene_stale {
+        match self.scene.is_changed() || is_scene_stale || !self.uses_look() && !self.is_changed(Document::Look) {
             true => self.save(Document::Scene, false),
             false => self.save(Document::Look, false),
         }
@@ -27,7 +28,7 @@ impl Studio {
     }
 
     /// The look's file, or the built-in look that it is.
-    fn saved_look(&self) -> PathBuf {
+    pub(crate) fn saved_look(&self) -> PathBuf {
         self.look.revision.path().unwrap_or_else(|| self.look.title().into())
     }
 
@@ -47,14 +48,27 @@ impl Studio {
             _ if self.revision(other).path().as_deref() == Some(path) => Err(format!(
                 "{} is the {}, so the {} needs another name",
                 path.display(),
-                other.noun(),
-                document.noun()
+                self.noun(other),
+                self.noun(document)
             )),
+            _ if self.scene.page.is_some()
+                && self.revision(document).path().as_deref() != Some(path)
+                && self.scene.sources().iter().any(|source| paths::absolute(source) == path) =>
+            {
+                Err(format!(
+                    "the page is made from {}, so the {} needs another name",
+                    path.display(),
+                    self.noun(document)
+                ))
+            }
             _ if !paths::has_extension(path, &["toml"]) => {
-                Err(format!("the name of a {} must end in .toml", document.noun()))
+                Err(format!("the name of a {} must end in .toml", self.noun(document)))
             }
             Document::Look => self.look.save(path),
-            Document::Scene => self.scene.save(path, &self.saved_look(), self.look.version()),
+            Document::Scene => {
+                let look = self.uses_look().then(|| self.saved_look());
+                self.scene.save(path, look.as_deref(), self.look.version())
+            }
         };
         match written {
             Ok(()) => {

@@ -4,13 +4,17 @@ mod adding;
 mod file;
 mod keys;
 mod loader;
+mod named_paths;
 mod panel;
 mod part;
+mod posing;
 mod timeline;
 mod tone;
 
 pub use file::{LoadOutcome, SceneFile, revision_of_model};
+pub use keys::{CAMERA_KEYS, Change, called, camera_keys, changed};
 pub use part::PickedPart;
+pub use posing::LIMBS;
 pub use timeline::Playback;
 
 /// What the panels and the gizmo act on.

@@ -1,11 +1,11 @@
-//! The Scene tab: the models and how they stand, the light, and the cameras.
+//! The Scene tab: the models and how they stand, the light, and the cameras. For a page it is the Panel tab.
 
-use super::{Tool, keys::number};
+use super::{Tool, keys::number, part::glob};
 use crate::{
     Studio,
     camera::Camera,
-    controls::{self, Section},
-    files::{Document, Purpose, paths},
+    controls::{self, Section, wide},
+    files::{Document, Intent, Purpose, paths},
     flags::Flag,
     icons::Icon,
     theme,
@@ -22,12 +22,11 @@ fn entry(ui: &mut Ui, kind: &str, name: &str, is_chosen: bool, buttons: f32) -> 
     ui.add_sized([width, theme::ROW], button).accessible_name(format!("{kind} {name}")).clicked()
 }
 
-fn wide(ui: &mut Ui, text: &str) -> bool {
-    ui.add_sized([ui.available_width(), theme::ROW], Button::new(text).truncate()).clicked()
-}
-
 impl Studio {
     pub(crate) fn scene_panel(&mut self, ui: &mut Ui) {
+        if self.scene.is_page() {
+            self.panel_rows(ui);
+        }
         if Section::new("Models", "What stands in the scene.").heading(ui, |_, _| {}) {
             controls::indented(ui, |ui| self.models(ui));
         }
@@ -39,6 +38,13 @@ impl Studio {
                 controls::indented(ui, |ui| self.placing(ui, &entry));
             }
             self.expressions(ui, &entry);
+            let poses = Section::new("Poses", "Click one to start from it.");
+            if self.is_posing_figure() && poses.heading(ui, |_, _| {}) {
+                self.poses(ui, &entry);
+            }
+        }
+        if self.scene.is_page() {
+            return;
         }
         if Section::new("Cameras", "Views that are kept with the scene, each with its own shape.")
             .heading(ui, |_, _| {})
@@ -56,7 +62,11 @@ impl Studio {
         }
     }
 
-    fn member_names(&self) -> Vec<String> {
+    fn is_posing_figure(&self) -> bool {
+        self.selection.tool == Tool::Pose && self.member().is_some_and(|member| member.is_humanoid)
+    }
+
+    pub(super) fn member_names(&self) -> Vec<String> {
         self.scene.loaded.iter().flat_map(|loaded| &loaded.members).map(|member| member.name.clone()).collect()
     }
 
@@ -72,14 +82,37 @@ impl Studio {
                 if entry(ui, "Model", name, index == self.selection.member, 1.0) {
                     (self.selection.member, self.selection.joint) = (index, None);
                 }
-                if names.len() > 1 && Icon::Cross.button(ui, &format!("Remove {name}")).clicked() {
-                    self.scene.set(index, [(&[], None)]);
+                if self.scene.is_page() && !self.scene.is_added_by_panel(index) {
+                    self.presence(ui, name);
+                } else if (names.len() > 1 || self.scene.is_page())
+                    && Icon::Cross.button(ui, &format!("Remove {name}")).clicked()
+                {
+                    self.scene.remove_model(index);
                     (self.selection.member, self.selection.joint, self.selection.part) = (0, None, None);
                 }
             });
         }
-        if wide(ui, "Add a model…") {
-            self.browse(Purpose::AddModel);
+        ui.horizontal(|ui| {
+            let size = [(ui.available_width() - ui.spacing().item_spacing.x) / 2.0, theme::ROW];
+            if ui.add_sized(size, Button::new("Add a model…")).clicked() {
+                self.browse(Purpose::AddModel);
+            }
+            if ui.add_sized(size, Button::new("Add a mannequin")).clicked() {
+                self.intend(Intent::AddModel("builtin:mannequin".into()));
+            }
+        });
+    }
+
+    /// A panel cannot remove a model of its scene, but can hide it.
+    fn presence(&mut self, ui: &mut Ui, name: &str) {
+        let mut hidden = self.scene.entry().map(|entry| entry.hide.clone()).unwrap_or_default();
+        let mut is_shown = !hidden.contains(&glob(name));
+        let shown = ui.add_sized([theme::ROW; 2], Checkbox::without_text(&mut is_shown));
+        if shown.accessible_name(format!("Draw {name}")).on_hover_text("Whether this panel shows it").changed() {
+            hidden.retain(|own| *own != glob(name));
+            hidden.extend((!is_shown).then(|| glob(name)));
+            let hide = (!hidden.is_empty()).then(|| Item::Value(hidden.into_iter().collect()));
+            self.scene.set_in_panel(&[(vec!["hide"], hide)]);
         }
     }
 
@@ -90,6 +123,7 @@ impl Studio {
             &[(Tool::Move, "Move"), (Tool::Turn, "Turn"), (Tool::Pose, "Pose")],
         );
         if self.selection.tool == Tool::Pose {
+            self.is_posing_figure().then(|| self.posing(ui, entry));
             return self.joint(ui, entry);
         }
         let (member, radius) =

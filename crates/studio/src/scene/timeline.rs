@@ -24,12 +24,14 @@ pub struct Playback {
 }
 
 impl Studio {
-    fn member(&self) -> Option<&Member> {
+    pub(crate) fn member(&self) -> Option<&Member> {
         self.scene.loaded.as_ref()?.members.get(self.selection.member)
     }
 
     pub(crate) fn has_clips(&self) -> bool {
-        self.scene.loaded.iter().flat_map(|loaded| &loaded.members).any(|member| !member.clips.is_empty())
+        // Of any panel, so that the page keeps its size when another is chosen.
+        let panels = self.scene.loaded_page.iter().flat_map(|page| page.panels.iter().flatten());
+        self.scene.loaded.iter().chain(panels).flat_map(|loaded| &loaded.members).any(|member| !member.clips.is_empty())
     }
 
     /// What `--clip` plays all that is posed by a clip, and its length.
@@ -56,7 +58,7 @@ impl Studio {
     pub(crate) fn hold_played_framing(&mut self) {
         let flags = self.canvas.picture.iter().flat_map(|picture| &picture.request.flags);
         if self.playback.is_some() && flags.into_iter().any(|flag| matches!(flag, Flag::Frame(_))) {
-            self.hold_framing();
+            self.unrecorded(Self::hold_framing);
         }
     }
 
@@ -86,6 +88,9 @@ impl Studio {
     pub(crate) fn play_or_pause(&mut self) {
         if self.playback.is_some() {
             return self.pause();
+        }
+        if self.scene.page.is_some() {
+            return;
         }
         if self.whole_clip().is_none() {
             if self.member().is_none_or(|member| member.clips.is_empty()) {
@@ -128,7 +133,8 @@ impl Studio {
         let shown = &names[member.clip.map_or(0, |clip| clip + 1)];
         ui.horizontal(|ui| {
             let (icon, name) = if self.playback.is_some() { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
-            if icon.button(ui, name).clicked() {
+            // A page is still, so its clips are only scrubbed.
+            if !self.scene.is_page() && icon.button(ui, name).clicked() {
                 self.play_or_pause();
             }
             if let Some(index) = controls::choose(ui, "Clip", 190.0, shown, &names) {

@@ -1,14 +1,18 @@
 //! The viewport's current picture, and the channels to the thread that draws it.
 
+use super::page_canvas::{PageCanvas, PagePart, PageRequest};
 use super::worker::{self, FramePixels, Message, Reply, Request, ViewportFrame};
 use eframe::{
-    egui::{Context, TextureHandle, TextureId, TextureOptions},
+    egui::{Context, Rect, TextureHandle, TextureId, TextureOptions},
     egui_wgpu::RenderState,
     wgpu,
 };
-use inkband::Renderer;
+use inkband::{ComicPage, Renderer};
 use std::{
-    sync::mpsc::{self, Receiver, Sender},
+    sync::{
+        Arc,
+        mpsc::{self, Receiver, Sender},
+    },
     thread,
 };
 
@@ -23,6 +27,7 @@ pub struct ViewportImage {
     answered: Option<Request>,
     pub picture: Option<Box<ViewportFrame>>,
     texture: Option<Texture>,
+    pub page: PageCanvas,
     /// Whether the picture is pixel for pixel the export, and is enlarged without blur.
     pub is_actual_size: bool,
     pub frames: u32,
@@ -79,6 +84,7 @@ impl ViewportImage {
             answered: None,
             picture: None,
             texture: None,
+            page: PageCanvas::default(),
             is_actual_size: false,
             frames: 0,
             _worker: worker,
@@ -93,6 +99,30 @@ impl ViewportImage {
         }
     }
 
+    /// Asks for what the viewport shows of a page, which is `size` pixels in all.
+    pub fn request_page(
+        &mut self,
+        page: Arc<ComicPage>,
+        (size, window): ([u32; 2], Rect),
+        chosen: usize,
+        is_gesturing: bool,
+    ) {
+        let wanted = PageRequest { page, size, window, part: PagePart::Whole };
+        if let Some(request) = self.page.next_request(wanted, chosen, is_gesturing) {
+            _ = self.messages.send(Message::DrawPage(request));
+        }
+    }
+
+    /// Drops the picture, whose camera and pose are of something else.
+    pub fn forget(&mut self) {
+        (self.picture, self.asked, self.answered) = (None, None, None);
+    }
+
+    /// Whether a picture is of the scene or the panel that was last asked for, if perhaps of an earlier state.
+    pub fn is_wanted(&self, picture: &ViewportFrame) -> bool {
+        self.asked.as_ref().is_some_and(|asked| asked.panel == picture.request.panel)
+    }
+
     /// Asks what the picture on show has at a place, from 0 to 1 each way. Says whether an answer will come.
     pub fn pick(&self, at: [f32; 2]) -> bool {
         self.picture.as_ref().is_some_and(|picture| {
@@ -102,7 +132,7 @@ impl ViewportImage {
     }
 
     pub fn is_at_rest(&self) -> bool {
-        self.asked == self.answered
+        self.asked == self.answered && self.page.is_at_rest()
     }
 
     pub fn texture(&self) -> Option<TextureId> {
@@ -119,11 +149,19 @@ impl ViewportImage {
         }
         let reply = self.replies.try_recv().ok()?;
         match &reply {
-            Reply::Drawn(picture) if picture.is_full => self.answered = Some(picture.request.clone()),
-            Reply::Failed(request, _) => self.answered = Some(request.clone()),
+            Reply::Drawn(picture) if picture.is_full => self.note_answer(&picture.request),
+            Reply::Failed(request, _) => self.note_answer(request),
+            Reply::PageDrawn(picture) if picture.is_full => self.page.note_answer(&picture.request),
+            Reply::PageFailed(request, _) => self.page.note_answer(request),
             _ => {}
         }
         Some(reply)
+    }
+
+    fn note_answer(&mut self, request: &Request) {
+        if self.asked.as_ref() == Some(request) {
+            self.answered = Some(request.clone());
+        }
     }
 
     pub fn show(&mut self, ctx: &Context, picture: Box<ViewportFrame>) {
@@ -133,6 +171,7 @@ impl ViewportImage {
                 let options = if is_sharp { TextureOptions::NEAREST } else { TextureOptions::LINEAR };
                 Some(Texture::Uploaded(ctx.load_texture("picture", image.clone(), options)))
             }
+            (FramePixels::None, _) => None,
             (FramePixels::Texture(texture), gpu) => gpu.as_ref().map(|(gpu, _)| {
                 let filter = if is_sharp { wgpu::FilterMode::Nearest } else { wgpu::FilterMode::Linear };
                 let view = texture.create_view(&Default::default());
@@ -143,6 +182,6 @@ impl ViewportImage {
         {
             gpu.renderer.write().free_texture(&old);
         }
-        (self.picture, self.frames) = (Some(picture), self.frames + 1);
+        (self.picture, self.frames) = (Some(picture), self.frames + u32::from(self.texture.is_some()));
     }
 }

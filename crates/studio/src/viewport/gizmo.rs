@@ -1,33 +1,45 @@
 //! The handles that move and turn a model or turn a joint, and the outlines of saved cameras.
 
-use super::{outlined, short, tag};
+use super::{
+    handles::{Action, Grip, Handle, HandleShape},
+    outlined, short, tag,
+};
 use crate::{
     Studio,
     camera::{Camera, Projector, affine},
     scene::Tool,
+    studio::Tab,
     theme,
 };
-use eframe::egui::{
-    Align2, Color32, CursorIcon, Id, Pos2, Rect, Response, Role, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, vec2,
-};
+use eframe::egui::{Align2, Pos2, Ui, Vec2, vec2};
 use glam::{DMat3, DQuat, DVec3, EulerRot};
-use inkband::viewer::{JointInfo, Pose};
+use inkband::viewer::Pose;
 use inkband_scene::{Trs, turned};
 use std::f64::consts::TAU;
 
 /// Of an arrow, and the radius of a ring, in points.
 const REACH: f64 = 72.0;
-/// How near the pointer must come to a handle, in points.
-const HIT_RADIUS: f32 = 8.0;
+/// An arrow that is shorter than this points at the eye, and has no direction to be dragged in.
+const SHORTEST_ARROW: f32 = 16.0;
 const NAMES: [&str; 3] = ["x", "y", "z"];
 
-/// The state at the start of a drag. It is kept, since the picture lags behind the pointer.
+/// What one of the gizmo's handles does, and from where.
 #[derive(Clone, Copy)]
-pub struct Drag {
+pub struct GizmoAction {
     placement: GizmoTransform,
-    pointer: Pos2,
-    /// How the handle's point moves on the screen for one unit of position or one radian.
-    rate: Vec2,
+    motion: Motion,
+}
+
+#[derive(Clone, Copy)]
+enum Motion {
+    /// `step` of position along the axis is `arrow` on the screen.
+    Along {
+        axis: usize,
+        step: f64,
+        arrow: Vec2,
+    },
+    OverGround(Projector),
+    About(usize),
 }
 
 /// The transform of the model or the joint that the gizmo acts on.
@@ -41,21 +53,22 @@ struct GizmoTransform {
 }
 
 impl Studio {
-    pub(super) fn gizmo(&mut self, ui: &Ui, projector: Projector) {
-        self.drag.take_if(|_| !ui.input(|input| input.pointer.any_down()));
-        self.outline_cameras(ui, projector);
-        if self.playback.is_some() {
-            return;
-        }
+    /// Those of the chosen model, for the tool in use.
+    pub(crate) fn handles(&self, ui: &Ui, projector: Projector) -> Vec<Handle> {
+        let Some(pose) = self.shown_pose().filter(|_| self.tab == Tab::Scene && self.playback.is_none()) else {
+            return Vec::new();
+        };
+        let placement = self.placement(pose).filter(|placement| projector.project(placement.origin).is_some());
+        let mut handles = match (placement, self.selection.tool) {
+            (None, _) => Vec::new(),
+            (Some(placement), Tool::Move) => arrows(projector, placement),
+            (Some(placement), Tool::Turn | Tool::Pose) => rings(projector, placement),
+        };
         if self.selection.tool == Tool::Pose {
-            self.skeleton(ui, projector);
+            handles.extend(self.skeleton(ui, projector, pose));
+            handles.extend(self.limb_handles(ui, projector, pose));
         }
-        let Some(placement) = self.placement() else { return };
-        let Some(centre) = projector.project(placement.origin) else { return };
-        match self.selection.tool {
-            Tool::Move => self.arrows(ui, projector, placement, centre),
-            Tool::Turn | Tool::Pose => self.rings(ui, projector, placement),
-        }
+        handles
     }
 
     /// The pose on show, if its nodes are those of the model as it is now.
@@ -64,11 +77,8 @@ impl Studio {
         picture.request.model.shares_meshes(&loaded.model).then_some(&picture.pose)
     }
 
-    fn placement(&self) -> Option<GizmoTransform> {
-        let (index, loaded) = (self.selection.member, self.scene.loaded.as_ref()?);
-        let (Some(pose), Some(member)) = (self.shown_pose(), loaded.members.get(index)) else {
-            return self.drag.map(|drag| drag.placement);
-        };
+    fn placement(&self, pose: &Pose) -> Option<GizmoTransform> {
+        let (index, member) = (self.selection.member, self.member()?);
         if self.selection.tool != Tool::Pose {
             let placement = affine(pose.placement(index)?);
             return Some(GizmoTransform {
@@ -86,130 +96,38 @@ impl Studio {
         Some(GizmoTransform { origin: world.translation, axes, position: DVec3::ZERO, rotation })
     }
 
-    /// A handle under the pointer, or one that is held. `rate` is as in [`Drag`].
-    fn drag_handle(
-        &mut self,
-        ui: &Ui,
-        name: &str,
-        at: Pos2,
-        placement: GizmoTransform,
-        rate: Vec2,
-    ) -> (Response, Option<(Drag, Pos2)>) {
-        let response =
-            ui.interact(Rect::from_center_size(at, Vec2::splat(2.0 * HIT_RADIUS)), Id::unique(name), Sense::drag());
-        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
-        if response.drag_started() {
-            self.drag = ui.input(|input| input.pointer.press_origin()).map(|pointer| Drag { placement, pointer, rate });
-            self.hold_framing();
-        }
-
-        let moved = response.interact_pointer_pos().filter(|_| response.drag_delta() != Vec2::ZERO);
-        (response.on_hover_cursor(CursorIcon::Grab), self.drag.zip(moved))
-    }
-
-    fn arrows(&mut self, ui: &Ui, projector: Projector, placement: GizmoTransform, centre: Pos2) {
-        let (member, length) = (self.selection.member, REACH * projector.unit(placement.origin));
-        for (axis, name) in NAMES.into_iter().enumerate() {
-            let step = length / placement.axes.col(axis).length();
-            let Some(tip) = projector.project(placement.origin + placement.axes.col(axis) * step) else { continue };
-            // An arrow that points at the eye has no direction to be dragged in.
-            if centre.distance(tip) < 2.0 * HIT_RADIUS {
-                continue;
-            }
-            let shaft: Vec<Pos2> = (3..=12).map(|step| centre.lerp(tip, step as f32 / 12.0)).collect();
-            let at = nearest(ui, &shaft).map_or(tip, |index| shaft[index]);
-            let (response, moved) =
-                self.drag_handle(ui, &format!("Move along {name}"), at, placement, (tip - centre) / step as f32);
-            let (color, along) = (tint(&response, theme::AXES[axis]), (tip - centre).normalized());
-            outlined(ui, &[centre, tip], color, 2.5);
-            let head = vec![tip + along * 11.0, tip + along.rot90() * -5.5, tip + along.rot90() * 5.5];
-            ui.painter().add(Shape::convex_polygon(head, color, Stroke::new(1.0, theme::ON_ACCENT)));
-            if let Some((drag, pointer)) = moved {
-                let position = drag.placement.position + DVec3::AXES[axis] * drag.travel(pointer);
+    /// `by` is how far the pointer has gone since it took hold.
+    pub(super) fn drag_gizmo(&mut self, GizmoAction { placement, motion }: GizmoAction, grip: Grip, by: Vec2) {
+        let member = self.selection.member;
+        self.hold_framing();
+        match motion {
+            Motion::Along { axis, step, arrow } => {
+                let position =
+                    placement.position + DVec3::AXES[axis] * step * f64::from(by.dot(arrow) / arrow.length_sq());
                 self.scene.set_triple(member, &["position"], &short(position, 100.0 * step));
             }
-        }
-        let (response, moved) = self.drag_handle(ui, "Move over the ground", centre, placement, Vec2::ZERO);
-        ui.painter().circle(centre, 6.5, tint(&response, theme::ACCENT), Stroke::new(1.5, theme::ON_ACCENT));
-        if let Some((Drag { placement, pointer: start, .. }, pointer)) = moved {
-            let on_ground = |at| projector.on_plane(at, placement.origin, placement.axes.y_axis);
-            if let (Some(from), Some(to)) = (on_ground(start), on_ground(pointer)) {
-                let position = placement.position + (placement.axes.inverse() * (to - from)).with_y(0.0);
-                self.scene.set_triple(
-                    member,
-                    &["position"],
-                    &short(position, 100.0 * length / placement.axes.x_axis.length()),
-                );
+            Motion::OverGround(projector) => {
+                let on_ground = |at| projector.on_plane(at, placement.origin, placement.axes.y_axis);
+                if let (Some(from), Some(to)) = (on_ground(grip.at), on_ground(grip.at + by)) {
+                    let position = placement.position + (placement.axes.inverse() * (to - from)).with_y(0.0);
+                    let step = REACH * projector.unit(placement.origin) / placement.axes.x_axis.length();
+                    self.scene.set_triple(member, &["position"], &short(position, 100.0 * step));
+                }
             }
-        }
-    }
-
-    fn rings(&mut self, ui: &Ui, projector: Projector, placement: GizmoTransform) {
-        const POINTS: usize = 96;
-        let (radius, axes) = (
-            REACH * projector.unit(placement.origin),
-            DMat3::from_quat(Trs::of(&glam::DAffine3::from_mat3(placement.axes)).rotation),
-        );
-        for (axis, name) in NAMES.into_iter().enumerate() {
-            let (u, v) = (axes.col((axis + 1) % 3) * radius, axes.col((axis + 2) % 3) * radius);
-            let spoke = |angle: f64| u * angle.cos() + v * angle.sin();
-            // The ring begins at its point nearest the eye, so that its near half is one run.
-            let eye = projector.aim.pose.matrix3.z_axis;
-            let front = v.dot(eye).atan2(u.dot(eye));
-            let is_face_on = axes.col(axis).dot(eye).abs() > 0.9;
-            let arc = if is_face_on { TAU } else { 0.6 * TAU };
-            let angle = |index: usize| front + arc * (index as f64 / POINTS as f64 - 0.5);
-            let ring: Option<Vec<Pos2>> =
-                (0..=POINTS).map(|index| projector.project(placement.origin + spoke(angle(index)))).collect();
-            let Some(ring) = ring else { continue };
-            let index = nearest(ui, &ring).unwrap_or(POINTS / 3).clamp(1, POINTS - 1);
-            let rate = (ring[index + 1] - ring[index - 1]).normalized() * REACH as f32;
-            let (response, moved) = self.drag_handle(ui, &format!("Turn about {name}"), ring[index], placement, rate);
-            outlined(ui, &ring, tint(&response, theme::AXES[axis]), 2.5);
-            if let Some((drag, pointer)) = moved {
-                let turn = DQuat::from_axis_angle(DVec3::AXES[axis], drag.travel(pointer)) * drag.placement.rotation;
-                let (y, x, z) = turn.to_euler(EulerRot::YXZ);
+            Motion::About(axis) => {
+                let turn = DQuat::from_axis_angle(DVec3::AXES[axis], f64::from(by.dot(grip.along)) / REACH);
+                let (y, x, z) = (turn * placement.rotation).to_euler(EulerRot::YXZ);
                 let degrees = short(DVec3::new(x, y, z).map(f64::to_degrees), 1000.0);
                 match self.selection.joint.clone().filter(|_| self.selection.tool == Tool::Pose) {
-                    Some(joint) => self.scene.set_triple(self.selection.member, &["joints", &joint], &degrees),
-                    None => self.scene.set_triple(self.selection.member, &["rotation"], &degrees),
+                    Some(joint) => self.scene.set_triple(member, &["joints", &joint], &degrees),
+                    None => self.scene.set_triple(member, &["rotation"], &degrees),
                 }
             }
         }
     }
 
-    fn skeleton(&mut self, ui: &Ui, projector: Projector) {
-        let member = self.scene.loaded.as_ref().and_then(|loaded| loaded.members.get(self.selection.member));
-        let (Some(member), Some(pose)) = (member, self.shown_pose()) else { return };
-        let at = |joint: &JointInfo| projector.project(affine(pose.joint(joint)?).translation);
-        let dots: Vec<_> = member.joints.iter().filter_map(|joint| Some((joint, at(joint)?))).collect();
-        for (from, to) in dots.iter().filter_map(|(joint, dot)| Some((at(&member.joints[joint.parent?])?, *dot))) {
-            outlined(ui, &[from, to], theme::TEXT, 1.0);
-        }
-        for (joint, dot) in &dots {
-            let fill = if Some(&joint.name) == self.selection.joint.as_ref() { theme::ACCENT } else { theme::BRIGHT };
-            ui.painter().circle(*dot, 3.5, fill, Stroke::new(1.2, theme::ON_ACCENT));
-        }
-        let places: Vec<Pos2> = dots.iter().map(|dot| dot.1).collect();
-        let Some((joint, dot)) = nearest(ui, &places).map(|index| dots[index]).filter(|_| self.drag.is_none()) else {
-            return;
-        };
-        // The chosen joint's rings would cross its name.
-        if Some(&joint.name) != self.selection.joint.as_ref() {
-            tag(ui, dot + vec2(8.0, -8.0), Align2::LEFT_BOTTOM, &joint.name);
-        }
-        let response = ui.interact(
-            Rect::from_center_size(dot, Vec2::splat(2.0 * HIT_RADIUS)),
-            Id::unique("joint"),
-            Sense::click(),
-        );
-        if response.accessible_name("Joint under the pointer").clicked() {
-            self.selection.joint = Some(joint.name.clone());
-        }
-    }
-
     /// Each saved camera as a pyramid from its eye to its frame.
-    fn outline_cameras(&self, ui: &Ui, projector: Projector) {
+    pub(super) fn outline_cameras(&self, ui: &Ui, projector: Projector) {
         for (name, [eye, target]) in self.scene.camera_places() {
             let back = (eye - target).normalize_or(DVec3::Z);
             let (right, length) = (DVec3::Y.cross(back).normalize_or(DVec3::X), 48.0 * projector.unit(eye));
@@ -229,20 +147,38 @@ impl Studio {
     }
 }
 
-impl Drag {
-    /// How far the handle has been dragged along its own way.
-    fn travel(&self, pointer: Pos2) -> f64 {
-        f64::from((pointer - self.pointer).dot(self.rate.normalized())) / f64::from(self.rate.length()).max(1e-30)
-    }
+fn arrows(projector: Projector, placement: GizmoTransform) -> Vec<Handle> {
+    let Some(centre) = projector.project(placement.origin) else { return Vec::new() };
+    let action = |motion| Action::Gizmo(GizmoAction { placement, motion });
+    let arrow = |(axis, name): (usize, &str)| {
+        let step = REACH * projector.unit(placement.origin) / placement.axes.col(axis).length();
+        let tip = projector.project(placement.origin + placement.axes.col(axis) * step)?;
+        let (shape, motion) = (HandleShape::Arrow([centre, tip]), Motion::Along { axis, step, arrow: tip - centre });
+        let handle = Handle::new(format!("Move along {name}"), shape, theme::AXES[axis], action(motion));
+        (centre.distance(tip) >= SHORTEST_ARROW).then_some(handle)
+    };
+    let ground = action(Motion::OverGround(projector));
+    let knob = Handle::new("Move over the ground", HandleShape::Knob(centre), theme::ACCENT, ground);
+    NAMES.into_iter().enumerate().filter_map(arrow).chain([knob]).collect()
 }
 
-/// The point that the pointer is within reach of.
-fn nearest(ui: &Ui, points: &[Pos2]) -> Option<usize> {
-    let pointer = ui.input(|input| input.pointer.hover_pos())?;
-    let distances = points.iter().map(|point| point.distance(pointer)).enumerate();
-    distances.filter(|&(_, distance)| distance < HIT_RADIUS).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
-}
-
-fn tint(response: &Response, color: Color32) -> Color32 {
-    if response.hovered() || response.dragged() { theme::BRIGHT } else { color }
+fn rings(projector: Projector, placement: GizmoTransform) -> Vec<Handle> {
+    const POINTS: usize = 96;
+    let radius = REACH * projector.unit(placement.origin);
+    let axes = DMat3::from_quat(Trs::of(&glam::DAffine3::from_mat3(placement.axes)).rotation);
+    let ring = |(axis, name): (usize, &str)| {
+        let (u, v) = (axes.col((axis + 1) % 3) * radius, axes.col((axis + 2) % 3) * radius);
+        let spoke = |angle: f64| u * angle.cos() + v * angle.sin();
+        // The ring begins at its point nearest the eye, so that its near half is one run.
+        let eye = projector.aim.pose.matrix3.z_axis;
+        let front = v.dot(eye).atan2(u.dot(eye));
+        let is_face_on = axes.col(axis).dot(eye).abs() > 0.9;
+        let arc = if is_face_on { TAU } else { 0.6 * TAU };
+        let angle = |index: usize| front + arc * (index as f64 / POINTS as f64 - 0.5);
+        let points: Option<Vec<Pos2>> =
+            (0..=POINTS).map(|index| projector.project(placement.origin + spoke(angle(index)))).collect();
+        let action = Action::Gizmo(GizmoAction { placement, motion: Motion::About(axis) });
+        Some(Handle::new(format!("Turn about {name}"), HandleShape::Ring(points?), theme::AXES[axis], action))
+    };
+    NAMES.into_iter().enumerate().filter_map(ring).collect()
 }

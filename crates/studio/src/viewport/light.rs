@@ -48,6 +48,11 @@ impl Studio {
     /// Towards each directional light, in camera space.
     fn suns(&self, aim: &DrawnCamera) -> Vec<(usize, DVec3)> {
         let seen = |world: DVec3| aim.pose.matrix3.transpose() * world.normalize_or(DVec3::Y);
+        // A panel's one light to drag is its sun.
+        if let Some(page) = self.shown_page() {
+            let of_look = || page.panels().get(self.scene.chosen)?.sun().map(DVec3::from);
+            return Vec::from_iter(self.scene.key_light().or_else(of_look).map(|sun| (0, seen(sun))));
+        }
         let lights = self.look.settings().lights.iter().enumerate();
         let suns = lights.filter_map(|(index, light)| match self.scene.key_light().filter(|_| index == 0) {
             Some(fixed) => Some((0, seen(fixed))),
@@ -72,15 +77,17 @@ impl Studio {
 
     fn aim_light(&mut self, index: usize, place: DVec2, aim: &DrawnCamera) {
         let (seen, world) = (direction(place), aim.pose.matrix3 * direction(place));
-        if index == 0 && self.scene.key_light().is_some() {
+        if index == 0 && (self.scene.key_light().is_some() || self.scene.is_page()) {
             return self.scene.set_key_light(Some(&short(world, 100.0)));
         }
         let towards = if self.look.settings().lights[index].space == LightSpace::World { world } else { seen };
         self.edit_look(&[Edit::Set(format!("lights.{index}.direction"), Value::Numbers(short(towards, 100.0)))]);
     }
 
-    pub(super) fn lights(&mut self, ui: &Ui, area: Rect, projector: Projector) {
-        self.lamps(ui, projector);
+    pub(crate) fn lights(&mut self, ui: &Ui, area: Rect, projector: Projector) {
+        if !self.scene.is_page() {
+            self.lamps(ui, projector);
+        }
         let suns = self.suns(&projector.aim);
         let Some(&(key, towards)) = suns.first() else { return };
         let reach = RADIUS * RING as f32;

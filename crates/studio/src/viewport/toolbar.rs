@@ -32,14 +32,18 @@ pub fn size_fields(ui: &mut Ui, name: &str, size: &mut [u32; 2]) {
 impl Studio {
     pub(crate) fn toolbar(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
+            let is_page = self.scene.is_page();
+            is_page.then(|| self.cut_button(ui));
             if ui.button("Frame all").on_hover_text("Bring the whole model into the picture (F)").clicked() {
                 self.frame_all();
             }
             self.lens(ui);
             self.camera_list(ui);
             // The size keeps to the right where there is room.
-            ui.add_space((ui.available_width() - 192.0).max(0.0));
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| size_fields(ui, "Picture", &mut self.size));
+            ui.add_space((ui.available_width() - if is_page { 146.0 } else { 192.0 }).max(0.0));
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                if is_page { self.fit_buttons(ui) } else { size_fields(ui, "Picture", &mut self.size) }
+            });
         });
     }
 
@@ -81,7 +85,10 @@ impl Studio {
 
     fn camera_list(&mut self, ui: &mut Ui) {
         let names = self.scene.loaded.as_ref().map(|loaded| loaded.cameras.clone()).unwrap_or_default();
-        let shown = if let Camera::Saved(name) = &self.camera { name } else { "Cameras" };
+        let shown = match &self.camera {
+            Camera::Saved(name) if names.contains(name) => name,
+            _ => "Cameras",
+        };
         if !names.is_empty()
             && let Some(index) = controls::choose(ui, "Camera", 104.0, shown, &names)
         {
@@ -90,7 +97,7 @@ impl Studio {
     }
 
     pub(crate) fn look_through(&mut self, name: &str) {
-        self.size = self.scene.camera_size(name).unwrap_or(self.size);
+        self.size = self.scene.camera_size(name).filter(|_| !self.scene.is_page()).unwrap_or(self.size);
         self.camera = Camera::Saved(name.into());
     }
 }

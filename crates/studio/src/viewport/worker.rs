@@ -1,5 +1,6 @@
 //! The thread that draws the viewport. It skips to the newest request, and sleeps while there is none.
 
+use super::page_canvas::{PagePart, PagePicture, PageRequest};
 use crate::{
     camera::DrawnCamera,
     flags::{self, Flag},
@@ -31,24 +32,29 @@ pub struct Request {
     pub look: Arc<Look>,
     pub flags: Vec<Flag>,
     pub size: [u32; 2],
+    /// If it is one of a page's panels, which is only planned, since the page has its pixels.
+    pub panel: Option<usize>,
 }
 
 impl PartialEq for Request {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.model, &other.model)
             && Arc::ptr_eq(&self.look, &other.look)
-            && (&self.flags, self.size) == (&other.flags, other.size)
+            && (&self.flags, self.size, self.panel) == (&other.flags, other.size, other.panel)
     }
 }
 
 pub enum Message {
     Draw(Request),
+    DrawPage(PageRequest),
     Pick(Request, [u32; 2]),
 }
 
 pub enum Reply {
     Drawn(Box<ViewportFrame>),
     Failed(Request, String),
+    PageDrawn(Box<PagePicture>),
+    PageFailed(PageRequest, String),
     Picked(Option<Pick>),
     /// The CPU draws from now on.
     GpuLost(String),
@@ -68,6 +74,13 @@ pub struct ViewportFrame {
 pub enum FramePixels {
     Memory(Arc<ColorImage>),
     Texture(wgpu::Texture),
+    /// For a panel.
+    None,
+}
+
+enum Job {
+    Scene(Request),
+    Page(PageRequest),
 }
 
 struct Worker {
@@ -94,7 +107,7 @@ pub fn run(
         Some(Err(error)) => worker.leave_gpu(&error),
         None => {}
     }
-    let mut unfinished: Option<Request> = None;
+    let mut unfinished: Option<Job> = None;
     loop {
         let first = match &unfinished {
             Some(_) => messages.recv_timeout(REST),
@@ -103,18 +116,21 @@ pub fn run(
         if matches!(first, Err(RecvTimeoutError::Disconnected)) {
             return;
         }
-        let (is_at_rest, mut newest) = (first.is_err(), None);
+        let (is_at_rest, mut newest, mut panel) = (first.is_err(), None, None);
         for message in first.into_iter().chain(messages.try_iter()) {
             match message {
-                Message::Draw(request) => newest = Some(request),
+                Message::Draw(request) if request.panel.is_some() => panel = Some(request),
+                Message::Draw(request) => (newest, panel) = (Some(Job::Scene(request)), None),
+                Message::DrawPage(request) => newest = Some(Job::Page(request)),
                 Message::Pick(request, pixel) => worker.pick(request, pixel),
             }
         }
-        if let Some(request) = newest {
-            let scale = worker.scale(&request);
-            unfinished = (worker.draw(&request, scale) && scale < 1.0).then_some(request);
-        } else if let Some(request) = unfinished.take_if(|_| is_at_rest) {
-            worker.draw(&request, 1.0);
+        panel.into_iter().for_each(|request| _ = worker.draw(&request, 1.0));
+        if let Some(job) = newest {
+            let scale = worker.scale(&job);
+            unfinished = (worker.work(&job, scale) && scale < 1.0).then_some(job);
+        } else if let Some(job) = unfinished.take_if(|_| is_at_rest) {
+            worker.work(&job, 1.0);
         }
     }
 }
@@ -134,13 +150,57 @@ impl Worker {
         self.reply(Reply::GpuLost(why.to_string()));
     }
 
-    fn scale(&self, request: &Request) -> f64 {
-        let scale = (BUDGET.as_secs_f64() / (self.cost * pixels(request.size))).sqrt();
+    fn scale(&self, job: &Job) -> f64 {
+        let pixels = match job {
+            Job::Scene(request) => pixels(request.size),
+            Job::Page(request) if request.part == PagePart::Rest => return 1.0,
+            Job::Page(request) => pixels(request.size) * f64::from(request.area().area()),
+        };
+        let scale = (BUDGET.as_secs_f64() / (self.cost * pixels)).sqrt();
         // A frame that is only a little smaller is blurred for nothing.
         if scale > 0.8 { 1.0 } else { scale.max(SMALLEST) }
     }
 
     /// Says whether it could.
+    fn work(&mut self, job: &Job, scale: f64) -> bool {
+        match job {
+            Job::Scene(request) => self.draw(request, scale),
+            Job::Page(request) => self.draw_page(request, scale),
+        }
+    }
+
+    /// A small frame costs more a pixel than a full one, so it can only show that drawing has become cheaper.
+    fn note_cost(&mut self, took: Duration, pixels: f64, is_full: bool) {
+        let cost = took.as_secs_f64() / pixels;
+        self.cost = if is_full { cost } else { self.cost.min(cost) };
+    }
+
+    fn draw_page(&mut self, request: &PageRequest, scale: f64) -> bool {
+        let (start, is_full) = (Instant::now(), scale == 1.0);
+        match request.draw(&mut self.renderer, scale) {
+            Ok((image, area)) => {
+                let (request, took) = (request.clone(), start.elapsed());
+                self.note_cost(took, (image.width() * image.height()) as f64, is_full);
+                self.reply(Reply::PageDrawn(Box::new(PagePicture {
+                    request,
+                    image: image.into(),
+                    area,
+                    is_full,
+                    took,
+                })));
+                true
+            }
+            Err(error) if error.kind() == ErrorKind::Backend && self.is_on_gpu => {
+                self.leave_gpu(&error);
+                self.draw_page(request, scale)
+            }
+            Err(error) => {
+                self.reply(Reply::PageFailed(request.clone(), error.to_string()));
+                false
+            }
+        }
+    }
+
     fn draw(&mut self, request: &Request, scale: f64) -> bool {
         let size = request.size.map(|side| (f64::from(side) * scale).round().max(1.0) as u32);
         let (view, start) = (flags::view(&request.flags).size(size[0], size[1]), Instant::now());
@@ -157,9 +217,9 @@ impl Worker {
         };
         let Some(frame) = self.renderer.last_frame() else { return false };
         self.preparations += u32::from(frame.prepared_meshes);
-        // A small frame costs more a pixel than a full one, so it can only show that drawing has become cheaper.
-        let cost = took.saturating_sub(frame.plan_time).as_secs_f64() / pixels(size);
-        self.cost = if size == request.size { cost } else { self.cost.min(cost) };
+        if request.panel.is_none() {
+            self.note_cost(took.saturating_sub(frame.plan_time), pixels(size), size == request.size);
+        }
         self.reply(Reply::Drawn(Box::new(ViewportFrame {
             request: request.clone(),
             image,
@@ -177,6 +237,9 @@ impl Worker {
     fn render(&mut self, request: &Request, view: &View) -> inkband::Result<(FramePixels, Duration, Pose)> {
         let Request { model, look, .. } = request;
         let (pose, start) = (model.pose(view)?, Instant::now());
+        if request.panel.is_some() {
+            return self.renderer.prepare(model, look, view).map(|_| (FramePixels::None, start.elapsed(), pose));
+        }
         if self.is_on_gpu {
             return Ok((FramePixels::Texture(self.renderer.render_texture(model, look, view)?), start.elapsed(), pose));
         }
