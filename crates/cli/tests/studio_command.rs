@@ -109,3 +109,26 @@ fn without_a_display_the_studio_points_to_render() {
         "{said}"
     );
 }
+
+#[test]
+fn the_command_makes_the_same_page_and_the_same_slices() {
+    let folder = tempfile::tempdir().unwrap();
+    let (out, strip) = (folder.path().join("out"), folder.path().join("strip.toml"));
+    let panels = "[[panels]]\nscene = 'builtin:knot'\n[[panels]]\nscene = 'builtin:mannequin'\n";
+    fs::write(&strip, format!("[page]\nsize = '200x700px'\nrows = [1, 1]\n{panels}")).unwrap();
+    let mut user = User::opens(&strip, None);
+    open_dialog(&mut user, "Picture", &out.join("strip.png"));
+    user.clicks("Cut into slices");
+    assert_eq!(export_and_compare(&mut user, &out), 3);
+    assert!(!user.clipboard.contains("--look"));
+
+    user.clicks("Look manga");
+    open_dialog(&mut user, "Picture", &out.join("strip.jpg"));
+    user.clicks("Cut into slices");
+    user.types("Export width", "130");
+    assert_eq!(export_and_compare(&mut user, &out), 1);
+    for name in ["strip.psd", "strip.cbz"] {
+        open_dialog(&mut user, "Print", &out.join(name));
+        assert_eq!(export_and_compare(&mut user, &out), 1);
+    }
+}

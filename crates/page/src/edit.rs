@@ -26,8 +26,12 @@ pub fn move_gutter(text: &str, gutter: usize, to: DVec2) -> Result<String, Error
     change_gutter(text, gutter, |gutter, pair| {
         let ([before, after], shares) = (gutter.lengths, pair[0].share + pair[1].share);
         let moved = (to - gutter.middle).dot(gutter.normal) / gutter.along.dot(gutter.normal);
-        pair[0].share = rounded(shares * ((before + moved) / (before + after)).clamp(LEAST_SHARE, 1.0 - LEAST_SHARE));
-        pair[1].share = rounded(shares - pair[0].share);
+        let first = shares * ((before + moved) / (before + after)).clamp(LEAST_SHARE, 1.0 - LEAST_SHARE);
+        // Both to the same decimal place, so that their sum does not drift in a long drag.
+        let decimals = (3.0 - shares.log10().floor()).max(0.0) as usize;
+        let short = |share: f64| format!("{share:.decimals$}").parse().unwrap_or(share);
+        pair[0].share = short(first);
+        pair[1].share = short(shares - pair[0].share);
     })
 }
 
@@ -165,5 +169,5 @@ fn copy_panel(text: &str, from: usize, to: usize) -> Option<String> {
         inline => copied.insert_str(inline.get(to - 1)?.span()?.end, &format!(", {}", &text[own.span()?])),
     }
     let bleed = [Step::Key("panels"), Step::Index(to), Step::Key("bleed")];
-    Some(if own.get("bleed").is_some_and(Item::is_array) { toml_text::erase(&copied, &bleed) } else { copied })
+    Some(if own.get("bleed").is_some_and(Item::is_array) { splice::erase(&copied, &bleed) } else { copied })
 }

@@ -1,4 +1,4 @@
-//! Writes one key into TOML text, and leaves every other byte as it is. Printing a whole parsed document would gather
+//! Writes or erases one key of TOML text, and leaves every other byte as it is. Printing a whole parsed document would gather
 //! dotted keys, such as a panel's `models.hero.clip`, out of their order.
 
 use inkband_look::toml_text::{self, Step, get};
@@ -7,6 +7,20 @@ use toml_edit::{Document, InlineTable, Item, Key, Table, Value};
 /// The text with `value` at a path. A new key gets a line of its own, with dots, at the end of the table that holds it.
 pub fn put(text: &str, path: &[Step], value: Value) -> String {
     spliced(text, path, &value).unwrap_or_else(|| toml_text::put(text, path, value.into()))
+}
+
+/// The text without the key at a path. A line with a comment becomes a comment.
+pub fn erase(text: &str, path: &[Step]) -> String {
+    let erased = toml_text::erase(text, path);
+    // Within braces that prints the whole document, of which only the value that held the key is wanted.
+    let holder = Document::parse(erased.as_str()).ok().filter(|_| erased != text).and_then(|document| {
+        (1..path.len()).find_map(|depth| Some((depth, get(document.as_item(), &path[..depth])?.as_value()?.span()?)))
+    });
+    let in_place = holder.and_then(|(depth, new)| {
+        let old = get(Document::parse(text).ok()?.as_item(), &path[..depth])?.span()?;
+        Some([&text[..old.start], &erased[new], &text[old.end..]].concat())
+    });
+    in_place.unwrap_or(erased)
 }
 
 fn spliced(text: &str, path: &[Step], value: &Value) -> Option<String> {
@@ -23,7 +37,7 @@ fn spliced(text: &str, path: &[Step], value: &Value) -> Option<String> {
     }
     if known == path.len() {
         // A table under a header, or in dotted keys, makes way.
-        let erased = toml_text::erase(text, path);
+        let erased = erase(text, path);
         return (erased != text).then(|| put(&erased, path, value.clone()));
     }
     let is_written = |item: &Item| match item {

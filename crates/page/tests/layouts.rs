@@ -149,3 +149,37 @@ fn runs_cover_a_polygons_area() {
     let expected = 24.5 * 6.0 + 6.0 * 18.0 + 4.0 - std::f64::consts::PI;
     assert!((covered(&ell, 2.0, true) - expected).abs() < 0.1);
 }
+
+#[test]
+fn a_key_is_written_into_any_form_of_table_and_nothing_else_moves() {
+    let path = inkband_look::toml_text::steps("panels.0.models.a b.pose");
+    for (text, wanted) in [
+        ("[[panels]] # one\n\n[[panels]]\n", "[[panels]] # one\nmodels.\"a b\".pose = 7\n\n[[panels]]\n"),
+        ("[[panels]]\nx.a = 1\ny = 2\nx.b = 3 # c", "[[panels]]\nx.a = 1\ny = 2\nx.b = 3 # c\nmodels.\"a b\".pose = 7"),
+        ("[[panels]]\n[panels.models.'a b']\nx = 1\n", "[[panels]]\n[panels.models.'a b']\nx = 1\npose = 7\n"),
+        ("[[panels]]\n[panels.models.c]\n", "[[panels]]\nmodels.\"a b\".pose = 7\n[panels.models.c]\n"),
+        ("[[panels]]\nmodels.'a b'.pose  = 1 # c\n", "[[panels]]\nmodels.'a b'.pose  = 7 # c\n"),
+        ("[[panels]]\nmodels.'a b' = false\n", "[[panels]]\nmodels.'a b' = { pose = 7 }\n"),
+        ("panels = [{ models.c = 1 }]", "panels = [{ models.c = 1, models.\"a b\".pose = 7 }]"),
+        ("panels = [{}]", "panels = [{ models.\"a b\".pose = 7 }]"),
+    ] {
+        assert_eq!(inkband_page::splice::put(text, &path, 7.into()), wanted);
+    }
+}
+
+#[test]
+fn rows_that_are_tables_and_panels_that_are_inline_can_be_cut() {
+    let text = format!(
+        "panels = [{{ scene = 'a', bleed = ['top'] }}]\n{PAGE}[[page.rows]] # high\nheight = 2\n[[page.rows]]\n"
+    );
+    let cut = edit::cut(&text, 0, [DVec2::new(0.0, 50.0), DVec2::new(100.0, 50.0)]).unwrap();
+    let panels = PageSpec::parse("", &cut).unwrap().panels;
+    assert_eq!(Vec::from_iter(panels.iter().map(|panel| panel.bleed.is_some())), [true, false]);
+    assert!(edit::layout(&cut).unwrap().panels.len() == 3 && cut.contains("# high"), "{cut}");
+}
+
+#[test]
+fn a_key_is_erased_from_within_braces_and_nothing_else_moves() {
+    let text = "x.a = 1\ny = { b = 2, c = 3 } # d\nx.e = 4\n";
+    assert_eq!(inkband_page::splice::erase(text, &inkband_look::toml_text::steps("y.b")), text.replace("b = 2, ", ""));
+}

@@ -13,9 +13,9 @@ use std::{
 };
 
 /// Of a picture, in points.
-const PICTURE: Vec2 = vec2(72.0, 78.0);
+const PICTURE: Vec2 = vec2(76.0, 80.0);
 const CAPTION: f32 = 16.0;
-const GAP: f32 = 3.0;
+const GAP: f32 = 4.0;
 /// Bold lines and one shade, which can be read at this size.
 const LOOK: &str = "version = 1\nextends = 'comic'\nbackground = '#ffffff'\nhalftone.enabled = false\nlines.width = 12";
 

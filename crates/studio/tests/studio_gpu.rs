@@ -69,3 +69,18 @@ fn the_picture_stays_on_the_device_and_a_slider_compiles_nothing() {
     user.clicks("occlusion.enabled");
     assert!(pipelines() > compiled);
 }
+
+#[test]
+fn a_page_is_drawn_on_the_windows_device() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, panels) = (folder.path().join("page.toml"), "[[panels]]\nscene = 'builtin:knot'\n".repeat(2));
+    std::fs::write(&path, format!("[page]\nsize = '200x60mm'\nrows = [{{ columns = [1, 1] }}]\n{panels}")).unwrap();
+    let mut user = User::with(Options { model: Some(path.clone()), ..Options::default() }, Some(open_device()));
+    user.drags(user.place_of("Frame 1").center(), vec2(60.0, 0.0), PointerButton::Primary);
+    user.clicks("Save");
+    let size = user.place_of("The page").size();
+    let (page, view) = (inkband::ComicPage::load(path).unwrap(), View::new().size(size.x as u32, size.y as u32));
+    let wanted = Renderer::with_backend(Backend::Gpu).unwrap().render_page(&page, &view).unwrap();
+    let shown = user.studio().picture().unwrap().pixels().iter().flat_map(|pixel| pixel.to_array());
+    assert!(shown.eq(wanted.rgba().iter().copied()) && !user.sees("The CPU draws"));
+}

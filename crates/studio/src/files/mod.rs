@@ -163,7 +163,11 @@ impl Studio {
             if let Some((document, is_renamed)) = self.file_state.saves.pop_front() {
                 self.begin_save(document, is_renamed);
             } else if let Some(intent) = self.file_state.intents.front() {
-                if !self.unsaved_lost_by(intent).is_empty()
+                let is_for_panel =
+                    matches!(intent, Intent::AddModel(_) | Intent::Clips(_) | Intent::Pose(_) | Intent::PanelScene(_));
+                if is_for_panel && self.scene.page.is_some() && self.scene.is_loading() {
+                    return;
+                } else if !self.unsaved_lost_by(intent).is_empty()
                     || matches!(intent, Intent::Close) && self.export.is_running()
                 {
                     self.file_state.asking = Some(Asking::ToSave);

@@ -25,6 +25,8 @@ pub struct PageView {
     pub is_cutting: bool,
     /// Whether the scrolling that is going on moves the page, and not a panel's camera.
     is_scrolled: bool,
+    /// Whether a figure is still to be chosen in the panel, once it is known where they stand.
+    wants_figure: bool,
     camera: Option<camera::WrittenCamera>,
     shown: Option<looks::ShownPage>,
     /// Each page that was found to name no look, with the look that the studio held then.

@@ -103,6 +103,10 @@ impl Studio {
 
         let frame = place.frame(layout.panels[self.scene.chosen].bounds);
         let projector = self.canvas.picture.as_ref().map(|picture| Projector { aim: picture.aim, frame });
+        projector
+            .filter(|_| self.page.wants_figure)
+            .into_iter()
+            .for_each(|projector| self.choose_figure(ui, projector));
         let mut handles = Vec::new();
         if !self.page.is_cutting {
             handles.extend(projector.into_iter().flat_map(|projector| self.handles(ui, projector)));
@@ -136,12 +140,26 @@ impl Studio {
         }
     }
 
-    /// Lets go of all that was of the last panel, and chooses the first figure of this one.
+    /// Lets go of all that was of the last panel.
     pub(crate) fn enter_panel(&mut self) {
-        let members = self.scene.loaded.iter().flat_map(|loaded| &loaded.members);
-        let member = members.into_iter().position(|member| member.is_humanoid).unwrap_or(0);
-        self.selection = Selection { member, tool: self.selection.tool, ..Selection::default() };
+        (self.selection, self.page.wants_figure) =
+            (Selection { tool: self.selection.tool, ..Selection::default() }, true);
         self.canvas.forget();
+    }
+
+    /// Chooses the humanoid that is nearest the pointer, or else the middle of the panel.
+    fn choose_figure(&mut self, ui: &Ui, projector: Projector) {
+        let (Some(pose), Some(loaded)) = (self.shown_pose(), &self.scene.loaded) else { return };
+        let pointer = ui.input(|input| input.pointer.latest_pos()).filter(|&at| projector.frame.contains(at));
+        let apart = |member: usize| {
+            let places =
+                ["head", "hips"].into_iter().filter_map(|bone| projector.project(pose.bone(member, bone)?.into()));
+            places.map(|at| at.distance(pointer.unwrap_or(projector.frame.center()))).fold(f32::MAX, f32::min)
+        };
+        let figures = (0..loaded.members.len()).filter(|&member| loaded.members[member].is_humanoid);
+        let nearest = figures.min_by(|&a, &b| apart(a).total_cmp(&apart(b)));
+        (self.selection.member, self.page.wants_figure) = (nearest.unwrap_or(0), false);
+        ui.ctx().request_repaint();
     }
 
     /// For a page that has just been opened.
@@ -246,7 +264,10 @@ impl Studio {
                 let size = pixels(place.frame(layout.panels[chosen].bounds));
                 self.canvas.request(Request { model, look, flags, size, panel: Some(chosen) });
             }
-            None => self.canvas.forget(),
+            None => {
+                self.page.wants_figure &= self.scene.is_loading();
+                self.canvas.forget();
+            }
         }
         let seen = place.rect.intersect(area);
         if seen.is_positive() {

@@ -33,7 +33,7 @@ pub fn called(entry: &Placed) -> String {
 pub fn changed(text: &str, path: &[Step], item: Option<Item>) -> String {
     match item.and_then(|item| item.into_value().ok()) {
         Some(value) => splice::put(text, path, value),
-        None => toml_text::erase(text, path),
+        None => splice::erase(text, path),
     }
 }
 

@@ -31,8 +31,8 @@ impl Studio {
         controls::row(ui, "Hands", |ui| {
             let width = (ui.available_width() - ui.spacing().item_spacing.x) / 2.0;
             let shapes = Vec::from_iter([AS_POSED].into_iter().chain(Posture::hand_shapes()));
-            for (side, letter, own) in [("left", "L", &entry.hands.left), ("right", "R", &entry.hands.right)] {
-                let shown = format!("{letter}: {}", own.as_deref().unwrap_or(AS_POSED));
+            for (side, own) in [("left", &entry.hands.left), ("right", &entry.hands.right)] {
+                let shown = own.clone().unwrap_or_else(|| format!("{side}…"));
                 if let Some(index) = controls::choose(ui, &format!("Shape of the {side} hand"), width, &shown, &shapes)
                 {
                     self.scene.set(member, [(&["hands", side], (index > 0).then(|| shapes[index].into()))]);

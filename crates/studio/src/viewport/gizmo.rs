@@ -72,7 +72,7 @@ impl Studio {
     }
 
     /// The pose on show, if its nodes are those of the model as it is now.
-    fn shown_pose(&self) -> Option<&Pose> {
+    pub(crate) fn shown_pose(&self) -> Option<&Pose> {
         let (picture, loaded) = (self.canvas.picture.as_ref()?, self.scene.loaded.as_ref()?);
         picture.request.model.shares_meshes(&loaded.model).then_some(&picture.pose)
     }

@@ -2,8 +2,14 @@
 
 mod exports;
 mod files;
+mod handles;
 mod inspector;
+mod names;
+mod page_files;
+mod pages;
+mod posing;
 mod props;
 mod scenes;
+mod undo;
 mod user;
 mod viewport;

@@ -1,7 +1,10 @@
 //! Files to open, and what the library draws of them.
 
 use crate::user::{SIZE, User};
-use eframe::egui::{ColorImage, DroppedFile};
+use eframe::egui::{
+    ColorImage, DroppedFile, Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2, TouchPhase,
+    Vec2, vec2,
+};
 use inkband::{Look, Model, Renderer, View};
 use std::{
     fs,
@@ -89,6 +92,36 @@ impl User {
     /// Whether the viewport has what the library draws of a model from the default view.
     pub fn shows(&self, model: impl AsRef<Path>, look: &Look) -> bool {
         self.picture() == drawn(model, look, &view())
+    }
+
+    pub fn saves(&mut self) {
+        self.presses(Modifiers::COMMAND, Key::S);
+    }
+
+    pub fn undoes(&mut self) {
+        self.presses(Modifiers::COMMAND, Key::Z);
+    }
+
+    pub fn drags_handle(&mut self, name: &str, by: Vec2) {
+        self.drags(self.place_of(name).center(), by, PointerButton::Primary);
+    }
+
+    /// Turns the wheel over several frames.
+    pub fn scrolls(&mut self, at: Pos2, by: f32) {
+        self.harness.hover_at(at);
+        self.step();
+        for _ in 0..20 {
+            let (unit, delta, source) = (MouseWheelUnit::Point, vec2(0.0, by / 20.0), MouseWheelSource::Trackpad);
+            self.harness.event(Event::MouseWheel {
+                unit,
+                delta,
+                modifiers: Modifiers::NONE,
+                phase: TouchPhase::Move,
+                source,
+            });
+            self.step();
+        }
+        self.settle();
     }
 
     /// Types wherever the focus is.

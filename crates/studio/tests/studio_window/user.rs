@@ -38,6 +38,8 @@ impl User {
         };
         // Tall, so that no control is scrolled out of reach.
         let builder = Harness::builder().with_size([1280.0, 1700.0]).with_step_dt(0.02);
+        // A machine may have no font for a name.
+        let builder = builder.allow_missing_glyphs();
         let mut user =
             Self { harness: builder.build_ui_state(frame, None), clipboard: String::new(), commands: Vec::new() };
         user.settle();
@@ -61,7 +63,7 @@ impl User {
     }
 
     /// Moves the interface's clock on.
-    fn waits(&mut self, seconds: f64) {
+    pub fn waits(&mut self, seconds: f64) {
         let now = self.harness.input().time.unwrap_or(self.harness.ctx.time());
         self.harness.input_mut().time = Some(now + seconds);
     }
@@ -103,7 +105,7 @@ impl User {
         self.waits(1.0);
     }
 
-    fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
+    pub fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
         self.harness.event(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
         self.step();
     }
