@@ -1,7 +1,7 @@
 //! The gallery: real models in every built-in look, with their credits.
 
 use crate::{Result, checkout, small_png};
-use inkband::{Encoder, Format, Loader, Look, Model, Picture, Renderer, View};
+use inkband::{ComicPage, Encoder, Format, Loader, Look, Model, Picture, Renderer, View};
 use std::fs;
 
 const FOLDER: &str = "../shared/models/showcase";
@@ -116,6 +116,11 @@ pub fn write() -> Result {
     panels()?;
     walk()?;
     proofs()?;
+    comic_page()?;
+    page += "\n## A page\n\n![A manga page: a girl drops a model ship, and a boy dives for it](pictures/catch.png)\n\n\
+        [`page.toml`](examples/catch/page.toml), which [Comics](comics.md#a-page-step-by-step) walks through. The ship is\n\
+        by Poly Haven (polyhaven.com/a/dutch_ship_medium), under CC0 1.0. The credits for the street, Seed-san and Godette\n\
+        follow.\n";
     page += "\n## Panels\n\n![Three panels of one scene](pictures/gallery-panels.png)\n\n\
         The castle, the Knight and Godette, staged as [Scenes](scenes.md) shows. Their credits follow.\n\n\
              ![A street corner and a passer-by](pictures/lead.png)\n\n\
@@ -133,7 +138,7 @@ pub fn write() -> Result {
     }
     let mut best = Vec::new();
     for (name, look) in BEST {
-        best.extend(EXHIBITS.iter().find(|exhibit| exhibit.name == name).ok_or(name)?.draw([look], 520)?);
+        best.extend(EXHIBITS.iter().find(|exhibit| exhibit.name == name).ok_or(name)?.draw([look], 500)?);
     }
     // In full colour: six looks do not fit one palette.
     Picture::contact_sheet(&best, 3)?.save(checkout("docs/pictures/best.png"))?;
@@ -183,6 +188,21 @@ fn panels() -> Result {
         image::imageops::replace(&mut page, &panel, x.into(), y.into());
     }
     small_png::save_rgba("gallery-panels", page.dimensions().into(), &page)
+}
+
+/// The page that the manual walks through.
+fn comic_page() -> Result {
+    let (folder, models) = (tempfile::tempdir()?, fs::canonicalize(checkout(FOLDER))?);
+    let beside_models = format!("file = \"{}/", models.to_string_lossy().replace('\\', "/"));
+    for file in fs::read_dir(checkout("docs/examples/catch"))? {
+        let file = file?;
+        fs::write(
+            folder.path().join(file.file_name()),
+            fs::read_to_string(file.path())?.replace("file = \"", &beside_models),
+        )?;
+    }
+    let page = ComicPage::load(folder.path().join("page.toml"))?;
+    small_png::save("catch", &Renderer::new().render_page(&page, &View::new().size(2024, 2024))?)
 }
 
 /// The README's loop.
