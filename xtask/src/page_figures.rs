@@ -4,9 +4,6 @@ use crate::{Result, checkout, small_png};
 use inkband::{ComicPage, Renderer, View};
 use std::fs;
 
-/// Finer than the look's own, which are meant for one picture and not for a page of them.
-const FINE: [&str; 2] = ["lines.width=2", "halftone.tiling=300"];
-
 pub fn write() -> Result {
     let folder = tempfile::tempdir()?;
     for name in ["page.toml", "scene.toml"] {
@@ -15,7 +12,7 @@ pub fn write() -> Result {
     }
     for (name, file) in [("page", folder.path().join("page.toml")), ("effects", checkout("docs/examples/effects.toml"))]
     {
-        let page = ComicPage::load(file)?.with_looks(|look| look.with(FINE))?;
+        let page = ComicPage::load(file)?;
         small_png::save(name, &Renderer::new().render_page(&page, &View::new().size(2100, 1500))?)?;
     }
     Ok(())

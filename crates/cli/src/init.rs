@@ -37,8 +37,10 @@ pub fn run(args: &Init) -> Result<(), Failure> {
             let path = file.with_file_name(&name);
             let (own, look) = (reference(look("manga"), file)?, quoted(&reference(look("manga"), &path)?));
             scene = Some((path, SCENE.replace("{look}", &look)));
+            // Its settings suit `manga`, and would give dots to a look that has none.
+            let page = if own == "manga" { PAGE.into() } else { PAGE.replace("\nset = ", "\n# set = ") };
             // Each part is filled in on its own, so that braces in a name stay as they are.
-            let parts: Vec<_> = PAGE.split("{scene}").map(|part| part.replace("{look}", &quoted(&own))).collect();
+            let parts: Vec<_> = page.split("{scene}").map(|part| part.replace("{look}", &quoted(&own))).collect();
             parts.join(&quoted(&name))
         }
         None => starter(look("comic"), file)?,

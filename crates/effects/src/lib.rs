@@ -67,6 +67,8 @@ pub struct Placement {
     pub centre: Option<Vec2>,
     /// Half the width and height of the model there.
     pub extent: Option<Vec2>,
+    /// The radii of an ellipse that holds the part of a model there, such as a head.
+    pub part: Option<Vec2>,
     /// The point that its `direction` runs to, as (x, y, 1); or as (x, y, 0), the way that it runs.
     pub vanishing: Option<glam::Vec3>,
 }

@@ -9,6 +9,9 @@ use std::f32::consts::TAU;
 /// Bounds the work on a panorama, and for a centre far outside the picture.
 const MOST_LINES: f32 = 6000.0;
 
+/// The clearing round a part of a model, over that part's size. A flash's longest spikes reach into it.
+const ROOM: f32 = 1.25;
+
 /// The ellipse that is left clear.
 struct Clearing {
     centre: Vec2,
@@ -20,10 +23,12 @@ impl Clearing {
     fn new(spec: &EffectSpec, canvas: &Canvas, place: Placement, usual: f32, fit: f32) -> Self {
         let given = spec.size.map(|size| DVec2::from(size.each()).as_vec2() * canvas.half);
         // Round a thin figure it is still an oval, and round one that fills the picture there are still lines.
-        let fitted = place.extent.map(|extent| {
+        let oval = |extent: Vec2, fit: f32, most: f32| {
             let radii = extent.max(Vec2::splat(0.7 * extent.max_element())) * fit;
-            radii.clamp(0.15 * canvas.half, (usual + 0.2) * canvas.half)
-        });
+            radii.clamp(0.15 * canvas.half, most * canvas.half)
+        };
+        let fitted = place.part.map(|part| oval(part, ROOM, 1.0));
+        let fitted = fitted.or(place.extent.map(|extent| oval(extent, fit, usual + 0.2)));
         let centre = place.centre.unwrap_or_default().clamp_length_max(4.0 * canvas.half.length());
         Self { centre, radii: given.or(fitted).unwrap_or(usual * canvas.half) }
     }

@@ -30,15 +30,13 @@ impl Selection {
         Ok(selection)
     }
 
-    /// The humanoids, and all that they carry; `None` if there are none.
-    pub fn figures(model: &Model) -> Option<Self> {
-        let members = model.scene.members.iter().zip(inkband_plan::figures(&model.scene));
-        let nodes: Vec<_> =
-            members.filter(|(_, is_figure)| *is_figure).map(|(member, _)| member.nodes.clone()).collect();
-        (!nodes.is_empty()).then_some(Self(nodes))
+    /// The models at the places that are picked, among the scene's members.
+    pub fn picked(model: &Model, is_picked: impl Fn(usize) -> bool) -> Self {
+        let members = model.scene.members.iter().enumerate().filter(|&(index, _)| is_picked(index));
+        Self(members.map(|(_, member)| member.nodes.clone()).collect())
     }
 
-    fn has_node(&self, node: usize) -> bool {
+    pub fn has_node(&self, node: usize) -> bool {
         self.0.get(self.0.partition_point(|nodes| nodes.end <= node)).is_some_and(|nodes| nodes.contains(&node))
     }
 

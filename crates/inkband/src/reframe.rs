@@ -13,8 +13,8 @@ pub(crate) fn repainted<'a>(frame: &Frame<'a>, change: impl Fn(&mut ShadedMateri
     Frame { materials: materials.into(), ..frame.clone() }
 }
 
-/// Shows so many more pixels at the top left and at the bottom right. Lines and screens get the size that the look
-/// gives them in a picture `look_height` pixels high; all else keeps its size.
+/// Shows so many more pixels at the top left and at the bottom right. Lines, screens and scraps of shade get the size
+/// that the look gives them in a picture `look_height` pixels high; all else keeps its size.
 pub(crate) fn widened<'a>(frame: &Frame<'a>, [before, after]: [UVec2; 2], look_height: f32) -> Frame<'a> {
     let (mut frame, height) = (frame.clone(), frame.size[1] as f32);
     frame.size = (UVec2::from(frame.size) + before + after).into();
@@ -32,6 +32,7 @@ pub(crate) fn widened<'a>(frame: &Frame<'a>, [before, after]: [UVec2; 2], look_h
     let frame = repainted(&frame, |shaded| {
         shaded.screens.iter_mut().filter(|screen| screen.space != Space::Uv).for_each(|screen| screen.tiling *= growth);
         shaded.screens.iter_mut().for_each(|screen| screen.grade *= Vec4::new(wider, wider, 1.0, 1.0));
+        shaded.islands.iter_mut().for_each(|islands| islands.width /= growth);
         if let Some(lines) = &mut shaded.lines {
             lines.detail /= growth;
             lines.drawn.iter_mut().for_each(|drawn| drawn.unit /= growth);

@@ -17,6 +17,9 @@ pub struct PageSpec {
     pub version: Option<u32>,
     /// The look of its panels, in place of their scenes' own: a built-in look's name, or a path from this file.
     pub look: Option<String>,
+    /// Changes the look of every panel, each as "KEY=VALUE", as --set does: ["lines.width=2"].
+    #[serde(default)]
+    pub set: Vec<String>,
     /// Its size, and how it is divided into cells.
     pub page: PageTable,
     /// They fill the cells in reading order. A later one lies over an earlier one.
@@ -142,6 +145,9 @@ pub struct PanelEntry {
     pub camera: Option<PanelCamera>,
     /// Its own look, in place of the page's.
     pub look: Option<String>,
+    /// Changes its look, after the page's `set`: ["contact_shadow.enabled=false"].
+    #[serde(default)]
+    pub set: Vec<String>,
     /// Its own key light, in place of the scene's.
     #[schemars(with = "Option<KeyLight>")]
     pub light: Option<IgnoredAny>,

@@ -89,6 +89,11 @@ impl Measures {
 /// With whether it is in pixels.
 fn size(text: &str) -> Result<(DVec2, bool), String> {
     let Some(pixels) = text.trim().strip_suffix("px") else {
+        let is_number = |side: &str| side.trim().parse::<f64>().is_ok();
+        if text.split_once(['x', 'X', '×']).is_some_and(|(width, height)| is_number(width) && is_number(height)) {
+            let text = text.trim();
+            return Err(format!("give its unit: \"{text}px\" for a strip that is scrolled, or \"{text}mm\" for paper"));
+        }
         let size = inkband_print::parse_page(text)?;
         let fits = size.iter().all(|side| (2.0..=100_000.0).contains(side));
         return if fits { Ok((size.into(), false)) } else { Err("its sides must be from 2 to 100000 mm".into()) };

@@ -17,7 +17,7 @@ const MOST_COLORS: usize = 16;
 pub struct EffectSpec {
     /// What it is.
     pub kind: EffectKind,
-    /// What it lies behind. By default lines lie behind the figures, and the rest behind all.
+    /// What it lies behind. By default lines lie behind figures, props and the model of `at`, and the rest behind all.
     pub behind: Option<Behind>,
     /// Focus, flash, gradient, pattern: its centre. A gradient that has one is round.
     pub at: Option<Anchor>,
@@ -97,7 +97,7 @@ pub enum EffectKind {
 pub enum Behind {
     /// Every model.
     All,
-    /// The humanoids and what they carry; in a scene without any, every model.
+    /// What the look's `depth.role` makes a figure; in a scene without any, every model.
     Figures,
     /// It lies before everything.
     Nothing,

@@ -20,17 +20,13 @@ fn unit(page: &ComicPage) -> &'static str {
     if page.is_strip() { "px" } else { "mm" }
 }
 
-fn models(panel: &Panel) -> Vec<String> {
-    panel.model().iter().flat_map(|model| model.members()).map(|member| member.name).collect()
-}
-
 fn as_json(page: &ComicPage) -> String {
     let panel = |panel: &Panel| {
         json!({
             "corners": panel.corners(),
             "bounds": { "min": panel.bounds()[0], "max": panel.bounds()[1] },
             "triangles": panel.model().map_or(0, Model::triangle_count),
-            "models": models(panel).iter().map(|name| json!({ "name": name })).collect::<Value>(),
+            "models": panel.shown_models().iter().map(|name| json!({ "name": name })).collect::<Value>(),
         })
     };
     json(&json!({
@@ -47,7 +43,8 @@ fn as_text(page: &ComicPage) -> String {
     let line = |(number, panel): (usize, &Panel)| {
         let [[left, top], [right, bottom]] = panel.bounds();
         let [x, y, width, height] = [left, top, right - left, bottom - top].map(short);
-        let shows = if panel.model().is_some() { printable(&models(panel).join(", ")) } else { "(empty)".into() };
+        let shows =
+            if panel.model().is_some() { printable(&panel.shown_models().join(", ")) } else { "(empty)".into() };
         format!("{number:>12}  {width} x {height} {unit} at {x}, {y}: {shows}\n")
     };
     let ([width, height], count) = (page.size().map(short), page.panels().len());

@@ -116,6 +116,10 @@ impl PageFlags {
         self.page.is_some() || self.landscape
     }
 
+    pub fn gives_bleed(&self) -> bool {
+        self.bleed.is_some()
+    }
+
     /// All but the page.
     pub fn apply(&self, job: Job) -> Job {
         job.given(self.bleed, Job::bleed)

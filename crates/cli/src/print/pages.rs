@@ -6,7 +6,7 @@ use crate::{
     progress::Progress,
     stats::Timer,
     target::{Subject, check_placeholders},
-    terminal::{Failure, warn},
+    terminal::{Failure, note_once, warn},
     values::has_extension,
 };
 use inkband::{ComicPage, print::Page};
@@ -27,6 +27,10 @@ pub fn run(args: &PrintArgs, timer: Timer) -> Result<(), Failure> {
         files.extend(reports[0].files.iter().map(|file| (file.clone(), args.naming(file))));
         warnings.extend(reports.iter().flat_map(|report| &report.warnings).map(ToString::to_string));
         warnings.extend(args.lost_transparency(&path));
+        let is_for_press = !["psd", "svg", "cbz"].iter().any(|end| has_extension(&path, end));
+        if is_for_press && !args.page.gives_bleed() && pages.iter().any(bleeds) {
+            note_once("a panel runs off the page, but the print ends at the page's edge; for a printer, add --bleed 3");
+        }
         runs.push((job, path, pages, names));
     }
     let named = paths.iter().map(|path| path.as_path()).chain(args.look.as_deref());
@@ -60,6 +64,12 @@ pub fn run(args: &PrintArgs, timer: Timer) -> Result<(), Failure> {
     }
     drop(progress);
     args.conclude(runs.iter().map(|(_, path, ..)| path.as_path()), &all_reports, told, timer)
+}
+
+/// Whether a panel reaches an edge that is trimmed. A strip has none.
+fn bleeds(page: &ComicPage) -> bool {
+    let reaches = |[low, high]: [[f64; 2]; 2]| (0..2).any(|axis| low[axis].min(page.size()[axis] - high[axis]) < 1e-6);
+    !page.is_strip() && page.panels().iter().any(|panel| reaches(panel.bounds()))
 }
 
 /// Finds the mistakes that show without reading a page, and says whether all go into one file.

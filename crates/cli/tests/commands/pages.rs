@@ -135,6 +135,7 @@ fn a_mistake_is_shown_in_the_file_that_has_it() {
         ("scene = 'one.toml'\ncamera = 'wide'", "page.toml:10:", "`wide`"),
         ("scene = 'one.toml'\ncamera = { fov = 500 }", "page.toml:10:", "field of view"),
         ("scene = 'one.toml'\nbreak_out = ['b']", "page.toml:10:", "no model `b`"),
+        ("set = ['samples=1',\n'lines.widht=2',\n'samples=4']", "page.toml:10:", "did you mean `width`?"),
         ("scene = 'none.glb'", "page.toml:9:", "none.glb"),
         ("scene = 'page.toml'", "page.toml:2:", "this is a page"),
     ] {
@@ -144,6 +145,14 @@ fn a_mistake_is_shown_in_the_file_that_has_it() {
     }
     desk.write("page.toml", format!("{PAGE}[[panels]"));
     assert!(desk.err(1, "print page.toml -o a.cbz").contains("page.toml:8:"));
+    desk.write("page.toml", format!("\nset = ['lines']\n{PAGE}"));
+    assert!(desk.err(1, "info page.toml").contains("page.toml:2:8: write KEY=VALUE"));
+    desk.write("page.toml", "[page]\nsize = '800x3000'");
+    assert!(desk.err(1, "info page.toml").contains(r#""800x3000px" for a strip that is scrolled, or "800x3000mm""#));
+    desk.write("page.toml", format!("{PAGE}[[panels]]\nscene = 'builtin:sphere'\nhide = ['sphear']"));
+    let told = desk.err(0, "render page.toml -o page.png");
+    assert!(told.contains("line 10: no model or node is called `sphear`; did you mean `sphere`?"), "{told}");
+    assert_eq!(told.lines().count(), 1);
     desk.write("page.toml", "[[panels]]\nscene = 'a.obj'");
     assert!(desk.err(1, "info page.toml").contains("needs a [page] table"));
     desk.write("page.toml", PAGE);
@@ -166,7 +175,7 @@ fn a_panels_paths_start_from_the_page_and_no_output_replaces_them() {
     assert!(desk.err(1, "render page.toml --root sets -o a.png").contains("page.toml:1:"));
 
     let info = desk.report(0, "info page.toml");
-    assert_eq!(info["panels"][0]["models"], serde_json::json!([{ "name": "far" }, { "name": "near" }]));
+    assert_eq!(info["panels"][0]["models"], serde_json::json!([{ "name": "near" }]));
     assert_eq!(info["panels"][1]["bounds"], serde_json::json!({ "min": [105.0, 10.0], "max": [190.0, 110.0] }));
 }
 
@@ -203,4 +212,63 @@ fn init_writes_a_page_and_its_scene_that_draw_and_replaces_neither() {
     desk.out("render new-scene.toml --strict --camera all --size 64x64 -o {camera}.png");
     let schema: serde_json::Value = serde_json::from_slice(&desk.out("init --schema=page -")).unwrap();
     assert_eq!(schema["required"], serde_json::json!(["page"]));
+}
+
+#[test]
+fn settings_change_the_page_then_a_panel_and_the_flag_comes_last() {
+    let (desk, panel) = (desk(), format!("[[panels]]\nscene = 'one.toml'\n{FRONT}\n"));
+    let page = format!("set = ['shading.tint=#00f']\n{PAGE}{panel}set = ['shading.tint=#000']\n{panel}");
+    let colors = |flags| {
+        let image = drawn(&desk, &page, flags);
+        [52, 147].map(|x| image[(x, 60)].0)
+    };
+    assert_eq!(["", "--set shading.tint=#f00", "--look red.toml"].map(colors), [[BLACK, BLUE], [RED; 2], [RED; 2]]);
+}
+
+#[test]
+fn scraps_of_shade_have_the_size_that_the_pages_height_gives_them() {
+    let desk = desk();
+    desk.write("knot.toml", "version = 2\nlight.direction = [1, 1, 1]\n[[models]]\nfile = 'builtin:knot'");
+    let flags = "--look anime --set lines.enabled=false --set flats.islands";
+    // The panel is a quarter of the 800 pixels that the strip's lengths refer to.
+    let page = "[page]\nsize = '500x200px'\nmargin = 0\nborder = 0\n[[panels]]\nscene = 'knot.toml'";
+    let panel = drawn(&desk, page, &format!("{flags}=10"));
+    let [alike, unlike] = [40, 10].map(|width| {
+        desk.out(&format!("render knot.toml --size 500x200 {flags}={width} -o alone.png"));
+        desk.image("alone.png").pixels().zip(panel.pixels()).filter(|(a, b)| a[1].abs_diff(b[1]) > 8).count()
+    });
+    assert!(alike == 0 && unlike > 20, "{alike} {unlike}");
+}
+
+#[test]
+fn an_override_is_a_warning_only_if_it_matches_in_no_panel() {
+    let desk = desk();
+    desk.write("red.toml", "[[overrides]]\nmodel = 'a'\nshading.unlit = true");
+    let [square, ball] = ["a.obj", "builtin:sphere"].map(|scene| format!("[[panels]]\nscene = '{scene}'\n"));
+    desk.write("both.toml", format!("{PAGE}{ball}{square}"));
+    desk.write("balls.toml", format!("{PAGE}{ball}{ball}"));
+    desk.out("render both.toml --strict -o both.png");
+    desk.out("render both.toml --strict --region 0,0,50,50 -o part.png");
+    desk.out("print balls.toml both.toml --strict -o book.cbz");
+    let told = desk.err(0, "render balls.toml -o balls.png");
+    assert!(told.lines().count() == 1 && told.contains("(model = [\"a\"]) matches nothing in any panel"), "{told}");
+}
+
+#[test]
+fn a_print_without_the_bleed_that_a_panel_needs_has_a_note() {
+    let desk = desk();
+    for (size, bleed, flags, is_due) in [
+        ("50x50mm", true, "-o a.pdf", true),
+        ("50x50mm", true, "--bleed 0 -o b.pdf", false),
+        ("50x50mm", true, "-o c.cbz", false),
+        ("50x50mm", false, "-o d.pdf", false),
+        ("200x200px", true, "-o e.pdf", false),
+    ] {
+        desk.write("page.toml", format!("[page]\nsize = '{size}'\n[[panels]]\nscene = 'a.obj'\nbleed = {bleed}"));
+        let told = desk.expect(0, &format!("print page.toml {flags}")).stderr;
+        assert_eq!(String::from_utf8_lossy(&told).contains("add --bleed 3"), is_due, "{flags}");
+    }
+    desk.write("page.toml", "[page]\nsize = '2x2in'");
+    let told = String::from_utf8(desk.out("print page.toml --bleed 2.54 -o f.pdf")).unwrap();
+    assert!(told.contains("1200 x 1200 pixels at 600 dpi\nbefore trimming: 1320 x 1320 pixels"), "{told}");
 }

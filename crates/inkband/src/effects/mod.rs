@@ -2,6 +2,8 @@
 //!
 //! The CPU paints them, whichever back end draws the models.
 
+mod behind;
+mod carried;
 mod material;
 mod painting;
 mod placing;
@@ -12,6 +14,7 @@ pub(crate) use placing::{EffectArea, Layer, PlacedEffects};
 pub(crate) use read::{ImageCache, read};
 
 use crate::{Model, matte::Selection};
+use behind::{Behind, Wanted};
 use glam::{DVec3, Vec2};
 use inkband_effects::Image;
 use inkband_panel::EffectSpec;
@@ -22,16 +25,9 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub(crate) struct Effect {
     spec: EffectSpec,
-    behind: Behind,
+    behind: Wanted,
     centre: Option<Centre>,
     image: Option<Arc<Image>>,
-}
-
-#[derive(Clone, PartialEq)]
-enum Behind {
-    All,
-    Models(Selection),
-    Nothing,
 }
 
 #[derive(Clone)]

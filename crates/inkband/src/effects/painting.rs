@@ -35,13 +35,9 @@ impl Layer {
 
     /// Of what lies before it.
     fn matte<'a>(&self, painter: &Painter<'a>) -> Option<Matte<'a>> {
-        match &self.behind {
-            Behind::All => Some(Matte::new(&painter.frame, &painter.strokes, |draw| draw.node != u32::MAX, self.gap)),
-            Behind::Models(models) => {
-                Some(Matte::new(&painter.frame, &painter.strokes, |draw| models.has(draw), self.gap))
-            }
-            Behind::Nothing => None,
-        }
+        let Painter { frame, strokes, .. } = painter;
+        (self.behind != Behind::Nothing)
+            .then(|| Matte::new(frame, strokes, |draw| self.behind.has(frame, draw), self.gap))
     }
 }
 

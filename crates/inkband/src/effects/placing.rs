@@ -1,14 +1,15 @@
 //! Places a scene's effects in one frame: finds their centres and the horizon, and draws them.
 
-use super::{Behind, Centre, Effect, material};
+use super::{Behind, Centre, Effect, carried, material};
 use crate::regions::{area, corners, union};
 use crate::{Look, Model};
 use glam::{DVec3, IVec2, UVec2, Vec2, Vec3, Vec4Swizzles};
 use inkband_effects::{Canvas, Drawing, Fill, PenLine, Placement};
 use inkband_look::{Color, LineColor, LineKind};
 use inkband_plan::{Frame, REFERENCE_HEIGHT};
-use inkband_scene::Pose;
+use inkband_scene::{Pose, Scene};
 use rayon::prelude::*;
+use std::collections::BTreeSet;
 
 /// The width of the pen in a look that has no lines, and the bare margin round a figure, in the look's lengths.
 const USUAL_PEN: f32 = 3.0;
@@ -76,7 +77,8 @@ impl PlacedEffects {
             horizon,
             seed: 0,
         };
-        let places: Vec<Placement> = effects.iter().map(|effect| projector.place(effect, &canvas, &pose)).collect();
+        let places: Vec<Placement> =
+            effects.iter().map(|effect| projector.place(effect, &canvas, &model.scene, &pose)).collect();
         let layer = |(index, (effect, place)): (usize, (&Effect, Placement))| {
             let canvas = Canvas { seed: 100 * area.seed + index as u32, ..canvas };
             let (fill, lines, color) = match inkband_effects::draw(&effect.spec, &canvas, place, effect.image.as_ref())
@@ -89,7 +91,7 @@ impl PlacedEffects {
             };
             let gap = if fill.is_some() { 0.0 } else { effect.spec.gap.unwrap_or(USUAL_GAP) as f32 * unit };
             Layer {
-                behind: effect.behind.clone(),
+                behind: effect.behind.in_frame(model, projector.frame),
                 gap,
                 fill,
                 strokes: lines.into_iter().map(in_pixels).collect(),
@@ -136,7 +138,18 @@ impl Projector<'_> {
         }
     }
 
-    fn place(&self, effect: &Effect, canvas: &Canvas, pose: impl Fn() -> Pose) -> Placement {
+    /// The centre and the radii of an ellipse that holds what is shown of all that a bone carries.
+    fn round_bone(&self, scene: &Scene, pose: &Pose, bone: usize) -> Option<(Vec2, Vec2)> {
+        let draws = self.frame.draws.iter().filter(|draw| draw.node != u32::MAX);
+        let shown: BTreeSet<usize> = draws.map(|draw| draw.node as usize).collect();
+        let points: Vec<Vec2> =
+            carried::points(scene, pose, bone, shown).into_iter().filter_map(|point| self.point(point)).collect();
+        let (low, high) = (points.iter().copied().reduce(Vec2::min)?, points.iter().copied().reduce(Vec2::max)?);
+        let (centre, half) = (low.midpoint(high), ((high - low) / 2.0).max(Vec2::ONE));
+        Some((centre, half * points.iter().map(|point| ((point - centre) / half).length()).fold(1.0, f32::max)))
+    }
+
+    fn place(&self, effect: &Effect, canvas: &Canvas, scene: &Scene, pose: impl Fn() -> Pose) -> Placement {
         let vanishing = effect.spec.direction.map(|direction| {
             let (way, optics) = (self.way(direction.into()), self.frame.optics);
             match (optics.perspective && way.z.abs() > 1e-3, way.truncate().length() > 1e-3) {
@@ -148,7 +161,13 @@ impl Projector<'_> {
         let (centre, extent) = match &effect.centre {
             Some(Centre::Picture(shares)) => (Some((2.0 * shares - 1.0) * canvas.half), None),
             Some(Centre::World(point)) => (self.point(*point).or(Some(Vec2::ZERO)), None),
-            Some(Centre::Node(node)) => (self.point(pose().world[*node].translation).or(Some(Vec2::ZERO)), None),
+            Some(Centre::Node(node)) => {
+                let pose = pose();
+                if let Some((centre, radii)) = self.round_bone(scene, &pose, *node) {
+                    return Placement { centre: Some(centre), extent: None, part: Some(radii), vanishing };
+                }
+                (self.point(pose.world[*node].translation).or(Some(Vec2::ZERO)), None)
+            }
             Some(Centre::Model(model)) => {
                 let shown = union(
                     self.frame.draws.iter().filter(|draw| model.has(draw)).filter_map(|draw| area(self.frame, draw)),
@@ -161,6 +180,6 @@ impl Projector<'_> {
             }
             None => (None, None),
         };
-        Placement { centre, extent, vanishing }
+        Placement { centre, extent, part: None, vanishing }
     }
 }

@@ -1,6 +1,6 @@
 //! Looks up the models, bones and images that a scene's effects name.
 
-use super::{Behind, Centre, Effect};
+use super::{Centre, Effect, Wanted};
 use crate::matte::Selection;
 use crate::{ErrorKind, Loader, Model, loader::open};
 use glam::{DVec2, DVec3};
@@ -25,17 +25,17 @@ pub(crate) fn read(
     loader: &Loader,
     images: &mut ImageCache,
 ) -> Result<(), Failure> {
-    let (mut effects, mut pixels) = (Vec::new(), 0);
+    let (mut effects, mut pixels, mut sizes) = (Vec::new(), 0, None);
     for (index, spec) in specs.into_iter().enumerate() {
         spec.check(index).map_err(|fault| (ErrorKind::Model, fault))?;
         let fault = |kind, key: &str, why: String| (kind, SceneError::at(&["effects", &index.to_string(), key], why));
-        let behind = behind(&spec, model).map_err(|why| fault(ErrorKind::Model, "behind", why))?;
         let centre = spec
             .at
             .as_ref()
             .map(|at| centre(at, model))
             .transpose()
             .map_err(|why| fault(ErrorKind::Model, "at", why))?;
+        let behind = Wanted::new(&spec, model, &mut sizes).map_err(|why| fault(ErrorKind::Model, "behind", why))?;
         let mut image = None;
         if let Some(path) = spec.file.as_ref().map(|file| path_from(folder, file)) {
             let known = images.get(&path).cloned().map_or_else(|| decode(&path, loader, &mut pixels), Ok);
@@ -48,17 +48,6 @@ pub(crate) fn read(
     }
     Arc::make_mut(&mut model.settings).effects = effects;
     Ok(())
-}
-
-fn behind(spec: &EffectSpec, model: &Model) -> Result<Behind, String> {
-    use inkband_panel::Behind as Written;
-    let usual = if spec.kind.is_lines() { &Written::Figures } else { &Written::All };
-    Ok(match spec.behind.as_ref().unwrap_or(usual) {
-        Written::All => Behind::All,
-        Written::Figures => Selection::figures(model).map_or(Behind::All, Behind::Models),
-        Written::Nothing => Behind::Nothing,
-        Written::Models(names) => Behind::Models(Selection::named(model, names).map_err(|(_, why)| why)?),
-    })
 }
 
 fn centre(at: &Anchor, model: &Model) -> Result<Centre, String> {

@@ -4,15 +4,18 @@
 //! [`store`], from which the page is then put together strip by strip.
 
 pub(crate) mod compose;
+pub(crate) mod overrides;
 pub(crate) mod pixels;
 pub(crate) mod planning;
 mod read;
 mod render;
+mod settings;
 pub(crate) mod store;
 mod sun;
 
 pub(crate) use read::read;
 
+use crate::resolved_view::ResolvedView;
 use crate::{Error, ErrorKind, Loader, Look, Model, Result, View, Warning, matte::Selection, scene_file::is_scene};
 use glam::DMat3;
 use inkband_look::Color;
@@ -182,6 +185,16 @@ impl Panel {
     /// Its scene, with the panel's own keys; `None` if it is empty.
     pub fn model(&self) -> Option<&Model> {
         (!self.is_empty).then_some(&self.model)
+    }
+
+    /// The names of its scene's models, but for those that it hides altogether.
+    pub fn shown_models(&self) -> Vec<&str> {
+        let Some(Ok(view)) = self.model().map(|model| ResolvedView::new(model, &self.view)) else { return Vec::new() };
+        let scene = &self.model.scene;
+        let members =
+            view.shown().filter(|&node| scene.nodes[node].mesh.is_some()).filter_map(|node| scene.member_of(node));
+        let names: std::collections::BTreeMap<_, _> = members.map(|member| (member.entry, &*member.name)).collect();
+        names.into_values().collect()
     }
 
     /// Its look, with a first light that would follow the camera fixed in the world.

@@ -1,5 +1,6 @@
 //! Plans each panel as a window on the page, whose lines and screens have the page's size.
 
+use super::overrides::IdleOverrides;
 use super::pixels::{PixelPage, pixels_of};
 use crate::effects::EffectArea;
 use crate::matte::Selection;
@@ -46,7 +47,8 @@ impl PixelPage<'_> {
         let work = |index: usize| f64::from(self.panels[index].area.width) * f64::from(self.panels[index].area.height);
         let (total, mut done) = (order.iter().map(|&index| work(index)).sum::<f64>(), 0.0);
 
-        let mut warnings = self.page.warnings().to_vec();
+        let (mut warnings, mut overrides) = (self.page.warnings().to_vec(), IdleOverrides::default());
+        let draws_all = order.len() == panels.len();
         for index in order {
             let (panel, pixels) = (&panels[index], &self.panels[index]);
             let (model, look) = (&panel.model, &panel.look());
@@ -69,12 +71,17 @@ impl PixelPage<'_> {
 
             let mut lacks = renderer.last_frame().map(|frame| frame.warnings).unwrap_or_default();
             lacks.retain(|lack| !panel.is_empty && !model.warnings().contains(lack));
+            if !panel.is_empty {
+                overrides.take_from(&mut lacks, look);
+            }
             lacks.extend(is_blank.then(|| Warning("none of its scene is in view".into())));
             // What a scene lacks is told for the first of its panels.
             let is_new = |lack: &&Warning| is_blank || warnings.iter().all(|told| !told.0.ends_with(&lack.0));
             let news: Vec<_> = lacks.iter().filter(is_new).map(|lack| format!("panel {}: {lack}", index + 1)).collect();
             warnings.extend(news.into_iter().map(Warning));
         }
+        // An override may match in a panel that was left out.
+        warnings.extend(overrides.warnings().filter(|_| draws_all));
         Ok(warnings)
     }
 

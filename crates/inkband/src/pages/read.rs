@@ -1,13 +1,13 @@
 //! Reads a page file, and the scene of each of its panels.
 
-use super::{ComicPage, Panel, sun};
+use super::{ComicPage, Panel, settings, sun};
 use crate::loader::open;
 use crate::matte::Selection;
 use crate::resolved_view::ResolvedView;
 use crate::scene_file::{SceneReader, is_scene};
 use crate::{Error, ErrorKind, Look, Model, Result, View, Warning};
 use glam::DMat3;
-use inkband_look::{BUILT_IN, Color, VERSION, path_from};
+use inkband_look::{BUILT_IN, Color, VERSION, glob_matches, path_from, suggestion};
 use inkband_page::{Layout, PageSpec, PanelCamera, PanelEntry};
 use inkband_panel::{PANEL_CAMERA, PanelBase, SceneError, SceneText};
 use std::collections::{BTreeSet, HashMap};
@@ -59,7 +59,7 @@ pub(crate) fn read(scenes: &mut SceneReader, text: &str, path: &Path) -> Result<
     let (files, warnings) = (reader.files.into_iter().collect(), reader.warnings);
     let mut page = ComicPage { spec, layout, panels, look, background, border_color, files, warnings };
     page.place_panels();
-    Ok(page)
+    settings::applied(page, source, folder, scenes.root())
 }
 
 impl PageReader<'_> {
@@ -95,8 +95,17 @@ impl PageReader<'_> {
             view = view.camera(if let PanelCamera::Named(name) = camera { name } else { PANEL_CAMERA });
             ResolvedView::new(&model, &view).map_err(|why| self.fault(ErrorKind::Model, &keys("camera"), why))?;
         }
+        for (place, glob) in entry.hide.iter().enumerate() {
+            let names = || model.scene.nodes.iter().map(|node| node.name.as_str());
+            if names().any(|name| glob_matches(glob, name)) {
+                view = view.hide(glob);
+            } else {
+                let why = format!("no model or node is called `{glob}`{}", suggestion(glob, names()));
+                let fault = SceneError::at(&["panels", &number, "hide", &place.to_string()], why);
+                self.warnings.push(Warning(self.source.warning(&fault)));
+            }
+        }
         if !entry.hide.is_empty() {
-            view = entry.hide.iter().fold(view, View::hide);
             ResolvedView::new(&model, &view).map_err(|why| self.fault(ErrorKind::Model, &keys("hide"), why))?;
         }
         let breaking_out = Selection::named(&model, &entry.break_out).map_err(|(place, why)| {

@@ -48,10 +48,12 @@ pub struct Ruling {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ([width, height], dpi) = (self.size, self.dpi);
+        let ([width, height], dpi) = (self.trim, self.dpi);
         let [wide, high] = self.trim.map(|side| f64::from(side) * 25.4 / f64::from(dpi));
-        let beyond = if self.size == self.trim { "" } else { " with what is cut off" };
-        write!(f, "page: {wide:.1} x {high:.1} mm, {width} x {height} pixels{beyond} at {dpi} dpi")?;
+        write!(f, "page: {wide:.1} x {high:.1} mm, {width} x {height} pixels at {dpi} dpi")?;
+        if self.size != self.trim {
+            write!(f, "\nbefore trimming: {} x {} pixels", self.size[0], self.size[1])?;
+        }
         self.plates.iter().try_for_each(|Plate { ink, screen, .. }| match screen {
             Some(Ruling { lpi, angle, .. }) => write!(f, "\n{ink}: {lpi:.2} lpi at {angle:.2}°"),
             None => write!(f, "\n{ink}: not screened"),

@@ -223,3 +223,43 @@ fn a_page_that_is_edited_keeps_its_models_and_what_was_prepared_for_them() {
         assert_eq!(picture, Renderer::new().render_page(page, &view).unwrap());
     }
 }
+
+#[test]
+fn lines_lie_behind_figures_props_and_their_subject_and_before_the_set() {
+    let models = "[[models]]\nname = 'hero'\nfile = 'builtin:mannequin'\nheight = 2\nposition = [-3, 0, 0]\n\
+                  [[models]]\nname = 'prop'\nfile = 'builtin:sphere'\nheight = 2\n\
+                  [[models]]\nname = 'set'\nfile = 'builtin:sphere'\nheight = 40\nposition = [0, 0, -30]";
+    let marked =
+        |name: &str| red().with([format!("overrides.0={{ model = '{name}', depth.role = 'figure' }}")]).unwrap();
+    for (keys, look, expected) in [
+        ("at = [0, 0]", red(), [true, false]),
+        ("at = [0, 0], behind = 'figures'", red(), [false, false]),
+        ("at = [0, 0], behind = 'figures'", marked("prop"), [true, false]),
+        ("at = [0, 0]", marked("set"), [true, true]),
+        ("at = 'set'", red(), [true, true]),
+    ] {
+        let text = format!("version = 2\neffects = [{{ kind = 'flash', size = 0.01, {keys} }}]\n{models}");
+        let scene = Loader::new().model_from_bytes(text, "scene.toml").unwrap();
+        let picture = Renderer::new().render(&scene, &look, &view()).unwrap();
+        assert_eq!([200, 330].map(|x| picture.pixel(x, 180) == Some(BALL)), expected, "{keys}");
+    }
+}
+
+#[test]
+fn a_flash_at_a_bone_centres_on_what_it_carries_and_clears_that() {
+    let drawn = |more: &str| {
+        let flash = "{ kind = 'flash', at = { model = 'hero', bone = 'head' }, behind = 'nothing' }";
+        let hero = "[[models]]\nname = 'hero'\nfile = 'builtin:mannequin'\nheight = 1.7";
+        let text = format!("version = 2\n{}{hero}", more.replace("FLASH", flash));
+        let view = View::new().size(SIDE, SIDE).eye([0.0, 1.5, 9.0]).target([0.0, 1.5, 0.0]).ortho(Some(0.9));
+        Renderer::new().render(&Loader::new().model_from_bytes(text, "scene.toml").unwrap(), &red(), &view).unwrap()
+    };
+    let (bare, flash) = (drawn(""), drawn("effects = [FLASH]\n"));
+    // The head's crown is at row 100, and its chin near row 190.
+    let pixels = || (0..SIDE * SIDE).map(|at| (at % SIDE, at / SIDE));
+    let mut head = pixels().filter(|&(x, y)| y < 180 && bare.pixel(x, y) != Some(WHITE));
+    assert!(head.clone().count() > 2000 && head.all(|(x, y)| flash.pixel(x, y) == bare.pixel(x, y)));
+    let rows: Vec<f64> =
+        pixels().filter(|&(x, y)| ink(&flash, x.into(), y.into()) < 0.5).map(|at| at.1.into()).collect();
+    assert!((mean(&rows) - 147.0).abs() < 10.0 && ink(&flash, 180.0, 330.0) == 1.0, "{}", mean(&rows));
+}

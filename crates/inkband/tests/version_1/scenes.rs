@@ -24,7 +24,7 @@ fn assert_uses_every_key(schema: &str, files: &[&str]) {
 
 #[test]
 fn the_scenes_and_the_page_use_every_key() {
-    let files = ["scene.toml", "acted.toml", "page.toml"];
+    let files = ["scene.toml", "acted.toml", "page.toml", "page-set.toml"];
     assert_uses_every_key(&Scene::schema(), &files);
     assert_uses_every_key(&ComicPage::schema(), &files);
 }
@@ -33,6 +33,17 @@ fn the_scenes_and_the_page_use_every_key() {
 fn the_page_with_its_poses_and_effects_shows_what_it_did() {
     let page = ComicPage::load(frozen("page.toml")).unwrap();
     assert_as_frozen("page", &Renderer::new().render_page(&page, &View::new().size(600, 420)).unwrap());
+}
+
+#[test]
+fn a_panels_settings_follow_the_pages() {
+    let (page, day) =
+        (ComicPage::load(frozen("page-set.toml")).unwrap(), Look::load(frozen("parts/day.toml")).unwrap());
+    let look = |width: &str| day.with(["background=#102030", width]).unwrap();
+    let written = |look: &Look| look.to_toml(|key, _| key.into());
+    assert_eq!(page.look(), &look("lines.width=2"));
+    assert_eq!(written(&page.panels()[0].look()), written(&look("lines.width=5")));
+    assert_eq!(written(&page.panels()[1].look()), written(&look("lines.width=2")));
 }
 
 /// The boxes are worked out from the manual and the description in the file.

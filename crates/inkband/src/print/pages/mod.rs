@@ -10,6 +10,7 @@ use super::{Job, Page, Report, page_renderer::for_press, refuse};
 use crate::backend::strips;
 use crate::blending::{Blending, is_near_black};
 use crate::pages::compose::{Composer, FEWEST_STRIP_ROWS, PagePaint};
+use crate::pages::overrides::IdleOverrides;
 use crate::pages::pixels::PixelPage;
 use crate::{ComicPage, Draft, Renderer, Result, Warning};
 use inkband_cpu::stats::Phase;
@@ -93,6 +94,9 @@ impl Job {
                 Ok(drafts)
             }
         })?;
+        let mut overrides = IdleOverrides::default();
+        pages.iter().zip(&reports).for_each(|(page, report)| overrides.note_page(page, &report.warnings));
+        reports.iter_mut().for_each(|report| report.warnings.retain(|warning| !overrides.is_refuted(warning)));
         Ok((reports, drafts))
     }
 
