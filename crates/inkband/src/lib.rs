@@ -36,6 +36,7 @@ mod effects;
 mod encoder;
 mod error;
 mod eye_contact;
+mod framing;
 mod info;
 mod loader;
 mod look;

@@ -26,6 +26,8 @@ pub(crate) struct SceneSettings {
     pub look: Option<Look>,
     pub key_light: Option<DVec3>,
     pub cameras: Vec<(String, View)>,
+    /// For the cameras whose target is a model or a bone, by their names.
+    pub framings: std::collections::HashMap<String, crate::framing::Framing>,
     pub effects: Vec<crate::effects::Effect>,
     /// For each node; may be empty.
     pub hidden: Vec<bool>,

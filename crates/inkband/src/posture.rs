@@ -142,7 +142,7 @@ impl Placed {
     /// Sends the joint of `leftHand`, `rightHand`, `leftFoot` or `rightFoot` to a place. One that is out of reach is a
     /// [warning](crate::Model::warnings).
     pub fn reach(self, bone: impl Into<String>, target: impl Into<Target>) -> Self {
-        self.with(|entry| _ = entry.reach.insert(bone.into(), target.into().0))
+        self.with(|entry| _ = entry.reach.insert(bone.into(), target.into().0.into()))
     }
 
     /// Gives its left hand one of the [shapes](Posture::hand_shapes).

@@ -102,12 +102,18 @@ pub(crate) fn resolve_camera(model: &Model, view: &View) -> Result<(View, Option
     let index = chosen.or_else(|why| by_node.map(|index| saved.len() + index).ok_or_else(|| refuse(why)))?;
     let mut view = view.clone();
     view.model_camera = None;
-    let Some((_, saved)) = saved.get(index) else { return Ok((view, Some(index - saved.len()))) };
+    let Some((name, saved)) = saved.get(index) else { return Ok((view, Some(index - saved.len()))) };
     let (own, more) = (saved.camera, view.camera);
     let shift = [0, 1].map(|axis| own.shift[axis] + more.shift[axis]);
     view.camera = Camera { zoom: own.zoom * more.zoom, roll: own.roll + more.roll, shift, ..own };
     view.lens = view.lens.or(saved.lens);
     view.size = if saved.sized && !view.sized { saved.size } else { view.size };
+    if let Some(framing) = model.settings.framings.get(name) {
+        view.check()?;
+        // No figure looks at the camera in this pose, so the camera does not depend on its own place.
+        let pose = view.timing.timeline(model, view.turntable)?.action.pose(scene, 0);
+        framing.apply(scene, &pose, &hidden(model, &view)?, &mut view);
+    }
     Ok((view, None))
 }
 

@@ -2,11 +2,12 @@
 
 use crate::{
     Error, ErrorKind, Look, Model, Posture, Result, View, Warning,
+    framing::Framing,
     model::{MemberSource, SceneSettings},
 };
 use glam::DVec3;
-use inkband_panel::{Attach, LoadedModel, Scale, SceneError};
-use std::{path::Path, sync::Arc};
+use inkband_panel::{Attach, CameraEntry, LoadedModel, Scale, SceneError, Subject};
+use std::{collections::HashMap, path::Path, sync::Arc};
 
 /// Several models, how they stand, and the cameras that look at them: what a scene file says, in code.
 ///
@@ -29,6 +30,8 @@ use std::{path::Path, sync::Arc};
 pub struct Scene {
     pub(crate) models: Vec<Placed>,
     cameras: Vec<(String, View)>,
+    /// A scene file's cameras as they are written, whose targets may name models.
+    pub(crate) shots: Vec<(String, CameraEntry)>,
     look: Option<Look>,
     light: Option<[f64; 3]>,
 }
@@ -100,6 +103,12 @@ impl Scene {
         let cast: Vec<LoadedModel> = self.models.iter().map(Placed::cast).collect();
         let scene = assembled.map_or_else(|| inkband_panel::assemble(&cast).map(Arc::new), Ok)?;
         let staged = inkband_panel::stage(&scene, &cast)?;
+        let mut framings = HashMap::new();
+        for (name, shot) in &self.shots {
+            let subject = shot.target.as_ref().map_or(Ok(None), |target| Subject::of(&scene, &cast, name, target))?;
+            framings
+                .extend(subject.map(|subject| (name.clone(), Framing { subject, has_orbit: shot.orbit.is_some() })));
+        }
         let (mut warnings, mut files) = (Vec::new(), Vec::new());
         for Placed { model, entry, posture } in &self.models {
             let named = |warning| {
@@ -117,8 +126,8 @@ impl Scene {
         warnings.extend(staged.warnings.iter().take(100).map(|fault| Warning(told(fault))));
         let (look, cameras) = (self.look.clone(), self.cameras.clone());
         let (key_light, members) = (self.light.map(DVec3::from), self.models.iter().map(Placed::source).collect());
-        let settings =
-            Arc::new(SceneSettings { look, key_light, cameras, effects: Vec::new(), hidden: staged.hidden, members });
+        let (effects, hidden) = (Vec::new(), staged.hidden);
+        let settings = Arc::new(SceneSettings { look, key_light, cameras, framings, effects, hidden, members });
         Ok(Model { scene, staging: Arc::new(staged.staging), settings, warnings, files, texture_pixels: 0 })
     }
 

@@ -104,6 +104,7 @@ impl SceneReader {
         cameras.sort_by_cached_key(|(name, _)| source.span(&["cameras", name]).start);
         for (name, shot) in cameras {
             scene = scene.camera(name, camera::view(name, shot).map_err(|fault| located((ErrorKind::Model, fault)))?);
+            scene.shots.push((name.clone(), shot.clone()));
         }
         if let Some(light) = panel.light {
             scene = scene.light(light.direction);

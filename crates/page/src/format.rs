@@ -273,7 +273,7 @@ impl PageSpec {
             let why = "a page file needs a [page] table, with at least its `size`";
             return Err(text.error(SceneError::at(&["page"], why)));
         }
-        text.parse()
+        text.parse().map_err(|error| text.stray_panel_key(&schemars::schema_for!(PanelEntry)).unwrap_or(error))
     }
 }
 
@@ -281,13 +281,16 @@ impl PageSpec {
 pub fn schema() -> String {
     let mut schema = schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<PageSpec>();
     // A panel gives only the keys that it changes.
-    if let Some(model) = schema.pointer_mut("/definitions/Placed").and_then(|model| model.as_object_mut()) {
-        model.remove("required");
+    for table in ["/definitions/Placed", "/definitions/AimedReach"] {
+        if let Some(table) = schema.pointer_mut(table).and_then(|table| table.as_object_mut()) {
+            table.remove("required");
+        }
     }
     let own = inkband_panel::REMOVABLE.map(|key| format!("Placed/properties/{key}"));
     let within = ["Placed/properties/reach/additionalProperties", "Placed/properties/joints/additionalProperties"];
     let named = ["Hands/properties/left", "Hands/properties/right", "Attach/properties/bone"];
-    for place in within.into_iter().chain(named).chain(own.iter().map(String::as_str)) {
+    let aims = ["palm", "fingers", "bend"].map(|key| format!("AimedReach/properties/{key}"));
+    for place in within.into_iter().chain(named).chain(own.iter().chain(&aims).map(String::as_str)) {
         if let Some(key) = schema.pointer_mut(&format!("/definitions/{place}")) {
             *key = schemars::json_schema!({ "anyOf": [key.take(), { "const": false }] }).into();
         }

@@ -1,10 +1,10 @@
 //! Resolves the names in a scene's `pose`, `reach`, `hands`, `look_at` and `mirror` keys.
 
 use crate::assemble::find_bone;
-use crate::{LoadedModel, NodeTarget, SceneError, Target};
+use crate::{LoadedModel, NodeTarget, Reach, SceneError, Target};
 use glam::DVec3;
 use inkband_look::suggestion;
-use inkband_pose::{self as pose, Actor, Cast, Gaze, HandShape, Humanoid, Limb, Side};
+use inkband_pose::{self as pose, Actor, Aim, Cast, Gaze, HandShape, Humanoid, Limb, Side};
 use inkband_scene::{Scene, Staging};
 use std::{cell::OnceCell, collections::HashMap, sync::Arc};
 
@@ -69,13 +69,46 @@ fn find_limb(model: &LoadedModel, name: &str) -> Result<Limb, String> {
     let rig = model.scene.rigs()[0];
     let (node, bones) = (rig.bone(name), rig.humanoid());
     let is_meant = |limb: &Limb| limb.name() == name || node.is_some() && bones.get(limb.name()) == node.as_ref();
-    Limb::ALL.into_iter().find(is_meant).ok_or_else(|| {
-        let known = Limb::ALL.map(Limb::name);
-        format!("`{name}` is no hand or foot{} (`reach` takes {})", suggestion(name, known), known.join(", "))
-    })
+    Limb::ALL.into_iter().find(is_meant).ok_or_else(|| Limb::unknown(name))
 }
 
-fn point(numbers: [f64; 3]) -> Result<DVec3, String> {
+/// The entry and the first node of the model of this name. `others` are further names that might have been meant.
+pub(crate) fn find_model(scene: &Scene, name: &str, others: &[&str]) -> Result<(usize, usize), String> {
+    let members = &scene.members;
+    match members.iter().filter(|member| member.name == name).collect::<Vec<_>>()[..] {
+        [only] => Ok((only.entry, only.nodes.start)),
+        [] => {
+            let known = members.iter().map(|member| member.name.as_str()).chain(others.iter().copied());
+            Err(format!("no model is called `{name}`{}", suggestion(name, known)))
+        }
+        _ => Err(format!("several models are called `{name}`; give the one that is meant a `name` of its own")),
+    }
+}
+
+/// The error has the key at fault.
+fn aim(limb: Limb, reach: &Reach) -> Result<Aim, (&'static str, String)> {
+    let direction = |key, given: Option<[f64; 3]>| match given.map(|given| DVec3::from(given).try_normalize()) {
+        Some(_) if key != "bend" && matches!(limb, Limb::Leg(_)) => {
+            Err((key, format!("a foot has no `{key}`, only `at` and `bend`")))
+        }
+        Some(None) => Err((key, "a direction must be three finite numbers, not all zero".into())),
+        unit => Ok(unit.flatten()),
+    };
+    let (palm, fingers) = (direction("palm", reach.palm)?, direction("fingers", reach.fingers)?);
+    Ok(Aim { bend: direction("bend", reach.bend)?, palm, fingers, raises_thumb: false })
+}
+
+/// Whether a hand's shape, the scene's or else the pose's, wants the thumb up, and no `joints` turn that hand.
+fn raises_thumb(model: &LoadedModel, side: Side, hand: usize) -> bool {
+    let LoadedModel { placed, pose, .. } = model;
+    let is_left = side == Side::Left;
+    let own = if is_left { &placed.hands.left } else { &placed.hands.right };
+    let posed = pose.map(|pose| if is_left != placed.mirror { &pose.hands.left } else { &pose.hands.right });
+    let shape = own.as_ref().or(posed.and_then(Option::as_ref)).and_then(|name| HandShape::named(name).ok());
+    shape.is_some_and(HandShape::raises_thumb) && placed.joints.keys().all(|bone| find_bone(model, bone) != Ok(hand))
+}
+
+pub(crate) fn point(numbers: [f64; 3]) -> Result<DVec3, String> {
     let is_near = numbers.iter().all(|number| number.abs() <= FARTHEST);
     is_near.then(|| numbers.into()).ok_or_else(|| "it must be finite, within 1e15".into())
 }
@@ -107,32 +140,21 @@ impl Casting<'_> {
         for (side, shape) in hands.into_iter().filter_map(|(side, shape)| Some((side, shape.as_ref()?))) {
             actor.hands.push((side, HandShape::named(shape).map_err(|why| fault(&["hands", side.name()], why))?));
         }
-        for (bone, target) in &placed.reach {
+        for (bone, reach) in &placed.reach {
             let keys = ["reach", bone];
             let limb = find_limb(&model, bone).map_err(|why| fault(&keys, why))?;
-            if humanoid.end_of(limb).is_none() {
+            let Some(end) = humanoid.end_of(limb) else {
                 return Err(fault(&keys, format!("`{name}` has no limb of two bones that ends in `{bone}`")));
-            }
-            if actor.reach.iter().any(|(earlier, _)| *earlier == limb) {
+            };
+            if actor.reach.iter().any(|(earlier, ..)| *earlier == limb) {
                 return Err(fault(&keys, format!("`{bone}` is sent twice, under two names")));
             }
-            actor.reach.push((limb, self.target(entry, &keys, target)?));
+            let mut aim = aim(limb, reach).map_err(|(key, why)| fault(&["reach", bone, key], why))?;
+            aim.raises_thumb = matches!(limb, Limb::Arm(side) if raises_thumb(&model, side, end));
+            actor.reach.push((limb, self.target(entry, &["reach", bone, "at"], &reach.at)?, aim));
         }
         actor.gaze = placed.look_at.as_ref().map(|target| self.gaze(entry, target)).transpose()?;
         Ok(Some(actor))
-    }
-
-    /// The entry and the first node of the model of this name.
-    fn model(&self, name: &str, others: &[&str]) -> Result<(usize, usize), String> {
-        let members = &self.scene.members;
-        match members.iter().filter(|member| member.name == name).collect::<Vec<_>>()[..] {
-            [only] => Ok((only.entry, only.nodes.start)),
-            [] => {
-                let known = members.iter().map(|member| member.name.as_str()).chain(others.iter().copied());
-                Err(format!("no model is called `{name}`{}", suggestion(name, known)))
-            }
-            _ => Err(format!("several models are called `{name}`; give the one that is meant a `name` of its own")),
-        }
     }
 
     /// `entry` and `keys` say where it is written.
@@ -143,7 +165,7 @@ impl Casting<'_> {
             Target::Model(model) => (model, None, [0.0; 3]),
             Target::Node(NodeTarget { model, bone, offset }) => (model, bone.as_ref(), *offset),
         };
-        let (owner, first) = self.model(model, &[]).map_err(fault("model"))?;
+        let (owner, first) = find_model(self.scene, model, &[]).map_err(fault("model"))?;
         let bone = bone.map(|bone| find_bone(&self.models[owner], bone)).transpose().map_err(fault("bone"))?;
         Ok(pose::Target::Beside(bone.map_or(first, |bone| first + 2 + bone), point(offset).map_err(fault("offset"))?))
     }
@@ -153,7 +175,7 @@ impl Casting<'_> {
         let fault = |why| SceneError::of_model(entry, &["look_at"], why);
         let (owner, first) = match target {
             Target::Model(name) if name == CAMERA => return Ok(Gaze::Viewer),
-            Target::Model(name) => self.model(name, &[CAMERA]).map_err(fault)?,
+            Target::Model(name) => find_model(self.scene, name, &[CAMERA]).map_err(fault)?,
             _ => return self.target(entry, &["look_at"], target).map(Gaze::At),
         };
         if owner == entry {

@@ -1,6 +1,6 @@
 //! Every key of a scene file. The comments on the fields are the schema's descriptions.
 
-use crate::{Hands, Target};
+use crate::{Hands, Reach, Target};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -83,9 +83,9 @@ pub struct Placed {
     /// Hand shapes, in place of the pose's.
     #[serde(default)]
     pub hands: Hands,
-    /// Where the joint of leftHand, rightHand, leftFoot or rightFoot goes.
+    /// Where the joint of leftHand, rightHand, leftFoot or rightFoot goes, and how the limb lies there.
     #[serde(default)]
-    pub reach: BTreeMap<String, Target>,
+    pub reach: BTreeMap<String, Reach>,
     /// What the head and eyes turn to; "camera" is whichever draws the picture.
     pub look_at: Option<Target>,
     /// Rotations on top of the clip and the pose, by bone: degrees as in `rotation`, about the model's axes as the bone lies at rest.
@@ -135,14 +135,14 @@ pub enum Up {
 }
 
 /// A camera. What it leaves open is framed automatically.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a table such as [cameras.front]")]
 #[schemars(rename = "Shot")]
 pub struct CameraEntry {
     /// Where it stands.
     pub eye: Option<[f64; 3]>,
-    /// What it looks at.
-    pub target: Option<[f64; 3]>,
+    /// What it looks at: a point, or a model or one of its bones as it is posed. Without `eye`, those two are framed.
+    pub target: Option<Target>,
     /// In place of `eye`: degrees round from the front and above the horizon.
     pub orbit: Option<[f64; 2]>,
     /// The vertical field of view, in degrees.

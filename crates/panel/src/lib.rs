@@ -8,10 +8,13 @@ mod direct;
 mod effect_format;
 mod format;
 mod overrides;
+mod panel_models;
 mod pose_file;
 mod pose_keys;
+mod reach_keys;
 mod read;
 mod stage;
+mod subject;
 
 pub use assemble::{LoadedModel, assemble};
 pub use effect_format::{Anchor, Behind, EffectKind, EffectSpec, Fit, MOST_EFFECTS, Motif, Paint, Size};
@@ -19,5 +22,7 @@ pub use format::{Attach, CameraEntry, KeyLight, MOST_MODELS, Ortho, Placed, Scal
 pub use overrides::{PANEL_CAMERA, PanelBase, REMOVABLE};
 pub use pose_file::{built_in_pose, parse_pose};
 pub use pose_keys::{Hands, NodeTarget, Target};
+pub use reach_keys::Reach;
 pub use read::{SceneError, SceneText};
 pub use stage::{Staged, stage};
+pub use subject::{Extent, Subject};

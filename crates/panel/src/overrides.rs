@@ -3,6 +3,7 @@
 //! The two are merged as TOML, so a panel can set any key that a scene has. The page's spans are moved past the end of
 //! the scene's text, which is how an error finds its file.
 
+use crate::panel_models::reconcile;
 use crate::{SceneError, SceneText};
 use inkband_look::{Error, is_name, suggestion};
 use std::path::Path;
@@ -38,7 +39,7 @@ pub enum PanelBase<'a> {
     Model(u32),
 }
 
-type Value<'a> = Spanned<DeValue<'a>>;
+pub(crate) type Value<'a> = Spanned<DeValue<'a>>;
 
 /// Copies values of the page into a scene.
 struct Copier<'a> {
@@ -151,7 +152,7 @@ fn key<'a>(name: &'a str, value: &Value) -> Spanned<std::borrow::Cow<'a, str>> {
 }
 
 /// A table with one key.
-fn wrapped<'a>(name: &'a str, value: Value<'a>) -> Value<'a> {
+pub(crate) fn wrapped<'a>(name: &'a str, value: Value<'a>) -> Value<'a> {
     Spanned::new(value.span(), DeValue::Table([(key(name, &value), value)].into_iter().collect()))
 }
 
@@ -241,11 +242,15 @@ fn change_models<'a>(top: &mut DeTable<'a>, changes: Value<'a>) -> Result<(), (S
         }
         let why = match named[..] {
             [index] => {
+                if let DeValue::Table(model) = models.as_mut()[index].get_mut() {
+                    reconcile(model, keys);
+                }
                 merge_value(&mut models.as_mut()[index], change);
                 remove_false(&mut models.as_mut()[index], &|key| REMOVABLE.contains(&key));
                 continue;
             }
             [] if has_file => {
+                remove_false(&mut change, &|key| REMOVABLE.contains(&key));
                 models.push(change);
                 continue;
             }

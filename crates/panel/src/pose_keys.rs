@@ -19,6 +19,13 @@ pub enum Target {
     Node(NodeTarget),
 }
 
+impl Target {
+    /// Its coordinates, if it is given by those.
+    pub fn point(&self) -> Option<[f64; 3]> {
+        if let Self::Point(point) = self { Some(*point) } else { None }
+    }
+}
+
 /// An untagged enum would not say which key of a table is wrong.
 impl<'de> Deserialize<'de> for Target {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

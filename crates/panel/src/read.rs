@@ -64,7 +64,7 @@ impl<'a> SceneText<'a> {
     }
 
     /// A newer file should be told so, and not that its keys are unknown.
-    fn check_version(&self) -> Result<(), Error> {
+    pub(crate) fn check_version(&self) -> Result<(), Error> {
         let top = self.document.get_ref();
         let is_known =
             |version: &DeValue| version.as_integer().is_some_and(|number| ["1", "2"].contains(&number.as_str()));
@@ -127,7 +127,8 @@ impl<'a> SceneText<'a> {
                 DeValue::Array(items) => key.parse().ok().and_then(|index: usize| items.get(index)),
                 other => other.as_table().and_then(|table| table.get(key)),
             };
-            let Some(inner) = inner else { break };
+            // A target may be written with or without its `at`.
+            let Some(inner) = inner.or((key == "at").then_some(value)) else { break };
             value = inner;
         }
         value.span()
@@ -138,10 +139,12 @@ impl<'a> SceneText<'a> {
         self.error_at(self.span(&fault.keys), fault.message)
     }
 
-    /// A fault in one line, as a warning tells it.
+    /// A fault in one line, as a warning tells it. It names only a file other than the one that was opened.
     pub fn warning(&self, fault: &SceneError) -> String {
         match self.error(fault.clone()).place() {
-            Some((name, line, _)) if self.page.is_some() => format!("{name}, line {line}: {}", fault.message),
+            Some((name, line, _)) if self.page.is_some_and(|(page, _)| page != name) => {
+                format!("{name}, line {line}: {}", fault.message)
+            }
             Some((_, line, _)) => format!("line {line}: {}", fault.message),
             None => fault.message.clone(),
         }

@@ -1,7 +1,7 @@
 //! Fits a pose to a figure of any proportions: soles stay on the floor, the body above it, and hands outside the body.
 
 use crate::bones::{self, COUNT, HEAD, HIPS, Limb, NAMES, NECK, Side};
-use crate::rotation::{about, align, angles, arc, at_most, part, twist};
+use crate::rotation::{about, angles, arc};
 use crate::skeleton::Skeleton;
 use crate::{HandShape, LimbSpec, PoseSpec};
 use glam::{DQuat, DVec3};
@@ -13,11 +13,8 @@ const PLANTED: f64 = 0.03;
 const WRIST_GAP: f64 = 0.05;
 /// From the wrist to the middle of the fingers, in arm lengths.
 const HAND_LENGTH: f64 = 0.24;
-/// The most that a wrist and toes bend.
-const WRIST: f64 = 90.0;
+/// The most that toes bend.
 const TOES: f64 = 60.0;
-/// The forearm's share of a hand's twist. All of it at one joint would pinch the skin.
-const FOREARM_TWIST: f64 = 0.5;
 
 /// A foot that the pose places.
 struct Foot {
@@ -140,7 +137,7 @@ impl Skeleton<'_> {
 
     fn place_hand(&mut self, side: Side, spec: &LimbSpec, axes: DQuat, may_shrug: bool) {
         let limb = Limb::Arm(side);
-        let ([upper, lower, hand], vector) = (limb.bones(), |given: [f64; 3]| axes * DVec3::from(given));
+        let ([upper, lower, _], vector) = (limb.bones(), |given: [f64; 3]| axes * DVec3::from(given));
         let target = |skeleton: &Self| {
             let (start, length) = (spec.from.as_deref().and_then(bones::named), skeleton.humanoid.length(limb));
             let wanted = skeleton.at(start.unwrap_or(upper)) + vector(spec.at) * length;
@@ -159,16 +156,7 @@ impl Skeleton<'_> {
         let target = target(self);
         let bend = spec.bend.map_or_else(|| limb.natural_bend(self.body(limb), target - self.at(upper)), vector);
         self.solve(limb, target, bend);
-
-        let forearm = self.rotation(lower);
-        let along = forearm * limb.axis();
-        let fingers = spec.fingers.map_or(along, |fingers| at_most(arc(along, vector(fingers)), WRIST) * along);
-        let palm = spec.palm.map_or(arc(along, fingers) * forearm * DVec3::NEG_Y, vector);
-        let rotation = align([limb.axis(), DVec3::NEG_Y], [fingers, palm]);
-        // About the line to the wrist, which then stays where it is.
-        let line = (self.at(hand) - self.at(lower)).normalize_or(along);
-        self.turn(lower, part(twist(rotation * forearm.conjugate(), line), FOREARM_TWIST));
-        self.set(hand, rotation);
+        self.turn_hand(limb, spec.fingers.map(vector), spec.palm.map(vector));
     }
 
     /// The nearest place that is `gap` clear of the trunk, the head, the thighs and the floor.

@@ -1,6 +1,7 @@
 //! The bones of the standard skeleton, numbered with parents first, and named as in VRM 1.0.
 
 use glam::DVec3;
+use inkband_look::suggestion;
 use std::sync::LazyLock;
 
 pub(crate) const HIPS: usize = 0;
@@ -149,5 +150,13 @@ impl Limb {
     /// The axis about which its elbow or knee bends there, right-handed.
     pub(crate) fn hinge(self) -> DVec3 {
         self.axis().cross(if matches!(self, Self::Arm(_)) { DVec3::Z } else { DVec3::NEG_Z })
+    }
+
+    /// The mistake of a name that is no limb's. One that is part of several, such as `left`, gets no guess.
+    pub fn unknown(name: &str) -> String {
+        let known = Self::ALL.map(Self::name);
+        let fitting = known.iter().filter(|known| known.to_lowercase().contains(&name.to_lowercase())).count();
+        let nearest = if fitting > 1 { String::new() } else { suggestion(name, known) };
+        format!("`{name}` is no hand or foot{nearest} (`reach` takes {})", known.join(", "))
     }
 }

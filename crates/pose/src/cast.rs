@@ -4,7 +4,7 @@
 
 use crate::bones::{Limb, Side};
 use crate::skeleton::Skeleton;
-use crate::{HandShape, Humanoid, PoseSpec};
+use crate::{Aim, HandShape, Humanoid, PoseSpec};
 use glam::{DAffine3, DMat3, DMat4, DVec3, DVec4};
 use inkband_scene::{Director, LocalPose, Playing, Scene, Staging};
 use std::collections::BTreeMap;
@@ -29,8 +29,8 @@ pub struct Actor {
     pub mirror: bool,
     /// Shapes in place of the pose's.
     pub hands: Vec<(Side, &'static HandShape)>,
-    /// Only limbs that have an [end](Humanoid::end_of).
-    pub reach: Vec<(Limb, Target)>,
+    /// Only limbs that have an [end](Humanoid::end_of). Directions are in the world.
+    pub reach: Vec<(Limb, Target, Aim)>,
     /// What it looks at.
     pub gaze: Option<Gaze>,
     /// Its pose while no clip moves it.
@@ -57,6 +57,15 @@ pub enum Gaze {
     At(Target),
 }
 
+/// What an actor aims at in one frame, in its figure space.
+#[derive(PartialEq)]
+struct Aims {
+    reach: Vec<(Limb, DVec3, Aim)>,
+    gaze: Option<DVec4>,
+    /// The world's.
+    up: DVec3,
+}
+
 impl Actor {
     /// One that does nothing yet.
     pub fn new(humanoid: Arc<Humanoid>) -> Self {
@@ -76,16 +85,21 @@ impl Actor {
         pose
     }
 
-    /// Where its limbs' targets and that of its gaze are, in its figure space.
-    fn aims(&self, index: usize, world: &World, viewer: Option<DVec4>) -> (Vec<(Limb, DVec3)>, Option<DVec4>) {
+    fn aims(&self, index: usize, world: &World, viewer: Option<DVec4>) -> Aims {
         let place = world.transform(world.scene.members[index].nodes.start);
         let to_figure = DAffine3::from_quat(self.humanoid.facing) * place.inverse();
-        let reach = self.reach.iter().map(|(limb, target)| (*limb, to_figure.transform_point3(world.point(target))));
+        let direction = |direction| to_figure.transform_vector3(direction).try_normalize();
+        let reach = (self.reach.iter())
+            .map(|(limb, target, aim)| (*limb, to_figure.transform_point3(world.point(target)), aim.mapped(direction)));
         let gaze = self.gaze.and_then(|gaze| match gaze {
             Gaze::Viewer => viewer,
             Gaze::At(target) => Some(world.point(&target).extend(1.0)),
         });
-        (reach.filter(|(_, point)| point.is_finite()).collect(), gaze.map(|gaze| DMat4::from(to_figure) * gaze))
+        Aims {
+            reach: reach.filter(|(_, point, _)| point.is_finite()).collect(),
+            gaze: gaze.map(|gaze| DMat4::from(to_figure) * gaze),
+            up: direction(DVec3::Y).unwrap_or(DVec3::Y),
+        }
     }
 }
 
@@ -105,7 +119,7 @@ impl Cast {
         let mut misses = Vec::new();
         for (&index, actor) in &self.0 {
             let first = scene.members[index].nodes.start;
-            for (limb, target) in &actor.reach {
+            for (limb, target, _) in &actor.reach {
                 let Some(end) = actor.humanoid.end_of(*limb) else { continue };
                 let miss = world.point(target) - world.transform(first + 2 + end).translation;
                 if (world.transform(first).matrix3.inverse() * miss).length() > NEAR * actor.humanoid.length(*limb) {
@@ -134,8 +148,10 @@ impl Director for Cast {
                 if last.as_ref() != Some(&aims) {
                     poses[*index].clone_from(unaimed);
                     let mut skeleton = Skeleton { humanoid: &actor.humanoid, pose: &mut poses[*index] };
-                    skeleton.reach(&aims.0);
-                    aims.1.into_iter().for_each(|target| skeleton.look_at(target, &scene.members[*index].body));
+                    skeleton.reach(&aims.reach, aims.up);
+                    if let Some(target) = aims.gaze {
+                        skeleton.look_at(target, aims.up, &scene.members[*index].body);
+                    }
                     (*last, is_settled) = (Some(aims), false);
                 }
             }

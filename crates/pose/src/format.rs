@@ -99,10 +99,7 @@ impl LimbSpec {
 
     fn check(&self, name: &str) -> Result<(), Mistake> {
         let Some(limb) = Limb::ALL.into_iter().find(|limb| limb.name() == name) else {
-            let known = Limb::ALL.map(Limb::name);
-            let why =
-                format!("`{name}` is no hand or foot{} (there are {})", suggestion(name, known), known.join(", "));
-            return mistake(&["reach", name], why);
+            return mistake(&["reach", name], Limb::unknown(name));
         };
         check_numbers(&["reach", name, "at"], &self.at)?;
         let (kind, own): (_, &[&str]) = match limb {

@@ -97,6 +97,11 @@ impl HandShape {
         Self { name: "thumbs-up", thumb: [[0.7, -0.2, 1.0], [0.2, -0.1, 1.0], [-0.15, 0.0, 1.0]], fingers: [SHUT; 4] },
     ];
 
+    /// Whether it means what it should only with the thumb up.
+    pub fn raises_thumb(&self) -> bool {
+        self.name == "thumbs-up"
+    }
+
     /// The error says which there are.
     pub fn named(name: &str) -> Result<&'static Self, String> {
         Self::ALL.iter().find(|shape| shape.name == name).ok_or_else(|| {

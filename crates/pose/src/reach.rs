@@ -13,15 +13,38 @@ const COLLAR_LEAN: f64 = 12.0;
 /// The most that an ankle bends to keep its foot's angle to the floor.
 const ANKLE: f64 = 70.0;
 
+/// How a limb lies at its target. Directions have a length of 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Aim {
+    /// Where the elbow or knee points.
+    pub bend: Option<DVec3>,
+    /// Where a palm faces.
+    pub palm: Option<DVec3>,
+    /// Where a hand points.
+    pub fingers: Option<DVec3>,
+    /// Whether, with no `palm`, the thumb's side of the hand is up.
+    pub raises_thumb: bool,
+}
+
+impl Aim {
+    /// With each direction taken into another space.
+    pub(crate) fn mapped(self, map: impl Fn(DVec3) -> Option<DVec3>) -> Self {
+        let [bend, palm, fingers] = [self.bend, self.palm, self.fingers].map(|direction| direction.and_then(&map));
+        Self { bend, palm, fingers, ..self }
+    }
+}
+
 impl Skeleton<'_> {
-    pub fn reach(&mut self, targets: &[(Limb, DVec3)]) {
+    /// `up` is the scene's.
+    pub fn reach(&mut self, targets: &[(Limb, DVec3, Aim)], up: DVec3) {
+        let aim = |limb: Limb| targets.iter().find(|(own, ..)| *own == limb).map_or(Aim::default(), |&(.., aim)| aim);
         let (mut legs, arms): (Vec<_>, Vec<_>) =
-            targets.iter().copied().partition(|(limb, _)| matches!(limb, Limb::Leg(_)));
+            targets.iter().map(|&(limb, target, _)| (limb, target)).partition(|(limb, _)| matches!(limb, Limb::Leg(_)));
         self.sink(&mut legs);
         for (limb, target) in legs {
             let [_, lower, foot] = limb.bones();
             let level = self.rotation(foot);
-            self.solve(limb, target, self.kept_bend(limb, target));
+            self.solve(limb, target, aim(limb).bend.unwrap_or_else(|| self.kept_bend(limb, target)));
             let shin = self.rotation(lower);
             let swing = arc(shin * DVec3::Y, level * DVec3::Y);
             self.set(foot, at_most(swing, ANKLE) * swing.conjugate() * level);
@@ -33,7 +56,8 @@ impl Skeleton<'_> {
             }
         }
         for (limb, target) in arms {
-            self.solve(limb, target, self.kept_bend(limb, target));
+            self.solve(limb, target, aim(limb).bend.unwrap_or_else(|| self.kept_bend(limb, target)));
+            self.aim_hand(limb, &aim(limb), up);
         }
     }
 

@@ -1,7 +1,7 @@
 //! A scene file's camera as a view.
 
 use crate::View;
-use inkband_panel::{CameraEntry, Ortho, SceneError};
+use inkband_panel::{CameraEntry, Ortho, SceneError, Target};
 
 pub(super) fn view(name: &str, shot: &CameraEntry) -> Result<View, SceneError> {
     let both = |key, other| {
@@ -16,7 +16,8 @@ pub(super) fn view(name: &str, shot: &CameraEntry) -> Result<View, SceneError> {
         (None, None) => View::new(),
     };
     let camera = &mut view.camera;
-    (camera.eye, camera.target) = (shot.eye.map(Into::into), shot.target.map(Into::into));
+    (camera.eye, camera.target) =
+        (shot.eye.map(Into::into), shot.target.as_ref().and_then(Target::point).map(Into::into));
     (camera.orbit, camera.zoom) = (shot.orbit.unwrap_or(camera.orbit), shot.zoom.unwrap_or(camera.zoom));
     (camera.roll, camera.shift) = (shot.roll.unwrap_or_default(), shot.shift.unwrap_or_default());
     if let Some([width, height]) = shot.size {

@@ -1,5 +1,6 @@
 //! Clips, borrowed clips and scenes. Expected values are worked out from the glTF and VRM specifications.
 
+mod aiming;
 mod clips;
 mod effects;
 mod file;

@@ -193,7 +193,7 @@ fn every_built_in_pose_but_a_leap_rests_on_the_floor() {
     assert!(Posture::built_in().count() >= 20);
     for name in Posture::built_in() {
         let [[_, lowest, _], _] = Figure::of(posed_as(&mannequin(), name)).1.bounds(0).unwrap();
-        let range = if ["jump", "sprint"].contains(&name) { 0.1..1.0 } else { -0.012..0.003 };
+        let range = if ["jump", "sprint", "dive"].contains(&name) { 0.1..1.0 } else { -0.012..0.003 };
         assert!(range.contains(&lowest), "{name}: {lowest}");
         assert!(!Posture::named(name).unwrap().about().is_empty());
     }
@@ -403,6 +403,12 @@ fn mistakes_in_a_scene_point_at_their_line() {
         ("reach.leftHand = { model = 'ball', bone = 'spere' }", "did you mean `sphere`?"),
         ("reach.leftHand = { model = 'ball', bnoe = 'sphere' }", "did you mean `bone`?"),
         ("reach = { leftHand = [0, 1, 0], LeftHand = [0, 1, 0] }", "twice"),
+        ("reach.left = [0, 1, 0]", "is no hand or foot (`reach` takes leftFoot, rightFoot, leftHand, rightHand)"),
+        ("reach.leftHand = { at = 'bal' }", "did you mean `ball`?"),
+        ("reach.leftHand = { at = 'ball', plam = [0, 1, 0] }", "did you mean `palm`?"),
+        ("reach.leftHand = { at = 'ball', palm = [0, 0, 0] }", "not all zero"),
+        ("reach.leftHand = { model = 'ball', palm = [0, 1, 0] }", "goes in `at`"),
+        ("reach.leftFoot = { at = 'ball', palm = [0, 1, 0] }", "a foot has no `palm`"),
         ("look_at = 'camra'", "did you mean `camera`?"),
         ("look_at = 'mannequin'", "itself"),
     ] {
@@ -427,6 +433,7 @@ fn mistakes_in_a_pose_file_point_at_their_line() {
         ("reach.leftFoot = { at = [0, 0, 0], palm = [0, 1, 0] }", "a foot has no `palm`"),
         ("reach.leftHand = { at = [0, 0, 0], bend = [0, 0, 0] }", "all zero"),
         ("reach.leftHand = { at = [0, 0, 0], from = 'hip' }", "did you mean `hips`?"),
+        ("reach.left = { at = [0, 0, 0] }", "is no hand or foot (`reach` takes"),
         ("hands.right = 'piont'", "did you mean `point`?"),
         ("models = []", "no pose file"),
     ] {

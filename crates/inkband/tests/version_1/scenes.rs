@@ -24,7 +24,7 @@ fn assert_uses_every_key(schema: &str, files: &[&str]) {
 
 #[test]
 fn the_scenes_and_the_page_use_every_key() {
-    let files = ["scene.toml", "acted.toml", "page.toml", "page-set.toml"];
+    let files = ["scene.toml", "acted.toml", "aimed.toml", "page.toml", "page-set.toml"];
     assert_uses_every_key(&Scene::schema(), &files);
     assert_uses_every_key(&ComicPage::schema(), &files);
 }
@@ -44,6 +44,21 @@ fn a_panels_settings_follow_the_pages() {
     assert_eq!(page.look(), &look("lines.width=2"));
     assert_eq!(written(&page.panels()[0].look()), written(&look("lines.width=5")));
     assert_eq!(written(&page.panels()[1].look()), written(&look("lines.width=2")));
+}
+
+#[test]
+fn a_hand_and_the_cameras_are_aimed_as_their_keys_say() {
+    let (scene, mut renderer) = (Model::load(frozen("aimed.toml")).unwrap(), Renderer::new());
+    let pose = scene.pose(&View::new()).unwrap();
+    let at = |bone| DVec3::from(pose.bone(0, bone).unwrap());
+    assert!(at("leftHand").abs_diff_eq([0.2, 1.25, 0.35].into(), 1e-6));
+    assert!((at("leftMiddleProximal") - at("leftHand")).normalize().z > 0.98);
+    assert!(at("leftIndexProximal").x > at("leftLittleProximal").x + 0.04, "the palm is up");
+    for (camera, aim, within) in [("ball", [2.0, 1.0, 0.0], 1e-6), ("hand", [0.2, 1.25, 0.44], 0.04)] {
+        renderer.render(&scene, &Look::default(), &View::new().camera(camera).size(8, 8)).unwrap();
+        let pivot = DVec3::from(renderer.last_frame().unwrap().camera.pivot);
+        assert!(pivot.abs_diff_eq(aim.into(), within), "{camera}: {pivot}");
+    }
 }
 
 /// The boxes are worked out from the manual and the description in the file.

@@ -14,7 +14,7 @@ use toml_edit::{InlineTable, Item};
 enum CameraKey {
     Missing,
     Named(String),
-    Own(CameraEntry),
+    Own(Box<CameraEntry>),
 }
 
 /// The two, as they last agreed.
@@ -29,18 +29,22 @@ impl CameraKey {
         match *self {
             Self::Missing => Camera::default(),
             Self::Named(ref name) => Camera::Saved(name.clone()),
-            Self::Own(CameraEntry {
-                eye: None,
-                target: None,
-                zoom: None,
-                roll: None,
-                shift: None,
-                ortho: ortho @ (None | Some(Ortho::Auto)),
-                orbit,
-                fov,
-                ..
-            }) => Camera::Framed { orbit: orbit.unwrap_or(ORBIT), fov: fov.unwrap_or(FOV), is_ortho: ortho.is_some() },
-            Self::Own(_) => Camera::Saved(PANEL_CAMERA.into()),
+            Self::Own(ref entry) => match **entry {
+                CameraEntry {
+                    eye: None,
+                    target: None,
+                    zoom: None,
+                    roll: None,
+                    shift: None,
+                    ortho: ortho @ (None | Some(Ortho::Auto)),
+                    orbit,
+                    fov,
+                    ..
+                } => {
+                    Camera::Framed { orbit: orbit.unwrap_or(ORBIT), fov: fov.unwrap_or(FOV), is_ortho: ortho.is_some() }
+                }
+                _ => Camera::Saved(PANEL_CAMERA.into()),
+            },
         }
     }
 }
@@ -51,7 +55,7 @@ impl Studio {
             None => CameraKey::Missing,
             Some(PanelCamera::Named(name)) => CameraKey::Named(name.clone()),
             Some(PanelCamera::Own(_)) => {
-                CameraKey::Own(self.scene.panel.cameras.get(PANEL_CAMERA).copied().unwrap_or_default())
+                CameraKey::Own(self.scene.panel.cameras.get(PANEL_CAMERA).cloned().unwrap_or_default().into())
             }
         }
     }

@@ -146,12 +146,11 @@ impl SceneFile {
         self.panel.cameras.get(name)?.size
     }
 
-    /// The eye and the target of each camera that gives both.
+    /// The eye and the target of each camera that gives both as points.
     pub fn camera_places(&self) -> impl Iterator<Item = (String, [DVec3; 2])> {
-        self.panel
-            .cameras
-            .iter()
-            .filter_map(|(name, shot)| Some((name.clone(), [shot.eye?, shot.target?].map(DVec3::from))))
+        self.panel.cameras.iter().filter_map(|(name, shot)| {
+            Some((name.clone(), [shot.eye?, shot.target.as_ref()?.point()?].map(DVec3::from)))
+        })
     }
 
     pub fn set_camera(&mut self, name: &str, flags: &[Flag]) {

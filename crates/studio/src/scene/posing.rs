@@ -74,11 +74,14 @@ impl Studio {
     /// Starts the chosen figure afresh from a pose, or from rest. A hand that holds on to a model keeps its hold.
     pub(crate) fn set_pose(&mut self, pose: Option<Item>) {
         let Some(entry) = self.scene.panel.models.get(self.selection.member).cloned() else { return };
-        let placed = entry.reach.iter().filter(|(_, target)| matches!(target, Target::Point(_)));
+        let placed = entry.reach.iter().filter(|(_, reach)| reach.at.point().is_some());
         let stale = placed
             .map(|(limb, _)| vec!["reach", limb.as_str()])
             .chain(["joints", "clip", "time", "anim"].map(|key| vec![key]));
-        let changes: Vec<Change> = [(vec!["pose"], pose)].into_iter().chain(stale.map(|keys| (keys, None))).collect();
+        let mut changes: Vec<Change> =
+            [(vec!["pose"], pose)].into_iter().chain(stale.map(|keys| (keys, None))).collect();
+        // A panel's own pose drops its scene's `mirror`, but the pictures to choose from are mirrored.
+        changes.extend((entry.mirror && self.scene.is_page()).then(|| (vec!["mirror"], Some(true.into()))));
         self.scene.set_all(self.selection.member, &changes);
         (self.selection.joint, self.playback) = (None, None);
     }
@@ -116,9 +119,9 @@ impl Studio {
     }
 
     fn placed_limbs(&mut self, ui: &mut Ui, entry: &Placed) {
-        for (key, target) in &entry.reach {
+        for (key, reach) in &entry.reach {
             let name = LIMBS.iter().find(|(limb, _)| limb == key).map_or(key.as_str(), |(_, name)| name);
-            let text = match target {
+            let text = match &reach.at {
                 Target::Point(_) => "stays where it was put".into(),
                 Target::Model(model) => format!("holds {model}"),
                 Target::Node(node) => format!("holds {}", node.model),

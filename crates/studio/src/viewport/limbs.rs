@@ -87,10 +87,12 @@ impl Studio {
             };
             // The file may call the bone by its rig's own name.
             let sent = entry.reach.iter().find(|(key, _)| *key == limb || pose.bone(index, key) == Some(point));
-            if let Some((_, Target::Point(target))) = sent {
-                tie(point, *target, color);
+            if let Some(target) = sent.and_then(|(_, reach)| reach.at.point()) {
+                tie(point, target, color);
             }
-            handles.extend(knob(name, color, &["reach", sent.map_or(limb, |(key, _)| key)], point.into()));
+            let keys = ["reach", sent.map_or(limb, |(key, _)| key), "at"];
+            let is_aimed = sent.is_some_and(|(_, reach)| reach.is_aimed());
+            handles.extend(knob(name, color, if is_aimed { &keys } else { &keys[..2] }, point.into()));
         }
         if let Some(Target::Point(target)) = entry.look_at {
             pose.bone(index, "head").into_iter().for_each(|head| tie(head, target, GAZE));

@@ -30,6 +30,19 @@ fn bone(folder: &Folder, name: &str) -> DVec3 {
 }
 
 #[test]
+fn a_hand_that_is_aimed_stays_so_when_it_is_dragged() {
+    let folder = Folder::new();
+    let aimed = DUEL.replace("'stand'\n", "'stand'\nreach.leftHand = { at = [0.3, 1.1, 0.2], palm = [0, 1, 0] }\n");
+    let mut user = User::opens(folder.write("duel.toml", aimed), None);
+    user.clicks("Scene");
+    user.clicks("Pose");
+    let unit = 60.0 * user.enlargement();
+    user.drags_handle("Left hand", vec2(0.0, -0.3) * unit);
+    assert!(saved(&mut user, &folder).reach["leftHand"].is_aimed());
+    assert!(bone(&folder, "leftHand").distance(DVec3::new(0.3, 1.4, 0.2)) < 0.02);
+}
+
+#[test]
 fn hands_and_feet_go_where_they_are_dragged() {
     let folder = Folder::new();
     let mut user = posing(&folder);
@@ -37,7 +50,7 @@ fn hands_and_feet_go_where_they_are_dragged() {
     for (handle, name, [x, y]) in [("Left hand", "leftHand", [0.2, 0.45]), ("Right foot", "rightFoot", [-0.15, 0.3])] {
         let (before, knob, by) = (bone(&folder, name), user.place_of(handle).center(), vec2(x, -y) * unit);
         user.drags_handle(handle, by);
-        assert!(matches!(saved(&mut user, &folder).reach[name], Target::Point(_)));
+        assert!(matches!(saved(&mut user, &folder).reach[name].at, Target::Point(_)));
         assert!(bone(&folder, name).distance(before + DVec3::new(x.into(), y.into(), 0.0)) < 0.002, "{name}");
         assert!(user.place_of(handle).center().distance(knob + by) < 1.0);
     }
