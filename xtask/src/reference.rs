@@ -39,7 +39,8 @@ mod tests {
             lines.sort();
             lines
         };
-        let steps: String = page.split("```").filter_map(|part| part.strip_prefix("toml")).collect();
+        let steps = page.split("\n## ").find(|section| section.starts_with("Three panels")).unwrap();
+        let steps: String = steps.split("```").filter_map(|part| part.strip_prefix("toml")).collect();
         assert_eq!(lines(&steps), lines(&example));
     }
 
