@@ -57,7 +57,12 @@ impl Studio {
         }
         let is_typing = self.ctx.text_edit_focused();
         for command in ANYWHERE.iter().chain(OUTSIDE_TEXT.iter().filter(|_| !is_typing)) {
-            if command.keys.is_some_and(|keys| self.ctx.input_mut(|input| input.consume_shortcut(&keys))) {
+            let count = |keys: KeyboardShortcut| {
+                self.ctx.input_mut(|input| input.count_and_consume_key(keys.modifiers, keys.logical_key))
+            };
+            // A slow frame may gather several presses. Each is a step of the history, but one dialog is enough.
+            let most = if [UNDO.name, REDO.name].contains(&command.name) { usize::MAX } else { 1 };
+            for _ in 0..command.keys.map_or(0, count).min(most) {
                 (command.run)(self);
             }
         }

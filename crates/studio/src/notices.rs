@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 pub enum Topic {
     Look,
     Scene,
+    /// A page's settings that do not suit the chosen look.
+    PageLook,
     /// A change to the scene that could not be made.
     Change,
     Picture,

@@ -51,6 +51,9 @@ pub struct ComicPage {
     look: Look,
     background: Option<Color>,
     border_color: Option<Color>,
+    /// Where the paths in its settings start, and the folder that they must stay in.
+    folder: PathBuf,
+    root: Option<PathBuf>,
     pub(crate) files: Vec<PathBuf>,
     warnings: Vec<Warning>,
 }
@@ -128,16 +131,22 @@ impl ComicPage {
         Ok(page)
     }
 
-    /// The same page as if its file named this look. Panels that name their own keep it.
+    /// The same page as if its file named this look. Panels that name their own keep it, and the file's `set`s hold.
     #[doc(hidden)]
-    pub fn with_page_look(&self, look: &Look) -> Self {
-        let mut page = Self { look: look.clone(), ..self.clone() };
+    pub fn with_page_look(&self, look: &Look) -> Result<Self> {
+        let change = |look: &Look, settings: &[String]| {
+            settings::changed(look, settings, &self.folder, self.root.as_deref()).map_err(|(index, why)| {
+                Error::new(ErrorKind::Look, format!("the page sets `{}`: {why}", settings[index]))
+            })
+        };
+        let mut page = Self { look: change(look, &self.spec.set)?, ..self.clone() };
         for (index, panel) in page.panels.iter_mut().enumerate() {
-            if self.spec.panels.get(index).is_none_or(|entry| entry.look.is_none()) {
-                panel.look = look.clone();
+            let entry = self.spec.panels.get(index);
+            if entry.is_none_or(|entry| entry.look.is_none()) {
+                panel.look = change(&page.look, entry.map_or(&[], |entry| &entry.set))?;
             }
         }
-        page
+        Ok(page)
     }
 
     /// Makes pages follow each other as in a book: each that does not say its `side` faces the one before it.

@@ -57,9 +57,10 @@ pub(crate) fn read(scenes: &mut SceneReader, text: &str, path: &Path) -> Result<
     }
     let look = named.or_else(|| Some(panels.first()?.look.clone())).unwrap_or(default);
     let (files, warnings) = (reader.files.into_iter().collect(), reader.warnings);
-    let mut page = ComicPage { spec, layout, panels, look, background, border_color, files, warnings };
+    let (folder, root) = (folder.into(), scenes.root().map(PathBuf::from));
+    let mut page = ComicPage { spec, layout, panels, look, background, border_color, folder, root, files, warnings };
     page.place_panels();
-    settings::applied(page, source, folder, scenes.root())
+    settings::applied(page, source)
 }
 
 impl PageReader<'_> {

@@ -6,10 +6,11 @@ use crate::{Error, ErrorKind, Look, Result};
 use inkband_panel::{SceneError, SceneText};
 use std::{cell::RefCell, path::Path};
 
-/// The page with its settings applied, and then each panel's. Their images' paths start from `folder`.
-pub(super) fn applied(page: ComicPage, source: &SceneText, folder: &Path, root: Option<&Path>) -> Result<ComicPage> {
+/// The page with its settings applied, and then each panel's.
+pub(super) fn applied(page: ComicPage, source: &SceneText) -> Result<ComicPage> {
+    let (folder, root) = (page.folder.clone(), page.root.clone());
     let change = |look: &Look, settings: &[String], keys: &[&str]| {
-        changed(look, settings, folder, root).map_err(|(index, why)| {
+        changed(look, settings, &folder, root.as_deref()).map_err(|(index, why)| {
             Error::new(
                 ErrorKind::Look,
                 source.error(SceneError::at(&[keys, &["set", &index.to_string()]].concat(), why)),
@@ -29,7 +30,7 @@ pub(super) fn applied(page: ComicPage, source: &SceneText, folder: &Path, root: 
 }
 
 /// The error has the place of the setting that brings it about.
-fn changed(
+pub(super) fn changed(
     look: &Look,
     settings: &[String],
     folder: &Path,

@@ -12,7 +12,8 @@ impl Studio {
             && self.uses_look()
             && (self.look.revision.is_changed() && self.look.revision.path().is_none()
                 || !self.scene.names_look(&self.saved_look(), self.look.version()));
-        match self.scene.is_changed() || is_scene_stale || !self.uses_look() && !self.is_changed(Document::Look) {
+        match self.scene.is_changed() || is_scene_stale || self.scene.page.is_some() && !self.is_changed(Document::Look)
+        {
             true => self.save(Document::Scene, false),
             false => self.save(Document::Look, false),
         }

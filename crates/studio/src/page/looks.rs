@@ -1,6 +1,6 @@
 //! The page in the studio's look. A page that names no look keeps its scenes' own, until one is chosen.
 
-use crate::{Studio, files::revision::Revision};
+use crate::{Studio, files::revision::Revision, notices::Topic};
 use inkband::{ComicPage, Look};
 use std::sync::Arc;
 
@@ -34,7 +34,11 @@ impl Studio {
         let address = |look: &Option<Arc<Look>>| look.as_ref().map(Arc::as_ptr);
         self.page.shown.take_if(|shown| !Arc::ptr_eq(&shown.loaded, loaded) || address(&shown.look) != address(&look));
         Some(self.page.shown.get_or_insert_with(|| {
-            let page = look.as_ref().map_or_else(|| loaded.clone(), |look| Arc::new(loaded.with_page_look(look)));
+            self.notices.clear(Topic::PageLook);
+            let in_look = look.as_ref().and_then(|look| {
+                loaded.with_page_look(look).inspect_err(|why| self.notices.raise(Topic::PageLook, why.to_string())).ok()
+            });
+            let page = in_look.map_or_else(|| loaded.clone(), Arc::new);
             let looks = page.panels().iter().map(|panel| Arc::new(panel.look())).collect();
             ShownPage { loaded: loaded.clone(), look, page, looks }
         }))

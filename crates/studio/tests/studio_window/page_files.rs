@@ -5,7 +5,7 @@ use crate::{
     props::*,
     user::User,
 };
-use eframe::egui::{Key, Modifiers};
+use eframe::egui::{Event, Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 use inkband::{ComicPage, Renderer, print::Job};
 
@@ -97,4 +97,33 @@ fn a_page_is_printed_with_its_unsaved_changes() {
     let (pages, wanted) = ([ComicPage::load(folder.path("page.toml")).unwrap()], folder.path("wanted.png"));
     Job::new().dpi(300).write_pages(&mut Renderer::new(), &pages, &wanted, |_| Ok(())).unwrap();
     assert!(std::fs::read(folder.path("out/page.png")).unwrap() == std::fs::read(wanted).unwrap());
+}
+
+#[test]
+fn a_pages_settings_hold_in_its_own_look_and_in_one_that_is_chosen() {
+    let folder = Folder::new();
+    folder.write("gate.toml", GATE);
+    let text = format!("set = ['lines.width=9']\n{PAGE}set = ['shading.saturation=0']\n");
+    let page = folder.write("page.toml", &text);
+    let mut user = User::opens(&page, None);
+    assert!(user.shows_page(&page) && !user.shows_page(&folder.write("plain.toml", PAGE)));
+    user.saves();
+    assert_eq!(folder.read("page.toml"), text);
+    user.clicks("Look pop-art");
+    user.saves();
+    assert!(folder.read("page.toml").contains("pop-art") && user.shows_page(&page));
+}
+
+#[test]
+fn presses_of_undo_that_come_in_one_frame_all_count() {
+    let folder = Folder::new();
+    let mut user = opened(&folder);
+    for look in ["Look pop-art", "Look noir", "Look anime"] {
+        user.clicks(look);
+    }
+    let press =
+        Event::Key { key: Key::Z, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::COMMAND };
+    user.harness.input_mut().events.extend([press.clone(), press]);
+    user.settle();
+    assert!(saved(&mut user, &folder).contains("pop-art"));
 }
