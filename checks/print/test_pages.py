@@ -113,8 +113,8 @@ def test_a_split_spread_is_two_pages_in_reading_order_that_bleed_into_each_other
 
 
 def test_a_book_in_colour_separates_on_every_page(run):
-    run("inkband print one.toml two.toml --look comic --inks cmyk --dpi 150 -o book.pdf")
-    run("inkband print one.toml two.toml --look comic --inks cmyk --dpi 150 -o {ink}.pdf")
+    run("inkband print one.toml two.toml --look comic --inks cmyk --dpi 150 --bleed 3 -o book.pdf")
+    run("inkband print one.toml two.toml --look comic --inks cmyk --dpi 150 --bleed 3 -o {ink}.pdf")
     for name in ("book", "cyan", "black"):
         run(f"qpdf --check {name}.pdf")
         assert run(f"qpdf --show-npages {name}.pdf").strip() == "2"
