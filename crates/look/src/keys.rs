@@ -245,7 +245,7 @@ mod tables {
     const RECEIVE: Key = key("receive", Flag, Yes, "Whether shadows fall on surfaces.");
     const INDOOR_LAMP: Key = key("indoor_lamp", Flag, No, "When the camera stands in a room, directional lights that follow it become lamps in the room, so that the ceiling does not shade everything.");
 
-    const FILL: Key = key("fill", SHARE, at(0.0), "The strength of a light from the camera's side, which comes on where a fixed sun leaves most of the view in shadow.");
+    const FILL: Key = key("fill", SHARE, at(0.0), "The strength of a light from the camera's side, which comes on where a fixed sun leaves most of the view in shadow. Indoors it replaces the sun, at the sun's strength.");
 
     const FINISH: &[Key] = &[
         ENABLED,
