@@ -14,6 +14,7 @@ pub fn tolerance<S: Simd>(optics: &Optics, nearness: F<S>, pixels: f32) -> F<S> 
 /// Sixteen fragments, one for each SIMD lane.
 #[derive(Clone, Copy, Default)]
 pub struct FragmentPacket {
+    /// Their slots, until a [`Grouping`](crate::grouping::Grouping) replaces those by places.
     pub triangles: Block<i32>,
     /// The pixel's index in the tile × 16 + its coverage mask of four samples.
     pub codes: Block<i32>,
@@ -36,12 +37,12 @@ impl Fragments {
     }
 
     #[inline(always)]
-    fn push(&mut self, triangle: i32, code: i32) {
+    fn push(&mut self, slot: i32, code: i32) {
         let lane = self.loose_count % LANES;
         self.loose_count += 1;
         match self.loose.last_mut() {
-            Some(last) if lane > 0 => (last.triangles.0[lane], last.codes.0[lane]) = (triangle, code),
-            _ => self.loose.push(FragmentPacket { triangles: Block([triangle; LANES]), codes: Block([code; LANES]) }),
+            Some(last) if lane > 0 => (last.triangles.0[lane], last.codes.0[lane]) = (slot, code),
+            _ => self.loose.push(FragmentPacket { triangles: Block([slot; LANES]), codes: Block([code; LANES]) }),
         }
     }
 }
@@ -117,21 +118,19 @@ fn is_one_surface<S: Simd>(optics: &Optics, &[a, b, c, d]: &[F<S>; 4], ids: &[F<
 /// Adds a fragment for each lane in `lanes` to its draw's list.
 #[inline(always)]
 fn list<S: Simd>(buffer: &VisibilityBuffer, ids: I<S>, codes: I<S>, lanes: u64, lists: &mut [Fragments]) {
-    let simd = ids.simd;
     if lanes == 0xffff {
         let (slots, local_draw) = (ids >> SLOT_SHIFT & 0xffff, buffer.slot(ids[0]).local_draw as usize);
         let own = buffer.slots_of(local_draw);
         if (slots.simd_ge(own.start as i32) & slots.simd_lt(own.end as i32)).all_true() {
-            let triangles = I::load_array(simd, gather(bytemuck::cast_slice(&buffer.slots), slots + slots + 1));
             lists[local_draw]
                 .squares
-                .push(FragmentPacket { triangles: Block(triangles.to_array()), codes: Block(codes.to_array()) });
+                .push(FragmentPacket { triangles: Block(slots.to_array()), codes: Block(codes.to_array()) });
             return;
         }
     }
     let (ids, codes) = (ids.to_array(), codes.to_array());
     for lane in set_bits(lanes) {
-        let slot = buffer.slot(ids[lane % LANES]);
-        lists[slot.local_draw as usize].push(slot.triangle as i32, codes[lane % LANES]);
+        let id = ids[lane % LANES];
+        lists[buffer.slot(id).local_draw as usize].push(id >> SLOT_SHIFT & 0xffff, codes[lane % LANES]);
     }
 }

@@ -1,13 +1,16 @@
 //! The G-buffer that drawn lines are found in: what each pixel's centre shows, with its normal and base colour. Only
 //! the tiles that show anything are stored.
 
+use crate::grouping::{Grouping, set_of};
 use crate::raster::bins::{Bins, DrawCluster, ScreenBounds, cull};
-use crate::raster::{SLOT_SHIFT, STRIDE, SampleLayout, TILE_SIZE, Viewport, VisibilityBuffer};
+use crate::raster::{Block, SLOT_SHIFT, STRIDE, SampleLayout, TILE_SIZE, Viewport, VisibilityBuffer};
 use crate::shade::hit::{Dual, Hit, ProjectedDraw, Uv};
 use crate::shade::surface::SurfacePoint;
 use crate::shade::texture::sample;
+use crate::shade::triangle_set::{TriangleSet, set_up};
 use crate::simd::*;
 use crate::stats::Phase;
+use fearless_simd::i32x4;
 use glam::{IVec2, UVec2, Vec2};
 use inkband_plan::{AlphaMode, Frame, RasterPass, ShadedMaterial, TextureMap, alpha_varies};
 use rayon::prelude::*;
@@ -93,7 +96,7 @@ impl Tile {
 }
 
 pub(crate) fn fill<S: Simd>(simd: S, frame: &Frame, buffer: &mut GBuffer) {
-    thread_local!(static SCRATCH: RefCell<[VisibilityBuffer; 2]> = RefCell::default());
+    thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
     let GBuffer { count, tiles, clusters, spare } = buffer;
     *count = UVec2::from(frame.size).map(|side| side.div_ceil(SIDE as u32)).as_ivec2();
     let low = IVec2::from(frame.axis).as_vec2() / -2.0;
@@ -130,25 +133,22 @@ pub(crate) fn fill<S: Simd>(simd: S, frame: &Frame, buffer: &mut GBuffer) {
     );
 }
 
-fn draw_tile<S: Simd>(
-    simd: S,
-    viewport: Viewport,
-    items: &[DrawCluster],
-    [opaque, layer]: &mut [VisibilityBuffer; 2],
-    tile: &mut Tile,
-) {
+fn draw_tile<S: Simd>(simd: S, viewport: Viewport, items: &[DrawCluster], scratch: &mut Scratch, tile: &mut Tile) {
     let frame = viewport.frame;
     let material_of = |draw: u32| &frame.materials[frame.draws[draw as usize].shaded_material as usize];
+    let opaque = &mut scratch.opaque;
     opaque.draw(simd, &viewport, items, None);
     tile.triangles.clear();
     tile.triangles.extend(opaque.slots.iter().map(|slot| [opaque.draws[slot.local_draw as usize], slot.triangle]));
+    (tile.normals, tile.colors) = ([0; _], [0; _]);
     if opaque.slots.is_empty() {
-        (tile.nearness, tile.normals, tile.colors) = ([0.0; _], [0; _], [0; _]);
-        tile.farthest = Default::default();
+        (tile.nearness, tile.farthest) = ([0.0; _], Default::default());
     } else {
-        resolve(simd, &viewport, opaque, tile);
+        resolve(simd, opaque, &mut scratch.packets, tile);
+        shade(simd, &viewport, scratch, tile);
     }
 
+    let Scratch { opaque, layer, .. } = scratch;
     tile.glass.clear();
     let is_blended = |draw: u32| RasterPass::Blended.keeps(&frame.draws[draw as usize], material_of(draw)).is_some();
     if items.chunk_by(|a, b| a.draw == b.draw).any(|run| is_blended(run[0].draw)) {
@@ -168,40 +168,49 @@ fn draw_tile<S: Simd>(
     }
 }
 
-/// Writes the tile's arrays, a block of four by four pixels at a time.
+/// The pixels of one draw in a block of four by four.
+struct Packet {
+    /// Their slots, and then their places in the [`Grouping`]. Other lanes repeat one.
+    triangles: Block<i32>,
+    corner: [u8; 2],
+    lanes: u16,
+}
+
+/// One thread's buffers.
+#[derive(Default)]
+struct Scratch {
+    opaque: VisibilityBuffer,
+    layer: VisibilityBuffer,
+    /// For each draw in the visibility buffer.
+    packets: Vec<Vec<Packet>>,
+    grouping: Grouping,
+}
+
+/// Writes the tile's nearness and slots, and lists each draw's packets.
 #[simd]
-fn resolve<S: Simd>(simd: S, viewport: &Viewport, buffer: &VisibilityBuffer, tile: &mut Tile) {
-    let (frame, corner, zero) = (viewport.frame, viewport.corner.as_vec2() / 2.0 + 0.5, I::splat(simd, 0));
-    let projected = |&draw: &u32| ProjectedDraw::new(frame.geometry, &frame.draws[draw as usize], &frame.camera.clip);
-    let (projected, mut hit) = (buffer.draws.iter().map(projected).collect::<Vec<_>>(), Hit::blank(simd));
-    let offsets = [float(lane_indices(simd) & 3) + corner.x, float(lane_indices(simd) >> 2u32) + corner.y];
+fn resolve<S: Simd>(simd: S, buffer: &VisibilityBuffer, packets: &mut Vec<Vec<Packet>>, tile: &mut Tile) {
+    packets.resize_with(packets.len().max(buffer.draws.len()), Vec::new);
     for block in 0..SIDE * SIDE / LANES {
         let (x, y) = (block % (SIDE / 4) * 4, block / (SIDE / 4) * 4);
         let nearness = &buffer.nearness[y / 4 * STRIDE + x / 4].0;
         let mut left = F::load_array_ref(simd, nearness).simd_gt(0.0);
         let ids = I::load_array_ref(simd, &buffer.ids[y / 4 * STRIDE + x / 4].0);
-        let (slots, mut normals, mut colors) = (left.select(ids >> SLOT_SHIFT & 0xffff, zero), zero, zero);
+        let slots = left.select(ids >> SLOT_SHIFT & 0xffff, I::splat(simd, 0));
         while left.any_true() {
             let lead = slots[left.to_bitmask().trailing_zeros() as usize % LANES];
             let local_draw = buffer.slots[lead as usize].local_draw as usize;
             let own = buffer.slots_of(local_draw);
             let lanes = left & slots.simd_ge(own.start as i32) & slots.simd_lt(own.end as i32);
-            let table: &[i32] = bytemuck::cast_slice(&buffer.slots);
-            let triangles = match (slots.simd_eq(lead) | !lanes).all_true() {
-                true => I::splat(simd, buffer.slots[lead as usize].triangle as i32),
-                false => I::load_array(simd, gather(table, lanes.select(slots, zero + lead) * 2 + 1)),
-            };
-            let (projected, at) = (&projected[local_draw], [offsets[0] + x as f32, offsets[1] + y as f32]);
-            let material = &frame.materials[projected.draw.shaded_material as usize];
-            hit.find(projected, triangles, at[0], at[1]);
-            normals = lanes.select(normal(simd, frame, projected, material, &hit, at), normals);
-            colors = lanes.select(color(simd, projected, material, &hit), colors);
+            let triangles = Block(lanes.select(slots, I::splat(simd, lead)).to_array());
+            packets[local_draw].push(Packet {
+                triangles,
+                corner: [x as u8, y as u8],
+                lanes: lanes.to_bitmask() as u16,
+            });
             left &= !lanes;
         }
         store(&mut tile.nearness, x, y, nearness);
         store(&mut tile.slots, x, y, &slots.to_array().map(|slot| slot as u16));
-        store(&mut tile.normals, x, y, &normals.to_array());
-        store(&mut tile.colors, x, y, &colors.to_array());
     }
     for (y, row) in tile.farthest.iter_mut().enumerate() {
         for (x, farthest) in row.iter_mut().enumerate() {
@@ -212,6 +221,48 @@ fn resolve<S: Simd>(simd: S, viewport: &Viewport, buffer: &VisibilityBuffer, til
             }
             *farthest = least.reduce_min();
         }
+    }
+}
+
+/// Writes the normals and colours of each draw's packets, and clears the lists.
+#[simd]
+fn shade<S: Simd>(simd: S, viewport: &Viewport, scratch: &mut Scratch, tile: &mut Tile) {
+    const HALF: f32 = (SIDE / 2) as f32;
+    let (Scratch { opaque, packets, grouping, .. }, frame) = (scratch, viewport.frame);
+    let (origin, mut set) = (viewport.corner.as_vec2() / 2.0 + HALF, TriangleSet::blank(simd));
+    let offsets = [float(lane_indices(simd) & 3) + (0.5 - HALF), float(lane_indices(simd) >> 2u32) + (0.5 - HALF)];
+    let shown = opaque.draws.iter().enumerate().zip(packets).filter(|(_, packets)| !packets.is_empty());
+    for ((local_draw, &draw), packets) in shown {
+        let projected = &ProjectedDraw::new(frame.geometry, &frame.draws[draw as usize], &frame.camera.clip);
+        let (material, mut last_set) = (&frame.materials[projected.draw.shaded_material as usize], None);
+        grouping.begin(opaque, local_draw, packets.len());
+        for packet in packets.iter_mut() {
+            grouping.place(simd, opaque, &mut packet.triangles);
+        }
+        for packet in packets.iter() {
+            let places = I::load_array_ref(simd, &packet.triangles.0);
+            let number = set_of(places);
+            if last_set.replace(number) != Some(number) {
+                set_up(simd, projected, &grouping.sets[number].0, origin, false, &mut set);
+            }
+            let at = [offsets[0] + f32::from(packet.corner[0]), offsets[1] + f32::from(packet.corner[1])];
+            let hit = Hit::new(projected, &set, places, at);
+            let at = [at[0] + origin.x, at[1] + origin.y];
+            add(&mut tile.normals, packet, normal(simd, frame, projected, material, &hit, at));
+            add(&mut tile.colors, packet, color(simd, projected, material, &hit));
+        }
+        packets.clear();
+    }
+}
+
+/// Writes a packet's lanes into pixels that are still 0.
+#[inline(always)]
+fn add<S: Simd>(pixels: &mut [i32; SIDE * SIDE], packet: &Packet, values: I<S>) {
+    let (simd, [x, y]) = (values.simd, packet.corner.map(|at| usize::from(at) % SIDE / 4 * 4));
+    let values = M::from_bitmask(simd, packet.lanes.into()).select(values, I::splat(simd, 0)).to_array();
+    for (row, four) in values.as_chunks::<4>().0.iter().enumerate() {
+        let pixels = &mut pixels[(y + row) * SIDE + x..][..4];
+        (i32x4::from_slice(simd, pixels) | i32x4::load_array_ref(simd, four)).store_slice(pixels);
     }
 }
 
@@ -236,8 +287,8 @@ fn normal<S: Simd>(
         surface.find::<false>(frame, projected, material, hit, at);
         surface.normal.at * NORMAL_UNIT
     } else {
-        let normal = hit.vector(hit.normals).at.transformed(&projected.draw.normal_to_eye);
-        normal * (normal.inverse_length() * hit.back.select(splat(simd, -NORMAL_UNIT), splat(simd, NORMAL_UNIT)))
+        let normal = hit.normal().at;
+        normal * (normal.inverse_length() * (hit.side * NORMAL_UNIT))
     };
     signed_field(normal.x) | signed_field(normal.y) << 10u32 | signed_field(normal.z) << 20u32
 }

@@ -3,6 +3,7 @@
 use crate::raster::bins::{DrawCluster, ScreenBounds, cull};
 use crate::raster::{SampleLayout, TILE_SIZE, Viewport, VisibilityBuffer};
 use crate::shade::hit::{Hit, ProjectedDraw};
+use crate::shade::triangle_set::TriangleSet;
 use crate::simd::*;
 use glam::{IVec2, UVec2, Vec3};
 use inkband_plan::{Frame, Lighting, RasterPass};
@@ -45,9 +46,13 @@ pub fn pick<S: Simd>(simd: S, frame: &Frame, pixel: UVec2) -> Option<Pick> {
     let (draw, triangle, nearness) = found.into_iter().flatten().max_by(|a, b| a.2.total_cmp(&b.2))?;
     let (draw, depth) = (&frame.draws[draw as usize], frame.optics.depth(nearness));
     let across = (low + 0.5) * frame.optics.pixel_at(depth);
-    let (mut hit, projected) = (Hit::blank(simd), ProjectedDraw::new(frame.geometry, draw, &frame.camera.clip));
-    hit.find(&projected, I::splat(simd, triangle as i32), splat(simd, low.x + 0.5), splat(simd, low.y + 0.5));
-    let [second, third] = hit.barycentrics.map(|weight| weight.at[0]);
+    let projected = ProjectedDraw::new(frame.geometry, draw, &frame.camera.clip);
+    let set = TriangleSet::new(
+        &projected,
+        I::splat(simd, triangle as i32),
+        [splat(simd, low.x + 0.5), splat(simd, low.y + 0.5)],
+    );
+    let [second, third] = Hit::at_origins(&projected, &set).barycentrics.map(|weight| weight.at[0]);
     Some(Pick {
         triangle,
         weights: Vec3::new(1.0 - second - third, second, third),

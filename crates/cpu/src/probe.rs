@@ -2,6 +2,7 @@
 
 use crate::data_passes::packed_normal;
 use crate::shade::hit::{Dual, Hit, ProjectedDraw};
+use crate::shade::triangle_set::TriangleSet;
 use crate::shade::{inked, texture};
 use crate::simd::*;
 use crate::srgb;
@@ -35,7 +36,7 @@ pub struct Reading {
 
 #[simd]
 pub(crate) fn read<S: Simd>(simd: S, frame: &Frame, probes: &[Probe]) -> Vec<Reading> {
-    let (mut readings, mut hit) = (Vec::with_capacity(probes.len()), Hit::blank(simd));
+    let mut readings = Vec::with_capacity(probes.len());
     for probes in probes.chunk_by(|a, b| (a.draw, a.ink) == (b.draw, b.ink)).flat_map(|run| run.chunks(LANES)) {
         let draw = &frame.draws[probes[0].draw as usize];
         let (projected, material) = (
@@ -48,15 +49,14 @@ pub(crate) fn read<S: Simd>(simd: S, frame: &Frame, probes: &[Probe]) -> Vec<Rea
             (triangles[lane], numbers[lane]) = (triangle as i32, [weights.x, weights.y, pixel / draw.scale, 0.0]);
         }
         let [second, third, pixel, _] = load_records(simd, &numbers);
-        hit.find(projected, I::load_array(simd, triangles), zero, zero);
-        let [a, b, c] = hit.corners;
+        let set = TriangleSet::new(projected, I::load_array(simd, triangles), [zero; 2]);
+        let (mut hit, [a, b, c]) = (Hit::at_origins(projected, &set), set.corners);
         hit.barycentrics = [
             Dual { at: second, dx: pixel * (b - a).inverse_length(), dy: zero },
             Dual { at: third, dx: zero, dy: pixel * (c - a).inverse_length() },
         ];
         let colors = if frame.output.pass == Pass::Normal {
-            let side = hit.back.select(splat(simd, -1.0), splat(simd, 1.0));
-            packed_normal(hit.vector(hit.normals).at.transformed(&draw.normal_to_eye) * side)
+            packed_normal(hit.normal().at * hit.side)
         } else {
             srgb::encode_color(inked(probes[0].ink, texture::base(simd, projected, &hit, material)))
         };

@@ -2,7 +2,9 @@
 
 use crate::data_passes::packed_normal;
 use crate::fragments::{FragmentPacket, Fragments};
-use crate::raster::{Block, TILE_SIZE};
+use crate::grouping::{Grouping, set_of};
+use crate::raster::{Block, TILE_SIZE, VisibilityBuffer};
+use crate::shade::triangle_set::{TriangleSet, set_up};
 use crate::shade::{BATCH, DrawShader, ShadingPoints, shade};
 use crate::simd::*;
 use crate::srgb;
@@ -19,32 +21,57 @@ pub struct Accumulator {
     colors: Vec<Block<f32>>,
     /// For each sample, the transmittance of the blended surfaces in front; empty without any.
     pub transmittance: Vec<[f32; 4]>,
+    grouping: Grouping,
 }
 
 impl Default for Accumulator {
     fn default() -> Self {
-        Self { colors: vec![Block::default(); TILE_SIZE * TILE_SIZE / 4], transmittance: Vec::new() }
+        Self {
+            colors: vec![Block::default(); TILE_SIZE * TILE_SIZE / 4],
+            transmittance: Vec::new(),
+            grouping: Grouping::default(),
+        }
     }
 }
 
-/// Shades each draw's fragments, and composites them front to back. `corner` is the tile's, from the picture's centre.
+/// Shades each draw's fragments, and composites them front to back. Each comes with its index in the buffer. `corner` is
+/// the tile's, from the picture's centre.
 #[simd]
 pub fn add<S: Simd>(
     simd: S,
-    draws: &mut dyn Iterator<Item = (DrawShader, &Fragments)>,
+    buffer: &VisibilityBuffer,
+    draws: &mut dyn Iterator<Item = (usize, DrawShader, &mut Fragments)>,
     corner: Vec2,
     accumulator: &mut Accumulator,
 ) {
     let (mut batch, mut shares) = ([ShadingPoints::blank(simd); BATCH], [splat(simd, 1.0); BATCH]);
-    for (shader, fragments) in draws {
-        let mut last_flat = None;
+    let (mut sets, origin) = ([TriangleSet::blank(simd); BATCH], corner + (TILE_SIZE / 2) as f32);
+    let mut grouping = std::mem::take(&mut accumulator.grouping);
+    for (local_draw, shader, fragments) in draws {
+        let (reads_surface, reads_shadows) = (shader.reads_surface(), shader.reads_shadows());
+        if reads_surface {
+            grouping.begin(buffer, local_draw, fragments.squares.len() + fragments.loose.len());
+            for packets in [&mut fragments.squares, &mut fragments.loose] {
+                for packet in packets {
+                    grouping.place(simd, buffer, &mut packet.triangles);
+                }
+            }
+        }
+        let (mut last_flat, mut last_set) = (None, None);
         let square = (&fragments.squares, LANES * fragments.squares.len(), true);
         for (vectors, mut left, square) in [square, (&fragments.loose, fragments.loose_count, false)] {
             for vectors in vectors.chunks(BATCH) {
                 for ((points, share), packet) in batch.iter_mut().zip(&mut shares).zip(vectors) {
                     *share = place(simd, packet, corner, points);
+                    points.places = I::load_array_ref(simd, &packet.triangles.0);
+                    let number = set_of(points.places);
+                    // Sets come in order, so those of a batch do not replace one another.
+                    if reads_surface && last_set.replace(number) != Some(number) {
+                        let (triangles, set) = (&grouping.sets[number].0, &mut sets[number % BATCH]);
+                        set_up(simd, &shader.projected, triangles, origin, reads_shadows, set);
+                    }
                 }
-                shade(simd, &shader, &mut batch[..vectors.len()], &mut last_flat);
+                shade(simd, &shader, (&sets, origin), &mut batch[..vectors.len()], &mut last_flat);
                 for ((points, &share), packet) in batch.iter().zip(&shares).zip(vectors) {
                     let codes = &packet.codes.0[..left.min(LANES)];
                     left -= codes.len();
@@ -53,6 +80,7 @@ pub fn add<S: Simd>(
             }
         }
     }
+    accumulator.grouping = grouping;
 }
 
 /// Sets each fragment's shading point to the centroid of its samples, and returns its coverage.
@@ -60,7 +88,7 @@ pub fn add<S: Simd>(
 fn place<S: Simd>(simd: S, packet: &FragmentPacket, corner: Vec2, points: &mut ShadingPoints<S>) -> F<S> {
     let codes = I::load_array_ref(simd, &packet.codes.0);
     let centre = [float(codes >> 4u32 & 63) + (corner.x + 0.5), float(codes >> 10u32) + (corner.y + 0.5)];
-    (points.triangles, points.centre) = (I::load_array_ref(simd, &packet.triangles.0), centre);
+    points.centre = centre;
     if (codes & 15).simd_eq(15).all_true() {
         points.at = centre;
         return splat(simd, 1.0);

@@ -4,6 +4,7 @@ use crate::raster::bins::{Bins, ScreenBounds, cull};
 use crate::raster::{STRIDE, SampleLayout, TILE_SIZE, Viewport, VisibilityBuffer};
 use crate::shade::hit::{Hit, ProjectedDraw};
 use crate::shade::surface::SurfacePoint;
+use crate::shade::triangle_set::TriangleSet;
 use crate::simd::*;
 use crate::stats::Phase;
 use glam::{IVec2, UVec2, Vec3};
@@ -76,7 +77,7 @@ fn resolve<S: Simd>(simd: S, viewport: &Viewport, buffer: &VisibilityBuffer, wit
     let (frame, corner) = (viewport.frame, viewport.corner.as_vec2() / 2.0 + 0.5);
     let projected = |&draw: &u32| ProjectedDraw::new(frame.geometry, &frame.draws[draw as usize], &frame.camera.clip);
     let projected: Vec<_> = buffer.draws.iter().map(projected).collect();
-    let (mut hit, mut surface) = (Hit::blank(simd), SurfacePoint::blank(simd));
+    let mut surface = SurfacePoint::blank(simd);
     let offsets = [float(lane_indices(simd) & 3) + corner.x, float(lane_indices(simd) >> 2u32) + corner.y];
     for block in 0..TILE_SIZE * TILE_SIZE / LANES {
         let (x, y) = (block % (TILE_SIZE / 4) * 4, block / (TILE_SIZE / 4) * 4);
@@ -94,12 +95,12 @@ fn resolve<S: Simd>(simd: S, viewport: &Viewport, buffer: &VisibilityBuffer, wit
             if with_normals {
                 let (projected, at) =
                     (&projected[lead.local_draw as usize], [offsets[0] + x as f32, offsets[1] + y as f32]);
-                hit.find(projected, I::load_array(simd, triangles), at[0], at[1]);
+                let set = TriangleSet::new(projected, I::load_array(simd, triangles), at);
                 surface.find::<false>(
                     frame,
                     projected,
                     &frame.materials[projected.draw.shaded_material as usize],
-                    &hit,
+                    &Hit::at_origins(projected, &set),
                     at,
                 );
             }

@@ -72,19 +72,24 @@ pub fn draw<S: Simd>(
     let shadows = PageCache::new(context.shadow_maps);
     let mut shade = |buffer: &VisibilityBuffer, accumulator: &mut Accumulator| {
         fragments::find(simd, buffer, &frame.optics, fragments);
-        let shown = buffer.draws.iter().zip(&*fragments).filter(|(_, fragments)| !fragments.is_empty());
-        let mut draws = shown.map(|(&draw, fragments)| {
+        if fragments[..buffer.draws.len()].iter().all(Fragments::is_empty) {
+            return;
+        }
+        let shown = buffer.draws.iter().enumerate().zip(&mut *fragments).filter(|(_, fragments)| !fragments.is_empty());
+        let mut draws = shown.map(|((local_draw, &draw), fragments)| {
             let draw = &frame.draws[draw as usize];
             let (projected, material) = (
                 ProjectedDraw::new(frame.geometry, draw, &frame.camera.clip),
                 &frame.materials[draw.shaded_material as usize],
             );
             let (filter, &TileContext { occlusion, shade_map, .. }) = (f32::from(frame.samples > 1), context);
-            (DrawShader { frame, projected, material, shadows: &shadows, occlusion, shade_map, filter }, fragments)
+            (
+                local_draw,
+                DrawShader { frame, projected, material, shadows: &shadows, occlusion, shade_map, filter },
+                fragments,
+            )
         });
-        if fragments[..buffer.draws.len()].iter().any(|fragments| !fragments.is_empty()) {
-            resolve::add(simd, &mut draws, corner.as_vec2() / 2.0, accumulator);
-        }
+        resolve::add(simd, buffer, &mut draws, corner.as_vec2() / 2.0, accumulator);
     };
 
     Phase::Raster.time(|| opaque.draw(simd, &viewport, items, None));

@@ -3,6 +3,7 @@
 use super::crossing::Crossing;
 use crate::data_passes::packed_normal;
 use crate::shade::hit::{Dual, Hit, ProjectedDraw};
+use crate::shade::triangle_set::TriangleSet;
 use crate::shade::{inked, texture};
 use crate::simd::*;
 use crate::srgb;
@@ -58,19 +59,18 @@ fn read<S: Simd>(
     projected: &ProjectedDraw,
     ink: Ink,
     triangles: I<S>,
-    [x, y]: [F<S>; 2],
+    at: [F<S>; 2],
 ) -> (I<S>, F<S>) {
-    let (material, mut hit, mut share) =
-        (&frame.materials[projected.draw.shaded_material as usize], Hit::blank(simd), splat(simd, 1.0));
-    hit.find(projected, triangles, x, y);
+    let (material, set) =
+        (&frame.materials[projected.draw.shaded_material as usize], TriangleSet::new(projected, triangles, at));
+    let (hit, mut share) = (Hit::at_origins(projected, &set), splat(simd, 1.0));
     if let Some(map) = material.lines.as_ref().and_then(|lines| lines.width_map.as_ref()) {
         // From mip level 0, since an outline sees its surface edge-on.
         let [u, v] = hit.uv(projected, map);
         share = texture::sample(simd, map, &[Dual::constant(u.at), Dual::constant(v.at)]).y;
     }
     if frame.output.pass == Pass::Normal {
-        let side = hit.back.select(splat(simd, -1.0), splat(simd, 1.0));
-        return (packed_normal(hit.vector(hit.normals).at.transformed(&projected.draw.normal_to_eye) * side), share);
+        return (packed_normal(hit.normal().at * hit.side), share);
     }
     let (base, mix) = (
         texture::base(simd, projected, &hit, material),

@@ -79,7 +79,7 @@ fn lamp_terms<S: Simd>(
         add_positional_derivatives(simd, shader, lamp, hit, surface, &mut terms);
     }
     if shader.material.lighting == Lighting::Vertex {
-        at_vertices(simd, shader, lamp, hit, surface, &mut terms);
+        at_vertices(simd, shader, lamp, hit, &mut terms);
     } else if let Some(specular) = &shader.material.specular {
         (terms.gloss, terms.gloss_width) =
             specular_term(specular, surface, towards, n_dot_l.at).unwrap_or((zero, zero));
@@ -140,18 +140,11 @@ fn add_positional_derivatives<S: Simd>(
 }
 
 #[simd]
-fn at_vertices<S: Simd>(
-    _: S,
-    shader: &DrawShader,
-    lamp: &Lamp,
-    hit: &Hit<S>,
-    surface: &SurfacePoint<S>,
-    to: &mut LampTerms<S>,
-) {
+fn at_vertices<S: Simd>(_: S, shader: &DrawShader, lamp: &Lamp, hit: &Hit<S>, to: &mut LampTerms<S>) {
     let (mut n_dot_l, mut glosses) = ([to.gloss; 3], [to.gloss; 3]);
-    for corner in 0..3 {
-        let position = point_to_eye(&shader.projected, hit.corners[corner]);
-        let normal = hit.normals[corner].transformed(&shader.projected.draw.normal_to_eye).unit() * surface.side;
+    for (corner, (position, normal)) in hit.corners().into_iter().zip(hit.normals()).enumerate() {
+        let position = point_to_eye(&shader.projected, position);
+        let normal = normal.transformed(&shader.projected.draw.normal_to_eye).unit() * hit.side;
         let (towards, _) = incidence(lamp, position);
         n_dot_l[corner] = normal.dot(towards);
         if let Some(specular) = &shader.material.specular {

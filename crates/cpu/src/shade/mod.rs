@@ -8,7 +8,9 @@ pub mod screen;
 mod sheen;
 pub mod surface;
 pub mod texture;
+pub mod triangle_set;
 
+use crate::grouping::set_of;
 use crate::model::bands::edge;
 use crate::model::halftone::{mean_ink, threshold};
 use crate::occlusion::OcclusionMap;
@@ -16,7 +18,7 @@ use crate::shadow::{PageCache, ShadowLookup};
 use crate::simd::*;
 use crate::srgb;
 use flats::{FlatColor, LastFlat};
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use hit::{Dual, Hit, ProjectedDraw};
 use inkband_plan::tolerances::DARKEST;
 use inkband_plan::{
@@ -25,6 +27,7 @@ use inkband_plan::{
 };
 use light::{Illumination, incidence, light, sun, sunlight};
 use surface::SurfacePoint;
+use triangle_set::TriangleSet;
 
 /// What one draw is shaded with.
 pub struct DrawShader<'a> {
@@ -38,6 +41,25 @@ pub struct DrawShader<'a> {
     pub filter: f32,
 }
 
+impl DrawShader<'_> {
+    /// A contact shadow is the same wherever it falls.
+    fn is_even_shadow(&self) -> bool {
+        matches!(self.material.lighting, Lighting::Ground(_)) && !self.material.receives
+    }
+
+    /// Whether a fragment's colour depends on its triangle.
+    pub fn reads_surface(&self) -> bool {
+        let is_on_picture = |screen: &Screen| screen.space == Space::Screen;
+        !self.is_even_shadow()
+            || self.frame.output.pass == Pass::Normal
+            || !self.material.screens.iter().all(is_on_picture)
+    }
+
+    pub fn reads_shadows(&self) -> bool {
+        self.material.receives && self.frame.lamps.iter().any(|lamp| lamp.shadow.is_some())
+    }
+}
+
 /// How many packets go through each stage together. A stage is a dependency chain, and short loops let the processor
 /// overlap several; more than this would overflow the L1 cache.
 pub const BATCH: usize = 4;
@@ -45,7 +67,8 @@ pub const BATCH: usize = 4;
 /// The shading state of sixteen points. Positions are pixels from the picture's centre.
 #[derive(Clone, Copy)]
 pub struct ShadingPoints<S: Simd> {
-    pub triangles: I<S>,
+    /// Of their triangles: see [`Grouping`](crate::grouping::Grouping).
+    pub places: I<S>,
     /// The shading point: the centroid of the covered samples.
     pub at: [F<S>; 2],
     /// The pixel's centre, where a screen in `screen` space is read.
@@ -54,7 +77,6 @@ pub struct ShadingPoints<S: Simd> {
     pub color: [F<S>; 4],
     /// A blended surface's opacity, by which it hides what lies behind.
     pub cover: F<S>,
-    hit: Hit<S>,
     surface: SurfacePoint<S>,
     base: FlatColor<S>,
     lookup: ShadowLookup<S>,
@@ -68,12 +90,11 @@ impl<S: Simd> ShadingPoints<S> {
     pub fn blank(simd: S) -> Self {
         let zero = splat(simd, 0.0);
         Self {
-            triangles: I::splat(simd, 0),
+            places: I::splat(simd, 0),
             at: [zero; 2],
             centre: [zero; 2],
             color: [zero; 4],
             cover: zero,
-            hit: Hit::blank(simd),
             surface: SurfacePoint::blank(simd),
             base: FlatColor::plain(V3::grey(zero)),
             lookup: ShadowLookup::blank(simd),
@@ -83,45 +104,51 @@ impl<S: Simd> ShadingPoints<S> {
     }
 }
 
-/// Works out each `color` from `triangles`, `at` and `centre`. `last_flat` starts as `None` for each draw.
+/// Works out each `color` from `places`, `at` and `centre`. `origin` is that of the sets. `last_flat` starts as
+/// `None` for each draw.
 #[simd]
-pub fn shade<S: Simd>(simd: S, shader: &DrawShader, batch: &mut [ShadingPoints<S>], last_flat: &mut LastFlat<S>) {
+pub fn shade<S: Simd>(
+    simd: S,
+    shader: &DrawShader,
+    (sets, origin): (&[TriangleSet<S>; BATCH], Vec2),
+    batch: &mut [ShadingPoints<S>],
+    last_flat: &mut LastFlat<S>,
+) {
     let DrawShader { frame, material, ref projected, shadows, .. } = *shader;
-    // A contact shadow is the same wherever it falls.
-    let is_even_shadow = matches!(material.lighting, Lighting::Ground(_)) && !material.receives;
-    let is_on_picture = |screen: &Screen| screen.space == Space::Screen;
-    if !(is_even_shadow && frame.output.pass != Pass::Normal && material.screens.iter().all(is_on_picture)) {
-        for points in &mut *batch {
-            points.hit.find(projected, points.triangles, points.at[0], points.at[1]);
+    let mut hits = [Hit::blank(simd, &sets[0]); BATCH];
+    if shader.reads_surface() {
+        for (points, hit) in batch.iter().zip(&mut hits) {
+            let at = [points.at[0] - origin.x, points.at[1] - origin.y];
+            *hit = Hit::new(projected, &sets[set_of(points.places) % BATCH], points.places, at);
         }
-        for points in &mut *batch {
-            points.surface.find::<true>(frame, projected, material, &points.hit, points.at);
+        for (points, hit) in batch.iter_mut().zip(&hits) {
+            points.surface.find::<true>(frame, projected, material, hit, points.at);
         }
     }
-    for points in &mut *batch {
+    for (points, hit) in batch.iter_mut().zip(&hits) {
         points.base = match &material.flats {
-            Some(own) => flats::base(simd, projected, &points.hit, material, own, last_flat),
-            None => FlatColor::plain(texture::base(simd, projected, &points.hit, material)),
+            Some(own) => flats::base(simd, projected, hit, material, own, last_flat),
+            None => FlatColor::plain(texture::base(simd, projected, hit, material)),
         };
     }
     if material.lighting == Lighting::Unlit {
         batch.iter_mut().for_each(|points| points.light = Illumination::full(simd));
-    } else if is_even_shadow {
+    } else if shader.is_even_shadow() {
         let shadow = splat(simd, 1.0);
         batch.iter_mut().for_each(|points| points.light = Illumination { shadow, ..Illumination::full(simd) });
     } else {
         for (index, lamp) in frame.lamps.iter().enumerate().filter(|_| material.receives) {
             let Some(grid) = &lamp.shadow else { continue };
-            for points in &mut *batch {
+            for (points, hit) in batch.iter_mut().zip(&hits) {
                 let (towards, _) = incidence(lamp, points.surface.position);
-                points.lookup.find(grid, projected, &points.hit, &points.surface, towards);
+                points.lookup.find(grid, projected, hit, &points.surface, towards);
             }
             for points in &mut *batch {
                 points.visible[index] = shadows.visibility(simd, index, grid, &points.lookup);
             }
         }
         let sun = sun(shader);
-        for points in &mut *batch {
+        for (points, hit) in batch.iter_mut().zip(&hits) {
             let occluded = match shader.occlusion {
                 Some(map) if !matches!(material.lighting, Lighting::Ground(_)) => {
                     map.at(simd, points.at[0], points.at[1], &points.surface)
@@ -130,7 +157,7 @@ pub fn shade<S: Simd>(simd: S, shader: &DrawShader, batch: &mut [ShadingPoints<S
             };
             points.light = match sun {
                 Some(towards) => sunlight(shader, towards, &points.surface, points.visible[0], occluded),
-                None => light(simd, shader, &points.hit, &points.surface, &points.visible, occluded),
+                None => light(simd, shader, hit, &points.surface, &points.visible, occluded),
             };
         }
         if let (Some(map), Some(own)) = (shader.shade_map, &material.islands) {
@@ -139,16 +166,16 @@ pub fn shade<S: Simd>(simd: S, shader: &DrawShader, batch: &mut [ShadingPoints<S
             }
         }
     }
-    for points in batch {
-        points.color = compose(simd, shader, points);
+    for (points, hit) in batch.iter_mut().zip(&hits) {
+        points.color = compose(simd, shader, hit, points);
     }
 }
 
 /// Combines lighting and base colour, and applies the halftone screens.
 #[inline(always)]
-fn compose<S: Simd>(simd: S, shader: &DrawShader, points: &mut ShadingPoints<S>) -> [F<S>; 4] {
+fn compose<S: Simd>(simd: S, shader: &DrawShader, hit: &Hit<S>, points: &mut ShadingPoints<S>) -> [F<S>; 4] {
     let (material, projected, zero, one) = (shader.material, &shader.projected, splat(simd, 0.0), splat(simd, 1.0));
-    let (hit, surface, light, mut base) = (&points.hit, &points.surface, &mut points.light, points.base.color);
+    let (surface, light, mut base) = (&points.surface, &mut points.light, points.base.color);
     let Frame { background, output: inkband_plan::OutputSettings { pass, .. }, .. } = *shader.frame;
     let ground = if let Lighting::Ground(tone) = material.lighting { Some(tone) } else { None };
     let relative = pass == Pass::Shadow && ground.is_none();

@@ -59,7 +59,7 @@ fn on_surface<S: Simd>(_: S, shader: &DrawShader, hit: &Hit<S>, surface: &Surfac
     let scale = (-level).exp2();
     let to_mesh = shader.projected.draw.to_eye.inverse();
     let rest = hit.rest(&shader.projected);
-    let corners = rest.unwrap_or(hit.corners);
+    let corners = rest.unwrap_or(hit.corners());
     let mut p = hit.vector(corners);
     if to_mesh.is_finite() && rest.is_none() {
         // Steadier than interpolating across a large triangle.

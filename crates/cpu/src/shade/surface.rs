@@ -18,8 +18,6 @@ pub struct SurfacePoint<S: Simd> {
     pub view: V3<S>,
     /// The pixel footprint: a pixel's side there.
     pub pixel: F<S>,
-    /// -1 where the back is seen, else 1.
-    pub side: F<S>,
 }
 
 #[inline(always)]
@@ -38,7 +36,7 @@ impl<S: Simd> SurfacePoint<S> {
     pub fn blank(simd: S) -> Self {
         let (zero, nowhere) = (splat(simd, 0.0), V3::splat(simd, Vec3::ZERO));
         let normal = Dual { at: nowhere, dx: nowhere, dy: nowhere };
-        Self { position: nowhere, normal, smooth: nowhere, view: nowhere, pixel: zero, side: zero }
+        Self { position: nowhere, normal, smooth: nowhere, view: nowhere, pixel: zero }
     }
 
     /// 0 on a flat face, where a hard highlight or rim would be a huge disc or the whole face at once; else 1.
@@ -60,18 +58,16 @@ impl<S: Simd> SurfacePoint<S> {
     ) {
         let (simd, optics) = (x.simd, frame.optics);
         // From the pixel rather than from the corners, which may be far away.
-        let z = hit.vector(hit.corners).at.row(projected.draw.to_eye.row(2));
+        let z = hit.depth();
         let pixel = if optics.perspective { (z * -optics.pixel).at_least(1e-12) } else { splat(simd, optics.pixel) };
         let position = V3::new(x * pixel, -y * pixel, z);
 
-        let side = hit.back.select(splat(simd, -1.0), splat(simd, 1.0));
-        let (raw, turn) = (hit.vector(hit.normals), &projected.draw.normal_to_eye);
-        let (at, dx, dy) = (raw.at.transformed(turn), raw.dx.transformed(turn), raw.dy.transformed(turn));
-        let scale = at.inverse_length() * side;
+        let Dual { at, dx, dy } = hit.normal();
+        let scale = at.inverse_length() * hit.side;
         let smooth = at * scale;
         let (dx, dy) = ((dx - smooth * dx.dot(smooth)) * scale, (dy - smooth * dy.dot(smooth)) * scale);
         let normal = Dual { at: smooth, dx, dy };
-        *self = Self { position, normal, smooth, view: to_viewer(frame, position), pixel, side };
+        *self = Self { position, normal, smooth, view: to_viewer(frame, position), pixel };
         if let Some(form) = &projected.draw.form {
             apply_form(simd, projected, hit, form, self);
         } else if let Some((map, strength)) = &material.normal_map {
@@ -83,7 +79,7 @@ impl<S: Simd> SurfacePoint<S> {
 /// The screen-space derivatives of the eye-space position.
 #[inline(always)]
 pub fn position_derivatives<S: Simd>(projected: &ProjectedDraw, hit: &Hit<S>) -> (V3<S>, V3<S>) {
-    let (slopes, turn) = (hit.vector(hit.corners), Mat3::from_mat4(projected.draw.to_eye));
+    let (slopes, turn) = (hit.vector(hit.corners()), Mat3::from_mat4(projected.draw.to_eye));
     (slopes.dx.transformed(&turn), slopes.dy.transformed(&turn))
 }
 
@@ -118,7 +114,7 @@ fn apply_normal_map<S: Simd>(
     let right = (right - smooth * right.dot(smooth)).unit();
     let up = smooth.cross(right);
     let up = up * splat(simd, 1.0).copysign(-up.dot(down));
-    let scale = surface.side * strength;
+    let scale = hit.side * strength;
     // Also sampled one pixel over in x and y, for the derivatives that filter band edges.
     let mut bent = [smooth; 3];
     for (bent, (du, dv)) in

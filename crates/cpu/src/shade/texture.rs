@@ -1,6 +1,7 @@
 //! Trilinear texture sampling, with the mip level from the longer side of the pixel's footprint.
 
 use super::hit::{Dual, Hit, ProjectedDraw, Uv};
+use super::triangle_set::TriangleSet;
 use crate::simd::*;
 use inkband_plan::{MipLevel, ShadedMaterial, TextureMap};
 use inkband_scene::{Filter, Wrap};
@@ -176,9 +177,7 @@ pub fn alpha_at<S: Simd>(
     x: F<S>,
     y: F<S>,
 ) -> F<S> {
-    let mut hit = Hit::blank(simd);
-    hit.find(projected, triangles, x, y);
-    alpha(simd, projected, &hit, material)
+    alpha(simd, projected, &Hit::at_origins(projected, &TriangleSet::new(projected, triangles, [x, y])), material)
 }
 
 /// What MToon's shift map adds to N·L. It is read one pixel over each way as well, so that its edges are filtered.

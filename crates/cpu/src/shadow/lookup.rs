@@ -2,7 +2,7 @@
 
 use super::PAGE_STEP;
 use crate::raster::TILE_SIZE;
-use crate::shade::hit::{Hit, ProjectedDraw};
+use crate::shade::hit::{Dual, Hit, ProjectedDraw};
 use crate::shade::surface::SurfacePoint;
 use crate::simd::*;
 use glam::Mat3;
@@ -73,21 +73,22 @@ impl<S: Simd> ShadowLookup<S> {
             return;
         }
         let (draw, one) = (projected.draw, splat(simd, 1.0));
-        let face = hit.face().transformed(&draw.normal_to_eye).unit() * surface.side;
+        let [x, y, z, edge] = hit.lanes.of(&hit.set.face);
+        let face = V3::new(x, y, z) * hit.side;
 
         // The shadow terminator fix of Hanika (2021). Facets lie inside the smooth surface that their normals describe,
         // and would shadow one another, so the point is lifted onto the corners' tangent planes.
         let (cosine, mut position) = (surface.smooth.dot(towards), surface.position);
         let (grazing, needed) = ((1.2 - cosine * 4.0).saturate(), (2.0 - cosine * 2.5).saturate());
         if needed.simd_gt(0.0).any_true() {
-            let weights =
-                [1.0 - hit.barycentrics[0].at - hit.barycentrics[1].at, hit.barycentrics[0].at, hit.barycentrics[1].at];
-            let (within, mut lift) = (hit.vector(hit.corners).at, V3::grey(splat(simd, 0.0)));
-            for ((&corner, &normal), weight) in hit.corners.iter().zip(&hit.normals).zip(&weights) {
-                let height = (corner - within).dot(normal) * surface.side;
-                lift = lift + normal * (height.at_least(0.0) * weight.saturate());
+            let [Dual { at: second, .. }, Dual { at: third, .. }] = hit.barycentrics;
+            let (first, [a, b, c, d, e, f]) = (1.0 - second - third, hit.lanes.of(&hit.set.heights));
+            let heights = [a * second + b * third, c * first + d * third, e * first + f * second];
+            let mut lift = V3::grey(splat(simd, 0.0));
+            for ((normal, height), weight) in hit.normals().into_iter().zip(heights).zip([first, second, third]) {
+                lift = lift + normal * ((height * hit.side).at_least(0.0) * weight.saturate());
             }
-            position = position + lift.transformed(&Mat3::from_mat4(draw.to_eye)) * (surface.side * needed);
+            position = position + lift.transformed(&Mat3::from_mat4(draw.to_eye)) * (hit.side * needed);
         }
 
         // Bumps that are not shaded must not shadow one another either.
@@ -98,8 +99,6 @@ impl<S: Simd> ShadowLookup<S> {
         }
 
         // A large face seen edge-on would ask for a new page at every pixel.
-        let (one_edge, other_edge) = (hit.corners[1] - hit.corners[0], hit.corners[2] - hit.corners[0]);
-        let edge = one_edge.dot(one_edge).at_least(other_edge.dot(other_edge)).sqrt() * draw.scale;
         let stretched = surface.pixel * 0.2 / face.dot(surface.view).abs().at_least(1e-3);
         // Walls and floors show every wobble of a shadow's edge, so they get texels half as large, and a wider filter.
         let broad = edge.simd_gt(surface.pixel * if grid.is_smooth { 0.0 } else { 300.0 });
