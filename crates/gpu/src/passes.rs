@@ -36,7 +36,7 @@ records! {
 
 /// The WGSL of this file's declarations.
 pub(crate) fn wgsl() -> String {
-    constants![DISPATCH_ROW] + &Indirect::declaration() + &DispatchRecord::declaration()
+    constants![DISPATCH_ROW, QUEUE_LAYERS] + &Indirect::declaration() + &DispatchRecord::declaration()
 }
 
 #[derive(Clone, Copy)]
@@ -98,7 +98,8 @@ impl<'a> Schedule<'a> {
         }
         for &queue in &job.queues {
             schedule.steps.push((Kernel::SizeLayer, opaque, Groups::ONE));
-            (0..if queue > 0 { QUEUE_LAYERS } else { LAYERS }).for_each(|layer| schedule.layer(queue * LAYERS + layer));
+            let layers = layout.layers.min(if queue > 0 { QUEUE_LAYERS } else { LAYERS });
+            (0..layers).for_each(|layer| schedule.layer(queue * LAYERS + layer));
         }
         let casters = Groups::of_list(frame.placements, frame.view_count - FIRST_LAMP_VIEW);
         schedule.shade(opaque, Groups::of_pixels(layout.record.size.as_uvec2()), casters);

@@ -5,7 +5,7 @@ use crate::device::Gpu;
 use crate::job::{FrameRecord, PackedFrame};
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, UVec2};
-use inkband_plan::Region;
+use inkband_plan::{LAYERS, Region};
 use inkband_shaders::{Declared, Effects, Wgsl, constants, records, to_bytes};
 use std::mem::offset_of;
 use wgpu::BufferUsages;
@@ -26,6 +26,7 @@ pub(crate) fn wgsl() -> String {
         MOST_PAIRS = offset_of!(Capacity, pairs) / 4,
         PAGE_COUNT = offset_of!(Capacity, pages) / 4,
         MOST_CELLS = offset_of!(Capacity, cells) / 4,
+        MOST_LAYERS = offset_of!(Capacity, layers) / 4,
     ];
     constants![TILE_BITS, PAGE_SIDE, COUNTERS] + &counters + &PieceRecord::declaration()
 }
@@ -40,23 +41,26 @@ pub(crate) struct Capacity {
     pub pages: u32,
     /// That lines may pass through.
     pub cells: u32,
+    /// Of a render queue's blended surfaces, and one more that is seen to be empty. Even an empty layer costs a dozen
+    /// dispatches.
+    pub layers: u32,
 }
 
 impl Capacity {
     /// Enough for most stills.
-    pub const FIRST: Self = Self { pairs: 1 << 18, pages: 1 << 10, cells: 1 << 17 };
+    pub const FIRST: Self = Self { pairs: 1 << 18, pages: 1 << 10, cells: 1 << 17, layers: 3 };
 
-    pub const NONE: Self = Self { pairs: 0, pages: 0, cells: 0 };
+    pub const NONE: Self = Self { pairs: 0, pages: 0, cells: 0, layers: 0 };
 
     /// The most that is kept from piece to piece: each list takes half of a buffer of so many bytes.
     pub fn within(bytes: u64) -> Self {
         let items = |size: u64| (bytes / 2 / size).max(1) as u32;
-        Self { pairs: items(8), pages: items(4 * PAGE), cells: items(64) }
+        Self { pairs: items(8), pages: items(4 * PAGE), cells: items(64), layers: LAYERS as u32 }
     }
 
     fn each(self, other: Self, pick: impl Fn(u32, u32) -> u32) -> Self {
         let (pairs, pages) = (pick(self.pairs, other.pairs), pick(self.pages, other.pages));
-        Self { pairs, pages, cells: pick(self.cells, other.cells) }
+        Self { pairs, pages, cells: pick(self.cells, other.cells), layers: pick(self.layers, other.layers) }
     }
 
     pub fn at_least(self, other: Self) -> Self {
@@ -68,7 +72,10 @@ impl Capacity {
     }
 
     pub fn holds(self, wanted: Self) -> bool {
-        wanted.pairs <= self.pairs && wanted.pages <= self.pages && wanted.cells <= self.cells
+        wanted.pairs <= self.pairs
+            && wanted.pages <= self.pages
+            && wanted.cells <= self.cells
+            && wanted.layers <= self.layers
     }
 
     /// With some to spare for the next frame.
@@ -120,6 +127,8 @@ pub(crate) struct Layout {
     pub record: PieceRecord,
     /// Of each [`ScratchBuffer`].
     pub bytes: [u64; 7],
+    /// The most that are drawn of each render queue.
+    pub layers: usize,
 }
 
 impl Layout {
@@ -171,6 +180,7 @@ impl Layout {
                 16 * first_capsule + size_of_val(&*job.capsules) as u64,
                 4 * area(size),
             ],
+            layers: capacity.layers as usize,
         }
     }
 

@@ -36,6 +36,10 @@ fn size_lines() {
 @compute @workgroup_size(1)
 fn size_layer() {
     let found = atomicExchange(&work[LAYER_FOUND], 0u);
+    if found != 0u {
+        let most = select(LAYERS, QUEUE_LAYERS, dispatch.layer >= LAYERS);
+        atomicMax(&work[MOST_LAYERS], min(dispatch.layer % LAYERS + 2u, most));
+    }
     let more = u32(found != 0u || dispatch.raster_pass == RASTER_OPAQUE);
     sizes[INDIRECT_LAYER_PIXELS] = more * vec4u(vec2u(frame.piece.buffer_size) / 8u, 1u, 0u);
     sizes[INDIRECT_LAYER_CLUSTERS] = more * in_rows(frame.placements, 1u);

@@ -2,8 +2,7 @@
 
 @group(0) @binding(8) var<storage, read_write> work: array<atomic<u32>>;
 
-// The first three words are `Capacity` in `scratch.rs`. They are read back, and tell whether a list was too short.
-const PAIR_COUNT = 3u;
+// The first four words are `Capacity` in `scratch.rs`. They are read back, and tell whether a list was too short.
 const PAIRS_TO_DRAW = 4u;
 const CELL_COUNT = 5u;
 const CELLS_TO_TRACE = 6u;
@@ -11,6 +10,7 @@ const CELLS_TO_TRACE = 6u;
 const FIRST_FRESH_PAGE = 7u;
 const FIRST_UNBINNED_PAGE = 8u;
 const LAYER_FOUND = 9u;
+const PAIR_COUNT = 10u;
 // For each view, a bit for each of its levels that has a page.
 const LEVEL_MASKS = 14u;
 
