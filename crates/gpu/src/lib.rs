@@ -221,6 +221,7 @@ impl Renderer {
                 bytemuck::pod_read_unaligned(&view[readback.picture_bytes as usize..][..size_of::<Capacity>()]);
             drop(view);
             if readback.capacity.holds(wanted) {
+                self.capacity = self.capacity.eased(wanted);
                 return Ok(Some(readback));
             }
             let capacity = readback.capacity.grown(wanted);

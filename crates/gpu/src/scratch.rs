@@ -48,7 +48,7 @@ pub(crate) struct Capacity {
 
 impl Capacity {
     /// Enough for most stills.
-    pub const FIRST: Self = Self { pairs: 1 << 18, pages: 1 << 10, cells: 1 << 17, layers: 3 };
+    pub const FIRST: Self = Self { pairs: 1 << 18, pages: 1 << 10, cells: 1 << 17, layers: LAYERS as u32 };
 
     pub const NONE: Self = Self { pairs: 0, pages: 0, cells: 0, layers: 0 };
 
@@ -80,7 +80,14 @@ impl Capacity {
 
     /// With some to spare for the next frame.
     pub fn grown(self, wanted: Self) -> Self {
-        self.each(wanted, |has, wants| if wants > has { wants.saturating_add(wants / 2) } else { has })
+        let grown = self.each(wanted, |has, wants| if wants > has { wants.saturating_add(wants / 2) } else { has });
+        // Only drawing the layers tells how many more there are.
+        Self { layers: if wanted.layers > self.layers { LAYERS as u32 } else { self.layers }, ..grown }
+    }
+
+    /// After a piece that it held. Spare layers take time, so they are given up, one for each piece.
+    pub fn eased(self, wanted: Self) -> Self {
+        Self { layers: (self.layers - 1).max(wanted.layers + 1).min(LAYERS as u32), ..self }
     }
 }
 

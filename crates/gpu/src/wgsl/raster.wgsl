@@ -1,5 +1,6 @@
 // Rasterises one cluster into one tile or shadow page. Each thread sets up a triangle, and then all of them share
-// out the pixels of the triangles' boxes, so large and tiny ones cost the same for each pixel.
+// out the columns of the triangles' boxes, so large and tiny ones cost the same for each pixel. A column is cut to the
+// triangle before it is filled: a dispatch takes as long as its slowest cluster, and that one is all long, thin triangles.
 //
 // It fills the visibility buffer in two dispatches. The first keeps the greatest nearness (reversed depth). The second
 // repeats it, and keeps the earliest id that has it.
@@ -11,6 +12,8 @@
 const THREADS = 128u;
 const SAMPLES = select(1u, 4u, FOUR_SAMPLES && TARGET == TARGET_CAMERA);
 const SIDE = select(TILE, PAGE_SIDE, TARGET == TARGET_PAGES);
+// The most pixels in a run, which is the part of a column that one thread fills.
+const RUN = 16;
 
 // A triangle that is ready to fill. Each edge is a × x + b × y + c, in eighths of a pixel from its box's corner.
 struct Triangle {
@@ -18,7 +21,7 @@ struct Triangle {
     // Its left and top pixel in the tile, its width, and its number in the cluster, a byte each.
     box: u32,
     b: vec3i,
-    pixels: u32,
+    height: i32,
     // The low 32 bits of c settle a sample near the edge exactly, and its rounded value settles the rest.
     low_c: vec3i,
     rough_c: vec3f,
@@ -27,9 +30,9 @@ struct Triangle {
 }
 
 var<workgroup> triangles: array<Triangle, THREADS>;
-// Where each triangle's pixels begin among them all.
+// Where each triangle's runs begin among them all.
 var<workgroup> starts: array<u32, THREADS>;
-// How many triangles there are × 2^24, plus how many pixels: one addition allots both.
+// How many triangles there are × 2^24, plus how many runs: one addition allots both.
 var<workgroup> allotted: atomic<u32>;
 var<workgroup> most_corners: atomic<u32>;
 var<workgroup> uniform_corners: u32;
@@ -61,7 +64,7 @@ fn rounded(value: Int64x3) -> vec3f {
     return vec3f(high) * 4294967296.0 + vec3f(bitcast<vec3i>(value.low));
 }
 
-// `corner` is the tile's, in subpixels. The result has no pixels if none of the triangle shows.
+// `corner` is the tile's, in subpixels. The result has no height if none of the triangle shows.
 fn set_up(p: Snapped, q: Snapped, r: Snapped, corner: vec2i, draw: u32) -> Triangle {
     var triangle = Triangle();
     // log2 of the subpixels between neighbouring rows or columns of samples.
@@ -104,7 +107,7 @@ fn set_up(p: Snapped, q: Snapped, r: Snapped, corner: vec2i, draw: u32) -> Trian
     triangle.low_c = bitcast<vec3i>((c.low >> vec3u(5u)) | (c.high << vec3u(27u)));
     triangle.rough_c = rough_c;
     triangle.box = u32(low.x | (low.y << 8u) | (size.x << 16u));
-    triangle.pixels = u32(size.x * size.y);
+    triangle.height = size.y;
     return triangle;
 }
 
@@ -161,7 +164,24 @@ fn keep(pairing: Pair, number: u32, pixel: vec2i, sample: u32, within: vec2i, ne
     }
 }
 
-// Covers the samples of one pixel of the boxes of `count` triangles.
+// The first and last row in which a column of a triangle's box may have samples inside it.
+fn rows_within(triangle: Triangle, column: i32) -> vec2f {
+    // How far samples lie from a pixel's centre, in eighths.
+    const SPREAD = select(0.0, 3.0, SAMPLES == 4u);
+    let a = vec3f(triangle.a);
+    let b = vec3f(triangle.b);
+    let along = a * f32(8 * column + 4);
+    let rounding = 1.0 + 1e-5 * (abs(along) + abs(triangle.rough_c));
+    // Each edge function's greatest value in the top row.
+    let most = along + 4.0 * b + triangle.rough_c + SPREAD * (abs(a) + abs(b)) + rounding;
+    let rows = most / (8.0 * max(abs(b), vec3f(1.0)));
+    let first = select(vec3f(0.0), -rows, b > vec3f(0.0));
+    let last = select(vec3f(f32(SIDE)), rows, b < vec3f(0.0));
+    let within = vec2f(max(first.x, max(first.y, first.z)), min(last.x, min(last.y, last.z)));
+    return clamp(vec2f(ceil(within.x - 0.01), floor(within.y + 0.01)), vec2f(-1.0), vec2f(f32(SIDE)));
+}
+
+// Covers the samples of one run of the boxes of `count` triangles.
 fn fill(pairing: Pair, item: u32, count: u32) {
     var slot = 0u;
     for (var stride = 1u << firstLeadingBit((count - 1u) | 1u); stride > 0u; stride /= 2u) {
@@ -172,8 +192,17 @@ fn fill(pairing: Pair, item: u32, count: u32) {
     let triangle = triangles[slot];
     let box = (vec4u(triangle.box) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u);
     let offset = item - starts[slot];
-    let row = u32((f32(offset) + 0.5) / f32(box.z));
-    let pixel = vec2i(vec2u(offset - row * box.z, row));
+    let band = i32((f32(offset) + 0.5) / f32(box.z));
+    let column = i32(offset) - band * i32(box.z);
+    let rows = vec2i(rows_within(triangle, column));
+    let end = min(min(rows.y + 1, triangle.height), (band + 1) * RUN);
+    for (var row = max(rows.x, band * RUN); row < end; row++) {
+        cover(pairing, triangle, box, vec2i(column, row));
+    }
+}
+
+// Covers the samples of one pixel of a triangle's box.
+fn cover(pairing: Pair, triangle: Triangle, box: vec4u, pixel: vec2i) {
     for (var sample = 0u; sample < SAMPLES; sample++) {
         let within = select(vec2i(4), vec2i(SAMPLE_X[sample], SAMPLE_Y[sample]), SAMPLES == 4u);
         let at = 8 * pixel + within;
@@ -243,8 +272,9 @@ fn raster(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
                 c = polygon[corner];
             }
             var triangle = set_up(snapped(a), snapped(b), snapped(c), pairing.corner, pairing.draw);
-            if triangle.pixels > 0u {
-                let before = atomicAdd(&allotted, (1u << 24u) | triangle.pixels);
+            if triangle.height > 0 {
+                let runs = (triangle.box >> 16u) * u32((triangle.height + RUN - 1) / RUN);
+                let before = atomicAdd(&allotted, (1u << 24u) | runs);
                 triangle.box |= thread << 24u;
                 triangles[before >> 24u] = triangle;
                 starts[before >> 24u] = before & 0xffffffu;
