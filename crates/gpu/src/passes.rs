@@ -12,6 +12,10 @@ use wgpu::BufferUsages;
 
 /// A long list is dispatched in rows of this many workgroups.
 const DISPATCH_ROW: u32 = 1024;
+/// The pixels of a workgroup. Smaller ones take longer to launch than to do nothing, which is most of a picture's work.
+const PIXEL_GROUP: UVec2 = UVec2::new(16, 8);
+/// The cells of plain lines that one workgroup strokes.
+const STROKED_CELLS: u32 = 4;
 /// Bytes between the uniforms of dispatches; no adapter aligns uniforms more coarsely.
 const UNIFORM_STRIDE: usize = 256;
 
@@ -36,7 +40,9 @@ records! {
 
 /// The WGSL of this file's declarations.
 pub(crate) fn wgsl() -> String {
-    constants![DISPATCH_ROW, QUEUE_LAYERS] + &Indirect::declaration() + &DispatchRecord::declaration()
+    constants![DISPATCH_ROW, QUEUE_LAYERS, STROKED_CELLS, GROUP_WIDTH = PIXEL_GROUP.x, GROUP_HEIGHT = PIXEL_GROUP.y]
+        + &Indirect::declaration()
+        + &DispatchRecord::declaration()
 }
 
 #[derive(Clone, Copy)]
@@ -49,7 +55,7 @@ impl Groups {
     const ONE: Self = Self::Known([1; 3]);
 
     fn of_pixels(size: UVec2) -> Self {
-        Self::Known([size.x.div_ceil(8), size.y.div_ceil(8), 1])
+        Self::Known([size.x.div_ceil(PIXEL_GROUP.x), size.y.div_ceil(PIXEL_GROUP.y), 1])
     }
 
     fn of_list(length: u32, depth: u32) -> Self {

@@ -26,7 +26,7 @@ fn parted(a: Corner, b: Corner) -> u32 {
     return u32(a.id != b.id && (a.id == 0u || b.id == 0u || apart || a.surface != b.surface || a.creased || b.creased));
 }
 
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(GROUP_WIDTH, GROUP_HEIGHT)
 fn candidates(@builtin(global_invocation_id) thread: vec3u) {
     let pixel = frame.piece.buffer_origin + vec2i(thread.xy);
     let margin = i32(frame.line_reach) + 3;

@@ -4,7 +4,7 @@
 @group(0) @binding(11) var<storage, read_write> ids: array<vec4u>;
 @group(0) @binding(12) var<storage, read_write> maxima: array<u32>;
 
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(GROUP_WIDTH, GROUP_HEIGHT)
 fn clear_layer(@builtin(global_invocation_id) thread: vec3u) {
     let index = visibility_index(frame.piece.buffer_origin + vec2i(thread.xy), current_plane());
     nearnesses[index] = vec4u(0u);

@@ -26,7 +26,7 @@ fn small_tangent(here: vec3f, at: vec2i, axis: vec2i) -> vec3f {
 }
 
 // Sums how far the neighbours rise above each pixel's own plane.
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(GROUP_WIDTH, GROUP_HEIGHT)
 fn occlude(@builtin(global_invocation_id) thread: vec3u) {
     let at = vec2i(thread.xy);
     let size = vec2i(frame.occlusion_size);
@@ -52,7 +52,7 @@ fn occlude(@builtin(global_invocation_id) thread: vec3u) {
 
 // Averages each pixel with the pairs of neighbours that lie in line with it, so that facets and the kernel's steps do
 // not fray the edges of bands.
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(GROUP_WIDTH, GROUP_HEIGHT)
 fn blur_occlusion(@builtin(global_invocation_id) thread: vec3u) {
     let at = vec2i(thread.xy);
     if any(thread.xy >= frame.occlusion_size) {

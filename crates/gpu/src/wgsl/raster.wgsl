@@ -12,7 +12,7 @@
 const THREADS = 128u;
 const SAMPLES = select(1u, 4u, FOUR_SAMPLES && TARGET == TARGET_CAMERA);
 const SIDE = select(TILE, PAGE_SIDE, TARGET == TARGET_PAGES);
-// The most pixels in a run, which is the part of a column that one thread fills.
+// The most rows in a run, which is the part of a column of samples that one thread fills.
 const RUN = 16;
 
 // A triangle that is ready to fill. Each edge is a × x + b × y + c, in eighths of a pixel from its box's corner.
@@ -164,16 +164,12 @@ fn keep(pairing: Pair, number: u32, pixel: vec2i, sample: u32, within: vec2i, ne
     }
 }
 
-// The first and last row in which a column of a triangle's box may have samples inside it.
-fn rows_within(triangle: Triangle, column: i32) -> vec2f {
-    // How far samples lie from a pixel's centre, in eighths.
-    const SPREAD = select(0.0, 3.0, SAMPLES == 4u);
-    let a = vec3f(triangle.a);
+// The first and last row in which a column of samples may lie inside a triangle. `top` is the one in the top row.
+fn rows_within(triangle: Triangle, top: vec2f) -> vec2f {
     let b = vec3f(triangle.b);
-    let along = a * f32(8 * column + 4);
-    let rounding = 1.0 + 1e-5 * (abs(along) + abs(triangle.rough_c));
-    // Each edge function's greatest value in the top row.
-    let most = along + 4.0 * b + triangle.rough_c + SPREAD * (abs(a) + abs(b)) + rounding;
+    let along = vec3f(triangle.a) * top.x;
+    // Each edge function there, and a margin for rounding.
+    let most = along + b * top.y + triangle.rough_c + 1.0 + 1e-5 * (abs(along) + abs(triangle.rough_c));
     let rows = most / (8.0 * max(abs(b), vec3f(1.0)));
     let first = select(vec3f(0.0), -rows, b > vec3f(0.0));
     let last = select(vec3f(f32(SIDE)), rows, b < vec3f(0.0));
@@ -191,27 +187,22 @@ fn fill(pairing: Pair, item: u32, count: u32) {
     }
     let triangle = triangles[slot];
     let box = (vec4u(triangle.box) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u);
-    let offset = item - starts[slot];
+    // Neighbouring threads take neighbouring samples, so that their accesses coalesce.
+    let sample = item % SAMPLES;
+    let within = select(vec2i(4), vec2i(SAMPLE_X[sample], SAMPLE_Y[sample]), SAMPLES == 4u);
+    let offset = (item - starts[slot]) / SAMPLES;
     let band = i32((f32(offset) + 0.5) / f32(box.z));
     let column = i32(offset) - band * i32(box.z);
-    let rows = vec2i(rows_within(triangle, column));
+    let rows = vec2i(rows_within(triangle, vec2f(vec2i(8 * column, 0) + within)));
     let end = min(min(rows.y + 1, triangle.height), (band + 1) * RUN);
     for (var row = max(rows.x, band * RUN); row < end; row++) {
-        cover(pairing, triangle, box, vec2i(column, row));
-    }
-}
-
-// Covers the samples of one pixel of a triangle's box.
-fn cover(pairing: Pair, triangle: Triangle, box: vec4u, pixel: vec2i) {
-    for (var sample = 0u; sample < SAMPLES; sample++) {
-        let within = select(vec2i(4), vec2i(SAMPLE_X[sample], SAMPLE_Y[sample]), SAMPLES == 4u);
-        let at = 8 * pixel + within;
+        let at = 8 * vec2i(column, row) + within;
         let exact = triangle.a * at.x + triangle.b * at.y + triangle.low_c;
         let rough = vec3f(triangle.a) * f32(at.x) + vec3f(triangle.b) * f32(at.y) + triangle.rough_c;
         let nearness = dot(triangle.plane.xy, vec2f(at)) + triangle.plane.z;
         if all(select(rough, vec3f(exact), abs(rough) < vec3f(1e9)) >= vec3f(0.0)) && nearness > 0.0 {
             // Positive numbers are ordered as their bits are.
-            keep(pairing, box.w, vec2i(box.xy) + pixel, sample, within, bitcast<u32>(nearness));
+            keep(pairing, box.w, vec2i(box.xy) + vec2i(column, row), sample, within, bitcast<u32>(nearness));
         }
     }
 }
@@ -273,7 +264,7 @@ fn raster(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
             }
             var triangle = set_up(snapped(a), snapped(b), snapped(c), pairing.corner, pairing.draw);
             if triangle.height > 0 {
-                let runs = (triangle.box >> 16u) * u32((triangle.height + RUN - 1) / RUN);
+                let runs = SAMPLES * (triangle.box >> 16u) * u32((triangle.height + RUN - 1) / RUN);
                 let before = atomicAdd(&allotted, (1u << 24u) | runs);
                 triangle.box |= thread << 24u;
                 triangles[before >> 24u] = triangle;

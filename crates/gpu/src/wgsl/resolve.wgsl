@@ -7,7 +7,7 @@ fn patch_at(id: u32) -> u32 {
     return patch_of(triangle_of(select(id, ~0u, id == 0u)));
 }
 
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(GROUP_WIDTH, GROUP_HEIGHT)
 fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     if any(vec2i(thread.xy) >= frame.piece.size) {
         return;
@@ -23,6 +23,9 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     if LINES_PASS {
         id = vec4u(0u);
     }
+    if all(id == vec4u(0u)) && (dispatch.second == 0u || dispatch.raster_pass != RASTER_OPAQUE) {
+        return;
+    }
     var nearness = vec4f(0.0);
     var patches = vec4u(0u);
     if !FOUR_SAMPLES {
@@ -35,7 +38,7 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     // For each sample, the share that the layers in front have taken.
     var taken = vec4f(0.0);
     var sum = vec4f(0.0);
-    if BLENDING {
+    if BLENDING && dispatch.second != 0u {
         sum = bitcast<vec4f>(records[2u * index]);
         taken = bitcast<vec4f>(records[2u * index + 1u]);
     }
@@ -66,7 +69,7 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
             halo = maxima[frame.piece.first_ink + u32(frame.piece.size.x * frame.piece.size.y) + index] ^ COLOR_BITS;
         }
         picture[index] = finished(sum, halo, line);
-    } else if BLENDING && any(id != vec4u(0u)) {
+    } else if BLENDING {
         records[2u * index] = bitcast<vec4u>(sum);
         records[2u * index + 1u] = bitcast<vec4u>(taken);
     }

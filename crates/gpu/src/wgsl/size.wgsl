@@ -29,7 +29,7 @@ fn size_lines() {
     atomicMax(&work[MOST_CELLS], wanted);
     atomicStore(&work[CELLS_TO_TRACE], cells);
     sizes[INDIRECT_CELL_SIDES] = in_rows((cells + 15u) / 16u, 1u);
-    sizes[INDIRECT_CELL_STROKES] = in_rows(cells, frame.stroke_slices);
+    sizes[INDIRECT_CELL_STROKES] = in_rows((cells + STROKED_CELLS - 1u) / STROKED_CELLS, frame.stroke_slices);
 }
 
 // Once a layer is empty, so are all behind it, and nothing is dispatched for them.
@@ -41,7 +41,7 @@ fn size_layer() {
         atomicMax(&work[MOST_LAYERS], min(dispatch.layer % LAYERS + 2u, most));
     }
     let more = u32(found != 0u || dispatch.raster_pass == RASTER_OPAQUE);
-    sizes[INDIRECT_LAYER_PIXELS] = more * vec4u(vec2u(frame.piece.buffer_size) / 8u, 1u, 0u);
+    sizes[INDIRECT_LAYER_PIXELS] = more * vec4u(vec2u(frame.piece.buffer_size) / vec2u(GROUP_WIDTH, GROUP_HEIGHT), 1u, 0u);
     sizes[INDIRECT_LAYER_CLUSTERS] = more * in_rows(frame.placements, 1u);
     sizes[INDIRECT_LAYER_CASTERS] = more * in_rows(frame.placements, frame.view_count - FIRST_LAMP_VIEW);
 }

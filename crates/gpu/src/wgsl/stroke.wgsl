@@ -1,5 +1,5 @@
-// Inks the capsules of drawn lines, and the short strokes that join the crossings round a cell of plain lines: one
-// workgroup for each, or more for wide lines.
+// Inks the capsules of drawn lines, and the short strokes that join the crossings round a cell of plain lines: 32
+// threads for each, or more for wide lines.
 //
 // Each pixel keeps the greatest of coverage × 2^24 + the inverted colour, so the order of strokes does not
 // matter, and the darker wins where two cover it fully.
@@ -37,9 +37,10 @@ fn ink_stroke(start: vec2f, end: vec2f, radii: vec2f, color: u32, layer: u32, th
     }
 }
 
-@compute @workgroup_size(STROKE_THREADS)
-fn stroke(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let cell = group.x + DISPATCH_ROW * group.y;
+@compute @workgroup_size(STROKE_THREADS, STROKED_CELLS)
+fn stroke(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
+    let thread = local.x;
+    let cell = STROKED_CELLS * (group.x + DISPATCH_ROW * group.y) + local.y;
     if cell >= atomicLoad(&work[CELLS_TO_TRACE]) {
         return;
     }
