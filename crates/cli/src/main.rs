@@ -24,20 +24,25 @@ mod values;
 
 use args::{Cli, Command};
 use clap::Parser;
-use std::process::ExitCode;
+use rayon::ThreadPoolBuilder;
+use std::{io::Write, num::NonZeroUsize};
 use terminal::Failure;
 
 /// It reuses large blocks that are freed, where the system's would fault their pages in again.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-fn main() -> ExitCode {
+/// As much as a main thread has.
+const STACK_BYTES: usize = 8 << 20;
+
+fn main() {
     let Cli { command, threads } = Cli::parse();
     interrupt::listen();
     // A window must open on the main thread, so the studio keeps to `--threads` by itself.
-    let pool = threads;
     #[cfg(feature = "studio")]
-    let pool = pool.filter(|_| !matches!(command, Command::Studio(_)));
+    let has_window = matches!(command, Command::Studio(_));
+    #[cfg(not(feature = "studio"))]
+    let has_window = false;
     let run = move || match command {
         Command::Render(args) => render::run(*args, threads),
         Command::Sprites(args) => sprites::run(&args),
@@ -52,9 +57,22 @@ fn main() -> ExitCode {
         Command::Completions(args) => completions::run(&args),
         Command::Man => man::run(),
     };
-    let outcome = match pool {
-        Some(threads) => inkband::with_threads(threads, run).unwrap_or_else(|error| Err(error.into())),
-        None => run(),
-    };
-    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    let outcome = if has_window { run() } else { on_pool(threads, run) };
+    exit(outcome.map_or_else(Failure::report, |()| 0))
+}
+
+/// On a thread of the pool, a short parallel loop need not wake another thread and wait for it.
+fn on_pool(threads: Option<NonZeroUsize>, run: impl FnOnce() -> Result<(), Failure> + Send) -> Result<(), Failure> {
+    let pool = ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).stack_size(STACK_BYTES);
+    pool.build_global().map_err(|why| Failure::Failed(format!("cannot start the threads: {why}")))?;
+    rayon::scope(|_| run())
+}
+
+/// Skips the exit handlers where it can. The allocator's gives memory back page by page, which takes a tenth of a still.
+fn exit(status: u8) -> ! {
+    let _ = std::io::stdout().flush();
+    #[cfg(unix)]
+    signal_hook::low_level::exit(status.into());
+    #[cfg(not(unix))]
+    std::process::exit(status.into());
 }

@@ -7,7 +7,6 @@ use std::{
     fmt::Display,
     io::{self, Write},
     path::Path,
-    process::ExitCode,
     sync::Mutex,
 };
 
@@ -59,9 +58,9 @@ impl Failure {
         }
     }
 
-    pub fn report(self) -> ExitCode {
+    pub fn report(self) -> u8 {
         self.tell();
-        ExitCode::from(if matches!(self, Self::Usage(_)) { 2 } else { 1 })
+        if matches!(self, Self::Usage(_)) { 2 } else { 1 }
     }
 }
 

@@ -5,7 +5,7 @@ use crate::files::{open, read_model};
 use crate::finder::{FileFinder, Reference, folder_of};
 use crate::format::Format;
 use crate::obj::MapStatement;
-use crate::text::{Words, name, statements, without_bom};
+use crate::text::{Words, name, statements};
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 use serde_json::Value;
@@ -102,7 +102,9 @@ impl ReferenceScan<'_> {
             buffers: Value,
             images: Value,
         }
-        let json = String::from_utf8_lossy(without_bom(json));
+        // Most binary files refer to nothing. A key can be written with escapes.
+        memchr::memmem::find(json, b"\"uri\"").or_else(|| memchr::memmem::find(json, b"\\u"))?;
+        let json = crate::text::json(json);
         let UriLists { buffers, images } = serde_json::from_str(json.trim_end_matches('\0')).ok()?;
         let entries = [&buffers, &images].into_iter().filter_map(Value::as_array).flatten();
         for uri in entries.filter_map(|entry| entry["uri"].as_str()).filter(|uri| !uri.starts_with("data:")) {

@@ -1,10 +1,17 @@
 //! Words and numbers in the text formats. They stay bytes, so that a name matches itself in any encoding.
 
 use crate::error::{Fault, damaged};
+use std::borrow::Cow;
 
 /// Text without the byte-order mark that Windows programs put in front.
 pub(crate) fn without_bom(text: &[u8]) -> &[u8] {
     text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text)
+}
+
+/// A glTF file's JSON, without a byte-order mark.
+pub(crate) fn json(bytes: &[u8]) -> Cow<'_, str> {
+    // Several times as fast as the standard library's, which shows on a file of many clips.
+    bstr::ByteSlice::to_str_lossy(without_bom(bytes))
 }
 
 pub(crate) fn name(bytes: &[u8]) -> String {

@@ -100,8 +100,14 @@ pub(crate) fn split<'a>(order: &'a [u64], runs: &mut Vec<&'a [u64]>) {
     }
     let bit = (order[0] ^ order[order.len() - 1]).ilog2();
     let (before, after) = order.split_at(order.partition_point(|key| key >> bit & 1 == 0));
-    split(before, runs);
-    split(after, runs);
+    if order.len() < 1 << 16 {
+        split(before, runs);
+        return split(after, runs);
+    }
+    // Each step of a search is a cache miss.
+    let mut later = Vec::new();
+    rayon::join(|| split(before, runs), || split(after, &mut later));
+    runs.append(&mut later);
 }
 
 /// A cluster's vertices, and its triangles with local indices.

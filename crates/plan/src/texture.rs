@@ -6,6 +6,9 @@ use inkband_scene::{Filter, Pixels, Wrap};
 use rayon::prelude::*;
 use std::sync::Arc;
 
+/// Adding this leaves a number, rounded, in the low bits.
+pub(crate) const ROUNDER: f32 = (1 << 23) as f32;
+
 /// Three channels of ten bits, the first lowest. Colour is stored as the square root of linear light, which
 /// keeps every sRGB value distinct and takes one multiplication to decode; data is stored as it is.
 #[derive(Debug)]
@@ -162,9 +165,7 @@ impl Texture {
 /// The box filter of mipmapping, written so that the compiler can vectorise it.
 #[inline(always)]
 fn mean(texels: [u32; 4], color: bool) -> u32 {
-    // Adding this leaves a number, rounded, in the low bits.
-    const ROUNDER: f32 = (1 << 23) as f32;
-    // It would round a half to even; this makes that upwards.
+    // `ROUNDER` would round a half to even; this makes that upwards.
     const NUDGE: f32 = 1.0 / 16_384.0;
     let channel = |shift: u32| {
         let values = texels.iter().map(|texel| (texel >> shift & 1023) as i32 as f32);

@@ -21,7 +21,9 @@ impl Rows {
             return Self::Span(0..0);
         }
         if ((high - low) as usize) < corners.len() {
-            corners.iter_mut().for_each(|corner| *corner -= low);
+            if low > 0 {
+                corners.iter_mut().for_each(|corner| *corner -= low);
+            }
             return Self::Span(low as usize..high as usize + 1);
         }
         let mut rows = corners.to_vec();
@@ -116,6 +118,15 @@ impl Elements {
     /// The first `N` components of each row, each of `SIZE` bytes.
     fn read<const N: usize, const SIZE: usize, T>(&self, rows: &Rows, parse: impl Fn([u8; SIZE]) -> T) -> Vec<[T; N]> {
         let bytes = &*self.bytes;
+        if let Rows::Span(span) = rows
+            && self.stride == N * SIZE
+        {
+            let packed = bytes.as_chunks::<SIZE>().0.as_chunks::<N>().0;
+            return packed[span.clone()]
+                .iter()
+                .map(|components| std::array::from_fn(|i| parse(components[i])))
+                .collect();
+        }
         rows.map(|row| {
             let components = bytes[row * self.stride..][..N * SIZE].as_chunks().0;
             std::array::from_fn(|i| parse(components[i]))

@@ -6,7 +6,6 @@ use super::schema::Lenient;
 use crate::error::{Error, Fault, damaged};
 use crate::format::Format;
 use crate::import::{Bytes, Import};
-use crate::text::without_bom;
 use crate::{Options, files};
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;
@@ -62,7 +61,7 @@ impl UriLists {
 
 fn copy(model: Bytes, path: &Path, options: &Options) -> Result<Files, Fault> {
     let (chunk, _) = chunks(model.clone())?;
-    let json = String::from_utf8_lossy(without_bom(&chunk));
+    let json = crate::text::json(&chunk);
     let json = json.trim_end_matches('\0');
     let lists: UriLists = serde_json::from_str(json).map_err(damaged)?;
 

@@ -137,7 +137,7 @@ fn check_node_count(json: &[u8], import: &Import) -> Result<(), Fault> {
 }
 
 fn parse(json: &[u8]) -> Result<Document, Fault> {
-    let json = String::from_utf8_lossy(without_bom(json));
+    let json = crate::text::json(json);
     let json = json.trim_end_matches('\0');
     let document: Document = serde_json::from_str(json).or_else(|error| {
         serde_json::from_str(json).map_or(Ok(()), |schema::Version { asset }| check_version(&asset))?;

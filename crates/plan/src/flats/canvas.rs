@@ -2,6 +2,7 @@
 
 use super::color::{differences, opponent, ramp};
 use super::regions;
+use crate::texture::ROUNDER;
 use crate::texture_detail::FEWEST;
 use crate::{MipLevel, Texture, TextureMap};
 use glam::{Vec2, Vec3A, Vec4};
@@ -191,8 +192,8 @@ impl Canvas {
 
 #[inline]
 fn packed(stored: Vec3A) -> u32 {
-    let code = (stored.clamp(Vec3A::ZERO, Vec3A::ONE) * 1023.0 + 0.5).as_ivec3();
-    (code.x | code.y << 10 | code.z << 20) as u32
+    let [r, g, b] = (stored.clamp(Vec3A::ZERO, Vec3A::ONE) * 1023.0 + ROUNDER).to_array();
+    r.to_bits() & 1023 | (g.to_bits() & 1023) << 10 | (b.to_bits() & 1023) << 20
 }
 
 /// Blurs codes by the kernel 1, 2, 1 each way, so that the edges between them are curves and not stairs.

@@ -30,7 +30,7 @@ pub fn oklab(linear: Vec3) -> Vec3 {
 pub fn differences(a: Vec3A, b: Vec3A) -> (f32, f32) {
     const DIM: f32 = 0.12;
     let tinge = |color: Vec3A| color.yz() / (color.x + DIM);
-    ((a.x - b.x).abs(), tinge(a).distance(tinge(b)) * (a.x.midpoint(b.x) + DIM))
+    ((a.x - b.x).abs(), tinge(a).distance(tinge(b)) * (0.5 * (a.x + b.x) + DIM))
 }
 
 /// From 0 at `from` to 1 at `to`.

@@ -76,7 +76,7 @@ impl Surface<'_> {
             Some(canvas) => self.by_texture(geometry, canvas),
             None if !own.is_empty() => self.by_vertices(geometry, &tinted().collect::<Vec<_>>()),
             None => {
-                let area: f32 = self.triangles(geometry).map(|corners| self.area(geometry, corners)).sum();
+                let area = self.whole_area(geometry);
                 let floor = self
                     .triangles(geometry)
                     .filter(|&corners| self.color.max_element() < DARKEST_FLOOR && self.is_floor(geometry, corners));

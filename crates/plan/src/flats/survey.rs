@@ -52,6 +52,13 @@ impl Surface<'_> {
         first.cross(second).length() * self.weight * if self.is_outline { 1e-3 } else { 1.0 }
     }
 
+    pub(super) fn whole_area(&self, geometry: &Geometry) -> f32 {
+        let all = &geometry.triangles[self.part.triangles.start as usize..self.part.triangles.end as usize];
+        let of_some = |some: &[[u32; 4]]| some.iter().map(|&[a, b, c, _]| self.area(geometry, [a, b, c])).sum::<f32>();
+        // Summed in order, so that threads do not change the rounding.
+        all.par_chunks(1 << 16).map(of_some).collect::<Vec<_>>().into_iter().sum()
+    }
+
     pub(super) fn is_floor(&self, geometry: &Geometry, corners: [u32; 3]) -> bool {
         let [a, b, c] = corners.map(|vertex| self.to_model.transform_point3(self.part.at_rest(geometry, vertex)));
         a.y <= self.floor && (b - a).cross(c - a).normalize_or_zero().y > 0.95

@@ -85,14 +85,14 @@ fn spaces(scene: &Scene) -> Vec<Vec<PrimitiveRef<'_>>> {
 }
 
 fn find_in_space(parts: &[PrimitiveRef]) -> Vec<(PartIndex, usize, Change)> {
-    let hashes: Vec<Vec<u32>> = parts.iter().map(|part| position_hashes(&part.primitive.positions)).collect();
-    let triangles = parts.iter().zip(&hashes).enumerate().flat_map(|(number, (part, hashes))| {
-        part.primitive.triangles.iter().enumerate().map(move |(triangle, &[a, b, c])| {
-            let sum = hashes[a as usize].wrapping_add(hashes[b as usize]).wrapping_add(hashes[c as usize]);
-            (sum, (number as u32, triangle as u32))
-        })
-    });
-    let repeated = repeats(parts.iter().map(|part| part.primitive.triangles.len()).sum(), triangles);
+    let of_triangles = |part: &PrimitiveRef| {
+        let hashes = position_hashes(&part.primitive.positions);
+        let sum = |&[a, b, c]: &[u32; 3]| {
+            hashes[a as usize].wrapping_add(hashes[b as usize]).wrapping_add(hashes[c as usize])
+        };
+        part.primitive.triangles.par_iter().with_min_len(1 << 14).map(sum).collect()
+    };
+    let repeated = repeats(&parts.iter().map(of_triangles).collect::<Vec<_>>());
 
     let (mut changes, mut faces) = (Vec::new(), Vec::new());
     for alike in repeated.chunk_by(|a, b| a.0 == b.0) {

@@ -18,12 +18,13 @@ impl Primitive {
         let outlines: Vec<i64> =
             (0..polygons.len()).map(|polygon| outline(&self.triangles[range(polygon)], &hashes)).collect();
         let hash = |outline: i64| (outline.unsigned_abs() ^ outline.unsigned_abs() >> 32) as u32;
-        let mut repeated = repeats(polygons.len(), outlines.iter().map(|&outline| hash(outline)).zip(0..));
-        let shape = |&(_, polygon): &(u32, usize)| (outlines[polygon].unsigned_abs(), range(polygon).len());
+        let repeated = repeats(&[outlines.iter().map(|&outline| hash(outline)).collect()]);
+        let mut repeated: Vec<usize> = repeated.into_iter().map(|(_, (_, polygon))| polygon as usize).collect();
+        let shape = |&polygon: &usize| (outlines[polygon].unsigned_abs(), range(polygon).len());
         repeated.sort_by_key(shape);
         for alike in repeated.chunk_by(|a, b| shape(a) == shape(b)) {
-            let first = alike[0].1;
-            for &(_, later) in alike[1..].iter().filter(|_| outlines[first] != 0) {
+            let first = alike[0];
+            for &later in alike[1..].iter().filter(|_| outlines[first] != 0) {
                 if let Some(cut) = self.cut_like(range(first), range(later), outlines[first] != outlines[later]) {
                     self.triangles[range(later)].copy_from_slice(&cut);
                 }
