@@ -137,15 +137,15 @@ class Object:
     bone: str | None = None
 
 
-def build(objects: Sequence[Object] | Mapping[str, Sequence[Object]], *, after: Model | None = None) -> Model:
+def build(objects: Sequence[Object] | Mapping[str, Sequence[Object]], *, flats_of: Model | None = None) -> Model:
     """A model of these objects, or a scene of named models.
 
-    `after` is the frame before, in an animation whose meshes change. A `Renderer` that drew it last keeps its flat
+    `flats_of` is the frame before, in an animation whose meshes change. A `Renderer` that drew it last keeps its flat
     colours and their tones, so that none jumps.
     """
     named = objects.items() if isinstance(objects, Mapping) else [(None, objects)]
     models = [(name, own, _matrices(one.matrix for one in own)) for name, own in named]
-    return Model(_native.build_objects(models, after._native if after else None))
+    return Model(_native.build_objects(models, flats_of._native if flats_of else None))
 
 
 def change(

@@ -2,7 +2,7 @@
 
 use crate::{arrays::items, error::Raise, model::Model, work::run};
 use inkband::objects::{self, Alpha, Changes, Wrap};
-use inkband::{Placed, Scene, viewer::Matrix};
+use inkband::{Matrix, Placed, Scene};
 use pyo3::{exceptions::PyValueError, prelude::*, pybacked::PyBackedBytes};
 use std::sync::Arc;
 
@@ -65,7 +65,7 @@ impl Material {
         let material = objects::Material::new(self.name).color(self.color).alpha(alpha).unlit(self.unlit);
         let material = material.emission(self.emission, self.emission_texture).double_sided(self.double_sided);
         let material = self.texture.into_iter().fold(material, objects::Material::texture);
-        Ok(self.normal_texture.into_iter().fold(material, |own, map| own.normal_map(map, self.normal_strength)))
+        Ok(self.normal_texture.into_iter().fold(material, |own, map| own.normal_texture(map, self.normal_strength)))
     }
 }
 
@@ -158,7 +158,8 @@ pub fn build_objects(
     let models = models.into_iter().map(placed).collect::<PyResult<Vec<_>>>()?;
     let earlier = earlier.map(|model| model.0.clone());
     run(py, None, move |_| {
-        let later = |model: inkband::Model| Model(earlier.iter().fold(model, |model, earlier| model.after(earlier)));
+        let later =
+            |model: inkband::Model| Model(earlier.iter().fold(model, |model, earlier| model.with_flats_of(earlier)));
         let mut scene = Scene::new();
         for (name, objects) in models {
             let model = inkband::Model::from_objects(objects).raise()?;

@@ -10,7 +10,7 @@ use crate::{
     view::{self, transposed},
     work::{run, run_writing},
 };
-use inkband::{Pass, Picture, Stroke, StrokePoint, viewer::Matrix};
+use inkband::{Matrix, Pass, Picture, Stroke, StrokePoint};
 use pyo3::{exceptions::PyValueError, prelude::*};
 use std::path::PathBuf;
 

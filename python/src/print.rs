@@ -11,7 +11,7 @@ use crate::{
 };
 use inkband::{
     ComicPage, View,
-    print::{self, Dot, Job, Page, Projection, millimetres},
+    print::{self, Dot, Job, Page, ProjectionAngle, millimetres},
 };
 use pyo3::{exceptions::PyValueError, prelude::*};
 use std::path::PathBuf;
@@ -26,7 +26,7 @@ const DOTS: &[(&str, Dot)] = &[
 
 /// Each with its millimetres.
 const UNITS: &[(&str, f64)] = &[("um", 0.001), ("mm", 1.0), ("cm", 10.0), ("m", 1000.0), ("in", 25.4), ("ft", 304.8)];
-const SHEETS: &[(&str, Projection)] = &[("first", Projection::FirstAngle), ("third", Projection::ThirdAngle)];
+const SHEETS: &[(&str, ProjectionAngle)] = &[("first", ProjectionAngle::First), ("third", ProjectionAngle::Third)];
 
 /// A job, whose page may yet follow the camera.
 #[derive(Default)]

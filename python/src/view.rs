@@ -4,7 +4,7 @@ use crate::{
     error::{Raise, ViewError},
     keywords::{Keywords, Value, apply, choice, height, name, names, spread, unknown},
 };
-use inkband::{Convention, Pass, Side, View, viewer::Matrix};
+use inkband::{Convention, Matrix, Pass, Side, View};
 use pyo3::{exceptions::PyValueError, prelude::*, types::PyRange};
 use std::ops::Range;
 

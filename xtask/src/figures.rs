@@ -1,7 +1,7 @@
 //! The manual's pictures. They use only built-in models.
 
 use crate::{Result, small_png};
-use inkband::{Look, Model, Picture, Placed, Posture, Renderer, Scene, View};
+use inkband::{Look, Model, Picture, Placed, Pose, Renderer, Scene, View};
 
 /// Panels of one model: a look that they share, and for each a caption and settings, with spaces between them.
 struct Figure {
@@ -139,8 +139,8 @@ fn poses(renderer: &mut Renderer) -> Result {
     let (mannequin, mut panels) = (Model::load("builtin:mannequin")?, Vec::new());
     let look = Look::named("manga")?.with(["lines.width=6"])?;
     let view = View::new().size(200, 250).orbit(48.0, 10.0).target([0.0, 1.0, 0.08]).ortho(Some(2.4));
-    for name in Posture::built_in() {
-        let posed = Scene::new().model(Placed::new(&mannequin).pose(&Posture::named(name)?)).build()?;
+    for name in Pose::built_in() {
+        let posed = Scene::new().model(Placed::new(&mannequin).pose(&Pose::named(name)?)).build()?;
         panels.push((name, renderer.render(&posed, &look, &view)?));
     }
     small_png::save("poses", &Picture::contact_sheet(&panels, 8)?)

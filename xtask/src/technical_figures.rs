@@ -5,7 +5,7 @@
 mod parts;
 
 use crate::{Result, checkout, small_png};
-use inkband::print::{Job, Page, Projection};
+use inkband::print::{Job, Page, ProjectionAngle};
 use inkband::{Look, Model, Picture, Renderer, Side, View};
 
 pub fn write() -> Result {
@@ -23,7 +23,7 @@ pub fn write() -> Result {
     let (folder, job) = (tempfile::tempdir()?, Job::new().page(Page::default().landscape()).dpi(110).greys(true));
     let (path, view) = (folder.path().join("sheet.png"), View::new().section([1.0, 0.0, 0.0, 0.0]));
     job.unit(1.0)
-        .sheet(Projection::ThirdAngle)
+        .sheet(ProjectionAngle::Third)
         .write(&mut Renderer::new(), &bearing, &plain, &view, &path, |_| Ok(()))?;
     let plate = image::open(path)?.into_rgba8();
     small_png::save_rgba("technical-sheet", plate.dimensions().into(), &plate)?;

@@ -109,7 +109,7 @@ impl Writer<'_> {
             });
         // The shader thins the set's lines itself.
         let is_set = !shaded.role.is_figure && self.frame.materials.iter().any(|other| other.role.is_figure);
-        let scenery = style.depth.filter(|_| is_set).map_or(1.0, |depth| depth.scenery);
+        let scenery = style.depth.filter(|_| is_set).map_or(1.0, |depth| depth.scenery_lines);
         let thinning = |kind: LineKind| {
             let width = |material: &ShadedMaterial| Some(material.lines.as_ref()?.pens[kind as usize]?.width);
             let whole = width(plain).map(|width| width * scenery).filter(|&width| width > 0.0);

@@ -7,7 +7,7 @@ use crate::{
     folders::Sources,
     terminal::{Failure, json, print, printable, warn},
 };
-use inkband::{ComicPage, Info, Renderer, Tone, Warning};
+use inkband::{ComicPage, Flat, Info, Renderer, Warning};
 use serde_json::{Value, json};
 use std::path::Path;
 
@@ -56,16 +56,16 @@ fn describe(args: &args::Info, path: &Path) -> Result<Description, Failure> {
     let look =
         args.look.as_deref().map(|look| args::chosen_look(&args.reading.loader(), Some(look), None)).transpose()?;
     let mut renderer = Renderer::new();
-    let tones = look.as_ref().map(|look| renderer.tones(&model, look)).transpose()?;
+    let flats = look.as_ref().map(|look| renderer.flats(&model, look)).transpose()?;
     let warnings = renderer.last_frame().map_or_else(|| model.warnings().to_vec(), |frame| frame.warnings);
     warn(path, &warnings, args.reading.access.strict)?;
     Ok(match args.json {
-        true => Description::Json(as_json(&model.info(), tones.as_deref(), &warnings)),
-        false => Description::Text(as_text(&model.info()) + &tones.as_deref().map(tones_as_text).unwrap_or_default()),
+        true => Description::Json(as_json(&model.info(), flats.as_deref(), &warnings)),
+        false => Description::Text(as_text(&model.info()) + &flats.as_deref().map(flats_as_text).unwrap_or_default()),
     })
 }
 
-fn as_json(info: &Info, tones: Option<&[Tone]>, warnings: &[Warning]) -> Value {
+fn as_json(info: &Info, flats: Option<&[Flat]>, warnings: &[Warning]) -> Value {
     let named = |names: &[String]| names.iter().map(|name| json!({ "name": name })).collect::<Vec<_>>();
     let clips: Vec<_> = info.clips.iter().map(|clip| json!({ "name": clip.name, "seconds": clip.seconds })).collect();
     let mut report = json!({
@@ -81,30 +81,30 @@ fn as_json(info: &Info, tones: Option<&[Tone]>, warnings: &[Warning]) -> Value {
         "variants": named(&info.variants),
         "warnings": warnings.iter().map(Warning::to_string).collect::<Vec<_>>(),
     });
-    if let Some(tones) = tones {
+    if let Some(flats) = flats {
         // In the decimals of single precision.
         let short = |share: f32| (f64::from(share) * 1e4).round() / 1e4;
-        let entry = |Tone { model, material, color, area, ink, .. }: &Tone| json!({ "model": model, "material": material, "color": color, "area": short(*area), "ink": ink.map(short) });
-        report["tones"] = tones.iter().map(entry).collect();
+        let entry = |Flat { model, material, color, area, tone, .. }: &Flat| json!({ "model": model, "material": material, "color": color, "area": short(*area), "tone": tone.map(short) });
+        report["flats"] = flats.iter().map(entry).collect();
     }
     report
 }
 
-fn tones_as_text(tones: &[Tone]) -> String {
-    let line = |tone: &Tone| {
-        let ink = match tone.ink {
+fn flats_as_text(flats: &[Flat]) -> String {
+    let line = |flat: &Flat| {
+        let tone = match flat.tone {
             None => "colour".into(),
             Some(0.0) => "paper".into(),
             Some(1.0) => "black".into(),
-            Some(ink) => format!("{:.0}% tone", 100.0 * ink),
+            Some(tone) => format!("{:.0}% tone", 100.0 * tone),
         };
-        let material = if tone.material.is_empty() { "(no name)".into() } else { printable(&tone.material) };
-        let model = if tone.model.is_empty() { String::new() } else { format!(" in {}", printable(&tone.model)) };
-        format!("{:>12}  {ink:<9} {:>5.1}% of the area  {material}{model}\n", tone.color, 100.0 * tone.area)
+        let material = if flat.material.is_empty() { "(no name)".into() } else { printable(&flat.material) };
+        let model = if flat.model.is_empty() { String::new() } else { format!(" in {}", printable(&flat.model)) };
+        format!("{:>12}  {tone:<9} {:>5.1}% of the area  {material}{model}\n", flat.color, 100.0 * flat.area)
     };
     let more =
-        (tones.len() > LISTED).then(|| format!("{:>12}  and {} more, which --json lists\n", "", tones.len() - LISTED));
-    format!("{:<10} {}\n", "tones", tones.len()) + &tones.iter().take(LISTED).map(line).chain(more).collect::<String>()
+        (flats.len() > LISTED).then(|| format!("{:>12}  and {} more, which --json lists\n", "", flats.len() - LISTED));
+    format!("{:<10} {}\n", "flats", flats.len()) + &flats.iter().take(LISTED).map(line).chain(more).collect::<String>()
 }
 
 fn as_text(info: &Info) -> String {

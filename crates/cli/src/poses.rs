@@ -9,7 +9,7 @@ use crate::{
     values,
 };
 use clap::{ArgGroup, Args, ValueHint};
-use inkband::{Model, Picture, Placed, Posture, Scene, View};
+use inkband::{Model, Picture, Placed, Pose, Scene, View};
 use inkband_output::{Digest, Naming, PendingFile};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -67,9 +67,9 @@ pub fn run(args: &PosesArgs) -> Result<(), Failure> {
 }
 
 fn list() -> Result<(), Failure> {
-    let line = |name| Ok(format!("{name:<14} {}\n", Posture::named(name)?.about()));
-    let poses = Posture::built_in().map(line).collect::<Result<String, Failure>>()?;
-    print(&format!("{poses}\nHand shapes: {}\n", Vec::from_iter(Posture::hand_shapes()).join(", ")))
+    let line = |name| Ok(format!("{name:<14} {}\n", Pose::named(name)?.about()));
+    let poses = Pose::built_in().map(line).collect::<Result<String, Failure>>()?;
+    print(&format!("{poses}\nHand shapes: {}\n", Vec::from_iter(Pose::hand_shapes()).join(", ")))
 }
 
 fn sheet(args: &PosesArgs, path: &Path, output: &str) -> Result<(), Failure> {
@@ -82,7 +82,7 @@ fn sheet(args: &PosesArgs, path: &Path, output: &str) -> Result<(), Failure> {
     let read = look.files().iter().chain(&args.pose).map(|file| file.as_path()).chain([path]);
     outputs::check((!target.is_stdout()).then(|| (file.clone(), naming)), || drawing.reading.inputs(read))?;
 
-    let names = if args.pose.is_empty() { Posture::built_in().map(PathBuf::from).collect() } else { args.pose.clone() };
+    let names = if args.pose.is_empty() { Pose::built_in().map(PathBuf::from).collect() } else { args.pose.clone() };
     let (model, mut renderer) = (drawing.reading.model(path)?, drawing.renderer()?);
     if !model.info().models.is_empty() || !model.members().iter().all(|member| member.is_humanoid) {
         return Err(Failure::failed(format!(
@@ -92,7 +92,7 @@ fn sheet(args: &PosesArgs, path: &Path, output: &str) -> Result<(), Failure> {
     }
     let (mut progress, mut panels, mut warnings) = (Progress::new(names.len() as u64), Vec::new(), Vec::new());
     for name in &names {
-        let posed = Scene::new().model(Placed::new(&model).pose(&Posture::load(name)?)).build()?;
+        let posed = Scene::new().model(Placed::new(&model).pose(&Pose::load(name)?)).build()?;
         warnings = renderer.prepare(&posed, &look, &view).map_err(failure)?;
         let caption = name.file_stem().unwrap_or_default().to_string_lossy();
         panels.push((caption, renderer.render(&posed, &look, &view).map_err(failure)?));
@@ -117,10 +117,10 @@ fn save(args: &PosesArgs, path: &Path, file: &Path) -> Result<(), Failure> {
     let model = reading.model(path)?;
     warn(path, model.warnings(), reading.access.strict)?;
     let view: View = args.moment.apply(args.drawing.view(args.size));
-    let pose = model.pose(&view).map_err(|error| Failure::drawing(path, error))?;
+    let posed = model.posed(&view).map_err(|error| Failure::drawing(path, error))?;
     let figure =
         figure(&model, args.figure.as_deref()).map_err(|why| Failure::failed(format!("{}: {why}", path.display())))?;
-    let text = pose.posture(figure).map_err(|error| Failure::drawing(path, error))?.to_string();
+    let text = posed.pose(figure).map_err(|error| Failure::drawing(path, error))?.to_string();
     if is_stdout { print(&text) } else { commit(file, text.as_bytes(), naming) }
 }
 

@@ -49,7 +49,7 @@ pub(crate) fn export(look: &Look, models: &[Model]) -> Result<Export, Error> {
         });
         images[index].0.clone()
     });
-    let mut limits = [limits(look), of_engine(look, !models.is_empty())].concat();
+    let mut limits = [limits(look), of_engine(look, !models.is_empty(), true)].concat();
     let models = models::write(look, models, models::Baking::Plain)?;
     limits.extend(models.limits.clone());
     let mut files = vec![File::new("look.toml", text), readme("An inkband look for Bevy", USE, &limits)];

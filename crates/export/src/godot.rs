@@ -24,7 +24,7 @@ pub(crate) fn export(look: &Look, models: &[Model]) -> Result<Export, Error> {
         _ => parameter.name(),
     };
     let shader = translate(&parameters, true, Language::Glsl, &read)?;
-    let mut limits = [own_limits(look, &parameters), limits::of_engine(look, !models.is_empty())].concat();
+    let mut limits = [own_limits(look, &parameters), limits::of_engine(look, !models.is_empty(), false)].concat();
     let models = models::write(look, models, models::Baking::Numbered)?;
     limits.extend(limits::of_shaders(look).into_iter().chain(models.limits.iter().cloned()));
 

@@ -38,6 +38,8 @@ pub(crate) fn those<const N: usize>(limits: [(bool, &str); N]) -> Vec<String> {
     limits.into_iter().filter(|limit| limit.0).map(|limit| limit.1.into()).collect()
 }
 
+const SEAMS: &str = "`lines.materials`";
+
 /// The names of those of a look's settings that act only through a baked model.
 pub(crate) fn needing_a_bake(look: &Look) -> Vec<String> {
     let styles = styles(look);
@@ -50,7 +52,7 @@ pub(crate) fn needing_a_bake(look: &Look) -> Vec<String> {
         (any(&|style| style.depth.is_some_and(|depth| depth.crowns)), "`depth.crowns`"),
         (any(&|style| style.depth.is_some_and(|depth| depth.figure.is_none())), "`depth.role = \"auto\"`"),
         (any(&|style| style.hatching.is_some()), "the way that `[hatching]` follows a form"),
-        (has(LineKind::Material), "`lines.materials`"),
+        (has(LineKind::Material), SEAMS),
         (has(LineKind::Form), "`lines.forms`"),
         (has(LineKind::Painted), "`lines.painted`"),
     ])
@@ -97,13 +99,15 @@ fn of_all(look: &Look) -> Vec<String> {
     ])
 }
 
-/// Those of every engine. `is_baked` is whether the export has a baked model.
-pub(crate) fn of_engine(look: &Look, is_baked: bool) -> Vec<String> {
+/// Those of every engine. `is_baked` is whether the export has a baked model, and `finds_seams` whether the engine
+/// finds the lines between materials without one.
+pub(crate) fn of_engine(look: &Look, is_baked: bool, finds_seams: bool) -> Vec<String> {
     let styles = styles(look);
     let any = |test: &dyn Fn(&Style) -> bool| styles.iter().any(test);
     let lined = |test: &dyn Fn(&Lines) -> bool| any(&|style| style.lines.as_ref().is_some_and(test));
     let has = |kind: LineKind| lined(&|lines| lines.of(kind).is_some());
-    let baked = needing_a_bake(look);
+    let mut baked = needing_a_bake(look);
+    baked.retain(|name| !finds_seams || name != SEAMS);
     let whose = if is_baked { "Only the baked models have" } else { "No model is baked, so these are left out" };
     let mut limits = those([
         (!baked.is_empty(), &format!("{whose}: {}.", baked.join(", "))),

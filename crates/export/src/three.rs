@@ -44,7 +44,8 @@ pub(crate) fn export(look: &Look, models: &[Model]) -> Result<Export, Error> {
         ),
     ]);
     limits.extend(
-        [limits::of_engine(look, !models.data.is_empty()), limits::of_shaders(look), models.limits.clone()].concat(),
+        [limits::of_engine(look, !models.data.is_empty(), false), limits::of_shaders(look), models.limits.clone()]
+            .concat(),
     );
 
     let data = |(id, data): &(String, Value)| File::new(format!("baked/{id}.js"), format!("export default {data};\n"));

@@ -66,7 +66,7 @@ pub(crate) fn export(look: &Look) -> Result<Export, Error> {
         ),
         (limits::is_lined(look), "Lines write no motion vectors, so temporal anti-aliasing may smear them."),
     ]);
-    limits.extend([limits::of_engine(look, false), limits::of_shaders(look)].concat());
+    limits.extend([limits::of_engine(look, false, false), limits::of_shaders(look)].concat());
 
     let shader = translate(&parameters, true, Language::Hlsl, &read)?;
     let field = |parameter: &Parameter| {

@@ -1,6 +1,6 @@
 //! Cameras as graphics and vision programs give them: a pose matrix, and intrinsics or a projection matrix.
 
-use crate::{View, viewer::Matrix};
+use crate::{Matrix, View};
 use glam::{DAffine3, DMat3, DMat4, DVec3, DVec4};
 use inkband_plan::Lens;
 use std::ops::RangeInclusive;

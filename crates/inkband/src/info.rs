@@ -1,6 +1,6 @@
 //! What is in a model.
 
-use crate::{Model, Posture};
+use crate::{Model, Pose};
 use inkband_scene::Staging;
 use std::collections::BTreeSet;
 
@@ -23,7 +23,7 @@ pub struct Info {
     pub clips: Vec<ClipInfo>,
     /// The names of VRM's expressions and of the morphs, for [`Placed::expression`](crate::Placed::expression).
     pub expressions: Vec<String>,
-    /// The names of the built-in poses if there is a humanoid to take them, for [`Posture::named`].
+    /// The names of the built-in poses if there is a humanoid to take them, for [`Pose::named`].
     pub poses: Vec<String>,
     /// A scene's models, by name.
     pub models: Vec<String>,
@@ -61,7 +61,7 @@ impl Info {
             cameras: model.camera_names().map(String::from).collect(),
             clips: model.clips(),
             expressions: expressions.into_iter().cloned().collect(),
-            poses: Posture::built_in().filter(|_| has_humanoid).map(String::from).collect(),
+            poses: Pose::built_in().filter(|_| has_humanoid).map(String::from).collect(),
             models: scene.members.iter().map(|member| member.name.clone()).collect(),
             variants: scene.variants.clone(),
         }

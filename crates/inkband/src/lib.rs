@@ -16,7 +16,7 @@
 //!
 //! - [`Mesh`] makes a model from triangles in memory, and [`objects`] one with materials, lamps and moving parts.
 //! - [`View::clip`] plays a model's animation, and a [`Scene`] stages several models together.
-//! - A [`Posture`] poses any humanoid, whose hands, feet and eyes can be sent to a [`Target`].
+//! - A [`Pose`] poses any humanoid, whose hands, feet and eyes can be sent to a [`Target`].
 //! - [`Renderer::stream`] and an [`Encoder`] draw turntables and posters in bounded memory.
 //! - [`Renderer::passes`] gives depth, normals, ids, strokes and the camera's matrices as data.
 //! - A [`ComicPage`] lays several scenes and cameras out as panels.
@@ -38,6 +38,7 @@ mod effects;
 mod encoder;
 mod error;
 mod eye_contact;
+mod flats;
 mod framing;
 mod info;
 mod loader;
@@ -53,7 +54,7 @@ mod painter;
 mod pass;
 mod passes;
 mod picture;
-mod posture;
+mod pose;
 mod prepared;
 pub mod print;
 mod references;
@@ -69,7 +70,6 @@ pub mod sprites;
 pub mod stats;
 mod threads;
 mod timing;
-mod tones;
 mod view;
 pub mod viewer;
 
@@ -77,6 +77,7 @@ pub use backend::Backend;
 pub use calibration::Convention;
 pub use encoder::{Encoder, Format};
 pub use error::{Error, ErrorKind, Result, Warning};
+pub use flats::Flat;
 pub use info::{ClipInfo, Info};
 pub use inkband_output::Draft;
 pub use loader::{Front, Limit, Loader, Up};
@@ -87,10 +88,12 @@ pub use pages::{ComicPage, Panel};
 pub use pass::Pass;
 pub use passes::{Camera, Part, Passes, Stroke, StrokePoint};
 pub use picture::Picture;
-pub use posture::{Posture, Target};
+pub use pose::{Pose, Target};
 pub use renderer::{Renderer, Strip};
 pub use scene::{Placed, Scene};
 pub use side::Side;
 pub use threads::with_threads;
-pub use tones::Tone;
 pub use view::View;
+
+/// A transform as four columns: the images of the X, Y and Z axes, and of the origin.
+pub type Matrix = [[f64; 4]; 4];

@@ -60,6 +60,7 @@ impl Look {
     }
 
     /// Advice for its author, if a look or scene with no `version` uses a built-in look that has changed since version 1.
+    #[doc(hidden)]
     pub fn note(&self) -> Option<&str> {
         self.0.note()
     }

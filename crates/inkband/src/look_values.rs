@@ -9,6 +9,7 @@ impl Look {
     /// off has `enabled` false. Overrides have only what they say, and images are left out.
     ///
     /// It is for reading: writing a default can turn an effect on, so [`Look::to_toml`] is the one to store.
+    #[doc(hidden)]
     pub fn values(&self) -> String {
         table(ROOT, self.0.table(), true).to_string()
     }

@@ -33,7 +33,7 @@ pub(crate) struct SceneSettings {
     pub hidden: Vec<bool>,
     /// In the order in which they were placed.
     pub members: Vec<MemberSource>,
-    /// That of the frame before: see [`Model::after`].
+    /// That of the frame before: see [`Model::with_flats_of`].
     pub earlier: Weak<Scene>,
 }
 
@@ -113,16 +113,19 @@ impl Model {
     }
 
     /// [`Info::triangles`] alone.
+    #[doc(hidden)]
     pub fn triangle_count(&self) -> u64 {
         self.scene.triangle_count()
     }
 
     /// [`Info::clips`] alone.
+    #[doc(hidden)]
     pub fn clips(&self) -> Vec<ClipInfo> {
         ClipInfo::all(&self.staging)
     }
 
     /// [`Info::cameras`] alone: a scene's cameras, or without any the models' own.
+    #[doc(hidden)]
     pub fn camera_names(&self) -> impl Iterator<Item = &str> {
         let saved = self.settings.cameras.iter().map(|(name, _)| name.as_str());
         let own = self.scene.cameras.iter().filter(|_| self.settings.cameras.is_empty());

@@ -4,7 +4,7 @@ use crate::{
     Look, Model, Warning,
     resolved_view::ResolvedView,
     rework::{Recipe, Rework},
-    viewer::{CameraInfo, FrameInfo},
+    viewer::{FrameCamera, FrameInfo},
 };
 use inkband_cpu::stats::Phase;
 use inkband_plan::{Frame, PreparedScene};
@@ -75,7 +75,7 @@ impl PreparedModel {
         let ((_, prepared), last) = (self.kept.as_ref()?, &self.last);
         let planning = prepared.warnings().into_iter().map(Warning).collect();
         Some(FrameInfo {
-            camera: CameraInfo::of(&prepared.camera()?),
+            camera: FrameCamera::of(&prepared.camera()?),
             warnings: [last.model_warnings.clone(), planning, last.view_warnings.clone()].concat(),
             plan_time: last.time,
             prepared_meshes: last.prepared_meshes,

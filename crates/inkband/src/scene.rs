@@ -1,7 +1,7 @@
 //! Several models, staged together.
 
 use crate::{
-    Error, ErrorKind, Look, Model, Posture, Result, View, Warning,
+    Error, ErrorKind, Look, Model, Pose, Result, View, Warning,
     framing::Framing,
     model::{MemberSource, SceneSettings},
 };
@@ -42,7 +42,7 @@ pub struct Scene {
 pub struct Placed {
     pub(crate) model: Model,
     pub(crate) entry: inkband_panel::Placed,
-    pub(crate) posture: Option<Posture>,
+    pub(crate) pose: Option<Pose>,
 }
 
 impl Scene {
@@ -110,13 +110,13 @@ impl Scene {
                 .extend(subject.map(|subject| (name.clone(), Framing { subject, has_orbit: shot.orbit.is_some() })));
         }
         let (mut warnings, mut files) = (Vec::new(), Vec::new());
-        for Placed { model, entry, posture } in &self.models {
+        for Placed { model, entry, pose } in &self.models {
             let named = |warning| {
                 Warning(if entry.file.is_empty() { format!("{warning}") } else { format!("{}: {warning}", entry.file) })
             };
             warnings.extend(model.warnings.iter().map(named));
             files.extend_from_slice(&model.files);
-            files.extend(posture.iter().filter_map(|posture| posture.file.clone()));
+            files.extend(pose.iter().filter_map(|pose| pose.file.clone()));
         }
         files.extend(self.look.iter().flat_map(|look| look.files()).cloned());
         files.sort();
@@ -161,7 +161,7 @@ impl Scene {
 impl Placed {
     /// The model at the origin, as its file has it. [`Loader::add_clips`](crate::Loader::add_clips) gives it more clips.
     pub fn new(model: &Model) -> Self {
-        Self { model: model.clone(), entry: inkband_panel::Placed::default(), posture: None }
+        Self { model: model.clone(), entry: inkband_panel::Placed::default(), pose: None }
     }
 
     pub(crate) fn with(mut self, change: impl FnOnce(&mut inkband_panel::Placed)) -> Self {
@@ -241,7 +241,7 @@ impl Placed {
             name: self.called(),
             scene: &self.model.scene,
             clips: &self.model.staging.clips,
-            pose: self.posture.as_ref().map(|posture| &posture.spec),
+            pose: self.pose.as_ref().map(|pose| &pose.spec),
         }
     }
 }

@@ -6,7 +6,7 @@ mod totals;
 use crate::added_clips::with_clips_of;
 use crate::effects;
 use crate::loader::{self, open, read_look};
-use crate::{Error, ErrorKind, Front, Loader, Look, Model, Placed, Posture, Result, Scene, Up};
+use crate::{Error, ErrorKind, Front, Loader, Look, Model, Placed, Pose, Result, Scene, Up};
 use inkband_import::check_local;
 use inkband_look::{BUILT_IN, VERSION, path_from};
 use inkband_panel::{MOST_MODELS, SceneError, SceneText};
@@ -235,8 +235,8 @@ impl SceneReader {
             {
                 totals.add(clip_file, true, &self.loader.options.limits).map_err(over("anim", "file"))?;
             }
-            let posture = entry.pose.as_ref().map(|pose| Posture::of_scene(pose, folder, &self.loader));
-            placed.push(Placed { model, posture: posture.transpose().map_err(failed("pose"))?, entry });
+            let pose = entry.pose.as_ref().map(|pose| Pose::of_scene(pose, folder, &self.loader));
+            placed.push(Placed { model, pose: pose.transpose().map_err(failed("pose"))?, entry });
         }
         Ok(placed)
     }

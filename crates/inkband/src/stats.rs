@@ -58,6 +58,7 @@ impl Stopwatch {
     }
 
     /// Runs `work` and counts it under `write`, for a program that writes or renames files itself.
+    #[doc(hidden)]
     pub fn time_writing<T>(&self, work: impl FnOnce() -> T) -> T {
         Phase::Write.time(work)
     }

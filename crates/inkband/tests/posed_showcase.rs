@@ -1,7 +1,7 @@
 //! Poses on the rigs of `../shared/models/showcase`: `cargo test --workspace --test posed_showcase`.
 
 use glam::DVec3;
-use inkband::{Look, Model, Placed, Posture, Renderer, Scene, View, viewer::Pose};
+use inkband::{Look, Model, Placed, Pose, Renderer, Scene, View, viewer::Posed};
 use std::path::Path;
 
 const RIGS: [&str; 3] = ["Seed-san.vrm", "Godette_vrm_v4.vrm", "Knight.glb"];
@@ -11,19 +11,19 @@ fn load(name: &str) -> Model {
     Model::load(folder.join(name)).expect("this test needs ../shared/models")
 }
 
-fn pose(placed: Placed) -> Pose {
-    Scene::new().model(placed.height(1.7)).build().unwrap().pose(&View::new()).unwrap()
+fn pose(placed: Placed) -> Posed {
+    Scene::new().model(placed.height(1.7)).build().unwrap().posed(&View::new()).unwrap()
 }
 
-fn at(pose: &Pose, bone: &str) -> DVec3 {
-    pose.bone(0, bone).unwrap().into()
+fn at(pose: &Posed, bone: &str) -> DVec3 {
+    pose.bone_position(0, bone).unwrap().into()
 }
 
 #[test]
 fn hands_and_feet_arrive_from_every_pose() {
     for model in RIGS.map(load) {
-        for name in Posture::built_in() {
-            let placed = Placed::new(&model).pose(&Posture::named(name).unwrap()).rotation([0.0, 40.0, 0.0]);
+        for name in Pose::built_in() {
+            let placed = Placed::new(&model).pose(&Pose::named(name).unwrap()).rotation([0.0, 40.0, 0.0]);
             let before = pose(placed.clone());
             let near = |root, end| {
                 at(&before, root)
@@ -41,7 +41,7 @@ fn hands_and_feet_arrive_from_every_pose() {
 fn a_flat_foot_keeps_its_height_and_a_seat_comes_down_whatever_hangs_from_it() {
     for model in RIGS.map(load) {
         let rest = pose(Placed::new(&model));
-        let posed = |name, ground| pose(Placed::new(&model).pose(&Posture::named(name).unwrap()).ground(ground));
+        let posed = |name, ground| pose(Placed::new(&model).pose(&Pose::named(name).unwrap()).ground(ground));
         for name in ["stand", "sit", "kneel", "crouch", "guard", "punch"] {
             assert!((at(&posed(name, false), "leftFoot").y - at(&rest, "leftFoot").y).abs() < 1e-4, "{name}");
         }
@@ -52,8 +52,8 @@ fn a_flat_foot_keeps_its_height_and_a_seat_comes_down_whatever_hangs_from_it() {
 
 #[test]
 fn a_frame_of_the_knights_clip_gives_an_avatar_the_same_arms() {
-    let knight = load("Knight.glb").pose(&View::new().clip("1H_Melee_Attack_Chop").time(0.45)).unwrap();
-    let saved = Posture::parse(&knight.posture(0).unwrap().to_string()).unwrap();
+    let knight = load("Knight.glb").posed(&View::new().clip("1H_Melee_Attack_Chop").time(0.45)).unwrap();
+    let saved = Pose::parse(&knight.pose(0).unwrap().to_string()).unwrap();
     for avatar in RIGS.map(load) {
         let avatar = pose(Placed::new(&avatar).pose(&saved));
         for side in ["left", "right"] {

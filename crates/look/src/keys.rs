@@ -105,14 +105,14 @@ mod tables {
         key("step", Number(0.01, 0.9), at(0.12), "With `greys`, the share of what is still bare that each further tone inks."),
         key("black", SHARE, at(0.0), "The lightness, in Oklab, under which a colour is solid black. Hair and eyes go black sooner."),
         key("tone", SHARE, Unset, "A tone in place of the colour, as a share of ink: 0 is paper, 1 is solid black."),
-        key("light", COLOR, WHITE, "The colour of lines and highlights within solid black."),
+        key("on_black", COLOR, WHITE, "The colour of lines and highlights within solid black."),
         key("sheen", SHARE, at(0.0), "The width of the highlight along the lit side of what is solid black."),
     ], "Sorts a model's colours into a few flat ones, once for the model.");
 
     const FACES: Key = table("faces", &[
         ENABLED,
         key("part", Choice(&["auto", "face", "eyes", "brows", "mouth", "blush", "hair", "none"]), Word("auto"), "What these surfaces are. `auto` finds the parts of a VRM avatar."),
-        key("light", SHARE, at(0.25), "How far a face is turned to the key light, so that less of it is in shade."),
+        key("turn", SHARE, at(0.25), "How far a face is turned to the key light, so that less of it is in shade."),
         key("screened", Flag, Yes, "Whether screens print on a face, and with `[flats]` on the rest of a figure's skin. Without them its shade is flat colour."),
         key("highlight", SHARE, at(0.5), "How light the band of highlight on hair is."),
         key("brows", Flag, Yes, "Whether brows show through a fringe."),
@@ -122,7 +122,7 @@ mod tables {
         ENABLED,
         key("role", Choice(&["auto", "figure", "scenery"]), Word("auto"), "What these surfaces are. With `auto`, a model that has a humanoid rig is a figure."),
         key("halo", Number(0.0, 40.0), at(0.0), "The width of a bare margin round figures, in pixels of a picture 1080 high. It needs a `pen`."),
-        key("scenery", SHARE, at(1.0), "In a scene with a figure, multiplies the width of the lines of all else."),
+        key("scenery_lines", SHARE, at(1.0), "In a scene with a figure, multiplies the width of the lines of all else."),
         key("fade", SHARE, at(0.0), "How far tones and colours fade with distance."),
         key("range", Kind::Span, Numbers(&[1.0, 6.0]), "Where fading begins and where it is complete, as multiples of the distance to the camera's target."),
         key("color", COLOR, WHITE, "Of the halo, and what distant things fade to."),

@@ -18,7 +18,7 @@ pub struct Flats {
     /// The share of ink that takes the place of every colour.
     pub tone: Option<f32>,
     /// Of lines and highlights within solid black.
-    pub light: Color,
+    pub on_black: Color,
     /// The width of such a highlight, from 0 to 1.
     pub sheen: f32,
 }
@@ -68,7 +68,7 @@ pub struct Faces {
     /// What the look says that the surface is, be that no part of a head; `None` leaves it to the model.
     pub part: Option<Option<HeadPart>>,
     /// How far a face is turned to the key light, from 0 to 1.
-    pub light: f32,
+    pub turn: f32,
     /// Whether screens print on it.
     pub screened: bool,
     /// How light the band on hair is, from 0 to 1.
@@ -85,7 +85,7 @@ pub struct Depth {
     /// Round a figure, in pixels of a picture 1080 high.
     pub halo: f32,
     /// Multiplies the width of the lines of what is no figure, in a scene that has one.
-    pub scenery: f32,
+    pub scenery_lines: f32,
     /// From 0 to 1.
     pub fade: f32,
     /// Where that begins and is complete, as multiples of the subject's depth. They differ.
@@ -105,7 +105,7 @@ pub(crate) fn flats(flats: Section) -> Flats {
         greys: flats.flag("greys").then_some(greys),
         black: flats.number("black"),
         tone: flats.optional("tone"),
-        light: flats.color("light"),
+        on_black: flats.color("on_black"),
         sheen: flats.number("sheen"),
     }
 }
@@ -123,7 +123,7 @@ pub(crate) fn faces(faces: Section) -> Faces {
     };
     Faces {
         part,
-        light: faces.number("light"),
+        turn: faces.number("turn"),
         screened: faces.flag("screened"),
         highlight: faces.number("highlight"),
         brows: faces.flag("brows"),
@@ -134,7 +134,7 @@ pub(crate) fn depth(depth: Section) -> Depth {
     Depth {
         figure: Some(depth.word("role")).filter(|&role| role != "auto").map(|role| role == "figure"),
         halo: depth.number("halo"),
-        scenery: depth.number("scenery"),
+        scenery_lines: depth.number("scenery_lines"),
         fade: depth.number("fade"),
         range: depth.numbers("range").map(|x| x as f32),
         color: depth.color("color"),

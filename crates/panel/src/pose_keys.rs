@@ -62,7 +62,6 @@ pub struct NodeTarget {
     /// The model's name.
     pub model: String,
     /// One of its nodes, or a humanoid bone such as "rightHand"; without it, the model's origin.
-    #[serde(alias = "node")]
     pub bone: Option<String>,
     /// From there, as the `position` of a model that is attached there.
     #[serde(default)]

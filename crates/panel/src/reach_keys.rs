@@ -49,7 +49,6 @@ struct Keys {
     // Those of a target alone, which is a table too.
     #[schemars(skip)]
     model: Option<String>,
-    #[serde(alias = "node")]
     #[schemars(skip)]
     bone: Option<String>,
     #[schemars(skip)]

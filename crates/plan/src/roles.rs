@@ -37,7 +37,7 @@ pub(crate) fn apply(shaded: &mut ShadedMaterial, role: Role, style: &Style, has_
     shaded.hatching.iter_mut().filter(|_| role.is_figure).for_each(|hatching| hatching.halo = depth.halo);
     let Some(lines) = shaded.lines.as_mut().filter(|lines| lines.pixels.is_none()) else { return };
     if has_figure && !role.is_figure {
-        lines.pens.iter_mut().flatten().for_each(|pen| pen.width *= depth.scenery);
+        lines.pens.iter_mut().flatten().for_each(|pen| pen.width *= depth.scenery_lines);
     }
     if let Some(drawn) = lines.drawn.as_mut().filter(|_| role.is_figure && depth.halo > 0.0) {
         let [red, green, blue] = depth.color.0;
@@ -76,7 +76,7 @@ fn head(shaded: &mut ShadedMaterial, part: HeadPart, style: &Style) {
     (shaded.receives, shaded.normal_map, shaded.specular, shaded.rim) = (false, None, None, None);
     shaded.flats.iter_mut().for_each(|flats| flats.sheen = 0.0);
     if let (Some(faces), HeadPart::Face | HeadPart::Blush) = (style.faces, part) {
-        shaded.face_light = faces.light;
+        shaded.face_light = faces.turn;
         shaded.screens.retain(|_| faces.screened);
         shaded.hatching.take_if(|_| !faces.screened);
     }

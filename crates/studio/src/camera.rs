@@ -3,7 +3,7 @@
 use crate::flags::{Flag, rounded};
 use eframe::egui::{Pos2, Rect, vec2};
 use glam::{DAffine3, DMat3, DMat4, DVec2, DVec3};
-use inkband::viewer::{CameraInfo, Matrix};
+use inkband::{Matrix, viewer::FrameCamera};
 
 /// The command line's own defaults, which the copied command leaves unsaid.
 pub const ORBIT: [f64; 2] = [32.0, 18.0];
@@ -15,7 +15,7 @@ pub fn affine(matrix: Matrix) -> DAffine3 {
     DAffine3::from_mat4(DMat4::from_cols_array_2d(&matrix))
 }
 
-/// The camera that a picture was drawn with: the library's [`CameraInfo`], in vector types.
+/// The camera that a picture was drawn with: the library's [`FrameCamera`], in vector types.
 #[derive(Clone, Copy)]
 pub struct DrawnCamera {
     /// From camera space to the world.
@@ -27,10 +27,17 @@ pub struct DrawnCamera {
     pub radius: f64,
 }
 
-impl From<CameraInfo> for DrawnCamera {
-    fn from(camera: CameraInfo) -> Self {
-        let CameraInfo { to_world, perspective, height, shift, pivot, scene_radius: radius, .. } = camera;
-        Self { pose: affine(to_world), pivot: pivot.into(), perspective, half_height: height / 2.0, shift, radius }
+impl From<FrameCamera> for DrawnCamera {
+    fn from(camera: FrameCamera) -> Self {
+        let FrameCamera { camera_to_world, perspective, height, shift, pivot, scene_radius: radius, .. } = camera;
+        Self {
+            pose: affine(camera_to_world),
+            pivot: pivot.into(),
+            perspective,
+            half_height: height / 2.0,
+            shift,
+            radius,
+        }
     }
 }
 

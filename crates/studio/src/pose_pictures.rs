@@ -5,7 +5,7 @@ use eframe::egui::{
     Align2, Color32, ColorImage, Context, Image, Rect, Role, Sense, Stroke, StrokeKind, TextStyle, TextureHandle,
     TextureOptions, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
-use inkband::{Loader, Look, Posture, Renderer, View, viewer::CachingLoader};
+use inkband::{Loader, Look, Pose, Renderer, View, viewer::CachingLoader};
 use std::{
     collections::HashMap,
     sync::mpsc::{self, Receiver, Sender},
@@ -29,7 +29,7 @@ pub struct PosePictures {
 }
 
 fn names() -> impl Iterator<Item = PoseName> {
-    [None].into_iter().chain(Posture::built_in().map(Some))
+    [None].into_iter().chain(Pose::built_in().map(Some))
 }
 
 /// It ends early once nobody waits for the pictures.
@@ -97,7 +97,7 @@ impl PosePictures {
         }
         let font = TextStyle::Small.resolve(ui.style());
         ui.painter().text(rect.center_bottom(), Align2::CENTER_BOTTOM, caption, font, marked.unwrap_or(theme::DIM));
-        let about = |ui: &mut Ui| match name.and_then(|name| Posture::named(name).ok()) {
+        let about = |ui: &mut Ui| match name.and_then(|name| Pose::named(name).ok()) {
             Some(posture) => _ = ui.label(posture.about()),
             None => _ = ui.label("As its file has it stand"),
         };

@@ -107,7 +107,7 @@ fn depth(depth: Option<Depth>) -> DepthRecord {
         fade: depth.fade,
         range: depth.range.into(),
         halo: depth.halo,
-        scenery: depth.scenery,
+        scenery: depth.scenery_lines,
         role: match depth.figure {
             None => CastCode::Auto,
             Some(true) => CastCode::Figure,

@@ -167,8 +167,8 @@ class Built:
             earlier._materials.get(name, own) != own for name, own in self._materials.items()
         )
         made = {name: _objects(members, rests) for name, members in models.items()}
-        after = earlier._model if earlier and not is_repainted else None
-        self._model: Model = objects.build(made if any(item.is_apart for item in items) else made[SET], after=after)
+        before = earlier._model if earlier and not is_repainted else None
+        self._model: Model = objects.build(made if any(item.is_apart for item in items) else made[SET], flats_of=before)
         self._matrices: Array = np.full((len(order), 4, 4), np.nan)
         self._state: dict[int, Any] = {number: True for number in range(len(order))}
 

@@ -30,7 +30,7 @@ pub struct DrawFlags {
 #[derive(Args)]
 #[group(skip)]
 pub struct BackendFlag {
-    /// cpu gives the same bytes everywhere; gpu agrees with it within a tolerance
+    /// cpu gives the same bytes on every x86-64 machine; gpu agrees with it within a tolerance
     #[arg(long, default_value = "cpu")]
     pub backend: Backend,
 }

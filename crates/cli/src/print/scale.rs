@@ -2,7 +2,7 @@
 
 use crate::args::Given;
 use clap::ValueEnum;
-use inkband::print::{Job, Projection, Scale};
+use inkband::print::{Job, ProjectionAngle, Scale};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -50,8 +50,8 @@ impl ScaleFlags {
             Unit::Ft => 304.8,
         });
         let sheet = self.sheet.map(|angle| match angle {
-            Angle::First => Projection::FirstAngle,
-            Angle::Third => Projection::ThirdAngle,
+            Angle::First => ProjectionAngle::First,
+            Angle::Third => ProjectionAngle::Third,
         });
         job.given(self.scale, Job::scale).given(unit, Job::unit).given(sheet, Job::sheet)
     }

@@ -78,7 +78,7 @@ pub fn draw(
 fn files(job: &RenderJob, subject: Subject, page: &ComicPage) -> Result<Vec<PathBuf>, Failure> {
     let (target, view, failure) = (&job.target, job.view(subject), |error| Failure::drawing(subject.model, error));
     let [width, height] = page.output_size(&view).map_err(failure)?;
-    let count = if target.has("{slice}") { page.slices(&view).map_err(failure)? } else { 1 };
+    let count = if target.has("{slice}") { page.slice_count(&view).map_err(failure)? } else { 1 };
     target.format.check([width, height.div_ceil(count)], view.frame_rate()).map_err(failure)?;
     let files: Vec<_> = (0..count).filter(|_| !target.is_stdout()).map(|slice| target.path(subject, slice)).collect();
     let named = job.models.iter().map(PathBuf::as_path).chain(job.args.look.as_deref());

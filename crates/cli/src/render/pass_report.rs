@@ -1,6 +1,6 @@
 //! What `--json` tells about cameras and ids.
 
-use inkband::{Camera, Part, viewer::Matrix};
+use inkband::{Camera, Matrix, Part};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 

@@ -1,7 +1,7 @@
 //! Moving, bending, lighting and hiding a model's objects, with its meshes left as they are prepared.
 
 use super::{Lamp, affine, refuse};
-use crate::{Model, Result, model::SceneSettings, viewer::Matrix};
+use crate::{Matrix, Model, Result, model::SceneSettings};
 use glam::{DAffine3, Vec3};
 use inkband_scene::{Edits, Posed, Scene, Shape, Staging};
 use std::sync::Arc;
@@ -83,7 +83,7 @@ impl Model {
     /// [`Renderer`](crate::Renderer) that drew that one last keeps its flat colours and their tones, and only adds new
     /// ones, so that none jumps.
     #[must_use]
-    pub fn after(&self, earlier: &Self) -> Self {
+    pub fn with_flats_of(&self, earlier: &Self) -> Self {
         let settings =
             SceneSettings { earlier: Arc::downgrade(&earlier.scene), ..SceneSettings::clone(&self.settings) };
         Self { settings: Arc::new(settings), ..self.clone() }

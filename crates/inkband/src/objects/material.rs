@@ -69,7 +69,7 @@ impl Material {
     }
 
     /// Tangent-space normals with green pointing up the image, for a look with `[normal_maps]`.
-    pub fn normal_map(mut self, texture: Texture, strength: f32) -> Self {
+    pub fn normal_texture(mut self, texture: Texture, strength: f32) -> Self {
         self.textures[2] = Some(texture);
         Self { normal_strength: strength, ..self }
     }

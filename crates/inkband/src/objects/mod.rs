@@ -33,7 +33,7 @@ pub(crate) use assembly::Assembly;
 pub use changes::Changes;
 pub use material::{Alpha, Material, Texture, Wrap};
 
-use crate::{Error, ErrorKind, Mesh, Model, Result, viewer::Matrix};
+use crate::{Error, ErrorKind, Matrix, Mesh, Model, Result};
 use glam::{DAffine3, Vec3};
 use inkband_scene::{Light, LightKind};
 use std::sync::Arc;

@@ -200,6 +200,7 @@ impl Panel {
     }
 
     /// The names of its scene's models, but for those that it hides altogether.
+    #[doc(hidden)]
     pub fn shown_models(&self) -> Vec<&str> {
         let Some(Ok(view)) = self.model().map(|model| ResolvedView::new(model, &self.view)) else { return Vec::new() };
         let scene = &self.model.scene;

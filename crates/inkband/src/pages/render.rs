@@ -31,7 +31,7 @@ impl ComicPage {
     }
 
     /// How many slices [`Renderer::stream_slices`] cuts that into.
-    pub fn slices(&self, view: &View) -> Result<u32> {
+    pub fn slice_count(&self, view: &View) -> Result<u32> {
         let area = self.fitted(view)?.area();
         Ok(area.height.div_ceil(slice_height(area)))
     }

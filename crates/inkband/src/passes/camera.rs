@@ -1,6 +1,6 @@
 //! A frame's camera, as matrices.
 
-use crate::{Model, viewer::Matrix};
+use crate::{Matrix, Model};
 use glam::{DMat4, DVec2, DVec4, UVec2};
 use inkband_plan::{Frame, Region};
 

@@ -33,7 +33,7 @@ pub struct Job {
     pub(super) page: Page,
     pub(super) scale: Option<super::Scale>,
     pub(super) unit: Option<f64>,
-    pub(super) sheet: Option<super::Projection>,
+    pub(super) sheet: Option<super::ProjectionAngle>,
     pub(super) bleed: f64,
     pub(super) crop_marks: bool,
     pub(super) dpi: u32,

@@ -37,7 +37,7 @@ pub use job::{Dot, Job};
 pub use page::{Page, millimetres};
 pub use report::{Plate, Plot, Report, Ruling};
 pub use scale::Scale;
-pub use sheet::Projection;
+pub use sheet::ProjectionAngle;
 
 use crate::{Error, ErrorKind, Result};
 use std::ops::RangeInclusive;

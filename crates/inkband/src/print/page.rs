@@ -53,6 +53,7 @@ impl FromStr for Page {
 }
 
 /// Reads a length such as `3`, `3mm`, `0.3cm`, `0.125in` or `0.5pt`. A bare number is millimetres.
+#[doc(hidden)]
 pub fn millimetres(text: &str) -> Result<f64> {
     let length = parse_length(text).map(|(number, unit)| number * unit.unwrap_or(1.0));
     length.ok_or_else(|| refuse(format!("`{text}` is no length; write it as in 3mm, 0.3cm, 0.125in or 0.5pt")))

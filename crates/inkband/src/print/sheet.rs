@@ -15,19 +15,19 @@ const GAP: f64 = 1.0 / 15.0;
 /// How the views of a sheet are laid out round the front view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Projection {
+pub enum ProjectionAngle {
     /// As in Europe: the view from the top lies below it, and that from the left at its right.
-    FirstAngle,
+    First,
     /// As in North America and Japan: the view from the top lies above it, and that from the right at its right.
-    ThirdAngle,
+    Third,
 }
 
-impl Projection {
+impl ProjectionAngle {
     /// Row by row, from the top left.
     fn sides(self) -> [Side; 4] {
         match self {
-            Self::FirstAngle => [Side::Front, Side::Left, Side::Top, Side::Iso],
-            Self::ThirdAngle => [Side::Top, Side::Iso, Side::Front, Side::Right],
+            Self::First => [Side::Front, Side::Left, Side::Top, Side::Iso],
+            Self::Third => [Side::Top, Side::Iso, Side::Front, Side::Right],
         }
     }
 }
@@ -43,7 +43,7 @@ impl Job {
     /// a [`scale`](Job::scale) that is the largest usual one that fits; or any, if the model has no unit.
     ///
     /// The view gives the pose and the nodes, and no camera. Its section is cut in the views that face it.
-    pub fn sheet(self, projection: Projection) -> Self {
+    pub fn sheet(self, projection: ProjectionAngle) -> Self {
         Self { sheet: Some(projection), ..self }
     }
 
@@ -52,7 +52,7 @@ impl Job {
         &self,
         renderer: &mut Renderer,
         (model, look, view): (&Model, &Look, &View),
-        projection: Projection,
+        projection: ProjectionAngle,
         path: &Path,
         progress: &mut dyn FnMut(f64) -> Result<()>,
     ) -> Result<(Report, Vec<Draft>)> {

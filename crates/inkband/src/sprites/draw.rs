@@ -167,7 +167,7 @@ fn speck(height: f64, tallest: f64, pixels_per_unit: f64) -> Option<Warning> {
     (pixels < 8.0 && share < 0.1).then(|| {
         Warning(format!(
             "at the cast's scale it is {pixels:.1} pixels high, {:.1}% of the tallest model; if the files' units \
-             differ, give each its `scale` in a scene file, or draw it on its own",
+             differ, give each its `height` in a scene file, or draw it on its own",
             100.0 * share
         ))
     })

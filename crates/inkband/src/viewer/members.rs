@@ -1,8 +1,8 @@
 //! The models in a scene, their joints, and where a pose puts them.
 
-use super::{Matrix, matrix};
+use super::matrix;
 use crate::{
-    ClipInfo, Error, ErrorKind, Model, Posture, Result, View, model::MemberSource, resolved_view::resolve_camera,
+    ClipInfo, Error, ErrorKind, Matrix, Model, Pose, Result, View, model::MemberSource, resolved_view::resolve_camera,
 };
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 use inkband_scene::{Member, Moment, Rig, Scene, Trs};
@@ -38,9 +38,9 @@ pub struct JointInfo {
     at_rest: DQuat,
 }
 
-/// Where the models and joints of a scene are in one frame, from [`Model::pose`].
+/// Where the models and joints of a scene are in one frame, from [`Model::posed`].
 #[derive(Clone, Debug)]
-pub struct Pose {
+pub struct Posed {
     model: Model,
     pose: inkband_scene::Pose,
     moment: Option<Moment>,
@@ -61,7 +61,7 @@ impl Model {
     }
 
     /// Its pose in a view's first frame, before a turntable turns it.
-    pub fn pose(&self, view: &View) -> Result<Pose> {
+    pub fn posed(&self, view: &View) -> Result<Posed> {
         view.check()?;
         let model = resolve_camera(self, view).map_or(Cow::Borrowed(self), |(asked, camera)| {
             self.seen_from(&view.calibrate(asked.clone()).unwrap_or(asked), camera)
@@ -72,7 +72,7 @@ impl Model {
             seconds: start.seconds + f64::from(timeline.pose(first)) * timeline.action.step,
             ..start
         });
-        Ok(Pose { pose: self.scene.pose(&model.staging, moment), model: model.into_owned(), moment })
+        Ok(Posed { pose: self.scene.pose(&model.staging, moment), model: model.into_owned(), moment })
     }
 }
 
@@ -110,7 +110,7 @@ fn joints(turned: &[String], scene: &Scene, rig: &Rig) -> Vec<JointInfo> {
     joints
 }
 
-impl Pose {
+impl Posed {
     /// A member's origin, and the axes that its [position](crate::Placed::position) and
     /// [rotation](crate::Placed::rotation) are given in, in the world. `None` if there is no such member.
     pub fn placement(&self, member: usize) -> Option<Matrix> {
@@ -125,7 +125,7 @@ impl Pose {
 
     /// A joint's position in the world, and its rotation away from rest. The joint must be of a model that
     /// [shares its meshes](Model::shares_meshes) with the posed one.
-    pub fn joint(&self, joint: &JointInfo) -> Option<Matrix> {
+    pub fn joint_transform(&self, joint: &JointInfo) -> Option<Matrix> {
         let world = self.pose.world.get(joint.node)?;
         let rotation = Trs::of(world).rotation * joint.at_rest.conjugate();
         Some(matrix(DAffine3::from_rotation_translation(rotation, world.translation)))
@@ -142,21 +142,19 @@ impl Pose {
 
     /// Where a member's bone is in the world, by any name that [`Placed::joint`](crate::Placed::joint) takes. For a
     /// hand or a foot it is the point that [`Placed::reach`](crate::Placed::reach) moves.
-    pub fn bone(&self, member: usize, name: &str) -> Option<[f64; 3]> {
+    pub fn bone_position(&self, member: usize, name: &str) -> Option<[f64; 3]> {
         let rig = self.model.scene.rigs()[self.rig(member)?];
         Some(self.pose.world[rig.first + rig.bone(name)?].translation.to_array())
     }
 
     /// How a humanoid member stands, in a form that fits any other. Where it stands, and its face, are left out.
-    pub fn posture(&self, member: usize) -> Result<Posture> {
+    pub fn pose(&self, member: usize) -> Result<Pose> {
         let (Model { scene, staging, settings, .. }, refuse) = (&self.model, |why| Error::new(ErrorKind::Model, why));
         let rig = self.rig(member).ok_or_else(|| refuse(format!("there is no model number {member}")))?;
         let pose = scene.local_poses(staging, self.moment).swap_remove(rig);
         let is_grounded = self.moment.is_none() && settings.members.get(member).is_some_and(|own| own.is_grounded);
         let captured = inkband_pose::capture(scene, &scene.rigs()[rig], pose, is_grounded);
-        captured
-            .map(Posture::of)
-            .map_err(|bone| refuse(format!("the model is no humanoid: no bone is known as `{bone}`")))
+        captured.map(Pose::of).map_err(|bone| refuse(format!("the model is no humanoid: no bone is known as `{bone}`")))
     }
 
     fn rig(&self, member: usize) -> Option<usize> {

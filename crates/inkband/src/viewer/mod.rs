@@ -6,15 +6,14 @@
 //! let (model, look, view) = (Model::load("builtin:sphere")?, Look::default(), View::new().size(65, 65));
 //! let mut renderer = Renderer::new();
 //! let picture = renderer.render(&model, &look, &view)?;
-//! let [.., eye] = renderer.last_frame().ok_or("nothing was drawn")?.camera.to_world;
+//! let [.., eye] = renderer.last_frame().ok_or("nothing was drawn")?.camera.camera_to_world;
 //! let pick = renderer.pick(&model, &look, &view, 32, 32)?.ok_or("only background")?;
 //! assert!(pick.point[2] < eye[2]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! - [`Renderer::last_frame`] and [`Renderer::pick`] tell about a picture.
-//! - [`Model::members`](crate::Model::members) and [`Model::pose`](crate::Model::pose) tell where to put handles.
-//! - [`Renderer::set_coarse_lines`] keeps up with a moving camera.
+//! - [`Model::members`](crate::Model::members) and [`Model::posed`](crate::Model::posed) tell where to put handles.
 //! - [`CachingLoader`] reads a look or a scene again after each edit.
 //! - With the feature `gpu`, `Renderer::with_device` and `Renderer::render_texture` draw on a window's own device.
 
@@ -27,16 +26,13 @@ pub use crate::caching_loader::CachingLoader;
 /// The version of wgpu that [`Renderer::with_device`] takes. A later release may move to a newer one.
 #[cfg(feature = "gpu")]
 pub use inkband_gpu::wgpu;
-pub use members::{JointInfo, MemberInfo, Pose};
+pub use members::{JointInfo, MemberInfo, Posed};
 pub use pick::Pick;
 
-use crate::{Renderer, Warning};
+use crate::{Matrix, Renderer, Warning};
 use glam::{DAffine3, DMat4};
 use inkband_plan::FramedCamera;
 use std::time::Duration;
-
-/// A transform as four columns: the images of the X, Y and Z axes, and of the origin.
-pub type Matrix = [[f64; 4]; 4];
 
 fn matrix(transform: DAffine3) -> Matrix {
     DMat4::from(transform).to_cols_array_2d()
@@ -47,21 +43,23 @@ fn matrix(transform: DAffine3) -> Matrix {
 #[non_exhaustive]
 pub struct FrameInfo {
     /// Its camera.
-    pub camera: CameraInfo,
+    pub camera: FrameCamera,
     /// As [`Renderer::prepare`] gives them.
     pub warnings: Vec<Warning>,
     /// The time before pixels were begun, which a smaller picture would not save.
+    #[doc(hidden)]
     pub plan_time: Duration,
     /// Whether the model's meshes had to be prepared for it. See [`Model::shares_meshes`](crate::Model::shares_meshes).
+    #[doc(hidden)]
     pub prepared_meshes: bool,
 }
 
 /// A view's camera, with automatic framing and named cameras resolved. Lengths are in the model's units.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct CameraInfo {
+pub struct FrameCamera {
     /// From camera space to the world. The camera looks along its -Z, with +Y up.
-    pub to_world: Matrix,
+    pub camera_to_world: Matrix,
     /// Whether it is not orthographic.
     pub perspective: bool,
     /// The height of what the picture shows; in perspective, at a distance of 1.
@@ -74,10 +72,10 @@ pub struct CameraInfo {
     pub scene_radius: f64,
 }
 
-impl CameraInfo {
+impl FrameCamera {
     pub(crate) fn of(aim: &FramedCamera) -> Self {
         Self {
-            to_world: matrix(aim.pose),
+            camera_to_world: matrix(aim.pose),
             perspective: aim.perspective,
             height: 2.0 * aim.half_height,
             shift: aim.shift,
@@ -95,6 +93,7 @@ impl Renderer {
 
     /// While this is on, a pen's lines are found at half their usual resolution. That loses the finest of them, and is
     /// quicker: it is for the frames of a camera that is being dragged.
+    #[doc(hidden)]
     pub fn set_coarse_lines(&mut self, is_on: bool) {
         self.inker.is_coarse = is_on;
     }

@@ -1,6 +1,6 @@
 //! What is under a pixel.
 
-use crate::{Look, Model, Pass, Renderer, Result, Tone, View, passes::node_name};
+use crate::{Flat, Look, Model, Pass, Renderer, Result, View, passes::node_name};
 use glam::{DVec2, UVec2};
 use inkband_plan::FramedCamera;
 
@@ -19,9 +19,9 @@ pub struct Pick {
     /// The name by which [`View::hide`] hides it: its node's, or else that of the nearest ancestor in its own model.
     pub node: String,
     /// The names of its node and of all ancestors, upwards. A look's overrides match any of them.
-    pub lineage: Vec<String>,
+    pub node_path: Vec<String>,
     /// Its flat colour, if the look has `[flats]`. The area is that colour's in all materials.
-    pub tone: Option<Tone>,
+    pub flat: Option<Flat>,
 }
 
 impl Renderer {
@@ -35,17 +35,17 @@ impl Renderer {
         let Some(found) = found else { return Ok(None) };
 
         let (scene, member) = (&model.scene, model.scene.member_of(found.node));
-        let lineage = std::iter::successors(Some(found.node), |&node| scene.nodes[node].parent);
+        let node_path = std::iter::successors(Some(found.node), |&node| scene.nodes[node].parent);
         let name = |node: usize| scene.nodes[node].name.clone();
-        let tone = self.prepared.scene().and_then(|scene| scene.tone_at(found.node, found.triangle, found.weights));
+        let flat = self.prepared.scene().and_then(|scene| scene.tone_at(found.node, found.triangle, found.weights));
         Ok(Some(Pick {
             point: unproject(&camera, UVec2::new(x, y), size, found.depth),
             member: member.map_or(0, |member| member.entry),
             model: scene.model_of(found.node).into(),
             material: scene.materials[found.material].name.clone(),
             node: node_name(scene, found.node),
-            lineage: lineage.map(name).collect(),
-            tone: tone.map(|tone| Tone::new(model, tone)),
+            node_path: node_path.map(name).collect(),
+            flat: flat.map(|flat| Flat::new(model, flat)),
         }))
     }
 }

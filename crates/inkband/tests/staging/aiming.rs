@@ -15,16 +15,16 @@ fn shot(width: u32, height: u32) -> View {
 }
 
 fn bone(model: &Model, view: &View, name: &str) -> DVec3 {
-    model.pose(view).unwrap().bone(0, name).unwrap().into()
+    model.posed(view).unwrap().bone_position(0, name).unwrap().into()
 }
 
 /// Where a direction at rest now points.
 fn carried(model: &Model, view: &View, name: &str, direction: DVec3) -> DVec3 {
     let joint = model.members().swap_remove(0).joints.into_iter().find(|joint| joint.name == name).unwrap();
-    DMat4::from_cols_array_2d(&model.pose(view).unwrap().joint(&joint).unwrap()).transform_vector3(direction)
+    DMat4::from_cols_array_2d(&model.posed(view).unwrap().joint_transform(&joint).unwrap()).transform_vector3(direction)
 }
 
-fn camera(model: &Model, view: &View) -> inkband::viewer::CameraInfo {
+fn camera(model: &Model, view: &View) -> inkband::viewer::FrameCamera {
     let mut renderer = Renderer::new();
     renderer.render(model, &silhouette(), view).unwrap();
     renderer.last_frame().unwrap().camera
@@ -33,7 +33,7 @@ fn camera(model: &Model, view: &View) -> inkband::viewer::CameraInfo {
 /// Whether a bone's joint is in a square picture.
 fn shows(model: &Model, name: &str) -> bool {
     let (view, camera) = (shot(16, 16), camera(model, &shot(16, 16)));
-    let seen = DMat4::from_cols_array_2d(&camera.to_world).inverse().transform_point3(bone(model, &view, name));
+    let seen = DMat4::from_cols_array_2d(&camera.camera_to_world).inverse().transform_point3(bone(model, &view, name));
     seen.truncate().abs().max_element() < -seen.z * camera.height / 2.0
 }
 
@@ -60,7 +60,7 @@ fn a_camera_frames_the_posed_model_that_it_names_whatever_else_is_there() {
     }
     let [plain, zoomed] =
         ["orbit = [90, 0]", "orbit = [90, 0]\nzoom = 2"].map(|keys| camera(&scene(keys), &shot(9, 9)));
-    assert_near(plain.to_world[2], [1.0, 0.0, 0.0, 0.0]);
+    assert_near(plain.camera_to_world[2], [1.0, 0.0, 0.0, 0.0]);
     assert_near([plain.height], [2.0 * zoomed.height]);
 }
 
@@ -71,7 +71,7 @@ fn a_head_is_shown_with_its_shoulders_and_a_hand_with_its_fingers() {
         let (head, hand) = (of("head"), of("leftHand"));
         assert!(["head", "leftShoulder", "rightShoulder"].iter().all(|bone| shows(&head, bone)));
         assert!(!shows(&head, "spine") && !shows(&head, "leftLowerArm"));
-        let back = DVec3::from_slice(&camera(&head, &shot(9, 9)).to_world[2]);
+        let back = DVec3::from_slice(&camera(&head, &shot(9, 9)).camera_to_world[2]);
         assert!(back.dot(carried(&head, &shot(9, 9), "head", DVec3::Z)) > 0.85, "it sees the face");
         assert!(shows(&hand, "leftHand") && shows(&hand, "leftMiddleDistal") && !shows(&hand, "leftUpperArm"));
     }
@@ -82,7 +82,7 @@ fn an_eye_stays_and_an_offset_moves_the_aim_along_the_models_axes() {
     let text = "version = 2\n[[models]]\nfile = 'builtin:sphere'\nposition = [1, 2, 3]\nrotation = [0, 90, 0]\n\
                 [cameras.c]\neye = [0, 0, 9]\ntarget = { model = 'sphere', offset = [0, 1, 2] }";
     let camera = camera(&Loader::new().model_from_bytes(text, "s.toml").unwrap(), &shot(9, 9));
-    assert_near(camera.to_world[3], [0.0, 0.0, 9.0, 1.0]);
+    assert_near(camera.camera_to_world[3], [0.0, 0.0, 9.0, 1.0]);
     assert_near(camera.pivot, [3.0, 3.0, 3.0]);
 }
 
@@ -90,8 +90,8 @@ fn an_eye_stays_and_an_offset_moves_the_aim_along_the_models_axes() {
 fn a_figure_looks_into_the_camera_that_frames_its_head() {
     let keys = "[cameras.c]\ntarget = { model = 'hero', bone = 'head' }\norbit = [50, 10]";
     let (looking, view) = (hero(&format!("look_at = 'camera'\n{keys}")), shot(20, 30));
-    let place = camera(&looking, &view).to_world;
-    assert_eq!(place, camera(&hero(keys), &view).to_world);
+    let place = camera(&looking, &view).camera_to_world;
+    assert_eq!(place, camera(&hero(keys), &view).camera_to_world);
     let told = hero(&format!("look_at = {:?}\n{keys}", &place[3][..3]));
     let facing = carried(&looking, &view, "head", DVec3::Z);
     assert_close(facing, carried(&told, &view, "head", DVec3::Z), 1e-9);
@@ -164,8 +164,8 @@ fn page(scene: &str, panel: &str) -> Result<ComicPage> {
 #[test]
 fn a_panel_cancels_and_changes_what_its_scene_says() {
     let joints = |model: &Model| {
-        let pose = model.pose(&View::new()).unwrap();
-        Vec::from_iter(model.members()[0].joints.iter().map(|joint| pose.joint(joint)))
+        let pose = model.posed(&View::new()).unwrap();
+        Vec::from_iter(model.members()[0].joints.iter().map(|joint| pose.joint_transform(joint)))
     };
     let (kick, point) = ("pose = 'kick'\nmirror = true", "reach.leftHand = [0.2, 1.2, 0.3]");
     let aimed = "reach.leftHand = { at = [0.2, 1.2, 0.3], palm = [0, 1, 0] }";

@@ -2,7 +2,7 @@
 
 use crate::{covered, draw, silhouette};
 use inkband::objects::{Alpha, Changes, Lamp, Material, Object, Texture};
-use inkband::{viewer::Matrix, *};
+use inkband::*;
 use std::sync::Arc;
 
 const SQUARE: [[f32; 3]; 4] = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [0.0, 1.0, 0.0]];
@@ -120,14 +120,14 @@ fn a_later_frame_keeps_its_flat_colours_and_adds_new_ones() {
     let (grey, paler, red) = ([0.3; 3], [0.36; 3], [0.9, 0.05, 0.05]);
     let (first, next, look) = (model(&[grey]), model(&[grey, paler, red]), Look::default());
     let colors = |renderer: &mut Renderer, model: &Model| {
-        let mut tones = renderer.tones(model, &look).unwrap();
-        tones.sort_by(|a, b| a.material.cmp(&b.material));
-        tones.into_iter().map(|tone| tone.color).collect::<Vec<_>>()
+        let mut flats = renderer.flats(model, &look).unwrap();
+        flats.sort_by(|a, b| a.material.cmp(&b.material));
+        flats.into_iter().map(|flat| flat.color).collect::<Vec<_>>()
     };
     let mut renderer = Renderer::new();
     let (before, alone) = (colors(&mut renderer, &first), colors(&mut Renderer::new(), &next));
     assert_ne!(alone[0], before[0]);
-    assert_eq!(colors(&mut renderer, &next.after(&first)), [&*before[0], &before[0], &alone[2]]);
+    assert_eq!(colors(&mut renderer, &next.with_flats_of(&first)), [&*before[0], &before[0], &alone[2]]);
 }
 
 #[test]

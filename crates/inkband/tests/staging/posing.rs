@@ -50,7 +50,7 @@ fn rig(droop: f64, yaw: f64) -> Gltf {
     Gltf::new(bones.iter().enumerate().map(node).collect::<Value>())
 }
 
-struct Figure(Model, inkband::viewer::Pose);
+struct Figure(Model, inkband::viewer::Posed);
 
 impl Figure {
     fn of(placed: Placed) -> Self {
@@ -59,12 +59,12 @@ impl Figure {
 
     fn among(scene: Scene, view: &View) -> Self {
         let model = scene.build().unwrap();
-        let pose = model.pose(view).unwrap();
+        let pose = model.posed(view).unwrap();
         Self(model, pose)
     }
 
     fn at(&self, bone: &str) -> DVec3 {
-        self.1.bone(0, bone).unwrap().into()
+        self.1.bone_position(0, bone).unwrap().into()
     }
 
     fn direction(&self, from: &str, to: &str) -> DVec3 {
@@ -75,7 +75,7 @@ impl Figure {
     fn carried(&self, node: &str, direction: DVec3) -> DVec3 {
         let joints = self.0.members().swap_remove(0).joints;
         let joint = joints.iter().find(|joint| joint.name.ends_with(node)).unwrap();
-        DMat4::from_cols_array_2d(&self.1.joint(joint).unwrap()).transform_vector3(direction)
+        DMat4::from_cols_array_2d(&self.1.joint_transform(joint).unwrap()).transform_vector3(direction)
     }
 
     /// From the line between a limb's ends to its middle joint.
@@ -85,7 +85,7 @@ impl Figure {
 }
 
 fn posed_as(model: &Model, name: &str) -> Placed {
-    Placed::new(model).pose(&Posture::named(name).unwrap())
+    Placed::new(model).pose(&Pose::named(name).unwrap())
 }
 
 #[track_caller]
@@ -170,7 +170,7 @@ fn a_hand_follows_a_prop_that_a_later_figure_is_holding_out() {
     assert_close(taker.at("rightHand"), [0.0, 1.2, 0.38], 1e-9);
     assert_close(
         taker.at("leftHand"),
-        DVec3::from(taker.1.bone(2, "head").unwrap()) + DVec3::new(0.0, -0.2, -0.4),
+        DVec3::from(taker.1.bone_position(2, "head").unwrap()) + DVec3::new(0.0, -0.2, -0.4),
         1e-9,
     );
 }
@@ -178,7 +178,7 @@ fn a_hand_follows_a_prop_that_a_later_figure_is_holding_out() {
 #[test]
 fn a_pose_is_the_same_on_a_t_pose_an_a_pose_and_a_rig_that_faces_aside() {
     let [plain, slack, aside] = [(0.0, 0.0), (50.0, 0.0), (0.0, 90.0)].map(|(droop, yaw)| rig(droop, yaw).model());
-    for name in Posture::built_in() {
+    for name in Pose::built_in() {
         let expected = Figure::of(posed_as(&plain, name));
         for other in [posed_as(&slack, name), posed_as(&aside, name).rotation([0.0, -90.0, 0.0])].map(Figure::of) {
             for bone in LIMBS.into_iter().chain(["leftLowerArm", "rightLowerLeg", "head"]) {
@@ -190,12 +190,12 @@ fn a_pose_is_the_same_on_a_t_pose_an_a_pose_and_a_rig_that_faces_aside() {
 
 #[test]
 fn every_built_in_pose_but_a_leap_rests_on_the_floor() {
-    assert!(Posture::built_in().count() >= 20);
-    for name in Posture::built_in() {
+    assert!(Pose::built_in().count() >= 20);
+    for name in Pose::built_in() {
         let [[_, lowest, _], _] = Figure::of(posed_as(&mannequin(), name)).1.bounds(0).unwrap();
         let range = if ["jump", "sprint", "dive"].contains(&name) { 0.1..1.0 } else { -0.012..0.003 };
         assert!(range.contains(&lowest), "{name}: {lowest}");
-        assert!(!Posture::named(name).unwrap().about().is_empty());
+        assert!(!Pose::named(name).unwrap().about().is_empty());
     }
     // The ball of its knee has a radius of 0.046, and its ankle is 0.08 high.
     let kneeling = Figure::of(posed_as(&mannequin(), "kneel"));
@@ -253,7 +253,7 @@ fn hand_shapes_curl_the_fingers_that_they_should() {
     assert!(span("point", "Index") > 0.16 && span("point", "Middle") < 0.095);
     let order = ["fist", "grip", "relaxed", "open"].map(|shape| span(shape, "Middle"));
     assert!(order.is_sorted(), "{order:?}");
-    assert!(Posture::hand_shapes().all(|shape| span(shape, "Ring") > 0.05));
+    assert!(Pose::hand_shapes().all(|shape| span(shape, "Ring") > 0.05));
 }
 
 #[test]
@@ -308,7 +308,7 @@ fn walker() -> Model {
 #[test]
 fn a_clip_keeps_the_legs_under_a_pose_and_a_hand_stays_put_while_it_plays() {
     let walking = Placed::new(&walker()).clip("act", 0.0);
-    let waving = walking.clone().pose(&Posture::named("wave").unwrap()).reach("leftHand", [30.0, 100.0, 25.0]);
+    let waving = walking.clone().pose(&Pose::named("wave").unwrap()).reach("leftHand", [30.0, 100.0, 25.0]);
     for seconds in [0.0, 0.4, 0.9] {
         let view = View::new().clip("scene").time(seconds);
         let [plain, posed] = [&walking, &waving].map(|placed| Figure::among(Scene::new().model(placed.clone()), &view));
@@ -329,8 +329,8 @@ fn a_saved_pose_comes_back_on_its_own_rig_and_fits_another() {
     let (file, other) = (folder.path().join("saved.toml"), rig(40.0, 0.0).model());
     for name in ["punch", "kneel", "jump", "sit-crossed", "lie"] {
         let own = Figure::of(posed_as(&mannequin(), name).joint("leftHand", [0.0, 20.0, 0.0]).look_at([1.0, 1.0, 1.0]));
-        own.1.posture(0).unwrap().save(&file).unwrap();
-        let saved = Posture::load(&file).unwrap();
+        own.1.pose(0).unwrap().save(&file).unwrap();
+        let saved = Pose::load(&file).unwrap();
         let again = Figure::of(Placed::new(&mannequin()).pose(&saved));
         for bone in LIMBS.into_iter().chain(["head", "leftIndexDistal", "rightLowerLeg", "leftToes"]) {
             assert!(again.at(bone).distance(own.at(bone)) < 5e-3, "{name}: {bone}");
@@ -353,10 +353,10 @@ fn a_rig_with_no_elbows_or_knees_takes_what_it_can_of_a_pose_and_cannot_reach() 
         bone("leftUpperLeg", 0.1, -0.1), bone("rightUpperLeg", -0.1, -0.1),
     ]))
     .model();
-    for name in Posture::built_in() {
+    for name in Pose::built_in() {
         let figure = Figure::of(posed_as(&model, name).mirror(true).left_hand("fist").look_at([0.0, 1.6, 0.0]));
         assert!((figure.at("head").distance(figure.at("hips")) - 0.6).abs() < 1e-6, "{name}");
-        assert!(figure.1.posture(0).is_ok_and(|saved| Posture::parse(&saved.to_string()).is_ok()));
+        assert!(figure.1.pose(0).is_ok_and(|saved| Pose::parse(&saved.to_string()).is_ok()));
     }
     assert!(Figure::of(posed_as(&model, "stand")).carried("leftUpperArm", DVec3::X).y < -0.9);
     let refused = Scene::new().model(Placed::new(&model).reach("leftHand", [0.0; 3])).build().unwrap_err();
@@ -374,7 +374,7 @@ fn a_target_at_the_shoulder_itself_folds_the_arm() {
 fn a_pose_of_angles_alone_settles_on_the_floor() {
     let text =
         "version = 1\n[joints]\nleftUpperLeg = [-90, 0, 0]\nrightUpperLeg = [-90, 0, 0]\nleftUpperArm = [0, 0, 90]";
-    let figure = Figure::of(Placed::new(&mannequin()).pose(&Posture::parse(text).unwrap()));
+    let figure = Figure::of(Placed::new(&mannequin()).pose(&Pose::parse(text).unwrap()));
     assert_close(figure.direction("leftUpperLeg", "leftFoot"), DVec3::Z, 1e-6);
     assert_close(figure.direction("leftUpperArm", "leftHand"), DVec3::Y, 1e-6);
     assert!(figure.1.bounds(0).unwrap()[0][1].abs() < 1e-6);
@@ -382,9 +382,9 @@ fn a_pose_of_angles_alone_settles_on_the_floor() {
 
 #[test]
 fn a_pose_is_written_as_it_was_read() {
-    let quoted = Posture::parse("version = 1\nabout = \"a \\\"b\\\"\\n\\\\\"").unwrap();
-    for posture in Posture::built_in().map(|name| Posture::named(name).unwrap()).chain([quoted]) {
-        assert_eq!(Posture::parse(&posture.to_string()).unwrap(), posture);
+    let quoted = Pose::parse("version = 1\nabout = \"a \\\"b\\\"\\n\\\\\"").unwrap();
+    for pose in Pose::built_in().map(|name| Pose::named(name).unwrap()).chain([quoted]) {
+        assert_eq!(Pose::parse(&pose.to_string()).unwrap(), pose);
     }
 }
 
@@ -437,11 +437,11 @@ fn mistakes_in_a_pose_file_point_at_their_line() {
         ("hands.right = 'piont'", "did you mean `point`?"),
         ("models = []", "no pose file"),
     ] {
-        let error = Posture::parse(&format!("version = 1\n{line}")).unwrap_err().to_string();
+        let error = Pose::parse(&format!("version = 1\n{line}")).unwrap_err().to_string();
         assert!(error.starts_with("pose:2:") && error.contains(said), "{line}: {error}");
     }
     for text in ["", "version = 2\nnew = 1"] {
-        assert!(Posture::parse(text).unwrap_err().to_string().contains("needs `version = 1`"));
+        assert!(Pose::parse(text).unwrap_err().to_string().contains("needs `version = 1`"));
     }
 }
 
@@ -449,7 +449,7 @@ fn mistakes_in_a_pose_file_point_at_their_line() {
 fn a_scenes_pose_file_is_one_of_its_references_and_keeps_to_the_root() {
     let folder = tempfile::tempdir().unwrap();
     let (inner, pose) = (folder.path().join("inner"), folder.path().canonicalize().unwrap().join("pose.toml"));
-    Posture::named("sit").unwrap().save(&pose).unwrap();
+    Pose::named("sit").unwrap().save(&pose).unwrap();
     std::fs::create_dir(&inner).unwrap();
     let scene = inner.join("scene.toml");
     std::fs::write(&scene, "version = 2\n[[models]]\nfile = 'builtin:mannequin'\npose = '../pose.toml'").unwrap();

@@ -174,7 +174,7 @@ fn a_prop_faces_forward_on_either_version_of_vrm() {
         let scene = scene.model(Placed::new(&mask).attach("her", bone).position([0.5, 0.0, 0.25]));
         let model = scene.build().unwrap();
         assert_near(model.info().bounds[0], [0.5, height, 1.25]);
-        let [x, y, z, _] = model.pose(&View::new()).unwrap().placement(1).unwrap();
+        let [x, y, z, _] = model.posed(&View::new()).unwrap().placement(1).unwrap();
         assert_near(x, [1.0, 0.0, 0.0, 0.0]);
         assert_near(y, [0.0, 1.0, 0.0, 0.0]);
         assert_near(z, [0.0, 0.0, 1.0, 0.0]);

@@ -18,8 +18,8 @@ fn the_last_frame_has_the_camera_that_was_asked_for_and_says_whether_meshes_were
     let warnings = renderer.prepare(&model, &look, &view).unwrap();
     let frame = renderer.last_frame().unwrap();
     assert!(frame.prepared_meshes && frame.camera.perspective && frame.warnings == warnings && warnings.len() == 1);
-    assert_near(frame.camera.to_world[2], [1.0, 0.0, 0.0, 0.0]);
-    assert_near(frame.camera.to_world[3], [5.0, 0.0, 0.0, 1.0]);
+    assert_near(frame.camera.camera_to_world[2], [1.0, 0.0, 0.0, 0.0]);
+    assert_near(frame.camera.camera_to_world[3], [5.0, 0.0, 0.0, 1.0]);
     assert_near([frame.camera.height], [2.0]);
 
     renderer.render(&model.clone(), &look, &view.ortho(Some(3.0))).unwrap();
@@ -39,7 +39,7 @@ fn a_pick_names_the_surface_and_finds_its_point_through_either_lens_and_in_any_p
         let mut pick = |x, y| renderer.pick(&scene, &Look::default(), &view, x, y).unwrap();
         let found = pick(24, 13).unwrap();
         assert_eq!((found.member, &*found.model, &*found.material, &*found.node), (1, "front", "near", "near"));
-        assert!(found.lineage[0] == "near" && found.lineage.contains(&"front".into()), "{found:?}");
+        assert!(found.node_path[0] == "near" && found.node_path.contains(&"front".into()), "{found:?}");
         let is_near = found.point.iter().zip([0.45, 0.65, 0.0]).all(|(found, wanted)| (found - wanted).abs() < 1e-3);
         assert!(is_near, "{found:?}");
         assert!(pick(59, 0).is_none() && pick(60, 20).is_none());
@@ -55,10 +55,10 @@ fn joints_are_where_the_scene_turns_them() {
     ]));
     let placed = Placed::new(&arm.model()).name("arm").position([0.0, 0.0, 7.0]).joint("shoulder", [0.0, 0.0, 90.0]);
     let scene = Scene::new().model(placed).build().unwrap();
-    let (members, pose) = (scene.members(), scene.pose(&View::new()).unwrap());
+    let (members, pose) = (scene.members(), scene.posed(&View::new()).unwrap());
     let joints: Vec<_> = members[0].joints.iter().map(|joint| (&*joint.name, joint.parent)).collect();
     assert_eq!(joints, [("shoulder", None), ("hand", Some(0))]);
-    let [x, _, _, position] = pose.joint(&members[0].joints[1]).unwrap();
+    let [x, _, _, position] = pose.joint_transform(&members[0].joints[1]).unwrap();
     assert_near(x, [0.0, 1.0, 0.0, 0.0]);
     assert_near(position, [0.0, 2.0, 7.0, 1.0]);
     assert_near(pose.placement(0).unwrap()[3], [0.0, 0.0, 7.0, 1.0]);

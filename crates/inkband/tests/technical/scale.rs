@@ -1,7 +1,7 @@
 //! Prints to scale, and sheets, measured on their plates.
 
 use crate::{parts::*, technical};
-use inkband::print::{Job, Page, Projection, Report, Scale};
+use inkband::print::{Job, Page, ProjectionAngle, Report, Scale};
 use inkband::{Renderer, Result, Side, View};
 
 const DPI: u32 = 254;
@@ -61,15 +61,15 @@ fn a_model_that_does_not_fit_is_refused_with_a_scale_that_does() {
     assert!(why.contains("160.0 x 80.0 mm") && why.contains("1:2 fits"), "{why}");
     assert!(refusal(job.clone(), &view).contains("no unit"));
     assert!(refusal(job.clone().unit(1.0), &View::new().fov(30.0)).contains("field of view"));
-    assert!(refusal(job.clone().unit(1.0).sheet(Projection::FirstAngle), &View::new()).contains("1:5 fits"));
-    assert!(refusal(job.clone().unit(1.0).sheet(Projection::FirstAngle), &view).contains("no camera"));
+    assert!(refusal(job.clone().unit(1.0).sheet(ProjectionAngle::First), &View::new()).contains("1:5 fits"));
+    assert!(refusal(job.clone().unit(1.0).sheet(ProjectionAngle::First), &view).contains("no camera"));
     assert!(print(job.unit(1.0), &view.target([100.0, 50.0, -60.0])).is_ok());
     assert!(["2", "1:0", "-1:2", "1:nan", "1:2:3"].iter().all(|text| text.parse::<Scale>().is_err()));
 }
 
 #[test]
 fn a_sheet_has_its_views_in_line_and_at_one_scale() {
-    for (projection, front_row) in [(Projection::FirstAngle, 0), (Projection::ThirdAngle, 1)] {
+    for (projection, front_row) in [(ProjectionAngle::First, 0), (ProjectionAngle::Third, 1)] {
         let (report, plate) =
             print(Job::new().page(Page::new(148.0, 105.0)).unit(1.0).sheet(projection), &View::new()).unwrap();
         assert_eq!(report.scale, Some(Scale::new(1.0, 2.0)));
@@ -86,7 +86,7 @@ fn a_sheet_has_its_views_in_line_and_at_one_scale() {
 #[test]
 fn a_sheet_is_written_in_every_format() {
     let (folder, job) = (tempfile::tempdir().unwrap(), Job::new().page(Page::new(60.0, 40.0)).dpi(150));
-    let (job, view) = (job.sheet(Projection::ThirdAngle), View::new().section([1.0, 0.0, 0.0, 0.0]));
+    let (job, view) = (job.sheet(ProjectionAngle::Third), View::new().section([1.0, 0.0, 0.0, 0.0]));
     for (name, start) in [("a.svg", "<"), ("a.pdf", "%PDF"), ("a.psd", "8BPS"), ("a.tif", "II")] {
         let path = folder.path().join(name);
         let report = job.write(&mut Renderer::new(), &bearing(), &technical(&[]), &view, &path, |_| Ok(())).unwrap();
@@ -113,7 +113,7 @@ fn lines_alone_keep_a_sections_hatching() {
 #[test]
 fn a_sheets_isometric_and_section_have_no_hidden_lines() {
     let dashed = |view: View| {
-        let sheet = vectors(Job::new().sheet(Projection::ThirdAngle), &["lines.hidden.enabled=true"], &view);
+        let sheet = vectors(Job::new().sheet(ProjectionAngle::Third), &["lines.hidden.enabled=true"], &view);
         sheet.matches("label=\"hidden\"").count()
     };
     assert_eq!([View::new(), View::new().section([0.0, 0.0, 1.0, 0.0])].map(dashed), [3, 2]);

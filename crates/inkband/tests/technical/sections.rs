@@ -1,7 +1,7 @@
 //! Sections and their caps.
 
 use crate::{Drawing, from, parts::*, technical};
-use inkband::{ErrorKind, Look, Model, Pass, Placed, Posture, Renderer, Scene, Side, View, with_threads};
+use inkband::{ErrorKind, Look, Model, Pass, Placed, Pose, Renderer, Scene, Side, View, with_threads};
 
 fn cut(model: &Model, depth: f64) -> Drawing {
     Drawing::new(model, &[], &from(Side::Front).section([0.0, 0.0, 2.0, 2.0 * depth]))
@@ -94,7 +94,7 @@ fn every_look_and_pass_shows_the_cap() {
 #[test]
 fn a_figure_is_cut_as_it_is_posed() {
     let mannequin = Model::load("builtin:mannequin").unwrap();
-    let posed = Scene::new().model(Placed::new(&mannequin).pose(&Posture::named("punch").unwrap())).build().unwrap();
+    let posed = Scene::new().model(Placed::new(&mannequin).pose(&Pose::named("punch").unwrap())).build().unwrap();
     let view = View::new().size(200, 200).side(Side::Right).target([0.0, 1.0, 0.0]).ortho(Some(2.0)).pass(Pass::Id);
     let [whole, cut] = [view.clone(), view.section([0.0, 0.0, 1.0, 0.2])]
         .map(|view| Renderer::new().render(&posed, &Look::default(), &view).unwrap());

@@ -131,11 +131,19 @@ fn the_keys_of_tone_mean_what_they_meant() {
     );
     assert_eq!(
         style.faces,
-        Some(Faces { part: Some(Some(HeadPart::Hair)), light: 0.125, screened: false, highlight: 0.75, brows: false })
+        Some(Faces { part: Some(Some(HeadPart::Hair)), turn: 0.125, screened: false, highlight: 0.75, brows: false })
     );
     assert_eq!(
         style.depth,
-        Some(Depth { figure: Some(true), halo: 5.0, scenery: 0.5, fade: 0.25, range: [2.0, 3.0], color, crowns: true })
+        Some(Depth {
+            figure: Some(true),
+            halo: 5.0,
+            scenery_lines: 0.5,
+            fade: 0.25,
+            range: [2.0, 3.0],
+            color,
+            crowns: true
+        })
     );
     assert_eq!(style.colors, [ColorStyle { index: 1, color: hex("#d02030"), tone: Some(0.5), screens: None }]);
     assert_eq!(

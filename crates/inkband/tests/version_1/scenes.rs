@@ -49,8 +49,8 @@ fn a_panels_settings_follow_the_pages() {
 #[test]
 fn a_hand_and_the_cameras_are_aimed_as_their_keys_say() {
     let (scene, mut renderer) = (Model::load(frozen("aimed.toml")).unwrap(), Renderer::new());
-    let pose = scene.pose(&View::new()).unwrap();
-    let at = |bone| DVec3::from(pose.bone(0, bone).unwrap());
+    let pose = scene.posed(&View::new()).unwrap();
+    let at = |bone| DVec3::from(pose.bone_position(0, bone).unwrap());
     assert!(at("leftHand").abs_diff_eq([0.2, 1.25, 0.35].into(), 1e-6));
     assert!((at("leftMiddleProximal") - at("leftHand")).normalize().z > 0.98);
     assert!(at("leftIndexProximal").x > at("leftLittleProximal").x + 0.04, "the palm is up");
@@ -63,7 +63,9 @@ fn a_hand_and_the_cameras_are_aimed_as_their_keys_say() {
 
 #[test]
 fn a_model_that_faces_along_x_is_turned_to_face_along_z() {
-    let hand = |model: &Model, member| DVec3::from(model.pose(&View::new()).unwrap().bone(member, "leftHand").unwrap());
+    let hand = |model: &Model, member| {
+        DVec3::from(model.posed(&View::new()).unwrap().bone_position(member, "leftHand").unwrap())
+    };
     let scene = Model::load(frozen("turned.toml")).unwrap();
     let (plain, turned) = (hand(&scene, 0), hand(&scene, 1));
     assert!(plain.x > 0.3 && turned.abs_diff_eq(DVec3::new(-plain.z, plain.y, plain.x), 1e-6), "{turned}");
@@ -82,7 +84,7 @@ fn each_model_stands_where_its_keys_say() {
         ("bender", [[15.5, 0.0, -1.0], [16.5, 2.0, 0.5]]),
         ("tumbler", [[2.75, 0.0, -0.25], [3.25, 1.0, 0.25]]),
     ];
-    let (members, pose) = (scene.members(), scene.pose(&View::new()).unwrap());
+    let (members, pose) = (scene.members(), scene.posed(&View::new()).unwrap());
     assert_eq!(members.len(), expected.len());
     for (index, (name, corners)) in expected.into_iter().enumerate() {
         let found = pose.bounds(index).unwrap().map(DVec3::from);

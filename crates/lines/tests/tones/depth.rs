@@ -35,7 +35,7 @@ fn a_figure_alone_has_no_halo_on_a_clear_background() {
 #[test]
 fn the_set_has_finer_lines_beside_a_figure() {
     let ink = |settings: &[&str]| {
-        let look = named("manga", &[&["depth.scenery=0.5", "lines.pressure=0"], settings].concat());
+        let look = named("manga", &[&["depth.scenery_lines=0.5", "lines.pressure=0"], settings].concat());
         greys(&ball_before_wall(), &look, &View { pass: Pass::Lines, ..front(1080, 4.0) })
             .pixels
             .chunks(1080)

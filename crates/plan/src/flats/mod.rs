@@ -138,7 +138,7 @@ impl Flattening {
             has_vertex_colors: !is_coded,
             classes: Vec::new(),
             has_black: self.paints.iter().any(|paint| paint.tone == Some(1.0)),
-            light: style.flats.map_or(Vec3::ONE, |flats| linear(flats.light)),
+            light: style.flats.map_or(Vec3::ONE, |flats| linear(flats.on_black)),
             sheen: style.flats.map_or(0.0, |flats| flats.sheen),
         };
         let mut own_screens: Vec<Option<usize>> = Vec::new();

@@ -79,7 +79,7 @@ impl Destination {
         progress: impl Fn(f64) -> inkband::Result<()> + Sync,
     ) -> Result<Vec<String>, ExportError> {
         let ([width, height], is_sliced) = (page.output_size(view)?, self.path.contains(SLICE));
-        let count = if is_sliced { page.slices(view)? } else { 1 };
+        let count = if is_sliced { page.slice_count(view)? } else { 1 };
         format.check([width, height.div_ceil(count)], view.frame_rate())?;
         self.check((0..count).map(|slice| self.numbered(slice)))?;
         let (finished, drafts) = std::sync::mpsc::channel();

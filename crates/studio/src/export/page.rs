@@ -36,7 +36,7 @@ impl Export {
         }
         let is_marked = self.is_sliced && page.is_strip() && !path.contains(SLICE);
         let path = if is_marked { marked(&path, SLICE) } else { path };
-        let sizes = page.output_size(view).and_then(|size| Ok((size, page.slices(view)?)));
+        let sizes = page.output_size(view).and_then(|size| Ok((size, page.slice_count(view)?)));
         let ([width, height], slices) = sizes.map_err(|error| error.to_string())?;
         let slices = if path.contains(SLICE) { format!(", in {slices} slices") } else { String::new() };
         Ok((path, format!("{width} × {height} pixels{slices}")))

@@ -152,8 +152,9 @@ impl Studio {
         let (Some(pose), Some(loaded)) = (self.shown_pose(), &self.scene.loaded) else { return };
         let pointer = ui.input(|input| input.pointer.latest_pos()).filter(|&at| projector.frame.contains(at));
         let apart = |member: usize| {
-            let places =
-                ["head", "hips"].into_iter().filter_map(|bone| projector.project(pose.bone(member, bone)?.into()));
+            let places = ["head", "hips"]
+                .into_iter()
+                .filter_map(|bone| projector.project(pose.bone_position(member, bone)?.into()));
             places.map(|at| at.distance(pointer.unwrap_or(projector.frame.center()))).fold(f32::MAX, f32::min)
         };
         let figures = (0..loaded.members.len()).filter(|&member| loaded.members[member].is_humanoid);

@@ -47,7 +47,7 @@ impl Studio {
     /// Moves the models that were just added out of the others, now that their sizes are known.
     pub(crate) fn separate_added_models(&mut self) {
         let Some((first, loaded)) = self.first_added.take().zip(self.scene.loaded.as_ref()) else { return };
-        let Ok(pose) = loaded.model.pose(&inkband::View::new()) else { return };
+        let Ok(pose) = loaded.model.posed(&inkband::View::new()) else { return };
         let mut bounds: Vec<Option<Bounds>> =
             (0..loaded.members.len()).map(|member| Some(pose.bounds(member)?.map(DVec3::from))).collect();
         let right = self.canvas.picture.as_ref().map_or(DVec3::X, |picture| picture.aim.pose.matrix3.x_axis);

@@ -10,7 +10,7 @@ use crate::{
 };
 use eframe::egui::{Button, Label, Ui};
 use glam::DVec3;
-use inkband::{Tone, viewer::Pick};
+use inkband::{Flat, viewer::Pick};
 use inkband_look::{Edit, Value};
 
 /// A surface that was clicked.
@@ -21,11 +21,11 @@ pub struct PickedPart {
     model: String,
     material: String,
     /// Those of its node and of the nodes above, upwards.
-    lineage: Vec<String>,
+    node_path: Vec<String>,
     /// The nearest of these that has a name, within its own model.
     node: Option<String>,
     member: usize,
-    tone: Option<Tone>,
+    flat: Option<Flat>,
 }
 
 impl PickedPart {
@@ -41,11 +41,11 @@ pub(super) fn glob(name: &str) -> String {
 
 impl Studio {
     pub(crate) fn select(&mut self, pick: Option<Pick>) {
-        let Some(Pick { point, model, material, lineage, node, member, tone, .. }) = pick else {
+        let Some(Pick { point, model, material, node_path, node, member, flat, .. }) = pick else {
             return self.selection.part = None;
         };
         let node = Some(node).filter(|name| !name.is_empty());
-        let part = PickedPart { point: point.into(), model, material, lineage, node, member, tone };
+        let part = PickedPart { point: point.into(), model, material, node_path, node, member, flat };
         self.selection.joint.take_if(|_| part.member != self.selection.member);
         (self.selection.member, self.selection.part) = (part.member, Some(part));
         if self.tab == Tab::Look {
@@ -59,7 +59,7 @@ impl Studio {
         self.look.settings().matching(
             &part.model,
             &part.material,
-            &part.lineage.iter().map(String::as_str).collect::<Vec<_>>(),
+            &part.node_path.iter().map(String::as_str).collect::<Vec<_>>(),
         )
     }
 
@@ -103,8 +103,8 @@ impl Studio {
                 _ = ui.add(Label::new(if name.is_empty() { "unnamed" } else { name }).truncate())
             });
         }
-        if let Some(tone) = &part.tone {
-            self.tone_row(ui, tone);
+        if let Some(flat) = &part.flat {
+            self.tone_row(ui, flat);
         }
         let wide = |ui: &mut Ui, is_enabled: bool, button: Button| {
             let size = [ui.available_width(), theme::ROW + 2.0];

@@ -12,7 +12,7 @@ use crate::{
 };
 use eframe::egui::{Button, Checkbox, Label, Ui};
 use glam::DVec3;
-use inkband::Posture;
+use inkband::Pose;
 use inkband_panel::{Placed, Target};
 use inkband_scene::turned;
 use std::path::Path;
@@ -30,7 +30,7 @@ impl Studio {
         let member = self.selection.member;
         controls::row(ui, "Hands", |ui| {
             let width = (ui.available_width() - ui.spacing().item_spacing.x) / 2.0;
-            let shapes = Vec::from_iter([AS_POSED].into_iter().chain(Posture::hand_shapes()));
+            let shapes = Vec::from_iter([AS_POSED].into_iter().chain(Pose::hand_shapes()));
             for (side, own) in [("left", &entry.hands.left), ("right", &entry.hands.right)] {
                 let shown = own.clone().unwrap_or_else(|| format!("{side}…"));
                 if let Some(index) = controls::choose(ui, &format!("Shape of the {side} hand"), width, &shown, &shapes)
@@ -114,7 +114,7 @@ impl Studio {
         let (pose, member) = (&self.canvas.picture.as_ref()?.pose, self.selection.member);
         let [low, high] = pose.bounds(member)?.map(DVec3::from);
         let size = (high - low).max_element();
-        let point = DVec3::from(pose.bone(member, "head")?) + turned(entry.rotation) * DVec3::Z * size / 4.0;
+        let point = DVec3::from(pose.bone_position(member, "head")?) + turned(entry.rotation) * DVec3::Z * size / 4.0;
         Some(point.to_array().map(|value| rounded(value, 100.0 * size)))
     }
 
@@ -149,8 +149,8 @@ impl Studio {
             _ if !paths::has_extension(path, &["toml"]) => Err("the name of a pose must end in .toml".into()),
             _ if is_read && !is_pose() => Err(format!("{} is in use, so the pose needs another name", path.display())),
             None => Err("there is no figure".into()),
-            Some(loaded) => (loaded.model.pose(&flags::view(&loaded.flags)))
-                .and_then(|pose| pose.posture(self.selection.member)?.save(path))
+            Some(loaded) => (loaded.model.posed(&flags::view(&loaded.flags)))
+                .and_then(|posed| posed.pose(self.selection.member)?.save(path))
                 .map_err(|error| error.to_string()),
         };
         match saved {

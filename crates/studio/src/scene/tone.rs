@@ -3,7 +3,7 @@
 use super::part::glob;
 use crate::{Studio, controls};
 use eframe::egui::{Button, Color32, Ui, Vec2, color_picker::show_color};
-use inkband::Tone;
+use inkband::Flat;
 use inkband_look::{Edit, Table, Value};
 
 /// Shares of ink.
@@ -18,19 +18,19 @@ fn name(ink: f32) -> String {
 }
 
 impl Studio {
-    pub(super) fn tone_row(&mut self, ui: &mut Ui, tone: &Tone) {
+    pub(super) fn tone_row(&mut self, ui: &mut Ui, flat: &Flat) {
         let is_own = |over: &Table| {
             let has = |key: &str, value: Value| over.get(key).is_some_and(|entry| entry.value == value);
-            has("color", Value::Text(tone.color.clone())) && has("material", Value::Globs(vec![glob(&tone.material)]))
+            has("color", Value::Text(flat.color.clone())) && has("material", Value::Globs(vec![glob(&flat.material)]))
         };
         let own = self.part_overrides().into_iter().rfind(|&index| is_own(&self.overrides()[index]));
         let written = own.and_then(|index| self.look.settings().written(&format!("overrides.{index}.flats.tone")));
-        let now = if let Some(&Value::Number(ink)) = written { Some(ink as f32) } else { tone.ink };
+        let now = if let Some(&Value::Number(ink)) = written { Some(ink as f32) } else { flat.tone };
         controls::row(ui, "Colour", |ui| {
-            show_color(ui, Color32::from_hex(&tone.color).unwrap_or_default(), Vec2::splat(14.0));
+            show_color(ui, Color32::from_hex(&flat.color).unwrap_or_default(), Vec2::splat(14.0));
             ui.label(format!(
                 "{} is {}",
-                tone.color,
+                flat.color,
                 now.map_or("drawn in colour".into(), |ink| name(ink).to_lowercase())
             ));
         });
@@ -47,8 +47,8 @@ impl Studio {
             let path = format!("overrides.{}", own.unwrap_or(self.overrides().len()));
             let set = |key: &str, value: Value| Edit::Set(format!("{path}.{key}"), value);
             let mut edits =
-                vec![set("material", Value::Text(glob(&tone.material))), set("color", Value::Text(tone.color.clone()))];
-            edits.extend((!tone.model.is_empty()).then(|| set("model", Value::Text(glob(&tone.model)))));
+                vec![set("material", Value::Text(glob(&flat.material))), set("color", Value::Text(flat.color.clone()))];
+            edits.extend((!flat.model.is_empty()).then(|| set("model", Value::Text(glob(&flat.model)))));
             edits.push(set("flats.tone", Value::Number((f64::from(ink) * 1e4).round() / 1e4)));
             self.edit_look(&edits);
         }

@@ -13,7 +13,7 @@ use crate::{
 };
 use eframe::egui::{Align2, Pos2, Ui, Vec2, vec2};
 use glam::{DMat3, DQuat, DVec3, EulerRot};
-use inkband::viewer::Pose;
+use inkband::viewer::Posed;
 use inkband_scene::{Trs, turned};
 use std::f64::consts::TAU;
 
@@ -72,12 +72,12 @@ impl Studio {
     }
 
     /// The pose on show, if its nodes are those of the model as it is now.
-    pub(crate) fn shown_pose(&self) -> Option<&Pose> {
+    pub(crate) fn shown_pose(&self) -> Option<&Posed> {
         let (picture, loaded) = (self.canvas.picture.as_ref()?, self.scene.loaded.as_ref()?);
         picture.request.model.shares_meshes(&loaded.model).then_some(&picture.pose)
     }
 
-    fn placement(&self, pose: &Pose) -> Option<GizmoTransform> {
+    fn placement(&self, pose: &Posed) -> Option<GizmoTransform> {
         let (index, member) = (self.selection.member, self.member()?);
         if self.selection.tool != Tool::Pose {
             let placement = affine(pose.placement(index)?);
@@ -91,7 +91,7 @@ impl Studio {
         let joint = member.joints.iter().find(|joint| Some(&joint.name) == self.selection.joint.as_ref())?;
         let rotation = turned(self.scene.triple(index, &["joints", &joint.name]));
         // A joint's turn is about the model's axes at rest, carried along by the joints above it.
-        let world = affine(pose.joint(joint)?);
+        let world = affine(pose.joint_transform(joint)?);
         let axes = world.matrix3 * DMat3::from_quat(rotation.conjugate());
         Some(GizmoTransform { origin: world.translation, axes, position: DVec3::ZERO, rotation })
     }

@@ -12,7 +12,7 @@ use crate::{
 };
 use eframe::egui::{Color32, Pos2, Shape, Stroke, Ui, Vec2};
 use glam::DVec3;
-use inkband::viewer::{JointInfo, Pose};
+use inkband::viewer::{JointInfo, Posed};
 use inkband_panel::Target;
 
 /// A humanoid's joints show only this near the pointer, in points, so that they do not hide the drawing.
@@ -31,12 +31,12 @@ pub struct PointAction {
 
 impl Studio {
     /// Paints the chosen model's bones, and gives a handle for each joint.
-    pub(super) fn skeleton(&self, ui: &Ui, projector: Projector, pose: &Pose) -> Vec<Handle> {
+    pub(super) fn skeleton(&self, ui: &Ui, projector: Projector, pose: &Posed) -> Vec<Handle> {
         let Some(member) = self.member() else { return Vec::new() };
         let pointer = ui.input(|input| input.pointer.hover_pos()).filter(|_| self.gesture.is_none());
         let is_chosen = |joint: &JointInfo| Some(&joint.name) == self.selection.joint.as_ref();
         let is_shown = |dot: Pos2| !member.is_humanoid || pointer.is_some_and(|pointer| pointer.distance(dot) < NEAR);
-        let at = |joint: &JointInfo| projector.project(affine(pose.joint(joint)?).translation);
+        let at = |joint: &JointInfo| projector.project(affine(pose.joint_transform(joint)?).translation);
         let dots = member.joints.iter().filter_map(|joint| Some((joint, at(joint)?)));
         let dots: Vec<_> = dots.filter(|&(_, dot)| self.is_in_view(projector, dot)).collect();
         for (from, to) in dots.iter().filter_map(|(joint, dot)| Some((at(&member.joints[joint.parent?])?, *dot))) {
@@ -58,7 +58,7 @@ impl Studio {
         !self.scene.is_page() || projector.frame.contains(at)
     }
 
-    pub(super) fn limb_handles(&self, ui: &Ui, projector: Projector, pose: &Pose) -> Vec<Handle> {
+    pub(super) fn limb_handles(&self, ui: &Ui, projector: Projector, pose: &Posed) -> Vec<Handle> {
         let index = self.selection.member;
         let entry =
             self.scene.panel.models.get(index).filter(|_| self.member().is_some_and(|member| member.is_humanoid));
@@ -81,12 +81,14 @@ impl Studio {
         };
         let mut handles = Vec::new();
         for (limb, name) in LIMBS {
-            let (Some(point), color) = (pose.bone(index, limb), if limb.ends_with("Hand") { HAND } else { FOOT })
+            let (Some(point), color) =
+                (pose.bone_position(index, limb), if limb.ends_with("Hand") { HAND } else { FOOT })
             else {
                 continue;
             };
             // The file may call the bone by its rig's own name.
-            let sent = entry.reach.iter().find(|(key, _)| *key == limb || pose.bone(index, key) == Some(point));
+            let sent =
+                entry.reach.iter().find(|(key, _)| *key == limb || pose.bone_position(index, key) == Some(point));
             if let Some(target) = sent.and_then(|(_, reach)| reach.at.point()) {
                 tie(point, target, color);
             }
@@ -95,7 +97,7 @@ impl Studio {
             handles.extend(knob(name, color, if is_aimed { &keys } else { &keys[..2] }, point.into()));
         }
         if let Some(Target::Point(target)) = entry.look_at {
-            pose.bone(index, "head").into_iter().for_each(|head| tie(head, target, GAZE));
+            pose.bone_position(index, "head").into_iter().for_each(|head| tie(head, target, GAZE));
             handles.extend(knob("Gaze", GAZE, &["look_at"], target.into()));
         }
         handles

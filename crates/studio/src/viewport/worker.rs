@@ -9,7 +9,7 @@ use eframe::egui::{ColorImage, Context};
 use eframe::wgpu;
 use inkband::{
     ErrorKind, Look, Model, Renderer, View,
-    viewer::{Pick, Pose},
+    viewer::{Pick, Posed},
 };
 use std::{
     sync::{
@@ -67,7 +67,7 @@ pub struct ViewportFrame {
     pub image: FramePixels,
     pub is_full: bool,
     pub aim: DrawnCamera,
-    pub pose: Pose,
+    pub pose: Posed,
     pub warnings: Vec<String>,
     pub took: Duration,
     pub preparations: u32,
@@ -266,9 +266,9 @@ impl Worker {
     }
 
     /// The picture, how long the renderer took over it, and its pose.
-    fn render(&mut self, request: &Request, view: &View) -> inkband::Result<(FramePixels, Duration, Pose)> {
+    fn render(&mut self, request: &Request, view: &View) -> inkband::Result<(FramePixels, Duration, Posed)> {
         let Request { model, look, .. } = request;
-        let (pose, start) = (model.pose(view)?, Instant::now());
+        let (pose, start) = (model.posed(view)?, Instant::now());
         if request.panel.is_some() {
             return self.renderer.prepare(model, look, view).map(|_| (FramePixels::None, start.elapsed(), pose));
         }

@@ -198,7 +198,15 @@ fn a_figure_is_posed_in_one_panel_alone() {
     let hands = |folder: &Folder| {
         let page = ComicPage::load(folder.path("page.toml")).unwrap();
         [0, 1].map(|panel| {
-            DVec3::from(page.panels()[panel].model().unwrap().pose(&View::new()).unwrap().bone(0, "leftHand").unwrap())
+            DVec3::from(
+                page.panels()[panel]
+                    .model()
+                    .unwrap()
+                    .posed(&View::new())
+                    .unwrap()
+                    .bone_position(0, "leftHand")
+                    .unwrap(),
+            )
         })
     };
     let (before, unit) = (hands(&folder), user.place_of("Frame 1").height() / 2.0);

@@ -3,7 +3,7 @@
 use crate::{props::*, user::User};
 use eframe::egui::vec2;
 use glam::DVec3;
-use inkband::{Model, Posture, View};
+use inkband::{Model, Pose, View};
 use inkband_panel::{Placed, SceneSpec, Target};
 
 /// From straight in front, 2 units high, so that a unit is 60 pixels.
@@ -26,7 +26,7 @@ fn saved(user: &mut User, folder: &Folder) -> Placed {
 }
 
 fn bone(folder: &Folder, name: &str) -> DVec3 {
-    Model::load(folder.path("duel.toml")).unwrap().pose(&View::new()).unwrap().bone(0, name).unwrap().into()
+    Model::load(folder.path("duel.toml")).unwrap().posed(&View::new()).unwrap().bone_position(0, name).unwrap().into()
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn a_pose_is_picked_from_its_picture_and_starts_the_figure_afresh() {
     user.until("every pose has a picture", |user| {
         let textures = user.harness.ctx.tex_manager();
         let names: Vec<String> = textures.read().allocated().map(|(_, texture)| texture.name.clone()).collect();
-        Posture::built_in().all(|pose| names.contains(&format!("pose {pose}")))
+        Pose::built_in().all(|pose| names.contains(&format!("pose {pose}")))
     });
     user.drags_handle("Left hand", vec2(30.0, -60.0));
     user.clicks("Pose run");

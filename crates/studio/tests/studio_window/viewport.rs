@@ -95,8 +95,8 @@ fn a_colour_is_clicked_and_given_another_tone() {
     let model = folder.figure();
     let mut user = User::opens(&model, None);
     user.clicks_at(user.finds(2).unwrap());
-    let tones = inkband::Renderer::new().tones(&inkband::Model::load(&model).unwrap(), &comic(&[])).unwrap();
-    let color = &tones.iter().find(|tone| tone.material == "blue").unwrap().color;
+    let flats = inkband::Renderer::new().flats(&inkband::Model::load(&model).unwrap(), &comic(&[])).unwrap();
+    let color = &flats.iter().find(|flat| flat.material == "blue").unwrap().color;
     assert!(user.sees(&format!("{color} is drawn in colour")));
     for (button, tone) in [("Black", 1.0), ("40%", 0.4)] {
         user.clicks(button);

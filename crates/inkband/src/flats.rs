@@ -2,10 +2,10 @@
 
 use crate::{Look, Model, Renderer, Result, View};
 
-/// One flat colour of one material, from [`Renderer::tones`].
+/// One flat colour of one material, from [`Renderer::flats`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Tone {
+pub struct Flat {
     /// Its model's name in a scene; else empty.
     pub model: String,
     /// Its material's name.
@@ -16,17 +16,17 @@ pub struct Tone {
     pub area: f32,
     /// The share of ink that takes its place in full light, from 0 for paper to 1 for solid black. `None` if it is
     /// drawn in its colour.
-    pub ink: Option<f32>,
+    pub tone: Option<f32>,
 }
 
-impl Tone {
-    pub(crate) fn new(model: &Model, tone: inkband_plan::FlatTone) -> Self {
+impl Flat {
+    pub(crate) fn new(model: &Model, flat: inkband_plan::FlatTone) -> Self {
         Self {
-            model: model.scene.members.get(tone.rig).map_or_else(String::new, |member| member.name.clone()),
-            material: model.scene.materials[tone.material].name.clone(),
-            color: tone.color.to_string(),
-            area: tone.share,
-            ink: tone.tone,
+            model: model.scene.members.get(flat.rig).map_or_else(String::new, |member| member.name.clone()),
+            material: model.scene.materials[flat.material].name.clone(),
+            color: flat.color.to_string(),
+            area: flat.share,
+            tone: flat.tone,
         }
     }
 }
@@ -34,14 +34,14 @@ impl Tone {
 impl Renderer {
     /// The flat colours that a look finds in a model, by material, the largest first. There are none unless the look
     /// has `[flats]`. No view or pose changes them.
-    pub fn tones(&mut self, model: &Model, look: &Look) -> Result<Vec<Tone>> {
+    pub fn flats(&mut self, model: &Model, look: &Look) -> Result<Vec<Flat>> {
         self.prepare(model, look, &View::new())?;
         Ok(self
             .prepared
             .scene()
             .into_iter()
             .flat_map(|scene| scene.tones())
-            .map(|tone| Tone::new(model, tone))
+            .map(|flat| Flat::new(model, flat))
             .collect())
     }
 }

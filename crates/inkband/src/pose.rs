@@ -6,27 +6,27 @@ use inkband_pose::{BUILT_IN, HandShape, PoseSpec};
 use std::path::{Path, PathBuf};
 use std::{fmt, sync::Arc};
 
-/// A pose that fits any humanoid: a built-in one, a pose file, or one that [`Pose::posture`](crate::viewer::Pose::posture)
+/// A pose that fits any humanoid: a built-in one, a pose file, or one that [`Posed::pose`](crate::viewer::Posed::pose)
 /// took from a figure. It is displayed as the text of its file.
 ///
 /// ```
-/// use inkband::{Model, Placed, Posture, Scene, Target, View};
+/// use inkband::{Model, Placed, Pose, Scene, Target, View};
 ///
 /// let figure = Placed::new(&Model::load("builtin:mannequin")?)
-///     .pose(&Posture::named("sit")?)
+///     .pose(&Pose::named("sit")?)
 ///     .reach("leftHand", [0.3, 1.0, 0.4])
 ///     .left_hand("point")
 ///     .look_at(Target::camera());
-/// let pose = Scene::new().model(figure).build()?.pose(&View::new())?;
-/// let [_, height, _] = pose.bone(0, "leftHand").ok_or("it has no hand")?;
+/// let posed = Scene::new().model(figure).build()?.posed(&View::new())?;
+/// let [_, height, _] = posed.bone_position(0, "leftHand").ok_or("it has no hand")?;
 /// assert!((height - 1.0).abs() < 1e-6);
 ///
-/// let text = pose.posture(0)?.to_string();
-/// assert!(Posture::parse(&text).is_ok());
+/// let text = posed.pose(0)?.to_string();
+/// assert!(Pose::parse(&text).is_ok());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
-pub struct Posture {
+pub struct Pose {
     pub(crate) spec: Arc<PoseSpec>,
     /// The file that it was read from.
     pub(crate) file: Option<PathBuf>,
@@ -36,7 +36,7 @@ pub struct Posture {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Target(inkband_panel::Target);
 
-impl Posture {
+impl Pose {
     pub(crate) fn of(spec: PoseSpec) -> Self {
         Self { spec: Arc::new(spec), file: None }
     }
@@ -98,7 +98,7 @@ impl Posture {
     }
 }
 
-impl fmt::Display for Posture {
+impl fmt::Display for Pose {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.spec.fmt(f)
     }
@@ -130,8 +130,8 @@ impl From<[f64; 3]> for Target {
 /// Posing a humanoid. [`Scene::build`](crate::Scene::build) refuses these for any other model.
 impl Placed {
     /// Gives it a pose. With a [clip](Placed::clip) too, the clip keeps the hips and legs.
-    pub fn pose(self, posture: &Posture) -> Self {
-        Self { posture: Some(posture.clone()), ..self }
+    pub fn pose(self, pose: &Pose) -> Self {
+        Self { pose: Some(pose.clone()), ..self }
     }
 
     /// Swaps left and right in its pose and its clip.
@@ -145,7 +145,7 @@ impl Placed {
         self.with(|entry| _ = entry.reach.insert(bone.into(), target.into().0.into()))
     }
 
-    /// Gives its left hand one of the [shapes](Posture::hand_shapes).
+    /// Gives its left hand one of the [shapes](Pose::hand_shapes).
     pub fn left_hand(self, shape: impl Into<String>) -> Self {
         self.with(|entry| entry.hands.left = Some(shape.into()))
     }
