@@ -141,8 +141,9 @@ impl Line {
 #[inline]
 pub fn ramp(value: f32, from: f32, to: f32) -> f32 {
     let share = (value - from) / (to - from);
-    // This takes NaN to 0.
-    if share > 0.0 { share.min(1.0) } else { 0.0 }
+    // Each of these is one instruction and no branch. The first takes NaN to 0.
+    let share = if share > 0.0 { share } else { 0.0 };
+    if share < 1.0 { share } else { 1.0 }
 }
 
 #[inline]

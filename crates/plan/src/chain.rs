@@ -5,6 +5,7 @@
 
 use crate::PointGrid;
 use glam::Vec2;
+use rayon::prelude::*;
 
 const FREE: u32 = u32::MAX;
 /// In a crowd, an end considers only so many others, which keeps the work linear.
@@ -32,14 +33,28 @@ impl Links {
     }
 
     /// Links ends that lie within `gap` of each other.
-    pub fn near(places: &[Vec2], gap: f32, cost: impl Fn(usize, usize) -> Option<f32>) -> Self {
-        let (grid, mut pairs) = (PointGrid::new((0..).zip(places.iter().copied()), gap), Vec::new());
-        for (a, &at) in places.iter().enumerate() {
-            let near =
-                grid.near(at, Vec2::splat(gap)).filter(|&b| b > a && at.distance_squared(places[b]) <= gap * gap);
-            let costs = near.take(4 * MOST_CHOICES).filter_map(|b| Some((cost(a, b)?, a as u32, b as u32)));
-            pairs.extend(costs);
-        }
+    pub fn near(places: &[Vec2], gap: f32, cost: impl Fn(usize, usize) -> Option<f32> + Sync) -> Self {
+        let grid = PointGrid::new((0..).zip(places.iter().copied()), gap);
+        let ends: Vec<(Vec2, u32)> = grid.order().iter().map(|&end| (places[end as usize], end)).collect();
+        let pairs_of = |some: &[(Vec2, u32)]| {
+            let (mut pairs, mut near) = (Vec::new(), [0; 4 * MOST_CHOICES]);
+            for &(at, a) in some {
+                // Listed without a branch, since which they are cannot be predicted.
+                let mut count = 0;
+                'search: for run in grid.runs(at, Vec2::splat(gap)) {
+                    for &(place, b) in &ends[run] {
+                        near[count] = b;
+                        count += usize::from((b > a) & (at.distance_squared(place) <= gap * gap));
+                        if count == 4 * MOST_CHOICES {
+                            break 'search;
+                        }
+                    }
+                }
+                pairs.extend(near[..count].iter().filter_map(|&b| Some((cost(a as usize, b as usize)?, a, b))));
+            }
+            pairs
+        };
+        let mut pairs: Vec<_> = ends.par_chunks(2048).flat_map_iter(pairs_of).collect();
         let mut links = Self(vec![FREE; places.len()]);
         links.take_cheapest(&mut pairs);
         links

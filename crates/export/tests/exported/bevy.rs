@@ -12,7 +12,9 @@ fn a_hatched_look_reaches_bevy_as_it_is() {
 
 #[test]
 fn bevy_is_told_what_needs_a_baked_model() {
-    let export = export(&look("version = 2\n[flats]"), Target::Bevy, &[]).unwrap();
+    let export = export(&look("version = 2\n[flats]\n[lines.materials]"), Target::Bevy, &[]).unwrap();
     assert!(export.limits.iter().any(|limit| limit.contains("No model is baked") && limit.contains("`[flats]`")));
+    // The plugin finds these on any mesh.
+    assert!(export.limits.iter().all(|limit| !limit.contains("`lines.materials`")));
     assert!(file(&export, "README.md").contains("InkedFocus"));
 }

@@ -125,7 +125,7 @@ fn the_keys_of_tone_mean_what_they_meant() {
             greys,
             black: 0.375,
             tone: Some(0.75),
-            light,
+            on_black: light,
             sheen: 0.625
         })
     );

@@ -3,9 +3,31 @@
 //! chain can break from one frame to the next.
 
 use crate::line::{Point, mix, ramp};
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 use inkband_plan::{LineKind, PointGrid};
 use rayon::prelude::*;
+
+/// The places, facings and strengths of points, as one array for each number.
+struct Others([Vec<f32>; 5]);
+
+impl Others {
+    fn new<'a>(points: impl Iterator<Item = &'a Point>) -> Self {
+        let mut arrays: [Vec<f32>; 5] = Default::default();
+        let numbers = points.map(|&Point { at, facing, strength, .. }| [at.x, at.y, facing.x, facing.y, strength]);
+        for numbers in numbers.chain([[0.0; 5]; 3]) {
+            arrays.iter_mut().zip(numbers).for_each(|(array, number)| array.push(number));
+        }
+        Self(arrays)
+    }
+
+    /// From the `first` on. Those from `end` on have no strength.
+    #[inline]
+    fn four(&self, first: usize, end: usize) -> [Vec4; 5] {
+        let load = |number: usize| Vec4::from_slice(&self.0[number][first..]);
+        let is_within = Vec4::new(0.0, 1.0, 2.0, 3.0).cmplt(Vec4::splat((end - first) as i32 as f32));
+        [load(0), load(1), load(2), load(3), Vec4::select(is_within, load(4), Vec4::ZERO)]
+    }
+}
 
 /// For the points of one finder, which lie about `spacing` apart along their lines.
 pub fn weigh(points: Vec<Point>, spacing: f32) -> Vec<Point> {
@@ -19,32 +41,34 @@ pub fn weigh(points: Vec<Point>, spacing: f32) -> Vec<Point> {
         _ => (36.0, 1.8, [0.12, 0.55]),
     };
     let grid = PointGrid::new((0..).zip(points.iter().map(|point| point.at)), 0.5 * reach);
-    let others: Vec<(Vec2, Vec2, f32)> = grid
-        .order()
-        .iter()
-        .map(|&number| &points[number as usize])
-        .map(|point| (point.at, point.facing, point.strength))
-        .collect();
+    let others = Others::new(grid.order().iter().map(|&number| &points[number as usize]));
     let weighed = |point: &Point| {
         let (along, across) = (point.facing.perp() / reach, point.facing * (narrowness / reach));
         let extent =
             (point.facing.perp().abs() * reach + point.facing.abs() * (reach / narrowness)).min(Vec2::splat(reach));
-        let mut sum = 0.0;
-        grid.runs(point.at, extent).flat_map(|run| &others[run]).for_each(|&(at, facing, strength)| {
-            let within =
-                (1.0 - Vec2::new((at - point.at).dot(along), (at - point.at).dot(across)).length_squared()).max(0.0);
-            let agreement = match (point.kind, facing.dot(point.facing)) {
-                // The sides of a hole or a slit face each other, and count against it.
-                (LineKind::Silhouette, cosine) => {
-                    1.0 + 2.0 * cosine.min(0.0) * ramp((at - point.at).dot(point.facing), 0.0, 2.0)
-                }
-                (LineKind::Form, cosine) => cosine.abs(),
-                // The other side of a mark is no more evidence for it.
-                (_, cosine) => cosine.max(0.0),
-            };
-            sum += strength * within * agreement;
-        });
-        //  Along a diagonal the points lie farther apart.
+        let mut sums = Vec4::ZERO;
+        for run in grid.runs(point.at, extent) {
+            for first in run.clone().step_by(4) {
+                let [x, y, facing_x, facing_y, strength] = others.four(first, run.end);
+                let (x, y) = (x - point.at.x, y - point.at.y);
+                let (along, across) = (x * along.x + y * along.y, x * across.x + y * across.y);
+                let within = (1.0 - (along * along + across * across)).max(Vec4::ZERO);
+                let cosine = facing_x * point.facing.x + facing_y * point.facing.y;
+                let agreement = match point.kind {
+                    // The sides of a hole or a slit face each other, and count against it.
+                    LineKind::Silhouette => {
+                        let ahead = (0.5 * (x * point.facing.x + y * point.facing.y)).clamp(Vec4::ZERO, Vec4::ONE);
+                        1.0 + 2.0 * cosine.min(Vec4::ZERO) * ahead
+                    }
+                    LineKind::Form => cosine.abs(),
+                    // The other side of a mark is no more evidence for it.
+                    _ => cosine.max(Vec4::ZERO),
+                };
+                sums += strength * within * agreement;
+            }
+        }
+        let sum = (sums.x + sums.y) + (sums.z + sums.w);
+        // Along a diagonal the points lie farther apart.
         let share = sum * spacing / point.facing.abs().max_element() / (4.0 / 3.0 * reach);
         let firmed =
             if point.is_mass { point.strength } else { (2.0 * point.strength).min(0.45 + 0.55 * point.strength) };

@@ -1,7 +1,7 @@
 //! The ends of lines. A free end tapers to a point, and one that meets another line keeps its width and pools there.
 //! That goes by what lies near an end and not by how it was chained, so chains may change from frame to frame unseen.
 
-use super::neighbours::Neighbours;
+use super::neighbours::{Neighbours, Segment};
 use crate::line::{Line, Point, ramp};
 use crate::reference::Reference;
 use glam::{UVec2, Vec2};
@@ -92,29 +92,37 @@ fn meeting(reference: &Reference, lines: &[Line], neighbours: &Neighbours, numbe
     {
         return Meeting { support: 1.0, ..meeting };
     }
-    neighbours.for_near(at + heading * 3.0, Vec2::splat(6.0), |segment| {
-        let (other, [from, to]) = (segment.point(lines), segment.ends);
+    let slack = |segment: &Segment| {
+        let [from, to] = segment.ends;
         let way = from.lerp(to, nearest_share(at, from, to)) - at;
         // A short break in a line must look much as if it had been bridged.
         let ahead = way.dot(heading).max(0.0);
-        let slack = (way - heading * (0.65 * ahead)).length() - other.ink();
-        if slack >= 3.0 || segment.adjoins(lines, number, index, 3) {
-            return;
-        }
-        let across = (to - from).normalize_or_zero().perp_dot(heading).abs();
-        // A line that only ends alongside, as the other outline of a wire does, holds nothing up.
-        let other_line = &lines[segment.line as usize];
-        let goes_on = [-2, 3].into_iter().any(|steps| {
-            (other_line.points[other_line.step(segment.index as usize, steps)].at - at).dot(heading) > 1.5
-        });
-        let holds = if goes_on { 1.0 } else { ramp(across, 0.3, 0.6) };
-        let support = holds * ramp(slack, 3.0, 0.8) * (other.ink() / (0.35 * point.ink() + 0.15)).min(1.0);
-        meeting.crossing = meeting.crossing.max(support * across);
-        if support > meeting.support {
-            let holder = (across < 0.6).then_some([segment.line as usize, segment.index as usize]);
-            (meeting.support, meeting.holder) = (support, holder);
-        }
-    });
+        (way - heading * (0.65 * ahead)).length() - segment.ink
+    };
+    neighbours.for_near(
+        at + heading * 3.0,
+        Vec2::splat(6.0),
+        |segment| slack(segment) < 3.0,
+        |segment| {
+            if segment.adjoins(lines, number, index, 3) {
+                return;
+            }
+            let ([from, to], slack) = (segment.ends, slack(segment));
+            let across = (to - from).normalize_or_zero().perp_dot(heading).abs();
+            // A line that only ends alongside, as the other outline of a wire does, holds nothing up.
+            let other_line = &lines[segment.line as usize];
+            let goes_on = [-2, 3].into_iter().any(|steps| {
+                (other_line.points[other_line.step(segment.index as usize, steps)].at - at).dot(heading) > 1.5
+            });
+            let holds = if goes_on { 1.0 } else { ramp(across, 0.3, 0.6) };
+            let support = holds * ramp(slack, 3.0, 0.8) * (segment.ink / (0.35 * point.ink() + 0.15)).min(1.0);
+            meeting.crossing = meeting.crossing.max(support * across);
+            if support > meeting.support {
+                let holder = (across < 0.6).then_some([segment.line as usize, segment.index as usize]);
+                (meeting.support, meeting.holder) = (support, holder);
+            }
+        },
+    );
     meeting
 }
 

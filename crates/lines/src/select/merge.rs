@@ -1,7 +1,7 @@
 //! One line where two would run together. The two outlines of a thin part are lightened, and drawn as one once it is a
 //! wire. Other lines that lie side by side are pulled onto one another, the lesser towards the more important.
 
-use super::neighbours::Neighbours;
+use super::neighbours::{Neighbours, Segment};
 use crate::line::{APART, Line, Point, mix, ramp};
 use crate::reference::Reference;
 use glam::Vec2;
@@ -76,10 +76,15 @@ fn besides(lines: &[Line], neighbours: &Neighbours, line: usize, index: usize) -
     if point.ink() == 0.0 {
         return (tangent.perp(), found);
     }
-    neighbours.for_near(point.at, tangent.perp().abs() * REACH, |segment| {
+    let crosses = |segment: &Segment| {
+        let [from, to] = segment.ends;
+        let is_own = (segment.line as usize == line) & (index.abs_diff(segment.index as usize) <= 2);
+        (((from - point.at).dot(tangent) > 0.0) != ((to - point.at).dot(tangent) > 0.0)) & !is_own
+    };
+    neighbours.for_near(point.at, tangent.perp().abs() * REACH, crosses, |segment| {
         let (from, to) = (segment.ends[0] - point.at, segment.ends[1] - point.at);
         let (before, after) = (from.dot(tangent), to.dot(tangent));
-        if (before > 0.0) == (after > 0.0) || segment.adjoins(lines, line, index, 2) {
+        if segment.adjoins(lines, line, index, 2) {
             return;
         }
         let offset = tangent.perp_dot(from.lerp(to, before / (before - after)));

@@ -1,6 +1,6 @@
 //! Finds the lines near a point.
 
-use crate::line::{Line, Point, STEP};
+use crate::line::{Line, STEP};
 use glam::Vec2;
 use inkband_plan::PointGrid;
 
@@ -13,15 +13,11 @@ pub struct Segment {
     pub ends: [Vec2; 2],
     pub line: u32,
     pub index: u32,
+    /// That of its first point when it was listed, which saves fetching the point.
+    pub ink: f32,
 }
 
 impl Segment {
-    /// Its first point.
-    #[inline]
-    pub fn point<'a>(&self, lines: &'a [Line]) -> &'a Point {
-        &lines[self.line as usize].points[self.index as usize]
-    }
-
     /// Whether it is within so many steps of a point along the same line.
     #[inline]
     pub fn adjoins(&self, lines: &[Line], line: usize, index: usize, steps: usize) -> bool {
@@ -46,7 +42,12 @@ impl Neighbours {
             for (index, point) in line.points.iter().enumerate().take(line.points.len() - usize::from(!line.closed)) {
                 let next = &line.points[line.step(index, 1)];
                 if point.ink() + next.ink() > 0.0 {
-                    segments.push(Segment { ends: [point.at, next.at], line: number, index: index as u32 });
+                    segments.push(Segment {
+                        ends: [point.at, next.at],
+                        line: number,
+                        index: index as u32,
+                        ink: point.ink(),
+                    });
                 }
             }
         }
@@ -55,11 +56,22 @@ impl Neighbours {
         Self { segments: grid.order().iter().map(|&number| segments[number as usize]).collect(), grid }
     }
 
-    /// Gives `take` at least those that come within `reach` of a place along each axis.
+    /// Gives `take` at least those that come within `reach` of a place along each axis and pass a `test`. Which pass
+    /// cannot be predicted, so they are listed without a branch.
     #[inline]
-    pub fn for_near(&self, at: Vec2, reach: Vec2, mut take: impl FnMut(&Segment)) {
+    pub fn for_near(&self, at: Vec2, reach: Vec2, test: impl Fn(&Segment) -> bool, mut take: impl FnMut(&Segment)) {
+        const ROOM: usize = 128;
+        let (mut passed, mut count) = ([0_u32; ROOM], 0);
+        let mut flush = |passed: &[u32]| passed.iter().for_each(|&index| take(&self.segments[index as usize]));
         for run in self.grid.runs(at, reach + 0.6 * STEP) {
-            self.segments[run].iter().take(MOST).for_each(&mut take);
+            if count + MOST >= ROOM {
+                flush(&passed[..std::mem::take(&mut count)]);
+            }
+            for (index, segment) in (run.start as u32..).zip(&self.segments[run]).take(MOST) {
+                passed[count % ROOM] = index;
+                count += usize::from(test(segment));
+            }
         }
+        flush(&passed[..count]);
     }
 }
