@@ -1,6 +1,7 @@
 //! From the samples that files hold to RGBA.
 
 use glam::Vec3;
+use rayon::prelude::*;
 
 /// The shares of red and blue in luma, as JPEG has them.
 pub(super) const BT_601: [f32; 2] = [0.299, 0.114];
@@ -10,7 +11,7 @@ pub(super) fn widen(samples: Vec<u8>, channels: usize) -> Vec<u8> {
     let texels: Vec<[u8; 4]> = match channels {
         1 => samples.iter().map(|&grey| [grey, grey, grey, 255]).collect(),
         2 => samples.as_chunks().0.iter().map(|&[grey, alpha]| [grey, grey, grey, alpha]).collect(),
-        3 => samples.as_chunks().0.iter().map(|&[r, g, b]| [r, g, b, 255]).collect(),
+        3 => samples.as_chunks().0.par_iter().with_min_len(1 << 18).map(|&[r, g, b]| [r, g, b, 255]).collect(),
         _ => return samples,
     };
     texels.into_flattened()

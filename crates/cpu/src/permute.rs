@@ -29,7 +29,7 @@ mod x86 {
 
 /// The entry that the lowest four bits of each index name.
 #[inline(always)]
-pub fn permuted<S: Simd>(table: &F<S>, index: I<S>) -> F<S> {
+fn permuted<S: Simd>(table: &F<S>, index: I<S>) -> F<S> {
     let simd = index.simd;
     match simd.level() {
         #[cfg(target_arch = "x86_64")]

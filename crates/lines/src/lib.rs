@@ -38,7 +38,7 @@ use std::sync::Arc;
 pub struct Inker {
     cpu: inkband_cpu::Renderer,
     buffer: GBuffer,
-    /// Whether lines are found in a picture of half the usual height, which is quicker and loses fine ones.
+    /// Whether lines are found in a picture of half the usual height, and without form lines and painted lines.
     pub is_coarse: bool,
 }
 

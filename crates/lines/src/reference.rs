@@ -119,7 +119,11 @@ impl<'a> Reference<'a> {
         let finest = (FINEST_PEN / widest).min(rows_of(FINE_PIXELS));
         let rows = (1.0 / unit).max(finest).min(WIDEST_PEN / widest).max(0.125 / unit).min(rows_of(MOST_PIXELS));
         let rows = if is_coarse { 0.5 * rows } else { rows };
-        Some(Self::of(output, resized(output, rows, MARGIN), rows * unit, cpu, buffer))
+        let (mut frame, scale) = resized(output, rows, MARGIN);
+        if is_coarse {
+            frame.materials = frame.materials.iter().map(without_inner_lines).collect();
+        }
+        Some(Self::of(output, (frame, scale), rows * unit, cpu, buffer))
     }
 
     /// Of a frame that [`resized`] gave.
@@ -315,6 +319,16 @@ pub fn floor(at: Vec2) -> IVec2 {
     const ROUNDER: f32 = (3 << 22) as f32;
     let whole = |along: f32| (along - 0.499_99 + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i32;
     IVec2::new(whole(at.x), whole(at.y))
+}
+
+/// Form lines and painted lines take most of the time.
+fn without_inner_lines(material: &ShadedMaterial) -> ShadedMaterial {
+    let mut material = material.clone();
+    if let Some(lines) = &mut material.lines {
+        (lines.pens[LineKind::Form as usize], lines.pens[LineKind::Painted as usize]) = (None, None);
+        lines.drawn.iter_mut().for_each(|drawn| drawn.relief = None);
+    }
+    material
 }
 
 /// A surface that fades out is cut where it is half gone, the ground is background, blush hides no line, and colours are

@@ -42,10 +42,16 @@ fn point_key(position: Vec3) -> u64 {
     position_hash(snap(position * (1 << 21) as f32))
 }
 
+/// The corner of a triangle that lies one or two steps on from another, by a table of two bits each in place of a
+/// remainder.
+#[inline(always)]
+pub fn corner_after(corner: usize, steps: usize) -> usize {
+    0b01_00_10_01_00 >> (2 * (corner + steps)) & 3
+}
+
 #[inline(always)]
 fn ends<T: Copy>(corners: &[T], edge: usize) -> [T; 2] {
-    // Two bits for each edge, in place of a remainder.
-    [corners[0b00_10_01 >> (2 * edge) & 3], corners[0b01_00_10 >> (2 * edge) & 3]]
+    [corners[corner_after(edge, 1)], corners[corner_after(edge, 2)]]
 }
 
 impl Geometry {

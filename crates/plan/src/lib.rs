@@ -51,7 +51,7 @@ pub mod tolerances;
 mod tone_list;
 
 pub use action::Action;
-pub use adjacency::{Link, OPEN};
+pub use adjacency::{Link, OPEN, corner_after};
 pub use camera::{Camera, FramedCamera, Lens, View};
 pub use cluster::{CLUSTER_TRIANGLES, Cluster};
 pub use components::Component;

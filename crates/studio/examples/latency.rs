@@ -10,6 +10,10 @@ use std::time::{Duration, Instant};
 
 const CHANGES: usize = 41;
 
+/// As the command has.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Window = Harness<'static, Option<Studio>>;
 

@@ -3,7 +3,7 @@
 use super::fill::Triangle;
 use super::{STRIDE, SUBPIXELS, Viewport};
 use crate::shade::hit::ProjectedDraw;
-use glam::{DVec4, I64Vec2, Vec4};
+use glam::{DVec3, DVec4, I64Vec2, Vec4, Vec4Swizzles};
 use inkband_plan::tolerances::GUARD;
 use inkband_plan::{Draw, Sides};
 
@@ -12,6 +12,16 @@ pub type Snapped = (I64Vec2, f64);
 
 /// A triangle cut by five planes has no more corners than this.
 const CORNERS: usize = 8;
+
+/// Whether the viewport lies well outside an edge of a triangle in clip space, by the homogeneous edge functions of Olano
+/// and Greer (1997). A wall that passes the camera has no bounds, so every tile is asked to clip it.
+fn misses(viewport: &Viewport, corners: [DVec4; 3]) -> bool {
+    const MARGIN: f64 = 2.0;
+    let ([a, b, c], half) = (corners.map(|corner| corner.xyw()), viewport.side as f64 / 2.0);
+    let (centre, sign) = ((viewport.corner.as_dvec2() / 2.0 + half).extend(1.0), a.dot(b.cross(c)).signum());
+    let is_outside = |edge: DVec3| sign * edge.dot(centre) + (half + MARGIN) * (edge.x.abs() + edge.y.abs()) < 0.0;
+    is_outside(a.cross(b)) || is_outside(b.cross(c)) || is_outside(c.cross(a))
+}
 
 /// Sutherland-Hodgman clipping. Vertices that stay keep their snapped positions, and a clipped edge gives both its
 /// triangles the same new vertex, so no cracks open.
@@ -35,6 +45,9 @@ pub fn polygon(
     for (corner, (vertex, snapped)) in corners.iter_mut().zip(vertices.into_iter().zip(snapped)) {
         let position = Vec4::from(projected.geometry.positions[vertex as usize]).with_w(1.0).as_dvec4();
         *corner = (DVec4::from(projected.rows.map(|row| row.as_dvec4().dot(position))), snapped);
+    }
+    if misses(viewport, [corners[0].0, corners[1].0, corners[2].0]) {
+        return (result, 0);
     }
     let (nearest, guard) = (f64::from(viewport.projection.nearest), f64::from(GUARD));
     let sides = [DVec4::X, DVec4::NEG_X, DVec4::Y, DVec4::NEG_Y].map(|side| side.with_w(guard));

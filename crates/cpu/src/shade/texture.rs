@@ -3,7 +3,6 @@
 use super::hit::{Dual, Hit, ProjectedDraw, Uv};
 use super::triangle_set::TriangleSet;
 use crate::simd::*;
-use fearless_simd::f32x4;
 use inkband_plan::{MipLevel, ShadedMaterial, TextureMap};
 use inkband_scene::{Filter, Wrap};
 
@@ -81,30 +80,6 @@ fn quad<S: Simd>(texels: &[f32], [left, right]: [I<S>; 2], [top, bottom]: [I<S>;
     found
 }
 
-/// The same, if all lie within the four by four texels round the first lane's, as those of a magnified texture mostly do.
-#[inline(always)]
-fn quad_nearby<S: Simd>(texels: &[f32], level: MipLevel, columns: [I<S>; 2], rows: [I<S>; 2]) -> Option<[F<S>; 4]> {
-    let (simd, x, y) = (rows[0].simd, (columns[0][0] - 1).max(0), (rows[0][0] - 1).max(0));
-    let ([left, right], [top, bottom]) = ([columns[0] - x, columns[1] - x], [rows[0] - y, rows[1] - y]);
-    if ((left | right | top | bottom) & !3).simd_ne(0).any_true() {
-        return None;
-    }
-    let width = level.width as usize;
-    let square = texels.get(level.start as usize + y as usize * width + x as usize..)?.get(..3 * width + 4)?;
-    let mut four = [f32x4::splat(simd, 0.0); 4];
-    for (row, four) in four.iter_mut().enumerate() {
-        *four = f32x4::from_slice(simd, &square[row * width..][..4]);
-    }
-    let (square, top, bottom) =
-        (four[0].combine(four[1]).combine(four[2].combine(four[3])), top << 2u32, bottom << 2u32);
-    Some([
-        permuted(&square, top + left),
-        permuted(&square, top + right),
-        permuted(&square, bottom + left),
-        permuted(&square, bottom + right),
-    ])
-}
-
 /// Linear light, or data from 0 to 1.
 #[simd]
 pub fn sample<S: Simd>(simd: S, map: &TextureMap, uv: &Uv<S>) -> V3<S> {
@@ -112,7 +87,7 @@ pub fn sample<S: Simd>(simd: S, map: &TextureMap, uv: &Uv<S>) -> V3<S> {
     let last = (levels.len() - 1) as f32;
     let mip_lod = mip_lod(uv, levels[0]).at_most(last);
     let (mut level, mut sum) = (mip_lod.floor(), V3::grey(splat(simd, 0.0)));
-    let (coarser, is_magnified) = (mip_lod - level, mip_lod.simd_eq(0.0).all_true());
+    let coarser = mip_lod - level;
     for share in [1.0 - coarser, coarser] {
         if share.simd_gt(0.0).all_false() {
             break;
@@ -125,12 +100,9 @@ pub fn sample<S: Simd>(simd: S, map: &TextureMap, uv: &Uv<S>) -> V3<S> {
             across = magnified.select((across + 0.5).floor(), across);
             down = magnified.select((down + 0.5).floor(), down);
         }
+        let (top, bottom) = (start + top * width.int(), start + bottom * width.int());
         let (texels, color) = (bytemuck::cast_slice(&map.texture.texels), map.texture.color);
-        let nearby = if is_magnified { quad_nearby(texels, levels[0], [left, right], [top, bottom]) } else { None };
-        let [a, b, c, d] = match nearby {
-            Some(found) => found,
-            None => quad(texels, [left, right], [start + top * width.int(), start + bottom * width.int()]),
-        };
+        let [a, b, c, d] = quad(texels, [left, right], [top, bottom]);
         let upper = unpacked(color, a).mix(unpacked(color, b), across);
         let lower = unpacked(color, c).mix(unpacked(color, d), across);
         sum = sum + upper.mix(lower, down) * share;

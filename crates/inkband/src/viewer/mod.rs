@@ -91,8 +91,8 @@ impl Renderer {
         self.prepared.last_frame()
     }
 
-    /// While this is on, a pen's lines are found at half their usual resolution. That loses the finest of them, and is
-    /// quicker: it is for the frames of a camera that is being dragged.
+    /// While this is on, a pen's lines are found at half their usual resolution, without form lines and painted lines.
+    /// It is for the frames of a camera that is being dragged.
     #[doc(hidden)]
     pub fn set_coarse_lines(&mut self, is_on: bool) {
         self.inker.is_coarse = is_on;

@@ -110,12 +110,6 @@ pub fn draw_of(draws: &[Draw], number: u32, triangle: u32) -> Option<u32> {
     Some(index as u32)
 }
 
-/// The corner so many on from another, by a table of two bits each in place of a remainder.
-#[inline(always)]
-fn turned(corner: usize, steps: usize) -> usize {
-    0b01_00_10_01_00 >> (2 * (corner + steps)) & 3
-}
-
 impl<'a> EdgeFinder<'a> {
     fn new(reference: &'a Reference<'a>, number: u32) -> Option<Self> {
         let (frame, draw) = (&reference.frame, reference.draw(number));
@@ -133,7 +127,7 @@ impl<'a> EdgeFinder<'a> {
     #[inline]
     fn vertices(&self, triangle: u32, corner: usize) -> [u32; 3] {
         let vertices = &self.geometry.triangles[triangle as usize];
-        [vertices[corner % 4], vertices[turned(corner, 1)], vertices[turned(corner, 2)]]
+        [vertices[corner % 4], vertices[corner_after(corner, 1)], vertices[corner_after(corner, 2)]]
     }
 
     fn prefetch(&self, cluster: &Cluster) {
@@ -158,7 +152,7 @@ impl<'a> EdgeFinder<'a> {
             let front = is_front[index % CLUSTER_TRIANGLES];
             for (corner, from) in [corners[1], corners[2], corners[0]].into_iter().enumerate() {
                 let (twin, edge) = ((link.across[corner] / 4).wrapping_sub(first), link.across[corner] as usize % 4);
-                let to = own[(twin as usize).min(own.len() - 1)][turned(edge, 2)];
+                let to = own[(twin as usize).min(own.len() - 1)][corner_after(edge, 2)];
                 let is_alike = (twin < count) & (is_front[twin as usize % CLUSTER_TRIANGLES] == front) & (from == to);
                 others[found] = (4 * index + corner) as u16;
                 found += usize::from((front | has_backs) & !(is_alike & (link.creases[corner] == 0)));
