@@ -61,7 +61,7 @@ fn bump_strength() -> f32 {
 fn look_depth() -> Depth {
 #if engine
     if depth_enabled {
-        return Depth(depth_color, depth_fade, depth_range, depth_halo, depth_scenery, u32(depth_role));
+        return Depth(depth_color, depth_fade, depth_range, depth_halo, depth_scenery_lines, u32(depth_role));
     }
 #end
     return Depth(vec3f(1.0), 0.0, vec2f(0.0, 1.0), 0.0, 1.0, CAST_AUTO);

@@ -1,6 +1,6 @@
 //! Each feature of a frame looks the same on both back ends.
 
-use crate::bench::{agreement, on_cpu, on_gpu};
+use crate::bench::{agreement, draw_with, on_cpu, on_gpu, renderer};
 use crate::props::*;
 use glam::{Affine2, DVec3, Vec2, Vec3, Vec4};
 use inkband_look::Look;
@@ -146,13 +146,28 @@ fn masks_and_blending_agree_with_lines_and_shadows() {
     );
 }
 
-#[test]
-fn more_panes_than_layers_agree() {
+fn panes(count: usize) -> Scene {
     let pane =
         |index: usize| Primitive { material: index % 2, ..card(Vec3::Z * 0.03 * index as f32, Vec3::X, Vec3::Y) };
     let glass = |color: Vec3| Material { color: color.extend(0.08), alpha: Alpha::Blend, ..Material::default() };
-    let scene = scene(vec![(0..LAYERS + 4).map(pane).collect()], vec![glass(Vec3::X), glass(Vec3::Z)]);
-    assert_agree(scene, &look(LIT), &view());
+    scene(vec![(0..count).map(pane).collect()], vec![glass(Vec3::X), glass(Vec3::Z)])
+}
+
+#[test]
+fn more_panes_than_layers_agree() {
+    assert_agree(panes(LAYERS + 4), &look(LIT), &view());
+}
+
+#[test]
+fn deep_glass_is_whole_after_frames_that_needed_few_layers() {
+    let ([mut deep, mut shallow], mut renderer) =
+        ([9, 1].map(|count| PreparedScene::new(Arc::new(panes(count)))), renderer());
+    let (deep, shallow) = (deep.plan(&look(LIT), &view()), shallow.plan(&look(LIT), &view()));
+    let before = draw_with(&mut renderer, &deep, deep.whole());
+    for _ in 0..LAYERS {
+        draw_with(&mut renderer, &shallow, shallow.whole());
+    }
+    assert!(draw_with(&mut renderer, &deep, deep.whole()) == before);
 }
 
 #[test]
