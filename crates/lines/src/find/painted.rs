@@ -42,13 +42,14 @@ fn is_painted(reference: &Reference, tile: &Tile) -> bool {
         reference.cpu.vectorized(
             #[inline(always)]
             || {
-                for (((kink, &a), &b), &c) in
-                    kinks.iter_mut().zip(colors).zip(&colors[apart..]).zip(&colors[2 * apart..])
-                {
+                let threes = colors.iter().zip(&colors[apart..]).zip(&colors[2 * apart..]);
+                // Black paint has the background's colour, so only the normals tell where there is a surface.
+                let ends = tile.normals.iter().zip(&tile.normals[2 * apart..]);
+                for ((kink, ((&a, &b), &c)), (&first, &last)) in kinks.iter_mut().zip(threes).zip(ends) {
                     let bend = |channel| {
                         (color_field(a, channel) - 2 * color_field(b, channel) + color_field(c, channel)).abs()
                     };
-                    *kink = u8::from((bend(0) + bend(1) + bend(2) > 24) & (a != 0) & (c != 0));
+                    *kink = u8::from((bend(0) + bend(1) + bend(2) > 24) & (first != 0) & (last != 0));
                 }
             },
         );
