@@ -68,7 +68,7 @@ fn on_pool(threads: Option<NonZeroUsize>, run: impl FnOnce() -> Result<(), Failu
     rayon::scope(|_| run())
 }
 
-/// Skips the exit handlers where it can. The allocator's gives memory back page by page, which takes a tenth of a still.
+/// Skips the exit handlers where it can. The allocator's gives its memory back piece by piece, which slows a still.
 fn exit(status: u8) -> ! {
     let _ = std::io::stdout().flush();
     #[cfg(unix)]
