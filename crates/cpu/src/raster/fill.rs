@@ -1,5 +1,6 @@
 //! Rasterises a triangle by its edge functions, a block of sixteen samples at a time.
 
+use super::tiny::Queue;
 use super::{BLOCKS, Block, PendingSample, STRIDE, Viewport, VisibilityBuffer};
 use crate::simd::*;
 
@@ -72,7 +73,7 @@ pub fn fill<S: Simd, const MODE: u8>(
     let mut at_top = [x * e0[0] + y * e0[1] + e0[2], x * e1[0] + y * e1[1] + e1[2], x * e2[0] + y * e2[1] + e2[2]];
     let (across, down) = ([32 * e0[0], 32 * e1[0], 32 * e2[0]], [e0[1] * height, e1[1] * height, e2[1] * height]);
     let (origin, rise) = (float(x) * by_x + float(y) * by_y + at_origin, by_y * height as f32);
-    let mut blocks = Blocks::new(buffer, viewport);
+    let mut blocks = Blocks::new(buffer, viewport).0;
     for start in (0..columns).step_by(LANES) {
         let [from, to] = spans(simd, &triangle.edges, start, height, rows);
         for (column, (&from, &to)) in (start..columns).zip(from.iter().zip(&to)) {
@@ -103,10 +104,11 @@ pub struct Blocks<'a> {
 }
 
 impl<'a> Blocks<'a> {
+    /// With the buffer's tiny triangles.
     #[inline(always)]
-    pub fn new(buffer: &'a mut VisibilityBuffer, viewport: &Viewport<'a>) -> Self {
+    pub fn new(buffer: &'a mut VisibilityBuffer, viewport: &Viewport<'a>) -> (Self, &'a mut Queue) {
         let (nearness, ids) = (&mut buffer.nearness[..BLOCKS], &mut buffer.ids[..BLOCKS]);
-        Self { nearness, ids, pending: &mut buffer.pending, peeled: viewport.peeled }
+        (Self { nearness, ids, pending: &mut buffer.pending, peeled: viewport.peeled }, &mut buffer.tiny)
     }
 
     #[inline(always)]

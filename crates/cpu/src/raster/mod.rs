@@ -87,13 +87,16 @@ pub struct VisibilityBuffer {
     pending: Vec<PendingSample>,
     /// The current cluster's projected vertices: x and y in subpixels from the corner, as bits, then nearness.
     vertices: Vec<[f32; 4]>,
+    /// The current cluster's tiny triangles.
+    tiny: Box<tiny::Queue>,
 }
 
 impl Default for VisibilityBuffer {
     fn default() -> Self {
         let (nearness, ids) = (vec![Block::default(); BLOCKS], vec![Block::default(); BLOCKS]);
         let vertices = vec![[0.0; 4]; setup::VERTICES];
-        Self { nearness, ids, slots: Vec::new(), draws: Vec::new(), starts: Vec::new(), pending: Vec::new(), vertices }
+        let (slots, draws, starts, pending, tiny) = Default::default();
+        Self { nearness, ids, slots, draws, starts, pending, vertices, tiny }
     }
 }
 

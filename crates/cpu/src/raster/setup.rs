@@ -176,9 +176,10 @@ pub fn cluster<S: Simd, const MODE: u8>(
             }
         }
         if tiny != 0 {
-            tiny::fill::<S, MODE>(buffer, viewport, &triangles, tiny);
+            buffer.tiny.push(&triangles, done as usize, tiny);
         }
     }
+    tiny::fill::<S, MODE>(simd, buffer, viewport);
 }
 
 /// Gives a slot to each of the sixteen triangles from `first` on that is `drawn`, and returns their ids.

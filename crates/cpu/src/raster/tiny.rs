@@ -1,10 +1,11 @@
 //! Rasterises tiny triangles. A loop over each one's blocks would end in a mispredicted branch, which costs more than
-//! the blocks. So the blocks of sixteen triangles are listed, and filled in one loop.
+//! the blocks. So the blocks of a cluster's tiny triangles are listed, and filled in one loop.
 
 use super::fill::{Blocks, Triangles};
 use super::{Block, STRIDE, Viewport, VisibilityBuffer};
 use crate::simd::*;
 use fearless_simd::i16x32;
+use inkband_plan::CLUSTER_TRIANGLES;
 
 /// A tiny triangle's box has no more blocks than this.
 const BLOCKS: usize = 16;
@@ -29,12 +30,12 @@ pub fn block_samples(x: &[i32; LANES], y: &[i32; LANES], height: i32) -> Box<[Bl
     (0..BLOCKS * COLUMNS).map(samples_of).collect()
 }
 
-/// For each width of box, the indices of its blocks in order, each times sixteen to leave room for a lane.
+/// For each width of box, the indices of its blocks in order, scaled to leave room for a triangle of a cluster.
 const ORDERS: [[u16; BLOCKS]; COLUMNS] = {
     let (mut orders, mut at) = ([[0; BLOCKS]; COLUMNS], 0);
     while at < BLOCKS * COLUMNS {
         let (columns, block) = (at / BLOCKS + 1, at % BLOCKS);
-        orders[columns - 1][block] = ((block / columns * COLUMNS + block % columns) * LANES) as u16;
+        orders[columns - 1][block] = ((block / columns * COLUMNS + block % columns) * CLUSTER_TRIANGLES) as u16;
         at += 1;
     }
     orders
@@ -47,43 +48,69 @@ pub fn tiny_mask<S: Simd>(triangles: &Triangles<S>) -> M<S> {
     columns.simd_le(COLUMNS as i32) & (columns * rows).simd_le(BLOCKS as i32)
 }
 
-/// Draws the tiny triangles in `lanes`.
-#[inline(always)]
-pub fn fill<S: Simd, const MODE: u8>(
-    buffer: &mut VisibilityBuffer,
-    viewport: &Viewport,
-    triangles: &Triangles<S>,
-    lanes: u64,
-) {
-    let (Triangles { edges, plane, blocks: [first, columns, rows], ids }, simd) = (*triangles, triangles.ids.simd);
-    let (widths, counts) = ((columns - 1).to_array(), (columns * rows).to_array());
-    let (mut list, mut length) = ([0; (LANES + 1) * BLOCKS], 0);
-    for lane in set_bits(lanes) {
-        let lane = lane % LANES;
-        list[length..][..BLOCKS]
-            .copy_from_slice(&ORDERS[widths[lane] as usize % COLUMNS].map(|code| code + lane as u16));
-        length += counts[lane] as usize;
-    }
+/// A cluster's triangles after setup, as a structure of arrays, and the blocks of the tiny ones.
+#[repr(C, align(64))]
+pub struct Queue {
+    /// Each edge function's two slopes, in the halves of one number.
+    slopes: [[i32; CLUSTER_TRIANGLES]; 3],
+    offsets: [[i32; CLUSTER_TRIANGLES]; 3],
+    plane: [[f32; CLUSTER_TRIANGLES]; 3],
+    first_blocks: [i32; CLUSTER_TRIANGLES],
+    ids: [i32; CLUSTER_TRIANGLES],
+    /// An entry of [`ORDERS`] + a triangle.
+    list: [u16; (CLUSTER_TRIANGLES + 1) * BLOCKS],
+    length: usize,
+}
 
-    let (mut slopes, mut offsets) = ([[0; LANES]; 3], [[0; LANES]; 3]);
-    for (edge, [a, b, c]) in edges.into_iter().enumerate() {
-        (slopes[edge], offsets[edge]) = ((a & 0xffff | b << 16u32).to_array(), c.to_array());
+impl Default for Queue {
+    fn default() -> Self {
+        let (slopes, plane, ids) = ([[0; _]; 3], [[0.0; _]; 3], [0; _]);
+        Self { slopes, offsets: slopes, plane, first_blocks: ids, ids, list: [0; _], length: 0 }
     }
-    let (by_x, by_y, at_origin) = (plane[0].to_array(), plane[1].to_array(), plane[2].to_array());
-    let (first, ids, block_samples) =
-        (first.to_array(), ids.to_array(), &viewport.layout.block_samples[..BLOCKS * COLUMNS]);
-    let mut blocks = Blocks::new(buffer, viewport);
-    for &code in &list[..length] {
-        let (lane, place) = (usize::from(code) % LANES, usize::from(code) / LANES % (BLOCKS * COLUMNS));
+}
+
+impl Queue {
+    /// Adds the triangles in `lanes`, of those from a cluster's `first` on.
+    #[inline(always)]
+    pub fn push<S: Simd>(&mut self, triangles: &Triangles<S>, first: usize, lanes: u64) {
+        let (&Triangles { edges, plane, blocks: [first_blocks, columns, rows], ids }, first) =
+            (triangles, first % CLUSTER_TRIANGLES / LANES * LANES);
+        let own = first..first + LANES;
+        for (index, [a, b, c]) in edges.into_iter().enumerate() {
+            (a & 0xffff | b << 16u32).store_slice(&mut self.slopes[index][own.clone()]);
+            c.store_slice(&mut self.offsets[index][own.clone()]);
+            plane[index].store_slice(&mut self.plane[index][own.clone()]);
+        }
+        first_blocks.store_slice(&mut self.first_blocks[own.clone()]);
+        ids.store_slice(&mut self.ids[own]);
+        let (widths, counts, mut length) = ((columns - 1).to_array(), (columns * rows).to_array(), self.length);
+        for lane in set_bits(lanes) {
+            let lane = lane % LANES;
+            self.list[length..][..BLOCKS]
+                .copy_from_slice(&ORDERS[widths[lane] as usize % COLUMNS].map(|code| code + (first + lane) as u16));
+            length += counts[lane] as usize;
+        }
+        self.length = length;
+    }
+}
+
+/// Draws the buffer's tiny triangles, and empties their queue.
+#[inline(always)]
+pub fn fill<S: Simd, const MODE: u8>(simd: S, buffer: &mut VisibilityBuffer, viewport: &Viewport) {
+    let (mut blocks, queue) = Blocks::new(buffer, viewport);
+    let (length, block_samples) = (std::mem::take(&mut queue.length), &viewport.layout.block_samples[..BLOCKS * COLUMNS]);
+    for &code in &queue.list[..length] {
+        let (own, place) =
+            (usize::from(code) % CLUSTER_TRIANGLES, usize::from(code) / CLUSTER_TRIANGLES % (BLOCKS * COLUMNS));
         let BlockSamples { packed, x, y } = &block_samples[place];
         let packed: i16x32<S> = I::load_array_ref(simd, &packed.0).bitcast();
         let mut edges = [I::splat(simd, 0); 3];
-        for edge in 0..3 {
-            let slopes: i16x32<S> = I::splat(simd, slopes[edge][lane]).bitcast();
-            edges[edge] = packed.pairwise_dot_product(slopes) + offsets[edge][lane];
+        for (edge, value) in edges.iter_mut().enumerate() {
+            let slopes: i16x32<S> = I::splat(simd, queue.slopes[edge][own]).bitcast();
+            *value = packed.pairwise_dot_product(slopes) + queue.offsets[edge][own];
         }
-        let (x, y) = (F::load_array_ref(simd, &x.0), F::load_array_ref(simd, &y.0));
-        let block = first[lane] as usize + place / COLUMNS * STRIDE + place % COLUMNS;
-        blocks.cover::<S, MODE>(block, edges, x * by_x[lane] + y * by_y[lane] + at_origin[lane], ids[lane]);
+        let (x, y, [by_x, by_y, at_origin]) = (F::load_array_ref(simd, &x.0), F::load_array_ref(simd, &y.0), &queue.plane);
+        let block = queue.first_blocks[own] as usize + place / COLUMNS * STRIDE + place % COLUMNS;
+        blocks.cover::<S, MODE>(block, edges, x * by_x[own] + y * by_y[own] + at_origin[own], queue.ids[own]);
     }
 }
