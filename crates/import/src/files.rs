@@ -45,9 +45,10 @@ pub(crate) fn open(path: &Path) -> io::Result<(File, u64)> {
 }
 
 /// Stops at the stated length, because some of the kernel's files claim to be regular and empty, and never end.
-fn read_all(file: File, length: u64) -> io::Result<Vec<u8>> {
+pub(crate) fn read_all(file: File, length: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(usize::try_from(length).unwrap_or(usize::MAX))?;
+    let mut bytes = inkband_scene::fault_in(bytes);
     file.take(length).read_to_end(&mut bytes)?;
     Ok(bytes)
 }

@@ -1,7 +1,7 @@
 //! The files that a model names, found without reading the model into a scene.
 
 use crate::Options;
-use crate::files::{open, read_model};
+use crate::files::{open, read_all, read_model};
 use crate::finder::{FileFinder, Reference, folder_of};
 use crate::format::Format;
 use crate::obj::MapStatement;
@@ -10,7 +10,6 @@ use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 use serde_json::Value;
 use std::collections::BTreeSet;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// Enough of a file to tell its format.
@@ -55,10 +54,7 @@ impl ReferenceScan<'_> {
     /// At most so many of the model's first bytes.
     fn start(&self, most: u64) -> Option<Vec<u8>> {
         let (file, length) = open(self.path).ok().filter(|(_, length)| *length <= self.options.limits.file_bytes)?;
-        let mut bytes = Vec::new();
-        bytes.try_reserve_exact(usize::try_from(length.min(most)).ok()?).ok()?;
-        file.take(length.min(most)).read_to_end(&mut bytes).ok()?;
-        Some(bytes)
+        read_all(file, length.min(most)).ok()
     }
 
     /// Lists what a reference leads to, and gives the file that may be read.

@@ -5,7 +5,7 @@ use crate::geometry::{Geometry, PreparedMesh, per_cluster};
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use inkband_scene::adjacency::{HalfEdge, group_by_edge, half_edges, pair_in_cluster};
-use inkband_scene::{DisjointSets, position_hash, snap};
+use inkband_scene::{DisjointSets, fault_in, position_hash, snap};
 use rayon::prelude::*;
 use std::collections::HashMap;
 use std::f32::consts::TAU;
@@ -78,8 +78,9 @@ impl Geometry {
         };
         for shape in shapes {
             let clusters = shape.parts.iter().flat_map(|part| part.clusters.clone());
-            let mut edges =
-                clusters.map(|cluster| std::mem::take(&mut left[cluster as usize])).collect::<Vec<_>>().concat();
+            let count = clusters.clone().map(|cluster| left[cluster as usize].len()).sum();
+            let mut edges = fault_in(Vec::with_capacity(count));
+            clusters.for_each(|cluster| edges.extend(std::mem::take(&mut left[cluster as usize])));
             for twins in group_by_edge(&mut edges) {
                 match *twins {
                     [a, b] => join(a.id, b.id),

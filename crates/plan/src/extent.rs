@@ -87,8 +87,9 @@ impl<'a> PosedInstances<'a> {
 
     /// Bounding spheres: one for each vertex, or in a dense model one for each small cluster.
     pub(crate) fn spheres(self, radius: f64) -> BoundingSpheres {
-        let mut spheres = BoundingSpheres::new();
-        let dense = self.clusters().map(|(_, cluster)| u64::from(cluster.vertex_count)).sum::<u64>() > 200_000;
+        let vertices: u64 = self.clusters().map(|(_, cluster)| u64::from(cluster.vertex_count)).sum();
+        let dense = vertices > 200_000;
+        let mut spheres = inkband_scene::fault_in(Vec::with_capacity(if dense { 0 } else { vertices as usize }));
         for (to_world, cluster) in self.clusters() {
             let (centre, extent) = world_box(to_world, cluster);
             if dense && (extent.length() < 0.04 * radius || spheres.len() > 4_000_000) {

@@ -6,7 +6,7 @@ use crate::components::Component;
 use crate::frame::Sides;
 use glam::{Vec2, Vec3, Vec3A, Vec4};
 use inkband_look::HeadPart;
-use inkband_scene::{DisjointSets, EdgeMark, Material, Pose, Posed, Primitive};
+use inkband_scene::{DisjointSets, EdgeMark, Material, Pose, Posed, Primitive, fault_in};
 use rayon::prelude::*;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -185,7 +185,8 @@ impl Geometry {
             (vertex, triangle) = (vertex + vertex_count, triangle + triangle_count);
         }
 
-        let all_sources: Vec<u32> = runs.iter().flat_map(|(vertices, _)| vertices).copied().collect();
+        let mut all_sources = fault_in(Vec::with_capacity(vertex as usize - first_vertex));
+        runs.iter().for_each(|(vertices, _)| all_sources.extend_from_slice(vertices));
         let sources = || all_sources.par_iter().map(|&source| source as usize);
         let uv = |source: usize| primitive.uvs[0].get(source).copied().unwrap_or(Vec2::ZERO);
         self.positions.par_extend(sources().map(|at| fit(positions[at]).extend(uv(at).x).to_array()));

@@ -130,7 +130,8 @@ impl Texture {
     /// From the texels of its largest level.
     pub(crate) fn with_mipmaps(mut texels: Vec<u32>, [width, height]: [u32; 2], color: bool) -> Self {
         let levels = MipLevel::chain(width, height);
-        texels.resize(levels[levels.len() - 1].start as usize + 1, 0);
+        let smaller = levels[levels.len() - 1].start as usize + 1 - texels.len();
+        texels.par_extend(rayon::iter::repeat_n(0, smaller).with_min_len(1 << 16));
         for pair in levels.windows(2) {
             let (from, to) = (pair[0], pair[1]);
             let (source, rest) = texels[from.start as usize..].split_at_mut((to.start - from.start) as usize);

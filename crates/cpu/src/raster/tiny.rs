@@ -98,7 +98,8 @@ impl Queue {
 #[inline(always)]
 pub fn fill<S: Simd, const MODE: u8>(simd: S, buffer: &mut VisibilityBuffer, viewport: &Viewport) {
     let (mut blocks, queue) = Blocks::new(buffer, viewport);
-    let (length, block_samples) = (std::mem::take(&mut queue.length), &viewport.layout.block_samples[..BLOCKS * COLUMNS]);
+    let (length, block_samples) =
+        (std::mem::take(&mut queue.length), &viewport.layout.block_samples[..BLOCKS * COLUMNS]);
     for &code in &queue.list[..length] {
         let (own, place) =
             (usize::from(code) % CLUSTER_TRIANGLES, usize::from(code) / CLUSTER_TRIANGLES % (BLOCKS * COLUMNS));
@@ -109,7 +110,8 @@ pub fn fill<S: Simd, const MODE: u8>(simd: S, buffer: &mut VisibilityBuffer, vie
             let slopes: i16x32<S> = I::splat(simd, queue.slopes[edge][own]).bitcast();
             *value = packed.pairwise_dot_product(slopes) + queue.offsets[edge][own];
         }
-        let (x, y, [by_x, by_y, at_origin]) = (F::load_array_ref(simd, &x.0), F::load_array_ref(simd, &y.0), &queue.plane);
+        let (x, y, [by_x, by_y, at_origin]) =
+            (F::load_array_ref(simd, &x.0), F::load_array_ref(simd, &y.0), &queue.plane);
         let block = queue.first_blocks[own] as usize + place / COLUMNS * STRIDE + place % COLUMNS;
         blocks.cover::<S, MODE>(block, edges, x * by_x[own] + y * by_y[own] + at_origin[own], queue.ids[own]);
     }

@@ -4,7 +4,11 @@ use super::GltfReader;
 use super::schema::{Accessor, Int, item};
 use crate::error::{Fault, damaged};
 use crate::import::Bytes;
+use rayon::prelude::*;
 use std::ops::Range;
+
+/// The fewest elements that are worth a thread of their own.
+const SHARED_ROWS: usize = 1 << 15;
 
 /// Which of an accessor's elements to read. Primitives often share one, and each uses a small part of it.
 pub(super) enum Rows {
@@ -116,16 +120,21 @@ struct Elements {
 
 impl Elements {
     /// The first `N` components of each row, each of `SIZE` bytes.
-    fn read<const N: usize, const SIZE: usize, T>(&self, rows: &Rows, parse: impl Fn([u8; SIZE]) -> T) -> Vec<[T; N]> {
+    fn read<const N: usize, const SIZE: usize, T: Send>(
+        &self,
+        rows: &Rows,
+        parse: impl Fn([u8; SIZE]) -> T + Sync,
+    ) -> Vec<[T; N]> {
         let bytes = &*self.bytes;
         if let Rows::Span(span) = rows
             && self.stride == N * SIZE
         {
             let packed = bytes.as_chunks::<SIZE>().0.as_chunks::<N>().0;
-            return packed[span.clone()]
-                .iter()
-                .map(|components| std::array::from_fn(|i| parse(components[i])))
-                .collect();
+            let parsed = |components: &[[u8; SIZE]; N]| std::array::from_fn(|i| parse(components[i]));
+            return match &packed[span.clone()] {
+                few if few.len() < 2 * SHARED_ROWS => few.iter().map(parsed).collect(),
+                many => many.par_iter().with_min_len(SHARED_ROWS).map(parsed).collect(),
+            };
         }
         rows.map(|row| {
             let components = bytes[row * self.stride..][..N * SIZE].as_chunks().0;

@@ -6,7 +6,7 @@ use crate::texture::ROUNDER;
 use crate::texture_detail::FEWEST;
 use crate::{MipLevel, Texture, TextureMap};
 use glam::{Vec2, Vec3A, Vec4};
-use inkband_scene::Wrap;
+use inkband_scene::{Wrap, fault_in};
 use rayon::prelude::*;
 
 /// A flattened texture has no more texels than this.
@@ -172,7 +172,7 @@ impl Canvas {
             packed(own.lerp(Vec3A::from_vec4(paints[swatch]), paints[swatch].w.max(strength) * (1.0 - mark)) * inverse)
         };
         let (source, side) = (texels(map, &full), full.width as usize);
-        let mut flat = Vec::with_capacity(source.len() + source.len() / 3 + side + full.height as usize);
+        let mut flat = fault_in(Vec::with_capacity(source.len() + source.len() / 3 + side + full.height as usize));
         flat.extend_from_slice(source);
         flat.par_chunks_mut(side).enumerate().with_min_len(16).for_each(|(y, row)| {
             let [top, bottom] = beside(y as u32, full.height, height).map(|row| row * width as usize);
