@@ -6,6 +6,7 @@ pub mod bins;
 mod clip;
 mod fill;
 mod layout;
+mod prefetch;
 mod setup;
 mod tiny;
 
@@ -154,24 +155,22 @@ impl VisibilityBuffer {
             self.draws.push(items[0].draw);
             self.starts.push(self.slots.len());
             for (index, item) in items.iter().enumerate() {
-                if let Some(next) = items.get(index + 1) {
-                    setup::prefetch_cluster(viewport.frame.geometry, next.cluster);
-                }
                 if self.slots.len() + CLUSTER_TRIANGLES > 1 << (32 - SLOT_SHIFT) {
                     self.drop_hidden_slots();
                 }
-                let cluster = &viewport.frame.geometry.clusters[item.cluster as usize];
+                let cluster_of = |item: &DrawCluster| &viewport.frame.geometry.clusters[item.cluster as usize];
+                let (cluster, next) = (cluster_of(item), items.get(index + 1).map(cluster_of));
                 if alpha_varies(draw, material) {
                     if tests > most_tests {
                         return false;
                     }
-                    setup::cluster::<S, { fill::ALPHA_TEST }>(simd, self, viewport, &projected, cluster);
+                    setup::cluster::<S, { fill::ALPHA_TEST }>(simd, self, viewport, &projected, cluster, next);
                     tests += self.pending.len();
                     alpha_test(simd, self, viewport, &projected, material, &alphas);
                 } else if matches!(viewport.pass, RasterPass::Shadow | RasterPass::Occlusion) {
-                    setup::cluster::<S, { fill::DEPTH }>(simd, self, viewport, &projected, cluster);
+                    setup::cluster::<S, { fill::DEPTH }>(simd, self, viewport, &projected, cluster, next);
                 } else {
-                    setup::cluster::<S, { fill::IDS }>(simd, self, viewport, &projected, cluster);
+                    setup::cluster::<S, { fill::IDS }>(simd, self, viewport, &projected, cluster, next);
                 }
             }
         }

@@ -1,11 +1,12 @@
 //! Vertex projection, culling and triangle setup, sixteen triangles at a time.
 
 use super::fill::{DEPTH, Triangles, fill};
+use super::prefetch::Prefetcher;
 use super::{CREASED, PATCH, SLOT_SHIFT, STRIDE, SUBPIXELS, TriangleSlot, Viewport, VisibilityBuffer, clip, tiny};
 use crate::shade::hit::ProjectedDraw;
 use crate::simd::*;
 use inkband_plan::tolerances::GUARD;
-use inkband_plan::{CLUSTER_TRIANGLES, Cluster, Geometry, Sides};
+use inkband_plan::{CLUSTER_TRIANGLES, Cluster, Sides};
 
 /// Room for a cluster's vertices; a power of two.
 pub const VERTICES: usize = (3 * CLUSTER_TRIANGLES).next_power_of_two();
@@ -15,18 +16,6 @@ const BEHIND: f32 = -2.0;
 const OUTSIDE: f32 = -1.0;
 /// Up to this extent, in subpixels, a triangle's edge functions fit 32 bits as they are.
 const SMALL: i32 = 96 * SUBPIXELS;
-/// About as many as stay in a core's cache beside a tile's buffers.
-const CACHED_TRIANGLES: usize = 10_000;
-
-/// A dense mesh does not fit the cache, and a cluster is too short a run for the processor to see coming.
-#[inline(always)]
-pub fn prefetch_cluster(geometry: &Geometry, cluster: u32) {
-    let cluster = &geometry.clusters[cluster as usize];
-    if geometry.triangles.len() > CACHED_TRIANGLES {
-        prefetch(&geometry.positions[cluster.vertices()]);
-        prefetch(&geometry.triangles[cluster.triangles()]);
-    }
-}
 
 /// Projects and snaps a cluster's vertices. Returns false if their bounds are off the viewport or occluded.
 #[inline(always)]
@@ -94,7 +83,7 @@ fn pixels<S: Simd>(viewport: &Viewport, low: I<S>, high: I<S>) -> (I<S>, I<S>, M
     (from >> (8 - pitch), to >> (8 - pitch), from.simd_le(to))
 }
 
-/// Draws a cluster.
+/// Draws a cluster, and prefetches the `next`.
 #[simd]
 pub fn cluster<S: Simd, const MODE: u8>(
     simd: S,
@@ -102,11 +91,19 @@ pub fn cluster<S: Simd, const MODE: u8>(
     viewport: &Viewport,
     projected: &ProjectedDraw,
     cluster: &Cluster,
+    next: Option<&Cluster>,
 ) {
+    let mut ahead = Prefetcher::for_raster(projected.geometry, next);
     if !project(simd, buffer, viewport, projected, cluster) {
-        return;
+        return ahead.finish();
     }
+    let mut own = match MODE {
+        DEPTH => Prefetcher::default(),
+        _ => Prefetcher::for_shading(projected.geometry, cluster, viewport.side > super::TILE_SIZE),
+    };
     for done in (0..cluster.triangle_count).step_by(LANES) {
+        ahead.step();
+        own.step();
         let first = (cluster.first_triangle + done) as usize;
         let indices = load_records(simd, bytemuck::cast_slice(&projected.geometry.triangles[first..]));
         let (mut x, mut y, mut z) = ([lane_indices(simd); 3], [lane_indices(simd); 3], [indices[0]; 3]);
@@ -179,6 +176,8 @@ pub fn cluster<S: Simd, const MODE: u8>(
             buffer.tiny.push(&triangles, done as usize, tiny);
         }
     }
+    ahead.finish();
+    own.finish();
     tiny::fill::<S, MODE>(simd, buffer, viewport);
 }
 
