@@ -4,7 +4,7 @@
 
 use super::outline::{clearance, leafiness, shadedness, swell};
 use super::window::{Area, Plane, WIDTH, Window, with_windows, zero_crossings};
-use crate::line::{APART, Line, Point, mix, ramp};
+use crate::line::{APART, Point, mix, ramp};
 use crate::reference::{Reference, Sample, color_field};
 use glam::{Vec2, Vec3A};
 use inkband_cpu::gbuffer::{SIDE, Tile};
@@ -222,19 +222,4 @@ fn point(reference: &Reference, at: Vec2, nearness: f32, facing: Vec2, kind: Lin
         is_mass: true,
         ..Point::new(at, depth, reference.site(sample, at), kind, radius)
     })
-}
-
-/// Weakens a line of the mesh where leaves lie over it, so that it does not twinkle through their gaps.
-pub fn veil(reference: &Reference, line: &mut Line) {
-    for point in &mut line.points {
-        let nearer = point.depth - 4.0 * reference.pixel(point.depth);
-        let is_leaf = |sample: &Sample| {
-            reference.depth(*sample) < nearer
-                && (sample.cut() > 0.0 || reference.component(sample.triangle(), 1.0).0.is_scattered)
-        };
-        let taps = (-2..=2).flat_map(|y| (-2..=2).map(move |x| Vec2::new(x as f32, y as f32) * 2.0));
-        let leaves = taps.filter_map(|tap| reference.sample_at(point.at + tap)).filter(is_leaf).count();
-        point.strength *= ramp(leaves as f32 / 25.0, 0.55, 0.1);
-    }
-    line.blur(2, |point| &mut point.strength);
 }

@@ -10,6 +10,7 @@ mod marks;
 mod masses;
 mod outline;
 mod painted;
+mod veil;
 mod visibility;
 mod window;
 
@@ -55,7 +56,7 @@ pub fn lines(reference: &Reference) -> Vec<Line> {
         let pieces = edges::find(reference);
         let mut lines = Phase::Lines.time(|| chain::join_pieces(reference, &pieces));
         if has_masses {
-            lines.par_iter_mut().with_min_len(16).for_each(|line| masses::veil(reference, line));
+            veil::weaken(reference, &mut lines);
         }
         lines
     };
