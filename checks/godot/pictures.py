@@ -34,8 +34,10 @@ class Godot:
     def project(self) -> Path:
         return self.folder / "project"
 
-    def run(self, *arguments: str | Path) -> str:
-        line = ["xvfb-run", "-a", self.program, "--audio-driver", "Dummy", *map(str, arguments)]
+    def run(self, *arguments: str | Path, user: str = "editor") -> str:
+        # Two that run at once need a user folder each, or they race to make its shader cache.
+        program = ["env", f"XDG_DATA_HOME={self.folder / 'users' / user}", self.program]
+        line = ["xvfb-run", "-a", *program, "--audio-driver", "Dummy", *map(str, arguments)]
         done = subprocess.run(
             ["timeout", "900", *line], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False
         )
@@ -49,7 +51,7 @@ class Godot:
     def play(self, renderer: str, script: str) -> str:
         (self.folder / renderer).mkdir(exist_ok=True)
         game = ["--main-pack", str(self.folder / "game.pck"), "--rendering-method", renderer]
-        return self.run(*game, "-s", f"res://{script}", "--", self.folder / renderer)
+        return self.run(*game, "-s", f"res://{script}", "--", self.folder / renderer, user=renderer)
 
 
 def build(binary: str, godot: Godot, has_models: bool) -> None:
