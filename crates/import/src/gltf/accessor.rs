@@ -131,6 +131,7 @@ impl Elements {
         {
             let packed = bytes.as_chunks::<SIZE>().0.as_chunks::<N>().0;
             let parsed = |components: &[[u8; SIZE]; N]| std::array::from_fn(|i| parse(components[i]));
+            // Clips have thousands of short accessors, and outside a pool each parallel loop waits for another thread.
             return match &packed[span.clone()] {
                 few if few.len() < 2 * SHARED_ROWS => few.iter().map(parsed).collect(),
                 many => many.par_iter().with_min_len(SHARED_ROWS).map(parsed).collect(),

@@ -20,7 +20,7 @@ impl<'de> Deserialize<'de> for Int {
 }
 
 fn whole(number: f64) -> Option<usize> {
-    ((0.0..9e15).contains(&number) && number as i64 as f64 == number).then_some(number as usize)
+    ((0.0..9e15).contains(&number) && number.fract() == 0.0).then_some(number as usize)
 }
 
 /// An item of one of the file's lists.
