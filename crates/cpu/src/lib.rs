@@ -158,9 +158,9 @@ impl Renderer {
         parts.for_each(|part| dispatch!(self.level, simd => palette::snap(simd, swatches, &mut [part])));
     }
 
-    /// Fills a G-buffer with the whole of a frame.
-    pub fn fill_gbuffer(&self, frame: &Frame, buffer: &mut gbuffer::GBuffer) {
-        with_enough_stack(|| dispatch!(self.level, simd => gbuffer::fill(simd, frame, buffer)));
+    /// Draws the whole of a frame.
+    pub fn gbuffer<'a>(&self, frame: &Frame, store: &'a mut gbuffer::TileStore) -> gbuffer::GBuffer<'a> {
+        with_enough_stack(move || dispatch!(self.level, simd => gbuffer::fill(simd, frame, store)))
     }
 
     /// Replaces `samples` by what each pixel of a region shows, row by row. The region must hold a pixel.

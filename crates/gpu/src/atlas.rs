@@ -12,7 +12,7 @@ pub(crate) const ATLAS_BITS: u32 = 11;
 const SIDE: usize = 1 << ATLAS_BITS;
 
 /// Textures in the order of their texels. Each begins a row.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Atlas {
     textures: Vec<(Arc<Texture>, usize)>,
     rows: usize,
@@ -21,8 +21,7 @@ pub(crate) struct Atlas {
 impl Atlas {
     /// The index of a texture's first texel.
     pub fn place(&mut self, texture: &Arc<Texture>) -> u32 {
-        let known = self.textures.iter().find(|(placed, _)| Arc::ptr_eq(placed, texture)).map(|&(_, row)| row);
-        let row = known.unwrap_or_else(|| {
+        let row = self.row_of(texture).unwrap_or_else(|| {
             let row = self.rows;
             self.textures.push((texture.clone(), row));
             self.rows += texture.texels.len().div_ceil(SIDE);
@@ -31,10 +30,14 @@ impl Atlas {
         (row * SIDE) as u32
     }
 
-    /// Whether both hold the same textures in the same places.
-    pub fn matches(&self, other: &Self) -> bool {
-        self.textures.len() == other.textures.len()
-            && self.textures.iter().zip(&other.textures).all(|(a, b)| Arc::ptr_eq(&a.0, &b.0))
+    /// Whether it holds all of these, and is of some use to them.
+    pub fn serves<'a>(&self, wanted: impl Iterator<Item = &'a Arc<Texture>>) -> bool {
+        let mut wanted = wanted.peekable();
+        wanted.peek().is_some() != self.textures.is_empty() && wanted.all(|texture| self.row_of(texture).is_some())
+    }
+
+    fn row_of(&self, texture: &Arc<Texture>) -> Option<usize> {
+        self.textures.iter().find(|(placed, _)| Arc::ptr_eq(placed, texture)).map(|&(_, row)| row)
     }
 
     pub fn upload(&self, gpu: &Gpu) -> Result<wgpu::TextureView, Error> {

@@ -1,14 +1,14 @@
 //! Opens the best adapter, and turns its faults into errors.
 
 use crate::Error;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, mpsc};
 use wgpu::BufferUsages;
 
 /// How many storage buffers the shaders bind.
 pub(crate) const STORAGE_BUFFERS: u32 = 14;
 
 /// An open device.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
@@ -18,6 +18,17 @@ pub(crate) struct Gpu {
     /// The first fault. Whatever was made after it may be invalid, so it is never cleared.
     fault: Arc<OnceLock<String>>,
     submitter: Option<Arc<dyn Submitter>>,
+}
+
+/// A buffer's way to main memory.
+#[derive(Debug)]
+pub(crate) struct Mapping {
+    submission: wgpu::SubmissionIndex,
+    mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
+}
+
+pub(crate) fn failed(why: impl std::fmt::Display) -> Error {
+    Error::Device(why.to_string())
 }
 
 /// A device that a window draws with too.
@@ -90,6 +101,21 @@ impl Gpu {
             None => Some(self.queue.submit([commands])),
         });
         submitted?.ok_or_else(|| Error::Device("the window has closed".into()))
+    }
+
+    /// Submits commands that fill a buffer, and asks for that in main memory.
+    pub fn submit_to_read(&self, commands: wgpu::CommandBuffer, buffer: &wgpu::Buffer) -> Result<Mapping, Error> {
+        let (submission, (sender, mapped)) = (self.submit(commands)?, mpsc::channel());
+        buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
+        Ok(Mapping { submission, mapped })
+    }
+
+    /// Until its buffer can be read.
+    pub fn wait(&self, mapping: &Mapping) -> Result<(), Error> {
+        let wait = wgpu::PollType::Wait { submission_index: Some(mapping.submission.clone()), timeout: None };
+        self.guard(|| self.device.poll(wait))?.map_err(failed)?;
+        // Another thread may be about to report the mapping.
+        mapping.mapped.recv().map_err(failed)?.map_err(failed)
     }
 
     /// Whether all has gone well so far.

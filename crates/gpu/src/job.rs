@@ -1,6 +1,7 @@
 //! A frame, packed for the shaders.
 
 use crate::Error;
+use crate::finder::SearchRecord;
 use crate::materials::Materials;
 use crate::meshes::Meshes;
 use crate::scratch::PieceRecord;
@@ -32,7 +33,7 @@ flags! {
         ALPHA_VARIES,
         INVERTIBLE,
         DEFORMS,
-FADES,
+        FADES,
         HAS_FLATS,
         HAS_FORM,
         IS_BALL,
@@ -122,6 +123,8 @@ records! {
         finish: FinishRecord,
         /// Set for each piece.
         pub piece: PieceRecord,
+        /// Set for a reference picture.
+        pub search: SearchRecord,
     }
 
     /// One primitive in one place.

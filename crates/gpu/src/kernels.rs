@@ -2,7 +2,7 @@
 
 use crate::Error;
 use crate::device::{Gpu, STORAGE_BUFFERS};
-use crate::{job, materials, passes, scratch};
+use crate::{finder, job, materials, passes, scratch};
 use glam::IVec4;
 use inkband_plan::tolerances::*;
 use inkband_plan::*;
@@ -18,6 +18,8 @@ codes! {
         Pages,
         /// The small picture that occlusion is worked out on.
         Occlusion,
+        /// The picture that drawn lines are found in.
+        Reference,
     }
 }
 
@@ -38,6 +40,12 @@ pub(crate) enum Kernel {
     Stroke,
     FillCapsules,
     Resolve,
+    FillGbuffer,
+    PackTiles,
+    Blur,
+    CloseMarks,
+    ListCandidates,
+    Inspect,
 }
 
 macro_rules! wgsl {
@@ -56,6 +64,7 @@ fn declarations() -> String {
         constants![BEHIND = ShadowMapLayout::BEHIND, COARSEST = ShadowMapLayout::COARSEST as f32],
         codes_of("RASTER_", &RasterPass::ALL),
         Target::declaration(),
+        finder::wgsl(),
         job::wgsl(),
         materials::wgsl(),
         passes::wgsl(),
@@ -72,6 +81,11 @@ impl Kernel {
             SHEEN,
             wgsl!("hit" "texture" "fragment" "shadow" "occlusion" "light" "islands" "sheen" "shade"),
             wgsl!("visibility" "srgb" "finish" "resolve"),
+        ];
+        const BLURRING: &[&str] = &[wgsl!("find/reference" "find/planes" "find/blur")];
+        const SEARCHING: &[&str] = &[
+            wgsl!("find/reference" "find/planes" "find/crests" "find/search"),
+            wgsl!("find/intersections" "find/painted" "find/marks" "find/forms" "find/fillets"),
         ];
         let (none, cut) = (Effects::empty(), Effects::FOUR_SAMPLES | Effects::ALPHA);
         match self {
@@ -96,6 +110,15 @@ impl Kernel {
             Self::Stroke => ("stroke", &[wgsl!("stroke")], Effects::FOUR_SAMPLES | Effects::HARD_LINES),
             Self::FillCapsules => ("fill_capsules", &[wgsl!("stroke")], Effects::FOUR_SAMPLES),
             Self::Resolve => ("resolve", SHADING, Effects::all()),
+            Self::FillGbuffer => {
+                let own = Effects::ALPHA | Effects::COLOR_MAPS | Effects::NORMAL_MAPS;
+                ("fill_gbuffer", &[wgsl!("hit" "texture" "fragment" "find/reference" "find/gbuffer")], own)
+            }
+            Self::PackTiles => ("pack_tiles", &[wgsl!("find/reference" "find/tiles")], Effects::BLENDING),
+            Self::Blur => ("blur", BLURRING, none),
+            Self::CloseMarks => ("close_marks", BLURRING, none),
+            Self::ListCandidates => ("list_candidates", SEARCHING, none),
+            Self::Inspect => ("inspect", SEARCHING, none),
         }
     }
 
@@ -199,7 +222,10 @@ mod tests {
         use Kernel::*;
         let plain = [SizeRaster, SizeLayer, ClearLayer, ClearPages, Occlude, BlurOcclusion, Resolve];
         let lines = [SizeLines, Candidates, Trace, Stroke, FillCapsules];
-        for kernel in plain.into_iter().chain(lines).chain(Target::ALL.map(Bin)).chain(Target::ALL.map(Raster)) {
+        let finding = [FillGbuffer, PackTiles, Blur, CloseMarks, ListCandidates, Inspect];
+        for kernel in
+            plain.into_iter().chain(lines).chain(finding).chain(Target::ALL.map(Bin)).chain(Target::ALL.map(Raster))
+        {
             for effects in [Effects::empty(), Effects::all()] {
                 let text = kernel.text(effects);
                 let module = parse_str(&text).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)));

@@ -6,6 +6,7 @@
 mod atlas;
 mod device;
 mod error;
+mod finder;
 mod job;
 mod kernels;
 mod materials;
@@ -19,14 +20,14 @@ pub use error::Error;
 pub use present::Presenter;
 pub use wgpu;
 
-use device::Gpu;
+use device::{Gpu, Mapping, failed};
 use inkband_plan::{Frame, Region, ShadeMap};
 use job::PackedFrame;
 use materials::Materials;
-use meshes::Meshes;
-use passes::Passes;
+use meshes::LastMeshes;
+use passes::{Passes, Schedule};
 use scratch::{Capacity, Layout, Scratch, ScratchBuffer};
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 use wgpu::BufferUsages;
 
 /// The most bytes in one working buffer, unless a piece cannot be cut any smaller.
@@ -48,7 +49,7 @@ pub struct Renderer {
     scratch: Scratch,
     capacity: Capacity,
     budget: u64,
-    meshes: Option<Arc<Meshes>>,
+    meshes: LastMeshes,
     materials: Option<Arc<Materials>>,
     spares: Vec<wgpu::Buffer>,
     /// Takes the pixels in place of main memory.
@@ -71,8 +72,7 @@ struct Readback {
     buffer: wgpu::Buffer,
     picture_bytes: u64,
     capacity: Capacity,
-    submission: wgpu::SubmissionIndex,
-    mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
+    mapping: Mapping,
 }
 
 impl Renderer {
@@ -91,7 +91,7 @@ impl Renderer {
             scratch,
             capacity,
             budget,
-            meshes: None,
+            meshes: LastMeshes::default(),
             materials: None,
             spares: Vec::new(),
             target: None,
@@ -101,6 +101,16 @@ impl Renderer {
     /// The adapter's name.
     pub fn adapter(&self) -> &str {
         &self.gpu.name
+    }
+
+    /// Whether the adapter is the CPU in disguise.
+    pub fn is_software(&self) -> bool {
+        self.gpu.device.adapter_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// Takes over the reference pictures of an inker, and their filters.
+    pub fn line_finder(&self) -> Result<Box<dyn inkband_lines::LineFinder>, Error> {
+        Ok(Box::new(finder::Finder::new(self.gpu.clone(), self.meshes.clone(), self.budget)?))
     }
 
     /// Keeps each working buffer within about so many bytes, by drawing in more pieces. The pixels stay the same.
@@ -124,8 +134,7 @@ impl Renderer {
     ) -> Result<Pending, Error> {
         check_region(frame, region)?;
         self.gpu.check()?;
-        let meshes = Meshes::update(&self.gpu, self.meshes.take(), frame.geometry, frame.geometry_stamp)?;
-        self.meshes = Some(meshes.clone());
+        let meshes = self.meshes.update(&self.gpu, frame)?;
         let materials = match self.materials.take() {
             Some(materials) if Arc::ptr_eq(&materials.source, &frame.materials) => materials,
             last => Arc::new(Materials::upload(&self.gpu, &frame.materials, last.as_deref())?),
@@ -179,7 +188,7 @@ impl Renderer {
             return Ok(None);
         }
         self.scratch.prepare(&self.gpu, job, &layout)?;
-        let mut encoder = self.passes.record(&self.gpu, job, &layout, &self.scratch)?;
+        let mut encoder = self.passes.record(&self.gpu, Schedule::of_piece(job, &layout), &self.scratch)?;
 
         let (picture_bytes, capacity_bytes) =
             (layout.bytes[ScratchBuffer::Picture as usize], size_of::<Capacity>() as u64);
@@ -197,11 +206,8 @@ impl Renderer {
             picture_bytes,
             capacity_bytes,
         );
-        let commands = encoder.finish();
-        let submission = self.gpu.submit(commands)?;
-        let (sender, mapped) = mpsc::channel();
-        buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
-        Ok(Some(Readback { buffer, picture_bytes, capacity, submission, mapped }))
+        let mapping = self.gpu.submit_to_read(encoder.finish(), &buffer)?;
+        Ok(Some(Readback { buffer, picture_bytes, capacity, mapping }))
     }
 
     /// Waits for a piece, and draws it again for as long as a list was too short. `None` if it has to be cut.
@@ -212,10 +218,7 @@ impl Renderer {
         mut next: Option<Readback>,
     ) -> Result<Option<Readback>, Error> {
         while let Some(readback) = next {
-            let wait = wgpu::PollType::Wait { submission_index: Some(readback.submission.clone()), timeout: None };
-            self.gpu.guard(|| self.gpu.device.poll(wait))?.map_err(failed)?;
-            // On a shared device, another thread may be about to report the mapping.
-            readback.mapped.recv().map_err(failed)?.map_err(failed)?;
+            self.gpu.wait(&readback.mapping)?;
             let view = readback.buffer.get_mapped_range(..).map_err(failed)?;
             let wanted: Capacity =
                 bytemuck::pod_read_unaligned(&view[readback.picture_bytes as usize..][..size_of::<Capacity>()]);
@@ -245,10 +248,6 @@ fn check_region(frame: &Frame, region: Region) -> Result<(), Error> {
     let within = |start: u32, length: u32, side: u32| length > 0 && length <= side.saturating_sub(start);
     let is_within = within(region.x, region.width, frame.size[0]) && within(region.y, region.height, frame.size[1]);
     if is_within { Ok(()) } else { Err(Error::Region) }
-}
-
-fn failed(why: impl std::fmt::Display) -> Error {
-    Error::Device(why.to_string())
 }
 
 /// Cuts across the longer side.

@@ -41,6 +41,17 @@ codes! {
     enum MapSlot = "MAP_" { Alpha, Color, Normal, Emission, Shade, Matcap, Rim, Shift, Width }
 }
 
+codes! {
+    /// The pens that finding lines asks about.
+    enum FoundPen = "PEN_" { Intersection, Form, Painted, Crease }
+}
+
+impl FoundPen {
+    fn kind(self) -> LineKind {
+        [LineKind::Intersection, LineKind::Form, LineKind::Painted, LineKind::Crease][self as usize]
+    }
+}
+
 impl MapSlot {
     fn of(self, shaded: &ShadedMaterial) -> Option<&TextureMap> {
         match self {
@@ -99,6 +110,11 @@ records! {
         /// The length in the world that widths are shares of; 0 if they are shares of the picture.
         line_height: f32,
         line_mix: f32,
+        /// Of drawn lines, for each `FoundPen`; 0 where there is none.
+        pen_widths: Vec4,
+        line_amount: f32,
+        /// The alpha at which a mask cuts sharply; negative for any other material.
+        sharp_cutoff: f32,
         /// Where the tables hold its classes, a key and a colour each, and how many there are.
         classes: UVec2,
         /// Where they hold each screen's skipped classes, with whether it inks black in the highest bit, and its grade.
@@ -127,6 +143,7 @@ pub(crate) fn wgsl() -> String {
         MapFlags::declaration(),
         ToneFlags::declaration(),
         MapSlot::declaration(),
+        FoundPen::declaration(),
         records,
     ]
     .concat()
@@ -145,11 +162,12 @@ pub(crate) struct Materials {
 }
 
 impl Materials {
-    /// Keeps the `last` look's textures if they are the same, as they are while a look is being tuned.
+    /// Keeps the `last` look's textures if it needs no others, as while a look is being tuned.
     pub fn upload(gpu: &Gpu, source: &Arc<[ShadedMaterial]>, last: Option<&Self>) -> Result<Self, Error> {
-        let mut packer = Packer::default();
+        let maps = || source.iter().flat_map(|shaded| MapSlot::ALL.map(|slot| slot.of(shaded))).flatten();
+        let kept = last.filter(|last| last.atlas.serves(maps().map(|map| &map.texture)));
+        let mut packer = Packer { atlas: kept.map(|kept| kept.atlas.clone()).unwrap_or_default(), ..Packer::default() };
         let records: Vec<_> = source.iter().map(|shaded| packer.material(shaded)).collect();
-        let kept = last.filter(|last| last.atlas.matches(&packer.atlas));
         Ok(Self {
             source: source.clone(),
             records: gpu.upload("the materials", &[&to_bytes(&records)])?,
@@ -206,6 +224,11 @@ impl Packer {
             ground_tone: if let Lighting::Ground(tone) = shaded.lighting { tone } else { 0.0 },
             blends: shaded.cover == AlphaMode::Blend,
             kept_alphas: RasterPass::ALL.map(kept),
+            sharp_cutoff: if let (AlphaMode::Mask(cutoff), false) = (shaded.cover, shaded.fades) {
+                cutoff
+            } else {
+                -1.0
+            },
             receives: shaded.receives,
             lines: LineStyleRecord::of(shaded.lines.as_ref().filter(|lines| lines.drawn.is_none())),
             maps: MapSlot::ALL.map(|slot| slot.of(shaded).map_or(MapRecord::ZEROED, |map| self.map(map))),
@@ -239,6 +262,10 @@ impl Packer {
             (record.taper, record.swell, record.detail) = (lines.taper, lines.swell, lines.detail);
             (record.crease_cosine, record.line_pixels) = (lines.crease_cosine, lines.pixels.unwrap_or(0) as f32);
             (record.line_height, record.line_mix) = (lines.world_height.unwrap_or(0.0), lines.surface_mix);
+            if let Some(drawn) = &lines.drawn {
+                let width = |pen| lines.pens[FoundPen::kind(pen) as usize].map_or(0.0, |pen| pen.width);
+                (record.pen_widths, record.line_amount) = (FoundPen::ALL.map(width).into(), drawn.style.amount);
+            }
         }
         record
     }

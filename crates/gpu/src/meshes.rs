@@ -3,8 +3,8 @@
 use crate::Error;
 use crate::device::Gpu;
 use bytemuck::cast_slice;
-use inkband_plan::{Cluster, Geometry};
-use std::sync::Arc;
+use inkband_plan::{Cluster, Frame, Geometry};
+use std::sync::{Arc, Mutex, PoisonError};
 
 const ITEM: u64 = 16;
 
@@ -25,16 +25,25 @@ pub(crate) struct Meshes {
     pub first_cluster: u32,
 }
 
-impl Meshes {
-    /// The geometry on the device, made from `last` as far as that still holds.
-    pub fn update(gpu: &Gpu, last: Option<Arc<Self>>, geometry: &Geometry, stamp: u64) -> Result<Arc<Self>, Error> {
-        match last.filter(|last| last.stamp == stamp) {
-            Some(last) if last.pose_stamp == geometry.pose_stamp => Ok(last),
-            Some(last) => last.posed(gpu, geometry).map(Arc::new),
-            None => Self::upload(gpu, geometry, stamp).map(Arc::new),
-        }
-    }
+/// The geometry that was last asked for, by a renderer or by one of its line finders.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct LastMeshes(Arc<Mutex<Option<Arc<Meshes>>>>);
 
+impl LastMeshes {
+    /// A frame's geometry on the device, made from the last as far as that still holds.
+    pub fn update(&self, gpu: &Gpu, frame: &Frame) -> Result<Arc<Meshes>, Error> {
+        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let last = kept.take().filter(|last| last.stamp == frame.geometry_stamp);
+        let meshes = match last {
+            Some(last) if last.pose_stamp == frame.geometry.pose_stamp => last,
+            Some(last) => Arc::new(last.posed(gpu, frame.geometry)?),
+            None => Arc::new(Meshes::upload(gpu, frame.geometry, frame.geometry_stamp)?),
+        };
+        Ok(kept.insert(meshes).clone())
+    }
+}
+
+impl Meshes {
     /// New buffers, since frames under way still read the old. Only what deforms comes from main memory.
     fn posed(&self, gpu: &Gpu, geometry: &Geometry) -> Result<Self, Error> {
         let vertex = geometry.positions.len() - geometry.rest.len();

@@ -16,6 +16,8 @@ const DISPATCH_ROW: u32 = 1024;
 const PIXEL_GROUP: UVec2 = UVec2::new(16, 8);
 /// The cells of plain lines that one workgroup strokes.
 const STROKED_CELLS: u32 = 4;
+/// The cells of a reference picture that one workgroup inspects.
+const INSPECTED_CELLS: u32 = 32;
 /// Bytes between the uniforms of dispatches; no adapter aligns uniforms more coarsely.
 const UNIFORM_STRIDE: usize = 256;
 
@@ -24,12 +26,12 @@ const ALL_LAYERS: usize = QUEUES as usize * LAYERS;
 
 codes! {
     /// A dispatch that is sized on the device.
-    enum Indirect = "INDIRECT_" { Pairs, FreshPages, CellSides, CellStrokes, LayerPixels, LayerClusters, LayerCasters }
+    pub(crate) enum Indirect = "INDIRECT_" { Pairs, FreshPages, Cells, CellSides, CellStrokes, LayerPixels, LayerClusters, LayerCasters }
 }
 
 records! {
     /// The uniforms that differ between dispatches of one kernel.
-    struct DispatchRecord {
+    pub(crate) struct DispatchRecord {
         raster_pass: u32,
         /// The render queue × `LAYERS`, plus the layer within it.
         layer: u32,
@@ -40,35 +42,45 @@ records! {
 
 /// The WGSL of this file's declarations.
 pub(crate) fn wgsl() -> String {
-    constants![DISPATCH_ROW, QUEUE_LAYERS, STROKED_CELLS, GROUP_WIDTH = PIXEL_GROUP.x, GROUP_HEIGHT = PIXEL_GROUP.y]
-        + &Indirect::declaration()
+    constants![
+        DISPATCH_ROW,
+        QUEUE_LAYERS,
+        STROKED_CELLS,
+        INSPECTED_CELLS,
+        GROUP_WIDTH = PIXEL_GROUP.x,
+        GROUP_HEIGHT = PIXEL_GROUP.y
+    ] + &Indirect::declaration()
         + &DispatchRecord::declaration()
 }
 
 #[derive(Clone, Copy)]
-enum Groups {
+pub(crate) enum Groups {
     Known([u32; 3]),
     Indirect(Indirect),
 }
 
 impl Groups {
-    const ONE: Self = Self::Known([1; 3]);
+    pub const ONE: Self = Self::Known([1; 3]);
 
-    fn of_pixels(size: UVec2) -> Self {
-        Self::Known([size.x.div_ceil(PIXEL_GROUP.x), size.y.div_ceil(PIXEL_GROUP.y), 1])
+    pub fn of_pixels(size: UVec2) -> Self {
+        Self::of_planes(size, 1)
     }
 
-    fn of_list(length: u32, depth: u32) -> Self {
+    pub fn of_planes(size: UVec2, depth: u32) -> Self {
+        Self::Known([size.x.div_ceil(PIXEL_GROUP.x), size.y.div_ceil(PIXEL_GROUP.y), depth])
+    }
+
+    pub fn of_list(length: u32, depth: u32) -> Self {
         Self::Known([length.min(DISPATCH_ROW), length.div_ceil(DISPATCH_ROW), depth])
     }
 }
 
 impl DispatchRecord {
-    fn first(pass: RasterPass, layer: usize) -> Self {
+    pub fn first(pass: RasterPass, layer: usize) -> Self {
         Self { raster_pass: pass as u32, layer: layer as u32, second: false }
     }
 
-    fn second(self) -> Self {
+    pub fn second(self) -> Self {
         Self { second: true, ..self }
     }
 
@@ -78,15 +90,31 @@ impl DispatchRecord {
     }
 }
 
-/// A piece's dispatches, in order.
-struct Schedule<'a> {
-    job: &'a PackedFrame,
-    steps: Vec<(Kernel, DispatchRecord, Groups)>,
+/// The work on one piece, or on a reference picture.
+pub(crate) struct Schedule<'a> {
+    pub job: &'a PackedFrame,
+    /// The screens of a piece's materials, or the components of a reference picture's triangles.
+    pub extra: &'a wgpu::Buffer,
+    /// The bytes at the start of each that are zeroed first.
+    pub cleared: Vec<(ScratchBuffer, u64)>,
+    /// In order.
+    pub steps: Vec<(Kernel, DispatchRecord, Groups)>,
 }
 
 impl<'a> Schedule<'a> {
-    fn new(job: &'a PackedFrame, layout: &Layout) -> Self {
-        let (mut schedule, frame) = (Self { job, steps: Vec::new() }, &job.frame);
+    /// It leaves the piece in [`ScratchBuffer::Picture`], and the capacity that it wanted at the start of
+    /// [`ScratchBuffer::Work`].
+    pub fn of_piece(job: &'a PackedFrame, layout: &Layout) -> Self {
+        let opaque_plane = 16 * u64::from(layout.record.buffer_size.as_uvec2().element_product());
+        let cleared = vec![
+            (ScratchBuffer::Work, layout.bytes[ScratchBuffer::Work as usize]),
+            (ScratchBuffer::Nearnesses, opaque_plane),
+            (ScratchBuffer::Ids, opaque_plane),
+            (ScratchBuffer::Maxima, 4 * u64::from(layout.record.first_page)),
+            (ScratchBuffer::Records, 16 * u64::from(layout.record.first_cell)),
+        ];
+        let (mut schedule, frame) =
+            (Self { job, extra: &job.materials.screens, cleared, steps: Vec::new() }, &job.frame);
         let (opaque, clusters) = (DispatchRecord::first(RasterPass::Opaque, 0), Groups::of_list(frame.placements, 1));
         schedule.raster(Target::Camera, opaque, clusters);
         schedule.lines(opaque, Groups::of_pixels(layout.record.buffer_size.as_uvec2()));
@@ -112,13 +140,13 @@ impl<'a> Schedule<'a> {
         schedule
     }
 
-    fn raster(&mut self, target: Target, dispatch: DispatchRecord, clusters: Groups) {
+    pub fn raster(&mut self, target: Target, dispatch: DispatchRecord, clusters: Groups) {
         self.steps.extend([(Kernel::Bin(target), dispatch, clusters), (Kernel::SizeRaster, dispatch, Groups::ONE)]);
         if target == Target::Pages {
             self.steps.push((Kernel::ClearPages, dispatch, Groups::Indirect(Indirect::FreshPages)));
         }
         self.steps.push((Kernel::Raster(target), dispatch, Groups::Indirect(Indirect::Pairs)));
-        if target == Target::Camera {
+        if matches!(target, Target::Camera | Target::Reference) {
             self.steps.push((Kernel::Raster(target), dispatch.second(), Groups::Indirect(Indirect::Pairs)));
         }
     }
@@ -192,17 +220,10 @@ impl Passes {
         gpu.check().map(|()| Self { kernels, uniforms, sizes, sizes_group })
     }
 
-    fn shared_group(&self, gpu: &Gpu, job: &PackedFrame, scratch: &Scratch) -> wgpu::BindGroup {
+    fn shared_group(&self, gpu: &Gpu, Schedule { job, extra, .. }: &Schedule, scratch: &Scratch) -> wgpu::BindGroup {
         let dispatch = wgpu::BufferBinding { buffer: &self.uniforms, offset: 0, size: wgpu::BufferSize::new(16) };
         let (meshes, materials) = (&job.meshes, &job.materials);
-        let read = [
-            &meshes.vertices,
-            &meshes.topology,
-            &scratch.draws,
-            &materials.records,
-            &materials.screens,
-            &materials.tables,
-        ];
+        let read = [&meshes.vertices, &meshes.topology, &scratch.draws, &materials.records, extra, &materials.tables];
         let resources = [scratch.frame.as_entire_binding(), wgpu::BindingResource::Buffer(dispatch)]
             .into_iter()
             .chain(read.into_iter().chain(&scratch.parts).map(wgpu::Buffer::as_entire_binding))
@@ -210,29 +231,13 @@ impl Passes {
         bind_group(gpu, &self.kernels.shared, resources)
     }
 
-    /// Leaves the piece in [`ScratchBuffer::Picture`], and the capacity that it wanted at the start of [`ScratchBuffer::Work`].
-    pub fn record(
-        &mut self,
-        gpu: &Gpu,
-        job: &PackedFrame,
-        layout: &Layout,
-        scratch: &Scratch,
-    ) -> Result<wgpu::CommandEncoder, Error> {
-        let steps = Schedule::new(job, layout).steps;
+    pub fn record(&mut self, gpu: &Gpu, schedule: Schedule, scratch: &Scratch) -> Result<wgpu::CommandEncoder, Error> {
+        let (shared, Schedule { job, cleared, steps, .. }) = (self.shared_group(gpu, &schedule, scratch), schedule);
         self.kernels.prepare(gpu, steps.iter().map(|&(kernel, ..)| kernel), job.effects)?;
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let opaque_plane = 16 * u64::from(layout.record.buffer_size.as_uvec2().element_product());
-        for (part, bytes) in [
-            (ScratchBuffer::Work, layout.bytes[ScratchBuffer::Work as usize]),
-            (ScratchBuffer::Nearnesses, opaque_plane),
-            (ScratchBuffer::Ids, opaque_plane),
-            (ScratchBuffer::Maxima, 4 * u64::from(layout.record.first_page)),
-            (ScratchBuffer::Records, 16 * u64::from(layout.record.first_cell)),
-        ] {
+        for (part, bytes) in cleared {
             encoder.clear_buffer(scratch.part(part), 0, Some(bytes));
         }
-
-        let shared = self.shared_group(gpu, job, scratch);
         let mut pass = encoder.begin_compute_pass(&Default::default());
         for (kernel, dispatch, groups) in steps {
             pass.set_pipeline(self.kernels.get(kernel, job.effects));

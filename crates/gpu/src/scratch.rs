@@ -18,7 +18,7 @@ const PAGE_SIDE: i32 = 64;
 /// Words in a page.
 const PAGE: u64 = (PAGE_SIDE * PAGE_SIDE) as u64;
 /// Words of `work` before the hash table of pages.
-const COUNTERS: u32 = 256;
+pub(crate) const COUNTERS: u32 = 256;
 
 /// The WGSL of this file's declarations.
 pub(crate) fn wgsl() -> String {
@@ -99,14 +99,14 @@ records! {
         /// The visibility buffer: whole tiles that hold the piece and every line that can reach it.
         buffer_origin: IVec2,
         pub buffer_size: IVec2,
-        most_pairs: u32,
+        pub most_pairs: u32,
         most_pages: u32,
-        most_cells: u32,
+        pub most_cells: u32,
         page_slots: u32,
         /// In `lists`, which begins with the placements.
         first_page_name: u32,
         first_occluded: u32,
-        first_pair: u32,
+        pub first_pair: u32,
         /// In `records`, which begins with the layers' sums.
         pub first_cell: u32,
         first_shade: u32,

@@ -1,17 +1,16 @@
 //! The only place that talks to the back ends.
 
 #[cfg(feature = "gpu")]
-mod lookahead;
+pub(crate) mod lookahead;
 mod pipeline;
 mod strips;
 
-#[cfg(feature = "gpu")]
-pub(crate) use lookahead::{GeometryCopies, Lookahead};
 pub(crate) use pipeline::StripPipeline;
 pub(crate) use strips::strips;
 
 use crate::{Error, ErrorKind, Result};
 use inkband_cpu::{CapsuleSource, Finisher, stats::Phase};
+use inkband_lines::Inker;
 use inkband_plan::{Frame, Region};
 
 /// What rasterises and shades.
@@ -71,6 +70,29 @@ impl ActiveBackend {
         }
     }
 
+    /// What makes its frames' strokes. A card finds lines itself, but a software adapter is slower at that than the CPU's
+    /// own code. `INKBAND_FIND_LINES` overrules that, for timing and testing.
+    pub fn inker(&mut self) -> Result<Inker> {
+        #[allow(unused_mut, reason = "only the GPU back end changes it")]
+        let mut inker = Inker::default();
+        #[cfg(feature = "gpu")]
+        if let Some(renderer) = self.gpu() {
+            let asked = std::env::var("INKBAND_FIND_LINES").ok();
+            let is_on_gpu = asked.map_or(!renderer.is_software(), |asked| asked == "gpu");
+            inker.finder = is_on_gpu.then(|| renderer.line_finder()).transpose().map_err(gpu_error)?;
+        }
+        Ok(inker)
+    }
+
+    #[cfg(feature = "gpu")]
+    fn gpu(&mut self) -> Option<&mut inkband_gpu::Renderer> {
+        match self {
+            Self::Cpu { .. } => None,
+            Self::Gpu(renderer) => Some(renderer),
+            Self::SharedGpu(shared) => Some(shared.renderer()),
+        }
+    }
+
     /// How many strips may be pending at once.
     pub fn depth(&self) -> usize {
         match self {
@@ -106,11 +128,8 @@ impl ActiveBackend {
     #[cfg(feature = "gpu")]
     fn submit_ready(&mut self, ready: lookahead::ReadyFrame) -> Result<Submitted> {
         let lookahead::ReadyFrame { kept, region, finisher, shade_map } = ready;
-        let renderer = match self {
-            Self::Cpu { .. } => return Err(Error::new(ErrorKind::Backend, "the frame was made ready for a GPU")),
-            Self::Gpu(renderer) => renderer,
-            Self::SharedGpu(shared) => shared.renderer(),
-        };
+        let renderer =
+            self.gpu().ok_or_else(|| Error::new(ErrorKind::Backend, "the frame was made ready for a GPU"))?;
         let pending = Phase::Draw.time(|| renderer.submit_with(&kept.frame(), region, shade_map));
         Ok(Submitted { drawing: Drawing::Gpu(pending.map_err(gpu_error)?), finisher })
     }

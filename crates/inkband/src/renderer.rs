@@ -1,7 +1,7 @@
 //! Drawing: frames are planned, cut into strips, and kept in flight on a back end.
 
 #[cfg(feature = "gpu")]
-use crate::backend::{GeometryCopies, Lookahead};
+use crate::backend::lookahead::{self, GeometryCopies};
 use crate::{
     Backend, Camera, Error, ErrorKind, Look, Model, Picture, Result, View, Warning,
     backend::{ActiveBackend, StripPipeline, strips},
@@ -71,16 +71,20 @@ impl Strip<'_> {
 impl Renderer {
     /// A renderer on the CPU back end.
     pub fn new() -> Self {
-        Self::on(ActiveBackend::cpu())
+        Self::with_inker(ActiveBackend::cpu(), Inker::default())
     }
 
     /// A renderer on this back end. [`Backend::Gpu`] fails without an adapter, or without the feature `gpu`.
     pub fn with_backend(backend: Backend) -> Result<Self> {
-        Phase::Start.time(|| ActiveBackend::open(backend)).map(Self::on)
+        Phase::Start.time(|| ActiveBackend::open(backend)).and_then(Self::on)
     }
 
-    pub(crate) fn on(backend: ActiveBackend) -> Self {
-        Self { backend, prepared: PreparedModel::default(), parked: Vec::new(), inker: Inker::default() }
+    pub(crate) fn on(mut backend: ActiveBackend) -> Result<Self> {
+        backend.inker().map(|inker| Self::with_inker(backend, inker))
+    }
+
+    fn with_inker(backend: ActiveBackend, inker: Inker) -> Self {
+        Self { backend, prepared: PreparedModel::default(), parked: Vec::new(), inker }
     }
 
     /// From now on, keeps what is prepared for each of these models as [`Renderer::recall`] goes between them.
@@ -240,9 +244,7 @@ impl Renderer {
         rayon::scope(|_| {
             let mut rest = resolved.frames.clone();
             #[cfg(feature = "gpu")]
-            if is_one_strip
-                && let Some(lookahead) = Lookahead::new(&self.backend, &self.inker, rest.len(), model.triangle_count())
-            {
+            if is_one_strip && lookahead::pays(&self.backend, rest.len(), model.triangle_count()) {
                 let plan = |copies: &mut GeometryCopies| {
                     let frames = next_drawing(&mut rest, &resolved, true)?;
                     let frame = Phase::Plan.time(|| self.prepared.plan(model, look, &mut resolved, frames.start));
@@ -252,7 +254,9 @@ impl Renderer {
                     Some((Phase::Plan.time(|| copies.keep(frame)), tag))
                 };
                 let mut pipeline = StripPipeline::new(&mut self.backend);
-                lookahead.run(area, plan, |ready, tag| pipeline.draw_ready(ready, tag, &mut deliver))?;
+                lookahead::run(&mut self.inker, area, plan, |ready, tag| {
+                    pipeline.draw_ready(ready, tag, &mut deliver)
+                })?;
                 return pipeline.drain(&mut deliver);
             }
             let mut pipeline = StripPipeline::new(&mut self.backend);

@@ -30,8 +30,7 @@ pub fn strokes(reference: &Reference, lines: &mut [Line]) -> Vec<Stroke> {
         draws().filter_map(|draw| halo_of(reference, draw)).map(|halo| halo.width * reference.unit).reduce(f32::max);
     let Some(widest) = widest.filter(|_| draws().any(is_set)) else { return Vec::new() };
     let shows_figure = |tile: &inkband_cpu::gbuffer::Tile| tile.triangles.iter().any(|&[draw, _]| !is_set(draw));
-    let tiles: Vec<bool> =
-        reference.buffer.tiles.iter().map(|tile| tile.as_deref().is_some_and(shows_figure)).collect();
+    let tiles: Vec<bool> = reference.buffer.tiles.iter().map(|tile| tile.as_ref().is_some_and(shows_figure)).collect();
     let is_near_figure = |at: Vec2| {
         let count = reference.buffer.count;
         let tile = |corner: Vec2| (floor(at + corner * 1.5 * widest) / SIDE as i32).clamp(IVec2::ZERO, count - 1);

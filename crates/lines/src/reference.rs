@@ -2,26 +2,17 @@
 //! its pixels shows. Positions are pixels from its top left corner.
 
 use crate::line::Site;
-use glam::{IVec2, Mat4, UVec2, Vec2, Vec3, Vec3A};
-use inkband_cpu::gbuffer::{GBuffer, NORMAL_UNIT, SIDE, Tile};
+use crate::resized::Resized;
+use glam::{IVec2, Vec2, Vec3A};
+use inkband_cpu::gbuffer::{GBuffer, NORMAL_UNIT, SIDE, Tile, TileStore};
 use inkband_plan::*;
-
-/// Lines are found this far outside the picture, so that they reach in and do not taper at its edge.
-const MARGIN: f32 = 24.0;
-/// A look whose pens are wider than this, in pixels, is traced on a smaller picture, since they hide finer detail.
-const WIDEST_PEN: f32 = 6.0;
-/// One whose pens are all finer than this is traced on a larger picture, of at most so many pixels.
-const FINEST_PEN: f32 = 2.0;
-const FINE_PIXELS: f32 = 4e6;
-/// The most pixels in the picture, which only a panorama reaches.
-const MOST_PIXELS: f32 = 12e6;
 
 pub struct Reference<'a> {
     /// The frame that is drawn.
     pub output: &'a Frame<'a>,
     /// The same at this resolution, with the materials that the buffer shows.
     pub frame: Frame<'a>,
-    pub buffer: &'a GBuffer,
+    pub buffer: GBuffer<'a>,
     pub cpu: &'a inkband_cpu::Renderer,
     /// Where the camera's axis is.
     pub centre: Vec2,
@@ -34,14 +25,14 @@ pub struct Reference<'a> {
 /// A pixel that shows a surface.
 #[derive(Clone, Copy)]
 pub struct Sample<'a> {
-    tile: &'a Tile,
+    tile: &'a Tile<'a>,
     index: usize,
 }
 
 impl<'a> Sample<'a> {
     /// `None` for the background.
     #[inline]
-    pub fn of(tile: &'a Tile, index: usize) -> Option<Self> {
+    pub fn of(tile: &'a Tile<'a>, index: usize) -> Option<Self> {
         (tile.nearness[index] > 0.0).then_some(Self { tile, index })
     }
 
@@ -103,45 +94,26 @@ impl PlaneHit {
 }
 
 impl<'a> Reference<'a> {
-    /// `None` if the frame has no drawn lines.
+    /// `buffer` shows the resized frame.
     pub fn new(
         output: &'a Frame<'a>,
-        is_coarse: bool,
+        resized: Resized<'a>,
         cpu: &'a inkband_cpu::Renderer,
-        buffer: &'a mut GBuffer,
-    ) -> Option<Self> {
-        let drawn = || {
-            output.materials.iter().filter_map(|material| material.lines.as_ref().filter(|lines| lines.drawn.is_some()))
-        };
-        let widest = drawn().flat_map(|lines| lines.pens.iter().flatten()).map(|pen| pen.width).reduce(f32::max)?;
-        let (unit, size) = (drawn().find_map(|lines| lines.drawn.as_ref())?.unit, UVec2::from(output.size).as_vec2());
-        let rows_of = |pixels: f32| (pixels * size.y / size.x).sqrt();
-        let finest = (FINEST_PEN / widest).min(rows_of(FINE_PIXELS));
-        let rows = (1.0 / unit).max(finest).min(WIDEST_PEN / widest).max(0.125 / unit).min(rows_of(MOST_PIXELS));
-        let rows = if is_coarse { 0.5 * rows } else { rows };
-        let (mut frame, scale) = resized(output, rows, MARGIN);
-        if is_coarse {
-            frame.materials = frame.materials.iter().map(without_inner_lines).collect();
-        }
-        Some(Self::of(output, (frame, scale), rows * unit, cpu, buffer))
+        buffer: GBuffer<'a>,
+    ) -> Self {
+        let Resized { frame, scale, unit } = resized;
+        Self { output, centre: IVec2::from(frame.axis).as_vec2() / 2.0, frame, buffer, cpu, scale, unit }
     }
 
-    /// Of a frame that [`resized`] gave.
-    pub fn of(
+    /// Draws it on the CPU.
+    pub fn drawn(
         output: &'a Frame<'a>,
-        (frame, scale): (Frame<'a>, f32),
-        unit: f32,
+        resized: Resized<'a>,
         cpu: &'a inkband_cpu::Renderer,
-        buffer: &'a mut GBuffer,
+        store: &'a mut TileStore,
     ) -> Self {
-        let frame = Frame {
-            materials: frame.materials.iter().map(as_lines_see).collect(),
-            draws: frame.draws.iter().map(|draw| Draw { form: None, ..draw.clone() }).collect(),
-            ..frame
-        };
-        let centre = IVec2::from(frame.axis).as_vec2() / 2.0;
-        cpu.fill_gbuffer(&frame, buffer);
-        Self { output, frame, buffer, cpu, centre, scale, unit }
+        let buffer = cpu.gbuffer(&resized.frame, store);
+        Self::new(output, resized, cpu, buffer)
     }
 
     #[inline]
@@ -166,12 +138,6 @@ impl<'a> Reference<'a> {
     pub fn radius(&self, draw: u32, kind: LineKind, depth: f32) -> f32 {
         let Some((lines, _)) = self.lines(draw) else { return 0.0 };
         lines.pens[kind as usize].map_or(0.0, |pen| lines.radius(self.output, pen.width, depth) * self.scale)
-    }
-
-    /// Whether any material draws a kind of line.
-    pub fn has(&self, kind: LineKind) -> bool {
-        let mut all = self.frame.materials.iter().filter_map(|material| material.lines.as_ref());
-        all.any(|lines| lines.drawn.is_some() && lines.pens[kind as usize].is_some())
     }
 
     /// Whether a draw's alpha may cut it.
@@ -214,33 +180,33 @@ impl<'a> Reference<'a> {
     }
 
     #[inline]
-    pub fn tile(&self, place: IVec2) -> Option<&'a Tile> {
+    pub fn tile(&self, place: IVec2) -> Option<&Tile<'a>> {
         let count = self.buffer.count;
         let is_within = place.as_uvec2().cmplt(count.as_uvec2()).all();
-        is_within.then(|| self.buffer.tiles[(place.y * count.x + place.x) as usize].as_deref()).flatten()
+        is_within.then(|| self.buffer.tiles[(place.y * count.x + place.x) as usize].as_ref()).flatten()
     }
 
     #[inline]
-    fn locate(&self, pixel: IVec2) -> Option<Sample<'a>> {
+    fn locate(&self, pixel: IVec2) -> Option<Sample<'_>> {
         let within = (pixel & (SIDE as i32 - 1)).as_uvec2();
         Some(Sample { tile: self.tile(pixel >> SIDE.ilog2())?, index: within.y as usize * SIDE + within.x as usize })
     }
 
     /// `None` for the background.
     #[inline]
-    pub fn sample(&self, pixel: IVec2) -> Option<Sample<'a>> {
+    pub fn sample(&self, pixel: IVec2) -> Option<Sample<'_>> {
         self.locate(pixel).filter(|sample| sample.nearness() > 0.0)
     }
 
     /// Of the pixel that a point lies in.
     #[inline]
-    pub fn sample_at(&self, at: Vec2) -> Option<Sample<'a>> {
+    pub fn sample_at(&self, at: Vec2) -> Option<Sample<'_>> {
         self.sample(floor(at))
     }
 
     /// The four pixels whose centres lie round a point.
     #[inline(always)]
-    pub fn samples_round(&self, at: Vec2) -> [Option<Sample<'a>>; 4] {
+    pub fn samples_round(&self, at: Vec2) -> [Option<Sample<'_>>; 4] {
         let first = floor(at - 0.5);
         if (first & (SIDE as i32 - 1)).max_element() < SIDE as i32 - 1 {
             let Some(Sample { tile, index }) = self.locate(first) else { return [None; 4] };
@@ -294,24 +260,6 @@ impl<'a> Reference<'a> {
     }
 }
 
-/// The same picture so many rows high, with a margin of about so many pixels; and its pixels for each of the output's.
-pub fn resized<'a>(output: &Frame<'a>, rows: f32, margin: f32) -> (Frame<'a>, f32) {
-    let (size, axis) = (UVec2::from(output.size).as_vec2(), IVec2::from(output.axis).as_vec2() / 2.0);
-    let scale = rows / size.y;
-    // In fours, so that the cells of every coarser level lie alike about the axis.
-    let [centre, beyond] = [axis, size - axis].map(|extent| ((extent * scale + margin) / 4.0).round() * 4.0);
-    let clip = Mat4::from_scale(Vec3::new(scale, scale, 1.0)) * output.camera.clip;
-    let frame = Frame {
-        size: (centre + beyond).as_uvec2().into(),
-        axis: (2.0 * centre).as_ivec2().into(),
-        camera: ViewProjection { clip, ..output.camera },
-        optics: Optics { pixel: output.optics.pixel / scale, ..output.optics },
-        occlusion: output.occlusion.map(|occlusion| Occlusion { scale: occlusion.scale / scale, ..occlusion }),
-        ..output.clone()
-    };
-    (frame, scale)
-}
-
 /// For coordinates of a picture. `f32::floor` is a call to the C library on the baseline of x86-64.
 #[inline]
 pub fn floor(at: Vec2) -> IVec2 {
@@ -319,28 +267,4 @@ pub fn floor(at: Vec2) -> IVec2 {
     const ROUNDER: f32 = (3 << 22) as f32;
     let whole = |along: f32| (along - 0.499_99 + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i32;
     IVec2::new(whole(at.x), whole(at.y))
-}
-
-/// Form lines and painted lines take most of the time.
-fn without_inner_lines(material: &ShadedMaterial) -> ShadedMaterial {
-    let mut material = material.clone();
-    if let Some(lines) = &mut material.lines {
-        (lines.pens[LineKind::Form as usize], lines.pens[LineKind::Painted as usize]) = (None, None);
-        lines.drawn.iter_mut().for_each(|drawn| drawn.relief = None);
-    }
-    material
-}
-
-/// A surface that fades out is cut where it is half gone, the ground is background, blush hides no line, and colours are
-/// as they are painted.
-fn as_lines_see(material: &ShadedMaterial) -> ShadedMaterial {
-    let cover = match material.cover {
-        _ if matches!(material.lighting, Lighting::Ground(_)) => AlphaMode::Mask(f32::MAX),
-        _ if material.role.head_part == Some(HeadPart::Blush) => AlphaMode::Mask(f32::MAX),
-        AlphaMode::Blend if material.fades => AlphaMode::Mask(CASTING * material.color.w.clamp(0.5, 1.0)),
-        cover => cover,
-    };
-    let normal_map = material.lines.as_ref().and_then(|lines| lines.drawn.as_ref()?.relief.clone());
-    let fades = material.fades && material.cover == AlphaMode::Blend;
-    ShadedMaterial { cover, fades, normal_map, later_queues: 0, ..material.clone().unflattened() }
 }

@@ -1,110 +1,66 @@
-//! The G-buffer that drawn lines are found in: what each pixel's centre shows, with its normal and base colour. Only
-//! the tiles that show anything are stored.
+//! Draws the G-buffer that drawn lines are found in.
 
 mod packing;
+mod tiles;
+
+pub use tiles::{CELL, ClusterInView, GBuffer, NORMAL_UNIT, SIDE, Tile};
 
 use crate::grouping::{Grouping, set_of};
-use crate::raster::bins::{Bins, DrawCluster, ScreenBounds, cull};
-use crate::raster::{Block, SLOT_SHIFT, STRIDE, SampleLayout, TILE_SIZE, Viewport, VisibilityBuffer};
+use crate::raster::bins::{Bins, DrawCluster, ScreenBounds};
+use crate::raster::{Block, SLOT_SHIFT, STRIDE, SampleLayout, Viewport, VisibilityBuffer};
 use crate::shade::hit::{Hit, ProjectedDraw};
 use crate::shade::triangle_set::{TriangleSet, set_up};
 use crate::simd::*;
 use crate::stats::Phase;
 use fearless_simd::i32x4;
-use glam::{IVec2, UVec2, Vec2};
+use glam::IVec2;
 use inkband_plan::{Frame, RasterPass, alpha_varies};
 use packing::{color, normal};
 use rayon::prelude::*;
 use std::cell::RefCell;
 
-/// The side of a tile, in pixels.
-pub const SIDE: usize = TILE_SIZE;
-/// The side of a cell of a tile's coarse depth buffer.
-pub const CELL: usize = 16;
-/// A normal's component of 1 is stored as this.
-pub const NORMAL_UNIT: f32 = 511.0;
-
-/// It keeps its memory from frame to frame.
+/// The tiles of the CPU's G-buffer, which are kept from frame to frame.
 #[derive(Default)]
-pub struct GBuffer {
-    /// Columns and rows of tiles.
-    pub count: IVec2,
-    /// Row by row.
-    pub tiles: Vec<Option<Box<Tile>>>,
-    /// The clusters that may show, in draw order.
-    pub clusters: Vec<ClusterInView>,
-    spare: Vec<Box<Tile>>,
+pub struct TileStore {
+    tiles: Vec<Option<Box<StoredTile>>>,
+    spare: Vec<Box<StoredTile>>,
 }
 
-/// A cluster of a draw that is not culled.
-#[derive(Clone, Copy)]
-pub struct ClusterInView {
-    /// An index into the frame's draws.
-    pub draw: u32,
-    /// An index into the geometry's clusters.
-    pub cluster: u32,
-    /// The corners of its bounds, in pixels from the picture's centre.
-    pub bounds: [Vec2; 2],
+/// See [`Tile`].
+struct StoredTile {
+    nearness: [f32; SIDE * SIDE],
+    slots: [u16; SIDE * SIDE],
+    normals: [i32; SIDE * SIDE],
+    colors: [i32; SIDE * SIDE],
+    farthest: [[f32; SIDE / CELL]; SIDE / CELL],
+    triangles: Vec<[u32; 2]>,
+    glass: Vec<[f32; 2]>,
 }
 
-/// Each array is row by row. Where nearness is 0, normals and colours are too, and slots mean nothing.
-pub struct Tile {
-    /// Of the opaque surface.
-    pub nearness: [f32; SIDE * SIDE],
-    /// Indices into `triangles`.
-    pub slots: [u16; SIDE * SIDE],
-    /// In eye space, on the side that is seen: three signed fields of ten bits, x lowest.
-    pub normals: [i32; SIDE * SIDE],
-    /// Bytes, red lowest: the square root of the base colour, then how near a sharp edge of the alpha is.
-    pub colors: [i32; SIDE * SIDE],
-    /// The least nearness in each of its cells of [`CELL`] pixels.
-    pub farthest: [[f32; SIDE / CELL]; SIDE / CELL],
-    /// A draw, and a triangle of the geometry.
-    pub triangles: Vec<[u32; 2]>,
-    /// The nearness and the rough alpha of the nearest blended surface; empty if the tile has none.
-    pub glass: Vec<[f32; 2]>,
-}
-
-impl Tile {
-    /// Fetches what is read here and there into the cache, which is quicker all at once.
-    pub fn prefetch(&self) {
-        prefetch(&self.normals);
-        prefetch(&self.nearness);
-        prefetch(&self.slots);
-        prefetch(&self.triangles);
-    }
-
+impl StoredTile {
     // Inlined, its tile would lie on the stack at every level of a parallel loop.
     #[inline(never)]
     fn blank() -> Box<Self> {
         const PIXELS: usize = SIDE * SIDE;
         let (nearness, slots, normals, colors) = ([0.0; PIXELS], [0; PIXELS], [0; PIXELS], [0; PIXELS]);
-        Box::new(Self {
-            nearness,
-            slots,
-            normals,
-            colors,
-            farthest: Default::default(),
-            triangles: Vec::new(),
-            glass: Vec::new(),
-        })
+        let (farthest, triangles, glass) = Default::default();
+        Box::new(Self { nearness, slots, normals, colors, farthest, triangles, glass })
+    }
+
+    fn view(&self) -> Tile<'_> {
+        let Self { nearness, slots, normals, colors, farthest, triangles, glass } = self;
+        Tile { nearness, slots, normals, colors, farthest, triangles, glass }
     }
 }
 
-pub(crate) fn fill<S: Simd>(simd: S, frame: &Frame, buffer: &mut GBuffer) {
+pub(crate) fn fill<'a, S: Simd>(simd: S, frame: &Frame, store: &'a mut TileStore) -> GBuffer<'a> {
     thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
-    let GBuffer { count, tiles, clusters, spare } = buffer;
-    *count = UVec2::from(frame.size).map(|side| side.div_ceil(SIDE as u32)).as_ivec2();
-    let low = IVec2::from(frame.axis).as_vec2() / -2.0;
-    let viewport = ScreenBounds { low, high: low + (*count * SIDE as i32).as_vec2() };
-    let items = cull(frame, &frame.camera, &[RasterPass::Opaque, RasterPass::Blended], viewport);
-    let bins = Bins::new(low, SIDE as f32, *count, items.iter().copied());
-    let in_view = |&(DrawCluster { draw, cluster }, ScreenBounds { low, high }): &_| ClusterInView {
-        draw,
-        cluster,
-        bounds: [low, high],
-    };
-    *clusters = items.iter().map(in_view).collect();
+    let (TileStore { tiles, spare }, buffer) = (store, GBuffer::new(frame, Vec::new()));
+    let (count, item) = (buffer.count, |&ClusterInView { draw, cluster, bounds: [low, high] }: &_| {
+        (DrawCluster { draw, cluster }, ScreenBounds { low, high })
+    });
+    let bins =
+        Bins::new(IVec2::from(frame.axis).as_vec2() / -2.0, SIDE as f32, count, buffer.clusters.iter().map(item));
 
     spare.extend(tiles.drain(..).flatten());
     let is_due = |index: usize| !bins.get(index).is_empty();
@@ -121,15 +77,22 @@ pub(crate) fn fill<S: Simd>(simd: S, frame: &Frame, buffer: &mut GBuffer) {
             side: SIDE,
             peeled: None,
         };
-        let (tile, items) = (tile.get_or_insert_with(Tile::blank), bins.get(index));
+        let (tile, items) = (tile.get_or_insert_with(StoredTile::blank), bins.get(index));
         Phase::Lines.time(|| SCRATCH.with_borrow_mut(|scratch| draw_tile(simd, viewport, items, scratch, tile)));
     });
     spare.extend(
         tiles.iter_mut().filter_map(|tile| tile.take_if(|tile| tile.triangles.is_empty() && tile.glass.is_empty())),
     );
+    GBuffer { tiles: tiles.iter().map(|tile| tile.as_deref().map(StoredTile::view)).collect(), ..buffer }
 }
 
-fn draw_tile<S: Simd>(simd: S, viewport: Viewport, items: &[DrawCluster], scratch: &mut Scratch, tile: &mut Tile) {
+fn draw_tile<S: Simd>(
+    simd: S,
+    viewport: Viewport,
+    items: &[DrawCluster],
+    scratch: &mut Scratch,
+    tile: &mut StoredTile,
+) {
     let frame = viewport.frame;
     let material_of = |draw: u32| &frame.materials[frame.draws[draw as usize].shaded_material as usize];
     let opaque = &mut scratch.opaque;
@@ -184,7 +147,7 @@ struct Scratch {
 
 /// Writes the tile's nearness and slots, and lists each draw's packets.
 #[simd]
-fn resolve<S: Simd>(simd: S, buffer: &VisibilityBuffer, packets: &mut Vec<Vec<Packet>>, tile: &mut Tile) {
+fn resolve<S: Simd>(simd: S, buffer: &VisibilityBuffer, packets: &mut Vec<Vec<Packet>>, tile: &mut StoredTile) {
     packets.resize_with(packets.len().max(buffer.draws.len()), Vec::new);
     for block in 0..SIDE * SIDE / LANES {
         let (x, y) = (block % (SIDE / 4) * 4, block / (SIDE / 4) * 4);
@@ -222,7 +185,7 @@ fn resolve<S: Simd>(simd: S, buffer: &VisibilityBuffer, packets: &mut Vec<Vec<Pa
 
 /// Writes the normals and colours of each draw's packets, and clears the lists.
 #[simd]
-fn shade<S: Simd>(simd: S, viewport: &Viewport, scratch: &mut Scratch, tile: &mut Tile) {
+fn shade<S: Simd>(simd: S, viewport: &Viewport, scratch: &mut Scratch, tile: &mut StoredTile) {
     const HALF: f32 = (SIDE / 2) as f32;
     let (Scratch { opaque, packets, grouping, .. }, frame) = (scratch, viewport.frame);
     let (origin, mut set) = (viewport.corner.as_vec2() / 2.0 + HALF, TriangleSet::blank(simd));

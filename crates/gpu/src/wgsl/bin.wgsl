@@ -111,7 +111,7 @@ fn bin(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thr
     }
     let draw = draw_of(placement);
     let cluster = frame.first_cluster + 4u * (draws[draw].first_cluster + placement - draws[draw].first_placement);
-    if TARGET == TARGET_CAMERA && thread == 0u {
+    if HAS_IDS && thread == 0u {
         let last = topology[cluster + 3u].y - 1u;
         lists[placement] = vec2u(draw | (last << DRAW_BITS), topology[cluster + 1u].w);
     }

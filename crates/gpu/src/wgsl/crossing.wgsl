@@ -138,15 +138,9 @@ fn common_line(side: Side, other: Endpoint, kind: u32, along: f32, share: f32) -
 
 fn radius_of(crossing: Crossing) -> f32 {
     let material = &materials[crossing.owner.material];
-    let depth = depth_of(crossing.owner.nearness);
-    let height = f32(frame.size.y);
-    let nearness = min(frame.focus / max(depth, 1e-9), MOST_TAPER);
-    var radius = 0.5 * crossing.width * height * (1.0 + material.taper * (nearness - 1.0));
+    var radius = pen_radius(crossing.owner.material, crossing.width, depth_of(crossing.owner.nearness), f32(frame.size.y));
     if HARD_LINES && material.line_pixels > 0.0 {
         radius = 0.5 * select(0.0, material.line_pixels, crossing.width >= 0.5 * HARD);
-    } else if material.line_height > 0.0 {
-        let pixel = pixel_at(max(depth, frame.focus / MOST_TAPER)) * frame.finish.unit;
-        radius = 0.5 * min(crossing.width * material.line_height / pixel, WIDEST_OUTLINE * height);
     }
     return select(0.0, radius, crossing.width > 0.0 && radius > THINNEST && all(abs(crossing.at) < vec2f(1e9)));
 }

@@ -2,6 +2,8 @@
 // `kernels.rs` puts them in front of this.
 
 const TILE = 1 << TILE_BITS;
+// Whether what is rasterised into is a visibility buffer, which has ids.
+const HAS_IDS = TARGET == TARGET_CAMERA || TARGET == TARGET_REFERENCE;
 
 // 1, or 0 where nothing is filtered.
 fn filtering() -> f32 {
@@ -67,7 +69,7 @@ fn target_view(lamp_view: u32) -> u32 {
 }
 
 fn target_clip(view: u32, draw: u32) -> mat4x4f {
-    if TARGET == TARGET_CAMERA {
+    if HAS_IDS {
         return draws[draw].clip;
     }
     return frame.views[view].clip * draws[draw].to_eye;

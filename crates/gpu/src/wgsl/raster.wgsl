@@ -11,6 +11,8 @@
 
 const THREADS = 128u;
 const SAMPLES = select(1u, 4u, FOUR_SAMPLES && TARGET == TARGET_CAMERA);
+// The samples that a pixel of the visibility buffer has room for.
+const PLACES = select(1u, 4u, TARGET == TARGET_CAMERA);
 const SIDE = select(TILE, PAGE_SIDE, TARGET == TARGET_PAGES);
 // The most rows in a run, which is the part of a column of samples that one thread fills.
 const RUN = 16;
@@ -126,14 +128,14 @@ struct Pair {
 fn keep(pairing: Pair, number: u32, pixel: vec2i, sample: u32, within: vec2i, nearness: u32) {
     var index: u32;
     var wins = true;
-    if TARGET == TARGET_CAMERA {
+    if HAS_IDS {
         let at = pairing.origin + pixel;
-        index = 4u * visibility_index(at, current_plane()) + sample;
+        index = PLACES * visibility_index(at, current_plane()) + sample;
         if dispatch.second != 0u {
             wins = nearness == atomicLoad(&nearnesses[index]);
         } else if ALPHA && dispatch.raster_pass == RASTER_BLENDED {
-            let solid = atomicLoad(&nearnesses[4u * visibility_index(at, 0u) + sample]);
-            let ceiling = atomicLoad(&nearnesses[4u * visibility_index(at, 3u - current_plane()) + sample]);
+            let solid = atomicLoad(&nearnesses[PLACES * visibility_index(at, 0u) + sample]);
+            let ceiling = atomicLoad(&nearnesses[PLACES * visibility_index(at, 3u - current_plane()) + sample]);
             wins = nearness > solid && (dispatch.layer % LAYERS == 0u || nearness < ceiling);
         }
     } else if TARGET == TARGET_PAGES {
@@ -152,7 +154,7 @@ fn keep(pairing: Pair, number: u32, pixel: vec2i, sample: u32, within: vec2i, ne
     if !wins {
         return;
     }
-    if TARGET != TARGET_CAMERA {
+    if !HAS_IDS {
         atomicMax(&maxima[index], nearness);
     } else if dispatch.second == 0u {
         atomicMax(&nearnesses[index], nearness);

@@ -1,5 +1,7 @@
 // Shades one fragment: fetches its textures and coordinates for the shared shading, and applies the pass and alpha.
 
+@group(0) @binding(6) var<storage> screens: array<Screen>;
+
 fn extra_map(hit: Hit, which: u32) -> vec3f {
     if EXTRA_MAPS {
         return mapped(hit, which);

@@ -28,6 +28,7 @@ fn size_lines() {
     let cells = min(wanted, frame.piece.most_cells);
     atomicMax(&work[MOST_CELLS], wanted);
     atomicStore(&work[CELLS_TO_TRACE], cells);
+    sizes[INDIRECT_CELLS] = in_rows((cells + INSPECTED_CELLS - 1u) / INSPECTED_CELLS, 1u);
     sizes[INDIRECT_CELL_SIDES] = in_rows((cells + 15u) / 16u, 1u);
     sizes[INDIRECT_CELL_STROKES] = in_rows((cells + STROKED_CELLS - 1u) / STROKED_CELLS, frame.stroke_slices);
 }

@@ -11,6 +11,7 @@ const FIRST_FRESH_PAGE = 7u;
 const FIRST_UNBINNED_PAGE = 8u;
 const LAYER_FOUND = 9u;
 const PAIR_COUNT = 10u;
+// The next two are declared in `finder/findings.rs`.
 // For each view, a bit for each of its levels that has a page.
 const LEVEL_MASKS = 14u;
 

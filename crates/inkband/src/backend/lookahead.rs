@@ -1,18 +1,24 @@
-//! Keeps a GPU busy through a long run. Posing, strokes and shade maps are the CPU's work, and one frame has too little
-//! of it for many cores. So a batch of frames is made ready side by side, while the batch before it is drawn and the
-//! one after it is posed.
+//! Keeps a GPU busy through a long run. Chaining strokes and making shade maps are the CPU's work, and one frame has too
+//! little of it for many cores. So each of several workers makes a frame of its own ready, while earlier ones are drawn.
+//!
+//! A worker has threads of its own. In a common pool, a thread that waits within one frame would take up another.
 
 use super::ActiveBackend;
+use crate::{Error, ErrorKind, Result};
 use inkband_cpu::Finisher;
 use inkband_lines::Inker;
 use inkband_plan::{Frame, Geometry, Region, ShadeMap};
-use std::cell::Cell;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::collections::VecDeque;
+use std::sync::{Arc, LazyLock, mpsc};
 
-/// The most frames in a batch. Each has its own G-buffer.
+/// The most frames under way. Each has its own G-buffer.
 const MOST_FRAMES: usize = 16;
-/// The most triangles in a batch, since each pose has its own copy of them. A larger model fills the cores by itself.
-const MOST_TRIANGLES: u64 = 4 << 20;
+/// The most triangles in them, since each pose has its own copy. A larger model fills the cores by itself.
+const MOST_TRIANGLES: usize = 4 << 20;
+
+/// As much as a main thread has.
+const STACK_BYTES: usize = 8 << 20;
 
 /// A planned frame that no longer borrows its scene.
 pub(crate) struct KeptFrame {
@@ -62,64 +68,73 @@ impl GeometryCopies {
     }
 }
 
-type Worker = (Inker, inkband_cpu::Renderer);
+type Tools = (Inker, inkband_cpu::Renderer);
 
-pub(crate) struct Lookahead {
-    copies: GeometryCopies,
-    /// One for each frame of a batch.
-    workers: Vec<Worker>,
+/// A frame that a worker is making ready.
+struct UnderWay<T> {
+    threads: ThreadPool,
+    done: mpsc::Receiver<(ReadyFrame, Tools)>,
+    label: T,
 }
 
-impl Lookahead {
-    /// `None` where it would not pay.
-    pub fn new(backend: &ActiveBackend, inker: &Inker, frames: usize, triangles: u64) -> Option<Self> {
-        let threads = Some(rayon::current_num_threads()).filter(|&threads| threads > 2 && backend.depth() > 1)?;
-        let batch = threads.min(MOST_FRAMES).min(frames / 2).min((MOST_TRIANGLES / triangles.max(1)) as usize);
-        let workers = (0..batch).map(|_| (inker.another(), inkband_cpu::Renderer::new())).collect();
-        (batch > 1).then(|| Self { copies: GeometryCopies::default(), workers })
-    }
+/// Oldest first.
+struct Queue<T>(VecDeque<UnderWay<T>>);
 
-    /// Gives `draw` each of the frames that `plan` gives, in order, with its label.
-    pub fn run<T: Send>(
-        mut self,
-        region: Region,
-        mut plan: impl FnMut(&mut GeometryCopies) -> Option<(KeptFrame, T)> + Send,
-        mut draw: impl FnMut(ReadyFrame, T) -> crate::Result<()> + Send,
-    ) -> crate::Result<()> {
-        let (mut ready, mut planned, batch) = (Vec::new(), Vec::new(), self.workers.len());
-        loop {
-            let draw_all = || ready.into_iter().try_for_each(|(ready, label)| draw(ready, label));
-            let ink = || all_ready(planned, region, &mut self.workers);
-            let plan_next = || std::iter::from_fn(|| plan(&mut self.copies)).take(batch).collect::<Vec<_>>();
-            let (drawn, next) = rayon::join(draw_all, || rayon::join(plan_next, ink));
-            drawn?;
-            (planned, ready) = next;
-            if planned.is_empty() && ready.is_empty() {
-                return Ok(());
+impl<T> Drop for Queue<T> {
+    /// After an error, so that no worker is still using the device when the program ends.
+    fn drop(&mut self) {
+        self.0.iter().for_each(|frame| _ = frame.done.recv());
+    }
+}
+
+/// Whether a run of so many frames, of a model of so many triangles, gains by [`run`].
+pub(crate) fn pays(backend: &ActiveBackend, frames: usize, triangles: u64) -> bool {
+    backend.depth() > 1 && rayon::current_num_threads() > 2 && frames > 3 && 2 * triangles <= MOST_TRIANGLES as u64
+}
+
+/// Gives `draw` each of the frames that `plan` gives, in order, with its label.
+pub(crate) fn run<T>(
+    inker: &mut Inker,
+    region: Region,
+    mut plan: impl FnMut(&mut GeometryCopies) -> Option<(KeptFrame, T)>,
+    mut draw: impl FnMut(ReadyFrame, T) -> Result<()>,
+) -> Result<()> {
+    let (mut copies, mut under_way) = (GeometryCopies::default(), Queue(VecDeque::new()));
+    // The first frame compiles shaders, which takes all threads.
+    let Some((first, label)) = plan(&mut copies) else { return Ok(()) };
+    let (threads, geometry) = (rayon::current_num_threads(), &first.geometry);
+    let poses = if geometry.rest.is_empty() { usize::MAX } else { MOST_TRIANGLES / geometry.triangles.len() };
+    let workers = threads.min(MOST_FRAMES).min(poses).max(1);
+    draw(ready(first, region, inker, &inkband_cpu::Renderer::new()), label)?;
+
+    while let Some((kept, label)) = plan(&mut copies) {
+        let oldest = if under_way.0.len() < workers { None } else { under_way.0.pop_front() };
+        let (pool, mut tools, due) = match oldest {
+            Some(UnderWay { threads, done, label }) => {
+                let (ready, tools) = done.recv().map_err(failed)?;
+                (threads, tools, Some((ready, label)))
             }
-        }
+            None => {
+                // A worker that panics sends nothing, and that ends the run.
+                let pool = ThreadPoolBuilder::new()
+                    .num_threads(threads / workers)
+                    .stack_size(STACK_BYTES)
+                    .panic_handler(drop)
+                    .build();
+                (pool.map_err(failed)?, (inker.another(), inkband_cpu::Renderer::new()), None)
+            }
+        };
+        let (sender, done) = mpsc::channel();
+        pool.spawn(move || _ = sender.send((ready(kept, region, &mut tools.0, &tools.1), tools)));
+        under_way.0.push_back(UnderWay { threads: pool, done, label });
+        due.map_or(Ok(()), |(ready, label)| draw(ready, label))?;
     }
+    std::iter::from_fn(|| under_way.0.pop_front())
+        .try_for_each(|frame| draw(frame.done.recv().map_err(failed)?.0, frame.label))
 }
 
-/// A thread that waits within one frame takes up other jobs. Were a frame a job, frames would pile up on its stack, each
-/// waiting for the next. So jobs take frames from a queue, and only on a thread that is not within one.
-fn all_ready<T: Send>(planned: Vec<(KeptFrame, T)>, region: Region, workers: &mut [Worker]) -> Vec<(ReadyFrame, T)> {
-    thread_local!(static IS_INKING: Cell<bool> = const { Cell::new(false) });
-    let (count, mut slots) = (planned.len(), planned.iter().map(|_| None).collect::<Vec<_>>());
-    let queue = Mutex::new(planned.into_iter().zip(&mut slots).zip(workers));
-    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let work = || {
-        let outer = IS_INKING.replace(true);
-        while let Some((((kept, label), slot), (inker, cpu))) = next() {
-            *slot = Some((ready(kept, region, inker, cpu), label));
-        }
-        IS_INKING.set(outer);
-    };
-    rayon::scope(|scope| {
-        (1..count).for_each(|_| scope.spawn(|_| _ = (!IS_INKING.get()).then(work)));
-        work();
-    });
-    slots.into_iter().flatten().collect()
+fn failed(why: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Backend, format!("a frame could not be made ready for the GPU: {why}"))
 }
 
 fn ready(mut kept: KeptFrame, region: Region, inker: &mut Inker, cpu: &inkband_cpu::Renderer) -> ReadyFrame {

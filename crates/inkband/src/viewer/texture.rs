@@ -38,7 +38,7 @@ impl Renderer {
     ) -> Result<Self> {
         let shared = SharedDevice { device, queue, submitter: Arc::new(Submit(submit)) };
         let presenter = Phase::Start.time(|| Presenter::new(shared)).map_err(gpu_error)?;
-        Ok(Self::on(ActiveBackend::SharedGpu(Box::new(presenter))))
+        Self::on(ActiveBackend::SharedGpu(Box::new(presenter)))
     }
 
     /// Draws the view's first frame into a new texture on the device of [`Renderer::with_device`], and waits for it.

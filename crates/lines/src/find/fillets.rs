@@ -9,7 +9,7 @@ use glam::{IVec2, Vec2, Vec3A};
 use inkband_cpu::gbuffer::SIDE;
 use inkband_plan::OPEN;
 
-/// Pixels between the places where one is looked for.
+/// Pixels between the places where a rounded edge is looked for.
 pub const SPACING: i32 = 6;
 /// Pixels between the normals that are read across the edge.
 const STRIDE: f32 = 3.0;

@@ -19,17 +19,20 @@ const RIDGE: [f32; 2] = [0.45, 0.95];
 const SHADE: [f32; 2] = [0.012, 0.07];
 /// That shade is from a light above the eye. It is not the look's, so lines stay put as lamps move.
 const LIGHT: Vec3A = Vec3A::new(0.0, 0.35, 0.94);
+/// How many triangles a tile must show for the finest level to begin and to count in full.
+pub const INTRICATE: [f32; 2] = [90.0, 290.0];
 
 pub fn find(reference: &Reference, area: Area, points: &mut Vec<Point>) {
-    if area.step == 1 && intricacy(reference, area) == 0.0 {
+    let gain = if area.step == 1 { intricacy(reference, area) } else { 1.0 };
+    if gain == 0.0 {
         return;
     }
     with_windows(|[normals, Window([response, shade, spare]), _]| {
         let (is_coarse, units) = (area.step > 2, &[1.0 / NORMAL_UNIT; 2]);
         match area.step {
-            1 => normals.unpack::<1>((reference, area), |tile| &tile.normals, normal_field, units),
-            2 => normals.unpack::<2>((reference, area), |tile| &tile.normals, normal_field, units),
-            _ => normals.unpack::<4>((reference, area), |tile| &tile.normals, normal_field, units),
+            1 => normals.unpack::<1>((reference, area), |tile| tile.normals, normal_field, units),
+            2 => normals.unpack::<2>((reference, area), |tile| tile.normals, normal_field, units),
+            _ => normals.unpack::<4>((reference, area), |tile| tile.normals, normal_field, units),
         }
         let [x, y, z] = &mut normals.0;
         for _ in 0..if is_coarse { 1 } else { 2 } {
@@ -43,13 +46,20 @@ pub fn find(reference: &Reference, area: Area, points: &mut Vec<Point>) {
         if is_coarse {
             shade_valleys(reference, area, normals, [shade, response], points);
         }
-        folds(reference, area, normals, response, points);
+        folds(reference, (area, gain), normals, response, points);
     });
 }
 
-/// From 0 to 1, how far a tile has triangles small enough to show anything that only the finest level finds.
+/// From 0 to 1, how far a tile shows triangles small enough to have anything that only the finest level finds.
 fn intricacy(reference: &Reference, area: Area) -> f32 {
-    reference.tile(area.place).map_or(0.0, |tile| ramp(tile.triangles.len() as f32, 250.0, 600.0))
+    let Some(tile) = reference.tile(area.place).filter(|tile| tile.triangles.len() as f32 > INTRICATE[0]) else {
+        return 0.0;
+    };
+    let mut is_shown = vec![false; tile.triangles.len() + 1];
+    for (&slot, &nearness) in tile.slots.iter().zip(tile.nearness) {
+        is_shown[if nearness > 0.0 { usize::from(slot) + 1 } else { 0 }] = true;
+    }
+    ramp(is_shown[1..].iter().filter(|&&is_shown| is_shown).count() as f32, INTRICATE[0], INTRICATE[1])
 }
 
 /// From 0 to 1, how well a level suits the size of a part. On a small face a coarse one would run both eyes together.
@@ -62,7 +72,14 @@ fn suitability(reference: &Reference, area: Area, sample: Sample) -> f32 {
     }
 }
 
-fn folds(reference: &Reference, area: Area, normals: &Window, response: &mut Plane, points: &mut Vec<Point>) {
+/// `gain` is how much the area counts.
+fn folds(
+    reference: &Reference,
+    (area, gain): (Area, f32),
+    normals: &Window,
+    response: &mut Plane,
+    points: &mut Vec<Point>,
+) {
     // The larger principal curvature. The picture's y is down, and the normal's up.
     let [x, y, _] = &normals.0;
     respond(
@@ -84,11 +101,17 @@ fn folds(reference: &Reference, area: Area, normals: &Window, response: &mut Pla
         Some(if is_ridge([dx, dy]) { across } else { across.perp() })
     };
     crests(reference, response, 0.2 * VALLEY[0], across, |crest| {
-        points.extend(fold(reference, area, normals, crest, is_ridge(normals.slopes(crest.index))));
+        points.extend(fold(reference, (area, gain), normals, crest, is_ridge(normals.slopes(crest.index))));
     });
 }
 
-fn fold(reference: &Reference, area: Area, normals: &Window, crest: Crest, is_ridge: bool) -> Option<Point> {
+fn fold(
+    reference: &Reference,
+    (area, gain): (Area, f32),
+    normals: &Window,
+    crest: Crest,
+    is_ridge: bool,
+) -> Option<Point> {
     let Crest { at, across, prominence, .. } = crest;
     let (place, reach) = (area.to_picture(at), across * area.step as f32);
     let sample = reference.sample_at(place)?;
@@ -120,12 +143,12 @@ fn fold(reference: &Reference, area: Area, normals: &Window, crest: Crest, is_ri
     // Soft sculpture needs the most help. A normal map has sharp detail, and what is soft in it is noise.
     let is_sculpted = !is_ridge && reference.material(sample.triangle()[0]).normal_map.is_none();
     let by_level = match area.step {
-        1 => 0.75 * intricacy(reference, area),
+        1 => 0.75,
         2 => 1.0,
         _ if is_sculpted => 1.55,
         _ => 0.75,
     };
-    let excess = (turn(1) - flank) * mix(0.4, 1.6, style.amount) * by_level;
+    let excess = (turn(1) - flank) * mix(0.4, 1.6, style.amount) * (by_level * gain);
     let mut strength = Some(ramp(excess, from, to) * prominence).filter(|&strength| strength > 0.0)?;
     strength *= Some(unbroken(reference, sample, place, reach)).filter(|&whole| whole > 0.0)?;
     strength *= fidelity(reference, area, normals, crest);

@@ -21,7 +21,7 @@ pub fn find(reference: &Reference, area: Area, points: &mut Vec<Point>) {
         reference.cpu.vectorized(
             #[inline(always)]
             move || {
-                for ((valley, &a), &b) in marks.iter_mut().zip(&tile.normals).zip(&tile.normals[apart..]) {
+                for ((valley, &a), &b) in marks.iter_mut().zip(tile.normals).zip(&tile.normals[apart..]) {
                     *valley = u8::from(is_valley(a, b));
                 }
             },

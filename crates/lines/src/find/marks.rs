@@ -10,7 +10,7 @@ use glam::Vec2;
 
 /// The contrast at which a mark's line begins, and that at which it has its full strength.
 const CONTRAST: [f32; 2] = [0.065, 0.2];
-/// The side of an area, which leaves the margin that the top-hat needs.
+/// The side of an area that is searched for painted lines, which leaves the margin that the top-hat needs.
 pub const AREA_SIDE: i32 = 48;
 /// The widest mark, in pixels. A light one is at most half as wide.
 const WIDEST: f32 = 12.5;

@@ -16,6 +16,7 @@ mod window;
 
 use crate::chain;
 use crate::line::{Line, Point};
+use crate::offload::{Filter, FoundPoint};
 use crate::reference::{Reference, Sample};
 use glam::{IVec2, Vec2};
 use inkband_cpu::gbuffer::{SIDE, Tile};
@@ -26,6 +27,8 @@ use window::Area;
 
 pub use edges::{Joint, Pieces, draw_of, viewer};
 pub use fillets::SPACING as FILLET_SPACING;
+pub use forms::INTRICATE;
+pub use marks::AREA_SIDE as PAINTED_AREA_SIDE;
 pub use outline::leafiness;
 
 /// The picture does not fit a core's cache, so all finders work on one block of this side before the next.
@@ -49,8 +52,8 @@ impl Search<'_> {
     }
 }
 
-/// All the lines, chained within each way of finding them.
-pub fn lines(reference: &Reference) -> Vec<Line> {
+/// All the lines, chained within each way of finding them. A GPU may have `found` the points of the [`Filter`]s.
+pub fn lines(reference: &Reference, found: Option<&[FoundPoint]>) -> Vec<Line> {
     let has_masses = masses::are_in_view(reference);
     let on_mesh = || {
         let pieces = edges::find(reference);
@@ -60,14 +63,29 @@ pub fn lines(reference: &Reference) -> Vec<Line> {
         }
         lines
     };
-    let (mut lines, others) = rayon::join(on_mesh, || in_picture(reference, has_masses));
+    let (mut lines, others) = rayon::join(on_mesh, || {
+        let of_filter = |&filter: &Filter| link(reference, filter.points(found.unwrap_or_default()), spacing(filter));
+        let mut lines: Vec<Line> = Filter::ALL.par_iter().flat_map_iter(of_filter).collect();
+        lines.extend(in_picture(reference, found.is_none(), has_masses));
+        lines
+    });
     lines.extend(others);
     lines
 }
 
+/// The pixels between a filter's points.
+fn spacing(filter: Filter) -> i32 {
+    match filter {
+        Filter::Intersections | Filter::Painted | Filter::FineForms => 1,
+        Filter::Forms => 2,
+        Filter::CoarseForms => 4,
+        Filter::Fillets => fillets::SPACING,
+    }
+}
+
 /// The lines that lie on no edge of the mesh.
-fn in_picture(reference: &Reference, has_masses: bool) -> Vec<Line> {
-    let (has_forms, painted) = (reference.has(LineKind::Form), painted::PaintedTiles::new(reference));
+fn in_picture(reference: &Reference, has_filters: bool, has_masses: bool) -> Vec<Line> {
+    let painted = painted::PaintedTiles::new(reference);
     let find_painted: Finder = &|reference, area, points| {
         if painted.reach(reference, area) {
             painted::find(reference, area, points);
@@ -75,18 +93,20 @@ fn in_picture(reference: &Reference, has_masses: bool) -> Vec<Line> {
     };
     // Each has the pixels between its points, and the side of its areas.
     let (side, size) = (SIDE as i32, reference.buffer.count * SIDE as i32);
-    let finders: [(bool, i32, i32, Finder); 8] = [
-        (reference.has(LineKind::Intersection), 1, side, &intersections::find),
-        (reference.has(LineKind::Painted), 1, marks::AREA_SIDE, find_painted),
-        (has_forms, 1, side, &forms::find),
-        (has_forms, 2, side, &forms::find),
-        (has_forms, 4, side, &forms::find),
-        (has_forms, fillets::SPACING, side, &fillets::find),
-        (has_masses, 2, side, &masses::rims),
-        (has_masses, 4, side, &masses::clumps),
-    ];
+    let of_filter = |filter: Filter| -> (i32, i32, Finder) {
+        match filter {
+            Filter::Intersections => (spacing(filter), side, &intersections::find),
+            Filter::Painted => (spacing(filter), marks::AREA_SIDE, find_painted),
+            Filter::FineForms | Filter::Forms | Filter::CoarseForms => (spacing(filter), side, &forms::find),
+            Filter::Fillets => (spacing(filter), side, &fillets::find),
+        }
+    };
+    let filters = Filter::ALL.into_iter().filter(|filter| has_filters && filter.is_wanted(&reference.frame));
+    let masses: [(i32, i32, Finder); 2] = [(2, side, &masses::rims), (4, side, &masses::clumps)];
     let mut searches = Vec::new();
-    for (number, (_, step, side, find)) in finders.into_iter().filter(|&(is_on, ..)| is_on).enumerate() {
+    for (number, (step, side, find)) in
+        filters.map(of_filter).chain(masses.into_iter().filter(|_| has_masses)).enumerate()
+    {
         let areas = grid((size - 1) / (step * side) + 1).map(|place| Area { place, step, side });
         let shown = areas.filter(|area| area.tiles(reference).next().is_some());
         searches.extend(shown.map(|area| Search { number, find, area, points: Vec::new() }));
@@ -102,11 +122,15 @@ fn in_picture(reference: &Reference, has_masses: bool) -> Vec<Line> {
         });
     });
 
-    let link = |searches: &[Search]| {
-        let (points, step) = (searches.iter().flat_map(|search| &search.points), searches[0].area.step as f32);
-        Phase::Lines.time(|| chain::link_points(reference, &evidence::weigh(points.copied().collect(), step), step))
+    let of_finder = |searches: &[Search]| {
+        link(reference, searches.iter().flat_map(|search| &search.points).copied().collect(), searches[0].area.step)
     };
-    searches.par_chunk_by(|a, b| a.number == b.number).flat_map_iter(link).collect()
+    searches.par_chunk_by(|a, b| a.number == b.number).flat_map_iter(of_finder).collect()
+}
+
+/// Makes lines of one finder's points, which lie so many pixels apart.
+fn link(reference: &Reference, points: Vec<Point>, spacing: i32) -> Vec<Line> {
+    Phase::Lines.time(|| chain::link_points(reference, &evidence::weigh(points, spacing as f32), spacing as f32))
 }
 
 /// The places of so many columns and rows, row by row.

@@ -38,7 +38,7 @@ impl PaintedTiles {
 /// By second differences, which a gradient has none of.
 fn is_painted(reference: &Reference, tile: &Tile) -> bool {
     [1, SIDE].into_iter().any(|apart| {
-        let (mut kinks, colors) = ([0; SIDE * SIDE], &tile.colors);
+        let (mut kinks, colors) = ([0; SIDE * SIDE], tile.colors);
         reference.cpu.vectorized(
             #[inline(always)]
             || {
@@ -80,7 +80,7 @@ pub fn is_level(reference: &Reference, a: Sample, b: Sample, pixels: f32) -> boo
 
 pub fn find(reference: &Reference, area: Area, points: &mut Vec<Point>) {
     with_windows(|[colors, scratch, Window([inked, response, spare])]| {
-        colors.unpack::<1>((reference, area), |tile| &tile.colors, color_field, &(WEIGHTS / 255.0).to_array());
+        colors.unpack::<1>((reference, area), |tile| tile.colors, color_field, &(WEIGHTS / 255.0).to_array());
         colors.blur(reference, spare, 1);
         marks::find(reference, area, colors, scratch, [inked, response, spare], points);
 

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 const SPACING: f32 = 2.0;
 
 pub fn weaken(reference: &Reference, lines: &mut [Line]) {
-    let of_tile = |tile: &Option<Box<Tile>>| tile.as_ref().is_some_and(|tile| may_have_leaves(reference, tile));
+    let of_tile = |tile: &Option<Tile>| tile.as_ref().is_some_and(|tile| may_have_leaves(reference, tile));
     let (leafy, count): (Vec<bool>, _) =
         (reference.buffer.tiles.par_iter().map(of_tile).collect(), reference.buffer.count);
     let is_near_leaves = |at: Vec2| {

@@ -33,7 +33,7 @@ impl Area {
     }
 
     /// Those under it that show anything.
-    pub fn tiles<'a>(self, reference: &'a Reference) -> impl Iterator<Item = &'a Tile> {
+    pub fn tiles<'a>(self, reference: &'a Reference) -> impl Iterator<Item = &'a Tile<'a>> {
         self.tile_places(0).filter_map(|place| reference.tile(place))
     }
 
@@ -313,7 +313,7 @@ impl Window {
     pub fn unpack<const STEP: usize>(
         &mut self,
         (reference, area): (&Reference, Area),
-        array: fn(&Tile) -> &[i32; SIDE * SIDE],
+        array: for<'t> fn(&Tile<'t>) -> &'t [i32; SIDE * SIDE],
         field: impl Fn(i32, usize) -> i32,
         units: &[f32],
     ) {

@@ -11,11 +11,12 @@ mod pen;
 mod strokes;
 mod tone;
 
-use crate::reference::{Reference, resized};
+use crate::reference::Reference;
+use crate::resized::{Resized, resized};
 use crate::{Stroke, StrokeLayer, StrokePoint};
 use glam::{UVec2, Vec2};
 use grid::Grid;
-use inkband_cpu::gbuffer::GBuffer;
+use inkband_cpu::gbuffer::TileStore;
 use inkband_cpu::stats::Phase;
 use inkband_plan::{Frame, LineKind};
 use pen::Pen;
@@ -36,7 +37,7 @@ struct Mark {
     draw: u32,
 }
 
-pub fn strokes(output: &Frame, cpu: &mut inkband_cpu::Renderer, buffer: &mut GBuffer) -> Vec<Stroke> {
+pub fn strokes(output: &Frame, cpu: &mut inkband_cpu::Renderer, store: &mut TileStore) -> Vec<Stroke> {
     let all = || output.materials.iter().filter_map(|material| material.hatching);
     let cells = all().map(|own| (CELL.0 * own.style.width).clamp(CELL.1[0], CELL.1[1]) * own.unit);
     let Some(cell) = cells.reduce(f32::min) else { return Vec::new() };
@@ -45,7 +46,7 @@ pub fn strokes(output: &Frame, cpu: &mut inkband_cpu::Renderer, buffer: &mut GBu
     let (frame, scale) = resized(output, rows, MARGIN);
     let frame = tone::unscreened(frame);
     let lightness = tone::lightness(&frame, cpu);
-    let reference = Reference::of(output, (frame, scale), 1.0, cpu, buffer);
+    let reference = Reference::drawn(output, Resized::new((frame, scale), 1.0), cpu, store);
     Phase::Lines.time(|| {
         let mut pens: Vec<Pen> = Vec::new();
         let mut number = |pen: Pen| {
