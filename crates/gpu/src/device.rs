@@ -7,6 +7,9 @@ use wgpu::BufferUsages;
 /// How many storage buffers the shaders bind.
 pub(crate) const STORAGE_BUFFERS: u32 = 14;
 
+/// With these, a triangle is rasterised once and not twice.
+const WIDE_ATOMICS: wgpu::Features = wgpu::Features::SHADER_INT64.union(wgpu::Features::SHADER_INT64_ATOMIC_ALL_OPS);
+
 /// An open device.
 #[derive(Clone, Debug)]
 pub(crate) struct Gpu {
@@ -62,7 +65,8 @@ impl Gpu {
         let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| Error::NoAdapter)?;
         let name = adapter.get_info().name;
-        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let (required_features, required_limits) = (adapter.features() & WIDE_ATOMICS, adapter.limits());
+        let descriptor = wgpu::DeviceDescriptor { required_features, required_limits, ..Default::default() };
         match pollster::block_on(adapter.request_device(&descriptor)) {
             Ok((device, queue)) => Self::on(device, queue, name, None),
             Err(error) => Err(Error::Unsuitable { adapter: name, why: error.to_string() }),
@@ -116,6 +120,10 @@ impl Gpu {
         self.guard(|| self.device.poll(wait))?.map_err(failed)?;
         // Another thread may be about to report the mapping.
         mapping.mapped.recv().map_err(failed)?.map_err(failed)
+    }
+
+    pub fn has_wide_atomics(&self) -> bool {
+        self.device.features().contains(WIDE_ATOMICS)
     }
 
     /// Whether all has gone well so far.

@@ -31,6 +31,7 @@ pub(crate) enum Kernel {
     SizeRaster,
     SizeLines,
     SizeLayer,
+    SizeBlocks,
     ClearLayer,
     ClearPages,
     Occlude,
@@ -42,6 +43,7 @@ pub(crate) enum Kernel {
     Resolve,
     FillGbuffer,
     PackTiles,
+    ListBlocks,
     Blur,
     CloseMarks,
     ListCandidates,
@@ -82,9 +84,9 @@ impl Kernel {
             wgsl!("hit" "texture" "fragment" "shadow" "occlusion" "light" "islands" "sheen" "shade"),
             wgsl!("visibility" "srgb" "finish" "resolve"),
         ];
-        const BLURRING: &[&str] = &[wgsl!("find/reference" "find/planes" "find/blur")];
+        const BLURRING: &[&str] = &[wgsl!("find/reference" "find/planes" "find/stages" "find/blocks" "find/blur")];
         const SEARCHING: &[&str] = &[
-            wgsl!("find/reference" "find/planes" "find/crests" "find/search"),
+            wgsl!("find/reference" "find/planes" "find/stages" "find/crests" "find/search"),
             wgsl!("find/intersections" "find/painted" "find/marks" "find/forms" "find/fillets"),
         ];
         let (none, cut) = (Effects::empty(), Effects::FOUR_SAMPLES | Effects::ALPHA);
@@ -94,6 +96,7 @@ impl Kernel {
             Self::SizeRaster => ("size_raster", &[wgsl!("size")], none),
             Self::SizeLines => ("size_lines", &[wgsl!("size")], none),
             Self::SizeLayer => ("size_layer", &[wgsl!("size")], none),
+            Self::SizeBlocks => ("size_blocks", &[wgsl!("size")], none),
             Self::ClearLayer => ("clear_layer", &[wgsl!("clear")], none),
             Self::ClearPages => ("clear_pages", &[wgsl!("clear")], none),
             Self::Occlude => ("occlude", SHADING, none),
@@ -115,6 +118,7 @@ impl Kernel {
                 ("fill_gbuffer", &[wgsl!("hit" "texture" "fragment" "find/reference" "find/gbuffer")], own)
             }
             Self::PackTiles => ("pack_tiles", &[wgsl!("find/reference" "find/tiles")], Effects::BLENDING),
+            Self::ListBlocks => ("list_blocks", BLURRING, none),
             Self::Blur => ("blur", BLURRING, none),
             Self::CloseMarks => ("close_marks", BLURRING, none),
             Self::ListCandidates => ("list_candidates", SEARCHING, none),
@@ -123,10 +127,15 @@ impl Kernel {
     }
 
     /// Its whole source.
-    fn text(self, effects: Effects) -> String {
+    fn text(self, effects: Effects, has_wide_atomics: bool) -> String {
+        let keep = match self {
+            Self::Raster(_) if has_wide_atomics => wgsl!("keep_whole"),
+            Self::Raster(_) => wgsl!("keep_halves"),
+            _ => "",
+        };
         let variant = constants![TARGET = self.target() as u32] + &effects.wgsl(Effects::all());
         let shared = [variant, inkband_shaders::library(), Tables::wgsl(), declarations()].concat();
-        shared + wgsl!("frame" "material" "work") + &self.source().1.concat()
+        shared + wgsl!("frame" "material" "work") + keep + &self.source().1.concat()
     }
 
     /// What tells its compilations apart.
@@ -140,7 +149,7 @@ impl Kernel {
 
     /// Whether it sizes later dispatches. Those cannot have the sizes bound while they read them.
     pub fn sizes(self) -> bool {
-        matches!(self, Self::SizeRaster | Self::SizeLines | Self::SizeLayer)
+        matches!(self, Self::SizeRaster | Self::SizeLines | Self::SizeLayer | Self::SizeBlocks)
     }
 }
 
@@ -192,7 +201,8 @@ impl Kernels {
     }
 
     fn compile(&self, gpu: &Gpu, (kernel, effects): (Kernel, Effects)) -> wgpu::ComputePipeline {
-        let (entry, source) = (kernel.source().0, wgpu::ShaderSource::Wgsl(kernel.text(effects).into()));
+        let (entry, source) =
+            (kernel.source().0, wgpu::ShaderSource::Wgsl(kernel.text(effects, gpu.has_wide_atomics()).into()));
         let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(entry), source });
         let groups = [Some(&self.shared), Some(&self.sizes)];
         let bind_group_layouts = &groups[..1 + usize::from(kernel.sizes())];
@@ -222,14 +232,15 @@ mod tests {
         use Kernel::*;
         let plain = [SizeRaster, SizeLayer, ClearLayer, ClearPages, Occlude, BlurOcclusion, Resolve];
         let lines = [SizeLines, Candidates, Trace, Stroke, FillCapsules];
-        let finding = [FillGbuffer, PackTiles, Blur, CloseMarks, ListCandidates, Inspect];
+        let finding = [FillGbuffer, PackTiles, ListBlocks, SizeBlocks, Blur, CloseMarks, ListCandidates, Inspect];
         for kernel in
             plain.into_iter().chain(lines).chain(finding).chain(Target::ALL.map(Bin)).chain(Target::ALL.map(Raster))
         {
-            for effects in [Effects::empty(), Effects::all()] {
-                let text = kernel.text(effects);
+            let wide = Capabilities::SHADER_INT64 | Capabilities::SHADER_INT64_ATOMIC_ALL_OPS;
+            for (effects, offered) in [(Effects::empty(), wide), (Effects::all(), Capabilities::empty())] {
+                let text = kernel.text(effects, offered == wide);
                 let module = parse_str(&text).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)));
-                let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
+                let info = Validator::new(ValidationFlags::all(), offered).validate(&module);
                 info.unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)));
                 assert!(module.entry_points.iter().any(|entry| entry.name == kernel.source().0));
             }

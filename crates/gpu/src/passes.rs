@@ -26,7 +26,11 @@ const ALL_LAYERS: usize = QUEUES as usize * LAYERS;
 
 codes! {
     /// A dispatch that is sized on the device.
-    pub(crate) enum Indirect = "INDIRECT_" { Pairs, FreshPages, Cells, CellSides, CellStrokes, LayerPixels, LayerClusters, LayerCasters }
+    pub(crate) enum Indirect = "INDIRECT_" {
+        Pairs, FreshPages, OpaquePixels, Cells, CellSides, CellStrokes, LayerPixels, LayerClusters, LayerCasters,
+        /// These four are a search's lists of blocks.
+        Blurred, Closed, BlurredLater, Tested,
+    }
 }
 
 records! {
@@ -108,8 +112,8 @@ impl<'a> Schedule<'a> {
         let opaque_plane = 16 * u64::from(layout.record.buffer_size.as_uvec2().element_product());
         let cleared = vec![
             (ScratchBuffer::Work, layout.bytes[ScratchBuffer::Work as usize]),
-            (ScratchBuffer::Nearnesses, opaque_plane),
-            (ScratchBuffer::Ids, opaque_plane),
+            (ScratchBuffer::FirstSamples, opaque_plane),
+            (ScratchBuffer::LastSamples, opaque_plane),
             (ScratchBuffer::Maxima, 4 * u64::from(layout.record.first_page)),
             (ScratchBuffer::Records, 16 * u64::from(layout.record.first_cell)),
         ];
@@ -117,7 +121,7 @@ impl<'a> Schedule<'a> {
             (Self { job, extra: &job.materials.screens, cleared, steps: Vec::new() }, &job.frame);
         let (opaque, clusters) = (DispatchRecord::first(RasterPass::Opaque, 0), Groups::of_list(frame.placements, 1));
         schedule.raster(Target::Camera, opaque, clusters);
-        schedule.lines(opaque, Groups::of_pixels(layout.record.buffer_size.as_uvec2()));
+        schedule.lines(opaque, Groups::Indirect(Indirect::OpaquePixels));
         if job.effects.contains(Effects::CAPSULES) {
             schedule.steps.push((
                 Kernel::FillCapsules,
@@ -136,7 +140,8 @@ impl<'a> Schedule<'a> {
             (0..layers).for_each(|layer| schedule.layer(queue * LAYERS + layer));
         }
         let casters = Groups::of_list(frame.placements, frame.view_count - FIRST_LAMP_VIEW);
-        schedule.shade(opaque, Groups::of_pixels(layout.record.size.as_uvec2()), casters);
+        schedule.shadows(opaque, Groups::Indirect(Indirect::OpaquePixels), casters);
+        schedule.steps.push((Kernel::Resolve, opaque.second(), Groups::of_pixels(layout.record.size.as_uvec2())));
         schedule
     }
 
@@ -144,6 +149,8 @@ impl<'a> Schedule<'a> {
         self.steps.extend([(Kernel::Bin(target), dispatch, clusters), (Kernel::SizeRaster, dispatch, Groups::ONE)]);
         if target == Target::Pages {
             self.steps.push((Kernel::ClearPages, dispatch, Groups::Indirect(Indirect::FreshPages)));
+        } else if target == Target::Camera && dispatch.raster_pass == RasterPass::Blended as u32 {
+            self.steps.push((Kernel::ClearLayer, dispatch, Groups::Indirect(Indirect::LayerPixels)));
         }
         self.steps.push((Kernel::Raster(target), dispatch, Groups::Indirect(Indirect::Pairs)));
         if matches!(target, Target::Camera | Target::Reference) {
@@ -165,21 +172,20 @@ impl<'a> Schedule<'a> {
     fn layer(&mut self, layer: usize) {
         let (dispatch, pixels) =
             (DispatchRecord::first(RasterPass::Blended, layer), Groups::Indirect(Indirect::LayerPixels));
-        self.steps.push((Kernel::ClearLayer, dispatch, pixels));
         self.raster(Target::Camera, dispatch, Groups::Indirect(Indirect::LayerClusters));
         self.steps.push((Kernel::SizeLayer, dispatch, Groups::ONE));
         if layer == 0 {
             self.lines(dispatch, pixels);
         }
-        self.shade(dispatch, pixels, Groups::Indirect(Indirect::LayerCasters));
+        self.shadows(dispatch, pixels, Groups::Indirect(Indirect::LayerCasters));
+        self.steps.push((Kernel::Resolve, dispatch.second(), pixels));
     }
 
-    fn shade(&mut self, dispatch: DispatchRecord, pixels: Groups, casters: Groups) {
+    fn shadows(&mut self, dispatch: DispatchRecord, pixels: Groups, casters: Groups) {
         if self.job.effects.contains(Effects::SHADOWS) {
             self.steps.push((Kernel::Resolve, dispatch, pixels));
             self.raster(Target::Pages, DispatchRecord::first(RasterPass::Shadow, 0), casters);
         }
-        self.steps.push((Kernel::Resolve, dispatch.second(), pixels));
     }
 }
 
@@ -214,7 +220,11 @@ impl Passes {
         let uniforms =
             gpu.buffer("the uniforms", bytes.len() as u64, BufferUsages::UNIFORM | BufferUsages::COPY_DST)?;
         gpu.queue.write_buffer(&uniforms, 0, &bytes);
-        let sizes = gpu.buffer("the dispatches", 128, BufferUsages::STORAGE | BufferUsages::INDIRECT)?;
+        let sizes = gpu.buffer(
+            "the dispatches",
+            16 * Indirect::ALL.len() as u64,
+            BufferUsages::STORAGE | BufferUsages::INDIRECT,
+        )?;
         let kernels = Kernels::new(gpu);
         let sizes_group = bind_group(gpu, &kernels.sizes, [sizes.as_entire_binding()]);
         gpu.check().map(|()| Self { kernels, uniforms, sizes, sizes_group })
@@ -232,7 +242,10 @@ impl Passes {
     }
 
     pub fn record(&mut self, gpu: &Gpu, schedule: Schedule, scratch: &Scratch) -> Result<wgpu::CommandEncoder, Error> {
-        let (shared, Schedule { job, cleared, steps, .. }) = (self.shared_group(gpu, &schedule, scratch), schedule);
+        let (shared, Schedule { job, cleared, mut steps, .. }) = (self.shared_group(gpu, &schedule, scratch), schedule);
+        // With 64-bit atomics the rasteriser's first dispatch has found the ids too.
+        let is_spared = |kernel, second| matches!(kernel, Kernel::Raster(_)) && second && gpu.has_wide_atomics();
+        steps.retain(|&(kernel, dispatch, _)| !is_spared(kernel, dispatch.second));
         self.kernels.prepare(gpu, steps.iter().map(|&(kernel, ..)| kernel), job.effects)?;
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         for (part, bytes) in cleared {

@@ -121,8 +121,8 @@ records! {
 #[derive(Clone, Copy)]
 pub(crate) enum ScratchBuffer {
     Work = 0,
-    Nearnesses = 2,
-    Ids,
+    FirstSamples = 2,
+    LastSamples,
     Maxima,
     Records,
     Picture,

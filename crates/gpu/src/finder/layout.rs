@@ -1,9 +1,10 @@
 //! Where everything lies in the scratch buffers while a reference picture is searched.
 
 use super::findings::entry_words;
+use super::schedule::{BLOCK, FIRST_STAGES};
 use crate::job::PackedFrame;
 use crate::scratch::{COUNTERS, Layout, PieceRecord};
-use glam::IVec2;
+use glam::{IVec2, IVec4};
 use inkband_cpu::gbuffer::{CELL, GBuffer, NORMAL_UNIT, SIDE};
 use inkband_lines::{FILLET_SPACING, Filter, INTRICATE, PAINTED_AREA_SIDE};
 use inkband_plan::Frame;
@@ -24,6 +25,7 @@ records! {
         /// Of `findings`.
         most_words: u32,
         /// In `lists`, after the pairs.
+        first_blocks: IVec4,
         first_candidate: u32,
         /// In `components`.
         first_size: u32,
@@ -85,11 +87,14 @@ impl Room {
 /// Also tells the job what to look for.
 pub fn place(job: &mut PackedFrame, frame: &Frame, rows: f32, room: Room) -> Layout {
     let (size, first_pair) = (GBuffer::count(frame) * SIDE as i32, job.frame.placements);
-    let first_candidate = u64::from(first_pair) + u64::from(room.pairs);
+    let product = |size: IVec2| size.as_u64vec2().element_product();
+    let [first_blocks @ .., first_candidate] = FIRST_STAGES
+        .map(|stage| u64::from(first_pair) + u64::from(room.pairs) + u64::from(stage) * product(size / BLOCK as i32));
     job.frame.search = SearchRecord {
         rows,
         filters: Filter::ALL.iter().map(|&filter| u32::from(filter.is_wanted(frame)) << filter as u32).sum(),
         most_words: room.words,
+        first_blocks: first_blocks.map(|first| first as i32).into(),
         first_candidate: first_candidate as u32,
         first_size: frame.geometry.component_of.len() as u32,
     };
@@ -97,14 +102,13 @@ pub fn place(job: &mut PackedFrame, frame: &Frame, rows: f32, room: Room) -> Lay
     (record.buffer_size, record.first_pair) = (size, first_pair);
     (record.most_pairs, record.most_cells) = (room.pairs, room.candidates);
 
-    let product = |size: IVec2| size.as_u64vec2().element_product();
     let (pixels, inked) = (product(size), product(((size - 1) / PAINTED_AREA_SIDE + 1) * INKED_SIDE));
-    let samples = 4 * pixels * (1 + u64::from(job.effects.contains(Effects::BLENDING)));
+    let samples = 8 * pixels * (1 + u64::from(job.effects.contains(Effects::BLENDING)));
     let bytes = [
         4 * (u64::from(COUNTERS) + inked),
         8 * (first_candidate + u64::from(room.candidates)),
         samples,
-        samples,
+        0,
         8 * pixels,
         PLANE_SIXTEENTHS * pixels,
         4 * u64::from(room.words),

@@ -63,6 +63,11 @@ fn bin_tiles(bounds: Bounds, placement: u32, thread: u32) {
     // Tiles are anchored to the whole picture, so that a region rounds just as the whole does.
     let first = low >> vec2u(TILE_BITS);
     let span = vec2u(select(vec2i(0), (high >> vec2u(TILE_BITS)) - first + 1, all(low <= high)));
+    if TARGET == TARGET_CAMERA && thread < 4u && all(low <= high) {
+        // With the pixels beside it, between which lines lie.
+        let ends = vec4u(~vec2u(max(low - 1, window.origin)), vec2u(min(high + 1, window.origin + window.size - 1)));
+        atomicMax(&work[first_covered() + thread], ends[thread]);
+    }
     for (var index = thread; index < span.x * span.y; index += BIN_THREADS) {
         let tile = first + vec2i(vec2u(index % span.x, index / span.x));
         let corner = vec2f(tile * TILE) - centre;

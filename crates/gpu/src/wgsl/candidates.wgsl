@@ -11,13 +11,13 @@ struct Corner {
 }
 
 fn corner_at(pixel: vec2i) -> Corner {
-    let index = visibility_index(pixel, current_plane());
-    let id = ids[index].x;
+    let sample = visible_at(pixel);
+    let id = sample.id;
     if id == 0u {
         return Corner();
     }
     let drawn = triangle_of(id);
-    return Corner(id, nearnesses[index].x, patch_of(drawn), topology[frame.first_link + drawn.triangle].w != 0u);
+    return Corner(id, sample.nearness, patch_of(drawn), topology[frame.first_link + drawn.triangle].w != 0u);
 }
 
 // True unless both are plainly on one smooth surface.
@@ -28,13 +28,14 @@ fn parted(a: Corner, b: Corner) -> u32 {
 
 @compute @workgroup_size(GROUP_WIDTH, GROUP_HEIGHT)
 fn candidates(@builtin(global_invocation_id) thread: vec3u) {
-    let pixel = frame.piece.buffer_origin + vec2i(thread.xy);
+    let covered = covered_window();
+    let pixel = covered.xy + vec2i(thread.xy);
     let margin = i32(frame.line_reach) + 3;
     let reaches = all(pixel >= frame.piece.origin - margin)
         && all(pixel < frame.piece.origin + frame.piece.size + margin);
     // The CPU looks as far past the picture's edge as its last tile goes.
     let within = all(pixel < ((vec2i(frame.size) + 63) & vec2i(~63)));
-    if !reaches || !within || any(vec2i(thread.xy) + 1 >= frame.piece.buffer_size) {
+    if !reaches || !within || any(pixel + 1 >= covered.zw) {
         return;
     }
     let a = corner_at(pixel);

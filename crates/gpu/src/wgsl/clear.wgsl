@@ -1,14 +1,14 @@
 // Empties what is only used if earlier kernels find a need for it.
 
-@group(0) @binding(10) var<storage, read_write> nearnesses: array<vec4u>;
-@group(0) @binding(11) var<storage, read_write> ids: array<vec4u>;
+@group(0) @binding(10) var<storage, read_write> first_samples: array<vec4u>;
+@group(0) @binding(11) var<storage, read_write> last_samples: array<vec4u>;
 @group(0) @binding(12) var<storage, read_write> maxima: array<u32>;
 
 @compute @workgroup_size(GROUP_WIDTH, GROUP_HEIGHT)
 fn clear_layer(@builtin(global_invocation_id) thread: vec3u) {
-    let index = visibility_index(frame.piece.buffer_origin + vec2i(thread.xy), current_plane());
-    nearnesses[index] = vec4u(0u);
-    ids[index] = vec4u(0u);
+    let index = visibility_index(covered_window().xy + vec2i(thread.xy), current_plane());
+    first_samples[index] = vec4u(0u);
+    last_samples[index] = vec4u(0u);
 }
 
 @compute @workgroup_size(PAGE_SIDE)

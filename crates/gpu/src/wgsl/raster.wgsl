@@ -1,18 +1,12 @@
 // Rasterises one cluster into one tile or shadow page. Each thread sets up a triangle, and then all of them share
 // out the columns of the triangles' boxes, so large and tiny ones cost the same for each pixel. A column is cut to the
 // triangle before it is filled: a dispatch takes as long as its slowest cluster, and that one is all long, thin triangles.
-//
-// It fills the visibility buffer in two dispatches. The first keeps the greatest nearness (reversed depth). The second
-// repeats it, and keeps the earliest id that has it.
 
-@group(0) @binding(10) var<storage, read_write> nearnesses: array<atomic<u32>>;
-@group(0) @binding(11) var<storage, read_write> ids: array<atomic<u32>>;
 @group(0) @binding(12) var<storage, read_write> maxima: array<atomic<u32>>;
 
 const THREADS = 128u;
+const MOST_TRIANGLES = 128u;
 const SAMPLES = select(1u, 4u, FOUR_SAMPLES && TARGET == TARGET_CAMERA);
-// The samples that a pixel of the visibility buffer has room for.
-const PLACES = select(1u, 4u, TARGET == TARGET_CAMERA);
 const SIDE = select(TILE, PAGE_SIDE, TARGET == TARGET_PAGES);
 // The most rows in a run, which is the part of a column of samples that one thread fills.
 const RUN = 16;
@@ -31,9 +25,9 @@ struct Triangle {
     plane: vec3f,
 }
 
-var<workgroup> triangles: array<Triangle, THREADS>;
+var<workgroup> triangles: array<Triangle, MOST_TRIANGLES>;
 // Where each triangle's runs begin among them all.
-var<workgroup> starts: array<u32, THREADS>;
+var<workgroup> starts: array<u32, MOST_TRIANGLES>;
 // How many triangles there are × 2^24, plus how many runs: one addition allots both.
 var<workgroup> allotted: atomic<u32>;
 var<workgroup> most_corners: atomic<u32>;
@@ -125,18 +119,32 @@ struct Pair {
     corner: vec2i,
 }
 
+// Where a sample lies: in which of the two buffers, and where in that.
+struct SamplePlace {
+    is_last: bool,
+    index: u32,
+}
+
+fn place_of(pixel: vec2i, plane: u32, sample: u32) -> SamplePlace {
+    // A reference picture has no room for more than one sample.
+    return SamplePlace(sample > 1u, select(1u, 2u, TARGET == TARGET_CAMERA) * visibility_index(pixel, plane) + sample % 2u);
+}
+
 fn keep(pairing: Pair, number: u32, pixel: vec2i, sample: u32, within: vec2i, nearness: u32) {
+    let place = place_of(pairing.origin + pixel, current_plane(), sample);
     var index: u32;
     var wins = true;
     if HAS_IDS {
         let at = pairing.origin + pixel;
-        index = PLACES * visibility_index(at, current_plane()) + sample;
         if dispatch.second != 0u {
-            wins = nearness == atomicLoad(&nearnesses[index]);
+            wins = nearness == kept_nearness(place);
         } else if ALPHA && dispatch.raster_pass == RASTER_BLENDED {
-            let solid = atomicLoad(&nearnesses[PLACES * visibility_index(at, 0u) + sample]);
-            let ceiling = atomicLoad(&nearnesses[PLACES * visibility_index(at, 3u - current_plane()) + sample]);
-            wins = nearness > solid && (dispatch.layer % LAYERS == 0u || nearness < ceiling);
+            wins = nearness > kept_nearness(place_of(at, 0u, sample))
+                && (dispatch.layer % LAYERS == 0u || nearness < kept_nearness(place_of(at, 3u - current_plane(), sample)));
+        }
+        // The alpha of what is already hidden need not be read.
+        if ALPHA && wins && draw_has(pairing.draw, ALPHA_VARIES) {
+            wins = nearness >= kept_nearness(place);
         }
     } else if TARGET == TARGET_PAGES {
         index = frame.piece.first_page + u32((pairing.origin.x * SIDE + pixel.y) * SIDE + pixel.x);
@@ -156,10 +164,8 @@ fn keep(pairing: Pair, number: u32, pixel: vec2i, sample: u32, within: vec2i, ne
     }
     if !HAS_IDS {
         atomicMax(&maxima[index], nearness);
-    } else if dispatch.second == 0u {
-        atomicMax(&nearnesses[index], nearness);
     } else {
-        atomicMax(&ids[index], ~((pairing.placement << 7u) | number));
+        keep_sample(place, nearness, ~((pairing.placement << 7u) | number));
         if ALPHA && dispatch.raster_pass == RASTER_BLENDED && atomicLoad(&work[LAYER_FOUND]) == 0u {
             atomicStore(&work[LAYER_FOUND], 1u);
         }

@@ -9,21 +9,32 @@ fn patch_at(id: u32) -> u32 {
 
 @compute @workgroup_size(GROUP_WIDTH, GROUP_HEIGHT)
 fn resolve(@builtin(global_invocation_id) thread: vec3u) {
-    if any(vec2i(thread.xy) >= frame.piece.size) {
+    // Only the last dispatch has work where nothing is covered.
+    let is_last = dispatch.second != 0u && dispatch.raster_pass == RASTER_OPAQUE;
+    var pixel = frame.piece.origin + vec2i(thread.xy);
+    if !is_last {
+        pixel = covered_window().xy + vec2i(thread.xy);
+    }
+    let within = vec2u(pixel - frame.piece.origin);
+    if any(within >= vec2u(frame.piece.size)) {
         return;
     }
-    let pixel = frame.piece.origin + vec2i(thread.xy);
-    let index = thread.y * u32(frame.piece.size.x) + thread.x;
+    let index = within.y * u32(frame.piece.size.x) + within.x;
     let centre = vec2f(2 * pixel + 1 - frame.axis) * 0.5;
-    var id = ids[visibility_index(pixel, current_plane())];
+    let first = first_samples[visibility_index(pixel, current_plane())];
     if DEPTH_PASS || ID_PASS {
-        picture[index] = depth_or_id(id.x, nearnesses[visibility_index(pixel, current_plane())].x);
+        picture[index] = depth_or_id(first.x, bitcast<f32>(first.y));
         return;
     }
+    var last = vec4u(0u);
+    if FOUR_SAMPLES {
+        last = last_samples[visibility_index(pixel, current_plane())];
+    }
+    var id = vec4u(first.xz, last.xz);
     if LINES_PASS {
         id = vec4u(0u);
     }
-    if all(id == vec4u(0u)) && (dispatch.second == 0u || dispatch.raster_pass != RASTER_OPAQUE) {
+    if all(id == vec4u(0u)) && !is_last {
         return;
     }
     var nearness = vec4f(0.0);
@@ -31,7 +42,7 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     if !FOUR_SAMPLES {
         id = id.xxxx;
     } else if any(id != id.xxxx) {
-        nearness = nearnesses[visibility_index(pixel, current_plane())];
+        nearness = bitcast<vec4f>(vec4u(first.yw, last.yw));
         patches = vec4u(patch_at(id.x), patch_at(id.y), patch_at(id.z), patch_at(id.w));
     }
 

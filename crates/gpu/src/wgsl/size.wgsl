@@ -15,6 +15,11 @@ fn size_raster() {
     atomicMax(&work[MOST_PAIRS], wanted);
     atomicStore(&work[PAIRS_TO_DRAW], pairs);
     sizes[INDIRECT_PAIRS] = in_rows(pairs, 1u);
+    if dispatch.raster_pass == RASTER_OPAQUE || dispatch.raster_pass == RASTER_BLENDED {
+        let covered = covered_window();
+        let groups = vec4u(vec2u(covered.zw - covered.xy) / vec2u(GROUP_WIDTH, GROUP_HEIGHT), 1u, 0u);
+        sizes[select(INDIRECT_LAYER_PIXELS, INDIRECT_OPAQUE_PIXELS, dispatch.raster_pass == RASTER_OPAQUE)] = u32(pairs > 0u) * groups;
+    }
 
     let pages = min(atomicLoad(&work[PAGE_COUNT]), frame.piece.most_pages);
     let first = atomicExchange(&work[FIRST_UNBINNED_PAGE], pages);
@@ -33,6 +38,13 @@ fn size_lines() {
     sizes[INDIRECT_CELL_STROKES] = in_rows((cells + STROKED_CELLS - 1u) / STROKED_CELLS, frame.stroke_slices);
 }
 
+@compute @workgroup_size(1)
+fn size_blocks() {
+    for (var list = 0u; list < 4u; list++) {
+        sizes[INDIRECT_BLURRED + list] = in_rows(atomicLoad(&work[BLOCK_COUNTS + list]), 1u);
+    }
+}
+
 // Once a layer is empty, so are all behind it, and nothing is dispatched for them.
 @compute @workgroup_size(1)
 fn size_layer() {
@@ -42,7 +54,7 @@ fn size_layer() {
         atomicMax(&work[MOST_LAYERS], min(dispatch.layer % LAYERS + 2u, most));
     }
     let more = u32(found != 0u || dispatch.raster_pass == RASTER_OPAQUE);
-    sizes[INDIRECT_LAYER_PIXELS] = more * vec4u(vec2u(frame.piece.buffer_size) / vec2u(GROUP_WIDTH, GROUP_HEIGHT), 1u, 0u);
+    sizes[INDIRECT_LAYER_PIXELS] = more * sizes[INDIRECT_LAYER_PIXELS];
     sizes[INDIRECT_LAYER_CLUSTERS] = more * in_rows(frame.placements, 1u);
     sizes[INDIRECT_LAYER_CASTERS] = more * in_rows(frame.placements, frame.view_count - FIRST_LAMP_VIEW);
 }

@@ -6,8 +6,8 @@ fn first_sample() -> vec2f {
 }
 
 fn end_at(pixel: vec2i) -> Endpoint {
-    let index = visibility_index(pixel, current_plane());
-    let id = ids[index].x;
+    let sample = visible_at(pixel);
+    let id = sample.id;
     if id == 0u {
         return Endpoint();
     }
@@ -16,7 +16,7 @@ fn end_at(pixel: vec2i) -> Endpoint {
     let within = first_sample();
     let at = vec2f(2 * pixel - frame.axis) * 0.5 + within;
     let present = materials[material].base.lighting != LIGHTING_GROUND;
-    return Endpoint(present, drawn.draw, material, drawn.triangle, nearnesses[index].x, at);
+    return Endpoint(present, drawn.draw, material, drawn.triangle, sample.nearness, at);
 }
 
 // One dot for each crossing, always on the same side of an outline and else on the nearest pixel, makes a line whose

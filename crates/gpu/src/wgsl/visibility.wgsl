@@ -1,7 +1,18 @@
 // Reads the visibility buffer: a nearness and a triangle's id for each of a pixel's four samples.
 
-@group(0) @binding(10) var<storage, read_write> nearnesses: array<vec4f>;
-@group(0) @binding(11) var<storage, read_write> ids: array<vec4u>;
+// Each holds two: an id and then a nearness, twice.
+@group(0) @binding(10) var<storage, read_write> first_samples: array<vec4u>;
+@group(0) @binding(11) var<storage, read_write> last_samples: array<vec4u>;
+
+struct Visible {
+    id: u32,
+    nearness: f32,
+}
+
+fn visible_at(pixel: vec2i) -> Visible {
+    let words = first_samples[visibility_index(pixel, current_plane())].xy;
+    return Visible(words.x, bitcast<f32>(words.y));
+}
 
 // Equal for triangles that shade as one surface. It is the CPU's hash, so that the two even collide alike.
 fn patch_of(drawn: DrawnTriangle) -> u32 {

@@ -12,8 +12,25 @@ const FIRST_UNBINNED_PAGE = 8u;
 const LAYER_FOUND = 9u;
 const PAIR_COUNT = 10u;
 // The next two are declared in `finder/findings.rs`.
+// The lengths of a search's four lists of blocks.
+const BLOCK_COUNTS = 16u;
+// For opaque surfaces and then blended ones, the corners of the pixels that they may cover, the first inverted.
+const COVERED = 20u;
 // For each view, a bit for each of its levels that has a page.
-const LEVEL_MASKS = 14u;
+const LEVEL_MASKS = 28u;
+
+fn first_covered() -> u32 {
+    return COVERED + 4u * u32(dispatch.raster_pass == RASTER_BLENDED);
+}
+
+// The first pixel of the whole workgroups that hold all that this pass may cover, and the pixel after their last.
+fn covered_window() -> vec4i {
+    const GROUP = vec2u(GROUP_WIDTH, GROUP_HEIGHT);
+    let first = first_covered();
+    let low = ~vec2u(atomicLoad(&work[first]), atomicLoad(&work[first + 1u]));
+    let high = vec2u(atomicLoad(&work[first + 2u]), atomicLoad(&work[first + 3u]));
+    return vec4i(vec4u(low / GROUP * GROUP, (high / GROUP + 1u) * GROUP));
+}
 
 // Pages overlap by five texels, so that a filter of six by six never needs two.
 const PAGE_STEP = PAGE_SIDE - 5;

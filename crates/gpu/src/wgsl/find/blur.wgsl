@@ -1,16 +1,12 @@
 // Fills the planes.
 
-// How far from a cell where lines are looked for the planes are read, or the filters that make them reach.
-const PAINT_REACH = 16;
-const FORM_REACH = 8;
-
 // A tap of one pass of the kernel 1, 2, 1, or of two.
 fn binomial(offset: i32, passes: i32) -> i32 {
     return select(vec3i(6, 4, 1), vec3i(2, 1, 0), passes == 1)[abs(offset)];
 }
 
 fn packed_at(pixel: vec2i) -> vec2i {
-    return select(vec2i(0), surfaces[sample_of(pixel).index], is_within(pixel));
+    return select(vec2i(0), surfaces[u32(is_within(pixel)) * visibility_index(pixel, 0u)], is_within(pixel));
 }
 
 fn blurred_color(pixel: vec2i) -> vec4f {
@@ -55,30 +51,29 @@ fn blurred_shade(cell: vec2i) -> vec4f {
     return vec4f(sum / 16.0);
 }
 
-// The first dispatch blurs the colours, and the two coarser levels of normals. The second blurs the finest, and the shade.
-@compute @workgroup_size(GROUP_WIDTH, GROUP_HEIGHT)
-fn blur(@builtin(global_invocation_id) thread: vec3u) {
-    let cell = vec2i(thread.xy);
-    let step = 1 << (thread.z << dispatch.second);
-    if dispatch.second == 0u && step == 1 {
-        if is_near_paint(cell, PAINT_REACH) {
-            records[cell_index(COLORS, cell)] = bitcast<vec4u>(blurred_color(cell));
-        }
-    } else if is_near_forms(cell, step, FORM_REACH) {
-        if dispatch.second != 0u && step == SHADES.step {
-            records[cell_index(SHADES, cell)] = bitcast<vec4u>(blurred_shade(cell));
-        } else {
-            records[cell_index(normals_of(step), cell)] = bitcast<vec4u>(blurred_normal(cell, step));
-        }
+// The second dispatch needs what the first has made, or the place that the marks are closed in.
+@compute @workgroup_size(BLOCK, BLOCK)
+fn blur(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) thread: vec3u) {
+    let task = task_of(select(LIST_BLURRED, LIST_BLURRED_LATER, dispatch.second != 0u), group, thread);
+    if !task.is_listed {
+        return;
     }
+    var value: vec4f;
+    switch task.stage {
+        case STAGE_BLUR_COLORS: { value = blurred_color(task.cell); }
+        case STAGE_BLUR_SHADE: { value = blurred_shade(task.cell); }
+        default: { value = blurred_normal(task.cell, plane_of(task.stage).step); }
+    }
+    records[cell_index(plane_of(task.stage), task.cell)] = bitcast<vec4u>(value);
 }
 
 // A morphological closing of the lightness and of its negative, in four dispatches: it dilates across and down, and
 // then erodes.
-@compute @workgroup_size(GROUP_WIDTH, GROUP_HEIGHT)
-fn close_marks(@builtin(global_invocation_id) thread: vec3u) {
-    let pixel = vec2i(thread.xy);
-    if !is_near_paint(pixel, PAINT_REACH) {
+@compute @workgroup_size(BLOCK, BLOCK)
+fn close_marks(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) thread: vec3u) {
+    let task = task_of(LIST_CLOSED, group, thread);
+    let pixel = task.cell;
+    if !task.is_listed {
         return;
     }
     let is_down = dispatch.layer % 2u == 1u;

@@ -7,17 +7,6 @@ fn eigenvector(diagonal: vec2f, other: f32) -> vec2f {
     return select(vec2f(other, spread - offset), vec2f(spread + offset, other), offset > 0.0);
 }
 
-// The plane that a stage works on.
-fn plane_of(stage: u32) -> Plane {
-    switch stage {
-        case STAGE_FINE_FOLDS: { return normals_of(1); }
-        case STAGE_FOLDS: { return normals_of(2); }
-        case STAGE_COARSE_FOLDS: { return normals_of(4); }
-        case STAGE_VALLEYS: { return SHADES; }
-        default: { return COLORS; }
-    }
-}
-
 fn response(stage: u32, cell: vec2i) -> f32 {
     if stage == STAGE_VALLEYS {
         let bends = shade_hessian(cell);

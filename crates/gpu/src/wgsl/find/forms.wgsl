@@ -21,6 +21,10 @@ fn shade_hessian(cell: vec2i) -> vec3f {
     return vec3f(bends.xy, 0.25 * (bends.z - bends.w));
 }
 
+fn intricacy(pixel: vec2i) -> f32 {
+    return ramp(f32(findings[entry_of(pixel / REFERENCE_TILE) + ENTRY_TRIANGLES]), INTRICATE_FROM, INTRICATE_TO);
+}
+
 fn suitability(step: i32, sample: Sample) -> f32 {
     let size = abs(component_size(triangle_at(sample), depth_at(sample)));
     let sizes = select(select(vec2f(350.0, 650.0), vec2f(30.0, 90.0), step == 2), vec2f(900.0, 500.0), step == 1);
@@ -87,7 +91,7 @@ fn fold(stage: u32, cell: vec2i) -> Point {
     let range = select(VALLEY, RIDGE, is_ridge);
     var by_level = select(0.75, 1.55, !is_ridge && !has_normal_map(sample));
     if normals.step < 4 {
-        by_level = select(1.0, 0.75 * intricacy(cell, 0), normals.step == 1);
+        by_level = select(1.0, 0.75 * intricacy(cell), normals.step == 1);
     }
     let excess = (turns.y - flank) * amount_gain(sample) * by_level;
     var strength = ramp(excess, range.x, range.y) * crest.prominence * suitability(normals.step, sample);

@@ -34,7 +34,7 @@ fn intersection(pixel: vec2i, axis: u32) -> Point {
     let depth = depth_at(first);
     let gap = abs(depth - depth_at(second)) / pixel_at(depth);
     let is_one_part = all(part_at(first) == part_at(second));
-    if bend <= least || ids[first.index] == ids[second.index] || gap > select(80.0, 12.0, is_one_part)
+    if bend <= least || first.id == second.id || gap > select(80.0, 12.0, is_one_part)
         || (is_one_part && (bend < 0.6 || touch(a.triangle, b.triangle))) {
         return Point();
     }

@@ -49,27 +49,3 @@ fn slopes_of(plane: Plane, cell: vec2i) -> mat2x3f {
 fn to_picture(plane: Plane, at: vec2f) -> vec2f {
     return (at + 0.5) * f32(plane.step);
 }
-
-// Whether painted lines are looked for within so many pixels.
-fn is_near_paint(pixel: vec2i, pixels: i32) -> bool {
-    let low = max(pixel - pixels, vec2i(0)) / PAINTED_AREA * PAINTED_AREA;
-    let high = ((pixel + pixels) / PAINTED_AREA + 1) * PAINTED_AREA - 1;
-    return is_within(pixel) && most_between(low - 4, high + 4, ENTRY_PAINTED) != 0u
-        && most_between(low, high, ENTRY_TRIANGLES) != 0u;
-}
-
-// From 0 to 1, how far the tiles within so many pixels show triangles small enough for the finest level of forms.
-fn intricacy(pixel: vec2i, pixels: i32) -> f32 {
-    return ramp(f32(most_between(pixel - pixels, pixel + pixels, ENTRY_TRIANGLES)), INTRICATE_FROM, INTRICATE_TO);
-}
-
-// Whether form lines are looked for within so many cells of a level.
-fn is_near_forms(cell: vec2i, step: i32, cells: i32) -> bool {
-    if !is_wanted(FILTER_FORMS) || !is_within(cell * step) {
-        return false;
-    }
-    if step == 1 {
-        return intricacy(cell, cells) > 0.0;
-    }
-    return most_between((cell - cells - 1) * step, (cell + cells + 2) * step, ENTRY_TRIANGLES) != 0u;
-}

@@ -2,9 +2,8 @@
 
 // Each triangle's component, and then each component's size, which is negative if it is scattered.
 @group(0) @binding(6) var<storage> components: array<u32>;
-// These two have a second plane, for the nearest blended surface.
-@group(0) @binding(10) var<storage, read_write> nearnesses: array<f32>;
-@group(0) @binding(11) var<storage, read_write> ids: array<u32>;
+// Each pixel's id and nearness. A second plane has those of the nearest blended surface.
+@group(0) @binding(10) var<storage, read_write> visible: array<vec2u>;
 // Each pixel's packed normal and colour.
 @group(0) @binding(12) var<storage, read_write> surfaces: array<vec2i>;
 // What is read back: an entry for each tile, the tiles that show anything, and the points of lines.
@@ -67,12 +66,14 @@ fn most_between(low: vec2i, high: vec2i, word: u32) -> u32 {
 // A pixel. Its nearness is 0 for the background, and the rest then means nothing.
 struct Sample {
     index: u32,
+    id: u32,
     nearness: f32,
 }
 
 fn sample_of(pixel: vec2i) -> Sample {
     let index = select(0u, visibility_index(pixel, 0u), is_within(pixel));
-    return Sample(index, select(0.0, nearnesses[index], is_within(pixel)));
+    let words = visible[index];
+    return Sample(index, words.x, select(0.0, bitcast<f32>(words.y), is_within(pixel)));
 }
 
 fn sample_at(at: vec2f) -> Sample {
@@ -88,7 +89,7 @@ fn depth_at(sample: Sample) -> f32 {
 }
 
 fn triangle_at(sample: Sample) -> DrawnTriangle {
-    return triangle_of(ids[sample.index]);
+    return triangle_of(sample.id);
 }
 
 fn normal_fields(packed: i32) -> vec3i {

@@ -12,52 +12,35 @@ fn add_candidate(stage: u32, cell: vec2i, axis: u32) {
     }
 }
 
-// The third coordinate is the stage, so that the list is roughly sorted by it.
-@compute @workgroup_size(GROUP_WIDTH, GROUP_HEIGHT)
-fn list_candidates(@builtin(global_invocation_id) thread: vec3u) {
-    let cell = vec2i(thread.xy);
-    let stage = thread.z;
+@compute @workgroup_size(BLOCK, BLOCK)
+fn list_candidates(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) thread: vec3u) {
+    let task = task_of(LIST_TESTED, group, thread);
+    let cell = task.cell;
+    let stage = task.stage;
+    if !task.is_listed {
+        return;
+    }
     // Along each axis.
     var is_due = vec2(false);
     switch stage {
         case STAGE_INTERSECTIONS: {
-            if is_wanted(FILTER_INTERSECTIONS) && shows(sample_of(cell)) {
-                is_due = vec2(is_valley(cell, 0u), is_valley(cell, 1u));
-            }
+            is_due = vec2(is_valley(cell, 0u), is_valley(cell, 1u));
         }
         case STAGE_DARK_MARKS, STAGE_LIGHT_MARKS: {
-            if is_near_paint(cell, 0) {
-                is_due = vec2(is_crossed(cell, 0u, sense_of(stage)), is_crossed(cell, 1u, sense_of(stage)));
-            }
-        }
-        case STAGE_SHAPES: {
-            is_due.x = is_near_paint(cell, 0) && is_peak(stage, cell, 0.22 * SHAPE.x);
+            is_due = vec2(is_crossed(cell, 0u, sense_of(stage)), is_crossed(cell, 1u, sense_of(stage)));
         }
         case STAGE_FILLETS: {
-            is_due.x = is_wanted(FILTER_FILLETS) && is_within(cell * FILLET_SPACING)
-                && profile_at(cell * FILLET_SPACING).straightness > 0.0;
+            is_due.x = profile_at(cell * FILLET_SPACING).straightness > 0.0;
         }
         default: {
-            let least = 0.2 * select(VALLEY.x, SHADE.x, stage == STAGE_VALLEYS);
-            is_due.x = is_near_forms(cell, plane_of(stage).step, 0) && is_peak(stage, cell, least);
+            let least = select(0.2 * select(VALLEY.x, SHADE.x, stage == STAGE_VALLEYS), 0.22 * SHAPE.x, stage == STAGE_SHAPES);
+            is_due.x = is_peak(stage, cell, least);
         }
     }
     for (var axis = 0u; axis < 2u; axis++) {
         if is_due[axis] {
             add_candidate(stage, cell, axis);
         }
-    }
-}
-
-// The filter that a stage is part of, and its place among that filter's stages.
-fn filter_of(stage: u32) -> vec2u {
-    switch stage {
-        case STAGE_INTERSECTIONS: { return vec2u(FILTER_INTERSECTIONS, 0u); }
-        case STAGE_FINE_FOLDS: { return vec2u(FILTER_FINE_FORMS, 0u); }
-        case STAGE_FOLDS: { return vec2u(FILTER_FORMS, 0u); }
-        case STAGE_VALLEYS, STAGE_COARSE_FOLDS: { return vec2u(FILTER_COARSE_FORMS, stage - STAGE_VALLEYS); }
-        case STAGE_FILLETS: { return vec2u(FILTER_FILLETS, 0u); }
-        default: { return vec2u(FILTER_PAINTED, stage - STAGE_DARK_MARKS); }
     }
 }
 

@@ -38,7 +38,7 @@ fn listed(id: u32) -> u32 {
 }
 
 fn is_smooth(a: Sample, b: Sample) -> bool {
-    return ids[a.index] == ids[b.index]
+    return a.id == b.id
         || (all(island_at(a) == island_at(b)) && is_level(b, a, 3.0) && distance(normal_at(a), normal_at(b)) < 0.2);
 }
 
@@ -55,12 +55,12 @@ fn is_paint(pixel: vec2i, way: vec2i) -> bool {
 
 // The nearness and the rough alpha of the nearest blended surface.
 fn glass_at(pixel: vec2i) -> vec2f {
-    let index = visibility_index(pixel, 1u);
-    if !BLENDING || ids[index] == 0u {
+    let words = visible[visibility_index(pixel, u32(BLENDING))];
+    if !BLENDING || words.x == 0u {
         return vec2f(0.0);
     }
-    let draw = triangle_of(ids[index]).draw;
-    return vec2f(nearnesses[index], materials[draws[draw].material].color.a * select(1.0, 0.5, draw_has(draw, ALPHA_VARIES)));
+    let draw = triangle_of(words.x).draw;
+    return vec2f(bitcast<f32>(words.y), materials[draws[draw].material].color.a * select(1.0, 0.5, draw_has(draw, ALPHA_VARIES)));
 }
 
 // The number within its tile of one of a thread's pixels.
@@ -112,7 +112,7 @@ fn pack_tiles(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
             atomicStore(&has_glass, 1u);
         }
         if shows(sample) {
-            own[step] = listed(ids[sample.index]);
+            own[step] = listed(sample.id);
             for (var axis = 0u; axis < 2u && is_wanted(FILTER_PAINTED) && atomicLoad(&has_paint) == 0u; axis++) {
                 if within[axis] < REFERENCE_TILE - 2 && is_paint(corner + within, axis_of(axis)) {
                     atomicStore(&has_paint, 1u);
