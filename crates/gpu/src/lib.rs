@@ -1,6 +1,8 @@
 //! The GPU back end. Internal to inkband: use the `inkband` crate.
 //!
-//! It draws the CPU back end's picture with compute shaders alone, and needs no optional feature of an adapter.
+//! It draws the CPU back end's picture with compute shaders alone, and needs no optional feature of an adapter. It
+//! can also take over the part of finding lines that works on every pixel.
+//!
 //! A region that is too large to draw at once is cut into pieces, which give the same pixels.
 
 mod atlas;

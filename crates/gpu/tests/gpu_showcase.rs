@@ -2,10 +2,12 @@
 //!
 //! `INKBAND_TEST_HEIGHT` sets the pictures' height; `--nocapture` shows each figure.
 
+#[allow(dead_code)]
 #[path = "gpu_pictures/bench.rs"]
 mod bench;
 
 use glam::DVec3;
+use inkband_lines::Inker;
 use inkband_look::{BUILT_IN, Look};
 use inkband_plan::{Camera, Frame, Lens, PreparedScene, View};
 use std::path::Path;
@@ -17,10 +19,15 @@ fn assert_every_look_agrees(file: &str, camera: Camera) {
     let height = std::env::var("INKBAND_TEST_HEIGHT").map_or(270, |height| height.parse().unwrap());
     let view = View { size: [height * 16 / 9, height], camera, ..View::default() };
     let mut short = Vec::new();
+    let (mut on_gpu, is_software) = (Inker::default(), bench::renderer().is_software());
+    on_gpu.finder = Some(bench::renderer().line_finder().unwrap());
     for built_in in BUILT_IN {
         let frame = stage.plan(&Look::named(built_in.name).unwrap(), &view);
-        let frame = Frame { capsules: inkband_lines::Inker::default().capsules(&frame), ..frame };
-        let share = bench::agreement(&frame, frame.whole());
+        let frame = Frame { capsules: Inker::default().capsules(&frame), ..frame };
+        // A software adapter takes seconds to find a frame's lines.
+        let capsules =
+            if is_software && built_in.name != "comic" { frame.capsules.clone() } else { on_gpu.capsules(&frame) };
+        let share = bench::agreement_between(&frame, &Frame { capsules, ..frame.clone() }, frame.whole());
         println!("{file} in {}: {:.2}%", built_in.name, 100.0 * share);
         short.extend((share < 0.99).then_some((built_in.name, share)));
     }

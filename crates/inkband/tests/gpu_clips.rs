@@ -33,7 +33,7 @@ fn frames(threads: usize, model: &Model, look: &Look, view: &View) -> Vec<(u32, 
 fn many_threads_give_the_frames_of_one_in_their_order() {
     let (small, finished) = (View::new().size(96, 64), ["finish.glow=0.5", "finish.misregister=9"]);
     let runs = [
-        // More poses than three batches have, so that copies of the geometry are posed again.
+        // More poses than are under way at once, so that copies of the geometry are posed again.
         (gltf::bender().model(), Look::default(), small.clone().clip("act").fps(28.0).hold(2), 14),
         (
             Model::load("builtin:demo").unwrap(),
@@ -61,7 +61,7 @@ fn an_error_from_the_caller_ends_a_run_that_has_looked_ahead() {
 }
 
 #[test]
-fn a_long_run_on_sixteen_threads_fits_their_default_stacks() {
+fn a_long_run_on_sixteen_threads_keeps_its_order() {
     let (model, view) = (Model::load("builtin:knot").unwrap(), View::new().size(48, 32).turntable(96));
     let numbers = frames(16, &model, &Look::default(), &view).into_iter().map(|(number, _)| number);
     assert!(numbers.eq(0..96));

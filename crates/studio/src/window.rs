@@ -54,12 +54,17 @@ format!("the studio needs a display, and cannot open a window ({cause}); {INSTEA
     })
 }
 
-/// How the window's device is opened: with the adapter's own limits, which the GPU back end needs.
+/// How the window's device is opened: with the adapter's own limits, which the GPU back end needs, and with 64-bit
+/// atomics if it has them.
 pub fn gpu_configuration() -> WgpuConfiguration {
     let mut setup = WgpuSetupCreateNew::without_display_handle();
     setup.instance_descriptor.flags = wgpu::InstanceFlags::empty().with_env();
-    setup.device_descriptor =
-        Arc::new(|adapter| wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() });
+    let atomics = wgpu::Features::SHADER_INT64 | wgpu::Features::SHADER_INT64_ATOMIC_ALL_OPS;
+    setup.device_descriptor = Arc::new(move |adapter| wgpu::DeviceDescriptor {
+        required_features: adapter.features() & atomics,
+        required_limits: adapter.limits(),
+        ..Default::default()
+    });
     WgpuConfiguration { wgpu_setup: setup.into(), ..Default::default() }
 }
 

@@ -58,7 +58,7 @@ struct Options {
     /// A Python with the peers' packages
     #[arg(long, value_name = "PATH", default_value = "python3")]
     python: PathBuf,
-    /// A Python with `bpy`, which adds Blender to the peers
+    /// A Python with `bpy`, which adds Blender to the peers, and an avatar and a street to their frames
     #[arg(long, value_name = "PATH")]
     blender_python: Option<PathBuf>,
     /// A ready wheel for the part `blender`, in place of a release build of the checkout

@@ -2,11 +2,14 @@
 
 use super::{Bench, output, table, target};
 use crate::Result;
+use std::path::Path;
 use std::process::Command;
 
 const KNIGHT: &str = "Knight.glb";
 const MILLION: &str = "1000000";
 const CAR: &str = "ToyCar/ToyCar.gltf";
+/// An avatar and a street, which the OpenGL peer cannot read as they are.
+const OTHERS: [&str; 2] = ["Seed-san.vrm", "LittlestTokyo.glb"];
 
 pub fn peers(bench: &Bench) -> Result {
     let compare = |peer: &str, job: &[&str], targets: &[(&str, f64)]| compare(bench, peer, job, targets);
@@ -15,11 +18,16 @@ pub fn peers(bench: &Bench) -> Result {
     let (on_gpu, backend) = (bench.options.backend == "gpu", format!("--backend={}", bench.options.backend));
     let peer = if on_gpu { "OpenGL" } else { "llvmpipe" };
     let each = |least: f64| ["20000", MILLION, KNIGHT, CAR].map(|model| (model, least));
+    let plain = bench.options.blender_python.iter().flat_map(|python| OTHERS.map(|name| plain(bench, python, name)));
+    let plain = plain.collect::<Result<Vec<_>>>()?;
+    let with_others = |targets: [(&'static str, f64); 4]| -> Vec<(&str, f64)> {
+        targets.into_iter().chain(plain.iter().map(|model| (model.as_str(), targets[0].1))).collect()
+    };
     table("Milliseconds for a 1080p frame with shadows and plain lines, ending in main memory.", columns);
     let targets = if on_gpu { each(3.0) } else { [("20000", 10.0), (MILLION, 20.0), (KNIGHT, 10.0), (CAR, 10.0)] };
-    compare(peer, &["frames", &backend], &targets)?;
+    compare(peer, &["frames", &backend], &with_others(targets))?;
     table("The same with inkband in its default look.", columns);
-    compare(peer, &["frames", &backend, "--look=comic"], &each(if on_gpu { 1.5 } else { 5.0 }))?;
+    compare(peer, &["frames", &backend, "--look=comic"], &with_others(each(if on_gpu { 1.5 } else { 5.0 })))?;
     if on_gpu {
         return Ok(());
     }
@@ -30,6 +38,18 @@ pub fn peers(bench: &Bench) -> Result {
     let Some(python) = &bench.options.blender_python else { return Ok(()) };
     let python = format!("--peer-python={}", python.display());
     compare("Blender", &["still", "--peer=blender", &python], &[(KNIGHT, 200.0)])
+}
+
+/// The model as Blender saves it without skins, morphs, clips or compression.
+fn plain(bench: &Bench, python: &Path, name: &str) -> Result<String> {
+    const SCRIPT: &str = "import bpy, sys
+bpy.ops.wm.read_factory_settings(use_empty=True)
+bpy.ops.import_scene.gltf(filepath=sys.argv[1], disable_bone_shape=True)
+bpy.ops.export_scene.gltf(
+    filepath=sys.argv[2], export_apply=True, export_skins=False, export_animations=False, export_morph=False)";
+    let saved = bench.scratch(&format!("{name}.glb"));
+    output(Command::new(python).args(["-c", SCRIPT, &bench.model(name)?, &saved]))?;
+    Ok(saved)
 }
 
 /// A row for each model, of which `targets` has the least ratio.

@@ -1,7 +1,8 @@
 //! Rasterises a triangle by its edge functions, a block of sixteen samples at a time.
 
+use super::alpha::Pending;
 use super::tiny::Queue;
-use super::{BLOCKS, Block, PendingSample, STRIDE, Viewport, VisibilityBuffer};
+use super::{BLOCKS, Block, STRIDE, Viewport, VisibilityBuffer};
 use crate::simd::*;
 
 /// A fill mode: write depth only.
@@ -99,7 +100,7 @@ fn moved<S: Simd>([a, b, c]: [I<S>; 3], by: [i32; 3]) -> [I<S>; 3] {
 pub struct Blocks<'a> {
     nearness: &'a mut [Block<f32>],
     ids: &'a mut [Block<i32>],
-    pending: &'a mut Vec<PendingSample>,
+    pending: &'a mut Pending,
     peeled: Option<&'a [Block<f32>]>,
 }
 
@@ -125,13 +126,8 @@ impl<'a> Blocks<'a> {
             wins &= nearness.simd_lt(F::load_array_ref(simd, &peeled[block].0));
         }
         if MODE == ALPHA_TEST {
-            let nearness = nearness.to_array();
-            for lane in set_bits(wins.to_bitmask()) {
-                self.pending.push(PendingSample {
-                    sample: (block * LANES + lane) as u32,
-                    id,
-                    nearness: nearness[lane],
-                });
+            if wins.any_true() {
+                self.pending.push(block, wins, nearness, id);
             }
         } else {
             wins.select(nearness, old).store_array(&mut self.nearness[block].0);

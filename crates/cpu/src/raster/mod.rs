@@ -2,6 +2,7 @@
 //! for a small viewport: a tile, a shadow map page or a piece of the SSAO depth buffer. The result is a pure function
 //! of the frame, so nothing depends on threads or regions.
 
+mod alpha;
 pub mod bins;
 mod clip;
 mod fill;
@@ -13,12 +14,11 @@ mod tiny;
 pub use layout::SampleLayout;
 
 use crate::shade::hit::ProjectedDraw;
-use crate::shade::texture::alpha_at;
 use crate::simd::*;
 use bins::DrawCluster;
 use glam::IVec2;
 use inkband_plan::tolerances::SUBPIXELS;
-use inkband_plan::{CLUSTER_TRIANGLES, Frame, RasterPass, ShadedMaterial, ViewProjection, alpha_varies};
+use inkband_plan::{CLUSTER_TRIANGLES, Frame, RasterPass, ViewProjection, alpha_varies};
 use std::ops::Range;
 
 /// The side of a tile, and of any other viewport, in pixels.
@@ -66,14 +66,6 @@ pub struct TriangleSlot {
     pub triangle: u32,
 }
 
-/// A covered sample that waits for the alpha test.
-#[derive(Clone, Copy)]
-struct PendingSample {
-    sample: u32,
-    id: i32,
-    nearness: f32,
-}
-
 /// The nearest triangle and its depth, at each sample of a viewport.
 pub struct VisibilityBuffer {
     /// The depth buffer; 0 for the background.
@@ -85,7 +77,7 @@ pub struct VisibilityBuffer {
     pub draws: Vec<u32>,
     /// For each of those, its first slot.
     starts: Vec<usize>,
-    pending: Vec<PendingSample>,
+    pending: alpha::Pending,
     /// The current cluster's projected vertices: x and y in subpixels from the corner, as bits, then nearness.
     vertices: Vec<[f32; 4]>,
     /// The current cluster's tiny triangles.
@@ -165,8 +157,8 @@ impl VisibilityBuffer {
                         return false;
                     }
                     setup::cluster::<S, { fill::ALPHA_TEST }>(simd, self, viewport, &projected, cluster, next);
-                    tests += self.pending.len();
-                    alpha_test(simd, self, viewport, &projected, material, &alphas);
+                    tests += self.pending.count;
+                    alpha::test(simd, self, viewport, &projected, material, &alphas);
                 } else if matches!(viewport.pass, RasterPass::Shadow | RasterPass::Occlusion) {
                     setup::cluster::<S, { fill::DEPTH }>(simd, self, viewport, &projected, cluster, next);
                 } else {
@@ -249,36 +241,4 @@ fn clear<S: Simd>(_: S, nearness: &mut [Block<f32>], viewport: &Viewport, initia
         Some(initial) => nearness.copy_from_slice(initial),
         None => nearness[..STRIDE * ((TILE_SIZE >> viewport.layout.rows) + 1)].fill(Block::default()),
     }
-}
-
-/// Alpha-tests the pending samples, and writes those that pass.
-#[simd]
-fn alpha_test<S: Simd>(
-    simd: S,
-    buffer: &mut VisibilityBuffer,
-    viewport: &Viewport,
-    projected: &ProjectedDraw,
-    material: &ShadedMaterial,
-    alphas: &Range<f32>,
-) {
-    let layout = viewport.layout;
-    for pending in buffer.pending.chunks(LANES) {
-        let (mut triangles, mut x, mut y) = ([0; LANES], [0; LANES], [0; LANES]);
-        for lane in 0..LANES {
-            let PendingSample { sample, id, .. } = pending[lane.min(pending.len() - 1)];
-            let (block, within) = (sample as usize / LANES, sample as usize % LANES);
-            triangles[lane] = buffer.slot(id).triangle as i32;
-            x[lane] = 4 * viewport.corner.x + (block % STRIDE * 32) as i32 + layout.x.0[within];
-            y[lane] = 4 * viewport.corner.y + (((block / STRIDE) * 8) << layout.rows) as i32 + layout.y.0[within];
-        }
-        let (x, y) = (float(I::load_array(simd, x)) * 0.125, float(I::load_array(simd, y)) * 0.125);
-        let alpha = alpha_at(simd, projected, material, I::load_array(simd, triangles), x, y);
-        for (sample, alpha) in pending.iter().zip(alpha.to_array()) {
-            let (block, within) = (sample.sample as usize / LANES, sample.sample as usize % LANES);
-            if alphas.contains(&alpha) && sample.nearness > buffer.nearness[block].0[within] {
-                (buffer.nearness[block].0[within], buffer.ids[block].0[within]) = (sample.nearness, sample.id);
-            }
-        }
-    }
-    buffer.pending.clear();
 }

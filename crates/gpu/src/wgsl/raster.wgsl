@@ -5,11 +5,10 @@
 @group(0) @binding(12) var<storage, read_write> maxima: array<atomic<u32>>;
 
 const THREADS = 128u;
-const MOST_TRIANGLES = 128u;
 const SAMPLES = select(1u, 4u, FOUR_SAMPLES && TARGET == TARGET_CAMERA);
 const SIDE = select(TILE, PAGE_SIDE, TARGET == TARGET_PAGES);
 // The most rows in a run, which is the part of a column of samples that one thread fills.
-const RUN = 16;
+const RUN = 32;
 
 // A triangle that is ready to fill. Each edge is a × x + b × y + c, in eighths of a pixel from its box's corner.
 struct Triangle {
@@ -25,9 +24,9 @@ struct Triangle {
     plane: vec3f,
 }
 
-var<workgroup> triangles: array<Triangle, MOST_TRIANGLES>;
+var<workgroup> triangles: array<Triangle, THREADS>;
 // Where each triangle's runs begin among them all.
-var<workgroup> starts: array<u32, MOST_TRIANGLES>;
+var<workgroup> starts: array<u32, THREADS>;
 // How many triangles there are × 2^24, plus how many runs: one addition allots both.
 var<workgroup> allotted: atomic<u32>;
 var<workgroup> most_corners: atomic<u32>;

@@ -27,10 +27,15 @@ pub fn on_cpu(frame: &Frame, region: Region) -> Vec<u8> {
 
 /// The share of the covered pixels that agree within 2/255. A pixel is covered unless both show bare background.
 pub fn agreement(frame: &Frame, region: Region) -> f64 {
+    agreement_between(frame, frame, region)
+}
+
+/// The same where the GPU has a frame of its own.
+pub fn agreement_between(frame: &Frame, gpu_frame: &Frame, region: Region) -> f64 {
     let nothing = Frame { draws: Vec::new(), capsules: Default::default(), ..frame.clone() };
     let developed = |drawn: Vec<u8>| PassDecoder::default().decode(&frame.output, &drawn).0.to_vec();
     let blank = developed(on_cpu(&nothing, Region { width: 1, height: 1, ..region }));
-    let (cpu, gpu) = (developed(on_cpu(frame, region)), developed(on_gpu(frame, region)));
+    let (cpu, gpu) = (developed(on_cpu(frame, region)), developed(on_gpu(gpu_frame, region)));
     assert_eq!(cpu.len(), gpu.len());
     let near = |a: &[u8], b: &[u8]| a.iter().zip(b).all(|(a, b)| a.abs_diff(*b) <= 2);
     let covered: Vec<_> =

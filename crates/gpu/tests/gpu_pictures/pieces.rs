@@ -3,7 +3,7 @@
 use crate::bench::{agreement, draw_with, on_gpu, renderer};
 use crate::props::*;
 use glam::Vec4;
-use inkband_gpu::{Error, Renderer};
+use inkband_gpu::{Error, Presenter, Renderer, SharedDevice, Submitter};
 use inkband_look::Look;
 use inkband_plan::{Camera, Frame, Pass, PreparedScene, Region, View};
 use inkband_scene::{Alpha, Material};
@@ -44,6 +44,29 @@ fn short_lists_and_small_pieces_change_no_pixel() {
         budgets.into_iter().for_each(|bytes| renderer.set_budget(bytes));
         assert!(draw_with(&mut renderer, &frame, frame.whole()) == whole, "differs within {budgets:?}");
     }
+}
+
+#[test]
+fn a_device_without_wide_atomics_draws_the_same_pixels() {
+    #[derive(Debug)]
+    struct Direct(wgpu::Queue);
+    impl Submitter for Direct {
+        fn submit(&self, commands: wgpu::CommandBuffer) -> Option<wgpu::SubmissionIndex> {
+            Some(self.0.submit([commands]))
+        }
+    }
+    let descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor { flags: wgpu::InstanceFlags::empty(), ..descriptor });
+    let best =
+        wgpu::RequestAdapterOptions { power_preference: wgpu::PowerPreference::HighPerformance, ..Default::default() };
+    let adapter = pollster::block_on(instance.request_adapter(&best)).unwrap();
+    let featureless = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+    let (device, queue) = pollster::block_on(adapter.request_device(&featureless)).unwrap();
+    let mut narrow =
+        Presenter::new(SharedDevice { device, submitter: Arc::new(Direct(queue.clone())), queue }).unwrap();
+    let (mut stage, look) = everything();
+    let frame = stage.plan(&look, &view());
+    assert!(draw_with(narrow.renderer(), &frame, frame.whole()) == on_gpu(&frame, frame.whole()));
 }
 
 #[test]

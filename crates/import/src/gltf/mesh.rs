@@ -47,19 +47,23 @@ impl<'a> GltfReader<'a, '_> {
                 _ if attribute(&primitive.attributes, "POSITION").is_none() => {
                     self.import.warn(format!("{label} has a part without positions, which is not drawn"));
                 }
-                mode => primitives.push(self.primitive(primitive, mode).map_err(|fault| fault.at(&label))?),
+                mode => primitives.push(self.primitive(primitive, mode, &label).map_err(|fault| fault.at(&label))?),
             }
         }
         Ok(Mesh { name, primitives, morph_weights: mesh.weights.clone(), given_vertices: 0 })
     }
 
-    fn primitive(&mut self, primitive: &'a schema::Primitive, mode: usize) -> Result<Primitive, Fault> {
+    fn primitive(&mut self, primitive: &'a schema::Primitive, mode: usize, label: &str) -> Result<Primitive, Fault> {
         let draco = &primitive.extensions["KHR_draco_mesh_compression"];
         let draco = draco.is_object().then(|| self.draco(draco)).transpose()?;
         let (triangles, rows) = match &draco {
             Some(draco) => (draco.triangles(), Rows::Span(0..draco.vertex_count())),
             None => {
-                let mut triangles = triangles(self.corners(primitive)?, mode)?;
+                let corners = self.corners(primitive)?;
+                if mode == TRIANGLES && !corners.len().is_multiple_of(3) {
+                    self.import.warn(format!("{label} ends within a triangle, which is not drawn"));
+                }
+                let mut triangles = triangles(corners, mode)?;
                 let rows = Rows::used_by(triangles.as_flattened_mut());
                 (triangles, rows)
             }

@@ -227,6 +227,15 @@ fn lines_are_a_warning_that_names_the_mesh_and_an_error_when_alone() {
 }
 
 #[test]
+fn corners_that_end_within_a_triangle_are_a_warning() {
+    let mut gltf = Gltf::new();
+    gltf.primitive()["indices"] = json!(gltf.accessor(&[0, 1, 2, 1, 0], 5121, "SCALAR", 5));
+    let loaded = open(&[("a.glb", &gltf.glb())], &Options::default()).unwrap();
+    assert_eq!(loaded.warnings, ["mesh 0 ends within a triangle, which is not drawn"]);
+    assert_is_the_triangle(&loaded.scene);
+}
+
+#[test]
 fn a_primitive_without_normals_is_flat_and_stays_so_when_morphed() {
     let mut gltf = Gltf::new();
     let bent = gltf.floats(&[[0.0, 0.0, 0.0], [0.0, 1.0, 0.0], [-1.0, 0.0, 0.0], [24.0, 0.0, 7.0]]);

@@ -26,7 +26,8 @@ impl<F: Fn(wgpu::CommandBuffer) -> Option<wgpu::SubmissionIndex> + Send + Sync> 
 
 impl Renderer {
     /// A renderer on the GPU back end, on a device of your own that was opened with its adapter's limits. It takes
-    /// over the device's handlers for uncaptured errors and for loss.
+    /// over the device's handlers for uncaptured errors and for loss. It is faster if the device has the features
+    /// `SHADER_INT64` and `SHADER_INT64_ATOMIC_ALL_OPS`.
     ///
     /// `submit` puts commands on the queue, as `move |commands| Some(queue.submit([commands]))` does, or gives `None`
     /// if it no longer can. wgpu cannot resize a surface while another thread submits, so a window that draws on a

@@ -20,7 +20,7 @@ pub struct Drawing(pub Vec<Stroke>);
 pub fn drawing(scene: &Scene, settings: &[&str]) -> Drawing {
     let settings: Vec<String> = settings.iter().map(|setting| format!("lines.{setting}")).collect();
     let look = look(LINER).with(&settings, &|_| Err("no files".into())).unwrap();
-    let mut strokes = Inker::default().strokes(&staged(scene).plan(&look, &flat_on(1080)));
+    let mut strokes = crate::strokes_of(&staged(scene).plan(&look, &flat_on(1080)));
     strokes.iter_mut().flat_map(|stroke| &mut stroke.points).for_each(|point| point.at.y *= -1.0);
     Drawing(strokes)
 }

@@ -241,3 +241,20 @@ fn a_post_has_a_foot_on_a_floor_that_is_nearly_edge_on() {
     let drawing = drawing(&scene(vec![vec![floor], vec![post]]), &[]);
     assert!([-60.0, 0.0, 60.0].iter().all(|&x| drawing.across(x, 0.0, 6.0).len() == 1));
 }
+
+#[test]
+fn a_hairline_groove_is_bolder_on_a_fine_mesh_and_what_is_hidden_behind_it_changes_nothing() {
+    let groove = |at: Vec2| -1.4 * (-0.5 * ((at.y - 20.0) / 1.2).powi(2)).exp();
+    let sheet = |columns: u32| {
+        grid(columns, 160, |u, v| {
+            let at = (Vec2::new(u, v) * 2.0 - 1.0) * vec2(128.0, 64.0);
+            let normal = vec3(0.0, groove(at - 0.25 * Vec2::Y) - groove(at + 0.25 * Vec2::Y), 0.5);
+            (at.extend(groove(at)), normal.normalize())
+        })
+    };
+    let hidden = || turned(relief(60.0, 100, |_| 0.0), Quat::IDENTITY, -30.0 * Vec3::Z);
+    let width = |scene| drawing(&scene, &[]).across(10.0, 20.0, 10.0).iter().map(|&(_, width)| width).sum::<f32>();
+    let (coarse, fine) = (width(one(sheet(1))), width(one(sheet(40))));
+    assert!(fine > coarse + 0.3, "{fine} and {coarse}");
+    assert_eq!(width(scene(vec![vec![hidden()], vec![sheet(1)]])), coarse);
+}

@@ -11,3 +11,7 @@ mod pens;
 mod selection;
 mod steadiness;
 mod vector;
+
+fn strokes_of(frame: &inkband_plan::Frame) -> Vec<inkband_lines::Stroke> {
+    inkband_lines::Inker::default().strokes(frame)
+}
