@@ -73,6 +73,8 @@ impl Finder {
                 }
             };
             let mapping = locked(&self.shared).submit(&self.gpu, frame, rows, room, &buffer)?;
+            // This thread may have other work in hand, such as the frame's shade map.
+            rayon::yield_local();
             self.gpu.wait(&mapping)?;
             let view = self.view.insert(buffer.get_mapped_range(..).map_err(failed)?);
             let counts = Counts::read(view, GBuffer::count(frame));
