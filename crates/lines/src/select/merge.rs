@@ -7,6 +7,7 @@ use crate::reference::Reference;
 use glam::Vec2;
 use inkband_plan::LineKind;
 use rayon::prelude::*;
+use std::hint::select_unpredictable;
 
 /// How far to either side lines are looked for, in pixels.
 const REACH: f32 = 9.0;
@@ -72,34 +73,32 @@ struct Pull {
 
 /// The normal at a point, and the lines that it crosses.
 fn besides(lines: &[Line], neighbours: &Neighbours, line: usize, index: usize) -> (Vec2, Besides) {
-    let (point, tangent, mut found) = (&lines[line].points[index], lines[line].tangent(index), Besides::default());
+    let (point, tangent) = (&lines[line].points[index], lines[line].tangent(index));
     if point.ink() == 0.0 {
-        return (tangent.perp(), found);
+        return (tangent.perp(), Besides::default());
     }
     let crosses = |segment: &Segment| {
         let [from, to] = segment.ends;
         let is_own = (segment.line as usize == line) & (index.abs_diff(segment.index as usize) <= 2);
         (((from - point.at).dot(tangent) > 0.0) != ((to - point.at).dot(tangent) > 0.0)) & !is_own
     };
+    // Which are kept cannot be predicted, so the others go to a spare place.
+    let (mut kept, mut distances) = ([Beside::default(); MOST + 1], [REACH; MOST + 1]);
     neighbours.for_near(point.at, tangent.perp().abs() * REACH, crosses, |segment| {
         let (from, to) = (segment.ends[0] - point.at, segment.ends[1] - point.at);
         let (before, after) = (from.dot(tangent), to.dot(tangent));
-        if segment.adjoins(lines, line, index, 2) {
+        if lines[line].closed && segment.adjoins(lines, line, index, 2) {
             return;
         }
         let offset = tangent.perp_dot(from.lerp(to, before / (before - after)));
         let weight = ramp((after - before).abs() / from.distance(to), 0.8, 0.95);
-        if weight == 0.0 || offset.abs() >= REACH {
-            return;
-        }
-        let distance = |beside: &Beside| if beside.weight > 0.0 { beside.offset.abs() } else { REACH };
-        if let Some(farthest) = found.iter_mut().max_by(|a, b| distance(a).total_cmp(&distance(b)))
-            && offset.abs() < distance(farthest)
-        {
-            *farthest =
-                Beside { line: segment.line, index: segment.index, offset, weight, is_reversed: after < before };
-        }
+        let farther = |a: usize, b: usize| select_unpredictable(distances[a] > distances[b], a, b);
+        let farthest = farther(farther(0, 1), farther(2, 3));
+        let place = select_unpredictable((weight > 0.0) & (offset.abs() < distances[farthest]), farthest, MOST);
+        kept[place] = Beside { line: segment.line, index: segment.index, offset, weight, is_reversed: after < before };
+        distances[place] = offset.abs();
     });
+    let [found @ .., _] = kept;
     (tangent.perp(), found)
 }
 
