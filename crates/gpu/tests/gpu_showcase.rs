@@ -19,8 +19,8 @@ fn assert_every_look_agrees(file: &str, camera: Camera) {
     let height = std::env::var("INKBAND_TEST_HEIGHT").map_or(270, |height| height.parse().unwrap());
     let view = View { size: [height * 16 / 9, height], camera, ..View::default() };
     let mut short = Vec::new();
-    let (mut on_gpu, is_software) = (Inker::default(), bench::renderer().is_software());
-    on_gpu.finder = Some(bench::renderer().line_finder().unwrap());
+    let mut on_gpu = Inker::with(bench::renderer().line_finder().unwrap());
+    let is_software = bench::renderer().is_software();
     for built_in in BUILT_IN {
         let frame = stage.plan(&Look::named(built_in.name).unwrap(), &view);
         let frame = Frame { capsules: Inker::default().capsules(&frame), ..frame };

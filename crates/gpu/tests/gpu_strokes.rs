@@ -32,16 +32,10 @@ impl LineFinder for Insistent {
     }
 }
 
-fn inker(finder: Box<dyn LineFinder>) -> Inker {
-    let mut inker = Inker::default();
-    inker.finder = Some(finder);
-    inker
-}
-
 /// All tests take turns with one renderer's buffers, as the frames of a run do.
 fn on_gpu() -> Inker {
     static FINDER: LazyLock<Insistent> = LazyLock::new(|| Insistent(Renderer::new().unwrap().line_finder().unwrap()));
-    inker(FINDER.another())
+    Inker::with(FINDER.another())
 }
 
 /// The GPU's, once they are seen to agree with the CPU's.
@@ -88,7 +82,7 @@ fn every_filter_agrees_in_perspective_and_behind_glass() {
 #[test]
 fn a_frame_has_the_same_strokes_whatever_came_before_and_however_little_room_there_was() {
     let (mut stage, look) = (staged(&jumble()), look(LINER));
-    let mut fresh = inker(Box::new(Insistent(Renderer::new().unwrap().line_finder().unwrap())));
+    let mut fresh = Inker::with(Box::new(Insistent(Renderer::new().unwrap().line_finder().unwrap())));
     // It fills the picture, which takes more room than a finder starts with.
     let close = View {
         size: [1300, 900],
@@ -104,5 +98,5 @@ fn a_frame_that_is_too_large_for_the_device_gets_the_cpus_strokes() {
     let (mut stage, mut renderer) = (staged(&jumble()), Renderer::new().unwrap());
     let frame = stage.plan(&look(LINER), &in_perspective(0.0));
     renderer.set_budget(1 << 20);
-    assert!(inker(renderer.line_finder().unwrap()).strokes(&frame) == Inker::default().strokes(&frame));
+    assert!(Inker::with(renderer.line_finder().unwrap()).strokes(&frame) == Inker::default().strokes(&frame));
 }

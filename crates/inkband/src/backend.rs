@@ -70,27 +70,17 @@ impl ActiveBackend {
         }
     }
 
-    /// What makes its frames' strokes. A card finds lines itself, but a software adapter is slower at that than the CPU's
-    /// own code. `INKBAND_FIND_LINES` overrules that, for timing and testing.
-    pub fn inker(&mut self) -> Result<Inker> {
-        #[allow(unused_mut, reason = "only the GPU back end changes it")]
-        let mut inker = Inker::default();
+    /// What makes its frames' strokes. A card finds lines itself, unless it is a window's, where each submission may wait
+    /// for the next repaint. A software adapter is slower at it than the CPU's own code. `INKBAND_FIND_LINES` overrules
+    /// that, for timing and testing.
+    pub fn inker(&self) -> Result<Inker> {
         #[cfg(feature = "gpu")]
-        if let Some(renderer) = self.gpu() {
-            let asked = std::env::var("INKBAND_FIND_LINES").ok();
-            let is_on_gpu = asked.map_or(!renderer.is_software(), |asked| asked == "gpu");
-            inker.finder = is_on_gpu.then(|| renderer.line_finder()).transpose().map_err(gpu_error)?;
+        if let Self::Gpu(renderer) = self
+            && std::env::var("INKBAND_FIND_LINES").map_or(!renderer.is_software(), |asked| asked == "gpu")
+        {
+            return renderer.line_finder().map(Inker::with).map_err(gpu_error);
         }
-        Ok(inker)
-    }
-
-    #[cfg(feature = "gpu")]
-    fn gpu(&mut self) -> Option<&mut inkband_gpu::Renderer> {
-        match self {
-            Self::Cpu { .. } => None,
-            Self::Gpu(renderer) => Some(renderer),
-            Self::SharedGpu(shared) => Some(shared.renderer()),
-        }
+        Ok(Inker::default())
     }
 
     /// How many strips may be pending at once.
@@ -128,8 +118,11 @@ impl ActiveBackend {
     #[cfg(feature = "gpu")]
     fn submit_ready(&mut self, ready: lookahead::ReadyFrame) -> Result<Submitted> {
         let lookahead::ReadyFrame { kept, region, finisher, shade_map } = ready;
-        let renderer =
-            self.gpu().ok_or_else(|| Error::new(ErrorKind::Backend, "the frame was made ready for a GPU"))?;
+        let renderer = match self {
+            Self::Cpu { .. } => return Err(Error::new(ErrorKind::Backend, "the frame was made ready for a GPU")),
+            Self::Gpu(renderer) => renderer,
+            Self::SharedGpu(shared) => shared.renderer(),
+        };
         let pending = Phase::Draw.time(|| renderer.submit_with(&kept.frame(), region, shade_map));
         Ok(Submitted { drawing: Drawing::Gpu(pending.map_err(gpu_error)?), finisher })
     }

@@ -79,7 +79,7 @@ impl Renderer {
         Phase::Start.time(|| ActiveBackend::open(backend)).and_then(Self::on)
     }
 
-    pub(crate) fn on(mut backend: ActiveBackend) -> Result<Self> {
+    pub(crate) fn on(backend: ActiveBackend) -> Result<Self> {
         backend.inker().map(|inker| Self::with_inker(backend, inker))
     }
 

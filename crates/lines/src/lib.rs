@@ -43,8 +43,7 @@ use std::sync::Arc;
 pub struct Inker {
     cpu: inkband_cpu::Renderer,
     store: TileStore,
-    /// Takes over the reference picture and its filters.
-    pub finder: Option<Box<dyn LineFinder>>,
+    finder: Option<Box<dyn LineFinder>>,
     /// Whether lines are found in a picture of half the usual height, and without form lines and painted lines.
     pub is_coarse: bool,
 }
@@ -53,6 +52,11 @@ impl Inker {
     /// One that uses this renderer's instruction set. All give the same strokes.
     pub fn on(cpu: inkband_cpu::Renderer) -> Self {
         Self { cpu, ..Self::default() }
+    }
+
+    /// One that leaves the reference picture and its filters to a finder.
+    pub fn with(finder: Box<dyn LineFinder>) -> Self {
+        Self { finder: Some(finder), ..Self::default() }
     }
 
     /// One that makes the same strokes, with memory of its own.

@@ -47,7 +47,7 @@ bpy.ops.wm.read_factory_settings(use_empty=True)
 bpy.ops.import_scene.gltf(filepath=sys.argv[1], disable_bone_shape=True)
 bpy.ops.export_scene.gltf(
     filepath=sys.argv[2], export_apply=True, export_skins=False, export_animations=False, export_morph=False)";
-    let saved = bench.scratch(&format!("{name}.glb"));
+    let saved = bench.scratch(&format!("plain-{}", Path::new(name).with_extension("glb").display()));
     output(Command::new(python).args(["-c", SCRIPT, &bench.model(name)?, &saved]))?;
     Ok(saved)
 }
@@ -61,6 +61,7 @@ fn compare(bench: &Bench, peer: &str, job: &[&str], targets: &[(&str, f64)]) -> 
         let [ours, theirs, ratio] = figures(&report).ok_or_else(|| format!("compare.py said: {report}"))?;
         let aim = targets.iter().find(|&&(name, _)| name == model);
         let aim = aim.map(|&(_, least)| target(format!("{least}x"), ratio >= least)).unwrap_or_default();
+        let model = model.trim_start_matches(&bench.scratch(""));
         println!("| {model} | {peer} | {ours:.3} | {theirs:.3} | {ratio:.1}x | {aim} |");
     }
     Ok(())
