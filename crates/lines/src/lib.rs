@@ -1,8 +1,8 @@
 //! The line pipeline: find, chain, select and style. Internal to inkband: use the `inkband` crate.
 //!
 //! It works on the whole picture at a reference resolution, so every size and region gets the same strokes. Back ends
-//! fill them, and a GPU can also take over the reference picture and its filters. Nothing is dropped at a threshold: each test thins a line to nothing over a range, so that
-//! no stroke pops into a moving picture.
+//! fill them, and a GPU can also take over the reference picture and its filters. Nothing is dropped at a threshold: each
+//! test thins a line to nothing over a range, so that no stroke pops into a moving picture.
 
 mod blacks;
 mod caps;

@@ -18,7 +18,8 @@ fn size_raster() {
     if dispatch.raster_pass == RASTER_OPAQUE || dispatch.raster_pass == RASTER_BLENDED {
         let covered = covered_window();
         let groups = vec4u(vec2u(covered.zw - covered.xy) / vec2u(GROUP_WIDTH, GROUP_HEIGHT), 1u, 0u);
-        sizes[select(INDIRECT_LAYER_PIXELS, INDIRECT_OPAQUE_PIXELS, dispatch.raster_pass == RASTER_OPAQUE)] = u32(pairs > 0u) * groups;
+        let which = select(INDIRECT_LAYER_PIXELS, INDIRECT_OPAQUE_PIXELS, dispatch.raster_pass == RASTER_OPAQUE);
+        sizes[which] = u32(pairs > 0u) * groups;
     }
 
     let pages = min(atomicLoad(&work[PAGE_COUNT]), frame.piece.most_pages);

@@ -12,6 +12,7 @@ const FIRST_UNBINNED_PAGE = 8u;
 const LAYER_FOUND = 9u;
 const PAIR_COUNT = 10u;
 // The next two are declared in `finder/findings.rs`.
+
 // The lengths of a search's four lists of blocks.
 const BLOCK_COUNTS = 16u;
 // For opaque surfaces and then blended ones, the corners of the pixels that they may cover, the first inverted.

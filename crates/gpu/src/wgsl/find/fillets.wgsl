@@ -108,7 +108,8 @@ fn fillet(pixel: vec2i) -> Point {
             let axis = u32(abs(profile.across.y) > abs(profile.across.x));
             let along = f32(STRIDE) * (f32(index - STRIDES) + past.x / (past.x - past.y)) / profile.across[axis];
             let at = profile.at + vec2f(axis_of(axis)) * along;
-            return form_point(profile.sample, at, profile.across, strength * f32(abs(along) <= 0.55 * f32(FILLET_SPACING)), 0.46);
+            let is_nearest = abs(along) <= 0.55 * f32(FILLET_SPACING);
+            return form_point(profile.sample, at, profile.across, strength * f32(is_nearest), 0.46);
         }
     }
     return Point();

@@ -119,7 +119,8 @@ fn shade_valley(cell: vec2i) -> Point {
         return Point();
     }
     let here = interpolated(SHADES, crest.at).x;
-    let side = min(interpolated(SHADES, crest.at - crest.across * 3.0).x, interpolated(SHADES, crest.at + crest.across * 3.0).x);
+    let aside = crest.across * 3.0;
+    let side = min(interpolated(SHADES, crest.at - aside).x, interpolated(SHADES, crest.at + aside).x);
     var strength = crest.prominence * suitability(SHADES.step, sample)
         * ramp((side - here) * amount_gain(sample), SHADE.x, SHADE.y) * ramp(here, 0.62, 0.42);
     if strength <= 0.0 {

@@ -59,7 +59,8 @@ fn intersection(pixel: vec2i, axis: u32) -> Point {
     let strength = touching * ramp(bend, least, 1.7 * least) * ramp(size, 6.0, 16.0)
         * (1.0 - max(leafiness(first, sizes.x), leafiness(second, sizes.y)));
     let place = at + step * share;
-    var point = Point(place, unit_or(slope, step), depth, first, place, radii.x, strength, mix(0.25, 0.42, ramp(size, 10.0, 100.0)), 0.0);
+    let importance = mix(0.25, 0.42, ramp(size, 10.0, 100.0));
+    var point = Point(place, unit_or(slope, step), depth, first, place, radii.x, strength, importance, 0.0);
     if a.draw > b.draw || (a.draw == b.draw && a.triangle > b.triangle) {
         point.site = second;
         point.radius = radii.y;

@@ -61,7 +61,8 @@ fn shape_edge(cell: vec2i) -> Point {
     let light = color_along(at, across, 3.0);
     let softness = max(dot(dark - color_along(at, across, -5.0), change), 0.0)
         + max(dot(color_along(at, across, 5.0) - light, change), 0.0);
-    let contrast = (0.5 * (near + max(dot(light - dark, change), near)) - 1.2 * softness) * gain(sample, dot(light, WEIGHTS));
+    let contrast = (0.5 * (near + max(dot(light - dark, change), near)) - 1.2 * softness)
+        * gain(sample, dot(light, WEIGHTS));
     let strength = ramp(contrast, SHAPE.x, SHAPE.y) * on_one_surface * ramp(inked_at(cell, at), 0.9, 0.4);
     var point = painted_point(sample, place, -across, strength, 0.8 * contrast);
     point.radius *= mix(0.9, 1.35, ramp(contrast, 0.25, 0.45));

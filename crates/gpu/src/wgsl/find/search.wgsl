@@ -33,8 +33,8 @@ fn list_candidates(@builtin(workgroup_id) group: vec3u, @builtin(local_invocatio
             is_due.x = profile_at(cell * FILLET_SPACING).straightness > 0.0;
         }
         default: {
-            let least = select(0.2 * select(VALLEY.x, SHADE.x, stage == STAGE_VALLEYS), 0.22 * SHAPE.x, stage == STAGE_SHAPES);
-            is_due.x = is_peak(stage, cell, least);
+            let of_forms = 0.2 * select(VALLEY.x, SHADE.x, stage == STAGE_VALLEYS);
+            is_due.x = is_peak(stage, cell, select(of_forms, 0.22 * SHAPE.x, stage == STAGE_SHAPES));
         }
     }
     for (var axis = 0u; axis < 2u; axis++) {

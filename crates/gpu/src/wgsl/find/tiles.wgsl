@@ -60,7 +60,8 @@ fn glass_at(pixel: vec2i) -> vec2f {
         return vec2f(0.0);
     }
     let draw = triangle_of(words.x).draw;
-    return vec2f(bitcast<f32>(words.y), materials[draws[draw].material].color.a * select(1.0, 0.5, draw_has(draw, ALPHA_VARIES)));
+    let alpha = materials[draws[draw].material].color.a * select(1.0, 0.5, draw_has(draw, ALPHA_VARIES));
+    return vec2f(bitcast<f32>(words.y), alpha);
 }
 
 // The number within its tile of one of a thread's pixels.
