@@ -190,7 +190,7 @@ impl Renderer {
             return Ok(None);
         }
         self.scratch.prepare(&self.gpu, job, &layout)?;
-        let mut encoder = self.passes.record(&self.gpu, Schedule::of_piece(job, &layout), &self.scratch)?;
+        let mut encoder = self.passes.record(&self.gpu, Schedule::of_piece(&self.gpu, job, &layout), &self.scratch)?;
 
         let (picture_bytes, capacity_bytes) =
             (layout.bytes[ScratchBuffer::Picture as usize], size_of::<Capacity>() as u64);

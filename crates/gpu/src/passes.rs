@@ -101,6 +101,8 @@ pub(crate) struct Schedule<'a> {
     pub extra: &'a wgpu::Buffer,
     /// The bytes at the start of each that are zeroed first.
     pub cleared: Vec<(ScratchBuffer, u64)>,
+    /// Whether the rasteriser finds nearness and ids in one dispatch.
+    pub has_wide_atomics: bool,
     /// In order.
     pub steps: Vec<(Kernel, DispatchRecord, Groups)>,
 }
@@ -108,7 +110,7 @@ pub(crate) struct Schedule<'a> {
 impl<'a> Schedule<'a> {
     /// It leaves the piece in [`ScratchBuffer::Picture`], and the capacity that it wanted at the start of
     /// [`ScratchBuffer::Work`].
-    pub fn of_piece(job: &'a PackedFrame, layout: &Layout) -> Self {
+    pub fn of_piece(gpu: &Gpu, job: &'a PackedFrame, layout: &Layout) -> Self {
         let opaque_plane = 16 * u64::from(layout.record.buffer_size.as_uvec2().element_product());
         let cleared = vec![
             (ScratchBuffer::Work, layout.bytes[ScratchBuffer::Work as usize]),
@@ -117,8 +119,16 @@ impl<'a> Schedule<'a> {
             (ScratchBuffer::Maxima, 4 * u64::from(layout.record.first_page)),
             (ScratchBuffer::Records, 16 * u64::from(layout.record.first_cell)),
         ];
-        let (mut schedule, frame) =
-            (Self { job, extra: &job.materials.screens, cleared, steps: Vec::new() }, &job.frame);
+        let (mut schedule, frame) = (
+            Self {
+                job,
+                extra: &job.materials.screens,
+                cleared,
+                has_wide_atomics: gpu.has_wide_atomics(),
+                steps: Vec::new(),
+            },
+            &job.frame,
+        );
         let (opaque, clusters) = (DispatchRecord::first(RasterPass::Opaque, 0), Groups::of_list(frame.placements, 1));
         schedule.raster(Target::Camera, opaque, clusters);
         schedule.lines(opaque, Groups::Indirect(Indirect::OpaquePixels));
@@ -153,7 +163,7 @@ impl<'a> Schedule<'a> {
             self.steps.push((Kernel::ClearLayer, dispatch, Groups::Indirect(Indirect::LayerPixels)));
         }
         self.steps.push((Kernel::Raster(target), dispatch, Groups::Indirect(Indirect::Pairs)));
-        if matches!(target, Target::Camera | Target::Reference) {
+        if matches!(target, Target::Camera | Target::Reference) && !self.has_wide_atomics {
             self.steps.push((Kernel::Raster(target), dispatch.second(), Groups::Indirect(Indirect::Pairs)));
         }
     }
@@ -242,10 +252,7 @@ impl Passes {
     }
 
     pub fn record(&mut self, gpu: &Gpu, schedule: Schedule, scratch: &Scratch) -> Result<wgpu::CommandEncoder, Error> {
-        let (shared, Schedule { job, cleared, mut steps, .. }) = (self.shared_group(gpu, &schedule, scratch), schedule);
-        // With 64-bit atomics the rasteriser's first dispatch has found the ids too.
-        let is_spared = |kernel, second| matches!(kernel, Kernel::Raster(_)) && second && gpu.has_wide_atomics();
-        steps.retain(|&(kernel, dispatch, _)| !is_spared(kernel, dispatch.second));
+        let (shared, Schedule { job, cleared, steps, .. }) = (self.shared_group(gpu, &schedule, scratch), schedule);
         self.kernels.prepare(gpu, steps.iter().map(|&(kernel, ..)| kernel), job.effects)?;
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         for (part, bytes) in cleared {

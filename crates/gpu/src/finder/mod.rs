@@ -128,7 +128,8 @@ impl Shared {
         };
         let (_, components) = self.components.insert((frame.geometry_stamp, components));
         self.scratch.prepare(gpu, &job, &layout)?;
-        let mut encoder = self.passes.record(gpu, schedule::of_search(&job, &layout, components), &self.scratch)?;
+        let mut encoder =
+            self.passes.record(gpu, schedule::of_search(gpu, &job, &layout, components), &self.scratch)?;
         encoder.copy_buffer_to_buffer(self.scratch.part(ScratchBuffer::Work), 0, readback, 0, Counts::BYTES);
         let (found, bytes) = (self.scratch.part(ScratchBuffer::Picture), 4 * u64::from(room.words));
         encoder.copy_buffer_to_buffer(found, 0, readback, Counts::BYTES, bytes);

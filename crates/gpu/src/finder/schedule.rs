@@ -1,5 +1,6 @@
 //! The order of the kernels that search a reference picture.
 
+use crate::device::Gpu;
 use crate::job::PackedFrame;
 use crate::kernels::{Kernel, Target};
 use crate::passes::{DispatchRecord, Groups, Indirect, Schedule};
@@ -34,10 +35,11 @@ pub fn wgsl() -> String {
 }
 
 /// It leaves the findings in [`ScratchBuffer::Picture`], and their counts at the start of [`ScratchBuffer::Work`].
-pub fn of_search<'a>(job: &'a PackedFrame, layout: &Layout, components: &'a wgpu::Buffer) -> Schedule<'a> {
+pub fn of_search<'a>(gpu: &Gpu, job: &'a PackedFrame, layout: &Layout, components: &'a wgpu::Buffer) -> Schedule<'a> {
     let cleared = [ScratchBuffer::Work, ScratchBuffer::FirstSamples];
     let cleared = cleared.map(|part| (part, layout.bytes[part as usize])).into();
-    let mut schedule = Schedule { job, extra: components, cleared, steps: Vec::new() };
+    let mut schedule =
+        Schedule { job, extra: components, cleared, has_wide_atomics: gpu.has_wide_atomics(), steps: Vec::new() };
     let (size, clusters) = (layout.record.buffer_size.as_uvec2(), Groups::of_list(job.frame.placements, 1));
     let first = DispatchRecord::first(RasterPass::Opaque, 0);
     schedule.raster(Target::Reference, first, clusters);

@@ -63,12 +63,14 @@ pub fn lines(reference: &Reference, found: Option<&[FoundPoint]>) -> Vec<Line> {
         }
         lines
     };
-    let (mut lines, others) = rayon::join(on_mesh, || {
-        let of_filter = |&filter: &Filter| link(reference, filter.points(found.unwrap_or_default()), spacing(filter));
+    let off_mesh = || {
+        let Some(found) = found else { return in_picture(reference, &Filter::ALL, has_masses) };
+        let of_filter = |&filter: &Filter| link(reference, filter.points(found), spacing(filter));
         let mut lines: Vec<Line> = Filter::ALL.par_iter().flat_map_iter(of_filter).collect();
-        lines.extend(in_picture(reference, found.is_none(), has_masses));
+        lines.extend(in_picture(reference, &[], has_masses));
         lines
-    });
+    };
+    let (mut lines, others) = rayon::join(on_mesh, off_mesh);
     lines.extend(others);
     lines
 }
@@ -84,7 +86,7 @@ fn spacing(filter: Filter) -> i32 {
 }
 
 /// The lines that lie on no edge of the mesh.
-fn in_picture(reference: &Reference, has_filters: bool, has_masses: bool) -> Vec<Line> {
+fn in_picture(reference: &Reference, filters: &[Filter], has_masses: bool) -> Vec<Line> {
     let painted = painted::PaintedTiles::new(reference);
     let find_painted: Finder = &|reference, area, points| {
         if painted.reach(reference, area) {
@@ -101,7 +103,7 @@ fn in_picture(reference: &Reference, has_filters: bool, has_masses: bool) -> Vec
             Filter::Fillets => (spacing(filter), side, &fillets::find),
         }
     };
-    let filters = Filter::ALL.into_iter().filter(|filter| has_filters && filter.is_wanted(&reference.frame));
+    let filters = filters.iter().copied().filter(|filter| filter.is_wanted(&reference.frame));
     let masses: [(i32, i32, Finder); 2] = [(2, side, &masses::rims), (4, side, &masses::clumps)];
     let mut searches = Vec::new();
     for (number, (step, side, find)) in
