@@ -50,7 +50,9 @@ fn printed<S: Simd>(simd: S, frame: &Frame, material: &ShadedMaterial, centre: [
             let [x, y] = [Dual { at: centre[0], dx: step, dy: zero }, Dual { at: centre[1], dx: zero, dy: step }];
             let cells =
                 screen::Cells { q: [x.combined(y, [cos, -sin, 0.0]), x.combined(y, [sin, cos, 0.0])], growth: None };
-            screen::ink(simd, screen, &cells, t, zero)
+            let mut own = screen::Screening::new(cells, t, threshold(t, zero, screen.softness));
+            screen::ink(simd, screen, &mut [&mut own]);
+            own.ink
         };
         let h = (h * screen.opacity).only(t.simd_lt(0.999));
         let ink = inked(screen.ink, lit);

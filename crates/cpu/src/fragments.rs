@@ -68,7 +68,9 @@ pub fn find<S: Simd>(simd: S, buffer: &VisibilityBuffer, optics: &Optics, lists:
     }
     let within = (lane_indices(simd) >> 2u32) + (lane_indices(simd) & 3) * TILE_SIZE as i32;
     for index in 0..TILE_SIZE * TILE_SIZE / LANES {
-        let (x, y) = (index % (TILE_SIZE / 4) * 4, index / (TILE_SIZE / 4) * 4);
+        // Down and up strips of four squares, so that packets in a row share their triangles.
+        let (strip, row) = (index / TILE_SIZE, index % TILE_SIZE / 4);
+        let (x, y) = (strip * 16 + index % 4 * 4, if strip % 2 == 0 { row } else { TILE_SIZE / 4 - 1 - row } * 4);
         let [a, b, c, d] = square(simd, &buffer.nearness[y * STRIDE + x / 4..]);
         if a.max(b).max(c.max(d)).simd_eq(0.0).all_true() {
             continue;

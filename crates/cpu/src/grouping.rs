@@ -19,6 +19,8 @@ pub struct Grouping {
     /// For each slot of the draw, its latest *place*: its set × 16 + its lane.
     places: Vec<i32>,
     next_place: i32,
+    /// The places that the next packet may use: the last set, or the half of it that one permute reaches.
+    window: std::ops::Range<i32>,
 }
 
 impl Grouping {
@@ -27,6 +29,7 @@ impl Grouping {
     pub fn begin(&mut self, buffer: &VisibilityBuffer, local_draw: usize, packets: usize) {
         let slots = buffer.slots_of(local_draw);
         (self.is_dense, self.first_slot, self.next_place) = (slots.len() > DENSE * packets, slots.start as i32, 0);
+        self.window = -1..0;
         self.sets.clear();
         self.places.clear();
         if !self.is_dense {
@@ -37,24 +40,29 @@ impl Grouping {
     /// Replaces the slots of the draw's next packet by their places.
     #[inline(always)]
     pub fn place<S: Simd>(&mut self, simd: S, buffer: &VisibilityBuffer, packet: &mut Block<i32>) {
-        let (slots, mut first) = (I::load_array_ref(simd, &packet.0), (self.sets.len() as i32 - 1) * LANES as i32);
+        let slots = I::load_array_ref(simd, &packet.0);
         if self.is_dense {
+            let first = (self.sets.len() * LANES) as i32;
             self.sets.push(Block(gather(bytemuck::cast_slice(&buffer.slots), slots + slots + 1)));
-            return (lane_indices(simd) + (first + LANES as i32)).store_array(&mut packet.0);
+            return (lane_indices(simd) + first).store_array(&mut packet.0);
         }
         let mut places = I::load_array(simd, gather(&self.places, slots - self.first_slot));
-        let mut missing = places.simd_lt(first).to_bitmask();
+        let (mut missing, start) = (places.simd_lt(self.window.start).to_bitmask(), self.window.start);
         while missing != 0 {
+            if self.next_place == self.window.end {
+                // A packet with more triangles than one permute reaches gets a whole set.
+                let is_own = self.window.start > start;
+                if !is_own || self.next_place as usize % LANES == 0 {
+                    (self.window.start, missing) = (self.next_place, 0xffff);
+                }
+                self.window.end +=
+                    if is_own && self.window.start == self.next_place { LANES } else { permute_reach(simd) } as i32;
+            }
             let slot = packet.0[missing.trailing_zeros() as usize % LANES];
             let triangle = buffer.slots[slot as usize].triangle as i32;
             match self.sets.last_mut() {
-                Some(set) if self.next_place < first + LANES as i32 => {
-                    set.0[self.next_place as usize % LANES] = triangle
-                }
-                _ => {
-                    self.sets.push(Block([triangle; LANES]));
-                    (first, missing) = (self.next_place, 0xffff);
-                }
+                Some(set) if self.next_place as usize % LANES > 0 => set.0[self.next_place as usize % LANES] = triangle,
+                _ => self.sets.push(Block([triangle; LANES])),
             }
             let same = slots.simd_eq(slot);
             self.places[(slot - self.first_slot) as usize] = self.next_place;

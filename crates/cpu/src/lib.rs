@@ -45,7 +45,7 @@ use inkband_plan::{Capsule, Frame, RasterPass, Region, ShadeMap};
 use lines::stroke::{self, Strokes, TileCapsules};
 use occlusion::OcclusionMap;
 use raster::bins::{Bins, DrawCluster, ScreenBounds, cull};
-use raster::{SampleLayout, TILE_SIZE};
+use raster::{Footprints, SampleLayout, TILE_SIZE};
 use rayon::prelude::*;
 use shadow::{ShadowMapPage, ShadowMaps};
 use simd::*;
@@ -315,19 +315,21 @@ fn surfaces<'a, S: Simd>(
     thread_local!(static SCRATCH: RefCell<TileScratch> = RefCell::default());
     let bin = || {
         let viewport = tiles.bounds(frame);
-        let items = cull(frame, &frame.camera, &[RasterPass::Opaque, RasterPass::Blended], viewport);
+        let mut items = cull(frame, &frame.camera, &[RasterPass::Opaque, RasterPass::Blended], viewport);
+        let footprints = Footprints::new(&frame.camera, &mut items);
         // For lines, a tile also rasterises the first row and column of the next tiles.
         let grown = items.iter().map(|&(item, bounds)| (item, ScreenBounds { low: bounds.low - 1.0, ..bounds }));
         let bins = Bins::new(viewport.low, TILE_SIZE as f32, tiles.count, grown);
-        (targets(&bins), bins)
+        (targets(&bins), bins, footprints)
     };
-    let ((mut targets, bins), shadow_maps) =
+    let ((mut targets, bins, footprints), shadow_maps) =
         rayon::join(|| Phase::Bin.time(bin), || Phase::Shadows.time(|| ShadowMaps::new(frame, spare_pages)));
     let occlusion = frame.occlusion.map(|settings| OcclusionMap::new(simd, frame, settings));
     let (layout, blank) = (SampleLayout::picture(frame.samples), blank(simd, frame));
     let context = TileContext {
         frame,
         layout,
+        footprints: &footprints,
         shadow_maps: &shadow_maps,
         occlusion: occlusion.as_ref(),
         shade_map,

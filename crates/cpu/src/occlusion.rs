@@ -93,6 +93,7 @@ fn depths<S: Simd>(simd: S, frame: &Frame, settings: &Occlusion, tiles: IVec2) -
                 corner,
                 side: TILE_SIZE,
                 peeled: None,
+                footprints: None,
             };
             Phase::Occlusion.time(|| buffer.draw(simd, &viewport, bins.get(row * tiles.x as usize + column), None));
             copy_depth(simd, &buffer, &mut page);

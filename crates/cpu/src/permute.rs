@@ -17,6 +17,14 @@ mod x86 {
 
     kernel!(
         #[inline(always)]
+        pub fn half(simd: Avx2, table: [f32; 8], index: [i32; 8]) -> [f32; 8] {
+            let (table, index) = (f32x8::load_array(simd, table), i32x8::load_array(simd, index));
+            f32x8::simd_from(simd, _mm256_permutevar8x32_ps(table.into(), index.into())).to_array()
+        }
+    );
+
+    kernel!(
+        #[inline(always)]
         pub fn eight(simd: Avx2, table: [[f32; 8]; 2], index: [i32; 8]) -> [f32; 8] {
             let index = i32x8::load_array(simd, index).into();
             let low = _mm256_permutevar8x32_ps(f32x8::load_array(simd, table[0]).into(), index);
@@ -46,17 +54,31 @@ fn permuted<S: Simd>(table: &F<S>, index: I<S>) -> F<S> {
     }
 }
 
+/// The same, for indices that are [`Order::Close`].
+#[inline(always)]
+fn permuted_closely<S: Simd>(table: &F<S>, index: I<S>, first: usize) -> F<S> {
+    match index.simd.level() {
+        #[cfg(target_arch = "x86_64")]
+        fearless_simd::Level::Avx2(own) => {
+            let (table, [low, high]) = (table.as_array().as_chunks().0[first / 8], bytemuck::cast(index.to_array()));
+            F::load_array(index.simd, bytemuck::cast([x86::half(own, table, low), x86::half(own, table, high)]))
+        }
+        _ => splat(index.simd, table[first]),
+    }
+}
+
 // Inlined, it would be most of the code for instruction sets that have no permute.
 #[inline(never)]
 fn looked_up(table: &[f32; LANES], index: &[i32; LANES]) -> [f32; LANES] {
     std::array::from_fn(|lane| table[index[lane] as usize % LANES])
 }
 
-/// What a permutation's indices are. The first two need no permute, which only AVX-512 does in one step.
+/// What a permutation's indices are. Only AVX-512 takes one step whatever they are.
 #[derive(Clone, Copy)]
 enum Order {
     Own,
-    Alike,
+    /// All in one half of the table with AVX2; without it, all the same.
+    Close,
     Mixed,
 }
 
@@ -65,6 +87,16 @@ enum Order {
 pub struct Permutation<S: Simd> {
     index: I<S>,
     order: Order,
+}
+
+/// How many entries of a table lanes can share at the least cost: all, or with AVX2 either half.
+#[inline(always)]
+pub fn permute_reach<S: Simd>(simd: S) -> usize {
+    match simd.level() {
+        #[cfg(target_arch = "x86_64")]
+        fearless_simd::Level::Avx2(_) => LANES / 2,
+        _ => LANES,
+    }
 }
 
 #[inline(always)]
@@ -82,7 +114,9 @@ impl<S: Simd> Permutation<S> {
     pub fn new(index: I<S>) -> Self {
         let order = match index.simd {
             simd if is_one_step(simd) => Order::Mixed,
-            _ if index.simd_eq(index[0]).all_true() => Order::Alike,
+            simd if ((index ^ index[0]) & if permute_reach(simd) == 8 { 8 } else { 15 }).simd_eq(0).all_true() => {
+                Order::Close
+            }
             simd if (index & 15).simd_eq(lane_indices(simd)).all_true() => Order::Own,
             _ => Order::Mixed,
         };
@@ -115,9 +149,9 @@ impl<S: Simd> Permutation<S> {
                     *found = *table;
                 }
             }
-            Order::Alike => {
+            Order::Close => {
                 for (found, table) in found.iter_mut().zip(tables) {
-                    *found = splat(table.simd, table[self.index[0] as usize % LANES]);
+                    *found = permuted_closely(table, self.index, self.index[0] as usize % LANES);
                 }
             }
             Order::Mixed => {
@@ -145,7 +179,13 @@ mod tests {
     #[test]
     fn every_instruction_set_gives_each_lane_the_entry_that_it_names() {
         let mixed: [i32; LANES] = std::array::from_fn(|lane| 32 + (lane as i32 * 7 + 3) % 16);
-        let all = [mixed, [25; LANES], std::array::from_fn(|lane| 16 + lane as i32)];
+        let all = [
+            mixed,
+            mixed.map(|index| index | 8),
+            mixed.map(|index| index & !8),
+            [25; LANES],
+            std::array::from_fn(|lane| 16 + lane as i32),
+        ];
         for ((name, level), index) in crate::levels().into_iter().flat_map(|own| all.map(|index| (own, index))) {
             let found = dispatch!(level, simd => {
                 let (table, permutation) = (float(lane_indices(simd)), Permutation::new(I::load_array(simd, index)));

@@ -38,8 +38,16 @@ pub fn pick<S: Simd>(simd: S, frame: &Frame, pixel: UVec2) -> Option<Pick> {
     let items: Vec<DrawCluster> = near.into_iter().map(|(item, _)| item).filter(is_model).collect();
     let (mut buffer, layout) = (VisibilityBuffer::default(), SampleLayout::picture(1));
     let found = passes.map(|pass| {
-        let viewport =
-            Viewport { frame, projection: &frame.camera, pass, layout, corner, side: TILE_SIZE, peeled: None };
+        let viewport = Viewport {
+            frame,
+            projection: &frame.camera,
+            pass,
+            layout,
+            corner,
+            side: TILE_SIZE,
+            peeled: None,
+            footprints: None,
+        };
         buffer.draw(simd, &viewport, &items, None);
         buffer.first_sample(0, 0)
     });

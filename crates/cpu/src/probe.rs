@@ -1,6 +1,7 @@
 //! Reads surfaces at the points of drawn lines.
 
 use crate::data_passes::packed_normal;
+use crate::shade::base::base;
 use crate::shade::hit::{Dual, Hit, ProjectedDraw};
 use crate::shade::triangle_set::TriangleSet;
 use crate::shade::{inked, texture};
@@ -58,7 +59,7 @@ pub(crate) fn read<S: Simd>(simd: S, frame: &Frame, probes: &[Probe]) -> Vec<Rea
         let colors = if frame.output.pass == Pass::Normal {
             packed_normal(hit.normal().at * hit.side)
         } else {
-            srgb::encode_color(inked(probes[0].ink, texture::base(simd, projected, &hit, material)))
+            srgb::encode_color(inked(probes[0].ink, base(simd, projected, &hit, material)))
         };
         let found = colors.to_array().into_iter().zip(texture::alpha(simd, projected, &hit, material).to_array());
         readings.extend(found.take(probes.len()).map(|(color, alpha)| Reading { color, alpha }));

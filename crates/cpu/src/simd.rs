@@ -5,7 +5,7 @@
 //! shortcut taken for a whole vector is taken on every processor alike.
 
 pub use crate::gather::{gather, gather_fours, gather_records, prefetch};
-pub use crate::permute::Permutation;
+pub use crate::permute::{Permutation, permute_reach};
 pub use crate::transpose::{
     gather_with, load_records, load_transposed, store_transposed, transposed, transposed_index, transposed_indices,
 };

@@ -33,6 +33,9 @@ fn to_linear<S: Simd>(value: F<S>) -> F<S> {
 /// The three colour bytes.
 #[inline(always)]
 pub fn encode_color<S: Simd>(color: V3<S>) -> I<S> {
+    if (color.x.simd_eq(color.y) & color.x.simd_eq(color.z)).all_true() {
+        return encode_channel(color.x) * 0x01_0101;
+    }
     encode_channel(color.x) | encode_channel(color.y) << 8u32 | encode_channel(color.z) << 16u32
 }
 

@@ -61,6 +61,7 @@ pub(crate) fn fill<S: Simd>(simd: S, frame: &Frame, region: Region, with_normals
             corner: (2 * SIDE * place(index)).as_ivec2() - IVec2::from(frame.axis),
             side: TILE_SIZE,
             peeled: None,
+            footprints: None,
         };
         SCRATCH.with_borrow_mut(|buffer| {
             Phase::Raster.time(|| buffer.draw(simd, &viewport, bins.get(index), None));

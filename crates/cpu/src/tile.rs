@@ -6,7 +6,7 @@ use crate::lines::LineTracer;
 use crate::lines::stroke::Strokes;
 use crate::occlusion::OcclusionMap;
 use crate::raster::bins::DrawCluster;
-use crate::raster::{Block, SampleLayout, TILE_SIZE, Viewport, VisibilityBuffer};
+use crate::raster::{Block, Footprints, SampleLayout, TILE_SIZE, Viewport, VisibilityBuffer};
 use crate::resolve::{self, Accumulator};
 use crate::shade::DrawShader;
 use crate::shade::hit::ProjectedDraw;
@@ -21,6 +21,7 @@ use inkband_plan::{self as plan, Frame, LAYERS, QUEUE_LAYERS, RasterPass};
 pub struct TileContext<'a> {
     pub frame: &'a Frame<'a>,
     pub layout: &'a SampleLayout,
+    pub footprints: &'a Footprints,
     pub shadow_maps: &'a ShadowMaps<'a>,
     pub occlusion: Option<&'a OcclusionMap>,
     pub shade_map: Option<&'a plan::ShadeMap>,
@@ -67,6 +68,7 @@ pub fn draw<S: Simd>(
         corner,
         side,
         peeled: None,
+        footprints: Some((context.footprints, 1.0)),
     };
     let TileScratch { opaque, layer, peeled, fragments, accumulator, tracer } = scratch;
     let shadows = PageCache::new(context.shadow_maps);

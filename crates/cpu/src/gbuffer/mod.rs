@@ -7,15 +7,17 @@ pub use tiles::{CELL, ClusterInView, GBuffer, NORMAL_UNIT, SIDE, Tile};
 
 use crate::grouping::{Grouping, set_of};
 use crate::raster::bins::{Bins, DrawCluster, ScreenBounds};
-use crate::raster::{Block, SLOT_SHIFT, STRIDE, SampleLayout, Viewport, VisibilityBuffer};
+use crate::raster::{Block, Footprints, SLOT_SHIFT, STRIDE, SampleLayout, Viewport, VisibilityBuffer};
+use crate::shade::BATCH;
 use crate::shade::hit::{Hit, ProjectedDraw};
 use crate::shade::triangle_set::{TriangleSet, set_up};
 use crate::simd::*;
 use crate::stats::Phase;
+use arrayvec::ArrayVec;
 use fearless_simd::i32x4;
 use glam::IVec2;
 use inkband_plan::{Frame, RasterPass, alpha_varies};
-use packing::{color, normal};
+use packing::{colors, normals};
 use rayon::prelude::*;
 use std::cell::RefCell;
 
@@ -57,10 +59,11 @@ pub(crate) fn fill<'a, S: Simd>(simd: S, frame: &Frame, store: &'a mut TileStore
     thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
     let (TileStore { tiles, spare }, buffer) = (store, GBuffer::new(frame, Vec::new()));
     let (count, item) = (buffer.count, |&ClusterInView { draw, cluster, bounds: [low, high] }: &_| {
-        (DrawCluster { draw, cluster }, ScreenBounds { low, high })
+        (DrawCluster { draw, cluster, footprint: 0 }, ScreenBounds { low, high })
     });
-    let bins =
-        Bins::new(IVec2::from(frame.axis).as_vec2() / -2.0, SIDE as f32, count, buffer.clusters.iter().map(item));
+    let mut items: Vec<_> = buffer.clusters.iter().map(item).collect();
+    let footprints = Footprints::new(&frame.camera, &mut items);
+    let bins = Bins::new(IVec2::from(frame.axis).as_vec2() / -2.0, SIDE as f32, count, items.iter().copied());
 
     spare.extend(tiles.drain(..).flatten());
     let is_due = |index: usize| !bins.get(index).is_empty();
@@ -76,6 +79,7 @@ pub(crate) fn fill<'a, S: Simd>(simd: S, frame: &Frame, store: &'a mut TileStore
             corner: place * (2 * SIDE as i32) - IVec2::from(frame.axis),
             side: SIDE,
             peeled: None,
+            footprints: Some((&footprints, 1.0)),
         };
         let (tile, items) = (tile.get_or_insert_with(StoredTile::blank), bins.get(index));
         Phase::Lines.time(|| SCRATCH.with_borrow_mut(|scratch| draw_tile(simd, viewport, items, scratch, tile)));
@@ -188,7 +192,7 @@ fn resolve<S: Simd>(simd: S, buffer: &VisibilityBuffer, packets: &mut Vec<Vec<Pa
 fn shade<S: Simd>(simd: S, viewport: &Viewport, scratch: &mut Scratch, tile: &mut StoredTile) {
     const HALF: f32 = (SIDE / 2) as f32;
     let (Scratch { opaque, packets, grouping, .. }, frame) = (scratch, viewport.frame);
-    let (origin, mut set) = (viewport.corner.as_vec2() / 2.0 + HALF, TriangleSet::blank(simd));
+    let (origin, mut sets) = (viewport.corner.as_vec2() / 2.0 + HALF, [TriangleSet::blank(simd); BATCH]);
     let offsets = [float(lane_indices(simd) & 3) + (0.5 - HALF), float(lane_indices(simd) >> 2u32) + (0.5 - HALF)];
     let shown = opaque.draws.iter().enumerate().zip(packets).filter(|(_, packets)| !packets.is_empty());
     for ((local_draw, &draw), packets) in shown {
@@ -198,17 +202,27 @@ fn shade<S: Simd>(simd: S, viewport: &Viewport, scratch: &mut Scratch, tile: &mu
         for packet in packets.iter_mut() {
             grouping.place(simd, opaque, &mut packet.triangles);
         }
-        for packet in packets.iter() {
-            let places = I::load_array_ref(simd, &packet.triangles.0);
-            let number = set_of(places);
-            if last_set.replace(number) != Some(number) {
-                set_up(simd, projected, &grouping.sets[number].0, origin, false, &mut set);
+        for packets in packets.chunks(BATCH) {
+            let (mut hits, mut points) = (ArrayVec::<_, BATCH>::new(), [offsets; BATCH]);
+            for packet in packets {
+                // Sets come in order, so those of a batch do not replace one another.
+                let number = set_of(I::load_array_ref(simd, &packet.triangles.0));
+                if last_set.replace(number) != Some(number) {
+                    set_up(simd, projected, &grouping.sets[number].0, origin, false, &mut sets[number % BATCH]);
+                }
             }
-            let at = [offsets[0] + f32::from(packet.corner[0]), offsets[1] + f32::from(packet.corner[1])];
-            let hit = Hit::new(projected, &set, places, at);
-            let at = [at[0] + origin.x, at[1] + origin.y];
-            add(&mut tile.normals, packet, normal(simd, frame, projected, material, &hit, at));
-            add(&mut tile.colors, packet, color(simd, projected, material, &hit));
+            for (packet, point) in packets.iter().zip(&mut points) {
+                let places = I::load_array_ref(simd, &packet.triangles.0);
+                let at = [offsets[0] + f32::from(packet.corner[0]), offsets[1] + f32::from(packet.corner[1])];
+                hits.push(Hit::new(projected, &sets[set_of(places) % BATCH], places, at));
+                *point = [at[0] + origin.x, at[1] + origin.y];
+            }
+            let (normals, colors) =
+                (normals(simd, frame, projected, material, (&hits, &points)), colors(simd, projected, material, &hits));
+            for ((packet, &normal), &color) in packets.iter().zip(&normals).zip(&colors) {
+                add(&mut tile.normals, packet, normal);
+                add(&mut tile.colors, packet, color);
+            }
         }
         packets.clear();
     }

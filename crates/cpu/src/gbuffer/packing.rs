@@ -1,10 +1,12 @@
 //! A surface's normal and colour, packed as a [`Tile`](super::Tile) holds them.
 
 use super::NORMAL_UNIT;
+use crate::shade::BATCH;
 use crate::shade::hit::{Dual, Hit, ProjectedDraw, Uv};
-use crate::shade::surface::SurfacePoint;
-use crate::shade::texture::sample;
+use crate::shade::surface::{SurfacePoint, TangentFrame};
+use crate::shade::texture::{sample, sample_each};
 use crate::simd::*;
+use arrayvec::ArrayVec;
 use inkband_plan::{AlphaMode, Frame, ShadedMaterial, TextureMap, alpha_varies};
 
 /// A cut-out's edge is looked for within about this many pixels.
@@ -13,24 +15,61 @@ const CUT_REACH: f32 = 6.0;
 /// Colours are filtered over this much of a pixel, since they are blurred again where lines are found.
 const SHARPER: f32 = 0.6;
 
+/// Samples a map at each of a batch of hits, over a footprint of so many pixels.
 #[inline(always)]
-pub fn normal<S: Simd>(
+fn texels<S: Simd>(
+    simd: S,
+    projected: &ProjectedDraw,
+    map: &TextureMap,
+    hits: &[Hit<S>],
+    pixels: f32,
+    to: &mut [V3<S>],
+) {
+    let mut uvs = ArrayVec::<_, BATCH>::new();
+    for hit in hits {
+        uvs.push(filtered_over(hit.uv(projected, map), pixels));
+    }
+    sample_each(simd, map, &uvs, to);
+}
+
+/// For each of a batch of hits, at pixels from the picture's centre.
+#[inline(always)]
+pub fn normals<S: Simd>(
     simd: S,
     frame: &Frame,
     projected: &ProjectedDraw,
     material: &ShadedMaterial,
-    hit: &Hit<S>,
-    at: [F<S>; 2],
-) -> I<S> {
-    let normal = if material.normal_map.is_some() {
-        let mut surface = SurfacePoint::blank(simd);
-        surface.find::<false>(frame, projected, material, hit, at);
-        surface.normal.at * NORMAL_UNIT
-    } else {
-        let normal = hit.normal().at;
-        normal * (normal.inverse_length() * (hit.side * NORMAL_UNIT))
-    };
-    signed_field(normal.x) | signed_field(normal.y) << 10u32 | signed_field(normal.z) << 20u32
+    (hits, at): (&[Hit<S>], &[[F<S>; 2]]),
+) -> [I<S>; BATCH] {
+    let (mut found, mut normals) = ([I::splat(simd, 0); BATCH], [V3::grey(splat(simd, 0.0)); BATCH]);
+    match &material.normal_map {
+        Some(_) if projected.draw.form.is_some() => {
+            for ((hit, &at), normal) in hits.iter().zip(at).zip(&mut normals) {
+                let mut surface = SurfacePoint::blank(simd);
+                surface.find::<false>(frame, projected, material, hit, at);
+                *normal = surface.normal.at * NORMAL_UNIT;
+            }
+        }
+        Some((map, strength)) => {
+            texels(simd, projected, map, hits, 1.0, &mut normals);
+            for (hit, normal) in hits.iter().zip(&mut normals) {
+                let smooth = hit.normal().at;
+                let smooth = smooth * (smooth.inverse_length() * hit.side);
+                *normal = TangentFrame::new(projected, hit, &hit.uv(projected, map), smooth, *strength).bend(*normal)
+                    * NORMAL_UNIT;
+            }
+        }
+        None => {
+            for (hit, normal) in hits.iter().zip(&mut normals) {
+                let smooth = hit.normal().at;
+                *normal = smooth * (smooth.inverse_length() * (hit.side * NORMAL_UNIT));
+            }
+        }
+    }
+    for (found, normal) in found.iter_mut().zip(&normals) {
+        *found = signed_field(normal.x) | signed_field(normal.y) << 10u32 | signed_field(normal.z) << 20u32;
+    }
+    found
 }
 
 #[inline(always)]
@@ -38,12 +77,27 @@ fn signed_field<S: Simd>(value: F<S>) -> I<S> {
     value.at_least(-NORMAL_UNIT).at_most(NORMAL_UNIT).round_ties_even().int() & 1023
 }
 
+/// For each of a batch of hits.
 #[inline(always)]
-pub fn color<S: Simd>(simd: S, projected: &ProjectedDraw, material: &ShadedMaterial, hit: &Hit<S>) -> I<S> {
-    let mut base = V3::splat(simd, material.color.truncate());
+pub fn colors<S: Simd>(
+    simd: S,
+    projected: &ProjectedDraw,
+    material: &ShadedMaterial,
+    hits: &[Hit<S>],
+) -> [I<S>; BATCH] {
+    let (mut found, mut painted) = ([I::splat(simd, 0); BATCH], [V3::grey(splat(simd, 1.0)); BATCH]);
     if let Some(map) = &material.color_map {
-        base = base * sample(simd, map, &filtered_over(hit.uv(projected, map), SHARPER));
+        texels(simd, projected, map, hits, SHARPER, &mut painted);
     }
+    for ((hit, &texel), found) in hits.iter().zip(&painted).zip(&mut found) {
+        *found = color(simd, projected, material, hit, texel);
+    }
+    found
+}
+
+#[inline(always)]
+fn color<S: Simd>(simd: S, projected: &ProjectedDraw, material: &ShadedMaterial, hit: &Hit<S>, texel: V3<S>) -> I<S> {
+    let mut base = texel * material.color.truncate();
     if let Some((color, _)) = hit.color(projected) {
         base = base * color;
     }

@@ -60,7 +60,7 @@ impl<'a> GBuffer<'a> {
         let (count, low) = (Self::count(frame), IVec2::from(frame.axis).as_vec2() / -2.0);
         let viewport = ScreenBounds { low, high: low + (count * SIDE as i32).as_vec2() };
         let items = cull(frame, &frame.camera, &[RasterPass::Opaque, RasterPass::Blended], viewport);
-        let in_view = |(DrawCluster { draw, cluster }, ScreenBounds { low, high })| ClusterInView {
+        let in_view = |(DrawCluster { draw, cluster, .. }, ScreenBounds { low, high })| ClusterInView {
             draw,
             cluster,
             bounds: [low, high],

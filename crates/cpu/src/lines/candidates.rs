@@ -2,10 +2,11 @@
 //! on one smooth surface.
 
 use crate::fragments::{square, tolerance};
-use crate::raster::{CREASED, PATCH, STRIDE, TILE_SIZE, VisibilityBuffer};
+use crate::raster::{CREASED, PATCH, SLOT_SHIFT, STRIDE, TILE_SIZE, VisibilityBuffer};
 use crate::simd::*;
 use inkband_plan::tolerances::SMOOTH_STEP;
 use inkband_plan::{Link, Optics};
+use std::hint::select_unpredictable;
 
 /// Squares of four by four pixels along a tile, and one for the first pixels of the next tile.
 const SQUARES: usize = TILE_SIZE / 4 + 1;
@@ -31,13 +32,6 @@ impl Samples {
         y / 4 * ROW + 4 * x + y % 4
     }
 
-    /// The id and the nearness at a pixel, if it shows anything.
-    #[inline(always)]
-    pub fn at(&self, x: usize, y: usize) -> Option<(i32, f32)> {
-        let index = Self::index(x, y);
-        (self.nearness[index] > 0.0).then(|| (self.ids[index], self.nearness[index]))
-    }
-
     #[inline(always)]
     fn load<S: Simd>(&self, simd: S, index: usize) -> (I<S>, F<S>) {
         (I::from_slice(simd, &self.ids[index..][..LANES]), F::from_slice(simd, &self.nearness[index..][..LANES]))
@@ -53,23 +47,46 @@ pub struct Candidate {
     pub axis: u16,
 }
 
-/// Drops the candidates between two triangles of one draw that share an edge which is no crease. Most are such, and
-/// need no walk. Which they are cannot be predicted, so no branch depends on that.
-pub fn drop_joined(buffer: &VisibilityBuffer, links: &[Link], samples: &Samples, candidates: &mut Vec<Candidate>) {
+/// A candidate's two samples, the nearer one first.
+#[derive(Clone, Copy, Default)]
+pub struct Pair {
+    pub candidate: Candidate,
+    /// Whether the nearer is the neighbour.
+    pub is_reversed: bool,
+    pub slots: [u16; 2],
+    /// 0 for the background.
+    pub nearness: [f32; 2],
+}
+
+/// Lists the candidates' pairs, except those between two triangles of one draw that share an edge which is no crease.
+/// Most are such, and need no walk. Which they are cannot be predicted, so no branch depends on that.
+pub fn pair_up(
+    buffer: &VisibilityBuffer,
+    links: &[Link],
+    samples: &Samples,
+    candidates: &[Candidate],
+    pairs: &mut Vec<Pair>,
+) {
+    pairs.resize(candidates.len(), Pair::default());
     let mut kept = 0;
-    for index in 0..candidates.len() {
-        let candidate = candidates[index];
+    for &candidate in candidates {
         let (x, y, axis) = (usize::from(candidate.x), usize::from(candidate.y), usize::from(candidate.axis));
         let (first, second) = (Samples::index(x, y), Samples::index(x + 1 - axis, y + axis));
-        let (a, b) = (buffer.slot(samples.ids[first]), buffer.slot(samples.ids[second]));
+        let is_reversed = samples.nearness[first] < samples.nearness[second];
+        let (near, far) = select_unpredictable(is_reversed, (second, first), (first, second));
+        let (nearness, slots) = (
+            [samples.nearness[near], samples.nearness[far]],
+            [samples.ids[near], samples.ids[far]].map(|id| (id >> SLOT_SHIFT) as u16),
+        );
+        let [a, b] = slots.map(|slot| buffer.slots[usize::from(slot)]);
         let Link { across, creases } = &links[a.triangle as usize];
         let is_across = |edge: usize| (across[edge] >> 2 ^ b.triangle | u32::from(creases[edge])) == 0;
-        let is_shown = samples.nearness[first].min(samples.nearness[second]) > 0.0;
-        let is_joined = (is_across(0) | is_across(1) | is_across(2)) & (a.local_draw == b.local_draw) & is_shown;
-        candidates[kept] = candidate;
+        let is_joined =
+            (is_across(0) | is_across(1) | is_across(2)) & (a.local_draw == b.local_draw) & (nearness[1] > 0.0);
+        pairs[kept] = Pair { candidate, is_reversed, slots, nearness };
         kept += usize::from(!is_joined);
     }
-    candidates.truncate(kept);
+    pairs.truncate(kept);
 }
 
 /// Lists the candidates in a visibility buffer, and copies each pixel's first sample.
@@ -87,13 +104,17 @@ pub fn find<S: Simd>(
         for x in 0..SQUARES {
             let (first, index) = (4 * y * STRIDE + x, y * ROW + x * LANES);
             let nearness = transposed(square(simd, &buffer.nearness[first..]))[0];
-            let ids = transposed(square(simd, &buffer.ids[first..]))[0].only(nearness.simd_gt(0.0));
+            let mut ids = splat(simd, 0.0);
+            if nearness.simd_gt(0.0).any_true() {
+                ids = transposed(square(simd, &buffer.ids[first..]))[0].only(nearness.simd_gt(0.0));
+                *shown |= 1 << x;
+            }
             nearness.store_slice(&mut samples.nearness[index..][..LANES]);
             ids.bitcast::<I<S>>().store_slice(&mut samples.ids[index..][..LANES]);
-            *shown |= u32::from(nearness.simd_gt(0.0).any_true()) << x;
         }
     }
     candidates.clear();
+    let (mut squares, mut count) = ([(0, 0, 0); SQUARES * SQUARES + 1], 0);
     let lowest = (lane_indices(simd) & 3).simd_eq(3);
     let within_square = lane_indices(simd) >> 2u32 | (lane_indices(simd) & 3) << 8u32;
     for y in 0..SQUARES {
@@ -111,13 +132,17 @@ pub fn find<S: Simd>(
             }
             // Of the next tiles there are only the first column, looking down, and the first row, looking right.
             lanes &= if x == SQUARES - 1 { 0x000f_0000 } else { !0 } & if y == SQUARES - 1 { 0x1111 } else { !0 };
-            for axis in 0..2 {
-                let (lanes, before) = (lanes >> (axis * LANES) & 0xffff, candidates.len());
-                let all = within_square + ((4 * x) | ((4 * y) << 8) | (axis << 16)) as i32;
-                let found: [Candidate; LANES] = bytemuck::cast(all.compress(M::from_bitmask(simd, lanes)).to_array());
-                candidates.extend_from_slice(&found);
-                candidates.truncate(before + lanes.count_ones() as usize);
-            }
+            (squares[count], count) = (((4 * x) as u8, (4 * y) as u8, lanes as u32), count + usize::from(lanes != 0));
+        }
+    }
+    for &(x, y, lanes) in &squares[..count] {
+        for axis in 0..2 {
+            let (lanes, before) = (lanes >> (axis * LANES) & 0xffff, candidates.len());
+            let all = within_square + (i32::from(x) | i32::from(y) << 8 | (axis as i32) << 16);
+            let found: [Candidate; LANES] =
+                bytemuck::cast(all.compress(M::from_bitmask(simd, lanes.into())).to_array());
+            candidates.extend_from_slice(&found);
+            candidates.truncate(before + lanes.count_ones() as usize);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::crossing::Crossing;
 use crate::data_passes::packed_normal;
+use crate::shade::base::base;
 use crate::shade::hit::{Dual, Hit, ProjectedDraw};
 use crate::shade::triangle_set::TriangleSet;
 use crate::shade::{inked, texture};
@@ -72,9 +73,7 @@ fn read<S: Simd>(
     if frame.output.pass == Pass::Normal {
         return (packed_normal(hit.normal().at * hit.side), share);
     }
-    let (base, mix) = (
-        texture::base(simd, projected, &hit, material),
-        material.lines.as_ref().map_or(0.0, |lines| lines.surface_mix),
-    );
+    let (base, mix) =
+        (base(simd, projected, &hit, material), material.lines.as_ref().map_or(0.0, |lines| lines.surface_mix));
     (srgb::encode_color(inked(ink, base) * (base * mix + (1.0 - mix))), share)
 }

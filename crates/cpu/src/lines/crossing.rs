@@ -36,47 +36,51 @@ pub struct EdgeClassifier<'a> {
     pub first: Vec2,
 }
 
-/// The walk from the nearer sample, and the other sample, if either can have lines. `step` leads from `a` to `b`, and
-/// either is `None` where there is only background.
-pub fn near_side<'a>(
-    a: Option<Endpoint<'a>>,
-    b: Option<Endpoint<'a>>,
-    step: Vec2,
-) -> Option<(Side<'a>, Option<Endpoint<'a>>)> {
-    let (a, b, step) = match (a, b) {
-        (Some(a), Some(b)) if a.nearness < b.nearness => (b, Some(a), -step),
-        (Some(a), b) => (a, b, step),
-        (None, b) => (b?, None, -step),
-    };
-    (a.material.lines.is_some() || b.is_some_and(|b| b.material.lines.is_some()))
-        .then(|| (Side::new(a, step, b.as_ref()), b))
-}
-
 fn fades(end: &Endpoint) -> bool {
     end.material.fades && alpha_varies(end.projected.draw, end.material)
 }
 
-fn pen(end: &Endpoint, kind: LineKind) -> Option<Pen> {
-    end.material.lines.as_ref()?.plain_pens()[kind as usize]
+/// One of a material's pens, and the width that it draws at a place.
+#[derive(Clone, Copy)]
+struct Nib {
+    kind: LineKind,
+    width: f32,
 }
 
-fn scaled(pen: Pen, factor: f32) -> Pen {
-    Pen { width: pen.width * factor, ..pen }
+/// The line that passes between two samples.
+#[derive(Clone, Copy)]
+pub struct Mark<'a> {
+    /// The surface that it belongs to, whose pen it has.
+    owner: &'a Endpoint<'a>,
+    nib: Nib,
+    /// It lies this far along that walk.
+    side: &'a Side<'a>,
+    along: f32,
+    is_outline: bool,
+}
+
+fn pen(end: &Endpoint, kind: LineKind) -> Option<Nib> {
+    Some(Nib { kind, width: end.material.lines.as_ref()?.plain_pens()[kind as usize].as_ref()?.width })
+}
+
+fn scaled(nib: Nib, factor: f32) -> Nib {
+    Nib { width: nib.width * factor, ..nib }
 }
 
 /// The first, if they are equal.
-fn wider(a: Pen, b: Pen) -> Pen {
+fn wider(a: Nib, b: Nib) -> Nib {
     if b.width > a.width { b } else { a }
 }
 
 impl EdgeClassifier<'_> {
-    /// Classifies the edge from the near side's walk, or else returns the far side, which has to be walked too.
+    /// Classifies the edge from the near side's walk, unless the far side has to be walked too.
+    #[inline(always)]
     pub fn by_near_side<'a, S: Simd>(
         &self,
         simd: S,
-        near: &Side,
-        b: Option<Endpoint<'a>>,
-    ) -> ControlFlow<Option<Crossing>, Side<'a>> {
+        near: &'a Side,
+        b: Option<&'a Endpoint>,
+    ) -> ControlFlow<Option<Mark<'a>>> {
         let Some(b) = b else {
             return Break(match (near.stops(), self.pass) {
                 // Soft decals such as blush and painted shadows have no outline.
@@ -86,19 +90,19 @@ impl EdgeClassifier<'_> {
             });
         };
         if near.walk.stop == StopReason::Joined {
-            return Break(self.seam(near, &b));
+            return Break(self.seam(near, b));
         }
         let optics = &self.frame.optics;
         // An edge that stands well clear of the other sample is an outline whatever that surface does.
         let depth = optics.depth(near.walk.nearness);
         let clear = (optics.depth(b.nearness) - depth) / optics.pixel_at(depth);
         if near.stops() && self.pass == RasterPass::Opaque && clear > 8.0 + 2.0 * FULL_GAP * self.frame.size[1] as f32 {
-            return Break(self.outline(simd, near, Some(&b), clear));
+            return Break(self.outline(simd, near, Some(b), clear));
         }
-        Continue(Side::new(b, -near.step, Some(&near.end)))
+        Continue(())
     }
 
-    pub fn by_both_sides<S: Simd>(&self, simd: S, near: &Side, far: &Side) -> Option<Crossing> {
+    pub fn by_both_sides<'a, S: Simd>(&self, simd: S, near: &'a Side, far: &'a Side) -> Option<Mark<'a>> {
         let (a, b, optics) = (&near.end, &far.end, &self.frame.optics);
         if far.walk.stop == StopReason::Joined {
             return self.seam(far, a);
@@ -166,19 +170,20 @@ impl EdgeClassifier<'_> {
     }
 
     /// The line where a surface ends, `gap` pixels in front of `behind`.
-    fn outline<S: Simd>(&self, simd: S, side: &Side, behind: Option<&Endpoint>, gap: f32) -> Option<Crossing> {
+    #[inline(always)]
+    fn outline<'a, S: Simd>(&self, simd: S, side: &'a Side, behind: Option<&Endpoint>, gap: f32) -> Option<Mark<'a>> {
         let (end, cut) = (&side.end, side.walk.last);
         let lines = end.material.lines.as_ref()?;
         let inner = behind.is_some_and(|behind| behind.projected.draw.node == end.projected.draw.node);
         let outline = pen(end, if inner { LineKind::Contour } else { LineKind::Silhouette });
         let mut along = cut.along.clamp(0.0, 1.0);
         let cut_out = alpha_varies(end.projected.draw, end.material) && self.cut_out(simd, side, &mut along);
-        let (at, beyond) = (side.point(along), Some(side.step));
+        let mark = |nib: Nib| Mark { owner: end, nib, side, along, is_outline: true };
         let border = pen(end, LineKind::Border).filter(|_| side.walk.stop == StopReason::Open && !cut_out);
         let swell =
             if lines.swell > 0.0 && side.stops() { 1.0 + lines.swell * self.shade_side(end, &cut) } else { 1.0 };
         let full = border.or(outline).map(|pen| scaled(pen, swell));
-        let Some(behind) = behind.filter(|_| !cut_out) else { return self.crossing(end, at, beyond, full?, lines) };
+        let Some(behind) = behind.filter(|_| !cut_out) else { return full.map(mark) };
 
         // Where the gap closes, the edge goes on as a crease or an intersection. It thins to that line's width
         // first, so that nothing jumps.
@@ -193,10 +198,10 @@ impl EdgeClassifier<'_> {
         let full_gap = (FULL_GAP * self.frame.size[1] as f32).max(HARD_GAP * lines.pixels.unwrap_or(0) as f32);
         let full = full.map(|pen| scaled(pen, (gap / full_gap).clamp(0.0, 1.0)));
         let pen = match (full, least) {
-            (Some(full), Some(least)) if !inner => Pen { width: wider(full, least).width, ..full },
+            (Some(full), Some(least)) if !inner => Nib { width: wider(full, least).width, ..full },
             (full, least) => full.into_iter().chain(least).reduce(wider)?,
         };
-        self.crossing(end, at, beyond, pen, lines)
+        Some(mark(pen))
     }
 
     /// Moves `along` back to where the alpha test first fails, and returns whether it does.
@@ -231,7 +236,8 @@ impl EdgeClassifier<'_> {
     }
 
     /// The line on a surface that runs unbroken from one sample to the other.
-    fn seam(&self, side: &Side, other: &Endpoint) -> Option<Crossing> {
+    #[inline(always)]
+    fn seam<'a>(&self, side: &'a Side, other: &'a Endpoint) -> Option<Mark<'a>> {
         let material = side.walk.left.filter(|_| side.end.projected.draw.material != other.projected.draw.material);
         material.and_then(|along| self.shared(side, other, LineKind::Material, along, 1.0)).or_else(|| {
             let cut = side.walk.crease?;
@@ -246,7 +252,7 @@ impl EdgeClassifier<'_> {
     }
 
     /// Two border edges that coincide count as joined.
-    fn butt_joint(&self, side: &Side, other: &Endpoint) -> Option<Crossing> {
+    fn butt_joint<'a>(&self, side: &'a Side, other: &'a Endpoint) -> Option<Mark<'a>> {
         let (end, along) = (&side.end, side.walk.last.along);
         let differs = end.projected.draw.material != other.projected.draw.material;
         differs.then(|| self.shared(side, other, LineKind::Material, along, 1.0)).flatten().or_else(|| {
@@ -256,33 +262,36 @@ impl EdgeClassifier<'_> {
     }
 
     /// A line between two surfaces is drawn only if both have that kind, and always with the same one's pen.
-    fn shared(&self, side: &Side, other: &Endpoint, kind: LineKind, along: f32, share: f32) -> Option<Crossing> {
+    #[inline(always)]
+    fn shared<'a>(
+        &self,
+        side: &'a Side,
+        other: &'a Endpoint,
+        kind: LineKind,
+        along: f32,
+        share: f32,
+    ) -> Option<Mark<'a>> {
         let rank = |end: &Endpoint| (end.local_draw, end.projected.geometry.triangles[end.triangle as usize][3]);
         let (owner, second) = if rank(&side.end) <= rank(other) { (&side.end, other) } else { (other, &side.end) };
         let pen = pen(second, kind).and(pen(owner, kind))?;
-        let at = side.point(along.clamp(0.0, 1.0));
-        self.crossing(owner, at, None, scaled(pen, share), owner.material.lines.as_ref()?)
+        Some(Mark { owner, nib: scaled(pen, share), side, along: along.clamp(0.0, 1.0), is_outline: false })
     }
 
-    /// `beyond` leads away from the owner, for an outline.
-    fn crossing(
-        &self,
-        owner: &Endpoint,
-        (at, nearness): (Vec2, f32),
-        beyond: Option<Vec2>,
-        pen: Pen,
-        lines: &Lines,
-    ) -> Option<Crossing> {
-        let radius = lines.radius(self.frame, pen.width, self.frame.optics.depth(owner.nearness));
+    /// Where a mark lies, unless it is too thin to draw.
+    #[inline(always)]
+    pub fn crossing(&self, Mark { owner, nib, side, along, is_outline }: Mark) -> Option<Crossing> {
+        let (lines, (at, nearness)) = (owner.material.lines.as_ref()?, side.point(along));
+        let radius = lines.radius(self.frame, nib.width, self.frame.optics.depth(owner.nearness));
         let depth = self.frame.optics.depth(nearness);
         let Endpoint { local_draw, triangle, at: sample, .. } = *owner;
         // One dot for each crossing, always on the same side of an outline and else on the nearest pixel, makes a
         // line whose pixels touch at their corners where it steps.
         let dot_centre = lines.pixels.map(|_| {
-            let (corner, at) = (sample - self.first, beyond.map_or(at, |step| sample + step * (0.5 + radius)));
+            let (corner, at) = (sample - self.first, if is_outline { sample + side.step * (0.5 + radius) } else { at });
             corner + (at - corner - radius + ROUNDING).floor() + radius
         });
-        let (Pen { ink, kind, .. }, mapped) = (pen, lines.width_map.is_some() || lines.surface_mix > 0.0);
+        let (Pen { ink, kind, .. }, mapped) =
+            (lines.pens[nib.kind as usize]?, lines.width_map.is_some() || lines.surface_mix > 0.0);
         let crossing =
             Crossing { at, radius, depth, dot_centre, ink, kind, mapped, color: 0, local_draw, triangle, sample };
         (radius > THINNEST && at.is_finite()).then_some(crossing)

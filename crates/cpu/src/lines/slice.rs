@@ -191,27 +191,61 @@ impl<S: Simd> WalkPacket<S> {
         true
     }
 
-    /// The nearness at which each walk has stopped.
+    /// Lanes that have not `begun` are those whose slicing plane misses the first triangle's unsnapped corners.
     #[inline(always)]
-    pub fn nearness(&self) -> F<S> {
+    pub fn store(&self, begun: M<S>, to: &mut Walks) {
         // Nearness is linear along the walk, so at its end Z is a fixed blend of u and W.
-        let ([u, _, z, w], [far_u, _, far_z, far_w]) = (self.entry, self.exit);
-        let passed = (z * (far_w - far_u) + far_z * (u - w)) / (u * far_w - far_u * w);
-        self.stop.simd_eq(StopReason::Passed as i32).select(passed, far_z / far_w)
+        let ([u, _, z, w], [far_u, share, far_z, far_w]) = (self.entry, self.exit);
+        let at_end = (z * (far_w - far_u) + far_z * (u - w)) / (u * far_w - far_u * w);
+        let (simd, is_passed) = (u.simd, self.stop.simd_eq(StopReason::Passed as i32));
+        is_passed.select(at_end, far_z / far_w).store_array(&mut to.nearness);
+        is_passed.select(splat(simd, 1.0), self.along).store_array(&mut to.along);
+        share.store_array(&mut to.share);
+        self.first_crease.1.store_array(&mut to.crease_along);
+        self.left.1.store_array(&mut to.left_along);
+        (self.stop | self.crease << 8u32 | self.first_crease.0 << 16u32).store_array(&mut to.codes);
+        self.ends[0].vertex.store_array(&mut to.vertices[0]);
+        self.second_vertex.store_array(&mut to.vertices[1]);
+        (to.begun, to.has_left) = (begun.to_bitmask(), self.left.0.to_bitmask());
+        to.joined = self.stop.simd_eq(StopReason::Joined as i32).to_bitmask();
+        to.smooth = to.joined & !to.has_left & self.first_crease.0.simd_eq(0).to_bitmask();
     }
+}
 
+/// What sixteen walks have found.
+#[derive(Default)]
+pub struct Walks {
+    nearness: [f32; LANES],
+    along: [f32; LANES],
+    share: [f32; LANES],
+    crease_along: [f32; LANES],
+    left_along: [f32; LANES],
+    /// A byte each: why it stopped, the last edge's crease code, and the first crease's.
+    codes: [i32; LANES],
+    vertices: [[i32; LANES]; 2],
+    begun: u64,
+    has_left: u64,
+    /// A bit for each that reached the other sample's triangle.
+    pub joined: u64,
+    /// And for each that met no crease and no other primitive on the way there.
+    pub smooth: u64,
+}
+
+impl Walks {
+    /// `nearness` is that at its start.
     #[inline(always)]
-    pub fn found(&self, lane: usize, nearness: &F<S>) -> Walk {
-        let stop =
-            [StopReason::Joined, StopReason::Passed, StopReason::Fold, StopReason::Open][self.stop[lane] as usize % 4];
-        let last = EdgeCut {
-            along: if stop == StopReason::Passed { 1.0 } else { self.along[lane] },
-            crease: self.crease[lane] as u8,
-            vertices: [self.ends[0].vertex[lane] as u32, self.second_vertex[lane] as u32],
-            share: self.exit[1][lane],
-        };
-        let crease = EdgeCut { along: self.first_crease.1[lane], crease: self.first_crease.0[lane] as u8, ..last };
-        let left = (self.left.0.to_bitmask() >> lane & 1 == 1).then_some(self.left.1[lane]);
-        Walk { stop, last, nearness: nearness[lane], crease: (crease.crease != 0).then_some(crease), left }
+    pub fn get(&self, lane: usize, nearness: f32) -> Walk {
+        if self.begun >> lane & 1 == 0 {
+            let last = EdgeCut { along: 0.5, ..EdgeCut::default() };
+            return Walk { stop: StopReason::Fold, last, nearness, crease: None, left: None };
+        }
+        let [stop, crease, first_crease, _] = self.codes[lane].to_le_bytes();
+        let stop = [StopReason::Joined, StopReason::Passed, StopReason::Fold, StopReason::Open][usize::from(stop) % 4];
+        let vertices = [self.vertices[0][lane] as u32, self.vertices[1][lane] as u32];
+        let last = EdgeCut { along: self.along[lane], crease, vertices, share: self.share[lane] };
+        let crease =
+            (first_crease != 0).then_some(EdgeCut { along: self.crease_along[lane], crease: first_crease, ..last });
+        let left = (self.has_left >> lane & 1 == 1).then_some(self.left_along[lane]);
+        Walk { stop, last, nearness: self.nearness[lane], crease, left }
     }
 }

@@ -1,12 +1,12 @@
 //! Walks a mesh's adjacency from one pixel towards the next, triangle by triangle. Each step depends on the one before,
 //! so sixteen walks run in SIMD lanes.
 
-use super::slice::{Plane, WalkPacket, whole};
+use super::slice::{Plane, WalkPacket, Walks, whole};
 use crate::shade::hit::ProjectedDraw;
 use crate::simd::*;
 use glam::{Vec2, Vec3};
 use inkband_plan::tolerances::MOST_STEPS;
-use inkband_plan::{Geometry, OPEN, ShadedMaterial};
+use inkband_plan::{Geometry, ShadedMaterial};
 
 /// One of the two samples that a walk runs between, and the triangle that it shows.
 #[derive(Clone, Copy)]
@@ -72,26 +72,10 @@ pub struct Walk {
 pub struct Side<'a> {
     pub end: Endpoint<'a>,
     pub step: Vec2,
-    /// The other sample's triangle, if a walk could reach it; else [`OPEN`].
-    goal: u32,
-    /// A default, which [`walk`] replaces unless the slicing plane misses the first triangle's unsnapped corners.
     pub walk: Walk,
 }
 
-impl<'a> Side<'a> {
-    pub fn new(end: Endpoint<'a>, step: Vec2, other: Option<&Endpoint>) -> Self {
-        let goal = other
-            .filter(|other| other.projected.draw.node == end.projected.draw.node)
-            .map_or(OPEN, |other| other.triangle);
-        let last = EdgeCut { along: 0.5, ..EdgeCut::default() };
-        Self {
-            end,
-            step,
-            goal,
-            walk: Walk { stop: StopReason::Fold, last, nearness: end.nearness, crease: None, left: None },
-        }
-    }
-
+impl Side<'_> {
     pub fn stops(&self) -> bool {
         matches!(self.walk.stop, StopReason::Fold | StopReason::Open)
     }
@@ -108,33 +92,51 @@ impl<'a> Side<'a> {
     }
 }
 
-/// Walks from each side.
+/// Where sixteen walks start. Lanes that are not used must name a triangle and a draw all the same.
+#[derive(Default)]
+pub struct Starts {
+    /// The sample's place, and the step to the other one.
+    pub numbers: [[f32; 4]; LANES],
+    /// Its triangle; the other sample's, if a walk could reach it, else [`OPEN`](inkband_plan::OPEN); and its local draw.
+    pub ways: [[u32; 4]; LANES],
+}
+
+/// What walks need of each local draw: the rows of its projection, then its range of triangles.
+pub fn draw_records(projected: &[ProjectedDraw]) -> [Vec<[f32; 4]>; 5] {
+    std::array::from_fn(|field| {
+        let range = |own: &ProjectedDraw| [own.draw.triangles.start, own.draw.triangles.end, 0, 0].map(f32::from_bits);
+        projected.iter().map(|own| own.rows.get(field).map_or_else(|| range(own), |row| row.to_array())).collect()
+    })
+}
+
+/// Walks from the first `count` starts.
 #[simd]
-pub fn walk<S: Simd>(simd: S, geometry: &Geometry, sides: &mut [Side]) {
-    for sides in sides.chunks_mut(LANES) {
-        let (mut numbers, mut ways) = ([[0.0; 4]; LANES], [[0; 4]; LANES]);
-        for (lane, Side { end, step, goal, .. }) in sides.iter().enumerate() {
-            numbers[lane] = [end.at.x, end.at.y, step.x, step.y];
-            ways[lane] = [end.triangle, *goal, end.projected.draw.triangles.start, end.projected.draw.triangles.end];
+pub fn walk<S: Simd>(
+    simd: S,
+    geometry: &Geometry,
+    draws: &[Vec<[f32; 4]>; 5],
+    starts: &Starts,
+    count: usize,
+    walks: &mut Walks,
+) {
+    let [first, goal, local_draw, _] = whole(load_records(simd, bytemuck::cast_slice(&starts.ways)));
+    let mut records = [[splat(simd, 0.0); 4]; 5];
+    if local_draw.simd_eq(local_draw[0]).all_true() {
+        for (record, all) in records.iter_mut().zip(draws) {
+            let [a, b, c, d] = all[local_draw[0] as usize];
+            *record = [splat(simd, a), splat(simd, b), splat(simd, c), splat(simd, d)];
         }
-        let (mut rows, last) = ([[splat(simd, 0.0); 4]; 4], sides.len() - 1);
-        for (index, row) in rows.iter_mut().enumerate() {
-            *row = gather_with(
-                simd,
-                #[inline(always)]
-                |lane| sides[lane.min(last)].end.projected.rows[index].as_ref(),
-            );
-        }
-        let plane = Plane::new(geometry, rows, load_records(simd, &numbers));
-        let [first, goal, start, end] = whole(load_records(simd, bytemuck::cast_slice(&ways)));
-        let mut slice = WalkPacket::new(&plane, first, lane_indices(simd).simd_le(last as i32));
-        let begun = slice.going.to_bitmask();
-        for step in 1..=MOST_STEPS {
-            if !slice.cross(&plane, goal, [start, end], step == MOST_STEPS) {
-                break;
-            }
-        }
-        let nearness = slice.nearness();
-        set_bits(begun).for_each(|lane| sides[lane].walk = slice.found(lane % LANES, &nearness));
+    } else {
+        records = gather_records([&draws[0], &draws[1], &draws[2], &draws[3], &draws[4]], local_draw);
     }
+    let [rows @ .., [start, end, ..]] = records;
+    let plane = Plane::new(geometry, rows, load_records(simd, &starts.numbers));
+    let mut slice = WalkPacket::new(&plane, first, lane_indices(simd).simd_lt(count as i32));
+    let begun = slice.going;
+    for step in 1..=MOST_STEPS {
+        if !slice.cross(&plane, goal, [start.bitcast(), end.bitcast()], step == MOST_STEPS) {
+            break;
+        }
+    }
+    slice.store(begun, walks);
 }

@@ -42,16 +42,41 @@ pub fn mean_ink<S: Simd>(Threshold { middle, span }: Threshold<S>) -> F<S> {
     ((1.0 - middle).saturate() + span * rounding).saturate()
 }
 
-/// H for an evenly spread P that changes by `width` across the pixel.
+/// A threshold that is blurred over a pixel, for an evenly spread P.
 ///
 /// Blurring a dot smaller than a pixel would add ink, so the dot is drawn paler by just that much; likewise a hole.
+#[derive(Clone, Copy)]
+pub struct ToneTrue<S: Simd> {
+    blurred: Threshold<S>,
+    /// Where dots are drawn paler. Elsewhere holes are.
+    paler: M<S>,
+    ratio: F<S>,
+}
+
+impl<S: Simd> ToneTrue<S> {
+    /// `wants` is the mean ink before the blur.
+    #[inline(always)]
+    pub fn new(blurred: Threshold<S>, wants: F<S>) -> Self {
+        let has = mean_ink(blurred);
+        let paler = has.simd_gt(wants);
+        Self { blurred, paler, ratio: paler.select(wants, 1.0 - wants) / paler.select(has, 1.0 - has).at_least(1e-9) }
+    }
+
+    /// H, the mean of its values at these P.
+    #[inline(always)]
+    pub fn ink(&self, first: F<S>, second: Option<F<S>>) -> F<S> {
+        let mut h = inked(first, self.blurred);
+        if let Some(second) = second {
+            h = 0.5 * (h + inked(second, self.blurred));
+        }
+        self.paler.select(h * self.ratio, 1.0 - (1.0 - h) * self.ratio)
+    }
+}
+
+/// H for an evenly spread P that changes by `width` across the pixel.
 #[inline(always)]
 pub fn tone_true<S: Simd>(p: F<S>, width: F<S>, threshold: Threshold<S>) -> F<S> {
-    let blurred = widened(threshold, width);
-    let (h, has, wants) = (inked(p, blurred), mean_ink(blurred), mean_ink(threshold));
-    let paler = has.simd_gt(wants);
-    let ratio = paler.select(wants, 1.0 - wants) / paler.select(has, 1.0 - has).at_least(1e-9);
-    paler.select(h * ratio, 1.0 - (1.0 - h) * ratio)
+    ToneTrue::new(widened(threshold, width), mean_ink(threshold)).ink(p, None)
 }
 
 /// Fades to the mean as a pixel grows from `from` to `to` cells, where the pattern would alias.

@@ -5,13 +5,12 @@ use crate::simd::*;
 use inkband_plan::Spot;
 use std::f32::consts::{FRAC_1_SQRT_2, PI, TAU};
 
-/// The area of a disc that lies beyond a line `side` from its centre.
+/// The area of a disc that lies beyond a line `side` from its centre, from the square of its radius.
 #[inline(always)]
-fn overhang<S: Simd>(radius: F<S>, side: f32) -> F<S> {
-    let cosine = (side / radius.at_least(side)).at_most(1.0);
-    // Abramowitz and Stegun 4.4.45 for the arc cosine.
-    let arc = polynomial(cosine, [1.570_728_8, -0.212_114_4, 0.074_261, -0.018_729_3]);
-    radius * radius * (1.0 - cosine).sqrt() * (arc - cosine * (1.0 + cosine).sqrt())
+fn overhang<S: Simd>(square: F<S>, side: f32) -> F<S> {
+    // With u = half the chord / `side`, it is `side`² × ((1 + u²) × atan(u) − u). This fits that up to u = 1.35.
+    let chord = (square * (1.0 / (side * side)) - 1.0).at_least(0.0);
+    chord.sqrt() * (chord * (side * side) * polynomial(chord, [0.664_285, -0.120_494, 0.031_535, -0.004_550]))
 }
 
 /// The size of the spot whose edge passes through a point.
@@ -29,16 +28,21 @@ pub fn reach<S: Simd>(spot: Spot, x: F<S>, y: F<S>) -> F<S> {
 /// P, the spot function.
 #[inline(always)]
 pub fn spot_value<S: Simd>(spot: Spot, x: F<S>, y: F<S>) -> F<S> {
-    let r = reach(spot, x, y);
     1.0 - match spot {
-        Spot::Dot => PI * r * r - 4.0 * overhang(r, 0.5),
-        Spot::Ellipse => Spot::ASPECT * (PI * r * r - 2.0 * (overhang(r, 0.5) + overhang(r, 0.5 / Spot::ASPECT))),
-        Spot::Square => 4.0 * r * r,
+        Spot::Dot => {
+            let square = x * x + y * y;
+            PI * square - 4.0 * overhang(square, 0.5)
+        }
+        Spot::Ellipse => {
+            let square = x * x * (1.0 / (Spot::ASPECT * Spot::ASPECT)) + y * y;
+            Spot::ASPECT * (PI * square - 2.0 * (overhang(square, 0.5) + overhang(square, 0.5 / Spot::ASPECT)))
+        }
+        Spot::Square => 4.0 * x.at_least(y) * x.at_least(y),
         Spot::Diamond => {
             let beyond = (x + y - 0.5).at_least(0.0);
-            4.0 * (r * r - beyond * beyond)
+            2.0 * (x + y) * (x + y) - 4.0 * beyond * beyond
         }
-        Spot::Line => 2.0 * r,
+        Spot::Line => 2.0 * y,
     }
 }
 

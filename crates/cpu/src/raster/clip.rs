@@ -3,7 +3,7 @@
 use super::fill::Triangle;
 use super::{STRIDE, SUBPIXELS, Viewport};
 use crate::shade::hit::ProjectedDraw;
-use glam::{DVec3, DVec4, I64Vec2, Vec4, Vec4Swizzles};
+use glam::{DVec3, DVec4, I64Vec2, IVec2, Vec4, Vec4Swizzles};
 use inkband_plan::tolerances::GUARD;
 use inkband_plan::{Draw, Sides};
 
@@ -29,12 +29,9 @@ pub fn polygon(
     viewport: &Viewport,
     projected: &ProjectedDraw,
     vertices: [u32; 3],
-    on_screen: [[f32; 4]; 3],
+    on_screen: [(IVec2, f32); 3],
 ) -> ([Snapped; CORNERS], usize) {
-    let snapped = on_screen.map(|[x, y, nearness, _]| {
-        let at = I64Vec2::new(i64::from(x.to_bits() as i32), i64::from(y.to_bits() as i32));
-        (nearness >= 0.0).then_some((at, f64::from(nearness)))
-    });
+    let snapped = on_screen.map(|(at, nearness)| (nearness >= 0.0).then_some((at.as_i64vec2(), f64::from(nearness))));
     let mut result = [(I64Vec2::ZERO, 0.0); CORNERS];
     if let [Some(a), Some(b), Some(c)] = snapped {
         result[..3].copy_from_slice(&[a, b, c]);
@@ -107,7 +104,7 @@ pub fn wide_setup(viewport: &Viewport, draw: &Draw, [(p, pz), (q, qz), (r, rz)]:
 
     let rows = viewport.layout.rows;
     let [left, right, top, bottom] = [low.x >> 2, high.x >> 2, low.y >> rows, high.y >> rows].map(|block| block as i32);
-    let origin = glam::IVec2::new(left * 32, (top * 8) << rows);
+    let origin = IVec2::new(left * 32, (top * 8) << rows);
     let (to_q, to_r) = ((q - p).as_dvec2(), (r - p).as_dvec2());
     let slope = (to_q * (rz - pz) - to_r * (qz - pz)).perp() / area as f64;
     let at_origin = pz + slope.dot((origin.as_i64vec2() * 32 - p).as_dvec2());

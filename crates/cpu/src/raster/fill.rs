@@ -1,8 +1,7 @@
-//! Rasterises a triangle by its edge functions, a block of sixteen samples at a time.
+//! Triangles as edge functions, and the depth test of a block of sixteen samples.
 
 use super::alpha::Pending;
-use super::tiny::Queue;
-use super::{BLOCKS, Block, STRIDE, Viewport, VisibilityBuffer};
+use super::{BLOCKS, Block, Viewport, VisibilityBuffer};
 use crate::simd::*;
 
 /// A fill mode: write depth only.
@@ -44,56 +43,11 @@ impl<S: Simd> Triangles<S> {
     }
 }
 
-/// For sixteen columns of blocks from `first` on: the first row that a triangle may touch, and the one past the last.
-#[inline(always)]
-fn spans<S: Simd>(simd: S, edges: &[[i32; 3]; 3], first: usize, height: i32, rows: usize) -> [[i32; LANES]; 2] {
-    let (mut from, mut to) = (splat(simd, 0.0), splat(simd, rows as f32));
-    for &[a, b, c] in edges {
-        // The edge function's maximum in the top block. No sample lies on a block's border.
-        let most = (lane_indices(simd) + first as i32) * (32 * a) + (c + a.max(31 * a) + b.max((height - 1) * b));
-        let (row, b) = (float(most) * (-1.0 / (b * height) as f32), I::splat(simd, b));
-        from = b.simd_gt(0).select((row - 0.001).ceil().at_least(from), from);
-        to = b.simd_lt(0).select((row + 1.001).at_most(to), to);
-    }
-    [from.at_most(rows as f32).int().to_array(), to.at_least(0.0).int().to_array()]
-}
-
-/// Fills column by column: each span of blocks ends in a mispredicted branch, and since blocks are wide there are fewer
-/// columns than rows.
-#[simd]
-pub fn fill<S: Simd, const MODE: u8>(
-    simd: S,
-    buffer: &mut VisibilityBuffer,
-    viewport: &Viewport,
-    triangle: &Triangle,
-    id: i32,
-) {
-    let (x, y) = (I::load_array_ref(simd, &viewport.layout.x.0), I::load_array_ref(simd, &viewport.layout.y.0));
-    let Triangle { edges: [e0, e1, e2], plane: [by_x, by_y, at_origin], blocks } = *triangle;
-    let ([first, columns, rows], height) = (blocks.map(|value| value as usize), 8 << viewport.layout.rows);
-    let mut at_top = [x * e0[0] + y * e0[1] + e0[2], x * e1[0] + y * e1[1] + e1[2], x * e2[0] + y * e2[1] + e2[2]];
-    let (across, down) = ([32 * e0[0], 32 * e1[0], 32 * e2[0]], [e0[1] * height, e1[1] * height, e2[1] * height]);
-    let (origin, rise) = (float(x) * by_x + float(y) * by_y + at_origin, by_y * height as f32);
-    let mut blocks = Blocks::new(buffer, viewport).0;
-    for start in (0..columns).step_by(LANES) {
-        let [from, to] = spans(simd, &triangle.edges, start, height, rows);
-        for (column, (&from, &to)) in (start..columns).zip(from.iter().zip(&to)) {
-            let (top, mut row) = (origin + (32 * column as i32) as f32 * by_x, from as f32);
-            let mut edges = moved(at_top, [down[0] * from, down[1] * from, down[2] * from]);
-            let (mut block, end) = (first + column + from as usize * STRIDE, first + to as usize * STRIDE);
-            while block < end {
-                // Nearness is not stepped incrementally, so that rounding errors do not accumulate.
-                blocks.cover::<S, MODE>(block, edges, top + row * rise, id);
-                (edges, row, block) = (moved(edges, down), row + 1.0, block + STRIDE);
-            }
-            at_top = moved(at_top, across);
-        }
-    }
-}
-
-#[inline(always)]
-fn moved<S: Simd>([a, b, c]: [I<S>; 3], by: [i32; 3]) -> [I<S>; 3] {
-    [a + by[0], b + by[1], c + by[2]]
+/// The triangles that wait to be filled.
+#[derive(Default)]
+pub struct Queues {
+    pub tiny: super::tiny::Queue,
+    pub spans: super::spans::Queue,
 }
 
 /// The parts of a visibility buffer that filling writes.
@@ -105,11 +59,11 @@ pub struct Blocks<'a> {
 }
 
 impl<'a> Blocks<'a> {
-    /// With the buffer's tiny triangles.
+    /// With the triangles that wait to be filled.
     #[inline(always)]
-    pub fn new(buffer: &'a mut VisibilityBuffer, viewport: &Viewport<'a>) -> (Self, &'a mut Queue) {
+    pub fn new(buffer: &'a mut VisibilityBuffer, viewport: &Viewport<'a>) -> (Self, &'a mut Queues) {
         let (nearness, ids) = (&mut buffer.nearness[..BLOCKS], &mut buffer.ids[..BLOCKS]);
-        (Self { nearness, ids, pending: &mut buffer.pending, peeled: viewport.peeled }, &mut buffer.tiny)
+        (Self { nearness, ids, pending: &mut buffer.pending, peeled: viewport.peeled }, &mut buffer.queues)
     }
 
     #[inline(always)]

@@ -6,11 +6,15 @@ mod alpha;
 pub mod bins;
 mod clip;
 mod fill;
+mod footprints;
 mod layout;
 mod prefetch;
 mod setup;
+mod spans;
 mod tiny;
+mod vertices;
 
+pub use footprints::Footprints;
 pub use layout::SampleLayout;
 
 use crate::shade::hit::ProjectedDraw;
@@ -55,6 +59,8 @@ pub struct Viewport<'a> {
     pub side: usize,
     /// For depth peeling, the previous layer: only what lies behind it is drawn.
     pub peeled: Option<&'a [Block<f32>]>,
+    /// Those of the projection, or of one that differs only in scale; and how many of their pixels make one of its own.
+    pub footprints: Option<(&'a Footprints, f32)>,
 }
 
 /// An entry in a visibility buffer's table of triangles, which its ids index.
@@ -80,16 +86,17 @@ pub struct VisibilityBuffer {
     pending: alpha::Pending,
     /// The current cluster's projected vertices: x and y in subpixels from the corner, as bits, then nearness.
     vertices: Vec<[f32; 4]>,
-    /// The current cluster's tiny triangles.
-    tiny: Box<tiny::Queue>,
+    /// Or, if it is large, those of its triangles that may reach the viewport.
+    reaching: footprints::List,
+    queues: Box<fill::Queues>,
 }
 
 impl Default for VisibilityBuffer {
     fn default() -> Self {
         let (nearness, ids) = (vec![Block::default(); BLOCKS], vec![Block::default(); BLOCKS]);
-        let vertices = vec![[0.0; 4]; setup::VERTICES];
-        let (slots, draws, starts, pending, tiny) = Default::default();
-        Self { nearness, ids, slots, draws, starts, pending, vertices, tiny }
+        let vertices = vec![[0.0; 4]; vertices::VERTICES];
+        let (slots, draws, starts, pending, queues) = Default::default();
+        Self { nearness, ids, slots, draws, starts, pending, vertices, reaching: [0; _], queues }
     }
 }
 
@@ -150,19 +157,18 @@ impl VisibilityBuffer {
                 if self.slots.len() + CLUSTER_TRIANGLES > 1 << (32 - SLOT_SHIFT) {
                     self.drop_hidden_slots();
                 }
-                let cluster_of = |item: &DrawCluster| &viewport.frame.geometry.clusters[item.cluster as usize];
-                let (cluster, next) = (cluster_of(item), items.get(index + 1).map(cluster_of));
+                let next = items.get(index + 1).map(|next| &viewport.frame.geometry.clusters[next.cluster as usize]);
                 if alpha_varies(draw, material) {
                     if tests > most_tests {
                         return false;
                     }
-                    setup::cluster::<S, { fill::ALPHA_TEST }>(simd, self, viewport, &projected, cluster, next);
+                    setup::cluster::<S, { fill::ALPHA_TEST }>(simd, self, viewport, &projected, item, next);
                     tests += self.pending.count;
                     alpha::test(simd, self, viewport, &projected, material, &alphas);
                 } else if matches!(viewport.pass, RasterPass::Shadow | RasterPass::Occlusion) {
-                    setup::cluster::<S, { fill::DEPTH }>(simd, self, viewport, &projected, cluster, next);
+                    setup::cluster::<S, { fill::DEPTH }>(simd, self, viewport, &projected, item, next);
                 } else {
-                    setup::cluster::<S, { fill::IDS }>(simd, self, viewport, &projected, cluster, next);
+                    setup::cluster::<S, { fill::IDS }>(simd, self, viewport, &projected, item, next);
                 }
             }
         }
@@ -239,6 +245,6 @@ pub fn copy_depth<S: Simd>(_: S, buffer: &VisibilityBuffer, rows: &mut [f32; TIL
 fn clear<S: Simd>(_: S, nearness: &mut [Block<f32>], viewport: &Viewport, initial: Option<&[Block<f32>]>) {
     match initial {
         Some(initial) => nearness.copy_from_slice(initial),
-        None => nearness[..STRIDE * ((TILE_SIZE >> viewport.layout.rows) + 1)].fill(Block::default()),
+        None => nearness[..STRIDE * ((TILE_SIZE + 4) >> viewport.layout.rows)].fill(Block::default()),
     }
 }

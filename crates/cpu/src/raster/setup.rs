@@ -1,78 +1,20 @@
-//! Vertex projection, culling and triangle setup, sixteen triangles at a time.
+//! Triangle culling and setup, sixteen triangles at a time.
 
-use super::fill::{DEPTH, Triangles, fill};
+use super::bins::DrawCluster;
+use super::fill::{DEPTH, Triangles};
+use super::footprints::{self, Reaching};
 use super::prefetch::Prefetcher;
-use super::{CREASED, PATCH, SLOT_SHIFT, STRIDE, SUBPIXELS, TriangleSlot, Viewport, VisibilityBuffer, clip, tiny};
+use super::vertices::{BEHIND, Corners, may_show, project_cluster};
+use super::{
+    CREASED, PATCH, SLOT_SHIFT, STRIDE, SUBPIXELS, TriangleSlot, Viewport, VisibilityBuffer, clip, spans, tiny,
+};
 use crate::shade::hit::ProjectedDraw;
 use crate::simd::*;
-use inkband_plan::tolerances::GUARD;
-use inkband_plan::{CLUSTER_TRIANGLES, Cluster, Sides};
+use glam::IVec2;
+use inkband_plan::{Cluster, Sides};
 
-/// Room for a cluster's vertices; a power of two.
-pub const VERTICES: usize = (3 * CLUSTER_TRIANGLES).next_power_of_two();
-/// In place of a vertex's nearness: it is on the wrong side of the near plane.
-const BEHIND: f32 = -2.0;
-/// In place of a vertex's nearness: it is outside the guard band.
-const OUTSIDE: f32 = -1.0;
 /// Up to this extent, in subpixels, a triangle's edge functions fit 32 bits as they are.
 const SMALL: i32 = 96 * SUBPIXELS;
-
-/// Projects and snaps a cluster's vertices. Returns false if their bounds are off the viewport or occluded.
-#[inline(always)]
-fn project<S: Simd>(
-    simd: S,
-    buffer: &mut VisibilityBuffer,
-    viewport: &Viewport,
-    projected: &ProjectedDraw,
-    cluster: &Cluster,
-) -> bool {
-    let corner = viewport.corner * (SUBPIXELS / 2);
-    let (mut low, mut high) = ([I::splat(simd, i32::MAX); 2], [I::splat(simd, i32::MIN); 2]);
-    let (mut farthest, mut nearest) = (splat(simd, 0.0), splat(simd, 0.0));
-    for first in (0..cluster.vertex_count as usize).step_by(LANES) {
-        let [x, y, z, _] =
-            load_transposed(simd, &projected.geometry.positions[cluster.first_vertex as usize + first..]);
-        let position = V3::new(x, y, z);
-        let (z, w) = (position.row(projected.rows[2]), position.row(projected.rows[3]));
-        let inverse = 1.0 / w;
-        let (x, y) = (position.row(projected.rows[0]) * inverse, position.row(projected.rows[1]) * inverse);
-        let (ahead, within) =
-            (z.simd_le(w * viewport.projection.nearest), x.abs().simd_lt(GUARD) & y.abs().simd_lt(GUARD));
-        let nearness = within.select((z * inverse).at_least(0.0), splat(simd, OUTSIDE));
-        let nearness = ahead.select(nearness, splat(simd, BEHIND));
-        let x = (x.only(within) * SUBPIXELS as f32).round_ties_even().int() - corner.x;
-        let y = (y.only(within) * SUBPIXELS as f32).round_ties_even().int() - corner.y;
-        store_transposed([x.bitcast(), y.bitcast(), nearness, nearness], &mut buffer.vertices[first..]);
-        let own = transposed_indices(simd).simd_lt(cluster.vertex_count as i32 - first as i32);
-        for (axis, at) in [x, y].into_iter().enumerate() {
-            (low[axis], high[axis]) =
-                (own.select(low[axis].min(at), low[axis]), own.select(high[axis].max(at), high[axis]));
-        }
-        (farthest, nearest) = (farthest.min(nearness.only(own)), nearest.max(nearness.only(own)));
-    }
-    if farthest.simd_lt(0.0).any_true() {
-        return true;
-    }
-    let (last, rows) = (viewport.side as i32 - 1, viewport.layout.rows);
-    let (left, right) = ((low[0].reduce_min() >> 8).max(0), (high[0].reduce_max() >> 8).min(last));
-    let (top, bottom) = ((low[1].reduce_min() >> 8).max(0), (high[1].reduce_max() >> 8).min(last));
-    if left > right || top > bottom {
-        return false;
-    }
-    // Occlusion culling: it is hidden if the depth buffer is nearer throughout its bounds. The factor allows for
-    // rounding.
-    let nearest = splat(simd, nearest.reduce_max() * 1.000_01);
-    for row in (top >> rows) as usize..(bottom >> rows) as usize + 1 {
-        let mut least = nearest;
-        for block in &buffer.nearness[row * STRIDE..][left as usize / 4..right as usize / 4 + 1] {
-            least = least.min(F::load_array_ref(simd, &block.0));
-        }
-        if least.simd_lt(nearest).any_true() {
-            return true;
-        }
-    }
-    false
-}
 
 /// The first and last pixel that has a sample from `low` to `high`, and whether there is any.
 #[inline(always)]
@@ -90,35 +32,40 @@ pub fn cluster<S: Simd, const MODE: u8>(
     buffer: &mut VisibilityBuffer,
     viewport: &Viewport,
     projected: &ProjectedDraw,
-    cluster: &Cluster,
+    item: &DrawCluster,
     next: Option<&Cluster>,
 ) {
-    let mut ahead = Prefetcher::for_raster(projected.geometry, next);
-    if !project(simd, buffer, viewport, projected, cluster) {
-        return ahead.finish();
-    }
-    let mut own = match MODE {
-        DEPTH => Prefetcher::default(),
-        _ => Prefetcher::for_shading(projected.geometry, cluster, viewport.side > super::TILE_SIZE),
+    let (geometry, cluster) = (projected.geometry, &projected.geometry.clusters[item.cluster as usize]);
+    let reaching = footprints::find(simd, viewport, item, cluster, &mut buffer.reaching);
+    let is_large = reaching.is_some();
+    let (mut ahead, mut own) = (Prefetcher::for_raster(geometry, next.filter(|_| !is_large)), Prefetcher::default());
+    let count = if let Some(Reaching { count, pixels, nearest }) = reaching {
+        if count == 0 || !may_show(simd, buffer, viewport, pixels, nearest) {
+            return;
+        }
+        count
+    } else {
+        if !project_cluster(simd, buffer, viewport, projected, cluster) {
+            return ahead.finish();
+        }
+        if MODE != DEPTH {
+            own = Prefetcher::for_shading(geometry, cluster, viewport.side > super::TILE_SIZE);
+        }
+        cluster.triangle_count as usize
     };
-    for done in (0..cluster.triangle_count).step_by(LANES) {
+    for done in (0..count).step_by(LANES) {
         ahead.step();
         own.step();
-        let first = (cluster.first_triangle + done) as usize;
-        let indices = load_records(simd, bytemuck::cast_slice(&projected.geometry.triangles[first..]));
-        let (mut x, mut y, mut z) = ([lane_indices(simd); 3], [lane_indices(simd); 3], [indices[0]; 3]);
-        let vertices = &buffer.vertices[..VERTICES];
-        for corner in 0..3 {
-            // Lanes past the cluster's end hold other clusters' vertices.
-            let local = (indices[corner].bitcast::<I<S>>() - cluster.first_vertex as i32) & (VERTICES as i32 - 1);
-            let [[px, py, nearness, _]] = gather_records([vertices], local);
-            (x[corner], y[corner], z[corner]) = (px.bitcast(), py.bitcast(), nearness);
-        }
+        let Corners { numbers, patches, x, y, z } = if is_large {
+            Corners::project(viewport, projected, I::from_slice(simd, &buffer.reaching[done..][..LANES]))
+        } else {
+            Corners::load(simd, &buffer.vertices, geometry, cluster, done)
+        };
         let (low_x, high_x) = (x[0].min(x[1]).min(x[2]), x[0].max(x[1]).max(x[2]));
         let (low_y, high_y) = (y[0].min(y[1]).min(y[2]), y[0].max(y[1]).max(y[2]));
         let ((left, right, wide), (top, bottom, high)) =
             (pixels(viewport, low_x, high_x), pixels(viewport, low_y, high_y));
-        let real = lane_indices(simd).simd_lt((cluster.triangle_count - done) as i32);
+        let real = lane_indices(simd).simd_lt((count - done) as i32);
         let whole = z[0].at_most(z[1]).at_most(z[2]).simd_ge(0.0);
         let clipped = !whole & z[0].at_least(z[1]).at_least(z[2]).simd_gt(BEHIND);
         let small = whole & (high_x - low_x).max(high_y - low_y).simd_lt(SMALL);
@@ -159,7 +106,7 @@ pub fn cluster<S: Simd, const MODE: u8>(
             ids: if MODE == DEPTH {
                 area
             } else {
-                assign_slots(buffer, viewport, projected, cluster, first, indices[3].bitcast(), drawn)
+                assign_slots(buffer, viewport, projected, cluster, numbers, patches, drawn)
             },
         };
 
@@ -167,44 +114,49 @@ pub fn cluster<S: Simd, const MODE: u8>(
         for lane in set_bits(drawn.to_bitmask() & !tiny) {
             let (lane, id) = (lane % LANES, triangles.ids[lane % LANES]);
             if small >> lane & 1 == 0 {
-                large::<S, MODE>(simd, buffer, viewport, projected, cluster, first + lane, id);
+                let mut on_screen = [(IVec2::ZERO, 0.0); 3];
+                for (corner, to) in on_screen.iter_mut().enumerate() {
+                    *to = (IVec2::new(x[corner][lane], y[corner][lane]), z[corner][lane]);
+                }
+                large::<S, MODE>(simd, buffer, viewport, projected, numbers[lane] as usize, on_screen, id);
             } else {
-                fill::<S, MODE>(simd, buffer, viewport, &triangles.get(lane), id);
+                spans::push::<S, MODE>(simd, buffer, viewport, &triangles.get(lane), id);
             }
         }
         if tiny != 0 {
-            buffer.tiny.push(&triangles, done as usize, tiny);
+            buffer.queues.tiny.push(&triangles, done, tiny);
         }
     }
     ahead.finish();
     own.finish();
+    spans::fill::<S, MODE>(simd, buffer, viewport);
     tiny::fill::<S, MODE>(simd, buffer, viewport);
 }
 
-/// Gives a slot to each of the sixteen triangles from `first` on that is `drawn`, and returns their ids.
+/// Gives a slot to each triangle that is `drawn`, and returns their ids.
 #[inline(always)]
 fn assign_slots<S: Simd>(
     buffer: &mut VisibilityBuffer,
     viewport: &Viewport,
     projected: &ProjectedDraw,
     cluster: &Cluster,
-    first: usize,
+    triangles: I<S>,
     patches: I<S>,
     drawn: M<S>,
 ) -> I<S> {
     let (simd, local_draw, slots) = (patches.simd, buffer.draws.len() - 1, buffer.slots.len());
-    let (low, high) = I::splat(simd, local_draw as i32).interleave((lane_indices(simd) + first as i32).compress(drawn));
+    let (low, high) = I::splat(simd, local_draw as i32).interleave(triangles.compress(drawn));
     buffer.slots.extend_from_slice(&bytemuck::cast::<_, [TriangleSlot; LANES]>([low.to_array(), high.to_array()]));
     buffer.slots.truncate(slots + drawn.to_bitmask().count_ones() as usize);
 
     let patches = (patches + buffer.draws[local_draw].wrapping_mul(0x9e37_79b1) as i32) >> 17u32 & PATCH;
     let ids = (lane_indices(simd) + slots as i32).expand(drawn) << SLOT_SHIFT | patches;
-    match projected.geometry.links.get(first..).filter(|_| viewport.side > super::TILE_SIZE && cluster.creases > 0) {
-        Some(links) => {
-            load_records(simd, bytemuck::cast_slice(links))[3].bitcast::<I<S>>().simd_eq(0).select(ids, ids | CREASED)
-        }
-        None => ids,
+    let links = &projected.geometry.links;
+    if viewport.side == super::TILE_SIZE || cluster.creases == 0 || links.is_empty() {
+        return ids;
     }
+    let [[.., creases]] = gather_records([bytemuck::cast_slice(links)], triangles.min(links.len() as i32 - 1));
+    creases.bitcast::<I<S>>().simd_eq(0).select(ids, ids | CREASED)
 }
 
 /// Draws a triangle that is too large for 32 bits, or needs clipping.
@@ -214,18 +166,17 @@ fn large<S: Simd, const MODE: u8>(
     buffer: &mut VisibilityBuffer,
     viewport: &Viewport,
     projected: &ProjectedDraw,
-    cluster: &Cluster,
     triangle: usize,
+    on_screen: [(IVec2, f32); 3],
     id: i32,
 ) {
     let [a, b, c, _] = projected.geometry.triangles[triangle];
-    let on_screen = [a, b, c].map(|vertex| buffer.vertices[(vertex - cluster.first_vertex) as usize]);
     let (polygon, count) = clip::polygon(viewport, projected, [a, b, c], on_screen);
     for corner in 2..count {
         if let Some(triangle) =
             clip::wide_setup(viewport, projected.draw, [polygon[0], polygon[corner - 1], polygon[corner]])
         {
-            fill::<S, MODE>(simd, buffer, viewport, &triangle, id);
+            spans::push::<S, MODE>(simd, buffer, viewport, &triangle, id);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Rasterises tiny triangles. A loop over each one's blocks would end in a mispredicted branch, which costs more than
 //! the blocks. So the blocks of a cluster's tiny triangles are listed, and filled in one loop.
 
-use super::fill::{Blocks, Triangles};
+use super::fill::{Blocks, Queues, Triangles};
 use super::{Block, STRIDE, Viewport, VisibilityBuffer};
 use crate::simd::*;
 use fearless_simd::i16x32;
@@ -97,7 +97,7 @@ impl Queue {
 /// Draws the buffer's tiny triangles, and empties their queue.
 #[inline(always)]
 pub fn fill<S: Simd, const MODE: u8>(simd: S, buffer: &mut VisibilityBuffer, viewport: &Viewport) {
-    let (mut blocks, queue) = Blocks::new(buffer, viewport);
+    let (mut blocks, Queues { tiny: queue, .. }) = Blocks::new(buffer, viewport);
     let (length, block_samples) =
         (std::mem::take(&mut queue.length), &viewport.layout.block_samples[..BLOCKS * COLUMNS]);
     for &code in &queue.list[..length] {

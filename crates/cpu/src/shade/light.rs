@@ -1,9 +1,9 @@
 //! The lighting loop: sums the lamps, and bands the result.
 
-use super::DrawShader;
 use super::hit::{Dual, Hit};
 use super::surface::{SurfacePoint, point_to_eye, position_derivatives, to_viewer};
 use super::texture::shift;
+use super::{DrawShader, ShadingPoints};
 use crate::model::bands::{banded, edge};
 use crate::model::blinn_phong::{gloss, least_n_dot_h};
 use crate::simd::*;
@@ -221,43 +221,41 @@ pub fn sun(shader: &DrawShader) -> Option<Vec3> {
 
 /// The fast path of [`light`], for a [`sun`].
 #[inline(always)]
-pub fn sunlight<S: Simd>(
-    shader: &DrawShader,
-    towards: Vec3,
-    surface: &SurfacePoint<S>,
-    visible: F<S>,
-    occluded: F<S>,
-) -> Illumination<S> {
-    let (simd, material, lamp) = (visible.simd, shader.material, &shader.frame.lamps[0]);
+pub fn sunlight<S: Simd>(simd: S, shader: &DrawShader, towards: Vec3, batch: &mut [ShadingPoints<S>]) {
+    let (material, lamp) = (shader.material, &shader.frame.lamps[0]);
     let (towards, zero) = (V3::splat(simd, towards), splat(simd, 0.0));
-    let visible = if lamp.shadow.is_some() && material.receives { visible } else { splat(simd, 1.0) };
-    let n_dot_l = surface.normal.dot(towards);
-    let (lambert, facing, slope) = (n_dot_l.at.at_least(0.0), n_dot_l.at.simd_gt(0.0), n_dot_l.width());
-    let (x, penumbra) = (lambert * visible, 2.0 * visible.at_most(1.0 - visible) * lambert);
-    let width = (slope * visible + penumbra).only(facing) * shader.filter;
-    let tone = facing.select(x, n_dot_l.at) - occluded * (x + SHADE_OCCLUSION);
-    let (mut d, mut gloss) = (band(material, tone.at_least(0.0), width), V3::grey(zero));
-    if penumbra.simd_gt(0.0).any_true() {
-        d = across_shadow(simd, material, x, [x, lambert - x], slope * shader.filter, occluded)
-            .or(penumbra.simd_gt(0.0), d);
+    // Until the next stage, the tone is N·L and the width its slope.
+    for ShadingPoints { surface, light, visible, .. } in &mut *batch {
+        let n_dot_l = surface.normal.dot(towards);
+        (light.tone, light.width, light.gloss) = (n_dot_l.at, n_dot_l.width(), V3::grey(zero));
+        if lamp.shadow.is_none() || !material.receives {
+            visible[0] = splat(simd, 1.0);
+        }
     }
-    if let Some(specular) = &material.specular
-        && let Some((specular_term, width)) = specular_term(specular, surface, towards, n_dot_l.at)
-    {
-        gloss = V3::grey(highlight(shader, specular, surface, specular_term, width) * visible)
-            * (specular.color * lamp.radiance);
+    if let Some(specular) = &material.specular {
+        for ShadingPoints { surface, light, visible, .. } in &mut *batch {
+            if let Some((gloss, width)) = specular_term(specular, surface, towards, light.tone) {
+                light.gloss = V3::grey(highlight(shader, specular, surface, gloss, width) * visible[0])
+                    * (specular.color * lamp.radiance);
+            }
+        }
     }
-    Illumination {
-        diffuse: d * lamp.radiance,
-        band: d.along(LUMA),
-        gloss,
-        tone,
-        width: facing.select(width, slope * shader.filter),
-        shadow: if matches!(material.lighting, Lighting::Ground(_)) {
-            (lambert - x) / lambert.at_least(1e-9)
-        } else {
-            zero
-        },
+    for &mut ShadingPoints { ref mut light, visible: [visible, ..], occluded, .. } in batch {
+        let (n_dot_l, slope) = (light.tone, light.width);
+        let (lambert, facing) = (n_dot_l.at_least(0.0), n_dot_l.simd_gt(0.0));
+        let (x, penumbra) = (lambert * visible, 2.0 * visible.at_most(1.0 - visible) * lambert);
+        let width = (slope * visible + penumbra).only(facing) * shader.filter;
+        let tone = facing.select(x, n_dot_l) - occluded * (x + SHADE_OCCLUSION);
+        let mut d = band(material, tone.at_least(0.0), width);
+        if penumbra.simd_gt(0.0).any_true() {
+            d = across_shadow(simd, material, x, [x, lambert - x], slope * shader.filter, occluded)
+                .or(penumbra.simd_gt(0.0), d);
+        }
+        (light.diffuse, light.band) = (d * lamp.radiance, d.along(LUMA));
+        (light.tone, light.width) = (tone, facing.select(width, slope * shader.filter));
+        if matches!(material.lighting, Lighting::Ground(_)) {
+            light.shadow = (lambert - x) / lambert.at_least(1e-9);
+        }
     }
 }
 

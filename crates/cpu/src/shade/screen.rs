@@ -1,12 +1,13 @@
 //! Maps a halftone screen onto a surface, and evaluates its ink coverage, H.
 
-use super::DrawShader;
 use super::hit::{Dual, Hit, Uv};
 use super::surface::SurfacePoint;
 use super::texture::{mip_lod, mip_sizes, neighbours};
-use crate::model::halftone::{Threshold, faded, inked, mean_ink, threshold, tone_true, widened};
+use super::{BATCH, DrawShader};
+use crate::model::halftone::{Threshold, ToneTrue, faded, inked, mean_ink, threshold, widened};
 use crate::model::patterns::{HATCH, nested, spot_value, spot_width, wave};
 use crate::simd::*;
+use arrayvec::ArrayVec;
 use inkband_plan::{DitherMatrix, KNOTS, NEST_STEPS, Pattern, PatternImage, Screen, Space, Spot};
 use inkband_scene::Wrap;
 use std::f32::consts::FRAC_1_SQRT_2;
@@ -78,19 +79,46 @@ fn on_surface<S: Simd>(_: S, shader: &DrawShader, hit: &Hit<S>, surface: &Surfac
     ([Dual { at: at[0], dx: dx[0], dy: dy[0] }, Dual { at: at[1], dx: dx[1], dy: dy[1] }], level - wanted)
 }
 
-/// H, for a T that changes by `width` across the pixel.
+/// Sixteen pixels that are screened.
+#[derive(Clone, Copy)]
+pub struct Screening<S: Simd> {
+    pub cells: Cells<S>,
+    pub t: F<S>,
+    /// Its threshold.
+    pub limit: Threshold<S>,
+    /// The result: H.
+    pub ink: F<S>,
+    /// From here on, what one stage leaves for the next. A pixel's side in cells.
+    pixel: F<S>,
+    blurred: Threshold<S>,
+    /// P at one sample, or at two.
+    values: [F<S>; 2],
+    has_two: bool,
+}
+
+impl<S: Simd> Screening<S> {
+    #[inline(always)]
+    pub fn new(cells: Cells<S>, t: F<S>, limit: Threshold<S>) -> Self {
+        Self { cells, t, limit, ink: t, pixel: t, blurred: limit, values: [t; 2], has_two: false }
+    }
+}
+
+/// Works out the `ink` of each.
 #[inline(always)]
-pub fn ink<S: Simd>(simd: S, screen: &Screen, cells: &Cells<S>, t: F<S>, width: F<S>) -> F<S> {
-    let limit = threshold(t, width, screen.softness);
-    match &screen.pattern {
-        &Pattern::Spot(spot) => spots(simd, spot, cells, limit),
-        _ => other_ink(simd, screen, cells, t, width),
+pub fn ink<S: Simd>(simd: S, screen: &Screen, batch: &mut [&mut Screening<S>]) {
+    match screen.pattern {
+        Pattern::Spot(spot) => each_spot(simd, spot, batch),
+        _ => {
+            for own in batch {
+                own.ink = other_ink(simd, screen, &own.cells, own.t, own.limit);
+            }
+        }
     }
 }
 
 #[simd]
-fn other_ink<S: Simd>(simd: S, screen: &Screen, cells: &Cells<S>, t: F<S>, width: F<S>) -> F<S> {
-    let (limit, [x, y]) = (threshold(t, width, screen.softness), cells.q);
+fn other_ink<S: Simd>(simd: S, screen: &Screen, cells: &Cells<S>, t: F<S>, limit: Threshold<S>) -> F<S> {
+    let [x, y] = cells.q;
     match &screen.pattern {
         Pattern::Waves => {
             let swing = match cells.growth {
@@ -139,24 +167,51 @@ fn from_centre<S: Simd>(q: F<S>) -> F<S> {
     (q.wrapped() - 0.5).abs()
 }
 
-#[simd]
+#[inline(always)]
 fn spots<S: Simd>(simd: S, spot: Spot, cells: &Cells<S>, limit: Threshold<S>) -> F<S> {
-    let (mean, [x, y]) = (mean_ink(limit), cells.q);
-    if (mean.simd_gt(0.0) & mean.simd_lt(1.0)).all_false() {
-        return mean;
-    }
-    let pixel = if spot == Spot::Line { y.width() } else { x.width().at_least(y.width()) }.at_most(1.0);
-    let Some(growth) = cells.growth else {
-        let width = spot_width(spot, limit.middle, pixel);
-        // Small cells make moire with the pixel grid. Two samples half a pixel apart each way cancel it.
-        let apart = ((pixel - 0.12) * 50.0).saturate() * 0.25;
-        let (dx, dy) = ((x.dx + x.dy) * apart, (y.dx + y.dy) * apart);
-        let mut h = tone_true(spot_value(spot, from_centre(x.at + dx), from_centre(y.at + dy)), width, limit);
-        if apart.simd_gt(0.0).any_true() {
-            h = 0.5 * (h + tone_true(spot_value(spot, from_centre(x.at - dx), from_centre(y.at - dy)), width, limit));
+    let mut own = Screening::new(*cells, limit.middle, limit);
+    each_spot(simd, spot, &mut [&mut own]);
+    own.ink
+}
+
+#[simd]
+fn each_spot<S: Simd>(simd: S, spot: Spot, batch: &mut [&mut Screening<S>]) {
+    let mut mixed = ArrayVec::<&mut Screening<S>, BATCH>::new();
+    for own in batch {
+        let [x, y] = own.cells.q;
+        let (across, down) = (x.dx * x.dx + x.dy * x.dy, y.dx * y.dx + y.dy * y.dy);
+        own.pixel = if spot == Spot::Line { down } else { across.at_least(down) }.sqrt().at_most(1.0);
+        own.ink = mean_ink(own.limit);
+        if (own.ink.simd_gt(0.0) & own.ink.simd_lt(1.0)).all_false() {
+            continue;
         }
-        return faded(h, mean, pixel, 0.25, 0.42);
-    };
+        match own.cells.growth {
+            Some(growth) => own.ink = nested_spots(simd, spot, own, growth),
+            None => mixed.push(own),
+        }
+    }
+    for own in &mut mixed {
+        own.blurred = widened(own.limit, spot_width(spot, own.limit.middle, own.pixel));
+    }
+    for own in &mut mixed {
+        // Small cells make moire with the pixel grid. Two samples half a pixel apart each way cancel it.
+        let ([x, y], apart) = (own.cells.q, ((own.pixel - 0.12) * 50.0).saturate() * 0.25);
+        let (dx, dy) = ((x.dx + x.dy) * apart, (y.dx + y.dy) * apart);
+        own.values[0] = spot_value(spot, from_centre(x.at + dx), from_centre(y.at + dy));
+        own.has_two = apart.simd_gt(0.0).any_true();
+        if own.has_two {
+            own.values[1] = spot_value(spot, from_centre(x.at - dx), from_centre(y.at - dy));
+        }
+    }
+    for own in &mut mixed {
+        let h = ToneTrue::new(own.blurred, own.ink).ink(own.values[0], own.has_two.then_some(own.values[1]));
+        own.ink = faded(h, own.ink, own.pixel, 0.25, 0.42);
+    }
+}
+
+#[simd]
+fn nested_spots<S: Simd>(simd: S, spot: Spot, own: &Screening<S>, growth: F<S>) -> F<S> {
+    let &Screening { cells: Cells { q: [x, y], .. }, limit, ink: mean, pixel, .. } = own;
     let (x, y) = (from_centre(x.at), from_centre(y.at));
     const STEPS: f32 = NEST_STEPS as f32;
     let (row, column) = (growth.saturate() * STEPS, mean.sqrt() * STEPS);

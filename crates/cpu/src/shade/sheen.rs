@@ -11,6 +11,7 @@ use glam::Vec3;
 use inkband_plan::{BLACK, tolerances::CROWN_LIGHT};
 
 /// A highlight, which is laid over the screens so that its edge stays clean.
+#[derive(Clone, Copy)]
 pub struct Sheen<S: Simd> {
     pub color: V3<S>,
     pub share: F<S>,

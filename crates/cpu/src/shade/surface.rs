@@ -1,7 +1,7 @@
 //! The shading geometry of a hit, in eye space: position, normal and view direction.
 
-use super::hit::{Dual, Hit, ProjectedDraw};
-use super::texture::sample;
+use super::hit::{Dual, Hit, ProjectedDraw, Uv};
+use super::texture::sample_each;
 use crate::simd::*;
 use glam::{Mat3, Vec3};
 use inkband_plan::{Form, Frame, ShadedMaterial, TextureMap};
@@ -97,7 +97,34 @@ fn apply_form<S: Simd>(_: S, projected: &ProjectedDraw, hit: &Hit<S>, form: &For
     surface.normal = Dual { at, dx: (dx - at * dx.dot(at)) * scale, dy: (dy - at * dy.dot(at)) * scale };
 }
 
-/// Normal mapping, with a tangent frame derived from the UV derivatives.
+/// The axes of a normal map: a tangent frame derived from the UV derivatives, scaled by the map's strength.
+#[derive(Clone, Copy)]
+pub struct TangentFrame<S: Simd> {
+    right: V3<S>,
+    up: V3<S>,
+    smooth: V3<S>,
+    scale: F<S>,
+}
+
+impl<S: Simd> TangentFrame<S> {
+    #[inline(always)]
+    pub fn new(projected: &ProjectedDraw, hit: &Hit<S>, [u, v]: &Uv<S>, smooth: V3<S>, strength: f32) -> Self {
+        let ((step_x, step_y), one) = (position_derivatives(projected, hit), splat(u.at.simd, 1.0));
+        let hand = one.copysign(u.dx * v.dy - u.dy * v.dx);
+        let (right, down) = ((step_x * v.dy - step_y * v.dx) * hand, (step_y * u.dx - step_x * u.dy) * hand);
+        let right = (right - smooth * right.dot(smooth)).unit();
+        let up = smooth.cross(right);
+        Self { right, up: up * one.copysign(-up.dot(down)), smooth, scale: hit.side * strength }
+    }
+
+    /// The normal that a texel stands for.
+    #[inline(always)]
+    pub fn bend(&self, texel: V3<S>) -> V3<S> {
+        let tilt = texel * 2.0 - 1.0;
+        ((self.right * tilt.x + self.up * tilt.y) * self.scale + self.smooth * tilt.z.at_least(0.01)).unit()
+    }
+}
+
 #[simd]
 fn apply_normal_map<S: Simd>(
     simd: S,
@@ -107,25 +134,15 @@ fn apply_normal_map<S: Simd>(
     (strength, slopes): (f32, bool),
     surface: &mut SurfacePoint<S>,
 ) {
-    let ([u, v], (step_x, step_y), smooth) =
-        (hit.uv(projected, map), position_derivatives(projected, hit), surface.smooth);
-    let hand = splat(simd, 1.0).copysign(u.dx * v.dy - u.dy * v.dx);
-    let (right, down) = ((step_x * v.dy - step_y * v.dx) * hand, (step_y * u.dx - step_x * u.dy) * hand);
-    let right = (right - smooth * right.dot(smooth)).unit();
-    let up = smooth.cross(right);
-    let up = up * splat(simd, 1.0).copysign(-up.dot(down));
-    let scale = hit.side * strength;
+    let uv @ [u, v] = hit.uv(projected, map);
+    let (axes, mut texels) = (TangentFrame::new(projected, hit, &uv, surface.smooth, strength), [surface.smooth; 3]);
     // Also sampled one pixel over in x and y, for the derivatives that filter band edges.
-    let mut bent = [smooth; 3];
-    for (bent, (du, dv)) in
-        bent.iter_mut().take(if slopes { 3 } else { 1 }).zip([(u.at * 0.0, v.at * 0.0), (u.dx, v.dx), (u.dy, v.dy)])
-    {
-        let tilt = sample(simd, map, &[Dual { at: u.at + du, ..u }, Dual { at: v.at + dv, ..v }]) * 2.0 - 1.0;
-        *bent = ((right * tilt.x + up * tilt.y) * scale + smooth * tilt.z.at_least(0.01)).unit();
-    }
-    let Dual { dx, dy, .. } = surface.normal;
-    surface.normal.at = bent[0];
+    let right = [Dual { at: u.at + u.dx, ..u }, Dual { at: v.at + v.dx, ..v }];
+    let below = [Dual { at: u.at + u.dy, ..u }, Dual { at: v.at + v.dy, ..v }];
+    sample_each(simd, map, &[uv, right, below][..if slopes { 3 } else { 1 }], &mut texels);
+    let Dual { at, dx, dy } = &mut surface.normal;
+    *at = axes.bend(texels[0]);
     if slopes {
-        (surface.normal.dx, surface.normal.dy) = (dx + (bent[1] - bent[0]), dy + (bent[2] - bent[0]));
+        (*dx, *dy) = (*dx + (axes.bend(texels[1]) - *at), *dy + (axes.bend(texels[2]) - *at));
     }
 }

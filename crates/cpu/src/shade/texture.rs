@@ -1,8 +1,10 @@
 //! Trilinear texture sampling, with the mip level from the longer side of the pixel's footprint.
 
+use super::BATCH;
 use super::hit::{Dual, Hit, ProjectedDraw, Uv};
 use super::triangle_set::TriangleSet;
 use crate::simd::*;
+use arrayvec::ArrayVec;
 use inkband_plan::{MipLevel, ShadedMaterial, TextureMap};
 use inkband_scene::{Filter, Wrap};
 
@@ -58,58 +60,96 @@ fn unpacked<S: Simd>(color: bool, texels: F<S>) -> V3<S> {
     if color { stored * stored } else { stored }
 }
 
-/// The two texels of the upper row and of the lower one.
-#[inline(always)]
-fn quad<S: Simd>(texels: &[f32], [left, right]: [I<S>; 2], [top, bottom]: [I<S>; 2]) -> [F<S>; 4] {
-    let (simd, width) = (left.simd, (bottom - top)[0]);
-    // Away from the image's edges one load gets both texels of a row, and within one mip level one index both rows.
-    let adjacent = right.simd_eq(left + 1) & (top.max(bottom) + left).simd_lt(texels.len() as i32 - 3);
-    if width >= 0 && (adjacent & bottom.simd_eq(top + width)).all_true() {
-        let [[a, b, ..], [c, d, ..]] = gather_fours(texels, top + left, width as usize);
-        return [a, b, c, d];
-    }
-    if adjacent.all_true() {
-        let ([[a, b, ..]], [[c, d, ..]]) =
-            (gather_fours(texels, top + left, 0), gather_fours(texels, bottom + left, 0));
-        return [a, b, c, d];
-    }
-    let mut found = [splat(simd, 0.0); 4];
-    for (found, at) in found.iter_mut().zip([top + left, top + right, bottom + left, bottom + right]) {
-        *found = F::load_array(simd, gather(texels, at));
-    }
-    found
+/// One bilinear sample of sixteen points.
+#[derive(Clone, Copy)]
+struct Tap<S: Simd> {
+    /// The indices of the upper left texel and of the lower one.
+    rows: [I<S>; 2],
+    /// What the right ones add to those.
+    right: I<S>,
+    /// The weights of the right column and of the lower row.
+    shares: [F<S>; 2],
 }
 
-/// Linear light, or data from 0 to 1.
-#[simd]
-pub fn sample<S: Simd>(simd: S, map: &TextureMap, uv: &Uv<S>) -> V3<S> {
-    let levels = map.levels();
-    let last = (levels.len() - 1) as f32;
-    let mip_lod = mip_lod(uv, levels[0]).at_most(last);
-    let (mut level, mut sum) = (mip_lod.floor(), V3::grey(splat(simd, 0.0)));
-    let coarser = mip_lod - level;
-    for share in [1.0 - coarser, coarser] {
-        if share.simd_gt(0.0).all_false() {
-            break;
-        }
-        let (start, width, height) = mip_sizes(levels, level.int());
-        let (left, right, mut across) = neighbours(uv[0].at, width, map.wrap[0]);
-        let (top, bottom, mut down) = neighbours(uv[1].at, height, map.wrap[1]);
+impl<S: Simd> Tap<S> {
+    #[inline(always)]
+    fn new(map: &TextureMap, [u, v]: &Uv<S>, level: F<S>) -> Self {
+        let (start, width, height) = mip_sizes(map.levels(), level.int());
+        let (left, right, mut across) = neighbours(u.at, width, map.wrap[0]);
+        let (top, bottom, mut down) = neighbours(v.at, height, map.wrap[1]);
         if map.magnify == Filter::Nearest {
             let magnified = level.simd_eq(0.0);
             across = magnified.select((across + 0.5).floor(), across);
             down = magnified.select((down + 0.5).floor(), down);
         }
-        let (top, bottom) = (start + top * width.int(), start + bottom * width.int());
-        let (texels, color) = (bytemuck::cast_slice(&map.texture.texels), map.texture.color);
-        let [a, b, c, d] = quad(texels, [left, right], [top, bottom]);
-        let upper = unpacked(color, a).mix(unpacked(color, b), across);
-        let lower = unpacked(color, c).mix(unpacked(color, d), across);
-        sum = sum + upper.mix(lower, down) * share;
-        level = (level + 1.0).at_most(last);
+        let rows = [start + left + top * width.int(), start + left + bottom * width.int()];
+        Self { rows, right: right - left, shares: [across, down] }
+    }
+
+    /// The two texels of the upper row and of the lower one.
+    #[inline(always)]
+    fn texels(&self, texels: &[f32]) -> [F<S>; 4] {
+        let Self { rows: [top, bottom], right, .. } = *self;
+        // Away from the image's edges one load gets both texels of a row.
+        if (right.simd_eq(1) & top.max(bottom).simd_lt(texels.len() as i32 - 3)).all_true() {
+            let ([[a, b, ..]], [[c, d, ..]]) = (gather_fours(texels, top, 0), gather_fours(texels, bottom, 0));
+            return [a, b, c, d];
+        }
+        let mut found = [splat(top.simd, 0.0); 4];
+        for (found, at) in found.iter_mut().zip([top, top + right, bottom, bottom + right]) {
+            *found = F::load_array(top.simd, gather(texels, at));
+        }
+        found
+    }
+}
+
+/// Linear light, or data from 0 to 1.
+#[simd]
+pub fn sample<S: Simd>(simd: S, map: &TextureMap, uv: &Uv<S>) -> V3<S> {
+    let mut found = [V3::grey(uv[0].at)];
+    trilinear::<S, 2>(simd, map, std::slice::from_ref(uv), &mut found);
+    found[0]
+}
+
+/// The same for up to [`BATCH`] packets.
+#[simd]
+pub fn sample_each<S: Simd>(simd: S, map: &TextureMap, uvs: &[Uv<S>], found: &mut [V3<S>]) {
+    trilinear::<S, { 2 * BATCH }>(simd, map, uvs, found);
+}
+
+/// A packet takes a tap from one mip level, or from two.
+#[inline(always)]
+fn trilinear<S: Simd, const TAPS: usize>(simd: S, map: &TextureMap, uvs: &[Uv<S>], found: &mut [V3<S>]) {
+    let (levels, zero) = (map.levels(), splat(simd, 0.0));
+    let (last, mut wanted, mut count) = ((levels.len() - 1) as f32, [(0, zero, zero); TAPS], 0);
+    for (index, (uv, found)) in uvs.iter().zip(&mut *found).enumerate() {
+        let mip_lod = mip_lod(uv, levels[0]).at_most(last);
+        let (level, coarser) = (mip_lod.floor(), mip_lod - mip_lod.floor());
+        wanted[count] = (index, level, 1.0 - coarser);
+        wanted[count + 1] = (index, (level + 1.0).at_most(last), coarser);
+        count += 1 + usize::from(coarser.simd_gt(0.0).any_true());
+        *found = V3::grey(zero);
+    }
+    let mut taps = ArrayVec::<_, TAPS>::new();
+    for &(index, level, _) in &wanted[..count] {
+        taps.push(Tap::new(map, &uvs[index], level));
+    }
+    let mut quads = ArrayVec::<_, TAPS>::new();
+    for tap in &taps {
+        quads.push(tap.texels(bytemuck::cast_slice(&map.texture.texels)));
+    }
+    let color = map.texture.color;
+    for ((&(index, _, share), Tap { shares: [across, down], .. }), &[a, b, c, d]) in
+        wanted.iter().zip(&taps).zip(&quads)
+    {
+        let upper = unpacked(color, a).mix(unpacked(color, b), *across);
+        let lower = unpacked(color, c).mix(unpacked(color, d), *across);
+        found[index] = found[index] + upper.mix(lower, *down) * share;
     }
     let unit = glam::Vec3::new(1.0, 1.0 / 1024.0, 1.0 / (1024.0 * 1024.0)) / 1023.0;
-    sum * if map.texture.color { unit * unit } else { unit }
+    for found in &mut found[..uvs.len()] {
+        *found = *found * if color { unit * unit } else { unit };
+    }
 }
 
 /// A colour, times its map if it has one.
@@ -125,19 +165,6 @@ pub fn tinted<S: Simd>(
         Some(map) => sample(simd, map, &hit.uv(projected, map)) * color,
         None => V3::splat(simd, color),
     }
-}
-
-/// The base colour.
-#[inline(always)]
-pub fn base<S: Simd>(simd: S, projected: &ProjectedDraw, hit: &Hit<S>, material: &ShadedMaterial) -> V3<S> {
-    if let Some(flats) = &material.flats {
-        return super::flats::base(simd, projected, hit, material, flats, &mut None).color;
-    }
-    let mut base = tinted(simd, projected, hit, material.color.truncate(), &material.color_map);
-    if let Some((color, _)) = hit.color(projected) {
-        base = base * color.saturate();
-    }
-    graded(base, material)
 }
 
 /// A material's colour with the look's lift and saturation.

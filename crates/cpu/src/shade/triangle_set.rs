@@ -3,7 +3,7 @@
 
 use super::hit::ProjectedDraw;
 use crate::simd::*;
-use glam::Vec3;
+use glam::{Mat3, Vec3};
 
 /// Sixteen triangles of one draw. An attribute's *steps* are its value at the first corner, and what the second and the
 /// third add to that.
@@ -18,15 +18,18 @@ pub struct TriangleSet<S: Simd> {
     /// The plane equations, in pixels from the origin, of the homogeneous barycentrics: their sum, and those of the
     /// second and third corners.
     pub areas: [V3<S>; 3],
+    /// -1 where the back is seen, else 1.
+    pub side: F<S>,
     /// Of z in eye space.
     pub depth_steps: [F<S>; 3],
     /// In eye space.
     pub normal_steps: [V3<S>; 3],
     /// Of the first UV set.
     pub uv_steps: [[F<S>; 3]; 2],
-    /// The unit face normal in eye space, and the longer edge at the first corner. For shadows only.
+    /// The unit normal of the side that is seen, in eye space, and the longer edge at the first corner. For shadows only.
     pub face: [F<S>; 4],
-    /// How far each corner's tangent plane lies over the other two corners, in their order. For shadows only.
+    /// How far each corner's tangent plane lies over the other two corners, in their order: in eye space, on the side that
+    /// is seen. For shadows only.
     pub heights: [F<S>; 6],
 }
 
@@ -39,6 +42,7 @@ impl<S: Simd> TriangleSet<S> {
             corners: vectors,
             normals: vectors,
             areas: vectors,
+            side: zero,
             depth_steps: [zero; 3],
             normal_steps: vectors,
             uv_steps: [[zero; 3]; 2],
@@ -90,16 +94,20 @@ impl<S: Simd> TriangleSet<S> {
         }
         let [first, to_second, to_third] = steps(rays);
         self.areas = [to_second.cross(to_third), to_third.cross(first), first.cross(to_second)];
+        let handedness = if draw.mirrored { 1.0 } else { -1.0 };
+        self.side = splat(simd, 1.0).copysign(first.dot(self.areas[0]) * handedness);
         (self.depth_steps, self.normal_steps) = (steps(depths), steps(normals));
         self.uv_steps = [steps(uvs[0]), steps(uvs[1])];
     }
 
     #[inline(always)]
     fn add_shadow_terms(&mut self, projected: &ProjectedDraw) {
-        let ([_, one, other], [first, second, third]) = (steps(self.corners), self.normals);
-        let face = one.cross(other).transformed(&projected.draw.normal_to_eye).unit();
-        self.face = [face.x, face.y, face.z, one.dot(one).at_least(other.dot(other)).sqrt() * projected.draw.scale];
-        let last = other - one;
+        let ([_, one, other], [first, second, third], draw) = (steps(self.corners), self.normals, projected.draw);
+        let face = one.cross(other).transformed(&draw.normal_to_eye).unit() * self.side;
+        self.face = [face.x, face.y, face.z, one.dot(one).at_least(other.dot(other)).sqrt() * draw.scale];
+        // What a step along the face's normal in the mesh's space rises in eye space.
+        let rise = one.cross(other).unit().transformed(&Mat3::from_mat4(draw.to_eye)).dot(face);
+        let (one, other, last) = (one * rise, other * rise, (other - one) * rise);
         self.heights =
             [-one.dot(first), -other.dot(first), one.dot(second), -last.dot(second), other.dot(third), last.dot(third)];
     }

@@ -5,7 +5,6 @@ use crate::raster::TILE_SIZE;
 use crate::shade::hit::{Dual, Hit, ProjectedDraw};
 use crate::shade::surface::SurfacePoint;
 use crate::simd::*;
-use glam::Mat3;
 use inkband_plan::ShadowMapLayout;
 use inkband_plan::tolerances::BUMP_HEIGHT;
 
@@ -25,10 +24,22 @@ pub struct ShadowLookup<S: Simd> {
     pub nearness: F<S>,
     /// The receiver plane bias: how the triangle's own nearness changes from one texel to the next.
     pub slope: [F<S>; 2],
-    /// The contrast that narrows the filter's edge, a texel and a half wide, to about a pixel.
-    pub sharpness: F<S>,
+    /// A texel's side there.
+    pub texel: F<S>,
     /// Those on walls and floors, where the filter is six texels wide.
     pub broad: M<S>,
+    /// From here on, what one stage leaves for the next. The face's normal, and its longer edge.
+    face: (V3<S>, F<S>),
+    /// The cosine between that normal and V.
+    slant: F<S>,
+    /// From 0 to 1, how nearly the light runs along the surface.
+    grazing: F<S>,
+    /// How far the smooth surface lies over the facet.
+    lift: F<S>,
+    /// A texel's side, in those of level 0.
+    size: F<S>,
+    /// The point: in eye space, and at last in texels.
+    at: V3<S>,
 }
 
 /// Along one axis: the page, the first of the four texels about a point within it, and how far past the second it lies.
@@ -52,77 +63,93 @@ impl<S: Simd> ShadowLookup<S> {
             shares: [zero; 2],
             nearness: zero,
             slope: [zero; 2],
-            sharpness: zero,
+            texel: zero,
             broad: wanted,
+            face: (V3::grey(zero), zero),
+            grazing: zero,
+            lift: zero,
+            at: V3::grey(zero),
+            slant: zero,
+            size: zero,
         }
     }
 
-    /// `towards` is L.
+    /// The first stage, which returns whether any point faces the lamp. `towards` is L.
     #[inline(always)]
-    pub fn find(
+    pub fn begin(
         &mut self,
-        grid: &ShadowMapLayout,
         projected: &ProjectedDraw,
         hit: &Hit<S>,
         surface: &SurfacePoint<S>,
         towards: V3<S>,
-    ) {
-        let (simd, wanted) = (towards.x.simd, surface.normal.at.dot(towards).simd_gt(0.0));
-        self.wanted = wanted;
-        if wanted.all_false() {
-            return;
+    ) -> bool {
+        let n_dot_l = surface.normal.at.dot(towards);
+        self.wanted = n_dot_l.simd_gt(0.0);
+        if self.wanted.all_false() {
+            return false;
         }
-        let (draw, one) = (projected.draw, splat(simd, 1.0));
         let [x, y, z, edge] = hit.lanes.of(&hit.set.face);
-        let face = V3::new(x, y, z) * hit.side;
+        (self.face, self.slant) = ((V3::new(x, y, z), edge), V3::new(x, y, z).dot(surface.view));
 
-        // The shadow terminator fix of Hanika (2021). Facets lie inside the smooth surface that their normals describe,
-        // and would shadow one another, so the point is lifted onto the corners' tangent planes.
-        let (cosine, mut position) = (surface.smooth.dot(towards), surface.position);
-        let (grazing, needed) = ((1.2 - cosine * 4.0).saturate(), (2.0 - cosine * 2.5).saturate());
-        if needed.simd_gt(0.0).any_true() {
-            let [Dual { at: second, .. }, Dual { at: third, .. }] = hit.barycentrics;
-            let (first, [a, b, c, d, e, f]) = (1.0 - second - third, hit.lanes.of(&hit.set.heights));
-            let heights = [a * second + b * third, c * first + d * third, e * first + f * second];
-            let mut lift = V3::grey(splat(simd, 0.0));
-            for ((normal, height), weight) in hit.normals().into_iter().zip(heights).zip([first, second, third]) {
-                lift = lift + normal * ((height * hit.side).at_least(0.0) * weight.saturate());
-            }
-            position = position + lift.transformed(&Mat3::from_mat4(draw.to_eye)) * (hit.side * needed);
-        }
+        // The shadow terminator fix, after Hanika (2021). Facets lie inside the smooth surface that their normals
+        // describe, and would shadow one another, so the point is lifted towards the corners' tangent planes.
+        let ([Dual { at: second, .. }, Dual { at: third, .. }], cosine) =
+            (hit.barycentrics, surface.smooth.dot(towards));
+        let (first, [a, b, c, d, e, f]) = (1.0 - second - third, hit.lanes.of(&hit.set.heights));
+        let lift = (a * second + b * third).at_least(0.0) * first.saturate()
+            + (c * first + d * third).at_least(0.0) * second.saturate()
+            + (e * first + f * second).at_least(0.0) * third.saturate();
+        self.lift = lift * (2.0 - cosine * 2.5).saturate();
+        self.grazing = (1.2 - cosine * 4.0).saturate();
 
         // Bumps that are not shaded must not shadow one another either.
-        if let Some(form) = &draw.form {
-            position = position
-                + surface.normal.at
-                    * ((1.5 - surface.normal.at.dot(towards) * 2.0).saturate() * (BUMP_HEIGHT * form.size));
-        }
+        self.at = match &projected.draw.form {
+            Some(form) => {
+                surface.position + surface.normal.at * ((1.5 - n_dot_l * 2.0).saturate() * (BUMP_HEIGHT * form.size))
+            }
+            None => surface.position,
+        };
+        true
+    }
 
+    /// The second stage.
+    #[inline(always)]
+    pub fn choose_level(&mut self, grid: &ShadowMapLayout, pixel: F<S>) {
         // A large face seen edge-on would ask for a new page at every pixel.
-        let stretched = surface.pixel * 0.2 / face.dot(surface.view).abs().at_least(1e-3);
+        let (stretched, edge) = (pixel * 0.2 / self.slant.abs().at_least(1e-3), self.face.1);
         // Walls and floors show every wobble of a shadow's edge, so they get texels half as large, and a wider filter.
-        let broad = edge.simd_gt(surface.pixel * if grid.is_smooth { 0.0 } else { 300.0 });
-        let footprint =
-            broad.select(surface.pixel * 0.5, surface.pixel).at_least(stretched.at_most(edge * (1.0 / 32.0)));
-        let (mut texel, mut texels) = (splat(simd, grid.texel), footprint * (1.0 / grid.texel));
+        self.broad = edge.simd_gt(pixel * if grid.is_smooth { 0.0 } else { 300.0 });
+        let footprint = self.broad.select(pixel * 0.5, pixel).at_least(stretched.at_most(edge * (1.0 / 32.0)));
+        let (mut texel, mut texels) = (splat(pixel.simd, grid.texel), footprint * (1.0 / grid.texel));
         if grid.perspective {
-            let at = (position - grid.origin).transformed(&grid.rotation);
+            let at = (self.at - grid.origin).transformed(&grid.rotation);
             texel *= at.x.abs().at_least(at.y.abs()).at_least(at.z.abs()).at_least(1e-6);
             texels = footprint / texel;
         }
         // The nearest power of two, from the exponent's bits.
         let level = ((texels * std::f32::consts::SQRT_2).at_least(0.0).bitcast::<I<S>>() >> 23u32) - 127;
         let level = level.max(grid.finest).min(ShadowMapLayout::COARSEST);
-        let size: F<S> = ((level + 127) << 23u32).bitcast();
-        // A flat face is its own plane, so it needs little, and its shadows stay closed where things stand on it.
-        let curved = ((1.0 - face.dot(surface.smooth)) * 400.0).saturate();
-        let offset = texel * size * (grazing * 1.9 + curved * 0.8 + 0.3) + 2e-6;
-        // What stands there hides the far side of its foot, so the filter keeps to the near side.
-        let aside = (surface.view - face * face.dot(surface.view)) * (surface.pixel * (1.0 - curved));
-        let mut at = (position + aside + surface.smooth * offset - grid.origin).transformed(&grid.rotation);
-        let mut face = face.transformed(&grid.rotation);
+        (self.size, self.map) = (((level + 127) << 23u32).bitcast(), level << 3u32);
+        self.texel = texel * self.size;
+    }
 
-        let (step, mut map) = (size * grid.texel, level << 3u32);
+    /// The third stage: moves the point off its surface.
+    #[inline(always)]
+    pub fn offset(&mut self, surface: &SurfacePoint<S>) {
+        // A flat face is its own plane, so it needs little, and its shadows stay closed where things stand on it.
+        let curved = ((1.0 - self.face.0.dot(surface.smooth)) * 400.0).saturate();
+        let offset = self.texel * (self.grazing * 1.9 + 0.3 + curved * 0.8) + (self.lift + 2e-6);
+        // What stands there hides the far side of its foot, so the filter keeps to the near side.
+        let aside = (surface.view - self.face.0 * self.slant) * (surface.pixel * (1.0 - curved));
+        self.at = self.at + aside + surface.smooth * offset;
+    }
+
+    /// The fourth stage: into the texels of the level.
+    #[inline(always)]
+    pub fn project(&mut self, grid: &ShadowMapLayout) {
+        let (mut at, mut face) =
+            ((self.at - grid.origin).transformed(&grid.rotation), self.face.0.transformed(&grid.rotation));
+        let (simd, step) = (at.x.simd, self.size * grid.texel);
         let (inverse, nearness, rate);
         if grid.perspective {
             let (x, y, z) = (at.x.abs(), at.y.abs(), at.z.abs());
@@ -131,30 +158,27 @@ impl<S: Simd> ShadowLookup<S> {
                 *v = V3::new(v.y, v.z, v.x).or(first, V3::new(v.z, v.x, v.y).or(second, *v));
             }
             let axis = first.select(I::splat(simd, 0), second.select(I::splat(simd, 2), I::splat(simd, 4)));
-            map = map + axis - at.z.simd_lt(0.0).to_vector();
-            let flip = -one.copysign(at.z);
+            self.map = self.map + axis - at.z.simd_lt(0.0).to_vector();
+            let flip = -splat(simd, 1.0).copysign(at.z);
             (at, face) = (V3::new(at.x * flip, at.y, at.z * flip), V3::new(face.x * flip, face.y, face.z * flip));
             nearness = 1.0 / (-at.z).at_least(1e-6);
             (inverse, rate) = (nearness / step, nearness * step / (-face.dot(at) * nearness).at_least(0.12));
         } else {
-            inverse = ((127 - level) << 23u32).bitcast::<F<S>>() * (1.0 / grid.texel);
+            inverse = (I::splat(simd, 254 << 23) - self.size.bitcast::<I<S>>()).bitcast::<F<S>>() * (1.0 / grid.texel);
             nearness = (at.z + ShadowMapLayout::BEHIND).at_least(1.0);
             rate = step / face.z.at_least(0.12);
         }
+        (self.at.x, self.at.y) = (at.x * inverse, -at.y * inverse);
+        (self.nearness, self.slope) = (nearness * 1.000_002, [-face.x * rate, face.y * rate]);
+    }
+
+    /// The last stage.
+    #[inline(always)]
+    pub fn find_page(&mut self) {
         const FAR: f32 = 2e6;
-        let (x, y) = ((at.x * inverse).at_least(-FAR).at_most(FAR), (-at.y * inverse).at_least(-FAR).at_most(FAR));
+        let (x, y) = (self.at.x.at_least(-FAR).at_most(FAR), self.at.y.at_least(-FAR).at_most(FAR));
         let ((page_x, left, across), (page_y, top, down)) = (paged(x), paged(y));
-        let sharpness = broad.select((texel * size * 3.2 / surface.pixel).at_least(1.4).at_most(2.5), splat(simd, 1.8));
-        *self = Self {
-            wanted,
-            map,
-            page: [page_x, page_y],
-            first: (top * TILE_SIZE as f32 + left).int(),
-            shares: [across, down],
-            nearness: nearness * 1.000_002,
-            slope: [-face.x * rate, face.y * rate],
-            broad,
-            sharpness,
-        };
+        (self.page, self.first, self.shares) =
+            ([page_x, page_y], (top * TILE_SIZE as f32 + left).int(), [across, down]);
     }
 }

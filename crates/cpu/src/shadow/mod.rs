@@ -1,15 +1,19 @@
 //! Virtual shadow maps. Each point picks the level of its lamp's map whose texels are about as large as its pixel, and
 //! a page of that level, 64 by 64 texels, is rasterised when it is first sampled.
 
+mod filter;
 mod lookup;
 
 pub use lookup::ShadowLookup;
 
 use crate::raster::bins::{Bins, DrawCluster, ScreenBounds, cull};
-use crate::raster::{SampleLayout, TILE_SIZE, Viewport, VisibilityBuffer, copy_depth};
+use crate::raster::{Footprints, SampleLayout, TILE_SIZE, Viewport, VisibilityBuffer, copy_depth};
+use crate::shade::BATCH;
 use crate::shade::hit::ProjectedDraw;
+use crate::shade::surface::SurfacePoint;
 use crate::simd::*;
 use crate::stats::Phase;
+use arrayvec::ArrayVec;
 use glam::{IVec2, Vec2};
 use inkband_plan::{Frame, RasterPass, ShadowMapLayout};
 use rayon::prelude::*;
@@ -35,6 +39,7 @@ struct PageKey {
 struct Casters {
     items: Vec<(DrawCluster, ScreenBounds)>,
     bins: Bins<u32>,
+    footprints: Footprints,
 }
 
 impl Casters {
@@ -58,7 +63,7 @@ impl Casters {
         let cells = cells_across(side, items.iter().map(|(_, bounds)| bounds.high - bounds.low));
         let numbered = items.iter().enumerate().map(|(index, (_, bounds))| (index as u32, *bounds));
         let bins = Bins::new(low, side / cells as f32, IVec2::splat(cells), numbered);
-        Self { items, bins }
+        Self { footprints: Footprints::new(&projection, &mut items), items, bins }
     }
 }
 
@@ -124,6 +129,7 @@ impl<'a> ShadowMaps<'a> {
             corner: 2 * corner,
             side: TILE_SIZE,
             peeled: None,
+            footprints: Some((&casters.footprints, scale)),
         };
         let spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner).pop();
         let mut page = spare.unwrap_or_else(|| Box::new([0.0; TILE_SIZE * TILE_SIZE]));
@@ -155,113 +161,60 @@ impl<'a> PageCache<'a> {
         Self { shadow_maps, used: RefCell::default() }
     }
 
-    /// How much of each pixel a lamp reaches; 1 where the surface faces away.
+    /// Finishes the receivers' lookups, and sets what is `visible`.
     #[inline(always)]
-    pub fn visibility<S: Simd>(&self, simd: S, lamp: usize, grid: &ShadowMapLayout, lookup: &ShadowLookup<S>) -> F<S> {
-        if lookup.wanted.all_false() {
-            return splat(simd, 1.0);
+    pub fn find_visibility<S: Simd>(&self, simd: S, lamp: usize, grid: &ShadowMapLayout, batch: &mut [Receiver<S>]) {
+        for Receiver { lookup, surface, .. } in &mut *batch {
+            lookup.choose_level(grid, surface.pixel);
         }
-        let lit = filtered(simd, self, lamp, grid, lookup);
-        let sharpness = if self.shadow_maps.frame.samples == 1 { splat(simd, 1e6) } else { lookup.sharpness };
-        lookup.wanted.select(((lit - 0.5) * sharpness + 0.5).saturate(), splat(simd, 1.0))
+        for Receiver { lookup, surface, .. } in &mut *batch {
+            lookup.offset(surface);
+        }
+        for Receiver { lookup, .. } in &mut *batch {
+            lookup.project(grid);
+        }
+        for Receiver { lookup, .. } in &mut *batch {
+            lookup.find_page();
+        }
+        // A visit is a receiver, those of its lanes that lie in one page, and that page.
+        let (mut used, mut visits) = (self.used.borrow_mut(), ArrayVec::<_, { BATCH * LANES }>::new());
+        for (receiver, Receiver { lookup, .. }) in batch.iter().enumerate() {
+            let ([page_x, page_y], mut left) = (&lookup.page, lookup.wanted.to_bitmask());
+            while left != 0 {
+                let lane = left.trailing_zeros() as usize % LANES;
+                let key = PageKey { lamp, map: lookup.map[lane], page: IVec2::new(page_x[lane], page_y[lane]) };
+                let here = left
+                    & (lookup.map.simd_eq(key.map) & page_x.simd_eq(key.page.x) & page_y.simd_eq(key.page.y))
+                        .to_bitmask();
+                let index = used.iter().rposition(|(known, _)| *known == key).unwrap_or_else(|| {
+                    used.push((key, self.shadow_maps.page(simd, key, grid)));
+                    used.len() - 1
+                });
+                visits.push((receiver as u8, here as u16, index as u32));
+                left &= !here;
+            }
+        }
+        let mut inner = ArrayVec::<_, { BATCH * LANES }>::new();
+        for &(receiver, _, index) in &visits {
+            let page = used[index as usize].1.wait();
+            inner.push((page, batch[usize::from(receiver)].lookup.extremes(page)));
+        }
+        for (&(receiver, here, _), &(page, extremes)) in visits.iter().zip(&inner) {
+            let Receiver { lookup, surface, visible } = &mut batch[usize::from(receiver)];
+            let (here, pixel) =
+                (M::from_bitmask(simd, here.into()), (self.shadow_maps.frame.samples > 1).then_some(&surface.pixel));
+            **visible = here.select(lookup.visibility(page, extremes, here, pixel), **visible);
+        }
     }
 }
 
-/// The weights of a cubic B-spline, whose half-way contour runs smoothly through a staircase of texels.
-#[inline(always)]
-fn spline<S: Simd>(t: F<S>) -> [F<S>; 4] {
-    let s = 1.0 - t;
-    let (first, last) = (s * s * s * (1.0 / 6.0), t * t * t * (1.0 / 6.0));
-    [first, 2.0 / 3.0 - t * t + 3.0 * last, 2.0 / 3.0 - s * s + 3.0 * first, last]
-}
-
-#[inline(always)]
-fn filtered<S: Simd>(
-    simd: S,
-    shadows: &PageCache,
-    lamp: usize,
-    grid: &ShadowMapLayout,
-    lookup: &ShadowLookup<S>,
-) -> F<S> {
-    let [page_x, page_y] = &lookup.page;
-    let (mut used, mut lit) = (shadows.used.borrow_mut(), splat(simd, 1.0));
-    let mut left_to_find = lookup.wanted.to_bitmask();
-    while left_to_find != 0 {
-        let lane = left_to_find.trailing_zeros() as usize % LANES;
-        let key = PageKey { lamp, map: lookup.map[lane], page: IVec2::new(page_x[lane], page_y[lane]) };
-        let here =
-            lookup.wanted & lookup.map.simd_eq(key.map) & page_x.simd_eq(key.page.x) & page_y.simd_eq(key.page.y);
-        let index = used.iter().rposition(|(known, _)| *known == key).unwrap_or_else(|| {
-            used.push((key, shadows.shadow_maps.page(simd, key, grid)));
-            used.len() - 1
-        });
-        if let Some(page) = used[index].1.get() {
-            lit = here.select(lookup.lit(page, here), lit);
-        }
-        left_to_find &= !here.to_bitmask();
-    }
-    lit
-}
-
-impl<S: Simd> ShadowLookup<S> {
-    /// The depth test for a row of texels. Each is compared with the receiver's plane there, so a slanted face does not
-    /// shadow itself.
-    #[inline(always)]
-    fn row(&self, [a, b, c, d]: [F<S>; 4], row: f32) -> [M<S>; 4] {
-        let [by_x, by_y] = self.slope;
-        let second = self.nearness - by_x * self.shares[0] + by_y * (row - 1.0 - self.shares[1]);
-        [a.simd_gt(second - by_x), b.simd_gt(second), c.simd_gt(second + by_x), d.simd_gt(second + 2.0 * by_x)]
-    }
-
-    /// Percentage-closer filtering: the lit fraction, for the lanes in `here`.
-    #[inline(always)]
-    fn lit(&self, page: &ShadowMapPage, here: M<S>) -> F<S> {
-        let (simd, [upper, lower]) = (self.shares[1].simd, gather_fours(&page[TILE_SIZE..], self.first, TILE_SIZE));
-        let (upper, lower) = (self.row(upper, 1.0), self.row(lower, 2.0));
-        // The outer rows weigh a sixth at most, which sharpening takes away where the inner ones all agree. In the wide
-        // filter that holds only for the ring round these four.
-        let any = upper[0] | upper[1] | upper[2] | upper[3] | lower[0] | lower[1] | lower[2] | lower[3];
-        let all = upper[0] & upper[1] & upper[2] & upper[3] & lower[0] & lower[1] & lower[2] & lower[3];
-        if ((any & !all | self.broad) & here).all_false() {
-            return splat(simd, 1.0).only(!any);
-        }
-        let [top, bottom] = gather_fours(&page[..], self.first, 3 * TILE_SIZE);
-        let rows @ [top, .., bottom] = [self.row(top, 0.0), upper, lower, self.row(bottom, 3.0)];
-        let any = any | top[0] | top[1] | top[2] | top[3] | bottom[0] | bottom[1] | bottom[2] | bottom[3];
-        let all = all & top[0] & top[1] & top[2] & top[3] & bottom[0] & bottom[1] & bottom[2] & bottom[3];
-        if (any & !all & here).all_false() {
-            return splat(simd, 1.0).only(!any);
-        }
-        let (columns, mut lit) = (spline(self.shares[0]), splat(simd, 1.0));
-        for ([a, b, c, d], weight) in rows.into_iter().zip(spline(self.shares[1])) {
-            lit -= (columns[0].only(a) + columns[1].only(b) + columns[2].only(c) + columns[3].only(d)) * weight;
-        }
-        if (self.broad & here).any_true() {
-            lit = self.broad.select(widely_lit(simd, self, page), lit);
-        }
-        // As if the lane were alone, since its neighbours change with the region.
-        any.select(lit, splat(simd, 1.0)).only(!all)
-    }
-}
-
-/// The lit fraction by the spline, blurred over three texels. That evens out the stairs along a straight edge.
-#[simd]
-fn widely_lit<S: Simd>(simd: S, lookup: &ShadowLookup<S>, page: &ShadowMapPage) -> F<S> {
-    let [by_x, by_y] = lookup.slope;
-    let mut weights = [[splat(simd, 0.0); 6]; 2];
-    for (weights, share) in weights.iter_mut().zip(lookup.shares) {
-        let [a, b, c, d] = spline(share);
-        *weights = [a, a + b, a + b + c, b + c + d, c + d, d];
-    }
-    let (mut hidden, corner) = (splat(simd, 0.0), lookup.first - (TILE_SIZE as i32 + 1));
-    for (row, &weight) in weights[1].iter().enumerate() {
-        let [[a, b, c, d], [.., e, f]] = gather_fours(&page[row * TILE_SIZE..], corner, 2);
-        let first = lookup.nearness - by_x * (lookup.shares[0] + 2.0) + by_y * (row as f32 - 2.0 - lookup.shares[1]);
-        for (column, caster) in [a, b, c, d, e, f].into_iter().enumerate() {
-            hidden += (weights[0][column] * weight).only(caster.simd_gt(first + by_x * column as f32));
-        }
-    }
-    1.0 - hidden * (1.0 / 9.0)
+/// Sixteen points, of which some face a lamp.
+pub struct Receiver<'a, S: Simd> {
+    pub surface: &'a SurfacePoint<S>,
+    /// After its first stage.
+    pub lookup: &'a mut ShadowLookup<S>,
+    /// How much of each pixel the lamp reaches. It starts as 1, and stays so where the surface faces away.
+    pub visible: &'a mut F<S>,
 }
 
 #[cfg(test)]

@@ -16,8 +16,9 @@ struct Lookup {
 }
 
 // Facets cut the corners of the smooth surface that their normals describe, and would shadow one another along
-// the terminator. So the point is lifted onto the corners' tangent planes (after Hanika, 2021).
-fn lift_of(hit: Hit, side: f32) -> vec3f {
+// the terminator. So the point is lifted towards the corners' tangent planes (after Hanika, 2021). `face` is the
+// normal of the side that is seen.
+fn lift_of(hit: Hit, face: vec3f) -> f32 {
     let weights = vec3f(1.0 - hit.weights.u.x - hit.weights.v.x, hit.weights.u.x, hit.weights.v.x);
     let within = vector_at(hit, hit.corners)[0];
     let heights = vec3f(
@@ -25,7 +26,9 @@ fn lift_of(hit: Hit, side: f32) -> vec3f {
         dot(hit.corners[1] - within, hit.normals[1]),
         dot(hit.corners[2] - within, hit.normals[2]),
     );
-    return turned_to_eye(hit.draw, hit.normals * (max(heights * side, vec3f(0.0)) * saturate(weights))) * side;
+    // What a step along the face's normal in the mesh's space rises in eye space.
+    let rise = dot(turned_to_eye(hit.draw, unit(face_of(hit.corners))), face);
+    return dot(max(heights * rise, vec3f(0.0)), saturate(weights));
 }
 
 // `towards` is L.
@@ -34,10 +37,10 @@ fn locate(lamp: LampSource, hit: Hit, fragment: Fragment, towards: vec3f) -> Loo
     var face = unit(draws[hit.draw].normal_to_eye * unit(face_of(hit.corners))) * fragment.side;
     let cosine = dot(fragment.unbent, towards);
     let grazing = 1.0 - saturate(cosine * 4.0 - 0.2);
-    var position = fragment.position + lift_of(hit, fragment.side) * (1.0 - saturate(cosine * 2.5 - 1.0));
+    let lift = lift_of(hit, face) * (1.0 - saturate(cosine * 2.5 - 1.0));
     // Bumps that are not shaded must not shadow one another either.
     let bumps = BUMP_HEIGHT * draws[hit.draw].form_size;
-    position += fragment.normal[0] * (saturate(1.5 - dot(fragment.normal[0], towards) * 2.0) * bumps);
+    let position = fragment.position + fragment.normal[0] * (saturate(1.5 - dot(fragment.normal[0], towards) * 2.0) * bumps);
 
     // A large face seen edge-on would ask for a new page at every pixel.
     let stretched = fragment.pixel * 0.2 / max(abs(dot(face, fragment.view)), 1e-3);
@@ -54,7 +57,7 @@ fn locate(lamp: LampSource, hit: Hit, fragment: Fragment, towards: vec3f) -> Loo
     let size = power_of_two(level);
     // A flat face is its own plane, so it needs little, and its shadows stay closed where things stand on it.
     let curved = saturate((1.0 - dot(face, fragment.unbent)) * 400.0);
-    let offset = texel * size * (0.3 + 0.8 * curved + 1.9 * grazing) + 2e-6;
+    let offset = texel * size * (0.3 + 0.8 * curved + 1.9 * grazing) + lift + 2e-6;
     // What stands there hides the far side of its foot, so the filter keeps to the near side.
     let aside = (fragment.view - face * dot(face, fragment.view)) * (fragment.pixel * (1.0 - curved));
     var at = lamp.rotation * (position + aside + fragment.unbent * offset - lamp.origin);
