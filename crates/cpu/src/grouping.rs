@@ -49,24 +49,25 @@ impl Grouping {
         let mut places = I::load_array(simd, gather(&self.places, slots - self.first_slot));
         let (mut missing, start) = (places.simd_lt(self.window.start).to_bitmask(), self.window.start);
         while missing != 0 {
-            if self.next_place == self.window.end {
-                // A packet with more triangles than one permute reaches gets a whole set.
-                let is_own = self.window.start > start;
-                if !is_own || self.next_place as usize % LANES == 0 {
-                    (self.window.start, missing) = (self.next_place, 0xffff);
-                }
-                self.window.end +=
-                    if is_own && self.window.start == self.next_place { LANES } else { permute_reach(simd) } as i32;
+            let (place, lane) = (self.next_place, self.next_place as usize % LANES);
+            if place == self.window.end {
+                // A packet with more triangles than half a set gets a whole one, and never opens two.
+                self.window = match (self.window.start > start, lane) {
+                    (false, _) => place..place + permute_reach(simd) as i32,
+                    (true, 0) => place..place + LANES as i32,
+                    (true, _) => self.window.start..self.window.start + LANES as i32,
+                };
+                missing = places.simd_lt(self.window.start).to_bitmask();
             }
             let slot = packet.0[missing.trailing_zeros() as usize % LANES];
             let triangle = buffer.slots[slot as usize].triangle as i32;
             match self.sets.last_mut() {
-                Some(set) if self.next_place as usize % LANES > 0 => set.0[self.next_place as usize % LANES] = triangle,
+                Some(set) if lane > 0 => set.0[lane] = triangle,
                 _ => self.sets.push(Block([triangle; LANES])),
             }
             let same = slots.simd_eq(slot);
-            self.places[(slot - self.first_slot) as usize] = self.next_place;
-            (places, missing) = (same.select(I::splat(simd, self.next_place), places), missing & !same.to_bitmask());
+            self.places[(slot - self.first_slot) as usize] = place;
+            (places, missing) = (same.select(I::splat(simd, place), places), missing & !same.to_bitmask());
             self.next_place += 1;
         }
         places.store_array(&mut packet.0);

@@ -7,7 +7,8 @@
 pub use crate::gather::{gather, gather_fours, gather_records, prefetch};
 pub use crate::permute::{Permutation, permute_reach};
 pub use crate::transpose::{
-    gather_with, load_records, load_transposed, store_transposed, transposed, transposed_index, transposed_indices,
+    gather_with, load_records, load_transposed, store_records, store_transposed, transposed, transposed_index,
+    transposed_indices,
 };
 pub use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x16};

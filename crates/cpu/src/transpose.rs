@@ -114,6 +114,14 @@ pub fn store_transposed<S: Simd>(fields: [F<S>; 4], records: &mut [[f32; 4]]) {
     d.store_slice(&mut out[48..]);
 }
 
+/// The inverse of [`load_records`].
+#[inline(always)]
+pub fn store_records<S: Simd>([x, y, z, w]: [F<S>; 4], records: &mut [[f32; 4]; LANES]) {
+    let ((low_xz, high_xz), (low_yw, high_yw)) = (x.interleave(z), y.interleave(w));
+    let ((a, b), (c, d)) = (low_xz.interleave(low_yw), high_xz.interleave(high_yw));
+    *records = bytemuck::cast([a.to_array(), b.to_array(), c.to_array(), d.to_array()]);
+}
+
 /// The fields of the first sixteen records, in order; zero past the end.
 #[inline(always)]
 pub fn load_records<S: Simd>(simd: S, records: &[[f32; 4]]) -> [F<S>; 4] {
@@ -158,12 +166,13 @@ mod tests {
     fn every_instruction_set_puts_each_field_of_each_record_in_its_lane() {
         let records: [[f32; 4]; LANES] = std::array::from_fn(|at| [0, 1, 2, 3].map(|field| (4 * at + field) as f32));
         for (name, level) in crate::levels() {
-            let mut stored = [[0.0; 4]; LANES];
+            let (mut stored, mut in_order) = ([[0.0; 4]; LANES], [[0.0; 4]; LANES]);
             let (ordered, turned) = dispatch!(level, simd => {
                 store_transposed(load_transposed(simd, &records), &mut stored);
+                store_records(load_records(simd, &records), &mut in_order);
                 (load_records(simd, &records)[2].to_array(), load_transposed(simd, &records[..15])[1].to_array())
             });
-            assert_eq!((ordered, stored), (records.map(|record| record[2]), records), "{name}");
+            assert_eq!((ordered, stored, in_order), (records.map(|record| record[2]), records, records), "{name}");
             assert_eq!((turned[..5].to_vec(), turned[15]), (vec![1.0, 17.0, 33.0, 49.0, 5.0], 0.0), "{name}");
         }
     }

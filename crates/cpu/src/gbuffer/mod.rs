@@ -20,6 +20,7 @@ use inkband_plan::{Frame, RasterPass, alpha_varies};
 use packing::{colors, normals};
 use rayon::prelude::*;
 use std::cell::RefCell;
+use std::sync::{Mutex, PoisonError};
 
 /// The tiles of the CPU's G-buffer, which are kept from frame to frame.
 #[derive(Default)]
@@ -66,10 +67,9 @@ pub(crate) fn fill<'a, S: Simd>(simd: S, frame: &Frame, store: &'a mut TileStore
     let bins = Bins::new(IVec2::from(frame.axis).as_vec2() / -2.0, SIDE as f32, count, items.iter().copied());
 
     spare.extend(tiles.drain(..).flatten());
-    let is_due = |index: usize| !bins.get(index).is_empty();
-    tiles.extend((0..count.element_product() as usize).map(|index| is_due(index).then(|| spare.pop()).flatten()));
-    let due = tiles.par_iter_mut().enumerate().with_max_len(2).filter(|&(index, _)| is_due(index));
-    due.for_each(|(index, tile)| {
+    tiles.resize_with(count.element_product() as usize, || None);
+    let (due, spare) = (tiles.par_iter_mut().enumerate().with_max_len(2), Mutex::new(spare));
+    due.filter(|&(index, _)| !bins.get(index).is_empty()).for_each(|(index, tile)| {
         let place = IVec2::new(index as i32 % count.x, index as i32 / count.x);
         let viewport = Viewport {
             frame,
@@ -81,26 +81,36 @@ pub(crate) fn fill<'a, S: Simd>(simd: S, frame: &Frame, store: &'a mut TileStore
             peeled: None,
             footprints: Some((&footprints, 1.0)),
         };
-        let (tile, items) = (tile.get_or_insert_with(StoredTile::blank), bins.get(index));
-        Phase::Lines.time(|| SCRATCH.with_borrow_mut(|scratch| draw_tile(simd, viewport, items, scratch, tile)));
+        let fresh = || {
+            let spare = spare.lock().unwrap_or_else(PoisonError::into_inner).pop();
+            spare.unwrap_or_else(StoredTile::blank)
+        };
+        let items = bins.get(index);
+        *tile =
+            Phase::Lines.time(|| SCRATCH.with_borrow_mut(|scratch| draw_tile(simd, viewport, items, scratch, fresh)));
     });
-    spare.extend(
-        tiles.iter_mut().filter_map(|tile| tile.take_if(|tile| tile.triangles.is_empty() && tile.glass.is_empty())),
-    );
     GBuffer { tiles: tiles.iter().map(|tile| tile.as_deref().map(StoredTile::view)).collect(), ..buffer }
 }
 
+/// `None` if it shows nothing. `fresh` gives a tile to draw over.
 fn draw_tile<S: Simd>(
     simd: S,
     viewport: Viewport,
     items: &[DrawCluster],
     scratch: &mut Scratch,
-    tile: &mut StoredTile,
-) {
+    fresh: impl FnOnce() -> Box<StoredTile>,
+) -> Option<Box<StoredTile>> {
     let frame = viewport.frame;
     let material_of = |draw: u32| &frame.materials[frame.draws[draw as usize].shaded_material as usize];
     let opaque = &mut scratch.opaque;
     opaque.draw(simd, &viewport, items, None);
+    let is_blended = |draw: u32| RasterPass::Blended.keeps(&frame.draws[draw as usize], material_of(draw)).is_some();
+    let has_glass = items.chunk_by(|a, b| a.draw == b.draw).any(|run| is_blended(run[0].draw));
+    if opaque.slots.is_empty() && !has_glass {
+        return None;
+    }
+    let mut stored = fresh();
+    let tile = &mut *stored;
     tile.triangles.clear();
     tile.triangles.extend(opaque.slots.iter().map(|slot| [opaque.draws[slot.local_draw as usize], slot.triangle]));
     (tile.normals, tile.colors) = ([0; _], [0; _]);
@@ -113,8 +123,7 @@ fn draw_tile<S: Simd>(
 
     let Scratch { opaque, layer, .. } = scratch;
     tile.glass.clear();
-    let is_blended = |draw: u32| RasterPass::Blended.keeps(&frame.draws[draw as usize], material_of(draw)).is_some();
-    if items.chunk_by(|a, b| a.draw == b.draw).any(|run| is_blended(run[0].draw)) {
+    if has_glass {
         layer.draw(simd, &Viewport { pass: RasterPass::Blended, ..viewport }, items, Some(&opaque.nearness));
         tile.glass.extend((0..SIDE * SIDE).map(|pixel| {
             let (x, y) = (pixel % SIDE, pixel / SIDE);
@@ -129,6 +138,7 @@ fn draw_tile<S: Simd>(
             }
         }));
     }
+    Some(stored)
 }
 
 /// The pixels of one draw in a block of four by four.

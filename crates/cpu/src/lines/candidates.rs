@@ -2,11 +2,10 @@
 //! on one smooth surface.
 
 use crate::fragments::{square, tolerance};
-use crate::raster::{CREASED, PATCH, SLOT_SHIFT, STRIDE, TILE_SIZE, VisibilityBuffer};
+use crate::raster::{CREASED, PATCH, STRIDE, TILE_SIZE, VisibilityBuffer};
 use crate::simd::*;
+use inkband_plan::Optics;
 use inkband_plan::tolerances::SMOOTH_STEP;
-use inkband_plan::{Link, Optics};
-use std::hint::select_unpredictable;
 
 /// Squares of four by four pixels along a tile, and one for the first pixels of the next tile.
 const SQUARES: usize = TILE_SIZE / 4 + 1;
@@ -16,8 +15,8 @@ const ROW: usize = SQUARES * LANES;
 /// The first sample of each pixel, square by square, in the order of [`transposed_index`]. A last row of squares stays
 /// empty.
 pub struct Samples {
-    ids: Vec<i32>,
-    nearness: Vec<f32>,
+    pub ids: Vec<i32>,
+    pub nearness: Vec<f32>,
 }
 
 impl Default for Samples {
@@ -28,8 +27,8 @@ impl Default for Samples {
 
 impl Samples {
     #[inline(always)]
-    fn index(x: usize, y: usize) -> usize {
-        y / 4 * ROW + 4 * x + y % 4
+    pub fn indices<S: Simd>(x: I<S>, y: I<S>) -> I<S> {
+        (y >> 2u32) * ROW as i32 + (x << 2u32) + (y & 3)
     }
 
     #[inline(always)]
@@ -44,49 +43,9 @@ impl Samples {
 pub struct Candidate {
     pub x: u8,
     pub y: u8,
-    pub axis: u16,
-}
-
-/// A candidate's two samples, the nearer one first.
-#[derive(Clone, Copy, Default)]
-pub struct Pair {
-    pub candidate: Candidate,
-    /// Whether the nearer is the neighbour.
-    pub is_reversed: bool,
-    pub slots: [u16; 2],
-    /// 0 for the background.
-    pub nearness: [f32; 2],
-}
-
-/// Lists the candidates' pairs, except those between two triangles of one draw that share an edge which is no crease.
-/// Most are such, and need no walk. Which they are cannot be predicted, so no branch depends on that.
-pub fn pair_up(
-    buffer: &VisibilityBuffer,
-    links: &[Link],
-    samples: &Samples,
-    candidates: &[Candidate],
-    pairs: &mut Vec<Pair>,
-) {
-    pairs.resize(candidates.len(), Pair::default());
-    let mut kept = 0;
-    for &candidate in candidates {
-        let (x, y, axis) = (usize::from(candidate.x), usize::from(candidate.y), usize::from(candidate.axis));
-        let (first, second) = (Samples::index(x, y), Samples::index(x + 1 - axis, y + axis));
-        let is_reversed = samples.nearness[first] < samples.nearness[second];
-        let (near, far) = select_unpredictable(is_reversed, (second, first), (first, second));
-        let (nearness, slots) = (
-            [samples.nearness[near], samples.nearness[far]],
-            [samples.ids[near], samples.ids[far]].map(|id| (id >> SLOT_SHIFT) as u16),
-        );
-        let [a, b] = slots.map(|slot| buffer.slots[usize::from(slot)]);
-        let Link { across, creases } = &links[a.triangle as usize];
-        let is_across = |edge: usize| (across[edge] >> 2 ^ b.triangle | u32::from(creases[edge])) == 0;
-        let is_joined =
-            (is_across(0) | is_across(1) | is_across(2)) & (a.local_draw == b.local_draw) & (nearness[1] > 0.0);
-        pairs[kept] = Pair { candidate, is_reversed, slots, nearness };
-        kept += usize::from(!is_joined);
-    }
-    pairs.truncate(kept);
+    pub axis: u8,
+    /// In a [`Pair`](super::pairs::Pair), 1 if the neighbour is the nearer.
+    pub nearer: u8,
 }
 
 /// Lists the candidates in a visibility buffer, and copies each pixel's first sample.

@@ -5,6 +5,7 @@
 mod candidates;
 mod color;
 mod crossing;
+mod pairs;
 mod segment;
 mod slice;
 pub mod stroke;
@@ -13,25 +14,19 @@ mod wide_strokes;
 
 pub use segment::Segment;
 
-use crate::raster::{TILE_SIZE, TriangleSlot, Viewport, VisibilityBuffer};
-use crate::shade::hit::ProjectedDraw;
+use crate::raster::{TILE_SIZE, Viewport, VisibilityBuffer};
 use crate::simd::*;
-use candidates::{Candidate, Pair, Samples};
+use candidates::{Candidate, Samples};
 use crossing::{Crossing, EdgeClassifier, Mark};
 use glam::Vec2;
-use inkband_plan::{Frame, Lighting, OPEN};
+use pairs::{FAR, NEAR, Pair, Surfaces, pair_up};
 use slice::Walks;
-use std::hint::select_unpredictable;
 use std::ops::ControlFlow;
 use stroke::{Stroke, Strokes};
-use walk::{Endpoint, Side, Starts, walk};
+use walk::{Starts, walk};
 
 /// The side of the grid of pixels that crossings lie between: a tile, and the first row and column of the next.
 const POINTS: usize = TILE_SIZE + 1;
-
-/// For each axis, from a candidate's own pixel and from its neighbour: where a walk starts, and its step.
-const COURSES: [[[Vec2; 2]; 2]; 2] =
-    [[[Vec2::ZERO, Vec2::X], [Vec2::X, Vec2::NEG_X]], [[Vec2::ZERO, Vec2::Y], [Vec2::Y, Vec2::NEG_Y]]];
 
 /// Finds one tile's lines, and keeps its buffers for the next.
 pub struct LineTracer {
@@ -70,17 +65,15 @@ impl LineTracer {
         strokes: &mut Strokes,
     ) {
         let frame = viewport.frame;
-        let projected =
-            |&draw: &u32| ProjectedDraw::new(frame.geometry, &frame.draws[draw as usize], &frame.camera.clip);
-        let projected: Vec<ProjectedDraw> = buffer.draws.iter().map(projected).collect();
         let first = Vec2::new(viewport.layout.x.0[0] as f32, viewport.layout.y.0[0] as f32) / 8.0;
         let origin = viewport.corner.as_vec2() / 2.0;
         let classifier = EdgeClassifier { frame, pass: viewport.pass, first };
         candidates::find(simd, buffer, &frame.optics, &mut self.samples, &mut self.candidates);
-        candidates::pair_up(buffer, &frame.geometry.links, &self.samples, &self.candidates, &mut self.pairs);
-        drop_unlined(frame, buffer, &projected, &mut self.pairs);
-        self.cross(simd, &classifier, buffer, &projected, origin + first);
-        color::color(simd, frame, &projected, &mut self.crossings);
+        pair_up(simd, buffer, &frame.geometry.links, &self.samples, &self.candidates, &mut self.pairs);
+        let surfaces = Surfaces::new(frame, buffer, origin + first);
+        surfaces.drop_unlined(&mut self.pairs);
+        self.cross(simd, &classifier, &surfaces);
+        color::color(simd, frame, &surfaces.projected, &mut self.crossings);
         strokes.within.reserve(self.crossings.len() * 5 / 4);
         if exact {
             self.join(Vec2::ZERO, false, |stroke| strokes.within.push(stroke));
@@ -94,47 +87,11 @@ impl LineTracer {
     }
 
     /// Walks from each near side, and from the other sample where that does not settle it, and notes the crossings.
-    /// `first` is the place of the viewport's first sample.
-    fn cross<S: Simd>(
-        &mut self,
-        simd: S,
-        classifier: &EdgeClassifier,
-        buffer: &VisibilityBuffer,
-        projected: &[ProjectedDraw],
-        first: Vec2,
-    ) {
+    fn cross<S: Simd>(&mut self, simd: S, classifier: &EdgeClassifier, surfaces: &Surfaces) {
         self.crossings.clear();
         self.found = [[0; POINTS]; 2];
-        let (frame, draws) = (classifier.frame, walk::draw_records(projected));
-        let materials: Vec<_> =
-            projected.iter().map(|own| &frame.materials[own.draw.shaded_material as usize]).collect();
-        let slot = |pair: &Pair, side: usize| buffer.slots[usize::from(pair.slots[side])];
-        let course = |pair: &Pair, side: usize| {
-            let (Candidate { x, y, axis }, is_neighbour) = (pair.candidate, pair.is_reversed != (side == 1));
-            let [offset, step] = COURSES[usize::from(axis) % 2][usize::from(is_neighbour)];
-            (first + Vec2::new(f32::from(x), f32::from(y)) + offset, step)
-        };
-        let end = |pair: &Pair, side: usize| {
-            let TriangleSlot { local_draw, triangle } = slot(pair, side);
-            let (projected, material) = (&projected[local_draw as usize], materials[local_draw as usize]);
-            Endpoint {
-                projected,
-                material,
-                local_draw,
-                triangle,
-                nearness: pair.nearness[side],
-                at: course(pair, side).0,
-            }
-        };
-        let start = |starts: &mut Starts, lane: usize, pair: &Pair, side: usize| {
-            let (own, other, (at, step)) = (slot(pair, side), slot(pair, 1 - side), course(pair, side));
-            let node = |slot: TriangleSlot| projected[slot.local_draw as usize].draw.node;
-            let goal =
-                select_unpredictable((pair.nearness[1] > 0.0) & (node(own) == node(other)), other.triangle, OPEN);
-            (starts.numbers[lane], starts.ways[lane]) =
-                ([at.x, at.y, step.x, step.y], [own.triangle, goal, own.local_draw, 0]);
-        };
-        let mut note = |Candidate { x, y, axis }, mark: Option<Mark>| {
+        let (frame, draws) = (classifier.frame, walk::draw_records(&surfaces.projected));
+        let mut note = |Candidate { x, y, axis, .. }, mark: Option<Mark>| {
             let Some(crossing) = mark.and_then(|mark| classifier.crossing(mark)) else { return };
             self.found[usize::from(axis)][usize::from(y)] |= 1 << x;
             self.numbers[usize::from(y)][usize::from(axis)][usize::from(x)] = self.crossings.len() as u16;
@@ -143,18 +100,14 @@ impl LineTracer {
         let (mut starts, mut walks, mut waiting) =
             (Starts::default(), Walks::default(), Vec::with_capacity(self.pairs.len()));
         for pairs in self.pairs.chunks(LANES) {
-            pairs.iter().enumerate().for_each(|(lane, pair)| start(&mut starts, lane, pair, 0));
+            pairs.iter().enumerate().for_each(|(lane, pair)| surfaces.start(pair, NEAR, &mut starts, lane));
             walk(simd, frame.geometry, &draws, &starts, pairs.len(), &mut walks);
-            // Alike ones in a row take the same branches.
+            // The joined ones first, since they take the same branches.
             let open = ((1 << pairs.len()) - 1) & !walks.smooth;
             for lane in set_bits(open & walks.joined | (open & !walks.joined) << LANES) {
                 let pair = &pairs[lane % LANES];
-                let near = Side {
-                    end: end(pair, 0),
-                    step: course(pair, 0).1,
-                    walk: walks.get(lane % LANES, pair.nearness[0]),
-                };
-                let other = (pair.nearness[1] > 0.0).then(|| end(pair, 1));
+                let near = surfaces.side(pair, NEAR, &walks, lane % LANES);
+                let other = (pair.nearness[FAR] > 0.0).then(|| surfaces.end(pair, FAR));
                 match classifier.by_near_side(simd, &near, other.as_ref()) {
                     ControlFlow::Break(mark) => note(pair.candidate, mark),
                     ControlFlow::Continue(()) => waiting.push((pair, near)),
@@ -162,10 +115,10 @@ impl LineTracer {
             }
         }
         for waiting in waiting.chunks(LANES) {
-            waiting.iter().enumerate().for_each(|(lane, (pair, _))| start(&mut starts, lane, pair, 1));
+            waiting.iter().enumerate().for_each(|(lane, (pair, _))| surfaces.start(pair, FAR, &mut starts, lane));
             walk(simd, frame.geometry, &draws, &starts, waiting.len(), &mut walks);
             for (lane, (pair, near)) in waiting.iter().enumerate() {
-                let far = Side { end: end(pair, 1), step: -near.step, walk: walks.get(lane, pair.nearness[1]) };
+                let far = surfaces.side(pair, FAR, &walks, lane);
                 note(pair.candidate, classifier.by_both_sides(simd, near, &far));
             }
         }
@@ -214,27 +167,4 @@ impl LineTracer {
             }
         }
     }
-}
-
-/// Makes the ground count as background, and drops the pairs of which neither side has lines.
-fn drop_unlined(frame: &Frame, buffer: &VisibilityBuffer, projected: &[ProjectedDraw], pairs: &mut Vec<Pair>) {
-    let material = |own: &ProjectedDraw| &frame.materials[own.draw.shaded_material as usize];
-    let is_ground = |own: &ProjectedDraw| matches!(material(own).lighting, Lighting::Ground(_));
-    if projected.iter().all(|own| material(own).lines.is_some() && !is_ground(own)) {
-        return;
-    }
-    pairs.retain_mut(|pair| {
-        let mut is_lined = false;
-        for (slot, nearness) in pair.slots.into_iter().zip(&mut pair.nearness) {
-            let own = &projected[buffer.slots[usize::from(slot)].local_draw as usize];
-            *nearness = if is_ground(own) { 0.0 } else { *nearness };
-            is_lined |= *nearness > 0.0 && material(own).lines.is_some();
-        }
-        if pair.nearness[0] == 0.0 {
-            pair.slots.reverse();
-            pair.nearness.reverse();
-            pair.is_reversed ^= true;
-        }
-        is_lined
-    });
 }

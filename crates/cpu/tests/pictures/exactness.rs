@@ -69,6 +69,21 @@ fn every_instruction_set_gives_the_same_bytes() {
 }
 
 #[test]
+fn every_instruction_set_gives_the_same_bytes_however_many_triangles_share_a_packet() {
+    let look = look("bands = {}\n[specular]\n[shadows]");
+    for rows in [6, 24, 48, 72, 110, 200] {
+        let mut stage = staged(&one(ball(Vec3::ZERO, 1.0, rows)));
+        let frame = stage.plan(&look, &front(256, 2.1));
+        let pictures = Renderer::for_every_level().into_iter().map(|mut renderer| {
+            let mut rgba = vec![7; 4 * 256 * 256];
+            renderer.draw(&frame, frame.whole(), &mut rgba);
+            rgba
+        });
+        assert_eq!(pictures.collect::<std::collections::HashSet<_>>().len(), 1, "{rows} rows");
+    }
+}
+
+#[test]
 fn any_number_of_threads_gives_the_same_bytes() {
     let with = |threads| {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| whole(&mut Renderer::new()))
@@ -79,6 +94,26 @@ fn any_number_of_threads_gives_the_same_bytes() {
 fn crop(rgba: &[u8], of: Region, to: Region) -> Vec<u8> {
     let rows = rgba.chunks(4 * of.width as usize).skip((to.y - of.y) as usize).take(to.height as usize);
     rows.flat_map(|row| &row[4 * (to.x - of.x) as usize..][..4 * to.width as usize]).copied().collect()
+}
+
+/// Within one tile no cluster counts as large, so all its triangles are projected.
+#[test]
+fn a_large_cluster_loses_no_triangle_in_any_tile() {
+    let floor = quad(Vec3::NEG_Y * 0.7, Vec3::X * 40.0, Vec3::NEG_Z * 40.0);
+    let balls = [(Vec3::ZERO, 9), (Vec3::new(0.9, 0.3, -1.0), 30)].map(|(centre, rows)| ball(centre, 1.0, rows));
+    let mut mirrored = scene(vec![balls.to_vec(), vec![floor], cube(0.72)]);
+    mirrored.nodes[0].transform = glam::DAffine3::from_scale([-1.0, 1.0, 1.0].into());
+    let view = view([512, 384], [1.0, 0.6, 2.4], [0.0; 3], Lens::Perspective { fov: 60.0 });
+    let (mut stage, mut renderer) = (staged(&mirrored), Renderer::new());
+    let frame = stage.plan(&look(""), &view);
+    let (mut whole, mut tile) = (vec![7; 4 * 512 * 384], vec![9; 4 * 64 * 64]);
+    renderer.draw(&frame, frame.whole(), &mut whole);
+    assert!(whole.chunks(4).collect::<std::collections::HashSet<_>>().len() > 100, "the picture is shaded");
+    for index in 0..8 * 6 {
+        let region = Region { x: index % 8 * 64, y: index / 8 * 64, width: 64, height: 64 };
+        renderer.draw(&frame, region, &mut tile);
+        assert!(tile == crop(&whole, frame.whole(), region), "{region:?}");
+    }
 }
 
 #[test]
