@@ -316,7 +316,7 @@ fn surfaces<'a, S: Simd>(
     let bin = || {
         let viewport = tiles.bounds(frame);
         let mut items = cull(frame, &frame.camera, &[RasterPass::Opaque, RasterPass::Blended], viewport);
-        let footprints = Footprints::new(&frame.camera, &mut items);
+        let footprints = Footprints::new(&frame.camera, 1.0, &mut items);
         // For lines, a tile also rasterises the first row and column of the next tiles.
         let grown = items.iter().map(|&(item, bounds)| (item, ScreenBounds { low: bounds.low - 1.0, ..bounds }));
         let bins = Bins::new(viewport.low, TILE_SIZE as f32, tiles.count, grown);

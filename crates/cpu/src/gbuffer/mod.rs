@@ -60,10 +60,10 @@ pub(crate) fn fill<'a, S: Simd>(simd: S, frame: &Frame, store: &'a mut TileStore
     thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
     let (TileStore { tiles, spare }, buffer) = (store, GBuffer::new(frame, Vec::new()));
     let (count, item) = (buffer.count, |&ClusterInView { draw, cluster, bounds: [low, high] }: &_| {
-        (DrawCluster { draw, cluster, footprint: 0 }, ScreenBounds { low, high })
+        (DrawCluster { draw, cluster, footprint: None }, ScreenBounds { low, high })
     });
     let mut items: Vec<_> = buffer.clusters.iter().map(item).collect();
-    let footprints = Footprints::new(&frame.camera, &mut items);
+    let footprints = Footprints::new(&frame.camera, 1.0, &mut items);
     let bins = Bins::new(IVec2::from(frame.axis).as_vec2() / -2.0, SIDE as f32, count, items.iter().copied());
 
     spare.extend(tiles.drain(..).flatten());

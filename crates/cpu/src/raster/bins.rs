@@ -24,8 +24,8 @@ impl ScreenBounds {
 pub struct DrawCluster {
     pub draw: u32,
     pub cluster: u32,
-    /// Its number in the projection's [`Footprints`](super::Footprints), if that has any.
-    pub footprint: u32,
+    /// Its number in the projection's [`Footprints`](super::Footprints), if it has one.
+    pub footprint: Option<std::num::NonZero<u32>>,
 }
 
 /// The clusters that may show within `viewport`, in draw order, each with its screen bounds.
@@ -47,7 +47,7 @@ pub fn cull(
                 return None;
             }
             Some((
-                DrawCluster { draw: index as u32, cluster: number, footprint: 0 },
+                DrawCluster { draw: index as u32, cluster: number, footprint: None },
                 bounds(cluster, &rows, projection.nearest, &viewport)?,
             ))
         })

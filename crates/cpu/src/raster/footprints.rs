@@ -6,7 +6,8 @@ use super::{Block, Viewport};
 use crate::shade::hit::ProjectedDraw;
 use crate::simd::*;
 use glam::{IVec2, Vec2};
-use inkband_plan::{CLUSTER_TRIANGLES, Cluster, Sides, ViewProjection};
+use inkband_plan::{CLUSTER_TRIANGLES, Cluster, Draw, Sides, ViewProjection};
+use std::num::NonZero;
 use std::sync::OnceLock;
 
 /// A cluster is large from this many pixels across.
@@ -31,6 +32,14 @@ pub struct Footprints {
     all: Vec<Footprint>,
 }
 
+/// The footprint of a cluster that is large in a viewport.
+pub struct InView<'a> {
+    own: &'a Footprint,
+    projection: &'a ViewProjection,
+    /// The viewport's pixel, in those of that projection.
+    pixel: f32,
+}
+
 /// Triangles of a cluster, with room for a vector past the last.
 pub type List = [i32; CLUSTER_TRIANGLES + LANES];
 
@@ -43,34 +52,41 @@ pub struct Reaching {
 }
 
 impl Footprints {
-    /// Gives each item its number.
-    pub fn new(projection: &ViewProjection, items: &mut [(DrawCluster, ScreenBounds)]) -> Self {
-        let numbered = items.iter_mut().zip(0..).map(|((item, bounds), number)| {
-            item.footprint = number;
-            Footprint { size: (bounds.high - bounds.low).max_element(), boxes: OnceLock::new() }
-        });
-        Self { projection: *projection, all: numbered.collect() }
+    /// Numbers the items that are large in a viewport whose pixel is `finest` of the projection's.
+    pub fn new(projection: &ViewProjection, finest: f32, items: &mut [(DrawCluster, ScreenBounds)]) -> Self {
+        let mut all = Vec::new();
+        for (item, bounds) in items {
+            let size = (bounds.high - bounds.low).max_element();
+            if size >= LARGE * finest {
+                all.push(Footprint { size, boxes: OnceLock::new() });
+                item.footprint = NonZero::new(all.len() as u32);
+            }
+        }
+        Self { projection: *projection, all }
     }
 }
 
-/// Lists the triangles of a cluster that may reach the viewport, unless it is not large. A vector's lanes past the last
-/// repeat the cluster's first.
+/// A cluster's footprint, if it is large in a viewport.
+#[inline(always)]
+pub fn of<'a>(viewport: &Viewport<'a>, item: &DrawCluster) -> Option<InView<'a>> {
+    let (number, (footprints, pixel)) = item.footprint.zip(viewport.footprints)?;
+    let own = &footprints.all[number.get() as usize - 1];
+    (own.size >= LARGE * pixel).then_some(InView { own, projection: &footprints.projection, pixel })
+}
+
+/// Lists the triangles of a large cluster that may reach the viewport. A vector's lanes past the last repeat the
+/// cluster's first.
 #[inline(always)]
 pub fn find<S: Simd>(
     simd: S,
     viewport: &Viewport,
-    item: &DrawCluster,
+    draw: &Draw,
     cluster: &Cluster,
+    InView { own: Footprint { size, boxes }, projection, pixel }: InView,
     list: &mut List,
-) -> Option<Reaching> {
-    let (footprints, pixel) = viewport.footprints?;
-    let Footprint { size, boxes } = &footprints.all[item.footprint as usize];
-    if *size < LARGE * pixel {
-        return None;
-    }
+) -> Reaching {
     let boxes = boxes.get_or_init(|| {
-        let (frame, projection) = (viewport.frame, &footprints.projection);
-        let projected = ProjectedDraw::new(frame.geometry, &frame.draws[item.draw as usize], &projection.clip);
+        let projected = ProjectedDraw::new(viewport.frame.geometry, draw, &projection.clip);
         // Several times what snapping moves a vertex, at the coarsest scale at which the cluster is large.
         bound(simd, &projected, projection.nearest, cluster, size / (128.0 * LARGE))
     });
@@ -93,7 +109,7 @@ pub fn find<S: Simd>(
     let (low, high) =
         (Vec2::new(low[0].reduce_min(), low[1].reduce_min()), Vec2::new(high[0].reduce_max(), high[1].reduce_max()));
     let pixels = [(low / pixel - corner).as_ivec2(), (high / pixel - corner).as_ivec2()];
-    Some(Reaching { count, pixels, nearest: nearest.reduce_max() })
+    Reaching { count, pixels, nearest: nearest.reduce_max() }
 }
 
 /// They hold wherever vertices are moved by up to `slack` pixels.

@@ -63,7 +63,7 @@ impl Casters {
         let cells = cells_across(side, items.iter().map(|(_, bounds)| bounds.high - bounds.low));
         let numbered = items.iter().enumerate().map(|(index, (_, bounds))| (index as u32, *bounds));
         let bins = Bins::new(low, side / cells as f32, IVec2::splat(cells), numbered);
-        Self { footprints: Footprints::new(&projection, &mut items), items, bins }
+        Self { footprints: Footprints::new(&projection, 0.5, &mut items), items, bins }
     }
 }
 
