@@ -62,7 +62,16 @@ fn declarations() -> String {
         constants![SAMPLE_X = samples(0), SAMPLE_Y = samples(1), OCCLUSION_TAPS = Occlusion::TAPS, LAYERS, SOLID],
         constants![HARD, MOST_TAPER, WIDEST_OUTLINE, ISLAND, OPEN_EDGE = OPEN, NORMAL_STEPS, TO_CONES, TO_OKLAB],
         constants![TOUCHING, FULL_GAP, COPLANAR, HARD_GAP, ROUNDING, THINNEST, OVERSHOOT, SMOOTH_STEP],
-        constants![MOST_STEPS = MOST_STEPS as i32, TOGETHER, NOTHING, SUBPIXELS, GUARD, DARKEST, BUMP_HEIGHT],
+        constants![
+            MOST_STEPS = MOST_STEPS as i32,
+            TOGETHER,
+            NOTHING,
+            SUBPIXELS,
+            GUARD,
+            DARKEST,
+            BUMP_HEIGHT,
+            MOST_LIFT
+        ],
         constants![BEHIND = ShadowMapLayout::BEHIND, COARSEST = ShadowMapLayout::COARSEST as f32],
         codes_of("RASTER_", &RasterPass::ALL),
         Target::declaration(),

@@ -50,5 +50,9 @@ pub const CLASS_EDGE: [f32; 2] = [1e-4, 0.4];
 /// How high the bumps that a mesh is smoothed of are taken to be, as a share of their width.
 pub const BUMP_HEIGHT: f32 = 0.3;
 
+/// The most that a point is lifted towards the smooth surface on a facet that faces its lamp, as a share of the
+/// picture's height. Only facets near the terminator need more, and on a broad one it would move cast shadows.
+pub const MOST_LIFT: f32 = 0.003;
+
 /// The N·L from which a crown of leaves has its highlight.
 pub const CROWN_LIGHT: f32 = 0.8;

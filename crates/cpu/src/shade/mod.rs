@@ -145,7 +145,7 @@ pub fn shade<S: Simd>(
             for (points, hit) in batch.iter_mut().zip(&hits) {
                 let ShadingPoints { surface, lookup, visible, .. } = points;
                 visible[index] = splat(simd, 1.0);
-                if lookup.begin(projected, hit, surface, incidence(lamp, surface.position).0) {
+                if lookup.begin(shader, hit, surface, incidence(lamp, surface.position).0) {
                     facing.push(Receiver { surface, lookup, visible: &mut visible[index] });
                 }
             }

@@ -2,11 +2,12 @@
 
 use super::PAGE_STEP;
 use crate::raster::TILE_SIZE;
-use crate::shade::hit::{Dual, Hit, ProjectedDraw};
+use crate::shade::DrawShader;
+use crate::shade::hit::{Dual, Hit};
 use crate::shade::surface::SurfacePoint;
 use crate::simd::*;
 use inkband_plan::ShadowMapLayout;
-use inkband_plan::tolerances::BUMP_HEIGHT;
+use inkband_plan::tolerances::{BUMP_HEIGHT, MOST_LIFT};
 
 /// Where sixteen points lie in a lamp's shadow map.
 #[derive(Clone, Copy)]
@@ -78,7 +79,7 @@ impl<S: Simd> ShadowLookup<S> {
     #[inline(always)]
     pub fn begin(
         &mut self,
-        projected: &ProjectedDraw,
+        &DrawShader { frame, ref projected, .. }: &DrawShader,
         hit: &Hit<S>,
         surface: &SurfacePoint<S>,
         towards: V3<S>,
@@ -99,7 +100,9 @@ impl<S: Simd> ShadowLookup<S> {
         let lift = (a * second + b * third).at_least(0.0) * first.saturate()
             + (c * first + d * third).at_least(0.0) * second.saturate()
             + (e * first + f * second).at_least(0.0) * third.saturate();
-        self.lift = lift * (2.0 - cosine * 2.5).saturate();
+        let lift = lift * (2.0 - cosine * 2.5).saturate();
+        let excess = (lift - surface.pixel * (MOST_LIFT * frame.size[1] as f32)).at_least(0.0);
+        self.lift = lift - excess * (self.face.0.dot(towards) * 5.0 - 0.25).saturate();
         self.grazing = (1.2 - cosine * 4.0).saturate();
 
         // Bumps that are not shaded must not shadow one another either.

@@ -94,6 +94,22 @@ fn the_terminator_is_as_clean_with_shadows_as_without() {
 }
 
 #[test]
+fn a_shadow_keeps_its_place_on_a_broad_face_with_rounded_normals() {
+    let shadow = |bend: f32| {
+        let slab = grid(1, 1, |u, v| {
+            let corner = Vec3::new(2.0 * u - 1.0, 2.0 * v - 1.0, 0.0);
+            (corner * 8.0, (corner * bend + Vec3::Z).normalize())
+        });
+        let scene = scene(vec![vec![slab], vec![ball(Vec3::Z * 0.5, 0.5, 24)]]);
+        let look = format!("{SUN}[bands]\ncount = 1\nhalf_step = false\n[shadows]");
+        render(&scene, &look, &front(600, 6.0))
+    };
+    let (flat, rounded) = (shadow(0.0), shadow(0.4));
+    assert!(flat.ink_in(355..420, 250..350) > 3000.0, "the ball casts a shadow");
+    assert!(flat.differences(&rounded, 128) < 400, "{} pixels", flat.differences(&rounded, 128));
+}
+
+#[test]
 fn a_cut_out_casts_the_shadow_of_its_alpha() {
     let mut scene = scene(vec![vec![wall(1.0), made_of(1, quad(Vec3::Z * 2.0, Vec3::X, Vec3::Y))]]);
     leaf(&mut scene);

@@ -37,7 +37,9 @@ fn locate(lamp: LampSource, hit: Hit, fragment: Fragment, towards: vec3f) -> Loo
     var face = unit(draws[hit.draw].normal_to_eye * unit(face_of(hit.corners))) * fragment.side;
     let cosine = dot(fragment.unbent, towards);
     let grazing = 1.0 - saturate(cosine * 4.0 - 0.2);
-    let lift = lift_of(hit, face) * (1.0 - saturate(cosine * 2.5 - 1.0));
+    var lift = lift_of(hit, face) * (1.0 - saturate(cosine * 2.5 - 1.0));
+    let excess = max(lift - fragment.pixel * (MOST_LIFT * f32(frame.size.y)), 0.0);
+    lift -= excess * saturate(dot(face, towards) * 5.0 - 0.25);
     // Bumps that are not shaded must not shadow one another either.
     let bumps = BUMP_HEIGHT * draws[hit.draw].form_size;
     let position = fragment.position + fragment.normal[0] * (saturate(1.5 - dot(fragment.normal[0], towards) * 2.0) * bumps);
